@@ -1,0 +1,21 @@
+/* Stopping on our own mistakes. Bad input gets an Error or a Java exception instead. */
+#pragma once
+#include <stdbool.h>
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define ALIGN_UP(value, alignment) (((value) + (alignment)-1) / (alignment) * (alignment))
+
+/* Prints the message on stderr and aborts, which gives a crash report once the VM's handlers are installed. */
+_Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
+
+#ifdef THAW_DEBUG
+#define ASSERTIONS_ON true
+#else
+#define ASSERTIONS_ON false
+#endif
+
+/* ASSERT(condition, "what broke: %s", ...). Checked in the debug build, compiled in every build. */
+#define ASSERT(condition, ...) ((void)(ASSERTIONS_ON && !(condition) && (fatal("assertion failed: " __VA_ARGS__), 0)))

@@ -1,0 +1,53 @@
+/* Native memory: allocation that cannot fail, byte ranges, growable arrays and arenas. */
+#pragma once
+#include "base/check.h"
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* These stop the VM when native memory runs out. Release the results with free. */
+void *memory_allocate(size_t size) __attribute__((malloc, returns_nonnull)); /* Zeroed. */
+void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
+char *memory_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+
+typedef struct {
+    const uint8_t *data;
+    size_t length;
+} Bytes;
+
+/* Big-endian, as in class files. */
+static inline uint16_t read_be16(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }
+static inline uint32_t read_be32(const uint8_t *at) { return (uint32_t)read_be16(at) << 16 | read_be16(at + 2); }
+
+/* A growable array that starts as {0}. Release it with free(vec.items). */
+#define VEC(Item)                \
+    struct {                     \
+        __typeof__(Item) *items; \
+        size_t count, capacity;  \
+    }
+/* Adds `extra` uninitialized items and gives the address of the first. */
+#define VEC_EXTEND(vec, extra)                                                                  \
+    ({                                                                                          \
+        const size_t old_count_ = (vec)->count;                                                 \
+        (vec)->count += (extra);                                                                \
+        if ((vec)->count > (vec)->capacity || !(vec)->items) {                                  \
+            (vec)->capacity = 2 * (vec)->count + 8;                                             \
+            (vec)->items = memory_resize((vec)->items, (vec)->capacity * sizeof *(vec)->items); \
+        }                                                                                       \
+        (vec)->items + old_count_;                                                              \
+    })
+#define VEC_PUSH(vec, ...)                                     \
+    ({                                                         \
+        const __typeof__(*(vec)->items) item_ = (__VA_ARGS__); \
+        (void)(*VEC_EXTEND(vec, 1) = item_);                   \
+    })
+typedef VEC(uint8_t) ByteVec;
+
+/* Many allocations with one lifetime. Starts as {0}. */
+typedef struct {
+    struct ArenaChunk *chunks;
+    char *next, *end;
+} Arena;
+void *arena_allocate(Arena *arena, size_t size) __attribute__((malloc, returns_nonnull)); /* Zeroed, 8-aligned. */
+void arena_release(Arena *arena);

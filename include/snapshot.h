@@ -1,0 +1,18 @@
+/* Snapshots as the launcher sees them. */
+#pragma once
+#include "base/error.h"
+
+/* The -Xsnapshot options. All zero: use the default snapshot if it fits. */
+typedef struct {
+    const char *automatic; /* -Xsnapshot=FILE */
+    const char *restore;   /* -Xsnapshot:restore=FILE */
+    const char *write;     /* -Xsnapshot:write=FILE */
+    bool off;              /* -Xsnapshot:off */
+    bool compress;         /* -Xsnapshot:compress */
+    bool base_only;        /* -Xsnapshot:base: write only java.base's classes, as the default snapshot has. */
+    bool verbose;          /* -verbose:snapshot */
+} SnapshotOptions;
+
+/* Maps the snapshot that the options choose, and arranges for any write at exit. Call between space_reserve and
+ * boot_prepare, with vm_options complete. Fails only for an unusable :restore= file. Keeps `options`. */
+bool snapshot_start(const SnapshotOptions *options, Error *error);

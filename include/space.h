@@ -1,0 +1,48 @@
+/* The one address range that holds code, class space, card table and Java heap, and the two kinds of 32-bit pointer
+ * into it. Any thread may allocate. Nothing here collects garbage or runs Java. */
+#pragma once
+#include "base/error.h"
+#include "space_layout.h"
+#include <stddef.h>
+#include <stdint.h>
+
+extern char *space_base __attribute__((visibility("hidden")));
+
+#define SPACE_MAX_HEAP ((size_t)30 << 30)
+
+/* Reserves the range. State, class space, cards and heap are writable zero pages; the code areas are inaccessible. */
+bool space_reserve(size_t heap_size, Error *error);
+
+/* A Java object: its offset from the base divided by 8. Zero is null. Objects never move. */
+typedef uint32_t Ref;
+
+static inline void *ref_address(Ref ref) { return space_base + ((size_t)ref << SPACE_REF_SHIFT); }
+static inline void *space_at(uint32_t offset) { return offset ? space_base + offset : NULL; }
+static inline uint32_t space_offset(const void *address) {
+    return address ? (uint32_t)((const char *)address - space_base) : 0;
+}
+
+/* A link from one native structure in the range to another: a byte offset, typed through an array of no size. */
+#define LINK(Target)                             \
+    struct __attribute__((packed, aligned(4))) { \
+        uint32_t offset;                         \
+        __typeof__(Target) *type[0];             \
+    }
+#define GET(link) ((__typeof__((link).type[0]))space_at((link).offset))
+/* A release store, so a link may publish its target to other threads. */
+#define SET(link, target)                                                          \
+    ({                                                                             \
+        const __typeof__((link).type[0]) target_ = (target);                       \
+        __atomic_store_n(&(link).offset, space_offset(target_), __ATOMIC_RELEASE); \
+    })
+
+/* Zeroed and 8-aligned, never freed. They stop the VM when the area is full, so ask space_has_room before work whose
+ * size the program chooses. */
+void *space_allocate_meta(size_t size) __attribute__((returns_nonnull));
+void *space_allocate_state(size_t size) __attribute__((returns_nonnull));
+bool space_has_room(size_t size);
+size_t space_meta_used(void);
+size_t space_state_used(void);
+
+/* Leaves the start of both areas to a snapshot. Call before any allocation. */
+void space_set_aside(size_t meta_size, size_t state_size);

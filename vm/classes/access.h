@@ -1,0 +1,11 @@
+/* Access control (JVMS 5.4.4). As in resolve.h, `t` may be NULL, and what would need loading then counts as refused. */
+#pragma once
+#include "vm/classfile/class.h"
+
+/* False with an IllegalAccessError pending. */
+bool access_check_class(Thread *t, const Class *from, const Class *target);
+/* Whether `from` may use a member of `owner` that it names through `named`. Throws only if a nest host cannot load. */
+bool access_allows_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access);
+
+/* The class itself when its NestHost is absent or invalid. NULL only for a VirtualMachineError, which is pending. */
+Class *class_nest_host(Thread *t, Class *cls);

@@ -1,0 +1,26 @@
+/* Questions about linked classes. They work on frozen ones too, and never thaw, collect garbage or run Java. */
+#pragma once
+#include "vm/classfile/class.h"
+
+/* Whether a value of class `cls` may be assigned to `target` (JVMS 6.5, checkcast). */
+bool class_is_subtype(const Class *cls, const Class *target);
+bool class_same_package(const Class *a, const Class *b);
+
+/* Only what `cls` itself declares. A NULL descriptor matches any. */
+Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
+/* The searches of JVMS 5.4.3.2 to 5.4.3.4, without their access checks and signature-polymorphic case. */
+Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
+Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* The method that a virtual or interface call of `resolved` runs on an instance of `receiver` (JVMS 5.4.6). Any method
+ * that an interface declares goes through the itable, whatever the instruction. NULL: see throw_selection_error. */
+Method *method_select(const Class *receiver, Method *resolved);
+
+/* Writes the name as Class.getName gives it, cut to fit, and returns `buffer`. */
+const char *class_java_name(const Class *cls, char *buffer, size_t size);
+/* Writes "int java.lang.String.indexOf(int, int)", cut to fit, and returns `buffer`. */
+const char *method_java_name(const Method *method, char *buffer, size_t size);
+/* For messages: the text lives until the end of the enclosing block. */
+#define CLASS_JAVA_NAME(cls) class_java_name(cls, (char[512]){0}, 512)
+#define METHOD_JAVA_NAME(method) method_java_name(method, (char[1024]){0}, 1024)

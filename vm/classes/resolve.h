@@ -1,0 +1,25 @@
+/* Resolving the symbolic references of a class (JVMS 5.4.3), with access checks. A result is kept in the pool, and so
+ * in snapshots. These may run Java and collect garbage, and give NULL or false with an exception pending.
+ *
+ * Where `t` may be NULL the call is then a question, for the compiler and the snapshot writer: it links only to classes
+ * that are there already, frozen or not, and loads, thaws and throws nothing. */
+#pragma once
+#include "vm/classfile/class.h"
+
+/* `t` may be NULL in all of these. With a thread, the class or the member's owner is thawed. */
+Class *resolve_class(Thread *t, Class *from, uint16_t index);
+Field *resolve_field(Thread *t, Class *from, uint16_t index);
+Method *resolve_method(Thread *t, Class *from, uint16_t index);
+/* For the field instruction at `pc`, with the instruction's own checks: static or not, and stores to finals. */
+Field *resolve_field_insn(Thread *t, const Method *in, const uint8_t *pc);
+/* For any of the five invoke instructions at `pc`, with its own checks. For invokespecial it gives the method to run,
+ * and for invokedynamic a static method that takes the site's arguments. */
+Method *resolve_invoke_insn(Thread *t, const Method *in, const uint8_t *pc);
+
+/* Any loadable constant (JVMS 4.4). A reference that it gives stays reachable from `from`. */
+bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result);
+/* The type that ldc pushes for it. */
+JavaType resolve_constant_type(const Class *from, uint16_t index);
+
+/* Throws the error for a call of `resolved` on `receiver` for which method_select gave NULL. Returns false. */
+bool throw_selection_error(Thread *t, const Class *receiver, const Method *resolved);

@@ -1,0 +1,20 @@
+/* Reading the attributes that a RAM class keeps in class-file form. The parser has checked the structure and the pool
+ * indexes of those that the JVMS requires a VM to read; annotations are unchecked. */
+#pragma once
+#include "base/memory.h"
+#include "vm/classfile/class.h"
+
+/* The body of the first attribute called `name` in a table of `cls` or of one of its members. Data is NULL if absent.
+ */
+Bytes attributes_find(const Class *cls, AttributesLink attributes, const Symbol *name);
+/* The same for a run of attributes inside another, such as a record component's. */
+Bytes attributes_find_in(const Class *cls, Bytes attributes, const Symbol *name);
+
+/* The source line of a bytecode index, or -1. */
+int attributes_line_number(const Method *method, uint32_t bci);
+
+typedef struct {
+    uint16_t handle_index, argument_count;
+    const uint8_t *arguments; /* Big-endian pool indexes. */
+} BootstrapMethod;
+BootstrapMethod attributes_bootstrap_method(const Class *cls, uint16_t index);

@@ -1,0 +1,32 @@
+/* Decoding the instructions of a method whose code the parser has checked. Only this file knows about `wide`, implied
+ * local indexes and switch padding. */
+#pragma once
+#include "base/memory.h"
+#include "vm/classfile/class.h"
+#include "vm/classfile/opcodes.h"
+
+typedef struct {
+    const uint8_t *code;
+    uint32_t bci, next_bci;
+    Opcode op; /* Under `wide`, the opcode that it widens. */
+    bool wide;
+} Insn;
+
+/* The instruction at `bci`. for (uint32_t bci = 0; bci < length; bci = insn.next_bci) visits them all. */
+Insn insn_at(const uint8_t *code, uint32_t bci);
+
+uint16_t insn_local(const Insn *insn);    /* Loads, stores, iinc and ret. */
+int32_t insn_immediate(const Insn *insn); /* bipush, sipush, iinc and newarray. */
+uint16_t insn_pool_index(const Insn *insn);
+uint32_t insn_target(const Insn *insn); /* OPF_BRANCH */
+
+/* A switch's cases, in rising order of key. */
+uint32_t insn_case_count(const Insn *insn);
+int32_t insn_case_key(const Insn *insn, uint32_t index);
+uint32_t insn_case_target(const Insn *insn, uint32_t index);
+uint32_t insn_default_target(const Insn *insn);
+/* Where a switch goes for `key`. */
+uint32_t insn_switch_target(const Insn *insn, int32_t key);
+
+/* The element type for newarray's operand, which runs from 4 to 11. */
+static inline JavaType newarray_element_type(int operand) { return (JavaType) "ZCFDBSIJ"[operand - 4]; }

@@ -1,0 +1,275 @@
+/* RAM classes: the VM's linked, native form of a class. Everything here lies in class space and is joined by links,
+ * so a snapshot can hold it. Class, Method and Field hardly change once published; what does change lies in
+ * ClassState. A field added here must be classified in snapshot/describe.c, and the structs must have no padding. */
+#pragma once
+#include "vm/classfile/symbol.h"
+
+enum { /* JVMS 4.1, 4.5, 4.6 */
+       ACC_PUBLIC = 0x1,
+       ACC_PRIVATE = 0x2,
+       ACC_PROTECTED = 0x4,
+       ACC_STATIC = 0x8,
+       ACC_FINAL = 0x10,
+       ACC_SUPER = 0x20,
+       ACC_SYNCHRONIZED = 0x20,
+       ACC_VOLATILE = 0x40,
+       ACC_BRIDGE = 0x40,
+       ACC_TRANSIENT = 0x80,
+       ACC_VARARGS = 0x80,
+       ACC_NATIVE = 0x100,
+       ACC_INTERFACE = 0x200,
+       ACC_ABSTRACT = 0x400,
+       ACC_STRICT = 0x800,
+       ACC_SYNTHETIC = 0x1000,
+       ACC_ANNOTATION = 0x2000,
+       ACC_ENUM = 0x4000,
+       ACC_MODULE = 0x8000,
+};
+
+/* Checked attributes as the class file has them, one after another: name index, length, body. See attributes.h. */
+typedef struct {
+    uint32_t length;
+    uint8_t data[];
+} Attributes;
+typedef LINK(const Attributes) AttributesLink; /* Null when there are none. */
+
+typedef enum __attribute__((packed)) { /* JVMS 4.4 */
+                                       POOL_UNUSED = 0,
+                                       POOL_UTF8 = 1,
+                                       POOL_INTEGER = 3,
+                                       POOL_FLOAT = 4,
+                                       POOL_LONG = 5,
+                                       POOL_DOUBLE = 6,
+                                       POOL_CLASS = 7,
+                                       POOL_STRING = 8,
+                                       POOL_FIELD = 9,
+                                       POOL_METHOD = 10,
+                                       POOL_INTERFACE_METHOD = 11,
+                                       POOL_NAME_AND_TYPE = 12,
+                                       POOL_METHOD_HANDLE = 15,
+                                       POOL_METHOD_TYPE = 16,
+                                       POOL_DYNAMIC = 17,
+                                       POOL_INVOKE_DYNAMIC = 18,
+} PoolTag;
+
+/* One constant. Its tag, in a parallel array, says which members count. */
+typedef struct {
+    union {
+        SymbolLink symbol; /* Utf8; and the text that a Class, String or MethodType names. */
+        uint32_t bits;     /* Integer, Float; the high half of a Long or Double. */
+        struct {           /* The two indexes of the other tags, in class-file order. A MethodHandle's kind is first. */
+            uint16_t first, second;
+        };
+    };
+    union {            /* Null until resolved. */
+        ClassLink cls; /* May be frozen, as may the owner of a field or method. */
+        LINK(Field) field;
+        MethodLink method;
+        LINK(Ref) constant; /* String, MethodType, MethodHandle, Dynamic: its slot in ClassState, set at definition. */
+        uint32_t low_bits;  /* Long, Double. */
+    };
+} PoolEntry;
+
+enum { FIELD_INJECTED = 1 /* Added by the VM: no reflection or resolution finds it. */, FIELD_STABLE = 2 };
+
+struct Field {
+    uint32_t offset; /* Bytes from the object's start; for a static, from the start of its owner's ClassState. */
+    ClassLink owner;
+    SymbolLink name, descriptor;
+    AttributesLink attributes;
+    uint16_t access;
+    uint16_t constant_value; /* Pool index of a static's ConstantValue, or 0. */
+    JavaType type;
+    uint8_t flags;
+    uint16_t unused;
+};
+
+typedef enum __attribute__((packed)) {
+    METHOD_BYTECODE,
+    METHOD_NATIVE,
+    METHOD_ABSTRACT,
+    /* The rest are made by vm/invoke for one call site or descriptor, and belong to no class's method table. They are
+     * called directly, need no initialized owner, and show in no stack walk. */
+    METHOD_CALL_SITE,   /* An invokedynamic that the library links. */
+    METHOD_POLYMORPHIC, /* MethodHandle.invoke or invokeExact, or a VarHandle access. */
+    METHOD_INVOKE_BASIC,
+    METHOD_LINK_TO_STATIC,
+    METHOD_LINK_TO_SPECIAL,
+    METHOD_LINK_TO_VIRTUAL,
+    METHOD_LINK_TO_INTERFACE,
+} MethodKind;
+
+enum { /* The first six come from the JDK's annotations, in classes that may use them. */
+       METHOD_HIDDEN = 1,
+       METHOD_CALLER_SENSITIVE = 2,
+       METHOD_LAMBDA_FORM = 4,
+       METHOD_FORCE_INLINE = 8,
+       METHOD_DONT_INLINE = 16,
+       METHOD_SCOPED = 32,
+       METHOD_INJECTED = 64, /* Added by the VM: reflection does not list it. */
+};
+
+typedef struct {
+    uint16_t start, end, handler, catch_type;
+} ExceptionHandler;
+
+/* What the interpreter has seen of a method. See vm/interpreter/profile.h. */
+typedef struct Profile Profile;
+
+/* The part of a method that changes. All zero at start. */
+typedef union {
+    LINK(Profile) profile; /* METHOD_BYTECODE */
+    LINK(void) binding;    /* Other kinds: what vm/jni or vm/invoke has bound it to, in class space. */
+} MethodState;
+
+enum { METHOD_NO_SLOT = UINT16_MAX, ENTRY_RUNTIME = SPACE_STUBS };
+
+struct Method {
+    uint32_t entry; /* Offset of the code that a compiled caller enters: ENTRY_RUNTIME until the method is compiled. */
+    ClassLink owner;
+    uint16_t slot; /* In the vtable, or for an interface's method in its itable. METHOD_NO_SLOT: never overridden. */
+    uint16_t access;
+    MethodKind kind;
+    JavaType return_type;
+    uint8_t arg_count, arg_slots; /* The receiver counts. A long or double is one argument and two slots. */
+    SymbolLink shape;             /* A JavaType letter for each argument. */
+    LINK(MethodState) state;
+    LINK(uint8_t)
+    code; /* As in the class file, except that each invokedynamic ends in its index in Class.call_sites. */
+    uint16_t code_length, max_stack, max_locals, handler_count;
+    LINK(ExceptionHandler) handlers;
+    SymbolLink name, descriptor;
+    uint16_t flags;
+    uint16_t pool_index; /* METHOD_CALL_SITE: the owner's InvokeDynamic constant. */
+    AttributesLink attributes, code_attributes;
+    LINK(Profile) trained; /* The profile from the run that wrote the snapshot, or null. */
+};
+
+typedef enum {
+    CLASS_FROZEN,
+    CLASS_LOADED,
+    CLASS_LINKED,
+    CLASS_INITIALIZING,
+    CLASS_INITIALIZED,
+    CLASS_ERRONEOUS
+} ClassStatus;
+
+/* The part of a class that changes. All zero means frozen. It is followed by `root_count` references (static fields,
+ * then heap constants), the other static fields, and a MethodState for each method. */
+typedef struct {
+    ClassStatus status; /* Set together with `mirror` when the class thaws. */
+    Ref mirror;
+    uint32_t init_thread; /* The Thread.id that runs <clinit>, while status is CLASS_INITIALIZING; else 0. */
+    Ref init_error;
+    uint32_t has_newer_code; /* Some stored method of this class has been compiled again. */
+    Ref roots[];
+} ClassState;
+
+/* One of the interfaces that a class implements, directly or not. */
+typedef struct {
+    ClassLink interface;
+    LINK(MethodLink) methods; /* By Method.slot. A null method: selection fails (JVMS 5.4.6). Null in an interface. */
+} InterfaceEntry;
+
+enum {
+    CLASS_HIDDEN = 1,
+    CLASS_VM_MADE = 2, /* Spun by vm/invoke: no access checks, no verification. */
+    CLASS_TRUSTED = 4, /* From the JDK's image or made by its reflection: not verified. */
+    CLASS_MAGIC = 8,   /* Extends MagicAccessorImpl: no access checks. */
+    CLASS_FINALIZABLE = 16,
+    CLASS_CLONEABLE = 32,
+    CLASS_HAS_DEFAULTS = 64, /* An interface that declares an instance method with a body. */
+    CLASS_RECORD = 128,
+    CLASS_VERIFIED = 256,
+    CLASS_HAS_CONSTANT_VALUES = 512,
+};
+
+typedef enum __attribute__((packed)) {
+    REFERENCE_NONE,
+    REFERENCE_SOFT,
+    REFERENCE_WEAK,
+    REFERENCE_FINAL,
+    REFERENCE_PHANTOM
+} ReferenceKind;
+
+enum { CLASS_DISPLAY_SIZE = 8 };
+
+struct Class {
+    ClassLink
+        display[CLASS_DISPLAY_SIZE]; /* The superclass at each depth, itself included; an array has only Object. */
+    LINK(ClassState) state;
+    LINK(InterfaceEntry) itable;
+    ClassLink component;    /* Arrays only. */
+    uint32_t instance_size; /* Bytes, header included, not rounded up. 0 for arrays. */
+    uint16_t itable_count;
+    uint16_t depth; /* Superclasses above it. */
+    uint16_t access, flags;
+    JavaType element_type;   /* Arrays only. */
+    JavaType primitive_type; /* The classes of int, void and their kin only. */
+    ReferenceKind reference_kind;
+    uint8_t major_version;
+    uint32_t ref_count;
+    LINK(uint32_t) ref_offsets; /* Every reference field of an instance, inherited too, but for Reference.referent. */
+    ClassLink super, array_class;
+    SymbolLink name;    /* "java/lang/String", "[I", "int". A hidden class has the name in its class file. */
+    SymbolLink package; /* "java/lang"; empty for the unnamed package. An array has its element's. */
+    LINK(Loader) loader;
+    LINK(const PoolTag) pool_tags;
+    LINK(PoolEntry) pool;
+    LINK(Field) fields;
+    LINK(Method) methods;
+    LINK(uint16_t) interfaces;   /* Pool indexes of the direct superinterfaces. Use class_interface. */
+    LINK(MethodLink) call_sites; /* The static method that each invokedynamic calls; null until linked. */
+    uint16_t pool_count, field_count, method_count, interface_count;
+    uint16_t call_site_count, vtable_count;
+    uint16_t this_index, super_index; /* In the pool. */
+    uint32_t root_count, state_size;
+    MethodLink initializer; /* <clinit>, or null. */
+    ClassLink nest_host;    /* Null until asked for. */
+    AttributesLink attributes;
+    LINK(const struct ClassSource) source; /* Null when a snapshot could not tell that the bytes are still the same. */
+    uint32_t content_hash[2];
+    ClassLink next_in_segment;
+    MethodLink vtable[];
+};
+
+static inline ClassState *class_state(const Class *cls) { return (ClassState *)(space_base + cls->state.offset); }
+static inline ClassStatus class_status(const Class *cls) {
+    return __atomic_load_n(&class_state(cls)->status, __ATOMIC_ACQUIRE);
+}
+static inline bool class_is_frozen(const Class *cls) { return class_status(cls) == CLASS_FROZEN; }
+static inline bool class_is_interface(const Class *cls) { return cls->access & ACC_INTERFACE; }
+static inline bool class_is_array(const Class *cls) { return cls->element_type != TYPE_NONE; }
+static inline bool class_is_primitive(const Class *cls) { return cls->primitive_type != TYPE_NONE; }
+/* How a value of this class is passed and stored. */
+static inline JavaType class_value_type(const Class *cls) {
+    return cls->primitive_type ? cls->primitive_type : TYPE_REF;
+}
+static inline const char *class_name(const Class *cls) { return GET(cls->name)->text; }
+
+/* An array's two interfaces are the whole of its itable. */
+static inline Class *class_interface(const Class *cls, int index) {
+    if (class_is_array(cls)) return GET(GET(cls->itable)[index].interface);
+    return GET(GET(cls->pool)[GET(cls->interfaces)[index]].cls);
+}
+
+static inline void *field_static_address(const Field *field) {
+    return (char *)class_state(GET(field->owner)) + field->offset;
+}
+static inline bool method_is_linker(const Method *method) { return method->kind >= METHOD_CALL_SITE; }
+
+static inline PoolTag pool_tag(const Class *cls, uint16_t index) { return GET(cls->pool_tags)[index]; }
+static inline PoolEntry *pool_entry(const Class *cls, uint16_t index) { return &GET(cls->pool)[index]; }
+static inline const Symbol *pool_symbol(const Class *cls, uint16_t index) {
+    return GET(pool_entry(cls, index)->symbol);
+}
+static inline uint64_t pool_wide_bits(const Class *cls, uint16_t index) {
+    return (uint64_t)pool_entry(cls, index)->bits << 32 | pool_entry(cls, index)->low_bits;
+}
+/* For any constant whose second index is a NameAndType. */
+static inline const Symbol *pool_member_name(const Class *cls, uint16_t index) {
+    return pool_symbol(cls, pool_entry(cls, pool_entry(cls, index)->second)->first);
+}
+static inline const Symbol *pool_member_descriptor(const Class *cls, uint16_t index) {
+    return pool_symbol(cls, pool_entry(cls, pool_entry(cls, index)->second)->second);
+}

@@ -1,0 +1,11 @@
+/* The JDK's lib/modules, mapped for the life of the process. Any thread may read. */
+#pragma once
+#include "base/error.h"
+#include "base/memory.h"
+
+bool jimage_open(const char *path, Error *error);
+/* The whole mapping. */
+Bytes jimage_bytes(void);
+/* The resource /`module`/`name``extension`, such as ("java.base", "java/lang/Object", ".class"). Data is NULL if
+ * absent. */
+Bytes jimage_find(const char *module, const char *name, const char *extension);

@@ -1,0 +1,18 @@
+/* The bounds-checked class file parser (JVMS 4.1 to 4.8). Nothing here collects garbage or runs Java. */
+#pragma once
+#include "base/memory.h"
+#include "vm/classfile/class.h"
+#include "vm/classfile/segment.h"
+
+typedef struct {
+    SegmentList *segments; /* Receives the class's tables. */
+    bool trusted;          /* Skip the checks on names and code that only cost time, and drop stack maps. */
+    bool vm_annotations;   /* Honour @Hidden, @CallerSensitive, @ForceInline, @Stable and their kin. */
+    bool boot_loader;      /* Add the fields of injected_fields.h. */
+} ParseOptions;
+
+/* Fills in the members of a zeroed `draft` that the file alone decides: name, access, major_version, the pool, fields,
+ * methods, interfaces, call_sites (all null), their counts, this_index, super_index, initializer, attributes, and the
+ * flags CLASS_HAS_DEFAULTS, CLASS_RECORD and CLASS_HAS_CONSTANT_VALUES. Owners, offsets, slots and states are left to
+ * the class's definition. Keeps no pointer into `bytes`. Fails with ERR_CLASS_FORMAT or ERR_CLASS_VERSION. */
+bool classfile_parse(Bytes bytes, const ParseOptions *options, Class *draft, Error *error);

@@ -1,0 +1,37 @@
+/* The compiler as the running VM sees it. It compiles on the calling thread, and neither collects garbage nor runs Java
+ * while it does. */
+#pragma once
+#include "vm/options.h"
+#include "vm/runtime/thread.h"
+
+/* Puts the stubs in place, after space_reserve. */
+bool jit_initialize(Error *error);
+
+static inline bool jit_has_code(const Method *method) {
+    return method->entry != ENTRY_RUNTIME && vm_options.mode != MODE_INTERPRET;
+}
+/* Enters method->entry. */
+bool jit_call(Thread *t, Method *method, const Value *args, Value *result);
+
+/* The interpreter asks each time Profile.calls, or Profile.loops, reaches a multiple of these. */
+enum { JIT_CALL_THRESHOLD = 256, JIT_LOOP_THRESHOLD = 8192 };
+
+/* Compiles `method` and sets its entry. False if it stays interpreted. */
+bool jit_compile(Thread *t, Method *method);
+
+typedef enum {
+    OSR_RETURNED, /* The method is over and its lock released; `result` is set. */
+    OSR_THREW,    /* Likewise, with an exception pending. */
+    OSR_RESUME,   /* Go on interpreting `frame`, which may have moved on, as interpreter_resume would. */
+} OsrOutcome;
+/* On-stack replacement: carries `frame`, which is t->top_frame and stands at a loop header, on in compiled code.
+ * `frame` is t->top_frame again afterwards. */
+OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result);
+
+/* For stack walks: the methods of a FRAME_COMPILED, newest first, and its references. */
+CompiledCursor jit_frames_begin(const Frame *frame);
+bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci);
+void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
+
+/* For the SIGSEGV handler. If compiled code went through null, redirects `context`, a ucontext_t, and gives true. */
+bool jit_handle_fault(const void *address, void *context);

@@ -1,0 +1,30 @@
+/* What the interpreter has seen of a method. Threads update it without locks: it guides, and proves nothing. */
+#pragma once
+#include "vm/classfile/class.h"
+
+/* Branches and invokes are at least three bytes long, so bci / 3 gives each a cell of its own. */
+typedef union {
+    struct { /* A conditional branch. Both saturate. */
+        uint16_t fallen, taken;
+    };
+    ClassLink receiver; /* An invoke: null if it never ran, the one receiver class seen, or PROFILE_ANY_RECEIVER. */
+} ProfileCell;
+enum { PROFILE_ANY_RECEIVER = 1 }; /* Also for an invoke that does not select. */
+
+struct Profile {
+    uint32_t calls, loops; /* Entries and backward branches. */
+    uint32_t traps;        /* Belongs to vm/compiler, as does `jit`. */
+    LINK(void) jit;
+    ProfileCell cells[];
+};
+
+static inline uint32_t profile_cell_count(const Method *method) { return method->code_length / 3U + 1; }
+
+/* This run's profile, else the training run's, else NULL: the method never ran. */
+static inline const Profile *profile_find(const Method *method) {
+    const Profile *own = GET(GET(method->state)->profile);
+    return own ? own : GET(method->trained);
+}
+
+/* This run's profile, made on first use, with the training run's cells. */
+Profile *profile_of(Method *method);

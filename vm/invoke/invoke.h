@@ -1,0 +1,20 @@
+/* invokedynamic, method handles and their constants. As in resolve.h, where `t` may be NULL the call is a question that
+ * links only if all it needs is there already, and touches no Java object. What it links is native, so it freezes:
+ * whatever refers to the heap hangs from MethodState.binding or a pool constant's slot, and is made anew at each start.
+ */
+#pragma once
+#include "vm/runtime/thread.h"
+
+/* The static method that an invokedynamic with this constant calls. Lambdas, string concatenation and record methods
+ * get a method of a VM-made class; the rest a METHOD_CALL_SITE, which runs its bootstrap when first called.
+ * `t` may be NULL. */
+Method *invoke_link_call_site(Thread *t, Class *from, uint16_t pool_index);
+
+/* The linker, owned by `from`, for a call of the signature-polymorphic `declared` with `descriptor`. */
+Method *invoke_link_polymorphic(Class *from, const Method *declared, const Symbol *descriptor);
+
+/* Runs a linker. The caller has pushed its frame and opened a scope. */
+bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *result);
+
+/* A MethodType, MethodHandle or Dynamic constant. */
+bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value *result);

@@ -1,0 +1,14 @@
+/* Starting and ending the VM. */
+#pragma once
+#include "vm/runtime/thread.h"
+
+/* Opens the JDK's image and sets up heap and compiler. Call after space_reserve, and after restoring a snapshot. */
+bool boot_prepare(Error *error);
+/* Brings the class library up on the main thread. On failure it has printed the cause. */
+bool boot_java(Thread *t);
+
+/* Runs once as the process ends, on a running thread and after Java's shutdown hooks. Returns the exit status. */
+void boot_set_exit_hook(int (*hook)(Thread *t, int status));
+_Noreturn void boot_halt(Thread *t, int status);
+/* After main: waits for the other threads, runs the shutdown hooks, and halts. */
+_Noreturn void boot_shut_down(Thread *t, int status);

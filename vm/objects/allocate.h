@@ -1,0 +1,20 @@
+/* Making objects. These may collect garbage, and give null with an exception pending. The class must be thawed; none of
+ * these initializes it. A NULL class gives null, so that the result of KNOWN_CLASS can be passed straight in. */
+#pragma once
+#include "vm/objects/object.h"
+
+/* For the interpreter and compiled code: the result is in no scope. A finalizable object is registered.
+ * A negative length throws NegativeArraySizeException. */
+Ref object_allocate(Thread *t, Class *cls);
+Ref array_allocate(Thread *t, Class *array_class, int32_t length);
+
+/* For C: the result is rooted in the current scope. */
+Ref object_new(Thread *t, Class *cls);
+Ref array_new(Thread *t, Class *array_class, int32_t length);
+Ref array_new_multi(Thread *t, Class *array_class, int dimensions, const int32_t *lengths);
+Ref array_from_bytes(Thread *t, const void *bytes, size_t length);
+/* A shallow copy, with no check for Cloneable. */
+Ref object_clone(Thread *t, Ref original);
+
+/* System.arraycopy, with all its checks. */
+bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);

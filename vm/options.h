@@ -1,0 +1,36 @@
+/* What the VM was asked for. The launcher fills this in before boot; nothing changes it afterwards. */
+#pragma once
+#include "base/memory.h"
+
+typedef enum { MODE_MIXED, MODE_INTERPRET, MODE_COMPILE } ExecutionMode;
+
+typedef struct {
+    const char *key, *value;
+} Property;
+
+typedef struct {
+    const char *name; /* A class, or a package ending in "...", with dots; NULL for the default. */
+    bool enabled;
+} AssertionRule;
+
+typedef struct {
+    const char *java_home;
+    const char *class_path;         /* Wildcards expanded. Also among the properties. */
+    VEC(Property) properties;       /* Every system property that the VM supplies. A later one wins. */
+    VEC(const char *) vm_arguments; /* The options as typed, for RuntimeMXBean. */
+    VEC(AssertionRule) assertions;
+    bool system_assertions;
+    size_t initial_heap, max_heap; /* Bytes. The initial size may be 0 for the default. */
+    size_t stack_size;             /* As -Xss counts it. */
+    int processor_count;
+    ExecutionMode mode;
+    const char *gc_policy; /* NULL for the default. */
+    uint32_t gc_stress;    /* Collect at every Nth allocation; 0 for never. */
+    bool gc_verify;
+    bool verbose_class, verbose_gc, verbose_jni;
+} VmOptions;
+
+extern VmOptions vm_options;
+
+/* The value that Java will see for a property given to the VM, or NULL. */
+const char *options_property(const char *key);

@@ -1,0 +1,15 @@
+/* Calling methods. `args` has one Value for each argument, receiver first. These run Java and may collect garbage;
+ * false or null means that an exception is pending. */
+#pragma once
+#include "vm/runtime/thread.h"
+
+/* Runs exactly `method`, by whatever means it has: compiled code, interpreter, native or linker. It initializes no
+ * class, and does not root its result. The callee takes the arguments over before anything can collect. */
+bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result);
+
+/* For C. A reference result is rooted in the current scope, and `result` may be NULL. A NULL method gives false, so
+ * that the result of KNOWN_METHOD can be passed straight in. */
+bool call_direct(Thread *t, Method *method, const Value *args, Value *result);  /* Initializes a static's owner. */
+bool call_virtual(Thread *t, Method *method, const Value *args, Value *result); /* Checks for null and selects. */
+/* Initializes the constructor's class, and makes an instance. `args` has no receiver. */
+Ref call_new(Thread *t, Method *constructor, const Value *args);

@@ -1,0 +1,33 @@
+/* Natives that the VM implements. They are found before any library's, so the JDK's thin JNI wrappers around JVM_*
+ * functions are never entered. They run as a running thread, in a scope of their own, with a NativeFrame on the stack.
+ */
+#pragma once
+#include "vm/runtime/exception.h"
+
+/* `args` starts with the receiver, if there is one. `result` starts as zero. False: an exception is pending. */
+typedef bool NativeFunction(Thread *t, const Value *args, Value *result);
+
+typedef struct {
+    const char *name;
+    size_t name_length;
+    NativeFunction *function;
+} VmNative;
+
+/* Binds `function` to "class.method", or to "class.method(descriptor)" for one overload. */
+#define NATIVE_ALIAS(function, name) NATIVE_ENTRY(function, name, __COUNTER__)
+#define NATIVE_ENTRY(function, name, number) NATIVE_ENTRY_NUMBERED(function, name, number)
+#define NATIVE_ENTRY_NUMBERED(function, name, number) \
+    static const VmNative native_entry_##number       \
+        __attribute__((used, section("vm_natives"), aligned(8))) = {name, sizeof(name) - 1, function}
+
+/* NATIVE(object_hash_code, "java/lang/Object.hashCode") { ...; return true; } */
+#define NATIVE(function, name)                                                                         \
+    static NativeFunction function;                                                                    \
+    NATIVE_ALIAS(function, name);                                                                      \
+    static bool function(__attribute__((unused)) Thread *t, __attribute__((unused)) const Value *args, \
+                         __attribute__((unused)) Value *result)
+
+/* Binds a METHOD_NATIVE if need be, and runs it. The caller has pushed its frame, opened a scope and, if it is
+ * synchronized, locked. A boot class's `registerNatives` that the VM has no use for is bound to native_nothing. */
+bool native_call(Thread *t, Method *method, const Value *args, Value *result);
+NativeFunction native_nothing;

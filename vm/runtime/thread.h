@@ -1,0 +1,57 @@
+/* Java threads, each on an OS thread, and the safepoints at which they all stop.
+ *
+ * A thread is running or blocked. A running thread may touch objects and must poll; it stops for a collection only in
+ * a call documented as collecting garbage. A blocked thread (waiting, or in JNI code) touches no object and holds up
+ * nothing. No mutex of the VM may be held across a poll, an allocation or thread_unblock. */
+#pragma once
+#include "base/memory.h"
+#include "vm/runtime/frame.h"
+
+/* Compiled code reads the members up to top_frame. */
+struct Thread {
+    /* A stack pointer below this calls thread_poll. UINTPTR_MAX asks the thread to stop, so one comparison serves as
+     * stack check and safepoint poll. */
+    volatile uintptr_t stack_limit;
+    GcBuffer buffer;
+    Ref exception; /* Pending, or null. */
+    uint32_t id;   /* Unique among live threads, from 1, and below 2^22. */
+    Ref object;    /* Its java.lang.Thread. */
+    Frame *top_frame;
+    VEC(Ref) local_roots;
+    const void *jni_functions;    /* A JNIEnv is the address of this member. */
+    struct JniFrames *jni_frames; /* Belongs to vm/jni; one block, freed with the thread. */
+    const char *activity;         /* What the VM is doing for it, for crash reports; may be NULL. */
+    Thread *next;
+};
+
+/* NULL on a thread that the VM does not know. */
+Thread *thread_current(void);
+
+/* Runs `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet, and waits
+ * for it to return. */
+bool thread_run_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);
+/* Makes the "system" and "main" thread groups and the main thread's object. Part of boot. */
+bool thread_create_main_object(Thread *t);
+/* Starts a daemon in the "system" group that runs `body` in C. */
+bool thread_start_service(Thread *t, const char *name, void (*body)(Thread *t));
+/* For JNI. `group` may be null and `name` NULL. Attaching leaves the thread running; NULL if it fails. */
+Thread *thread_attach(const char *name, Ref group, bool daemon);
+void thread_detach(Thread *t);
+/* Ends the main Java thread (dispatching its pending exception, if any), carries on as "DestroyJavaVM", and waits until
+ * only daemons are left. */
+void thread_await_last(Thread *t);
+
+/* Stops for a safepoint if one is asked for; throws StackOverflowError and gives false if the stack is spent. */
+bool thread_poll_slow(Thread *t);
+static inline bool thread_poll(Thread *t) {
+    return LIKELY((uintptr_t)__builtin_frame_address(0) >= t->stack_limit) || thread_poll_slow(t);
+}
+
+void thread_block(Thread *t);
+void thread_unblock(Thread *t); /* Waits while the world is stopped. */
+
+/* Returns once every other thread is stopped or blocked. Another thread's stop may come first. */
+void world_stop(Thread *t);
+void world_resume(Thread *t);
+/* All threads, by Thread.next. Only while the world is stopped. */
+Thread *thread_first(void);
