@@ -1,25 +1,26 @@
-JAVA_HOME ?= /usr/lib/jvm/java-17-openjdk-amd64
+# make                  builds build/bin/thaw; VARIANT=debug or VARIANT=sanitize builds into build/<variant>/
+# make demo | test | bench   install the Debian packages that they lack, then do what their names say
+# make lint | format | clean
+# Each file in make/ holds one group of rules. docs/internals/testing.md describes the targets.
+
+DEBIAN_JDK := /usr/lib/jvm/java-17-openjdk-amd64
+JAVA_HOME ?= $(DEBIAN_JDK)
 VARIANT ?= release
 OUT := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
+THAW := $(OUT)/bin/thaw
 
-CFLAGS_release := -O2
-CFLAGS_debug := -O1 -DTHAW_DEBUG
-CPPFLAGS := -I. -Iinclude -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux -D_GNU_SOURCE \
-	-DTHAW_JAVA_HOME='"$(JAVA_HOME)"'
-CFLAGS := -std=gnu11 -g -fPIE -fvisibility=hidden -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer \
-	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror $(CFLAGS_$(VARIANT))
-LDFLAGS := -pie -rdynamic -Wl,-soname,libjvm.so -Wl,--version-script=vm/jni/exports.map -Wl,--build-id
-LDLIBS := -Wl,-Bstatic -ljemalloc_pic -lffi_pic -lxxhash -llz4 -Wl,-Bdynamic -lm
+ifeq ($(filter release debug sanitize,$(VARIANT)),)
+$(error VARIANT is "$(VARIANT)"; use release, debug or sanitize)
+endif
 
-SOURCES := $(shell find base gc vm snapshot -name '*.[cS]')
-OBJECTS := $(SOURCES:%=$(OUT)/obj/%.o)
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.PHONY: all clean
 
-$(OUT)/bin/thaw: $(OBJECTS)
-	@mkdir -p $(@D)
-	@$(CC) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+all: $(THAW)
 
-$(OUT)/obj/%.o: %
-	@mkdir -p $(@D)
-	@$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -c -o $@ $<
+clean:
+	rm -rf build
 
--include $(OBJECTS:.o=.d)
+# The other fragments use the variables of vm.mk.
+include make/vm.mk $(filter-out make/vm.mk,$(wildcard make/*.mk))

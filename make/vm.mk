@@ -1,0 +1,58 @@
+# The VM's objects and its executable. V=1 shows the commands.
+
+Q := $(if $(V),,@)
+
+# The release executable has a fixed address: it starts with no relocation to apply, and Debian's static libunwind
+# allows nothing else. The other variants are position-independent, so that tests expose a native address in a snapshot.
+CFLAGS_release := -O2 -fno-pie
+LDFLAGS_release := -no-pie
+LDLIBS_release := -Wl,-Bstatic -ljemalloc_pic -lunwind -llzma -Wl,-Bdynamic
+
+CFLAGS_debug := -O1 -fPIE -DTHAW_DEBUG
+LDFLAGS_debug := -pie
+LDLIBS_debug := -l:libjemalloc_pic.a -lunwind
+
+# ASan brings its own allocator.
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+CFLAGS_sanitize := $(CFLAGS_debug) $(SANITIZERS)
+LDFLAGS_sanitize := -pie $(SANITIZERS)
+LDLIBS_sanitize := -lunwind
+
+CPPFLAGS := -I. -Iinclude -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux -D_GNU_SOURCE \
+	-DTHAW_JAVA_HOME='"$(JAVA_HOME)"'
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
+COMMON_CFLAGS := -std=gnu11 -g -fvisibility=hidden -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer \
+	-ffunction-sections -fdata-sections $(WARNINGS)
+CFLAGS := $(COMMON_CFLAGS) $(CFLAGS_$(VARIANT))
+
+# Only its __start_ and __stop_ symbols refer to the table of natives, which nostart-stop-gc keeps.
+LDFLAGS := $(LDFLAGS_$(VARIANT)) -Wl,--build-id,--as-needed,--gc-sections,-z,nostart-stop-gc,-z,noexecstack
+# The JDK's libraries ask for libjvm.so, and the executable answers to that name.
+EXPORT_MAPS := vm/jni/exports.map make/allocator.map
+EXPORT_LDFLAGS := -rdynamic -Wl,-soname,libjvm.so $(EXPORT_MAPS:%=-Wl,--version-script=%)
+LDLIBS := -Wl,-Bstatic -lffi_pic -lxxhash -llz4 -ldeflate -Wl,-Bdynamic $(LDLIBS_$(VARIANT)) -lm
+
+SOURCES := $(sort $(shell find base gc vm snapshot -name '*.[cS]' 2>/dev/null))
+OBJECTS := $(SOURCES:%=$(OUT)/obj/%.o)
+# What another program with a main of its own links against.
+LIBRARY_OBJECTS := $(filter-out %/vm/launcher/main.c.o,$(OBJECTS))
+
+$(THAW): $(OBJECTS) $(EXPORT_MAPS)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(OBJECTS) $(LDLIBS)
+
+$(OUT)/obj/%.o: % $(OUT)/flags
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Changes when the flags do, such as for another JDK, and then everything is compiled again.
+FLAGS_RECORD := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS))
+.PHONY: prerequisites
+$(OUT)/flags: prerequisites
+	@mkdir -p $(@D)
+	@echo '$(FLAGS_RECORD)' | cmp -s - $@ || echo '$(FLAGS_RECORD)' > $@
+
+prerequisites:
+	@tools/packages check '$(CC)' '$(JAVA_HOME)'
+
+-include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)
