@@ -1,5 +1,5 @@
 /* Decoding the instructions of a method whose code the parser has checked. Only this file knows about `wide`, implied
- * local indexes and switch padding. */
+ * local indexes and switch padding. Targets, locals and pool indexes are valid only once the class is linked. */
 #pragma once
 #include "base/memory.h"
 #include "vm/classfile/class.h"
@@ -14,6 +14,8 @@ typedef struct {
 
 /* The instruction at `bci`. for (uint32_t bci = 0; bci < length; bci = insn.next_bci) visits them all. */
 Insn insn_at(const uint8_t *code, uint32_t bci);
+/* For unchecked code: where the instruction at `bci` ends, or 0 if it is none or runs past `length`. */
+uint32_t insn_checked_end(const uint8_t *code, uint32_t length, uint32_t bci);
 
 uint16_t insn_local(const Insn *insn);    /* Loads, stores, iinc and ret. */
 int32_t insn_immediate(const Insn *insn); /* bipush, sipush, iinc and newarray. */

@@ -106,7 +106,8 @@ enum { /* The first six come from the JDK's annotations, in classes that may use
        METHOD_FORCE_INLINE = 8,
        METHOD_DONT_INLINE = 16,
        METHOD_SCOPED = 32,
-       METHOD_INJECTED = 64, /* Added by the VM: reflection does not list it. */
+       METHOD_INJECTED = 64,   /* Added by the VM: reflection does not list it. */
+       METHOD_MALFORMED = 128, /* The parser met an illegal instruction and put nops from there on. Never verifies. */
 };
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 
 bool jimage_open(const char *path, Error *error);
+/* The same for an image that is in memory already, 4-aligned. */
+bool jimage_adopt(Bytes bytes, Error *error);
 /* The whole mapping. */
 Bytes jimage_bytes(void);
 /* The resource /`module`/`name``extension`, such as ("java.base", "java/lang/Object", ".class"). Data is NULL if

@@ -9,6 +9,9 @@ typedef struct {
     bool trusted;          /* Skip the checks on names and code that only cost time, and drop stack maps. */
     bool vm_annotations;   /* Honour @Hidden, @CallerSensitive, @ForceInline, @Stable and their kin. */
     bool boot_loader;      /* Add the fields of injected_fields.h. */
+    bool custom_loader;    /* Check member names, and hold classes before version 49 to Java's identifiers. */
+    bool preview;          /* Accept classes that use this release's preview features. */
+    const Symbol *name;    /* What messages call the class until it has named itself; may be NULL. */
 } ParseOptions;
 
 /* Fills in the members of a zeroed `draft` that the file alone decides: name, access, major_version, the pool, fields,

@@ -1,0 +1,50 @@
+#include "vm/classfile/attributes.h"
+
+enum { HEADER_SIZE = 6 };
+
+static Bytes bytes_of(AttributesLink link) {
+    const Attributes *attributes = GET(link);
+    return attributes ? (Bytes){attributes->data, attributes->length} : (Bytes){0};
+}
+
+/* Advances `rest` past the next attribute called `name` and gives its body. */
+static Bytes find_next(const Class *cls, Bytes *rest, const Symbol *name) {
+    while (rest->length >= HEADER_SIZE) {
+        const uint16_t name_index = read_be16(rest->data);
+        const Bytes body = {rest->data + HEADER_SIZE, read_be32(rest->data + 2)};
+        *rest = (Bytes){body.data + body.length, rest->length - HEADER_SIZE - body.length};
+        if (pool_symbol(cls, name_index) == name) return body;
+    }
+    return (Bytes){0};
+}
+
+Bytes attributes_find_in(const Class *cls, Bytes attributes, const Symbol *name) {
+    return find_next(cls, &attributes, name);
+}
+
+Bytes attributes_find(const Class *cls, AttributesLink attributes, const Symbol *name) {
+    return attributes_find_in(cls, bytes_of(attributes), name);
+}
+
+/* A method may have several tables, in any order (JVMS 4.7.12). */
+int attributes_line_number(const Method *method, uint32_t bci) {
+    int line = -1;
+    uint32_t best_start = 0;
+    Bytes rest = bytes_of(method->code_attributes), table;
+    while ((table = find_next(GET(method->owner), &rest, SYMBOL("LineNumberTable"))).data) {
+        for (size_t at = 2; at + 4 <= table.length; at += 4) {
+            const uint32_t start = read_be16(table.data + at);
+            if (start > bci || start < best_start) continue;
+            line = read_be16(table.data + at + 2);
+            if (start == bci) return line;
+            best_start = start;
+        }
+    }
+    return line;
+}
+
+BootstrapMethod attributes_bootstrap_method(const Class *cls, uint16_t index) {
+    const uint8_t *entry = attributes_find(cls, cls->attributes, SYMBOL("BootstrapMethods")).data + 2;
+    for (; index; index--) entry += 4 + 2 * read_be16(entry + 2);
+    return (BootstrapMethod){read_be16(entry), read_be16(entry + 2), entry + 4};
+}

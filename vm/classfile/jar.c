@@ -1,0 +1,218 @@
+/* The records and field offsets are those of PKWARE's APPNOTE.TXT, section 4.3. */
+#include "vm/classfile/jar.h"
+#include "vm/classfile/mapped_file.h"
+#include <libdeflate.h>
+#include <strings.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define PACKED __attribute__((packed))
+#define META_INF "META-INF/"
+
+enum {
+    LOCAL_SIGNATURE = 0x04034b50,
+    ENTRY_SIGNATURE = 0x02014b50,
+    END_SIGNATURE = 0x06054b50,
+    END64_SIGNATURE = 0x06064b50,
+    LOCATOR_SIGNATURE = 0x07064b50,
+};
+enum { STORED = 0, DEFLATED = 8, ZIP64_EXTRA = 1, MAX_ENTRY_SIZE = 16 << 20 };
+
+typedef struct PACKED {
+    uint32_t signature;
+    uint16_t disk, directory_disk, disk_entries, entries;
+    uint32_t directory_size, directory_offset;
+    uint16_t comment_length;
+} End;
+
+typedef struct PACKED {
+    uint32_t signature, disk;
+    uint64_t end64_offset;
+    uint32_t disks;
+} Locator;
+
+typedef struct PACKED {
+    uint32_t signature;
+    uint64_t record_size;
+    uint16_t made_by, needs;
+    uint32_t disk, directory_disk;
+    uint64_t disk_entries, entries, directory_size, directory_offset;
+} End64;
+
+/* What an entry's two headers have in common. */
+typedef struct PACKED {
+    uint16_t needs, flags, method, time, date;
+    uint32_t crc, compressed_size, size;
+    uint16_t name_length, extra_length;
+} Description;
+
+typedef struct PACKED {
+    uint32_t signature;
+    uint16_t made_by;
+    Description file;
+    uint16_t comment_length, disk, internal_attributes;
+    uint32_t external_attributes, local_offset;
+    char name[];
+} Entry;
+
+typedef struct PACKED {
+    uint32_t signature;
+    Description file;
+} Local;
+
+typedef struct PACKED {
+    uint16_t id, length;
+    uint64_t values[];
+} Extra;
+
+typedef struct {
+    Bytes archive; /* The file without what has been put in front of it. */
+    Bytes entries;
+} Directory;
+
+static bool damaged(Error *error, const char *problem) { return error_set(error, ERR_SYSTEM, "%s", problem); }
+
+static const void *range_at(Bytes bytes, uint64_t offset, uint64_t size) {
+    return offset <= bytes.length && size <= bytes.length - offset ? bytes.data + offset : NULL;
+}
+
+static const void *record_at(Bytes bytes, uint64_t offset, size_t size, uint32_t signature) {
+    const void *record = range_at(bytes, offset, size);
+    return record && !memcmp(record, &signature, sizeof signature) ? record : NULL;
+}
+
+/* The locator's offset does not count a script in front, so the usual place is tried too. */
+static const End64 *find_end64(Bytes jar, size_t end_offset) {
+    const size_t locator_offset = end_offset - sizeof(Locator);
+    const Locator *locator = record_at(jar, locator_offset, sizeof *locator, LOCATOR_SIGNATURE);
+    if (!locator) return NULL;
+    const End64 *end = record_at(jar, locator->end64_offset, sizeof *end, END64_SIGNATURE);
+    return end ? end : record_at(jar, locator_offset - sizeof *end, sizeof *end, END64_SIGNATURE);
+}
+
+/* Whether an end record lies at `offset`. A comment may hold what looks like one, but not a directory to match. */
+static bool directory_ending_at(Bytes jar, size_t offset, Directory *directory) {
+    const End *end = record_at(jar, offset, sizeof *end, END_SIGNATURE);
+    if (!end) return false;
+    const bool ends_file = offset + sizeof *end + end->comment_length == jar.length;
+    const End64 *end64 = find_end64(jar, offset);
+    if (end64) offset = (size_t)((const uint8_t *)end64 - jar.data);
+    const uint64_t size = end64 ? end64->directory_size : end->directory_size;
+    const uint64_t start = end64 ? end64->directory_offset : end->directory_offset;
+    if (size > offset || start > offset - size) return false;
+    const size_t prefix = offset - size - start;
+    *directory = (Directory){{jar.data + prefix, jar.length - prefix}, {jar.data + offset - size, size}};
+    return ends_file || record_at(directory->entries, 0, sizeof(Entry), ENTRY_SIGNATURE);
+}
+
+static bool find_directory(Bytes jar, Directory *directory, Error *error) {
+    for (size_t comment = 0; comment <= UINT16_MAX && sizeof(End) + comment <= jar.length; comment++)
+        if (directory_ending_at(jar, jar.length - sizeof(End) - comment, directory)) return true;
+    return damaged(error, "zip END header not found");
+}
+
+/* Takes the first entry off `rest`. NULL at the end, where `rest` is empty unless the directory is damaged. */
+static const Entry *next_entry(Bytes *rest) {
+    const Entry *entry = record_at(*rest, 0, sizeof *entry, ENTRY_SIGNATURE);
+    if (!entry) return NULL;
+    const size_t size = sizeof *entry + entry->file.name_length + entry->file.extra_length + entry->comment_length;
+    if (size > rest->length) return NULL;
+    *rest = (Bytes){rest->data + size, rest->length - size};
+    return entry;
+}
+
+static bool check_all_read(Bytes rest, Error *error) {
+    return !rest.length || damaged(error, "invalid central directory");
+}
+
+static bool is_metadata(const Entry *entry) {
+    return entry->file.name_length > strlen(META_INF) && (entry->name[0] | 0x20) == 'm' &&
+           !strncasecmp(entry->name, META_INF, strlen(META_INF));
+}
+
+static bool has_name(const Entry *entry, const char *name) {
+    const size_t length = strlen(name);
+    return entry->file.name_length == length &&
+           !(is_metadata(entry) ? strncasecmp : strncmp)(entry->name, name, length);
+}
+
+static bool has_suffix(const Entry *entry, const char *suffix) {
+    return !strncasecmp(entry->name + entry->file.name_length - strlen(suffix), suffix, strlen(suffix));
+}
+
+bool jar_identity_in(Bytes jar, JarIdentity *out, Error *error) {
+    Directory directory = {0};
+    if (!find_directory(jar, &directory, error)) return false;
+    const XXH128_hash_t hash = XXH3_128bits(directory.entries.data, directory.entries.length);
+    *out = (JarIdentity){.hash = {hash.low64, hash.high64}};
+    for (const Entry *entry; (entry = next_entry(&directory.entries));) {
+        if (!is_metadata(entry)) continue;
+        out->is_signed |= has_suffix(entry, ".SF") || has_suffix(entry, ".RSA") || has_suffix(entry, ".DSA") ||
+                          has_suffix(entry, ".EC");
+        out->has_index |= has_name(entry, META_INF "INDEX.LIST");
+    }
+    return check_all_read(directory.entries, error);
+}
+
+/* Those of an entry's sizes and offset that do not fit in 32 bits lie in an extra field, in this order. */
+enum { SIZE, COMPRESSED_SIZE, LOCAL_OFFSET, EXTENT_COUNT };
+
+static void widen_extents(const Entry *entry, uint64_t extents[EXTENT_COUNT]) {
+    const Bytes extras = {(const uint8_t *)entry->name + entry->file.name_length, entry->file.extra_length};
+    const Extra *extra;
+    for (size_t at = 0; (extra = range_at(extras, at, sizeof *extra)); at += sizeof *extra + extra->length) {
+        if (extra->id != ZIP64_EXTRA || !range_at(extras, at + sizeof *extra, extra->length)) continue;
+        for (size_t i = 0, used = 0; i < EXTENT_COUNT && used < extra->length / sizeof(uint64_t); i++)
+            if (extents[i] == UINT32_MAX) extents[i] = extra->values[used++];
+    }
+}
+
+static bool expand(Bytes packed, uint16_t method, uint8_t *out, size_t size) {
+    if (method == STORED && packed.length == size) return memcpy(out, packed.data, size);
+    if (method != DEFLATED) return false;
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater) return false;
+    const bool ok =
+        libdeflate_deflate_decompress(inflater, packed.data, packed.length, out, size, NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    return ok;
+}
+
+static bool read_entry(Bytes archive, const Entry *entry, ByteVec *out, Error *error) {
+    uint64_t extents[EXTENT_COUNT] = {entry->file.size, entry->file.compressed_size, entry->local_offset};
+    widen_extents(entry, extents);
+    if (extents[SIZE] > MAX_ENTRY_SIZE) return damaged(error, "the entry is too large");
+    const Local *local = record_at(archive, extents[LOCAL_OFFSET], sizeof *local, LOCAL_SIGNATURE);
+    if (!local) return damaged(error, "invalid local header");
+    const size_t start = extents[LOCAL_OFFSET] + sizeof *local + local->file.name_length + local->file.extra_length;
+    const Bytes packed = {range_at(archive, start, extents[COMPRESSED_SIZE]), extents[COMPRESSED_SIZE]};
+    return (packed.data && expand(packed, entry->file.method, VEC_EXTEND(out, extents[SIZE]), extents[SIZE])) ||
+           damaged(error, "invalid entry data");
+}
+
+bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, Error *error) {
+    Directory directory = {0};
+    if (!find_directory(jar, &directory, error)) return false;
+    const Entry *match = NULL; /* Of two with one name, java.util.zip takes the last. */
+    for (const Entry *entry; (entry = next_entry(&directory.entries));)
+        if (has_name(entry, name)) match = entry;
+    *found = match;
+    return check_all_read(directory.entries, error) &&
+           (!match || read_entry(directory.archive, match, out, error) || error_wrap(error, "%s", name));
+}
+
+bool jar_identity(const char *path, JarIdentity *out, Error *error) {
+    Bytes jar;
+    if (!mapped_file_open(path, &jar, error)) return false;
+    const bool ok = jar_identity_in(jar, out, error);
+    mapped_file_close(jar);
+    return ok || error_wrap(error, "%s", path);
+}
+
+bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *found, Error *error) {
+    Bytes jar;
+    if (!mapped_file_open(path, &jar, error)) return false;
+    const bool ok = jar_read_entry_in(jar, name, out, found, error);
+    mapped_file_close(jar);
+    return ok || error_wrap(error, "%s", path);
+}

@@ -1,0 +1,145 @@
+/* Modified UTF-8 (JVMS 4.4.7), names (4.2) and descriptors (4.3). */
+#include "vm/classfile/parser_internal.h"
+
+enum { MAX_DIMENSIONS = 255 };
+typedef enum { NAME_OF_CLASS, NAME_OF_FIELD, NAME_OF_METHOD } NameKind;
+
+static bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+
+/* The length of the character of two or three bytes at `at`, or 0. Only zero may be longer than it needs to be. */
+static size_t multibyte_length(const uint8_t *at, size_t left, bool allow_overlong) {
+    if ((at[0] & 0xE0) == 0xC0 && left >= 2 && is_continuation(at[1]))
+        return allow_overlong || at[0] >= 0xC2 || read_be16(at) == 0xC080 ? 2 : 0;
+    if ((at[0] & 0xF0) == 0xE0 && left >= 3 && is_continuation(at[1]) && is_continuation(at[2]))
+        return allow_overlong || read_be16(at) >= 0xE0A0 ? 3 : 0;
+    return 0;
+}
+
+/* Whether eight bytes all lie in 1..127. */
+static bool is_plain_word(const uint8_t *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return !((word | (word - 0x0101010101010101)) & 0x8080808080808080);
+}
+
+bool check_utf8(Parser *p, Bytes text) {
+    if (p->options->trusted) return true;
+    for (size_t i = 0, step; i < text.length; i += step) {
+        const uint8_t *at = text.data + i;
+        if (text.length - i >= sizeof(uint64_t) && is_plain_word(at))
+            step = sizeof(uint64_t);
+        else if (*at && *at < 0x80)
+            step = 1;
+        else
+            step = multibyte_length(at, text.length - i, !parser_since(p, JAVA_4));
+        if (!step) return PARSER_REJECT(p, "Illegal UTF8 string in constant pool");
+    }
+    return true;
+}
+
+/* Any character beyond ASCII counts as a letter. */
+static bool is_java_identifier(const char *start, const char *end, NameKind kind) {
+    for (const char *at = start; at < end; at++) {
+        const uint8_t c = (uint8_t)*at, lower = c | 0x20;
+        if ((lower >= 'a' && lower <= 'z') || c == '_' || c == '$' || c >= 0x80) continue;
+        if (c >= '0' && c <= '9' && at > start) continue;
+        if (c != '/' || kind != NAME_OF_CLASS || (at > start && at[-1] == '/')) return false;
+    }
+    return true;
+}
+
+static bool is_name(const Parser *p, const char *start, const char *end, NameKind kind) {
+    if (start == end) return false;
+    if (!parser_since(p, JAVA_5) && p->options->custom_loader) return is_java_identifier(start, end, kind);
+    for (const char *at = start; at < end; at++) {
+        switch (*at) {
+        case '.':
+        case ';':
+        case '[': return false;
+        case '/':
+            if (kind != NAME_OF_CLASS || at == start || at + 1 == end || at[1] == '/') return false;
+            break;
+        case '<':
+        case '>':
+            if (kind == NAME_OF_METHOD) return false;
+            break;
+        default: break;
+        }
+    }
+    return true;
+}
+
+static bool symbol_is_name(const Parser *p, const Symbol *name, NameKind kind) {
+    return is_name(p, name->text, name->text + name->length, kind);
+}
+
+/* The end of the field descriptor at `type`, or NULL if there is none. */
+static const char *skip_type(const Parser *p, const char *type) {
+    for (int dimensions = 0; *type == '['; type++)
+        if (++dimensions > MAX_DIMENSIONS) return NULL;
+    switch (*type) {
+    case 'Z':
+    case 'B':
+    case 'C':
+    case 'S':
+    case 'I':
+    case 'J':
+    case 'F':
+    case 'D': return type + 1;
+    case 'L': {
+        const char *end = strchr(type, ';');
+        return end && is_name(p, type + 1, end, NAME_OF_CLASS) ? end + 1 : NULL;
+    }
+    default: return NULL;
+    }
+}
+
+static bool is_one_type(const Parser *p, const char *type) {
+    const char *end = skip_type(p, type);
+    return end && !*end;
+}
+
+static bool is_method_descriptor(const Parser *p, const Symbol *name, const Symbol *descriptor) {
+    if (name == SYMBOL("<clinit>") && parser_since(p, JAVA_7)) return descriptor == SYMBOL("()V");
+    const char *type = descriptor->text;
+    if (*type++ != '(') return false;
+    while (type && *type != ')') type = skip_type(p, type);
+    return type && (!strcmp(type, ")V") || (name->text[0] != '<' && is_one_type(p, type + 1)));
+}
+
+static bool fail_descriptor(Parser *p, const char *sort, const Symbol *name, const Symbol *descriptor) {
+    return parser_fail(p, "%s \"%s\" in class %s has illegal signature \"%s\"", sort, name->text, parser_class_name(p),
+                       descriptor->text);
+}
+
+/* HotSpot lets the classes of its built-in loaders name their members as they like, and obfuscators rely on it. */
+static bool check_member_name(Parser *p, const Symbol *name, NameKind kind) {
+    if (p->options->trusted || !p->options->custom_loader || symbol_is_name(p, name, kind)) return true;
+    return parser_fail(p, "Illegal %s name \"%s\" in class %s", kind == NAME_OF_FIELD ? "field" : "method", name->text,
+                       parser_class_name(p));
+}
+
+bool check_class_name(Parser *p, const Symbol *name) {
+    if (p->options->trusted) return true;
+    return (name->text[0] == '[' ? is_one_type(p, name->text) : symbol_is_name(p, name, NAME_OF_CLASS)) ||
+           PARSER_REJECT(p, "Illegal class name \"%s\"", name->text);
+}
+
+bool check_field_name(Parser *p, const Symbol *name) { return check_member_name(p, name, NAME_OF_FIELD); }
+
+bool check_field_name_and_type(Parser *p, const Symbol *name, const Symbol *descriptor) {
+    if (p->options->trusted) return true;
+    return check_field_name(p, name) &&
+           (is_one_type(p, descriptor->text) || fail_descriptor(p, "Field", name, descriptor));
+}
+
+bool check_method_descriptor(Parser *p, const Symbol *name, const Symbol *descriptor) {
+    return p->options->trusted || is_method_descriptor(p, name, descriptor) ||
+           fail_descriptor(p, "Method", name, descriptor);
+}
+
+bool check_method_name_and_type(Parser *p, const Symbol *name, const Symbol *descriptor) {
+    const bool is_initializer = name == SYMBOL("<init>") || name == SYMBOL("<clinit>");
+    return (is_initializer || check_member_name(p, name, NAME_OF_METHOD)) &&
+           check_method_descriptor(p, name, descriptor);
+}

@@ -1,0 +1,38 @@
+#include "vm/classfile/segment.h"
+#include "vm/classfile/class.h"
+
+/* Many loaders define one small class, so segments start small and double. */
+enum { FIRST_SEGMENT_SIZE = 1024, MAX_SEGMENT_SIZE = 256 * 1024 };
+
+static Segment *segment_with_room(SegmentList *list, size_t room) {
+    Segment *newest = GET(list->newest);
+    if (newest && room <= newest->size - newest->used) return newest;
+    size_t size = newest ? 2 * (size_t)newest->size : FIRST_SEGMENT_SIZE;
+    if (size > MAX_SEGMENT_SIZE) size = MAX_SEGMENT_SIZE;
+    if (size < sizeof(Segment) + room) size = sizeof(Segment) + room;
+    Segment *segment = space_allocate_meta(size);
+    segment->used = sizeof *segment;
+    segment->size = (uint32_t)size;
+    SET(segment->next, newest);
+    SET(list->newest, segment);
+    return segment;
+}
+
+void *segment_allocate(SegmentList *list, size_t size) {
+    if (!size) return NULL;
+    size = ALIGN_UP(size, 4);
+    pthread_mutex_lock(&list->lock);
+    Segment *segment = segment_with_room(list, size);
+    void *block = (char *)segment + segment->used;
+    segment->used += (uint32_t)size;
+    pthread_mutex_unlock(&list->lock);
+    return block;
+}
+
+void segment_add_class(SegmentList *list, Class *cls) {
+    pthread_mutex_lock(&list->lock);
+    Segment *segment = segment_with_room(list, 0);
+    cls->next_in_segment = segment->first_class;
+    SET(segment->first_class, cls);
+    pthread_mutex_unlock(&list->lock);
+}
