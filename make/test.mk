@@ -1,0 +1,14 @@
+# Unit test programs, and the entry to test/run. `make test ARGS='-m int bytecode'` passes on a selection.
+
+# Every file in test/unit/ that is not a test is linked into each of them.
+UNIT_SUPPORT := $(patsubst %,$(OUT)/obj/%.o,$(filter-out %_test.c,$(wildcard test/unit/*.c)))
+UNIT_TESTS := $(patsubst test/unit/%.c,$(OUT)/unit/%,$(wildcard test/unit/*_test.c))
+
+$(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(LIBRARY_OBJECTS) $(EXPORT_MAPS)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(filter %.o,$^) $$(pkg-config --libs check) $(LDLIBS)
+
+.PHONY: test
+test:
+	@tools/packages install build bench test bench/workloads/h2/packages
+	@JAVA_HOME='$(JAVA_HOME)' test/run $(ARGS)

@@ -1,0 +1,49 @@
+# What test/run and run-one share. Both work from the project's root.
+
+export JAVA_HOME=${JAVA_HOME:-/usr/lib/jvm/java-17-openjdk-amd64} LANG=C.UTF-8
+unset LC_ALL CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+RESULTS=$PWD/build/test
+WAYS=(default off int comp gc train restore)
+
+fail() {
+    echo "test/run: $*" >&2
+    exit 2
+}
+
+build_of() {
+    case $1 in
+    debug* | sanitize*) echo "${1%%-*}" ;;
+    *) echo release ;;
+    esac
+}
+
+way_of() {
+    case $1 in
+    release | debug | sanitize) echo default ;;
+    release-* | debug-* | sanitize-*) echo "${1#*-}" ;;
+    *) echo "$1" ;;
+    esac
+}
+
+folder_of() { if [ "$1" = release ]; then echo build; else echo "build/$1"; fi; }
+
+# The text after "// KEY:" in a Java test.
+directive() { sed -n "s|^// $2: *||p" "test/$1.java" | paste -s -d ' '; }
+
+# Compiles the Java tests among the arguments that changed, in one JVM, each into a folder of its own.
+compile_java_tests() {
+    local test folder options commands=''
+    for test in "$@"; do
+        [[ $test == java/* ]] || continue
+        folder=$RESULTS/$test
+        [[ $folder/classes/${test##*/}.class -nt test/$test.java && $folder/classes -nt test/$test.c &&
+            $folder/classes -nt $JAVA_HOME/lib/modules ]] && continue
+        rm -rf "$folder"
+        mkdir -p "$folder/classes"
+        options=$(directive "$test" javac)
+        commands+="${folder#"$PWD/"}/compile.log ${options:---release 17} -encoding UTF-8"
+        commands+=" -d ${folder#"$PWD/"}/classes test/$test.java"$'\n'
+    done
+    [ -z "$commands" ] ||
+        printf %s "$commands" | "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC test/runner/Compile.java
+}
