@@ -1,0 +1,197 @@
+/* The JNI functions for arrays, strings and direct buffers. Arrays never move, so C gets their elements in place. */
+#include "base/utf8.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/load.h"
+#include "vm/jni/functions.h"
+#include "vm/objects/allocate.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/call.h"
+
+jsize jni_GetArrayLength(JNIEnv *env, jarray array) {
+    JNI_ENTER(env);
+    return array_length(handle_ref(array));
+}
+
+jobjectArray jni_NewObjectArray(JNIEnv *env, jsize length, jclass element_class, jobject initial) {
+    JNI_ENTER(env);
+    Class *component = handle_class(element_class);
+    const Ref array = class_initialize(t, component) ? array_new(t, class_array_of(t, component), length) : 0;
+    for (jsize i = 0; array && initial && i < length; i++) array_store_ref(array, i, handle_ref(initial));
+    return JNI_LOCAL(array);
+}
+
+static bool check_index(Thread *t, Ref array, jsize index) {
+    return (index >= 0 && index < array_length(array)) ||
+           throw_new(t, EXC_ARRAY_INDEX, "Index %d out of bounds for length %d", index, array_length(array));
+}
+
+jobject jni_GetObjectArrayElement(JNIEnv *env, jobjectArray handle, jsize index) {
+    JNI_ENTER(env);
+    const Ref array = handle_ref(handle);
+    return check_index(t, array, index) ? JNI_LOCAL(array_ref(array, index)) : NULL;
+}
+
+static void throw_store_mismatch(Thread *t, const Class *array_class, jsize index, const Class *stored) {
+    const Class *element = GET(array_class->component);
+    char brackets[2 * UINT8_MAX + 1] = "";
+    for (char *end = brackets; class_is_array(element); element = GET(element->component)) end = stpcpy(end, "[]");
+    throw_new(t, EXC_ARRAY_STORE, "type mismatch: can not store %s to %s[%d]%s", CLASS_JAVA_NAME(stored),
+              CLASS_JAVA_NAME(element), index, brackets);
+}
+
+void jni_SetObjectArrayElement(JNIEnv *env, jobjectArray handle, jsize index, jobject value_handle) {
+    JNI_ENTER(env);
+    const Ref array = handle_ref(handle), value = handle_ref(value_handle);
+    if (!check_index(t, array, index)) return;
+    if (!value || class_is_subtype(object_class(value), GET(object_class(array)->component)))
+        array_store_ref(array, index, value);
+    else
+        throw_store_mismatch(t, object_class(array), index, object_class(value));
+}
+
+static jarray new_primitive_array(JNIEnv *env, JavaType type, jsize length) {
+    JNI_ENTER(env);
+    return JNI_LOCAL(array_new(t, class_primitive_array(type), length));
+}
+
+void *jni_GetPrimitiveArrayCritical(JNI_UNUSED JNIEnv *env, jarray array, jboolean *is_copy) {
+    if (is_copy) *is_copy = JNI_FALSE;
+    return array_data(handle_ref(array));
+}
+
+void jni_ReleasePrimitiveArrayCritical(JNI_UNUSED JNIEnv *env, JNI_UNUSED jarray array, JNI_UNUSED void *elements,
+                                       JNI_UNUSED jint mode) {}
+
+static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize length, void *buffer, bool into_array) {
+    JNI_ENTER(env);
+    const Ref array = handle_ref(handle);
+    if (length < 0) {
+        throw_new(t, EXC_ARRAY_INDEX, "Length %d is negative", length);
+    } else if (start < 0 || start > array_length(array) - length) {
+        throw_new(t, EXC_ARRAY_INDEX, "Array region %d..%lld out of bounds for length %d", start,
+                  (long long)start + length, array_length(array));
+    } else if (length) {
+        const size_t size = type_size(object_class(array)->element_type);
+        char *region = (char *)array_data(array) + size * (size_t)start;
+        memmove(into_array ? region : buffer, into_array ? buffer : region, size * (size_t)length);
+    }
+}
+
+#define DEFINE_ARRAY_FUNCTIONS(Type, CType, member, type)                                                        \
+    jarray jni_New##Type##Array(JNIEnv *env, jsize length) { return new_primitive_array(env, type, length); }    \
+    CType *jni_Get##Type##ArrayElements(JNIEnv *env, jarray array, jboolean *is_copy) {                          \
+        return jni_GetPrimitiveArrayCritical(env, array, is_copy);                                               \
+    }                                                                                                            \
+    void jni_Release##Type##ArrayElements(JNIEnv *env, jarray array, CType *elements, jint mode) {               \
+        jni_ReleasePrimitiveArrayCritical(env, array, elements, mode);                                           \
+    }                                                                                                            \
+    void jni_Get##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, CType *buffer) {       \
+        copy_region(env, array, start, length, buffer, false);                                                   \
+    }                                                                                                            \
+    void jni_Set##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, const CType *buffer) { \
+        copy_region(env, array, start, length, (void *)buffer, true);                                            \
+    }
+JNI_PRIMITIVES(DEFINE_ARRAY_FUNCTIONS)
+
+jstring jni_NewString(JNIEnv *env, const jchar *units, jsize length) {
+    JNI_ENTER(env);
+    return JNI_LOCAL(string_from_utf16(t, units, length < 0 ? 0 : (size_t)length));
+}
+
+jstring jni_NewStringUTF(JNIEnv *env, const char *text) {
+    JNI_ENTER(env);
+    return text ? JNI_LOCAL(string_new(t, text)) : NULL;
+}
+
+jsize jni_GetStringLength(JNIEnv *env, jstring string) {
+    JNI_ENTER(env);
+    return string_length(handle_ref(string));
+}
+
+static bool check_string_region(Thread *t, Ref string, jsize start, jsize length) {
+    return (start >= 0 && length >= 0 && start <= string_length(string) - length) ||
+           throw_without_message(t, "java/lang/StringIndexOutOfBoundsException");
+}
+
+static jchar *copy_units(Ref string, jsize start, jsize length, jchar *buffer) {
+    for (jsize i = 0; i < length; i++) buffer[i] = string_char_at(string, start + i);
+    return buffer;
+}
+
+/* With a closing zero, for the caller to free. */
+static jchar *new_units(Ref string, jsize start, jsize length) {
+    return copy_units(string, start, length, memory_allocate(((size_t)length + 1) * sizeof(jchar)));
+}
+
+void jni_GetStringRegion(JNIEnv *env, jstring string, jsize start, jsize length, jchar *buffer) {
+    JNI_ENTER(env);
+    if (check_string_region(t, handle_ref(string), start, length))
+        copy_units(handle_ref(string), start, length, buffer);
+}
+
+const jchar *jni_GetStringChars(JNIEnv *env, jstring string, jboolean *is_copy) {
+    JNI_ENTER(env);
+    if (is_copy) *is_copy = JNI_TRUE;
+    return new_units(handle_ref(string), 0, string_length(handle_ref(string)));
+}
+
+void jni_ReleaseStringChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string, const jchar *units) {
+    free((void *)units);
+}
+
+const jchar *jni_GetStringCritical(JNIEnv *env, jstring string, jboolean *is_copy) {
+    return jni_GetStringChars(env, string, is_copy);
+}
+
+void jni_ReleaseStringCritical(JNIEnv *env, jstring string, const jchar *units) {
+    jni_ReleaseStringChars(env, string, units);
+}
+
+const char *jni_GetStringUTFChars(JNIEnv *env, jstring string, jboolean *is_copy) {
+    JNI_ENTER(env);
+    if (is_copy) *is_copy = JNI_TRUE;
+    return string_to_utf8(handle_ref(string));
+}
+
+void jni_ReleaseStringUTFChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string, const char *text) {
+    free((void *)text);
+}
+
+jsize jni_GetStringUTFLength(JNIEnv *env, jstring string) {
+    const char *text = jni_GetStringUTFChars(env, string, NULL);
+    const size_t length = strlen(text);
+    free((void *)text);
+    return (jsize)length;
+}
+
+void jni_GetStringUTFRegion(JNIEnv *env, jstring handle, jsize start, jsize length, char *buffer) {
+    JNI_ENTER(env);
+    const Ref string = handle_ref(handle);
+    if (!check_string_region(t, string, start, length) || !buffer) return;
+    for (jsize i = 0; i < length; i++) buffer = utf8_put_unit(buffer, string_char_at(string, start + i));
+    *buffer = '\0';
+}
+
+jobject jni_NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity) {
+    JNI_ENTER(env);
+    Method *constructor = KNOWN_METHOD(t, "java/nio/DirectByteBuffer", "<init>", "(JI)V");
+    return JNI_LOCAL(call_new(t, constructor, ARGS({.j = (intptr_t)address}, {.i = (jint)capacity})));
+}
+
+static bool is_direct_buffer(Thread *t, Ref object) {
+    const Class *direct = object ? KNOWN_CLASS(t, "sun/nio/ch/DirectBuffer") : NULL;
+    return direct && class_is_subtype(object_class(object), direct);
+}
+
+void *jni_GetDirectBufferAddress(JNIEnv *env, jobject handle) {
+    JNI_ENTER(env);
+    const Ref buffer = root_local(t, handle_ref(handle));
+    return is_direct_buffer(t, buffer) ? FIELD(void *, buffer, "java/nio/Buffer", "address") : NULL;
+}
+
+jlong jni_GetDirectBufferCapacity(JNIEnv *env, jobject handle) {
+    JNI_ENTER(env);
+    const Ref buffer = root_local(t, handle_ref(handle));
+    return is_direct_buffer(t, buffer) ? FIELD(int32_t, buffer, "java/nio/Buffer", "capacity") : -1;
+}

@@ -1,0 +1,95 @@
+/* The JNI functions that call Java methods and make objects. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/jni/functions.h"
+#include "vm/objects/allocate.h"
+#include "vm/runtime/call.h"
+
+typedef enum { CALL_VIRTUAL, CALL_NONVIRTUAL, CALL_STATIC, CALL_NEW } CallKind;
+
+static Ref allocate_instance(Thread *t, Class *cls) {
+    if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE) || class_is_array(cls) || class_is_primitive(cls))
+        return throw_new(t, "java/lang/InstantiationException", "%s", CLASS_JAVA_NAME(cls));
+    if (cls == KNOWN_CLASS(t, "java/lang/Class"))
+        return throw_new(t, "java/lang/IllegalAccessException", "%s", CLASS_JAVA_NAME(cls));
+    return class_initialize(t, cls) ? object_new(t, cls) : 0;
+}
+
+jobject jni_AllocObject(JNIEnv *env, jclass cls) {
+    JNI_ENTER(env);
+    return JNI_LOCAL(allocate_instance(t, handle_class(cls)));
+}
+
+static int first_parameter(const Method *method) { return method->access & ACC_STATIC ? 0 : 1; }
+
+static bool dispatch(Thread *t, CallKind kind, Method *method, Value *args, Value *result) {
+    if (kind == CALL_NEW) {
+        result->ref = args[0].ref = allocate_instance(t, mirror_class(args[0].ref));
+        return result->ref && call_direct(t, method, args, NULL);
+    }
+    if (method->access & ACC_STATIC) return call_direct(t, method, args, result);
+    if (!args[0].ref) return throw_null_pointer(t);
+    return (kind == CALL_VIRTUAL ? call_virtual : call_direct)(t, method, args, result);
+}
+
+/* `target` is the receiver, or else the class. */
+static jvalue call_with_array(JNIEnv *env, CallKind kind, jobject target, jmethodID id, const jvalue *parameters) {
+    JNI_ENTER(env);
+    Method *method = (Method *)id;
+    const char *shape = GET(method->shape)->text;
+    Value args[method->arg_count + 1], result = {0};
+    args[0].ref = root_local(t, handle_ref(target));
+    for (int i = first_parameter(method); i < method->arg_count; i++) {
+        args[i] = jni_to_value((JavaType)shape[i], *parameters++);
+        if (shape[i] == TYPE_REF) root_local(t, args[i].ref); /* Its handle may be weak. */
+    }
+    const Ref earlier = exception_take(t);
+    if (!dispatch(t, kind, method, args, &result)) return (jvalue){.j = 0};
+    t->exception = earlier;
+    const JavaType type = kind == CALL_NEW ? TYPE_REF : method->return_type;
+    if (type == TYPE_REF) visit.result = result.ref;
+    return jni_from_value(type, result);
+}
+
+static jvalue call_with_list(JNIEnv *env, CallKind kind, jobject target, jmethodID id, va_list list) {
+    const Method *method = (const Method *)id;
+    jvalue parameters[method->arg_count + 1], *next = parameters;
+    for (const char *type = GET(method->shape)->text + first_parameter(method); *type; type++, next++) {
+        switch (*type) {
+        case TYPE_REF: next->l = va_arg(list, jobject); break;
+        case TYPE_LONG: next->j = va_arg(list, jlong); break;
+        case TYPE_FLOAT: next->f = (jfloat)va_arg(list, jdouble); break;
+        case TYPE_DOUBLE: next->d = va_arg(list, jdouble); break;
+        default: next->i = va_arg(list, jint);
+        }
+    }
+    return call_with_array(env, kind, target, id, parameters);
+}
+
+/* A call's three forms. `give` returns or drops the member `pick` of the result, and `...` stands for the parameters
+ * before the method, among them `target`. */
+#define DEFINE_FORMS(name, CType, give, pick, kind, ...)                                 \
+    CType jni_##name(JNIEnv *env, __VA_ARGS__, jmethodID method, ...) {                  \
+        va_list list;                                                                    \
+        va_start(list, method);                                                          \
+        const jvalue result = call_with_list(env, kind, target, method, list);           \
+        va_end(list);                                                                    \
+        give result.pick;                                                                \
+    }                                                                                    \
+    CType jni_##name##V(JNIEnv *env, __VA_ARGS__, jmethodID method, va_list list) {      \
+        give call_with_list(env, kind, target, method, list).pick;                       \
+    }                                                                                    \
+    CType jni_##name##A(JNIEnv *env, __VA_ARGS__, jmethodID method, const jvalue *all) { \
+        give call_with_array(env, kind, target, method, all).pick;                       \
+    }
+
+#define DEFINE_KINDS(Type, CType, give, pick)                                                      \
+    DEFINE_FORMS(Call##Type##Method, CType, give, pick, CALL_VIRTUAL, jobject target)              \
+    DEFINE_FORMS(CallNonvirtual##Type##Method, CType, give, pick, CALL_NONVIRTUAL, jobject target, \
+                 JNI_UNUSED jclass cls)                                                            \
+    DEFINE_FORMS(CallStatic##Type##Method, CType, give, pick, CALL_STATIC, jclass target)
+#define DEFINE_CALL_FUNCTIONS(Type, CType, member, type) DEFINE_KINDS(Type, CType, return, member)
+
+JNI_VALUE_TYPES(DEFINE_CALL_FUNCTIONS)
+DEFINE_KINDS(Void, void, (void), j)
+DEFINE_FORMS(NewObject, jobject, return, l, CALL_NEW, jclass target)

@@ -1,0 +1,197 @@
+/* The JNI functions that find and question classes and their members, and that reach fields. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/load.h"
+#include "vm/jdk/reflect.h"
+#include "vm/jni/functions.h"
+#include "vm/runtime/call.h"
+
+/* NULL when nothing can have that name. */
+static const Symbol *existing_symbol(const char *text) { return symbol_find(text, strlen(text)); }
+
+static const Symbol *class_name_symbol(Thread *t, const char *name, size_t length) {
+    if (length <= SYMBOL_MAX_LENGTH) return symbol_intern(name, length);
+    throw_new(t, EXC_NO_CLASS_DEF, "Class name exceeds maximum length of %d: %s", SYMBOL_MAX_LENGTH, name);
+    return NULL;
+}
+
+jclass jni_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
+    JNI_ENTER(env);
+    ClassDefinition definition = {.loader = loader_of(handle_ref(loader)),
+                                  .bytes = {(const uint8_t *)bytes, length < 0 ? 0 : (size_t)length}};
+    if (name && !(definition.name = class_name_symbol(t, name, strlen(name)))) return NULL;
+    const Class *cls = class_define(t, &definition);
+    return cls ? JNI_LOCAL(class_mirror(cls)) : NULL;
+}
+
+/* The loader of the native method under way; in JNI_OnLoad, of the class that loads the library; and with no Java
+ * frame, the system class loader. NULL with an exception pending. */
+static Loader *context_loader(Thread *t) {
+    StackIter frames = stack_iter(t);
+    Value found;
+    if (!stack_next(&frames)) {
+        Method *system = KNOWN_METHOD(t, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
+        return call_direct(t, system, NULL, &found) ? loader_of(found.ref) : NULL;
+    }
+    const Class *caller = GET(frames.method->owner);
+    if (GET(caller->name) != SYMBOL("jdk/internal/loader/NativeLibraries")) return GET(caller->loader);
+    Method *from = KNOWN_METHOD(t, "jdk/internal/loader/NativeLibraries", "getFromClass", "()Ljava/lang/Class;");
+    if (!call_direct(t, from, NULL, &found)) return NULL;
+    return found.ref ? GET(mirror_class(found.ref)->loader) : loader_boot();
+}
+
+static Class *find_class(Thread *t, const char *name) {
+    if (!name) {
+        throw_new(t, EXC_NO_CLASS_DEF, "No class name given");
+        return NULL;
+    }
+    const size_t length = strlen(name);
+    const bool is_descriptor = name[0] == 'L' && name[length - 1] == ';'; /* Libraries rely on HotSpot taking it. */
+    const Symbol *symbol = class_name_symbol(t, name + is_descriptor, is_descriptor ? length - 2 : length);
+    Loader *loader = symbol ? context_loader(t) : NULL;
+    Class *cls = loader ? class_load(t, loader, symbol) : NULL;
+    return cls && class_initialize(t, cls) ? cls : NULL;
+}
+
+jclass jni_FindClass(JNIEnv *env, const char *name) {
+    JNI_ENTER(env);
+    const Ref earlier = exception_take(t);
+    const Class *cls = find_class(t, name);
+    if (!cls) return NULL;
+    t->exception = earlier;
+    return JNI_LOCAL(class_mirror(cls));
+}
+
+jclass jni_GetSuperclass(JNIEnv *env, jclass handle) {
+    JNI_ENTER(env);
+    const Class *cls = handle_class(handle);
+    return class_is_interface(cls) || !GET(cls->super) ? NULL : JNI_LOCAL(class_mirror(GET(cls->super)));
+}
+
+jboolean jni_IsAssignableFrom(JNIEnv *env, jclass cls, jclass target) {
+    JNI_ENTER(env);
+    return class_is_subtype(handle_class(cls), handle_class(target));
+}
+
+jclass jni_GetObjectClass(JNIEnv *env, jobject object) {
+    JNI_ENTER(env);
+    return JNI_LOCAL(class_mirror(object_class(handle_ref(object))));
+}
+
+jboolean jni_IsInstanceOf(JNIEnv *env, jobject handle, jclass cls) {
+    JNI_ENTER(env);
+    const Ref object = handle_ref(handle);
+    return !object || class_is_subtype(object_class(object), handle_class(cls));
+}
+
+jobject jni_GetModule(JNIEnv *env, jclass handle) {
+    JNI_ENTER(env);
+    const Ref mirror = handle_ref(handle);
+    if (!mirror)
+        throw_new(t, EXC_NULL_POINTER, "class is null");
+    else if (object_class(mirror) != KNOWN_CLASS(t, "java/lang/Class"))
+        throw_new(t, EXC_ILLEGAL_ARGUMENT, "Invalid class");
+    else
+        return JNI_LOCAL(FIELD(Ref, mirror, "java/lang/Class", "module"));
+    return NULL;
+}
+
+static jmethodID find_method(JNIEnv *env, jclass handle, const char *name, const char *signature, uint16_t is_static) {
+    JNI_ENTER(env);
+    Class *cls = handle_class(handle);
+    if (!class_initialize(t, cls)) return NULL;
+    if (!name) name = "<init>";
+    const Symbol *symbol = existing_symbol(name), *descriptor = existing_symbol(signature);
+    Method *method = NULL;
+    if (symbol && descriptor)
+        method = (name[0] == '<' ? class_declared_method : class_find_method)(cls, symbol, descriptor);
+    if (method && (method->access & ACC_STATIC) == is_static) return (jmethodID)method;
+    if (symbol && descriptor)
+        throw_new(t, EXC_NO_SUCH_METHOD, "%sL%s;.%s%s", is_static ? "static " : "", class_name(cls), name, signature);
+    else
+        throw_new(t, EXC_NO_SUCH_METHOD, "%s", name);
+    return NULL;
+}
+
+jmethodID jni_GetMethodID(JNIEnv *env, jclass cls, const char *name, const char *signature) {
+    return find_method(env, cls, name, signature, 0);
+}
+
+jmethodID jni_GetStaticMethodID(JNIEnv *env, jclass cls, const char *name, const char *signature) {
+    return find_method(env, cls, name, signature, ACC_STATIC);
+}
+
+static jfieldID find_field(JNIEnv *env, jclass handle, const char *name, const char *signature, uint16_t is_static) {
+    JNI_ENTER(env);
+    Class *cls = handle_class(handle);
+    if (!class_initialize(t, cls)) return NULL;
+    const Symbol *symbol = existing_symbol(name), *descriptor = existing_symbol(signature);
+    for (const Class *from = cls; from && symbol && descriptor; from = GET(from->super)) {
+        Field *field = class_find_field(from, symbol, descriptor);
+        if (field && (field->access & ACC_STATIC) == is_static) return (jfieldID)field;
+    }
+    if (is_static)
+        throw_new(t, EXC_NO_SUCH_FIELD, "%s", name);
+    else
+        throw_new(t, EXC_NO_SUCH_FIELD, "%s.%s %s", CLASS_JAVA_NAME(cls), name, signature);
+    return NULL;
+}
+
+jfieldID jni_GetFieldID(JNIEnv *env, jclass cls, const char *name, const char *signature) {
+    return find_field(env, cls, name, signature, 0);
+}
+
+jfieldID jni_GetStaticFieldID(JNIEnv *env, jclass cls, const char *name, const char *signature) {
+    return find_field(env, cls, name, signature, ACC_STATIC);
+}
+
+jmethodID jni_FromReflectedMethod(JNIEnv *env, jobject reflected) {
+    JNI_ENTER(env);
+    Method *method = reflect_to_method(handle_ref(reflected));
+    return class_initialize(t, GET(method->owner)) ? (jmethodID)method : NULL;
+}
+
+jfieldID jni_FromReflectedField(JNIEnv *env, jobject reflected) {
+    JNI_ENTER(env);
+    Field *field = reflect_to_field(handle_ref(reflected));
+    return class_initialize(t, GET(field->owner)) ? (jfieldID)field : NULL;
+}
+
+jobject jni_ToReflectedMethod(JNIEnv *env, JNI_UNUSED jclass cls, jmethodID method, JNI_UNUSED jboolean is_static) {
+    JNI_ENTER(env);
+    return JNI_LOCAL(reflect_from_method(t, (const Method *)method));
+}
+
+jobject jni_ToReflectedField(JNIEnv *env, JNI_UNUSED jclass cls, jfieldID field, JNI_UNUSED jboolean is_static) {
+    JNI_ENTER(env);
+    return JNI_LOCAL(reflect_from_field(t, (const Field *)field));
+}
+
+static void *field_address(jobject holder, const Field *field) {
+    return field->access & ACC_STATIC ? field_static_address(field) : object_field(handle_ref(holder), field->offset);
+}
+
+static jvalue get_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type) {
+    JNI_ENTER(env);
+    const Value value = value_load(field_address(holder, (const Field *)field), type);
+    if (type == TYPE_REF) visit.result = value.ref;
+    return jni_from_value(type, value);
+}
+
+static void set_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type, jvalue value) {
+    JNI_ENTER(env);
+    /* A boolean field keeps the lowest bit, where an argument is true for any bit. */
+    const Value stored = jni_to_value(type == TYPE_BOOLEAN ? TYPE_BYTE : type, value);
+    value_store(field_address(holder, (const Field *)field), type, stored);
+}
+
+#define DEFINE_ACCESSORS(Name, CType, member, type)                                       \
+    CType jni_Get##Name##Field(JNIEnv *env, jobject holder, jfieldID field) {             \
+        return get_field(env, holder, field, type).member;                                \
+    }                                                                                     \
+    void jni_Set##Name##Field(JNIEnv *env, jobject holder, jfieldID field, CType value) { \
+        set_field(env, holder, field, type, (jvalue){.member = value});                   \
+    }
+#define DEFINE_FIELD_FUNCTIONS(Type, ...) \
+    DEFINE_ACCESSORS(Type, __VA_ARGS__) DEFINE_ACCESSORS(Static##Type, __VA_ARGS__)
+JNI_VALUE_TYPES(DEFINE_FIELD_FUNCTIONS)

@@ -1,0 +1,82 @@
+/* What the JNI functions share: handles, local frames, and the step from JNI code into the VM and back.
+ *
+ * JNI code runs as a blocked thread. Objects never move, so a local handle is the Ref itself, kept alive by an entry in
+ * Thread.local_roots; a global or weak one is the address of a root slot. A jfieldID is a Field, a jmethodID a Method.
+ */
+#pragma once
+#include "vm/objects/object.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/exception.h"
+#include <jni.h>
+
+extern const struct JNINativeInterface_ jni_function_table;
+extern JavaVM jni_java_vm;
+
+static inline JNIEnv *jni_env(Thread *t) {
+    t->jni_functions = &jni_function_table;
+    return (JNIEnv *)&t->jni_functions;
+}
+static inline Thread *jni_thread(JNIEnv *env) { return (Thread *)((char *)env - offsetof(Thread, jni_functions)); }
+
+bool jni_version_is_supported(jint version);
+
+/* For a parameter that the JNI specification has and this VM does not need. */
+#define JNI_UNUSED __attribute__((unused))
+
+/* The low bits of a handle. */
+enum { HANDLE_LOCAL, HANDLE_GLOBAL, HANDLE_WEAK, HANDLE_KIND_BITS = 2, HANDLE_KIND_MASK = 3 };
+
+static inline int handle_kind(jobject handle) { return (int)((uintptr_t)handle & HANDLE_KIND_MASK); }
+static inline Ref *handle_slot(jobject handle) { return (Ref *)((uintptr_t)handle & ~(uintptr_t)HANDLE_KIND_MASK); }
+/* The caller keeps `ref` rooted. */
+static inline jobject handle_of(Ref ref) { return (jobject)((uintptr_t)ref << HANDLE_KIND_BITS); }
+static inline Ref handle_ref(jobject handle) {
+    return handle_kind(handle) == HANDLE_LOCAL ? (Ref)((uintptr_t)handle >> HANDLE_KIND_BITS) : *handle_slot(handle);
+}
+static inline Class *handle_class(jclass handle) { return mirror_class(handle_ref(handle)); }
+
+static inline jvalue jni_from_value(JavaType type, Value value) {
+    return type == TYPE_REF ? (jvalue){.l = handle_of(value.ref)} : (jvalue){.j = value.j};
+}
+static inline Value jni_to_value(JavaType type, jvalue value) {
+    if (type == TYPE_REF) return (Value){.j = handle_ref(value.l)};
+    return type == TYPE_BOOLEAN ? (Value){.j = value.z != 0} : value_load(&value, type);
+}
+
+/* A thread's local frames. Those of the native method under way begin at `starts[base]`. */
+typedef struct JniFrames {
+    uint32_t base, count, capacity;
+    RootScope starts[];
+} JniFrames;
+
+/* Brackets a native method, which gets a local frame of its own. Pass the first's result to the second. */
+uint32_t jni_frames_enter(Thread *t);
+void jni_frames_leave(Thread *t, uint32_t outer_base);
+
+/* A JNI function's stay in the VM. Of all that it roots, only `result` outlasts it. */
+typedef struct {
+    Thread *thread;
+    RootScope scope;
+    Ref result;
+} JniVisit;
+
+JniVisit jni_visit_begin(JNIEnv *env);
+void jni_visit_end(const JniVisit *visit);
+
+/* Makes the thread `t` run until the enclosing block ends. */
+#define JNI_ENTER(env)                                                             \
+    JniVisit visit __attribute__((cleanup(jni_visit_end))) = jni_visit_begin(env); \
+    __attribute__((unused)) Thread *const t = visit.thread
+/* The new local handle that a function which used JNI_ENTER returns. */
+#define JNI_LOCAL(ref) handle_of(visit.result = (ref))
+
+#define JNI_PRIMITIVES(X) /* name in functions, C type, member of jvalue, type */ \
+    X(Boolean, jboolean, z, TYPE_BOOLEAN)                                         \
+    X(Byte, jbyte, b, TYPE_BYTE)                                                  \
+    X(Char, jchar, c, TYPE_CHAR)                                                  \
+    X(Short, jshort, s, TYPE_SHORT)                                               \
+    X(Int, jint, i, TYPE_INT)                                                     \
+    X(Long, jlong, j, TYPE_LONG)                                                  \
+    X(Float, jfloat, f, TYPE_FLOAT)                                               \
+    X(Double, jdouble, d, TYPE_DOUBLE)
+#define JNI_VALUE_TYPES(X) X(Object, jobject, l, TYPE_REF) JNI_PRIMITIVES(X)

@@ -1,0 +1,87 @@
+/* The JVM_* and jio_* functions that the JDK's libraries call on their own account. Their callers are JNI code, so the
+ * thread is blocked. The JDK ships no header for them. */
+#include "vm/jni/env.h"
+#include "vm/options.h"
+#include <dlfcn.h>
+#include <pthread.h>
+#include <time.h>
+
+#define EXPORT(type, name, ...)       \
+    JNIEXPORT type name(__VA_ARGS__); \
+    type name(__VA_ARGS__)
+
+EXPORT(void *, JVM_LoadLibrary, const char *path, jboolean throw_on_failure) {
+    void *library = dlopen(path, RTLD_LAZY);
+    if (library || !throw_on_failure) return library;
+    JNI_ENTER(jni_env(thread_current()));
+    throw_new(t, EXC_UNSATISFIED_LINK, "%s: %s", path, dlerror());
+    return NULL;
+}
+
+EXPORT(void, JVM_UnloadLibrary, void *library) { dlclose(library); }
+
+EXPORT(void *, JVM_FindLibraryEntry, void *library, const char *name) { return dlsym(library, name); }
+
+EXPORT(jboolean, JVM_IsSupportedJNIVersion, jint version) { return jni_version_is_supported(version); }
+
+EXPORT(jint, JVM_ActiveProcessorCount, void) { return vm_options.processor_count; }
+
+EXPORT(jboolean, JVM_IsUseContainerSupport, void) { return JNI_TRUE; }
+
+EXPORT(jboolean, JVM_SupportsCX8, void) { return JNI_TRUE; }
+
+static jlong nanos_of(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+EXPORT(jlong, JVM_NanoTime, JNI_UNUSED JNIEnv *env, JNI_UNUSED jclass cls) { return nanos_of(CLOCK_MONOTONIC); }
+
+EXPORT(jlong, JVM_CurrentTimeMillis, JNI_UNUSED JNIEnv *env, JNI_UNUSED jclass cls) {
+    return nanos_of(CLOCK_REALTIME) / 1000000;
+}
+
+EXPORT(char *, JVM_NativePath, char *path) { return path; }
+
+EXPORT(void *, JVM_RawMonitorCreate, void) {
+    pthread_mutex_t *mutex = memory_allocate(sizeof(pthread_mutex_t));
+    pthread_mutex_init(mutex, NULL);
+    return mutex;
+}
+
+EXPORT(void, JVM_RawMonitorDestroy, void *mutex) {
+    pthread_mutex_destroy(mutex);
+    free(mutex);
+}
+
+EXPORT(jint, JVM_RawMonitorEnter, void *mutex) { return pthread_mutex_lock(mutex); }
+
+EXPORT(void, JVM_RawMonitorExit, void *mutex) { pthread_mutex_unlock(mutex); }
+
+/* Unlike vsnprintf, gives -1 when the text was cut. */
+EXPORT(int, jio_vsnprintf, char *buffer, size_t size, const char *format, va_list arguments) {
+    if ((intptr_t)size <= 0) return -1;
+    const int length = vsnprintf(buffer, size, format, arguments);
+    return (size_t)length < size ? length : -1;
+}
+
+EXPORT(int, jio_snprintf, char *buffer, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = jio_vsnprintf(buffer, size, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+EXPORT(int, jio_vfprintf, FILE *file, const char *format, va_list arguments) {
+    return vfprintf(file, format, arguments);
+}
+
+EXPORT(int, jio_fprintf, FILE *file, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vfprintf(file, format, arguments);
+    va_end(arguments);
+    return length;
+}
