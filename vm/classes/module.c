@@ -1,0 +1,153 @@
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/module_graph.h"
+#include "vm/objects/string.h"
+#include <stdio.h>
+
+enum { BUCKET_COUNT = 256, STRING_HASH_FACTOR = 31, MODULE_TEXT_SIZE = 300 };
+
+typedef struct {
+    LINK(Package) first;
+} Bucket;
+
+struct PackageTable {
+    Bucket buckets[BUCKET_COUNT];
+};
+
+ModuleGraph module_graph;
+
+static Bucket *bucket_of(const Loader *loader, uint32_t hash) {
+    return &loader->packages->buckets[hash % BUCKET_COUNT];
+}
+
+static uint32_t hash_of_string(Ref string) {
+    uint32_t hash = FIELD(uint32_t, string, "java/lang/String", "hash");
+    if (hash) return hash;
+    for (int32_t i = 0, length = string_length(string); i < length; i++)
+        hash = hash * STRING_HASH_FACTOR + string_char_at(string, i);
+    return hash;
+}
+
+static uint32_t hash_of_symbol(const Symbol *name) {
+    uint32_t hash = 0;
+    for (const char *at = name->text; *at;) {
+        const uint16_t unit = utf8_next_unit(&at);
+        hash = hash * STRING_HASH_FACTOR + (unit == '/' ? '.' : unit);
+    }
+    return hash;
+}
+
+static const Symbol *package_symbol(Package *package) {
+    if (!GET(package->symbol)) SET(package->symbol, string_to_internal_name(package->name));
+    return GET(package->symbol);
+}
+
+Package *package_find(const Loader *loader, const Symbol *name) {
+    if (!loader->packages) return NULL;
+    const uint32_t hash = hash_of_symbol(name);
+    Package *package = GET(bucket_of(loader, hash)->first);
+    while (package && (package->hash != hash || package_symbol(package) != name)) package = GET(package->next);
+    return package;
+}
+
+Package *package_find_string(const Loader *loader, Ref name) {
+    if (!loader->packages) return NULL;
+    const uint32_t hash = hash_of_string(name);
+    for (Package *package = GET(bucket_of(loader, hash)->first); package; package = GET(package->next))
+        if (package->name == name ||
+            (package->hash == hash && package_symbol(package) == string_to_internal_name(name)))
+            return package;
+    return NULL;
+}
+
+void package_add(Package *package, Module *module, Ref name) {
+    Loader *loader = GET(module->loader);
+    if (!loader->packages) loader->packages = space_allocate_state(sizeof *loader->packages);
+    package->hash = hash_of_string(name);
+    package->name = name;
+    package->exported_to.all = module->is_open;
+    SET(package->module, module);
+    Bucket *bucket = bucket_of(loader, package->hash);
+    SET(package->next, GET(bucket->first));
+    SET(bucket->first, package);
+}
+
+static bool module_set_lists(const ModuleSet *set, Ref module) {
+    for (const ModuleEdge *edge = GET(set->first); edge; edge = GET(edge->next))
+        if (edge->target == module) return true;
+    return false;
+}
+
+void module_set_add(ModuleSet *set, Ref module) {
+    if (module_set_lists(set, module)) return;
+    ModuleEdge *edge = space_allocate_state(sizeof *edge);
+    edge->target = module;
+    SET(edge->next, GET(set->first));
+    SET(set->first, edge);
+}
+
+/* Where a class stands among the modules. */
+typedef struct {
+    const Package *package; /* NULL in an unnamed module, as is `named`. */
+    const Module *named;
+    Ref object;
+} Membership;
+
+static Membership membership(const Loader *loader, const Symbol *package_name) {
+    const Package *package = package_find(loader, package_name);
+    if (package) return (Membership){package, GET(package->module), GET(package->module)->object};
+    if (loader == loader_boot()) return (Membership){.object = module_graph.java_base ? module_graph.boot_unnamed : 0};
+    return (Membership){.object =
+                            loader->object ? FIELD(Ref, loader->object, "java/lang/ClassLoader", "unnamedModule") : 0};
+}
+
+Ref module_object_of(const Loader *loader, const Symbol *package) { return membership(loader, package).object; }
+
+const Symbol *module_name_of(const Loader *loader, const Symbol *package_name) {
+    const Package *package = package_find(loader, package_name);
+    return package ? GET(GET(package->module)->name) : NULL;
+}
+
+bool module_java_base_is_defined(void) { return module_graph.java_base; }
+
+static bool module_set_has(const ModuleSet *set, Membership member) {
+    return set->all || (set->all_unnamed && !member.named) || module_set_lists(set, member.object);
+}
+
+static const char *module_text(Membership member, char text[static MODULE_TEXT_SIZE]) {
+    if (member.named)
+        snprintf(text, MODULE_TEXT_SIZE, "module %s", GET(member.named->name)->text);
+    else
+        snprintf(text, MODULE_TEXT_SIZE, "unnamed module @0x%x", object_identity_hash(member.object));
+    return text;
+}
+#define MODULE_TEXT(member) module_text(member, (char[MODULE_TEXT_SIZE]){0})
+
+bool module_allows_access(const Class *from, const Class *target, char *reason, size_t reason_size) {
+    if (!module_graph.java_base) return true;
+    const Membership user = membership(GET(from->loader), GET(from->package));
+    const Membership used = membership(GET(target->loader), GET(target->package));
+    if (user.named == used.named) return true;
+    const bool reads = !user.named || used.named == module_graph.java_base || module_set_has(&user.named->reads, used);
+    if (reads && (!used.named || module_set_has(&used.package->exported_to, user))) return true;
+
+    const char *user_text = MODULE_TEXT(user), *used_text = MODULE_TEXT(used);
+    char *package = reads ? string_to_utf8(used.package->name) : NULL;
+    char *cause = reads ? memory_format("%s does not export %s to %s", used_text, package, user_text)
+                        : memory_format("%s does not read %s", user_text, used_text);
+    snprintf(reason, reason_size, "class %s (in %s) cannot access class %s (in %s) because %s", CLASS_JAVA_NAME(from),
+             user_text, CLASS_JAVA_NAME(target), used_text, cause);
+    free(cause);
+    free(package);
+    return false;
+}
+
+void module_visit_roots(RefVisitor *visitor) {
+    visitor->visit(visitor, module_graph.boot_unnamed);
+    for (const Module *module = GET(module_graph.newest); module; module = GET(module->next)) {
+        visitor->visit(visitor, module->object);
+        visitor->visit(visitor, module->location);
+        visitor->visit(visitor, module->package_names);
+    }
+}
