@@ -12,3 +12,17 @@ Ref reflect_from_method(Thread *t, const Method *method);
 bool reflect_is_trusted_final(const Field *field);
 /* Unsafe reaches a static through its owner's Class object and this offset, which may be negative. */
 int64_t reflect_field_offset(const Field *field);
+
+/* Initializes `cls` and makes an instance with no constructor run, or throws InstantiationException. */
+Ref reflect_allocate_instance(Thread *t, Class *cls);
+/* The Class[] of a Method or a Constructor, not copied. */
+Ref reflect_parameter_types(Ref executable);
+
+/* Throws IllegalArgumentException unless `index` is a constant of `cls` whose tag's bit is among `tags`. */
+#define POOL_TAG_BIT(tag) (1U << (tag))
+bool reflect_check_constant(Thread *t, const Class *cls, int32_t index, uint32_t tags);
+/* Turns an argument or array element that Java passed as an Object into a value of the primitive type `to`, widening
+ * it if need be, or throws IllegalArgumentException. */
+bool reflect_unbox(Thread *t, Ref box, JavaType to, Value *value);
+/* The same for a value that is primitive already. */
+bool reflect_widen(Thread *t, JavaType from, JavaType to, Value *value);

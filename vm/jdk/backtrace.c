@@ -1,0 +1,119 @@
+#include "vm/jdk/backtrace.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/load.h"
+#include "vm/classfile/attributes.h"
+#include "vm/jdk/callers.h"
+#include "vm/jdk/results.h"
+#include "vm/objects/roots.h"
+
+#define THROWABLE "java/lang/Throwable"
+#define ELEMENT "java/lang/StackTraceElement"
+
+enum { MAX_DEPTH = 1024, NATIVE_LINE_NUMBER = -2 };
+_Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one element of a long[]");
+
+static BacktraceFrame frame_at(const StackIter *iter) {
+    return (BacktraceFrame){.method = {space_offset(iter->method)}, .bci = (uint16_t)iter->bci};
+}
+
+/* Steps over the methods called `name` that work on a throwable of class `thrown`. False at the stack's end. */
+static bool skip_own_methods(StackIter *iter, const Class *thrown, const Symbol *name) {
+    while (GET(iter->method->name) == name && class_is_subtype(thrown, GET(iter->method->owner)))
+        if (!stack_next(iter)) return false;
+    return true;
+}
+
+static int32_t collect_frames(const Thread *t, const Class *thrown, BacktraceFrame frames[static MAX_DEPTH]) {
+    StackIter iter = stack_iter(t);
+    if (!stack_next(&iter) || !skip_own_methods(&iter, thrown, SYMBOL("fillInStackTrace")) ||
+        !skip_own_methods(&iter, thrown, SYMBOL("<init>")))
+        return 0;
+    const bool newest_shows = !method_is_hidden(iter.method);
+    int32_t depth = 0;
+    do {
+        if (!method_is_hidden(iter.method)) frames[depth++] = frame_at(&iter);
+    } while (depth < MAX_DEPTH && stack_next(&iter));
+    frames[0].is_newest = newest_shows;
+    return depth;
+}
+
+bool backtrace_fill(Thread *t, Ref throwable) {
+    BacktraceFrame frames[MAX_DEPTH];
+    const int32_t depth = collect_frames(t, object_class(throwable), frames);
+    const Ref array = array_allocate(t, class_primitive_array(TYPE_LONG), depth);
+    if (array) memcpy(array_data(array), frames, depth * sizeof *frames);
+    FIELD(int32_t, throwable, THROWABLE, "depth") = array ? depth : 0;
+    return SET_MADE_FIELD(throwable, THROWABLE, "backtrace", array);
+}
+
+const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
+    const Ref array = FIELD(Ref, throwable, THROWABLE, "backtrace");
+    *count = array ? array_length(array) : 0;
+    return array ? array_data(array) : NULL;
+}
+
+Backtrace backtrace_capture(const Thread *stopped) {
+    Backtrace trace = {0};
+    for (StackIter iter = stack_iter(stopped); trace.count < MAX_DEPTH && stack_next(&iter);)
+        VEC_PUSH(&trace, frame_at(&iter));
+    return trace;
+}
+
+static Ref module_version(Ref module) {
+    const Ref descriptor = FIELD(Ref, module, "java/lang/Module", "descriptor");
+    const Ref version = descriptor ? FIELD(Ref, descriptor, "java/lang/module/ModuleDescriptor", "version") : 0;
+    return version ? FIELD(Ref, version, "java/lang/module/ModuleDescriptor$Version", "version") : 0;
+}
+
+static void describe_origin(Ref element, Ref mirror) {
+    const Ref loader = FIELD(Ref, mirror, "java/lang/Class", "classLoader");
+    const Ref module = FIELD(Ref, mirror, "java/lang/Class", "module");
+    SET_REF_FIELD(element, ELEMENT, "declaringClassObject", mirror);
+    if (loader) SET_REF_FIELD(element, ELEMENT, "classLoaderName", FIELD(Ref, loader, "java/lang/ClassLoader", "name"));
+    if (!module) return;
+    SET_REF_FIELD(element, ELEMENT, "moduleName", FIELD(Ref, module, "java/lang/Module", "name"));
+    SET_REF_FIELD(element, ELEMENT, "moduleVersion", module_version(module));
+}
+
+bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t bci) {
+    Class *owner = GET(method->owner);
+    if (!class_thaw(t, owner)) return false;
+    describe_origin(element, class_mirror(owner));
+    FIELD(int32_t, element, ELEMENT, "lineNumber") =
+        method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER : attributes_line_number(method, bci);
+    const Bytes file = attributes_find(owner, owner->attributes, SYMBOL("SourceFile"));
+    return SET_MADE_FIELD(element, ELEMENT, "declaringClass", class_name_string(t, owner)) &&
+           SET_MADE_FIELD(element, ELEMENT, "methodName", string_of_symbol(t, GET(method->name))) &&
+           (!file.data || SET_MADE_FIELD(element, ELEMENT, "fileName",
+                                         string_of_symbol(t, pool_symbol(owner, read_be16(file.data)))));
+}
+
+Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count) {
+    const Ref elements = array_new(t, KNOWN_CLASS(t, "[L" ELEMENT ";"), (int32_t)count);
+    for (int32_t i = 0; elements && i < (int32_t)count; i++) {
+        if (!set_made_element(elements, i, instance_new(t, KNOWN_CLASS(t, ELEMENT))) ||
+            !backtrace_describe(t, array_ref(elements, i), GET(frames[i].method), frames[i].bci))
+            return 0;
+    }
+    return elements;
+}
+
+/* An exception without a trace serves the program better than an OutOfMemoryError in its place. */
+NATIVE(throwable_fill_in_stack_trace, THROWABLE ".fillInStackTrace") {
+    if (!backtrace_fill(t, args[0].ref)) exception_take(t);
+    return return_object(result, args[0].ref);
+}
+
+NATIVE(init_stack_trace_elements, ELEMENT ".initStackTraceElements") {
+    const Ref elements = args[0].ref, throwable = args[1].ref;
+    if (!elements || !throwable) return throw_null_pointer(t);
+    root_local(t, FIELD(Ref, throwable, THROWABLE, "backtrace")); /* Another thread may replace it. */
+    size_t count;
+    const BacktraceFrame *frames = backtrace_frames(throwable, &count);
+    if ((size_t)array_length(elements) != count) return throw_without_message(t, "java/lang/IndexOutOfBoundsException");
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        if (!array_ref(elements, i)) return throw_null_pointer(t);
+        if (!backtrace_describe(t, array_ref(elements, i), GET(frames[i].method), frames[i].bci)) return false;
+    }
+    return true;
+}

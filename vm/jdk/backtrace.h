@@ -1,0 +1,24 @@
+/* Stack traces. A Throwable keeps its frames in a long[], and gets StackTraceElements only when someone asks. */
+#pragma once
+#include "vm/runtime/thread.h"
+
+typedef struct {
+    MethodLink method;
+    uint16_t bci;
+    uint16_t is_newest; /* No frame that the trace leaves out was running above it, but the Throwable's own. */
+} BacktraceFrame;
+
+/* Records the current stack in `throwable`. Runs no Java, and allocates one primitive array. False: out of memory. */
+bool backtrace_fill(Thread *t, Ref throwable);
+/* The frames that backtrace_fill recorded, newest first. They last as long as `throwable` keeps them. */
+const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count);
+
+/* The stack of a stopped thread or the current one, hidden frames included, as Thread.getStackTrace shows another
+ * thread's. Touches no Java object. Release it with free(items). */
+typedef VEC(BacktraceFrame) Backtrace;
+Backtrace backtrace_capture(const Thread *stopped);
+
+/* A new StackTraceElement[], rooted in the current scope. May run Java; null with an exception pending. */
+Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count);
+/* Fills in one StackTraceElement. */
+bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t bci);

@@ -1,0 +1,15 @@
+/* Which frames count when the library asks who is calling. Nothing here collects garbage or runs Java. */
+#pragma once
+#include "vm/classfile/class.h"
+
+/* Whether stack traces leave it out. */
+static inline bool method_is_hidden(const Method *method) {
+    return method->flags & METHOD_HIDDEN || GET(method->owner)->flags & CLASS_HIDDEN;
+}
+
+bool class_is_boot_class(const Class *cls, const Symbol *name);
+/* Whether `cls` is the boot class called `name`, or extends it. */
+bool class_extends_boot_class(const Class *cls, const Symbol *name);
+
+/* The method `depth` frames below the newest, or NULL. */
+const Method *callers_method_at(const Thread *t, int depth);

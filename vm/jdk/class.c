@@ -1,0 +1,75 @@
+/* The natives of Class that ask about the class itself. Its members are in reflect.c, its relatives in nesting.c. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/load.h"
+#include "vm/jdk/results.h"
+
+#define CLASS "java/lang/Class"
+
+/* A native that answers with a boolean or an int about `cls`. */
+#define CLASS_QUESTION(function, name, answer)        \
+    NATIVE(function, CLASS "." name) {                \
+        const Class *cls = mirror_class(args[0].ref); \
+        result->i = (answer);                         \
+        return true;                                  \
+    }
+
+CLASS_QUESTION(is_instance, "isInstance", args[1].ref &&class_is_subtype(object_class(args[1].ref), cls))
+CLASS_QUESTION(is_interface, "isInterface", class_is_interface(cls))
+CLASS_QUESTION(is_array, "isArray", class_is_array(cls))
+CLASS_QUESTION(is_primitive, "isPrimitive", class_is_primitive(cls))
+CLASS_QUESTION(is_hidden, "isHidden", (cls->flags & CLASS_HIDDEN) != 0)
+CLASS_QUESTION(is_record, "isRecord0", (cls->flags & CLASS_RECORD) != 0)
+
+NATIVE(is_assignable_from, CLASS ".isAssignableFrom") {
+    if (!args[1].ref) return throw_null_pointer(t);
+    const Class *target = mirror_class(args[0].ref), *source = mirror_class(args[1].ref);
+    result->i =
+        class_is_primitive(target) || class_is_primitive(source) ? source == target : class_is_subtype(source, target);
+    return true;
+}
+
+NATIVE(init_class_name, CLASS ".initClassName") {
+    return return_object(result, class_name_string(t, mirror_class(args[0].ref)));
+}
+
+NATIVE(get_superclass, CLASS ".getSuperclass") {
+    const Class *cls = mirror_class(args[0].ref);
+    return class_is_interface(cls) || !GET(cls->super) || return_class(result, GET(cls->super));
+}
+
+NATIVE(get_interfaces, CLASS ".getInterfaces0") {
+    const Class *cls = mirror_class(args[0].ref);
+    const int count = class_is_array(cls) ? cls->itable_count : cls->interface_count;
+    const Ref interfaces = class_array_new(t, count);
+    for (int i = 0; interfaces && i < count; i++) array_store_ref(interfaces, i, class_mirror(class_interface(cls, i)));
+    return return_object(result, interfaces);
+}
+
+NATIVE(get_signers, CLASS ".getSigners") {
+    const Ref signers = FIELD(Ref, args[0].ref, CLASS, "vmSigners");
+    return !signers || return_object(result, object_clone(t, signers));
+}
+
+NATIVE(set_signers, CLASS ".setSigners") {
+    const Class *cls = mirror_class(args[0].ref);
+    if (!class_is_array(cls) && !class_is_primitive(cls)) SET_REF_FIELD(args[0].ref, CLASS, "vmSigners", args[1].ref);
+    return true;
+}
+
+NATIVE(get_primitive_class, CLASS ".getPrimitiveClass") {
+    if (!args[0].ref) return throw_null_pointer(t);
+    const Symbol *name = string_to_symbol(args[0].ref);
+#define RETURN_IF_NAMED(type, java_name, box) \
+    if (name == GET(class_primitive(type)->name)) return return_class(result, class_primitive(type));
+    PRIMITIVE_TYPES(RETURN_IF_NAMED)
+    return throw_new(t, EXC_CLASS_NOT_FOUND, "%s", name ? name->text : "");
+}
+
+NATIVE_ALIAS(native_nothing, "java/io/ObjectStreamClass.initNative");
+
+/* The library's own version looks <clinit> up through JNI, which initializes the class. */
+NATIVE(has_static_initializer, "java/io/ObjectStreamClass.hasStaticInitializer") {
+    Class *cls = mirror_class(args[0].ref);
+    result->i = GET(cls->initializer) != NULL;
+    return class_initialize(t, cls);
+}

@@ -1,0 +1,83 @@
+/* Calling methods and constructors through reflection. */
+#include "vm/classes/hierarchy.h"
+#include "vm/jdk/reflect.h"
+#include "vm/jdk/results.h"
+#include "vm/objects/box.h"
+#include "vm/runtime/call.h"
+
+static bool throw_type_mismatch(Thread *t) { return throw_new(t, EXC_ILLEGAL_ARGUMENT, "argument type mismatch"); }
+
+bool reflect_widen(Thread *t, JavaType from, JavaType to, Value *value) {
+    return (from != TYPE_NONE && from != TYPE_REF && widen_value(from, to, value)) || throw_type_mismatch(t);
+}
+
+bool reflect_unbox(Thread *t, Ref box, JavaType to, Value *value) {
+    if (!box) return throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
+    return reflect_widen(t, unbox_value(box, value), to, value);
+}
+
+Ref reflect_allocate_instance(Thread *t, Class *cls) {
+    if (class_is_primitive(cls))
+        throw_without_message(t, "java/lang/InstantiationException");
+    else if (class_is_array(cls) || cls->access & (ACC_INTERFACE | ACC_ABSTRACT))
+        throw_new(t, "java/lang/InstantiationException", "%s", CLASS_JAVA_NAME(cls));
+    else if (cls == object_class(class_mirror(cls)))
+        throw_new(t, "java/lang/IllegalAccessException", "%s", CLASS_JAVA_NAME(cls));
+    else
+        return instance_new(t, cls);
+    return 0;
+}
+
+/* Checks the Object[] `given`, which may be null, against the parameters of `executable`, and unboxes it. */
+static bool convert_arguments(Thread *t, Ref executable, Ref given, Value *values) {
+    const Ref types = reflect_parameter_types(executable);
+    const int32_t count = array_length(types);
+    if (count != (given ? array_length(given) : 0))
+        return throw_new(t, EXC_ILLEGAL_ARGUMENT, "wrong number of arguments");
+    for (int32_t i = 0; i < count; i++) {
+        const Class *type = mirror_class(array_ref(types, i));
+        const Ref argument = array_ref(given, i);
+        values[i] = (Value){.ref = argument};
+        if (class_is_primitive(type)) {
+            if (!reflect_unbox(t, argument, type->primitive_type, &values[i])) return false;
+        } else if (argument && !class_is_subtype(object_class(argument), type)) {
+            return throw_type_mismatch(t);
+        }
+    }
+    return true;
+}
+
+/* Wraps the pending exception in an InvocationTargetException. Returns false. */
+static bool throw_from_target(Thread *t) {
+    const Ref cause = exception_take(t);
+    const Ref wrapper = call_new(
+        t, KNOWN_METHOD(t, "java/lang/reflect/InvocationTargetException", "<init>", "(Ljava/lang/Throwable;)V"),
+        ARGS({.ref = cause}));
+    if (wrapper) t->exception = wrapper;
+    return false;
+}
+
+/* (Method, receiver, arguments) */
+NATIVE(method_invoke, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
+    Method *method = reflect_to_method(args[0].ref);
+    const bool has_receiver = !(method->access & ACC_STATIC);
+    if (!class_initialize(t, GET(method->owner))) return false;
+    if (has_receiver && !args[1].ref) return throw_null_pointer(t);
+    if (has_receiver && !class_is_subtype(object_class(args[1].ref), GET(method->owner)))
+        return throw_new(t, EXC_ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
+    Value values[method->arg_count + 1], returned = {0};
+    values[0] = args[1];
+    if (!convert_arguments(t, args[0].ref, args[2].ref, values + has_receiver)) return false;
+    if (!(has_receiver ? call_virtual : call_direct)(t, method, values, &returned)) return throw_from_target(t);
+    return box_value(t, method->return_type, returned, &result->ref);
+}
+
+/* (Constructor, arguments) */
+NATIVE(constructor_new_instance, "jdk/internal/reflect/NativeConstructorAccessorImpl.newInstance0") {
+    Method *constructor = reflect_to_method(args[0].ref);
+    Value values[constructor->arg_count];
+    if (!return_object(result, reflect_allocate_instance(t, GET(constructor->owner)))) return false;
+    values[0] = *result;
+    return convert_arguments(t, args[0].ref, args[1].ref, values + 1) &&
+           (call_direct(t, constructor, values, NULL) || throw_from_target(t));
+}

@@ -1,0 +1,48 @@
+#include "vm/jdk/results.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/runtime/call.h"
+#include <langinfo.h>
+
+Ref instance_new(Thread *t, Class *cls) { return cls && class_initialize(t, cls) ? object_new(t, cls) : 0; }
+
+Ref array_prefix(Thread *t, Ref array, int32_t length) {
+    if (length == array_length(array)) return array;
+    const Ref prefix = array_new(t, object_class(array), length);
+    return prefix && array_copy(t, array, 0, prefix, 0, length) ? prefix : 0;
+}
+
+Ref class_array_new(Thread *t, int32_t length) { return array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Class;"), length); }
+
+Ref string_array_new(Thread *t, int32_t length) { return array_new(t, KNOWN_CLASS(t, "[Ljava/lang/String;"), length); }
+
+static bool is_ascii(const char *text) {
+    while (*text && !(*text & 0x80)) text++;
+    return !*text;
+}
+
+Ref string_from_platform(Thread *t, const char *text) {
+    if (is_ascii(text)) return string_new(t, text);
+    const Ref bytes = array_from_bytes(t, text, strlen(text));
+    const Ref encoding = bytes ? string_new(t, nl_langinfo(CODESET)) : 0;
+    if (!encoding) return 0;
+    return call_new(t, KNOWN_METHOD(t, "java/lang/String", "<init>", "([BLjava/lang/String;)V"),
+                    ARGS({.ref = bytes}, {.ref = encoding}));
+}
+
+Ref direct_buffer_new(Thread *t, const void *address, int32_t size) {
+    return call_new(t, KNOWN_METHOD(t, "java/nio/DirectByteBuffer", "<init>", "(JI)V"),
+                    ARGS({.j = (intptr_t)address}, {.i = size}));
+}
+
+Ref class_name_string(Thread *t, const Class *cls) {
+    enum { HIDDEN_SUFFIX_ROOM = 32 };
+    Ref *cached = &FIELD(Ref, class_mirror(cls), "java/lang/Class", "name");
+    if (*cached) return *cached;
+    const size_t size = GET(cls->name)->length + HIDDEN_SUFFIX_ROOM;
+    char *text = memory_allocate(size);
+    Ref name = string_new(t, class_java_name(cls, text, size));
+    free(text);
+    if (name) name = string_intern(t, name);
+    if (name) ref_store(cached, name);
+    return name;
+}

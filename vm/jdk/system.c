@@ -1,0 +1,109 @@
+/* Natives of Object, System, Runtime, Shutdown and the floating-point classes. */
+#include "vm/classes/hierarchy.h"
+#include "vm/jdk/boot.h"
+#include "vm/jdk/results.h"
+#include "vm/options.h"
+#include <time.h>
+
+enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
+
+NATIVE_ALIAS(native_nothing, "java/lang/Class.registerNatives");
+NATIVE_ALIAS(native_nothing, "java/lang/ClassLoader.registerNatives");
+NATIVE_ALIAS(native_nothing, "java/lang/System.registerNatives");
+NATIVE_ALIAS(native_nothing, "java/lang/Thread.registerNatives");
+NATIVE_ALIAS(native_nothing, "java/lang/invoke/MethodHandleNatives.registerNatives");
+NATIVE_ALIAS(native_nothing, "jdk/internal/misc/ScopedMemoryAccess.registerNatives");
+NATIVE_ALIAS(native_nothing, "jdk/internal/misc/Unsafe.registerNatives");
+NATIVE_ALIAS(native_nothing, "jdk/internal/misc/VM.initialize");
+NATIVE_ALIAS(native_nothing, "jdk/internal/perf/Perf.registerNatives");
+NATIVE_ALIAS(native_nothing, "jdk/internal/vm/vector/VectorSupport.registerNatives");
+
+NATIVE(object_get_class, "java/lang/Object.getClass") { return return_class(result, object_class(args[0].ref)); }
+
+NATIVE(identity_hash_code, "java/lang/System.identityHashCode") {
+    result->i = object_identity_hash(args[0].ref);
+    return true;
+}
+NATIVE_ALIAS(identity_hash_code, "java/lang/Object.hashCode");
+
+NATIVE(object_clone_checked, "java/lang/Object.clone") {
+    const Class *cls = object_class(args[0].ref);
+    if (!class_is_array(cls) && (!(cls->flags & CLASS_CLONEABLE) || cls->reference_kind != REFERENCE_NONE))
+        return throw_new(t, "java/lang/CloneNotSupportedException", "%s", CLASS_JAVA_NAME(cls));
+    return return_object(result, object_clone(t, args[0].ref));
+}
+
+NATIVE(system_arraycopy, "java/lang/System.arraycopy") {
+    return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
+}
+
+static int64_t clock_nanos(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
+}
+
+NATIVE(system_nano_time, "java/lang/System.nanoTime") {
+    result->j = clock_nanos(CLOCK_MONOTONIC);
+    return true;
+}
+NATIVE_ALIAS(system_nano_time, "jdk/internal/perf/Perf.highResCounter");
+
+NATIVE(perf_frequency, "jdk/internal/perf/Perf.highResFrequency") {
+    result->j = NANOS_PER_SECOND;
+    return true;
+}
+
+NATIVE(system_current_time_millis, "java/lang/System.currentTimeMillis") {
+    result->j = clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI;
+    return true;
+}
+
+/* The nanoseconds since a given second of the epoch, or -1 if that is 2^32 seconds away or more. */
+NATIVE(vm_nano_time_adjustment, "jdk/internal/misc/VM.getNanoTimeAdjustment") {
+    const int64_t now = clock_nanos(CLOCK_REALTIME), limit = (int64_t)1 << 32;
+    const int64_t seconds = now / NANOS_PER_SECOND - args[0].j;
+    result->j = seconds > -limit && seconds < limit ? seconds * NANOS_PER_SECOND + now % NANOS_PER_SECOND : -1;
+    return true;
+}
+
+static bool set_stream(const Field *field, Ref stream) {
+    ref_store(field_static_address(field), stream);
+    return true;
+}
+
+NATIVE(system_set_in, "java/lang/System.setIn0") {
+    return set_stream(KNOWN_FIELD("java/lang/System", "in"), args[0].ref);
+}
+NATIVE(system_set_out, "java/lang/System.setOut0") {
+    return set_stream(KNOWN_FIELD("java/lang/System", "out"), args[0].ref);
+}
+NATIVE(system_set_err, "java/lang/System.setErr0") {
+    return set_stream(KNOWN_FIELD("java/lang/System", "err"), args[0].ref);
+}
+
+NATIVE(same_bits, "java/lang/Float.floatToRawIntBits") {
+    *result = args[0];
+    return true;
+}
+NATIVE_ALIAS(same_bits, "java/lang/Float.intBitsToFloat");
+NATIVE_ALIAS(same_bits, "java/lang/Double.doubleToRawLongBits");
+NATIVE_ALIAS(same_bits, "java/lang/Double.longBitsToDouble");
+
+NATIVE(is_big_endian, "java/lang/StringUTF16.isBigEndian") {
+    result->i = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    return true;
+}
+
+NATIVE(has_long_compare_and_set, "java/util/concurrent/atomic/AtomicLong.VMSupportsCS8") {
+    result->i = __atomic_always_lock_free(sizeof(int64_t), 0);
+    return true;
+}
+
+NATIVE(runtime_available_processors, "java/lang/Runtime.availableProcessors") {
+    result->i = vm_options.processor_count;
+    return true;
+}
+
+NATIVE_ALIAS(native_nothing, "java/lang/Shutdown.beforeHalt");
+NATIVE(shutdown_halt, "java/lang/Shutdown.halt0") { boot_halt(t, args[0].i); }
