@@ -1,21 +1,107 @@
-/* The collector as the VM sees it. It knows no Java. */
+/* The collector as the VM sees it. It knows no Java: a GcClient tells it the roots and the shape of each object.
+ * Objects never move, are whole granules, and are named by the Ref of their first granule. */
 #pragma once
 #include "space.h"
-
-/* A thread's run of free, zeroed memory, in Ref units: an object of n granules is `cursor`, if cursor + n <= limit. */
-typedef struct {
-    Ref cursor, limit;
-} GcBuffer;
+#include <string.h>
 
 enum { GC_GRANULE = 8, GC_CARD_DIRTY = 1 };
 
+/* One thread's free, zeroed memory, in Ref units: an object of n granules is `cursor`, if cursor + n <= limit.
+ * It starts as {0}, and needs no release: the next collection takes back what a thread left unused. */
+typedef struct {
+    Ref cursor, limit;
+    Ref block_end;                   /* The free runs from `limit` up to here are this thread's too. */
+    Ref medium_cursor, medium_limit; /* For objects too large to be sure of fitting the next run. */
+} GcBuffer;
+
+static inline char *gc_card_of(const void *address) {
+    return space_base + (size_t)SPACE_CARDS + ((size_t)((const char *)address - space_base) >> SPACE_CARD_SHIFT);
+}
+
 /* Call after storing a reference: with the slot's address, or for an object that is no array with its own. */
-static inline void gc_mark_card(const void *address) {
-    space_base[(size_t)SPACE_CARDS + ((size_t)((const char *)address - space_base) >> SPACE_CARD_SHIFT)] =
-        GC_CARD_DIRTY;
+static inline void gc_mark_card(const void *address) { *gc_card_of(address) = GC_CARD_DIRTY; }
+
+/* Call after storing into `count` slots, at least one. */
+static inline void gc_mark_cards(const Ref *slots, size_t count) {
+    char *first = gc_card_of(slots);
+    memset(first, GC_CARD_DIRTY, (size_t)(gc_card_of(slots + count - 1) - first) + 1);
 }
 
 /* Receives each root. `ref` may be null. Objects never move, so the value is enough. */
 typedef struct RefVisitor {
     void (*visit)(struct RefVisitor *visitor, Ref ref);
 } RefVisitor;
+
+/* The client keeps `kind` and `owner` up to date, so that a failed verification can say where its path starts. */
+typedef struct {
+    RefVisitor refs;
+    const char *kind, *owner;
+} GcRootVisitor;
+
+typedef struct {
+    const uint32_t *offsets; /* Of its slots, in bytes. NULL: they lie in a row, from GcClient.array_offset. */
+    uint32_t granules;
+    uint32_t slot_count : 31;
+    uint32_t is_weak : 1; /* It also has a reference that marking does not follow; see gc_next_weak. */
+} GcShape;
+
+typedef enum {
+    GC_YOUNG,       /* Frees only objects made since the last collection. */
+    GC_FULL,        /* Frees all that is unreachable. */
+    GC_LAST_RESORT, /* Likewise, and the client lets go of whatever it can. */
+} GcKind;
+
+/* All are called with the world stopped; `shape_of` perhaps by several threads at once. */
+typedef struct {
+    uint32_t array_offset;
+    GcShape (*shape_of)(Ref object);
+    void (*visit_buffers)(void (*visit)(GcBuffer *buffer));
+    void (*visit_roots)(GcRootVisitor *visitor);
+    /* After marking. Must clear, or keep alive, each weakly held object that is not live. */
+    void (*process_weak)(GcKind kind);
+    /* The rest serve verification. The first checks whatever the client likes, before each collection. */
+    void (*check_roots)(void);
+    /* What is wrong with `object`, which may point anywhere in the heap, or NULL. */
+    const char *(*find_fault)(Ref object);
+    const char *(*name_of)(Ref sound_object);
+    Ref (*weak_target)(Ref weak_object);
+} GcClient;
+
+typedef struct {
+    const char *policy; /* NULL for the default. */
+    size_t initial_size, max_size;
+    uint32_t stress; /* Collect at every Nth allocation; 0 for never. */
+    bool verify, verbose;
+} GcOptions;
+
+/* Takes over [SPACE_HEAP, +max_size), which must be reserved and untouched. */
+bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error);
+const char *gc_policy_name(void);
+
+Ref gc_allocate_slow(GcBuffer *buffer, uint32_t granules);
+/* Zeroed memory, or null when it is time for gc_collect_and_allocate. Any running thread may call. The object must
+ * have a shape before the world next stops. */
+static inline Ref gc_allocate(GcBuffer *buffer, uint32_t granules) {
+    if (UNLIKELY(granules > buffer->limit - buffer->cursor)) return gc_allocate_slow(buffer, granules);
+    buffer->cursor += granules;
+    return buffer->cursor - granules;
+}
+
+/* These two need the world stopped. The first collects as often as it takes, which is not at all if another thread has
+ * just done so, and gives null if the heap is full. */
+Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules);
+void gc_collect(void);
+
+/* For GcClient.process_weak. */
+bool gc_is_live(Ref object);
+void gc_keep_alive(Ref object); /* And all that it reaches. `object` may be null. */
+/* Gives each live weak object whose target may be dead once, then null. gc_keep_alive may find more. */
+Ref gc_next_weak(void);
+
+typedef struct {
+    size_t used, committed, max;
+    uint64_t collections, collection_nanos;
+    uint64_t nanos_since_full; /* Or since the start, if there has been no full collection. */
+} GcUsage;
+/* During a collection, `used` is what the one before it left. */
+GcUsage gc_usage(void);

@@ -12,6 +12,7 @@ Ref array_allocate(Thread *t, Class *array_class, int32_t length);
 Ref object_new(Thread *t, Class *cls);
 Ref array_new(Thread *t, Class *array_class, int32_t length);
 Ref array_new_multi(Thread *t, Class *array_class, int dimensions, const int32_t *lengths);
+Ref array_new_bytes(Thread *t, size_t length);
 Ref array_from_bytes(Thread *t, const void *bytes, size_t length);
 /* A shallow copy, with no check for Cloneable. */
 Ref object_clone(Thread *t, Ref original);

@@ -1,5 +1,7 @@
-/* The Java heap: joins the collector to the VM's roots, object layouts and java.lang.ref. */
+/* The Java heap: joins the collector to the VM's roots, object layouts and java.lang.ref.
+ * A new thread's GcBuffer is all zero, and a thread that ends has nothing to give back. */
 #pragma once
+#include "gc.h"
 #include "vm/types.h"
 
 /* Sets up the collector from vm_options, after space_reserve. */
@@ -7,8 +9,5 @@ bool heap_initialize(Error *error);
 /* A full collection, as System.gc asks. */
 void heap_collect(Thread *t);
 
-typedef struct {
-    size_t used, committed, max;
-    uint64_t collections, collection_nanos;
-} HeapUsage;
-HeapUsage heap_usage(void);
+typedef GcUsage HeapUsage;
+static inline HeapUsage heap_usage(void) { return gc_usage(); }

@@ -36,6 +36,14 @@ static inline void array_store_ref(Ref array, int32_t index, Ref value) {
     ref_store((Ref *)array_data(array) + index, value);
 }
 
+static inline uint32_t instance_granules(const Class *cls) {
+    return (cls->instance_size + GC_GRANULE - 1) / GC_GRANULE;
+}
+static inline uint32_t array_granules(const Class *array_class, int32_t length) {
+    const size_t size = ARRAY_DATA_OFFSET + (size_t)length * type_size(array_class->element_type);
+    return (uint32_t)((size + GC_GRANULE - 1) / GC_GRANULE);
+}
+
 /* Reads or writes a field or element of any type. A boolean keeps its lowest bit; a reference marks the card. */
 static inline Value value_load(const void *address, JavaType type) {
     switch (type) {

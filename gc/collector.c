@@ -1,0 +1,155 @@
+/* Runs collections when the policy wants them, and keeps the figures. */
+#include "gc/blocks.h"
+#include "gc/buffer.h"
+#include "gc/cards.h"
+#include "gc/policy.h"
+#include "gc/trace.h"
+#include "gc/verify.h"
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/param.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STRESS_FULL_PERIOD = 4 /* Young collections find missing barriers, full ones missing roots. */ };
+
+static struct {
+    GcOptions options;
+    const GcPolicy *policy;
+    GcSizes sizes;
+    GcPlan plan;
+    size_t marked; /* Granules. */
+    uint64_t collections, collection_nanos, last_full_time;
+    uint32_t allocations_since_stress;
+} gc;
+
+static uint64_t now_nanos(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static void plan_next(void) {
+    gc.plan = gc.policy->plan(&gc.sizes);
+    blocks_set_budget(gc.plan.budget);
+}
+
+bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error) {
+    if (!(gc.policy = policy_find(options->policy, error))) return false;
+    gc_client = *client;
+    gc.options = *options;
+    if (!gc.policy->collects) gc.options.stress = 0;
+    gc.sizes.capacity = options->max_size / GC_GRANULE / BLOCK_GRANULES * BLOCK_GRANULES;
+    gc.sizes.initial = options->initial_size / GC_GRANULE;
+    gc.last_full_time = now_nanos();
+    const Ref end = (Ref)(HEAP_START + gc.sizes.capacity);
+    if (!marks_initialize(end, error) || !blocks_initialize(end, error))
+        return error_wrap(error, "cannot start GC policy '%s'", gc.policy->name);
+    plan_next();
+    return true;
+}
+
+const char *gc_policy_name(void) { return gc.policy->name; }
+
+static size_t used_granules(void) { return MIN(gc.marked + blocks_handed_out(), gc.sizes.capacity); }
+
+GcUsage gc_usage(void) {
+    const size_t used = used_granules(), resident = blocks_resident();
+    const size_t planned = gc.policy->collects ? gc.marked + gc.plan.budget : 0;
+    const size_t committed = MIN(MAX(MAX(used, resident), MAX(planned, gc.sizes.initial)), gc.sizes.capacity);
+    return (GcUsage){used * GC_GRANULE, committed * GC_GRANULE, gc.sizes.capacity * GC_GRANULE,
+                     gc.collections,    gc.collection_nanos,    now_nanos() - gc.last_full_time};
+}
+
+static void retire_buffer(GcBuffer *buffer) {
+    gc.sizes.buffer_count += buffer->limit || buffer->medium_limit;
+    *buffer = (GcBuffer){0};
+}
+
+/* Marks stay set after a collection, so a young one finds the old objects marked already and stops at them. */
+static void mark(GcKind kind) {
+    if (kind == GC_YOUNG) {
+        cards_scan(blocks_frontier());
+    } else {
+        if (gc.policy->has_young) cards_clean(blocks_frontier());
+        marks_reset(blocks_frontier());
+    }
+    trace_add_roots();
+    trace_drain();
+    gc_client.process_weak(kind);
+    gc.marked = (kind == GC_YOUNG ? gc.marked : 0) + trace_take_count();
+}
+
+static void resize(GcKind kind) {
+    GcSizes *sizes = &gc.sizes;
+    sizes->occupied = blocks_survey(kind != GC_YOUNG, gc.options.verify || gc.options.stress);
+    if (kind != GC_YOUNG) {
+        sizes->occupied_after_full = sizes->occupied;
+        blocks_set_tight(kind == GC_LAST_RESORT || sizes->occupied > sizes->capacity / 4 * 3);
+    }
+    plan_next();
+    if (kind != GC_YOUNG) blocks_release(gc.plan.headroom);
+}
+
+static void log_collection(GcKind kind, const char *cause, size_t used_before, uint64_t nanos) {
+    static const char *const names[] = {[GC_YOUNG] = "young", [GC_FULL] = "full", [GC_LAST_RESORT] = "last-resort"};
+    const GcUsage usage = gc_usage();
+    dprintf(STDOUT_FILENO, "[gc] GC(%" PRIu64 ") %s (%s) %zuK->%zuK(%zuK) %" PRIu64 ".%03" PRIu64 "ms\n",
+            gc.collections - 1, names[kind], cause, used_before * GC_GRANULE / 1024, usage.used / 1024,
+            usage.committed / 1024, nanos / 1000000, nanos / 1000 % 1000);
+}
+
+static void collect(GcKind kind, const char *cause) {
+    const uint64_t start = now_nanos();
+    const size_t used_before = used_granules();
+    gc.sizes.buffer_count = 0;
+    gc_client.visit_buffers(retire_buffer);
+    blocks_take_back();
+    if (gc.options.verify) verify_heap(false);
+    mark(kind);
+    if (gc.options.verify) verify_heap(true);
+    resize(kind);
+    const uint64_t end = now_nanos();
+    gc.collections++;
+    gc.collection_nanos += end - start;
+    if (kind != GC_YOUNG) gc.last_full_time = end;
+    if (gc.options.verbose) log_collection(kind, cause, used_before, end - start);
+}
+
+void gc_collect(void) {
+    if (gc.policy->collects) collect(GC_FULL, "requested");
+}
+
+static Ref allocate(GcBuffer *buffer, uint32_t granules) {
+    return gc.options.stress ? buffer_allocate_alone(granules) : buffer_allocate(buffer, granules);
+}
+
+Ref gc_allocate_slow(GcBuffer *buffer, uint32_t granules) {
+    if (gc.options.stress && __atomic_add_fetch(&gc.allocations_since_stress, 1, __ATOMIC_RELAXED) >= gc.options.stress)
+        return 0;
+    return allocate(buffer, granules);
+}
+
+static void collect_for_stress(void) {
+    gc.allocations_since_stress = 0;
+    collect(gc.policy->has_young && gc.collections % STRESS_FULL_PERIOD ? GC_YOUNG : GC_FULL, "stress");
+}
+
+/* An object may be larger than the whole budget. */
+static Ref allocate_past_budget(GcBuffer *buffer, uint32_t granules) {
+    blocks_set_budget(SIZE_MAX);
+    const Ref object = allocate(buffer, granules);
+    blocks_set_budget(gc.plan.budget + granules);
+    return object;
+}
+
+Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules) {
+    if (gc.options.stress && gc.allocations_since_stress >= gc.options.stress) collect_for_stress();
+    Ref object = allocate(buffer, granules);
+    if (!gc.policy->collects) return object;
+    for (GcKind kind = gc.plan.kind; !object && kind <= GC_LAST_RESORT; kind++) {
+        collect(kind, "allocation");
+        object = allocate_past_budget(buffer, granules);
+    }
+    return object;
+}

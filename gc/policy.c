@@ -1,0 +1,48 @@
+#include "gc/policy.h"
+#include "gc/blocks.h"
+#include <stdio.h>
+#include <sys/param.h>
+
+#define MEGABYTES(count) ((size_t)(count)*SPACE_MB / GC_GRANULE)
+#define MIN_NURSERY MEGABYTES(16)
+#define MIN_GROWTH MEGABYTES(32)
+
+/* How much may be occupied before a full collection. Growing in proportion to what is live keeps the total work of
+ * marking in proportion to what is allocated. */
+static size_t full_threshold(const GcSizes *sizes) {
+    const size_t live = sizes->occupied_after_full;
+    return MAX(sizes->initial, live + MAX(live / 4 * 3, MIN_GROWTH));
+}
+
+/* Each thread holds memory that it has yet to use, which must not bring the next collection forward. */
+static size_t held_by_threads(const GcSizes *sizes) { return sizes->buffer_count * 2 * BLOCK_GRANULES; }
+
+static GcPlan plan_marksweep(const GcSizes *sizes) {
+    const size_t budget = full_threshold(sizes) - sizes->occupied + held_by_threads(sizes);
+    return (GcPlan){budget, GC_FULL, budget};
+}
+
+static GcPlan plan_generational(const GcSizes *sizes) {
+    const size_t nursery = MAX(MIN_NURSERY, sizes->occupied / 8) + held_by_threads(sizes);
+    const size_t old = sizes->occupied_after_full;
+    const size_t threshold = MIN(full_threshold(sizes), old + (sizes->capacity - old) / 4 * 3);
+    return (GcPlan){nursery, sizes->occupied < threshold ? GC_YOUNG : GC_FULL, threshold - old + nursery};
+}
+
+static GcPlan plan_nogc(__attribute__((unused)) const GcSizes *sizes) { return (GcPlan){.budget = SIZE_MAX}; }
+
+static const GcPolicy policies[] = {
+    {.name = "generational", .collects = true, .has_young = true, .plan = plan_generational}, /* The default. */
+    {.name = "marksweep", .collects = true, .plan = plan_marksweep},
+    {.name = "nogc", .plan = plan_nogc},
+};
+
+const GcPolicy *policy_find(const char *name, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(policies); i++)
+        if (!name || !strcmp(name, policies[i].name)) return &policies[i];
+    char valid[128];
+    for (size_t i = 0, length = 0; i < COUNT_OF(policies); i++)
+        length += (size_t)snprintf(valid + length, sizeof valid - length, "%s%s", i ? ", " : "", policies[i].name);
+    error_set(error, ERR_USAGE, "unknown GC policy '%s'; the valid names are %s", name, valid);
+    return NULL;
+}

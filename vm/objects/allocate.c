@@ -1,0 +1,102 @@
+#include "vm/objects/allocate.h"
+#include "vm/classes/load.h"
+#include "vm/objects/copy.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+
+static __attribute__((noinline)) Ref collect_and_allocate(Thread *t, uint32_t granules) {
+    world_stop(t);
+    const Ref object = gc_collect_and_allocate(&t->buffer, granules);
+    world_resume(t);
+    if (!object) throw_out_of_memory(t, "Java heap space");
+    return object;
+}
+
+static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
+    ASSERT(!class_is_frozen(cls), "an instance of the frozen class %s was asked for", class_name(cls));
+    Ref object = gc_allocate(&t->buffer, granules);
+    if (UNLIKELY(!object) && !(object = collect_and_allocate(t, granules))) return 0;
+    SET(object_header(object)->cls, cls);
+    return object;
+}
+
+static __attribute__((noinline)) Ref register_finalizer(Thread *t, Ref object) {
+    const RootScope scope = scope_open(t);
+    root_local(t, object);
+    const bool registered =
+        call_direct(t, KNOWN_METHOD(t, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"),
+                    ARGS({.ref = object}), NULL);
+    scope_close(t, scope);
+    return registered ? object : 0;
+}
+
+Ref object_allocate(Thread *t, Class *cls) {
+    if (!cls) return 0;
+    const Ref object = allocate(t, cls, instance_granules(cls));
+    return UNLIKELY(cls->flags & CLASS_FINALIZABLE) && object ? register_finalizer(t, object) : object;
+}
+
+static bool check_not_negative(Thread *t, int32_t length) {
+    return length >= 0 || throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
+}
+
+static bool check_within_limit(Thread *t, size_t length) {
+    return length <= ARRAY_MAX_LENGTH || throw_out_of_memory(t, "Requested array size exceeds VM limit");
+}
+
+Ref array_allocate(Thread *t, Class *array_class, int32_t length) {
+    if (!array_class || !check_not_negative(t, length) || !check_within_limit(t, (size_t)length)) return 0;
+    const Ref array = allocate(t, array_class, array_granules(array_class, length));
+    if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
+Ref object_new(Thread *t, Class *cls) { return root_local(t, object_allocate(t, cls)); }
+
+Ref array_new(Thread *t, Class *array_class, int32_t length) {
+    return root_local(t, array_allocate(t, array_class, length));
+}
+
+/* Each row is stored before its own rows are made, so the outermost array keeps them all alive. */
+static bool fill_rows(Thread *t, Ref array, int dimensions, const int32_t *lengths) {
+    if (!dimensions) return true;
+    Class *row_class = GET(object_class(array)->component);
+    for (int32_t i = 0; i < array_length(array); i++) {
+        const Ref row = array_allocate(t, row_class, lengths[0]);
+        if (!row) return false;
+        array_store_ref(array, i, row);
+        if (!fill_rows(t, row, dimensions - 1, lengths + 1)) return false;
+    }
+    return true;
+}
+
+Ref array_new_multi(Thread *t, Class *array_class, int dimensions, const int32_t *lengths) {
+    if (!array_class) return 0;
+    for (int i = 0; i < dimensions; i++)
+        if (!check_not_negative(t, lengths[i])) return 0;
+    const Ref array = array_new(t, array_class, lengths[0]);
+    return array && fill_rows(t, array, dimensions - 1, lengths + 1) ? array : 0;
+}
+
+Ref array_new_bytes(Thread *t, size_t length) {
+    return check_within_limit(t, length) ? array_new(t, class_primitive_array(TYPE_BYTE), (int32_t)length) : 0;
+}
+
+Ref array_from_bytes(Thread *t, const void *bytes, size_t length) {
+    const Ref array = array_new_bytes(t, length);
+    if (array && length) memcpy(array_data(array), bytes, length);
+    return array;
+}
+
+/* The copy is young, so it needs no cards. */
+Ref object_clone(Thread *t, Ref original) {
+    Class *cls = object_class(original);
+    const uint32_t granules =
+        class_is_array(cls) ? array_granules(cls, array_length(original)) : instance_granules(cls);
+    const Ref copy = root_local(t, allocate(t, cls, granules));
+    if (!copy) return 0;
+    copy_elements(object_field(copy, sizeof(ObjectHeader)), object_field(original, sizeof(ObjectHeader)),
+                  (size_t)granules * GC_GRANULE - sizeof(ObjectHeader));
+    return cls->flags & CLASS_FINALIZABLE ? register_finalizer(t, copy) : copy;
+}

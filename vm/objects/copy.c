@@ -1,0 +1,126 @@
+#include "vm/objects/copy.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/objects/allocate.h"
+#include "vm/runtime/exception.h"
+
+typedef char Vector __attribute__((vector_size(16)));
+
+/* Volatile keeps the compiler from turning a loop of these into a call of memmove. An unaligned access splits only at
+ * a cache line, which is never inside an element. */
+#define UNALIGNED(Type, address) (((volatile struct __attribute__((packed)) { Type value; } *)(address))->value)
+
+/* For one to two Types' worth. The two may overlap, and both are read before either is written. */
+#define COPY_ENDS(Type, target, source, size)                                                                  \
+    do {                                                                                                       \
+        const Type head_ = UNALIGNED(Type, source), tail_ = UNALIGNED(Type, (source) + (size) - sizeof(Type)); \
+        UNALIGNED(Type, target) = head_;                                                                       \
+        UNALIGNED(Type, (target) + (size) - sizeof(Type)) = tail_;                                             \
+    } while (0)
+
+static void copy_long(char *target, const char *source, size_t size) {
+    const size_t last = size - sizeof(Vector);
+    const Vector head = UNALIGNED(Vector, source), tail = UNALIGNED(Vector, source + last);
+    if ((size_t)(target - source) >= size) {
+#pragma GCC unroll 4
+        for (size_t at = sizeof(Vector); at < last; at += sizeof(Vector))
+            UNALIGNED(Vector, target + at) = UNALIGNED(Vector, source + at);
+    } else {
+#pragma GCC unroll 4
+        for (size_t end = last; end > sizeof(Vector); end -= sizeof(Vector))
+            UNALIGNED(Vector, target + end - sizeof(Vector)) = UNALIGNED(Vector, source + end - sizeof(Vector));
+    }
+    UNALIGNED(Vector, target) = head;
+    UNALIGNED(Vector, target + last) = tail;
+}
+
+void copy_elements(void *target, const void *source, size_t size) {
+    char *to = target;
+    const char *from = source;
+    if (size > 2 * sizeof(Vector))
+        copy_long(to, from, size);
+    else if (size >= sizeof(Vector))
+        COPY_ENDS(Vector, to, from, size);
+    else if (size >= sizeof(uint64_t))
+        COPY_ENDS(uint64_t, to, from, size);
+    else if (size >= sizeof(uint32_t))
+        COPY_ENDS(uint32_t, to, from, size);
+    else if (size)
+        COPY_ENDS(uint16_t, to, from, size);
+}
+
+static const char *element_name(const Class *array_class) {
+    return array_class->element_type == TYPE_REF ? "object array" : class_name(GET(array_class->component));
+}
+
+static __attribute__((noinline)) bool throw_type_mismatch(Thread *t, const Class *source, const Class *target) {
+    if (!class_is_array(source))
+        return throw_new(t, EXC_ARRAY_STORE, "arraycopy: source type %s is not an array", CLASS_JAVA_NAME(source));
+    if (!class_is_array(target))
+        return throw_new(t, EXC_ARRAY_STORE, "arraycopy: destination type %s is not an array", CLASS_JAVA_NAME(target));
+    return throw_new(t, EXC_ARRAY_STORE, "arraycopy: type mismatch: can not copy %s[] into %s[]", element_name(source),
+                     element_name(target));
+}
+
+static __attribute__((noinline)) bool throw_element_mismatch(Thread *t, const Class *source, const Class *target) {
+    if (!class_is_subtype(target, source))
+        return throw_new(t, EXC_ARRAY_STORE, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+                         CLASS_JAVA_NAME(source), CLASS_JAVA_NAME(target));
+    return throw_new(t, EXC_ARRAY_STORE,
+                     "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the "
+                     "destination array, %s",
+                     CLASS_JAVA_NAME(source), CLASS_JAVA_NAME(target));
+}
+
+static bool throw_index(Thread *t, const char *which, int64_t index, Ref array) {
+    return throw_new(t, EXC_ARRAY_INDEX, "arraycopy: %s index %lld out of bounds for %s[%d]", which, (long long)index,
+                     element_name(object_class(array)), array_length(array));
+}
+
+static bool check_bounds(Thread *t, Ref source, int64_t source_index, Ref target, int64_t target_index,
+                         int32_t length) {
+    if (source_index < 0) return throw_index(t, "source", source_index, source);
+    if (target_index < 0) return throw_index(t, "destination", target_index, target);
+    if (length < 0) return throw_new(t, EXC_ARRAY_INDEX, "arraycopy: length %d is negative", length);
+    if (source_index + length > array_length(source))
+        return throw_index(t, "last source", source_index + length, source);
+    if (target_index + length > array_length(target))
+        return throw_index(t, "last destination", target_index + length, target);
+    return true;
+}
+
+/* Arrays of different classes cannot overlap. The elements before one that does not fit stay copied. */
+static bool copy_checked(Thread *t, Ref *to, const Ref *from, int32_t length, const Class *source,
+                         const Class *target) {
+    const Class *fitting = target;
+    for (int32_t i = 0; i < length; i++) {
+        const Ref element = __atomic_load_n(&from[i], __ATOMIC_RELAXED);
+        if (element && object_class(element) != fitting) {
+            fitting = object_class(element);
+            if (!class_is_subtype(fitting, target)) return throw_element_mismatch(t, source, target);
+        }
+        ref_store(&to[i], element);
+    }
+    return true;
+}
+
+bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length) {
+    if (!source || !target) return throw_null_pointer(t);
+    const Class *source_class = object_class(source), *target_class = object_class(target);
+    const JavaType type = source_class->element_type;
+    if (type == TYPE_NONE || type != target_class->element_type)
+        return throw_type_mismatch(t, source_class, target_class);
+    if (!check_bounds(t, source, source_index, target, target_index, length)) return false;
+    if (!length) return true;
+
+    const size_t element_size = type_size(type);
+    void *to = (char *)array_data(target) + (size_t)target_index * element_size;
+    const void *from = (char *)array_data(source) + (size_t)source_index * element_size;
+    if (source_class != target_class && !class_is_subtype(source_class, target_class))
+        return copy_checked(t, to, from, length, GET(source_class->component), GET(target_class->component));
+    if (element_size == 1)
+        memmove(to, from, (size_t)length);
+    else
+        copy_elements(to, from, (size_t)length * element_size);
+    if (type == TYPE_REF) gc_mark_cards(to, (size_t)length);
+    return true;
+}

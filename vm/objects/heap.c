@@ -1,0 +1,108 @@
+#include "vm/objects/heap.h"
+#include "vm/classes/module.h"
+#include "vm/objects/collection.h"
+#include "vm/options.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/native.h"
+
+static GcShape shape_of(Ref object) {
+    const Class *cls = object_class(object);
+    ASSERT(!class_is_frozen(cls), "the collector met an instance of the frozen class %s", class_name(cls));
+    if (!class_is_array(cls))
+        return (GcShape){GET(cls->ref_offsets), instance_granules(cls), cls->ref_count,
+                         cls->reference_kind != REFERENCE_NONE};
+    const int32_t length = array_length(object);
+    return (GcShape){NULL, array_granules(cls, length), cls->element_type == TYPE_REF ? length : 0, false};
+}
+
+static void visit_buffers(void (*visit)(GcBuffer *buffer)) {
+    for (Thread *t = thread_first(); t; t = t->next) visit(&t->buffer);
+}
+
+/* Names the roots that are visited next. */
+static RefVisitor *labelled(GcRootVisitor *visitor, const char *kind, const char *owner) {
+    visitor->kind = kind;
+    visitor->owner = owner;
+    return &visitor->refs;
+}
+
+static void visit_all(RefVisitor *visitor, const Ref *refs, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (refs[i]) visitor->visit(visitor, refs[i]);
+}
+
+static void visit_thread(const Thread *t, GcRootVisitor *visitor) {
+    visit_all(labelled(visitor, "a thread's object or exception", NULL), (Ref[]){t->object, t->exception}, 2);
+    visit_all(labelled(visitor, "a thread's local root", NULL), t->local_roots.items, t->local_roots.count);
+    stack_visit_roots(t, labelled(visitor, "a thread's stack", NULL));
+}
+
+static void visit_loader(const Loader *loader, GcRootVisitor *visitor) {
+    visit_all(labelled(visitor, "a class loader", NULL), &loader->object, 1);
+    ClassSegmentIter classes = class_segment_iter(loader);
+    for (const Class *cls; (cls = class_segment_next(&classes));) {
+        ASSERT(!class_is_frozen(cls), "the collector met the frozen class %s", class_name(cls));
+        const ClassState *state = class_state(cls);
+        RefVisitor *refs = labelled(visitor, "the state", class_name(cls));
+        visit_all(refs, (Ref[]){state->mirror, state->init_error}, 2);
+        visit_all(refs, state->roots, cls->root_count);
+    }
+}
+
+static void visit_roots(GcRootVisitor *visitor) {
+    for (const Thread *t = thread_first(); t; t = t->next) visit_thread(t, visitor);
+    roots_visit_global(labelled(visitor, "a global root", NULL));
+    references_visit_pending(labelled(visitor, "the pending references", NULL));
+    module_visit_roots(labelled(visitor, "a module", NULL));
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) visit_loader(loader, visitor);
+}
+
+static void process_weak(GcKind kind) {
+    references_process(kind);
+    roots_clear_dead_weak();
+    intern_remove_dead();
+    monitor_sweep(gc_is_live);
+}
+
+static const char *name_of(Ref object) { return class_name(object_class(object)); }
+static Ref weak_target(Ref reference) { return FIELD(Ref, reference, "java/lang/ref/Reference", "referent"); }
+
+bool heap_initialize(Error *error) {
+    const GcClient client = {ARRAY_DATA_OFFSET,  shape_of,          visit_buffers, visit_roots, process_weak,
+                             heap_check_classes, heap_check_object, name_of,       weak_target};
+    const GcOptions options = {vm_options.gc_policy, vm_options.initial_heap, vm_options.max_heap,
+                               vm_options.gc_stress, vm_options.gc_verify,    vm_options.verbose_gc};
+    return gc_initialize(&options, &client, error);
+}
+
+void heap_collect(Thread *t) {
+    world_stop(t);
+    gc_collect();
+    world_resume(t);
+}
+
+NATIVE(runtime_gc, "java/lang/Runtime.gc") {
+    heap_collect(t);
+    return true;
+}
+
+NATIVE(runtime_free_memory, "java/lang/Runtime.freeMemory") {
+    const HeapUsage usage = heap_usage();
+    result->j = (int64_t)(usage.committed - usage.used);
+    return true;
+}
+
+NATIVE(runtime_total_memory, "java/lang/Runtime.totalMemory") {
+    result->j = (int64_t)heap_usage().committed;
+    return true;
+}
+
+NATIVE(runtime_max_memory, "java/lang/Runtime.maxMemory") {
+    result->j = (int64_t)heap_usage().max;
+    return true;
+}
+
+NATIVE(rmi_max_object_inspection_age, "sun/rmi/transport/GC.maxObjectInspectionAge") {
+    result->j = (int64_t)(heap_usage().nanos_since_full / 1000000);
+    return true;
+}
