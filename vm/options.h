@@ -4,6 +4,8 @@
 
 typedef enum { MODE_MIXED, MODE_INTERPRET, MODE_COMPILE } ExecutionMode;
 
+enum { DEFAULT_STACK_SIZE = 1024 * 1024, MAX_STACK_SIZE = 1024 * 1024 * 1024 };
+
 typedef struct {
     const char *key, *value;
 } Property;
@@ -27,6 +29,7 @@ typedef struct {
     const char *gc_policy; /* NULL for the default. */
     uint32_t gc_stress;    /* Collect at every Nth allocation; 0 for never. */
     bool gc_verify;
+    bool enable_preview;
     bool verbose_class, verbose_gc, verbose_jni;
 } VmOptions;
 

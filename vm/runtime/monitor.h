@@ -10,6 +10,12 @@ enum { LOCK_INFLATED = 1, LOCK_RECURSION_ONE = 2, LOCK_OWNER_SHIFT = 10 };
 void monitor_enter(Thread *t, Ref object);
 /* False with an IllegalMonitorStateException pending. Success leaves a pending exception alone. */
 bool monitor_exit(Thread *t, Ref object);
+/* The Thread.id of the owner, or 0. */
+uint32_t monitor_owner(Ref object);
+
+/* Object.wait, with 0 for no time limit, and Object.notify or notifyAll. False: an exception is pending. */
+bool monitor_wait(Thread *t, Ref object, int64_t millis);
+bool monitor_notify(Thread *t, Ref object, bool all);
 
 /* Frees the full monitors that are idle or whose objects are dead. For the collector, after marking. */
 void monitor_sweep(bool (*is_live)(Ref object));

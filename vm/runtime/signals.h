@@ -2,7 +2,12 @@
 #pragma once
 #include "vm/types.h"
 
-/* Installs the fault handlers and survives SIGPIPE and SIGXFSZ. Before any Java runs. */
+/* Installs the fault handlers, survives SIGPIPE and SIGXFSZ, and raises the open-file limit. Before any Java runs. */
 void signals_install(void);
-/* Starts the thread that calls Signal.dispatch. Part of boot. */
+/* From now on signals reach Signal.dispatch, and SIGQUIT prints a thread dump. Part of boot. */
 bool signals_start_dispatcher(Thread *t);
+
+/* A launcher whose first thread has nothing else to do saves starting a dispatcher: it calls the first of these before
+ * boot, and the second once the main thread is under way. The thread is attached only when a signal comes. */
+void signals_offer_thread(void);
+_Noreturn void signals_serve(void);

@@ -22,14 +22,31 @@ struct Thread {
     struct JniFrames *jni_frames; /* Belongs to vm/jni; one block, freed with the thread. */
     const char *activity;         /* What the VM is doing for it, for crash reports; may be NULL. */
     Thread *next;
+    uint32_t blocked;      /* A futex: nonzero between thread_block and thread_unblock. */
+    uint32_t wake_state;   /* A futex; see park.c. */
+    bool park_permit;      /* Given by Unsafe.unpark. */
+    bool suspended;        /* By Thread.suspend. */
+    bool keeps_vm_alive;   /* It is no daemon. */
+    int os_id;             /* 0 until its OS thread runs. */
+    uintptr_t stack_floor; /* What stack_limit is while nothing is asked of the thread. */
+    Ref *stop_exception;   /* A global root from Thread.stop, thrown at the next poll; or NULL. */
+    Ref awaited;           /* The object whose monitor it is blocked or waiting on, or null. */
+    uint64_t blocked_count, waited_count;
+    void (*body)(Thread *t); /* What its OS thread runs. */
 };
 
 /* NULL on a thread that the VM does not know. */
 Thread *thread_current(void);
 
+/* The thread that runs a java.lang.Thread; NULL if that is not alive. Records are reused but never freed, so the result
+ * is safe to touch, though unless the world is stopped it may be another thread's by then. */
+Thread *thread_of_object(Ref object);
+
 /* Runs `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet, and waits
  * for it to return. */
 bool thread_run_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);
+/* The same, without waiting. */
+bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);
 /* Makes the "system" and "main" thread groups and the main thread's object. Part of boot. */
 bool thread_create_main_object(Thread *t);
 /* Starts a daemon in the "system" group that runs `body` in C. */
@@ -41,7 +58,15 @@ void thread_detach(Thread *t);
  * only daemons are left. */
 void thread_await_last(Thread *t);
 
-/* Stops for a safepoint if one is asked for; throws StackOverflowError and gives false if the stack is spent. */
+typedef struct {
+    uint32_t live, daemons, peak;
+    uint64_t started;
+} ThreadCounts;
+ThreadCounts thread_counts(void);
+void thread_reset_peak(void);
+
+/* Stops for a safepoint if one is asked for. Gives false with a StackOverflowError pending if the stack is spent, or
+ * with the exception that Thread.stop sent. */
 bool thread_poll_slow(Thread *t);
 static inline bool thread_poll(Thread *t) {
     return LIKELY((uintptr_t)__builtin_frame_address(0) >= t->stack_limit) || thread_poll_slow(t);
@@ -50,7 +75,7 @@ static inline bool thread_poll(Thread *t) {
 void thread_block(Thread *t);
 void thread_unblock(Thread *t); /* Waits while the world is stopped. */
 
-/* Returns once every other thread is stopped or blocked. Another thread's stop may come first. */
+/* Returns once every other thread is stopped or blocked. Another thread's stop may come first. Stops nest. */
 void world_stop(Thread *t);
 void world_resume(Thread *t);
 /* All threads, by Thread.next. Only while the world is stopped. */

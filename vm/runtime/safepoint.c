@@ -1,0 +1,108 @@
+/* Stopping the world. A stopper raises `stopping` and then reads each Thread.blocked; a thread that unblocks clears its
+ * flag and then reads `stopping`. Both orders are fenced, so at least one of the two sees the other. */
+#include "vm/objects/roots.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/thread_private.h"
+#include <pthread.h>
+
+/* thread_block has no fence, so it can miss a stop that has just begun. The stopper then looks again after this. */
+enum { RECHECK_NANOS = 200 * 1000, SPINS_BEFORE_SLEEP = 200 };
+
+/* Held while the world is stopped and while the list changes. Only blocked threads wait for it. */
+static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
+static Thread *threads;
+static uint32_t stopping; /* A futex. */
+static Thread *stopper;
+static int stop_depth;
+
+Thread *thread_first(void) { return threads; }
+
+void world_add(Thread *t) {
+    pthread_mutex_lock(&world_lock);
+    t->next = threads;
+    threads = t;
+    pthread_mutex_unlock(&world_lock);
+}
+
+void world_remove(Thread *t) {
+    pthread_mutex_lock(&world_lock);
+    Thread **link = &threads;
+    while (*link != t) link = &(*link)->next;
+    *link = t->next;
+    pthread_mutex_unlock(&world_lock);
+}
+
+static bool must_stop(const Thread *t) {
+    return UNLIKELY(__atomic_load_n(&stopping, __ATOMIC_SEQ_CST)) && __atomic_load_n(&stopper, __ATOMIC_RELAXED) != t;
+}
+
+void thread_block(Thread *t) {
+    ASSERT(!t->blocked, "thread %u is blocked already", t->id);
+    __atomic_store_n(&t->blocked, 1, __ATOMIC_RELEASE);
+    if (must_stop(t)) futex_wake(&t->blocked, 1);
+}
+
+void thread_unblock(Thread *t) {
+    ASSERT(t->blocked, "thread %u is running already", t->id);
+    for (;;) {
+        __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+        if (!must_stop(t)) return;
+        thread_block(t);
+        futex_wait(&stopping, 1, DEADLINE_NEVER);
+    }
+}
+
+static void await_blocked(Thread *other) {
+    for (int spins = 0; !__atomic_load_n(&other->blocked, __ATOMIC_SEQ_CST); spins++) {
+        if (spins < SPINS_BEFORE_SLEEP)
+            __builtin_ia32_pause();
+        else
+            futex_wait(&other->blocked, 0, deadline_after_nanos(RECHECK_NANOS));
+    }
+}
+
+void world_stop(Thread *t) {
+    if (__atomic_load_n(&stopper, __ATOMIC_RELAXED) == t) {
+        stop_depth++;
+        return;
+    }
+    thread_block(t);
+    pthread_mutex_lock(&world_lock);
+    thread_unblock(t);
+    __atomic_store_n(&stopper, t, __ATOMIC_RELAXED);
+    stop_depth = 1;
+    __atomic_store_n(&stopping, 1, __ATOMIC_SEQ_CST);
+    for (Thread *other = threads; other; other = other->next)
+        if (other != t) thread_request_poll(other);
+    for (Thread *other = threads; other; other = other->next)
+        if (other != t) await_blocked(other);
+}
+
+void world_resume(Thread *t) {
+    ASSERT(stopper == t, "thread %u did not stop the world", t->id);
+    if (--stop_depth) return;
+    __atomic_store_n(&stopping, 0, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&stopper, NULL, __ATOMIC_RELAXED);
+    futex_wake_all(&stopping);
+    pthread_mutex_unlock(&world_lock);
+}
+
+bool thread_check_stop(Thread *t) {
+    Ref *const sent = __atomic_exchange_n(&t->stop_exception, NULL, __ATOMIC_ACQUIRE);
+    if (!sent) return true;
+    t->exception = *sent;
+    root_release(sent);
+    return false;
+}
+
+bool thread_poll_slow(Thread *t) {
+    /* The limit goes back first, so that a request made from here on brings the thread back. */
+    __atomic_store_n(&t->stack_limit, t->stack_floor, __ATOMIC_SEQ_CST);
+    if (must_stop(t)) {
+        thread_block(t);
+        thread_unblock(t);
+    }
+    while (__atomic_load_n(&t->suspended, __ATOMIC_ACQUIRE)) thread_doze(t, DEADLINE_NEVER);
+    if (!thread_check_stop(t)) return false;
+    return (uintptr_t)__builtin_frame_address(0) >= t->stack_floor || throw_stack_overflow(t);
+}

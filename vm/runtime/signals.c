@@ -1,0 +1,136 @@
+/* The signals that Java handles, and SIGQUIT. A handler only counts its signal; the dispatcher does the rest. */
+#include "vm/runtime/signals.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/crash.h"
+#include "vm/runtime/native.h"
+#include "vm/runtime/thread_private.h"
+#include <errno.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+enum { HANDLER_JAVA = 2 }; /* Signal.handle0 counts -1, 0 and 1 as SIG_ERR, SIG_DFL and SIG_IGN do. */
+
+static const char dispatcher_name[] = "Signal Dispatcher";
+static uint32_t pending[NSIG];
+static uint32_t arrivals; /* A futex. */
+static bool thread_offered, java_is_up;
+
+static void announce(void) {
+    __atomic_add_fetch(&arrivals, 1, __ATOMIC_SEQ_CST);
+    futex_wake(&arrivals, 1);
+}
+
+static void on_signal(int number) {
+    const int saved_errno = errno;
+    __atomic_add_fetch(&pending[number], 1, __ATOMIC_SEQ_CST);
+    announce();
+    errno = saved_errno;
+}
+
+/* Unlike SIG_IGN, a handler is not inherited by child processes. */
+static void on_harmless_signal(int number) { (void)number; }
+
+/* Gives the old handler, or SIG_ERR. */
+static sighandler_t set_handler(int number, sighandler_t handler) {
+    struct sigaction old;
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    return sigaction(number, &action, &old) ? SIG_ERR : old.sa_handler;
+}
+
+void signals_install(void) {
+    crash_install_handlers();
+    set_handler(SIGPIPE, on_harmless_signal);
+    set_handler(SIGXFSZ, on_harmless_signal);
+    set_handler(SIGQUIT, on_signal);
+    struct rlimit files;
+    if (!getrlimit(RLIMIT_NOFILE, &files) && files.rlim_cur < files.rlim_max)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+/* The caller is not running. */
+static int await_signal(void) {
+    for (;;) {
+        const uint32_t seen = __atomic_load_n(&arrivals, __ATOMIC_SEQ_CST);
+        for (int number = 1; number < NSIG && __atomic_load_n(&java_is_up, __ATOMIC_SEQ_CST); number++) {
+            if (!__atomic_load_n(&pending[number], __ATOMIC_SEQ_CST)) continue;
+            __atomic_sub_fetch(&pending[number], 1, __ATOMIC_SEQ_CST);
+            return number;
+        }
+        futex_wait(&arrivals, seen, DEADLINE_NEVER);
+    }
+}
+
+static void dispatch(Thread *t, int number) {
+    if (number == SIGQUIT)
+        thread_dump_all(t);
+    else if (!call_direct(t, KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V"), ARGS({.i = number}),
+                          NULL))
+        exception_describe(t);
+}
+
+static _Noreturn void dispatch_for_ever(Thread *t) {
+    for (;;) {
+        thread_block(t);
+        const int number = await_signal();
+        thread_unblock(t);
+        dispatch(t, number);
+    }
+}
+
+void signals_offer_thread(void) { thread_offered = true; }
+
+void signals_serve(void) {
+    for (;;) {
+        const int number = await_signal();
+        Thread *const t = thread_attach_service(dispatcher_name);
+        if (t) {
+            dispatch(t, number);
+            dispatch_for_ever(t);
+        }
+        /* The heap is too full for Java to handle it. The process can still be ended. */
+        if (number != SIGQUIT && set_handler(number, SIG_DFL) != SIG_ERR) raise(number);
+    }
+}
+
+bool signals_start_dispatcher(Thread *t) {
+    __atomic_store_n(&java_is_up, true, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&arrivals, __ATOMIC_SEQ_CST)) announce();
+    return thread_offered || thread_start_service(t, dispatcher_name, dispatch_for_ever);
+}
+
+NATIVE(find_signal, "jdk/internal/misc/Signal.findSignal0") {
+    if (!args[0].ref) return throw_null_pointer(t);
+    char *const name = string_to_utf8(args[0].ref);
+    result->i = !strcmp(name, "IO") ? SIGIO : -1; /* The C library calls it POLL. */
+    for (int number = 1; number < SIGRTMIN; number++)
+        if (sigabbrev_np(number) && !strcmp(sigabbrev_np(number), name)) result->i = number;
+    free(name);
+    return true;
+}
+
+static bool is_refused(int number) {
+    return number == SIGQUIT || number == SIGSEGV || number == SIGFPE || number == SIGILL;
+}
+
+/* Whoever started the process (nohup, say) may have ruled out that a signal ends it. */
+static bool stays_ignored(int number) {
+    struct sigaction old;
+    return (number == SIGHUP || number == SIGINT || number == SIGTERM) && !sigaction(number, NULL, &old) &&
+           old.sa_handler == SIG_IGN;
+}
+
+NATIVE(handle_signal, "jdk/internal/misc/Signal.handle0") {
+    const int number = args[0].i;
+    const sighandler_t handler = args[1].j == HANDLER_JAVA ? on_signal : (sighandler_t)args[1].j;
+    const sighandler_t old = is_refused(number)      ? SIG_ERR
+                             : stays_ignored(number) ? SIG_IGN
+                                                     : set_handler(number, handler);
+    result->j = old == on_signal ? HANDLER_JAVA : (int64_t)old;
+    return true;
+}
+
+NATIVE(raise_signal, "jdk/internal/misc/Signal.raise0") {
+    raise(args[0].i);
+    return true;
+}

@@ -1,0 +1,62 @@
+/* What the files that make up threads, monitors and signals share. */
+#pragma once
+#include "vm/objects/object.h"
+#include "vm/runtime/futex.h"
+#include "vm/runtime/thread.h"
+
+#define THREAD_FIELD(type, object, name) FIELD(type, object, "java/lang/Thread", name)
+
+/* The values of Thread.threadStatus, which are JVMTI's thread states. */
+typedef enum {
+    STATUS_TERMINATED = 0x2,
+    STATUS_RUNNABLE = 0x5,
+    STATUS_SLEEPING = 0xe1,
+    STATUS_WAITING = 0x191,
+    STATUS_WAITING_TIMED = 0x1a1,
+    STATUS_PARKED = 0x291,
+    STATUS_PARKED_TIMED = 0x2a1,
+    STATUS_BLOCKED = 0x401,
+} ThreadStatus;
+
+static inline void thread_set_status(const Thread *t, ThreadStatus status) {
+    if (t->object) __atomic_store_n(&THREAD_FIELD(int32_t, t->object, "threadStatus"), status, __ATOMIC_RELEASE);
+}
+
+/* safepoint.c */
+
+/* Adds a blocked thread to the list that world_stop stops, or takes it off. The caller must not be running. */
+void world_add(Thread *t);
+void world_remove(Thread *t);
+/* Sends the next poll of `target` to thread_poll_slow. */
+static inline void thread_request_poll(Thread *target) {
+    __atomic_store_n(&target->stack_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
+}
+/* Throws what Thread.stop has sent, if anything. */
+bool thread_check_stop(Thread *t);
+
+/* thread.c */
+
+/* Starts the OS thread of a java.lang.Thread. False with an OutOfMemoryError pending. */
+bool thread_start(Thread *t, Ref object, void (*body)(Thread *t));
+/* Attaches the calling OS thread as a daemon of the "system" group. */
+Thread *thread_attach_service(const char *name);
+/* Shows the current thread's Java name in ps and debuggers. */
+void thread_publish_name(Ref name);
+
+/* park.c */
+
+/* Blocks until thread_wake or the deadline. A wake that came first counts, and so may a stale one: recheck. */
+void thread_doze(Thread *t, Deadline deadline);
+void thread_wake(Thread *target);
+bool thread_is_interrupted(const Thread *t);
+/* Clears the flag, and throws InterruptedException with `message`, which may be NULL, or what Thread.stop sent. */
+bool throw_interrupted(Thread *t, const char *message);
+/* False with an IllegalArgumentException pending. */
+bool check_timeout(Thread *t, int64_t millis);
+
+/* thread_dump.c */
+
+/* Writes the Java stack of the current or a stopped thread, without allocating. */
+void thread_print_stack(const Thread *t, int descriptor);
+/* Writes every thread's state and stack on stdout. */
+void thread_dump_all(Thread *t);
