@@ -1,0 +1,188 @@
+#include "vm/launcher/command.h"
+#include <stdio.h>
+#include <unistd.h>
+
+static const char launcher_variable[] = "JDK_JAVA_OPTIONS";
+static const char source_launcher[] = "jdk.compiler/com.sun.tools.javac.launcher.Main";
+
+/* Each takes a value: as the next word, or if it has two dashes also after an equals sign. */
+static const char valued_options[] =
+    "-cp -classpath --class-path -p --module-path --upgrade-module-path --add-modules --limit-modules --add-exports "
+    "--add-opens --add-reads --patch-module --enable-native-access -m --module -d --describe-module --source";
+
+typedef struct {
+    Command *command;
+    const char *const *words; /* What is left of the command line. */
+    Arguments inserted;       /* What comes before that, from files and the environment, last word first. */
+    size_t from_file;         /* So many of the upcoming words came from a file, and name no further one. */
+    bool files_disabled, is_jar, is_source;
+    Error *error;
+} Parser;
+
+/* Takes `arguments` over. */
+static void insert(Parser *parser, Arguments *arguments) {
+    while (arguments->count) VEC_PUSH(&parser->inserted, arguments->items[--arguments->count]);
+    free(arguments->items);
+}
+
+static const char *next_literal(Parser *parser) {
+    if (parser->from_file) parser->from_file--;
+    if (parser->inserted.count) return parser->inserted.items[--parser->inserted.count];
+    return *parser->words ? *parser->words++ : NULL;
+}
+
+/* The next word, with @files replaced by their content; NULL at the end. */
+static bool next_word(Parser *parser, const char **word) {
+    for (;;) {
+        const bool literal = parser->from_file || parser->files_disabled;
+        *word = next_literal(parser);
+        if (!*word || literal || **word != '@' || !(*word)[1] || *++*word == '@') return true;
+        Arguments content = {0};
+        if (!argfile_read(*word, &content, parser->error)) return false;
+        parser->from_file = content.count;
+        insert(parser, &content);
+    }
+}
+
+static bool apply_valued(Parser *parser, const char *name, const char *value) {
+    Command *const command = parser->command;
+    if (word_matches("-cp -classpath --class-path", name)) {
+        settings_set_property("java.class.path", class_path_expand(value));
+    } else if (!*value) {
+        return error_set(parser->error, ERR_USAGE, "%s requires a value", name);
+    } else if (word_matches("-m --module", name)) {
+        command->mode = LAUNCH_MODULE;
+        command->target = value;
+        settings_set_property("jdk.module.main", memory_format("%.*s", (int)strcspn(value, "/"), value));
+    } else if (word_matches("-d --describe-module", name)) {
+        command->action = ACTION_DESCRIBE_MODULE;
+        command->described_module = value;
+    } else if (!strcmp(name, "--source")) {
+        parser->is_source = true;
+        settings_set_property("jdk.internal.javac.source", value);
+    } else {
+        const char *const option = memory_format("%s=%s", strcmp(name, "-p") ? name : "--module-path", value);
+        return settings_apply(&command->settings, option, parser->error);
+    }
+    return true;
+}
+
+static bool choose_action(Command *command, const char *option) {
+    static const char *const options[] = {
+        [ACTION_DRY_RUN] = "--dry-run",           [ACTION_VERSION] = "-version --version",
+        [ACTION_HELP] = "-help --help -h -?",     [ACTION_EXTRA_HELP] = "-X --help-extra",
+        [ACTION_LIST_MODULES] = "--list-modules", [ACTION_VALIDATE_MODULES] = "--validate-modules",
+    };
+    for (Action action = 0; action < COUNT_OF(options); action++) {
+        if (!options[action] || !word_matches(options[action], option)) continue;
+        command->action = action;
+        command->to_stdout = option[1] == '-';
+        if (action == ACTION_VALIDATE_MODULES) settings_set_property("jdk.module.validation", "true");
+        return true;
+    }
+    return false;
+}
+
+static bool apply_plain(Parser *parser, const char *option) {
+    Command *const command = parser->command;
+    if (!strcmp(option, "-jar"))
+        parser->is_jar = true;
+    else if (!strcmp(option, "--disable-@files"))
+        parser->files_disabled = true;
+    else if (!strcmp(option, "--show-module-resolution"))
+        settings_set_property("jdk.module.showModuleResolution", "true");
+    else if (!strcmp(option, "-Xdiag"))
+        settings_set_property("sun.java.launcher.diag", "true");
+    else if (word_matches("-XshowSettings -XshowSettings:*", option))
+        command->show_settings = option;
+    else if (word_matches("-showversion --show-version", option)) {
+        command->show_version = true;
+        command->to_stdout = option[1] == '-';
+    } else
+        return choose_action(command, option) || settings_apply(&command->settings, option, parser->error);
+    return true;
+}
+
+static bool apply_option(Parser *parser, const char *option) {
+    const char *value = option[1] == '-' ? strchr(option, '=') : NULL;
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", value ? (int)(value - option) : (int)sizeof name - 1, option);
+    if (!word_matches(valued_options, name)) return apply_plain(parser, option);
+    if (value) return apply_valued(parser, name, value + 1);
+    if (!next_word(parser, &value)) return false;
+    return value ? apply_valued(parser, name, value) : error_set(parser->error, ERR_USAGE, "%s requires a value", name);
+}
+
+static bool is_source_file(const char *word) {
+    const char *const extension = strrchr(word, '.');
+    return extension && !strcmp(extension, ".java") && !access(word, F_OK);
+}
+
+static bool choose_target(Parser *parser, const char *word) {
+    Command *const command = parser->command;
+    command->target = word;
+    command->mode = parser->is_jar                              ? LAUNCH_JAR
+                    : parser->is_source || is_source_file(word) ? LAUNCH_SOURCE
+                                                                : LAUNCH_CLASS;
+    if (command->mode == LAUNCH_JAR) settings_set_property("java.class.path", word);
+    if (command->mode != LAUNCH_SOURCE) return true;
+    command->target = source_launcher;
+    VEC_PUSH(&command->arguments, word);
+    return settings_apply(&command->settings, "--add-modules=ALL-DEFAULT", parser->error);
+}
+
+/* Reads up to and including the word that says what to run. */
+static bool read_options(Parser *parser) {
+    const Command *const command = parser->command;
+    while (!command->mode && command->action != ACTION_VERSION && command->action != ACTION_HELP &&
+           command->action != ACTION_EXTRA_HELP) {
+        const char *word;
+        if (!next_word(parser, &word)) return false;
+        if (!word)
+            return !parser->is_jar || error_set(parser->error, ERR_USAGE, "-jar requires jar file specification");
+        if (!(*word == '-' ? apply_option(parser, word) : choose_target(parser, word))) return false;
+    }
+    return true;
+}
+
+static bool read_launcher_variable(Parser *parser) {
+    const char *const text = secure_getenv(launcher_variable);
+    if (!text) return true;
+    fprintf(stderr, "NOTE: Picked up %s: %s\n", launcher_variable, text);
+    const char *const *const command_line = parser->words;
+    Arguments words = {0};
+    if (!argfile_split_variable(launcher_variable, text, &words, parser->error)) return false;
+    insert(parser, &words);
+    parser->words = (const char *const[]){NULL};
+    const bool read = read_options(parser);
+    parser->words = command_line;
+    if (!read) return error_wrap(parser->error, "%s", launcher_variable);
+    return (!parser->command->mode && parser->command->action == ACTION_RUN) ||
+           error_set(parser->error, ERR_USAGE, "environment variable %s cannot say what to run", launcher_variable);
+}
+
+static void describe_launch(const Command *command) {
+    settings_set_property("sun.java.launcher", "SUN_STANDARD");
+    if (!command->target) return;
+    VEC(char) text = {0};
+    for (size_t i = 0; i <= command->arguments.count; i++) {
+        const char *const word = i ? command->arguments.items[i - 1] : command->target;
+        memcpy(VEC_EXTEND(&text, strlen(word)), word, strlen(word));
+        VEC_PUSH(&text, i < command->arguments.count ? ' ' : '\0');
+    }
+    settings_set_property("sun.java.command", text.items);
+}
+
+bool command_parse(Command *command, const char *const *words, Error *error) {
+    Parser parser = {.command = command, .words = words, .error = error};
+    if (!settings_apply_variable(&command->settings, "JAVA_TOOL_OPTIONS", error)) return false;
+    const char *const class_path = getenv("CLASSPATH");
+    if (class_path) settings_set_property("java.class.path", class_path_expand(class_path));
+    const bool read = read_launcher_variable(&parser) && read_options(&parser);
+    for (const char *word; read && (word = next_literal(&parser));) VEC_PUSH(&command->arguments, word);
+    free(parser.inserted.items);
+    if (!read) return false;
+    describe_launch(command);
+    return settings_apply_variable(&command->settings, "_JAVA_OPTIONS", error) &&
+           settings_finish(&command->settings, error);
+}

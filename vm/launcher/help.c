@@ -1,0 +1,56 @@
+#include "vm/launcher/command.h"
+#include <stdio.h>
+
+static const char standard_help[] =
+    "Usage: thaw [options] <main class> [arguments]\n"
+    "       thaw [options] -jar <jar file> [arguments]\n"
+    "       thaw [options] -m <module>[/<main class>] [arguments]\n"
+    "       thaw [options] <source file> [arguments]\n"
+    "\n"
+    "Thaw runs Java 17 programs and takes the options of `java`:\n"
+    "  -cp, -classpath, --class-path <path>  folders, jars and folder/* wildcards, separated by ':'\n"
+    "  -p, --module-path <path>              where to find modules; also --upgrade-module-path\n"
+    "  --add-modules <module>,...            resolve these modules too\n"
+    "  --list-modules                        list the observable modules and exit\n"
+    "  -d, --describe-module <module>        describe a module and exit\n"
+    "  --validate-modules                    check the module path and exit\n"
+    "  --show-module-resolution              print how modules are resolved\n"
+    "  --dry-run                             load the main class, but do not run it\n"
+    "  -D<name>=<value>                      set a system property\n"
+    "  -ea, -da [:<package>...|:<class>]     enable or disable assertions; -esa, -dsa for the JDK's\n"
+    "  --enable-preview                      allow classes that use preview features\n"
+    "  -verbose:class|gc|jni|snapshot        say what the VM is doing\n"
+    "  -version, --version                   print the version and exit; -showversion carries on\n"
+    "  @<file>                               read more arguments from a file\n"
+    "  -help, --help                         print this text; -X or --help-extra lists further options\n"
+    "\n"
+    "To start faster from the second run on:\n"
+    "  -Xsnapshot=<file>                     restore from the file, and write it at exit if need be\n";
+
+static const char extra_help[] =
+    "  -Xsnapshot=<file>           restore from the file; write it at exit if it is missing or stale\n"
+    "  -Xsnapshot:write=<file>     write a snapshot at exit\n"
+    "  -Xsnapshot:restore=<file>   restore, and stop if the file is unusable\n"
+    "  -Xsnapshot:off              use no snapshot, not even the default one\n"
+    "  -Xsnapshot:compress         write with LZ4\n"
+    "  -Xsnapshot:base             write only the classes of java.base\n"
+    "  -Xmx<size>, -Xms<size>      the largest and the initial heap\n"
+    "  -Xss<size>                  each thread's stack\n"
+    "  -Xgcpolicy:<policy>         the collector: marksweep, generational or nogc\n"
+    "  -Xgc:stress=<n>             collect at every nth allocation\n"
+    "  -Xgc:verify                 check heap and classes at each collection\n"
+    "  -Xint, -Xcomp               only interpret; compile each method at its first call\n"
+    "  -XshowSettings[:<section>]  print settings (all, locale, properties, system, vm) and carry on\n"
+    "  -Xbootclasspath/a:<path>    append to the boot class path\n"
+    "  --add-reads, --add-exports, --add-opens, --limit-modules, --patch-module\n"
+    "                              change the module graph, as with `java`\n"
+    "  --source <version>          the language version of a source file\n"
+    "  --disable-@files            take later words that start with @ as they are\n"
+    "\n"
+    "HotSpot's common tuning flags are accepted. Agents, JVMTI and JFR are refused.\n";
+
+void command_print_help(const Command *command) {
+    FILE *const stream = command->to_stdout ? stdout : stderr;
+    fputs(command->action == ACTION_EXTRA_HELP ? extra_help : standard_help, stream);
+    fflush(stream);
+}

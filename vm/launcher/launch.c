@@ -1,0 +1,90 @@
+/* Carrying a command out. The JDK's LauncherHelper finds the main class and owns the texts of its errors. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/jdk/boot.h"
+#include "vm/launcher/command.h"
+#include "vm/objects/allocate.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/call.h"
+#include <unistd.h>
+
+#define HELPER(t, name, descriptor) KNOWN_METHOD(t, "sun/launcher/LauncherHelper", name, descriptor)
+
+static bool is_ascii(const char *text) {
+    while (*text > 0) text++;
+    return !*text;
+}
+
+/* Decodes a word of the command line as the locale says. Every locale agrees on ASCII. */
+static Ref platform_string(Thread *t, const char *text) {
+    if (is_ascii(text)) return string_new(t, text);
+    const Ref bytes = array_from_bytes(t, text, strlen(text));
+    Value string;
+    return bytes && call_direct(t, HELPER(t, "makePlatformString", "(Z[B)Ljava/lang/String;"),
+                                ARGS({.i = true}, {.ref = bytes}), &string)
+               ? string.ref
+               : 0;
+}
+
+static Ref platform_strings(Thread *t, const Arguments *words) {
+    const Ref array = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/String;"), (int32_t)words->count);
+    for (size_t i = 0; array && i < words->count; i++) {
+        const Ref string = platform_string(t, words->items[i]);
+        if (!string) return 0;
+        array_store_ref(array, (int32_t)i, string);
+    }
+    return array;
+}
+
+static bool show_settings(Thread *t, const char *option) {
+    const Ref text = platform_string(t, option);
+    return text && call_direct(t, HELPER(t, "showSettings", "(ZLjava/lang/String;JJJ)V"),
+                               ARGS({.i = true}, {.ref = text}, {.j = (int64_t)vm_options.initial_heap},
+                                    {.j = (int64_t)vm_options.max_heap}, {.j = (int64_t)vm_options.stack_size}),
+                               NULL);
+}
+
+static bool show_version(Thread *t, bool to_stdout) {
+    return call_direct(t, KNOWN_METHOD(t, "java/lang/VersionProps", "print", "(Z)V"), ARGS({.i = !to_stdout}), NULL);
+}
+
+static bool describe_module(Thread *t, const char *name) {
+    const Ref text = platform_string(t, name);
+    return text && call_direct(t, HELPER(t, "describeModule", "(Ljava/lang/String;)V"), ARGS({.ref = text}), NULL);
+}
+
+static bool run_main(Thread *t, const Command *command) {
+    const Ref target = platform_string(t, command->target);
+    Value mirror;
+    if (!target || !call_direct(t, HELPER(t, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;"),
+                                ARGS({.i = true}, {.i = command->mode}, {.ref = target}), &mirror))
+        return false;
+    if (command->action == ACTION_DRY_RUN) return true;
+    Class *const cls = mirror_class(mirror.ref);
+    const Ref arguments = platform_strings(t, &command->arguments);
+    return arguments && class_initialize(t, cls) &&
+           call_direct(t, class_find_method(cls, SYMBOL("main"), SYMBOL("([Ljava/lang/String;)V")),
+                       ARGS({.ref = arguments}), NULL);
+}
+
+static bool perform(Thread *t, const Command *command) {
+    if (command->show_settings && !show_settings(t, command->show_settings)) return false;
+    if (command->action == ACTION_VERSION) return show_version(t, command->to_stdout);
+    if (command->show_version && !show_version(t, command->to_stdout)) return false;
+    switch (command->action) {
+    case ACTION_LIST_MODULES: return call_direct(t, HELPER(t, "listModules", "()V"), NULL, NULL);
+    case ACTION_DESCRIBE_MODULE: return describe_module(t, command->described_module);
+    case ACTION_VALIDATE_MODULES: return true; /* The module system checked them as it came up. */
+    case ACTION_HELP:
+    case ACTION_EXTRA_HELP: command_print_help(command); return true;
+    default:
+        if (command->mode) return run_main(t, command);
+        command_print_help(command);
+        return false;
+    }
+}
+
+void command_run(Thread *t, void *command) {
+    if (!boot_java(t)) _exit(EXIT_FAILURE);
+    boot_shut_down(t, perform(t, command) ? EXIT_SUCCESS : EXIT_FAILURE);
+}

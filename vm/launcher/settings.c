@@ -1,0 +1,206 @@
+#include "vm/launcher/settings.h"
+#include "vm/launcher/argfile.h"
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+
+enum { MIN_STACK_SIZE = 136 * 1024 };
+
+/* They ask for what Thaw does anyway, or tune something that it does not have. */
+static const char harmless_options[] =
+    "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xbatch -Xnoclassgc -Xrs -Xmn* -Xverify -Xverify:all "
+    "-Xverify:remote -Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xlog:disable "
+    "-Xincgc -Xdebug -Xnoagent";
+
+static const struct {
+    const char *options, *reason;
+} refusals[] = {
+    {"-agentlib:* -agentpath:* -Xrun*", "Thaw has no JVMTI, so it runs no native agent or debugger"},
+    {"-javaagent:*", "Thaw has no JVMTI, so it runs no Java agent"},
+    {"-Xshare:dump", "use -Xsnapshot:write=FILE instead"},
+    {"-Xbootclasspath:* -Xbootclasspath/p:*", "Java 17 has only -Xbootclasspath/a and --patch-module"},
+    {"-Xsnapshot", "name the file, as in -Xsnapshot=FILE"},
+};
+
+/* The library reads module options as properties. Those that may be repeated are numbered from 0. */
+static const struct {
+    const char *prefix, *key;
+} property_options[] = {
+    {"--add-modules=", "jdk.module.addmods"},
+    {"--add-opens=", "jdk.module.addopens"},
+    {"--add-exports=", "jdk.module.addexports"},
+    {"--add-reads=", "jdk.module.addreads"},
+    {"--patch-module=", "jdk.module.patch"},
+    {"--enable-native-access=", "jdk.module.enable.native.access"},
+    [NUMBERED_PROPERTY_KINDS] = {"--module-path=", "jdk.module.path"},
+    {"--upgrade-module-path=", "jdk.module.upgrade.path"},
+    {"--limit-modules=", "jdk.module.limitmods"},
+};
+
+bool word_matches(const char *list, const char *word) {
+    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' ')) {
+        const bool open = list[length - 1] == '*';
+        if (!strncmp(list, word, length - open) && (open || !word[length])) return true;
+    }
+    return false;
+}
+
+bool parse_size(const char *text, size_t *size) {
+    static const char units[] = "kmgt";
+    if (!isdigit((unsigned char)*text)) return false;
+    char *rest;
+    errno = 0;
+    *size = strtoul(text, &rest, 10);
+    if (errno || !*rest) return !errno;
+    const char *const unit = strchr(units, tolower((unsigned char)*rest));
+    return unit && !rest[1] && !__builtin_mul_overflow(*size, (size_t)1 << 10 * (unit - units + 1), size);
+}
+
+void settings_set_property(const char *key, const char *value) {
+    VEC_PUSH(&vm_options.properties, (Property){key, value});
+}
+
+static bool define_property(const char *definition) {
+    const char *const end = strchrnul(definition, '=');
+    const char *const key = memory_format("%.*s", (int)(end - definition), definition);
+    settings_set_property(key, *end ? end + 1 : end);
+    return true;
+}
+
+static bool apply_property_option(Settings *settings, const char *option) {
+    for (size_t i = 0; i < COUNT_OF(property_options); i++) {
+        const char *const value = after_prefix(option, property_options[i].prefix), *key = property_options[i].key;
+        if (!value) continue;
+        if (i < NUMBERED_PROPERTY_KINDS) key = memory_format("%s.%u", key, settings->property_counts[i]++);
+        settings_set_property(key, value);
+        return true;
+    }
+    return false;
+}
+
+static bool append_boot_class_path(const char *path) {
+    static const char key[] = "jdk.boot.class.path.append";
+    const char *const earlier = options_property(key);
+    settings_set_property(key, earlier ? memory_format("%s:%s", earlier, path) : path);
+    return true;
+}
+
+static bool apply_assertion_option(const char *option) {
+    const bool enabled = option[1] == 'e';
+    if (word_matches("-esa -enablesystemassertions -dsa -disablesystemassertions", option)) {
+        vm_options.system_assertions = enabled;
+        return true;
+    }
+    if (!word_matches(
+            "-ea -ea:* -enableassertions -enableassertions:* -da -da:* -disableassertions -disableassertions:*",
+            option))
+        return false;
+    const char *const colon = strchr(option, ':');
+    VEC_PUSH(&vm_options.assertions, (AssertionRule){colon && colon[1] ? colon + 1 : NULL, enabled});
+    return true;
+}
+
+static bool apply_switch(Settings *settings, const char *option) {
+    const struct {
+        const char *options;
+        bool *flag;
+    } switches[] = {
+        {"-verbose -verbose:class -Xlog:class+load", &vm_options.verbose_class},
+        {"-verbose:gc -Xlog:gc", &vm_options.verbose_gc},
+        {"-verbose:jni", &vm_options.verbose_jni},
+        {"-verbose:snapshot", &settings->snapshot.verbose},
+        {"-Xgc:verify", &vm_options.gc_verify},
+        {"-Xsnapshot:off", &settings->snapshot.off},
+        {"-Xsnapshot:compress", &settings->snapshot.compress},
+        {"-Xsnapshot:base", &settings->snapshot.base_only},
+        {"--enable-preview", &vm_options.enable_preview},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (word_matches(switches[i].options, option)) return *switches[i].flag = true;
+    if (!strcmp(option, "-Xint"))
+        vm_options.mode = MODE_INTERPRET;
+    else if (!strcmp(option, "-Xcomp"))
+        vm_options.mode = MODE_COMPILE;
+    else if (!strcmp(option, "-Xmixed"))
+        vm_options.mode = MODE_MIXED;
+    else
+        return false;
+    return true;
+}
+
+static bool set_file(const char **file, const char *path, const char *option, Error *error) {
+    *file = path;
+    return *path || error_set(error, ERR_USAGE, "%s needs a file name", option);
+}
+
+static bool set_stack_size(const char *text, const char *option, Error *error) {
+    if (!parse_size(text, &vm_options.stack_size) || vm_options.stack_size > MAX_STACK_SIZE)
+        return error_set(error, ERR_USAGE, "Invalid thread stack size: %s", option);
+    return !vm_options.stack_size || vm_options.stack_size >= MIN_STACK_SIZE ||
+           error_set(error, ERR_USAGE, "The Java thread stack size of %s is too small. Specify at least %dk", option,
+                     MIN_STACK_SIZE / 1024);
+}
+
+static bool set_gc_stress(const char *text, const char *option, Error *error) {
+    size_t period;
+    if (!parse_size(text, &period) || !period || period > UINT32_MAX)
+        return error_set(error, ERR_USAGE, "%s needs a count of allocations from 1", option);
+    vm_options.gc_stress = (uint32_t)period;
+    return true;
+}
+
+static bool set_gc_policy(const char *name, const char *option, Error *error) {
+    vm_options.gc_policy = name;
+    return word_matches("marksweep generational nogc", name) ||
+           error_set(error, ERR_USAGE, "%s names no collector: choose marksweep, generational or nogc", option);
+}
+
+static bool warn_ignored(const char *option, const char *reason) {
+    fprintf(stderr, "Thaw warning: ignoring option %s; %s\n", option, reason);
+    return true;
+}
+
+static bool apply_unsupported(const char *option, Error *error) {
+    if (word_matches(harmless_options, option)) return true;
+    if (after_prefix(option, "--illegal-access=")) return warn_ignored(option, "support was removed in Java 17");
+    if (word_matches("-Xlog -Xlog:* -Xloggc:* -verbose:module", option))
+        return warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        if (word_matches(refusals[i].options, option))
+            return error_set(error, ERR_USAGE, "%s is not supported: %s", option, refusals[i].reason);
+    return error_set(error, ERR_USAGE, "Unrecognized option: %s", option);
+}
+
+bool settings_apply(Settings *settings, const char *option, Error *error) {
+    VEC_PUSH(&vm_options.vm_arguments, option);
+    SnapshotOptions *const snapshot = &settings->snapshot;
+    const char *rest;
+    if ((rest = after_prefix(option, "-D"))) return define_property(rest);
+    if (after_prefix(option, "-XX:")) return hotspot_flag_apply(settings, option, error);
+    if ((rest = after_prefix(option, "-Xmx")))
+        return (parse_size(rest, &vm_options.max_heap) && vm_options.max_heap) ||
+               error_set(error, ERR_USAGE, "Invalid maximum heap size: %s", option);
+    if ((rest = after_prefix(option, "-Xms")))
+        return parse_size(rest, &vm_options.initial_heap) ||
+               error_set(error, ERR_USAGE, "Invalid initial heap size: %s", option);
+    if ((rest = after_prefix(option, "-Xss"))) return set_stack_size(rest, option, error);
+    if ((rest = after_prefix(option, "-Xsnapshot="))) return set_file(&snapshot->automatic, rest, option, error);
+    if ((rest = after_prefix(option, "-Xsnapshot:restore="))) return set_file(&snapshot->restore, rest, option, error);
+    if ((rest = after_prefix(option, "-Xsnapshot:write="))) return set_file(&snapshot->write, rest, option, error);
+    if ((rest = after_prefix(option, "-Xgcpolicy:"))) return set_gc_policy(rest, option, error);
+    if ((rest = after_prefix(option, "-Xgc:stress="))) return set_gc_stress(rest, option, error);
+    if ((rest = after_prefix(option, "-Xbootclasspath/a:"))) return append_boot_class_path(rest);
+    return apply_switch(settings, option) || apply_property_option(settings, option) ||
+           apply_assertion_option(option) || apply_unsupported(option, error);
+}
+
+bool settings_apply_variable(Settings *settings, const char *name, Error *error) {
+    const char *const text = secure_getenv(name);
+    if (!text) return true;
+    fprintf(stderr, "Picked up %s: %s\n", name, text);
+    Arguments options = {0};
+    bool applied = argfile_split_variable(name, text, &options, error);
+    for (size_t i = 0; applied && i < options.count; i++) applied = settings_apply(settings, options.items[i], error);
+    free(options.items);
+    return applied;
+}
