@@ -10,7 +10,15 @@
  * `t` may be NULL. */
 Method *invoke_link_call_site(Thread *t, Class *from, uint16_t pool_index);
 
-/* The linker, owned by `from`, for a call of the signature-polymorphic `declared` with `descriptor`. */
+/* Fills the static of a VM-made class, where ConstantValues are filled for others (JVMS 5.5, step 6): a lambda that
+ * captures nothing gets its one instance with no <clinit> to run. May collect garbage. */
+bool invoke_prepare_class(Thread *t, Class *cls);
+
+/* The kind of linker that calls of `declared` need; its own kind if it is not signature-polymorphic (JVMS 2.9.3). */
+MethodKind invoke_polymorphic_kind(const Method *declared);
+
+/* The linker, owned by `from`, for a call of the signature-polymorphic `declared` with `descriptor`. A VarHandle access
+ * may get a static method of a VM-made class instead, whose first argument is the handle. */
 Method *invoke_link_polymorphic(Class *from, const Method *declared, const Symbol *descriptor);
 
 /* Runs a linker. The caller has pushed its frame and opened a scope. */

@@ -1,0 +1,80 @@
+/* MethodType, MethodHandle and Dynamic constants. An object goes in the constant's slot, so that whoever finds the slot
+ * filled may use it as it is. A null, a primitive or a failure leaves the slot empty and is kept in a table here. */
+#include "vm/classfile/descriptor.h"
+#include "vm/invoke/invoke.h"
+#include "vm/invoke/upcall.h"
+#include "vm/objects/box.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/exception.h"
+#include <pthread.h>
+
+typedef struct Outcome {
+    const struct Outcome *next;
+    const Ref *slot;
+    Value value;
+    const Ref *error; /* NULL for a success. */
+} Outcome;
+
+enum { BUCKET_COUNT = 128 };
+static const Outcome *buckets[BUCKET_COUNT]; /* Read without the lock. */
+static pthread_mutex_t publish_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static const Outcome **bucket_of(const Ref *slot) { return &buckets[space_offset(slot) / sizeof *slot % BUCKET_COUNT]; }
+
+static const Outcome *find_outcome(const Ref *slot) {
+    const Outcome *outcome = __atomic_load_n(bucket_of(slot), __ATOMIC_ACQUIRE);
+    while (outcome && outcome->slot != slot) outcome = outcome->next;
+    return outcome;
+}
+
+static bool is_settled(const Ref *slot) { return __atomic_load_n(slot, __ATOMIC_ACQUIRE) || find_outcome(slot); }
+
+static void add_outcome(const Ref *slot, Ref box, Ref error) {
+    Outcome *outcome = memory_allocate(sizeof *outcome);
+    *outcome = (Outcome){.next = *bucket_of(slot), .slot = slot, .error = error ? root_global(error) : NULL};
+    if (box) unbox_value(box, &outcome->value);
+    __atomic_store_n(bucket_of(slot), outcome, __ATOMIC_RELEASE);
+}
+
+static Ref compute(Thread *t, Class *from, uint16_t index) {
+    Ref constant = 0;
+    switch (pool_tag(from, index)) {
+    case POOL_METHOD_TYPE: return upcall_method_type(t, from, pool_symbol(from, index));
+    case POOL_METHOD_HANDLE: return upcall_method_handle(t, from, index);
+    default: return upcall_dynamic_constant(t, from, index, &constant) ? constant : 0;
+    }
+}
+
+/* Only a LinkageError is final (JVMS 5.4.3): any other exception stays pending. In a race the first wins. */
+static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
+    const Ref constant = compute(t, from, index);
+    if (t->exception && !exception_is(t, EXC_LINKAGE)) return false;
+    const Ref error = t->exception ? exception_take(t) : 0;
+    const bool is_primitive = pool_tag(from, index) == POOL_DYNAMIC &&
+                              type_of_letter(pool_member_descriptor(from, index)->text[0]) != TYPE_REF;
+    pthread_mutex_lock(&publish_lock);
+    if (!is_settled(slot)) {
+        if (constant && !is_primitive)
+            __atomic_store_n(slot, constant, __ATOMIC_RELEASE);
+        else
+            add_outcome(slot, constant, error);
+    }
+    pthread_mutex_unlock(&publish_lock);
+    return true;
+}
+
+bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value *result) {
+    Ref *slot = GET(pool_entry(from, pool_index)->constant);
+    if (!is_settled(slot)) {
+        const RootScope scope = scope_open(t);
+        const bool settled = settle(t, from, pool_index, slot);
+        scope_close(t, scope);
+        if (!settled) return false;
+    }
+    *result = (Value){.j = *slot};
+    if (result->ref) return true;
+    const Outcome *outcome = find_outcome(slot);
+    *result = outcome->value;
+    if (outcome->error) t->exception = *outcome->error;
+    return !outcome->error;
+}

@@ -1,0 +1,72 @@
+/* Running linkers: the methods that stand for a call site or for a signature-polymorphic call. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/resolve.h"
+#include "vm/invoke/invoke.h"
+#include "vm/invoke/member_name.h"
+#include "vm/invoke/upcall.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+
+/* What the library linked in this process. */
+typedef struct {
+    Method *target; /* NULL if linking failed. */
+    Ref *object;    /* The appendix, or the error. */
+} Binding;
+
+/* Only a LinkageError is final (JVMS 5.4.3): after any other, the next call tries again. In a race the first wins. */
+static const Binding *bind(Thread *t, const Method *linker) {
+    Ref object = 0;
+    Method *target = upcall_link(t, linker, &object);
+    if (!target && !exception_is(t, EXC_LINKAGE)) return NULL;
+    Binding *binding = space_allocate_meta(sizeof *binding);
+    *binding = (Binding){target, root_global(target ? object : exception_take(t))};
+    MethodState *state = GET(linker->state);
+    if (!__sync_bool_compare_and_swap(&state->binding.offset, 0, space_offset(binding))) root_release(binding->object);
+    return GET(state->binding);
+}
+
+static bool call_static(Thread *t, Method *target, const Value *args, Value *result) {
+    return class_initialize(t, GET(target->owner)) && call_unrooted(t, target, args, result);
+}
+
+static bool call_bound(Thread *t, const Method *linker, const Value *args, Value *result) {
+    const Binding *binding = GET(GET(linker->state)->binding);
+    if (UNLIKELY(!binding)) binding = bind(t, linker);
+    if (!binding) return false;
+    if (!binding->target) {
+        t->exception = *binding->object;
+        return false;
+    }
+    Value extended[linker->arg_count + 1];
+    for (int i = 0; i < linker->arg_count; i++) extended[i] = args[i];
+    extended[linker->arg_count].ref = *binding->object;
+    return call_static(t, binding->target, extended, result);
+}
+
+static Method *handle_entry(Ref handle) {
+    const Ref form = FIELD(Ref, handle, "java/lang/invoke/MethodHandle", "form");
+    return member_name_method(FIELD(Ref, form, "java/lang/invoke/LambdaForm", "vmentry"));
+}
+
+/* The last argument of a linkTo method names the target, which takes the others. */
+static bool call_member(Thread *t, const Method *linker, const Value *args, Value *result) {
+    Method *named = member_name_method(args[linker->arg_count - 1].ref);
+    if (linker->kind == METHOD_LINK_TO_STATIC) return call_static(t, named, args, result);
+    if (!args[0].ref) return throw_null_pointer(t);
+    if (linker->kind == METHOD_LINK_TO_SPECIAL) return call_unrooted(t, named, args, result);
+    const Class *receiver = object_class(args[0].ref);
+    Method *selected = method_select(receiver, named);
+    return selected ? call_unrooted(t, selected, args, result) : throw_selection_error(t, receiver, named);
+}
+
+bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *result) {
+    switch (linker->kind) {
+    case METHOD_CALL_SITE:
+    case METHOD_POLYMORPHIC: return call_bound(t, linker, args, result);
+    case METHOD_INVOKE_BASIC:
+        return args[0].ref ? call_static(t, handle_entry(args[0].ref), args, result) : throw_null_pointer(t);
+    default: return call_member(t, linker, args, result);
+    }
+}

@@ -1,0 +1,270 @@
+/* The natives of MethodHandleNatives, most of which resolve and describe MemberNames. */
+#include "vm/invoke/member_name.h"
+#include "vm/classes/access.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/invoke/invoke.h"
+#include "vm/invoke/site.h"
+#include "vm/jdk/reflect.h"
+#include "vm/objects/allocate.h"
+#include "vm/objects/box.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/native.h"
+
+#define NATIVES "java/lang/invoke/MethodHandleNatives."
+#define MEMBER(type, member, name) FIELD(type, member, MEMBER_NAME, name)
+
+enum { /* MemberName.flags has the member's modifiers below these. */
+       IS_METHOD = 0x10000,
+       IS_CONSTRUCTOR = 0x20000,
+       IS_FIELD = 0x40000,
+       IS_CALLER_SENSITIVE = 0x100000,
+       IS_TRUSTED_FINAL = 0x200000,
+       KIND_SHIFT = 24,
+       KIND_MASK = 0xf,
+};
+
+static HandleKind member_kind(Ref member) { return MEMBER(int32_t, member, "flags") >> KIND_SHIFT & KIND_MASK; }
+static bool member_is_field(Ref member) { return MEMBER(int32_t, member, "flags") & IS_FIELD; }
+static const Field *member_field(Ref member) { return space_at((uint32_t)MEMBER(int64_t, member, "vmIndex")); }
+
+static void fill_with_field(Ref member, const Field *field, bool is_setter) {
+    const HandleKind getter = field->access & ACC_STATIC ? REF_GET_STATIC : REF_GET_FIELD;
+    const HandleKind kind = is_setter ? getter + (REF_PUT_FIELD - REF_GET_FIELD) : getter;
+    MEMBER(int32_t, member, "flags") =
+        field->access | IS_FIELD | (reflect_is_trusted_final(field) ? IS_TRUSTED_FINAL : 0) | (int)kind << KIND_SHIFT;
+    MEMBER(int64_t, member, "vmIndex") = space_offset(field);
+    SET_REF_FIELD(member, MEMBER_NAME, "clazz", class_mirror(GET(field->owner)));
+}
+
+/* How a method that is named through `named` has to be called. */
+static HandleKind dispatch_kind(const Method *method, const Class *named, bool is_special) {
+    const Class *owner = GET(method->owner);
+    if (method->access & ACC_STATIC) return REF_INVOKE_STATIC;
+    if (is_special || method->access & (ACC_PRIVATE | ACC_FINAL) || owner->access & ACC_FINAL ||
+        GET(method->name) == SYMBOL("<init>"))
+        return REF_INVOKE_SPECIAL;
+    return class_is_interface(owner) && class_is_interface(named) ? REF_INVOKE_INTERFACE : REF_INVOKE_VIRTUAL;
+}
+
+static bool fill_with_method(Thread *t, Ref member, Method *method, const Class *named, bool is_special) {
+    Class *resolved_class = KNOWN_CLASS(t, RESOLVED_METHOD_NAME);
+    if (!resolved_class || !class_initialize(t, resolved_class)) return false;
+    const Ref resolved = object_new(t, resolved_class);
+    if (!resolved) return false;
+    SET(FIELD(MethodLink, resolved, RESOLVED_METHOD_NAME, "vmTarget"), method);
+    const HandleKind kind = dispatch_kind(method, named, is_special);
+    const Class *owner = GET(method->owner);
+    MEMBER(int32_t, member, "flags") =
+        method->access | (GET(method->name) == SYMBOL("<init>") ? IS_CONSTRUCTOR : IS_METHOD) |
+        (method->flags & METHOD_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0) | (int)kind << KIND_SHIFT;
+    SET_REF_FIELD(member, MEMBER_NAME, "method", resolved);
+    SET_REF_FIELD(member, MEMBER_NAME, "clazz",
+                  class_mirror(kind == REF_INVOKE_VIRTUAL && class_is_interface(owner) ? named : owner));
+    return true;
+}
+
+static bool is_polymorphic(const Method *method) { return invoke_polymorphic_kind(method) != method->kind; }
+
+/* A signature-polymorphic method leaves the MemberName empty, which the library expects. */
+NATIVE(member_init, NATIVES "init") {
+    const Ref member = args[0].ref, reflected = args[1].ref;
+    if (GET(object_class(reflected)->name) == SYMBOL("java/lang/reflect/Field")) {
+        fill_with_field(member, reflect_to_field(reflected), false);
+        return true;
+    }
+    Method *method = reflect_to_method(reflected);
+    return is_polymorphic(method) || fill_with_method(t, member, method, GET(method->owner), false);
+}
+
+static void append_text(ByteVec *out, const char *text) {
+    const size_t length = strlen(text);
+    memcpy(VEC_EXTEND(out, length), text, length);
+}
+
+static void append_type(ByteVec *out, Ref mirror) {
+    const Class *cls = mirror_class(mirror);
+    if (!class_is_array(cls)) VEC_PUSH(out, class_value_type(cls));
+    if (!class_is_primitive(cls)) append_text(out, class_name(cls));
+    if (!class_is_primitive(cls) && !class_is_array(cls)) VEC_PUSH(out, ';');
+}
+
+/* `type` is a MethodType, a Class or a descriptor. NULL if no symbol can be that long. */
+static const Symbol *descriptor_of(Ref type) {
+    const Symbol *kind = GET(object_class(type)->name);
+    if (kind == SYMBOL("java/lang/String")) return string_to_symbol(type);
+    ByteVec text = {0};
+    if (kind == SYMBOL("java/lang/Class")) {
+        append_type(&text, type);
+    } else {
+        const Ref parameters = FIELD(Ref, type, "java/lang/invoke/MethodType", "ptypes");
+        VEC_PUSH(&text, '(');
+        for (int32_t i = 0; i < array_length(parameters); i++) append_type(&text, array_ref(parameters, i));
+        VEC_PUSH(&text, ')');
+        append_type(&text, FIELD(Ref, type, "java/lang/invoke/MethodType", "rtype"));
+    }
+    const Symbol *descriptor = text.count <= SYMBOL_MAX_LENGTH ? symbol_intern((char *)text.items, text.count) : NULL;
+    free(text.items);
+    return descriptor;
+}
+
+typedef struct {
+    Class *named, *caller; /* No caller: no access check. */
+    const Symbol *name, *descriptor;
+    HandleKind kind;
+    bool is_speculative;
+} Request;
+
+/* invokeBasic and the linkTo methods exist with any type. The library stands in for the other polymorphic ones. */
+static Method *find_method(const Request *request) {
+    const Method *any = class_declared_method(request->named, request->name, NULL);
+    if (any && is_polymorphic(any))
+        return invoke_polymorphic_kind(any) == METHOD_POLYMORPHIC
+                   ? NULL
+                   : invoke_link_polymorphic(request->named, any, request->descriptor);
+    if (request->name == SYMBOL("<init>"))
+        return class_declared_method(request->named, request->name, request->descriptor);
+    return request->name->text[0] == '<' ? NULL : class_find_method(request->named, request->name, request->descriptor);
+}
+
+static bool throw_no_such_method(Thread *t, const Request *request) {
+    Method missing = {0};
+    SET(missing.owner, request->named);
+    SET(missing.name, request->name);
+    SET(missing.descriptor, request->descriptor);
+    return throw_new(t, EXC_NO_SUCH_METHOD, "'%s'", METHOD_JAVA_NAME(&missing));
+}
+
+static bool check_named_class(Thread *t, const Request *request) {
+    const Class *named = request->named;
+    if (request->kind == REF_INVOKE_VIRTUAL && class_is_interface(named))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Found interface %s, but class was expected",
+                         CLASS_JAVA_NAME(named));
+    if (request->kind == REF_INVOKE_INTERFACE && !class_is_interface(named))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Found class %s, but interface was expected",
+                         CLASS_JAVA_NAME(named));
+    return true;
+}
+
+static bool check_method_access(Thread *t, const Request *request, const Method *method) {
+    if (!request->caller || method_is_linker(method)) return true;
+    if (class_is_array(request->named) && request->name == SYMBOL("clone")) return true; /* JLS 10.7 */
+    if (access_allows_member(t, request->caller, request->named, GET(method->owner), method->access)) return true;
+    if (t->exception) return false;
+    const char *level = method->access & ACC_PRIVATE ? "private " : method->access & ACC_PROTECTED ? "protected " : "";
+    return throw_new(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %smethod '%s'", CLASS_JAVA_NAME(request->caller),
+                     level, METHOD_JAVA_NAME(method));
+}
+
+static bool check_method_kind(Thread *t, HandleKind kind, const Method *method) {
+    if ((kind == REF_INVOKE_STATIC) != !!(method->access & ACC_STATIC))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "%s method '%s'",
+                         kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static",
+                         METHOD_JAVA_NAME(method));
+    if (kind == REF_INVOKE_SPECIAL && method->access & ACC_ABSTRACT)
+        return throw_new(t, EXC_ABSTRACT_METHOD, "'%s'", METHOD_JAVA_NAME(method));
+    return true;
+}
+
+/* A speculative request fails without making an exception. */
+static bool resolve_method_request(Thread *t, Ref member, const Request *request) {
+    Thread *thrower = request->is_speculative ? NULL : t;
+    if (!check_named_class(thrower, request)) return false;
+    Method *method = request->name && request->descriptor ? find_method(request) : NULL;
+    if (!method && request->name && request->descriptor) return throw_no_such_method(thrower, request);
+    if (!method) return throw_new(thrower, EXC_NO_SUCH_METHOD, "method resolution failed");
+    return check_method_access(t, request, method) && check_method_kind(thrower, request->kind, method) &&
+           fill_with_method(t, member, method, request->named, request->kind == REF_INVOKE_SPECIAL);
+}
+
+/* The library checks access to fields, and whether they are static. */
+static bool resolve_field_request(Thread *t, Ref member, const Request *request) {
+    const Field *field = request->name && request->descriptor
+                             ? class_find_field(request->named, request->name, request->descriptor)
+                             : NULL;
+    if (!field) return throw_new(t, EXC_NO_SUCH_FIELD, "%s", request->name ? request->name->text : "");
+    fill_with_field(member, field, request->kind >= REF_PUT_FIELD);
+    return true;
+}
+
+/* (MemberName, Class caller, int lookupMode, boolean speculative) */
+NATIVE(member_resolve, NATIVES "resolve") {
+    const Ref member = args[0].ref;
+    const Ref named = MEMBER(Ref, member, "clazz"), name = MEMBER(Ref, member, "name");
+    const Ref type = MEMBER(Ref, member, "type");
+    result->ref = member;
+    if (MEMBER(Ref, member, "method")) return true;
+    if (!named || !name || !type) return throw_new(t, EXC_ILLEGAL_ARGUMENT, "nothing to resolve");
+    const Request request = {mirror_class(named),    args[1].ref ? mirror_class(args[1].ref) : NULL,
+                             string_to_symbol(name), descriptor_of(type),
+                             member_kind(member),    args[3].i};
+    if (!class_link(t, request.named)) return false;
+    if ((member_is_field(member) ? resolve_field_request : resolve_method_request)(t, member, &request)) return true;
+    if (!request.is_speculative || (t->exception && !exception_is(t, EXC_LINKAGE))) return false;
+    t->exception = 0;
+    result->ref = 0;
+    return true;
+}
+
+static bool fill_if_null(Thread *t, Ref *slot, const Symbol *text) {
+    if (!*slot) ref_store(slot, string_of_symbol(t, text));
+    return *slot;
+}
+
+static bool expand_with(Thread *t, Ref member, const Class *owner, const Symbol *name, const Symbol *descriptor) {
+    if (!MEMBER(Ref, member, "clazz")) SET_REF_FIELD(member, MEMBER_NAME, "clazz", class_mirror(owner));
+    return fill_if_null(t, &MEMBER(Ref, member, "name"), name) &&
+           fill_if_null(t, &MEMBER(Ref, member, "type"), descriptor);
+}
+
+NATIVE(member_expand, NATIVES "expand") {
+    const Ref member = args[0].ref;
+    const Field *field = member_field(member);
+    if (field) return expand_with(t, member, GET(field->owner), GET(field->name), GET(field->descriptor));
+    if (!MEMBER(Ref, member, "method")) return throw_new(t, EXC_INTERNAL, "nothing to expand");
+    const Method *method = member_name_method(member);
+    return expand_with(t, member, GET(method->owner), GET(method->name), GET(method->descriptor));
+}
+
+NATIVE(member_field_offset, NATIVES "objectFieldOffset") {
+    const Field *field = member_field(args[0].ref);
+    if (!field) return throw_new(t, EXC_INTERNAL, "mname not resolved");
+    result->j = reflect_field_offset(field);
+    return true;
+}
+NATIVE_ALIAS(member_field_offset, NATIVES "staticFieldOffset");
+
+NATIVE(member_static_base, NATIVES "staticFieldBase") {
+    result->ref = MEMBER(Ref, args[0].ref, "clazz");
+    return true;
+}
+
+/* For the library's assertions: an index that is negative for a method that is not dispatched, and a target. */
+NATIVE(member_vm_info, NATIVES "getMemberVMInfo") {
+    const Ref member = args[0].ref;
+    const HandleKind kind = member_kind(member);
+    Value index = {.j = -1};
+    if (member_is_field(member)) index.j = member_field(member)->offset;
+    if (kind == REF_INVOKE_VIRTUAL || kind == REF_INVOKE_INTERFACE) index.j = member_name_method(member)->slot;
+    Ref box;
+    result->ref = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Object;"), 2);
+    if (!result->ref || !box_value(t, TYPE_LONG, index, &box)) return false;
+    array_store_ref(result->ref, 0, box);
+    array_store_ref(result->ref, 1, member_is_field(member) ? MEMBER(Ref, member, "clazz") : member);
+    return true;
+}
+
+/* Compiled code reads the target at each call, so there is nothing to invalidate, or to clear with the site. */
+NATIVE(call_site_set_target, NATIVES "setCallSiteTargetNormal") {
+    SET_REF_FIELD(args[0].ref, "java/lang/invoke/CallSite", "target", args[1].ref);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+NATIVE_ALIAS(call_site_set_target, NATIVES "setCallSiteTargetVolatile");
+NATIVE_ALIAS(native_nothing, NATIVES "clearCallSiteContext");
+/* The VM names no constants for the library to compare with its own. */
+NATIVE_ALIAS(native_nothing, NATIVES "getNamedCon");
+
+/* Lambdas that the library spins have no archive. */
+NATIVE_ALIAS(native_nothing, "java/lang/invoke/LambdaProxyClassArchive.addToArchive");
+NATIVE_ALIAS(native_nothing, "java/lang/invoke/LambdaProxyClassArchive.findFromArchive");

@@ -1,0 +1,46 @@
+/* The call sites that are linked in C, each to a static method of a class made for it.
+ *
+ * A spin function gives NULL for a site that is invalid or unusual, so that the library links it and words any error.
+ * It also gives NULL when a class is missing: with a thread, an exception is then pending. */
+#pragma once
+#include "vm/classfile/attributes.h"
+#include "vm/invoke/assembler.h"
+
+typedef enum { /* JVMS 5.4.3.5 */
+               REF_GET_FIELD = 1,
+               REF_GET_STATIC,
+               REF_PUT_FIELD,
+               REF_PUT_STATIC,
+               REF_INVOKE_VIRTUAL,
+               REF_INVOKE_STATIC,
+               REF_INVOKE_SPECIAL,
+               REF_NEW_INVOKE_SPECIAL,
+               REF_INVOKE_INTERFACE,
+} HandleKind;
+
+typedef struct {
+    Thread *t; /* May be NULL. */
+    Class *host;
+    uint16_t index; /* Of the InvokeDynamic constant. */
+    const Symbol *name, *descriptor;
+    BootstrapMethod bootstrap;
+} Site;
+
+/* The pool index of a static argument, or 0 if there is none with this tag at `position`. */
+static inline uint16_t site_argument(const Site *site, int position, PoolTag tag) {
+    if (position >= site->bootstrap.argument_count) return 0;
+    const uint16_t index = read_be16(site->bootstrap.arguments + 2 * (size_t)position);
+    return pool_tag(site->host, index) == tag ? index : 0;
+}
+
+/* The text of a String or MethodType argument, or NULL. */
+static inline const Symbol *site_text_argument(const Site *site, int position, PoolTag tag) {
+    const uint16_t index = site_argument(site, position, tag);
+    return index ? pool_symbol(site->host, index) : NULL;
+}
+
+Method *lambda_spin(const Site *site);
+Method *lambda_spin_with_flags(const Site *site);
+Method *concat_spin(const Site *site);
+Method *concat_spin_with_recipe(const Site *site);
+Method *record_spin(const Site *site);

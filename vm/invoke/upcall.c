@@ -1,0 +1,147 @@
+#include "vm/invoke/upcall.h"
+#include "vm/classes/access.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/load.h"
+#include "vm/classes/resolve.h"
+#include "vm/invoke/member_name.h"
+#include "vm/invoke/site.h"
+#include "vm/objects/allocate.h"
+#include "vm/objects/box.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+
+#define NATIVES "java/lang/invoke/MethodHandleNatives"
+#define CLASS_TYPE "Ljava/lang/Class;"
+#define BOOTSTRAP_PARAMETERS OBJECT_TYPE "I" OBJECT_TYPE OBJECT_TYPE OBJECT_TYPE OBJECT_TYPE
+#define TO_MEMBER_NAME "[" OBJECT_TYPE ")L" MEMBER_NAME ";"
+
+static Ref call_for_object(Thread *t, Method *method, const Value *args) {
+    Value result;
+    return call_direct(t, method, args, &result) ? result.ref : 0;
+}
+
+static Ref new_objects(Thread *t, int32_t length) {
+    return array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Object;"), length);
+}
+
+static Ref mirror_of_type(Thread *t, const Class *from, const char *type) {
+    const Class *cls = class_load_descriptor(t, GET(from->loader), type);
+    return cls && access_check_class(t, from, cls) ? class_mirror(cls) : 0;
+}
+
+Ref upcall_method_type(Thread *t, const Class *from, const Symbol *descriptor) {
+    int32_t count = 0;
+    for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) count++;
+    const Ref parameters = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Class;"), count);
+    if (!parameters) return 0;
+    const char *type = descriptor->text + 1;
+    for (int32_t i = 0; i < count; i++, type = descriptor_skip(type)) {
+        const Ref mirror = mirror_of_type(t, from, type);
+        if (!mirror) return 0;
+        array_store_ref(parameters, i, mirror);
+    }
+    const Ref result = mirror_of_type(t, from, type + 1);
+    if (!result) return 0;
+    return call_for_object(t,
+                           KNOWN_METHOD(t, NATIVES, "findMethodHandleType",
+                                        "(" CLASS_TYPE "[" CLASS_TYPE ")Ljava/lang/invoke/MethodType;"),
+                           ARGS({.ref = result}, {.ref = parameters}));
+}
+
+/* The name of a constant that has a NameAndType, and its MethodType or Class. */
+static bool name_and_type(Thread *t, const Class *from, uint16_t index, Value *name, Value *type) {
+    const Symbol *descriptor = pool_member_descriptor(from, index);
+    type->ref = descriptor->text[0] == '(' ? upcall_method_type(t, from, descriptor)
+                                           : mirror_of_type(t, from, descriptor->text);
+    name->ref = type->ref ? string_of_symbol(t, pool_member_name(from, index)) : 0;
+    return name->ref;
+}
+
+Ref upcall_method_handle(Thread *t, Class *from, uint16_t pool_index) {
+    const PoolEntry *handle = pool_entry(from, pool_index);
+    const uint16_t member = handle->second;
+    const Class *named = resolve_class(t, from, pool_entry(from, member)->first);
+    if (!named) return 0;
+    const PoolTag tag = pool_tag(from, member);
+    if (tag != POOL_FIELD && class_is_interface(named) != (tag == POOL_INTERFACE_METHOD))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
+                         "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is "
+                         "CONSTANT_%sMethodRef and should be CONSTANT_%sMethodRef",
+                         CLASS_JAVA_NAME(named), pool_member_name(from, member)->text, pool_index,
+                         tag == POOL_METHOD ? "" : "Interface", tag == POOL_METHOD ? "Interface" : "");
+    Value args[5] = {{.ref = class_mirror(from)}, {.i = handle->first}, {.ref = class_mirror(named)}};
+    if (!name_and_type(t, from, member, &args[3], &args[4])) return 0;
+    return call_for_object(t,
+                           KNOWN_METHOD(t, NATIVES, "linkMethodHandleConstant",
+                                        "(" CLASS_TYPE "I" CLASS_TYPE STRING_TYPE OBJECT_TYPE
+                                        ")Ljava/lang/invoke/MethodHandle;"),
+                           args);
+}
+
+/* The library takes null for no arguments, and an array for any number. */
+static bool static_arguments(Thread *t, Class *from, BootstrapMethod bootstrap, Value *arguments) {
+    arguments->ref = 0;
+    if (bootstrap.argument_count == 0) return true;
+    arguments->ref = new_objects(t, bootstrap.argument_count);
+    if (!arguments->ref) return false;
+    for (int i = 0; i < bootstrap.argument_count; i++) {
+        const uint16_t index = read_be16(bootstrap.arguments + 2 * (size_t)i);
+        const JavaType type = pool_tag(from, index) == POOL_DYNAMIC
+                                  ? type_of_letter(pool_member_descriptor(from, index)->text[0])
+                                  : resolve_constant_type(from, index);
+        Value value;
+        Ref box;
+        if (!resolve_constant(t, from, index, &value) || !box_value(t, type, value, &box)) return false;
+        array_store_ref(arguments->ref, i, box);
+    }
+    return true;
+}
+
+/* Fills in the arguments that linkCallSite and linkDynamicConstant share. */
+static bool bootstrap_arguments(Thread *t, Class *from, uint16_t pool_index, Value args[static 6]) {
+    const BootstrapMethod bootstrap = attributes_bootstrap_method(from, pool_entry(from, pool_index)->first);
+    args[0].ref = class_mirror(from);
+    args[1].i = pool_index;
+    /* A constant that depends on itself ends in StackOverflowError (JVMS 5.4.3.6). */
+    return thread_poll(t) && resolve_constant(t, from, bootstrap.handle_index, &args[2]) &&
+           name_and_type(t, from, pool_index, &args[3], &args[4]) && static_arguments(t, from, bootstrap, &args[5]);
+}
+
+bool upcall_dynamic_constant(Thread *t, Class *from, uint16_t pool_index, Ref *constant) {
+    Value args[6];
+    if (!bootstrap_arguments(t, from, pool_index, args)) return false;
+    *constant = call_for_object(
+        t, KNOWN_METHOD(t, NATIVES, "linkDynamicConstant", "(" BOOTSTRAP_PARAMETERS ")" OBJECT_TYPE), args);
+    return !t->exception;
+}
+
+static Ref link_call_site(Thread *t, const Method *linker, Ref appendix_holder) {
+    Value args[7] = {[6] = {.ref = appendix_holder}};
+    if (!bootstrap_arguments(t, GET(linker->owner), linker->pool_index, args)) return 0;
+    return call_for_object(t, KNOWN_METHOD(t, NATIVES, "linkCallSite", "(" BOOTSTRAP_PARAMETERS TO_MEMBER_NAME), args);
+}
+
+static Ref link_polymorphic(Thread *t, const Method *linker, Ref appendix_holder) {
+    const Class *from = GET(linker->owner);
+    const Symbol *name = GET(linker->name);
+    const bool is_handle_call =
+        name == SYMBOL("invoke") || name == SYMBOL("invokeExact") || linker->access & ACC_STATIC;
+    const Class *declaring =
+        is_handle_call ? KNOWN_CLASS(t, "java/lang/invoke/MethodHandle") : KNOWN_CLASS(t, "java/lang/invoke/VarHandle");
+    const Ref type = declaring ? upcall_method_type(t, from, GET(linker->descriptor)) : 0;
+    const Ref name_string = type ? string_of_symbol(t, name) : 0;
+    if (!name_string) return 0;
+    return call_for_object(
+        t, KNOWN_METHOD(t, NATIVES, "linkMethod", "(" CLASS_TYPE "I" CLASS_TYPE STRING_TYPE OBJECT_TYPE TO_MEMBER_NAME),
+        ARGS({.ref = class_mirror(from)}, {.i = REF_INVOKE_VIRTUAL}, {.ref = class_mirror(declaring)},
+             {.ref = name_string}, {.ref = type}, {.ref = appendix_holder}));
+}
+
+Method *upcall_link(Thread *t, const Method *linker, Ref *appendix) {
+    const Ref holder = new_objects(t, 1);
+    if (!holder) return NULL;
+    const Ref member = (linker->kind == METHOD_CALL_SITE ? link_call_site : link_polymorphic)(t, linker, holder);
+    *appendix = array_ref(holder, 0);
+    return member ? member_name_method(member) : NULL;
+}
