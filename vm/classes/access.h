@@ -1,5 +1,6 @@
 /* Access control (JVMS 5.4.4). As in resolve.h, `t` may be NULL, and what would need loading then counts as refused. */
 #pragma once
+#include "base/memory.h"
 #include "vm/classfile/class.h"
 
 /* False with an IllegalAccessError pending. */
@@ -9,3 +10,6 @@ bool access_allows_member(Thread *t, Class *from, const Class *named, Class *own
 
 /* The class itself when its NestHost is absent or invalid. NULL only for a VirtualMachineError, which is pending. */
 Class *class_nest_host(Thread *t, Class *cls);
+
+/* Whether the body of a NestMembers or PermittedSubclasses attribute of `cls` has `name`. */
+bool class_list_names(const Class *cls, Bytes list, const Symbol *name);

@@ -24,3 +24,25 @@ const char *method_java_name(const Method *method, char *buffer, size_t size);
 /* For messages: the text lives until the end of the enclosing block. */
 #define CLASS_JAVA_NAME(cls) class_java_name(cls, (char[512]){0}, 512)
 #define METHOD_JAVA_NAME(method) method_java_name(method, (char[1024]){0}, 1024)
+/* The same for a method that may not exist. `owner` may be NULL. */
+const char *member_java_name(const Class *owner, const Symbol *name, const Symbol *descriptor, char *buffer,
+                             size_t size);
+#define MEMBER_JAVA_NAME(owner, name, descriptor) member_java_name(owner, name, descriptor, (char[1024]){0}, 1024)
+
+/* The entry for one of the interfaces that `cls` implements or extends, or NULL. */
+const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface);
+/* The nearest instance method of `cls` and its superclasses that could implement an interface's. */
+Method *class_find_implementation(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* The maximally specific superinterface methods (JVMS 5.4.3.3). */
+typedef struct {
+    Method *chosen; /* One with a body if there is any; NULL if there is no method at all. */
+    Method *rival;  /* Another with a body. */
+    int default_count;
+} InterfaceMethods;
+InterfaceMethods class_interface_methods(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* The length of an InterfaceEntry's method table for this interface. */
+uint16_t class_itable_slot_count(const Class *interface);
+/* "java/lang" for "java/lang/String". */
+const Symbol *class_package_of(const Symbol *class_name);

@@ -37,3 +37,6 @@ Class *class_define(Thread *t, const ClassDefinition *definition);
  * `interfaces` are its direct superinterfaces, in order; its superclass is Object. The caller may then set links in
  * its pool. */
 Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces);
+
+/* Loads or thaws the classes that every other needs. The first step of boot. */
+bool class_load_first(Thread *t);

@@ -274,3 +274,7 @@ static inline const Symbol *pool_member_name(const Class *cls, uint16_t index) {
 static inline const Symbol *pool_member_descriptor(const Class *cls, uint16_t index) {
     return pool_symbol(cls, pool_entry(cls, pool_entry(cls, index)->second)->second);
 }
+/* Whether the constant's value is an object, kept in a slot of ClassState. */
+static inline bool pool_tag_is_heap_constant(PoolTag tag) {
+    return tag == POOL_STRING || tag == POOL_METHOD_TYPE || tag == POOL_METHOD_HANDLE || tag == POOL_DYNAMIC;
+}

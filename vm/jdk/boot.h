@@ -2,7 +2,9 @@
 #pragma once
 #include "vm/runtime/thread.h"
 
-/* Opens the JDK's image and sets up heap and compiler. Call after space_reserve, and after restoring a snapshot. */
+/* Maps the JDK's image. */
+bool boot_open_jdk(Error *error);
+/* Sets up heap and compiler. Call after space_reserve, and after restoring a snapshot. */
 bool boot_prepare(Error *error);
 /* Brings the class library up on the main thread. On failure it has printed the cause. */
 bool boot_java(Thread *t);

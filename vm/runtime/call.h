@@ -13,3 +13,6 @@ bool call_direct(Thread *t, Method *method, const Value *args, Value *result);  
 bool call_virtual(Thread *t, Method *method, const Value *args, Value *result); /* Checks for null and selects. */
 /* Initializes the constructor's class, and makes an instance. `args` has no receiver. */
 Ref call_new(Thread *t, Method *constructor, const Value *args);
+
+/* The object that a synchronized method locks. */
+Ref call_lock_object(const Method *method, const Value *args);

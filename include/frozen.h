@@ -1,0 +1,26 @@
+/* What only the snapshot's reader and writer may do with classes: list the frozen ones, and put stored ones in place.
+ */
+#pragma once
+#include "base/memory.h"
+#include "vm/classes/loader.h"
+
+/* Like class_table_next and class_segment_next, but frozen classes count. */
+Class *class_table_next_any(ClassTableIter *iter);
+Class *class_segment_next_any(ClassSegmentIter *iter);
+
+/* The slot that has `name`, or the empty one where it belongs. */
+ClassLink *class_table_slot(ClassTable *table, const Symbol *name);
+
+/* The classes of the primitive types, in the order of PRIMITIVE_TYPES. No table has them. */
+extern Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
+
+/* Classes below this offset come from the mapped snapshot. */
+extern uint32_t stored_classes_end;
+static inline bool class_is_stored(const Class *cls) { return space_offset(cls) < stored_classes_end; }
+
+/* Where today's class path has the entry that ClassSource.path_index counts. */
+typedef struct {
+    const char *path;
+    Bytes manifest; /* Data is NULL when there is none. */
+} SourceLocation;
+void source_set_locations(const SourceLocation *locations, size_t count);

@@ -1,0 +1,67 @@
+#include "vm/classes/access.h"
+#include "vm/classes/describe.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/module.h"
+#include "vm/classes/resolve.h"
+#include "vm/classfile/attributes.h"
+#include "vm/runtime/exception.h"
+
+static bool is_exempt(const Class *from) { return from->flags & (CLASS_VM_MADE | CLASS_MAGIC); }
+
+static bool refuse_class(Thread *t, const Class *from, const Class *target) {
+    return t && throw_new(t, EXC_ILLEGAL_ACCESS, "failed to access class %s from class %s (%s)",
+                          CLASS_JAVA_NAME(target), CLASS_JAVA_NAME(from), CLASS_PLACES(target, from));
+}
+
+static bool check_modules(Thread *t, const Class *from, const Class *target) {
+    char reason[2 * DESCRIPTION_SIZE];
+    return module_allows_access(from, target, reason, sizeof reason) || throw_new(t, EXC_ILLEGAL_ACCESS, "%s", reason);
+}
+
+bool access_check_class(Thread *t, const Class *from, const Class *target) {
+    while (class_is_array(target)) target = GET(target->component);
+    if (is_exempt(from) || class_is_primitive(target) || class_same_package(from, target)) return true;
+    return target->access & ACC_PUBLIC ? check_modules(t, from, target) : refuse_class(t, from, target);
+}
+
+bool class_list_names(const Class *cls, Bytes list, const Symbol *name) {
+    for (size_t at = 2; at + 2 <= list.length; at += 2)
+        if (pool_symbol(cls, read_be16(list.data + at)) == name) return true;
+    return false;
+}
+
+/* JVMS 5.4.4: a host that fails to load or does not list the class leaves it in a nest of its own. */
+static Class *determine_nest_host(Thread *t, Class *cls) {
+    const Bytes named = attributes_find(cls, cls->attributes, SYMBOL("NestHost"));
+    if (!named.data || cls->flags & CLASS_HIDDEN) return cls;
+    Class *host = resolve_class(t, cls, read_be16(named.data));
+    if (!host) {
+        if (!t || exception_is(t, "java/lang/VirtualMachineError")) return NULL;
+        t->exception = 0;
+        return cls;
+    }
+    const Bytes members = attributes_find(host, host->attributes, SYMBOL("NestMembers"));
+    return class_same_package(cls, host) && class_list_names(host, members, GET(cls->name)) ? host : cls;
+}
+
+Class *class_nest_host(Thread *t, Class *cls) {
+    Class *host = GET(cls->nest_host);
+    /* A hidden class links to the class that it was defined beside. */
+    if (host && host != cls && cls->flags & CLASS_HIDDEN) return class_nest_host(t, host);
+    if (!host) SET(cls->nest_host, host = determine_nest_host(t, cls));
+    return host && t && !class_thaw(t, host) ? NULL : host;
+}
+
+static bool are_nestmates(Thread *t, Class *a, Class *b) {
+    const Class *host = class_same_package(a, b) ? class_nest_host(t, a) : NULL;
+    return host && host == class_nest_host(t, b);
+}
+
+bool access_allows_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access) {
+    if (member_access & ACC_PUBLIC || from == owner || is_exempt(from)) return true;
+    if (member_access & ACC_PRIVATE) return are_nestmates(t, from, owner);
+    if (class_same_package(from, owner)) return true;
+    if (!(member_access & ACC_PROTECTED) || !class_is_subtype(from, owner)) return false;
+    return member_access & ACC_STATIC || class_is_subtype(named, from) || class_is_subtype(from, named);
+}

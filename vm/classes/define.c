@@ -1,0 +1,243 @@
+/* From class file to RAM class (JVMS 5.3.5). */
+#include "vm/classes/define.h"
+#include "frozen.h"
+#include "vm/classes/access.h"
+#include "vm/classes/describe.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/layout.h"
+#include "vm/classes/module.h"
+#include "vm/classes/source.h"
+#include "vm/classes/thaw.h"
+#include "vm/classfile/attributes.h"
+#include "vm/classfile/jimage.h"
+#include "vm/classfile/parser.h"
+#include "vm/objects/object.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/exception.h"
+
+/* A RAM class is never larger than this many times its class file, plus its inherited tables. */
+enum { EXPANSION_LIMIT = 16 };
+
+/* A class whose supertypes this thread is loading. */
+typedef struct Pending {
+    const Loader *loader;
+    const Symbol *name;
+    const struct Pending *outer;
+} Pending;
+static __thread const Pending *pending;
+
+typedef Class *SupertypeLoader(Thread *t, Loader *loader, const Symbol *name);
+
+static bool parse(Thread *t, Loader *loader, Bytes bytes, ParseOptions options, const Symbol *name, Class *draft) {
+    if (!space_has_room(bytes.length * EXPANSION_LIMIT)) return throw_out_of_memory(t, "Metaspace");
+    options.segments = &loader->segments;
+    options.boot_loader = loader == loader_boot();
+    Error error;
+    if (!classfile_parse(bytes, &options, draft, &error)) {
+        error_wrap(&error, "class file %s", name ? name->text : "<Unknown>");
+        return throw_error(t, &error);
+    }
+    if (options.trusted) draft->flags |= CLASS_TRUSTED;
+    return true;
+}
+
+static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16_t index, SupertypeLoader *load) {
+    Class *supertype = load(t, loader, pool_symbol(draft, index));
+    SET(pool_entry(draft, index)->cls, supertype);
+    return supertype;
+}
+
+static bool link_supertypes(Thread *t, Loader *loader, Class *draft, SupertypeLoader *load) {
+    for (const Pending *other = pending; other; other = other->outer)
+        if (other->loader == loader && other->name == GET(draft->name))
+            return throw_new(t, "java/lang/ClassCircularityError", "%s", class_name(draft));
+    if (!thread_poll(t)) return false;
+    const Pending own = {loader, GET(draft->name), pending};
+    pending = &own;
+    bool linked = true;
+    for (int i = 0; linked && i < draft->interface_count; i++)
+        linked = link_supertype(t, loader, draft, GET(draft->interfaces)[i], load);
+    if (linked && draft->super_index) {
+        linked = link_supertype(t, loader, draft, draft->super_index, load);
+        draft->super = pool_entry(draft, draft->super_index)->cls;
+    }
+    pending = own.outer;
+    return linked;
+}
+
+static bool permits(const Class *sealed, const Class *cls) {
+    const Bytes permitted = attributes_find(sealed, sealed->attributes, SYMBOL("PermittedSubclasses"));
+    if (!permitted.data) return true;
+    if (module_object_of(GET(sealed->loader), GET(sealed->package)) !=
+        module_object_of(GET(cls->loader), GET(cls->package)))
+        return false;
+    if (!(cls->access & ACC_PUBLIC) && !class_same_package(sealed, cls)) return false;
+    return class_list_names(sealed, permitted, GET(cls->name));
+}
+
+static bool check_supertype(Thread *t, const Class *draft, const Class *supertype, bool as_interface) {
+    const char *name = CLASS_JAVA_NAME(draft), *super_name = CLASS_JAVA_NAME(supertype);
+    if (as_interface && !class_is_interface(supertype))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
+                         "class %s can not implement %s, because it is not an interface (%s)", name, super_name,
+                         CLASS_PLACE(supertype));
+    if (!as_interface && class_is_interface(supertype))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s has interface %s as super class", name, super_name);
+    if (supertype->access & ACC_FINAL)
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot inherit from final class %s", name, super_name);
+    if (!permits(supertype, draft))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot %s sealed %s %s", name,
+                         !as_interface               ? "inherit from"
+                         : class_is_interface(draft) ? "extend"
+                                                     : "implement",
+                         as_interface ? "interface" : "class", super_name);
+    if (access_check_class(NULL, draft, supertype)) return true;
+    return throw_new(t, EXC_ILLEGAL_ACCESS, "class %s cannot access its %s%s %s (%s)", name,
+                     !as_interface && supertype->access & ACC_ABSTRACT ? "abstract " : "",
+                     as_interface ? "superinterface" : "superclass", super_name, CLASS_PLACES(draft, supertype));
+}
+
+static bool check_supertypes(Thread *t, Loader *loader, Class *draft) {
+    SET(draft->loader, loader);
+    SET(draft->package, class_package_of(GET(draft->name)));
+    if (draft->super.offset && !check_supertype(t, draft, GET(draft->super), false)) return false;
+    for (int i = 0; i < draft->interface_count; i++)
+        if (!check_supertype(t, draft, class_interface(draft, i), true)) return false;
+    return true;
+}
+
+static Class *lay_out(Thread *t, Loader *loader, const Class *draft) {
+    const Method *overridden;
+    Class *cls = layout_class(loader, draft, &overridden);
+    if (overridden)
+        throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s overrides final method %s.%s%s", CLASS_JAVA_NAME(draft),
+                  CLASS_JAVA_NAME(GET(overridden->owner)), GET(overridden->name)->text,
+                  GET(overridden->descriptor)->text);
+    else if (!cls)
+        throw_new(t, EXC_LINKAGE, "class %s has over 65534 virtual methods or supertypes", CLASS_JAVA_NAME(draft));
+    return cls;
+}
+
+/* A supertype may stay frozen until its subclass thaws. */
+static Class *load_from_image(Thread *t, Loader *loader, const Symbol *name) {
+    Class *cls = loader_find(loader, name);
+    if (!cls) cls = class_define_from_image(t, name);
+    return cls || t->exception ? cls : class_load(t, loader, name);
+}
+
+static const ClassSource *image_source(const char *module) {
+    ClassSource *source = segment_allocate(&loader_boot()->segments, sizeof *source);
+    char *url = memory_format("jrt:/%s", module);
+    source->kind = SOURCE_IMAGE;
+    SET(source->url, symbol_of(url));
+    free(url);
+    return source;
+}
+
+Class *class_define_from_image(Thread *t, const Symbol *name) {
+    Loader *loader = loader_boot();
+    const Symbol *module =
+        module_java_base_is_defined() ? module_name_of(loader, class_package_of(name)) : SYMBOL("java.base");
+    const Bytes bytes = module ? jimage_find(module->text, name->text, ".class") : (Bytes){0};
+    Class draft = {0};
+    if (!bytes.data ||
+        !parse(t, loader, bytes, (ParseOptions){.trusted = true, .vm_annotations = true}, name, &draft) ||
+        !link_supertypes(t, loader, &draft, load_from_image))
+        return NULL;
+    SET(draft.source, image_source(module->text));
+    Class *cls = lay_out(t, loader, &draft);
+    if (!cls) return NULL;
+    /* The segment comes first, as another thread may thaw the class as soon as it has a name. The loser of a race
+     * stays frozen for good. */
+    segment_add_class(&loader->segments, cls);
+    return loader_record(loader, cls);
+}
+
+static bool is_reflection_loader(const Loader *loader) {
+    return loader->object &&
+           GET(object_class(loader->object)->name) == SYMBOL("jdk/internal/reflect/DelegatingClassLoader") &&
+           GET(object_class(loader->object)->loader) == loader_boot();
+}
+
+static bool check_name(Thread *t, const ClassDefinition *definition, const Class *draft) {
+    const Loader *loader = definition->loader;
+    if (!definition->hidden && definition->name && definition->name != GET(draft->name))
+        return throw_new(t, EXC_NO_CLASS_DEF, "%s (wrong name: %s)", definition->name->text, class_name(draft));
+    if (!strncmp(class_name(draft), "java/", strlen("java/")) && loader != loader_boot() &&
+        loader != loader_builtin(LOADER_PLATFORM))
+        return throw_new(t, "java/lang/SecurityException", "Prohibited package name: %s",
+                         CLASS_JAVA_NAME(&(Class){.name = {space_offset(class_package_of(GET(draft->name)))}}));
+    return true;
+}
+
+static Class *throw_duplicate(Thread *t, const Loader *loader, const Class *existing) {
+    throw_new(t, EXC_LINKAGE, "loader %s attempted duplicate %s definition for %s. (%s)", LOADER_NAME(loader),
+              class_kind_name(existing), CLASS_JAVA_NAME(existing), CLASS_PLACE(existing));
+    return NULL;
+}
+
+/* A frozen class was never loaded as far as Java knows, so a definition of the same bytes takes it over. */
+static Class *define_again(Thread *t, const ClassDefinition *definition, Class *existing) {
+    const bool is_same = class_is_frozen(existing) && GET(existing->loader) == definition->loader &&
+                         class_has_content(existing, definition->bytes);
+    if (!is_same) return throw_duplicate(t, definition->loader, existing);
+    return class_thaw(t, existing) ? existing : NULL;
+}
+
+static Class *define(Thread *t, const ClassDefinition *definition) {
+    Loader *loader = definition->loader;
+    Class *existing = definition->name && !definition->hidden ? loader_find(loader, definition->name) : NULL;
+    if (existing && class_is_frozen(existing)) return define_again(t, definition, existing);
+
+    const ClassSource *source = definition->hidden ? NULL : source_of_definition(t, loader, definition->origin);
+    const bool privileged = loader == loader_boot() || loader == loader_builtin(LOADER_PLATFORM);
+    const ParseOptions options = {
+        .trusted = (source && source->kind == SOURCE_IMAGE) || is_reflection_loader(loader) ||
+                   (loader == loader_boot() && definition->hidden),
+        .vm_annotations = privileged || definition->vm_annotations,
+    };
+    Class draft = {0};
+    if (!parse(t, loader, definition->bytes, options, definition->name, &draft) || !check_name(t, definition, &draft) ||
+        !link_supertypes(t, loader, &draft, class_load) || (!options.trusted && !check_supertypes(t, loader, &draft)))
+        return NULL;
+    if (definition->hidden) draft.flags |= CLASS_HIDDEN;
+    SET(draft.source, source);
+    SET(draft.nest_host, definition->nest_host);
+    if (source) class_set_content(&draft, definition->bytes);
+
+    Class *cls = lay_out(t, loader, &draft);
+    if (!cls || !class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
+    if (!definition->hidden && (existing = loader_record(loader, cls)) != cls)
+        return define_again(t, definition, existing);
+    segment_add_class(&loader->segments, cls);
+    class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
+    return cls;
+}
+
+Class *class_define(Thread *t, const ClassDefinition *definition) {
+    const RootScope scope = scope_open(t);
+    Class *cls = define(t, definition);
+    scope_close(t, scope);
+    return cls;
+}
+
+Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces) {
+    Loader *loader = GET(host->loader);
+    const ParseOptions options = {.segments = &loader->segments, .trusted = true, .vm_annotations = true};
+    Class draft = {0};
+    Error error;
+    if (!classfile_parse(bytes, &options, &draft, &error))
+        fatal("the VM spun a bad class for %s: %s", class_name(host), error.message);
+    draft.flags |= CLASS_HIDDEN | CLASS_VM_MADE | CLASS_TRUSTED;
+    SET(draft.nest_host, host);
+    SET(draft.super, loader_find(loader_boot(), SYMBOL("java/lang/Object")));
+    pool_entry(&draft, draft.super_index)->cls = draft.super;
+    for (int i = 0; i < draft.interface_count; i++)
+        SET(pool_entry(&draft, GET(draft.interfaces)[i])->cls, interfaces[i]);
+    const Method *overridden;
+    Class *cls = layout_class(loader, &draft, &overridden);
+    if (!cls) fatal("the class that the VM spun for %s is too large", class_name(host));
+    segment_add_class(&loader->segments, cls);
+    return cls;
+}

@@ -1,0 +1,127 @@
+#include "vm/classes/initialize.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/resolve.h"
+#include "vm/objects/roots.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include <pthread.h>
+
+/* Threads seldom wait for each other's initializers, so one lock and condition serve all classes. */
+static pthread_mutex_t status_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t status_changed = PTHREAD_COND_INITIALIZER;
+
+static bool advance(Class *cls, ClassStatus from, ClassStatus to) {
+    return __atomic_compare_exchange_n(&class_state(cls)->status, &from, to, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
+/* Layout is done at definition, so only verification is left. Racing threads may both verify. */
+bool class_link(Thread *t, Class *cls) {
+    if (class_status(cls) >= CLASS_LINKED) return true;
+    if (!thread_poll(t) || !class_thaw(t, cls) || (cls->super.offset && !class_link(t, GET(cls->super)))) return false;
+    for (int i = 0; i < cls->interface_count; i++)
+        if (!class_link(t, class_interface(cls, i))) return false;
+    advance(cls, CLASS_LOADED, CLASS_LINKED);
+    return true;
+}
+
+static void await_other_thread(Thread *t, const Class *cls) {
+    thread_block(t);
+    pthread_mutex_lock(&status_lock);
+    while (class_status(cls) == CLASS_INITIALIZING) pthread_cond_wait(&status_changed, &status_lock);
+    pthread_mutex_unlock(&status_lock);
+    thread_unblock(t);
+}
+
+static void finish(Class *cls, ClassStatus status) {
+    class_state(cls)->init_thread = 0;
+    pthread_mutex_lock(&status_lock);
+    __atomic_store_n(&class_state(cls)->status, status, __ATOMIC_RELEASE);
+    pthread_mutex_unlock(&status_lock);
+    pthread_cond_broadcast(&status_changed);
+}
+
+static bool set_constant_values(Thread *t, Class *cls) {
+    if (!(cls->flags & CLASS_HAS_CONSTANT_VALUES)) return true;
+    for (int i = 0; i < cls->field_count; i++) {
+        const Field *field = &GET(cls->fields)[i];
+        Value value;
+        if (!field->constant_value) continue;
+        if (!resolve_constant(t, cls, field->constant_value, &value)) return false;
+        value_store(field_static_address(field), field->type, value);
+    }
+    return true;
+}
+
+/* JVMS 5.5, step 7: superinterfaces before their subinterfaces, and only those with default methods. */
+static bool initialize_interfaces(Thread *t, const Class *cls) {
+    for (int i = 0; i < cls->interface_count; i++) {
+        Class *interface = class_interface(cls, i);
+        if (!initialize_interfaces(t, interface)) return false;
+        if (interface->flags & CLASS_HAS_DEFAULTS && !class_initialize(t, interface)) return false;
+    }
+    return true;
+}
+
+static bool initialize_supertypes(Thread *t, const Class *cls) {
+    if (class_is_interface(cls) || !cls->super.offset) return true;
+    return thread_poll(t) && class_initialize(t, GET(cls->super)) && initialize_interfaces(t, cls);
+}
+
+/* The cause for later NoClassDefFoundErrors. It describes the failure without keeping its objects alive. */
+static Ref describe_failure(Thread *t, Ref failure) {
+    const Ref message = FIELD(Ref, failure, "java/lang/Throwable", "detailMessage");
+    const Ref name = t->object ? FIELD(Ref, t->object, "java/lang/Thread", "name") : 0;
+    char *message_text = message ? string_to_utf8(message) : NULL, *thread_name = name ? string_to_utf8(name) : NULL;
+    throw_new(t, "java/lang/ExceptionInInitializerError", "Exception %s%s%s [in thread \"%s\"]",
+              CLASS_JAVA_NAME(object_class(failure)), message ? ": " : "", message ? message_text : "",
+              name ? thread_name : "main");
+    free(message_text);
+    free(thread_name);
+    const bool made = exception_is(t, "java/lang/ExceptionInInitializerError");
+    const Ref error = exception_take(t);
+    if (!made) return 0;
+    SET_REF_FIELD(error, "java/lang/Throwable", "backtrace", FIELD(Ref, failure, "java/lang/Throwable", "backtrace"));
+    FIELD(int32_t, error, "java/lang/Throwable", "depth") = FIELD(int32_t, failure, "java/lang/Throwable", "depth");
+    return error;
+}
+
+static bool fail(Thread *t, Class *cls) {
+    const bool is_error = exception_is(t, "java/lang/Error");
+    const Ref failure = exception_take(t);
+    class_state(cls)->init_error = describe_failure(t, failure);
+    finish(cls, CLASS_ERRONEOUS);
+    const Ref thrown =
+        is_error
+            ? failure
+            : call_new(t,
+                       KNOWN_METHOD(t, "java/lang/ExceptionInInitializerError", "<init>", "(Ljava/lang/Throwable;)V"),
+                       ARGS({.ref = failure}));
+    if (thrown) t->exception = thrown;
+    return false;
+}
+
+static bool run_initializer(Thread *t, Class *cls) {
+    class_state(cls)->init_thread = t->id;
+    const RootScope scope = scope_open(t);
+    Value ignored;
+    const bool initialized = set_constant_values(t, cls) && initialize_supertypes(t, cls) &&
+                             (!cls->initializer.offset || call_unrooted(t, GET(cls->initializer), &ignored, &ignored));
+    if (initialized)
+        finish(cls, CLASS_INITIALIZED);
+    else
+        fail(t, cls);
+    scope_close(t, scope);
+    return initialized;
+}
+
+bool class_initialize_slow(Thread *t, Class *cls) {
+    if (!class_link(t, cls)) return false;
+    const ClassState *state = class_state(cls);
+    if (state->init_thread == t->id) return true;
+    if (advance(cls, CLASS_LINKED, CLASS_INITIALIZING)) return run_initializer(t, cls);
+    if (class_status(cls) == CLASS_INITIALIZING) await_other_thread(t, cls);
+    if (class_status(cls) == CLASS_INITIALIZED) return true;
+    t->exception = state->init_error;
+    return throw_caused(t, EXC_NO_CLASS_DEF, "Could not initialize class %s", CLASS_JAVA_NAME(cls));
+}

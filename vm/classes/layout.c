@@ -1,0 +1,273 @@
+#include "vm/classes/layout.h"
+#include "base/memory.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classfile/opcodes.h"
+#include "vm/objects/object.h"
+
+typedef VEC(Method *) MethodVec;
+
+static void *allocate_for(const Class *cls, size_t size) { return segment_allocate(&GET(cls->loader)->segments, size); }
+
+static bool is_static(const Field *field) { return field->access & ACC_STATIC; }
+
+/* Places the instance fields, or the primitive statics, from `offset` on: always the widest field that needs no gap. */
+static uint32_t place_fields(const Class *cls, bool statics, uint32_t offset) {
+    Field *fields = GET(cls->fields);
+    int next_of_size[9] = {0};
+    for (;;) {
+        bool any_left = false;
+        uint32_t size = 8;
+        for (; size; size /= 2) {
+            int *next = &next_of_size[size];
+            while (*next < cls->field_count && (is_static(&fields[*next]) != statics || fields[*next].offset ||
+                                                type_size(fields[*next].type) != size))
+                ++*next;
+            if (*next == cls->field_count) continue;
+            any_left = true;
+            if (offset % size == 0) break;
+        }
+        if (!any_left) return offset;
+        if (size) fields[next_of_size[size]].offset = offset;
+        offset += size ? size : 1;
+    }
+}
+
+static bool is_traced(const Class *cls, const Field *field) {
+    if (is_static(field) || field->type != TYPE_REF) return false;
+    return GET(field->name) != SYMBOL("referent") || GET(cls->name) != SYMBOL("java/lang/ref/Reference");
+}
+
+static void list_references(Class *cls, const Class *super) {
+    const Field *fields = GET(cls->fields);
+    uint32_t own_count = 0;
+    for (int i = 0; i < cls->field_count; i++) own_count += is_traced(cls, &fields[i]);
+    if (super) {
+        cls->ref_count = super->ref_count;
+        cls->ref_offsets = super->ref_offsets;
+    }
+    if (!own_count) return;
+    uint32_t *offsets = allocate_for(cls, (cls->ref_count + own_count) * sizeof *offsets);
+    if (cls->ref_count) memcpy(offsets, GET(cls->ref_offsets), cls->ref_count * sizeof *offsets);
+    for (int i = 0; i < cls->field_count; i++)
+        if (is_traced(cls, &fields[i])) offsets[cls->ref_count++] = fields[i].offset;
+    SET(cls->ref_offsets, offsets);
+}
+
+static void make_state(Class *cls) {
+    Field *fields = GET(cls->fields);
+    for (int i = 0; i < cls->field_count; i++)
+        if (is_static(&fields[i]) && fields[i].type == TYPE_REF)
+            fields[i].offset = (uint32_t)(sizeof(ClassState) + cls->root_count++ * sizeof(Ref));
+    uint32_t next_constant = cls->root_count;
+    for (uint16_t i = 1; i < cls->pool_count; i++) cls->root_count += pool_tag_is_heap_constant(pool_tag(cls, i));
+    const uint32_t statics_end =
+        place_fields(cls, true, (uint32_t)(sizeof(ClassState) + cls->root_count * sizeof(Ref)));
+    const uint32_t methods_start = ALIGN_UP(statics_end, 4);
+    cls->state_size = (uint32_t)(methods_start + cls->method_count * sizeof(MethodState));
+
+    ClassState *state = space_allocate_state(cls->state_size);
+    SET(cls->state, state);
+    for (uint16_t i = 1; i < cls->pool_count; i++)
+        if (pool_tag_is_heap_constant(pool_tag(cls, i)))
+            SET(pool_entry(cls, i)->constant, &state->roots[next_constant++]);
+    for (int i = 0; i < cls->method_count; i++)
+        SET(GET(cls->methods)[i].state, (MethodState *)((char *)state + methods_start) + i);
+}
+
+static bool is_virtual(const Method *method) {
+    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && GET(method->name)->text[0] != '<';
+}
+
+/* JVMS 5.4.5. `inherited` is the latest override in its slot, which makes the rule transitive. */
+static bool overrides(const Class *cls, const Method *method, const Method *inherited) {
+    return inherited->name.offset == method->name.offset && inherited->descriptor.offset == method->descriptor.offset &&
+           (inherited->access & (ACC_PUBLIC | ACC_PROTECTED) || class_same_package(cls, GET(inherited->owner)));
+}
+
+/* A final method that overrides nothing is in no vtable, so this searches the superclasses themselves. */
+static const Method *find_overridden_final(const Class *cls, const Method *method) {
+    for (const Class *super = GET(cls->super); super; super = GET(super->super)) {
+        const Method *inherited = class_declared_method(super, GET(method->name), GET(method->descriptor));
+        if (inherited && is_virtual(inherited) && overrides(cls, method, inherited))
+            return inherited->access & ACC_FINAL ? inherited : NULL;
+    }
+    return NULL;
+}
+
+static void assign_vtable_slots(const Class *cls, MethodVec *vtable) {
+    const Class *super = GET(cls->super);
+    const size_t inherited_count = super ? super->vtable_count : 0;
+    for (size_t slot = 0; slot < inherited_count; slot++) VEC_PUSH(vtable, GET(super->vtable[slot]));
+    uint16_t itable_slots = 0;
+    for (int i = 0; i < cls->method_count; i++) {
+        Method *method = &GET(cls->methods)[i];
+        if (!is_virtual(method)) continue;
+        if (class_is_interface(cls)) {
+            method->slot = itable_slots++;
+            continue;
+        }
+        for (size_t slot = 0; slot < inherited_count; slot++)
+            if (overrides(cls, method, GET(super->vtable[slot]))) {
+                vtable->items[slot] = method;
+                method->slot = (uint16_t)slot;
+            }
+        if ((method->access | cls->access) & ACC_FINAL) {
+            method->slot = METHOD_NO_SLOT;
+        } else if (method->slot == METHOD_NO_SLOT) {
+            method->slot = (uint16_t)vtable->count;
+            VEC_PUSH(vtable, method);
+        }
+    }
+}
+
+static void add_interface(Class *cls, Class *interface) {
+    if (!class_find_interface(cls, interface)) SET(GET(cls->itable)[cls->itable_count++].interface, interface);
+}
+
+static void inherit_interfaces(Class *cls, const Class *from) {
+    for (int i = 0; from && i < from->itable_count; i++) add_interface(cls, GET(GET(from->itable)[i].interface));
+}
+
+static size_t most_interfaces(const Class *cls) {
+    size_t most = cls->super.offset ? GET(cls->super)->itable_count : 0;
+    for (int i = 0; i < cls->interface_count; i++) most += 1U + class_interface(cls, i)->itable_count;
+    return most;
+}
+
+/* The class's own interfaces come first, as they are the ones most often called. */
+static void list_interfaces(Class *cls) {
+    SET(cls->itable, allocate_for(cls, most_interfaces(cls) * sizeof(InterfaceEntry)));
+    for (int i = 0; i < cls->interface_count; i++) add_interface(cls, class_interface(cls, i));
+    for (int i = 0; i < cls->interface_count; i++) inherit_interfaces(cls, class_interface(cls, i));
+    inherit_interfaces(cls, GET(cls->super));
+}
+
+static Method *select_for_itable(const Class *cls, const Method *declared) {
+    Method *method = class_find_implementation(cls, GET(declared->name), GET(declared->descriptor));
+    if (method) return method->access & ACC_PUBLIC && !(method->access & ACC_ABSTRACT) ? method : NULL;
+    const InterfaceMethods found = class_interface_methods(cls, GET(declared->name), GET(declared->descriptor));
+    return found.default_count == 1 ? found.chosen : NULL;
+}
+
+static void fill_itable_entry(const Class *cls, InterfaceEntry *entry) {
+    const Class *interface = GET(entry->interface);
+    MethodLink *selected = allocate_for(cls, class_itable_slot_count(interface) * sizeof *selected);
+    for (int i = 0; i < interface->method_count; i++) {
+        const Method *declared = &GET(interface->methods)[i];
+        if (declared->slot != METHOD_NO_SLOT) SET(selected[declared->slot], select_for_itable(cls, declared));
+    }
+    SET(entry->methods, selected);
+}
+
+static ReferenceKind reference_kind_of(const Class *cls) {
+    if (GET(cls->loader) == loader_boot() && GET(cls->package) == SYMBOL("java/lang/ref")) {
+        if (GET(cls->name) == SYMBOL("java/lang/ref/SoftReference")) return REFERENCE_SOFT;
+        if (GET(cls->name) == SYMBOL("java/lang/ref/WeakReference")) return REFERENCE_WEAK;
+        if (GET(cls->name) == SYMBOL("java/lang/ref/FinalReference")) return REFERENCE_FINAL;
+        if (GET(cls->name) == SYMBOL("java/lang/ref/PhantomReference")) return REFERENCE_PHANTOM;
+    }
+    return cls->super.offset ? GET(cls->super)->reference_kind : REFERENCE_NONE;
+}
+
+static uint16_t derived_flags(const Class *cls) {
+    uint16_t flags = cls->super.offset ? GET(cls->super)->flags & (CLASS_FINALIZABLE | CLASS_MAGIC) : 0;
+    const Method *finalize = class_declared_method(cls, SYMBOL("finalize"), SYMBOL("()V"));
+    if (finalize && is_virtual(finalize)) {
+        flags &= (uint16_t)~CLASS_FINALIZABLE;
+        if (finalize->code_length != 1 || *GET(finalize->code) != OP_return) flags |= CLASS_FINALIZABLE;
+    }
+    if (GET(cls->name) == SYMBOL("jdk/internal/reflect/MagicAccessorImpl") && GET(cls->loader) == loader_boot())
+        flags |= CLASS_MAGIC;
+    for (int i = 0; i < cls->itable_count; i++)
+        if (GET(GET(GET(cls->itable)[i].interface)->name) == SYMBOL("java/lang/Cloneable")) flags |= CLASS_CLONEABLE;
+    return flags;
+}
+
+static void place_in_hierarchy(Class *cls) {
+    const Class *super = GET(cls->super);
+    if (super) {
+        memcpy(cls->display, super->display, sizeof cls->display);
+        cls->depth = (uint16_t)(super->depth + 1);
+    }
+    if (cls->depth < CLASS_DISPLAY_SIZE && !class_is_interface(cls) && !class_is_array(cls))
+        SET(cls->display[cls->depth], cls);
+}
+
+/* Gives the draft its home in class space, with its vtable. */
+static Class *settle(const Class *draft) {
+    MethodVec vtable = {0};
+    assign_vtable_slots(draft, &vtable);
+    Class *cls = NULL;
+    if (vtable.count < METHOD_NO_SLOT) {
+        cls = allocate_for(draft, sizeof *cls + vtable.count * sizeof(MethodLink));
+        *cls = *draft;
+        cls->vtable_count = (uint16_t)vtable.count;
+        for (size_t slot = 0; slot < vtable.count; slot++) SET(cls->vtable[slot], vtable.items[slot]);
+        for (int i = 0; i < cls->field_count; i++) SET(GET(cls->fields)[i].owner, cls);
+        for (int i = 0; i < cls->method_count; i++) SET(GET(cls->methods)[i].owner, cls);
+        place_in_hierarchy(cls);
+        make_state(cls);
+    }
+    free(vtable.items);
+    return cls;
+}
+
+Class *layout_class(Loader *loader, const Class *parsed, const Method **overridden) {
+    Class draft = *parsed;
+    SET(draft.loader, loader);
+    SET(draft.package, class_package_of(GET(draft.name)));
+    const Class *super = GET(draft.super);
+    *overridden = NULL;
+    for (int i = 0; i < draft.method_count && !(draft.flags & CLASS_TRUSTED); i++) {
+        const Method *method = &GET(draft.methods)[i];
+        if (is_virtual(method) && (*overridden = find_overridden_final(&draft, method))) return NULL;
+    }
+    if (most_interfaces(&draft) > UINT16_MAX || (super && super->depth == UINT16_MAX)) return NULL;
+    Class *cls = settle(&draft);
+    if (!cls) return NULL;
+    SET(pool_entry(cls, cls->this_index)->cls, cls);
+    cls->instance_size = place_fields(cls, false, super ? super->instance_size : sizeof(ObjectHeader));
+    list_references(cls, super);
+    list_interfaces(cls);
+    /* Only a class with instances needs to select. */
+    for (int i = 0; i < cls->itable_count && !(cls->access & (ACC_ABSTRACT | ACC_INTERFACE)); i++)
+        fill_itable_entry(cls, &GET(cls->itable)[i]);
+    cls->reference_kind = reference_kind_of(cls);
+    cls->flags |= derived_flags(cls);
+    return cls;
+}
+
+static const Symbol *array_name(const Class *component) {
+    char *text = class_is_primitive(component) ? memory_format("[%c", component->primitive_type)
+                 : class_is_array(component)   ? memory_format("[%s", class_name(component))
+                                               : memory_format("[L%s;", class_name(component));
+    const Symbol *name = symbol_intern(text, strnlen(text, SYMBOL_MAX_LENGTH));
+    free(text);
+    return name;
+}
+
+Class *layout_array(Class *component, Class *object, Class *cloneable, Class *serializable) {
+    Class draft = {
+        .access = (component->access & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT,
+        .flags = CLASS_CLONEABLE | CLASS_TRUSTED,
+        .element_type = class_value_type(component),
+        .package = component->package,
+        .loader = component->loader,
+        .interface_count = 2,
+    };
+    SET(draft.name, array_name(component));
+    SET(draft.super, object);
+    SET(draft.component, component);
+    SET(draft.itable, allocate_for(&draft, draft.interface_count * sizeof(InterfaceEntry)));
+    add_interface(&draft, cloneable);
+    add_interface(&draft, serializable);
+    return settle(&draft);
+}
+
+Class *layout_primitive(JavaType type, const char *name) {
+    Class draft = {.access = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT, .flags = CLASS_TRUSTED, .primitive_type = type};
+    SET(draft.name, symbol_of(name));
+    SET(draft.package, SYMBOL("java/lang"));
+    SET(draft.loader, loader_boot());
+    return settle(&draft);
+}

@@ -1,0 +1,157 @@
+/* From name to class (JVMS 5.3.1 to 5.3.3). */
+#include "vm/classes/load.h"
+#include "frozen.h"
+#include "vm/classes/define.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/layout.h"
+#include "vm/classes/module.h"
+#include "vm/classes/thaw.h"
+#include "vm/classfile/descriptor.h"
+#include "vm/objects/roots.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/monitor.h"
+
+enum { MAX_DIMENSIONS = 255 };
+
+Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
+uint32_t stored_classes_end;
+static Class *primitive_by_letter['Z' - 'A' + 1];
+
+Class *class_primitive(JavaType type) { return type >= 'A' && type <= 'Z' ? primitive_by_letter[type - 'A'] : NULL; }
+Class *class_primitive_array(JavaType element_type) { return GET(class_primitive(element_type)->array_class); }
+
+static Class *thawed(Thread *t, Class *cls) { return cls && t && !class_thaw(t, cls) ? NULL : cls; }
+
+Class *class_array_of(Thread *t, Class *component) {
+    if (!component->array_class.offset) {
+        if (strspn(class_name(component), "[") >= MAX_DIMENSIONS) {
+            throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
+            return NULL;
+        }
+        Loader *loader = GET(component->loader);
+        const Loader *boot = loader_boot();
+        Class *array = layout_array(component, loader_find(boot, SYMBOL("java/lang/Object")),
+                                    loader_find(boot, SYMBOL("java/lang/Cloneable")),
+                                    loader_find(boot, SYMBOL("java/io/Serializable")));
+        pthread_mutex_lock(&loader->lock);
+        if (!component->array_class.offset) {
+            segment_add_class(&loader->segments, array);
+            SET(component->array_class, array);
+        }
+        pthread_mutex_unlock(&loader->lock);
+    }
+    return thawed(t, GET(component->array_class));
+}
+
+Class *class_find_boot(Thread *t, const Symbol *name) {
+    Class *cls = loader_find(loader_boot(), name);
+    return thawed(t, cls ? cls : class_define_from_image(t, name));
+}
+
+/* The built-in loaders all send a package of the boot layer to its module's loader, without running anything else. */
+static Loader *builtin_owner(Loader *loader, const Symbol *name) {
+    if (!loader_is_builtin(loader) || loader == loader_boot()) return loader;
+    const Symbol *package = class_package_of(name);
+    for (BuiltinLoader which = LOADER_BOOT; which < LOADER_APP; which++)
+        if (module_name_of(loader_builtin(which), package)) return loader_builtin(which);
+    return loader;
+}
+
+static Ref dotted_name(Thread *t, const Symbol *name) {
+    char *text = memory_allocate(name->length + 1U);
+    for (size_t i = 0; i < name->length; i++) text[i] = (char)(name->text[i] == '/' ? '.' : name->text[i]);
+    const Ref string = string_from_utf8(t, text, name->length);
+    free(text);
+    return string;
+}
+
+static Class *ask_java(Thread *t, const Loader *loader, const Symbol *name) {
+    const RootScope scope = scope_open(t);
+    const bool is_serial = !FIELD(Ref, loader->object, "java/lang/ClassLoader", "parallelLockMap");
+    if (is_serial) monitor_enter(t, loader->object);
+    const Ref string = dotted_name(t, name);
+    Value found = {0};
+    const bool returned =
+        string &&
+        call_virtual(t, KNOWN_METHOD(t, "java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"),
+                     ARGS({.ref = loader->object}, {.ref = string}), &found);
+    if (is_serial) monitor_exit(t, loader->object);
+    scope_close(t, scope);
+    Class *cls = returned && found.ref ? mirror_class(found.ref) : NULL;
+    return cls && GET(cls->name) == name && !(cls->flags & CLASS_HIDDEN) && !class_is_primitive(cls) ? cls : NULL;
+}
+
+static Class *find(Thread *t, Loader *loader, const Symbol *name);
+
+/* `descriptor` may be malformed, as it can come from Class.forName. */
+static Class *find_array(Thread *t, Loader *loader, const char *descriptor, size_t length) {
+    const size_t dimensions = strspn(descriptor, "["), rest = length - dimensions;
+    const char *element = descriptor + dimensions;
+    Class *cls = NULL;
+    if (dimensions > MAX_DIMENSIONS) return NULL;
+    if (rest == 1 && *element != TYPE_VOID) cls = class_primitive((JavaType)*element);
+    if (rest > 2 && *element == 'L' && element[1] != '[' && element[rest - 1] == ';')
+        cls = find(t, loader, symbol_intern(element + 1, rest - 2));
+    for (size_t i = 0; cls && i < dimensions; i++) cls = class_array_of(t, cls);
+    return cls;
+}
+
+/* A missing class gives NULL, with a ClassNotFoundException pending or with none. */
+static Class *find(Thread *t, Loader *loader, const Symbol *name) {
+    if (name->text[0] == '[') return find_array(t, loader, name->text, name->length);
+    Class *cls = loader_find(loader, name);
+    if (cls) return thawed(t, cls);
+    Loader *owner = builtin_owner(loader, name);
+    /* Only the boot loader may define classes in java.*, so a question needs no loader's word for it. */
+    if (!t && !strncmp(name->text, "java/", strlen("java/")) && (cls = loader_find(loader_boot(), name))) return cls;
+    if (owner != loader && (cls = loader_find(owner, name))) return thawed(t, t ? loader_record(loader, cls) : cls);
+    if (!t) return NULL;
+    if (owner == loader_boot()) cls = class_find_boot(t, name);
+    if (!cls && !t->exception && loader != loader_boot()) cls = ask_java(t, loader, name);
+    return cls ? thawed(t, loader_record(loader, cls)) : NULL;
+}
+
+Class *class_load(Thread *t, Loader *loader, const Symbol *name) {
+    Class *cls = find(t, loader, name);
+    if (!cls && t && (!t->exception || exception_is(t, EXC_CLASS_NOT_FOUND)))
+        throw_caused(t, EXC_NO_CLASS_DEF, "%s", name->text);
+    return cls;
+}
+
+Class *class_for_name(Thread *t, Loader *loader, const Symbol *name) {
+    Class *cls = find(t, loader, name);
+    if (!cls && !t->exception) throw_new(t, EXC_CLASS_NOT_FOUND, "%s", name->text);
+    return cls;
+}
+
+Class *class_load_descriptor(Thread *t, Loader *loader, const char *descriptor) {
+    const size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
+    if (length == 1) return class_primitive((JavaType)*descriptor);
+    return class_load(
+        t, loader, *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2) : symbol_intern(descriptor, length));
+}
+
+static bool load_primitive(Thread *t, size_t index, JavaType type, const char *name) {
+    if (!primitive_classes[index]) {
+        primitive_classes[index] = layout_primitive(type, name);
+        segment_add_class(&loader_boot()->segments, primitive_classes[index]);
+    }
+    Class *cls = primitive_by_letter[type - 'A'] = primitive_classes[index];
+    return class_thaw(t, cls) && (type == TYPE_VOID || class_array_of(t, cls));
+}
+
+bool class_load_first(Thread *t) {
+    const Symbol *name = SYMBOL("java/lang/Class");
+    Class *class_class = loader_find(loader_boot(), name);
+    if (!class_class) class_class = class_define_from_image(t, name);
+    if (!class_class) fatal("the JDK's image has no java.lang.Class");
+    if (!class_thaw_first(t, class_class) || !KNOWN_CLASS(t, "java/lang/Cloneable") ||
+        !KNOWN_CLASS(t, "java/lang/String"))
+        return false;
+    size_t index = 0;
+#define LOAD_PRIMITIVE(type, java_name, box) load_primitive(t, index++, type, java_name) &&
+    return PRIMITIVE_TYPES(LOAD_PRIMITIVE) true;
+}

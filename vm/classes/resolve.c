@@ -1,0 +1,259 @@
+#include "vm/classes/resolve.h"
+#include "vm/classes/access.h"
+#include "vm/classes/describe.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/load.h"
+#include "vm/classfile/bytecode.h"
+#include "vm/invoke/invoke.h"
+#include "vm/objects/roots.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/exception.h"
+
+/* A question that fails must not build its message, which reads Java objects. Loading recurses through these functions,
+ * so the message buffers also stay out of their frames: each refusal is a function of its own. */
+#define REFUSAL __attribute__((noinline, cold)) static void *
+#define REFUSE(t, ...) ((void)((t) && throw_new(t, __VA_ARGS__)), NULL)
+
+enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
+
+static bool usable(Thread *t, Class *cls) { return !t || class_thaw(t, cls); }
+
+/* The first link wins, so that racing threads agree. */
+static void *keep(uint32_t *link, const void *target) {
+    uint32_t first = 0;
+    const bool won =
+        __atomic_compare_exchange_n(link, &first, space_offset(target), false, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE);
+    return won ? (void *)target : space_at(first);
+}
+
+Class *resolve_class(Thread *t, Class *from, uint16_t index) {
+    PoolEntry *entry = pool_entry(from, index);
+    Class *cls = GET(entry->cls);
+    if (cls) return usable(t, cls) ? cls : NULL;
+    const Symbol *name = GET(entry->symbol);
+    cls = name == GET(from->name) ? from : class_load(t, GET(from->loader), name);
+    return cls && access_check_class(t, from, cls) ? keep(&entry->cls.offset, cls) : NULL;
+}
+
+static const char *visibility(uint16_t access) {
+    return access & ACC_PRIVATE ? "private " : access & ACC_PROTECTED ? "protected " : "";
+}
+
+REFUSAL refuse_field_access(Thread *t, const Class *from, const Field *field) {
+    if (t && t->exception) return NULL;
+    return REFUSE(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %sfield %s.%s (%s)", CLASS_JAVA_NAME(from),
+                  visibility(field->access), CLASS_JAVA_NAME(GET(field->owner)), GET(field->name)->text,
+                  CLASS_PLACES(from, GET(field->owner)));
+}
+
+Field *resolve_field(Thread *t, Class *from, uint16_t index) {
+    PoolEntry *entry = pool_entry(from, index);
+    Field *field = GET(entry->field);
+    if (field) return usable(t, GET(field->owner)) ? field : NULL;
+    const Class *named = resolve_class(t, from, entry->first);
+    if (!named) return NULL;
+    field = class_find_field(named, pool_member_name(from, index), pool_member_descriptor(from, index));
+    if (!field) return REFUSE(t, EXC_NO_SUCH_FIELD, "%s", pool_member_name(from, index)->text);
+    if (!access_allows_member(t, from, named, GET(field->owner), field->access))
+        return refuse_field_access(t, from, field);
+    return keep(&entry->field.offset, field);
+}
+
+/* JVMS 2.9.3 */
+static const Method *find_polymorphic(const Class *named, const Symbol *name) {
+    if (GET(named->name) != SYMBOL("java/lang/invoke/MethodHandle") &&
+        GET(named->name) != SYMBOL("java/lang/invoke/VarHandle"))
+        return NULL;
+    const Method *method = class_declared_method(named, name, NULL);
+    return method && (method->access & (ACC_NATIVE | ACC_VARARGS)) == (ACC_NATIVE | ACC_VARARGS) ? method : NULL;
+}
+
+REFUSAL refuse_method_holder(Thread *t, const Class *named) {
+    return REFUSE(t, EXC_INCOMPATIBLE_CHANGE, "Found %s %s, but %s was expected",
+                  class_is_interface(named) ? "interface" : "class", CLASS_JAVA_NAME(named),
+                  class_is_interface(named) ? "class" : "interface");
+}
+
+REFUSAL refuse_missing_method(Thread *t, const Class *named, const Symbol *name, const Symbol *descriptor) {
+    return REFUSE(t, EXC_NO_SUCH_METHOD, "'%s'", MEMBER_JAVA_NAME(named, name, descriptor));
+}
+
+REFUSAL refuse_method_access(Thread *t, const Class *from, const Method *method) {
+    if (t && t->exception) return NULL;
+    return REFUSE(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %s%smethod '%s' (%s)", CLASS_JAVA_NAME(from),
+                  method->access & ACC_ABSTRACT ? "abstract " : "", visibility(method->access),
+                  METHOD_JAVA_NAME(method), CLASS_PLACES(from, GET(method->owner)));
+}
+
+Method *resolve_method(Thread *t, Class *from, uint16_t index) {
+    PoolEntry *entry = pool_entry(from, index);
+    Method *method = GET(entry->method);
+    if (method) return usable(t, GET(method->owner)) ? method : NULL;
+    const Class *named = resolve_class(t, from, entry->first);
+    if (!named) return NULL;
+    if (class_is_interface(named) != (pool_tag(from, index) == POOL_INTERFACE_METHOD) && !(from->flags & CLASS_VM_MADE))
+        return refuse_method_holder(t, named);
+
+    const Symbol *name = pool_member_name(from, index), *descriptor = pool_member_descriptor(from, index);
+    const Method *polymorphic = find_polymorphic(named, name);
+    const Method *found = polymorphic ? polymorphic : class_find_method(named, name, descriptor);
+    if (!found || (name == SYMBOL("<init>") && GET(found->owner) != named))
+        return refuse_missing_method(t, named, name, descriptor);
+    const bool is_array_clone = class_is_array(named) && name == SYMBOL("clone");
+    if (!is_array_clone && !access_allows_member(t, from, named, GET(found->owner), found->access))
+        return refuse_method_access(t, from, found);
+    method = keep(&entry->method.offset, polymorphic ? invoke_link_polymorphic(from, polymorphic, descriptor) : found);
+    return usable(t, GET(method->owner)) ? method : NULL;
+}
+
+REFUSAL refuse_field_kind(Thread *t, const Field *field) {
+    return REFUSE(t, EXC_INCOMPATIBLE_CHANGE, "Expected %s field %s.%s",
+                  field->access & ACC_STATIC ? "non-static" : "static", CLASS_JAVA_NAME(GET(field->owner)),
+                  GET(field->name)->text);
+}
+
+REFUSAL refuse_final_store(Thread *t, const Method *in, const Field *field) {
+    const bool is_static = field->access & ACC_STATIC;
+    if (in->owner.offset != field->owner.offset)
+        return REFUSE(
+            t, EXC_ILLEGAL_ACCESS,
+            "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
+            is_static ? "static" : "non-static", CLASS_JAVA_NAME(GET(field->owner)), GET(field->name)->text,
+            CLASS_JAVA_NAME(GET(in->owner)));
+    return REFUSE(
+        t, EXC_ILLEGAL_ACCESS,
+        "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
+        is_static ? "static" : "non-static", CLASS_JAVA_NAME(GET(field->owner)), GET(field->name)->text,
+        GET(in->name)->text, is_static ? "<clinit>" : "<init>");
+}
+
+static bool may_store_final(const Method *in, const Field *field) {
+    const Class *from = GET(in->owner);
+    if (from->flags & (CLASS_VM_MADE | CLASS_MAGIC)) return true;
+    if (GET(field->owner) != from) return false;
+    return from->major_version < FIRST_VERSION_WITH_STRICT_FINALS ||
+           GET(in->name) == (field->access & ACC_STATIC ? SYMBOL("<clinit>") : SYMBOL("<init>"));
+}
+
+Field *resolve_field_insn(Thread *t, const Method *in, const uint8_t *pc) {
+    Field *field = resolve_field(t, GET(in->owner), read_be16(pc + 1));
+    if (!field) return NULL;
+    const bool wants_static = *pc == OP_getstatic || *pc == OP_putstatic,
+               stores = *pc == OP_putstatic || *pc == OP_putfield;
+    if (wants_static != !!(field->access & ACC_STATIC)) return refuse_field_kind(t, field);
+    if (stores && field->access & ACC_FINAL && !may_store_final(in, field)) return refuse_final_store(t, in, field);
+    return field;
+}
+
+REFUSAL refuse_method_kind(Thread *t, const Method *method, Opcode op) {
+    return REFUSE(t, EXC_INCOMPATIBLE_CHANGE, "%s method '%s'",
+                  op == OP_invokestatic    ? "Expected static"
+                  : op == OP_invokevirtual ? "Expecting non-static"
+                                           : "Expected instance not static",
+                  METHOD_JAVA_NAME(method));
+}
+
+REFUSAL refuse_conflict(Thread *t, const InterfaceMethods *found) {
+    return REFUSE(t, EXC_INCOMPATIBLE_CHANGE, "Conflicting default methods: %s.%s %s.%s",
+                  class_name(GET(found->chosen->owner)), GET(found->chosen->name)->text,
+                  class_name(GET(found->rival->owner)), GET(found->rival->name)->text);
+}
+
+/* JVMS 6.5, invokespecial: a call of a superclass's method starts its search at the direct superclass. */
+static Method *select_special(Thread *t, const Class *from, uint16_t index, Method *resolved) {
+    const Class *start = GET(pool_entry(from, pool_entry(from, index)->first)->cls);
+    if (!start || GET(resolved->owner) == from || GET(resolved->name) == SYMBOL("<init>") ||
+        from->flags & (CLASS_VM_MADE | CLASS_MAGIC))
+        return resolved;
+    const Symbol *name = GET(resolved->name), *descriptor = GET(resolved->descriptor);
+    if (start != from && start != GET(from->super) && !class_is_interface(start) && class_is_subtype(from, start)) {
+        start = GET(from->super);
+        Method *nearer = class_find_method(start, name, descriptor);
+        if (nearer && !(nearer->access & ACC_STATIC)) resolved = nearer;
+    }
+    if (GET(resolved->owner) == start || !class_is_interface(GET(resolved->owner))) return resolved;
+    const InterfaceMethods found = class_interface_methods(start, name, descriptor);
+    return found.rival ? refuse_conflict(t, &found) : resolved;
+}
+
+static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
+    MethodLink *site = &GET(from->call_sites)[read_be16(pc + 3)];
+    Method *target = site->offset ? GET(*site) : invoke_link_call_site(t, from, read_be16(pc + 1));
+    if (target && !site->offset) target = keep(&site->offset, target);
+    return target && usable(t, GET(target->owner)) ? target : NULL;
+}
+
+Method *resolve_invoke_insn(Thread *t, const Method *in, const uint8_t *pc) {
+    Class *from = GET(in->owner);
+    if (*pc == OP_invokedynamic) return resolve_call_site(t, from, pc);
+    const uint16_t index = read_be16(pc + 1);
+    Method *method = resolve_method(t, from, index);
+    if (!method) return NULL;
+    /* A VM-made static may stand for a signature-polymorphic method, with the receiver as its first argument. */
+    const bool is_stand_in = *pc == OP_invokevirtual && GET(method->owner)->flags & CLASS_VM_MADE;
+    if ((*pc == OP_invokestatic) != !!(method->access & ACC_STATIC) && !is_stand_in)
+        return refuse_method_kind(t, method, *pc);
+    return *pc == OP_invokespecial ? select_special(t, from, index, method) : method;
+}
+
+static bool resolve_string(Thread *t, const PoolEntry *entry, Value *result) {
+    Ref *slot = GET(entry->constant);
+    if (!*slot) {
+        const RootScope scope = scope_open(t);
+        const Ref string = string_of_symbol(t, GET(entry->symbol));
+        if (string) *slot = string;
+        scope_close(t, scope);
+    }
+    return (result->ref = *slot);
+}
+
+bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result) {
+    const PoolEntry *entry = pool_entry(from, index);
+    switch (pool_tag(from, index)) {
+    case POOL_INTEGER:
+    case POOL_FLOAT: result->j = entry->bits; return true;
+    case POOL_LONG:
+    case POOL_DOUBLE: result->j = (int64_t)pool_wide_bits(from, index); return true;
+    case POOL_STRING: return resolve_string(t, entry, result);
+    case POOL_CLASS: {
+        const Class *cls = resolve_class(t, from, index);
+        return cls && (result->ref = class_mirror(cls));
+    }
+    default: {
+        const RootScope scope = scope_open(t);
+        const bool resolved = invoke_resolve_constant(t, from, index, result);
+        scope_close(t, scope);
+        return resolved;
+    }
+    }
+}
+
+JavaType resolve_constant_type(const Class *from, uint16_t index) {
+    switch (pool_tag(from, index)) {
+    case POOL_INTEGER: return TYPE_INT;
+    case POOL_FLOAT: return TYPE_FLOAT;
+    case POOL_LONG: return TYPE_LONG;
+    case POOL_DOUBLE: return TYPE_DOUBLE;
+    case POOL_DYNAMIC: return type_of_letter(pool_member_descriptor(from, index)->text[0]);
+    default: return TYPE_REF;
+    }
+}
+
+bool throw_selection_error(Thread *t, const Class *receiver, const Method *resolved) {
+    const Class *owner = GET(resolved->owner);
+    const Symbol *name = GET(resolved->name), *descriptor = GET(resolved->descriptor);
+    if (!class_is_subtype(receiver, owner))
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Class %s does not implement the requested interface %s",
+                         CLASS_JAVA_NAME(receiver), CLASS_JAVA_NAME(owner));
+    const Method *inherited = class_find_implementation(receiver, name, descriptor);
+    if (inherited && !(inherited->access & (ACC_PUBLIC | ACC_ABSTRACT)))
+        return throw_new(t, EXC_ILLEGAL_ACCESS, "'%s'", METHOD_JAVA_NAME(inherited));
+    const InterfaceMethods found = class_interface_methods(receiver, name, descriptor);
+    if (!inherited && found.rival) return refuse_conflict(t, &found);
+    return throw_new(
+        t, EXC_ABSTRACT_METHOD,
+        "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
+        CLASS_JAVA_NAME(receiver), resolved->access & ACC_ABSTRACT ? "abstract " : "",
+        MEMBER_JAVA_NAME(NULL, name, descriptor), class_kind_name(owner), CLASS_JAVA_NAME(owner));
+}

@@ -1,0 +1,146 @@
+#include "vm/classes/source.h"
+#include "frozen.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/module.h"
+#include "vm/objects/allocate.h"
+#include "vm/objects/roots.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/call.h"
+#include <xxhash.h>
+
+#define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
+
+/* The Java objects for one class path entry, made at its first thaw. */
+typedef struct {
+    Ref *url, *manifest;
+} LocationObjects;
+
+static const SourceLocation *locations;
+static LocationObjects *location_objects;
+
+void source_set_locations(const SourceLocation *new_locations, size_t count) {
+    locations = new_locations;
+    location_objects = memory_allocate(count * sizeof *location_objects);
+}
+
+static bool is_called_by_search(const Thread *t) {
+    /* The native, ClassLoader.defineClass, SecureClassLoader.defineClass, and then whoever had the bytes. */
+    StackIter iter = stack_iter(t);
+    for (int depth = 0; depth < 4; depth++)
+        if (!stack_next(&iter)) return false;
+    const Class *caller = GET(iter.method->owner);
+    return GET(caller->loader) == loader_boot() && GET(caller->name) == SYMBOL(BUILTIN_LOADER);
+}
+
+const ClassSource *source_of_definition(const Thread *t, Loader *loader, const char *url) {
+    if (!url || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !is_called_by_search(t)) return NULL;
+    ClassSource *source = segment_allocate(&loader->segments, sizeof *source);
+    source->kind = strncmp(url, "jrt:/", strlen("jrt:/")) ? SOURCE_CLASS_PATH : SOURCE_IMAGE;
+    SET(source->url, symbol_of(url));
+    return source;
+}
+
+static bool parse_manifest(Thread *t, Bytes bytes, Ref *manifest) {
+    const Ref array = array_from_bytes(t, bytes.data, bytes.length);
+    if (!array) return false;
+    const Ref stream =
+        call_new(t, KNOWN_METHOD(t, "java/io/ByteArrayInputStream", "<init>", "([B)V"), ARGS({.ref = array}));
+    if (!stream) return false;
+    *manifest = call_new(t, KNOWN_METHOD(t, "java/util/jar/Manifest", "<init>", "(Ljava/io/InputStream;)V"),
+                         ARGS({.ref = stream}));
+    return *manifest;
+}
+
+/* Racing threads make equal objects, and either may be kept. */
+static const LocationObjects *objects_for(Thread *t, uint32_t index) {
+    LocationObjects *objects = &location_objects[index];
+    if (__atomic_load_n(&objects->url, __ATOMIC_ACQUIRE)) return objects;
+    Ref manifest = 0;
+    if (locations[index].manifest.data && !parse_manifest(t, locations[index].manifest, &manifest)) return NULL;
+    const Ref path = string_new(t, locations[index].path);
+    Value url;
+    if (!path ||
+        !call_direct(
+            t, KNOWN_METHOD(t, "jdk/internal/loader/URLClassPath", "toFileURL", "(Ljava/lang/String;Z)Ljava/net/URL;"),
+            ARGS({.ref = path}, {.i = true}), &url))
+        return NULL;
+    objects->manifest = root_global(manifest);
+    __atomic_store_n(&objects->url, root_global(url.ref), __ATOMIC_RELEASE);
+    return objects;
+}
+
+static bool class_path_url(Thread *t, const Class *cls, Ref package, Value *url) {
+    const LocationObjects *objects = objects_for(t, GET(cls->source)->path_index);
+    if (!objects) return false;
+    url->ref = *objects->url;
+    return !GET(cls->package)->length ||
+           call_direct(t,
+                       KNOWN_METHOD(t, BUILTIN_LOADER, "defineOrCheckPackage",
+                                    "(Ljava/lang/String;Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;"),
+                       ARGS({.ref = GET(cls->loader)->object}, {.ref = package}, {.ref = *objects->manifest}, *url),
+                       NULL);
+}
+
+static bool image_url(Thread *t, const Class *cls, Ref name, Value *url) {
+    Value module;
+    return call_direct(t,
+                       KNOWN_METHOD(t, BUILTIN_LOADER, "findLoadedModule",
+                                    "(Ljava/lang/String;)L" BUILTIN_LOADER "$LoadedModule;"),
+                       ARGS({.ref = GET(cls->loader)->object}, {.ref = name}), &module) &&
+           call_virtual(t, KNOWN_METHOD(t, BUILTIN_LOADER "$LoadedModule", "codeSourceURL", "()Ljava/net/URL;"),
+                        &module, url);
+}
+
+/* The steps of SecureClassLoader.defineClass and ClassLoader.defineClass that depend only on package and URL. */
+static Ref admit_package(Thread *t, const Class *cls, Ref name, Ref package, Value url) {
+    const Value loader = {.ref = GET(cls->loader)->object};
+    const Ref code_source = call_new(
+        t, KNOWN_METHOD(t, "java/security/CodeSource", "<init>", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V"),
+        ARGS(url, {.ref = 0}));
+    Value domain;
+    const bool admitted =
+        code_source &&
+        call_direct(t,
+                    KNOWN_METHOD(t, "java/security/SecureClassLoader", "getProtectionDomain",
+                                 "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;"),
+                    ARGS(loader, {.ref = code_source}), &domain) &&
+        call_direct(
+            t,
+            KNOWN_METHOD(t, "java/lang/ClassLoader", "checkCerts", "(Ljava/lang/String;Ljava/security/CodeSource;)V"),
+            ARGS(loader, {.ref = name}, {.ref = code_source}), NULL) &&
+        call_direct(t,
+                    KNOWN_METHOD(t, "java/lang/ClassLoader", "getNamedPackage",
+                                 "(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/NamedPackage;"),
+                    ARGS(loader, {.ref = package}, {.ref = module_object_of(GET(cls->loader), GET(cls->package))}),
+                    NULL);
+    return admitted ? domain.ref : 0;
+}
+
+Ref source_prepare(Thread *t, const Class *cls) {
+    const ClassSource *source = GET(cls->source);
+    Ref *domain = GET(source->domain);
+    if (*domain) return *domain;
+    const size_t length = GET(cls->name)->length;
+    char *dotted = memory_allocate(length + 1);
+    class_java_name(cls, dotted, length + 1);
+    const Ref name = string_from_utf8(t, dotted, length);
+    const Ref package = name ? string_from_utf8(t, dotted, GET(cls->package)->length) : 0;
+    free(dotted);
+    Value url;
+    if (!package ||
+        !(source->kind == SOURCE_IMAGE ? image_url(t, cls, name, &url) : class_path_url(t, cls, package, &url)))
+        return 0;
+    const Ref admitted = admit_package(t, cls, name, package, url);
+    if (admitted) *domain = admitted;
+    return admitted;
+}
+
+void class_set_content(Class *cls, Bytes class_file) {
+    const XXH64_hash_t hash = XXH3_64bits(class_file.data, class_file.length);
+    memcpy(cls->content_hash, &hash, sizeof hash);
+}
+
+bool class_has_content(const Class *cls, Bytes class_file) {
+    const XXH64_hash_t hash = XXH3_64bits(class_file.data, class_file.length);
+    return !memcmp(cls->content_hash, &hash, sizeof hash);
+}

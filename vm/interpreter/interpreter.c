@@ -1,0 +1,480 @@
+#include "vm/interpreter/interpreter.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/load.h"
+#include "vm/classes/resolve.h"
+#include "vm/classfile/bytecode.h"
+#include "vm/compiler/jit.h"
+#include "vm/interpreter/arithmetic.h"
+#include "vm/interpreter/profile.h"
+#include "vm/interpreter/slow_paths.h"
+#include "vm/objects/allocate.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/monitor.h"
+
+/* Reading and writing the slots of each type, named by the letter that its instructions start with. */
+typedef int32_t type_i;
+typedef int64_t type_l;
+typedef float type_f;
+typedef double type_d;
+typedef Ref type_a;
+enum { SLOTS_i = 1, SLOTS_l = 2, SLOTS_f = 1, SLOTS_d = 2, SLOTS_a = 1 };
+
+static inline int32_t get_i(const Slot *at) { return (int32_t)*at; }
+static inline Ref get_a(const Slot *at) { return (Ref)*at; }
+static inline int64_t get_l(const Slot *at) { return (int64_t)(at[1] << 32 | (uint32_t)at[0]); }
+static inline float get_f(const Slot *at) { return (Value){.i = get_i(at)}.f; }
+static inline double get_d(const Slot *at) { return (Value){.j = get_l(at)}.d; }
+
+static inline void set_i(Slot *at, int32_t value) { *at = (uint32_t)value; }
+static inline void set_a(Slot *at, Ref value) { *at = SLOT_REF | value; }
+static inline void set_l(Slot *at, int64_t value) {
+    at[0] = (uint32_t)value;
+    at[1] = (uint64_t)value >> 32;
+}
+static inline void set_f(Slot *at, float value) { set_i(at, (Value){.f = value}.i); }
+static inline void set_d(Slot *at, double value) { set_l(at, (Value){.d = value}.j); }
+
+static inline Slot *push_value(Slot *sp, JavaType type, Value value) {
+    if (type_is_wide(type)) {
+        set_l(sp, value.j);
+        return sp + 2;
+    }
+    *sp = (type == TYPE_REF ? SLOT_REF : 0) | value.ref;
+    return sp + (type != TYPE_VOID);
+}
+
+static inline int slots_of(JavaType type) { return type_is_wide(type) ? 2 : 1; }
+static inline Value value_at(const Slot *at, JavaType type) {
+    return (Value){.j = type_is_wide(type) ? get_l(at) : (int64_t)*at};
+}
+
+/* Turns the slots of a call's arguments into its Values, in place. */
+static inline const Value *as_arguments(Slot *slots, const Method *callee) {
+    if (callee->arg_count != callee->arg_slots) {
+        const char *shape = GET(callee->shape)->text;
+        const Slot *from = slots;
+        for (int i = 0; i < callee->arg_count; from += slots_of((JavaType)shape[i++]))
+            slots[i] = (Slot)value_at(from, (JavaType)shape[i]).j;
+    }
+    return (const Value *)slots;
+}
+
+/* JVMS 6.5, ireturn. */
+static inline int32_t narrow(JavaType type, int32_t value) {
+    switch (type) {
+    case TYPE_BOOLEAN: return value & 1;
+    case TYPE_BYTE: return (int8_t)value;
+    case TYPE_CHAR: return (uint16_t)value;
+    case TYPE_SHORT: return (int16_t)value;
+    default: return value;
+    }
+}
+
+static inline void count(uint16_t *counter) { *counter = (uint16_t)(*counter + (*counter != UINT16_MAX)); }
+
+static inline void note_receiver(ProfileCell *cell, uint32_t receiver) {
+    if (cell->receiver.offset != receiver)
+        cell->receiver.offset = cell->receiver.offset ? PROFILE_ANY_RECEIVER : receiver;
+}
+
+static inline void store_field(void *address, const Field *field, Value value) {
+    value_store(address, field->type, value);
+    if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+static inline int invoke_length(const uint8_t *pc) { return *pc >= OP_invokeinterface ? 5 : 3; }
+
+void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value value) {
+    frame->top = push_value(frame->top, type, value);
+    frame->pc += invoke_length(frame->pc);
+}
+
+#define CASE(name) do_##name:
+#define DISPATCH() goto *handlers[*pc]
+#define NEXT(length) \
+    pc += (length);  \
+    DISPATCH()
+/* Shows the frame to the collector and to stack walks. Needed before anything that can collect or throw. */
+#define SAVE() (frame->pc = pc, frame->top = sp)
+#define TRY(call) \
+    if (SAVE(), UNLIKELY(!(call))) goto exception
+#define THROW(call) TRY(((call), false))
+#define POP(type) get_##type(sp -= SLOTS_##type)
+#define PUSH(type, value)                    \
+    ({                                       \
+        const type_##type pushed_ = (value); \
+        set_##type(sp, pushed_);             \
+        sp += SLOTS_##type;                  \
+    })
+#define INDEX read_be16(pc + 1)
+#define CELL (&profile->cells[(uint32_t)(pc - code) / 3])
+
+/* Locals move with their tags, so only the width matters. */
+#define LOAD_1(index) (*sp++ = locals[index])
+#define LOAD_2(index) (LOAD_1(index), LOAD_1((index) + 1))
+#define STORE_1(index) (locals[index] = *--sp)
+#define STORE_2(index) (STORE_1((index) + 1), STORE_1(index))
+#define LOCAL_CASES(name, move) \
+    CASE(name) move(pc[1]);     \
+    NEXT(2);                    \
+    CASE(name##_0) move(0);     \
+    NEXT(1);                    \
+    CASE(name##_1) move(1);     \
+    NEXT(1);                    \
+    CASE(name##_2) move(2);     \
+    NEXT(1);                    \
+    CASE(name##_3) move(3);     \
+    NEXT(1)
+
+#define CONSTANT(name, type, value) \
+    CASE(name) PUSH(type, value);   \
+    NEXT(1)
+#define UNARY(name, from, to, expression) \
+    CASE(name) {                          \
+        const type_##from a = POP(from);  \
+        PUSH(to, expression);             \
+    }                                     \
+    NEXT(1)
+#define MIXED(name, left, right, to, expression) \
+    CASE(name) {                                 \
+        const type_##right b = POP(right);       \
+        const type_##left a = POP(left);         \
+        PUSH(to, expression);                    \
+    }                                            \
+    NEXT(1)
+#define BINARY(type, name, expression) MIXED(type##name, type, type, type, expression)
+#define DIVISION(type, name, operation)                 \
+    CASE(type##name) {                                  \
+        const type_##type b = POP(type), a = POP(type); \
+        if (UNLIKELY(!b)) goto division_by_zero;        \
+        PUSH(type, operation(a, b));                    \
+    }                                                   \
+    NEXT(1)
+#define NUMBER_CASES(type)    \
+    BINARY(type, add, a + b); \
+    BINARY(type, sub, a - b); \
+    BINARY(type, mul, a *b);  \
+    UNARY(type##neg, type, type, -a)
+#define INTEGER_CASES(type, Unsigned, shift_mask)                                      \
+    NUMBER_CASES(type);                                                                \
+    DIVISION(type, div, JAVA_DIVIDE);                                                  \
+    DIVISION(type, rem, JAVA_REMAINDER);                                               \
+    BINARY(type, and, a &b);                                                           \
+    BINARY(type, or, a | b);                                                           \
+    BINARY(type, xor, a ^ b);                                                          \
+    MIXED(type##shl, type, i, type, (type_##type)((Unsigned)a << (b & (shift_mask)))); \
+    MIXED(type##shr, type, i, type, a >> (b & (shift_mask)));                          \
+    MIXED(type##ushr, type, i, type, (type_##type)((Unsigned)a >> (b & (shift_mask))))
+#define FLOATING_CASES(type, remainder)                       \
+    NUMBER_CASES(type);                                       \
+    BINARY(type, div, a / b);                                 \
+    BINARY(type, rem, remainder(a, b));                       \
+    UNARY(type##2i, type, i, java_to_int(a));                 \
+    UNARY(type##2l, type, l, java_to_long(a));                \
+    MIXED(type##cmpl, type, type, i, JAVA_COMPARE(a, b, -1)); \
+    MIXED(type##cmpg, type, type, i, JAVA_COMPARE(a, b, 1))
+
+/* Pops an array and an index, and gives the element. */
+#define ELEMENT(Element)                                                                               \
+    (*({                                                                                               \
+        const int32_t index_ = POP(i);                                                                 \
+        const Ref array_ = POP(a);                                                                     \
+        if (UNLIKELY(!array_ || (uint32_t)index_ >= (uint32_t)array_length(array_))) goto bad_element; \
+        (Element *)array_data(array_) + index_;                                                        \
+    }))
+#define ARRAY_LOAD(name, type, Element)             \
+    CASE(name##aload) PUSH(type, ELEMENT(Element)); \
+    NEXT(1)
+#define ARRAY_CASES(name, type, Element)      \
+    ARRAY_LOAD(name, type, Element);          \
+    CASE(name##astore) {                      \
+        const type_##type stored = POP(type); \
+        ELEMENT(Element) = (Element)stored;   \
+    }                                         \
+    NEXT(1)
+
+#define BRANCH_IF(name, popped, condition) \
+    CASE(name) sp -= (popped);             \
+    if (condition) goto taken;             \
+    count(&CELL->fallen);                  \
+    NEXT(3)
+#define COMPARISON_CASES(name, relation)          \
+    BRANCH_IF(if##name, 1, get_i(sp) relation 0); \
+    BRANCH_IF(if_icmp##name, 2, get_i(sp) relation get_i(sp + 1))
+
+/* Copies the top `count` slots to below the `depth` slots under them. */
+#define DUPLICATE(name, count, depth)                                               \
+    CASE(name) for (int k = 1; k <= (count) + (depth); k++) sp[(count)-k] = sp[-k]; \
+    for (int k = 0; (depth) && k < (count); k++) sp[k - (count) - (depth)] = sp[k]; \
+    sp += (count);                                                                  \
+    NEXT(1)
+
+/* A link that is resolved and passes `is_fit` needs no call. */
+#define LINKED(variable, member, is_fit, resolve) \
+    variable = GET(pool[INDEX].member);           \
+    if (UNLIKELY(!(variable) || !(is_fit))) TRY((variable) = (resolve))
+#define LINKED_FIELD(mask, wanted) \
+    LINKED(field, field, (field->access & (mask)) == (wanted), resolve_field_insn(t, frame->method, pc))
+#define LINKED_METHOD(is_fit) LINKED(callee, method, is_fit, resolve_invoke_insn(t, frame->method, pc))
+#define INITIALIZE(cls) \
+    if (UNLIKELY(class_status(cls) != CLASS_INITIALIZED)) TRY(class_initialize_slow(t, cls))
+
+/* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity): one case for each bytecode. */
+bool interpreter_resume(Thread *t, InterpretedFrame *frame, Value *result) {
+#define AS_HANDLER(name, code, ...) [code] = &&do_##name,
+    static const void *const handlers[OPCODE_COUNT] = {OPCODES(AS_HANDLER)};
+    Class *const from = GET(frame->method->owner);
+    const PoolEntry *const pool = GET(from->pool);
+    const uint8_t *const code = GET(frame->method->code);
+    Profile *const profile = profile_of(frame->method);
+    Slot *const locals = frame->locals;
+    const uint8_t *pc;
+    Slot *sp;
+    const Field *field;
+    const Class *cls;
+    Method *callee;
+    int32_t operand;
+    Ref object;
+    Value value;
+    ASSERT(!class_is_frozen(from) || from->flags & CLASS_VM_MADE, "a method of frozen %s runs", class_name(from));
+
+resume:
+    pc = frame->pc;
+    sp = frame->top;
+    if (t->exception) goto exception;
+    DISPATCH();
+
+    /* clang-format off */
+    CASE(nop) NEXT(1);
+    CONSTANT(aconst_null, a, 0);
+    CONSTANT(iconst_m1, i, -1); CONSTANT(iconst_0, i, 0); CONSTANT(iconst_1, i, 1); CONSTANT(iconst_2, i, 2);
+    CONSTANT(iconst_3, i, 3); CONSTANT(iconst_4, i, 4); CONSTANT(iconst_5, i, 5);
+    CONSTANT(lconst_0, l, 0); CONSTANT(lconst_1, l, 1);
+    CONSTANT(fconst_0, f, 0); CONSTANT(fconst_1, f, 1); CONSTANT(fconst_2, f, 2);
+    CONSTANT(dconst_0, d, 0); CONSTANT(dconst_1, d, 1);
+    CASE(bipush) PUSH(i, (int8_t)pc[1]); NEXT(2);
+    CASE(sipush) PUSH(i, (int16_t)INDEX); NEXT(3);
+    CASE(ldc) CASE(ldc_w) CASE(ldc2_w)
+        operand = *pc == OP_ldc ? pc[1] : INDEX;
+        TRY(resolve_constant(t, from, (uint16_t)operand, &value));
+        sp = push_value(sp, resolve_constant_type(from, (uint16_t)operand), value);
+        NEXT(*pc == OP_ldc ? 2 : 3);
+
+    LOCAL_CASES(iload, LOAD_1); LOCAL_CASES(fload, LOAD_1); LOCAL_CASES(aload, LOAD_1);
+    LOCAL_CASES(lload, LOAD_2); LOCAL_CASES(dload, LOAD_2);
+    LOCAL_CASES(istore, STORE_1); LOCAL_CASES(fstore, STORE_1); LOCAL_CASES(astore, STORE_1);
+    LOCAL_CASES(lstore, STORE_2); LOCAL_CASES(dstore, STORE_2);
+    CASE(iinc) set_i(&locals[pc[1]], get_i(&locals[pc[1]]) + (int8_t)pc[2]); NEXT(3);
+    CASE(wide)
+        operand = read_be16(pc + 2);
+        switch (pc[1]) {
+        case OP_iinc: set_i(&locals[operand], get_i(&locals[operand]) + (int16_t)read_be16(pc + 4)); NEXT(6);
+        case OP_ret: pc = code + get_i(&locals[operand]); DISPATCH();
+        case OP_lload: case OP_dload: LOAD_2(operand); NEXT(4);
+        case OP_lstore: case OP_dstore: STORE_2(operand); NEXT(4);
+        case OP_iload: case OP_fload: case OP_aload: LOAD_1(operand); NEXT(4);
+        default: STORE_1(operand); NEXT(4);
+        }
+
+    ARRAY_CASES(i, i, int32_t); ARRAY_CASES(l, l, int64_t); ARRAY_CASES(f, f, float); ARRAY_CASES(d, d, double);
+    ARRAY_CASES(c, i, uint16_t); ARRAY_CASES(s, i, int16_t);
+    ARRAY_LOAD(b, i, int8_t); ARRAY_LOAD(a, a, Ref);
+    CASE(bastore) {
+        operand = POP(i);
+        int8_t *element = &ELEMENT(int8_t);
+        *element = (int8_t)narrow(object_class(get_a(sp))->element_type, operand);
+    } NEXT(1);
+    CASE(aastore) {
+        object = POP(a);
+        Ref *element = &ELEMENT(Ref);
+        if (object && !class_is_subtype(object_class(object), GET(object_class(get_a(sp))->component)))
+            THROW(throw_bad_store(t, object_class(object)));
+        ref_store(element, object);
+    } NEXT(1);
+    CASE(arraylength)
+        if (!(object = POP(a))) goto null_pointer;
+        PUSH(i, array_length(object)); NEXT(1);
+
+    CASE(pop) sp -= 1; NEXT(1);
+    CASE(pop2) sp -= 2; NEXT(1);
+    DUPLICATE(dup, 1, 0); DUPLICATE(dup_x1, 1, 1); DUPLICATE(dup_x2, 1, 2);
+    DUPLICATE(dup2, 2, 0); DUPLICATE(dup2_x1, 2, 1); DUPLICATE(dup2_x2, 2, 2);
+    CASE(swap) sp[0] = sp[-2]; sp[-2] = sp[-1]; sp[-1] = sp[0]; NEXT(1);
+
+    INTEGER_CASES(i, uint32_t, 31); INTEGER_CASES(l, uint64_t, 63);
+    FLOATING_CASES(f, fmodf); FLOATING_CASES(d, fmod);
+    UNARY(i2l, i, l, a); UNARY(i2f, i, f, (float)a); UNARY(i2d, i, d, a);
+    UNARY(l2i, l, i, (int32_t)a); UNARY(l2f, l, f, (float)a); UNARY(l2d, l, d, (double)a);
+    UNARY(f2d, f, d, a); UNARY(d2f, d, f, (float)a);
+    UNARY(i2b, i, i, (int8_t)a); UNARY(i2c, i, i, (uint16_t)a); UNARY(i2s, i, i, (int16_t)a);
+    MIXED(lcmp, l, l, i, (a > b) - (a < b));
+
+    COMPARISON_CASES(eq, ==); COMPARISON_CASES(ne, !=); COMPARISON_CASES(lt, <);
+    COMPARISON_CASES(ge, >=); COMPARISON_CASES(gt, >); COMPARISON_CASES(le, <=);
+    BRANCH_IF(if_acmpeq, 2, get_a(sp) == get_a(sp + 1)); BRANCH_IF(if_acmpne, 2, get_a(sp) != get_a(sp + 1));
+    BRANCH_IF(ifnull, 1, !get_a(sp)); BRANCH_IF(ifnonnull, 1, get_a(sp));
+    CASE(goto_w) operand = (int32_t)read_be32(pc + 1); goto jump;
+    CASE(jsr) PUSH(i, (int32_t)(pc + 3 - code)); NEXT((int16_t)INDEX);
+    CASE(jsr_w) PUSH(i, (int32_t)(pc + 5 - code)); NEXT((int32_t)read_be32(pc + 1));
+    CASE(ret) pc = code + get_i(&locals[pc[1]]); DISPATCH();
+    CASE(tableswitch) CASE(lookupswitch) {
+        const Insn insn = insn_at(code, (uint32_t)(pc - code));
+        operand = (int32_t)(insn_switch_target(&insn, POP(i)) - insn.bci);
+    } goto jump;
+taken:
+    count(&CELL->taken);
+    CASE(goto) operand = (int16_t)INDEX;
+jump:
+    if (operand > 0) { NEXT(operand); }
+    TRY(thread_poll(t));
+    pc += operand;
+    if (LIKELY(++profile->loops % JIT_LOOP_THRESHOLD) || vm_options.mode == MODE_INTERPRET) DISPATCH();
+    SAVE();
+    if (jit_enter_loop(t, frame, result) == OSR_RESUME) goto resume;
+    t->top_frame = frame->header.caller;
+    return !t->exception;
+
+    CASE(getstatic)
+        LINKED_FIELD(ACC_STATIC, ACC_STATIC);
+        INITIALIZE(GET(field->owner));
+        sp = push_value(sp, field->type, value_load(field_static_address(field), field->type)); NEXT(3);
+    CASE(putstatic)
+        LINKED_FIELD(ACC_STATIC | ACC_FINAL, ACC_STATIC);
+        INITIALIZE(GET(field->owner));
+        sp -= slots_of(field->type);
+        store_field(field_static_address(field), field, value_at(sp, field->type)); NEXT(3);
+    CASE(getfield)
+        LINKED_FIELD(ACC_STATIC, 0);
+        if (!(object = POP(a))) goto null_pointer;
+        sp = push_value(sp, field->type, value_load(object_field(object, field->offset), field->type)); NEXT(3);
+    CASE(putfield)
+        LINKED_FIELD(ACC_STATIC | ACC_FINAL, 0);
+        sp -= slots_of(field->type);
+        if (!(object = POP(a))) goto null_pointer;
+        store_field(object_field(object, field->offset), field, value_at(sp + 1, field->type)); NEXT(3);
+
+    CASE(invokevirtual) CASE(invokeinterface)
+        LINKED_METHOD(!(callee->access & ACC_STATIC));
+        if (!(object = get_a(sp - callee->arg_slots))) goto null_pointer;
+        note_receiver(CELL, object_header(object)->cls.offset);
+        if (callee->slot != METHOD_NO_SLOT) {
+            Method *selected = method_select(object_class(object), callee);
+            if (UNLIKELY(!selected || selected->kind == METHOD_ABSTRACT))
+                THROW(throw_selection_error(t, object_class(object), callee));
+            callee = selected;
+        }
+        goto call;
+    CASE(invokespecial)
+        LINKED_METHOD(GET(callee->name) == SYMBOL("<init>"));
+        if (!get_a(sp - callee->arg_slots)) goto null_pointer;
+        goto call_directly;
+    CASE(invokedynamic)
+        TRY(callee = resolve_invoke_insn(t, frame->method, pc));
+        goto call_static;
+    CASE(invokestatic)
+        LINKED_METHOD(callee->access & ACC_STATIC);
+call_static:
+    if (!method_is_linker(callee)) INITIALIZE(GET(callee->owner));
+call_directly:
+    note_receiver(CELL, PROFILE_ANY_RECEIVER);
+call:
+    sp -= callee->arg_slots;
+    TRY(call_unrooted(t, callee, as_arguments(sp, callee), &value));
+    sp = push_value(sp, callee->return_type, value);
+    NEXT(invoke_length(pc));
+
+    CASE(new)
+        TRY(object = interpret_new(t, from, INDEX));
+        PUSH(a, object); NEXT(3);
+    CASE(newarray)
+        operand = POP(i);
+        TRY(object = array_allocate(t, class_primitive_array(newarray_element_type(pc[1])), operand));
+        PUSH(a, object); NEXT(2);
+    CASE(anewarray)
+        operand = POP(i);
+        TRY(object = interpret_new_array(t, from, INDEX, operand));
+        PUSH(a, object); NEXT(3);
+    CASE(multianewarray)
+        sp -= pc[3];
+        TRY(object = interpret_new_multi(t, from, INDEX, pc[3], sp));
+        PUSH(a, object); NEXT(4);
+
+    /* A frozen class has no instances, so testing against one needs no thaw. */
+    CASE(checkcast)
+        if (!(object = get_a(sp - 1))) { NEXT(3); }
+        LINKED(cls, cls, true, resolve_class(t, from, INDEX));
+        if (!class_is_subtype(object_class(object), cls)) THROW(throw_bad_cast(t, object_class(object), cls));
+        NEXT(3);
+    CASE(instanceof)
+        if (!(object = get_a(sp - 1))) { set_i(sp - 1, 0); NEXT(3); }
+        LINKED(cls, cls, true, resolve_class(t, from, INDEX));
+        set_i(sp - 1, class_is_subtype(object_class(object), cls)); NEXT(3);
+
+    CASE(monitorenter)
+        if (!(object = get_a(sp - 1))) goto null_pointer;
+        SAVE();
+        monitor_enter(t, object);
+        sp--; NEXT(1);
+    CASE(monitorexit)
+        if (!(object = get_a(sp - 1))) goto null_pointer;
+        TRY(monitor_exit(t, object));
+        sp--; NEXT(1);
+    CASE(athrow)
+        if (!(object = POP(a))) goto null_pointer;
+        THROW(t->exception = object);
+
+    CASE(ireturn) result->j = (uint32_t)narrow(frame->method->return_type, POP(i)); goto leave;
+    CASE(freturn) CASE(areturn) result->j = POP(a); goto leave;
+    CASE(lreturn) CASE(dreturn) result->j = POP(l); goto leave;
+    CASE(return) goto leave;
+
+bad_element: THROW(throw_bad_element(t, get_a(sp), get_i(sp + 1)));
+division_by_zero: THROW(throw_new(t, EXC_ARITHMETIC, "/ by zero"));
+null_pointer: THROW(throw_null_pointer(t));
+    /* clang-format on */
+
+exception:
+    frame->top = sp = locals + frame->method->max_locals;
+    operand = find_handler(t, frame);
+    if (operand >= 0) {
+        PUSH(a, t->exception);
+        t->exception = 0;
+        pc = code + operand;
+        DISPATCH();
+    }
+leave:
+    if (frame->lock) {
+        SAVE();
+        monitor_exit(t, frame->lock);
+    }
+    t->top_frame = frame->header.caller;
+    return !t->exception;
+}
+
+static bool is_due_for_compiling(Profile *profile) {
+    const uint32_t calls = ++profile->calls;
+    if (vm_options.mode == MODE_COMPILE && calls == 1) return true;
+    return UNLIKELY(calls % JIT_CALL_THRESHOLD == 0) && vm_options.mode != MODE_INTERPRET;
+}
+
+bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result) {
+    if (is_due_for_compiling(profile_of(method)) && jit_compile(t, method)) return jit_call(t, method, args, result);
+
+    Slot slots[method->max_locals + method->max_stack + 1];
+    InterpretedFrame frame = {{t->top_frame, FRAME_INTERPRETED}, method, GET(method->code), slots,
+                              slots + method->max_locals,        0};
+    const char *shape = GET(method->shape)->text;
+    Slot *next = slots;
+    for (int i = 0; i < method->arg_count; i++) next = push_value(next, (JavaType)shape[i], args[i]);
+    while (next < frame.top) *next++ = 0;
+    t->top_frame = &frame.header;
+
+    if (UNLIKELY((uintptr_t)slots < t->stack_limit) && !thread_poll_slow(t)) {
+        t->top_frame = frame.header.caller;
+        return false;
+    }
+    if (method->access & ACC_SYNCHRONIZED) monitor_enter(t, frame.lock = call_lock_object(method, args));
+    return interpreter_resume(t, &frame, result);
+}

@@ -1,0 +1,72 @@
+#include "vm/interpreter/slow_paths.h"
+#include "vm/classes/describe.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/load.h"
+#include "vm/classes/resolve.h"
+#include "vm/objects/allocate.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/exception.h"
+
+bool throw_bad_element(Thread *t, Ref array, int32_t index) {
+    if (!array) return throw_null_pointer(t);
+    return throw_new(t, EXC_ARRAY_INDEX, "Index %d out of bounds for length %d", index, array_length(array));
+}
+
+bool throw_bad_cast(Thread *t, const Class *cls, const Class *target) {
+    return throw_new(t, EXC_CLASS_CAST, "class %s cannot be cast to class %s (%s)", CLASS_JAVA_NAME(cls),
+                     CLASS_JAVA_NAME(target), CLASS_PLACES(cls, target));
+}
+
+bool throw_bad_store(Thread *t, const Class *cls) { return throw_new(t, EXC_ARRAY_STORE, "%s", CLASS_JAVA_NAME(cls)); }
+
+__attribute__((noinline)) static bool throw_abstract(Thread *t, const Class *cls) {
+    return throw_new(t, "java/lang/InstantiationError", "%s", CLASS_JAVA_NAME(cls));
+}
+
+Ref interpret_new(Thread *t, Class *from, uint16_t index) {
+    Class *cls = resolve_class(t, from, index);
+    if (!cls) return 0;
+    if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) return throw_abstract(t, cls);
+    return class_initialize(t, cls) ? object_allocate(t, cls) : 0;
+}
+
+Ref interpret_new_array(Thread *t, Class *from, uint16_t index, int32_t length) {
+    Class *component = resolve_class(t, from, index);
+    Class *cls = component ? class_array_of(t, component) : NULL;
+    return cls ? array_allocate(t, cls, length) : 0;
+}
+
+Ref interpret_new_multi(Thread *t, Class *from, uint16_t index, int dimensions, const Slot *lengths) {
+    Class *cls = resolve_class(t, from, index);
+    if (!cls) return 0;
+    int32_t counts[UINT8_MAX];
+    for (int i = 0; i < dimensions; i++) counts[i] = (int32_t)lengths[i];
+    const RootScope scope = scope_open(t);
+    const Ref array = array_new_multi(t, cls, dimensions, counts);
+    scope_close(t, scope);
+    return array;
+}
+
+static bool catches(Thread *t, Class *from, uint16_t catch_type) {
+    if (!catch_type) return true;
+    const Class *cls = GET(pool_entry(from, catch_type)->cls);
+    if (!cls) {
+        const RootScope scope = scope_open(t);
+        const Ref exception = exception_take(t);
+        cls = resolve_class(t, from, catch_type);
+        if (cls) t->exception = exception;
+        scope_close(t, scope);
+    }
+    return cls && class_is_subtype(object_class(t->exception), cls);
+}
+
+int32_t find_handler(Thread *t, const InterpretedFrame *frame) {
+    const Method *method = frame->method;
+    const ExceptionHandler *handlers = GET(method->handlers);
+    const ptrdiff_t bci = frame->pc - GET(method->code);
+    for (int i = 0; i < method->handler_count; i++)
+        if (bci >= handlers[i].start && bci < handlers[i].end && catches(t, GET(method->owner), handlers[i].catch_type))
+            return handlers[i].handler;
+    return -1;
+}

@@ -1,0 +1,112 @@
+#include "vm/jdk/boot.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/load.h"
+#include "vm/classfile/jimage.h"
+#include "vm/compiler/jit.h"
+#include "vm/jni/library.h"
+#include "vm/objects/heap.h"
+#include "vm/objects/object.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/signals.h"
+#include <stdio.h>
+#include <unistd.h>
+
+#define STATIC(type, class_name, name) (*(type *)field_static_address(KNOWN_FIELD(class_name, name)))
+
+static int (*exit_hook)(Thread *t, int status);
+
+bool boot_open_jdk(Error *error) {
+    char *image = memory_format("%s/lib/modules", vm_options.java_home);
+    const bool opened = jimage_open(image, error);
+    free(image);
+    return opened;
+}
+
+bool boot_prepare(Error *error) {
+    loader_initialize_builtins();
+    signals_install();
+    return heap_initialize(error) && jit_initialize(error) && library_load_java(error);
+}
+
+static bool initialize(Thread *t, const char *class_name) {
+    Class *cls = known_class(t, class_name);
+    return cls && class_initialize(t, cls);
+}
+
+/* The initializer stores zeros, so these come after it, and before Unsafe reads them. */
+static bool set_unsafe_constants(Thread *t) {
+    if (!initialize(t, "jdk/internal/misc/UnsafeConstants")) return false;
+    STATIC(int32_t, "jdk/internal/misc/UnsafeConstants", "ADDRESS_SIZE0") = sizeof(void *);
+    STATIC(int32_t, "jdk/internal/misc/UnsafeConstants", "PAGE_SIZE") = getpagesize();
+    STATIC(bool, "jdk/internal/misc/UnsafeConstants", "UNALIGNED_ACCESS") = true;
+    return true;
+}
+
+/* Generated accessors would cost a class and a loader for each method, and no snapshot could hold them. */
+static bool put_off_inflation(Thread *t) {
+    if (!initialize(t, "jdk/internal/reflect/ReflectionFactory")) return false;
+    STATIC(int32_t, "jdk/internal/reflect/ReflectionFactory", "inflationThreshold") = INT32_MAX;
+    return true;
+}
+
+static bool start_core(Thread *t) {
+    return class_load_first(t) && exception_preallocate(t) && initialize(t, "java/lang/String") &&
+           set_unsafe_constants(t) && initialize(t, "java/lang/System") && initialize(t, "java/lang/Class") &&
+           thread_create_main_object(t) && initialize(t, "java/lang/Module") &&
+           initialize(t, "java/lang/reflect/Method") && initialize(t, "java/lang/ref/Finalizer") &&
+           call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase1", "()V"), NULL, NULL) &&
+           put_off_inflation(t) && initialize(t, "java/lang/OutOfMemoryError") &&
+           initialize(t, "java/lang/StackOverflowError") && signals_start_dispatcher(t);
+}
+
+/* A failure has printed its own message, and left no exception. */
+static bool start_modules(Thread *t) {
+    Value status;
+    return call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase2", "(ZZ)I"), ARGS({.i = false}, {.i = false}),
+                       &status) &&
+           status.i == 0;
+}
+
+/* Frozen classes of these two may thaw before either has defined anything. */
+static bool meet_builtin_loaders(Thread *t) {
+    if (!initialize(t, "jdk/internal/loader/ClassLoaders")) return false;
+    loader_of(STATIC(Ref, "jdk/internal/loader/ClassLoaders", "PLATFORM_LOADER"));
+    loader_of(STATIC(Ref, "jdk/internal/loader/ClassLoaders", "APP_LOADER"));
+    return true;
+}
+
+bool boot_java(Thread *t) {
+    const RootScope scope = scope_open(t);
+    const bool booted = start_core(t) && start_modules(t) && meet_builtin_loaders(t) &&
+                        call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase3", "()V"), NULL, NULL);
+    if (t->exception) {
+        fputs("Error occurred during initialization of VM\n", stderr);
+        exception_describe(t);
+    }
+    scope_close(t, scope);
+    return booted;
+}
+
+void boot_set_exit_hook(int (*hook)(Thread *t, int status)) { exit_hook = hook; }
+
+void boot_halt(Thread *t, int status) {
+    static bool is_halting;
+    if (__atomic_exchange_n(&is_halting, true, __ATOMIC_ACQ_REL)) {
+        thread_block(t);
+        for (;;) pause();
+    }
+    if (exit_hook) status = exit_hook(t, status);
+    /* Libraries' exit handlers may call into the VM, and other threads run on meanwhile, as on HotSpot. */
+    thread_block(t);
+    exit(status);
+}
+
+void boot_shut_down(Thread *t, int status) {
+    thread_await_last(t);
+    t->exception = 0;
+    call_direct(t, KNOWN_METHOD(t, "java/lang/Shutdown", "shutdown", "()V"), NULL, NULL);
+    t->exception = 0;
+    boot_halt(t, status);
+}

@@ -1,0 +1,48 @@
+#include "vm/runtime/frame.h"
+#include "vm/compiler/jit.h"
+
+StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
+
+bool stack_next(StackIter *iter) {
+    for (;;) {
+        if (iter->in_compiled && jit_frames_next(&iter->compiled, &iter->method, &iter->bci)) return true;
+        const Frame *frame = iter->upcoming;
+        iter->in_compiled = frame && frame->kind == FRAME_COMPILED;
+        if (!frame) return false;
+        iter->upcoming = frame->caller;
+        if (frame->kind == FRAME_COMPILED) {
+            iter->compiled = jit_frames_begin(frame);
+        } else if (frame->kind == FRAME_INTERPRETED) {
+            const InterpretedFrame *interpreted = (const InterpretedFrame *)frame;
+            iter->method = interpreted->method;
+            iter->bci = (uint32_t)(interpreted->pc - GET(interpreted->method->code));
+            return true;
+        } else {
+            iter->method = ((const NativeFrame *)frame)->method;
+            iter->bci = 0;
+            if (!method_is_linker(iter->method)) return true;
+        }
+    }
+}
+
+static void visit_interpreted(const InterpretedFrame *frame, RefVisitor *visitor) {
+    for (const Slot *slot = frame->locals; slot < frame->top; slot++)
+        if (*slot & SLOT_REF) visitor->visit(visitor, (Ref)*slot);
+    visitor->visit(visitor, frame->lock);
+}
+
+static void visit_native(const NativeFrame *frame, RefVisitor *visitor) {
+    const char *shape = GET(frame->method->shape)->text;
+    for (int i = 0; i < frame->method->arg_count; i++)
+        if (shape[i] == TYPE_REF) visitor->visit(visitor, frame->args[i].ref);
+}
+
+void stack_visit_roots(const Thread *t, RefVisitor *visitor) {
+    for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
+        switch (frame->kind) {
+        case FRAME_INTERPRETED: visit_interpreted((const InterpretedFrame *)frame, visitor); break;
+        case FRAME_NATIVE: visit_native((const NativeFrame *)frame, visitor); break;
+        case FRAME_COMPILED: jit_frames_visit_roots(frame, visitor); break;
+        }
+    }
+}
