@@ -117,7 +117,9 @@ static void collect(GcKind kind, const char *cause) {
 }
 
 void gc_collect(void) {
-    if (gc.policy->collects) collect(GC_FULL, "requested");
+    if (!gc.policy->collects) return;
+    collect(GC_FULL, "requested");
+    blocks_release(gc.plan.budget); /* A program that asks is often about to go idle. */
 }
 
 static Ref allocate(GcBuffer *buffer, uint32_t granules) {
