@@ -1,0 +1,28 @@
+# thaw-bench, and the two targets that run it. `make bench ARGS='--runs 5 hello h2'` passes on its arguments.
+
+BENCH := $(OUT)/bin/thaw-bench
+BENCH_SOURCES := $(wildcard tools/thaw-bench/*.c) base/check.c base/memory.c
+
+$(BENCH): $(BENCH_SOURCES:%=$(OUT)/obj/%.o)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LDFLAGS) -o $@ $^ -ljansson -lxxhash -lm
+
+# The packages of the workloads that ARGS names; of all, if it names none and has no command of its own.
+WORKLOAD_PACKAGES = $(wildcard $(patsubst %,%/packages,$(or $(wildcard $(addprefix bench/workloads/,$(ARGS))), \
+	$(if $(filter --,$(ARGS)),,bench/workloads/*))))
+
+.PHONY: bench demo
+bench:
+	@tools/packages install build bench $(WORKLOAD_PACKAGES)
+	@$(MAKE) -s -j$$(nproc) all $(BENCH)
+	@JAVA_HOME='$(JAVA_HOME)' $(BENCH) --json build/bench.json $(ARGS)
+
+demo:
+	@tools/packages install build bench
+	@echo 'Building Thaw.'
+	@$(MAKE) -s -j$$(nproc) all $(BENCH)
+	@echo 'Timing javac on three source files, whole process. The snapshot is trained on two other files.'
+	@echo
+	@JAVA_HOME='$(JAVA_HOME)' $(BENCH) --runs 3 --vms jdk17,thaw-off,thaw-default,thaw javac
+	@echo 'Every run wrote the same class files as java. To do this with a program of your own:'
+	@echo '    $(THAW) -Xsnapshot=app.snapshot -jar app.jar    # The first run writes the snapshot; later ones use it.'

@@ -1,0 +1,15 @@
+# The default snapshot, which holds the classes of java.base that snapshot/default/Warmup.java uses.
+
+DEFAULT_SNAPSHOT := $(OUT)/lib/default.snapshot
+WARMUP := $(OUT)/warmup
+
+$(WARMUP).jar: snapshot/default/Warmup.java | prerequisites
+	@rm -rf $(WARMUP)
+	$(Q)$(JAVA_HOME)/bin/javac --release 17 -Xlint:all -Werror -d $(WARMUP) $<
+	$(Q)$(JAVA_HOME)/bin/jar --create --file $@ -C $(WARMUP) .
+
+# A snapshot fits one build of the JDK, so an upgrade of the JDK makes a new one.
+$(DEFAULT_SNAPSHOT): $(THAW) $(WARMUP).jar $(wildcard $(JAVA_HOME)/lib/modules)
+	@mkdir -p $(@D)
+	$(Q)env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u LC_ALL LANG=C.UTF-8 JAVA_HOME='$(JAVA_HOME)' \
+		$(THAW) -Xsnapshot:off -Xsnapshot:base -Xsnapshot:write=$@ -cp $(WARMUP).jar Warmup

@@ -1,0 +1,176 @@
+#include "job.h"
+#include <fnmatch.h>
+#include <fts.h>
+#include <ftw.h>
+#include <glob.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { SHOWN_ERROR_LINES = 20, OPEN_FOLDERS = 16 };
+
+static struct { char *root, *work, *out, *stdout_path, *stderr_path; } scratch;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
+
+static void remove_scratch(void) { remove_tree(scratch.root); }
+
+static void make_empty_folder(const char *path) {
+    remove_tree(path);
+    if (mkdir(path, 0700)) stop("cannot create %s: %m", path);
+}
+
+char *job_scratch_path(const char *name) { return memory_format("%s/%s", scratch.root, name); }
+
+static void create_scratch(void) {
+    char *pattern = memory_format("%s/thaw-bench.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+    if (!mkdtemp(pattern) || !(scratch.root = realpath(pattern, NULL))) stop("cannot create %s: %m", pattern);
+    free(pattern);
+    atexit(remove_scratch);
+    scratch.work = job_scratch_path("work");
+    scratch.out = job_scratch_path("work/out");
+    scratch.stdout_path = job_scratch_path("stdout");
+    scratch.stderr_path = job_scratch_path("stderr");
+}
+
+static Words read_workload_file(const char *folder, const char *name) {
+    char *path = memory_format("%s/%s", folder, name);
+    const Words lines = words_read(path);
+    free(path);
+    return lines;
+}
+
+Job job_from_workload(const char *folder) {
+    const char *source = realpath(folder, NULL);
+    if (!source) stop("no workload %s: %m", folder);
+    const Job job = {basename(source), source, read_workload_file(source, "train.args"),
+                     read_workload_file(source, "run.args"), read_workload_file(source, "unchecked")};
+    if (!job.train_arguments.count || !job.run_arguments.count) stop("%s lacks train.args or run.args", folder);
+    return job;
+}
+
+static Usage run_in(const char *folder, Words words) {
+    return process_run((Command){words, folder, scratch.stdout_path, scratch.stderr_path});
+}
+
+/* A step of a workload's preparation, which has to succeed. */
+static void run_step(const Job *job, const char *const *list, const char *const *more) {
+    Words words = {0};
+    words_add_list(&words, list);
+    words_add_list(&words, more);
+    if (run_in(scratch.work, words).status == 0) return;
+    job_show_errors();
+    stop("%s: %s failed; are the packages in %s/packages installed?", job->name, list[0], job->source);
+}
+
+static const char *class_path_of(const Words *arguments) {
+    for (size_t i = 0; i + 1 < arguments->count; i++)
+        if (!strcmp(arguments->items[i], "-cp")) return arguments->items[i + 1];
+    return ".";
+}
+
+static void build_driver(const Job *job, const char *jdk) {
+    char *pattern = memory_format("%s/src/*.java", scratch.work);
+    char *javac = memory_format("%s/bin/javac", jdk), *jar = memory_format("%s/bin/jar", jdk);
+    glob_t sources;
+    if (!glob(pattern, 0, NULL, &sources)) {
+        const char *class_path = class_path_of(&job->run_arguments);
+        run_step(job, (const char *[]){javac, "--release", "17", "-cp", class_path, "-d", "../classes", NULL},
+                 (const char *const *)sources.gl_pathv);
+        run_step(job, (const char *[]){jar, "cf", "app.jar", "-C", "../classes", ".", NULL}, NULL);
+    }
+    globfree(&sources);
+    free(pattern), free(javac), free(jar);
+}
+
+void job_prepare(const Job *job, const char *jdk) {
+    if (!scratch.root) create_scratch();
+    make_empty_folder(scratch.root);
+    if (!job->source) return;
+    make_empty_folder(scratch.work);
+    run_step(job, (const char *[]){"cp", "-RT", "--no-preserve=mode", job->source, ".", NULL}, NULL);
+    build_driver(job, jdk);
+}
+
+static FILE *open_output(const char *path) {
+    FILE *file = fopen(path, "re");
+    if (!file) stop("cannot read %s: %m", path);
+    return file;
+}
+
+static void add_output(Outcome *outcome, const char *name, const char *path) {
+    FILE *file = open_output(path);
+    char block[16384];
+    uint64_t hash = 0;
+    for (size_t length; (length = fread(block, 1, sizeof block, file));) hash = XXH64(block, length, hash);
+    fclose(file);
+    VEC_PUSH(&outcome->outputs, (Output){memory_format("%s", name), hash});
+}
+
+static bool is_checked(const Job *job, const char *name) {
+    for (size_t i = 0; i < job->unchecked.count; i++)
+        if (!fnmatch(job->unchecked.items[i], name, 0)) return false;
+    return true;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
+
+static void add_written_files(const Job *job, Outcome *outcome) {
+    FTS *tree = fts_open((char *[]){scratch.out, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+    if (!tree) stop("cannot list %s: %m", scratch.out);
+    for (const FTSENT *entry; (entry = fts_read(tree));) {
+        const char *name = entry->fts_path + strlen(scratch.work) + 1;
+        if (entry->fts_info == FTS_F && is_checked(job, name)) add_output(outcome, name, entry->fts_path);
+    }
+    fts_close(tree);
+}
+
+Outcome job_run(const Job *job, Words vm, const Words *arguments) {
+    if (job->source) make_empty_folder(scratch.out);
+    words_append(&vm, arguments);
+    Outcome outcome = {.usage = run_in(job->source ? scratch.work : ".", vm)};
+    add_output(&outcome, "stdout", scratch.stdout_path);
+    if (job->source) add_written_files(job, &outcome);
+    return outcome;
+}
+
+size_t job_count_lines(const char *text) {
+    FILE *file = open_output(scratch.stdout_path);
+    char *line = NULL;
+    size_t count = 0;
+    for (size_t capacity = 0; getline(&line, &capacity, file) >= 0;) count += strstr(line, text) != NULL;
+    free(line);
+    fclose(file);
+    return count;
+}
+
+void job_show_errors(void) {
+    FILE *file = open_output(scratch.stderr_path);
+    char line[512];
+    for (int i = 0; i < SHOWN_ERROR_LINES && fgets(line, sizeof line, file); i++) fprintf(stderr, "    %s", line);
+    fclose(file);
+}
+
+char *outcome_difference(const Outcome *expected, const Outcome *actual) {
+    if (actual->usage.status != expected->usage.status)
+        return memory_format("exit status %d, not %d", actual->usage.status, expected->usage.status);
+    if (actual->outputs.count != expected->outputs.count)
+        return memory_format("%zu files written, not %zu", actual->outputs.count - 1, expected->outputs.count - 1);
+    for (size_t i = 0; i < expected->outputs.count; i++) {
+        const Output *wanted = &expected->outputs.items[i], *got = &actual->outputs.items[i];
+        if (strcmp(wanted->name, got->name) != 0 || wanted->hash != got->hash)
+            return memory_format("%s differs", wanted->name);
+    }
+    return NULL;
+}
+
+void outcome_release(Outcome *outcome) {
+    for (size_t i = 0; i < outcome->outputs.count; i++) free(outcome->outputs.items[i].name);
+    free(outcome->outputs.items);
+}

@@ -1,0 +1,105 @@
+#include "process.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static unsigned time_limit;
+static volatile sig_atomic_t running_child, interrupted;
+
+void stop(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("thaw-bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(2);
+}
+
+static void end_child(int signal) {
+    if (signal != SIGALRM) interrupted = true;
+    if (running_child) kill(running_child, SIGKILL);
+}
+
+void process_set_up(unsigned time_limit_seconds) {
+    time_limit = time_limit_seconds;
+    const struct sigaction action = {.sa_handler = end_child, .sa_flags = SA_RESTART};
+    sigaction(SIGALRM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static double now_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* Opens the file here, so that the child's time does not include it. */
+static int redirect(posix_spawn_file_actions_t *actions, int stream, const char *path, int flags) {
+    const int file = open(path, flags | O_CLOEXEC, 0600);
+    if (file < 0) stop("cannot open %s: %m", path);
+    posix_spawn_file_actions_adddup2(actions, file, stream);
+    return file;
+}
+
+static Usage spawn_and_wait(char *const *argv, const posix_spawn_file_actions_t *actions) {
+    pid_t child;
+    int status;
+    struct rusage resources;
+    alarm(time_limit);
+    const double start = now_milliseconds();
+    errno = posix_spawnp(&child, argv[0], actions, NULL, argv, environ);
+    if (errno) stop("cannot run %s: %m", argv[0]);
+    running_child = child;
+    if (wait4(child, &status, 0, &resources) < 0) stop("cannot wait for %s: %m", argv[0]);
+    const double end = now_milliseconds();
+    running_child = 0;
+    if (!alarm(0)) fprintf(stderr, "thaw-bench: %s was stopped after %u seconds\n", argv[0], time_limit);
+    if (interrupted) stop("interrupted");
+    return (Usage){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), end - start, resources.ru_maxrss};
+}
+
+Usage process_run(Command command) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, command.folder);
+    const int files[] = {
+        redirect(&actions, STDIN_FILENO, "/dev/null", O_RDONLY),
+        redirect(&actions, STDOUT_FILENO, command.stdout_path, O_WRONLY | O_CREAT | O_TRUNC),
+        redirect(&actions, STDERR_FILENO, command.stderr_path, O_WRONLY | O_CREAT | O_TRUNC),
+    };
+    VEC_PUSH(&command.words, NULL);
+    const Usage usage = spawn_and_wait((char *const *)command.words.items, &actions);
+    for (size_t i = 0; i < COUNT_OF(files); i++) close(files[i]);
+    posix_spawn_file_actions_destroy(&actions);
+    free(command.words.items);
+    return usage;
+}
+
+void words_append(Words *words, const Words *more) {
+    for (size_t i = 0; i < more->count; i++) VEC_PUSH(words, more->items[i]);
+}
+
+void words_add_list(Words *words, const char *const *list) {
+    for (; list && *list; list++) VEC_PUSH(words, *list);
+}
+
+Words words_read(const char *path) {
+    Words lines = {0};
+    FILE *file = fopen(path, "re");
+    if (!file) return lines;
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, file) >= 0;)
+        VEC_PUSH(&lines, memory_format("%.*s", (int)strcspn(line, "\r\n"), line));
+    free(line);
+    fclose(file);
+    return lines;
+}

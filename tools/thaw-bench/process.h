@@ -1,0 +1,34 @@
+/* Running and timing one child process. */
+#pragma once
+#include "base/memory.h"
+
+typedef VEC(const char *) Words;
+
+typedef struct {
+    Words words;             /* The program, then its arguments. */
+    const char *folder;      /* Where it runs. */
+    const char *stdout_path; /* Both outputs go to files, so that no reader competes with the child. */
+    const char *stderr_path;
+} Command;
+
+typedef struct {
+    int status; /* As a shell gives it: 128 plus the number of a fatal signal. */
+    double milliseconds;
+    long peak_rss_kb;
+} Usage;
+
+/* Prints the message and exits with status 2. */
+_Noreturn void stop(const char *format, ...) PRINTF_LIKE(1);
+
+/* Call first. A child that runs longer than this is killed. SIGINT and SIGTERM end the child and then call exit. */
+void process_set_up(unsigned time_limit_seconds);
+
+/* Runs the command with no input and waits for it. Releases command.words. */
+Usage process_run(Command command);
+
+void words_append(Words *words, const Words *more);
+/* Adds the words of a list that ends with NULL. */
+void words_add_list(Words *words, const char *const *list);
+#define WORDS_ADD(words, ...) words_add_list(words, (const char *const[]){__VA_ARGS__, NULL})
+/* One word for each line of the file, and none if there is no such file. */
+Words words_read(const char *path);

@@ -1,0 +1,49 @@
+#include "vms.h"
+#include <glob.h>
+
+static const char *const tuned[] = {"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", NULL};
+static const char *const no_snapshot[] = {"-Xsnapshot:off", NULL};
+
+#define APP_CDS                                                                              \
+    .train_option = "-XX:ArchiveClassesAtExit=", .restore_option = "-XX:SharedArchiveFile=", \
+    .strict_option = "-Xshare:on"
+#define AOT_CACHE \
+    .train_option = "-XX:AOTCacheOutput=", .restore_option = "-XX:AOTCache=", .strict_option = "-XX:AOTMode=on"
+
+const Vm vms[VM_COUNT] = {
+    {"jdk17", "java 17", .jdk = JDK_17},
+    {"jdk17-cds", "java 17, AppCDS", .jdk = JDK_17, APP_CDS},
+    {"jdk17-cds-tuned", "java 17, AppCDS, tuned", .jdk = JDK_17, .options = tuned, APP_CDS},
+    {"jdk25-aot", "java 25, AOT cache", .jdk = JDK_25, AOT_CACHE},
+    {"jdk25-aot-tuned", "java 25, AOT cache, tuned", .jdk = JDK_25, .options = tuned, AOT_CACHE},
+    {"thaw-off", "thaw, no snapshot", .is_thaw = true, .options = no_snapshot},
+    {"thaw-default", "thaw, default snapshot", .is_thaw = true},
+    {"thaw", "thaw, trained snapshot", .is_thaw = true,
+     .train_option = "-Xsnapshot:write=", .restore_option = "-Xsnapshot:restore="},
+};
+
+int jdk_release(Jdk jdk) { return jdk == JDK_17 ? 17 : 25; }
+
+const char *jdk_version(Jdk jdk, const char *home) {
+    static const char key[] = "JAVA_VERSION=\"";
+    char *path = memory_format("%s/release", home);
+    const Words lines = words_read(path);
+    const char *version = NULL;
+    for (size_t i = 0; i < lines.count && !version; i++) {
+        if (strncmp(lines.items[i], key, strlen(key)) != 0) continue;
+        const char *value = lines.items[i] + strlen(key);
+        if (strtol(value, NULL, 10) == jdk_release(jdk)) version = strndup(value, strcspn(value, "\""));
+    }
+    free(lines.items), free(path);
+    return version;
+}
+
+const char *jdk_find(Jdk jdk) {
+    glob_t homes = {0};
+    glob("/usr/lib/jvm/*", 0, NULL, &homes);
+    const char *found = NULL;
+    for (size_t i = 0; i < homes.gl_pathc && !found; i++)
+        if (jdk_version(jdk, homes.gl_pathv[i])) found = realpath(homes.gl_pathv[i], NULL);
+    globfree(&homes);
+    return found;
+}

@@ -1,0 +1,32 @@
+/* The VMs that are compared: Thaw in three ways, and its peers. */
+#pragma once
+#include "process.h"
+
+typedef enum { JDK_17, JDK_25, JDK_COUNT } Jdk;
+
+typedef struct {
+    const char *name;
+    const char *description;
+    bool is_thaw;
+    Jdk jdk;                    /* Plain HotSpot of this JDK says what the right output is. */
+    const char *const *options; /* For training and for runs. NULL, or a list that ends with NULL. */
+    const char *train_option;   /* The file's path is appended to these two. NULL if the VM is not trained. */
+    const char *restore_option;
+    const char *strict_option; /* Makes a run fail if it cannot use the file. */
+} Vm;
+
+enum { VM_COUNT = 8 };
+extern const Vm vms[VM_COUNT];
+
+typedef struct {
+    const char *thaw;            /* The executable. */
+    const char *jdks[JDK_COUNT]; /* Their home folders; NULL for one that is absent. */
+    bool chosen[VM_COUNT];
+    unsigned runs;
+} Setup;
+
+int jdk_release(Jdk jdk);
+/* The full version from the `release` file in a JDK's home folder, or NULL if that is not the JDK asked for. */
+const char *jdk_version(Jdk jdk, const char *home);
+/* The home folder of such a JDK under /usr/lib/jvm, or NULL. */
+const char *jdk_find(Jdk jdk);
