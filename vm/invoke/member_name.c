@@ -64,6 +64,10 @@ static bool fill_with_method(Thread *t, Ref member, Method *method, const Class 
     return true;
 }
 
+bool member_name_fill(Thread *t, Ref member, Method *method) {
+    return fill_with_method(t, member, method, GET(method->owner), false);
+}
+
 static bool is_polymorphic(const Method *method) { return invoke_polymorphic_kind(method) != method->kind; }
 
 /* A signature-polymorphic method leaves the MemberName empty, which the library expects. */
@@ -74,7 +78,7 @@ NATIVE(member_init, NATIVES "init") {
         return true;
     }
     Method *method = reflect_to_method(reflected);
-    return is_polymorphic(method) || fill_with_method(t, member, method, GET(method->owner), false);
+    return is_polymorphic(method) || member_name_fill(t, member, method);
 }
 
 static void append_text(ByteVec *out, const char *text) {

@@ -9,3 +9,6 @@
 static inline Method *member_name_method(Ref member) {
     return GET(FIELD(MethodLink, FIELD(Ref, member, MEMBER_NAME, "method"), RESOLVED_METHOD_NAME, "vmTarget"));
 }
+
+/* Makes `member` name a method of a thawed class. May collect garbage; false with an exception pending. */
+bool member_name_fill(Thread *t, Ref member, Method *method);
