@@ -1,0 +1,122 @@
+#!/bin/bash
+# Checks the launcher's conventions, thread dumps and crash reports on the VM in $THAW. Prints a line for each failure.
+set -u
+THAW=$(realpath "$THAW")
+jdk=${JAVA_HOME:-$(dirname "$(dirname "$(realpath "$(command -v javac)")")")}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit
+unset CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+export LC_ALL=C.UTF-8
+ulimit -c 0
+failures=0
+
+# check STATUS STREAM PATTERN ARGUMENTS...: the VM exits with STATUS, and "out" or "err" holds the glob PATTERN.
+check() {
+    local status=$1 stream=$2 pattern=$3
+    shift 3
+    { timeout 120 "$THAW" "$@" >out 2>err; } 2>/dev/null
+    local actual=$?
+    # shellcheck disable=SC2053
+    [[ $actual == "$status" && $(<"$stream") == *$pattern* ]] && return
+    echo "thaw $*: expected status $status and '$pattern' on std$stream, got $actual and: $(cat out err | head -c 300 | tr '\n' ' ')"
+    failures=$((failures + 1))
+}
+
+mkdir -p src/app lib old-jdk
+cat >src/app/Show.java <<'END'
+package app;
+
+public class Show {
+    static String answer(String question) throws Exception {
+        switch (question) {
+        case "assertions": return "" + Show.class.desiredAssertionStatus() + String.class.desiredAssertionStatus();
+        case "module": return Show.class.getModule().getName();
+        case "open": return "" + String.class.getDeclaredField("value").trySetAccessible();
+        case "processors": return "" + Runtime.getRuntime().availableProcessors();
+        case "heap": return "" + (Runtime.getRuntime().maxMemory() >> 20);
+        case "throw": throw new IllegalStateException("asked to");
+        case "crash":
+            java.lang.reflect.Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+            unsafe.setAccessible(true);
+            return "" + unsafe.getType().getMethod("getInt", long.class).invoke(unsafe.get(null), 8L);
+        case "dump":
+            new ProcessBuilder("sh", "-c", "kill -QUIT $PPID").start().waitFor();
+            while (new java.io.File("out").length() == 0) Thread.sleep(10);
+            return "dumped";
+        case "threads":
+            try {
+                while (true) new Thread(java.util.concurrent.locks.LockSupport::park) {{ setDaemon(true); }}.start();
+            } catch (OutOfMemoryError e) {
+                return e.getMessage();
+            }
+        default: return System.getProperty(question, question);
+        }
+    }
+
+    public static void main(String[] questions) throws Exception {
+        for (String question : questions) System.out.print("<" + answer(question) + ">");
+    }
+}
+END
+echo 'module demo { exports app; }' >src/module-info.java
+"$jdk/bin/javac" -d demo src/module-info.java src/app/Show.java || exit
+"$jdk/bin/jar" --create --file lib/show.jar --main-class app.Show -C demo . || exit
+cp lib/show.jar lib/other.JAR
+touch lib/notes.txt
+show=(-cp demo app.Show)
+
+# What to run
+check 0 out '<a b><><é>' "${show[@]}" 'a b' '' é
+check 0 out '<lib/other.JAR:lib/show.jar:none/\*>' --class-path 'lib/*:none/*' app.Show java.class.path
+CLASSPATH=demo check 0 out '<demo>' app.Show java.class.path
+check 0 out '<lib/show.jar><null>' -jar lib/show.jar java.class.path module
+check 0 out '<demo>' -p lib/show.jar -m demo module
+check 0 out '<demo>' --module-path=demo --module=demo/app.Show module
+check 0 out '<from source>' src/app/Show.java 'from source'
+check 0 out '' --dry-run "${show[@]}" throw
+check 1 err 'Exception in thread "main" java.lang.IllegalStateException: asked to' "${show[@]}" throw
+check 1 err 'Could not find or load main class Missing' Missing
+check 1 err 'missing.jar' -jar missing.jar
+check 1 err 'Usage: thaw'
+
+# Options
+check 0 out '<Thaw><é=1>' -Dkey=é=1 "${show[@]}" java.vm.name key
+check 0 out '<truefalse>' -ea "${show[@]}" assertions
+check 0 out '<falsetrue>' -ea -da:app... -esa "${show[@]}" assertions
+check 0 out '<true>' --add-opens java.base/java.lang=ALL-UNNAMED "${show[@]}" open
+check 0 out '<3><64>' -server -Xshare:auto -XX:+UseG1GC -XX:ActiveProcessorCount=3 -Xmx64m "${show[@]}" processors heap
+check 0 err 'version "17*Thaw' -version
+check 0 out ' 17*Thaw' --version
+check 0 out 'Thaw*<after>' --show-version "${show[@]}" after
+check 0 err 'java.vm.name = Thaw' -XshowSettings:properties -version
+check 0 out 'Usage: thaw' --help
+check 0 err '-Xgcpolicy' -X
+check 0 out 'java.base@17*demo' -p demo --list-modules
+check 0 out 'exports app' -p demo --describe-module demo
+
+# Files and the environment
+printf '\xef\xbb\xbf# saved on Windows\r\n-cp demo\r\n"-Dkey=a \\\r\n   b"\r\napp.Show key\r\n' >arguments
+check 0 out '<a b><@arguments>' @arguments @arguments
+check 1 err "could not open \`missing'" @missing
+JAVA_TOOL_OPTIONS='-Dkey="a b"' check 0 out '<a b>' "${show[@]}" key
+JDK_JAVA_OPTIONS='-cp demo' check 0 err 'NOTE: Picked up JDK_JAVA_OPTIONS: -cp demo' app.Show
+JDK_JAVA_OPTIONS=app.Show check 1 err 'JDK_JAVA_OPTIONS cannot say what to run'
+_JAVA_OPTIONS=-Dkey=last check 0 out '<last>' -Dkey=first "${show[@]}" key
+
+# Refusals
+check 1 err 'Unrecognized option: -bogus' -bogus "${show[@]}"
+check 1 err '-javaagent:a.jar is not supported' -javaagent:a.jar "${show[@]}"
+check 1 err '-Xmx asks for 65536 MB' -Xmx64g "${show[@]}"
+check 1 err 'Module missing not found' --add-modules missing "${show[@]}"
+echo 'JAVA_VERSION="11.0.2"' >old-jdk/release
+JAVA_HOME=old-jdk check 1 err 'is version 11.0.2' -version
+JAVA_HOME=lib check 1 err 'is no JDK' -version
+
+# Signals and limits
+check 0 out 'Full thread dump*"main" #1*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
+check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*native_call' "${show[@]}" crash
+ulimit -v 3000000
+check 0 out '<unable to create native thread*><carried on>' "${show[@]}" threads 'carried on'
+
+((failures == 0))

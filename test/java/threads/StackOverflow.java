@@ -1,0 +1,61 @@
+// skip: gc
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+
+/** Endless recursion, by any route, is a StackOverflowError that the program survives. */
+public class StackOverflow {
+    interface Action { void run() throws Throwable; }
+
+    static final Object lock = new Object();
+    static Method method;
+    static MethodHandle handle;
+    static int depth;
+
+    static void direct() {
+        depth++;
+        direct();
+    }
+
+    static void locked() {
+        synchronized (lock) {
+            locked();
+        }
+    }
+
+    static void reflected() throws Exception { method.invoke(null); }
+    static void handled() throws Throwable { handle.invokeExact(); }
+    static native void throughJni();
+
+    static void overflow(String what, Action action) {
+        try {
+            action.run();
+        } catch (Throwable e) {
+            while (e.getCause() != null) e = e.getCause();
+            System.out.println(what + ": " + e);
+        }
+    }
+
+    static int depthWith(long stackSize) throws Exception {
+        depth = 0;
+        Thread thread = new Thread(null, () -> overflow("stack of " + stackSize, StackOverflow::direct), "", stackSize);
+        thread.start();
+        thread.join();
+        return depth;
+    }
+
+    public static void main(String[] args) throws Exception {
+        System.loadLibrary("StackOverflow");
+        method = StackOverflow.class.getDeclaredMethod("reflected");
+        handle = MethodHandles.lookup().findStatic(StackOverflow.class, "handled", MethodType.methodType(void.class));
+        overflow("direct", StackOverflow::direct);
+        System.out.println("at least 9000 deep: " + (depth >= 9000));
+        overflow("locked", StackOverflow::locked);
+        System.out.println("still locked: " + Thread.holdsLock(lock));
+        overflow("reflection", StackOverflow::reflected);
+        overflow("method handle", StackOverflow::handled);
+        overflow("native", StackOverflow::throughJni);
+        System.out.println("a larger stack goes deeper: " + (depthWith(1) < depthWith(4 << 20)));
+    }
+}
