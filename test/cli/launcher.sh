@@ -50,6 +50,7 @@ public class Show {
             } catch (OutOfMemoryError e) {
                 return e.getMessage();
             }
+        case "": return question;
         default: return System.getProperty(question, question);
         }
     }

@@ -1,5 +1,6 @@
 #include "vm/runtime/crash.h"
 #include "vm/compiler/jit.h"
+#include "vm/runtime/mapping_fault.h"
 #include "vm/runtime/thread_private.h"
 #include <dlfcn.h>
 #include <setjmp.h>
@@ -60,6 +61,7 @@ static void print_report(int number, const siginfo_t *info, void *context) {
 
 static void on_fault(int number, siginfo_t *info, void *context) {
     if (number == SIGSEGV && info->si_code > 0 && jit_handle_fault(info->si_addr, context)) return;
+    if (number == SIGBUS && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr)) return;
     const int first = __sync_val_compare_and_swap(&reporter, 0, gettid());
     if (first == gettid()) siglongjmp(abandon_section, 1);
     while (first) pause();

@@ -2,6 +2,7 @@
  * flag and then reads `stopping`. Both orders are fenced, so at least one of the two sees the other. */
 #include "vm/objects/roots.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/mapping_fault.h"
 #include "vm/runtime/thread_private.h"
 #include <pthread.h>
 
@@ -103,6 +104,6 @@ bool thread_poll_slow(Thread *t) {
         thread_unblock(t);
     }
     while (__atomic_load_n(&t->suspended, __ATOMIC_ACQUIRE)) thread_doze(t, DEADLINE_NEVER);
-    if (!thread_check_stop(t)) return false;
+    if (!mapping_fault_check(t) || !thread_check_stop(t)) return false;
     return (uintptr_t)__builtin_frame_address(0) >= t->stack_floor || throw_stack_overflow(t);
 }

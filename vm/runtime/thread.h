@@ -66,7 +66,7 @@ ThreadCounts thread_counts(void);
 void thread_reset_peak(void);
 
 /* Stops for a safepoint if one is asked for. Gives false with a StackOverflowError pending if the stack is spent, or
- * with the exception that Thread.stop sent. */
+ * with what Thread.stop sent or mapping_fault.h describes. */
 bool thread_poll_slow(Thread *t);
 static inline bool thread_poll(Thread *t) {
     return LIKELY((uintptr_t)__builtin_frame_address(0) >= t->stack_limit) || thread_poll_slow(t);
