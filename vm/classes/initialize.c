@@ -1,6 +1,7 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/resolve.h"
+#include "vm/invoke/invoke.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/call.h"
@@ -42,6 +43,7 @@ static void finish(Class *cls, ClassStatus status) {
 }
 
 static bool set_constant_values(Thread *t, Class *cls) {
+    if (cls->flags & CLASS_VM_MADE) return invoke_prepare_class(t, cls);
     if (!(cls->flags & CLASS_HAS_CONSTANT_VALUES)) return true;
     for (int i = 0; i < cls->field_count; i++) {
         const Field *field = &GET(cls->fields)[i];

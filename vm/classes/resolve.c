@@ -27,12 +27,18 @@ static void *keep(uint32_t *link, const void *target) {
     return won ? (void *)target : space_at(first);
 }
 
+/* The helpers that VM-made code calls are no business of its host's loader. */
+static Loader *loader_for(const Class *from, const Symbol *name) {
+    const bool is_helper = from->flags & CLASS_VM_MADE && strncmp(name->text, "java/lang/", strlen("java/lang/")) == 0;
+    return is_helper ? loader_boot() : GET(from->loader);
+}
+
 Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Class *cls = GET(entry->cls);
     if (cls) return usable(t, cls) ? cls : NULL;
     const Symbol *name = GET(entry->symbol);
-    cls = name == GET(from->name) ? from : class_load(t, GET(from->loader), name);
+    cls = name == GET(from->name) ? from : class_load(t, loader_for(from, name), name);
     return cls && access_check_class(t, from, cls) ? keep(&entry->cls.offset, cls) : NULL;
 }
 
@@ -66,7 +72,7 @@ static const Method *find_polymorphic(const Class *named, const Symbol *name) {
         GET(named->name) != SYMBOL("java/lang/invoke/VarHandle"))
         return NULL;
     const Method *method = class_declared_method(named, name, NULL);
-    return method && (method->access & (ACC_NATIVE | ACC_VARARGS)) == (ACC_NATIVE | ACC_VARARGS) ? method : NULL;
+    return method && invoke_polymorphic_kind(method) != method->kind ? method : NULL;
 }
 
 REFUSAL refuse_method_holder(Thread *t, const Class *named) {
@@ -190,10 +196,7 @@ Method *resolve_invoke_insn(Thread *t, const Method *in, const uint8_t *pc) {
     const uint16_t index = read_be16(pc + 1);
     Method *method = resolve_method(t, from, index);
     if (!method) return NULL;
-    /* A VM-made static may stand for a signature-polymorphic method, with the receiver as its first argument. */
-    const bool is_stand_in = *pc == OP_invokevirtual && GET(method->owner)->flags & CLASS_VM_MADE;
-    if ((*pc == OP_invokestatic) != !!(method->access & ACC_STATIC) && !is_stand_in)
-        return refuse_method_kind(t, method, *pc);
+    if ((*pc == OP_invokestatic) == method_has_receiver(method)) return refuse_method_kind(t, method, *pc);
     return *pc == OP_invokespecial ? select_special(t, from, index, method) : method;
 }
 

@@ -107,6 +107,7 @@ enum { /* The first six come from the JDK's annotations, in classes that may use
        METHOD_DONT_INLINE = 16,
        METHOD_SCOPED = 32,
        METHOD_INJECTED = 64,   /* Added by the VM: reflection does not list it. */
+       METHOD_STAND_IN = 128,  /* A static that invokevirtual calls for a VarHandle access, with the handle first. */
        METHOD_MALFORMED = 128, /* The parser met an illegal instruction and put nops from there on. Never verifies. */
 };
 
@@ -256,6 +257,9 @@ static inline Class *class_interface(const Class *cls, int index) {
 
 static inline void *field_static_address(const Field *field) {
     return (char *)class_state(GET(field->owner)) + field->offset;
+}
+static inline bool method_has_receiver(const Method *method) {
+    return !(method->access & ACC_STATIC) || method->flags & METHOD_STAND_IN;
 }
 static inline bool method_is_linker(const Method *method) { return method->kind >= METHOD_CALL_SITE; }
 

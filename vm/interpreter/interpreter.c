@@ -84,6 +84,10 @@ static inline void store_field(void *address, const Field *field, Value value) {
     if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
+static inline bool is_thawed_stand_in(const Method *method) {
+    return method->flags & METHOD_STAND_IN && !class_is_frozen(GET(method->owner));
+}
+
 static inline int invoke_length(const uint8_t *pc) { return *pc >= OP_invokeinterface ? 5 : 3; }
 
 void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value value) {
@@ -356,7 +360,7 @@ jump:
         store_field(object_field(object, field->offset), field, value_at(sp + 1, field->type)); NEXT(3);
 
     CASE(invokevirtual) CASE(invokeinterface)
-        LINKED_METHOD(!(callee->access & ACC_STATIC));
+        LINKED_METHOD(!(callee->access & ACC_STATIC) || is_thawed_stand_in(callee));
         if (!(object = get_a(sp - callee->arg_slots))) goto null_pointer;
         note_receiver(CELL, object_header(object)->cls.offset);
         if (callee->slot != METHOD_NO_SLOT) {
@@ -374,7 +378,7 @@ jump:
         TRY(callee = resolve_invoke_insn(t, frame->method, pc));
         goto call_static;
     CASE(invokestatic)
-        LINKED_METHOD(callee->access & ACC_STATIC);
+        LINKED_METHOD(!method_has_receiver(callee));
 call_static:
     if (!method_is_linker(callee)) INITIALIZE(GET(callee->owner));
 call_directly:

@@ -1,4 +1,5 @@
 #include "vm/invoke/assembler.h"
+#include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
 
 enum { CLASS_FILE_VERSION = 61, SPARE_STACK = 8, MAX_HOST_NAME = 60000 };
@@ -248,12 +249,22 @@ static ByteVec write_class_file(Assembler *a, Class *const *interfaces, uint16_t
     return out;
 }
 
+static const void *target_of(const Assembler *a, const Class *cls, uint16_t index) {
+    const AsmConstant *constant = &a->pool.items[index];
+    if (constant->tag == POOL_UTF8) return NULL;
+    const bool is_own_member =
+        (constant->tag == POOL_FIELD || constant->tag == POOL_METHOD) && constant->first == a->this_index;
+    if (!is_own_member) return constant->target;
+    const Symbol *name = pool_member_name(cls, index), *descriptor = pool_member_descriptor(cls, index);
+    if (constant->tag == POOL_FIELD) return class_declared_field(cls, name, descriptor);
+    return class_declared_method(cls, name, descriptor);
+}
+
 static void link_in_advance(const Assembler *a, const Class *cls) {
     for (size_t i = 1; i < a->pool.count; i++) {
-        const AsmConstant *constant = &a->pool.items[i];
+        const void *target = target_of(a, cls, i);
         /* Links to classes, fields and methods share their place in the entry. */
-        if (constant->tag != POOL_UTF8 && constant->target)
-            pool_entry(cls, i)->cls.offset = space_offset(constant->target);
+        if (target) pool_entry(cls, i)->cls.offset = space_offset(target);
     }
 }
 

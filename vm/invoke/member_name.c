@@ -55,9 +55,11 @@ static bool fill_with_method(Thread *t, Ref member, Method *method, const Class 
     SET(FIELD(MethodLink, resolved, RESOLVED_METHOD_NAME, "vmTarget"), method);
     const HandleKind kind = dispatch_kind(method, named, is_special);
     const Class *owner = GET(method->owner);
-    MEMBER(int32_t, member, "flags") =
-        method->access | (GET(method->name) == SYMBOL("<init>") ? IS_CONSTRUCTOR : IS_METHOD) |
-        (method->flags & METHOD_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0) | (int)kind << KIND_SHIFT;
+    /* The library emits a plain call of invokeBasic or a linkTo method only if it is not private. */
+    const uint16_t access = method_is_linker(method) ? method->access & ~ACC_PRIVATE : method->access;
+    MEMBER(int32_t, member, "flags") = access | (GET(method->name) == SYMBOL("<init>") ? IS_CONSTRUCTOR : IS_METHOD) |
+                                       (method->flags & METHOD_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0) |
+                                       (int)kind << KIND_SHIFT;
     SET_REF_FIELD(member, MEMBER_NAME, "method", resolved);
     SET_REF_FIELD(member, MEMBER_NAME, "clazz",
                   class_mirror(kind == REF_INVOKE_VIRTUAL && class_is_interface(owner) ? named : owner));

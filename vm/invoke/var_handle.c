@@ -135,5 +135,7 @@ Method *var_handle_shortcut(Class *var_handle_class, Method *linker) {
     asm_return(&a, linker->return_type);
     asm_close_method(&a);
     free(descriptor);
-    return asm_define(&a, NULL, 0);
+    Method *stand_in = asm_define(&a, NULL, 0);
+    stand_in->flags |= METHOD_STAND_IN;
+    return stand_in;
 }
