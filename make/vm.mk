@@ -20,7 +20,8 @@ LDLIBS_sanitize := -lunwind
 
 CPPFLAGS := -I. -Iinclude -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux -D_GNU_SOURCE \
 	-DTHAW_JAVA_HOME='"$(JAVA_HOME)"'
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
+# Messages are cut to fit their buffers on purpose.
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation -Werror
 COMMON_CFLAGS := -std=gnu11 -g -fvisibility=hidden -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer \
 	-ffunction-sections -fdata-sections $(WARNINGS)
 CFLAGS := $(COMMON_CFLAGS) $(CFLAGS_$(VARIANT))

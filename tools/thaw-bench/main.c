@@ -89,7 +89,7 @@ static void parse_options(Request *request, int argc, char **argv) {
 static void settle_jdks(Setup *setup) {
     for (Jdk jdk = 0; jdk < JDK_COUNT; jdk++) {
         const char *home = setup->jdks[jdk];
-        if (home && !jdk_version(jdk, home)) stop("%s is not a JDK %d", home, jdk_release(jdk));
+        if (home && !jdk_is_at(jdk, home)) stop("%s is not a JDK %d", home, jdk_release(jdk));
         setup->jdks[jdk] = home ? absolute(home) : jdk_find(jdk);
     }
 }

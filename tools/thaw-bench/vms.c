@@ -24,11 +24,11 @@ const Vm vms[VM_COUNT] = {
 
 int jdk_release(Jdk jdk) { return jdk == JDK_17 ? 17 : 25; }
 
-const char *jdk_version(Jdk jdk, const char *home) {
+char *jdk_version(Jdk jdk, const char *home) {
     static const char key[] = "JAVA_VERSION=\"";
     char *path = memory_format("%s/release", home);
     const Words lines = words_read(path);
-    const char *version = NULL;
+    char *version = NULL;
     for (size_t i = 0; i < lines.count && !version; i++) {
         if (strncmp(lines.items[i], key, strlen(key)) != 0) continue;
         const char *value = lines.items[i] + strlen(key);
@@ -38,12 +38,19 @@ const char *jdk_version(Jdk jdk, const char *home) {
     return version;
 }
 
+bool jdk_is_at(Jdk jdk, const char *home) {
+    char *version = jdk_version(jdk, home);
+    const bool found = version != NULL;
+    free(version);
+    return found;
+}
+
 const char *jdk_find(Jdk jdk) {
     glob_t homes = {0};
     glob("/usr/lib/jvm/*", 0, NULL, &homes);
     const char *found = NULL;
     for (size_t i = 0; i < homes.gl_pathc && !found; i++)
-        if (jdk_version(jdk, homes.gl_pathv[i])) found = realpath(homes.gl_pathv[i], NULL);
+        if (jdk_is_at(jdk, homes.gl_pathv[i])) found = realpath(homes.gl_pathv[i], NULL);
     globfree(&homes);
     return found;
 }

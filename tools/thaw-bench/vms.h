@@ -27,6 +27,7 @@ typedef struct {
 
 int jdk_release(Jdk jdk);
 /* The full version from the `release` file in a JDK's home folder, or NULL if that is not the JDK asked for. */
-const char *jdk_version(Jdk jdk, const char *home);
+char *jdk_version(Jdk jdk, const char *home);
+bool jdk_is_at(Jdk jdk, const char *home);
 /* The home folder of such a JDK under /usr/lib/jvm, or NULL. */
 const char *jdk_find(Jdk jdk);
