@@ -19,7 +19,9 @@ static struct {
     GcSizes sizes;
     GcPlan plan;
     size_t marked; /* Granules. */
-    uint64_t collections, collection_nanos, last_full_time;
+    uint64_t collections, collection_nanos, start_time, last_full_time;
+    size_t peak_used; /* Bytes. */
+    GcEvent last;
     uint32_t allocations_since_stress;
 } gc;
 
@@ -41,7 +43,7 @@ bool gc_initialize(const GcOptions *options, const GcClient *client, Error *erro
     if (!gc.policy->collects) gc.options.stress = 0;
     gc.sizes.capacity = options->max_size / GC_GRANULE / BLOCK_GRANULES * BLOCK_GRANULES;
     gc.sizes.initial = options->initial_size / GC_GRANULE;
-    gc.last_full_time = now_nanos();
+    gc.start_time = gc.last_full_time = now_nanos();
     const Ref end = (Ref)(HEAP_START + gc.sizes.capacity);
     if (!marks_initialize(end, error) || !blocks_initialize(end, error))
         return error_wrap(error, "cannot start GC policy '%s'", gc.policy->name);
@@ -57,9 +59,18 @@ GcUsage gc_usage(void) {
     const size_t used = used_granules(), resident = blocks_resident();
     const size_t planned = gc.policy->collects ? gc.marked + gc.plan.budget : 0;
     const size_t committed = MIN(MAX(MAX(used, resident), MAX(planned, gc.sizes.initial)), gc.sizes.capacity);
-    return (GcUsage){used * GC_GRANULE, committed * GC_GRANULE, gc.sizes.capacity * GC_GRANULE,
-                     gc.collections,    gc.collection_nanos,    now_nanos() - gc.last_full_time};
+    return (GcUsage){used * GC_GRANULE,
+                     committed * GC_GRANULE,
+                     gc.sizes.capacity * GC_GRANULE,
+                     gc.collections,
+                     gc.collection_nanos,
+                     now_nanos() - gc.last_full_time,
+                     now_nanos() - gc.start_time,
+                     MAX(gc.peak_used, used * GC_GRANULE),
+                     gc.last};
 }
+
+void gc_reset_peak(void) { gc.peak_used = 0; }
 
 static void retire_buffer(GcBuffer *buffer) {
     gc.sizes.buffer_count += buffer->limit || buffer->medium_limit;
@@ -111,6 +122,9 @@ static void collect(GcKind kind, const char *cause) {
     resize(kind);
     const uint64_t end = now_nanos();
     gc.collections++;
+    gc.last =
+        (GcEvent){start - gc.start_time, end - gc.start_time, used_before * GC_GRANULE, used_granules() * GC_GRANULE};
+    gc.peak_used = MAX(gc.peak_used, gc.last.used_before);
     gc.collection_nanos += end - start;
     if (kind != GC_YOUNG) gc.last_full_time = end;
     if (gc.options.verbose) log_collection(kind, cause, used_before, end - start);
@@ -120,6 +134,13 @@ void gc_collect(void) {
     if (!gc.policy->collects) return;
     collect(GC_FULL, "requested");
     blocks_release(gc.plan.budget); /* A program that asks is often about to go idle. */
+}
+
+void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context) {
+    gc_collect();
+    const Ref end = blocks_frontier();
+    for (Ref at = HEAP_START; (at = marks_find(at, end, true)) < end; at += gc_client.shape_of(at).granules)
+        visit(at, context);
 }
 
 static Ref allocate(GcBuffer *buffer, uint32_t granules) {

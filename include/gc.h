@@ -98,10 +98,24 @@ void gc_keep_alive(Ref object); /* And all that it reaches. `object` may be null
 /* Gives each live weak object whose target may be dead once, then null. gc_keep_alive may find more. */
 Ref gc_next_weak(void);
 
+/* Collects, and gives each object that is left to `visit`. The world is stopped. Gives none if the policy never
+ * collects. */
+void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context);
+
+/* One collection. Its times count from gc_initialize. */
+typedef struct {
+    uint64_t start_nanos, end_nanos;
+    size_t used_before, used_after;
+} GcEvent;
+
 typedef struct {
     size_t used, committed, max;
     uint64_t collections, collection_nanos;
     uint64_t nanos_since_full; /* Or since the start, if there has been no full collection. */
+    uint64_t nanos_since_start;
+    size_t peak_used; /* Since gc_reset_peak. */
+    GcEvent last;
 } GcUsage;
 /* During a collection, `used` is what the one before it left. */
 GcUsage gc_usage(void);
+void gc_reset_peak(void);

@@ -41,8 +41,9 @@ static Refusal check_package(const Loader *loader, const Symbol *module_name, Re
     if (!prohibited && !taken && !has_class_in_package(loader, name)) return (Refusal){0};
     char *text = string_to_utf8(name), *message;
     if (prohibited)
-        message = memory_format("Class loader (instance of): %s tried to define prohibited package name: %s",
-                                CLASS_JAVA_NAME(object_class(loader->object)), text);
+        message =
+            memory_format("Class loader (instance of): %s @%x tried to define prohibited package name: %s",
+                          CLASS_JAVA_NAME(object_class(loader->object)), object_identity_hash(loader->object), text);
     else if (taken)
         message =
             memory_format("Package %s for module %s is already in another module, %s, defined to the class loader",

@@ -24,6 +24,7 @@ NATIVE(vm_runtime_arguments, "jdk/internal/misc/VM.getRuntimeArguments") {
         if (!set_made_element(arguments, i, string_from_platform(t, vm_options.vm_arguments.items[i]))) return false;
     return return_object(result, arguments);
 }
+NATIVE_ALIAS(vm_runtime_arguments, "sun/management/VMManagementImpl.getVmArguments0");
 
 static bool put_property(Thread *t, Ref properties, const char *key, const char *value) {
     const Ref key_string = string_new(t, key);

@@ -3,10 +3,10 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
+#include "vm/jdk/results.h"
 #include "vm/jni/functions.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/string.h"
-#include "vm/runtime/call.h"
 
 jsize jni_GetArrayLength(JNIEnv *env, jarray array) {
     JNI_ENTER(env);
@@ -175,8 +175,7 @@ void jni_GetStringUTFRegion(JNIEnv *env, jstring handle, jsize start, jsize leng
 
 jobject jni_NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity) {
     JNI_ENTER(env);
-    Method *constructor = KNOWN_METHOD(t, "java/nio/DirectByteBuffer", "<init>", "(JI)V");
-    return JNI_LOCAL(call_new(t, constructor, ARGS({.j = (intptr_t)address}, {.i = (jint)capacity})));
+    return JNI_LOCAL(direct_buffer_new(t, address, (jint)capacity));
 }
 
 static bool is_direct_buffer(Thread *t, Ref object) {

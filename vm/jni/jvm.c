@@ -1,10 +1,11 @@
 /* The JVM_* and jio_* functions that the JDK's libraries call on their own account. Their callers are JNI code, so the
  * thread is blocked. The JDK ships no header for them. */
+#include "vm/classes/hierarchy.h"
 #include "vm/jni/env.h"
 #include "vm/options.h"
+#include "vm/runtime/futex.h"
 #include <dlfcn.h>
 #include <pthread.h>
-#include <time.h>
 
 #define EXPORT(type, name, ...)       \
     JNIEXPORT type name(__VA_ARGS__); \
@@ -30,16 +31,29 @@ EXPORT(jboolean, JVM_IsUseContainerSupport, void) { return JNI_TRUE; }
 
 EXPORT(jboolean, JVM_SupportsCX8, void) { return JNI_TRUE; }
 
-static jlong nanos_of(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-EXPORT(jlong, JVM_NanoTime, JNI_UNUSED JNIEnv *env, JNI_UNUSED jclass cls) { return nanos_of(CLOCK_MONOTONIC); }
+EXPORT(jlong, JVM_NanoTime, JNI_UNUSED JNIEnv *env, JNI_UNUSED jclass cls) { return clock_nanos(CLOCK_MONOTONIC); }
 
 EXPORT(jlong, JVM_CurrentTimeMillis, JNI_UNUSED JNIEnv *env, JNI_UNUSED jclass cls) {
-    return nanos_of(CLOCK_REALTIME) / 1000000;
+    return clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI;
+}
+
+/* The management libraries ask this table for its version as they load. Their natives that would use the rest of it
+ * are bound to vm/management instead. */
+enum { MANAGEMENT_VERSION = 0x20030000, MANAGEMENT_VERSION_SLOT = 2, MANAGEMENT_SLOTS = 48 };
+
+static jlong management_version(void) { return MANAGEMENT_VERSION; }
+
+static jlong management_refusal(void) {
+    JNI_ENTER(jni_env(thread_current()));
+    return throw_new(t, EXC_UNSUPPORTED, "Thaw does not implement '%s'",
+                     METHOD_JAVA_NAME(((NativeFrame *)t->top_frame)->method));
+}
+
+EXPORT(void *, JVM_GetManagement, jint version) {
+    static jlong (*table[MANAGEMENT_SLOTS])(void);
+    for (int i = 0; i < MANAGEMENT_SLOTS; i++)
+        table[i] = i == MANAGEMENT_VERSION_SLOT ? management_version : management_refusal;
+    return version == MANAGEMENT_VERSION ? table : NULL;
 }
 
 EXPORT(char *, JVM_NativePath, char *path) { return path; }

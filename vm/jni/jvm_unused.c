@@ -24,7 +24,7 @@
     X(GetClassInterfaces) X(GetClassMethodsCount) X(GetClassModifiers) X(GetClassNameUTF) X(GetClassSignature) \
     X(GetClassSigners) X(GetClassTypeAnnotations) X(GetDeclaredClasses) X(GetDeclaringClass) \
     X(GetEnclosingMethodInfo) X(GetExtendedNPEMessage) X(GetFieldIxModifiers) X(GetFieldTypeAnnotations) \
-    X(GetInheritedAccessControlContext) X(GetManagement) X(GetMethodIxArgsSize) X(GetMethodIxByteCode) \
+    X(GetInheritedAccessControlContext) X(GetMethodIxArgsSize) X(GetMethodIxByteCode) \
     X(GetMethodIxByteCodeLength) X(GetMethodIxExceptionIndexes) X(GetMethodIxExceptionTableEntry) \
     X(GetMethodIxExceptionTableLength) X(GetMethodIxExceptionsCount) X(GetMethodIxLocalsCount) \
     X(GetMethodIxMaxStack) X(GetMethodIxModifiers) X(GetMethodIxNameUTF) X(GetMethodIxSignatureUTF) \

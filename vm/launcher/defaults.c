@@ -82,6 +82,7 @@ static void supply_properties(const char *java_version) {
     settings_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
     settings_set_property("java.vm.specification.vendor", "Oracle Corporation");
     settings_set_property("java.vm.specification.version", JAVA_RELEASE);
+    if (vm_options.mode != MODE_INTERPRET) settings_set_property("sun.management.compiler", "Thaw compiler");
     settings_set_property("jdk.debug", ASSERTIONS_ON ? "fastdebug" : "release");
     vm_options.class_path = options_property("java.class.path");
 }

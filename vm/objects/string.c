@@ -1,4 +1,5 @@
 #include "vm/objects/string.h"
+#include "base/utf8.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/text.h"
 
@@ -85,16 +86,7 @@ uint16_t string_char_at(Ref string, int32_t index) { return text_at(string_text(
 /* Writes modified UTF-8 (JVMS 4.4.7) and returns its length. */
 static size_t encode(Text text, char *utf8) {
     char *out = utf8;
-    for (size_t i = 0; i < text_length(text); i++) {
-        const uint16_t unit = text_at(text, i);
-        if (unit && unit < 0x80) {
-            *out++ = (char)unit;
-            continue;
-        }
-        if (unit >= 0x800) *out++ = (char)(0xe0 | unit >> 12);
-        *out++ = (char)(unit >= 0x800 ? 0x80 | (unit >> 6 & 0x3f) : 0xc0 | unit >> 6);
-        *out++ = (char)(0x80 | (unit & 0x3f));
-    }
+    for (size_t i = 0; i < text_length(text); i++) out = utf8_put_unit(out, text_at(text, i));
     return (size_t)(out - utf8);
 }
 

@@ -50,6 +50,7 @@ NATIVE(get_threads, "java/lang/Thread.getThreads") {
     for (int32_t i = 0; i < count; i++) array_store_ref(result->ref, count - 1 - i, t->local_roots.items[first + i]);
     return true;
 }
+NATIVE_ALIAS(get_threads, "sun/management/ThreadImpl.getThreads");
 
 static Ref to_element_arrays(Thread *t, const Backtrace *stacks, int32_t count) {
     const Ref arrays = array_new(t, KNOWN_CLASS(t, "[[Ljava/lang/StackTraceElement;"), count);

@@ -59,7 +59,7 @@ public class Layers {
         try {
             define(loader, module.build());
         } catch (LayerInstantiationException e) {
-            System.out.println(e.getMessage());
+            System.out.println(e.getMessage().replaceAll("@\\w+", "@"));
         }
     }
 

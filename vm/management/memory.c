@@ -1,0 +1,153 @@
+/* The natives behind the memory beans. There are two pools, each with the manager of the same index. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/load.h"
+#include "vm/jdk/results.h"
+#include "vm/objects/heap.h"
+#include "vm/options.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/futex.h"
+
+#define MEMORY "sun/management/MemoryImpl"
+#define POOL "sun/management/MemoryPoolImpl"
+#define MANAGER "sun/management/MemoryManagerImpl"
+#define COLLECTOR "sun/management/GarbageCollectorImpl"
+#define INFO_BUILDER "com/sun/management/internal/GcInfoBuilder"
+#define POOL_ARRAY "[Ljava/lang/management/MemoryPoolMXBean;"
+#define MANAGER_ARRAY "[Ljava/lang/management/MemoryManagerMXBean;"
+
+typedef enum { POOL_CLASS_SPACE, POOL_HEAP, POOL_COUNT } PoolIndex;
+enum { NO_THRESHOLD = -1 };
+
+static Ref usage_new(Thread *t, size_t initial, size_t used, size_t committed, size_t max) {
+    return call_new(
+        t, KNOWN_METHOD(t, "java/lang/management/MemoryUsage", "<init>", "(JJJJ)V"),
+        ARGS({.j = (int64_t)initial}, {.j = (int64_t)used}, {.j = (int64_t)committed}, {.j = (int64_t)max}));
+}
+
+/* `heap_used` is the heap's figure for the moment in question. Class space only grows, and is given as it is now. */
+static Ref pool_usage(Thread *t, PoolIndex pool, size_t heap_used) {
+    const HeapUsage heap = heap_usage();
+    if (pool == POOL_HEAP)
+        return usage_new(t, vm_options.initial_heap, heap_used, heap_used > heap.committed ? heap_used : heap.committed,
+                         heap.max);
+    const size_t used = space_meta_used() + space_state_used();
+    return usage_new(t, 0, used, used, SPACE_CARDS - SPACE_STATE);
+}
+
+static PoolIndex pool_index(Ref pool) { return FIELD(bool, pool, POOL, "isHeap") ? POOL_HEAP : POOL_CLASS_SPACE; }
+
+NATIVE(memory_usage, MEMORY ".getMemoryUsage0") {
+    return return_object(result, pool_usage(t, args[1].i ? POOL_HEAP : POOL_CLASS_SPACE, heap_usage().used));
+}
+
+NATIVE(current_usage, POOL ".getUsage0") {
+    return return_object(result, pool_usage(t, pool_index(args[0].ref), heap_usage().used));
+}
+
+NATIVE(peak_usage, POOL ".getPeakUsage0") {
+    return return_object(result, pool_usage(t, pool_index(args[0].ref), heap_usage().peak_used));
+}
+
+NATIVE(collection_usage, POOL ".getCollectionUsage0") {
+    return pool_index(args[0].ref) != POOL_HEAP ||
+           return_object(result, pool_usage(t, POOL_HEAP, heap_usage().last.used_after));
+}
+
+NATIVE(reset_peak_usage, POOL ".resetPeakUsage0") {
+    if (pool_index(args[0].ref) == POOL_HEAP) gc_reset_peak();
+    return true;
+}
+
+static Ref pool_new(Thread *t, PoolIndex pool) {
+    const Ref name = string_new(t, pool == POOL_HEAP ? "Heap" : "Class space");
+    return name ? call_new(t, KNOWN_METHOD(t, POOL, "<init>", "(Ljava/lang/String;ZJJ)V"),
+                           ARGS({.ref = name}, {.i = pool == POOL_HEAP}, {.j = NO_THRESHOLD}, {.j = NO_THRESHOLD}))
+                : 0;
+}
+
+static Class *manager_class(Thread *t, PoolIndex pool) {
+    if (pool != POOL_HEAP) return KNOWN_CLASS(t, MANAGER);
+    /* The module jdk.management, which has the richer bean, may be absent. */
+    Class *extended = class_find_boot(t, SYMBOL("com/sun/management/internal/GarbageCollectorExtImpl"));
+    return extended || t->exception ? extended : KNOWN_CLASS(t, COLLECTOR);
+}
+
+static Ref manager_new(Thread *t, PoolIndex pool) {
+    const Class *cls = manager_class(t, pool);
+    const Ref name = cls ? string_new(t, pool == POOL_HEAP ? gc_policy_name() : "Class space manager") : 0;
+    return name ? call_new(t, class_declared_method(cls, SYMBOL("<init>"), SYMBOL("(Ljava/lang/String;)V")),
+                           ARGS({.ref = name}))
+                : 0;
+}
+
+static bool one_for_each_pool(Thread *t, Class *array_class, Ref (*make)(Thread *t, PoolIndex pool), Value *result) {
+    const Ref array = array_new(t, array_class, POOL_COUNT);
+    for (PoolIndex pool = 0; array && pool < POOL_COUNT; pool++)
+        if (!set_made_element(array, (int32_t)pool, make(t, pool))) return false;
+    return return_object(result, array);
+}
+
+NATIVE(all_pools, MEMORY ".getMemoryPools0") {
+    return one_for_each_pool(t, KNOWN_CLASS(t, POOL_ARRAY), pool_new, result);
+}
+
+NATIVE(all_managers, MEMORY ".getMemoryManagers0") {
+    return one_for_each_pool(t, KNOWN_CLASS(t, MANAGER_ARRAY), manager_new, result);
+}
+
+/* An array of just one of the beans that `get_all` gives. */
+static bool pick_bean(Thread *t, Method *get_all, PoolIndex pool, Value *result) {
+    Value all;
+    return call_direct(t, get_all, NULL, &all) && return_object(result, array_new(t, object_class(all.ref), 1)) &&
+           set_made_element(result->ref, 0, array_ref(all.ref, (int32_t)pool));
+}
+
+NATIVE(managers_of_pool, POOL ".getMemoryManagers0") {
+    return pick_bean(t, KNOWN_METHOD(t, MEMORY, "getMemoryManagers", "()" MANAGER_ARRAY), pool_index(args[0].ref),
+                     result);
+}
+
+NATIVE(pools_of_manager, MANAGER ".getMemoryPools0") {
+    const PoolIndex pool = GET(object_class(args[0].ref)->name) == SYMBOL(MANAGER) ? POOL_CLASS_SPACE : POOL_HEAP;
+    return pick_bean(t, KNOWN_METHOD(t, MEMORY, "getMemoryPools", "()" POOL_ARRAY), pool, result);
+}
+
+NATIVE(collection_count, COLLECTOR ".getCollectionCount") {
+    result->j = (int64_t)heap_usage().collections;
+    return true;
+}
+
+NATIVE(collection_time, COLLECTOR ".getCollectionTime") {
+    result->j = (int64_t)heap_usage().collection_nanos / NANOS_PER_MILLI;
+    return true;
+}
+
+NATIVE(is_verbose_gc, "sun/management/VMManagementImpl.getVerboseGC") {
+    result->i = vm_options.verbose_gc;
+    return true;
+}
+
+/* Monitoring libraries add a listener as they start, and must not fail for it. It is never called. */
+NATIVE_ALIAS(native_nothing, "com/sun/management/internal/GarbageCollectorExtImpl.setNotificationEnabled");
+/* A collection has no attributes beyond the standard ones. */
+NATIVE_ALIAS(native_nothing, INFO_BUILDER ".getNumGcExtAttributes");
+NATIVE_ALIAS(native_nothing, INFO_BUILDER ".fillGcAttributeInfo");
+
+NATIVE(last_collection, INFO_BUILDER ".getLastGcInfo0") {
+    const HeapUsage heap = heap_usage();
+    const Ref builder = args[0].ref, attributes = args[3].ref, before = args[5].ref, after = args[6].ref;
+    if (!heap.collections) return true;
+    for (PoolIndex pool = 0; pool < POOL_COUNT; pool++)
+        if (!set_made_element(before, (int32_t)pool, pool_usage(t, pool, heap.last.used_before)) ||
+            !set_made_element(after, (int32_t)pool, pool_usage(t, pool, heap.last.used_after)))
+            return false;
+    Method *constructor = KNOWN_METHOD(
+        t, "com/sun/management/GcInfo", "<init>",
+        "(JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;L" INFO_BUILDER
+        ";)V");
+    return return_object(
+        result, call_new(t, constructor,
+                         ARGS({.j = (int64_t)heap.collections}, {.j = (int64_t)heap.last.start_nanos / NANOS_PER_MILLI},
+                              {.j = (int64_t)heap.last.end_nanos / NANOS_PER_MILLI}, {.ref = before}, {.ref = after},
+                              {.ref = attributes}, {.ref = builder})));
+}
