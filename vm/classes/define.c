@@ -160,9 +160,10 @@ static bool is_reflection_loader(const Loader *loader) {
            GET(object_class(loader->object)->loader) == loader_boot();
 }
 
-static bool check_name(Thread *t, const ClassDefinition *definition, const Class *draft) {
+static bool check_name(Thread *t, const ClassDefinition *definition, Class *draft) {
     const Loader *loader = definition->loader;
-    if (!definition->hidden && definition->name && definition->name != GET(draft->name))
+    if (definition->hidden && definition->name) SET(draft->name, definition->name);
+    if (definition->name && definition->name != GET(draft->name))
         return throw_new(t, EXC_NO_CLASS_DEF, "%s (wrong name: %s)", definition->name->text, class_name(draft));
     if (!strncmp(class_name(draft), "java/", strlen("java/")) && loader != loader_boot() &&
         loader != loader_builtin(LOADER_PLATFORM))

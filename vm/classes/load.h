@@ -25,7 +25,7 @@ Class *class_primitive_array(JavaType element_type);
 typedef struct {
     Loader *loader;
     Bytes bytes;
-    const Symbol *name; /* What the bytes must define; NULL for whatever they do. Ignored for a hidden class. */
+    const Symbol *name; /* What the bytes must define; NULL for whatever they do. A hidden class just takes it. */
     const char *origin; /* Where the bytes came from, for -verbose:class; may be NULL. */
     Ref protection_domain, class_data;
     Class *nest_host; /* Makes a hidden class a nestmate. */

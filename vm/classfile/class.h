@@ -213,7 +213,7 @@ struct Class {
     uint32_t ref_count;
     LINK(uint32_t) ref_offsets; /* Every reference field of an instance, inherited too, but for Reference.referent. */
     ClassLink super, array_class;
-    SymbolLink name;    /* "java/lang/String", "[I", "int". A hidden class has the name in its class file. */
+    SymbolLink name;    /* "java/lang/String", "[I", "int". A hidden class has no "/0x..." here. */
     SymbolLink package; /* "java/lang"; empty for the unnamed package. An array has its element's. */
     LINK(Loader) loader;
     LINK(const PoolTag) pool_tags;

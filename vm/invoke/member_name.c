@@ -133,14 +133,6 @@ static Method *find_method(const Request *request) {
     return request->name->text[0] == '<' ? NULL : class_find_method(request->named, request->name, request->descriptor);
 }
 
-static bool throw_no_such_method(Thread *t, const Request *request) {
-    Method missing = {0};
-    SET(missing.owner, request->named);
-    SET(missing.name, request->name);
-    SET(missing.descriptor, request->descriptor);
-    return throw_new(t, EXC_NO_SUCH_METHOD, "'%s'", METHOD_JAVA_NAME(&missing));
-}
-
 static bool check_named_class(Thread *t, const Request *request) {
     const Class *named = request->named;
     if (request->kind == REF_INVOKE_VIRTUAL && class_is_interface(named))
@@ -163,22 +155,21 @@ static bool check_method_access(Thread *t, const Request *request, const Method 
 }
 
 static bool check_method_kind(Thread *t, HandleKind kind, const Method *method) {
-    if ((kind == REF_INVOKE_STATIC) != !!(method->access & ACC_STATIC))
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "%s method '%s'",
-                         kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static",
-                         METHOD_JAVA_NAME(method));
-    if (kind == REF_INVOKE_SPECIAL && method->access & ACC_ABSTRACT)
-        return throw_new(t, EXC_ABSTRACT_METHOD, "'%s'", METHOD_JAVA_NAME(method));
-    return true;
+    if ((kind == REF_INVOKE_STATIC) != method_has_receiver(method)) return true;
+    return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "%s method '%s'",
+                     kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static", METHOD_JAVA_NAME(method));
 }
 
 /* A speculative request fails without making an exception. */
 static bool resolve_method_request(Thread *t, Ref member, const Request *request) {
     Thread *thrower = request->is_speculative ? NULL : t;
     if (!check_named_class(thrower, request)) return false;
-    Method *method = request->name && request->descriptor ? find_method(request) : NULL;
-    if (!method && request->name && request->descriptor) return throw_no_such_method(thrower, request);
-    if (!method) return throw_new(thrower, EXC_NO_SUCH_METHOD, "method resolution failed");
+    if (!request->name || !request->descriptor)
+        return throw_new(thrower, EXC_NO_SUCH_METHOD, "method resolution failed");
+    Method *method = find_method(request);
+    if (!method)
+        return throw_new(thrower, EXC_NO_SUCH_METHOD, "'%s'",
+                         MEMBER_JAVA_NAME(request->named, request->name, request->descriptor));
     return check_method_access(t, request, method) && check_method_kind(thrower, request->kind, method) &&
            fill_with_method(t, member, method, request->named, request->kind == REF_INVOKE_SPECIAL);
 }

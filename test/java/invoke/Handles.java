@@ -86,7 +86,7 @@ public class Handles {
         show("initializer", () -> LOOKUP.findStatic(Late.class, "<clinit>", methodType(void.class)));
         show("inaccessible", () -> LOOKUP.findVirtual(String.class, "isLatin1", methodType(boolean.class)));
         show("final", () -> LOOKUP.findSetter(Base.class, "fixed", int.class));
-        show("abstract", () -> Square.inside().findSpecial(Base.class, "sides", number, Square.class));
+        show("abstract", () -> Square.inside().findSpecial(Base.class, "sides", number, Square.class).type());
         show("null receiver", () -> LOOKUP.findVirtual(Shape.class, "sides", number).invoke((Shape) null));
         show("inexact", () -> (long) own("add", int.class, int.class, int.class).invokeExact(1, 2));
         show("bad cast", () -> own("isSmall", boolean.class, int.class).invoke((Object) "1"));
