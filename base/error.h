@@ -9,6 +9,7 @@ typedef enum {
     ERR_USAGE,
     ERR_CLASS_FORMAT,
     ERR_CLASS_VERSION,
+    ERR_NOT_A_CLASS,
     ERR_VERIFY,
     ERR_SNAPSHOT
 } ErrorKind;

@@ -2,6 +2,7 @@
 #include "vm/classes/define.h"
 #include "frozen.h"
 #include "vm/classes/access.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/describe.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
@@ -14,6 +15,7 @@
 #include "vm/classfile/parser.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
+#include "vm/options.h"
 #include "vm/runtime/exception.h"
 
 /* A RAM class is never larger than this many times its class file, plus its inherited tables. */
@@ -33,11 +35,11 @@ static bool parse(Thread *t, Loader *loader, Bytes bytes, ParseOptions options, 
     if (!space_has_room(bytes.length * EXPANSION_LIMIT)) return throw_out_of_memory(t, "Metaspace");
     options.segments = &loader->segments;
     options.boot_loader = loader == loader_boot();
+    options.custom_loader = !loader_is_builtin(loader);
+    options.preview = vm_options.enable_preview || options.trusted;
+    options.name = name;
     Error error;
-    if (!classfile_parse(bytes, &options, draft, &error)) {
-        error_wrap(&error, "class file %s", name ? name->text : "<Unknown>");
-        return throw_error(t, &error);
-    }
+    if (!classfile_parse(bytes, &options, draft, &error)) return throw_error(t, &error);
     if (options.trusted) draft->flags |= CLASS_TRUSTED;
     return true;
 }
@@ -151,7 +153,7 @@ Class *class_define_from_image(Thread *t, const Symbol *name) {
     /* The segment comes first, as another thread may thaw the class as soon as it has a name. The loser of a race
      * stays frozen for good. */
     segment_add_class(&loader->segments, cls);
-    return loader_record(loader, cls);
+    return constraints_record(t, loader, cls);
 }
 
 static bool is_reflection_loader(const Loader *loader) {
@@ -209,8 +211,8 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
 
     Class *cls = lay_out(t, loader, &draft);
     if (!cls || !class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
-    if (!definition->hidden && (existing = loader_record(loader, cls)) != cls)
-        return define_again(t, definition, existing);
+    if (!definition->hidden && (existing = constraints_record(t, loader, cls)) != cls)
+        return existing ? define_again(t, definition, existing) : NULL;
     segment_add_class(&loader->segments, cls);
     class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
     return cls;

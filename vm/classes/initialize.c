@@ -1,4 +1,5 @@
 #include "vm/classes/initialize.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
@@ -6,6 +7,7 @@
 #include "vm/objects/string.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
+#include "vm/verifier/verifier.h"
 #include <pthread.h>
 
 /* Threads seldom wait for each other's initializers, so one lock and condition serve all classes. */
@@ -16,12 +18,18 @@ static bool advance(Class *cls, ClassStatus from, ClassStatus to) {
     return __atomic_compare_exchange_n(&class_state(cls)->status, &from, to, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
-/* Layout is done at definition, so only verification is left. Racing threads may both verify. */
+/* Layout is done at definition, so only verification and loader constraints are left. Racing threads may both verify.
+ */
 bool class_link(Thread *t, Class *cls) {
     if (class_status(cls) >= CLASS_LINKED) return true;
     if (!thread_poll(t) || !class_thaw(t, cls) || (cls->super.offset && !class_link(t, GET(cls->super)))) return false;
     for (int i = 0; i < cls->interface_count; i++)
         if (!class_link(t, class_interface(cls, i))) return false;
+    if (!(cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE | CLASS_MAGIC | CLASS_VERIFIED))) {
+        if (!verify_class(t, cls)) return false;
+        __atomic_fetch_or(&cls->flags, CLASS_VERIFIED, __ATOMIC_RELAXED);
+    }
+    if (!constraints_impose_on_overrides(t, cls)) return false;
     advance(cls, CLASS_LOADED, CLASS_LINKED);
     return true;
 }

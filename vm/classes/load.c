@@ -1,6 +1,7 @@
 /* From name to class (JVMS 5.3.1 to 5.3.3). */
 #include "vm/classes/load.h"
 #include "frozen.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/define.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
@@ -14,8 +15,6 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
 
-enum { MAX_DIMENSIONS = 255 };
-
 Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
 uint32_t stored_classes_end;
 static Class *primitive_by_letter['Z' - 'A' + 1];
@@ -27,7 +26,7 @@ static Class *thawed(Thread *t, Class *cls) { return cls && t && !class_thaw(t, 
 
 Class *class_array_of(Thread *t, Class *component) {
     if (!component->array_class.offset) {
-        if (strspn(class_name(component), "[") >= MAX_DIMENSIONS) {
+        if (strspn(class_name(component), "[") >= MAX_ARRAY_DIMENSIONS) {
             throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
             return NULL;
         }
@@ -91,7 +90,7 @@ static Class *find_array(Thread *t, Loader *loader, const char *descriptor, size
     const size_t dimensions = strspn(descriptor, "["), rest = length - dimensions;
     const char *element = descriptor + dimensions;
     Class *cls = NULL;
-    if (dimensions > MAX_DIMENSIONS) return NULL;
+    if (dimensions > MAX_ARRAY_DIMENSIONS) return NULL;
     if (rest == 1 && *element != TYPE_VOID) cls = class_primitive((JavaType)*element);
     if (rest > 2 && *element == 'L' && element[1] != '[' && element[rest - 1] == ';')
         cls = find(t, loader, symbol_intern(element + 1, rest - 2));
@@ -107,11 +106,12 @@ static Class *find(Thread *t, Loader *loader, const Symbol *name) {
     Loader *owner = builtin_owner(loader, name);
     /* Only the boot loader may define classes in java.*, so a question needs no loader's word for it. */
     if (!t && !strncmp(name->text, "java/", strlen("java/")) && (cls = loader_find(loader_boot(), name))) return cls;
-    if (owner != loader && (cls = loader_find(owner, name))) return thawed(t, t ? loader_record(loader, cls) : cls);
+    if (owner != loader && (cls = loader_find(owner, name)))
+        return thawed(t, t ? constraints_record(t, loader, cls) : cls);
     if (!t) return NULL;
     if (owner == loader_boot()) cls = class_find_boot(t, name);
     if (!cls && !t->exception && loader != loader_boot()) cls = ask_java(t, loader, name);
-    return cls ? thawed(t, loader_record(loader, cls)) : NULL;
+    return cls ? thawed(t, constraints_record(t, loader, cls)) : NULL;
 }
 
 Class *class_load(Thread *t, Loader *loader, const Symbol *name) {

@@ -1,6 +1,8 @@
 #include "vm/classes/resolve.h"
 #include "vm/classes/access.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/describe.h"
+#include "vm/classes/failures.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
@@ -38,8 +40,13 @@ Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     Class *cls = GET(entry->cls);
     if (cls) return usable(t, cls) ? cls : NULL;
     const Symbol *name = GET(entry->symbol);
-    cls = name == GET(from->name) ? from : class_load(t, loader_for(from, name), name);
-    return cls && access_check_class(t, from, cls) ? keep(&entry->cls.offset, cls) : NULL;
+    if (failure_repeat(t, entry)) return NULL;
+    /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
+    const bool is_own = name == GET(from->name) && (from->flags & (CLASS_HIDDEN | CLASS_TRUSTED)) != CLASS_HIDDEN;
+    cls = is_own ? from : class_load(t, loader_for(from, name), name);
+    if (cls && access_check_class(t, from, cls)) return keep(&entry->cls.offset, cls);
+    if (t) failure_remember(t, entry);
+    return NULL;
 }
 
 static const char *visibility(uint16_t access) {
@@ -63,6 +70,7 @@ Field *resolve_field(Thread *t, Class *from, uint16_t index) {
     if (!field) return REFUSE(t, EXC_NO_SUCH_FIELD, "%s", pool_member_name(from, index)->text);
     if (!access_allows_member(t, from, named, GET(field->owner), field->access))
         return refuse_field_access(t, from, field);
+    if (!constraints_impose(t, from, GET(field->owner), GET(field->name), GET(field->descriptor))) return NULL;
     return keep(&entry->field.offset, field);
 }
 
@@ -109,6 +117,7 @@ Method *resolve_method(Thread *t, Class *from, uint16_t index) {
     const bool is_array_clone = class_is_array(named) && name == SYMBOL("clone");
     if (!is_array_clone && !access_allows_member(t, from, named, GET(found->owner), found->access))
         return refuse_method_access(t, from, found);
+    if (!polymorphic && !constraints_impose(t, from, GET(found->owner), name, descriptor)) return NULL;
     method = keep(&entry->method.offset, polymorphic ? invoke_link_polymorphic(from, polymorphic, descriptor) : found);
     return usable(t, GET(method->owner)) ? method : NULL;
 }

@@ -26,6 +26,11 @@ enum { /* JVMS 4.1, 4.5, 4.6 */
        ACC_MODULE = 0x8000,
 };
 
+/* The major version of each release's class files. */
+enum { JAVA_1 = 45, JAVA_4 = 48, JAVA_5, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_11 = 55, JAVA_12, JAVA_16 = 60, JAVA_17 };
+
+enum { MAX_ARRAY_DIMENSIONS = 255 };
+
 /* Checked attributes as the class file has them, one after another: name index, length, body. See attributes.h. */
 typedef struct {
     uint32_t length;

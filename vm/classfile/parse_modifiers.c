@@ -24,7 +24,8 @@ static bool is_legal_class(const Parser *p, unsigned access) {
 
 bool check_class_modifiers(Parser *p, uint16_t *access) {
     if (*access & ACC_MODULE && parser_since(p, JAVA_9))
-        return parser_fail(p, "%s is not a class because access_flag ACC_MODULE is set", parser_class_name(p));
+        return error_set(p->error, ERR_NOT_A_CLASS, "%s is not a class because access_flag ACC_MODULE is set",
+                         parser_class_name(p));
     *access &= ANY_CLASS;
     if (*access & ACC_INTERFACE && !parser_since(p, JAVA_6)) *access |= ACC_ABSTRACT;
     return p->options->trusted || is_legal_class(p, *access) ||

@@ -1,7 +1,6 @@
 /* Modified UTF-8 (JVMS 4.4.7), names (4.2) and descriptors (4.3). */
 #include "vm/classfile/parser_internal.h"
 
-enum { MAX_DIMENSIONS = 255 };
 typedef enum { NAME_OF_CLASS, NAME_OF_FIELD, NAME_OF_METHOD } NameKind;
 
 static bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
@@ -76,7 +75,7 @@ static bool symbol_is_name(const Parser *p, const Symbol *name, NameKind kind) {
 /* The end of the field descriptor at `type`, or NULL if there is none. */
 static const char *skip_type(const Parser *p, const char *type) {
     for (int dimensions = 0; *type == '['; type++)
-        if (++dimensions > MAX_DIMENSIONS) return NULL;
+        if (++dimensions > MAX_ARRAY_DIMENSIONS) return NULL;
     switch (*type) {
     case 'Z':
     case 'B':

@@ -3,9 +3,6 @@
 #include "vm/classfile/parser.h"
 #include "vm/classfile/reader.h"
 
-/* The major version of each release's class files. */
-enum { JAVA_1 = 45, JAVA_4 = 48, JAVA_5, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_11 = 55, JAVA_12, JAVA_16 = 60, JAVA_17 };
-
 /* A value that may occur only once in a table. */
 typedef struct {
     uint64_t high, low;

@@ -7,8 +7,6 @@
 
 #define LOADER "java/lang/ClassLoader"
 
-enum { MAX_ARRAY_DIMENSIONS = 255 };
-
 /* The end of the class name at `name`, or NULL if it has an empty part (JVMS 4.2.1). */
 static const char *skip_class_name(const char *name) {
     for (;; name++) {

@@ -73,6 +73,7 @@ static const char *class_for_kind(ErrorKind kind) {
     switch (kind) {
     case ERR_CLASS_FORMAT: return EXC_CLASS_FORMAT;
     case ERR_CLASS_VERSION: return "java/lang/UnsupportedClassVersionError";
+    case ERR_NOT_A_CLASS: return EXC_NO_CLASS_DEF;
     case ERR_VERIFY: return "java/lang/VerifyError";
     default: return EXC_INTERNAL;
     }

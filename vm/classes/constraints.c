@@ -1,0 +1,131 @@
+#include "vm/classes/constraints.h"
+#include "vm/classes/describe.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/runtime/exception.h"
+
+enum { BUCKET_COUNT = 4096 };
+
+/* What one loader means by one name. Those that must agree form a tree, whose root knows the class. */
+typedef struct Meaning {
+    const Symbol *name;
+    const Loader *loader;
+    const Class *cls; /* NULL until one of the loaders has loaded it. */
+    struct Meaning *parent, *next_in_bucket;
+} Meaning;
+
+/* Also held while a class is recorded, so that no constraint slips in between the check and the record. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Meaning **buckets;
+
+static Meaning **bucket_of(const Loader *loader, const Symbol *name) {
+    return &buckets[(name->hash + space_offset(loader) / 8) % BUCKET_COUNT];
+}
+
+static Meaning *find_root(const Loader *loader, const Symbol *name) {
+    Meaning *meaning = buckets ? *bucket_of(loader, name) : NULL;
+    while (meaning && (meaning->name != name || meaning->loader != loader)) meaning = meaning->next_in_bucket;
+    for (; meaning && meaning->parent; meaning = meaning->parent)
+        if (meaning->parent->parent) meaning->parent = meaning->parent->parent;
+    return meaning;
+}
+
+static Meaning *add_root(const Loader *loader, const Symbol *name) {
+    if (!buckets) buckets = memory_allocate(BUCKET_COUNT * sizeof(Meaning *));
+    Meaning **bucket = bucket_of(loader, name), *meaning = memory_allocate(sizeof *meaning);
+    *meaning = (Meaning){.name = name, .loader = loader, .next_in_bucket = *bucket};
+    return *bucket = meaning;
+}
+
+static bool bind(const Loader *one, const Loader *other, const Symbol *name, bool may_add) {
+    Meaning *first = find_root(one, name), *second = find_root(other, name);
+    const Class *first_class = first && first->cls ? first->cls : loader_find(one, name);
+    const Class *second_class = second && second->cls ? second->cls : loader_find(other, name);
+    if (first_class && second_class) return first_class == second_class;
+    if (first && first == second) return true;
+    if (!may_add) return false;
+    if (!first) first = add_root(one, name);
+    if (!second) second = add_root(other, name);
+    first->parent = second;
+    second->cls = first_class ? first_class : second_class;
+    return true;
+}
+
+/* The first name in the descriptor on which the loaders cannot agree, or NULL. */
+static const Symbol *bind_descriptor(const Loader *one, const Loader *other, const Symbol *descriptor, bool may_add) {
+    for (const char *start = descriptor->text, *end; (start = strchr(start, 'L')); start = end) {
+        end = strchr(++start, ';');
+        if (!strncmp(start, "java/", strlen("java/"))) continue; /* No other loader may define these. */
+        const Symbol *name = symbol_intern(start, (size_t)(end - start));
+        pthread_mutex_lock(&lock);
+        const bool agree = bind(one, other, name, may_add);
+        pthread_mutex_unlock(&lock);
+        if (!agree) return name;
+    }
+    return NULL;
+}
+
+__attribute__((noinline, cold)) static bool refuse_member(Thread *t, const Class *from, const Class *owner,
+                                                          const Symbol *name, const Symbol *descriptor,
+                                                          const Symbol *type) {
+    return throw_new(
+        t, EXC_LINKAGE,
+        "loader constraint violation: when linking %s.%s:%s, the class loader %s of %s and the class loader %s "
+        "of %s have different Class objects for the type %s used in the signature (%s)",
+        CLASS_JAVA_NAME(owner), name->text, descriptor->text, LOADER_NAME(GET(from->loader)), CLASS_JAVA_NAME(from),
+        LOADER_NAME(GET(owner->loader)), CLASS_JAVA_NAME(owner), type->text, CLASS_PLACES(from, owner));
+}
+
+bool constraints_impose(Thread *t, const Class *from, const Class *owner, const Symbol *name,
+                        const Symbol *descriptor) {
+    const Loader *one = GET(from->loader), *other = GET(owner->loader);
+    if (one == other || (loader_is_builtin(one) && loader_is_builtin(other))) return true;
+    const Symbol *type = bind_descriptor(one, other, descriptor, t);
+    return !type || (t && refuse_member(t, from, owner, name, descriptor, type));
+}
+
+static bool impose_on_override(Thread *t, const Method *selected, const Method *declared) {
+    return !selected || selected == declared ||
+           constraints_impose(t, GET(selected->owner), GET(declared->owner), GET(declared->name),
+                              GET(declared->descriptor));
+}
+
+static bool impose_on_interface(Thread *t, const InterfaceEntry *entry) {
+    const Class *interface = GET(entry->interface);
+    for (int i = 0; entry->methods.offset && i < interface->method_count; i++) {
+        const Method *declared = &GET(interface->methods)[i];
+        if (declared->slot != METHOD_NO_SLOT &&
+            !impose_on_override(t, GET(GET(entry->methods)[declared->slot]), declared))
+            return false;
+    }
+    return true;
+}
+
+bool constraints_impose_on_overrides(Thread *t, const Class *cls) {
+    if (loader_is_builtin(GET(cls->loader))) return true;
+    const Class *super = GET(cls->super);
+    for (int slot = 0; slot < super->vtable_count; slot++)
+        if (!impose_on_override(t, GET(cls->vtable[slot]), GET(super->vtable[slot]))) return false;
+    for (int i = 0; i < cls->itable_count; i++)
+        if (!impose_on_interface(t, &GET(cls->itable)[i])) return false;
+    return true;
+}
+
+__attribute__((noinline, cold)) static void refuse_class(Thread *t, const Loader *loader, const Class *earlier) {
+    throw_new(t, EXC_LINKAGE,
+              "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
+              "previously loaded by %s. (%s)",
+              LOADER_NAME(loader), class_kind_name(earlier), CLASS_JAVA_NAME(earlier), class_kind_name(earlier),
+              LOADER_NAME(GET(earlier->loader)), CLASS_PLACE(earlier));
+}
+
+Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
+    pthread_mutex_lock(&lock);
+    Meaning *root = find_root(loader, GET(cls->name));
+    const bool violates = root && root->cls && root->cls != cls && !loader_find(loader, GET(cls->name));
+    const Class *earlier = violates ? root->cls : NULL;
+    Class *recorded = violates ? NULL : loader_record(loader, cls);
+    if (root && recorded) root->cls = recorded;
+    pthread_mutex_unlock(&lock);
+    if (violates) refuse_class(t, loader, earlier);
+    return recorded;
+}

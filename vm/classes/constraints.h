@@ -1,0 +1,13 @@
+/* Loader constraints (JVMS 5.3.4): two loaders whose classes share a member must mean the same class by each name in
+ * its descriptor. None are kept among the built-in loaders, which delegate to each other before they define.
+ * These load nothing, and fail with a LinkageError pending. */
+#pragma once
+#include "vm/classes/loader.h"
+
+/* For a member of `owner` that `from` uses or overrides. With a NULL thread it adds no constraint, and gives true only
+ * if none is needed. */
+bool constraints_impose(Thread *t, const Class *from, const Class *owner, const Symbol *name, const Symbol *descriptor);
+/* For each method of a supertype that `cls` selects another method for (JVMS 5.4.2). */
+bool constraints_impose_on_overrides(Thread *t, const Class *cls);
+/* loader_record, or NULL if `loader` is bound to mean another class by that name. */
+Class *constraints_record(Thread *t, Loader *loader, Class *cls);

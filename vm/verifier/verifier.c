@@ -1,0 +1,82 @@
+/* Takes each method of a class through one of the two verifiers, and words the errors. */
+#include "vm/classes/load.h"
+#include "vm/runtime/exception.h"
+#include "vm/verifier/internal.h"
+#include <stdarg.h>
+#include <stdio.h>
+
+bool verifier_report(Verifier *v, ErrorKind kind, const char *format, ...) {
+    char problem[sizeof v->error->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    const Method *method = v->method;
+    return error_set(v->error, kind, "%s\nException Details:\n  Location:\n    %s.%s%s @%u: %s\n", problem,
+                     class_name(v->cls), GET(method->name)->text, GET(method->descriptor)->text, v->insn.bci,
+                     method->flags & METHOD_MALFORMED ? "<illegal>" : op_info[v->insn.op].name);
+}
+
+bool verifier_mismatch(Verifier *v, const char *problem, VType found, const char *wanted) {
+    verifier_report(v, ERR_VERIFY, "%s", problem);
+    const size_t length = strlen(v->error->message);
+    snprintf(v->error->message + length, sizeof v->error->message - length,
+             "  Reason:\n    Type '%s' is not assignable to '%s'\n", vtype_text(found), wanted);
+    return false;
+}
+
+static bool verify_method(Verifier *v, const Method *method) {
+    v->method = method;
+    v->saved_words = 0;
+    v->insn = insn_at(GET(method->code), 0);
+    v->marks = arena_allocate(&v->arena, method->code_length + 1u);
+    v->saved = arena_allocate(&v->arena, method->code_length * sizeof(TypeFrame *));
+    type_frame_enter_method(v);
+    const bool ok = check_code_layout(v) && (v->infers ? infer_types(v) : check_types(v));
+    arena_release(&v->arena);
+    return ok;
+}
+
+static bool verify_each_method(Verifier *v, bool infers) {
+    v->infers = infers;
+    for (int i = 0; i < v->cls->method_count; i++) {
+        const Method *method = &GET(v->cls->methods)[i];
+        if (method->kind == METHOD_BYTECODE && !verify_method(v, method)) return false;
+    }
+    return true;
+}
+
+/* No descriptor can name a hidden class, so its type gets a name that is not legal. */
+static VType type_of_this(const Class *cls) {
+    if (!(cls->flags & CLASS_HIDDEN)) return vtype_named(GET(cls->name));
+    char *name = memory_format("%.1000s.hidden", class_name(cls));
+    const VType type = vtype_named(symbol_of(name));
+    free(name);
+    return type;
+}
+
+bool verify_methods(const Class *cls, ClassFinder *find, void *context, Error *error) {
+    Verifier v = {.cls = cls, .this_type = type_of_this(cls), .find = find, .context = context, .error = error};
+    v.signatures = arena_allocate(&v.class_arena, cls->pool_count * sizeof(Signature *));
+    bool ok = cls->major_version >= JAVA_6 && verify_each_method(&v, false);
+    if (!ok && !v.class_is_missing && cls->major_version <= JAVA_6) ok = verify_each_method(&v, true); /* JVMS 4.10 */
+    arena_release(&v.class_arena);
+    if (v.class_is_missing) return error_set(error, ERR_NONE, "a class that %s names is missing", class_name(cls));
+    return ok;
+}
+
+typedef struct {
+    Thread *thread;
+    Loader *loader;
+} Loading;
+
+static const Class *load_for_verification(void *context, const Symbol *name) {
+    const Loading *loading = context;
+    return class_load(loading->thread, loading->loader, name);
+}
+
+bool verify_class(Thread *t, Class *cls) {
+    Error error;
+    return verify_methods(cls, load_for_verification, &(Loading){t, GET(cls->loader)}, &error) ||
+           (error.kind != ERR_NONE && throw_error(t, &error));
+}
