@@ -20,7 +20,8 @@ static inline bool class_is_stored(const Class *cls) { return space_offset(cls) 
 
 /* Where today's class path has the entry that ClassSource.path_index counts. */
 typedef struct {
-    const char *path;
-    Bytes manifest; /* Data is NULL when there is none. */
+    const char *name; /* A canonical path, or a URL relative to the jar whose manifest has it. */
+    int parent;       /* The index of that jar, or -1. */
+    Bytes manifest;   /* Data is NULL when there is none. */
 } SourceLocation;
 void source_set_locations(const SourceLocation *locations, size_t count);

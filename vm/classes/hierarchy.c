@@ -46,7 +46,7 @@ Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *
 Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor) {
     for (; cls; cls = GET(cls->super)) {
         Field *field = class_declared_field(cls, name, descriptor);
-        if (field && (!(field->flags & FIELD_INJECTED) || cls->flags & CLASS_VM_MADE)) return field;
+        if (field && !(field->flags & FIELD_INJECTED)) return field;
         for (int i = 0; i < cls->interface_count; i++)
             if ((field = class_find_field(class_interface(cls, i), name, descriptor))) return field;
     }

@@ -51,21 +51,38 @@ static bool parse_manifest(Thread *t, Bytes bytes, Ref *manifest) {
     return *manifest;
 }
 
+static const LocationObjects *objects_for(Thread *t, uint32_t index);
+
+static Ref make_url(Thread *t, const SourceLocation *location) {
+    const Ref name = string_new(t, location->name);
+    if (!name) return 0;
+    if (location->parent >= 0) {
+        const LocationObjects *jar = objects_for(t, (uint32_t)location->parent);
+        return jar ? call_new(t, KNOWN_METHOD(t, "java/net/URL", "<init>", "(Ljava/net/URL;Ljava/lang/String;)V"),
+                              ARGS({.ref = *jar->url}, {.ref = name}))
+                   : 0;
+    }
+    const Ref file =
+        call_new(t, KNOWN_METHOD(t, "java/io/File", "<init>", "(Ljava/lang/String;)V"), ARGS({.ref = name}));
+    Value url;
+    return file && call_direct(
+                       t,
+                       KNOWN_METHOD(t, "sun/net/www/ParseUtil", "fileToEncodedURL", "(Ljava/io/File;)Ljava/net/URL;"),
+                       ARGS({.ref = file}), &url)
+               ? url.ref
+               : 0;
+}
+
 /* Racing threads make equal objects, and either may be kept. */
 static const LocationObjects *objects_for(Thread *t, uint32_t index) {
     LocationObjects *objects = &location_objects[index];
     if (__atomic_load_n(&objects->url, __ATOMIC_ACQUIRE)) return objects;
     Ref manifest = 0;
     if (locations[index].manifest.data && !parse_manifest(t, locations[index].manifest, &manifest)) return NULL;
-    const Ref path = string_new(t, locations[index].path);
-    Value url;
-    if (!path ||
-        !call_direct(
-            t, KNOWN_METHOD(t, "jdk/internal/loader/URLClassPath", "toFileURL", "(Ljava/lang/String;Z)Ljava/net/URL;"),
-            ARGS({.ref = path}, {.i = true}), &url))
-        return NULL;
+    const Ref url = make_url(t, &locations[index]);
+    if (!url) return NULL;
     objects->manifest = root_global(manifest);
-    __atomic_store_n(&objects->url, root_global(url.ref), __ATOMIC_RELEASE);
+    __atomic_store_n(&objects->url, root_global(url), __ATOMIC_RELEASE);
     return objects;
 }
 

@@ -1,0 +1,8 @@
+#include "snapshot/checksum.h"
+#include <xxhash.h>
+
+uint64_t checksum_parts(const Bytes *parts, size_t count) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) sum = XXH3_64bits_withSeed(parts[i].data, parts[i].length, sum);
+    return sum;
+}

@@ -1,0 +1,209 @@
+#include "snapshot/describe.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/source.h"
+#include "vm/classfile/bytecode.h"
+#include "vm/interpreter/profile.h"
+
+#define VISIT(kind, ...) (v->kind ? v->kind(v, __VA_ARGS__) : (void)0)
+#define PLAIN(field) VISIT(plain, &(field), sizeof(field))
+#define REQUIRED(field) VISIT(required, &(field), #field)
+#define OPTIONAL(field) VISIT(optional, &(field))
+#define TRANSIENT(field) VISIT(transient, &(field), 0)
+#define OWNED_BYTES(field, size, part, describe, parent) \
+    VISIT(owned, &(field), (Block){GET(field), size, part, describe, parent})
+#define OWNED(field, count, part, describe, parent) \
+    OWNED_BYTES(field, (count) * sizeof *GET(field), part, describe, parent)
+#define NAME(field, part) VISIT(owned, &(field), describe_symbol(GET(field), part))
+#define ATTRIBUTES(field) \
+    OWNED_BYTES(field, (field).offset ? sizeof(Attributes) + GET(field)->length : 0, PART_ATTRIBUTES, NULL, NULL)
+
+#define DESCRIBE(name)                                                                   \
+    static void name(Visitor *v, const void *block, __attribute__((unused)) size_t size, \
+                     __attribute__((unused)) const void *parent)
+#define EACH(Item, item) for (const Item *item = block; (const char *)(item) < (const char *)block + size; (item)++)
+
+Block describe_symbol(const Symbol *symbol, Part part) {
+    return (Block){symbol, symbol ? offsetof(Symbol, text) + symbol->length + 1 : 0, part, NULL, NULL};
+}
+
+DESCRIBE(describe_fields) {
+    EACH(Field, field) {
+        PLAIN(field->offset);
+        REQUIRED(field->owner);
+        NAME(field->name, PART_SYMBOLS);
+        NAME(field->descriptor, PART_SYMBOLS);
+        ATTRIBUTES(field->attributes);
+        PLAIN(field->access);
+        PLAIN(field->constant_value);
+        PLAIN(field->type);
+        PLAIN(field->flags);
+        PLAIN(field->unused);
+    }
+}
+
+/* A cell holds branch counts or a link, and only the bytecode tells which. */
+DESCRIBE(describe_profile) {
+    const Profile *profile = block;
+    const Method *method = parent;
+    PLAIN(profile->calls);
+    PLAIN(profile->loops);
+    TRANSIENT(profile->traps);
+    TRANSIENT(profile->jit);
+    uint32_t next_cell = 0;
+    for (uint32_t bci = 0; bci < method->code_length;) {
+        const Insn insn = insn_at(GET(method->code), bci);
+        const ProfileCell *cell = &profile->cells[bci / 3];
+        if (insn.op >= OP_invokevirtual && insn.op <= OP_invokedynamic &&
+            cell->receiver.offset > PROFILE_ANY_RECEIVER) {
+            VISIT(plain, &profile->cells[next_cell], (bci / 3 - next_cell) * sizeof *cell);
+            OPTIONAL(cell->receiver);
+            next_cell = bci / 3 + 1;
+        }
+        bci = insn.next_bci;
+    }
+    VISIT(plain, &profile->cells[next_cell], (profile_cell_count(method) - next_cell) * sizeof(ProfileCell));
+}
+
+static void describe_method(Visitor *v, const Method *method) {
+    VISIT(transient, &method->entry, ENTRY_RUNTIME);
+    REQUIRED(method->owner);
+    PLAIN(method->slot);
+    PLAIN(method->access);
+    PLAIN(method->kind);
+    PLAIN(method->return_type);
+    PLAIN(method->arg_count);
+    PLAIN(method->arg_slots);
+    NAME(method->shape, PART_NAMES);
+    if (method_is_linker(method))
+        OWNED(method->state, 1, PART_STATE, NULL, NULL);
+    else
+        REQUIRED(method->state);
+    OWNED(method->code, method->code_length, PART_BYTECODE, NULL, NULL);
+    PLAIN(method->code_length);
+    PLAIN(method->max_stack);
+    PLAIN(method->max_locals);
+    PLAIN(method->handler_count);
+    OWNED(method->handlers, method->handler_count, PART_BYTECODE, NULL, NULL);
+    NAME(method->name, PART_SYMBOLS);
+    NAME(method->descriptor, PART_SYMBOLS);
+    PLAIN(method->flags);
+    PLAIN(method->pool_index);
+    ATTRIBUTES(method->attributes);
+    ATTRIBUTES(method->code_attributes);
+    const Profile *profile = method->kind == METHOD_BYTECODE ? profile_find(method) : NULL;
+    const size_t profile_size = sizeof *profile + profile_cell_count(method) * sizeof(ProfileCell);
+    VISIT(owned, &method->trained, (Block){profile, profile_size, PART_PROFILES, describe_profile, method});
+}
+
+DESCRIBE(describe_methods) { EACH(Method, method) describe_method(v, method); }
+
+/* A linker is in no class's table, so the link to it owns it. */
+static void describe_call_target(Visitor *v, const MethodLink *target) {
+    if (target->offset && method_is_linker(GET(*target)))
+        OWNED(*target, 1, PART_MEMBERS, describe_methods, NULL);
+    else
+        OPTIONAL(*target);
+}
+
+DESCRIBE(describe_call_sites) { EACH(MethodLink, site) describe_call_target(v, site); }
+
+static void describe_pool_entry(Visitor *v, const PoolEntry *entry, PoolTag tag) {
+    if (tag == POOL_UTF8 || tag == POOL_CLASS || tag == POOL_STRING || tag == POOL_METHOD_TYPE)
+        NAME(entry->symbol, tag == POOL_STRING ? PART_NAMES : PART_SYMBOLS);
+    else
+        PLAIN(entry->bits);
+    if (tag == POOL_CLASS || tag == POOL_FIELD)
+        OPTIONAL(entry->cls);
+    else if (tag == POOL_METHOD || tag == POOL_INTERFACE_METHOD)
+        describe_call_target(v, &entry->method);
+    else if (pool_tag_is_heap_constant(tag))
+        REQUIRED(entry->constant);
+    else if (tag == POOL_LONG || tag == POOL_DOUBLE)
+        PLAIN(entry->low_bits);
+    else
+        TRANSIENT(entry->low_bits);
+}
+
+DESCRIBE(describe_pool) {
+    const Class *cls = parent;
+    const PoolTag *tag = GET(cls->pool_tags);
+    EACH(PoolEntry, entry) describe_pool_entry(v, entry, *tag++);
+}
+
+DESCRIBE(describe_selected_methods) { EACH(MethodLink, selected) REQUIRED(*selected); }
+
+DESCRIBE(describe_itable) {
+    EACH(InterfaceEntry, entry) {
+        REQUIRED(entry->interface);
+        OWNED(entry->methods, class_itable_slot_count(GET(entry->interface)), PART_CLASSES, describe_selected_methods,
+              NULL);
+    }
+}
+
+DESCRIBE(describe_source) {
+    const ClassSource *source = block;
+    PLAIN(source->kind);
+    NAME(source->url, PART_SYMBOLS);
+    PLAIN(source->path_index);
+    OWNED(source->domain, 1, PART_STATE, NULL, NULL);
+}
+
+static void describe_hierarchy(Visitor *v, const Class *cls) {
+    for (int i = 0; i < CLASS_DISPLAY_SIZE; i++) REQUIRED(cls->display[i]);
+    for (int i = 0; i < cls->vtable_count; i++) REQUIRED(cls->vtable[i]);
+    OWNED(cls->itable, cls->itable_count, PART_CLASSES, describe_itable, NULL);
+    OWNED(cls->interfaces, cls->interface_count, PART_CLASSES, NULL, NULL);
+    REQUIRED(cls->super);
+    REQUIRED(cls->component);
+    OPTIONAL(cls->array_class);
+    OPTIONAL(cls->nest_host);
+    PLAIN(cls->itable_count);
+    PLAIN(cls->interface_count);
+    PLAIN(cls->vtable_count);
+    PLAIN(cls->depth);
+    PLAIN(cls->this_index);
+    PLAIN(cls->super_index);
+}
+
+static void describe_members(Visitor *v, const Class *cls) {
+    OWNED(cls->pool_tags, cls->pool_count, PART_POOLS, NULL, NULL);
+    OWNED(cls->pool, cls->pool_count, PART_POOLS, describe_pool, cls);
+    OWNED(cls->call_sites, cls->call_site_count, PART_POOLS, describe_call_sites, NULL);
+    OWNED(cls->fields, cls->field_count, PART_MEMBERS, describe_fields, NULL);
+    OWNED(cls->methods, cls->method_count, PART_MEMBERS, describe_methods, NULL);
+    REQUIRED(cls->initializer);
+    PLAIN(cls->pool_count);
+    PLAIN(cls->call_site_count);
+    PLAIN(cls->field_count);
+    PLAIN(cls->method_count);
+}
+
+DESCRIBE(describe_class_fields) {
+    const Class *cls = block;
+    NAME(cls->name, PART_NAMES);
+    NAME(cls->package, PART_NAMES);
+    REQUIRED(cls->loader);
+    OWNED(cls->source, 1, PART_CLASSES, describe_source, NULL);
+    describe_hierarchy(v, cls);
+    describe_members(v, cls);
+    OWNED_BYTES(cls->state, cls->state_size, PART_STATE, NULL, NULL);
+    OWNED(cls->ref_offsets, cls->ref_count, PART_CLASSES, NULL, NULL);
+    ATTRIBUTES(cls->attributes);
+    PLAIN(cls->instance_size);
+    PLAIN(cls->ref_count);
+    PLAIN(cls->root_count);
+    PLAIN(cls->state_size);
+    PLAIN(cls->access);
+    PLAIN(cls->flags);
+    PLAIN(cls->element_type);
+    PLAIN(cls->primitive_type);
+    PLAIN(cls->reference_kind);
+    PLAIN(cls->major_version);
+    PLAIN(cls->content_hash);
+    TRANSIENT(cls->next_in_segment);
+}
+
+Block describe_class(const Class *cls) {
+    return (Block){cls, sizeof *cls + cls->vtable_count * sizeof(MethodLink), PART_CLASSES, describe_class_fields,
+                   NULL};
+}

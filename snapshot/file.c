@@ -1,0 +1,165 @@
+#include "snapshot/file.h"
+#include "snapshot/checksum.h"
+#include "snapshot/identity.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <lz4.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef union {
+    SnapshotHeader header;
+    uint8_t bytes[SNAPSHOT_PAGE];
+} HeaderPage;
+
+static uint64_t checksum_of(const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT]) {
+    const size_t start = offsetof(SnapshotHeader, checksum) + sizeof page->header.checksum;
+    Bytes parts[1 + IMAGE_COUNT] = {{page->bytes + start, sizeof *page - start}};
+    for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
+        parts[1 + kind] = (Bytes){stored[kind], page->header.images[kind].stored_size};
+    return checksum_parts(parts, COUNT_OF(parts));
+}
+
+/* A start of the magic counts, as it is what a truncated snapshot has. */
+static bool is_replaceable(const char *path, Error *error) {
+    struct stat status;
+    if (stat(path, &status)) return errno == ENOENT || error_from_errno(error, "cannot look at it");
+    char start[sizeof SNAPSHOT_MAGIC - 1];
+    const int file = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    const ssize_t length = file < 0 ? -1 : read(file, start, sizeof start);
+    if (file >= 0) close(file);
+    return (length >= 0 && !memcmp(start, SNAPSHOT_MAGIC, (size_t)length)) ||
+           error_set(error, ERR_SNAPSHOT, "a file that is no snapshot is in its place");
+}
+
+static bool write_file(const char *path, const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT],
+                       Error *error) {
+    char *temporary = memory_format("%s.XXXXXX", path);
+    const int descriptor = mkostemp(temporary, O_CLOEXEC);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    bool written = file && fwrite(page, sizeof *page, 1, file) == 1;
+    for (ImageKind kind = 0; written && kind < IMAGE_COUNT; kind++)
+        written = fwrite(stored[kind], 1, page->header.images[kind].stored_size, file) ==
+                  page->header.images[kind].stored_size;
+    written = written && !fflush(file) && !fchmod(descriptor, S_IRUSR | S_IRGRP | S_IROTH) && !rename(temporary, path);
+    if (!written) error_from_errno(error, file ? "cannot fill the file" : "cannot create the file");
+    if (file) fclose(file);
+    if (!written && descriptor >= 0) unlink(temporary);
+    free(temporary);
+    return written;
+}
+
+static uint8_t *compress(const uint8_t *image, ImageExtent *extent) {
+    const int capacity = LZ4_compressBound((int)extent->size);
+    uint8_t *packed = memory_allocate((size_t)capacity);
+    extent->stored_size =
+        (uint32_t)LZ4_compress_default((const char *)image, (char *)packed, (int)extent->size, capacity);
+    return packed;
+}
+
+bool snapshot_file_save(const char *path, SnapshotHeader *header, const uint8_t *const images[IMAGE_COUNT],
+                        Error *error) {
+    if (!is_replaceable(path, error)) return false;
+    memcpy(header->magic, SNAPSHOT_MAGIC, sizeof header->magic);
+    const uint8_t *stored[IMAGE_COUNT];
+    for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++) {
+        header->images[kind].stored_size = header->images[kind].size;
+        stored[kind] = header->is_compressed ? compress(images[kind], &header->images[kind]) : images[kind];
+    }
+    HeaderPage page = {.bytes = {0}};
+    page.header = *header;
+    page.header.checksum = checksum_of(&page, stored);
+    const bool written = write_file(path, &page, stored, error);
+    for (ImageKind kind = 0; header->is_compressed && kind < IMAGE_COUNT; kind++) free((void *)stored[kind]);
+    return written;
+}
+
+static bool damaged(Error *error, const char *how) { return error_set(error, ERR_SNAPSHOT, "it is damaged: %s", how); }
+
+static bool read_header(int file, const struct stat *status, HeaderPage *page, Error *error) {
+    const ssize_t length = S_ISREG(status->st_mode) ? pread(file, page, sizeof *page, 0) : 0;
+    if (length < (ssize_t)sizeof page->header.magic ||
+        memcmp(page->header.magic, SNAPSHOT_MAGIC, sizeof page->header.magic) != 0)
+        return error_set(error, ERR_SNAPSHOT, "it is not a snapshot");
+    if (length != sizeof *page) return damaged(error, "it ends in its header");
+    if (!identity_check(&page->header.identity, error)) return false;
+    uint64_t size = sizeof *page;
+    for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++) {
+        const ImageExtent *extent = &page->header.images[kind];
+        if (extent->size > image_limit(kind) || extent->size % SNAPSHOT_PAGE ||
+            (!page->header.is_compressed && extent->stored_size != extent->size))
+            return damaged(error, "its header is wrong");
+        size += extent->stored_size;
+    }
+    return size == (uint64_t)status->st_size || damaged(error, "its length is wrong");
+}
+
+static int protection_of(ImageKind kind) { return PROT_READ | (kind == IMAGE_CODE ? PROT_EXEC : PROT_WRITE); }
+
+static bool map_fresh(ImageKind kind, size_t size, int protection) {
+    return mmap(space_base + image_base(kind), size, protection,
+                MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+}
+
+/* Copies what cannot be mapped: compressed images, and code on a noexec mount. */
+static bool place_image(int file, const SnapshotHeader *header, ImageKind kind, const uint8_t *contents, size_t start,
+                        Error *error) {
+    const ImageExtent *extent = &header->images[kind];
+    char *home = space_base + image_base(kind);
+    if (!extent->size) return true;
+    if (!header->is_compressed &&
+        mmap(home, extent->size, protection_of(kind), MAP_FIXED | MAP_PRIVATE, file, (off_t)start) != MAP_FAILED)
+        return true;
+    if (!map_fresh(kind, extent->size, PROT_READ | PROT_WRITE))
+        return error_from_errno(error, "cannot make room for it");
+    madvise(home, extent->size, MADV_HUGEPAGE);
+    if (!header->is_compressed)
+        memcpy(home, contents + start, extent->size);
+    else if (LZ4_decompress_safe((const char *)contents + start, home, (int)extent->stored_size, (int)extent->size) !=
+             (int)extent->size)
+        return damaged(error, "it does not decompress");
+    return !mprotect(home, extent->size, protection_of(kind)) || error_from_errno(error, "cannot protect it");
+}
+
+/* The check reads through a mapping of its own, so that it leaves no pages resident. */
+static bool check_and_place(int file, size_t size, const HeaderPage *page, Error *error) {
+    const uint8_t *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    if (contents == MAP_FAILED) return error_from_errno(error, "cannot map it");
+    const uint8_t *classes = contents + sizeof *page;
+    const uint8_t *const stored[IMAGE_COUNT] = {classes, classes + page->header.images[IMAGE_CLASSES].stored_size};
+    const bool is_whole = checksum_of(page, stored) == page->header.checksum || damaged(error, "its checksum is wrong");
+    bool placed = is_whole;
+    for (ImageKind kind = 0; placed && kind < IMAGE_COUNT; kind++)
+        placed = place_image(file, &page->header, kind, contents, (size_t)(stored[kind] - contents), error);
+    if (is_whole && !placed) snapshot_file_unmap(&page->header);
+    munmap((void *)contents, size);
+    return placed;
+}
+
+static bool is_trustworthy(const struct stat *status, Error *error) {
+    if (status->st_uid != 0 && status->st_uid != geteuid())
+        return error_set(error, ERR_SNAPSHOT, "another user owns it");
+    return !(status->st_mode & S_IWOTH) || error_set(error, ERR_SNAPSHOT, "anyone may write to it");
+}
+
+bool snapshot_file_map(const char *path, bool check_owner, SnapshotHeader *header, Error *error) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) return error_from_errno(error, "cannot open it");
+    struct stat status;
+    HeaderPage page;
+    const bool mapped = (!fstat(file, &status) || error_from_errno(error, "cannot look at it")) &&
+                        read_header(file, &status, &page, error) && (!check_owner || is_trustworthy(&status, error)) &&
+                        check_and_place(file, (size_t)status.st_size, &page, error);
+    close(file);
+    if (mapped) *header = page.header;
+    return mapped;
+}
+
+void snapshot_file_unmap(const SnapshotHeader *header) {
+    for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
+        if (header->images[kind].size &&
+            !map_fresh(kind, header->images[kind].size, kind == IMAGE_CODE ? PROT_NONE : PROT_READ | PROT_WRITE))
+            fatal("cannot take back the address range of a snapshot");
+}

@@ -1,0 +1,62 @@
+/* The snapshot file, which docs/snapshot-format.md describes: a header page, the class image and the code image. Links
+ * are the offsets that things have once the two images are mapped at SPACE_CLASSES and SPACE_STORED_CODE. */
+#pragma once
+#include "frozen.h"
+#include "stored_code.h"
+#include "vm/classfile/jar.h"
+
+#define SNAPSHOT_MAGIC "THAWSNAP"
+enum { SNAPSHOT_PAGE = 4096, BUILD_ID_SIZE = 32 };
+
+typedef enum { IMAGE_CLASSES, IMAGE_CODE, IMAGE_COUNT } ImageKind;
+
+static inline uint32_t image_base(ImageKind kind) { return kind == IMAGE_CODE ? SPACE_STORED_CODE : SPACE_CLASSES; }
+static inline uint32_t image_limit(ImageKind kind) {
+    return (kind == IMAGE_CODE ? SPACE_LOADERS : SPACE_CARDS) - image_base(kind);
+}
+
+typedef enum { ENTRY_MISSING, ENTRY_JAR, ENTRY_DIRECTORY } EntryKind;
+
+/* What is known of one class path entry. */
+typedef struct {
+    uint64_t jar_hash[2];
+    uint64_t kind; /* An EntryKind. */
+} EntryIdentity;
+
+/* What a run must have in common with the training run. */
+typedef struct {
+    uint8_t vm_build[BUILD_ID_SIZE];
+    uint64_t jdk;
+    uint64_t options; /* Of those that decide which class a name means; 0 if only java.base is stored. */
+} RunIdentity;
+
+typedef struct {
+    uint32_t size;        /* In memory. A whole number of pages. */
+    uint32_t stored_size; /* In the file. Differs from `size` only when compressed. */
+} ImageExtent;
+
+/* Where the structures that the VM adopts lie in the class image. */
+typedef struct {
+    LINK(const SymbolLink) symbols;
+    uint32_t symbol_capacity;
+    LINK(ClassTable) tables[BUILTIN_LOADER_COUNT];
+    LINK(Segment) segments[BUILTIN_LOADER_COUNT];
+    ClassLink primitives[PRIMITIVE_TYPE_COUNT];
+    LINK(const CodeRange) code_ranges;
+    uint32_t code_range_count;
+    LINK(const EntryIdentity) class_path; /* Up to the last entry that gave a class. */
+    uint32_t class_path_count;
+    uint32_t state_size;
+} SnapshotRoots;
+
+/* Only `magic`, `checksum` and `identity.vm_build` keep their places from build to build. */
+typedef struct {
+    char magic[8];
+    uint64_t checksum; /* Of every byte of the file that follows it. */
+    RunIdentity identity;
+    uint32_t cpu_features;
+    uint32_t is_compressed;
+    ImageExtent images[IMAGE_COUNT];
+    SnapshotRoots roots;
+} SnapshotHeader;
+_Static_assert(sizeof(SnapshotHeader) <= SNAPSHOT_PAGE, "the header has one page");

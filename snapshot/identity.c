@@ -1,0 +1,94 @@
+#include "snapshot/identity.h"
+#include "vm/classfile/jimage.h"
+#include "vm/options.h"
+#include <elf.h>
+#include <link.h>
+#include <xxhash.h>
+
+enum { JIMAGE_HEADER_SIZE = 28 };
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name for our ELF header. */
+extern const Elf64_Ehdr __ehdr_start __attribute__((visibility("hidden")));
+
+static void read_build_id(uint8_t id[BUILD_ID_SIZE]) {
+    const char *file = (const char *)&__ehdr_start;
+    const Elf64_Phdr *segments = (const Elf64_Phdr *)(file + __ehdr_start.e_phoff);
+    for (int i = 0; i < __ehdr_start.e_phnum; i++) {
+        if (segments[i].p_type != PT_NOTE) continue;
+        const char *next = file + segments[i].p_offset, *end = next + segments[i].p_filesz;
+        while (next < end) {
+            const Elf64_Nhdr *note = (const Elf64_Nhdr *)next;
+            const char *body = (const char *)(note + 1) + ALIGN_UP(note->n_namesz, 4);
+            if (note->n_type == NT_GNU_BUILD_ID && note->n_descsz <= BUILD_ID_SIZE) {
+                memcpy(id, body, note->n_descsz);
+                return;
+            }
+            next = body + ALIGN_UP(note->n_descsz, 4);
+        }
+    }
+    fatal("the VM was linked without a build id");
+}
+
+/* VersionProps has the vendor and full version of the build; the header and length tell a jlinked image apart. */
+static uint64_t jdk_identity(void) {
+    const Bytes image = jimage_bytes(), version = jimage_find("java.base", "java/lang/VersionProps", ".class");
+    return XXH3_64bits_withSeed(version.data, version.length,
+                                XXH3_64bits_withSeed(image.data, JIMAGE_HEADER_SIZE, image.length));
+}
+
+static bool starts_with(const char *text, const char *prefix) { return !strncmp(text, prefix, strlen(prefix)); }
+
+/* A jar's manifest can export packages only to a program started with -jar, whose command begins with its class path.
+ */
+static bool is_started_from_jar(void) {
+    const char *command = options_property("sun.java.command");
+    return command && vm_options.class_path && *vm_options.class_path && starts_with(command, vm_options.class_path);
+}
+
+static uint64_t options_identity(void) {
+    uint64_t hash = is_started_from_jar();
+    for (size_t i = 0; i < vm_options.properties.count; i++) {
+        const Property *property = &vm_options.properties.items[i];
+        if (!starts_with(property->key, "jdk.module.") && !starts_with(property->key, "jdk.util.jar.") &&
+            !starts_with(property->key, "jdk.net.URLClassPath."))
+            continue;
+        hash = XXH3_64bits_withSeed(property->key, strlen(property->key), hash);
+        hash = XXH3_64bits_withSeed(property->value, strlen(property->value), hash);
+    }
+    return hash << 1 | 1;
+}
+
+RunIdentity identity_of_run(bool base_only) {
+    RunIdentity identity = {.jdk = jdk_identity(), .options = base_only ? 0 : options_identity()};
+    read_build_id(identity.vm_build);
+    return identity;
+}
+
+const char *identity_option_beyond_all(void) {
+    return options_property("jdk.module.patch.0") ? "--patch-module" : NULL;
+}
+
+const char *identity_option_beyond_base(void) {
+    static const Property options[] = {
+        {"jdk.module.path", "--module-path"},
+        {"jdk.module.upgrade.path", "--upgrade-module-path"},
+        {"jdk.boot.class.path.append", "-Xbootclasspath/a"},
+        {"java.system.class.loader", "-Djava.system.class.loader"},
+        {"java.security.manager", "-Djava.security.manager"},
+    };
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (options_property(options[i].key)) return options[i].value;
+    return identity_option_beyond_all();
+}
+
+bool identity_check(const RunIdentity *stored, Error *error) {
+    const RunIdentity own = identity_of_run(!stored->options);
+    if (memcmp(stored->vm_build, own.vm_build, BUILD_ID_SIZE) != 0)
+        return error_set(error, ERR_SNAPSHOT, "it was written by another build of Thaw");
+    if (stored->jdk != own.jdk) return error_set(error, ERR_SNAPSHOT, "it was written for another build of the JDK");
+    const char *option = stored->options ? identity_option_beyond_base() : identity_option_beyond_all();
+    if (option) return error_set(error, ERR_SNAPSHOT, "its classes cannot be used with %s", option);
+    if (stored->options != own.options)
+        return error_set(error, ERR_SNAPSHOT, "it was written with other module or jar options");
+    return true;
+}

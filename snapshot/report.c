@@ -1,0 +1,60 @@
+#include "snapshot/report.h"
+#include "frozen.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+static bool is_enabled;
+static double phase_start;
+
+static double milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+void report_enable(void) {
+    is_enabled = true;
+    phase_start = milliseconds();
+}
+
+void report(const char *format, ...) {
+    if (!is_enabled) return;
+    va_list arguments;
+    va_start(arguments, format);
+    flockfile(stderr);
+    fputs("[snapshot] ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    funlockfile(stderr);
+    va_end(arguments);
+}
+
+void report_phase(const char *name) {
+    if (!is_enabled) return;
+    const double now = milliseconds();
+    report("%s: %.2f ms", name, now - phase_start);
+    phase_start = now;
+}
+
+static void report_loaders(const char *name, const Loader *first, const Loader *end) {
+    size_t thawed = 0, frozen = 0, missed = 0;
+    for (const Loader *loader = first; loader != end; loader = loader->next) {
+        ClassSegmentIter iter = class_segment_iter(loader);
+        for (const Class *cls; (cls = class_segment_next_any(&iter));) {
+            if (class_is_array(cls) || class_is_primitive(cls)) continue;
+            thawed += class_is_stored(cls) && !class_is_frozen(cls);
+            frozen += class_is_stored(cls) && class_is_frozen(cls);
+            missed += !class_is_stored(cls) && !class_is_frozen(cls);
+        }
+    }
+    report("%s: %zu thawed, %zu still frozen, %zu missed", name, thawed, frozen, missed);
+}
+
+void report_classes(void) {
+    static const char *const names[BUILTIN_LOADER_COUNT] = {"boot loader", "platform loader", "application loader"};
+    if (!is_enabled) return;
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
+        report_loaders(names[which], loader_builtin(which), loader_builtin(which)->next);
+    report_loaders("other loaders", loader_builtin(LOADER_APP)->next, NULL);
+}

@@ -1,0 +1,160 @@
+#include "snapshot/write.h"
+#include "snapshot/code.h"
+#include "snapshot/file.h"
+#include "snapshot/identity.h"
+#include "snapshot/report.h"
+#include "vm/runtime/thread.h"
+
+/* The structures that the writer makes rather than copies. */
+typedef struct {
+    Room symbols, class_path, tables[BUILTIN_LOADER_COUNT], segments[BUILTIN_LOADER_COUNT];
+    uint32_t table_capacities[BUILTIN_LOADER_COUNT];
+} Rooms;
+
+/* At most half full, so that probes are short and a run can add entries without growing the table. */
+static uint32_t capacity_for(size_t count) {
+    uint32_t capacity = 64;
+    while (capacity < 2 * count) capacity *= 2;
+    return capacity;
+}
+
+static void insert(uint32_t *slots, uint32_t capacity, const Symbol *key, uint32_t link) {
+    uint32_t index = key->hash & (capacity - 1);
+    while (slots[index]) index = (index + 1) & (capacity - 1);
+    slots[index] = link;
+}
+
+static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
+
+/* With only java.base stored, the next run's other loaders are unknown, and so is what they would initiate. */
+static const Class *next_table_entry(ClassTableIter *iter, BuiltinLoader which, bool base_only) {
+    const Class *cls = base_only && which != LOADER_BOOT ? NULL : class_table_next_any(iter);
+    while (cls && !choose_is_stored(cls)) cls = class_table_next_any(iter);
+    return cls;
+}
+
+static Rooms reserve_rooms(Image *image, SnapshotRoots *roots, bool base_only) {
+    Rooms rooms;
+    size_t symbol_count;
+    image_symbols(image, &symbol_count);
+    roots->symbol_capacity = capacity_for(symbol_count);
+    rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
+    rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
+        size_t count = 0;
+        for (ClassTableIter iter = class_table_iter(loader_builtin(which)); next_table_entry(&iter, which, base_only);)
+            count++;
+        rooms.table_capacities[which] = capacity_for(count);
+        rooms.segments[which] = image_reserve(image, PART_INDEXES, sizeof(Segment));
+        rooms.tables[which] =
+            image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity_for(count) * sizeof(ClassLink));
+    }
+    return rooms;
+}
+
+static void fill_symbols(const Image *image, const Rooms *rooms, SnapshotRoots *roots) {
+    size_t count;
+    const Symbol *const *symbols = image_symbols(image, &count);
+    roots->symbols.offset = image_room_offset(image, rooms->symbols);
+    for (size_t i = 0; i < count; i++)
+        insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i], forward(image, symbols[i]));
+}
+
+static void fill_table(const Image *image, const Rooms *rooms, BuiltinLoader which, bool base_only,
+                       SnapshotRoots *roots) {
+    roots->tables[which].offset = image_room_offset(image, rooms->tables[which]);
+    ClassTable *table = image_at(image, roots->tables[which].offset);
+    table->capacity = rooms->table_capacities[which];
+    ClassTableIter iter = class_table_iter(loader_builtin(which));
+    for (const Class *cls; (cls = next_table_entry(&iter, which, base_only)); table->count++)
+        insert((uint32_t *)table->slots, table->capacity, GET(cls->name), forward(image, cls));
+}
+
+/* The stored classes of a loader make one segment, which is full. */
+static void fill_segment(const Image *image, const Rooms *rooms, BuiltinLoader which, const ClassVec *classes,
+                         SnapshotRoots *roots) {
+    roots->segments[which].offset = image_room_offset(image, rooms->segments[which]);
+    Segment *segment = image_at(image, roots->segments[which].offset);
+    segment->used = segment->size = sizeof *segment;
+    for (size_t i = classes->count; i-- > 0;) {
+        if (GET(classes->items[i]->loader) != loader_builtin(which)) continue;
+        const uint32_t offset = forward(image, classes->items[i]);
+        ((Class *)image_at(image, offset))->next_in_segment = segment->first_class;
+        segment->first_class.offset = offset;
+    }
+}
+
+static void fill_roots(const Image *image, const Rooms *rooms, const ClassVec *classes, const ClassPath *class_path,
+                       SnapshotHeader *header) {
+    SnapshotRoots *roots = &header->roots;
+    fill_symbols(image, rooms, roots);
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
+        fill_table(image, rooms, which, !header->identity.options, roots);
+        fill_segment(image, rooms, which, classes, roots);
+    }
+    for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) roots->primitives[i].offset = forward(image, primitive_classes[i]);
+    roots->class_path.offset = image_room_offset(image, rooms->class_path);
+    EntryIdentity *identities = image_at(image, roots->class_path.offset);
+    for (uint32_t i = 0; i < roots->class_path_count; i++) identities[i] = class_path->items[i].identity;
+    roots->state_size = image_state_size(image);
+}
+
+/* Fills `image` and the header. Returns the code image, for the caller to free, or NULL. */
+static uint8_t *build(Image *image, const ClassPath *class_path, SnapshotHeader *header, Error *error) {
+    ClassVec classes = choose_classes();
+    StoredCode code = code_compile(&classes);
+    report_phase("link and compile");
+    free(classes.items);
+    classes = choose_classes();
+    for (size_t i = 0; i < classes.count; i++) image_add_class(image, classes.items[i]);
+    const Rooms rooms = reserve_rooms(image, &header->roots, !header->identity.options);
+    code_reserve(&code, image);
+    uint8_t *code_image = NULL;
+    if (image_fill(image, error)) {
+        fill_roots(image, &rooms, &classes, class_path, header);
+        code_image = code_place(&code, image, &header->roots);
+        header->images[IMAGE_CLASSES].size = (uint32_t)image_bytes(image).length;
+        header->images[IMAGE_CODE].size = code.size;
+        report("%zu classes in %u KB, code for %u of %zu methods in %u KB", classes.count,
+               header->images[IMAGE_CLASSES].size / 1024, code.compiled_count, code.methods.count, code.size / 1024);
+    }
+    code_free(&code);
+    free(classes.items);
+    report_phase("lay out");
+    return code_image;
+}
+
+static size_t count_unchanged(const ClassPath *before) {
+    const ClassPath now = class_path_scan(before->count);
+    size_t count = 0;
+    while (count < now.count &&
+           !memcmp(&now.items[count].identity, &before->items[count].identity, sizeof(EntryIdentity)))
+        count++;
+    return count;
+}
+
+bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options, const ClassPath *class_path,
+                    Error *error) {
+    if (identity_option_beyond_all())
+        return error_set(error, ERR_SNAPSHOT, "no class can be stored with %s", identity_option_beyond_all());
+    if (identity_option_beyond_base()) report("only java.base is stored, because of %s", identity_option_beyond_base());
+    const bool base_only = options->base_only || identity_option_beyond_base();
+    SnapshotHeader header = {.identity = identity_of_run(base_only),
+                             .cpu_features = stored_code_cpu_features(),
+                             .is_compressed = options->compress};
+    Image *image = image_new();
+
+    world_stop(t);
+    header.roots.class_path_count = choose_begin(class_path, count_unchanged(class_path), base_only);
+    uint8_t *code_image = build(image, class_path, &header, error);
+    choose_end();
+    world_resume(t);
+
+    const bool saved =
+        code_image &&
+        snapshot_file_save(path, &header, (const uint8_t *[]){image_bytes(image).data, code_image}, error);
+    free(code_image);
+    image_free(image);
+    report_phase("save");
+    return saved;
+}
