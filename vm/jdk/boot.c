@@ -64,7 +64,7 @@ static bool start_core(Thread *t) {
 /* A failure has printed its own message, and left no exception. */
 static bool start_modules(Thread *t) {
     Value status;
-    return call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase2", "(ZZ)I"), ARGS({.i = false}, {.i = false}),
+    return call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase2", "(ZZ)I"), ARGS({.i = true}, {.i = false}),
                        &status) &&
            status.i == 0;
 }

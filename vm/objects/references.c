@@ -88,6 +88,7 @@ void references_process(GcKind kind) {
     clear_dead(&by_kind[REFERENCE_PHANTOM]);
     if (pending.first) pthread_cond_broadcast(&pending.filled);
     pthread_mutex_unlock(&pending.lock);
+    if (pending.first) thread_start_deferred();
     for (size_t i = 0; i < COUNT_OF(by_kind); i++) free(by_kind[i].items);
 }
 

@@ -17,7 +17,7 @@
 
 enum {
     /* An interpreted frame here is about four times the size of HotSpot's, by which -Xss is chosen. */
-    STACK_SCALE = 4,
+    STACK_SCALE = ASSERTIONS_ON ? 16 : 4, /* The debug build's frames are larger again. */
     MIN_JAVA_STACK = 128 * 1024,
     /* Below the limit: room for the largest frame that a method can have, or for JNI code and the VM's own C. */
     STACK_RESERVE = 1280 * 1024,
@@ -34,6 +34,10 @@ static Thread *spare_records;
 static uint32_t last_id; /* Linux runs out of thread ids at 2^22, before the lock word would. */
 static ThreadCounts counts;
 static uint32_t keeping_alive; /* A futex: the live threads that are no daemons. */
+
+/* Threads that are alive as Java sees it, but have no OS thread yet. */
+static VEC(Thread *) deferred;
+static bool deferral_is_over;
 
 static Ref *system_group, *main_group;
 
@@ -166,6 +170,33 @@ static int spawn(Thread *t, int64_t requested, pthread_t *handle) {
     return failure;
 }
 
+static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_FIELD(int64_t, t->object, "stackSize"), NULL); }
+
+static bool is_instance_of_exactly(Ref object, const char *name) {
+    return object && !strcmp(class_name(object_class(object)), name);
+}
+
+/* The library's own daemons that do nothing but wait for the collector to find a dead reference. */
+static bool only_serves_references(Ref object) {
+    return is_instance_of_exactly(object, "java/lang/ref/Reference$ReferenceHandler") ||
+           is_instance_of_exactly(object, "java/lang/ref/Finalizer$FinalizerThread") ||
+           (is_instance_of_exactly(object, "jdk/internal/misc/InnocuousThread") &&
+            is_instance_of_exactly(THREAD_FIELD(Ref, object, "target"), "jdk/internal/ref/CleanerImpl"));
+}
+
+static bool defer(Thread *t) {
+    if (deferral_is_over || !only_serves_references(t->object)) return false;
+    pthread_mutex_lock(&records_lock);
+    VEC_PUSH(&deferred, t);
+    pthread_mutex_unlock(&records_lock);
+    return true;
+}
+
+void thread_start_deferred(void) {
+    deferral_is_over = true;
+    while (deferred.count && spawn_for_object(deferred.items[deferred.count - 1])) deferred.count--;
+}
+
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     const bool daemon = THREAD_FIELD(uint8_t, object, "daemon");
     thread_block(t);
@@ -173,7 +204,7 @@ bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     thread_unblock(t);
     child->body = body;
     bind_object(child);
-    if (!spawn(child, THREAD_FIELD(int64_t, object, "stackSize"), NULL)) return true;
+    if (defer(child) || spawn_for_object(child)) return true;
     *eetop_of(object) = NULL;
     THREAD_FIELD(int32_t, object, "threadStatus") = 0;
     thread_block(t);

@@ -51,6 +51,9 @@ bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, 
 bool thread_create_main_object(Thread *t);
 /* Starts a daemon in the "system" group that runs `body` in C. */
 bool thread_start_service(Thread *t, const char *name, void (*body)(Thread *t));
+/* The reference handler, the finalizer and the cleaners get their OS threads only when there is work for them, which a
+ * short run never has. The collector calls this, with the world stopped, whenever references are pending. */
+void thread_start_deferred(void);
 /* For JNI. `group` may be null and `name` NULL. Attaching leaves the thread running; NULL if it fails. */
 Thread *thread_attach(const char *name, Ref group, bool daemon);
 void thread_detach(Thread *t);
