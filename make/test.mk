@@ -4,7 +4,7 @@
 UNIT_SUPPORT := $(patsubst %,$(OUT)/obj/%.o,$(filter-out %_test.c,$(wildcard test/unit/*.c)))
 UNIT_TESTS := $(patsubst test/unit/%.c,$(OUT)/unit/%,$(wildcard test/unit/*_test.c))
 
-$(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(LIBRARY_OBJECTS) $(EXPORT_MAPS)
+$(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(LIBRARY_OBJECTS) $(EXPORT_MAP)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(filter %.o,$^) $$(pkg-config --libs check) $(LDLIBS)
 

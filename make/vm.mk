@@ -29,8 +29,8 @@ CFLAGS := $(COMMON_CFLAGS) $(CFLAGS_$(VARIANT))
 # Only its __start_ and __stop_ symbols refer to the table of natives, which nostart-stop-gc keeps.
 LDFLAGS := $(LDFLAGS_$(VARIANT)) -Wl,--build-id,--as-needed,--gc-sections,-z,nostart-stop-gc,-z,noexecstack
 # The JDK's libraries ask for libjvm.so, and the executable answers to that name.
-EXPORT_MAPS := vm/jni/exports.map make/allocator.map
-EXPORT_LDFLAGS := -rdynamic -Wl,-soname,libjvm.so $(EXPORT_MAPS:%=-Wl,--version-script=%)
+EXPORT_MAP := vm/jni/exports.map
+EXPORT_LDFLAGS := -rdynamic -Wl,-soname,libjvm.so -Wl,--version-script=$(EXPORT_MAP)
 LDLIBS := -Wl,-Bstatic -lffi_pic -lxxhash -llz4 -ldeflate -Wl,-Bdynamic $(LDLIBS_$(VARIANT)) -lm
 
 SOURCES := $(sort $(shell find base gc vm snapshot -name '*.[cS]' 2>/dev/null))
@@ -38,7 +38,7 @@ OBJECTS := $(SOURCES:%=$(OUT)/obj/%.o)
 # What another program with a main of its own links against.
 LIBRARY_OBJECTS := $(filter-out %/vm/launcher/main.c.o,$(OBJECTS))
 
-$(THAW): $(OBJECTS) $(EXPORT_MAPS)
+$(THAW): $(OBJECTS) $(EXPORT_MAP)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(OBJECTS) $(LDLIBS)
 
