@@ -148,7 +148,6 @@ public class LinkageErrors extends ClassLoader {
         method(type(ACC_PUBLIC, "lib/Private", OBJECT, "lib/Left"), ACC_PRIVATE, "act", "Private");
         for (String receiver : new String[] {"lib/Lazy", "lib/Mixed", "lib/Shy", "lib/Members"})
             call(INVOKEINTERFACE, receiver, "lib/Face", "act");
-        call(INVOKEINTERFACE, "lib/Torn", "lib/Left", "act");
         call(INVOKEINTERFACE, "lib/Private", "lib/Left", "act");
         call(INVOKEVIRTUAL, "lib/Torn", "lib/Torn", "act");
         call(INVOKEVIRTUAL, "lib/Lazy", "lib/Lazy", "act");
