@@ -82,9 +82,7 @@ static Ref protection_domain(Ref mirror) { return FIELD(Ref, mirror, "java/lang/
 
 NATIVE(class_protection_domain, "java/lang/Class.getProtectionDomain0") {
     if (!args[0].ref) return throw_null_pointer(t);
-    const Class *cls = mirror_class(args[0].ref);
-    while (class_is_array(cls)) cls = GET(cls->component);
-    result->ref = protection_domain(class_mirror(cls));
+    result->ref = protection_domain(args[0].ref);
     return true;
 }
 NATIVE_ALIAS(class_protection_domain, "java/security/AccessController.getProtectionDomain");

@@ -7,14 +7,10 @@
 
 #define LOADER "java/lang/ClassLoader"
 
-/* The end of the class name at `name`, or NULL if it has an empty part (JVMS 4.2.1). */
+/* The end of the class name at `name`, or NULL if it has an empty part (JVMS 4.2.1). As in the JDK, the last may be. */
 static const char *skip_class_name(const char *name) {
-    for (;; name++) {
-        const size_t length = strcspn(name, "/;[");
-        if (length == 0) return NULL;
-        name += length;
-        if (*name != '/') return name;
-    }
+    const char *end = name + strcspn(name, ";[");
+    return end == name || *name == '/' || strstr(name, "//") ? NULL : end;
 }
 
 static bool is_class_or_array_name(const char *name) {

@@ -115,7 +115,7 @@ static bool print_operand(const Message *m, uint32_t bci, uint32_t slot, int det
     case OP_sipush: fprintf(m->out, "%d", insn_immediate(&insn)); break;
     case OP_iaload:
     case OP_aaload:
-        fputs(print_operand(m, source, 1, detail - 1) ? "[" : "...[", m->out);
+        fputs(print_operand(m, source, 1, detail - 1) ? "[" : "<array>[", m->out);
         fputs(print_operand(m, source, 0, detail) ? "]" : "...]", m->out);
         break;
     case OP_getstatic: print_qualified_member(m, &insn); break;

@@ -23,7 +23,7 @@ public class StackWalking {
 
     static long countFrom(int depth) { return depth == 0 ? RETAINING.walk(Stream::count) : countFrom(depth - 1); }
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Throwable {
         Runnable direct = () -> walkAll(0, args);
         direct.run();
         StackWalking.class.getMethod("walkAll", long.class, String[].class).invoke(null, 0, args);
@@ -35,6 +35,10 @@ public class StackWalking {
         System.out.println(MethodHandles.lookup().lookupClass());
         System.out.println(((MethodHandles.Lookup) MethodHandles.class.getMethod("lookup").invoke(null)).lookupClass());
         System.out.println(((Supplier<MethodHandles.Lookup>) MethodHandles::lookup).get().lookupClass().isHidden());
+        Class<?> viaHandle = (Class<?>) MethodHandles.lookup().unreflect(Class.class.getMethod("forName", String.class)).invoke("StackWalking$Callee");
+        System.out.println(viaHandle);
+        Class<?> invoker = ((MethodHandles.Lookup) MethodHandles.lookup().unreflect(MethodHandles.class.getMethod("lookup")).invoke()).lookupClass();
+        System.out.println(invoker.getName().replaceAll("/.*", ""));
         try {
             RETAINING.getCallerClass();
         } catch (IllegalCallerException e) {

@@ -33,6 +33,7 @@ public class ConstantPoolAccess {
     }
 
     public static void main(String[] args) {
+        Sample.constants(() -> {}); // HotSpot can read the strings of a linked class only.
         ConstantPool pool = SharedSecrets.getJavaLangAccess().getConstantPool(Sample.class);
         for (int i = 1; i < pool.getSize(); i++) System.out.println(i + " " + read(pool, i));
         for (int i : new int[] {-1, 0, 1, pool.getSize()}) {
