@@ -176,7 +176,7 @@ static bool check_name(Thread *t, const ClassDefinition *definition, Class *draf
 
 static Class *throw_duplicate(Thread *t, const Loader *loader, const Class *existing) {
     throw_new(t, EXC_LINKAGE, "loader %s attempted duplicate %s definition for %s. (%s)", LOADER_NAME(loader),
-              class_kind_name(existing), CLASS_JAVA_NAME(existing), CLASS_PLACE(existing));
+              class_kind_name(existing), CLASS_JAVA_NAME(existing), CLASS_PLACE_AND_PARENT(existing));
     return NULL;
 }
 

@@ -35,6 +35,13 @@ const char *class_place(const Class *cls, char *buffer) {
     return format_cut(buffer, "%s is in %s", CLASS_JAVA_NAME(cls), home_of(cls, (char[DESCRIPTION_SIZE]){0}));
 }
 
+const char *class_place_and_parent(const Class *cls, char *buffer) {
+    const Loader *loader = GET(cls->loader);
+    if (loader_is_builtin(loader)) return class_place(cls, buffer);
+    const Loader *parent = loader_of(FIELD(Ref, loader->object, "java/lang/ClassLoader", "parent"));
+    return format_cut(buffer, "%s, parent loader %s", CLASS_PLACE(cls), LOADER_NAME(parent));
+}
+
 const char *class_places(const Class *a, const Class *b, char *buffer) {
     if (a->loader.offset != b->loader.offset || module_of(a) != module_of(b))
         return format_cut(buffer, "%s; %s", CLASS_PLACE(a), CLASS_PLACE(b));

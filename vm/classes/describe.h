@@ -9,10 +9,13 @@ enum { DESCRIPTION_SIZE = 1024 };
 const char *loader_name(const Loader *loader, char *buffer);
 /* "A is in unnamed module of loader 'app'" */
 const char *class_place(const Class *cls, char *buffer);
+/* The same, then ", parent loader 'app'" unless its loader is built in. */
+const char *class_place_and_parent(const Class *cls, char *buffer);
 /* "A and B are in ...", or each one's place. */
 const char *class_places(const Class *a, const Class *b, char *buffer);
 #define LOADER_NAME(loader) loader_name(loader, (char[DESCRIPTION_SIZE]){0})
 #define CLASS_PLACE(cls) class_place(cls, (char[DESCRIPTION_SIZE]){0})
+#define CLASS_PLACE_AND_PARENT(cls) class_place_and_parent(cls, (char[DESCRIPTION_SIZE]){0})
 #define CLASS_PLACES(a, b) class_places(a, b, (char[DESCRIPTION_SIZE]){0})
 
 /* "interface", "abstract class" or "class". */

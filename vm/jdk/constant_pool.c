@@ -13,7 +13,7 @@ enum {
 };
 
 bool reflect_check_constant(Thread *t, const Class *cls, int32_t index, uint32_t tags) {
-    if (index < 1 || index >= cls->pool_count)
+    if (index < 0 || index >= cls->pool_count)
         return throw_new(t, EXC_ILLEGAL_ARGUMENT, "Constant pool index out of bounds");
     return tags & POOL_TAG_BIT(pool_tag(cls, index)) ||
            throw_new(t, EXC_ILLEGAL_ARGUMENT, "Wrong type at constant pool index");

@@ -108,8 +108,7 @@ NATIVE(new_array, ARRAY ".newArray") {
 NATIVE(new_multi_array, ARRAY ".multiNewArray") {
     if (!args[0].ref || !args[1].ref) return throw_null_pointer(t);
     const int32_t dimensions = array_length(args[1].ref);
-    if (dimensions == 0 || dimensions > MAX_DIMENSIONS)
-        return throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
+    if (dimensions == 0 || dimensions > MAX_DIMENSIONS) return throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
     int32_t lengths[MAX_DIMENSIONS];
     memcpy(lengths, array_data(args[1].ref), dimensions * sizeof *lengths);
     for (int32_t i = 0; i < dimensions; i++)
