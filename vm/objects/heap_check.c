@@ -1,5 +1,5 @@
 /* The Java side of -Xgc:verify: sound objects, and the rules for frozen classes. */
-#include "vm/classes/load.h"
+#include "vm/classes/loader.h"
 #include "vm/objects/collection.h"
 #include "vm/runtime/thread.h"
 
@@ -11,7 +11,7 @@ static bool lies_in(uint32_t offset, size_t size, size_t area, size_t area_size)
 static bool looks_like_class(uint32_t offset) {
     if (!lies_in(offset, sizeof(Class), (size_t)SPACE_CLASSES, space_meta_used())) return false;
     const Class *cls = space_at(offset);
-    const Class *object = GET(class_primitive_array(TYPE_BYTE)->super);
+    const Class *object = CACHED(loader_find(loader_boot(), SYMBOL("java/lang/Object")));
     return GET(cls->display[0]) == object &&
            lies_in(cls->state.offset, sizeof(ClassState), SPACE_STATE, space_state_used());
 }
@@ -59,6 +59,8 @@ static void check_stack(const Thread *t) {
 }
 
 void heap_check_classes(void) {
+    /* Class has instances before its own Class object, so the rules begin with that. */
+    if (!class_state(loader_find(loader_boot(), SYMBOL("java/lang/Class")))->mirror) return;
     for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
         ClassSegmentIter defined = class_segment_iter(loader);
         for (const Class *cls; (cls = class_segment_next(&defined));) check_live(cls);
