@@ -26,6 +26,7 @@ static const AccessFamily families[] = {
 typedef struct {
     const AccessFamily *family;
     const char *shape; /* The coordinates, then the operands. */
+    const char *first_parameter;
     int coordinates;
     JavaType value_type, result_type; /* The latter is what the implementation returns. */
 } Access;
@@ -41,7 +42,7 @@ static bool classify(const Method *linker, Access *access) {
     const JavaType result = family->result == RESULT_VALUE     ? value
                             : family->result == RESULT_BOOLEAN ? TYPE_BOOLEAN
                                                                : TYPE_VOID;
-    *access = (Access){family, shape, coordinates, value, result};
+    *access = (Access){family, shape, GET(linker->descriptor)->text + 1, coordinates, value, result};
     return strchr(family->types, value) && (linker->return_type == result || linker->return_type == TYPE_VOID);
 }
 
@@ -59,22 +60,30 @@ static const char *plural_name(JavaType type) {
     }
 }
 
+static bool is_view(const Access *access) {
+    return access->coordinates == MAX_COORDINATES && strchr(access->family->view_types, access->value_type) &&
+           (type_equals(access->first_parameter, "[B") ||
+            type_equals(access->first_parameter, "Ljava/nio/ByteBuffer;"));
+}
+
 /* The class of handle that a site with these types most likely uses. */
-static void name_handle_class(const Access *access, const char *first_parameter, char *name, size_t size) {
+static void name_handle_class(const Access *access, char *name, size_t size) {
     const bool reads_only = access->family->operands == 0;
-    const char *outer = "", *inner = "Array";
-    if (access->coordinates == 0) {
-        inner = reads_only ? "FieldStaticReadOnly" : "FieldStaticReadWrite";
-    } else if (access->coordinates == 1) {
-        inner = reads_only ? "FieldInstanceReadOnly" : "FieldInstanceReadWrite";
-    } else if (strchr(access->family->view_types, access->value_type)) {
-        const bool is_array = type_equals(first_parameter, "[B");
-        if (is_array || type_equals(first_parameter, "Ljava/nio/ByteBuffer;")) {
-            outer = "ByteArrayAs";
-            inner = is_array ? "ArrayHandle" : "ByteBufferHandle";
-        }
-    }
-    snprintf(name, size, "java/lang/invoke/VarHandle%s%s$%s", outer, plural_name(access->value_type), inner);
+    const char *inner = "Array";
+    if (access->coordinates == 0) inner = reads_only ? "FieldStaticReadOnly" : "FieldStaticReadWrite";
+    if (access->coordinates == 1) inner = reads_only ? "FieldInstanceReadOnly" : "FieldInstanceReadWrite";
+    if (is_view(access)) inner = *access->first_parameter == '[' ? "ArrayHandle" : "ByteBufferHandle";
+    snprintf(name, size, "java/lang/invoke/VarHandle%s%s$%s", is_view(access) ? "ByteArrayAs" : "",
+             plural_name(access->value_type), inner);
+}
+
+/* Whether every handle of that class has just the site's type, so that one with exact behaviour accepts it too. The
+ * library's digests use such handles. */
+static bool is_exact(const Access *access, JavaType site_result) {
+    if (access->value_type == TYPE_REF || site_result != access->result_type) return false;
+    const char own_array[] = {'[', access->value_type, 0};
+    return access->coordinates == 0 || is_view(access) ||
+           (access->coordinates == MAX_COORDINATES && type_equals(access->first_parameter, own_array));
 }
 
 static char *append_erased(char *end, JavaType type) {
@@ -105,12 +114,19 @@ static void emit_result_check(Assembler *a, const char *type) {
     asm_land(a, fits);
 }
 
+/* Branches for a handle with exact behaviour. */
+static AsmBranch emit_exact_test(Assembler *a, const Class *var_handle_class) {
+    asm_load(a, TYPE_REF, 0);
+    asm_pool_op(a, OP_getfield, asm_field(a, asm_linked_class(a, var_handle_class), "exact", "Z"));
+    return asm_branch(a, OP_ifne);
+}
+
 Method *var_handle_shortcut(Class *var_handle_class, Method *linker) {
     const Symbol *name = GET(linker->name), *site_type = GET(linker->descriptor);
     Access access;
     if (site_type->length > MAX_DESCRIPTOR_LENGTH || !classify(linker, &access)) return linker;
     char handle_name[96];
-    name_handle_class(&access, site_type->text + 1, handle_name, sizeof handle_name);
+    name_handle_class(&access, handle_name, sizeof handle_name);
     char *descriptor = memory_format("(" VAR_HANDLE_TYPE "%s", site_type->text + 1);
 
     Assembler a = asm_start(GET(linker->owner), name->text, site_type->hash);
@@ -119,9 +135,8 @@ Method *var_handle_shortcut(Class *var_handle_class, Method *linker) {
     asm_load(&a, TYPE_REF, 0);
     asm_pool_op(&a, OP_instanceof, handle_class);
     const AsmBranch other_kind = asm_branch(&a, OP_ifeq);
-    asm_load(&a, TYPE_REF, 0);
-    asm_pool_op(&a, OP_getfield, asm_field(&a, asm_linked_class(&a, var_handle_class), "exact", "Z"));
-    const AsmBranch checks_exact_type = asm_branch(&a, OP_ifne);
+    const AsmBranch must_be_exact =
+        is_exact(&access, linker->return_type) ? other_kind : emit_exact_test(&a, var_handle_class);
     asm_load_parameters(&a, descriptor, 0);
     asm_invoke(&a, OP_invokestatic, add_implementation(&a, &access, handle_class, name->text));
     if (linker->return_type == TYPE_VOID) asm_discard(&a, access.result_type);
@@ -129,7 +144,7 @@ Method *var_handle_shortcut(Class *var_handle_class, Method *linker) {
     asm_return(&a, linker->return_type);
 
     asm_land(&a, other_kind);
-    asm_land(&a, checks_exact_type);
+    asm_land(&a, must_be_exact);
     asm_load_parameters(&a, descriptor, 0);
     asm_invoke(&a, OP_invokevirtual, asm_linked_method(&a, var_handle_class, linker));
     asm_return(&a, linker->return_type);

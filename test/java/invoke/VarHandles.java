@@ -91,6 +91,11 @@ public class VarHandles {
         longs.set(data, 1, 0x0102030405060708L);
         bytes.setRelease(data, 0, (byte) -1);
         show("views", () -> Arrays.toString(data) + (int) (char) chars.get(data, 1) + " " + (long) longs.get(data, 0));
+        VarHandle exactLongs = longs.withInvokeExactBehavior(), exactBytes = bytes.withInvokeExactBehavior();
+        show("exact", () -> (long) exactLongs.get(data, 0) + " " + (byte) exactBytes.get(data, 0));
+        show("inexact view", () -> (long) exactLongs.get((Object) data, 0));
+        show("inexact array", () -> (byte) exactBytes.get((Object) data, 0));
+        show("dropped result", () -> { exactBytes.getAndAdd(data, 0, (byte) 1); return data[0]; });
         show("untyped view", () -> (long) longs.get((Object) data, 0));
         show("past the view", () -> (long) longs.get(data, 9));
         show("misaligned", () -> (long) longs.getVolatile(data, 1));
