@@ -2,6 +2,7 @@
 #include "vm/classes/define.h"
 #include "frozen.h"
 #include "vm/classes/access.h"
+#include "vm/classes/boot_path.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/describe.h"
 #include "vm/classes/hierarchy.h"
@@ -42,6 +43,11 @@ static bool parse(Thread *t, Loader *loader, Bytes bytes, ParseOptions options, 
     if (!classfile_parse(bytes, &options, draft, &error)) return throw_error(t, &error);
     if (options.trusted) draft->flags |= CLASS_TRUSTED;
     return true;
+}
+
+static bool check_own_name(Thread *t, const Symbol *expected, const Class *draft) {
+    return !expected || expected == GET(draft->name) ||
+           throw_new(t, EXC_NO_CLASS_DEF, "%s (wrong name: %s)", expected->text, class_name(draft));
 }
 
 static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16_t index, SupertypeLoader *load) {
@@ -122,32 +128,47 @@ static Class *lay_out(Thread *t, Loader *loader, const Class *draft) {
 }
 
 /* A supertype may stay frozen until its subclass thaws. */
-static Class *load_from_image(Thread *t, Loader *loader, const Symbol *name) {
+static Class *load_for_boot(Thread *t, Loader *loader, const Symbol *name) {
     Class *cls = loader_find(loader, name);
-    if (!cls) cls = class_define_from_image(t, name);
+    if (!cls) cls = class_define_for_boot(t, name);
     return cls || t->exception ? cls : class_load(t, loader, name);
 }
 
-static const ClassSource *image_source(const char *module) {
+static const ClassSource *boot_source(SourceKind kind, const char *prefix, const char *place) {
     ClassSource *source = segment_allocate(&loader_boot()->segments, sizeof *source);
-    char *url = memory_format("jrt:/%s", module);
-    source->kind = SOURCE_IMAGE;
+    char *url = memory_format("%s%s", prefix, place);
+    source->kind = kind;
     SET(source->url, symbol_of(url));
     free(url);
     return source;
 }
 
-Class *class_define_from_image(Thread *t, const Symbol *name) {
-    Loader *loader = loader_boot();
+/* False with no exception if there is no such class. */
+static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
     const Symbol *module =
-        module_java_base_is_defined() ? module_name_of(loader, class_package_of(name)) : SYMBOL("java.base");
-    const Bytes bytes = module ? jimage_find(module->text, name->text, ".class") : (Bytes){0};
+        module_java_base_is_defined() ? module_name_of(loader_boot(), class_package_of(name)) : SYMBOL("java.base");
+    const BootPathClass outside = boot_path_find(module, name);
+    const Bytes bytes = outside.origin ? (Bytes){outside.bytes.items, outside.bytes.count}
+                        : module       ? jimage_find(module->text, name->text, ".class")
+                                       : (Bytes){0};
+    const ParseOptions options = {.trusted = !outside.origin, .vm_annotations = true};
+    const bool parsed = (outside.origin || bytes.data) && parse(t, loader_boot(), bytes, options, name, draft) &&
+                        check_own_name(t, name, draft);
+    if (parsed && outside.origin) SET(draft->source, boot_source(SOURCE_BOOT_PATH, "", outside.origin));
+    if (parsed && !outside.origin) SET(draft->source, boot_source(SOURCE_IMAGE, "jrt:/", module->text));
+    /* A patch of java.base runs before a verifier could. */
+    if (module) draft->flags |= CLASS_TRUSTED;
+    free(outside.bytes.items);
+    free(outside.origin);
+    return parsed;
+}
+
+Class *class_define_for_boot(Thread *t, const Symbol *name) {
+    Loader *loader = loader_boot();
     Class draft = {0};
-    if (!bytes.data ||
-        !parse(t, loader, bytes, (ParseOptions){.trusted = true, .vm_annotations = true}, name, &draft) ||
-        !link_supertypes(t, loader, &draft, load_from_image))
+    if (!parse_for_boot(t, name, &draft) || !link_supertypes(t, loader, &draft, load_for_boot) ||
+        (!(draft.flags & CLASS_TRUSTED) && !check_supertypes(t, loader, &draft)))
         return NULL;
-    SET(draft.source, image_source(module->text));
     Class *cls = lay_out(t, loader, &draft);
     if (!cls) return NULL;
     /* The segment comes first, as another thread may thaw the class as soon as it has a name. The loser of a race

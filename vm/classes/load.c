@@ -47,7 +47,7 @@ Class *class_array_of(Thread *t, Class *component) {
 
 Class *class_find_boot(Thread *t, const Symbol *name) {
     Class *cls = loader_find(loader_boot(), name);
-    return thawed(t, cls ? cls : class_define_from_image(t, name));
+    return thawed(t, cls ? cls : class_define_for_boot(t, name));
 }
 
 /* The built-in loaders all send a package of the boot layer to its module's loader, without running anything else. */
@@ -146,7 +146,7 @@ static bool load_primitive(Thread *t, size_t index, JavaType type, const char *n
 bool class_load_first(Thread *t) {
     const Symbol *name = SYMBOL("java/lang/Class");
     Class *class_class = loader_find(loader_boot(), name);
-    if (!class_class) class_class = class_define_from_image(t, name);
+    if (!class_class) class_class = class_define_for_boot(t, name);
     if (!class_class) fatal("the JDK's image has no java.lang.Class");
     if (!class_thaw_first(t, class_class) || !KNOWN_CLASS(t, "java/lang/Cloneable") ||
         !KNOWN_CLASS(t, "java/lang/String"))

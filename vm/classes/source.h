@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "vm/classfile/class.h"
 
-typedef enum { SOURCE_IMAGE, SOURCE_CLASS_PATH } SourceKind;
+typedef enum { SOURCE_IMAGE, SOURCE_CLASS_PATH, SOURCE_BOOT_PATH /* Never stored. */ } SourceKind;
 
 /* In a snapshot, the classes of one package and class path entry share one. */
 typedef struct ClassSource {

@@ -1,0 +1,25 @@
+#!/bin/bash
+# Checks -Xbootclasspath/a and --patch-module on the VM in $THAW. Prints a line for each failure.
+source "$(dirname "$0")/../runner/cli.sh"
+
+mkdir -p src/extra patch/java/util
+echo 'package extra; public class Extra {}' >src/extra/Extra.java
+echo 'package java.util; public class Added {}' >patch/java/util/Added.java
+cat >src/Where.java <<'END'
+public class Where {
+    public static void main(String[] names) throws Exception {
+        Class<?> found = Class.forName(names[0]);
+        System.out.print("<" + found.getClassLoader() + " " + found.getModule().getName() + ">");
+    }
+}
+END
+"$jdk/bin/javac" -d main src/Where.java
+"$jdk/bin/javac" -d extra src/extra/Extra.java
+"$jdk/bin/javac" --patch-module java.base=patch -d patched patch/java/util/Added.java
+"$jdk/bin/jar" -c -f extra.jar -C extra .
+
+check 0 out "<null null>" -Xbootclasspath/a:absent:extra -cp main Where extra.Extra
+check 0 out "<null null>" -Xbootclasspath/a:extra.jar -cp main:extra Where extra.Extra
+check 1 err ClassNotFoundException -Xbootclasspath/a:patched -cp main Where java.util.Added
+check 0 out "<null java.base>" --patch-module java.base=patched -cp main Where java.util.Added
+finish

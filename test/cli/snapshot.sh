@@ -1,0 +1,114 @@
+#!/bin/bash
+# Checks when a snapshot is used, refused and written, on the VM in $THAW. Prints a line for each failure.
+source "$(dirname "$0")/../runner/cli.sh"
+
+write_app() { # VERSION FOLDER: the versions differ in one character, so their files have the same size.
+    mkdir -p "src/$1/app" "src/$1/lib"
+    echo "package lib; public class Greeter { public static String greet() { return \"version $1\"; } }" >"src/$1/lib/Greeter.java"
+    cat >"src/$1/app/Main.java" <<'END'
+package app;
+
+public class Main {
+    record Point(int x, int y) {}
+    static final String SEEN = System.getProperty("secret", "none");
+
+    static class Late { static { System.out.print("<late>"); } }
+
+    public static void main(String[] args) throws Exception {
+        java.util.function.Supplier<String> greeting = () -> lib.Greeter.greet() + " " + new Point(1, args.length);
+        Package own = Main.class.getPackage();
+        System.out.print("<" + greeting.get() + "><" + SEEN + "><" + own.getImplementationVersion() + " " + own.isSealed() + ">");
+        System.out.print("<" + lib.Greeter.class.getProtectionDomain().getCodeSource().getLocation() + ">");
+        for (String arg : args) {
+            if (arg.equals("late")) new Late();
+            if (arg.equals("exit")) System.exit(7);
+            if (arg.equals("throw")) throw new IllegalStateException();
+        }
+    }
+}
+END
+    "$jdk/bin/javac" -d "$2" "src/$1/app/Main.java" "src/$1/lib/Greeter.java"
+}
+write_app 1 one
+write_app 2 two
+printf 'Main-Class: app.Main\nImplementation-Version: 4.5\nSealed: true\nClass-Path: lib.jar\n' >manifest
+"$jdk/bin/jar" -c -f app.jar -m manifest -C one app
+"$jdk/bin/jar" -c -0 -f lib.jar -C one lib
+"$jdk/bin/jar" -c -0 -f lib2.jar -C two lib
+app=(-cp app.jar app.Main)
+first="<version 1 Point\[x=1, y=0\]><none><4.5 true><file:$work/lib.jar>"
+
+# Restoring gives the same answers, from the snapshot, and keeps nothing of the training run.
+check 0 out "<hunter2>" -Xsnapshot:write=a.snap -Dsecret=hunter2 "${app[@]}"
+expect "a property's value is not stored" [ "$(grep -c -e hunter2 -e "$work" a.snap)" = 0 ]
+expect "the file is read-only" [ "$(stat -c %a a.snap)" = 444 ]
+for mode in -Xmixed -Xint -Xgcpolicy:marksweep -Xmx64m; do check 0 out "$first" -Xsnapshot:restore=a.snap $mode "${app[@]}"; done
+for class in java.lang.Object app.Main lib.Greeter 'app.Main$$Lambda*'; do
+    check 0 out "\[class,load\] $class source: snapshot" -Xsnapshot:restore=a.snap -verbose:class "${app[@]}"
+done
+check 0 err "application loader: * thawed, * still frozen, 0 missed" -Xsnapshot:restore=a.snap -verbose:snapshot "${app[@]}"
+check 0 out "java.lang.Object source: snapshot" -verbose:class "${app[@]}"
+check 0 out "java.lang.Object source: jrt:/java.base" -Xsnapshot:off -verbose:class "${app[@]}"
+check 0 out "<late>" -Xsnapshot:restore=a.snap "${app[@]}" late
+
+# A second training run adds its classes.
+check 0 out "<late>" -Xsnapshot:restore=a.snap -Xsnapshot:write=both.snap "${app[@]}" late
+check 0 out 'app.Main$Late source: snapshot' -Xsnapshot:restore=both.snap -verbose:class "${app[@]}" late
+check 0 out "$first" -Xsnapshot:restore=both.snap "${app[@]}"
+check 0 out "$first" -Xsnapshot:write=small.snap -Xsnapshot:compress "${app[@]}"
+check 0 out "$first" -Xsnapshot:restore=small.snap "${app[@]}"
+expect "compression shrinks the file" [ "$(stat -c %s small.snap)" -lt "$(stat -c %s a.snap)" ]
+
+# Every way of ending writes, and keeps its status.
+check 7 out "" -Xsnapshot:write=exit.snap "${app[@]}" exit
+check 1 err IllegalStateException -Xsnapshot:write=throw.snap "${app[@]}" throw
+for file in exit.snap throw.snap; do check 0 out "$first" -Xsnapshot:restore=$file "${app[@]}"; done
+
+# What does not change a class does not cost the snapshot.
+mkdir moved && cp app.jar lib.jar moved
+check 0 out "<file:$work/moved/lib.jar>" -Xsnapshot:restore=a.snap -cp moved/app.jar app.Main
+check 0 out "$first" -Xsnapshot:restore=a.snap -cp app.jar:lib2.jar app.Main
+
+# What does is seen, even with size and time kept.
+cp lib2.jar moved/lib.jar && touch -r lib.jar moved/lib.jar
+check 1 err "moved/lib.jar is not what it was" -Xsnapshot:restore=a.snap -cp moved/app.jar app.Main
+check 1 err "lib2.jar is not what it was" -Xsnapshot:restore=a.snap -cp lib2.jar:app.jar app.Main
+check 1 err "other module or jar options" -Xsnapshot:restore=a.snap --add-modules java.sql "${app[@]}"
+check 1 err "cannot be used with -Xbootclasspath/a" -Xsnapshot:restore=a.snap -Xbootclasspath/a:lib2.jar "${app[@]}"
+cp a.snap auto.snap
+check 0 out "<version 2" -Xsnapshot=auto.snap -cp moved/app.jar app.Main
+check 0 out "<version 2" -Xsnapshot:restore=auto.snap -cp moved/app.jar app.Main
+
+cp -r one loose && mkdir early
+check 0 out "<version 1" -Xsnapshot:write=loose.snap -cp early:loose app.Main
+check 0 out "<version 1" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
+cp -r two/lib early
+check 1 err "early/lib/Greeter.class now shadows" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
+rm -r early/lib && cp two/lib/Greeter.class loose/lib && touch -r one/lib/Greeter.class loose/lib/Greeter.class
+check 1 err "loose/lib/Greeter.class has changed" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
+
+# Damage is caught before use, and -Xsnapshot= then mends it.
+size=$(stat -c %s a.snap)
+for place in 9 20 70 100 4000 5000 $((size / 2)) $((size - 1)); do
+    install -m 644 a.snap bad.snap
+    printf "\\$(printf %o $(($(od -A n -t u1 -j $place -N 1 a.snap) ^ 1)))" | dd of=bad.snap bs=1 seek=$place conv=notrunc status=none
+    check 1 err "cannot use snapshot bad.snap: " -Xsnapshot:restore=bad.snap "${app[@]}"
+done
+for length in 0 4 100 4096 $((size - 1)); do
+    rm -f bad.snap && head -c $length a.snap >bad.snap
+    check 1 err "cannot use snapshot bad.snap: " -Xsnapshot:restore=bad.snap "${app[@]}"
+done
+check 0 out "$first" -Xsnapshot=bad.snap "${app[@]}"
+check 0 out "$first" -Xsnapshot:restore=bad.snap "${app[@]}"
+check 1 err "No such file" -Xsnapshot:restore=absent.snap "${app[@]}"
+install -m 666 a.snap open.snap
+check 0 err "anyone may write to it" -Xsnapshot=open.snap -verbose:snapshot "${app[@]}"
+
+# A failed write names its cause, and harms nothing.
+echo precious >notes.txt
+check 1 err "no snapshot is in its place" -Xsnapshot:write=notes.txt "${app[@]}"
+check 0 out "$first" -Xsnapshot=notes.txt "${app[@]}"
+expect "another file is kept" [ "$(<notes.txt)" = precious ]
+check 1 err "cannot write snapshot absent/a.snap: * No such file" -Xsnapshot:write=absent/a.snap "${app[@]}"
+expect "no temporary file is left" [ -z "$(compgen -G '*.snap.*')" ]
+finish

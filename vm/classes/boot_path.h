@@ -1,0 +1,12 @@
+/* The places other than the JDK's image where the boot loader looks: --patch-module and -Xbootclasspath/a. */
+#pragma once
+#include "base/memory.h"
+#include "vm/classfile/symbol.h"
+
+typedef struct {
+    ByteVec bytes;
+    char *origin; /* The jar or directory; NULL if there is no such class. The caller frees both. */
+} BootPathClass;
+
+/* Searches the patches of `module`, or the appended path when it is NULL. An unreadable entry is passed over. */
+BootPathClass boot_path_find(const Symbol *module, const Symbol *class_name);
