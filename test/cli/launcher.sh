@@ -99,4 +99,4 @@ check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*native_call'
 ulimit -v 3000000
 check 0 out '<unable to create native thread*><carried on>' "${show[@]}" threads 'carried on'
 
-((failures == 0))
+finish

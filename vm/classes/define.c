@@ -186,8 +186,7 @@ static bool is_reflection_loader(const Loader *loader) {
 static bool check_name(Thread *t, const ClassDefinition *definition, Class *draft) {
     const Loader *loader = definition->loader;
     if (definition->hidden && definition->name) SET(draft->name, definition->name);
-    if (definition->name && definition->name != GET(draft->name))
-        return throw_new(t, EXC_NO_CLASS_DEF, "%s (wrong name: %s)", definition->name->text, class_name(draft));
+    if (!check_own_name(t, definition->name, draft)) return false;
     if (!strncmp(class_name(draft), "java/", strlen("java/")) && loader != loader_boot() &&
         loader != loader_builtin(LOADER_PLATFORM))
         return throw_new(t, "java/lang/SecurityException", "Prohibited package name: %s",
