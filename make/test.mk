@@ -12,3 +12,4 @@ $(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(LIBRA
 test:
 	@tools/packages install build bench test bench/workloads/h2/packages
 	@JAVA_HOME='$(JAVA_HOME)' test/run $(ARGS)
+	@$(if $(ARGS),,$(MAKE) test-embedding)

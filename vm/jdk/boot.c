@@ -91,22 +91,30 @@ bool boot_java(Thread *t) {
 
 void boot_set_exit_hook(int (*hook)(Thread *t, int status)) { exit_hook = hook; }
 
-void boot_halt(Thread *t, int status) {
+int boot_finish(Thread *t, int status) {
     static bool is_halting;
     if (__atomic_exchange_n(&is_halting, true, __ATOMIC_ACQ_REL)) {
         thread_block(t);
         for (;;) pause();
     }
-    if (exit_hook) status = exit_hook(t, status);
+    return exit_hook ? exit_hook(t, status) : status;
+}
+
+void boot_halt(Thread *t, int status) {
+    status = boot_finish(t, status);
     /* Libraries' exit handlers may call into the VM, and other threads run on meanwhile, as on HotSpot. */
     thread_block(t);
     exit(status);
 }
 
-void boot_shut_down(Thread *t, int status) {
+void boot_end_java(Thread *t) {
     thread_await_last(t);
     t->exception = 0;
     call_direct(t, KNOWN_METHOD(t, "java/lang/Shutdown", "shutdown", "()V"), NULL, NULL);
     t->exception = 0;
+}
+
+void boot_shut_down(Thread *t, int status) {
+    boot_end_java(t);
     boot_halt(t, status);
 }

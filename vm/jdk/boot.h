@@ -14,3 +14,6 @@ void boot_set_exit_hook(int (*hook)(Thread *t, int status));
 _Noreturn void boot_halt(Thread *t, int status);
 /* After main: waits for the other threads, runs the shutdown hooks, and halts. */
 _Noreturn void boot_shut_down(Thread *t, int status);
+/* The same in two steps, for a process that carries on. The second runs the exit hook, and gives its status. */
+void boot_end_java(Thread *t);
+int boot_finish(Thread *t, int status);

@@ -1,6 +1,10 @@
-/* The JavaVM table: how C code gets a JNIEnv, and attaches its own threads. */
+/* The invocation API: how C code makes or finds the VM, gets a JNIEnv, and attaches its own threads. */
+#include "vm/jdk/boot.h"
 #include "vm/jni/functions.h"
-#include "vm/runtime/call.h"
+#include "vm/launcher/settings.h"
+
+/* Set once JNI_CreateJavaVM has failed or DestroyJavaVM has run. A process can have no second VM. */
+static bool is_over;
 
 bool jni_version_is_supported(jint version) {
     return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
@@ -24,6 +28,7 @@ static jint get_env(JNI_UNUSED JavaVM *vm, void **env, jint version) {
 
 static jint attach(void **env, const JavaVMAttachArgs *args, bool daemon) {
     Thread *t = thread_current();
+    if (is_over) return JNI_ERR;
     if (!t) {
         if (args && !jni_version_is_supported(args->version)) args = NULL;
         t = thread_attach(args ? args->name : NULL, args ? handle_ref(args->group) : 0, daemon);
@@ -52,9 +57,13 @@ static jint destroy_vm(JavaVM *vm) {
     void *env;
     JavaVMAttachArgs args = {.version = JNI_VERSION_1_2, .name = "DestroyJavaVM"};
     if (attach_thread(vm, &env, &args) != JNI_OK || jni_thread(env)->top_frame) return JNI_ERR;
-    JNI_ENTER(env);
-    thread_await_last(t);
-    return call_direct(t, KNOWN_METHOD(t, "java/lang/Shutdown", "shutdown", "()V"), NULL, NULL) ? JNI_OK : JNI_ERR;
+    Thread *t = jni_thread(env);
+    thread_unblock(t);
+    boot_end_java(t);
+    const int status = boot_finish(t, EXIT_SUCCESS);
+    is_over = true;
+    thread_detach(t);
+    return status == EXIT_SUCCESS ? JNI_OK : JNI_ERR;
 }
 
 static const struct JNIInvokeInterface_ invoke_table = {
@@ -65,3 +74,52 @@ static const struct JNIInvokeInterface_ invoke_table = {
     .AttachCurrentThreadAsDaemon = attach_daemon,
 };
 JavaVM jni_java_vm = &invoke_table;
+
+static bool takes_init_args(const JavaVMInitArgs *args) {
+    return args->version != JNI_VERSION_1_1 && jni_version_is_supported(args->version);
+}
+
+jint JNI_GetDefaultJavaVMInitArgs(void *args) { return takes_init_args(args) ? JNI_OK : JNI_EVERSION; }
+
+jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
+    const bool exists = space_base && !is_over;
+    if (count) *count = exists;
+    if (exists && capacity > 0) *vms = &jni_java_vm;
+    return JNI_OK;
+}
+
+static bool apply_options(Settings *settings, const JavaVMInitArgs *args, Error *error) {
+    if (!settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error)) return false;
+    settings->ignore_unrecognized |= args->ignoreUnrecognized;
+    for (jint i = 0; i < args->nOptions; i++)
+        if (!settings_apply(settings, memory_format("%s", args->options[i].optionString), error) &&
+            !(args->ignoreUnrecognized && after_prefix(error->message, "Unrecognized option")))
+            return false;
+    return settings_apply_variable(settings, "_JAVA_OPTIONS", error) && settings_finish(settings, error);
+}
+
+static jint create_vm(JavaVM **vm, void **env, const JavaVMInitArgs *args) {
+    static Settings settings;
+    Error error;
+    if (!apply_options(&settings, args, &error) || !space_reserve(vm_options.max_heap, &error) ||
+        !boot_open_jdk(&error) || !snapshot_start(&settings.snapshot, &error) || !boot_prepare(&error)) {
+        fprintf(stderr, "Error: %s\n", error.message);
+        return JNI_ERR;
+    }
+    Thread *t = thread_adopt(false);
+    if (!boot_java(t)) return JNI_ERR;
+    jni_frames_enter(t);
+    thread_block(t);
+    *vm = &jni_java_vm;
+    *env = jni_env(t);
+    return JNI_OK;
+}
+
+jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *args) {
+    static bool was_called;
+    if (!takes_init_args(args)) return JNI_EVERSION;
+    if (space_base || __atomic_exchange_n(&was_called, true, __ATOMIC_ACQ_REL)) return is_over ? JNI_ERR : JNI_EEXIST;
+    const jint status = create_vm(vm, env, args);
+    is_over = status != JNI_OK;
+    return status;
+}

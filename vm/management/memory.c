@@ -141,13 +141,13 @@ NATIVE(last_collection, INFO_BUILDER ".getLastGcInfo0") {
         if (!set_made_element(before, (int32_t)pool, pool_usage(t, pool, heap.last.used_before)) ||
             !set_made_element(after, (int32_t)pool, pool_usage(t, pool, heap.last.used_after)))
             return false;
-    Method *constructor = KNOWN_METHOD(
-        t, "com/sun/management/GcInfo", "<init>",
-        "(JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;L" INFO_BUILDER
-        ";)V");
-    return return_object(
-        result, call_new(t, constructor,
-                         ARGS({.j = (int64_t)heap.collections}, {.j = (int64_t)heap.last.start_nanos / NANOS_PER_MILLI},
-                              {.j = (int64_t)heap.last.end_nanos / NANOS_PER_MILLI}, {.ref = before}, {.ref = after},
-                              {.ref = attributes}, {.ref = builder})));
+    Method *constructor =
+        KNOWN_METHOD(t, "com/sun/management/GcInfo", "<init>",
+                     "(L" INFO_BUILDER ";JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;"
+                     "[Ljava/lang/Object;)V");
+    return return_object(result, call_new(t, constructor,
+                                          ARGS({.ref = builder}, {.j = (int64_t)heap.collections},
+                                               {.j = (int64_t)heap.last.start_nanos / NANOS_PER_MILLI},
+                                               {.j = (int64_t)heap.last.end_nanos / NANOS_PER_MILLI}, {.ref = before},
+                                               {.ref = after}, {.ref = attributes})));
 }

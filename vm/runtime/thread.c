@@ -316,10 +316,15 @@ static bool join_group(Thread *t, Ref group, const char *name) {
     return joined;
 }
 
-Thread *thread_attach(const char *name, Ref group, bool daemon) {
+Thread *thread_adopt(bool daemon) {
     Thread *const t = record_open(0, daemon);
     t->stack_floor = foreign_stack_floor();
     enter(t);
+    return t;
+}
+
+Thread *thread_attach(const char *name, Ref group, bool daemon) {
+    Thread *const t = thread_adopt(daemon);
     if (join_group(t, group ? group : *main_group, name)) return t;
     thread_detach(t);
     return NULL;

@@ -1,0 +1,28 @@
+# libjvm.so, for programs that embed the VM or run it as `java -XXaltjvm=build/lib`. Its objects are compiled apart, as
+# position-independent code would slow the executable's start. It uses its host's malloc.
+
+LIBJVM := $(OUT)/lib/libjvm.so
+LIBJVM_OBJECTS := $(LIBRARY_OBJECTS:$(OUT)/obj/%=$(OUT)/obj/pic/%)
+EMBEDDING_TEST := $(OUT)/embedding
+
+.PHONY: libjvm test-embedding
+libjvm: $(LIBJVM)
+
+$(LIBJVM): $(LIBJVM_OBJECTS) vm/jni/exports.map
+	@mkdir -p $(@D)
+	$(Q)$(CC) -shared $(filter-out -pie -no-pie,$(LDFLAGS)) -Wl,-soname,libjvm.so,-z,defs,-z,nodelete \
+		-Wl,--version-script=vm/jni/exports.map -o $@ $(LIBJVM_OBJECTS) -lffi -lxxhash -llz4 -ldeflate -lunwind -lm
+
+$(OUT)/obj/pic/%.o: % $(OUT)/flags
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CPPFLAGS) $(filter-out -fno-pie -fPIE,$(CFLAGS)) -fPIC -MMD -MP -c -o $@ $<
+
+$(EMBEDDING_TEST)/host: test/embedding/host.c
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CPPFLAGS) $(COMMON_CFLAGS) -o $@ $<
+
+# One host runs on HotSpot's library and on Thaw's, and must print the same.
+test-embedding: $(EMBEDDING_TEST)/host $(LIBJVM)
+	$(Q)$< $(JAVA_HOME)/lib/server/libjvm.so > $(EMBEDDING_TEST)/expected
+	$(Q)JAVA_HOME='$(JAVA_HOME)' timeout 60 $< $(LIBJVM) > $(EMBEDDING_TEST)/actual
+	$(Q)diff $(EMBEDDING_TEST)/expected $(EMBEDDING_TEST)/actual && echo 'embedding: ok'

@@ -1,0 +1,58 @@
+/* Embeds the VM in the library that it is given, and prints what each step of the invocation API answers. */
+#include <dlfcn.h>
+#include <jni.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#define LOOK_UP(library, function) ((__typeof__(function) *)dlsym(library, #function))
+
+static void print_property(JNIEnv *env, const char *key) {
+    jclass system = (*env)->FindClass(env, "java/lang/System");
+    jmethodID get = (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+    jstring value = (*env)->CallStaticObjectMethod(env, system, get, (*env)->NewStringUTF(env, key));
+    const char *text = (*env)->GetStringUTFChars(env, value, NULL);
+    printf("%s=%s\n", key, text);
+    (*env)->ReleaseStringUTFChars(env, value, text);
+}
+
+static void *work_attached(void *argument) {
+    JavaVM *vm = argument;
+    JNIEnv *env;
+    printf("attach %d\n", (*vm)->AttachCurrentThread(vm, (void **)&env, NULL));
+    print_property(env, "java.class.path");
+    printf("platform class found %d\n", (*env)->FindClass(env, "java/sql/Date") != NULL);
+    printf("detach %d\n", (*vm)->DetachCurrentThread(vm));
+    return NULL;
+}
+
+static void print_count(void *library) {
+    JavaVM *vm;
+    jsize count;
+    LOOK_UP(library, JNI_GetCreatedJavaVMs)(&vm, 1, &count);
+    printf("VMs %d\n", count);
+}
+
+int main(int argc, char **argv) {
+    void *library = argc == 2 ? dlopen(argv[1], RTLD_NOW) : NULL;
+    if (!library) {
+        fprintf(stderr, "%s\n", argc == 2 ? dlerror() : "usage: host LIBJVM");
+        return 1;
+    }
+    JavaVMOption options[] = {
+        {"-Dgreeting=hello", NULL}, {"-Djava.class.path=nowhere", NULL}, {"-Xmx32m", NULL}, {"-Xunheard", NULL}};
+    JavaVMInitArgs args = {JNI_VERSION_1_8, sizeof options / sizeof *options, options, JNI_TRUE};
+    JavaVM *vm, *second_vm;
+    JNIEnv *env, *second_env;
+    print_count(library);
+    printf("defaults %d\n", LOOK_UP(library, JNI_GetDefaultJavaVMInitArgs)(&args));
+    if (LOOK_UP(library, JNI_CreateJavaVM)(&vm, (void **)&env, &args) != JNI_OK) return 1;
+    print_count(library);
+    print_property(env, "greeting");
+    pthread_t thread;
+    pthread_create(&thread, NULL, work_attached, vm);
+    pthread_join(thread, NULL);
+    printf("second VM %d\n", LOOK_UP(library, JNI_CreateJavaVM)(&second_vm, (void **)&second_env, &args));
+    printf("destroy %d\n", (*vm)->DestroyJavaVM(vm));
+    print_count(library);
+    return 0;
+}
