@@ -71,6 +71,7 @@ GcUsage gc_usage(void) {
 }
 
 void gc_reset_peak(void) { gc.peak_used = 0; }
+void gc_set_verbose(bool verbose) { gc.options.verbose = verbose; }
 
 static void retire_buffer(GcBuffer *buffer) {
     gc.sizes.buffer_count += buffer->limit || buffer->medium_limit;

@@ -119,3 +119,4 @@ typedef struct {
 /* During a collection, `used` is what the one before it left. */
 GcUsage gc_usage(void);
 void gc_reset_peak(void);
+void gc_set_verbose(bool verbose);

@@ -1,4 +1,5 @@
-/* What the VM was asked for. The launcher fills this in before boot; nothing changes it afterwards. */
+/* What the VM was asked for. The launcher fills this in before boot; afterwards only the management beans
+ * change it, and only what is verbose. */
 #pragma once
 #include "base/memory.h"
 

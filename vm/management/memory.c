@@ -127,6 +127,11 @@ NATIVE(is_verbose_gc, "sun/management/VMManagementImpl.getVerboseGC") {
     return true;
 }
 
+NATIVE(set_verbose_gc, MEMORY ".setVerboseGC") {
+    gc_set_verbose(vm_options.verbose_gc = args[1].i);
+    return true;
+}
+
 /* Monitoring libraries add a listener as they start, and must not fail for it. It is never called. */
 NATIVE_ALIAS(native_nothing, "com/sun/management/internal/GarbageCollectorExtImpl.setNotificationEnabled");
 /* A collection has no attributes beyond the standard ones. */

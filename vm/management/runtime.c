@@ -18,6 +18,11 @@ NATIVE(declare_support, VM_BEAN ".initOptionalSupportFields") {
     return true;
 }
 
+NATIVE(process_id, VM_BEAN ".getProcessId") {
+    result->i = getpid();
+    return true;
+}
+
 NATIVE(uptime, VM_BEAN ".getUptime0") {
     result->j = (int64_t)heap_usage().nanos_since_start / NANOS_PER_MILLI;
     return true;

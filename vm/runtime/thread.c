@@ -261,7 +261,6 @@ static bool create_object(Thread *t, Ref group, const char *name) {
     Class *const cls = KNOWN_CLASS(t, "java/lang/Thread");
     if (!cls || !class_initialize(t, cls) || !(t->object = object_new(t, cls))) return false;
     THREAD_FIELD(int32_t, t->object, "priority") = NORMAL_PRIORITY;
-    THREAD_FIELD(uint8_t, t->object, "daemon") = !t->keeps_vm_alive;
     const Ref text = name ? string_new(t, name) : 0;
     if (!t->exception) {
         Method *const constructor =
@@ -269,6 +268,7 @@ static bool create_object(Thread *t, Ref group, const char *name) {
                  : KNOWN_METHOD(t, "java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
         call_direct(t, constructor, ARGS({.ref = t->object}, {.ref = group}, {.ref = text}), NULL);
     }
+    THREAD_FIELD(uint8_t, t->object, "daemon") = !t->keeps_vm_alive;
     if (t->exception)
         t->object = 0;
     else
