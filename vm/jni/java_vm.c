@@ -101,8 +101,7 @@ static bool apply_options(Settings *settings, const JavaVMInitArgs *args, Error 
 static jint create_vm(JavaVM **vm, void **env, const JavaVMInitArgs *args) {
     static Settings settings;
     Error error;
-    if (!apply_options(&settings, args, &error) || !space_reserve(vm_options.max_heap, &error) ||
-        !boot_open_jdk(&error) || !snapshot_start(&settings.snapshot, &error) || !boot_prepare(&error)) {
+    if (!apply_options(&settings, args, &error) || !settings_prepare_vm(&settings, &error)) {
         fprintf(stderr, "Error: %s\n", error.message);
         return JNI_ERR;
     }

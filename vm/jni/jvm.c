@@ -1,6 +1,7 @@
 /* The JVM_* and jio_* functions that the JDK's libraries call on their own account. Their callers are JNI code, so the
  * thread is blocked. The JDK ships no header for them. */
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/load.h"
 #include "vm/jni/env.h"
 #include "vm/options.h"
 #include "vm/runtime/futex.h"
@@ -22,6 +23,13 @@ EXPORT(void *, JVM_LoadLibrary, const char *path, jboolean throw_on_failure) {
 EXPORT(void, JVM_UnloadLibrary, void *library) { dlclose(library); }
 
 EXPORT(void *, JVM_FindLibraryEntry, void *library, const char *name) { return dlsym(library, name); }
+
+/* The JDK's own launcher finds LauncherHelper with this. */
+EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name) {
+    JNI_ENTER(env);
+    const Class *cls = strlen(name) <= SYMBOL_MAX_LENGTH ? class_find_boot(t, symbol_of(name)) : NULL;
+    return cls ? JNI_LOCAL(class_mirror(cls)) : NULL;
+}
 
 EXPORT(jboolean, JVM_IsSupportedJNIVersion, jint version) { return jni_version_is_supported(version); }
 

@@ -14,7 +14,7 @@
     X(ConstantPoolGetNameAndTypeRefInfoAt) X(ConstantPoolGetSize) X(ConstantPoolGetStringAt) X(ConstantPoolGetTagAt) \
     X(ConstantPoolGetUTF8At) X(CurrentThread) X(DefineArchivedModules) X(DefineClassWithSource) X(DefineModule) \
     X(DesiredAssertionStatus) X(DumpClassListToFile) X(DumpDynamicArchive) X(DumpThreads) X(FillInStackTrace) \
-    X(FindClassFromBootLoader) X(FindClassFromCaller) X(FindClassFromClass) X(FindLoadedClass) X(FindPrimitiveClass) \
+    X(FindClassFromCaller) X(FindClassFromClass) X(FindLoadedClass) X(FindPrimitiveClass) \
     X(FindSignal) X(FreeMemory) X(GC) X(GetAllThreads) X(GetAndClearReferencePendingList) X(GetArrayElement) \
     X(GetArrayLength) X(GetCPClassNameUTF) X(GetCPFieldClassNameUTF) X(GetCPFieldModifiers) \
     X(GetCPFieldSignatureUTF) X(GetCPMethodClassNameUTF) X(GetCPMethodModifiers) X(GetCPMethodNameUTF) \

@@ -84,6 +84,11 @@ static bool perform(Thread *t, const Command *command) {
     }
 }
 
+bool settings_prepare_vm(const Settings *settings, Error *error) {
+    return space_reserve(vm_options.max_heap, error) && boot_open_jdk(error) &&
+           snapshot_start(&settings->snapshot, error) && boot_prepare(error);
+}
+
 void command_run(Thread *t, void *command) {
     if (!boot_java(t)) _exit(EXIT_FAILURE);
     boot_shut_down(t, perform(t, command) ? EXIT_SUCCESS : EXIT_FAILURE);

@@ -23,6 +23,8 @@ bool settings_apply(Settings *settings, const char *option, Error *error);
 bool settings_apply_variable(Settings *settings, const char *name, Error *error);
 /* Completes vm_options: finds the JDK, sizes the heap and supplies the VM's properties. */
 bool settings_finish(Settings *settings, Error *error);
+/* Does all that comes between finished settings and boot_java. Keeps `settings`. */
+bool settings_prepare_vm(const Settings *settings, Error *error);
 
 /* `text` without `prefix`, or NULL if it does not start with it. */
 static inline const char *after_prefix(const char *text, const char *prefix) {
