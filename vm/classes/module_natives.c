@@ -1,8 +1,10 @@
 /* The natives through which java.lang.Module and BootLoader tell the VM of modules, and ask it of boot packages. */
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/module_graph.h"
+#include "vm/classes/source.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/string.h"
+#include "vm/options.h"
 #include "vm/runtime/native.h"
 
 /* NULL for an unnamed module. */
@@ -151,20 +153,14 @@ NATIVE(set_boot_unnamed_module, "jdk/internal/loader/BootLoader.setBootLoaderUnn
     return true;
 }
 
-/* The package of the next live class that has one; NULL at the end. */
-static const Symbol *next_package(ClassSegmentIter *classes) {
-    for (const Class *cls; (cls = class_segment_next(classes));)
-        if (GET(cls->package)->length) return GET(cls->package);
-    return NULL;
-}
-
 NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNames") {
     VEC(const Symbol *) names = {0};
     ClassSegmentIter classes = class_segment_iter(loader_boot());
-    for (const Symbol *package; (package = next_package(&classes));) {
+    for (const Class *cls; (cls = class_segment_next(&classes));) {
+        const Symbol *package = GET(cls->package);
         size_t i = 0;
         while (i < names.count && names.items[i] != package) i++;
-        if (i == names.count) VEC_PUSH(&names, package);
+        if (i == names.count && package->length) VEC_PUSH(&names, package);
     }
     result->ref = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/String;"), (int32_t)names.count);
     for (size_t i = 0; i < names.count && !t->exception; i++)
@@ -173,12 +169,16 @@ NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNam
     return !t->exception;
 }
 
+/* The location of the package's module; or, on the appended boot class path, the jar or directory of one class. */
 NATIVE(system_package_location, "jdk/internal/loader/BootLoader.getSystemPackageLocation") {
-    const Symbol *name = string_to_symbol(args[0].ref), *live;
+    const Symbol *name = string_to_symbol(args[0].ref);
     const Package *package = name ? package_find(loader_boot(), name) : NULL;
-    if (!package) return true;
+    if (!package && !options_property("jdk.boot.class.path.append")) return true;
     ClassSegmentIter classes = class_segment_iter(loader_boot());
-    while ((live = next_package(&classes)) && live != name) continue;
-    if (live) result->ref = GET(package->module)->location;
-    return true;
+    for (const Class *cls; (cls = class_segment_next(&classes));) {
+        if (GET(cls->package) != name || !(package || GET(cls->source))) continue;
+        result->ref = package ? GET(package->module)->location : string_new(t, GET(GET(cls->source)->url)->text);
+        break;
+    }
+    return !t->exception;
 }
