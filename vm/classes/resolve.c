@@ -75,12 +75,12 @@ Field *resolve_field(Thread *t, Class *from, uint16_t index) {
 }
 
 /* JVMS 2.9.3 */
-static const Method *find_polymorphic(const Class *named, const Symbol *name) {
+static Method *find_polymorphic(const Class *named, const Symbol *name) {
     if (GET(named->name) != SYMBOL("java/lang/invoke/MethodHandle") &&
         GET(named->name) != SYMBOL("java/lang/invoke/VarHandle"))
         return NULL;
-    const Method *method = class_declared_method(named, name, NULL);
-    return method && invoke_polymorphic_kind(method) != method->kind ? method : NULL;
+    Method *method = class_declared_method(named, name, NULL);
+    return method && invoke_is_polymorphic(method) ? method : NULL;
 }
 
 REFUSAL refuse_method_holder(Thread *t, const Class *named) {
@@ -100,6 +100,18 @@ REFUSAL refuse_method_access(Thread *t, const Class *from, const Method *method)
                   METHOD_JAVA_NAME(method), CLASS_PLACES(from, GET(method->owner)));
 }
 
+Method *resolve_named_method(Thread *t, Class *from, const Class *named, const Symbol *name, const Symbol *descriptor) {
+    Method *polymorphic = find_polymorphic(named, name);
+    Method *found = polymorphic ? polymorphic : class_find_method(named, name, descriptor);
+    if (!found || (name == SYMBOL("<init>") && GET(found->owner) != named))
+        return refuse_missing_method(t, named, name, descriptor);
+    if (!from) return found;
+    const bool is_array_clone = class_is_array(named) && name == SYMBOL("clone");
+    if (!is_array_clone && !access_allows_member(t, from, named, GET(found->owner), found->access))
+        return refuse_method_access(t, from, found);
+    return polymorphic || constraints_impose(t, from, GET(found->owner), name, descriptor) ? found : NULL;
+}
+
 Method *resolve_method(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Method *method = GET(entry->method);
@@ -109,16 +121,11 @@ Method *resolve_method(Thread *t, Class *from, uint16_t index) {
     if (class_is_interface(named) != (pool_tag(from, index) == POOL_INTERFACE_METHOD) && !(from->flags & CLASS_VM_MADE))
         return refuse_method_holder(t, named);
 
-    const Symbol *name = pool_member_name(from, index), *descriptor = pool_member_descriptor(from, index);
-    const Method *polymorphic = find_polymorphic(named, name);
-    const Method *found = polymorphic ? polymorphic : class_find_method(named, name, descriptor);
-    if (!found || (name == SYMBOL("<init>") && GET(found->owner) != named))
-        return refuse_missing_method(t, named, name, descriptor);
-    const bool is_array_clone = class_is_array(named) && name == SYMBOL("clone");
-    if (!is_array_clone && !access_allows_member(t, from, named, GET(found->owner), found->access))
-        return refuse_method_access(t, from, found);
-    if (!polymorphic && !constraints_impose(t, from, GET(found->owner), name, descriptor)) return NULL;
-    method = keep(&entry->method.offset, polymorphic ? invoke_link_polymorphic(from, polymorphic, descriptor) : found);
+    const Symbol *descriptor = pool_member_descriptor(from, index);
+    method = resolve_named_method(t, from, named, pool_member_name(from, index), descriptor);
+    if (!method) return NULL;
+    if (invoke_is_polymorphic(method)) method = invoke_link_polymorphic(from, method, descriptor);
+    method = keep(&entry->method.offset, method);
     return usable(t, GET(method->owner)) ? method : NULL;
 }
 

@@ -10,6 +10,9 @@
 Class *resolve_class(Thread *t, Class *from, uint16_t index);
 Field *resolve_field(Thread *t, Class *from, uint16_t index);
 Method *resolve_method(Thread *t, Class *from, uint16_t index);
+/* Its search and checks, for a name that is in no pool. A NULL `from` may use any method. A signature-polymorphic
+ * method is given as declared. */
+Method *resolve_named_method(Thread *t, Class *from, const Class *named, const Symbol *name, const Symbol *descriptor);
 /* For the field instruction at `pc`, with the instruction's own checks: static or not, and stores to finals. */
 Field *resolve_field_insn(Thread *t, const Method *in, const uint8_t *pc);
 /* For any of the five invoke instructions at `pc`, with its own checks. For invokespecial it gives the method to run,

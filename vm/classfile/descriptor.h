@@ -15,5 +15,11 @@ static inline const char *descriptor_return_type(const Symbol *descriptor) {
     return type + 1;
 }
 
+static inline int descriptor_parameter_count(const Symbol *descriptor) {
+    int count = 0;
+    for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) count++;
+    return count;
+}
+
 /* Sets shape, arg_count, arg_slots and return_type from descriptor and access. False if there are over 255 slots. */
 bool descriptor_shape_method(Method *method);

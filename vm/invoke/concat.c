@@ -91,12 +91,6 @@ void concat_finish(Assembler *a, ConcatParts *parts) {
     free(parts->items);
 }
 
-static int count_parameters(const Symbol *descriptor) {
-    int count = 0;
-    for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) count++;
-    return count;
-}
-
 /* The constants are the static arguments after the recipe. */
 static bool recipe_fits(const Site *site, const char *recipe, int constant_count) {
     int arguments = 0, constants = 0;
@@ -104,7 +98,7 @@ static bool recipe_fits(const Site *site, const char *recipe, int constant_count
         arguments += *at == RECIPE_ARGUMENT;
         if (*at == RECIPE_CONSTANT && !site_argument(site, ++constants, POOL_STRING)) return false;
     }
-    return arguments == count_parameters(site->descriptor) && constants == constant_count &&
+    return arguments == descriptor_parameter_count(site->descriptor) && constants == constant_count &&
            constants <= MAX_CONCAT_CONSTANTS && parameter_slots(site->descriptor->text) <= MAX_CONCAT_SLOTS &&
            type_equals(descriptor_return_type(site->descriptor), STRING_TYPE);
 }
@@ -137,7 +131,7 @@ static Method *spin(const Site *site, const char *recipe, int constant_count) {
 
 Method *concat_spin(const Site *site) {
     char recipe[MAX_CONCAT_SLOTS + 1] = {0};
-    const int count = count_parameters(site->descriptor);
+    const int count = descriptor_parameter_count(site->descriptor);
     if (count > MAX_CONCAT_SLOTS) return NULL;
     memset(recipe, RECIPE_ARGUMENT, count);
     return spin(site, recipe, site->bootstrap.argument_count);

@@ -1,6 +1,6 @@
 /* MethodType, MethodHandle and Dynamic constants. An object goes in the constant's slot, so that whoever finds the slot
  * filled may use it as it is. A null, a primitive or a failure leaves the slot empty and is kept in a table here. */
-#include "vm/classfile/descriptor.h"
+#include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/upcall.h"
 #include "vm/objects/box.h"
@@ -50,8 +50,7 @@ static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
     const Ref constant = compute(t, from, index);
     if (t->exception && !exception_is(t, EXC_LINKAGE)) return false;
     const Ref error = t->exception ? exception_take(t) : 0;
-    const bool is_primitive = pool_tag(from, index) == POOL_DYNAMIC &&
-                              type_of_letter(pool_member_descriptor(from, index)->text[0]) != TYPE_REF;
+    const bool is_primitive = resolve_constant_type(from, index) != TYPE_REF;
     pthread_mutex_lock(&publish_lock);
     if (!is_settled(slot)) {
         if (constant && !is_primitive)

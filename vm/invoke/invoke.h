@@ -16,6 +16,9 @@ bool invoke_prepare_class(Thread *t, Class *cls);
 
 /* The kind of linker that calls of `declared` need; its own kind if it is not signature-polymorphic (JVMS 2.9.3). */
 MethodKind invoke_polymorphic_kind(const Method *declared);
+static inline bool invoke_is_polymorphic(const Method *declared) {
+    return invoke_polymorphic_kind(declared) != declared->kind;
+}
 
 /* The linker, owned by `from`, for a call of the signature-polymorphic `declared` with `descriptor`. A VarHandle access
  * may get a static method of a VM-made class instead, whose first argument is the handle. */

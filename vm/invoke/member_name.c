@@ -1,8 +1,8 @@
 /* The natives of MethodHandleNatives, most of which resolve and describe MemberNames. */
 #include "vm/invoke/member_name.h"
-#include "vm/classes/access.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
+#include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/site.h"
 #include "vm/jdk/reflect.h"
@@ -23,6 +23,8 @@ enum { /* MemberName.flags has the member's modifiers below these. */
        KIND_SHIFT = 24,
        KIND_MASK = 0xf,
 };
+
+enum { LOOKUP_UNCONDITIONAL = 0x20 };
 
 static HandleKind member_kind(Ref member) { return MEMBER(int32_t, member, "flags") >> KIND_SHIFT & KIND_MASK; }
 static bool member_is_field(Ref member) { return MEMBER(int32_t, member, "flags") & IS_FIELD; }
@@ -70,8 +72,6 @@ bool member_name_fill(Thread *t, Ref member, Method *method) {
     return fill_with_method(t, member, method, GET(method->owner), false);
 }
 
-static bool is_polymorphic(const Method *method) { return invoke_polymorphic_kind(method) != method->kind; }
-
 /* A signature-polymorphic method leaves the MemberName empty, which the library expects. */
 NATIVE(member_init, NATIVES "init") {
     const Ref member = args[0].ref, reflected = args[1].ref;
@@ -80,7 +80,7 @@ NATIVE(member_init, NATIVES "init") {
         return true;
     }
     Method *method = reflect_to_method(reflected);
-    return is_polymorphic(method) || member_name_fill(t, member, method);
+    return invoke_is_polymorphic(method) || member_name_fill(t, member, method);
 }
 
 static void append_text(ByteVec *out, const char *text) {
@@ -122,15 +122,15 @@ typedef struct {
 } Request;
 
 /* invokeBasic and the linkTo methods exist with any type. The library stands in for the other polymorphic ones. */
-static Method *find_method(const Request *request) {
-    const Method *any = class_declared_method(request->named, request->name, NULL);
-    if (any && is_polymorphic(any))
-        return invoke_polymorphic_kind(any) == METHOD_POLYMORPHIC
-                   ? NULL
-                   : invoke_link_polymorphic(request->named, any, request->descriptor);
-    if (request->name == SYMBOL("<init>"))
-        return class_declared_method(request->named, request->name, request->descriptor);
-    return request->name->text[0] == '<' ? NULL : class_find_method(request->named, request->name, request->descriptor);
+static Method *find_method(Thread *t, const Request *request) {
+    if (request->name && request->descriptor && request->name != SYMBOL("<clinit>")) {
+        Method *method = resolve_named_method(t, request->caller, request->named, request->name, request->descriptor);
+        if (!method || !invoke_is_polymorphic(method)) return method;
+        if (invoke_polymorphic_kind(method) != METHOD_POLYMORPHIC)
+            return invoke_link_polymorphic(request->named, method, request->descriptor);
+    }
+    throw_new(t, EXC_NO_SUCH_METHOD, "method resolution failed");
+    return NULL;
 }
 
 static bool check_named_class(Thread *t, const Request *request) {
@@ -144,33 +144,17 @@ static bool check_named_class(Thread *t, const Request *request) {
     return true;
 }
 
-static bool check_method_access(Thread *t, const Request *request, const Method *method) {
-    if (!request->caller || method_is_linker(method)) return true;
-    if (class_is_array(request->named) && request->name == SYMBOL("clone")) return true; /* JLS 10.7 */
-    if (access_allows_member(t, request->caller, request->named, GET(method->owner), method->access)) return true;
-    if (t->exception) return false;
-    const char *level = method->access & ACC_PRIVATE ? "private " : method->access & ACC_PROTECTED ? "protected " : "";
-    return throw_new(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %smethod '%s'", CLASS_JAVA_NAME(request->caller),
-                     level, METHOD_JAVA_NAME(method));
-}
-
 static bool check_method_kind(Thread *t, HandleKind kind, const Method *method) {
     if ((kind == REF_INVOKE_STATIC) != method_has_receiver(method)) return true;
     return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "%s method '%s'",
                      kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static", METHOD_JAVA_NAME(method));
 }
 
-/* A speculative request fails without making an exception. */
+/* The library often speculates on its own methods, so such a request is only a question and makes no exception. */
 static bool resolve_method_request(Thread *t, Ref member, const Request *request) {
-    Thread *thrower = request->is_speculative ? NULL : t;
-    if (!check_named_class(thrower, request)) return false;
-    if (!request->name || !request->descriptor)
-        return throw_new(thrower, EXC_NO_SUCH_METHOD, "method resolution failed");
-    Method *method = find_method(request);
-    if (!method)
-        return throw_new(thrower, EXC_NO_SUCH_METHOD, "'%s'",
-                         MEMBER_JAVA_NAME(request->named, request->name, request->descriptor));
-    return check_method_access(t, request, method) && check_method_kind(thrower, request->kind, method) &&
+    Thread *asker = request->is_speculative && !request->caller ? NULL : t;
+    Method *method = check_named_class(asker, request) ? find_method(asker, request) : NULL;
+    return method && check_method_kind(asker, request->kind, method) &&
            fill_with_method(t, member, method, request->named, request->kind == REF_INVOKE_SPECIAL);
 }
 
@@ -192,9 +176,16 @@ NATIVE(member_resolve, NATIVES "resolve") {
     result->ref = member;
     if (MEMBER(Ref, member, "method")) return true;
     if (!named || !name || !type) return throw_new(t, EXC_ILLEGAL_ARGUMENT, "nothing to resolve");
-    const Request request = {mirror_class(named),    args[1].ref ? mirror_class(args[1].ref) : NULL,
-                             string_to_symbol(name), descriptor_of(type),
-                             member_kind(member),    args[3].i};
+    /* The public lookup stands for no class, so it must add no loader constraints. */
+    const bool is_public_lookup = args[2].i == LOOKUP_UNCONDITIONAL;
+    const Request request = {
+        .named = mirror_class(named),
+        .caller = args[1].ref && !is_public_lookup ? mirror_class(args[1].ref) : NULL,
+        .name = string_to_symbol(name),
+        .descriptor = descriptor_of(type),
+        .kind = member_kind(member),
+        .is_speculative = args[3].i,
+    };
     if (!class_link(t, request.named)) return false;
     if ((member_is_field(member) ? resolve_field_request : resolve_method_request)(t, member, &request)) return true;
     if (!request.is_speculative || (t->exception && !exception_is(t, EXC_LINKAGE))) return false;

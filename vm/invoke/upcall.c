@@ -31,8 +31,7 @@ static Ref mirror_of_type(Thread *t, const Class *from, const char *type) {
 }
 
 Ref upcall_method_type(Thread *t, const Class *from, const Symbol *descriptor) {
-    int32_t count = 0;
-    for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) count++;
+    const int32_t count = descriptor_parameter_count(descriptor);
     const Ref parameters = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Class;"), count);
     if (!parameters) return 0;
     const char *type = descriptor->text + 1;
@@ -87,9 +86,7 @@ static bool static_arguments(Thread *t, Class *from, BootstrapMethod bootstrap, 
     if (!arguments->ref) return false;
     for (int i = 0; i < bootstrap.argument_count; i++) {
         const uint16_t index = read_be16(bootstrap.arguments + 2 * (size_t)i);
-        const JavaType type = pool_tag(from, index) == POOL_DYNAMIC
-                                  ? type_of_letter(pool_member_descriptor(from, index)->text[0])
-                                  : resolve_constant_type(from, index);
+        const JavaType type = resolve_constant_type(from, index);
         Value value;
         Ref box;
         if (!resolve_constant(t, from, index, &value) || !box_value(t, type, value, &box)) return false;
