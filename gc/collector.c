@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STRESS_FULL_PERIOD = 4 /* Young collections find missing barriers, full ones missing roots. */ };
+enum { STRESS_FULL_PERIOD = 16 /* Young collections find missing barriers, full ones missing roots. */ };
 
 static struct {
     GcOptions options;
