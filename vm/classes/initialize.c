@@ -75,7 +75,11 @@ static bool initialize_interfaces(Thread *t, const Class *cls) {
 
 static bool initialize_supertypes(Thread *t, const Class *cls) {
     if (class_is_interface(cls) || !cls->super.offset) return true;
-    return thread_poll(t) && class_initialize(t, GET(cls->super)) && initialize_interfaces(t, cls);
+    /* A failure here is for good. A short chain fits in the stack's reserve, so an exception class that is first needed
+     * during a stack overflow stays usable. */
+    enum { SHORT_CHAIN = 64 };
+    if (cls->depth > SHORT_CHAIN && !thread_poll(t)) return false;
+    return class_initialize(t, GET(cls->super)) && initialize_interfaces(t, cls);
 }
 
 /* The cause for later NoClassDefFoundErrors. It describes the failure without keeping its objects alive. */
