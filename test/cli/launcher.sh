@@ -57,7 +57,7 @@ check 0 out '<from source>' src/app/Show.java 'from source'
 check 0 out '' --dry-run "${show[@]}" throw
 check 1 err 'Exception in thread "main" java.lang.IllegalStateException: asked to' "${show[@]}" throw
 check 1 err 'Could not find or load main class Missing' Missing
-check 1 err 'missing.jar' -jar missing.jar
+check 1 err 'Unable to access jarfile missing.jar' -jar missing.jar
 check 1 err 'Usage: thaw'
 
 # Options
@@ -95,7 +95,7 @@ JAVA_HOME=lib check 1 err 'is no JDK' -version
 
 # Signals and limits
 check 0 out 'Full thread dump*"main" #1*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
-check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*native_call' "${show[@]}" crash
+check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*call_direct' "${show[@]}" crash
 ulimit -v 3000000
 check 0 out '<unable to create native thread*><carried on>' "${show[@]}" threads 'carried on'
 

@@ -26,10 +26,10 @@ END_TEST
 
 START_TEST(a_jar_is_the_whole_class_path) {
     setenv("CLASSPATH", "ignored", true);
-    ck_assert(PARSE("-jar", "-Xint", "--class-path=ignored", "app.jar"));
+    ck_assert(PARSE("-jar", "-Xint", "--class-path=ignored", "/dev/null"));
     ck_assert_int_eq(command.mode, LAUNCH_JAR);
     ck_assert_int_eq(vm_options.mode, MODE_INTERPRET);
-    ck_assert_str_eq(vm_options.class_path, "app.jar");
+    ck_assert_str_eq(vm_options.class_path, "/dev/null");
 }
 END_TEST
 

@@ -39,6 +39,7 @@ const char *class_path_expand(const char *class_path) {
         if (!add_jars(&path, entry)) add_entry(&path, "", entry);
     }
     free(entries);
-    path.items[path.count - 1] = '\0';
+    path.count--; /* The last separator. */
+    VEC_PUSH(&path, '\0');
     return path.items;
 }

@@ -124,7 +124,10 @@ static bool choose_target(Parser *parser, const char *word) {
     command->mode = parser->is_jar                              ? LAUNCH_JAR
                     : parser->is_source || is_source_file(word) ? LAUNCH_SOURCE
                                                                 : LAUNCH_CLASS;
-    if (command->mode == LAUNCH_JAR) settings_set_property("java.class.path", word);
+    if (command->mode == LAUNCH_JAR) {
+        settings_set_property("java.class.path", word);
+        return !access(word, R_OK) || error_from_errno(parser->error, "Unable to access jarfile %s", word);
+    }
     if (command->mode != LAUNCH_SOURCE) return true;
     command->target = source_launcher;
     VEC_PUSH(&command->arguments, word);

@@ -64,7 +64,8 @@ static void on_fault(int number, siginfo_t *info, void *context) {
     if (number == SIGBUS && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr)) return;
     const int first = __sync_val_compare_and_swap(&reporter, 0, gettid());
     if (first == gettid()) siglongjmp(abandon_section, 1);
-    while (first) pause();
+    if (first)
+        for (;;) pause();
     /* Printing can wait for a lock that the crashed code holds. */
     signal(SIGALRM, SIG_DFL);
     alarm(REPORT_SECONDS);
