@@ -5,6 +5,8 @@
 #include "vm/classes/module.h"
 #include "vm/classes/resolve.h"
 #include "vm/classfile/attributes.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
 static bool is_exempt(const Class *from) { return from->flags & (CLASS_VM_MADE | CLASS_MAGIC); }
@@ -23,6 +25,23 @@ bool access_check_class(Thread *t, const Class *from, const Class *target) {
     while (class_is_array(target)) target = GET(target->component);
     if (is_exempt(from) || class_is_primitive(target) || class_same_package(from, target)) return true;
     return target->access & ACC_PUBLIC ? check_modules(t, from, target) : refuse_class(t, from, target);
+}
+
+bool access_check_package(Thread *t, const Class *from, const Loader *loader, const Class *target) {
+    static __thread bool is_checking; /* The manager's own code resolves classes too. */
+    if (!t || !loader->object || class_is_frozen(from) || is_checking) return true;
+    if (!*(const Ref *)field_static_address(KNOWN_FIELD("java/lang/System", "security"))) return true;
+    const Ref domain = FIELD(Ref, class_mirror(from), "java/lang/Class", "vmProtectionDomain");
+    while (class_is_array(target)) target = GET(target->component);
+    if (!domain || class_is_primitive(target)) return true;
+    is_checking = true;
+    const bool allowed =
+        call_direct(t,
+                    KNOWN_METHOD(t, "java/lang/ClassLoader", "checkPackageAccess",
+                                 "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"),
+                    ARGS({.ref = loader->object}, {.ref = class_mirror(target)}, {.ref = domain}), NULL);
+    is_checking = false;
+    return allowed;
 }
 
 bool class_list_names(const Class *cls, Bytes list, const Symbol *name) {

@@ -5,6 +5,8 @@
 
 /* False with an IllegalAccessError pending. */
 bool access_check_class(Thread *t, const Class *from, const Class *target);
+/* Lets a security manager refuse the package of a class that `loader` has found for `from`. May run Java. */
+bool access_check_package(Thread *t, const Class *from, const Loader *loader, const Class *target);
 /* Whether `from` may use a member of `owner` that it names through `named`. Throws only if a nest host cannot load. */
 bool access_allows_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access);
 

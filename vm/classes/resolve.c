@@ -44,7 +44,8 @@ Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
     const bool is_own = name == GET(from->name) && (from->flags & (CLASS_HIDDEN | CLASS_TRUSTED)) != CLASS_HIDDEN;
     cls = is_own ? from : class_load(t, loader_for(from, name), name);
-    if (cls && access_check_class(t, from, cls)) return keep(&entry->cls.offset, cls);
+    if (cls && access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls))
+        return keep(&entry->cls.offset, cls);
     if (t) failure_remember(t, entry);
     return NULL;
 }

@@ -35,13 +35,16 @@ static bool throw_with_name(Thread *t, const char *exception, const char *prefix
     return false;
 }
 
+/* (name, initialize, loader, caller) */
 NATIVE(for_name, "java/lang/Class.forName0") {
     if (!args[0].ref) return throw_null_pointer(t);
     const Symbol *name = string_to_internal_name(args[0].ref);
     if (!name || has_slash(args[0].ref)) return throw_with_name(t, EXC_CLASS_NOT_FOUND, "", args[0].ref);
     if (!is_class_or_array_name(name->text)) return throw_new(t, EXC_CLASS_NOT_FOUND, "%s", name->text);
-    Class *cls = class_for_name(t, loader_of(args[2].ref), name);
-    return cls && (!args[1].i || class_initialize(t, cls)) && return_class(result, cls);
+    Loader *loader = loader_of(args[2].ref);
+    Class *cls = class_for_name(t, loader, name);
+    if (!cls || (args[3].ref && !access_check_package(t, mirror_class(args[3].ref), loader, cls))) return false;
+    return (!args[1].i || class_initialize(t, cls)) && return_class(result, cls);
 }
 
 NATIVE(find_bootstrap_class, LOADER ".findBootstrapClass") {
