@@ -81,3 +81,12 @@ NATIVE(constructor_new_instance, "jdk/internal/reflect/NativeConstructorAccessor
     return convert_arguments(t, args[0].ref, args[1].ref, values + 1) &&
            (call_direct(t, constructor, values, NULL) || throw_from_target(t));
 }
+
+/* A call instruction gets a linker for its own descriptor, so only reflection and JNI run the declared methods. */
+NATIVE(handle_invoke, "java/lang/invoke/MethodHandle.invoke") {
+    return throw_new(t, EXC_UNSUPPORTED, "MethodHandle.invoke cannot be invoked reflectively");
+}
+
+NATIVE(handle_invoke_exact, "java/lang/invoke/MethodHandle.invokeExact") {
+    return throw_new(t, EXC_UNSUPPORTED, "MethodHandle.invokeExact cannot be invoked reflectively");
+}

@@ -1,3 +1,5 @@
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.*;
 import java.util.concurrent.Callable;
 
@@ -66,6 +68,8 @@ public class Invocation {
             for (String name : new String[] {"greet", "secret", "create"}) attempt(() -> Greeter.class.getDeclaredMethod(name).invoke(receiver));
         }
         attempt(() -> Object.class.getMethod("getClass").invoke(new int[0]));
+        for (String name : new String[] {"invoke", "invokeExact"})
+            attempt(() -> MethodHandle.class.getMethod(name, Object[].class).invoke(MethodHandles.zero(int.class), (Object) args));
         attempt(() -> Broken.class.getDeclaredMethod("run").invoke(null));
         attempt(() -> Broken.class.getDeclaredConstructor().newInstance());
         attempt(() -> Derived.class.getDeclaredConstructor().newInstance().name());
