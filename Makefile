@@ -1,6 +1,6 @@
 # make                  builds build/bin/thaw; VARIANT=debug or VARIANT=sanitize builds into build/<variant>/
 # make demo | test | bench   install the Debian packages that they lack, then do what their names say
-# make lint | format | clean
+# make lint | format | fuzz | clean
 # Each file in make/ holds one group of rules. docs/internals/testing.md describes the targets.
 
 DEBIAN_JDK := /usr/lib/jvm/java-17-openjdk-amd64

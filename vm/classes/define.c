@@ -50,7 +50,12 @@ static bool check_own_name(Thread *t, const Symbol *expected, const Class *draft
            throw_new(t, EXC_NO_CLASS_DEF, "%s (wrong name: %s)", expected->text, class_name(draft));
 }
 
+static bool refuse_circularity(Thread *t, const Class *draft) {
+    return throw_new(t, "java/lang/ClassCircularityError", "%s", class_name(draft));
+}
+
 static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16_t index, SupertypeLoader *load) {
+    if (index == draft->this_index) return refuse_circularity(t, draft);
     Class *supertype = load(t, loader, pool_symbol(draft, index));
     SET(pool_entry(draft, index)->cls, supertype);
     return supertype;
@@ -58,8 +63,7 @@ static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16
 
 static bool link_supertypes(Thread *t, Loader *loader, Class *draft, SupertypeLoader *load) {
     for (const Pending *other = pending; other; other = other->outer)
-        if (other->loader == loader && other->name == GET(draft->name))
-            return throw_new(t, "java/lang/ClassCircularityError", "%s", class_name(draft));
+        if (other->loader == loader && other->name == GET(draft->name)) return refuse_circularity(t, draft);
     if (!thread_poll(t)) return false;
     const Pending own = {loader, GET(draft->name), pending};
     pending = &own;

@@ -260,12 +260,15 @@ JavaType resolve_constant_type(const Class *from, uint16_t index) {
     }
 }
 
+bool throw_missing_interface(Thread *t, const Class *receiver, const Class *interface) {
+    return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Class %s does not implement the requested interface %s",
+                     CLASS_JAVA_NAME(receiver), CLASS_JAVA_NAME(interface));
+}
+
 bool throw_selection_error(Thread *t, const Class *receiver, const Method *resolved) {
     const Class *owner = GET(resolved->owner);
     const Symbol *name = GET(resolved->name), *descriptor = GET(resolved->descriptor);
-    if (!class_is_subtype(receiver, owner))
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Class %s does not implement the requested interface %s",
-                         CLASS_JAVA_NAME(receiver), CLASS_JAVA_NAME(owner));
+    if (!class_is_subtype(receiver, owner)) return throw_missing_interface(t, receiver, owner);
     const Method *inherited = class_find_implementation(receiver, name, descriptor);
     if (inherited && !(inherited->access & (ACC_PUBLIC | ACC_ABSTRACT)))
         return throw_new(t, EXC_ILLEGAL_ACCESS, "'%s'", METHOD_JAVA_NAME(inherited));

@@ -4,7 +4,9 @@
  * Where `t` may be NULL the call is then a question, for the compiler and the snapshot writer: it links only to classes
  * that are there already, frozen or not, and loads, thaws and throws nothing. */
 #pragma once
+#include "base/memory.h"
 #include "vm/classfile/class.h"
+#include "vm/classfile/opcodes.h"
 
 /* `t` may be NULL in all of these. With a thread, the class or the member's owner is thawed. */
 Class *resolve_class(Thread *t, Class *from, uint16_t index);
@@ -18,6 +20,16 @@ Field *resolve_field_insn(Thread *t, const Method *in, const uint8_t *pc);
 /* For any of the five invoke instructions at `pc`, with its own checks. For invokespecial it gives the method to run,
  * and for invokedynamic a static method that takes the site's arguments. */
 Method *resolve_invoke_insn(Thread *t, const Method *in, const uint8_t *pc);
+
+/* For the invokeinterface at `pc`, linked to `resolved`: the interface that the receiver must be tested against, or
+ * NULL where selecting the method proves that, or the caller is trusted. Verification leaves this test to the call. */
+static inline Class *resolve_interface_to_test(const Class *from, const uint8_t *pc, const Method *resolved) {
+    if (*pc != OP_invokeinterface || from->flags & CLASS_TRUSTED) return NULL;
+    const ClassLink named = pool_entry(from, pool_entry(from, read_be16(pc + 1))->first)->cls;
+    return named.offset == resolved->owner.offset && resolved->slot != METHOD_NO_SLOT ? NULL : GET(named);
+}
+/* Returns false. */
+bool throw_missing_interface(Thread *t, const Class *receiver, const Class *interface);
 
 /* Any loadable constant (JVMS 4.4). A reference that it gives stays reachable from `from`. */
 bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result);

@@ -53,7 +53,6 @@ static PoolTag constant_tag_for(const Field *field) {
 static bool parse_constant_value(Parser *p) {
     Field *field = p->field;
     field->constant_value = reader_u2(&p->in);
-    if (!field->constant_value) return true;
     p->cls->flags |= CLASS_HAS_CONSTANT_VALUES;
     const bool has_constants = field->type != TYPE_REF || GET(field->descriptor) == SYMBOL("Ljava/lang/String;");
     return (has_constants && parser_has(p, field->constant_value, constant_tag_for(field))) ||

@@ -363,6 +363,9 @@ jump:
         LINKED_METHOD(!(callee->access & ACC_STATIC) || is_thawed_stand_in(callee));
         if (!(object = get_a(sp - callee->arg_slots))) goto null_pointer;
         note_receiver(CELL, object_header(object)->cls.offset);
+        const Class *interface = resolve_interface_to_test(from, pc, callee);
+        if (UNLIKELY(interface) && !class_is_subtype(object_class(object), interface))
+            THROW(throw_missing_interface(t, object_class(object), interface));
         if (callee->slot != METHOD_NO_SLOT) {
             Method *selected = method_select(object_class(object), callee);
             if (UNLIKELY(!selected || selected->kind == METHOD_ABSTRACT))

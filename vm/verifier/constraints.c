@@ -8,12 +8,12 @@ static bool is_range(const Verifier *v, uint32_t start, uint32_t end) {
     return verifier_is_instruction(v, start) && (end == v->method->code_length || verifier_is_instruction(v, end));
 }
 
-static bool check_handlers(Verifier *v) {
+bool check_handlers(Verifier *v) {
     for (int i = 0; i < v->method->handler_count; i++) {
         const ExceptionHandler *entry = &GET(v->method->handlers)[i];
         if (!is_range(v, entry->start, entry->end))
             return FORMAT_FAIL(v, "Illegal exception table range %u to %u", entry->start, entry->end);
-        if (!verifier_is_instruction(v, entry->handler))
+        if (!verifier_is_instruction(v, entry->handler) || (v->infers && !entry->handler))
             return FORMAT_FAIL(v, "Illegal exception table handler_pc %u", entry->handler);
         if (entry->catch_type && !vtype_is_assignable(v, vtype_of_class(v, entry->catch_type), VT_THROWABLE))
             return VERIFY_FAIL(v, "Catch type is not a subclass of Throwable in exception handler %u", entry->handler);
@@ -21,7 +21,7 @@ static bool check_handlers(Verifier *v) {
     return true;
 }
 
-static bool check_variable_ranges(Verifier *v) {
+bool check_variable_ranges(Verifier *v) {
     const Bytes table = attributes_find(v->cls, v->method->code_attributes, SYMBOL("LocalVariableTable"));
     for (size_t at = 2; at < table.length; at += VARIABLE_SIZE) {
         const uint32_t start = read_be16(table.data + at), length = read_be16(table.data + at + 2);
@@ -31,7 +31,7 @@ static bool check_variable_ranges(Verifier *v) {
     return true;
 }
 
-bool check_code_layout(Verifier *v) {
+bool mark_instructions(Verifier *v) {
     const uint8_t *code = GET(v->method->code);
     uint32_t blank_from = 0;
     for (uint32_t bci = 0, next; bci < v->method->code_length; bci = next) {
@@ -39,11 +39,9 @@ bool check_code_layout(Verifier *v) {
         next = insn_at(code, bci).next_bci;
         if (code[bci] != OP_nop) blank_from = next;
     }
-    if (v->method->flags & METHOD_MALFORMED) {
-        v->insn.bci = blank_from;
-        return VERIFY_FAIL(v, "Bad instruction");
-    }
-    return check_handlers(v) && (v->infers || check_variable_ranges(v));
+    if (!(v->method->flags & METHOD_MALFORMED)) return true;
+    v->insn.bci = blank_from;
+    return VERIFY_FAIL(v, "Bad instruction");
 }
 
 static bool check_local(Verifier *v) {

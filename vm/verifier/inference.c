@@ -72,23 +72,17 @@ static bool fall_into(Verifier *v, uint32_t bci) {
                                         : VERIFY_FAIL(v, "Falling off the end of the code");
 }
 
-/* A subroutine could run the same `new` again, and then two objects would have one type. */
-static void forget_new_objects(VType *types, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        if (vtype_sort(types[i]) == SORT_NEW) types[i] = VT_TOP;
-}
-
-static void cross_subroutine_boundary(TypeFrame *frame) {
-    forget_new_objects(frame->locals, frame->local_count);
-    forget_new_objects(frame->stack, frame->depth);
-}
+/* No uninitialized object enters or leaves a subroutine, which could run the same `new` again: two objects would then
+ * have one type. */
+static VType unless_new(VType type) { return vtype_sort(type) == SORT_NEW ? VT_TOP : type; }
 
 static bool enter_subroutine(Verifier *v) {
     TypeFrame *frame = &v->frame;
     const uint32_t subroutine = insn_target(&v->insn), exit = v->exits[subroutine];
     if (find_call(v, frame, subroutine)) return VERIFY_FAIL(v, "Recursive call to jsr entry");
     if (exit) v->marks[exit] |= AT_CHANGE; /* Its ret has a new frame to return to. */
-    cross_subroutine_boundary(frame);
+    for (uint32_t i = 0; i < frame->local_count; i++) frame->locals[i] = unless_new(frame->locals[i]);
+    for (uint32_t i = 0; i < frame->depth; i++) frame->stack[i] = unless_new(frame->stack[i]);
     uint32_t *call = memset(call_at(v, frame, frame->call_count++), 0, v->call_size * sizeof *call);
     *call = subroutine;
     return type_frame_push(v, VTYPE(SORT_RETURN_ADDRESS, subroutine)) && merge_into(v, subroutine, frame);
@@ -99,11 +93,10 @@ static bool return_to(Verifier *v, const Insn *jsr, const TypeFrame *at_ret, con
     TypeFrame *frame = &v->frame;
     type_frame_restore(v, jsr->bci);
     for (uint32_t i = 0; i < v->method->max_locals; i++)
-        if (has_written(call, i)) type_frame_set_slot(v, i, type_frame_local(at_ret, i));
-    memcpy(frame->stack, at_ret->stack, at_ret->depth * sizeof(VType));
+        if (has_written(call, i)) type_frame_set_slot(v, i, unless_new(type_frame_local(at_ret, i)));
+    for (uint32_t i = 0; i < at_ret->depth; i++) frame->stack[i] = unless_new(at_ret->stack[i]);
     frame->depth = at_ret->depth;
     frame->this_is_uninitialized &= at_ret->this_is_uninitialized;
-    cross_subroutine_boundary(frame);
     return fall_into(v, jsr->next_bci);
 }
 
@@ -163,7 +156,7 @@ static bool find_blocks(Verifier *v) {
 }
 
 bool infer_types(Verifier *v) {
-    if (!find_blocks(v) || !merge_into(v, 0, &v->frame)) return false;
+    if (!find_blocks(v) || !check_handlers(v) || !merge_into(v, 0, &v->frame)) return false;
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t bci = 0; bci < v->method->code_length; bci++) {

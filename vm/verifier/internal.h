@@ -66,7 +66,7 @@ struct Verifier {
     ClassFinder *find;
     void *context;
     Error *error;
-    bool class_is_missing;
+    bool class_is_missing, stack_map_is_malformed;
     bool infers;                  /* No stack maps are used, and the rules are those of the older verifier. */
     const Signature **signatures; /* By pool index of the descriptor; filled on demand. */
     Arena class_arena;
@@ -126,7 +126,9 @@ bool type_frame_save(Verifier *v, uint32_t bci, const TypeFrame *frame);
 void type_frame_restore(Verifier *v, uint32_t bci);
 
 /* constraints.c: what holds whatever the types are (JVMS 4.9.1). */
-bool check_code_layout(Verifier *v);
+bool mark_instructions(Verifier *v);
+bool check_handlers(Verifier *v);
+bool check_variable_ranges(Verifier *v);
 bool check_operands(Verifier *v);
 
 /* effects.c and members.c: what Verifier.insn does to Verifier.frame, given that its operands have been checked. */

@@ -6,8 +6,14 @@
 enum { ONE_ITEM = 64, RESERVED = 128, ONE_ITEM_EXTENDED = 247, SAME_EXTENDED = 251, FULL = 255 };
 enum { ITEM_OBJECT = 7, ITEM_UNINITIALIZED };
 
-static bool malformed(Verifier *v, const char *problem) {
+/* The table does not suit the code. A class of version 50 may still pass by inference, but not with a malformed one. */
+static bool misfit(Verifier *v, const char *problem) {
     return FORMAT_FAIL(v, "StackMapTable format error: %s", problem);
+}
+
+static bool malformed(Verifier *v, const char *problem) {
+    v->stack_map_is_malformed = true;
+    return misfit(v, problem);
 }
 
 static bool read_type(Verifier *v, Reader *in, VType *type) {
@@ -22,7 +28,7 @@ static bool read_type(Verifier *v, Reader *in, VType *type) {
         *type = vtype_of_class(v, operand);
     } else if (tag == ITEM_UNINITIALIZED) {
         if (!verifier_is_instruction(v, operand) || v->insn.code[operand] != OP_new)
-            return malformed(v, "bad offset for Uninitialized");
+            return misfit(v, "bad offset for Uninitialized");
         *type = VTYPE(SORT_NEW, operand);
     } else {
         *type = simple[tag];
@@ -31,9 +37,10 @@ static bool read_type(Verifier *v, Reader *in, VType *type) {
 }
 
 static bool append_types(Verifier *v, Reader *in, unsigned count, VType *slots, uint32_t *used, uint32_t limit) {
-    for (VType type; count--;) {
+    while (count--) {
+        VType type = VT_TOP;
         if (!read_type(v, in, &type)) return false;
-        if (*used + vtype_is_wide(type) >= limit) return malformed(v, "bad type array size");
+        if (*used + vtype_is_wide(type) >= limit) return misfit(v, "bad type array size");
         slots[(*used)++] = type;
         if (vtype_is_wide(type)) slots[(*used)++] = VT_HALF;
     }

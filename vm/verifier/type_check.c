@@ -22,7 +22,7 @@ static bool match_stack_map(Verifier *v, uint32_t target, const TypeFrame *frame
 }
 
 bool check_types(Verifier *v) {
-    if (!read_stack_map(v)) return false;
+    if (!check_handlers(v) || !check_variable_ranges(v) || !read_stack_map(v)) return false;
     bool falls_through = true;
     for (uint32_t bci = 0; bci < v->method->code_length; bci = v->insn.next_bci) {
         v->insn = insn_at(v->insn.code, bci);

@@ -103,9 +103,10 @@ bool vtype_is_assignable_slow(Verifier *v, VType from, VType to) {
     if (vtype_is_array(to))
         return holds_references(from) && holds_references(to) &&
                vtype_is_assignable(v, vtype_component(from), vtype_component(to));
-    if (vtype_is_array(from)) return (v->infers || load(v, to)) && is_array_interface(to);
     const Class *target = load(v, to);
-    return target && (class_is_interface(target) || inherits(load(v, from), target));
+    if (!target) return false;
+    if (vtype_is_array(from)) return v->infers ? class_is_interface(target) : is_array_interface(to);
+    return class_is_interface(target) || inherits(load(v, from), target);
 }
 
 static VType common_superclass(Verifier *v, VType a, VType b) {

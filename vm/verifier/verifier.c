@@ -32,7 +32,7 @@ static bool verify_method(Verifier *v, const Method *method) {
     v->marks = arena_allocate(&v->arena, method->code_length + 1u);
     v->saved = arena_allocate(&v->arena, method->code_length * sizeof(TypeFrame *));
     type_frame_enter_method(v);
-    const bool ok = check_code_layout(v) && (v->infers ? infer_types(v) : check_types(v));
+    const bool ok = mark_instructions(v) && (v->infers ? infer_types(v) : check_types(v));
     arena_release(&v->arena);
     return ok;
 }
@@ -58,8 +58,9 @@ static VType type_of_this(const Class *cls) {
 bool verify_methods(const Class *cls, ClassFinder *find, void *context, Error *error) {
     Verifier v = {.cls = cls, .this_type = type_of_this(cls), .find = find, .context = context, .error = error};
     v.signatures = arena_allocate(&v.class_arena, cls->pool_count * sizeof(Signature *));
-    bool ok = cls->major_version >= JAVA_6 && verify_each_method(&v, false);
-    if (!ok && !v.class_is_missing && cls->major_version <= JAVA_6) ok = verify_each_method(&v, true); /* JVMS 4.10 */
+    bool ok = verify_each_method(&v, cls->major_version < JAVA_6);
+    if (!ok && cls->major_version == JAVA_6 && !v.class_is_missing && !v.stack_map_is_malformed) /* JVMS 4.10 */
+        ok = verify_each_method(&v, true);
     arena_release(&v.class_arena);
     if (v.class_is_missing) return error_set(error, ERR_NONE, "a class that %s names is missing", class_name(cls));
     return ok;

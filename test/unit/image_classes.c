@@ -1,0 +1,63 @@
+#include "test/unit/image_classes.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classfile/jimage.h"
+#include "vm/verifier/verifier.h"
+
+enum { SCRATCH_SIZE = 16 << 20 };
+
+static Bytes find_bytes(const char *name) {
+    Error error;
+    if (!jimage_bytes().data && !jimage_open(THAW_JAVA_HOME "/lib/modules", &error)) fatal("%s", error.message);
+    return jimage_find("java.base", name, ".class");
+}
+
+Bytes image_class_bytes(const char *name) {
+    const Bytes bytes = find_bytes(name);
+    if (!bytes.data) fatal("java.base has no %s", name);
+    return bytes;
+}
+
+static bool join_hierarchy(Class *cls) {
+    SET(cls->package, class_package_of(GET(cls->name)));
+    for (int i = 0; i < cls->field_count; i++) SET(GET(cls->fields)[i].owner, cls);
+    for (int i = 0; i < cls->method_count; i++) SET(GET(cls->methods)[i].owner, cls);
+    if (!cls->super_index) return true;
+    SET(cls->super, (Class *)image_class_find(NULL, pool_symbol(cls, cls->super_index)));
+    return cls->super.offset;
+}
+
+const Class *image_class_find(void *unused, const Symbol *name) {
+    static SegmentList segments;
+    static VEC(const Class *) found;
+    (void)unused;
+    for (size_t i = 0; i < found.count; i++)
+        if (GET(found.items[i]->name) == name) return found.items[i];
+    const Bytes bytes = find_bytes(name->text);
+    if (!bytes.data) return NULL;
+    Class *cls = segment_allocate(&segments, sizeof *cls);
+    Error error;
+    if (!classfile_parse(bytes, &(ParseOptions){.segments = &segments, .trusted = true}, cls, &error) ||
+        !join_hierarchy(cls))
+        return NULL;
+    cls->interface_count = 0;
+    VEC_PUSH(&found, cls);
+    return cls;
+}
+
+Class *scratch_class_parse(Bytes bytes, Error *error) {
+    static SegmentList segments;
+    if (!segments.newest.offset) segment_allocate(&segments, SCRATCH_SIZE);
+    Segment *scratch = GET(segments.newest);
+    memset(scratch + 1, 0, scratch->used - sizeof *scratch);
+    scratch->used = sizeof *scratch;
+    Class *cls = segment_allocate(&segments, sizeof *cls);
+    return classfile_parse(bytes, &(ParseOptions){.segments = &segments, .custom_loader = true}, cls, error) ? cls
+                                                                                                             : NULL;
+}
+
+bool scratch_class_verify(Bytes bytes, Error *error) {
+    Class *cls = scratch_class_parse(bytes, error);
+    if (!cls) return false;
+    if (!join_hierarchy(cls)) return error_set(error, ERR_NONE, "no superclass");
+    return verify_methods(cls, image_class_find, NULL, error);
+}

@@ -1,0 +1,80 @@
+#include "test/unit/unit.h"
+#include "vm/classfile/segment.h"
+#include "vm/classfile/symbol.h"
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NAME_COUNT = 20000 };
+
+static void *intern_many(void *results) {
+    for (int i = 0; i < NAME_COUNT; i++) {
+        char name[16];
+        ((const Symbol **)results)[i] = symbol_intern(name, (size_t)snprintf(name, sizeof name, "name%d", i));
+    }
+    return NULL;
+}
+
+START_TEST(equal_bytes_give_one_symbol) {
+    ck_assert(!symbol_find("java", 4));
+    const Symbol *symbol = symbol_intern("java/lang", 4);
+    ck_assert_str_eq(symbol->text, "java");
+    ck_assert(symbol == SYMBOL("java") && symbol == symbol_find("java", 4) && symbol != SYMBOL("jav"));
+    ck_assert_int_eq(SYMBOL("")->length, 0);
+}
+END_TEST
+
+START_TEST(racing_threads_agree_while_the_table_grows) {
+    static const Symbol *own[NAME_COUNT], *other[NAME_COUNT];
+    pthread_t thread;
+    ck_assert(!pthread_create(&thread, NULL, intern_many, other));
+    intern_many(own);
+    pthread_join(thread, NULL);
+    ck_assert(!memcmp(own, other, sizeof own));
+    ck_assert(own[0] == symbol_of("name0") && own[0] != own[1]);
+}
+END_TEST
+
+/* Only interning gives a hash, and a table must be adopted before any, so a child process does it. */
+static uint32_t hash_of(const char *text) {
+    int ends[2];
+    uint32_t hash;
+    ck_assert(!pipe(ends));
+    if (!fork()) _exit(write(ends[1], &symbol_of(text)->hash, sizeof hash) != sizeof hash);
+    ck_assert(read(ends[0], &hash, sizeof hash) == sizeof hash && wait(NULL) > 0);
+    return hash;
+}
+
+START_TEST(stored_symbols_come_first) {
+    Symbol *stored = space_allocate_meta(sizeof *stored + sizeof "stored");
+    stored->hash = hash_of("stored");
+    stored->length = (uint16_t)strlen(strcpy(stored->text, "stored"));
+    SymbolLink slots[2] = {0};
+    SET(slots[stored->hash % COUNT_OF(slots)], stored);
+    symbol_adopt_stored(slots, COUNT_OF(slots));
+    ck_assert(symbol_of("stored") == stored);
+    ck_assert(symbol_of("added") == symbol_find("added", 5));
+}
+END_TEST
+
+START_TEST(segments_start_small_and_take_any_size) {
+    SegmentList list = {0};
+    ck_assert(!segment_allocate(&list, 0));
+    const char *first = segment_allocate(&list, 1), *second = segment_allocate(&list, 1);
+    ck_assert(second == first + 4 && space_meta_used() <= 1024);
+    const size_t large = 1 << 20;
+    const char *block = segment_allocate(&list, large);
+    ck_assert(block + large <= (char *)GET(list.newest) + GET(list.newest)->size && !block[large - 1]);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("symbol");
+    TCase *tests = tcase_create("symbol");
+    tcase_add_test(tests, equal_bytes_give_one_symbol);
+    tcase_add_test(tests, racing_threads_agree_while_the_table_grows);
+    tcase_add_test(tests, stored_symbols_come_first);
+    tcase_add_test(tests, segments_start_small_and_take_any_size);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
