@@ -37,14 +37,16 @@ static bool read_type(Verifier *v, Reader *in, VType *type) {
 }
 
 static bool append_types(Verifier *v, Reader *in, unsigned count, VType *slots, uint32_t *used, uint32_t limit) {
-    while (count--) {
+    bool fits = true;
+    while (count-- && !in->overrun) {
         VType type = VT_TOP;
         if (!read_type(v, in, &type)) return false;
-        if (*used + vtype_is_wide(type) >= limit) return misfit(v, "bad type array size");
+        fits &= *used + vtype_is_wide(type) < limit;
+        if (!fits) continue;
         slots[(*used)++] = type;
         if (vtype_is_wide(type)) slots[(*used)++] = VT_HALF;
     }
-    return true;
+    return fits || in->overrun || misfit(v, "bad type array size");
 }
 
 static bool append_locals(Verifier *v, Reader *in, unsigned count) {

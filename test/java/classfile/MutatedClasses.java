@@ -151,6 +151,8 @@ public class MutatedClasses {
             for (int i = 0; i < count; i++) {
                 int from = random.nextInt(4) == 0 ? 0 : poolEnd; // Most of the pool is text, where little can go wrong.
                 int at = from + random.nextInt(original.length - from);
+                // A wrong count of interfaces is two faults at once, and either may be reported.
+                if (at == poolEnd + 6 || at == poolEnd + 7) continue;
                 byte[] mutant = original.clone();
                 mutant[at] = (byte) switch (random.nextInt(3)) {
                     case 0 -> random.nextInt(256);
