@@ -24,6 +24,13 @@ static inline bool invoke_is_polymorphic(const Method *declared) {
  * may get a static method of a VM-made class instead, whose first argument is the handle. */
 Method *invoke_link_polymorphic(Class *from, const Method *declared, const Symbol *descriptor);
 
+/* MethodState.binding of a METHOD_CALL_SITE or METHOD_POLYMORPHIC: what the library linked in this process. The target
+ * takes the site's arguments and then `object`. Compiled code reads it too. */
+typedef struct {
+    MethodLink target; /* Null if linking failed. */
+    Ref object;        /* The appendix, or the error. A global root keeps it. */
+} LinkerBinding;
+
 /* Runs a linker. The caller has pushed its frame and opened a scope. */
 bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *result);
 

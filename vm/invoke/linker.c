@@ -9,21 +9,17 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
-/* What the library linked in this process. */
-typedef struct {
-    Method *target; /* NULL if linking failed. */
-    Ref *object;    /* The appendix, or the error. */
-} Binding;
-
 /* Only a LinkageError is final (JVMS 5.4.3): after any other, the next call tries again. In a race the first wins. */
-static const Binding *bind(Thread *t, const Method *linker) {
+static const LinkerBinding *bind(Thread *t, const Method *linker) {
     Ref object = 0;
     Method *target = upcall_link(t, linker, &object);
     if (!target && !exception_is(t, EXC_LINKAGE)) return NULL;
-    Binding *binding = space_allocate_meta(sizeof *binding);
-    *binding = (Binding){target, root_global(target ? object : exception_take(t))};
+    LinkerBinding *binding = space_allocate_meta(sizeof *binding);
+    SET(binding->target, target);
+    binding->object = target ? object : exception_take(t);
+    Ref *root = root_global(binding->object);
     MethodState *state = GET(linker->state);
-    if (!__sync_bool_compare_and_swap(&state->binding.offset, 0, space_offset(binding))) root_release(binding->object);
+    if (!__sync_bool_compare_and_swap(&state->binding.offset, 0, space_offset(binding))) root_release(root);
     return GET(state->binding);
 }
 
@@ -32,17 +28,17 @@ static bool call_static(Thread *t, Method *target, const Value *args, Value *res
 }
 
 static bool call_bound(Thread *t, const Method *linker, const Value *args, Value *result) {
-    const Binding *binding = GET(GET(linker->state)->binding);
+    const LinkerBinding *binding = GET(GET(linker->state)->binding);
     if (UNLIKELY(!binding)) binding = bind(t, linker);
     if (!binding) return false;
-    if (!binding->target) {
-        t->exception = *binding->object;
+    if (!binding->target.offset) {
+        t->exception = binding->object;
         return false;
     }
     Value extended[linker->arg_count + 1];
     for (int i = 0; i < linker->arg_count; i++) extended[i] = args[i];
-    extended[linker->arg_count].ref = *binding->object;
-    return call_static(t, binding->target, extended, result);
+    extended[linker->arg_count].ref = binding->object;
+    return call_static(t, GET(binding->target), extended, result);
 }
 
 static Method *handle_entry(Ref handle) {

@@ -16,7 +16,10 @@ static inline void *object_field(Ref object, size_t offset) { return (char *)ref
 
 /* An object never moves, so its place can be its identity. The product's high bits are the well mixed ones. */
 #define IDENTITY_HASH_MULTIPLIER 0x9e3779b97f4a7c15
-static inline int32_t object_identity_hash(Ref object) { return (int32_t)(object * IDENTITY_HASH_MULTIPLIER >> 33); }
+#define IDENTITY_HASH_SHIFT 33
+static inline int32_t object_identity_hash(Ref object) {
+    return (int32_t)(object * IDENTITY_HASH_MULTIPLIER >> IDENTITY_HASH_SHIFT);
+}
 
 /* FIELD(int32_t, thread, "java/lang/Thread", "priority") is the field, to read or assign. Assign references with
  * SET_REF_FIELD instead, which marks the card. */

@@ -34,8 +34,8 @@ typedef struct {
 
 /* A place in a run of compiled frames. Only vm/compiler reads it. */
 typedef struct {
-    const void *pc, *frame_pointer, *scopes;
-    uint32_t scopes_left;
+    const void *frame_pointer, *scopes;
+    uint32_t scope; /* The one given last: 0 once that was a frame's own method. */
 } CompiledCursor;
 
 /* Walks a stack from the newest method, with inlined ones and without linkers. The thread must be the current one or

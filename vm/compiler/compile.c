@@ -1,0 +1,39 @@
+/* The compiler's driver. */
+#include "vm/classes/hierarchy.h"
+#include "vm/compiler/passes.h"
+#include "vm/compiler/target.h"
+
+static bool (*const passes[])(Graph *graph) = {
+    pass_build, pass_clean, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
+};
+
+/* The debug build prints the graph of each method whose name contains THAW_PRINT_GRAPH. */
+static bool should_print(const Method *method) {
+    const char *wanted = ASSERTIONS_ON ? getenv("THAW_PRINT_GRAPH") : NULL;
+    return wanted && strstr(METHOD_JAVA_NAME(method), wanted);
+}
+
+static bool run_passes(Graph *graph) {
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (!passes[i](graph)) return false;
+        if (ASSERTIONS_ON && (passes[i] == pass_build || passes[i] == pass_clean)) graph_check(graph);
+    }
+    if (should_print(graph->request.method)) graph_print(graph, stderr);
+    return true;
+}
+
+CompiledMethod *compile(const CompileRequest *request) {
+    Graph graph = {.request = *request};
+    CompiledMethod *compiled = run_passes(&graph) ? memory_allocate(sizeof *compiled) : NULL;
+    if (compiled) target_emit(&graph, compiled);
+    if (graph_is_too_large(&graph)) {
+        stored_code_free(compiled);
+        compiled = NULL;
+    }
+    graph_release(&graph);
+    return compiled;
+}
+
+CompiledMethod *stored_code_compile(Method *method, bool (*is_stored)(const Class *cls)) {
+    return compile(&(CompileRequest){.method = method, .osr_bci = NOT_OSR, .is_stored = is_stored});
+}

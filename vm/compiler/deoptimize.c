@@ -1,0 +1,82 @@
+/* Turning a compiled frame into one interpreted frame for each of its scopes, and running those to their end. */
+#include "vm/compiler/frames.h"
+#include "vm/interpreter/interpreter.h"
+
+_Thread_local LoopEntry *current_loop_entry;
+
+static size_t slots_needed(const Method *method) { return (size_t)method->max_locals + method->max_stack + 1; }
+
+static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
+    frame->pc = GET(frame->method->code) + bci;
+    frame->top = frame->locals + frame->method->max_locals + depth;
+    frame->lock = 0;
+    memset(frame->locals, 0, (size_t)(frame->top - frame->locals) * sizeof(Slot));
+}
+
+static uint64_t read_value(const StubFrame *stub, const SiteValue *value) {
+    if (value->kind == IN_CONSTANT) return value->number;
+    if (value->kind == IN_REGISTER) return (uint64_t)stub->registers[value->number].j;
+    const uint32_t *words = frame_slot(stub->link.caller, value->number);
+    return value->width == WIDTH_WIDE ? (uint64_t)words[1] << 32 | words[0] : words[0];
+}
+
+static void restore_values(const StubFrame *stub, Site *site, InterpretedFrame *const *frames) {
+    for (SiteValue value; site_next_value(site, &value);) {
+        InterpretedFrame *frame = frames[value.level];
+        const uint64_t bits = read_value(stub, &value);
+        if (value.slot == STATE_LOCK_SLOT) {
+            frame->lock = (Ref)bits;
+            continue;
+        }
+        frame->locals[value.slot - 1] = (uint32_t)bits | (value.width == WIDTH_REFERENCE ? SLOT_REF : 0);
+        if (value.width == WIDTH_WIDE) frame->locals[value.slot] = bits >> 32;
+    }
+}
+
+/* Innermost first. The last frame of on-stack replacement code is the one that it was entered from. */
+static void rebuild(Site *site, InterpretedFrame **frames, InterpretedFrame *fresh, Slot *slots, Frame *caller) {
+    uint32_t bci = site->bci, depth = site->depth;
+    for (uint32_t index = site->scope, level = 0;; level++) {
+        const InlinedScope *scope = &site->tables->scopes[index];
+        Method *method = GET(scope->method);
+        fresh[level] = (InterpretedFrame){.header = {caller, FRAME_INTERPRETED}, .method = method, .locals = slots};
+        slots += slots_needed(method);
+        frames[level] = !index && site->tables->is_osr ? current_loop_entry->frame : &fresh[level];
+        if (level) frames[level - 1]->header.caller = &frames[level]->header;
+        reset(frames[level], bci, level || site->flags & SITE_HAS_VALUES ? depth : method->max_stack);
+        if (!index) return;
+        bci = scope->caller_bci;
+        depth = scope->caller_depth;
+        index = scope->caller;
+    }
+}
+
+bool deoptimize(Thread *t, StubFrame *stub) {
+    Site site = frame_site(&stub->link);
+    const CodeTables *tables = site.tables;
+    Method *root = GET(tables->scopes[0].method);
+    size_t count = 1, slot_count = slots_needed(root);
+    for (uint32_t index = site.scope; index; index = tables->scopes[index].caller, count++)
+        slot_count += slots_needed(GET(tables->scopes[index].method));
+    InterpretedFrame fresh[count], *frames[count];
+    Slot slots[slot_count];
+    CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller};
+    rebuild(&site, frames, fresh, slots, &callers.header);
+    restore_values(stub, &site, frames);
+
+    Value result = {0};
+    t->top_frame = &frames[0]->header;
+    for (size_t level = 0; level < count - tables->is_osr; level++)
+        if (interpreter_resume(t, frames[level], &result) && level + 1 < count)
+            interpreter_finish_invoke(frames[level + 1], frames[level]->method->return_type, result);
+    t->top_frame = callers.header.caller;
+
+    if (tables->is_osr) {
+        current_loop_entry->is_resumed = true;
+        current_loop_entry->is_outdated = site.flags & SITE_OUTDATED;
+        return true;
+    }
+    if (site.flags & SITE_OUTDATED) jit_note_outdated(t, root, code_map_find(space_offset(stub->link.return_address) - 1)->code);
+    stub->first = value_extended(root->return_type, result);
+    return !t->exception;
+}

@@ -1,0 +1,51 @@
+#include "vm/compiler/frames.h"
+#include "vm/compiler/jit.h"
+
+Site frame_site(const FrameLink *link) {
+    Site site;
+    if (!code_map_find_site(link->return_address, &site))
+        fatal("compiled code at offset %#x has no site record", space_offset(link->return_address));
+    return site;
+}
+
+CompiledCursor jit_frames_begin(const Frame *frame) { return (CompiledCursor){.frame_pointer = ((const CompiledRun *)frame)->link}; }
+
+bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci) {
+    const InlinedScope *scopes = cursor->scopes;
+    if (cursor->scope) {
+        *bci = scopes[cursor->scope].caller_bci;
+        cursor->scope = scopes[cursor->scope].caller;
+    } else {
+        const FrameLink *link = cursor->frame_pointer;
+        if (target_is_entry_link(link)) return false;
+        const Site site = frame_site(link);
+        *bci = site.bci;
+        *cursor = (CompiledCursor){link->caller, scopes = site.tables->scopes, site.scope};
+    }
+    *method = GET(scopes[cursor->scope].method);
+    return true;
+}
+
+void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
+    for (const FrameLink *link = ((const CompiledRun *)frame)->link; !target_is_entry_link(link); link = link->caller) {
+        const Site site = frame_site(link);
+        for (uint32_t left = site.reference_registers; left; left &= left - 1)
+            visitor->visit(visitor, stub_frame_of(link)->registers[__builtin_ctz(left)].ref);
+        for (size_t byte = 0; byte < site.reference_slots.length; byte++)
+            for (uint32_t left = site.reference_slots.data[byte]; left; left &= left - 1)
+                visitor->visit(visitor, *frame_slot(link->caller, 8 * byte + (size_t)__builtin_ctz(left) + 1));
+    }
+}
+
+FrameLink *frames_unwind(FrameLink *link) {
+    while (!target_is_entry_link(link) && !(frame_site(link).flags & SITE_CATCHES)) link = link->caller;
+    return link;
+}
+
+bool jit_handle_fault(const void *address, void *context) {
+    const uint8_t *site_address = target_fault_pc(context) + 1;
+    Site site;
+    if ((uintptr_t)address - (uintptr_t)space_base >= SPACE_RUNTIME_TABLE || !code_map_find_site(site_address, &site)) return false;
+    target_redirect_to_trap(context, site_address);
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Compiled frames as the runtime sees them: walking, unwinding and deoptimizing. */
+#pragma once
+#include "vm/compiler/code_map.h"
+#include "vm/compiler/target.h"
+#include "vm/runtime/thread.h"
+
+/* A FRAME_COMPILED. The run starts with the frame that `link` returns to, and ends at target_enter. */
+typedef struct {
+    Frame header;
+    const FrameLink *link;
+} CompiledRun;
+
+/* The site that `link` returns to, which must be one. */
+Site frame_site(const FrameLink *link);
+
+/* Only a site of a preserving stub has values in registers. */
+static inline StubFrame *stub_frame_of(const FrameLink *link) { return (StubFrame *)((char *)link - offsetof(StubFrame, link)); }
+static inline const uint32_t *frame_slot(const FrameLink *frame, size_t slot) { return (const uint32_t *)frame - slot; }
+
+/* As compiled code keeps it in a register. */
+static inline Value value_extended(JavaType type, Value value) { return type_is_wide(type) ? value : (Value){.j = value.ref}; }
+
+/* These three are the RuntimeTable's. */
+bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
+FrameLink *frames_unwind(FrameLink *link);
+bool deoptimize(Thread *t, StubFrame *frame);
+
+/* A run of on-stack replacement code. Each thread's nest, so the newest is the only one that can be deoptimized. */
+typedef struct {
+    InterpretedFrame *frame;
+    bool is_resumed, is_outdated;
+} LoopEntry;
+extern _Thread_local LoopEntry *current_loop_entry;
+
+/* Counts a trap in the code at `entry`, and compiles its method again when that is due. */
+void jit_note_outdated(Thread *t, Method *method, uint32_t entry);

@@ -1,0 +1,286 @@
+/* The compiler's graph: SSA nodes in basic blocks. It has no exception edges and no critical edges. Everything lives in
+ * the graph's arena and belongs to one thread. */
+#pragma once
+#include "base/memory.h"
+#include "vm/classfile/class.h"
+#include "vm/compiler/bits.h"
+#include "vm/compiler/stub_list.h"
+#include <stdio.h>
+
+typedef struct Block Block;
+typedef struct Node Node;
+
+enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
+
+#define IR_OPS(X)                                                                                         \
+    X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                 \
+    X(PARAMETER, 0)                                                                                       \
+    X(PHI, 0)                                                                                             \
+    X(ADD, IRF_COMMUTES)                                                                                  \
+    X(SUB, 0)                                                                                             \
+    X(MUL, IRF_COMMUTES)                                                                                  \
+    X(MUL_HIGH, IRF_COMMUTES)                                                                             \
+    X(DIV, 0) /* An integer divisor is not zero. */                                                       \
+    X(REM, 0)                                                                                             \
+    X(AND, IRF_COMMUTES)                                                                                  \
+    X(OR, IRF_COMMUTES)                                                                                   \
+    X(XOR, IRF_COMMUTES)                                                                                  \
+    X(SHL, 0)                                                                                             \
+    X(SHR, 0)                                                                                             \
+    X(USHR, 0)                                                                                            \
+    X(ROTATE_RIGHT, 0) /* By a constant. */                                                               \
+    X(MIN, IRF_COMMUTES)                                                                                  \
+    X(MAX, IRF_COMMUTES)                                                                                  \
+    X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                \
+    X(NEG, 0)                                                                                             \
+    X(ABS, 0)                                                                                             \
+    X(SQRT, 0)                                                                                            \
+    X(LEADING_ZEROS, 0)                                                                                   \
+    X(TRAILING_ZEROS, 0)                                                                                  \
+    X(BIT_COUNT, 0)                                                                                       \
+    X(REVERSE_BYTES, 0)                                                                                   \
+    X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                \
+    X(REINTERPRET, 0) /* The same bits as another type. */                                                \
+    X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                  \
+    X(LOAD, 0)        /* This and the next five start with their `address`. A state makes a null check. */ \
+    X(STORE, IRF_EFFECT)                                                                                  \
+    X(MARK_CARD, IRF_EFFECT)                                                                              \
+    X(EXCHANGE, IRF_EFFECT)                                                                               \
+    X(FETCH_ADD, IRF_EFFECT)                                                                              \
+    X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                       \
+    X(FENCE, IRF_EFFECT)                                                                                  \
+    X(KEEP_ALIVE, IRF_EFFECT)                                                                             \
+    X(CHECK, IRF_EFFECT) /* Traps unless its `condition` holds. */                                        \
+    X(POLL, IRF_EFFECT)  /* First in a loop header; the back edges do the work. */                        \
+    X(STUB, IRF_EFFECT)  /* One of PRESERVING_STUBS. */                                                   \
+    X(CALL, IRF_EFFECT)  /* Leaves nothing in registers. */                                               \
+    X(GOTO, IRF_EFFECT)  /* After cleaning, its inputs are those that it gives its target's phis. */      \
+    X(BRANCH, IRF_EFFECT) /* To the first successor if its `condition` holds. */                          \
+    X(SWITCH, IRF_EFFECT) /* To successors[cases[input]]; the input is in range. */                       \
+    X(RETURN, IRF_EFFECT)
+
+#define AS_IR_ENUM(name, flags) IR_##name,
+typedef enum __attribute__((packed)) { IR_OPS(AS_IR_ENUM) IR_OP_COUNT } IrOp;
+extern const uint8_t ir_op_flags[IR_OP_COUNT];
+
+/* The first six are in the order of the bytecodes. Flipping the lowest bit negates one. */
+typedef enum __attribute__((packed)) {
+    IF_EQ,
+    IF_NE,
+    IF_LT,
+    IF_GE,
+    IF_GT,
+    IF_LE,
+    IF_BELOW,
+    IF_NOT_BELOW,
+    IF_ABOVE,
+    IF_NOT_ABOVE,
+} Condition;
+
+/* Each adds the displacement in `bits`. */
+typedef enum __attribute__((packed)) {
+    AT_OBJECT,  /* reference */
+    AT_ELEMENT, /* reference, index */
+    AT_SPACE,   /* space offset */
+    AT_RAW,     /* address */
+    AT_THREAD,
+} AddressMode;
+
+typedef enum __attribute__((packed)) {
+    CALL_DIRECT,    /* To the method `link`. */
+    CALL_VIRTUAL,   /* Through the vtable entry `bits` bytes into the receiver's class. */
+    CALL_INTERFACE, /* Selects for the method `link`. */
+    CALL_INDIRECT,  /* To the method that is the last input. */
+    CALL_STUB,      /* To the callee stub `bits`. */
+    CALL_LEAF,      /* To the C function at `bits` in the runtime table, which neither throws nor collects. */
+} CallKind;
+
+/* A method's place in the tree of inlined calls. The root is scope 0. */
+typedef struct {
+    MethodLink method;
+    uint16_t caller;
+    uint16_t caller_bci, caller_depth; /* Where the caller stands, and the operands that it holds meanwhile. */
+    uint16_t unused;
+} InlinedScope;
+
+typedef enum __attribute__((packed)) {
+    STATE_CALLING,  /* May collect garbage, and may come back with an exception. */
+    STATE_FAILING,  /* The interpreter will execute the instruction, which is sure to throw. */
+    STATE_DOOMED,   /* The interpreter will carry on to an athrow. */
+    STATE_RARE,     /* The interpreter will carry on. */
+    STATE_OUTDATED, /* Likewise, and compiling again would help. */
+} StateKind;
+
+enum { NO_REGISTER = -1, MAX_REGISTERS = 32, STATE_LOCK_SLOT = 0 };
+
+typedef struct {
+    Node *value;
+    uint32_t slot; /* STATE_LOCK_SLOT, or one more than its index among the locals and operands. */
+    uint8_t level; /* Scopes out from the innermost. */
+    int8_t reg;
+} StateValue;
+
+/* What the interpreter would need at a node. No two nodes share one. */
+typedef struct {
+    StateKind kind;
+    bool catches; /* Some scope has a handler or a lock, so an exception cannot just pop the frame. */
+    uint16_t scope, bci, depth;
+    uint32_t value_count;
+    StateValue *values;
+    /* From the allocator, for STATE_CALLING: the live references. */
+    uint32_t reference_registers, spilled_reference_count;
+    Node **spilled_references;
+} FrameState;
+
+/* A value's class is `cls` or, unless exact, a subtype; or it is null. It holds in the blocks that `block` dominates. */
+typedef struct TypeFact {
+    Class *cls;
+    bool exact;
+    const Block *block; /* NULL: everywhere. */
+    const struct TypeFact *older;
+} TypeFact;
+
+typedef struct Use {
+    uint32_t position;
+    const struct Use *later;
+} Use;
+
+struct Node {
+    IrOp op;
+    JavaType type;       /* Int, long, float, double, reference or void. */
+    JavaType value_type; /* Of what is accessed or converted to; a narrow one also bounds the result. */
+    union {
+        uint8_t variant;
+        Condition condition; /* For floats, `bits` says whether it holds when they are unordered. */
+        AddressMode address;
+        CallKind call;
+        Stub stub;
+    };
+    bool is_non_null;
+    bool is_inlined;  /* IR_STUB: its common case is worth inline code. */
+    bool checks_null; /* CALL_VIRTUAL */
+    bool is_used;
+    uint32_t id, input_count;
+    Node **inputs;
+    int64_t bits; /* An int or float constant is sign-extended. */
+    union {
+        const void *link;      /* Something in class space or class state. */
+        const uint32_t *cases; /* IR_SWITCH: `bits` of them. */
+    };
+    FrameState *state;
+    Block *block;
+    Node *next;
+    union {
+        struct { /* Until the graph is cleaned. */
+            const TypeFact *facts;
+            Node *replacement;
+        };
+        struct { /* From then on. */
+            const Use *uses;
+            const Node *phi_user;
+        };
+    };
+    /* From liveness analysis and the allocator. */
+    uint32_t position, last_use, live_until;
+    uint32_t global; /* Its index in the blocks' live sets; 0 if it stays in its block. */
+    uint16_t slot;   /* Lies `slot` 4-byte words below the frame pointer. Written once, where the value is made. */
+    bool is_spilled;
+    int8_t reg;         /* Where it is made. */
+    int8_t current_reg; /* Where it is at the allocator's position. */
+    int8_t hint;
+    uint8_t reloads;   /* Bit i: input i must first be brought into its register. */
+    int8_t *input_regs; /* NO_REGISTER: the constant itself, or the value's slot. */
+};
+
+struct Block {
+    Node *phis, *first, *last;
+    Block **predecessors, **successors;
+    uint32_t predecessor_count, successor_count;
+    const Block *dominator, *far_dominator; /* The second lets a walk up the tree take logarithmic time. */
+    uint32_t dominator_depth;
+    uint32_t index; /* In Graph.blocks, once listed. */
+    float frequency; /* Estimated runs for each call. */
+    bool is_listed, is_loop_header, is_in_loop;
+    bool is_cold; /* The profile never saw it run. */
+    bool is_placed;
+    /* From liveness analysis and the allocator. */
+    uint32_t start, end, next_call; /* Positions. */
+    Bits *live_in, *live_out;
+    Node **entry_registers, **exit_registers;
+    const struct Move *moves; /* What its IR_GOTO does, in order. */
+    uint32_t move_count;
+};
+
+enum { NOT_OSR = UINT32_MAX };
+
+typedef struct {
+    Method *method;
+    uint32_t osr_bci; /* Such code takes the address of an interpreted frame's locals, and its lock. */
+    bool (*is_stored)(const Class *cls); /* NULL for the JIT. */
+    bool speculates;                     /* Branches that never ran become traps. */
+} CompileRequest;
+
+typedef struct {
+    CompileRequest request;
+    Arena arena;
+    size_t work; /* Bytes allocated, and as much again for other effort. See graph_is_too_large. */
+    VEC(Block *) blocks; /* Each after all its predecessors but the back edges. */
+    VEC(Block *) layout;
+    VEC(InlinedScope) scopes;
+    uint32_t node_count;
+    bool may_be_outdated; /* It has a STATE_OUTDATED. */
+    /* From liveness analysis and the allocator. */
+    Node **globals;
+    uint32_t live_words, slot_count;
+} Graph;
+
+#define GRAPH_NEW(graph, Type, count) ((Type *)graph_allocate(graph, sizeof(Type) * (count)))
+static inline void *graph_allocate(Graph *graph, size_t size) {
+    graph->work += size;
+    return arena_allocate(&graph->arena, size);
+}
+/* Passes give up once this holds, which bounds the time and memory of a compilation. */
+static inline bool graph_is_too_large(const Graph *graph) { return graph->work > (size_t)64 << 20; }
+void graph_release(Graph *graph);
+
+/* A copy of `model` and its inputs, in no block yet. */
+Node *node_new(Graph *graph, const Node *model);
+#define INPUTS(...) .inputs = (Node *[]){__VA_ARGS__}, .input_count = sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *)
+
+static inline bool node_is_constant(const Node *node) { return node->op == IR_CONSTANT; }
+/* A constant whose bits are known now, as those of a link in stored code are not. */
+static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }
+static inline bool type_is_float(JavaType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
+/* What a value of `type` is on the operand stack. */
+static inline JavaType type_widened(JavaType type) { return type_size(type) < 4 ? TYPE_INT : type; }
+
+static inline bool class_has_no_subtypes(const Class *cls) {
+    while (class_is_array(cls)) cls = GET(cls->component);
+    return class_is_primitive(cls) || cls->access & ACC_FINAL;
+}
+/* Whether each subtype of `cls` has it in its display. */
+static inline bool class_is_in_displays(const Class *cls) {
+    return !class_is_interface(cls) && !class_is_array(cls) && cls->depth < CLASS_DISPLAY_SIZE;
+}
+
+Block *block_new(Graph *graph, const Block *dominator);
+void block_append(Block *block, Node *node);
+void block_add_predecessor(Graph *graph, Block *block, Block *predecessor);
+bool block_dominates(const Block *dominator, const Block *block);
+const Block *block_common_dominator(const Block *a, const Block *b);
+
+#define FOR_BLOCKS(block, graph) \
+    for (Block **at_ = (graph)->blocks.items, **end_ = at_ + (graph)->blocks.count, *block; at_ < end_ && (block = *at_); at_++)
+#define FOR_NODES(node, first) for (Node *node = (first); node; node = node->next)
+
+/* A node's operands are its inputs, then the values of its state. */
+static inline uint32_t node_operand_count(const Node *node) {
+    return node->input_count + (node->state ? node->state->value_count : 0);
+}
+static inline Node **node_operand(const Node *node, uint32_t index) {
+    return index < node->input_count ? &node->inputs[index] : &node->state->values[index - node->input_count].value;
+}
+
+void graph_print(const Graph *graph, FILE *out);
+/* Stops the VM unless the graph is well formed. */
+void graph_check(const Graph *graph);

@@ -1,0 +1,249 @@
+/* What the files that turn bytecode into the graph share. They interpret each method once, block by block, with nodes
+ * for values, and inline by parsing the callee in a scope of its own. */
+#pragma once
+#include "vm/classfile/bytecode.h"
+#include "vm/compiler/parse/flow.h"
+#include "vm/interpreter/profile.h"
+
+/* Loads are numbered together with the version of the memory that they read. */
+typedef enum {
+    MEMORY_FIELDS, /* The first of several, which the field's offset chooses among. */
+    MEMORY_REFERENCE_ELEMENTS = 9,
+    MEMORY_OTHER_ELEMENTS,
+    MEMORY_SAFEPOINTS, /* Changes wherever a collection may happen. */
+    MEMORY_KIND_COUNT,
+    MEMORY_IMMUTABLE = MEMORY_KIND_COUNT,
+} MemoryKind;
+
+typedef struct {
+    uint32_t versions[MEMORY_KIND_COUNT];
+} Memory;
+
+/* An unfinished block, with what the bytecode holds at its end. */
+typedef struct Edge {
+    Block *block;
+    Node **slots;
+    uint32_t top;
+    Memory memory;
+    struct Edge *next;
+} Edge;
+
+/* What the graph has for one FlowBlock. */
+typedef struct {
+    Edge *arrivals;
+    Block *header; /* Of a loop. Each phi has its slot in `bits`. */
+} Landing;
+
+typedef struct Scope {
+    struct Scope *caller;
+    Method *method;
+    Class *owner;
+    const Profile *profile; /* NULL when nothing is known. */
+    uint32_t index, level;
+    Flow flow;
+    Landing *landings;
+    const Block *entry;
+    const FlowBlock *block;
+    Insn insn;
+    Node **slots;      /* Locals, then operands. NULL for a dead local and for the second half of a long or double. */
+    uint32_t top;      /* Past the last operand. */
+    uint32_t insn_top; /* As it was before this instruction. */
+    Node *lock;
+    Edge *outcomes; /* The ways in which this instruction has completed, if it branched within itself. */
+    const Bits *live; /* At `live_bci`. */
+    uint32_t live_bci;
+    bool is_in_loop; /* Its call is. */
+} Scope;
+
+typedef struct {
+    Graph *graph;
+    Scope *scope;
+    Block *block; /* NULL once control has left it. */
+    Memory memory;
+    uint32_t last_version;
+    struct Numbered **numbered;
+    uint32_t numbered_mask;
+    VEC(StateValue) captured; /* Room to gather a state in. */
+    float calls;   /* How often the root is taken to run. */
+} Builder;
+
+static inline bool builds_stored_code(const Builder *b) { return b->graph->request.is_stored; }
+/* Whether the code may name `cls`, which may be NULL. */
+static inline bool may_refer_to(const Builder *b, const Class *cls) {
+    return cls && (!builds_stored_code(b) || b->graph->request.is_stored(cls));
+}
+/* Whether speed here is worth more than size. */
+static inline bool is_hot(const Builder *b) { return !b->block->is_cold && b->block->frequency * b->calls >= 64; }
+/* Whether the code here may well never run twice. */
+static inline bool is_rarely_repeated(const Builder *b) {
+    const Method *root = b->graph->request.method;
+    return b->block->is_cold || (!b->block->is_in_loop && GET(GET(root->owner)->initializer) == root);
+}
+
+/* Whether javac or the VM wrote the bytecode here, so that it keeps narrow values in range. */
+static inline bool is_trusted_code(const Builder *b) { return b->scope->owner->flags & (CLASS_TRUSTED | CLASS_VM_MADE); }
+
+static inline void push(Builder *b, Node *value) {
+    Scope *scope = b->scope;
+    if (value->type == TYPE_VOID) return;
+    scope->slots[scope->top++] = value;
+    if (type_is_wide(value->type)) scope->slots[scope->top++] = NULL;
+}
+static inline Node *pop(Builder *b, JavaType type) { return b->scope->slots[b->scope->top -= 1U + type_is_wide(type)]; }
+
+/* control.c: blocks, edges and frame states. */
+
+/* The two blocks that a test leads to. One that cannot be reached is NULL. */
+typedef struct {
+    Block *yes, *no;
+    Memory memory;
+} Fork;
+typedef struct {
+    Condition condition;
+    Node *left, *right;
+    bool if_unordered;
+} Test;
+
+Node *append(Builder *b, const Node *model);
+/* `likelihood` is that of `yes`; 0 and 1 make the other way cold. */
+Fork fork_on(Builder *b, Test test, float likelihood);
+/* Carries on in one block of a fork. False if it is NULL. */
+bool enter_fork(Builder *b, const Fork *fork, Block *block);
+Block *successor_new(Builder *b, Block *from, float likelihood);
+/* Makes `block` the current one. */
+void enter(Builder *b, Block *block);
+/* Stands at an instruction of the current scope. */
+void move_to(Builder *b, uint32_t bci);
+void resume(Builder *b, const Edge *edge);
+void join(Builder *b, const Edge *edges);
+void open_loop(Builder *b, const Edge *edges, Landing *landing);
+void jump(Builder *b, uint32_t bci);
+/* Ends one way through the current instruction, with `value` as its result, which may be NULL. */
+void complete_with(Builder *b, Node *value);
+/* Completes the instruction with 1 or 0. */
+void complete_with_test(Builder *b, Test test);
+
+/* `operands` is how many slots of the instruction a STATE_FAILING needs. The others will be zero. */
+FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands);
+void check(Builder *b, Test test, StateKind kind, uint32_t operands);
+/* Hands the current instruction to the interpreter. */
+void trap(Builder *b, StateKind kind);
+
+/* values.c: constants, folding, value numbering and what is known about values. */
+
+Node *constant(Builder *b, JavaType type, int64_t bits);
+static inline Node *int_constant(Builder *b, int32_t value) { return constant(b, TYPE_INT, value); }
+Node *link_constant(Builder *b, const void *target);
+/* JIT code only. Something must keep the object alive for ever. */
+Node *object_constant(Builder *b, Ref object);
+Node *value_constant(Builder *b, JavaType type, Value value);
+
+Node *find_numbered(const Builder *b, const Node *key, MemoryKind memory);
+/* In the blocks that `block` dominates, and while the memory stays as it is, `key` gives `value`. */
+void number(Builder *b, const Node *key, MemoryKind memory, Node *value, const Block *block);
+Node *append_numbered(Builder *b, const Node *model, MemoryKind memory);
+static inline void forget_memory(Builder *b, MemoryKind kind) { b->memory.versions[kind] = ++b->last_version; }
+void forget_all_memory(Builder *b);
+
+static inline Test test_negated(Test test) {
+    return (Test){test.condition ^ 1, test.left, test.right, type_is_float(test.left->type) && !test.if_unordered};
+}
+Test test_non_null(Builder *b, Node *value);
+typedef enum { NEVER, ALWAYS, MAYBE } Verdict;
+/* Also puts `test` into its canonical form, which assume needs. */
+Verdict decide(Builder *b, Test *test);
+void assume(Builder *b, Test test, const Block *block);
+
+/* The most that is known here. `cls` may be NULL. */
+TypeFact type_of(const Builder *b, const Node *value);
+/* A NULL block means everywhere. */
+void learn_type(Builder *b, Node *value, Class *cls, bool exact, const Block *block);
+/* Records what a field descriptor proves about a new value, and returns the value. */
+Node *declared_as(Builder *b, Node *value, const char *descriptor);
+bool is_non_null_in(Builder *b, Node *value, const Block *block);
+
+/* arithmetic.c */
+
+Node *binary(Builder *b, IrOp op, Node *left, Node *right);
+static inline Node *binary_with(Builder *b, IrOp op, Node *left, int64_t right) {
+    return binary(b, op, left, constant(b, op >= IR_SHL && op <= IR_ROTATE_RIGHT ? TYPE_INT : left->type, right));
+}
+Node *unary(Builder *b, IrOp op, JavaType type, Node *value);
+/* To a narrow type too; to a boolean keeps the lowest bit. */
+Node *convert(Builder *b, Node *value, JavaType type);
+Node *compare(Builder *b, Node *left, Node *right, int if_unordered);
+
+/* memory.c: fields and arrays. objects.c: classes and allocation. */
+
+/* A place in memory, and how it is accessed. */
+typedef struct {
+    AddressMode mode;
+    Node *base, *index;
+    int64_t displacement;
+    JavaType type;
+    MemoryKind memory;
+    bool is_volatile;
+    bool checks_null; /* The instruction throws if `base` is null. */
+} Place;
+
+Node *load(Builder *b, Place place);
+void store(Builder *b, Place place, Node *value);
+void mark_card(Builder *b, Place place);
+/* An object that no collection has seen needs no cards. */
+void skip_cards_of_new(Builder *b, Node *object);
+Place element_place(Node *array, Node *index, JavaType type);
+Node *load_from_space(Builder *b, Node *base, size_t offset, JavaType type);
+void null_check(Builder *b, Node *object);
+/* These two check for null. */
+Node *class_of(Builder *b, Node *object);
+Node *length_of(Builder *b, Node *array);
+/* May collect garbage, or trap, as its `state` says. Either operand may be NULL. */
+Node *append_stub(Builder *b, Stub stub, JavaType type, Node *first, Node *second, FrameState *state);
+void ensure_initialized(Builder *b, Class *cls);
+Node *mirror_of(Builder *b, Class *cls);
+Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length);
+Test subtype_test(Builder *b, Node *cls, Class *target);
+void complete_with_instance_test(Builder *b, Node *object, Class *target);
+/* For STATE_FAILING, `object` must be the top operand. */
+void check_cast(Builder *b, Node *object, Class *target, StateKind kind);
+
+/* A field of a boot class that may be frozen. NULL if the class is not loaded. */
+const Field *boot_field(const char *class_name, const char *name);
+/* Gives a constant where JIT code may. */
+Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null);
+
+void parse_field_access(Builder *b);
+void parse_array_load(Builder *b, JavaType type);
+void parse_array_store(Builder *b, JavaType type);
+void parse_constant(Builder *b);
+void parse_new(Builder *b);
+void parse_new_array(Builder *b);
+void parse_type_test(Builder *b);
+
+/* calls.c, intrinsics.c, linkers.c. Each way to call completes the instruction, and so leaves no block. */
+
+void parse_invoke(Builder *b);
+/* `model` has the kind, target, inputs and result type. */
+Node *append_call(Builder *b, Node model);
+/* Runs exactly `method`, by whatever means is best. The receiver is not null. */
+void call_exactly(Builder *b, Method *method, Node **args);
+void call_selected(Builder *b, Method *resolved, Node **args);
+void call_plainly(Builder *b, const Method *method, Node **args);
+/* Calls the method whose offset is `target`, which returns what `signature` does. */
+void call_indirectly(Builder *b, Node *target, const Method *signature, Node **args, uint32_t count);
+/* False, with nothing done, if there is no special code for the method. */
+bool try_intrinsic(Builder *b, Method *method, Node **args);
+/* Whether calling a static method needs no initialized class, because its code is special and reads no static. */
+bool is_intrinsic_without_state(const Method *method);
+bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args);
+bool try_linker(Builder *b, Method *linker, Node **args);
+
+/* branches.c, bytecodes.c, scopes.c */
+
+void parse_branch(Builder *b);
+void parse_switch(Builder *b);
+void parse_instruction(Builder *b);
+void parse_return(Builder *b);
+/* Parses `method` in a new scope, which returns to the current one's outcomes. */
+void parse_inlined(Builder *b, Method *method, Node **args);
+const Profile *usable_profile(const Method *method);

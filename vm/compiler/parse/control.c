@@ -1,0 +1,265 @@
+/* Blocks, the edges between them, and the states that let the interpreter take over. */
+#include "vm/compiler/parse/builder.h"
+
+static const float LOOP_TURNS = 8;
+
+Node *append(Builder *b, const Node *model) {
+    Node *node = node_new(b->graph, model);
+    block_append(b->block, node);
+    return node;
+}
+
+void enter(Builder *b, Block *block) {
+    b->block = block;
+    if (block->is_listed) return;
+    block->is_listed = true;
+    block->index = (uint32_t)b->graph->blocks.count;
+    VEC_PUSH(&b->graph->blocks, block);
+}
+
+void move_to(Builder *b, uint32_t bci) {
+    Scope *scope = b->scope;
+    scope->block = flow_block_at(&scope->flow, bci);
+    scope->insn = insn_at(GET(scope->method->code), bci);
+    scope->insn_top = scope->top;
+}
+
+Block *successor_new(Builder *b, Block *from, float likelihood) {
+    Block *block = block_new(b->graph, from);
+    block_add_predecessor(b->graph, block, from);
+    from->successors[from->successor_count++] = block;
+    block->frequency = from->frequency * (likelihood > 0 ? likelihood : 1e-4F);
+    block->is_cold = from->is_cold || likelihood <= 0;
+    block->is_in_loop = from->is_in_loop;
+    return block;
+}
+
+static Node test_node(IrOp op, const Test *test, Node **inputs) {
+    inputs[0] = test->left;
+    inputs[1] = test->right;
+    return (Node){.op = op, .condition = test->condition, .bits = test->if_unordered, .inputs = inputs, .input_count = 2};
+}
+
+Fork fork_on(Builder *b, Test test, float likelihood) {
+    Fork fork = {.memory = b->memory};
+    const Verdict verdict = decide(b, &test);
+    if (verdict == MAYBE) {
+        const Node branch = test_node(IR_BRANCH, &test, (Node *[2]){0});
+        append(b, &branch);
+        b->block->successors = GRAPH_NEW(b->graph, Block *, 2);
+        fork.yes = successor_new(b, b->block, likelihood);
+        fork.no = successor_new(b, b->block, 1 - likelihood);
+        assume(b, test, fork.yes);
+        assume(b, test_negated(test), fork.no);
+    } else {
+        *(verdict == ALWAYS ? &fork.yes : &fork.no) = b->block;
+    }
+    b->block = NULL;
+    return fork;
+}
+
+bool enter_fork(Builder *b, const Fork *fork, Block *block) {
+    if (!block) return false;
+    enter(b, block);
+    b->memory = fork->memory;
+    return true;
+}
+
+/* Sets the current block aside, with room on its stack for one more value. */
+static Edge *suspend(Builder *b, Edge **list) {
+    const Scope *scope = b->scope;
+    Edge *edge = graph_allocate(b->graph, sizeof *edge + (scope->top + 2) * sizeof(Node *));
+    *edge = (Edge){b->block, (Node **)(edge + 1), scope->top, b->memory, *list};
+    memcpy(edge->slots, scope->slots, scope->top * sizeof(Node *));
+    b->block = NULL;
+    return *list = edge;
+}
+
+void resume(Builder *b, const Edge *edge) {
+    enter(b, edge->block);
+    b->memory = edge->memory;
+    b->scope->top = edge->top;
+    memcpy(b->scope->slots, edge->slots, edge->top * sizeof(Node *));
+}
+
+void complete_with(Builder *b, Node *value) {
+    Edge *edge = suspend(b, &b->scope->outcomes);
+    if (!value || value->type == TYPE_VOID) return;
+    edge->slots[edge->top] = value;
+    edge->top += 1U + type_is_wide(value->type);
+}
+
+void complete_with_test(Builder *b, Test test) {
+    const Fork fork = fork_on(b, test, 0.5F);
+    if (enter_fork(b, &fork, fork.yes)) complete_with(b, int_constant(b, true));
+    if (enter_fork(b, &fork, fork.no)) complete_with(b, int_constant(b, false));
+}
+
+static void go_to(Builder *b, Block *from, Block *target) {
+    block_append(from, node_new(b->graph, &(Node){.op = IR_GOTO}));
+    from->successors = GRAPH_NEW(b->graph, Block *, 1);
+    from->successors[from->successor_count++] = target;
+    block_add_predecessor(b->graph, target, from);
+}
+
+static Node *phi_new(Builder *b, Block *block, JavaType type, uint32_t input_count) {
+    Node *phi = node_new(b->graph, &(Node){.op = IR_PHI, .type = type, .input_count = input_count});
+    phi->block = block;
+    phi->next = block->phis;
+    return block->phis = phi;
+}
+
+/* NULL if the edges disagree about its type, which only a dead local can. */
+static Node *join_slot(Builder *b, const Edge *edges, uint32_t slot) {
+    Node *first = edges->slots[slot];
+    bool differs = false;
+    for (const Edge *edge = edges; edge; edge = edge->next) {
+        if (!edge->slots[slot] || edge->slots[slot]->type != first->type) return NULL;
+        differs |= edge->slots[slot] != first;
+    }
+    if (!differs) return first;
+    Node *phi = phi_new(b, b->block, first->type, b->block->predecessor_count);
+    phi->is_non_null = phi->type == TYPE_REF;
+    Node **input = phi->inputs;
+    for (const Edge *edge = edges; edge; edge = edge->next) {
+        *input++ = edge->slots[slot];
+        phi->is_non_null = phi->is_non_null && is_non_null_in(b, edge->slots[slot], edge->block);
+    }
+    return phi;
+}
+
+void join(Builder *b, const Edge *edges) {
+    resume(b, edges);
+    if (!edges->next) return;
+    const Block *dominator = edges->block;
+    for (const Edge *edge = edges->next; edge; edge = edge->next) dominator = block_common_dominator(dominator, edge->block);
+    Block *block = block_new(b->graph, dominator);
+    block->is_cold = true;
+    for (const Edge *edge = edges; edge; edge = edge->next) {
+        go_to(b, edge->block, block);
+        block->frequency += edge->block->frequency;
+        block->is_cold &= edge->block->is_cold;
+        block->is_in_loop |= edge->block->is_in_loop;
+        for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+            if (edge->memory.versions[kind] != edges->memory.versions[kind]) forget_memory(b, kind);
+    }
+    enter(b, block);
+    for (uint32_t slot = 0; slot < edges->top; slot++) b->scope->slots[slot] = join_slot(b, edges, slot);
+}
+
+/* An irreducible loop may be entered past its header, so nothing that its method has computed dominates it. */
+void open_loop(Builder *b, const Edge *edges, Landing *landing) {
+    Scope *scope = b->scope;
+    const Bits *stored = scope->block->loop_stored;
+    join(b, edges);
+    Block *header = landing->header = block_new(b->graph, stored ? b->block : scope->entry);
+    header->is_loop_header = header->is_in_loop = true;
+    header->is_cold = b->block->is_cold;
+    header->frequency = b->block->frequency < 1e6F ? b->block->frequency * LOOP_TURNS : b->block->frequency;
+    go_to(b, b->block, header);
+    enter(b, header);
+    for (uint32_t slot = 0; slot < scope->top; slot++) {
+        Node *initial = scope->slots[slot];
+        if (!initial || (stored && slot < scope->method->max_locals && !bits_has(stored, slot))) continue;
+        Node *phi = scope->slots[slot] = phi_new(b, header, initial->type, 1);
+        phi->inputs[0] = initial;
+        phi->bits = slot;
+    }
+    forget_all_memory(b);
+    scope->insn_top = scope->top;
+    append(b, &(Node){.op = IR_POLL, .state = capture_state(b, STATE_CALLING, 0)});
+}
+
+static void close_loop(Builder *b, Block *header) {
+    go_to(b, b->block, header);
+    FOR_NODES(phi, header->phis) {
+        const uint32_t count = phi->input_count++;
+        if (!(count & (count - 1)))
+            phi->inputs = memcpy(GRAPH_NEW(b->graph, Node *, 2 * (size_t)count), phi->inputs, count * sizeof(Node *));
+        Node *value = b->scope->slots[phi->bits];
+        phi->inputs[count] = value && value->type == phi->type ? value : constant(b, phi->type, 0);
+    }
+    b->block = NULL;
+}
+
+/* For a back edge to a header that folding has cut off from its other ways in. */
+static void trap_at(Builder *b, uint32_t bci) {
+    const uint32_t current = b->scope->insn.bci;
+    move_to(b, bci);
+    trap(b, STATE_RARE);
+    move_to(b, current);
+}
+
+void jump(Builder *b, uint32_t bci) {
+    Scope *scope = b->scope;
+    const FlowBlock *target = flow_block_at(&scope->flow, bci);
+    Landing *landing = &scope->landings[target - scope->flow.blocks];
+    if (target->order > scope->block->order) {
+        Edge *edge = suspend(b, &landing->arrivals);
+        for (uint32_t local = 0; local < scope->method->max_locals; local++)
+            if (!bits_has(target->live_in, local)) edge->slots[local] = NULL;
+    } else if (landing->header) {
+        close_loop(b, landing->header);
+    } else {
+        trap_at(b, bci);
+    }
+}
+
+/* The interpreter's slots start as zero, so that needs no record. */
+static void capture_value(Builder *b, const Scope *scope, uint32_t slot, Node *value) {
+    if (value && !(node_is_number(value) && !value->bits))
+        VEC_PUSH(&b->captured, (StateValue){value, slot, (uint8_t)(b->scope->level - scope->level), NO_REGISTER});
+}
+
+static void capture_slots(Builder *b, const Scope *scope, const Bits *locals, uint32_t first, uint32_t end) {
+    if (scope->lock) capture_value(b, scope, STATE_LOCK_SLOT, scope->lock);
+    FOR_BITS(local, locals, scope->flow.words) capture_value(b, scope, local + 1, scope->slots[local]);
+    for (uint32_t slot = first; slot < end; slot++) capture_value(b, scope, slot + 1, scope->slots[slot]);
+}
+
+static void capture_all(Builder *b, Scope *scope, uint32_t top) {
+    if (!scope->live || scope->live_bci != scope->insn.bci)
+        scope->live = flow_live_at(b->graph, &scope->flow, scope->block, scope->live_bci = scope->insn.bci);
+    capture_slots(b, scope, scope->live, scope->method->max_locals, top);
+}
+
+/* A scope needs all its values only if its callee can return to it. Otherwise only an exception can reach it. */
+FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
+    Scope *const innermost = b->scope;
+    const uint32_t top = innermost->insn_top;
+    b->captured.count = 0;
+    bool catches = false, is_returned_to = kind >= STATE_RARE;
+    for (Scope *scope = innermost; scope; scope = scope->caller) {
+        if (scope == innermost ? kind >= STATE_DOOMED : is_returned_to)
+            capture_all(b, scope, scope == innermost ? top : scope->top);
+        else
+            capture_slots(b, scope, scope->block->handler_live, scope == innermost ? top - operands : top, top);
+        is_returned_to |= scope->block->is_covered;
+        catches |= scope->block->is_covered || scope->lock;
+    }
+    const size_t size = b->captured.count * sizeof(StateValue);
+    FrameState *state = graph_allocate(b->graph, sizeof *state + size);
+    *state = (FrameState){.kind = kind,
+                          .catches = catches,
+                          .scope = (uint16_t)innermost->index,
+                          .bci = (uint16_t)innermost->insn.bci,
+                          .depth = (uint16_t)(top - innermost->method->max_locals),
+                          .value_count = (uint32_t)b->captured.count,
+                          .values = (StateValue *)(state + 1)};
+    if (size) memcpy(state->values, b->captured.items, size);
+    b->graph->may_be_outdated |= kind == STATE_OUTDATED;
+    return state;
+}
+
+void check(Builder *b, Test test, StateKind kind, uint32_t operands) {
+    if (decide(b, &test) == ALWAYS) return;
+    Node guard = test_node(IR_CHECK, &test, (Node *[2]){0});
+    guard.state = capture_state(b, kind, operands);
+    append(b, &guard);
+    assume(b, test, b->block);
+}
+
+void trap(Builder *b, StateKind kind) {
+    append_stub(b, STUB_TRAP, TYPE_VOID, NULL, NULL, capture_state(b, kind, 0));
+    b->block = NULL;
+}

@@ -1,0 +1,242 @@
+#include "vm/compiler/parse/flow.h"
+#include "vm/classfile/bytecode.h"
+
+enum { UNVISITED, ON_PATH, VISITED };
+
+static bool is_switch(const Insn *insn) { return op_info[insn->op].format == FMT_SWITCH; }
+static bool is_jsr(const Insn *insn) { return insn->op == OP_jsr || insn->op == OP_jsr_w; }
+static bool reads_local(const Insn *insn) { return op_info[insn->op].flags & OPF_LOAD || insn->op == OP_iinc || insn->op == OP_ret; }
+static bool writes_local(const Insn *insn) { return op_info[insn->op].flags & OPF_STORE || insn->op == OP_iinc; }
+
+/* A jsr counts as falling through, which keeps alive what is read after its subroutine returns. */
+static bool falls_through(const Insn *insn) { return !(op_info[insn->op].flags & OPF_STOPS) || is_jsr(insn); }
+
+static uint32_t target_count(const Insn *insn) {
+    return is_switch(insn) ? insn_case_count(insn) + 1 : !!(op_info[insn->op].flags & OPF_BRANCH);
+}
+
+static uint32_t target_at(const Insn *insn, uint32_t index) {
+    if (!is_switch(insn)) return insn_target(insn);
+    return index ? insn_case_target(insn, index - 1) : insn_default_target(insn);
+}
+
+static void find_blocks(Graph *graph, Flow *flow) {
+    const Method *method = flow->method;
+    uint16_t *starts = flow->block_index = GRAPH_NEW(graph, uint16_t, method->code_length + 1U);
+    starts[0] = true;
+    for (uint32_t bci = 0; bci < method->code_length;) {
+        const Insn insn = insn_at(GET(method->code), bci);
+        bci = insn.next_bci;
+        if (!(op_info[insn.op].flags & (OPF_BRANCH | OPF_STOPS))) continue;
+        starts[bci] = true;
+        for (uint32_t i = 0, count = target_count(&insn); i < count; i++) starts[target_at(&insn, i)] = true;
+    }
+    for (uint32_t i = 0; i < method->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(method->handlers)[i];
+        starts[handler->start] = starts[handler->end] = starts[handler->handler] = true;
+    }
+    for (uint32_t bci = 0; bci < method->code_length; bci++) flow->block_count += starts[bci];
+    flow->blocks = GRAPH_NEW(graph, FlowBlock, flow->block_count);
+    for (uint32_t bci = 0, count = 0; bci < method->code_length; bci++) {
+        if (starts[bci]) flow->blocks[count++].start = bci;
+        flow->blocks[count - 1].end = bci + 1;
+        flow->block_index[bci] = (uint16_t)(count - 1);
+    }
+}
+
+/* Adds to `read` what the rest of `block` reads before writing, and to `stored` what it writes. */
+static Insn scan_locals(const Flow *flow, const FlowBlock *block, uint32_t bci, Bits *read, Bits *stored) {
+    for (;;) {
+        const Insn insn = insn_at(GET(flow->method->code), bci);
+        if (reads_local(&insn) && !bits_has(stored, insn_local(&insn))) bits_add(read, insn_local(&insn));
+        if (writes_local(&insn)) bits_add(stored, insn_local(&insn));
+        bci = insn.next_bci;
+        if (bci >= block->end) return insn;
+    }
+}
+
+static void describe_block(Graph *graph, Flow *flow, FlowBlock *block) {
+    block->live_in = GRAPH_NEW(graph, Bits, 4 * (size_t)flow->words);
+    block->live_out = block->live_in + flow->words;
+    block->stored = block->live_out + flow->words;
+    block->handler_live = block->stored + flow->words;
+    block->loop_end = UINT32_MAX;
+    const Insn last = scan_locals(flow, block, block->start, block->live_in, block->stored);
+    block->last = last.bci;
+    flow->has_subroutines |= is_jsr(&last);
+    block->successor_count = target_count(&last);
+    block->successors = GRAPH_NEW(graph, FlowBlock *, block->successor_count + 1);
+    for (uint32_t i = 0; i < block->successor_count; i++) block->successors[i] = flow_block_at(flow, target_at(&last, i));
+    if (falls_through(&last) && block->end < flow->method->code_length)
+        block->successors[block->successor_count++] = block + 1;
+}
+
+static bool spread_handler_liveness(Graph *graph, const Flow *flow) {
+    bool changed = false;
+    for (uint32_t i = 0; i < flow->method->handler_count && !graph_is_too_large(graph); i++) {
+        const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
+        const Bits *live = flow_block_at(flow, handler->handler)->live_in;
+        for (FlowBlock *block = flow_block_at(flow, handler->start); block <= flow_block_at(flow, handler->end - 1U); block++) {
+            block->is_covered = true;
+            bits_merge(block->handler_live, live, NULL, flow->words);
+            changed |= bits_merge(block->live_in, live, NULL, flow->words);
+            graph->work += flow->words + 1;
+        }
+    }
+    return changed;
+}
+
+static void find_liveness(Graph *graph, const Flow *flow) {
+    for (bool changed = true; changed && !graph_is_too_large(graph);) {
+        changed = spread_handler_liveness(graph, flow);
+        for (uint32_t index = flow->block_count; index--;) {
+            FlowBlock *block = &flow->blocks[index];
+            for (uint32_t i = 0; i < block->successor_count; i++)
+                bits_merge(block->live_out, block->successors[i]->live_in, NULL, flow->words);
+            changed |= bits_merge(block->live_in, block->live_out, block->stored, flow->words);
+            graph->work += (size_t)(flow->words + 1) * (block->successor_count + 1);
+        }
+    }
+}
+
+/* A depth-first walk that marks the targets of retreating edges, and counts the other edges into each block. */
+static void find_loop_headers(Graph *graph, const Flow *flow, FlowBlock *entry) {
+    typedef struct {
+        FlowBlock *block;
+        uint32_t next;
+    } Step;
+    Step *const path = GRAPH_NEW(graph, Step, flow->block_count);
+    path[0].block = entry;
+    entry->visit = ON_PATH;
+    for (uint32_t length = 1; length;) {
+        Step *step = &path[length - 1];
+        if (step->next == step->block->successor_count) {
+            step->block->visit = VISITED;
+            length--;
+            continue;
+        }
+        FlowBlock *successor = step->block->successors[step->next++];
+        if (successor->visit == ON_PATH)
+            successor->is_loop_header = true;
+        else
+            successor->unordered_predecessors++;
+        if (successor->visit != UNVISITED) continue;
+        successor->visit = ON_PATH;
+        path[length++] = (Step){successor, 0};
+    }
+}
+
+static FlowBlock *common_dominator(FlowBlock *a, FlowBlock *b) {
+    while (a != b) {
+        if (a->order > b->order)
+            a = a->dominator;
+        else
+            b = b->dominator;
+    }
+    return a;
+}
+
+/* Always takes the earliest ready block, which keeps the source's order and so its loops in one piece. */
+static void order_blocks(Graph *graph, Flow *flow, FlowBlock *entry) {
+    const uint32_t words = bits_words(flow->block_count);
+    Bits *ready = GRAPH_NEW(graph, Bits, words);
+    flow->order = GRAPH_NEW(graph, FlowBlock *, flow->block_count);
+    bits_add(ready, (uint32_t)(entry - flow->blocks));
+    for (uint32_t index; (index = bits_next(ready, words, 0)) != UINT32_MAX;) {
+        ready[index / 64] &= ready[index / 64] - 1;
+        FlowBlock *block = &flow->blocks[index];
+        flow->order[block->order = flow->order_count++] = block;
+        for (uint32_t i = 0; i < block->successor_count; i++) {
+            FlowBlock *next = block->successors[i];
+            if (!next->unordered_predecessors) {
+                flow->is_irreducible |= common_dominator(next, block) != next;
+                next->loop_end = block->order;
+                continue;
+            }
+            next->dominator = next->dominator ? common_dominator(next->dominator, block) : block;
+            if (!--next->unordered_predecessors) bits_add(ready, (uint32_t)(next - flow->blocks));
+        }
+    }
+}
+
+/* A loop is taken to be the run of blocks from its header to its last back edge, or to the end of any loop that starts
+ * in between. Inner loops go first, and so keep their blocks. */
+static void measure_loop(Graph *graph, const Flow *flow, FlowBlock *header) {
+    Bits *stored = GRAPH_NEW(graph, Bits, flow->words);
+    for (uint32_t order = header->order; order <= header->loop_end; order++) {
+        const FlowBlock *block = flow->order[order];
+        if (block->is_loop_header && block->loop_end > header->loop_end) header->loop_end = block->loop_end;
+        bits_merge(stored, block->stored, NULL, flow->words);
+        graph->work += flow->words + 1;
+    }
+    for (uint32_t order = header->order; order <= header->loop_end; order++)
+        if (flow->order[order]->loop_end == UINT32_MAX) flow->order[order]->loop_end = header->loop_end;
+    if (!flow->is_irreducible) header->loop_stored = stored;
+}
+
+static bool only_throws(const Flow *flow, const FlowBlock *block) {
+    if (block->is_covered || block->is_loop_header) return false;
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        if (!block->successors[i]->only_throws) return false;
+    return block->successor_count || GET(flow->method->code)[block->last] == OP_athrow;
+}
+
+bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, Flow *flow) {
+    *flow = (Flow){.method = method, .words = bits_words(method->max_locals)};
+    find_blocks(graph, flow);
+    for (uint32_t i = 0; i < flow->block_count && !graph_is_too_large(graph); i++) describe_block(graph, flow, &flow->blocks[i]);
+    find_liveness(graph, flow);
+    if (graph_is_too_large(graph)) return false;
+    find_loop_headers(graph, flow, flow_block_at(flow, entry_bci));
+    order_blocks(graph, flow, flow_block_at(flow, entry_bci));
+    for (uint32_t order = flow->order_count; order-- && !graph_is_too_large(graph);) {
+        FlowBlock *block = flow->order[order];
+        if (block->is_loop_header) measure_loop(graph, flow, block);
+        block->only_throws = only_throws(flow, block);
+    }
+    return !graph_is_too_large(graph);
+}
+
+const Bits *flow_live_at(Graph *graph, const Flow *flow, const FlowBlock *block, uint32_t bci) {
+    if (bci == block->start) return block->live_in;
+    Bits *live = GRAPH_NEW(graph, Bits, 2 * (size_t)flow->words), *stored = live + flow->words;
+    scan_locals(flow, block, bci, live, stored);
+    bits_merge(live, block->live_out, stored, flow->words);
+    bits_merge(live, block->handler_live, NULL, flow->words);
+    graph->work += block->end - bci;
+    return live;
+}
+
+/* The type that `block` reads from `local`: TYPE_VOID if it writes it first, TYPE_NONE if it leaves it alone. */
+static JavaType first_access(const Flow *flow, const FlowBlock *block, uint32_t local) {
+    for (uint32_t bci = block->start; bci < block->end;) {
+        const Insn insn = insn_at(GET(flow->method->code), bci);
+        if (reads_local(&insn) && insn_local(&insn) == local)
+            return insn.op == OP_iinc ? TYPE_INT : (JavaType)op_info[insn.op].pushes[0];
+        if (writes_local(&insn) && insn_local(&insn) == local) return TYPE_VOID;
+        bci = insn.next_bci;
+    }
+    return TYPE_NONE;
+}
+
+/* Verified code reads one type from a live local on every path, so any read will do. */
+JavaType flow_local_type(Graph *graph, const Flow *flow, FlowBlock *block, uint32_t local) {
+    const uint32_t words = bits_words(flow->block_count);
+    Bits *reached = GRAPH_NEW(graph, Bits, 2 * (size_t)words), *pending = reached + words;
+    for (;;) {
+        bits_add(reached, (uint32_t)(block - flow->blocks));
+        const JavaType type = bits_has(block->live_in, local) ? first_access(flow, block, local) : TYPE_VOID;
+        if (type != TYPE_VOID && type != TYPE_NONE) return type;
+        for (uint32_t i = 0; type == TYPE_NONE && i < block->successor_count; i++)
+            bits_add(pending, (uint32_t)(block->successors[i] - flow->blocks));
+        for (uint32_t i = 0; bits_has(block->handler_live, local) && i < flow->method->handler_count; i++) {
+            const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
+            if (block->start >= handler->start && block->start < handler->end)
+                bits_add(pending, flow->block_index[handler->handler]);
+        }
+        for (uint32_t i = 0; i < words; i++) pending[i] &= ~reached[i];
+        const uint32_t next = bits_next(pending, words, 0);
+        ASSERT(next != UINT32_MAX, "live local %u is never read", local);
+        block = &flow->blocks[next];
+    }
+}

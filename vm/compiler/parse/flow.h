@@ -1,0 +1,39 @@
+/* The shape of one method's bytecode: basic blocks, their order, loops and live locals. */
+#pragma once
+#include "vm/compiler/ir.h"
+
+typedef struct FlowBlock {
+    uint32_t start, last, end; /* Bytecode indexes; `last` is that of its last instruction. */
+    uint32_t successor_count;
+    struct FlowBlock **successors; /* Without handlers. */
+    Bits *live_in, *live_out, *stored;
+    Bits *handler_live; /* What its handlers read. */
+    Bits *loop_stored;  /* A loop header: what the loop may change. NULL when that could be anything. */
+    bool is_covered;    /* By a handler. */
+    bool is_loop_header;
+    bool only_throws; /* Every path from here soon leaves the method by athrow. */
+    uint8_t visit;
+    uint32_t order;       /* In Flow.order. */
+    uint32_t loop_end;    /* The last order within the innermost loop around it; UINT32_MAX outside loops. */
+    uint32_t unordered_predecessors;
+    struct FlowBlock *dominator;
+} FlowBlock;
+
+typedef struct {
+    const Method *method;
+    FlowBlock *blocks; /* By bytecode index. */
+    FlowBlock **order; /* Those reachable without an exception, each after its predecessors but the back edges. */
+    uint16_t *block_index;
+    uint32_t block_count, order_count, words;
+    bool is_irreducible, has_subroutines;
+} Flow;
+
+/* Orders the blocks from the one at `entry_bci`. False if the method is too large. */
+bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, Flow *flow);
+
+static inline FlowBlock *flow_block_at(const Flow *flow, uint32_t bci) { return &flow->blocks[flow->block_index[bci]]; }
+
+/* The locals that may be read from the instruction at `bci` on. Only the first slot of a long or double counts. */
+const Bits *flow_live_at(Graph *graph, const Flow *flow, const FlowBlock *block, uint32_t bci);
+/* The type of a local that is live into `block`, in a method without subroutines. */
+JavaType flow_local_type(Graph *graph, const Flow *flow, FlowBlock *block, uint32_t local);

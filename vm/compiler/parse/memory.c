@@ -1,0 +1,224 @@
+/* Fields and array elements. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/load.h"
+#include "vm/classes/resolve.h"
+#include "vm/compiler/parse/builder.h"
+#include "vm/objects/object.h"
+#include "vm/objects/roots.h"
+
+enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
+
+/* `inputs` has room for the address and one more. */
+static Node access_node(IrOp op, const Place *place, Node **inputs) {
+    Node node = {.op = op, .address = place->mode, .value_type = place->type, .bits = place->displacement, .inputs = inputs};
+    if (op == IR_LOAD) node.type = type_widened(place->type);
+    if (place->base) inputs[node.input_count++] = place->base;
+    if (place->index) inputs[node.input_count++] = place->index;
+    return node;
+}
+
+/* The state for an access that is to fault on null, or NULL if the base is sure not to be. */
+static FrameState *implicit_null_check(Builder *b, const Place *place) {
+    if (!place->checks_null || is_non_null_in(b, place->base, b->block)) return NULL;
+    if (place->displacement >= SPACE_RUNTIME_TABLE) {
+        null_check(b, place->base);
+        return NULL;
+    }
+    assume(b, test_non_null(b, place->base), b->block);
+    return capture_state(b, STATE_FAILING, 0);
+}
+
+Node *load(Builder *b, Place place) {
+    Node model = access_node(IR_LOAD, &place, (Node *[2]){0});
+    Node *value = place.is_volatile ? NULL : find_numbered(b, &model, place.memory);
+    if (value) return value;
+    model.state = implicit_null_check(b, &place);
+    value = append(b, &model);
+    if (place.is_volatile)
+        forget_all_memory(b);
+    else
+        number(b, &model, place.memory, value, b->block);
+    return value;
+}
+
+static Node card_node(const Place *place, Node **inputs) {
+    Place card = *place;
+    card.type = TYPE_REF;
+    if (place->mode == AT_OBJECT && place->memory != MEMORY_REFERENCE_ELEMENTS) card.displacement = 0;
+    return access_node(IR_MARK_CARD, &card, inputs);
+}
+
+/* A card stays marked until the next collection. */
+void mark_card(Builder *b, Place place) {
+    const Node whole = card_node(&(Place){.mode = AT_OBJECT, .base = place.base}, (Node *[2]){0});
+    if (find_numbered(b, &whole, MEMORY_SAFEPOINTS)) return;
+    const Node model = card_node(&place, (Node *[2]){0});
+    append_numbered(b, &model, MEMORY_SAFEPOINTS);
+}
+
+void skip_cards_of_new(Builder *b, Node *object) {
+    const Node key = card_node(&(Place){.mode = AT_OBJECT, .base = object}, (Node *[2]){0});
+    number(b, &key, MEMORY_SAFEPOINTS, object, b->block);
+}
+
+void store(Builder *b, Place place, Node *value) {
+    Node model = access_node(IR_STORE, &place, (Node *[3]){0});
+    model.inputs[model.input_count++] = value;
+    model.state = implicit_null_check(b, &place);
+    append(b, &model);
+    if (place.type == TYPE_REF && place.mode != AT_SPACE && !(node_is_number(value) && !value->bits)) mark_card(b, place);
+    if (place.is_volatile) append(b, &(Node){.op = IR_FENCE});
+    if (place.is_volatile || place.mode == AT_RAW) {
+        forget_all_memory(b);
+        return;
+    }
+    forget_memory(b, place.memory);
+    const Node key = access_node(IR_LOAD, &place, (Node *[2]){0});
+    if (place.type == value->type) number(b, &key, place.memory, value, b->block);
+}
+
+Node *load_from_space(Builder *b, Node *base, size_t offset, JavaType type) {
+    if (node_is_constant(base) && base->link) {
+        base = link_constant(b, (const char *)base->link + offset);
+        offset = 0;
+    }
+    return load(b, (Place){.mode = AT_SPACE, .base = base, .displacement = (int64_t)offset, .type = type, .memory = MEMORY_SAFEPOINTS});
+}
+
+static Node *load_header(Builder *b, Node *object, size_t offset, MemoryKind memory) {
+    return load(b, (Place){.mode = AT_OBJECT, .base = object, .displacement = (int64_t)offset, .type = TYPE_INT, .memory = memory, .checks_null = true});
+}
+
+void null_check(Builder *b, Node *object) {
+    if (!is_non_null_in(b, object, b->block)) load_header(b, object, offsetof(ObjectHeader, cls), MEMORY_SAFEPOINTS);
+}
+
+/* An object keeps its class, but loading that again is cheaper than keeping it across a call. */
+Node *class_of(Builder *b, Node *object) {
+    const TypeFact known = type_of(b, object);
+    if (!known.exact || !may_refer_to(b, known.cls))
+        return load_header(b, object, offsetof(ObjectHeader, cls), MEMORY_SAFEPOINTS);
+    null_check(b, object);
+    return link_constant(b, known.cls);
+}
+
+Node *length_of(Builder *b, Node *array) {
+    if (node_is_number(array) && array->bits) return int_constant(b, array_length((Ref)array->bits));
+    if (array->op == IR_STUB && array->stub >= STUB_NEW_ARRAY_1 && array->stub <= STUB_NEW_ARRAY_8) return array->inputs[1];
+    return load_header(b, array, ARRAY_LENGTH_OFFSET, MEMORY_IMMUTABLE);
+}
+
+static Place field_place(Builder *b, const Field *field, Node *object) {
+    Place place = {.type = field->type,
+                   .memory = MEMORY_FIELDS + field->offset / 4 % MEMORY_REFERENCE_ELEMENTS,
+                   .is_volatile = field->access & ACC_VOLATILE};
+    place.mode = object ? AT_OBJECT : AT_SPACE;
+    place.base = object ? object : link_constant(b, field_static_address(field));
+    place.displacement = object ? field->offset : 0;
+    place.checks_null = object;
+    return place;
+}
+
+/* Reflection can set any other final field of an instance. */
+static bool has_true_finals(const Class *cls) {
+    if (cls->flags & (CLASS_HIDDEN | CLASS_RECORD)) return true;
+    return GET(cls->package) == SYMBOL("java/lang/invoke") && GET(cls->name) != SYMBOL("java/lang/invoke/CallSite");
+}
+
+static bool is_constant_static(const Field *field, Value value) {
+    const Class *owner = GET(field->owner);
+    return class_status(owner) == CLASS_INITIALIZED && GET(owner->name) != SYMBOL("java/lang/System") &&
+           (value.j || owner->major_version >= FIRST_VERSION_WITH_STRICT_FINALS);
+}
+
+static Node *fold_field(Builder *b, const Field *field, const Node *object) {
+    const bool is_final = field->access & ACC_FINAL, is_stable = field->flags & FIELD_STABLE;
+    if (builds_stored_code(b) || !(is_final || is_stable)) return NULL;
+    if (object && !(node_is_number(object) && object->bits && class_is_subtype(object_class((Ref)object->bits), GET(field->owner)))) return NULL;
+    const Value value = value_load(object ? object_field((Ref)object->bits, field->offset) : field_static_address(field), field->type);
+    const bool is_fixed = object ? value.j && (is_stable || has_true_finals(GET(field->owner)))
+                                 : (is_final || value.j) && is_constant_static(field, value);
+    if (!is_fixed) return NULL;
+    if (field->type == TYPE_REF && value.ref && !constant(b, TYPE_REF, value.ref)->is_non_null) root_global(value.ref);
+    return value_constant(b, field->type, value);
+}
+
+Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null) {
+    Node *value = fold_field(b, field, object);
+    if (value) return value;
+    Place place = field_place(b, field, object);
+    place.checks_null &= checks_null;
+    return declared_as(b, load(b, place), GET(field->descriptor)->text);
+}
+
+const Field *boot_field(const char *class_name, const char *name) {
+    const Class *cls = loader_find(loader_boot(), symbol_of(class_name));
+    return cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
+}
+
+void parse_field_access(Builder *b) {
+    const Scope *scope = b->scope;
+    const Opcode op = scope->insn.op;
+    const Field *field = resolve_field_insn(NULL, scope->method, scope->insn.code + scope->insn.bci);
+    if (!field || !may_refer_to(b, GET(field->owner))) return trap(b, STATE_OUTDATED);
+    if (field->access & ACC_STATIC) ensure_initialized(b, GET(field->owner));
+    Node *value = op == OP_putfield || op == OP_putstatic ? pop(b, field->type) : NULL;
+    Node *object = field->access & ACC_STATIC ? NULL : pop(b, TYPE_REF);
+    if (!value) return push(b, load_field(b, field, object, true));
+    if (field->type == TYPE_BOOLEAN && !is_trusted_code(b)) value = convert(b, value, TYPE_BOOLEAN);
+    store(b, field_place(b, field, object), value);
+}
+
+Place element_place(Node *array, Node *index, JavaType type) {
+    Place place = {.mode = AT_ELEMENT, .base = array, .index = index, .displacement = ARRAY_DATA_OFFSET, .type = type};
+    place.memory = type == TYPE_REF ? MEMORY_REFERENCE_ELEMENTS : MEMORY_OTHER_ELEMENTS;
+    if (node_is_number(index) && (uint64_t)index->bits < 1 << 24) {
+        place.mode = AT_OBJECT;
+        place.index = NULL;
+        place.displacement += index->bits * type_size(type);
+    }
+    return place;
+}
+
+static Place pop_element(Builder *b, JavaType type) {
+    Node *index = pop(b, TYPE_INT), *array = pop(b, TYPE_REF);
+    Node *length = length_of(b, array);
+    check(b, (Test){IF_BELOW, index, length, false}, STATE_FAILING, b->scope->insn_top - b->scope->top);
+    return element_place(array, index, type);
+}
+
+void parse_array_load(Builder *b, JavaType type) {
+    const Place place = pop_element(b, type);
+    Node *value = load(b, place);
+    const Class *array_class = type == TYPE_REF ? type_of(b, place.base).cls : NULL;
+    if (array_class && class_is_array(array_class)) learn_type(b, value, GET(array_class->component), false, b->block);
+    push(b, value);
+}
+
+static bool is_sure_to_fit(const Builder *b, const Node *array, const Node *value) {
+    if (node_is_number(value) && !value->bits) return true;
+    if (value->op == IR_LOAD && value->address == AT_ELEMENT && value->inputs[0] == array) return true;
+    const TypeFact known = type_of(b, array);
+    if (!known.exact || !class_is_array(known.cls)) return false;
+    const Class *component = GET(known.cls->component), *value_class = type_of(b, value).cls;
+    return GET(component->name) == SYMBOL("java/lang/Object") || (value_class && class_is_subtype(value_class, component));
+}
+
+/* JVMS 6.5, bastore: a boolean array keeps only the lowest bit. */
+static Node *masked_for(Builder *b, Node *array, Node *value) {
+    const TypeFact known = type_of(b, array);
+    if (is_trusted_code(b) || (node_is_number(value) && !(value->bits & ~1))) return value;
+    if (known.exact) return known.cls->element_type == TYPE_BOOLEAN ? convert(b, value, TYPE_BOOLEAN) : value;
+    Node *letter = load_from_space(b, class_of(b, array), offsetof(Class, element_type), TYPE_BYTE);
+    Node *ones_for_bytes = binary_with(b, IR_SHR, binary_with(b, IR_SUB, letter, TYPE_BOOLEAN), 31);
+    return binary(b, IR_AND, value, binary_with(b, IR_OR, ones_for_bytes, 1));
+}
+
+void parse_array_store(Builder *b, JavaType type) {
+    Node *value = pop(b, type);
+    const Place place = pop_element(b, type);
+    if (type == TYPE_BYTE) value = masked_for(b, place.base, value);
+    if (type == TYPE_REF && !is_sure_to_fit(b, place.base, value))
+        append_stub(b, STUB_CHECK_STORE, TYPE_VOID, value, place.base, capture_state(b, STATE_FAILING, 3));
+    store(b, place, value);
+}

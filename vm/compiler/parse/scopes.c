@@ -1,0 +1,220 @@
+/* Parsing whole methods: the root, and those inlined into it. */
+#include "vm/classfile/descriptor.h"
+#include "vm/compiler/parse/builder.h"
+#include "vm/compiler/passes.h"
+#include "vm/options.h"
+#include "vm/runtime/frame.h"
+
+enum { JIT_CALLS = 1024, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
+
+const Profile *usable_profile(const Method *method) {
+    return vm_options.mode == MODE_COMPILE ? NULL : profile_find(method);
+}
+
+static bool is_return(Opcode op) { return op >= OP_ireturn && op <= OP_return; }
+
+/* A test of a value that some edge makes a constant is better parsed once for each edge, and so is a return. That is
+ * what turns an inlined predicate into plain branches. */
+static bool is_worth_splitting(const Scope *scope, const Edge *edges) {
+    const Opcode op = scope->insn.op;
+    if (is_return(op)) return !scope->lock;
+    if (!(op >= OP_ifeq && op <= OP_ifle) && op != OP_ifnull && op != OP_ifnonnull) return false;
+    for (const Edge *edge = edges; edge; edge = edge->next)
+        if (node_is_constant(edge->slots[edge->top - 1])) return true;
+    return false;
+}
+
+/* Brings `edges` to the instruction at `bci`. False if that has finished the block. */
+static bool arrive(Builder *b, const Edge *edges, uint32_t bci) {
+    move_to(b, bci);
+    if (!edges->next || !is_worth_splitting(b->scope, edges)) {
+        join(b, edges);
+        return true;
+    }
+    for (const Edge *edge = edges; edge; edge = edge->next) {
+        resume(b, edge);
+        move_to(b, bci);
+        parse_instruction(b);
+    }
+    return false;
+}
+
+static void parse_instructions(Builder *b, const FlowBlock *block) {
+    Scope *scope = b->scope;
+    for (uint32_t bci = block->start;;) {
+        move_to(b, bci);
+        bci = scope->insn.next_bci;
+        parse_instruction(b);
+        const Edge *outcomes = scope->outcomes;
+        scope->outcomes = NULL;
+        if (graph_is_too_large(b->graph)) return;
+        if (bci < block->end) {
+            if (outcomes ? arrive(b, outcomes, bci) : b->block != NULL) continue;
+            return;
+        }
+        if (b->block) jump(b, bci);
+        for (const Edge *edge = outcomes; edge; edge = edge->next) {
+            resume(b, edge);
+            jump(b, bci);
+        }
+        return;
+    }
+}
+
+static void parse_block(Builder *b, const FlowBlock *block) {
+    Scope *scope = b->scope;
+    Landing *landing = &scope->landings[block - scope->flow.blocks];
+    if (!landing->arrivals) return;
+    if (block->is_loop_header) {
+        move_to(b, block->start);
+        open_loop(b, landing->arrivals, landing);
+    } else if (!arrive(b, landing->arrivals, block->start)) {
+        return;
+    }
+    b->block->is_in_loop = scope->is_in_loop || block->loop_end != UINT32_MAX;
+    if (block->only_throws && block->order && b->block->is_cold) {
+        move_to(b, block->start);
+        return trap(b, STATE_DOOMED);
+    }
+    parse_instructions(b, block);
+}
+
+/* The locals are set, and the scope stands at its first instruction. */
+static void parse_body(Builder *b) {
+    Scope *scope = b->scope;
+    scope->entry = b->block;
+    complete_with(b, NULL);
+    scope->landings[scope->block - scope->flow.blocks].arrivals = scope->outcomes;
+    for (uint32_t local = 0; local < scope->method->max_locals; local++)
+        if (!bits_has(scope->block->live_in, local)) scope->outcomes->slots[local] = NULL;
+    scope->outcomes = NULL;
+    for (uint32_t order = 0; order < scope->flow.order_count && !graph_is_too_large(b->graph); order++)
+        parse_block(b, scope->flow.order[order]);
+}
+
+static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_bci) {
+    Graph *graph = b->graph;
+    Scope *caller = b->scope;
+    *scope = (Scope){.caller = caller, .method = method, .owner = GET(method->owner), .profile = usable_profile(method),
+                     .index = (uint32_t)graph->scopes.count, .top = method->max_locals, .is_in_loop = b->block->is_in_loop};
+    if (!flow_analyze(graph, method, entry_bci, &scope->flow)) return false;
+    scope->landings = GRAPH_NEW(graph, Landing, scope->flow.block_count);
+    scope->slots = GRAPH_NEW(graph, Node *, (size_t)method->max_locals + method->max_stack + 2);
+    InlinedScope record = {0};
+    if (caller) {
+        scope->level = caller->level + 1;
+        record = (InlinedScope){.caller = (uint16_t)caller->index, .caller_bci = (uint16_t)caller->insn.bci,
+                                .caller_depth = (uint16_t)(caller->top - caller->method->max_locals)};
+    }
+    SET(record.method, method);
+    VEC_PUSH(&graph->scopes, record);
+    b->scope = scope;
+    move_to(b, entry_bci);
+    return true;
+}
+
+static void parse_called(Builder *b, Node **args) {
+    Scope *scope = b->scope;
+    const Method *method = scope->method;
+    for (uint32_t i = 0, slot = 0; i < method->arg_count; slot += 1U + type_is_wide(args[i++]->type))
+        scope->slots[slot] = args[i];
+    if (!(method->access & ACC_STATIC) && !class_is_interface(scope->owner)) learn_type(b, args[0], scope->owner, false, b->block);
+    if (method->access & ACC_SYNCHRONIZED) {
+        Node *lock = method->access & ACC_STATIC ? mirror_of(b, scope->owner) : args[0];
+        append_stub(b, STUB_LOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_CALLING, 0));
+        scope->lock = lock;
+    }
+    parse_body(b);
+}
+
+void parse_inlined(Builder *b, Method *method, Node **args) {
+    Scope scope;
+    if (open_scope(b, &scope, method, 0)) parse_called(b, args);
+    b->scope = scope.caller;
+    b->block = NULL;
+}
+
+void parse_return(Builder *b) {
+    Scope *scope = b->scope;
+    const JavaType type = scope->method->return_type;
+    Node *value = type == TYPE_VOID ? NULL : pop(b, type), *lock = scope->lock;
+    if (value && !is_trusted_code(b)) value = convert(b, value, type);
+    if (lock) {
+        scope->lock = NULL;
+        append_stub(b, STUB_UNLOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_CALLING, 0));
+        scope->lock = lock;
+    }
+    if (scope->caller) {
+        b->scope = scope->caller;
+        complete_with(b, value);
+        b->scope = scope;
+    } else {
+        append(b, &(Node){.op = IR_RETURN, .inputs = &value, .input_count = !!value});
+        b->block = NULL;
+    }
+}
+
+static Node *parameter(Builder *b, uint32_t index, JavaType type) {
+    return append(b, &(Node){.op = IR_PARAMETER, .type = type_widened(type), .value_type = type, .bits = index});
+}
+
+static void parse_root(Builder *b) {
+    const Method *method = b->scope->method;
+    Node **args = GRAPH_NEW(b->graph, Node *, method->arg_count);
+    for (uint32_t i = 0; i < method->arg_count; i++) args[i] = parameter(b, i, (JavaType)GET(method->shape)->text[i]);
+    Node **declared = args;
+    if (!(method->access & ACC_STATIC)) (*declared++)->is_non_null = true;
+    for (const char *type = GET(method->descriptor)->text + 1; *type != ')'; type = descriptor_skip(type))
+        declared_as(b, *declared++, type);
+    parse_called(b, args);
+}
+
+static Node *load_slot_half(Builder *b, Node *locals, uint32_t slot, JavaType type) {
+    return load(b, (Place){.mode = AT_RAW, .base = locals, .displacement = (int64_t)(slot * sizeof(Slot)), .type = type});
+}
+
+static Node *load_interpreted_local(Builder *b, Node *locals, uint32_t slot, JavaType type) {
+    if (!type_is_wide(type)) return load_slot_half(b, locals, slot, type);
+    Node *low = binary_with(b, IR_AND, load_slot_half(b, locals, slot, TYPE_LONG), UINT32_MAX);
+    Node *high = binary_with(b, IR_SHL, load_slot_half(b, locals, slot + 1, TYPE_LONG), 32);
+    return unary(b, IR_REINTERPRET, type, binary(b, IR_OR, low, high));
+}
+
+static void parse_from_loop(Builder *b) {
+    Scope *scope = b->scope;
+    FlowBlock *entry = flow_block_at(&scope->flow, scope->insn.bci);
+    Node *locals = parameter(b, 0, TYPE_LONG);
+    if (scope->method->access & ACC_SYNCHRONIZED) scope->lock = parameter(b, 1, TYPE_REF);
+    FOR_BITS(slot, entry->live_in, scope->flow.words) {
+        if (graph_is_too_large(b->graph)) return;
+        scope->slots[slot] = load_interpreted_local(b, locals, slot, flow_local_type(b->graph, &scope->flow, entry, slot));
+    }
+    parse_body(b);
+}
+
+static float calls_seen(const Profile *profile) {
+    return profile ? (float)profile->calls + (float)profile->loops / LOOP_TURNS_PER_CALL : 0;
+}
+
+static float expected_calls(const Builder *b, const Method *method) {
+    if (!usable_profile(method)) return UNPROFILED_CALLS;
+    if (!builds_stored_code(b)) return JIT_CALLS;
+    const float own = calls_seen(profile_find(method)), trained = calls_seen(GET(method->trained));
+    return own > trained ? own : trained;
+}
+
+bool pass_build(Graph *graph) {
+    const CompileRequest *request = &graph->request;
+    const bool is_osr = request->osr_bci != NOT_OSR;
+    Builder b = {.graph = graph, .numbered_mask = request->method->code_length < 32 ? 127 : request->method->code_length < 1024 ? 1023 : 16383};
+    b.numbered = GRAPH_NEW(graph, struct Numbered *, b.numbered_mask + 1);
+    b.calls = expected_calls(&b, request->method);
+    enter(&b, block_new(graph, NULL));
+    b.block->frequency = 1;
+    Scope root;
+    /* Within a subroutine the types of the locals depend on its caller. */
+    const bool is_possible = open_scope(&b, &root, request->method, is_osr ? request->osr_bci : 0) && !(is_osr && root.flow.has_subroutines);
+    if (is_possible) is_osr ? parse_from_loop(&b) : parse_root(&b);
+    free(b.captured.items);
+    return is_possible && !graph_is_too_large(graph);
+}

@@ -1,0 +1,100 @@
+/* The accesses of jdk.internal.misc.Unsafe, recognized by the parts of their names: a verb, a type and a memory order.
+ * Each takes the Unsafe, an object or null, an offset, and its operands. */
+#include "vm/compiler/parse/builder.h"
+
+enum { FIRST_OPERAND = 3 };
+
+typedef struct {
+    const char *prefix;
+    IrOp op;
+    int operands;
+} Verb;
+
+static const Verb verbs[] = {
+    {"getAndAdd", IR_FETCH_ADD, 1},
+    {"getAndSet", IR_EXCHANGE, 1},
+    {"compareAndSet", IR_COMPARE_EXCHANGE, 2},
+    {"weakCompareAndSet", IR_COMPARE_EXCHANGE, 2},
+    {"compareAndExchange", IR_COMPARE_EXCHANGE, 2},
+    {"get", IR_LOAD, 0},
+    {"put", IR_STORE, 1},
+};
+
+static const struct {
+    const char *name;
+    JavaType type;
+} types[] = {{"Reference", TYPE_REF}, {"Int", TYPE_INT},     {"Long", TYPE_LONG},   {"Byte", TYPE_BYTE},
+             {"Char", TYPE_CHAR},     {"Short", TYPE_SHORT}, {"Float", TYPE_FLOAT}, {"Double", TYPE_DOUBLE},
+             {"Boolean", TYPE_BOOLEAN}};
+
+static bool skip(const char **text, const char *word) {
+    const size_t length = strlen(word);
+    const bool is_there = !strncmp(*text, word, length);
+    if (is_there) *text += length;
+    return is_there;
+}
+
+static JavaType skip_type(const char **text) {
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (skip(text, types[i].name)) return types[i].type;
+    return TYPE_NONE;
+}
+
+/* The address is not numbered: it must not outlive the reference across a collection. */
+static Place place_of(Builder *b, Node *base, Node *offset, JavaType type) {
+    if (!(node_is_number(base) && !base->bits))
+        offset = append(b, &(Node){.op = IR_ADDRESS, .type = TYPE_LONG, .is_non_null = is_non_null_in(b, base, b->block), INPUTS(base, offset)});
+    return (Place){.mode = AT_RAW, .base = offset, .type = type};
+}
+
+static Node *read(Builder *b, Place place) {
+    place.is_volatile = true;
+    Node *value = load(b, place);
+    if (place.type != TYPE_BOOLEAN) return value;
+    return binary_with(b, IR_USHR, binary(b, IR_OR, value, unary(b, IR_NEG, TYPE_INT, value)), 31);
+}
+
+static void update(Builder *b, const Verb *verb, Place place, const Method *method, Node **operands) {
+    Node *old = append(b, &(Node){.op = verb->op, .type = place.type, .address = AT_RAW, .value_type = place.type,
+                                  .inputs = (Node *[]){place.base, operands[0], operands[verb->operands - 1]},
+                                  .input_count = 1U + (uint32_t)verb->operands});
+    if (place.type == TYPE_REF) mark_card(b, place);
+    forget_all_memory(b);
+    if (method->return_type == TYPE_BOOLEAN)
+        complete_with_test(b, (Test){IF_EQ, old, operands[0], false});
+    else
+        complete_with(b, old);
+}
+
+static bool try_fence(Builder *b, const char *name) {
+    const bool is_full = !strcmp(name, "fullFence");
+    if (!is_full && strcmp(name, "loadFence") != 0 && strcmp(name, "storeFence") != 0) return false;
+    if (is_full) append(b, &(Node){.op = IR_FENCE});
+    forget_all_memory(b);
+    complete_with(b, NULL);
+    return true;
+}
+
+bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {
+    const char *rest = GET(method->name)->text;
+    if (method->arg_count == 1) return try_fence(b, rest);
+    const Verb *verb = verbs;
+    while (verb < verbs + COUNT_OF(verbs) && !skip(&rest, verb->prefix)) verb++;
+    if (verb == verbs + COUNT_OF(verbs) || method->arg_count != FIRST_OPERAND + verb->operands) return false;
+    const JavaType type = skip_type(&rest);
+    const bool is_atomic = verb->op != IR_LOAD && verb->op != IR_STORE;
+    if (!type || strncmp(GET(method->shape)->text, "LLJ", FIRST_OPERAND) != 0) return false;
+    if (is_atomic && (type != type_widened(type) || type_is_float(type))) return false;
+
+    Place place = place_of(b, args[1], args[2], type);
+    if (is_atomic) {
+        update(b, verb, place, method, args + FIRST_OPERAND);
+    } else if (verb->op == IR_LOAD) {
+        complete_with(b, read(b, place));
+    } else {
+        place.is_volatile = !strcmp(rest, "Volatile");
+        store(b, place, type == TYPE_BOOLEAN ? convert(b, args[FIRST_OPERAND], type) : args[FIRST_OPERAND]);
+        complete_with(b, NULL);
+    }
+    return true;
+}

@@ -1,0 +1,177 @@
+/* Constants, value numbering, and what is known about values. Whatever is recorded holds in the blocks that one block
+ * dominates, so nothing has to be undone when the parser moves to another path. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/load.h"
+#include "vm/compiler/parse/builder.h"
+#include "vm/objects/object.h"
+
+/* Looking no further keeps the time linear. It only costs a chance to optimize. */
+enum { SEARCH_LIMIT = 12 };
+
+typedef struct {
+    uint64_t kind_and_version, bits, left, right;
+} Key;
+
+typedef struct Numbered {
+    Key key;
+    Node *value;
+    const Block *block; /* NULL: everywhere. */
+    struct Numbered *older;
+} Numbered;
+
+/* Nodes are told apart by id and not by address, so that the same code comes out every time. */
+static Key key_of(const Builder *b, const Node *node, MemoryKind memory) {
+    const uint32_t kind = (uint32_t)node->op << 24 | (uint32_t)node->type << 16 | node->value_type << 8 | node->variant;
+    const uint64_t version = memory == MEMORY_IMMUTABLE ? 0 : b->memory.versions[memory];
+    return (Key){version << 32 | kind, (uint64_t)node->bits, node->input_count > 0 ? node->inputs[0]->id : 0,
+                 node->input_count > 1 ? node->inputs[1]->id : space_offset(node->link)};
+}
+
+/* Links stay out of the hash for the same reason. */
+static Numbered **bucket_of(const Builder *b, const Key *key) {
+    const uint64_t right = (uint8_t)(key->kind_and_version >> 24) == IR_CONSTANT ? 0 : key->right;
+    const uint64_t mixed = key->kind_and_version + (key->bits * 31 + key->left) * 1009 + right * 65599;
+    return &b->numbered[mixed * 0x9e3779b97f4a7c15 >> 40 & b->numbered_mask];
+}
+
+static Node *find_in(const Builder *b, const Node *model, MemoryKind memory, const Block *block) {
+    const Key key = key_of(b, model, memory);
+    int left = node_is_constant(model) ? 8 * SEARCH_LIMIT : SEARCH_LIMIT;
+    for (const Numbered *entry = *bucket_of(b, &key); entry && left--; entry = entry->older)
+        if (!memcmp(&entry->key, &key, sizeof key) && (!entry->block || block_dominates(entry->block, block)))
+            return entry->value;
+    return NULL;
+}
+
+Node *find_numbered(const Builder *b, const Node *key, MemoryKind memory) { return find_in(b, key, memory, b->block); }
+
+void number(Builder *b, const Node *key, MemoryKind memory, Node *value, const Block *block) {
+    Numbered *entry = GRAPH_NEW(b->graph, Numbered, 1);
+    *entry = (Numbered){key_of(b, key, memory), value, block, NULL};
+    Numbered **bucket = bucket_of(b, &entry->key);
+    entry->older = *bucket;
+    *bucket = entry;
+}
+
+Node *append_numbered(Builder *b, const Node *model, MemoryKind memory) {
+    Node *node = find_numbered(b, model, memory);
+    if (!node) number(b, model, memory, node = append(b, model), b->block);
+    return node;
+}
+
+void forget_all_memory(Builder *b) {
+    b->last_version++;
+    for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++) b->memory.versions[kind] = b->last_version;
+}
+
+static Node *intern(Builder *b, const Node *model) {
+    Node *node = find_numbered(b, model, MEMORY_IMMUTABLE);
+    if (!node) number(b, model, MEMORY_IMMUTABLE, node = node_new(b->graph, model), NULL);
+    return node;
+}
+
+Node *constant(Builder *b, JavaType type, int64_t bits) {
+    return intern(b, &(Node){.op = IR_CONSTANT, .type = type, .bits = type_is_wide(type) ? bits : (int32_t)bits});
+}
+
+Node *link_constant(Builder *b, const void *target) {
+    return intern(b, &(Node){.op = IR_CONSTANT, .type = TYPE_INT, .link = target});
+}
+
+Node *object_constant(Builder *b, Ref object) {
+    Node *node = constant(b, TYPE_REF, object);
+    if (object && !node->is_non_null) learn_type(b, node, object_class(object), true, NULL);
+    node->is_non_null = object;
+    return node;
+}
+
+Node *value_constant(Builder *b, JavaType type, Value value) {
+    return type == TYPE_REF ? object_constant(b, value.ref) : constant(b, type_widened(type), value.j);
+}
+
+Test test_non_null(Builder *b, Node *value) { return (Test){IF_NE, value, constant(b, TYPE_REF, 0), false}; }
+
+static bool holds(Condition condition, int64_t left, int64_t right) {
+    bool result;
+    switch (condition & ~1) {
+    case IF_EQ: result = left == right; break;
+    case IF_LT: result = left < right; break;
+    case IF_GT: result = left > right; break;
+    case IF_BELOW: result = (uint64_t)left < (uint64_t)right; break;
+    default: result = (uint64_t)left > (uint64_t)right;
+    }
+    return result != (condition & 1);
+}
+
+static void canonicalize(Test *test) {
+    static const Condition swapped[] = {IF_EQ, IF_NE,    IF_GT,        IF_LE,    IF_LT,
+                                        IF_GE, IF_ABOVE, IF_NOT_ABOVE, IF_BELOW, IF_NOT_BELOW};
+    const Node *left = test->left;
+    if (left->op == IR_COMPARE && node_is_number(test->right) && !test->right->bits && test->condition <= IF_LE)
+        *test = (Test){test->condition, left->inputs[0], left->inputs[1],
+                       type_is_float(left->inputs[0]->type) && holds(test->condition, left->bits, 0)};
+    if (node_is_constant(test->left) && !node_is_constant(test->right))
+        *test = (Test){swapped[test->condition], test->right, test->left, test->if_unordered};
+}
+
+/* A test and its negation share a key, whose value is 1 if the one with the even condition holds. */
+#define TEST_KEY(test)                                                                               \
+    (&(Node){.op = IR_CHECK,                                                                         \
+             .condition = (test).condition & ~1,                                                     \
+             .bits = ((test).condition & 1 ? test_negated(test) : (test)).if_unordered,              \
+             INPUTS((test).left, (test).right)})
+
+static Verdict decide_in(const Builder *b, const Test *test, const Block *block) {
+    const Node *left = test->left, *right = test->right;
+    if (!type_is_float(left->type)) {
+        if (left == right) return holds(test->condition, 0, 0);
+        if (node_is_number(left) && node_is_number(right)) return holds(test->condition, left->bits, right->bits);
+        if (node_is_constant(left) && node_is_constant(right) && test->condition <= IF_NE)
+            return holds(test->condition, space_offset(left->link), space_offset(right->link));
+        if (left->is_non_null && node_is_number(right) && !right->bits) return holds(test->condition, 1, 0);
+    }
+    const Node *known = find_in(b, TEST_KEY(*test), MEMORY_IMMUTABLE, block);
+    return known ? known->bits != (test->condition & 1) : MAYBE;
+}
+
+Verdict decide(Builder *b, Test *test) {
+    canonicalize(test);
+    return decide_in(b, test, b->block);
+}
+
+void assume(Builder *b, Test test, const Block *block) {
+    number(b, TEST_KEY(test), MEMORY_IMMUTABLE, int_constant(b, !(test.condition & 1)), block);
+}
+
+bool is_non_null_in(Builder *b, Node *value, const Block *block) {
+    if (value->is_non_null) return true;
+    const Test test = test_non_null(b, value);
+    return decide_in(b, &test, block) == ALWAYS;
+}
+
+TypeFact type_of(const Builder *b, const Node *value) {
+    int left = SEARCH_LIMIT;
+    for (const TypeFact *fact = value->facts; fact && left--; fact = fact->older)
+        if (!fact->block || block_dominates(fact->block, b->block)) return *fact;
+    return (TypeFact){0};
+}
+
+void learn_type(Builder *b, Node *value, Class *cls, bool exact, const Block *block) {
+    const TypeFact known = b->block ? type_of(b, value) : (TypeFact){0};
+    if (!cls || known.exact || (node_is_number(value) && !value->bits)) return;
+    if (known.cls && !exact && class_is_subtype(known.cls, cls)) return;
+    TypeFact *fact = GRAPH_NEW(b->graph, TypeFact, 1);
+    *fact = (TypeFact){cls, exact || class_has_no_subtypes(cls), block, value->facts};
+    value->facts = fact;
+}
+
+/* Only names that mean the same class to every loader can be trusted without asking one. */
+Node *declared_as(Builder *b, Node *value, const char *descriptor) {
+    static const char string[] = "Ljava/lang/String;";
+    if (value->type != TYPE_REF || value->facts) return value;
+    if (descriptor[0] == '[' && type_of_letter(descriptor[1]) != TYPE_REF)
+        learn_type(b, value, class_primitive_array((JavaType)descriptor[1]), true, b->block);
+    else if (!strncmp(descriptor, string, sizeof string - 1))
+        learn_type(b, value, CACHED(loader_find(loader_boot(), SYMBOL("java/lang/String"))), true, b->block);
+    return value;
+}

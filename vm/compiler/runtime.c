@@ -1,0 +1,105 @@
+/* What the stubs ask of C. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
+#include "vm/classes/resolve.h"
+#include "vm/compiler/frames.h"
+#include "vm/objects/allocate.h"
+#include "vm/objects/roots.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/monitor.h"
+
+static Value argument(const StubFrame *frame, size_t index) {
+    return index < TARGET_ARGUMENT_REGISTERS ? frame->arguments[index] : frame->link.stack_arguments[index - TARGET_ARGUMENT_REGISTERS];
+}
+
+static bool call_with_stack_arguments(Thread *t, StubFrame *frame, Method *method) {
+    Value args[method->arg_count];
+    for (size_t i = 0; i < method->arg_count; i++) args[i] = argument(frame, i);
+    return call_unrooted(t, method, args, &frame->first);
+}
+
+static bool call(Thread *t, StubFrame *frame, Method *method) {
+    if (UNLIKELY(method->kind == METHOD_NATIVE && GET(method->name) == SYMBOL("hashCode") && !GET(method->owner)->super.offset))
+        SET(((RuntimeTable *)space_at(SPACE_RUNTIME_TABLE))->object_hash_code, method);
+    const bool returned = method->arg_count <= TARGET_ARGUMENT_REGISTERS ? call_unrooted(t, method, frame->arguments, &frame->first)
+                                                                         : call_with_stack_arguments(t, frame, method);
+    frame->first = value_extended(method->return_type, frame->first);
+    return returned;
+}
+
+/* The method has no frame yet, so its arguments need other roots. */
+static bool reenter(Thread *t, StubFrame *frame) {
+    Method *method = GET(code_tables(code_map_find(frame->first.ref - 1))->scopes[0].method);
+    const RootScope scope = scope_open(t);
+    for (size_t i = 0; i < method->arg_count; i++)
+        if (GET(method->shape)->text[i] == TYPE_REF) root_local(t, argument(frame, i).ref);
+    const bool may_run = thread_poll_slow(t);
+    scope_close(t, scope);
+    return may_run && call(t, frame, method);
+}
+
+/* The native's frame is there for stack traces. */
+static bool copy_array(Thread *t, const Value *args) {
+    NativeFrame native = {{t->top_frame, FRAME_NATIVE}, KNOWN_METHOD(t, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"), args};
+    t->top_frame = &native.header;
+    return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
+}
+
+static Ref new_multi_array(Thread *t, const StubFrame *frame) {
+    Class *cls = space_at(frame->arguments[0].ref);
+    const int dimensions = frame->arguments[1].i;
+    int32_t lengths[UINT8_MAX];
+    for (int i = 0; i < dimensions; i++) lengths[i] = argument(frame, 2 + (size_t)i).i;
+    return class_thaw(t, cls) ? array_new_multi(t, cls, dimensions, lengths) : 0;
+}
+
+/* Null with an exception pending. The caller closes the scope. */
+static Ref make_object(Thread *t, const StubFrame *frame, Stub stub) {
+    Class *cls = space_at(frame->first.ref);
+    switch (stub) {
+    case STUB_ARRAY_CLONE: return object_clone(t, root_local(t, frame->arguments[0].ref));
+    case STUB_NEW_MULTI_ARRAY: return new_multi_array(t, frame);
+    case STUB_MIRROR: return class_thaw(t, cls) ? class_mirror(cls) : 0;
+    case STUB_NEW_SLOW: return class_initialize(t, cls) ? object_allocate(t, cls) : 0;
+    default: return class_thaw(t, cls) ? array_allocate(t, cls, frame->second.i) : 0;
+    }
+}
+
+static bool load_constant(Thread *t, StubFrame *frame) {
+    Class *from = space_at(frame->first.ref);
+    const uint16_t index = (uint16_t)frame->second.i;
+    const bool resolved = resolve_constant(t, from, index, &frame->first);
+    frame->first = value_extended(resolve_constant_type(from, index), frame->first);
+    return resolved;
+}
+
+static bool serve(Thread *t, StubFrame *frame, Stub stub) {
+    const uint32_t operand = frame->first.ref;
+    switch (stub) {
+    case STUB_RUNTIME: return call(t, frame, space_at(operand));
+    case STUB_CALLEE_OF_SITE: return call(t, frame, frame_site(&frame->link).callee);
+    case STUB_REENTER: return reenter(t, frame);
+    case STUB_INTERFACE: return throw_selection_error(t, object_class(frame->arguments[0].ref), space_at(operand));
+    case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
+    case STUB_THROW: t->exception = operand; return false;
+    case STUB_POLL: return thread_poll_slow(t);
+    case STUB_INITIALIZE: return class_initialize(t, space_at(operand));
+    case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
+    case STUB_LOCK: monitor_enter(t, operand); return true;
+    case STUB_UNLOCK: return monitor_exit(t, operand);
+    default: {
+        const RootScope scope = scope_open(t);
+        frame->first.j = make_object(t, frame, stub);
+        scope_close(t, scope);
+        return frame->first.ref;
+    }
+    }
+}
+
+bool runtime_serve(Thread *t, StubFrame *frame, Stub stub) {
+    CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link};
+    t->top_frame = &run.header;
+    const bool served = serve(t, frame, stub);
+    t->top_frame = run.header.caller;
+    return served;
+}

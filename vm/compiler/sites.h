@@ -1,0 +1,55 @@
+/* A compiled method's tables: a record for each place in its code at which the runtime may look at its frame. A site
+ * is known by a return address; one that faults on null, by the address after its instruction's first byte. */
+#pragma once
+#include "vm/compiler/code.h"
+#include "vm/compiler/moves.h"
+
+/* Followed by an index of every SITES_PER_GROUPth record, and then the records, whose numbers have 7 bits to a byte. */
+typedef struct {
+    uint32_t site_count;
+    uint16_t scope_count;
+    bool is_osr, may_be_outdated;
+    InlinedScope scopes[];
+} CodeTables;
+
+enum {
+    SITE_CATCHES = 1,  /* See FrameState.catches. */
+    SITE_OUTDATED = 2, /* See STATE_OUTDATED. */
+    SITE_HAS_CALLEE = 4,
+    SITE_HAS_REGISTERS = 8,
+    SITE_HAS_SLOTS = 16,
+    SITE_HAS_VALUES = 32,
+    SITE_FLAG_BITS = 6,
+};
+
+typedef struct {
+    uint32_t pc; /* From the code's start. */
+    const FrameState *state;
+    const Method *callee; /* For STUB_CALLEE_OF_SITE; may be NULL. */
+    bool is_fault;        /* It needs no references, whatever its state. */
+} EmittedSite;
+
+/* `sites` rise. */
+void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, CompiledMethod *compiled);
+
+typedef struct {
+    const CodeTables *tables;
+    uint32_t flags, scope, bci;
+    Method *callee;
+    uint32_t reference_registers;
+    Bytes reference_slots; /* Bit i stands for slot i + 1. */
+    uint32_t depth, values_left; /* The innermost operand stack's depth counts only with SITE_HAS_VALUES. */
+    const uint8_t *next_value;
+} Site;
+
+bool site_find(const CodeTables *tables, uint32_t pc, Site *site);
+
+typedef enum { WIDTH_NARROW, WIDTH_REFERENCE, WIDTH_WIDE } ValueWidth;
+
+typedef struct {
+    uint32_t level, slot; /* As in StateValue. */
+    ValueWidth width;
+    LocationKind kind;
+    uint64_t number; /* The register, the slot or the constant. */
+} SiteValue;
+bool site_next_value(Site *site, SiteValue *value);

@@ -1,0 +1,75 @@
+/* Giving spilled values their slots, and each edge the moves that take one block's registers to the next one's. */
+#include "vm/compiler/moves.h"
+#include "vm/compiler/passes.h"
+
+/* Frames stay well within the reserve below a thread's stack limit. */
+enum { MOST_SLOTS = 16384 };
+
+/* The slots of one size, by the position at which each falls free. */
+typedef VEC(uint32_t) SlotPool;
+
+static void require_sources(const Block *block) {
+    const Block *target = block->successors[0];
+    for (int reg = 0; reg < MAX_REGISTERS; reg++) {
+        Node *value = target->entry_registers[reg];
+        if (value && value->block != target && register_holding(block->exit_registers, value) == NO_REGISTER) value->is_spilled = true;
+    }
+}
+
+static void take_slot(Graph *graph, SlotPool *pool, Node *value) {
+    size_t index = 0;
+    while (index < pool->count && pool->items[index] >= value->position) index++;
+    if (index == pool->count) VEC_EXTEND(pool, 1);
+    pool->items[index] = value->live_until > value->position ? value->live_until : value->position;
+    value->slot = (uint16_t)(index + 1);
+    graph->work += index;
+}
+
+/* Narrow slots lie nearest to the frame pointer, where their addresses are short. */
+static void assign(Graph *graph, bool wide) {
+    SlotPool pool = {0};
+    const uint32_t words = wide ? 2 : 1, first = ALIGN_UP(graph->slot_count, words);
+    FOR_BLOCKS(block, graph) {
+        Node *const lists[] = {block->phis, block->first};
+        for (size_t i = 0; i < COUNT_OF(lists); i++) {
+            FOR_NODES(value, lists[i]) {
+                if (!value->is_spilled || type_is_wide(value->type) != wide || graph_is_too_large(graph)) continue;
+                take_slot(graph, &pool, value);
+                value->slot = (uint16_t)(first + value->slot * words);
+            }
+        }
+    }
+    if (pool.count) graph->slot_count = first + (uint32_t)pool.count * words;
+    free(pool.items);
+}
+
+static void connect(Graph *graph, Block *block) {
+    const Block *target = block->successors[0];
+    const Node *jump = block->last;
+    Move moves_in_registers[MAX_REGISTERS];
+    Move *moves = jump->input_count ? GRAPH_NEW(graph, Move, jump->input_count + MAX_REGISTERS) : moves_in_registers;
+    uint32_t count = 0;
+    FOR_NODES(phi, target->phis) {
+        moves[count] = (Move){location_of(phi, phi->reg), location_of(jump->inputs[count], jump->input_regs[count]), jump->inputs[count]};
+        count++;
+    }
+    for (int reg = 0; reg < MAX_REGISTERS; reg++) {
+        const Node *value = target->entry_registers[reg];
+        if (value && value->block != target && block->exit_registers[reg] != value)
+            moves[count++] = (Move){in_register(reg), location_of(value, register_holding(block->exit_registers, value)), value};
+    }
+    if (count) block->moves = moves_order(graph, moves, &count);
+    block->move_count = count;
+}
+
+bool pass_assign_slots(Graph *graph) {
+    FOR_BLOCKS(block, graph) {
+        if (block->last->op == IR_GOTO) require_sources(block);
+    }
+    assign(graph, false);
+    assign(graph, true);
+    FOR_BLOCKS(block, graph) {
+        if (block->last->op == IR_GOTO) connect(graph, block);
+    }
+    return graph->slot_count <= MOST_SLOTS && !graph_is_too_large(graph);
+}

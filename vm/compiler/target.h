@@ -1,0 +1,75 @@
+/* What the compiler needs from a processor. x86_64/ implements it.
+ *
+ * Calls are the same for every signature. Each argument, a float as its bits, takes the next argument register, and
+ * then 8 bytes of stack. A 32-bit value is zero-extended wherever it is in a register. The result comes in the result
+ * register, and a call through Method.entry has the method's offset in the method register. No register survives. */
+#pragma once
+#include "vm/compiler/code.h"
+#include "vm/compiler/ir.h"
+#include "vm/compiler/leaves.h"
+
+enum { TARGET_ARGUMENT_REGISTERS = 6 };
+
+/* Registers are numbered below MAX_REGISTERS. Lists end in NO_REGISTER, and have the cheapest first. */
+typedef struct {
+    int8_t integers[16], floats[16];
+    int8_t arguments[TARGET_ARGUMENT_REGISTERS];
+    int8_t result;    /* Also the method register. Never allocated, but a value may pass through it to the next node. */
+    int8_t temporary; /* For breaking a cycle of moves. */
+} TargetRegisters;
+extern const TargetRegisters target_registers;
+
+typedef enum {
+    INPUT_REGISTER,
+    INPUT_IMMEDIATE, /* A register, or a constant that fits an instruction. */
+    INPUT_OPERAND,   /* Those, or a slot. */
+    INPUT_ANYWHERE,  /* Those, or any constant. */
+} InputPolicy;
+InputPolicy target_input_policy(const Node *node, uint32_t index);
+bool target_fits_immediate(const Node *constant);
+/* Whether `node` can take an input from the result register. */
+bool target_reads_result_register(const Node *node);
+bool target_supports(IrOp op);
+
+/* Needs every pass to have run. */
+void target_emit(Graph *graph, CompiledMethod *compiled);
+
+/* Copies the stubs to SPACE_STUBS, which is writable. */
+void target_install_stubs(void);
+uint32_t target_stub_offset(Stub stub);
+
+/* What every frame has at its frame pointer. The caller's stack arguments follow. */
+typedef struct FrameLink {
+    struct FrameLink *caller;
+    const uint8_t *return_address;
+    Value stack_arguments[];
+} FrameLink;
+
+/* The frame of a stub that has called into C. Callee stubs store only the arguments and the two operands. */
+typedef struct {
+    Value arguments[TARGET_ARGUMENT_REGISTERS];
+    Value registers[MAX_REGISTERS];
+    Value first, second; /* Its operands. `first` is the method register, and takes the result. */
+    FrameLink link;
+} StubFrame;
+
+/* The page at SPACE_RUNTIME_TABLE. */
+typedef struct {
+    /* False if an exception is pending. */
+    bool (*serve)(Thread *t, StubFrame *frame, Stub stub);
+    /* The outermost frame that a pending exception discards. */
+    FrameLink *(*unwind)(FrameLink *link);
+    /* Finishes the caller of `frame` in the interpreter. False if it ends with an exception. */
+    bool (*deoptimize)(Thread *t, StubFrame *frame);
+    MethodLink object_hash_code; /* Object.hashCode, once the runtime has met it. */
+    const void *leaves[LEAF_COUNT];
+} RuntimeTable;
+
+/* Runs compiled code from C. `args` has room for all argument registers. An exception stays pending in `t`. */
+Value target_enter(Thread *t, uint32_t entry, const Value *args, uint32_t count, const Method *method);
+/* Whether `link` returns to target_enter. */
+bool target_is_entry_link(const FrameLink *link);
+
+/* For a signal's ucontext_t. The second makes it look as if STUB_TRAP had been called with that return address. */
+const uint8_t *target_fault_pc(const void *context);
+void target_redirect_to_trap(void *context, const uint8_t *return_address);

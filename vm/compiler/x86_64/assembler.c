@@ -1,0 +1,159 @@
+#include "vm/compiler/x86_64/assembler.h"
+
+enum { SHORT_JUMP_SIZE = 2, SIZING_ROUNDS = 8 };
+
+static bool fits_byte(int64_t value) { return value == (int8_t)value; }
+static bool is_short(Immediate value) { return !value.link && fits_byte(value.value); }
+
+void x86_byte(Assembler *a, uint8_t byte) { VEC_PUSH(&a->bytes, byte); }
+
+static void put(Assembler *a, int64_t value, size_t size) {
+    memcpy(VEC_EXTEND(&a->bytes, sizeof value), &value, sizeof value);
+    a->bytes.count -= sizeof value - size;
+}
+
+void x86_relocated(Assembler *a, RelocationKind kind, uint32_t target, uint8_t flags) {
+    VEC_PUSH(&a->relocations, (PendingRelocation){x86_mark(a), {0, target, kind, flags}});
+    put(a, 0, sizeof(uint32_t));
+}
+
+void x86_immediate(Assembler *a, Immediate value, size_t size) {
+    if (value.link)
+        x86_relocated(a, RELOCATE_LINK, space_offset(value.link), 0);
+    else
+        put(a, value.value, size);
+}
+
+static uint32_t high_bit(int reg) { return reg != NO_REGISTER && reg & 8; }
+
+static void put_opcode(Assembler *a, uint32_t opcode, int reg, const Operand *operand) {
+    const uint32_t rex = (opcode & X_WIDE ? 8U : 0) | high_bit(reg) << 2 | high_bit(operand->index) << 1 | high_bit(operand->base);
+    const bool names_new_byte = opcode & X_BYTE && (reg >= RSP || (!operand->is_memory && operand->base >= RSP));
+    if (opcode >> 16) x86_byte(a, (uint8_t)(opcode >> 16));
+    if (rex || names_new_byte) x86_byte(a, (uint8_t)(0x40 | rex));
+    if (opcode & X_0F) x86_byte(a, 0x0f);
+    x86_byte(a, (uint8_t)opcode);
+}
+
+void x86_short(Assembler *a, uint32_t opcode, int reg) {
+    const Operand operand = direct(reg);
+    put_opcode(a, opcode | (reg & 7), 0, &operand);
+}
+
+void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
+    put_opcode(a, opcode, reg, &operand);
+    const int base = operand.base & 7;
+    const Immediate displacement = operand.displacement;
+    const bool needs_none = !displacement.value && !displacement.link && base != RBP;
+    const int mode = !operand.is_memory ? 3 : needs_none ? 0 : is_short(displacement) ? 1 : 2;
+    const bool has_index_byte = operand.is_memory && (operand.index != NO_REGISTER || base == RSP);
+    x86_byte(a, (uint8_t)(mode << 6 | (reg & 7) << 3 | (has_index_byte ? RSP : base)));
+    if (has_index_byte) x86_byte(a, (uint8_t)(operand.shift << 6 | (operand.index == NO_REGISTER ? RSP : operand.index & 7) << 3 | base));
+    if (mode == 1 || mode == 2) x86_immediate(a, displacement, mode == 1 ? 1 : 4);
+}
+
+void x86_alu_immediate(Assembler *a, uint32_t width, Alu alu, Operand operand, Immediate value) {
+    if (!is_short(value) && !operand.is_memory && operand.base == RAX)
+        x86_short(a, width | alu << 3 | 5, RAX);
+    else
+        x86_op(a, width | (is_short(value) ? 0x83 : 0x81), alu, operand);
+    x86_immediate(a, value, is_short(value) ? 1 : 4);
+}
+
+void x86_shift(Assembler *a, uint32_t width, Shift shift, int reg, int count) {
+    x86_op(a, width | (count == 1 ? 0xd1 : 0xc1), shift, direct(reg));
+    if (count != 1) x86_byte(a, (uint8_t)count);
+}
+
+void x86_load_number(Assembler *a, int reg, int64_t value) {
+    if (!value) return x86_alu(a, 0, ALU_XOR, reg, direct(reg));
+    if (value < 0 && value >= INT32_MIN) return x86_store_immediate(a, direct(reg), immediate((int32_t)value), 8);
+    const bool is_wide = value != (uint32_t)value;
+    x86_short(a, is_wide ? X_WIDE | 0xb8 : 0xb8, reg);
+    put(a, value, is_wide ? 8 : 4);
+}
+
+void x86_load_link(Assembler *a, int reg, const void *link) {
+    x86_short(a, 0xb8, reg);
+    x86_immediate(a, (Immediate){0, link}, 4);
+}
+
+void x86_store_immediate(Assembler *a, Operand operand, Immediate value, size_t size) {
+    x86_op(a, size == 1 ? 0xc6 : size == 2 ? X_66 | 0xc7 : size == 4 ? 0xc7 : X_WIDE | 0xc7, 0, operand);
+    x86_immediate(a, value, size < 4 ? size : 4);
+}
+
+Label x86_label(Assembler *a) {
+    VEC_PUSH(&a->labels, (Mark){0});
+    return (Label)a->labels.count - 1;
+}
+
+void x86_bind(Assembler *a, Label label) { a->labels.items[label] = x86_mark(a); }
+
+void x86_jump(Assembler *a, ConditionCode condition, Label target) {
+    VEC_PUSH(&a->jumps, (Jump){.bytes_before = (uint32_t)a->bytes.count, .target = target, .condition = condition});
+}
+
+void x86_distance(Assembler *a, Label to, Label from) {
+    VEC_PUSH(&a->distances, (Distance){x86_mark(a), to, from});
+    put(a, 0, sizeof(uint32_t));
+}
+
+uint32_t x86_offset(const Assembler *a, Mark mark) {
+    return mark.bytes_before + (mark.jumps_before ? a->jumps.items[mark.jumps_before - 1].growth : 0);
+}
+
+static int32_t reach(const Assembler *a, const Jump *jump) {
+    return (int32_t)(x86_offset(a, a->labels.items[jump->target]) - (jump->bytes_before + jump->growth));
+}
+
+/* Jumps start short and only grow. If that does not settle soon, they all do. */
+static void size_jumps(Assembler *a) {
+    Jump *const jumps = a->jumps.items;
+    for (int round = 0, grew = true; grew; round++) {
+        uint32_t growth = 0;
+        for (size_t i = 0; i < a->jumps.count; i++)
+            jumps[i].growth = growth += !jumps[i].is_long ? SHORT_JUMP_SIZE : jumps[i].condition == CC_ALWAYS ? 5 : 6;
+        grew = false;
+        for (size_t i = 0; i < a->jumps.count; i++)
+            if (!jumps[i].is_long && (round == SIZING_ROUNDS || !fits_byte(reach(a, &jumps[i])))) grew = jumps[i].is_long = true;
+    }
+}
+
+static uint8_t *write_jump(const Assembler *a, const Jump *jump, uint8_t *out) {
+    const int32_t distance = reach(a, jump);
+    const bool always = jump->condition == CC_ALWAYS;
+    if (jump->is_long && !always) *out++ = 0x0f;
+    *out++ = (uint8_t)(always ? (jump->is_long ? 0xe9 : 0xeb) : (jump->is_long ? 0x80 : 0x70) | jump->condition);
+    return mempcpy(out, &distance, jump->is_long ? 4 : 1);
+}
+
+void x86_finish(Assembler *a, CompiledMethod *compiled) {
+    size_jumps(a);
+    uint8_t *out = VEC_EXTEND(&compiled->code, x86_offset(a, x86_mark(a)));
+    size_t copied = 0;
+    for (size_t i = 0; i < a->jumps.count; i++) {
+        const Jump *jump = &a->jumps.items[i];
+        out = write_jump(a, jump, mempcpy(out, a->bytes.items + copied, jump->bytes_before - copied));
+        copied = jump->bytes_before;
+    }
+    memcpy(out, a->bytes.items + copied, a->bytes.count - copied);
+    for (size_t i = 0; i < a->distances.count; i++) {
+        const Distance *distance = &a->distances.items[i];
+        const uint32_t value = x86_offset(a, a->labels.items[distance->to]) - x86_offset(a, a->labels.items[distance->from]);
+        memcpy(compiled->code.items + x86_offset(a, distance->at), &value, sizeof value);
+    }
+    for (size_t i = 0; i < a->relocations.count; i++) {
+        PendingRelocation *pending = &a->relocations.items[i];
+        pending->relocation.at = x86_offset(a, pending->at);
+        VEC_PUSH(&compiled->relocations, pending->relocation);
+    }
+}
+
+void x86_release(Assembler *a) {
+    free(a->bytes.items);
+    free(a->labels.items);
+    free(a->jumps.items);
+    free(a->distances.items);
+    free(a->relocations.items);
+}

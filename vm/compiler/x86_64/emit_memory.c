@@ -1,0 +1,91 @@
+/* Loads, stores, cards and atomic updates. */
+#include "gc.h"
+#include "vm/compiler/x86_64/emitter.h"
+
+enum { X_XCHG = 0x87, X_XADD = X_LOCK | X_0F | 0xc1, X_CMPXCHG = X_LOCK | X_0F | 0xb1 };
+
+/* May use r11. */
+static Operand address_of(Emitter *e, const Node *node) {
+    const int32_t displacement = (int32_t)node->bits;
+    const int base = node->input_count ? node->input_regs[0] : NO_REGISTER, shift = __builtin_ctz(type_size(node->value_type));
+    switch (node->address) {
+    case AT_OBJECT: return indexed(BASE, base, SPACE_REF_SHIFT, displacement);
+    case AT_ELEMENT:
+        x86_op(&e->a, X_WIDE | X_LEA, R11, indexed(node->input_regs[1], base, SPACE_REF_SHIFT - shift, 0));
+        return indexed(BASE, R11, shift, displacement);
+    case AT_SPACE: return base == NO_REGISTER ? in_space((const char *)node->inputs[0]->link + displacement) : indexed(BASE, base, 0, displacement);
+    case AT_RAW: return memory(base, displacement);
+    default: return memory(THREAD, displacement);
+    }
+}
+
+static uint32_t load_opcode(const Node *node) {
+    switch (node->value_type) {
+    case TYPE_BOOLEAN:
+    case TYPE_BYTE: return X_MOVSX_BYTE & ~X_BYTE;
+    case TYPE_CHAR: return X_MOVZX_WORD;
+    case TYPE_SHORT: return X_MOVSX_WORD;
+    default: return type_is_float(node->type) ? scalar_of(node->type) | X_MOVS : width_of(node) | X_MOV;
+    }
+}
+
+static void emit_store(Emitter *e, const Node *node, Operand address) {
+    const uint32_t index = node->input_count - 1, size = type_size(node->value_type);
+    const Node *value = node->inputs[index];
+    if (input_is_immediate(node, index)) return x86_store_immediate(&e->a, address, immediate_of(value), size);
+    const uint32_t opcode = type_is_float(value->type) ? scalar_of(value->type) | X_MOVS_TO
+                            : size == 1                ? X_MOV_BYTE_TO
+                                                       : (size == 2 ? X_66 : width_of(value)) | X_MOV_TO;
+    x86_op(&e->a, opcode, node->input_regs[index], address);
+}
+
+static void emit_card_mark(Emitter *e, const Node *node) {
+    Assembler *a = &e->a;
+    const int base = node->input_regs[0];
+    const int32_t displacement = (int32_t)node->bits;
+    if (node->address == AT_OBJECT) {
+        x86_op(a, displacement ? X_LEA : X_MOV, RAX, displacement ? memory(base, displacement >> SPACE_REF_SHIFT) : direct(base));
+        x86_shift(a, 0, SHIFT_SHR, RAX, SPACE_CARD_SHIFT - SPACE_REF_SHIFT);
+    } else if (node->address == AT_ELEMENT) {
+        x86_op(a, X_WIDE | X_LEA, RAX, indexed(node->input_regs[1], base, SPACE_REF_SHIFT - 2, displacement >> 2));
+        x86_shift(a, X_WIDE, SHIFT_SHR, RAX, SPACE_CARD_SHIFT - 2);
+    } else {
+        emit_input(e, RAX, node, 0);
+        x86_alu(a, X_WIDE, ALU_SUB, RAX, direct(BASE));
+        x86_shift(a, X_WIDE, SHIFT_SHR, RAX, SPACE_CARD_SHIFT);
+    }
+    x86_store_immediate(a, indexed(BASE, RAX, 0, SPACE_CARDS), immediate(GC_CARD_DIRTY), 1);
+}
+
+static void emit_unsafe_address(Emitter *e, const Node *node) {
+    const int base = node->input_regs[0];
+    x86_op(&e->a, X_WIDE | X_LEA, RAX, indexed(BASE, base, SPACE_REF_SHIFT, 0));
+    if (!node->is_non_null) {
+        x86_op(&e->a, X_TEST, base, direct(base));
+        x86_op(&e->a, X_WIDE | X_CMOV | CC_E, RAX, direct(base));
+    }
+    emit_alu(e, ALU_ADD, RAX, node, 1);
+    emit_result(e, node, RAX);
+}
+
+static void emit_atomic(Emitter *e, const Node *node) {
+    const bool compares = node->op == IR_COMPARE_EXCHANGE;
+    const uint32_t opcode = compares ? X_CMPXCHG : node->op == IR_EXCHANGE ? X_XCHG : X_XADD;
+    emit_input(e, RAX, node, 1);
+    x86_op(&e->a, width_of(node) | opcode, compares ? node->input_regs[2] : RAX, address_of(e, node));
+    emit_result(e, node, RAX);
+}
+
+void emit_memory(Emitter *e, const Node *node) {
+    switch (node->op) {
+    case IR_ADDRESS: return emit_unsafe_address(e, node);
+    case IR_MARK_CARD: return emit_card_mark(e, node);
+    case IR_FENCE: return x86_alu_immediate(&e->a, X_LOCK, ALU_OR, memory(RSP, -8), immediate(0));
+    case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return emit_atomic(e, node);
+    default: {
+        const Operand address = address_of(e, node);
+        if (node->state) record_fault(e, node->state);
+        return node->op == IR_LOAD ? x86_op(&e->a, load_opcode(node), node->reg, address) : emit_store(e, node, address);
+    }
+    }
+}

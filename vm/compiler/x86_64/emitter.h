@@ -1,0 +1,63 @@
+/* What the files that emit x86-64 code share. rax, r11 and xmm15 are theirs to use within a node. A node's register may
+ * be that of an input which dies there, so it is written last. */
+#pragma once
+#include "vm/compiler/sites.h"
+#include "vm/compiler/target.h"
+#include "vm/compiler/x86_64/assembler.h"
+
+/* Code for a node's rare case, which comes after the blocks. */
+typedef struct {
+    const Node *node;
+    Label start, resume;
+} SlowPath;
+
+typedef struct {
+    Assembler a;
+    Graph *graph;
+    VEC(SlowPath) slow_paths;
+    VEC(EmittedSite) sites;
+    VEC(Mark) site_marks;
+    const Block *next_block;
+    bool has_frame;
+    uint32_t frame_size;
+} Emitter;
+
+static inline uint32_t width_of(const Node *value) { return type_is_wide(value->type) ? X_WIDE : 0; }
+static inline uint32_t scalar_of(JavaType type) { return type == TYPE_DOUBLE ? X_F2 : X_F3; }
+static inline Immediate immediate_of(const Node *constant) { return (Immediate){(int32_t)constant->bits, constant->link}; }
+
+static inline Location input_location(const Node *node, uint32_t index) { return location_of(node->inputs[index], node->input_regs[index]); }
+static inline bool input_is_immediate(const Node *node, uint32_t index) { return input_location(node, index).kind == IN_CONSTANT; }
+
+/* emit.c */
+
+Operand operand_at(Location location);
+static inline Operand input_operand(const Node *node, uint32_t index) { return operand_at(input_location(node, index)); }
+/* May use r11 for a float constant, and xmm15 between two places in memory. */
+void emit_move(Emitter *e, Location to, Location from, const Node *value);
+static inline void emit_input(Emitter *e, int reg, const Node *node, uint32_t index) {
+    emit_move(e, in_register(reg), input_location(node, index), node->inputs[index]);
+}
+static inline void emit_result(Emitter *e, const Node *node, int reg) { emit_move(e, in_register(node->reg), in_register(reg), node); }
+/* Records a site for the call that was just emitted, or for the instruction that comes next and may fault. */
+void record_call(Emitter *e, const FrameState *state, const Method *callee);
+void record_fault(Emitter *e, const FrameState *state);
+SlowPath add_slow_path(Emitter *e, const Node *node);
+
+/* emit_arithmetic.c, emit_memory.c, emit_calls.c, emit_control.c */
+
+void emit_arithmetic(Emitter *e, const Node *node);
+/* Applies `alu` to a register and an input that may be an immediate. */
+void emit_alu(Emitter *e, Alu alu, int reg, const Node *node, uint32_t index);
+void emit_float_compare(Emitter *e, const Node *node, bool swapped);
+void emit_memory(Emitter *e, const Node *node);
+void emit_call(Emitter *e, const Node *node);
+void emit_stub_call(Emitter *e, Stub stub);
+void emit_stub(Emitter *e, const Node *node);
+void emit_slow_path(Emitter *e, const SlowPath *path);
+/* Compares the stack pointer with its limit, which sets the carry flag if the thread must poll. */
+void emit_poll_test(Emitter *e);
+void emit_control(Emitter *e, const Node *node);
+void emit_switch_table(Emitter *e, const SlowPath *path);
+/* Whether a block has no code, so that jumps can go past it. */
+bool block_is_skipped(const Block *block);

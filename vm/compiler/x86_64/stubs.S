@@ -1,0 +1,414 @@
+/* The stubs of stub_list.h, which are copied to SPACE_STUBS and so refer to nothing outside themselves.
+ * r15 is space_base and r14 the Thread. The operands are in eax and r11d; rax is also the method and the result. */
+#include "space_layout.h"
+#include "vm/compiler/stub_list.h"
+#include "vm/compiler/x86_64/offsets.h"
+
+    .intel_syntax noprefix
+
+#define DEFINE_CONSTANT(name, value, definition) .set name, value;
+    ASSEMBLY_CONSTANTS(DEFINE_CONSTANT)
+    .set next_id, 0
+#define DEFINE_ID(name) .set ID_##name, next_id; .set next_id, next_id + 1;
+    STUBS(DEFINE_ID)
+    .set TABLE, SPACE_RUNTIME_TABLE
+    .set RECURSION_MASK, (1 << OWNER_SHIFT) - RECURSION_ONE
+    .set LONGEST_INLINE_ARRAY, 1 << 24
+
+.macro stub name
+    .balign 16
+stub_\name:
+.endm
+
+/* Has C serve a callee stub. */
+.macro serve_call name
+    mov r11d, ID_\name
+    jmp call_into_c
+.endm
+
+/* Has C serve a preserving stub. */
+.macro serve_preserving name
+    push rbp
+    mov rbp, rsp
+    push r11
+    push rax
+    mov r11d, ID_\name
+    jmp preserve_around_c
+.endm
+
+.macro enter_method
+    mov r11d, [r15 + rax + METHOD_ENTRY]
+    add r11, r15
+    jmp r11
+.endm
+
+/* Moves each allocatable register to or from its place in the StubFrame at rsp. */
+.macro transfer saving, instruction, register, number
+    .if \saving
+    \instruction [rsp + FRAME_REGISTERS + 8 * \number], \register
+    .else
+    \instruction \register, [rsp + FRAME_REGISTERS + 8 * \number]
+    .endif
+.endm
+.macro transfer_all saving
+    transfer \saving, mov, rcx, 1
+    transfer \saving, mov, rdx, 2
+    transfer \saving, mov, rbx, 3
+    transfer \saving, mov, rsi, 6
+    transfer \saving, mov, rdi, 7
+    .irp n, 8, 9, 10, 12, 13
+    transfer \saving, mov, r\n, \n
+    .endr
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
+    transfer \saving, movsd, xmm\n, (16 + \n)
+    .endr
+.endm
+
+/* Sets ZF if the class in eax is initialized, or this thread is initializing it. */
+.macro test_initialized
+    mov r11d, [r15 + rax + CLASS_STATE]
+    cmp dword ptr [r15 + r11 + STATE_STATUS], INITIALIZED
+    je 9f
+    mov r11d, [r15 + r11 + STATE_INIT_THREAD]
+    cmp r11d, [r14 + THREAD_ID]
+9:
+.endm
+
+    .section .rodata
+    .globl stubs_start, stubs_end, stub_offsets, stub_enter, stub_enter_return
+    .hidden stubs_start, stubs_end, stub_offsets, stub_enter, stub_enter_return
+    .balign 16
+stubs_start:
+
+stub RUNTIME
+    cmp eax, [r15 + TABLE + TABLE_HASH_CODE]
+    je identity_hash
+    mov r11d, ID_RUNTIME
+call_into_c:
+    push rbp
+    mov rbp, rsp
+    sub rsp, FRAME_SIZE
+    mov [rsp], rdi
+    mov [rsp + 8], rsi
+    mov [rsp + 16], rdx
+    mov [rsp + 24], rcx
+    mov [rsp + 32], r8
+    mov [rsp + 40], r9
+    mov [rsp + FRAME_FIRST], rax
+    mov rdi, r14
+    mov rsi, rsp
+    mov edx, r11d
+    call [r15 + TABLE + TABLE_SERVE]
+    test al, al
+    jz unwind
+    mov rax, [rsp + FRAME_FIRST]
+    leave
+    ret
+
+identity_hash:
+    movabs rax, HASH_MULTIPLIER
+    imul rax, rdi
+    shr rax, HASH_SHIFT
+    ret
+
+preserve_around_c:
+    sub rsp, FRAME_FIRST
+    transfer_all 1
+    cmp r11d, ID_TRAP
+    je deoptimize
+    mov rdi, r14
+    mov rsi, rsp
+    mov edx, r11d
+    call [r15 + TABLE + TABLE_SERVE]
+    test al, al
+    jz unwind
+    transfer_all 0
+    mov rax, [rsp + FRAME_FIRST]
+    leave
+    ret
+
+/* Cuts the stack back until rbp's frame returns to a site that may catch the pending exception, or to C. That frame then
+ * serves as a stub's, and if it is one, its saved registers are still there. */
+unwind:
+    mov rdi, rbp
+    call [r15 + TABLE + TABLE_UNWIND]
+    mov rbp, rax
+    lea rsp, [rbp - FRAME_SIZE]
+    lea rax, [rip + stub_enter_return]
+    cmp rax, [rbp + 8]
+    je 1f
+deoptimize:
+    mov rdi, r14
+    mov rsi, rsp
+    call [r15 + TABLE + TABLE_DEOPTIMIZE]
+    mov rbp, [rbp]
+    test al, al
+    jz unwind
+    mov rax, [rsp + FRAME_FIRST]
+1:  leave
+    ret
+
+/* Value enter(Thread *t, uint32_t entry, const Value *args, uint32_t count, uint32_t method, char *space_base) */
+    .balign 16
+stub_enter:
+    push rbp
+    mov rbp, rsp
+    push rbx
+    push r12
+    push r13
+    push r14
+    push r15
+    push rax
+    mov r14, rdi
+    mov r15, r9
+    mov r11d, esi
+    add r11, r15
+    mov eax, r8d
+    mov ecx, ecx
+    cmp ecx, 6
+    ja 2f
+1:  mov rdi, [rdx]
+    mov rsi, [rdx + 8]
+    mov rcx, [rdx + 24]
+    mov r8, [rdx + 32]
+    mov r9, [rdx + 40]
+    mov rdx, [rdx + 16]
+    call r11
+stub_enter_return:
+    mov rbx, [rbp - 8]
+    mov r12, [rbp - 16]
+    mov r13, [rbp - 24]
+    mov r14, [rbp - 32]
+    mov r15, [rbp - 40]
+    leave
+    ret
+2:  test cl, 1
+    jz 3f
+    push rax
+3:  push [rdx + 8 * rcx - 8]
+    dec ecx
+    cmp ecx, 6
+    ja 3b
+    jmp 1b
+
+stub DISPATCH
+    enter_method
+
+stub INTERFACE
+    mov ebx, [r15 + 8 * rdi]
+    mov r10d, [r15 + rax + METHOD_OWNER]
+    movzx r11d, word ptr [r15 + rbx + CLASS_ITABLE_COUNT]
+    mov ebx, [r15 + rbx + CLASS_ITABLE]
+    add rbx, r15
+1:  sub r11d, 1
+    jb 2f
+    add rbx, ITABLE_ENTRY_SIZE
+    cmp r10d, [rbx - ITABLE_ENTRY_SIZE]
+    jne 1b
+    mov ebx, [rbx - ITABLE_ENTRY_SIZE + ITABLE_METHODS]
+    movzx r10d, word ptr [r15 + rax + METHOD_SLOT]
+    add rbx, r15
+    mov ebx, [rbx + 4 * r10]
+    test ebx, ebx
+    jz 2f
+    mov eax, ebx
+    enter_method
+2:  serve_call INTERFACE
+
+/* The return address tells which method it is. */
+stub REENTER
+    pop rax
+    sub rax, r15
+    serve_call REENTER
+
+.irp name, CALLEE_OF_SITE, ARRAY_COPY, ARRAY_CLONE, NEW_MULTI_ARRAY
+stub \name
+    serve_call \name
+.endr
+
+.irp name, TRAP, THROW, POLL, DYNAMIC_CONSTANT, NEW_SLOW
+stub \name
+    serve_preserving \name
+.endr
+
+stub INITIALIZE
+    test_initialized
+    jne 1f
+    ret
+1:  serve_preserving INITIALIZE
+
+stub MIRROR
+    mov r11d, [r15 + rax + CLASS_STATE]
+    mov r11d, [r15 + r11 + STATE_MIRROR]
+    test r11d, r11d
+    jz 1f
+    mov eax, r11d
+    ret
+1:  serve_preserving MIRROR
+
+stub CONSTANT
+    push rcx
+    mov ecx, [r15 + rax + CLASS_POOL]
+    add rcx, r15
+    mov ecx, [rcx + POOL_ENTRY_SIZE * r11 + POOL_CONSTANT]
+    mov ecx, [r15 + rcx]
+    test ecx, ecx
+    cmovnz eax, ecx
+    pop rcx
+    jz stub_DYNAMIC_CONSTANT
+    ret
+
+stub NEW
+    test_initialized
+    jne stub_NEW_SLOW
+    mov r11d, [r15 + rax + CLASS_INSTANCE_SIZE]
+    add r11d, 7
+    shr r11d, 3
+    add r11d, [r14 + THREAD_CURSOR]
+    cmp r11d, [r14 + THREAD_LIMIT]
+    ja stub_NEW_SLOW
+    push rcx
+    mov ecx, [r14 + THREAD_CURSOR]
+    mov [r14 + THREAD_CURSOR], r11d
+    mov [r15 + 8 * rcx], eax
+    mov eax, ecx
+    pop rcx
+    ret
+
+.irp size, 1, 2, 4, 8
+stub NEW_ARRAY_\size
+    push rcx
+    lea ecx, [\size * r11 + ARRAY_DATA + 7]
+    jmp new_array
+.endr
+
+/* ecx has the size in bytes, plus 7. A negative length counts as too long. */
+new_array:
+    push rdx
+    cmp r11d, LONGEST_INLINE_ARRAY
+    ja 1f
+    mov edx, [r15 + rax + CLASS_STATE]
+    cmp dword ptr [r15 + rdx + STATE_STATUS], 0
+    je 1f
+    mov edx, [r14 + THREAD_CURSOR]
+    shr ecx, 3
+    add ecx, edx
+    cmp ecx, [r14 + THREAD_LIMIT]
+    ja 1f
+    mov [r14 + THREAD_CURSOR], ecx
+    mov [r15 + 8 * rdx], eax
+    mov [r15 + 8 * rdx + ARRAY_LENGTH], r11d
+    mov eax, edx
+    pop rdx
+    pop rcx
+    ret
+1:  pop rdx
+    pop rcx
+    serve_preserving NEW_ARRAY_1
+
+/* Both leave an inflated lock, and the deepest recursion, to C. */
+stub LOCK
+    push rcx
+    mov r11d, eax
+    mov ecx, [r14 + THREAD_ID]
+    shl ecx, OWNER_SHIFT
+    mov eax, [r15 + 8 * r11 + OBJECT_LOCK]
+    test eax, eax
+    jnz 2f
+1:  lock cmpxchg [r15 + 8 * r11 + OBJECT_LOCK], ecx
+    jne 3f
+    pop rcx
+    ret
+2:  xor ecx, eax
+    test ecx, ~RECURSION_MASK
+    jnz 3f
+    cmp ecx, RECURSION_MASK
+    lea ecx, [rax + RECURSION_ONE]
+    jne 1b
+3:  pop rcx
+    mov eax, r11d
+    serve_preserving LOCK
+
+stub UNLOCK
+    push rcx
+    mov r11d, eax
+    mov ecx, [r14 + THREAD_ID]
+    shl ecx, OWNER_SHIFT
+    mov eax, [r15 + 8 * r11 + OBJECT_LOCK]
+    xor ecx, eax
+    jnz 2f
+1:  lock cmpxchg [r15 + 8 * r11 + OBJECT_LOCK], ecx
+    jne 3f
+    pop rcx
+    ret
+2:  test ecx, ~RECURSION_MASK
+    lea ecx, [rax - RECURSION_ONE]
+    jz 1b
+3:  pop rcx
+    mov eax, r11d
+    serve_preserving UNLOCK
+
+stub IS_SUBTYPE
+    call test_subtype
+    sete al
+    movzx eax, al
+    ret
+
+stub CHECK_STORE
+    mov r11d, [r15 + 8 * r11]
+    mov r11d, [r15 + r11 + CLASS_COMPONENT]
+stub_CHECK_CAST:
+    test eax, eax
+    jz 1f
+    mov eax, [r15 + 8 * rax]
+    cmp eax, r11d
+    je 1f
+    call test_subtype
+    jne stub_TRAP
+1:  ret
+
+/* Sets ZF if the class in eax is a subtype of the one in r11d. As class_is_subtype. */
+    .balign 16
+test_subtype:
+    cmp eax, r11d
+    je 1f
+    cmp byte ptr [r15 + r11 + CLASS_ELEMENT_TYPE], 0
+    jne 4f
+    push rcx
+    test byte ptr [r15 + r11 + CLASS_ACCESS + 1], INTERFACE_FLAG >> 8
+    jnz 2f
+    movzx ecx, word ptr [r15 + r11 + CLASS_DEPTH]
+    cmp ecx, DISPLAY_SIZE
+    jae 5f
+    lea eax, [rax + 4 * rcx]
+    cmp r11d, [r15 + rax + CLASS_DISPLAY]
+0:  pop rcx
+1:  ret
+2:  movzx ecx, word ptr [r15 + rax + CLASS_ITABLE_COUNT]
+    mov eax, [r15 + rax + CLASS_ITABLE]
+3:  sub ecx, 1
+    jb 0b
+    add eax, ITABLE_ENTRY_SIZE
+    cmp r11d, [r15 + rax - ITABLE_ENTRY_SIZE]
+    jne 3b
+    pop rcx
+    ret
+4:  mov eax, [r15 + rax + CLASS_COMPONENT]
+    mov r11d, [r15 + r11 + CLASS_COMPONENT]
+    cmp eax, 1
+    jae test_subtype
+    ret
+5:  mov eax, [r15 + rax + CLASS_SUPER]
+    cmp eax, 1
+    jb 0b
+    cmp eax, r11d
+    jne 5b
+    jmp 0b
+stubs_end:
+
+    .balign 4
+stub_offsets:
+#define DEFINE_OFFSET(name) .long stub_##name - stubs_start;
+    STUBS(DEFINE_OFFSET)
+
+    .section .note.GNU-stack, "", @progbits
