@@ -101,6 +101,8 @@ static void call_through_tables(Builder *b, const Method *resolved, Node **args)
 /* What an instance of exactly `cls` runs, if the code may call that directly. */
 static Method *select_for(const Builder *b, const Class *cls, Method *resolved) {
     if (!cls || class_is_interface(cls) || !class_is_subtype(cls, GET(resolved->owner))) return NULL;
+    /* A class that has no instances of its own has no itable methods. */
+    if (cls->access & ACC_ABSTRACT && class_is_interface(GET(resolved->owner))) return NULL;
     Method *selected = method_select(cls, resolved);
     return selected && selected->kind != METHOD_ABSTRACT && may_refer_to(b, GET(selected->owner)) ? selected : NULL;
 }

@@ -172,6 +172,6 @@ Node *declared_as(Builder *b, Node *value, const char *descriptor) {
     if (descriptor[0] == '[' && type_of_letter(descriptor[1]) != TYPE_REF)
         learn_type(b, value, class_primitive_array((JavaType)descriptor[1]), true, b->block);
     else if (!strncmp(descriptor, string, sizeof string - 1))
-        learn_type(b, value, CACHED(loader_find(loader_boot(), SYMBOL("java/lang/String"))), true, b->block);
+        learn_type(b, value, loader_find(loader_boot(), SYMBOL("java/lang/String")), true, b->block);
     return value;
 }
