@@ -15,8 +15,8 @@ typedef struct {
     uint32_t position;
     uint32_t next_call; /* In this block, after `position`. */
     Node *registers[MAX_REGISTERS];
-    uint32_t pinned; /* Registers that hold the current node's inputs. */
-    Node *passing;   /* In the result register, for the current node only. */
+    uint32_t pinned;        /* Registers that hold the current node's inputs. */
+    Node *passing;          /* In the result register, for the current node only. */
     VEC(Node *) references; /* Includes all that are live. */
 } Allocator;
 
@@ -44,7 +44,9 @@ static void release_all(Allocator *a) {
     for (int reg = 0; reg < MAX_REGISTERS; reg++) release(a, reg);
 }
 
-static bool is_free(const Allocator *a, int reg, uint32_t at) { return !a->registers[reg] || a->registers[reg]->last_use < at; }
+static bool is_free(const Allocator *a, int reg, uint32_t at) {
+    return !a->registers[reg] || a->registers[reg]->last_use < at;
+}
 
 static uint32_t free_count(const Allocator *a, const Node *value) {
     uint32_t count = 0;
@@ -59,7 +61,8 @@ static int8_t preferred_register(const Node *value) {
     if (value->hint != NO_REGISTER && !type_is_float(value->type)) return value->hint;
     if (phi && phi->hint != NO_REGISTER && !type_is_float(value->type)) return phi->hint;
     for (uint32_t i = 0; phi && i < phi->input_count && i < 4; i++)
-        if (phi->inputs[i]->reg != NO_REGISTER && phi->inputs[i]->reg != target_registers.result) return phi->inputs[i]->reg;
+        if (phi->inputs[i]->reg != NO_REGISTER && phi->inputs[i]->reg != target_registers.result)
+            return phi->inputs[i]->reg;
     return NO_REGISTER;
 }
 
@@ -152,7 +155,8 @@ static void record_state(Allocator *a, const Node *node) {
 static bool may_pass(const Allocator *a, Node *node) {
     const Node *next = node->next;
     if (type_is_float(node->type) || !next) return false;
-    const bool would_move_twice = node->op != IR_CALL && node->op != IR_STUB && (next->op == IR_CALL || next->op == IR_GOTO);
+    const bool would_move_twice =
+        node->op != IR_CALL && node->op != IR_STUB && (next->op == IR_CALL || next->op == IR_GOTO);
     for (uint32_t i = 0; i < next->input_count; i++)
         if (next->inputs[i] == node && (would_move_twice || !target_reads_result_register(next))) return false;
     if (node->last_use <= next->position || next->op == IR_CALL) return true;
@@ -160,7 +164,8 @@ static bool may_pass(const Allocator *a, Node *node) {
 }
 
 static void place_result(Allocator *a, Node *node) {
-    const bool arrives_in_register = node->op == IR_PARAMETER && node->bits < TARGET_ARGUMENT_REGISTERS && !type_is_float(node->type);
+    const bool arrives_in_register =
+        node->op == IR_PARAMETER && node->bits < TARGET_ARGUMENT_REGISTERS && !type_is_float(node->type);
     if (!arrives_in_register && may_pass(a, node)) {
         node->reg = target_registers.result;
         a->passing = node;
@@ -169,7 +174,8 @@ static void place_result(Allocator *a, Node *node) {
     /* A slow path still needs the state, so only code without one may write over it. */
     const uint32_t at = a->position + (node->op == IR_STUB ? 0 : 2);
     const int8_t first_input = node->input_count ? node->input_regs[0] : NO_REGISTER;
-    node->reg = arrives_in_register ? target_registers.arguments[node->bits] : choose_register(a, node, at, first_input);
+    node->reg =
+        arrives_in_register ? target_registers.arguments[node->bits] : choose_register(a, node, at, first_input);
 }
 
 static uint32_t next_call_from(const Node *node) {
@@ -220,7 +226,9 @@ static void find_last_uses(Allocator *a, const Block *block) {
     }
 }
 
-static bool is_live_into(const Node *value, const Block *block) { return value && value->global && bits_has(block->live_in, value->global); }
+static bool is_live_into(const Node *value, const Block *block) {
+    return value && value->global && bits_has(block->live_in, value->global);
+}
 
 static const Block *likeliest_predecessor(const Block *block) {
     const Block *best = block->predecessors[0];
@@ -245,7 +253,8 @@ static bool is_worth_keeping(Node *value, const Block *block, uint32_t horizon) 
     if (block->is_loop_header) return use <= horizon;
     float lacking = 0;
     for (uint32_t i = 0; i < block->predecessor_count; i++)
-        if (register_holding(block->predecessors[i]->exit_registers, value) == NO_REGISTER) lacking += block->predecessors[i]->frequency;
+        if (register_holding(block->predecessors[i]->exit_registers, value) == NO_REGISTER)
+            lacking += block->predecessors[i]->frequency;
     if (lacking <= 0) return true;
     const bool is_used_soon = block->is_in_loop || (use != NEVER && use <= horizon);
     return is_used_soon && lacking < block->frequency / 3;
@@ -269,7 +278,8 @@ static void place_phis(Allocator *a, const Block *block, const Block *source, ui
 static void preload_for_loop(Allocator *a, const Block *header, uint32_t horizon) {
     FOR_BITS(index, header->live_in, a->graph->live_words) {
         Node *value = a->graph->globals[index];
-        if (value->current_reg == NO_REGISTER && next_use(value, header->start) <= horizon && free_count(a, value) > LOOP_HEADROOM)
+        if (value->current_reg == NO_REGISTER && next_use(value, header->start) <= horizon &&
+            free_count(a, value) > LOOP_HEADROOM)
             occupy(a, choose_register(a, value, 0, NO_REGISTER), value);
     }
 }

@@ -22,8 +22,10 @@ static uint32_t call_target(const Relocation *relocation, const CodePlacement *p
 
 static uint32_t relocated(const Relocation *relocation, const CodePlacement *placement) {
     const uint32_t end = placement->code_offset + relocation->at + (uint32_t)sizeof(uint32_t);
-    ASSERT(relocation->kind == RELOCATE_CALL || !(relocation->flags & RELOCATION_PASSES_METHOD), "only a call passes a method");
-    ASSERT(relocation->kind < RELOCATE_FIXED || !(relocation->flags & RELOCATION_IN_TABLES), "tables hold nothing relative");
+    ASSERT(relocation->kind == RELOCATE_CALL || !(relocation->flags & RELOCATION_PASSES_METHOD),
+           "only a call passes a method");
+    ASSERT(relocation->kind < RELOCATE_FIXED || !(relocation->flags & RELOCATION_IN_TABLES),
+           "tables hold nothing relative");
     switch (relocation->kind) {
     case RELOCATE_LINK: return placement->forward(placement, relocation->target);
     case RELOCATE_OWN_ENTRY: return placement->code_offset;
@@ -38,6 +40,7 @@ void stored_code_place(const CompiledMethod *compiled, const CodePlacement *plac
     for (size_t i = 0; i < compiled->relocations.count; i++) {
         const Relocation *relocation = &compiled->relocations.items[i];
         const uint32_t value = relocated(relocation, placement);
-        memcpy((relocation->flags & RELOCATION_IN_TABLES ? placement->tables : placement->code) + relocation->at, &value, sizeof value);
+        memcpy((relocation->flags & RELOCATION_IN_TABLES ? placement->tables : placement->code) + relocation->at,
+               &value, sizeof value);
     }
 }

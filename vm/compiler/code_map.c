@@ -21,8 +21,8 @@ static bool map_jit_area(void) {
     const int file = memfd_create("thaw-jit", MFD_CLOEXEC);
     if (file < 0) return false;
     void *writable = MAP_FAILED;
-    if (!ftruncate(file, (off_t)JIT_AREA_SIZE) &&
-        mmap(space_at(SPACE_JIT_CODE), JIT_AREA_SIZE, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED)
+    if (!ftruncate(file, (off_t)JIT_AREA_SIZE) && mmap(space_at(SPACE_JIT_CODE), JIT_AREA_SIZE, PROT_READ | PROT_EXEC,
+                                                       MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED)
         writable = mmap(NULL, JIT_AREA_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     if (writable != MAP_FAILED) writable_area = writable;
@@ -50,8 +50,10 @@ uint32_t code_map_install(const CompiledMethod *compiled) {
     pthread_mutex_lock(&install_lock);
     if ((writable_area || map_jit_area()) && jit_area_used + size <= JIT_AREA_SIZE && space_has_room(tables_size)) {
         entry = SPACE_JIT_CODE + jit_area_used;
-        const CodePlacement placement = {.code_offset = entry, .code = writable_area + jit_area_used,
-                                         .tables = space_allocate_meta(tables_size), .forward = in_place};
+        const CodePlacement placement = {.code_offset = entry,
+                                         .code = writable_area + jit_area_used,
+                                         .tables = space_allocate_meta(tables_size),
+                                         .forward = in_place};
         stored_code_place(compiled, &placement);
         publish((CodeRange){entry, size, space_offset(placement.tables)});
         jit_area_used += ALIGN_UP(size, STORED_CODE_ALIGNMENT);

@@ -13,17 +13,10 @@ static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
     memset(frame->locals, 0, (size_t)(frame->top - frame->locals) * sizeof(Slot));
 }
 
-static uint64_t read_value(const StubFrame *stub, const SiteValue *value) {
-    if (value->kind == IN_CONSTANT) return value->number;
-    if (value->kind == IN_REGISTER) return (uint64_t)stub->registers[value->number].j;
-    const uint32_t *words = frame_slot(stub->link.caller, value->number);
-    return value->width == WIDTH_WIDE ? (uint64_t)words[1] << 32 | words[0] : words[0];
-}
-
 static void restore_values(const StubFrame *stub, Site *site, InterpretedFrame *const *frames) {
     for (SiteValue value; site_next_value(site, &value);) {
         InterpretedFrame *frame = frames[value.level];
-        const uint64_t bits = read_value(stub, &value);
+        const uint64_t bits = frame_value(&stub->link, &value);
         if (value.slot == STATE_LOCK_SLOT) {
             frame->lock = (Ref)bits;
             continue;
@@ -76,7 +69,8 @@ bool deoptimize(Thread *t, StubFrame *stub) {
         current_loop_entry->is_outdated = site.flags & SITE_OUTDATED;
         return true;
     }
-    if (site.flags & SITE_OUTDATED) jit_note_outdated(t, root, code_map_find(space_offset(stub->link.return_address) - 1)->code);
+    if (site.flags & SITE_OUTDATED)
+        jit_note_outdated(t, root, code_map_find(space_offset(stub->link.return_address) - 1)->code);
     stub->first = value_extended(root->return_type, result);
     return !t->exception;
 }

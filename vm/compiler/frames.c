@@ -8,22 +8,45 @@ Site frame_site(const FrameLink *link) {
     return site;
 }
 
-CompiledCursor jit_frames_begin(const Frame *frame) { return (CompiledCursor){.frame_pointer = ((const CompiledRun *)frame)->link}; }
+/* Only a site of a preserving stub has values in registers. */
+static StubFrame *stub_frame_of(const FrameLink *link) {
+    return (StubFrame *)((char *)link - offsetof(StubFrame, link));
+}
+static const uint32_t *frame_slot(const FrameLink *frame, size_t slot) { return (const uint32_t *)frame - slot; }
+
+uint64_t frame_value(const FrameLink *link, const SiteValue *value) {
+    if (value->kind == IN_CONSTANT) return value->number;
+    if (value->kind == IN_REGISTER) return (uint64_t)stub_frame_of(link)->registers[value->number].j;
+    const uint32_t *words = frame_slot(link->caller, value->number);
+    return value->width == WIDTH_WIDE ? (uint64_t)words[1] << 32 | words[0] : words[0];
+}
+
+CompiledCursor jit_frames_begin(const Frame *frame) {
+    return (CompiledCursor){.link = ((const CompiledRun *)frame)->link};
+}
 
 bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci) {
     const InlinedScope *scopes = cursor->scopes;
     if (cursor->scope) {
         *bci = scopes[cursor->scope].caller_bci;
         cursor->scope = scopes[cursor->scope].caller;
+        cursor->level++;
     } else {
-        const FrameLink *link = cursor->frame_pointer;
+        const FrameLink *link = scopes ? ((const FrameLink *)cursor->link)->caller : cursor->link;
         if (target_is_entry_link(link)) return false;
         const Site site = frame_site(link);
         *bci = site.bci;
-        *cursor = (CompiledCursor){link->caller, scopes = site.tables->scopes, site.scope};
+        *cursor = (CompiledCursor){link, scopes = site.tables->scopes, site.scope, 0};
     }
     *method = GET(scopes[cursor->scope].method);
     return true;
+}
+
+Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index) {
+    Site site = frame_site(cursor->link);
+    for (SiteValue value; site_next_value(&site, &value);)
+        if (value.level == cursor->level && value.slot == index + 1) return (Ref)frame_value(cursor->link, &value);
+    return 0;
 }
 
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
@@ -45,7 +68,8 @@ FrameLink *frames_unwind(FrameLink *link) {
 bool jit_handle_fault(const void *address, void *context) {
     const uint8_t *site_address = target_fault_pc(context) + 1;
     Site site;
-    if ((uintptr_t)address - (uintptr_t)space_base >= SPACE_RUNTIME_TABLE || !code_map_find_site(site_address, &site)) return false;
+    if ((uintptr_t)address - (uintptr_t)space_base >= SPACE_RUNTIME_TABLE || !code_map_find_site(site_address, &site))
+        return false;
     target_redirect_to_trap(context, site_address);
     return true;
 }

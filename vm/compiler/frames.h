@@ -13,12 +13,13 @@ typedef struct {
 /* The site that `link` returns to, which must be one. */
 Site frame_site(const FrameLink *link);
 
-/* Only a site of a preserving stub has values in registers. */
-static inline StubFrame *stub_frame_of(const FrameLink *link) { return (StubFrame *)((char *)link - offsetof(StubFrame, link)); }
-static inline const uint32_t *frame_slot(const FrameLink *frame, size_t slot) { return (const uint32_t *)frame - slot; }
+/* One of the values of that site. */
+uint64_t frame_value(const FrameLink *link, const SiteValue *value);
 
 /* As compiled code keeps it in a register. */
-static inline Value value_extended(JavaType type, Value value) { return type_is_wide(type) ? value : (Value){.j = value.ref}; }
+static inline Value value_extended(JavaType type, Value value) {
+    return type_is_wide(type) ? value : (Value){.j = value.ref};
+}
 
 /* These three are the RuntimeTable's. */
 bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);

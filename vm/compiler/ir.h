@@ -12,51 +12,51 @@ typedef struct Node Node;
 
 enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
 
-#define IR_OPS(X)                                                                                         \
-    X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                 \
-    X(PARAMETER, 0)                                                                                       \
-    X(PHI, 0)                                                                                             \
-    X(ADD, IRF_COMMUTES)                                                                                  \
-    X(SUB, 0)                                                                                             \
-    X(MUL, IRF_COMMUTES)                                                                                  \
-    X(MUL_HIGH, IRF_COMMUTES)                                                                             \
-    X(DIV, 0) /* An integer divisor is not zero. */                                                       \
-    X(REM, 0)                                                                                             \
-    X(AND, IRF_COMMUTES)                                                                                  \
-    X(OR, IRF_COMMUTES)                                                                                   \
-    X(XOR, IRF_COMMUTES)                                                                                  \
-    X(SHL, 0)                                                                                             \
-    X(SHR, 0)                                                                                             \
-    X(USHR, 0)                                                                                            \
-    X(ROTATE_RIGHT, 0) /* By a constant. */                                                               \
-    X(MIN, IRF_COMMUTES)                                                                                  \
-    X(MAX, IRF_COMMUTES)                                                                                  \
-    X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                \
-    X(NEG, 0)                                                                                             \
-    X(ABS, 0)                                                                                             \
-    X(SQRT, 0)                                                                                            \
-    X(LEADING_ZEROS, 0)                                                                                   \
-    X(TRAILING_ZEROS, 0)                                                                                  \
-    X(BIT_COUNT, 0)                                                                                       \
-    X(REVERSE_BYTES, 0)                                                                                   \
-    X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                \
-    X(REINTERPRET, 0) /* The same bits as another type. */                                                \
-    X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                  \
+#define IR_OPS(X)                                                                                          \
+    X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                  \
+    X(PARAMETER, 0)                                                                                        \
+    X(PHI, 0)                                                                                              \
+    X(ADD, IRF_COMMUTES)                                                                                   \
+    X(SUB, 0)                                                                                              \
+    X(MUL, IRF_COMMUTES)                                                                                   \
+    X(MUL_HIGH, IRF_COMMUTES)                                                                              \
+    X(DIV, 0) /* An integer divisor is not zero. */                                                        \
+    X(REM, 0)                                                                                              \
+    X(AND, IRF_COMMUTES)                                                                                   \
+    X(OR, IRF_COMMUTES)                                                                                    \
+    X(XOR, IRF_COMMUTES)                                                                                   \
+    X(SHL, 0)                                                                                              \
+    X(SHR, 0)                                                                                              \
+    X(USHR, 0)                                                                                             \
+    X(ROTATE_RIGHT, 0) /* By a constant. */                                                                \
+    X(MIN, IRF_COMMUTES)                                                                                   \
+    X(MAX, IRF_COMMUTES)                                                                                   \
+    X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                 \
+    X(NEG, 0)                                                                                              \
+    X(ABS, 0)                                                                                              \
+    X(SQRT, 0)                                                                                             \
+    X(LEADING_ZEROS, 0)                                                                                    \
+    X(TRAILING_ZEROS, 0)                                                                                   \
+    X(BIT_COUNT, 0)                                                                                        \
+    X(REVERSE_BYTES, 0)                                                                                    \
+    X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                 \
+    X(REINTERPRET, 0) /* The same bits as another type. */                                                 \
+    X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                   \
     X(LOAD, 0)        /* This and the next five start with their `address`. A state makes a null check. */ \
-    X(STORE, IRF_EFFECT)                                                                                  \
-    X(MARK_CARD, IRF_EFFECT)                                                                              \
-    X(EXCHANGE, IRF_EFFECT)                                                                               \
-    X(FETCH_ADD, IRF_EFFECT)                                                                              \
-    X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                       \
-    X(FENCE, IRF_EFFECT)                                                                                  \
-    X(KEEP_ALIVE, IRF_EFFECT)                                                                             \
-    X(CHECK, IRF_EFFECT) /* Traps unless its `condition` holds. */                                        \
-    X(POLL, IRF_EFFECT)  /* First in a loop header; the back edges do the work. */                        \
-    X(STUB, IRF_EFFECT)  /* One of PRESERVING_STUBS. */                                                   \
-    X(CALL, IRF_EFFECT)  /* Leaves nothing in registers. */                                               \
-    X(GOTO, IRF_EFFECT)  /* After cleaning, its inputs are those that it gives its target's phis. */      \
-    X(BRANCH, IRF_EFFECT) /* To the first successor if its `condition` holds. */                          \
-    X(SWITCH, IRF_EFFECT) /* To successors[cases[input]]; the input is in range. */                       \
+    X(STORE, IRF_EFFECT)                                                                                   \
+    X(MARK_CARD, IRF_EFFECT)                                                                               \
+    X(EXCHANGE, IRF_EFFECT)                                                                                \
+    X(FETCH_ADD, IRF_EFFECT)                                                                               \
+    X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                        \
+    X(FENCE, IRF_EFFECT)                                                                                   \
+    X(KEEP_ALIVE, IRF_EFFECT)                                                                              \
+    X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                        \
+    X(POLL, IRF_EFFECT)   /* First in a loop header; the back edges do the work. */                        \
+    X(STUB, IRF_EFFECT)   /* One of PRESERVING_STUBS. */                                                   \
+    X(CALL, IRF_EFFECT)   /* Leaves nothing in registers. */                                               \
+    X(GOTO, IRF_EFFECT)   /* After cleaning, its inputs are those that it gives its target's phis. */      \
+    X(BRANCH, IRF_EFFECT) /* To the first successor if its `condition` holds. */                           \
+    X(SWITCH, IRF_EFFECT) /* To successors[cases[input]]; the input is in range. */                        \
     X(RETURN, IRF_EFFECT)
 
 #define AS_IR_ENUM(name, flags) IR_##name,
@@ -132,7 +132,8 @@ typedef struct {
     Node **spilled_references;
 } FrameState;
 
-/* A value's class is `cls` or, unless exact, a subtype; or it is null. It holds in the blocks that `block` dominates. */
+/* A value's class is `cls` or, unless exact, a subtype; or it is null. It holds in the blocks that `block` dominates.
+ */
 typedef struct TypeFact {
     Class *cls;
     bool exact;
@@ -188,7 +189,7 @@ struct Node {
     int8_t reg;         /* Where it is made. */
     int8_t current_reg; /* Where it is at the allocator's position. */
     int8_t hint;
-    uint8_t reloads;   /* Bit i: input i must first be brought into its register. */
+    uint8_t reloads;    /* Bit i: input i must first be brought into its register. */
     int8_t *input_regs; /* NO_REGISTER: the constant itself, or the value's slot. */
 };
 
@@ -198,7 +199,7 @@ struct Block {
     uint32_t predecessor_count, successor_count;
     const Block *dominator, *far_dominator; /* The second lets a walk up the tree take logarithmic time. */
     uint32_t dominator_depth;
-    uint32_t index; /* In Graph.blocks, once listed. */
+    uint32_t index;  /* In Graph.blocks, once listed. */
     float frequency; /* Estimated runs for each call. */
     bool is_listed, is_loop_header, is_in_loop;
     bool is_cold; /* The profile never saw it run. */
@@ -223,7 +224,7 @@ typedef struct {
 typedef struct {
     CompileRequest request;
     Arena arena;
-    size_t work; /* Bytes allocated, and as much again for other effort. See graph_is_too_large. */
+    size_t work;         /* Bytes allocated, and as much again for other effort. See graph_is_too_large. */
     VEC(Block *) blocks; /* Each after all its predecessors but the back edges. */
     VEC(Block *) layout;
     VEC(InlinedScope) scopes;
@@ -269,8 +270,9 @@ void block_add_predecessor(Graph *graph, Block *block, Block *predecessor);
 bool block_dominates(const Block *dominator, const Block *block);
 const Block *block_common_dominator(const Block *a, const Block *b);
 
-#define FOR_BLOCKS(block, graph) \
-    for (Block **at_ = (graph)->blocks.items, **end_ = at_ + (graph)->blocks.count, *block; at_ < end_ && (block = *at_); at_++)
+#define FOR_BLOCKS(block, graph)                                                            \
+    for (Block **at_ = (graph)->blocks.items, **end_ = at_ + (graph)->blocks.count, *block; \
+         at_ < end_ && (block = *at_); at_++)
 #define FOR_NODES(node, first) for (Node *node = (first); node; node = node->next)
 
 /* A node's operands are its inputs, then the values of its state. */

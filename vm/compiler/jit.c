@@ -60,7 +60,8 @@ static uint32_t compile_entrance(Thread *t, Method *method, Entrance *entrance) 
     const char *const activity = t->activity;
     char *description = ASSERTIONS_ON ? memory_format("compiling %s", METHOD_JAVA_NAME(method)) : NULL;
     t->activity = description ? description : "compiling the method that is called or looping";
-    CompiledMethod *compiled = compile(&(CompileRequest){.method = method, .osr_bci = entrance->osr_bci, .speculates = entrance->versions < SPECULATING_VERSIONS});
+    CompiledMethod *compiled = compile(&(CompileRequest){
+        .method = method, .osr_bci = entrance->osr_bci, .speculates = entrance->versions < SPECULATING_VERSIONS});
     const uint32_t entry = compiled ? code_map_install(compiled) : 0;
     stored_code_free(compiled);
     t->activity = activity;
@@ -86,7 +87,8 @@ static bool is_due(Entrance *entrance, uint32_t traps_at_first) {
 }
 
 void jit_note_outdated(Thread *t, Method *method, uint32_t entry) {
-    if (method->entry == entry && is_due(entrance_of(method, NOT_OSR), TRAPS_BEFORE_RECOMPILING)) jit_compile(t, method);
+    if (method->entry == entry && is_due(entrance_of(method, NOT_OSR), TRAPS_BEFORE_RECOMPILING))
+        jit_compile(t, method);
 }
 
 OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {

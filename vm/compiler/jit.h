@@ -31,6 +31,8 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result);
 /* For stack walks: the methods of a FRAME_COMPILED, newest first, and its references. */
 CompiledCursor jit_frames_begin(const Frame *frame);
 bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci);
+/* A live reference local of the method given last, which must be AccessController.executePrivileged. */
+Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index);
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
 
 /* For the SIGSEGV handler. If compiled code went through null, redirects `context`, a ucontext_t, and gives true. */

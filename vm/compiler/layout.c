@@ -1,7 +1,8 @@
 /* Ordering blocks for emission, in chains along which control is likely to fall through. */
 #include "vm/compiler/passes.h"
 
-/* A chain runs on into a merge ahead of the merge's other predecessors if it brings at least this much of its traffic. */
+/* A chain runs on into a merge ahead of the merge's other predecessors if it brings at least this much of its traffic.
+ */
 static const float DOMINANT_SHARE = 0.7F;
 
 static bool may_follow(const Block *block, const Block *next) {
@@ -9,7 +10,8 @@ static bool may_follow(const Block *block, const Block *next) {
     float waiting = 0;
     for (uint32_t i = 0; i < next->predecessor_count; i++) {
         const Block *other = next->predecessors[i];
-        if (!other->is_placed && other->index < next->index && other->is_cold == block->is_cold) waiting += other->frequency;
+        if (!other->is_placed && other->index < next->index && other->is_cold == block->is_cold)
+            waiting += other->frequency;
     }
     return waiting * DOMINANT_SHARE <= block->frequency * (1 - DOMINANT_SHARE);
 }
@@ -18,7 +20,8 @@ static Block *follower_of(Graph *graph, const Block *block) {
     Block *best = NULL;
     for (uint32_t i = 0; i < block->successor_count; i++) {
         Block *next = block->successors[i];
-        const bool is_better = !best || next->frequency > best->frequency || (next->frequency >= best->frequency && next->index < best->index);
+        const bool is_better = !best || next->frequency > best->frequency ||
+                               (next->frequency >= best->frequency && next->index < best->index);
         if (is_better && may_follow(block, next)) best = next;
         graph->work += next->predecessor_count;
     }

@@ -33,7 +33,8 @@ static const uint8_t *unsafe_address(Ref base, int64_t offset) {
 }
 
 /* ArraysSupport.vectorizedMismatch. Its -1 says that no element is left to compare. */
-int32_t leaf_mismatch(Ref left, int64_t left_offset, Ref right, int64_t right_offset, int32_t length, int32_t log2_size) {
+int32_t leaf_mismatch(Ref left, int64_t left_offset, Ref right, int64_t right_offset, int32_t length,
+                      int32_t log2_size) {
     const size_t size = (size_t)length << log2_size;
     const size_t same = common_prefix(unsafe_address(left, left_offset), unsafe_address(right, right_offset), size);
     return same == size ? -1 : (int32_t)(same >> log2_size);
@@ -97,7 +98,8 @@ int32_t leaf_inflate(Ref source, int32_t source_start, Ref target, int32_t targe
     const uint8_t *from = (const uint8_t *)array_data(source) + source_start;
     uint16_t *to = (uint16_t *)array_data(target) + target_start;
     int32_t i = 0;
-    for (; i <= length - LANES; i += LANES) *(CharLanes *)(to + i) = __builtin_convertvector(*(const ByteLanes *)(from + i), CharLanes);
+    for (; i <= length - LANES; i += LANES)
+        *(CharLanes *)(to + i) = __builtin_convertvector(*(const ByteLanes *)(from + i), CharLanes);
     for (; i < length; i++) to[i] = from[i];
     return 0;
 }

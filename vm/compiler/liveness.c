@@ -41,7 +41,8 @@ static void start_live_sets(Graph *graph, Block *block) {
     FOR_NODES(node, block->first) {
         bits_add(defined_in(graph, block), node->global);
         for (uint32_t i = 0; i < node_operand_count(node); i++)
-            if (comes_from_outside(*node_operand(node, i), block)) bits_add(block->live_in, (*node_operand(node, i))->global);
+            if (comes_from_outside(*node_operand(node, i), block))
+                bits_add(block->live_in, (*node_operand(node, i))->global);
     }
 }
 
@@ -52,7 +53,8 @@ static void spread_liveness(Graph *graph) {
             Block *block = graph->blocks.items[index];
             for (uint32_t i = 0; i < block->successor_count; i++)
                 bits_merge(block->live_out, block->successors[i]->live_in, NULL, graph->live_words);
-            again |= bits_merge(block->live_in, block->live_out, defined_in(graph, block), graph->live_words) && block->is_loop_header;
+            again |= bits_merge(block->live_in, block->live_out, defined_in(graph, block), graph->live_words) &&
+                     block->is_loop_header;
         }
         graph->work += graph->blocks.count * graph->live_words;
     }

@@ -17,7 +17,8 @@ typedef struct Move {
 static inline Location in_register(int reg) { return (Location){IN_REGISTER, (uint16_t)reg}; }
 /* `reg`, or for NO_REGISTER wherever else the value can be had. */
 static inline Location location_of(const Node *value, int reg) {
-    return reg != NO_REGISTER ? in_register(reg) : (Location){node_is_constant(value) ? IN_CONSTANT : IN_SLOT, value->slot};
+    return reg != NO_REGISTER ? in_register(reg)
+                              : (Location){node_is_constant(value) ? IN_CONSTANT : IN_SLOT, value->slot};
 }
 
 /* Turns simultaneous moves into ones that can be made in turn, with constants last. Scrambles `moves`. */

@@ -9,7 +9,8 @@
 #include "vm/runtime/monitor.h"
 
 static Value argument(const StubFrame *frame, size_t index) {
-    return index < TARGET_ARGUMENT_REGISTERS ? frame->arguments[index] : frame->link.stack_arguments[index - TARGET_ARGUMENT_REGISTERS];
+    return index < TARGET_ARGUMENT_REGISTERS ? frame->arguments[index]
+                                             : frame->link.stack_arguments[index - TARGET_ARGUMENT_REGISTERS];
 }
 
 static bool call_with_stack_arguments(Thread *t, StubFrame *frame, Method *method) {
@@ -19,10 +20,12 @@ static bool call_with_stack_arguments(Thread *t, StubFrame *frame, Method *metho
 }
 
 static bool call(Thread *t, StubFrame *frame, Method *method) {
-    if (UNLIKELY(method->kind == METHOD_NATIVE && GET(method->name) == SYMBOL("hashCode") && !GET(method->owner)->super.offset))
+    if (UNLIKELY(method->kind == METHOD_NATIVE && GET(method->name) == SYMBOL("hashCode") &&
+                 !GET(method->owner)->super.offset))
         SET(((RuntimeTable *)space_at(SPACE_RUNTIME_TABLE))->object_hash_code, method);
-    const bool returned = method->arg_count <= TARGET_ARGUMENT_REGISTERS ? call_unrooted(t, method, frame->arguments, &frame->first)
-                                                                         : call_with_stack_arguments(t, frame, method);
+    const bool returned = method->arg_count <= TARGET_ARGUMENT_REGISTERS
+                              ? call_unrooted(t, method, frame->arguments, &frame->first)
+                              : call_with_stack_arguments(t, frame, method);
     frame->first = value_extended(method->return_type, frame->first);
     return returned;
 }
@@ -40,7 +43,10 @@ static bool reenter(Thread *t, StubFrame *frame) {
 
 /* The native's frame is there for stack traces. */
 static bool copy_array(Thread *t, const Value *args) {
-    NativeFrame native = {{t->top_frame, FRAME_NATIVE}, KNOWN_METHOD(t, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"), args};
+    NativeFrame native = {
+        {t->top_frame, FRAME_NATIVE},
+        KNOWN_METHOD(t, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"),
+        args};
     t->top_frame = &native.header;
     return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
 }

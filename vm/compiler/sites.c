@@ -52,7 +52,8 @@ static void put_values(ByteVec *out, const FrameState *state) {
 static uint32_t flags_of(const EmittedSite *site) {
     const FrameState *state = site->state;
     return (state->catches ? SITE_CATCHES : 0) | (state->kind == STATE_OUTDATED ? SITE_OUTDATED : 0) |
-           (site->callee ? SITE_HAS_CALLEE : 0) | (!site->is_fault && state->reference_registers ? SITE_HAS_REGISTERS : 0) |
+           (site->callee ? SITE_HAS_CALLEE : 0) |
+           (!site->is_fault && state->reference_registers ? SITE_HAS_REGISTERS : 0) |
            (!site->is_fault && state->spilled_reference_count ? SITE_HAS_SLOTS : 0) |
            (state->value_count || state->kind >= STATE_DOOMED ? SITE_HAS_VALUES : 0);
 }
@@ -79,13 +80,16 @@ static void put_site(CompiledMethod *compiled, ByteVec *body, const EmittedSite 
 }
 
 static Group *groups_of(const CodeTables *tables) { return (Group *)(tables->scopes + tables->scope_count); }
-static uint32_t group_count(size_t site_count) { return (uint32_t)((site_count + SITES_PER_GROUP - 1) / SITES_PER_GROUP); }
+static uint32_t group_count(size_t site_count) {
+    return (uint32_t)((site_count + SITES_PER_GROUP - 1) / SITES_PER_GROUP);
+}
 
 /* Keeps only the root and the scopes that some site lies in. Returns the new number of each, and their count. */
 static uint16_t *renumber_scopes(Graph *graph, const EmittedSite *sites, size_t count, uint16_t *kept) {
     uint16_t *numbers = GRAPH_NEW(graph, uint16_t, graph->scopes.count);
     for (size_t i = 0; i < count; i++)
-        for (uint16_t scope = sites[i].state->scope; scope && !numbers[scope]; scope = graph->scopes.items[scope].caller)
+        for (uint16_t scope = sites[i].state->scope; scope && !numbers[scope];
+             scope = graph->scopes.items[scope].caller)
             numbers[scope] = true;
     *kept = 1;
     for (size_t scope = 1; scope < graph->scopes.count; scope++)
@@ -96,7 +100,8 @@ static uint16_t *renumber_scopes(Graph *graph, const EmittedSite *sites, size_t 
 void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, CompiledMethod *compiled) {
     uint16_t scope_count;
     const uint16_t *numbers = renumber_scopes(graph, sites, count, &scope_count);
-    const size_t head_size = sizeof(CodeTables) + scope_count * sizeof(InlinedScope) + group_count(count) * sizeof(Group);
+    const size_t head_size =
+        sizeof(CodeTables) + scope_count * sizeof(InlinedScope) + group_count(count) * sizeof(Group);
     CodeTables *tables = (CodeTables *)VEC_EXTEND(&compiled->tables, head_size);
     *tables = (CodeTables){(uint32_t)count, scope_count, graph->request.osr_bci != NOT_OSR, graph->may_be_outdated};
     for (size_t i = 0; i < graph->scopes.count; i++) {
@@ -110,7 +115,8 @@ void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, Compiled
     for (size_t i = 0; i < count; i++) {
         const uint32_t pc_before = i ? sites[i - 1].pc : 0;
         if (i % SITES_PER_GROUP == 0)
-            groups_of((CodeTables *)compiled->tables.items)[i / SITES_PER_GROUP] = (Group){pc_before, (uint32_t)compiled->tables.count};
+            groups_of((CodeTables *)compiled->tables.items)[i / SITES_PER_GROUP] =
+                (Group){pc_before, (uint32_t)compiled->tables.count};
         FrameState state = *sites[i].state;
         state.scope = numbers[state.scope];
         put_site(compiled, &body, &(EmittedSite){sites[i].pc, &state, sites[i].callee, sites[i].is_fault}, pc_before);
@@ -148,7 +154,8 @@ bool site_find(const CodeTables *tables, uint32_t pc, Site *site) {
         *(groups[middle].pc_before < pc ? &low : &high) = middle;
     }
     const uint8_t *at = (const uint8_t *)tables + groups[low].start;
-    for (uint32_t index = low * SITES_PER_GROUP, current = groups[low].pc_before; index < tables->site_count && current < pc; index++) {
+    for (uint32_t index = low * SITES_PER_GROUP, current = groups[low].pc_before;
+         index < tables->site_count && current < pc; index++) {
         current += (uint32_t)get_number(&at);
         const size_t size = get_number(&at);
         if (current == pc) {

@@ -37,7 +37,7 @@ typedef struct {
     uint32_t flags, scope, bci;
     Method *callee;
     uint32_t reference_registers;
-    Bytes reference_slots; /* Bit i stands for slot i + 1. */
+    Bytes reference_slots;       /* Bit i stands for slot i + 1. */
     uint32_t depth, values_left; /* The innermost operand stack's depth counts only with SITE_HAS_VALUES. */
     const uint8_t *next_value;
 } Site;

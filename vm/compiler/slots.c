@@ -12,7 +12,8 @@ static void require_sources(const Block *block) {
     const Block *target = block->successors[0];
     for (int reg = 0; reg < MAX_REGISTERS; reg++) {
         Node *value = target->entry_registers[reg];
-        if (value && value->block != target && register_holding(block->exit_registers, value) == NO_REGISTER) value->is_spilled = true;
+        if (value && value->block != target && register_holding(block->exit_registers, value) == NO_REGISTER)
+            value->is_spilled = true;
     }
 }
 
@@ -50,13 +51,15 @@ static void connect(Graph *graph, Block *block) {
     Move *moves = jump->input_count ? GRAPH_NEW(graph, Move, jump->input_count + MAX_REGISTERS) : moves_in_registers;
     uint32_t count = 0;
     FOR_NODES(phi, target->phis) {
-        moves[count] = (Move){location_of(phi, phi->reg), location_of(jump->inputs[count], jump->input_regs[count]), jump->inputs[count]};
+        moves[count] = (Move){location_of(phi, phi->reg), location_of(jump->inputs[count], jump->input_regs[count]),
+                              jump->inputs[count]};
         count++;
     }
     for (int reg = 0; reg < MAX_REGISTERS; reg++) {
         const Node *value = target->entry_registers[reg];
         if (value && value->block != target && block->exit_registers[reg] != value)
-            moves[count++] = (Move){in_register(reg), location_of(value, register_holding(block->exit_registers, value)), value};
+            moves[count++] =
+                (Move){in_register(reg), location_of(value, register_holding(block->exit_registers, value)), value};
     }
     if (count) block->moves = moves_order(graph, moves, &count);
     block->move_count = count;

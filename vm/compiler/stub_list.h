@@ -2,35 +2,35 @@
 #pragma once
 
 /* These take up to two operands in the scratch registers and preserve all others. */
-#define PRESERVING_STUBS(X)                                                                     \
-    X(TRAP)             /* Resumes the caller in the interpreter. */                            \
-    X(THROW)            /* exception */                                                         \
-    X(POLL)             /* The slow path of a loop's safepoint. */                              \
-    X(INITIALIZE)       /* class */                                                             \
-    X(MIRROR)           /* class: thaws it and gives its Class object. */                       \
-    X(CONSTANT)         /* class, pool index of a constant that is a reference in its slot. */  \
-    X(DYNAMIC_CONSTANT) /* class, pool index */                                                 \
-    X(NEW)              /* class: initializes it too. */                                        \
-    X(NEW_SLOW)         /* class */                                                             \
+#define PRESERVING_STUBS(X)                                                                      \
+    X(TRAP)             /* Resumes the caller in the interpreter. */                             \
+    X(THROW)            /* exception */                                                          \
+    X(POLL)             /* The slow path of a loop's safepoint. */                               \
+    X(INITIALIZE)       /* class */                                                              \
+    X(MIRROR)           /* class: thaws it and gives its Class object. */                        \
+    X(CONSTANT)         /* class, pool index of a constant that is a reference in its slot. */   \
+    X(DYNAMIC_CONSTANT) /* class, pool index */                                                  \
+    X(NEW)              /* class: initializes it too. */                                         \
+    X(NEW_SLOW)         /* class */                                                              \
     X(NEW_ARRAY_1)      /* array class, length: thaws it too. The number is the element size. */ \
-    X(NEW_ARRAY_2)                                                                              \
-    X(NEW_ARRAY_4)                                                                              \
-    X(NEW_ARRAY_8)                                                                              \
-    X(LOCK)        /* object */                                                                 \
-    X(UNLOCK)      /* object */                                                                 \
-    X(IS_SUBTYPE)  /* class, target class */                                                    \
-    X(CHECK_CAST)  /* object or null, target class: traps if the cast fails. */                 \
+    X(NEW_ARRAY_2)                                                                               \
+    X(NEW_ARRAY_4)                                                                               \
+    X(NEW_ARRAY_8)                                                                               \
+    X(LOCK)        /* object */                                                                  \
+    X(UNLOCK)      /* object */                                                                  \
+    X(IS_SUBTYPE)  /* class, target class */                                                     \
+    X(CHECK_CAST)  /* object or null, target class: traps if the cast fails. */                  \
     X(CHECK_STORE) /* object or null, array: traps if the store would fail. */
 
 /* These stand in for a callee, and follow the calling convention. */
-#define CALLEE_STUBS(X)                                                                          \
-    X(RUNTIME)         /* Runs the method in the method register by way of C. */                 \
-    X(DISPATCH)        /* Enters the method in the method register. */                           \
-    X(INTERFACE)       /* Selects for the method in the method register, and enters the result. */ \
-    X(CALLEE_OF_SITE)  /* Runs the method that the call's site record names. */                  \
+#define CALLEE_STUBS(X)                                                                                  \
+    X(RUNTIME)         /* Runs the method in the method register by way of C. */                         \
+    X(DISPATCH)        /* Enters the method in the method register. */                                   \
+    X(INTERFACE)       /* Selects for the method in the method register, and enters the result. */       \
+    X(CALLEE_OF_SITE)  /* Runs the method that the call's site record names. */                          \
     X(REENTER)         /* Called by a prologue whose poll failed: polls, and starts the method again. */ \
-    X(ARRAY_COPY)      /* System.arraycopy's arguments. */                      \
-    X(ARRAY_CLONE)     /* array */                                                               \
+    X(ARRAY_COPY)      /* System.arraycopy's arguments. */                                               \
+    X(ARRAY_CLONE)     /* array */                                                                       \
     X(NEW_MULTI_ARRAY) /* array class, dimensions, lengths... */
 
 #define STUBS(X) CALLEE_STUBS(X) PRESERVING_STUBS(X)

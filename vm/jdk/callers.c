@@ -1,6 +1,7 @@
 /* The natives that walk the stack for the sake of access control. */
 #include "vm/jdk/callers.h"
 #include "vm/classes/load.h"
+#include "vm/compiler/jit.h"
 #include "vm/jdk/results.h"
 
 #define CONTEXT "java/security/AccessControlContext"
@@ -103,12 +104,10 @@ static bool is_privileged_frame(const Method *method) {
 }
 
 static Ref privileged_local(const Thread *t, const StackIter *iter, uint16_t index) {
-    for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
-        const InterpretedFrame *interpreted = (const InterpretedFrame *)frame;
-        if (frame->kind == FRAME_INTERPRETED && interpreted->method == iter->method)
-            return (Ref)interpreted->locals[index];
-    }
-    fatal("AccessController.executePrivileged is not interpreted");
+    if (iter->in_compiled) return jit_frames_local(&iter->compiled, index);
+    const Frame *frame = t->top_frame;
+    while (frame->caller != iter->upcoming) frame = frame->caller;
+    return (Ref)((const InterpretedFrame *)frame)->locals[index];
 }
 
 static bool collect_domains(Thread *t, StackDomains *found) {

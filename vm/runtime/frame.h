@@ -34,8 +34,8 @@ typedef struct {
 
 /* A place in a run of compiled frames. Only vm/compiler reads it. */
 typedef struct {
-    const void *frame_pointer, *scopes;
-    uint32_t scope; /* The one given last: 0 once that was a frame's own method. */
+    const void *link, *scopes; /* `scopes` is NULL before the first step. */
+    uint32_t scope, level;
 } CompiledCursor;
 
 /* Walks a stack from the newest method, with inlined ones and without linkers. The thread must be the current one or

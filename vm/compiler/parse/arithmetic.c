@@ -1,7 +1,7 @@
 /* Making arithmetic nodes, folded and simplified. */
+#include "vm/interpreter/arithmetic.h"
 #include "vm/compiler/leaves.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/interpreter/arithmetic.h"
 
 static int width_of(const Node *value) { return type_is_wide(value->type) ? 64 : 32; }
 
@@ -22,7 +22,9 @@ static Node *fold(Builder *b, IrOp op, const Node *left, int64_t right) {
     case IR_SHL: result = (int64_t)(unsigned_value << right); break;
     case IR_SHR: result = value >> right; break;
     case IR_USHR: result = (int64_t)(unsigned_value >> right); break;
-    case IR_ROTATE_RIGHT: result = (int64_t)(unsigned_value >> right | unsigned_value << (-right & (width_of(left) - 1))); break;
+    case IR_ROTATE_RIGHT:
+        result = (int64_t)(unsigned_value >> right | unsigned_value << (-right & (width_of(left) - 1)));
+        break;
     case IR_MIN: result = value < right ? value : right; break;
     default: result = value > right ? value : right;
     }
@@ -57,9 +59,12 @@ static Node *simplify(Builder *b, IrOp op, Node *left, int64_t right) {
         if (left->op == IR_ADD && node_is_number(left->inputs[1]) && left->type == TYPE_LONG)
             return binary_with(b, IR_ADD, left->inputs[0], left->inputs[1]->bits + right);
         return right ? NULL : left;
-    case IR_MUL: return right > 0 && !(right & (right - 1)) ? binary_with(b, IR_SHL, left, __builtin_ctzll((uint64_t)right)) : NULL;
+    case IR_MUL:
+        return right > 0 && !(right & (right - 1)) ? binary_with(b, IR_SHL, left, __builtin_ctzll((uint64_t)right))
+                                                   : NULL;
     case IR_DIV: return right > 1 ? divide(b, left, right) : NULL;
-    case IR_REM: return right > 1 ? binary(b, IR_SUB, left, binary_with(b, IR_MUL, divide(b, left, right), right)) : NULL;
+    case IR_REM:
+        return right > 1 ? binary(b, IR_SUB, left, binary_with(b, IR_MUL, divide(b, left, right), right)) : NULL;
     case IR_AND: return right == -1 ? left : right ? NULL : constant(b, left->type, 0);
     case IR_MIN:
     case IR_MAX:
@@ -77,30 +82,39 @@ static Node *as_rotation(Builder *b, const Node *up, const Node *down) {
 }
 
 Node *binary(Builder *b, IrOp op, Node *left, Node *right) {
-    if (ir_op_flags[op] & IRF_COMMUTES && node_is_constant(left) && !node_is_constant(right)) return binary(b, op, right, left);
+    if (ir_op_flags[op] & IRF_COMMUTES && node_is_constant(left) && !node_is_constant(right))
+        return binary(b, op, right, left);
     Node *result = NULL;
     if (type_is_float(left->type)) {
         if (op == IR_REM)
-            result = append_call(b, (Node){.type = left->type, .call = CALL_LEAF, INPUTS(left, right),
-                                           .bits = left->type == TYPE_FLOAT ? LEAF_float_remainder : LEAF_double_remainder});
+            result =
+                append_call(b, (Node){.type = left->type,
+                                      .call = CALL_LEAF,
+                                      INPUTS(left, right),
+                                      .bits = left->type == TYPE_FLOAT ? LEAF_float_remainder : LEAF_double_remainder});
     } else if (node_is_number(right) && (right->bits || (op != IR_DIV && op != IR_REM))) {
         if (op >= IR_SHL && op <= IR_ROTATE_RIGHT) right = int_constant(b, (int32_t)right->bits & (width_of(left) - 1));
         result = node_is_number(left) ? fold(b, op, left, right->bits) : simplify(b, op, left, right->bits);
     } else if (op == IR_OR) {
         result = left->op == IR_SHL ? as_rotation(b, left, right) : as_rotation(b, right, left);
     }
-    return result ? result : append_numbered(b, &(Node){.op = op, .type = left->type, INPUTS(left, right)}, MEMORY_IMMUTABLE);
+    return result ? result
+                  : append_numbered(b, &(Node){.op = op, .type = left->type, INPUTS(left, right)}, MEMORY_IMMUTABLE);
 }
 
 Node *unary(Builder *b, IrOp op, JavaType type, Node *value) {
     if (op == IR_REINTERPRET && value->type == type) return value;
-    if (node_is_number(value) && op == IR_REINTERPRET) return constant(b, type, type_is_wide(value->type) ? value->bits : (uint32_t)value->bits);
+    if (node_is_number(value) && op == IR_REINTERPRET)
+        return constant(b, type, type_is_wide(value->type) ? value->bits : (uint32_t)value->bits);
     if (node_is_number(value) && op == IR_NEG && !type_is_float(type)) return constant(b, type, -value->bits);
     return append_numbered(b, &(Node){.op = op, .type = type, INPUTS(value)}, MEMORY_IMMUTABLE);
 }
 
 static int64_t narrowed(int64_t value, JavaType type) {
-    return type == TYPE_BYTE ? (int8_t)value : type == TYPE_CHAR ? (uint16_t)value : type == TYPE_SHORT ? (int16_t)value : value;
+    return type == TYPE_BYTE    ? (int8_t)value
+           : type == TYPE_CHAR  ? (uint16_t)value
+           : type == TYPE_SHORT ? (int16_t)value
+                                : value;
 }
 
 Node *convert(Builder *b, Node *value, JavaType type) {

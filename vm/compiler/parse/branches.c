@@ -27,7 +27,8 @@ static float likelihood_of_taking(const Scope *scope, const FlowBlock *taken, co
 /* Leaves the way that was never taken to the interpreter, which executes the branch again and so counts it. Any
  * result of a comparison that goes that way will do for it, which spares computing the real one. */
 static void speculate(Builder *b, Test expected, uint32_t bci) {
-    static const int8_t failing_sign[] = {[IF_EQ] = 1, [IF_NE] = 0, [IF_LT] = 0, [IF_GE] = -1, [IF_GT] = 0, [IF_LE] = 1};
+    static const int8_t failing_sign[] = {
+        [IF_EQ] = 1, [IF_NE] = 0, [IF_LT] = 0, [IF_GE] = -1, [IF_GT] = 0, [IF_LE] = 1};
     Scope *scope = b->scope;
     if (scope->insn.op < OP_if_icmpeq) scope->slots[scope->top] = int_constant(b, failing_sign[expected.condition]);
     check(b, expected, STATE_OUTDATED, 0);
@@ -109,7 +110,8 @@ static bool dispatch_inner(Builder *b, Node *key, const Range *ranges, uint32_t 
     const Test test = index ? (Test){IF_BELOW, index, constant(b, TYPE_INT, size), false}
                             : (Test){IF_EQ, key, constant(b, TYPE_INT, ranges[1].first), false};
     const Fork fork = fork_on(b, test, share(weight_of(ranges + 1, inner), weight_of(ranges, count - 1)));
-    if (enter_fork(b, &fork, fork.yes)) is_table ? dispatch_by_table(b, index, ranges + 1, inner) : jump(b, ranges[1].target);
+    if (enter_fork(b, &fork, fork.yes))
+        is_table ? dispatch_by_table(b, index, ranges + 1, inner) : jump(b, ranges[1].target);
     if (enter_fork(b, &fork, fork.no)) jump(b, ranges[0].target);
     return true;
 }
@@ -119,7 +121,8 @@ static void dispatch(Builder *b, Node *key, const Range *ranges, uint32_t count)
     if (count > 2 && dispatch_inner(b, key, ranges, count)) return;
     /* Between sparse keys lies the default. Both halves keep it, so that each can end in a test for one key. */
     const uint32_t half = count > 3 ? count / 2 | 1 : count / 2;
-    const uint32_t upper = count > 4 && ranges[half - 1].target == ranges[count - 1].target && half > 1 ? half - 1 : half;
+    const uint32_t upper =
+        count > 4 && ranges[half - 1].target == ranges[count - 1].target && half > 1 ? half - 1 : half;
     const Test test = {IF_LT, key, constant(b, TYPE_INT, ranges[half].first), false};
     const Fork fork = fork_on(b, test, share(weight_of(ranges, half), weight_of(ranges, count)));
     if (enter_fork(b, &fork, fork.yes)) dispatch(b, key, ranges, half);

@@ -49,10 +49,11 @@ typedef struct Scope {
     uint32_t top;      /* Past the last operand. */
     uint32_t insn_top; /* As it was before this instruction. */
     Node *lock;
-    Edge *outcomes; /* The ways in which this instruction has completed, if it branched within itself. */
+    Edge *outcomes;   /* The ways in which this instruction has completed, if it branched within itself. */
     const Bits *live; /* At `live_bci`. */
     uint32_t live_bci;
-    bool is_in_loop; /* Its call is. */
+    bool is_in_loop;   /* Its call is. */
+    bool shows_locals; /* To jit_frames_local. */
 } Scope;
 
 typedef struct {
@@ -64,7 +65,7 @@ typedef struct {
     struct Numbered **numbered;
     uint32_t numbered_mask;
     VEC(StateValue) captured; /* Room to gather a state in. */
-    float calls;   /* How often the root is taken to run. */
+    float calls;              /* How often the root is taken to run. */
 } Builder;
 
 static inline bool builds_stored_code(const Builder *b) { return b->graph->request.is_stored; }
@@ -81,7 +82,9 @@ static inline bool is_rarely_repeated(const Builder *b) {
 }
 
 /* Whether javac or the VM wrote the bytecode here, so that it keeps narrow values in range. */
-static inline bool is_trusted_code(const Builder *b) { return b->scope->owner->flags & (CLASS_TRUSTED | CLASS_VM_MADE); }
+static inline bool is_trusted_code(const Builder *b) {
+    return b->scope->owner->flags & (CLASS_TRUSTED | CLASS_VM_MADE);
+}
 
 static inline void push(Builder *b, Node *value) {
     Scope *scope = b->scope;

@@ -35,7 +35,8 @@ static void duplicate(Scope *scope, uint32_t count, uint32_t depth) {
 static void parse_binary(Builder *b, IrOp operation) {
     const Opcode op = b->scope->insn.op;
     Node *right = pop(b, popped_type(op, 1)), *left = pop(b, popped_type(op, 0));
-    if (op_info[op].flags & OPF_THROWS) check(b, (Test){IF_NE, right, constant(b, right->type, 0), false}, STATE_FAILING, 0);
+    if (op_info[op].flags & OPF_THROWS)
+        check(b, (Test){IF_NE, right, constant(b, right->type, 0), false}, STATE_FAILING, 0);
     const int if_unordered = op == OP_fcmpl || op == OP_dcmpl ? -1 : 1;
     push(b, operation == IR_COMPARE ? compare(b, left, right, if_unordered) : binary(b, operation, left, right));
 }
@@ -69,7 +70,9 @@ void parse_instruction(Builder *b) {
     case OP_iadd ... OP_drem: return parse_binary(b, arithmetic[(op - OP_iadd) / 4]);
     case OP_ineg ... OP_dneg: return push(b, unary(b, IR_NEG, pushed_type(op), pop(b, pushed_type(op))));
     case OP_ishl ... OP_lxor: return parse_binary(b, bitwise[(op - OP_ishl) / 2]);
-    case OP_iinc: return set_local(scope, insn_local(insn), binary_with(b, IR_ADD, scope->slots[insn_local(insn)], insn_immediate(insn)));
+    case OP_iinc:
+        return set_local(scope, insn_local(insn),
+                         binary_with(b, IR_ADD, scope->slots[insn_local(insn)], insn_immediate(insn)));
     case OP_i2l ... OP_d2f: return push(b, convert(b, pop(b, popped_type(op, 0)), pushed_type(op)));
     case OP_i2b ... OP_i2s: return push(b, convert(b, pop(b, TYPE_INT), (JavaType) "BCS"[op - OP_i2b]));
     case OP_lcmp ... OP_dcmpg: return parse_binary(b, IR_COMPARE);

@@ -26,7 +26,8 @@ static uint32_t profiled_receiver(const Scope *scope) {
 }
 
 static bool is_verified(const Class *cls) {
-    return cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE | CLASS_MAGIC | CLASS_VERIFIED) || class_status(cls) >= CLASS_LINKED;
+    return cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE | CLASS_MAGIC | CLASS_VERIFIED) ||
+           class_status(cls) >= CLASS_LINKED;
 }
 
 static bool is_being_parsed(const Builder *b, const Method *method) {
@@ -37,7 +38,8 @@ static bool is_being_parsed(const Builder *b, const Method *method) {
 
 static bool should_inline(const Builder *b, const Method *method) {
     const Graph *graph = b->graph;
-    if (method->kind != METHOD_BYTECODE || method->flags & METHOD_DONT_INLINE || !is_verified(GET(method->owner))) return false;
+    if (method->kind != METHOD_BYTECODE || method->flags & METHOD_DONT_INLINE || !is_verified(GET(method->owner)))
+        return false;
     if (b->scope->level >= DEEPEST_FORCED_LEVEL || graph->scopes.count >= MOST_SCOPES) return false;
     if (!(method->flags & METHOD_LAMBDA_FORM) && is_being_parsed(b, method)) return false;
     if (method->code_length <= ACCESSOR_SIZE && !(method->access & ACC_SYNCHRONIZED)) return true;
@@ -46,7 +48,8 @@ static bool should_inline(const Builder *b, const Method *method) {
         return graph->node_count < MOST_FORCED_NODES;
     if (b->scope->level >= DEEPEST_LEVEL && method->code_length > SMALL_SIZE) return false;
     const uint32_t most_nodes = builds_stored_code(b) ? MOST_STORED_NODES : MOST_JIT_NODES;
-    if (graph->node_count >= most_nodes) return method->code_length <= SMALL_SIZE && graph->node_count < MOST_FORCED_NODES;
+    if (graph->node_count >= most_nodes)
+        return method->code_length <= SMALL_SIZE && graph->node_count < MOST_FORCED_NODES;
     size_t row = 0;
     while (b->block->frequency * b->calls < inline_limits[row].runs) row++;
     return method->code_length <= inline_limits[row].size;
@@ -72,7 +75,8 @@ static void complete_with_call(Builder *b, Node model, const Method *method, Nod
     model.input_count += method->arg_count;
     Node *result = append_call(b, model);
     if (model.checks_null) assume(b, test_non_null(b, args[0]), b->block);
-    complete_with(b, model.type == TYPE_REF ? declared_as(b, result, descriptor_return_type(GET(method->descriptor))) : result);
+    complete_with(b, model.type == TYPE_REF ? declared_as(b, result, descriptor_return_type(GET(method->descriptor)))
+                                            : result);
 }
 
 void call_plainly(Builder *b, const Method *method, Node **args) {
@@ -87,7 +91,9 @@ void call_exactly(Builder *b, Method *method, Node **args) {
         call_plainly(b, method, args);
 }
 
-static size_t vtable_offset(const Method *method) { return offsetof(Class, vtable) + method->slot * sizeof(MethodLink); }
+static size_t vtable_offset(const Method *method) {
+    return offsetof(Class, vtable) + method->slot * sizeof(MethodLink);
+}
 
 static void call_through_tables(Builder *b, const Method *resolved, Node **args) {
     if (class_is_interface(GET(resolved->owner))) {
@@ -95,7 +101,9 @@ static void call_through_tables(Builder *b, const Method *resolved, Node **args)
         return complete_with_call(b, (Node){.call = CALL_INTERFACE, .link = resolved}, resolved, args);
     }
     const bool checks_null = !is_non_null_in(b, args[0], b->block);
-    complete_with_call(b, (Node){.call = CALL_VIRTUAL, .bits = (int64_t)vtable_offset(resolved), .checks_null = checks_null}, resolved, args);
+    complete_with_call(
+        b, (Node){.call = CALL_VIRTUAL, .bits = (int64_t)vtable_offset(resolved), .checks_null = checks_null}, resolved,
+        args);
 }
 
 /* What an instance of exactly `cls` runs, if the code may call that directly. */
@@ -128,7 +136,8 @@ static bool call_guarded_by_class(Builder *b, Method *resolved, Node **args, con
 /* Receivers of many classes often inherit one small method. */
 static bool call_guarded_by_method(Builder *b, Method *resolved, Node **args) {
     if (class_is_interface(GET(resolved->owner)) || resolved->kind != METHOD_BYTECODE || !is_hot(b)) return false;
-    if (resolved->code_length > 2 * SMALL_SIZE || !usable_profile(resolved) || !should_inline(b, resolved)) return false;
+    if (resolved->code_length > 2 * SMALL_SIZE || !usable_profile(resolved) || !should_inline(b, resolved))
+        return false;
     Node *selected = load_from_space(b, class_of(b, args[0]), vtable_offset(resolved), TYPE_INT);
     const Fork fork = fork_on(b, (Test){IF_EQ, selected, link_constant(b, resolved), false}, 0.7F);
     if (enter_fork(b, &fork, fork.yes)) call_exactly(b, resolved, args);
@@ -140,7 +149,8 @@ void call_indirectly(Builder *b, Node *target, const Method *signature, Node **a
     Node **inputs = GRAPH_NEW(b->graph, Node *, count + 1);
     for (uint32_t i = 0; i < count; i++) inputs[i] = args[i];
     inputs[count] = target;
-    complete_with_call(b, (Node){.call = CALL_INDIRECT, .input_count = count + 1 - signature->arg_count}, signature, inputs);
+    complete_with_call(b, (Node){.call = CALL_INDIRECT, .input_count = count + 1 - signature->arg_count}, signature,
+                       inputs);
 }
 
 void call_selected(Builder *b, Method *resolved, Node **args) {
@@ -158,7 +168,8 @@ static Method *linked_method(const Builder *b) {
     const Scope *scope = b->scope;
     const uint8_t *pc = scope->insn.code + scope->insn.bci;
     /* Linking a call site spins a class, which only a snapshot gains from doing early. */
-    if (*pc == OP_invokedynamic && !builds_stored_code(b) && !GET(scope->owner->call_sites)[read_be16(pc + 3)].offset) return NULL;
+    if (*pc == OP_invokedynamic && !builds_stored_code(b) && !GET(scope->owner->call_sites)[read_be16(pc + 3)].offset)
+        return NULL;
     Method *method = resolve_invoke_insn(NULL, scope->method, pc);
     return method && may_refer_to(b, GET(method->owner)) ? method : NULL;
 }
@@ -171,7 +182,8 @@ static bool is_array_clone(const Scope *scope, const Method *method) {
 static void clone_array(Builder *b, Node *array) {
     null_check(b, array);
     const TypeFact known = type_of(b, array);
-    Node *copy = append_call(b, (Node){.type = TYPE_REF, .call = CALL_STUB, .bits = STUB_ARRAY_CLONE, .is_non_null = true, INPUTS(array)});
+    Node *copy = append_call(
+        b, (Node){.type = TYPE_REF, .call = CALL_STUB, .bits = STUB_ARRAY_CLONE, .is_non_null = true, INPUTS(array)});
     learn_type(b, copy, known.cls, known.exact, NULL);
     complete_with(b, copy);
 }

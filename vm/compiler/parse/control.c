@@ -37,7 +37,8 @@ Block *successor_new(Builder *b, Block *from, float likelihood) {
 static Node test_node(IrOp op, const Test *test, Node **inputs) {
     inputs[0] = test->left;
     inputs[1] = test->right;
-    return (Node){.op = op, .condition = test->condition, .bits = test->if_unordered, .inputs = inputs, .input_count = 2};
+    return (Node){
+        .op = op, .condition = test->condition, .bits = test->if_unordered, .inputs = inputs, .input_count = 2};
 }
 
 Fork fork_on(Builder *b, Test test, float likelihood) {
@@ -132,7 +133,8 @@ void join(Builder *b, const Edge *edges) {
     resume(b, edges);
     if (!edges->next) return;
     const Block *dominator = edges->block;
-    for (const Edge *edge = edges->next; edge; edge = edge->next) dominator = block_common_dominator(dominator, edge->block);
+    for (const Edge *edge = edges->next; edge; edge = edge->next)
+        dominator = block_common_dominator(dominator, edge->block);
     Block *block = block_new(b->graph, dominator);
     block->is_cold = true;
     for (const Edge *edge = edges; edge; edge = edge->next) {
@@ -230,8 +232,8 @@ FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
     b->captured.count = 0;
     bool catches = false, is_returned_to = kind >= STATE_RARE;
     for (Scope *scope = innermost; scope; scope = scope->caller) {
-        if (scope == innermost ? kind >= STATE_DOOMED : is_returned_to)
-            capture_all(b, scope, scope == innermost ? top : scope->top);
+        if (scope->shows_locals || (scope == innermost ? kind >= STATE_DOOMED : is_returned_to))
+            capture_all(b, scope, scope == innermost && kind != STATE_CALLING ? top : scope->top);
         else
             capture_slots(b, scope, scope->block->handler_live, scope == innermost ? top - operands : top, top);
         is_returned_to |= scope->block->is_covered;

@@ -5,7 +5,9 @@ enum { UNVISITED, ON_PATH, VISITED };
 
 static bool is_switch(const Insn *insn) { return op_info[insn->op].format == FMT_SWITCH; }
 static bool is_jsr(const Insn *insn) { return insn->op == OP_jsr || insn->op == OP_jsr_w; }
-static bool reads_local(const Insn *insn) { return op_info[insn->op].flags & OPF_LOAD || insn->op == OP_iinc || insn->op == OP_ret; }
+static bool reads_local(const Insn *insn) {
+    return op_info[insn->op].flags & OPF_LOAD || insn->op == OP_iinc || insn->op == OP_ret;
+}
 static bool writes_local(const Insn *insn) { return op_info[insn->op].flags & OPF_STORE || insn->op == OP_iinc; }
 
 /* A jsr counts as falling through, which keeps alive what is read after its subroutine returns. */
@@ -66,7 +68,8 @@ static void describe_block(Graph *graph, Flow *flow, FlowBlock *block) {
     flow->has_subroutines |= is_jsr(&last);
     block->successor_count = target_count(&last);
     block->successors = GRAPH_NEW(graph, FlowBlock *, block->successor_count + 1);
-    for (uint32_t i = 0; i < block->successor_count; i++) block->successors[i] = flow_block_at(flow, target_at(&last, i));
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        block->successors[i] = flow_block_at(flow, target_at(&last, i));
     if (falls_through(&last) && block->end < flow->method->code_length)
         block->successors[block->successor_count++] = block + 1;
 }
@@ -76,7 +79,8 @@ static bool spread_handler_liveness(Graph *graph, const Flow *flow) {
     for (uint32_t i = 0; i < flow->method->handler_count && !graph_is_too_large(graph); i++) {
         const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
         const Bits *live = flow_block_at(flow, handler->handler)->live_in;
-        for (FlowBlock *block = flow_block_at(flow, handler->start); block <= flow_block_at(flow, handler->end - 1U); block++) {
+        for (FlowBlock *block = flow_block_at(flow, handler->start); block <= flow_block_at(flow, handler->end - 1U);
+             block++) {
             block->is_covered = true;
             bits_merge(block->handler_live, live, NULL, flow->words);
             changed |= bits_merge(block->live_in, live, NULL, flow->words);
@@ -184,7 +188,8 @@ static bool only_throws(const Flow *flow, const FlowBlock *block) {
 bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, Flow *flow) {
     *flow = (Flow){.method = method, .words = bits_words(method->max_locals)};
     find_blocks(graph, flow);
-    for (uint32_t i = 0; i < flow->block_count && !graph_is_too_large(graph); i++) describe_block(graph, flow, &flow->blocks[i]);
+    for (uint32_t i = 0; i < flow->block_count && !graph_is_too_large(graph); i++)
+        describe_block(graph, flow, &flow->blocks[i]);
     find_liveness(graph, flow);
     if (graph_is_too_large(graph)) return false;
     find_loop_headers(graph, flow, flow_block_at(flow, entry_bci));

@@ -13,8 +13,8 @@ typedef struct FlowBlock {
     bool is_loop_header;
     bool only_throws; /* Every path from here soon leaves the method by athrow. */
     uint8_t visit;
-    uint32_t order;       /* In Flow.order. */
-    uint32_t loop_end;    /* The last order within the innermost loop around it; UINT32_MAX outside loops. */
+    uint32_t order;    /* In Flow.order. */
+    uint32_t loop_end; /* The last order within the innermost loop around it; UINT32_MAX outside loops. */
     uint32_t unordered_predecessors;
     struct FlowBlock *dominator;
 } FlowBlock;

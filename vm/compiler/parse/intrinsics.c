@@ -38,7 +38,8 @@ static void identity_hash(Builder *b, const Call *call) {
 static void get_class(Builder *b, const Call *call) {
     Node *cls = class_of(b, call->args[0]);
     if (node_is_constant(cls)) return complete_with(b, mirror_of(b, (Class *)cls->link));
-    Node *mirror = load_from_space(b, load_from_space(b, cls, offsetof(Class, state), TYPE_INT), offsetof(ClassState, mirror), TYPE_REF);
+    Node *mirror = load_from_space(b, load_from_space(b, cls, offsetof(Class, state), TYPE_INT),
+                                   offsetof(ClassState, mirror), TYPE_REF);
     mirror->is_non_null = true;
     complete_with(b, mirror);
 }
@@ -51,7 +52,8 @@ static Node *class_of_mirror(Builder *b, Node *mirror) {
 
 static void test_class_member(Builder *b, const Call *call) {
     const bool is_access = call->detail == offsetof(Class, access);
-    Node *member = load_from_space(b, class_of_mirror(b, call->args[0]), (size_t)call->detail, is_access ? TYPE_CHAR : TYPE_BYTE);
+    Node *member =
+        load_from_space(b, class_of_mirror(b, call->args[0]), (size_t)call->detail, is_access ? TYPE_CHAR : TYPE_BYTE);
     if (is_access) member = binary_with(b, IR_AND, member, ACC_INTERFACE);
     complete_with_test(b, (Test){IF_NE, member, int_constant(b, 0), false});
 }
@@ -80,22 +82,30 @@ static void new_array_of(Builder *b, const Call *call) {
     Node *component = class_of_mirror(b, call->args[0]);
     Node *primitive = load_from_space(b, component, offsetof(Class, primitive_type), TYPE_BYTE);
     Node *unless_primitive = binary_with(b, IR_SHR, binary_with(b, IR_SUB, primitive, 1), 31);
-    Node *array_class = binary(b, IR_AND, load_from_space(b, component, offsetof(Class, array_class), TYPE_INT), unless_primitive);
+    Node *array_class =
+        binary(b, IR_AND, load_from_space(b, component, offsetof(Class, array_class), TYPE_INT), unless_primitive);
     const Fork fork = fork_on(b, (Test){IF_NE, array_class, int_constant(b, 0), false}, 1);
     if (enter_fork(b, &fork, fork.yes)) complete_with(b, new_array(b, array_class, TYPE_REF, call->args[1]));
     if (enter_fork(b, &fork, fork.no)) call_plainly(b, call->method, call->args);
 }
 
 static void copy_array(Builder *b, const Call *call) {
-    complete_with(b, append_call(b, (Node){.call = CALL_STUB, .bits = STUB_ARRAY_COPY, .inputs = call->args, .input_count = 5}));
+    complete_with(
+        b, append_call(b, (Node){.call = CALL_STUB, .bits = STUB_ARRAY_COPY, .inputs = call->args, .input_count = 5}));
 }
 
 static void current_thread(Builder *b, __attribute__((unused)) const Call *call) {
-    complete_with(b, load(b, (Place){.mode = AT_THREAD, .displacement = offsetof(Thread, object), .type = TYPE_REF, .memory = MEMORY_SAFEPOINTS}));
+    complete_with(b, load(b, (Place){.mode = AT_THREAD,
+                                     .displacement = offsetof(Thread, object),
+                                     .type = TYPE_REF,
+                                     .memory = MEMORY_SAFEPOINTS}));
 }
 
 static void refers_to(Builder *b, const Call *call) {
-    const Place referent = {.mode = AT_OBJECT, .base = call->args[0], .type = TYPE_REF, .is_volatile = true,
+    const Place referent = {.mode = AT_OBJECT,
+                            .base = call->args[0],
+                            .type = TYPE_REF,
+                            .is_volatile = true,
                             .displacement = boot_field("java/lang/ref/Reference", "referent")->offset};
     complete_with_test(b, (Test){IF_EQ, load(b, referent), call->args[1], false});
 }
@@ -113,7 +123,11 @@ static void access_utf16(Builder *b, const Call *call) {
 }
 
 static Node *append_leaf(Builder *b, const Call *call) {
-    return append_call(b, (Node){.type = TYPE_INT, .call = CALL_LEAF, .bits = call->detail, .inputs = call->args, .input_count = call->method->arg_count});
+    return append_call(b, (Node){.type = TYPE_INT,
+                                 .call = CALL_LEAF,
+                                 .bits = call->detail,
+                                 .inputs = call->args,
+                                 .input_count = call->method->arg_count});
 }
 
 static void leaf(Builder *b, const Call *call) { complete_with(b, append_leaf(b, call)); }
@@ -131,13 +145,14 @@ typedef struct {
 } Intrinsic;
 
 #define INTRINSICS(...) ((const Intrinsic[]){__VA_ARGS__, {0}})
-#define INTEGER_INTRINSICS                                                                            \
-    INTRINSICS({"numberOfLeadingZeros", "(", unary_operation, IR_LEADING_ZEROS},                      \
-               {"numberOfTrailingZeros", "(", unary_operation, IR_TRAILING_ZEROS},                    \
-               {"bitCount", "(", unary_operation, IR_BIT_COUNT},                                      \
+#define INTEGER_INTRINSICS                                                                                    \
+    INTRINSICS({"numberOfLeadingZeros", "(", unary_operation, IR_LEADING_ZEROS},                              \
+               {"numberOfTrailingZeros", "(", unary_operation, IR_TRAILING_ZEROS},                            \
+               {"bitCount", "(", unary_operation, IR_BIT_COUNT},                                              \
                {"reverseBytes", "(", unary_operation, IR_REVERSE_BYTES}, {"rotateLeft", "(", rotate, IR_SHL}, \
                {"rotateRight", "(", rotate, IR_USHR})
-#define CLASS(name, intrinsics) {name, sizeof(name) - 1, intrinsics}
+#define CLASS(name, intrinsics) \
+    { name, sizeof(name) - 1, intrinsics }
 
 static const struct {
     const char *name;
@@ -145,16 +160,19 @@ static const struct {
     const Intrinsic *intrinsics;
 } classes[] = {
     CLASS("java/lang/Object", INTRINSICS({"getClass", "(", get_class, 0}, {"hashCode", "(", identity_hash, 0})),
-    CLASS("java/lang/System", INTRINSICS({"arraycopy", "(", copy_array, 0}, {"identityHashCode", "(", identity_hash, 0})),
+    CLASS("java/lang/System",
+          INTRINSICS({"arraycopy", "(", copy_array, 0}, {"identityHashCode", "(", identity_hash, 0})),
     CLASS("java/lang/Thread", INTRINSICS({"currentThread", "(", current_thread, 0})),
-    CLASS("java/lang/Class", INTRINSICS({"isInstance", "(", is_instance, 0}, {"isAssignableFrom", "(", is_assignable_from, 0},
-                                        {"isArray", "(", test_class_member, offsetof(Class, element_type)},
-                                        {"isPrimitive", "(", test_class_member, offsetof(Class, primitive_type)},
-                                        {"isInterface", "(", test_class_member, offsetof(Class, access)})),
-    CLASS("java/lang/Math", INTRINSICS({"min", "(II", binary_operation, IR_MIN}, {"min", "(JJ", binary_operation, IR_MIN},
-                                       {"max", "(II", binary_operation, IR_MAX}, {"max", "(JJ", binary_operation, IR_MAX},
-                                       {"abs", "(", unary_operation, IR_ABS}, {"sqrt", "(", unary_operation, IR_SQRT},
-                                       {"multiplyHigh", "(", binary_operation, IR_MUL_HIGH})),
+    CLASS("java/lang/Class",
+          INTRINSICS({"isInstance", "(", is_instance, 0}, {"isAssignableFrom", "(", is_assignable_from, 0},
+                     {"isArray", "(", test_class_member, offsetof(Class, element_type)},
+                     {"isPrimitive", "(", test_class_member, offsetof(Class, primitive_type)},
+                     {"isInterface", "(", test_class_member, offsetof(Class, access)})),
+    CLASS("java/lang/Math",
+          INTRINSICS({"min", "(II", binary_operation, IR_MIN}, {"min", "(JJ", binary_operation, IR_MIN},
+                     {"max", "(II", binary_operation, IR_MAX}, {"max", "(JJ", binary_operation, IR_MAX},
+                     {"abs", "(", unary_operation, IR_ABS}, {"sqrt", "(", unary_operation, IR_SQRT},
+                     {"multiplyHigh", "(", binary_operation, IR_MUL_HIGH})),
     CLASS("java/lang/StrictMath", INTRINSICS({"sqrt", "(", unary_operation, IR_SQRT})),
     CLASS("java/lang/Integer", INTEGER_INTRINSICS),
     CLASS("java/lang/Long", INTEGER_INTRINSICS),
@@ -162,15 +180,19 @@ static const struct {
                                         {"intBitsToFloat", "(", unary_operation, IR_REINTERPRET})),
     CLASS("java/lang/Double", INTRINSICS({"doubleToRawLongBits", "(", unary_operation, IR_REINTERPRET},
                                          {"longBitsToDouble", "(", unary_operation, IR_REINTERPRET})),
-    CLASS("java/lang/StringLatin1", INTRINSICS({"equals", "([B[B)", leaf, LEAF_bytes_equal}, {"compareTo", "([B[B)", leaf, LEAF_compare_bytes},
-                                               {"hashCode", "([B)", leaf, LEAF_hash_bytes}, {"indexOf", "([BII)", leaf, LEAF_find_byte},
-                                               {"inflate", "([BI[", ranged_leaf, LEAF_inflate})),
-    CLASS("java/lang/StringUTF16", INTRINSICS({"getChar", "([BI)", access_utf16, 0}, {"putChar", "([BII)", access_utf16, 0},
-                                              {"compress", "([CI[", ranged_leaf, LEAF_compress}, {"compress", "([BI[", ranged_leaf, LEAF_compress})),
+    CLASS("java/lang/StringLatin1",
+          INTRINSICS({"equals", "([B[B)", leaf, LEAF_bytes_equal}, {"compareTo", "([B[B)", leaf, LEAF_compare_bytes},
+                     {"hashCode", "([B)", leaf, LEAF_hash_bytes}, {"indexOf", "([BII)", leaf, LEAF_find_byte},
+                     {"inflate", "([BI[", ranged_leaf, LEAF_inflate})),
+    CLASS("java/lang/StringUTF16",
+          INTRINSICS({"getChar", "([BI)", access_utf16, 0}, {"putChar", "([BII)", access_utf16, 0},
+                     {"compress", "([CI[", ranged_leaf, LEAF_compress},
+                     {"compress", "([BI[", ranged_leaf, LEAF_compress})),
     CLASS("java/lang/StringCoding", INTRINSICS({"hasNegatives", "(", ranged_leaf, LEAF_has_negatives})),
     CLASS("jdk/internal/util/ArraysSupport", INTRINSICS({"vectorizedMismatch", "(", leaf, LEAF_mismatch})),
     CLASS("java/lang/reflect/Array", INTRINSICS({"newArray", "(", new_array_of, 0})),
-    CLASS("java/lang/ref/Reference", INTRINSICS({"refersTo0", "(", refers_to, 0}, {"reachabilityFence", "(", keep_alive, 0})),
+    CLASS("java/lang/ref/Reference",
+          INTRINSICS({"refersTo0", "(", refers_to, 0}, {"reachabilityFence", "(", keep_alive, 0})),
     CLASS("java/lang/ref/PhantomReference", INTRINSICS({"refersTo0", "(", refers_to, 0})),
 };
 

@@ -8,7 +8,8 @@
 static void call_found(Builder *b, Node *target, const Method *linker, Node **args, uint32_t count, bool is_static) {
     Method *known = node_is_number(target) ? space_at((uint32_t)target->bits) : NULL;
     if (known && is_static) ensure_initialized(b, GET(known->owner));
-    const bool fits = known && known->arg_count == count && type_widened(known->return_type) == type_widened(linker->return_type);
+    const bool fits =
+        known && known->arg_count == count && type_widened(known->return_type) == type_widened(linker->return_type);
     if (fits && !method_is_linker(known)) return call_exactly(b, known, args);
     if (!known && is_static) {
         Node *owner = load_from_space(b, target, offsetof(Method, owner), TYPE_INT);
@@ -27,7 +28,8 @@ static void call_with_appendix(Builder *b, Node *target, const Method *linker, N
 static void call_bound(Builder *b, const Method *linker, Node **args) {
     const LinkerBinding *bound = builds_stored_code(b) ? NULL : GET(GET(linker->state)->binding);
     if (bound && bound->target.offset)
-        return call_with_appendix(b, int_constant(b, (int32_t)bound->target.offset), linker, args, object_constant(b, bound->object));
+        return call_with_appendix(b, int_constant(b, (int32_t)bound->target.offset), linker, args,
+                                  object_constant(b, bound->object));
     if (is_rarely_repeated(b)) return call_plainly(b, linker, args);
     Node *state = load_from_space(b, link_constant(b, linker), offsetof(Method, state), TYPE_INT);
     Node *binding = load_from_space(b, state, offsetof(MethodState, binding), TYPE_INT);
@@ -35,7 +37,8 @@ static void call_bound(Builder *b, const Method *linker, Node **args) {
     if (enter_fork(b, &is_bound, is_bound.yes)) {
         Node *target = load_from_space(b, binding, offsetof(LinkerBinding, target), TYPE_INT);
         check(b, (Test){IF_NE, target, int_constant(b, 0), false}, STATE_RARE, 0);
-        call_with_appendix(b, target, linker, args, load_from_space(b, binding, offsetof(LinkerBinding, object), TYPE_REF));
+        call_with_appendix(b, target, linker, args,
+                           load_from_space(b, binding, offsetof(LinkerBinding, object), TYPE_REF));
     }
     if (enter_fork(b, &is_bound, is_bound.no)) call_plainly(b, linker, args);
 }
@@ -45,14 +48,16 @@ typedef struct {
 } Path;
 
 static Node *target_of(Builder *b, const Path *path, Node *member) {
-    if (node_is_number(member) && member->bits) return int_constant(b, (int32_t)space_offset(member_name_method((Ref)member->bits)));
+    if (node_is_number(member) && member->bits)
+        return int_constant(b, (int32_t)space_offset(member_name_method((Ref)member->bits)));
     return load_field(b, path->target, load_field(b, path->resolved, member, false), false);
 }
 
 /* A form may trade its entry for a faster one, until it has one that was compiled for it. */
 static Node *entry_of(Builder *b, const Path *path, Node *handle) {
     Node *form = load_field(b, path->form, handle, false);
-    const Ref member = node_is_number(form) && form->bits ? *(Ref *)object_field((Ref)form->bits, path->entry->offset) : 0;
+    const Ref member =
+        node_is_number(form) && form->bits ? *(Ref *)object_field((Ref)form->bits, path->entry->offset) : 0;
     const Method *entry = member ? member_name_method(member) : NULL;
     if (entry && entry->flags & METHOD_FORCE_INLINE) return int_constant(b, (int32_t)space_offset(entry));
     return target_of(b, path, load_field(b, path->entry, form, false));
@@ -61,10 +66,12 @@ static Node *entry_of(Builder *b, const Path *path, Node *handle) {
 static void call_member(Builder *b, const Path *path, const Method *linker, Node **args) {
     const uint32_t count = linker->arg_count - 1U;
     const bool is_static = linker->kind == METHOD_LINK_TO_STATIC;
-    if (!is_static && !node_is_number(args[count]) && linker->kind != METHOD_LINK_TO_SPECIAL) return call_plainly(b, linker, args);
+    if (!is_static && !node_is_number(args[count]) && linker->kind != METHOD_LINK_TO_SPECIAL)
+        return call_plainly(b, linker, args);
     if (!is_static) check(b, test_non_null(b, args[0]), STATE_RARE, 0);
     Node *target = target_of(b, path, args[count]);
-    if (is_static || linker->kind == METHOD_LINK_TO_SPECIAL) return call_found(b, target, linker, args, count, is_static);
+    if (is_static || linker->kind == METHOD_LINK_TO_SPECIAL)
+        return call_found(b, target, linker, args, count, is_static);
     Method *named = space_at((uint32_t)target->bits);
     if (type_widened(named->return_type) == type_widened(linker->return_type) && named->arg_count == count)
         call_selected(b, named, args);
@@ -77,8 +84,9 @@ bool try_linker(Builder *b, Method *linker, Node **args) {
         call_bound(b, linker, args);
         return true;
     }
-    const Path path = {boot_field("java/lang/invoke/MethodHandle", "form"), boot_field("java/lang/invoke/LambdaForm", "vmentry"),
-                       boot_field(MEMBER_NAME, "method"), boot_field(RESOLVED_METHOD_NAME, "vmTarget")};
+    const Path path = {boot_field("java/lang/invoke/MethodHandle", "form"),
+                       boot_field("java/lang/invoke/LambdaForm", "vmentry"), boot_field(MEMBER_NAME, "method"),
+                       boot_field(RESOLVED_METHOD_NAME, "vmTarget")};
     if (!path.form || !path.entry || !path.resolved || !path.target) return false;
     if (linker->kind == METHOD_INVOKE_BASIC)
         call_found(b, entry_of(b, &path, args[0]), linker, args, linker->arg_count, true);

@@ -10,7 +10,8 @@ enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 
 /* `inputs` has room for the address and one more. */
 static Node access_node(IrOp op, const Place *place, Node **inputs) {
-    Node node = {.op = op, .address = place->mode, .value_type = place->type, .bits = place->displacement, .inputs = inputs};
+    Node node = {
+        .op = op, .address = place->mode, .value_type = place->type, .bits = place->displacement, .inputs = inputs};
     if (op == IR_LOAD) node.type = type_widened(place->type);
     if (place->base) inputs[node.input_count++] = place->base;
     if (place->index) inputs[node.input_count++] = place->index;
@@ -66,7 +67,8 @@ void store(Builder *b, Place place, Node *value) {
     model.inputs[model.input_count++] = value;
     model.state = implicit_null_check(b, &place);
     append(b, &model);
-    if (place.type == TYPE_REF && place.mode != AT_SPACE && !(node_is_number(value) && !value->bits)) mark_card(b, place);
+    if (place.type == TYPE_REF && place.mode != AT_SPACE && !(node_is_number(value) && !value->bits))
+        mark_card(b, place);
     if (place.is_volatile) append(b, &(Node){.op = IR_FENCE});
     if (place.is_volatile || place.mode == AT_RAW) {
         forget_all_memory(b);
@@ -82,11 +84,20 @@ Node *load_from_space(Builder *b, Node *base, size_t offset, JavaType type) {
         base = link_constant(b, (const char *)base->link + offset);
         offset = 0;
     }
-    return load(b, (Place){.mode = AT_SPACE, .base = base, .displacement = (int64_t)offset, .type = type, .memory = MEMORY_SAFEPOINTS});
+    return load(b, (Place){.mode = AT_SPACE,
+                           .base = base,
+                           .displacement = (int64_t)offset,
+                           .type = type,
+                           .memory = MEMORY_SAFEPOINTS});
 }
 
 static Node *load_header(Builder *b, Node *object, size_t offset, MemoryKind memory) {
-    return load(b, (Place){.mode = AT_OBJECT, .base = object, .displacement = (int64_t)offset, .type = TYPE_INT, .memory = memory, .checks_null = true});
+    return load(b, (Place){.mode = AT_OBJECT,
+                           .base = object,
+                           .displacement = (int64_t)offset,
+                           .type = TYPE_INT,
+                           .memory = memory,
+                           .checks_null = true});
 }
 
 void null_check(Builder *b, Node *object) {
@@ -104,7 +115,8 @@ Node *class_of(Builder *b, Node *object) {
 
 Node *length_of(Builder *b, Node *array) {
     if (node_is_number(array) && array->bits) return int_constant(b, array_length((Ref)array->bits));
-    if (array->op == IR_STUB && array->stub >= STUB_NEW_ARRAY_1 && array->stub <= STUB_NEW_ARRAY_8) return array->inputs[1];
+    if (array->op == IR_STUB && array->stub >= STUB_NEW_ARRAY_1 && array->stub <= STUB_NEW_ARRAY_8)
+        return array->inputs[1];
     return load_header(b, array, ARRAY_LENGTH_OFFSET, MEMORY_IMMUTABLE);
 }
 
@@ -134,8 +146,11 @@ static bool is_constant_static(const Field *field, Value value) {
 static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     const bool is_final = field->access & ACC_FINAL, is_stable = field->flags & FIELD_STABLE;
     if (builds_stored_code(b) || !(is_final || is_stable)) return NULL;
-    if (object && !(node_is_number(object) && object->bits && class_is_subtype(object_class((Ref)object->bits), GET(field->owner)))) return NULL;
-    const Value value = value_load(object ? object_field((Ref)object->bits, field->offset) : field_static_address(field), field->type);
+    if (object && !(node_is_number(object) && object->bits &&
+                    class_is_subtype(object_class((Ref)object->bits), GET(field->owner))))
+        return NULL;
+    const Value value =
+        value_load(object ? object_field((Ref)object->bits, field->offset) : field_static_address(field), field->type);
     const bool is_fixed = object ? value.j && (is_stable || has_true_finals(GET(field->owner)))
                                  : (is_final || value.j) && is_constant_static(field, value);
     if (!is_fixed) return NULL;
@@ -201,7 +216,8 @@ static bool is_sure_to_fit(const Builder *b, const Node *array, const Node *valu
     const TypeFact known = type_of(b, array);
     if (!known.exact || !class_is_array(known.cls)) return false;
     const Class *component = GET(known.cls->component), *value_class = type_of(b, value).cls;
-    return GET(component->name) == SYMBOL("java/lang/Object") || (value_class && class_is_subtype(value_class, component));
+    return GET(component->name) == SYMBOL("java/lang/Object") ||
+           (value_class && class_is_subtype(value_class, component));
 }
 
 /* JVMS 6.5, bastore: a boolean array keeps only the lowest bit. */

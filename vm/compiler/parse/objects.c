@@ -27,7 +27,8 @@ static Node *append_quiet_stub(Builder *b, Stub stub, Node *first, Node *second)
 #define STUB_KEY(which, first) (&(Node){.op = IR_STUB, .stub = (which), INPUTS(first)})
 
 /* A running static method has passed its class's barrier. So has an instance method, unless its receiver escaped from
- * a <clinit> to another thread, which the library's classes avoid. A VM-made static may run while its class is frozen. */
+ * a <clinit> to another thread, which the library's classes avoid. A VM-made static may run while its class is frozen.
+ */
 static bool proves_initialized(const Method *method, const Class *cls) {
     if (GET(method->owner) != cls) return false;
     if (method->access & ACC_STATIC) return true;
@@ -50,7 +51,8 @@ static void note_initialized(Builder *b, Node *cls) {
 void ensure_initialized(Builder *b, Class *cls) {
     if (is_initialized(b, cls)) return;
     Node *link = link_constant(b, cls);
-    append_stub(b, STUB_INITIALIZE, TYPE_VOID, link, NULL, capture_state(b, STATE_CALLING, 0))->is_inlined = !is_rarely_repeated(b);
+    append_stub(b, STUB_INITIALIZE, TYPE_VOID, link, NULL, capture_state(b, STATE_CALLING, 0))->is_inlined =
+        !is_rarely_repeated(b);
     note_initialized(b, link);
 }
 
@@ -89,7 +91,8 @@ void parse_constant(Builder *b) {
     if (tag == POOL_DYNAMIC)
         return push(b, append_stub(b, STUB_DYNAMIC_CONSTANT, type_widened(type), link_constant(b, owner),
                                    int_constant(b, index), capture_state(b, STATE_CALLING, 0)));
-    if (type != TYPE_REF) return push(b, constant(b, type, type_is_wide(type) ? (int64_t)pool_wide_bits(owner, index) : entry->bits));
+    if (type != TYPE_REF)
+        return push(b, constant(b, type, type_is_wide(type) ? (int64_t)pool_wide_bits(owner, index) : entry->bits));
     Node *value = lazy_reference(b, GET(entry->constant), STUB_CONSTANT, owner, int_constant(b, index));
     if (tag == POOL_STRING)
         declared_as(b, value, "Ljava/lang/String;");
@@ -128,15 +131,20 @@ static Node *new_multi_array(Builder *b, Class *cls) {
     args[0] = link_constant(b, cls);
     args[1] = int_constant(b, (int32_t)dimensions);
     for (uint32_t i = dimensions; i--;) args[2 + i] = pop(b, TYPE_INT);
-    Node *array = append_call(b, (Node){.type = TYPE_REF, .call = CALL_STUB, .bits = STUB_NEW_MULTI_ARRAY,
-                                        .is_non_null = true, .inputs = args, .input_count = dimensions + 2});
+    Node *array = append_call(b, (Node){.type = TYPE_REF,
+                                        .call = CALL_STUB,
+                                        .bits = STUB_NEW_MULTI_ARRAY,
+                                        .is_non_null = true,
+                                        .inputs = args,
+                                        .input_count = dimensions + 2});
     learn_type(b, array, cls, true, NULL);
     return array;
 }
 
 void parse_new_array(Builder *b) {
     const Insn *insn = &b->scope->insn;
-    Class *cls = insn->op == OP_newarray ? class_primitive_array(newarray_element_type(insn_immediate(insn))) : linked_class(b);
+    Class *cls =
+        insn->op == OP_newarray ? class_primitive_array(newarray_element_type(insn_immediate(insn))) : linked_class(b);
     if (cls && insn->op == OP_anewarray) cls = class_array_of(NULL, cls);
     if (!may_refer_to(b, cls)) return trap(b, STATE_OUTDATED);
     push(b, insn->op == OP_multianewarray ? new_multi_array(b, cls)
@@ -147,14 +155,17 @@ Test subtype_test(Builder *b, Node *cls, Class *target) {
     Node *link = link_constant(b, target);
     if (class_has_no_subtypes(target)) return (Test){IF_EQ, cls, link, false};
     if (class_is_in_displays(target))
-        return (Test){IF_EQ, load_from_space(b, cls, offsetof(Class, display) + target->depth * sizeof(ClassLink), TYPE_INT), link, false};
+        return (Test){IF_EQ,
+                      load_from_space(b, cls, offsetof(Class, display) + target->depth * sizeof(ClassLink), TYPE_INT),
+                      link, false};
     return (Test){IF_NE, append_stub(b, STUB_IS_SUBTYPE, TYPE_INT, cls, link, NULL), int_constant(b, 0), false};
 }
 
 /* Whether `object`, unless it is null, is an instance of `target`. */
 static Verdict decide_instance(const Builder *b, const Node *object, const Class *target) {
     const TypeFact known = type_of(b, object);
-    if (GET(target->name) == SYMBOL("java/lang/Object") || (known.cls && class_is_subtype(known.cls, target))) return ALWAYS;
+    if (GET(target->name) == SYMBOL("java/lang/Object") || (known.cls && class_is_subtype(known.cls, target)))
+        return ALWAYS;
     return known.exact ? NEVER : MAYBE;
 }
 
@@ -180,7 +191,8 @@ void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
     if (is_inlined && is_non_null_in(b, object, b->block))
         check(b, subtype_test(b, class_of(b, object), target), kind, 1);
     else
-        append_stub(b, STUB_CHECK_CAST, TYPE_VOID, object, link_constant(b, target), capture_state(b, kind, 1))->is_inlined = is_inlined;
+        append_stub(b, STUB_CHECK_CAST, TYPE_VOID, object, link_constant(b, target), capture_state(b, kind, 1))
+            ->is_inlined = is_inlined;
     learn_type(b, object, target, false, b->block);
 }
 

@@ -95,15 +95,23 @@ static void parse_body(Builder *b) {
 static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_bci) {
     Graph *graph = b->graph;
     Scope *caller = b->scope;
-    *scope = (Scope){.caller = caller, .method = method, .owner = GET(method->owner), .profile = usable_profile(method),
-                     .index = (uint32_t)graph->scopes.count, .top = method->max_locals, .is_in_loop = b->block->is_in_loop};
+    *scope = (Scope){.caller = caller,
+                     .method = method,
+                     .owner = GET(method->owner),
+                     .profile = usable_profile(method),
+                     .index = (uint32_t)graph->scopes.count,
+                     .top = method->max_locals,
+                     .is_in_loop = b->block->is_in_loop};
     if (!flow_analyze(graph, method, entry_bci, &scope->flow)) return false;
+    scope->shows_locals = GET(method->name) == SYMBOL("executePrivileged") &&
+                          GET(scope->owner->name) == SYMBOL("java/security/AccessController");
     scope->landings = GRAPH_NEW(graph, Landing, scope->flow.block_count);
     scope->slots = GRAPH_NEW(graph, Node *, (size_t)method->max_locals + method->max_stack + 2);
     InlinedScope record = {0};
     if (caller) {
         scope->level = caller->level + 1;
-        record = (InlinedScope){.caller = (uint16_t)caller->index, .caller_bci = (uint16_t)caller->insn.bci,
+        record = (InlinedScope){.caller = (uint16_t)caller->index,
+                                .caller_bci = (uint16_t)caller->insn.bci,
                                 .caller_depth = (uint16_t)(caller->top - caller->method->max_locals)};
     }
     SET(record.method, method);
@@ -118,7 +126,8 @@ static void parse_called(Builder *b, Node **args) {
     const Method *method = scope->method;
     for (uint32_t i = 0, slot = 0; i < method->arg_count; slot += 1U + type_is_wide(args[i++]->type))
         scope->slots[slot] = args[i];
-    if (!(method->access & ACC_STATIC) && !class_is_interface(scope->owner)) learn_type(b, args[0], scope->owner, false, b->block);
+    if (!(method->access & ACC_STATIC) && !class_is_interface(scope->owner))
+        learn_type(b, args[0], scope->owner, false, b->block);
     if (method->access & ACC_SYNCHRONIZED) {
         Node *lock = method->access & ACC_STATIC ? mirror_of(b, scope->owner) : args[0];
         append_stub(b, STUB_LOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_CALLING, 0));
@@ -170,7 +179,8 @@ static void parse_root(Builder *b) {
 }
 
 static Node *load_slot_half(Builder *b, Node *locals, uint32_t slot, JavaType type) {
-    return load(b, (Place){.mode = AT_RAW, .base = locals, .displacement = (int64_t)(slot * sizeof(Slot)), .type = type});
+    return load(b,
+                (Place){.mode = AT_RAW, .base = locals, .displacement = (int64_t)(slot * sizeof(Slot)), .type = type});
 }
 
 static Node *load_interpreted_local(Builder *b, Node *locals, uint32_t slot, JavaType type) {
@@ -187,7 +197,8 @@ static void parse_from_loop(Builder *b) {
     if (scope->method->access & ACC_SYNCHRONIZED) scope->lock = parameter(b, 1, TYPE_REF);
     FOR_BITS(slot, entry->live_in, scope->flow.words) {
         if (graph_is_too_large(b->graph)) return;
-        scope->slots[slot] = load_interpreted_local(b, locals, slot, flow_local_type(b->graph, &scope->flow, entry, slot));
+        scope->slots[slot] =
+            load_interpreted_local(b, locals, slot, flow_local_type(b->graph, &scope->flow, entry, slot));
     }
     parse_body(b);
 }
@@ -206,14 +217,18 @@ static float expected_calls(const Builder *b, const Method *method) {
 bool pass_build(Graph *graph) {
     const CompileRequest *request = &graph->request;
     const bool is_osr = request->osr_bci != NOT_OSR;
-    Builder b = {.graph = graph, .numbered_mask = request->method->code_length < 32 ? 127 : request->method->code_length < 1024 ? 1023 : 16383};
+    Builder b = {.graph = graph,
+                 .numbered_mask = request->method->code_length < 32     ? 127
+                                  : request->method->code_length < 1024 ? 1023
+                                                                        : 16383};
     b.numbered = GRAPH_NEW(graph, struct Numbered *, b.numbered_mask + 1);
     b.calls = expected_calls(&b, request->method);
     enter(&b, block_new(graph, NULL));
     b.block->frequency = 1;
     Scope root;
     /* Within a subroutine the types of the locals depend on its caller. */
-    const bool is_possible = open_scope(&b, &root, request->method, is_osr ? request->osr_bci : 0) && !(is_osr && root.flow.has_subroutines);
+    const bool is_possible =
+        open_scope(&b, &root, request->method, is_osr ? request->osr_bci : 0) && !(is_osr && root.flow.has_subroutines);
     if (is_possible) is_osr ? parse_from_loop(&b) : parse_root(&b);
     free(b.captured.items);
     return is_possible && !graph_is_too_large(graph);

@@ -23,9 +23,9 @@ static const Verb verbs[] = {
 static const struct {
     const char *name;
     JavaType type;
-} types[] = {{"Reference", TYPE_REF}, {"Int", TYPE_INT},     {"Long", TYPE_LONG},   {"Byte", TYPE_BYTE},
-             {"Char", TYPE_CHAR},     {"Short", TYPE_SHORT}, {"Float", TYPE_FLOAT}, {"Double", TYPE_DOUBLE},
-             {"Boolean", TYPE_BOOLEAN}};
+} types[] = {{"Reference", TYPE_REF}, {"Int", TYPE_INT},       {"Long", TYPE_LONG},
+             {"Byte", TYPE_BYTE},     {"Char", TYPE_CHAR},     {"Short", TYPE_SHORT},
+             {"Float", TYPE_FLOAT},   {"Double", TYPE_DOUBLE}, {"Boolean", TYPE_BOOLEAN}};
 
 static bool skip(const char **text, const char *word) {
     const size_t length = strlen(word);
@@ -43,7 +43,10 @@ static JavaType skip_type(const char **text) {
 /* The address is not numbered: it must not outlive the reference across a collection. */
 static Place place_of(Builder *b, Node *base, Node *offset, JavaType type) {
     if (!(node_is_number(base) && !base->bits))
-        offset = append(b, &(Node){.op = IR_ADDRESS, .type = TYPE_LONG, .is_non_null = is_non_null_in(b, base, b->block), INPUTS(base, offset)});
+        offset = append(b, &(Node){.op = IR_ADDRESS,
+                                   .type = TYPE_LONG,
+                                   .is_non_null = is_non_null_in(b, base, b->block),
+                                   INPUTS(base, offset)});
     return (Place){.mode = AT_RAW, .base = offset, .type = type};
 }
 
@@ -55,7 +58,10 @@ static Node *read(Builder *b, Place place) {
 }
 
 static void update(Builder *b, const Verb *verb, Place place, const Method *method, Node **operands) {
-    Node *old = append(b, &(Node){.op = verb->op, .type = place.type, .address = AT_RAW, .value_type = place.type,
+    Node *old = append(b, &(Node){.op = verb->op,
+                                  .type = place.type,
+                                  .address = AT_RAW,
+                                  .value_type = place.type,
                                   .inputs = (Node *[]){place.base, operands[0], operands[verb->operands - 1]},
                                   .input_count = 1U + (uint32_t)verb->operands});
     if (place.type == TYPE_REF) mark_card(b, place);

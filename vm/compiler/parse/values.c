@@ -115,10 +115,10 @@ static void canonicalize(Test *test) {
 }
 
 /* A test and its negation share a key, whose value is 1 if the one with the even condition holds. */
-#define TEST_KEY(test)                                                                               \
-    (&(Node){.op = IR_CHECK,                                                                         \
-             .condition = (test).condition & ~1,                                                     \
-             .bits = ((test).condition & 1 ? test_negated(test) : (test)).if_unordered,              \
+#define TEST_KEY(test)                                                                  \
+    (&(Node){.op = IR_CHECK,                                                            \
+             .condition = (test).condition & ~1,                                        \
+             .bits = ((test).condition & 1 ? test_negated(test) : (test)).if_unordered, \
              INPUTS((test).left, (test).right)})
 
 static Verdict decide_in(const Builder *b, const Test *test, const Block *block) {

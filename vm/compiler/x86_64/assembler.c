@@ -27,7 +27,8 @@ void x86_immediate(Assembler *a, Immediate value, size_t size) {
 static uint32_t high_bit(int reg) { return reg != NO_REGISTER && reg & 8; }
 
 static void put_opcode(Assembler *a, uint32_t opcode, int reg, const Operand *operand) {
-    const uint32_t rex = (opcode & X_WIDE ? 8U : 0) | high_bit(reg) << 2 | high_bit(operand->index) << 1 | high_bit(operand->base);
+    const uint32_t rex =
+        (opcode & X_WIDE ? 8U : 0) | high_bit(reg) << 2 | high_bit(operand->index) << 1 | high_bit(operand->base);
     const bool names_new_byte = opcode & X_BYTE && (reg >= RSP || (!operand->is_memory && operand->base >= RSP));
     if (opcode >> 16) x86_byte(a, (uint8_t)(opcode >> 16));
     if (rex || names_new_byte) x86_byte(a, (uint8_t)(0x40 | rex));
@@ -48,7 +49,9 @@ void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
     const int mode = !operand.is_memory ? 3 : needs_none ? 0 : is_short(displacement) ? 1 : 2;
     const bool has_index_byte = operand.is_memory && (operand.index != NO_REGISTER || base == RSP);
     x86_byte(a, (uint8_t)(mode << 6 | (reg & 7) << 3 | (has_index_byte ? RSP : base)));
-    if (has_index_byte) x86_byte(a, (uint8_t)(operand.shift << 6 | (operand.index == NO_REGISTER ? RSP : operand.index & 7) << 3 | base));
+    if (has_index_byte)
+        x86_byte(a,
+                 (uint8_t)(operand.shift << 6 | (operand.index == NO_REGISTER ? RSP : operand.index & 7) << 3 | base));
     if (mode == 1 || mode == 2) x86_immediate(a, displacement, mode == 1 ? 1 : 4);
 }
 
@@ -116,7 +119,8 @@ static void size_jumps(Assembler *a) {
             jumps[i].growth = growth += !jumps[i].is_long ? SHORT_JUMP_SIZE : jumps[i].condition == CC_ALWAYS ? 5 : 6;
         grew = false;
         for (size_t i = 0; i < a->jumps.count; i++)
-            if (!jumps[i].is_long && (round == SIZING_ROUNDS || !fits_byte(reach(a, &jumps[i])))) grew = jumps[i].is_long = true;
+            if (!jumps[i].is_long && (round == SIZING_ROUNDS || !fits_byte(reach(a, &jumps[i]))))
+                grew = jumps[i].is_long = true;
     }
 }
 
@@ -140,7 +144,8 @@ void x86_finish(Assembler *a, CompiledMethod *compiled) {
     memcpy(out, a->bytes.items + copied, a->bytes.count - copied);
     for (size_t i = 0; i < a->distances.count; i++) {
         const Distance *distance = &a->distances.items[i];
-        const uint32_t value = x86_offset(a, a->labels.items[distance->to]) - x86_offset(a, a->labels.items[distance->from]);
+        const uint32_t value =
+            x86_offset(a, a->labels.items[distance->to]) - x86_offset(a, a->labels.items[distance->from]);
         memcpy(compiled->code.items + x86_offset(a, distance->at), &value, sizeof value);
     }
     for (size_t i = 0; i < a->relocations.count; i++) {

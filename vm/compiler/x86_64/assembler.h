@@ -46,7 +46,25 @@ typedef enum { ALU_ADD, ALU_OR, ALU_SBB = 3, ALU_AND, ALU_SUB, ALU_XOR, ALU_CMP 
 typedef enum { UNARY_NEG = 3, UNARY_IMUL = 5, UNARY_IDIV = 7 } Unary;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
 enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 };
-typedef enum { CC_O, CC_NO, CC_B, CC_AE, CC_E, CC_NE, CC_BE, CC_A, CC_S, CC_NS, CC_P, CC_NP, CC_L, CC_GE, CC_LE, CC_G, CC_ALWAYS } ConditionCode;
+typedef enum {
+    CC_O,
+    CC_NO,
+    CC_B,
+    CC_AE,
+    CC_E,
+    CC_NE,
+    CC_BE,
+    CC_A,
+    CC_S,
+    CC_NS,
+    CC_P,
+    CC_NP,
+    CC_L,
+    CC_GE,
+    CC_LE,
+    CC_G,
+    CC_ALWAYS
+} ConditionCode;
 
 /* A number, or the space offset of `link`. */
 typedef struct {
@@ -112,7 +130,9 @@ void x86_immediate(Assembler *a, Immediate value, size_t size);
 void x86_relocated(Assembler *a, RelocationKind kind, uint32_t target, uint8_t flags);
 
 /* `width` is X_WIDE or 0. */
-static inline void x86_alu(Assembler *a, uint32_t width, Alu alu, int reg, Operand operand) { x86_op(a, width | alu << 3 | 3, reg, operand); }
+static inline void x86_alu(Assembler *a, uint32_t width, Alu alu, int reg, Operand operand) {
+    x86_op(a, width | alu << 3 | 3, reg, operand);
+}
 void x86_alu_immediate(Assembler *a, uint32_t width, Alu alu, Operand operand, Immediate value);
 void x86_shift(Assembler *a, uint32_t width, Shift shift, int reg, int count);
 /* May change the flags. */

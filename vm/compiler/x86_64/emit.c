@@ -6,7 +6,8 @@ enum { STACK_ALIGNMENT = 16, LARGEST_UNCHECKED_FRAME = 1024 };
 
 Operand operand_at(Location location) {
     if (location.kind == IN_REGISTER) return direct(location.index);
-    ASSERT(location.kind == IN_OUTGOING_ARGUMENT || (location.kind == IN_SLOT && location.index), "an operand has no place");
+    ASSERT(location.kind == IN_OUTGOING_ARGUMENT || (location.kind == IN_SLOT && location.index),
+           "an operand has no place");
     return location.kind == IN_SLOT ? memory(RBP, -4 * location.index) : memory(RSP, 8 * location.index);
 }
 
@@ -42,7 +43,11 @@ void emit_move(Emitter *e, Location to, Location from, const Node *value) {
         emit_move(e, in_register(XMM15), from, value);
         emit_move(e, to, in_register(XMM15), value);
     } else if (is_xmm(to)) {
-        x86_op(a, is_xmm(from) ? X_MOVAPS : from.kind == IN_REGISTER ? width | X_MOVD : scalar | X_MOVS, to.index, operand_at(from));
+        x86_op(a,
+               is_xmm(from)               ? X_MOVAPS
+               : from.kind == IN_REGISTER ? width | X_MOVD
+                                          : scalar | X_MOVS,
+               to.index, operand_at(from));
     } else if (is_xmm(from)) {
         x86_op(a, to.kind == IN_REGISTER ? width | X_MOVD_TO : scalar | X_MOVS_TO, from.index, operand_at(to));
     } else if (to.kind == IN_REGISTER) {
@@ -57,7 +62,9 @@ static void record(Emitter *e, EmittedSite site) {
     VEC_PUSH(&e->site_marks, x86_mark(&e->a));
 }
 
-void record_call(Emitter *e, const FrameState *state, const Method *callee) { record(e, (EmittedSite){.state = state, .callee = callee}); }
+void record_call(Emitter *e, const FrameState *state, const Method *callee) {
+    record(e, (EmittedSite){.state = state, .callee = callee});
+}
 void record_fault(Emitter *e, const FrameState *state) { record(e, (EmittedSite){.state = state, .is_fault = true}); }
 
 SlowPath add_slow_path(Emitter *e, const Node *node) {
@@ -86,12 +93,14 @@ static void emit_parameter(Emitter *e, const Node *node) {
 }
 
 static void emit_spill(Emitter *e, const Node *node) {
-    if (node->is_spilled && node->reg != NO_REGISTER) emit_move(e, location_of(node, NO_REGISTER), in_register(node->reg), node);
+    if (node->is_spilled && node->reg != NO_REGISTER)
+        emit_move(e, location_of(node, NO_REGISTER), in_register(node->reg), node);
 }
 
 static void emit_node(Emitter *e, const Node *node) {
     for (uint32_t i = 0; node->reloads >> i; i++)
-        if (node->reloads >> i & 1) emit_move(e, in_register(node->input_regs[i]), location_of(node->inputs[i], NO_REGISTER), node->inputs[i]);
+        if (node->reloads >> i & 1)
+            emit_move(e, in_register(node->input_regs[i]), location_of(node->inputs[i], NO_REGISTER), node->inputs[i]);
     switch (node->op) {
     case IR_PARAMETER: emit_parameter(e, node); break;
     case IR_ADD ... IR_REINTERPRET: emit_arithmetic(e, node); break;
@@ -112,13 +121,15 @@ static bool plan_frame(Emitter *e) {
     e->has_frame = e->graph->slot_count;
     FOR_BLOCKS(block, e->graph) {
         FOR_NODES(node, block->first) {
-            e->has_frame |= node->state || node->op == IR_CALL || (node->op == IR_PARAMETER && node->bits >= TARGET_ARGUMENT_REGISTERS);
+            e->has_frame |= node->state || node->op == IR_CALL ||
+                            (node->op == IR_PARAMETER && node->bits >= TARGET_ARGUMENT_REGISTERS);
             if (node->op != IR_CALL) continue;
             calls |= node->call <= CALL_INDIRECT;
             if (node->input_count > most_arguments) most_arguments = node->input_count;
         }
     }
-    const size_t size = e->graph->slot_count * sizeof(uint32_t) + (most_arguments - TARGET_ARGUMENT_REGISTERS) * sizeof(Value);
+    const size_t size =
+        e->graph->slot_count * sizeof(uint32_t) + (most_arguments - TARGET_ARGUMENT_REGISTERS) * sizeof(Value);
     e->frame_size = (uint32_t)ALIGN_UP(size, STACK_ALIGNMENT);
     return calls || e->frame_size > LARGEST_UNCHECKED_FRAME;
 }
@@ -154,7 +165,8 @@ static void emit_forwarding(Emitter *e, Label start, Label resume) {
 static void emit_method(Emitter *e) {
     Assembler *a = &e->a;
     const CompileRequest *request = &e->graph->request;
-    const bool polls = plan_frame(e) && request->osr_bci == NOT_OSR, forwards = request->is_stored && e->graph->may_be_outdated;
+    const bool polls = plan_frame(e) && request->osr_bci == NOT_OSR,
+               forwards = request->is_stored && e->graph->may_be_outdated;
     const Label reenter = x86_label(a), forward = x86_label(a), current = x86_label(a);
     if (forwards) {
         x86_op(a, 0x80, ALU_CMP, in_space(&class_state(GET(request->method->owner))->has_newer_code));
@@ -182,7 +194,8 @@ void target_emit(Graph *graph, CompiledMethod *compiled) {
     VEC_EXTEND(&e.a.labels, graph->blocks.count);
     emit_method(&e);
     x86_finish(&e.a, compiled);
-    for (size_t i = 0; i < e.sites.count; i++) e.sites.items[i].pc = x86_offset(&e.a, e.site_marks.items[i]) + e.sites.items[i].is_fault;
+    for (size_t i = 0; i < e.sites.count; i++)
+        e.sites.items[i].pc = x86_offset(&e.a, e.site_marks.items[i]) + e.sites.items[i].is_fault;
     sites_encode(graph, e.sites.items, e.sites.count, compiled);
     x86_release(&e.a);
     free(e.slow_paths.items);

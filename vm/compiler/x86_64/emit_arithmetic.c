@@ -17,7 +17,8 @@ static void apply_float(Emitter *e, const Node *node, int reg, uint32_t index) {
 }
 
 static void apply(Emitter *e, const Node *node, int reg, uint32_t index) {
-    static const Alu alus[] = {[IR_ADD] = ALU_ADD, [IR_SUB] = ALU_SUB, [IR_AND] = ALU_AND, [IR_OR] = ALU_OR, [IR_XOR] = ALU_XOR};
+    static const Alu alus[] = {
+        [IR_ADD] = ALU_ADD, [IR_SUB] = ALU_SUB, [IR_AND] = ALU_AND, [IR_OR] = ALU_OR, [IR_XOR] = ALU_XOR};
     if (type_is_float(node->type)) return apply_float(e, node, reg, index);
     if (node->op == IR_MUL) return x86_op(&e->a, width_of(node) | X_IMUL, reg, input_operand(node, index));
     if (node->op != IR_MIN && node->op != IR_MAX) return emit_alu(e, alus[node->op], reg, node, index);
@@ -36,7 +37,9 @@ static bool emit_three_address(Emitter *e, const Node *node) {
         x86_immediate(&e->a, value, is_short ? 1 : 4);
         return true;
     }
-    if (node->op != IR_ADD || type_is_float(node->type) || left == NO_REGISTER || left == node->reg || right == node->reg) return false;
+    if (node->op != IR_ADD || type_is_float(node->type) || left == NO_REGISTER || left == node->reg ||
+        right == node->reg)
+        return false;
     if (right == NO_REGISTER && !is_immediate) return false;
     x86_op(&e->a, width_of(node) | X_LEA, node->reg, indexed(left, right, 0, is_immediate ? value.value : 0));
     return true;
@@ -45,7 +48,8 @@ static bool emit_three_address(Emitter *e, const Node *node) {
 static void emit_binary(Emitter *e, const Node *node) {
     if (emit_three_address(e, node)) return;
     const bool overwrites_right = node->input_regs[1] == node->reg && node->input_regs[0] != node->reg;
-    if (overwrites_right && ir_op_flags[node->op] & IRF_COMMUTES && !input_is_immediate(node, 0)) return apply(e, node, node->reg, 0);
+    if (overwrites_right && ir_op_flags[node->op] & IRF_COMMUTES && !input_is_immediate(node, 0))
+        return apply(e, node, node->reg, 0);
     const int reg = !overwrites_right ? node->reg : type_is_float(node->type) ? XMM15 : R11;
     emit_input(e, reg, node, 0);
     apply(e, node, reg, 1);
@@ -84,7 +88,10 @@ static void emit_double_width(Emitter *e, const Node *node) {
 
 static void emit_shift(Emitter *e, const Node *node) {
     Assembler *a = &e->a;
-    const Shift shift = node->op == IR_SHL ? SHIFT_SHL : node->op == IR_SHR ? SHIFT_SAR : node->op == IR_USHR ? SHIFT_SHR : SHIFT_ROR;
+    const Shift shift = node->op == IR_SHL    ? SHIFT_SHL
+                        : node->op == IR_SHR  ? SHIFT_SAR
+                        : node->op == IR_USHR ? SHIFT_SHR
+                                              : SHIFT_ROR;
     if (input_is_immediate(node, 1)) {
         emit_input(e, node->reg, node, 0);
         return x86_shift(a, width_of(node), shift, node->reg, (int)node->inputs[1]->bits);
@@ -158,9 +165,15 @@ static void emit_convert(Emitter *e, const Node *node) {
     const Node *value = node->inputs[0];
     const JavaType to = node->value_type;
     if (type_is_float(to))
-        return emit_into_float(e, node, type_is_float(value->type) ? scalar_of(value->type) | X_TO_OTHER_FLOAT : scalar_of(to) | width_of(value) | X_FROM_INTEGER);
+        return emit_into_float(e, node,
+                               type_is_float(value->type) ? scalar_of(value->type) | X_TO_OTHER_FLOAT
+                                                          : scalar_of(to) | width_of(value) | X_FROM_INTEGER);
     if (type_is_float(value->type)) return emit_to_integer(e, node);
-    const uint32_t opcode = to == TYPE_LONG ? X_MOVSXD : to == TYPE_BYTE ? X_MOVSX_BYTE : to == TYPE_SHORT ? X_MOVSX_WORD : to == TYPE_CHAR ? X_MOVZX_WORD : X_MOV;
+    const uint32_t opcode = to == TYPE_LONG    ? X_MOVSXD
+                            : to == TYPE_BYTE  ? X_MOVSX_BYTE
+                            : to == TYPE_SHORT ? X_MOVSX_WORD
+                            : to == TYPE_CHAR  ? X_MOVZX_WORD
+                                               : X_MOV;
     x86_op(&e->a, opcode, node->reg, input_operand(node, 0));
 }
 
@@ -178,9 +191,7 @@ void emit_arithmetic(Emitter *e, const Node *node) {
     case IR_LEADING_ZEROS: return x86_op(&e->a, width | X_F3 | X_0F | 0xbd, node->reg, input_operand(node, 0));
     case IR_TRAILING_ZEROS: return x86_op(&e->a, width | X_F3 | X_0F | 0xbc, node->reg, input_operand(node, 0));
     case IR_BIT_COUNT: return x86_op(&e->a, width | X_F3 | X_0F | 0xb8, node->reg, input_operand(node, 0));
-    case IR_REVERSE_BYTES:
-        emit_input(e, node->reg, node, 0);
-        return x86_short(&e->a, width | X_0F | 0xc8, node->reg);
+    case IR_REVERSE_BYTES: emit_input(e, node->reg, node, 0); return x86_short(&e->a, width | X_0F | 0xc8, node->reg);
     case IR_CONVERT: return emit_convert(e, node);
     case IR_REINTERPRET: return emit_input(e, node->reg, node, 0);
     default: return emit_binary(e, node);

@@ -17,8 +17,9 @@ static void emit_arguments(Emitter *e, const Node *node) {
     Move *moves = GRAPH_NEW(e->graph, Move, count);
     for (uint32_t i = 0; i < count; i++) {
         const Location to = node->call == CALL_INDIRECT && i == count - 1 ? in_register(RAX)
-                            : i < TARGET_ARGUMENT_REGISTERS               ? in_register(target_registers.arguments[i])
-                                                                          : (Location){IN_OUTGOING_ARGUMENT, (uint16_t)(i - TARGET_ARGUMENT_REGISTERS)};
+                            : i < TARGET_ARGUMENT_REGISTERS
+                                ? in_register(target_registers.arguments[i])
+                                : (Location){IN_OUTGOING_ARGUMENT, (uint16_t)(i - TARGET_ARGUMENT_REGISTERS)};
         moves[i] = (Move){to, input_location(node, i), node->inputs[i]};
     }
     moves = moves_order(e->graph, moves, &count);
@@ -44,7 +45,8 @@ static const Method *emit_stored_call(Emitter *e, const Method *callee) {
 static void emit_jit_call(Emitter *e, const Node *node) {
     const Method *callee = node->link;
     const uint32_t entry = __atomic_load_n(&callee->entry, __ATOMIC_ACQUIRE);
-    if (entry != ENTRY_RUNTIME && !code_tables(code_map_find(entry))->may_be_outdated) return emit_relative_call(e, RELOCATE_FIXED, entry, 0);
+    if (entry != ENTRY_RUNTIME && !code_tables(code_map_find(entry))->may_be_outdated)
+        return emit_relative_call(e, RELOCATE_FIXED, entry, 0);
     x86_load_link(&e->a, RAX, callee);
     callee->kind == METHOD_BYTECODE ? emit_entry_call(e, node) : emit_stub_call(e, STUB_RUNTIME);
 }
@@ -68,7 +70,8 @@ void emit_call(Emitter *e, const Node *node) {
         break;
     case CALL_VIRTUAL:
         if (node->checks_null) record_fault(e, node->state);
-        x86_op(a, X_MOV, RAX, indexed(BASE, target_registers.arguments[0], SPACE_REF_SHIFT, offsetof(ObjectHeader, cls)));
+        x86_op(a, X_MOV, RAX,
+               indexed(BASE, target_registers.arguments[0], SPACE_REF_SHIFT, offsetof(ObjectHeader, cls)));
         x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, (int32_t)node->bits));
         emit_entry_call(e, node);
         break;
@@ -98,14 +101,16 @@ static void emit_allocation(Emitter *e, const Class *cls, Label slow) {
     x86_alu(a, 0, ALU_CMP, R11, memory(THREAD, offsetof(Thread, buffer.limit)));
     x86_jump(a, CC_A, slow);
     x86_op(a, X_MOV_TO, R11, memory(THREAD, offsetof(Thread, buffer.cursor)));
-    x86_store_immediate(a, indexed(BASE, RAX, SPACE_REF_SHIFT, offsetof(ObjectHeader, cls)), (Immediate){0, cls}, sizeof(ClassLink));
+    x86_store_immediate(a, indexed(BASE, RAX, SPACE_REF_SHIFT, offsetof(ObjectHeader, cls)), (Immediate){0, cls},
+                        sizeof(ClassLink));
 }
 
 static void emit_cast(Emitter *e, const Node *node, const SlowPath *path) {
     Assembler *a = &e->a;
     const int object = node->input_regs[0];
     const Class *target = node->inputs[1]->link;
-    const Operand displayed = indexed(BASE, RAX, 0, (int32_t)(offsetof(Class, display) + target->depth * sizeof(ClassLink)));
+    const Operand displayed =
+        indexed(BASE, RAX, 0, (int32_t)(offsetof(Class, display) + target->depth * sizeof(ClassLink)));
     x86_op(a, X_TEST, object, direct(object));
     x86_jump(a, CC_E, path->resume);
     x86_op(a, X_MOV, RAX, indexed(BASE, object, SPACE_REF_SHIFT, offsetof(ObjectHeader, cls)));

@@ -2,7 +2,8 @@
 #include "vm/compiler/x86_64/emitter.h"
 
 bool block_is_skipped(const Block *block) {
-    return block->index && block->first->op == IR_GOTO && !block->phis && !block->move_count && block->successors[0]->index > block->index;
+    return block->index && block->first->op == IR_GOTO && !block->phis && !block->move_count &&
+           block->successors[0]->index > block->index;
 }
 
 static const Block *destination(const Block *block) {
@@ -15,14 +16,16 @@ static void jump_to(Emitter *e, const Block *block) {
 }
 
 void emit_float_compare(Emitter *e, const Node *node, bool swapped) {
-    x86_op(&e->a, (node->inputs[0]->type == TYPE_DOUBLE ? X_66 : 0) | X_0F | 0x2e, node->input_regs[swapped], direct(node->input_regs[!swapped]));
+    x86_op(&e->a, (node->inputs[0]->type == TYPE_DOUBLE ? X_66 : 0) | X_0F | 0x2e, node->input_regs[swapped],
+           direct(node->input_regs[!swapped]));
 }
 
 /* Unordered operands set the flags as for below, for equal and for parity all at once. */
 static void jump_on_floats(Emitter *e, const Node *node, Condition condition, bool if_unordered, Label target) {
     Assembler *a = &e->a;
     if (condition > IF_NE) {
-        const bool is_less = condition == IF_LT || condition == IF_LE, is_strict = condition == IF_LT || condition == IF_GT;
+        const bool is_less = condition == IF_LT || condition == IF_LE,
+                   is_strict = condition == IF_LT || condition == IF_GT;
         emit_float_compare(e, node, is_less != if_unordered);
         return x86_jump(a, if_unordered ? (is_strict ? CC_B : CC_BE) : (is_strict ? CC_A : CC_AE), target);
     }
@@ -49,7 +52,8 @@ static void jump_on(Emitter *e, const Node *node, bool wanted, Label target) {
 static void emit_branch(Emitter *e, const Node *node) {
     Block *const *successors = node->block->successors;
     const Block *yes = destination(successors[0]), *no = destination(successors[1]);
-    const bool falls_to_yes = yes == e->next_block || (no != e->next_block && successors[0]->frequency < successors[1]->frequency);
+    const bool falls_to_yes =
+        yes == e->next_block || (no != e->next_block && successors[0]->frequency < successors[1]->frequency);
     jump_on(e, node, !falls_to_yes, (falls_to_yes ? no : yes)->index);
     jump_to(e, falls_to_yes ? yes : no);
 }
@@ -57,7 +61,8 @@ static void emit_branch(Emitter *e, const Node *node) {
 /* A back edge polls once its moves are made, when everything is where the header's IR_POLL says. */
 static void emit_goto(Emitter *e, const Block *block) {
     const Block *target = block->successors[0];
-    for (const Move *move = block->moves; move != block->moves + block->move_count; move++) emit_move(e, move->to, move->from, move->value);
+    for (const Move *move = block->moves; move != block->moves + block->move_count; move++)
+        emit_move(e, move->to, move->from, move->value);
     if (target->index > block->index) return jump_to(e, target);
     emit_poll_test(e);
     x86_jump(&e->a, CC_AE, target->index);
@@ -81,7 +86,8 @@ static void emit_switch(Emitter *e, const Node *node) {
 
 void emit_switch_table(Emitter *e, const SlowPath *path) {
     const Node *node = path->node;
-    for (int64_t i = 0; i < node->bits; i++) x86_distance(&e->a, destination(node->block->successors[node->cases[i]])->index, path->start);
+    for (int64_t i = 0; i < node->bits; i++)
+        x86_distance(&e->a, destination(node->block->successors[node->cases[i]])->index, path->start);
 }
 
 static void emit_return(Emitter *e, const Node *node) {

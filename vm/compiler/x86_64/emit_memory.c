@@ -7,13 +7,16 @@ enum { X_XCHG = 0x87, X_XADD = X_LOCK | X_0F | 0xc1, X_CMPXCHG = X_LOCK | X_0F |
 /* May use r11. */
 static Operand address_of(Emitter *e, const Node *node) {
     const int32_t displacement = (int32_t)node->bits;
-    const int base = node->input_count ? node->input_regs[0] : NO_REGISTER, shift = __builtin_ctz(type_size(node->value_type));
+    const int base = node->input_count ? node->input_regs[0] : NO_REGISTER,
+              shift = __builtin_ctz(type_size(node->value_type));
     switch (node->address) {
     case AT_OBJECT: return indexed(BASE, base, SPACE_REF_SHIFT, displacement);
     case AT_ELEMENT:
         x86_op(&e->a, X_WIDE | X_LEA, R11, indexed(node->input_regs[1], base, SPACE_REF_SHIFT - shift, 0));
         return indexed(BASE, R11, shift, displacement);
-    case AT_SPACE: return base == NO_REGISTER ? in_space((const char *)node->inputs[0]->link + displacement) : indexed(BASE, base, 0, displacement);
+    case AT_SPACE:
+        return base == NO_REGISTER ? in_space((const char *)node->inputs[0]->link + displacement)
+                                   : indexed(BASE, base, 0, displacement);
     case AT_RAW: return memory(base, displacement);
     default: return memory(THREAD, displacement);
     }
@@ -44,7 +47,8 @@ static void emit_card_mark(Emitter *e, const Node *node) {
     const int base = node->input_regs[0];
     const int32_t displacement = (int32_t)node->bits;
     if (node->address == AT_OBJECT) {
-        x86_op(a, displacement ? X_LEA : X_MOV, RAX, displacement ? memory(base, displacement >> SPACE_REF_SHIFT) : direct(base));
+        x86_op(a, displacement ? X_LEA : X_MOV, RAX,
+               displacement ? memory(base, displacement >> SPACE_REF_SHIFT) : direct(base));
         x86_shift(a, 0, SHIFT_SHR, RAX, SPACE_CARD_SHIFT - SPACE_REF_SHIFT);
     } else if (node->address == AT_ELEMENT) {
         x86_op(a, X_WIDE | X_LEA, RAX, indexed(node->input_regs[1], base, SPACE_REF_SHIFT - 2, displacement >> 2));
@@ -85,7 +89,8 @@ void emit_memory(Emitter *e, const Node *node) {
     default: {
         const Operand address = address_of(e, node);
         if (node->state) record_fault(e, node->state);
-        return node->op == IR_LOAD ? x86_op(&e->a, load_opcode(node), node->reg, address) : emit_store(e, node, address);
+        return node->op == IR_LOAD ? x86_op(&e->a, load_opcode(node), node->reg, address)
+                                   : emit_store(e, node, address);
     }
     }
 }

@@ -24,21 +24,31 @@ typedef struct {
 
 static inline uint32_t width_of(const Node *value) { return type_is_wide(value->type) ? X_WIDE : 0; }
 static inline uint32_t scalar_of(JavaType type) { return type == TYPE_DOUBLE ? X_F2 : X_F3; }
-static inline Immediate immediate_of(const Node *constant) { return (Immediate){(int32_t)constant->bits, constant->link}; }
+static inline Immediate immediate_of(const Node *constant) {
+    return (Immediate){(int32_t)constant->bits, constant->link};
+}
 
-static inline Location input_location(const Node *node, uint32_t index) { return location_of(node->inputs[index], node->input_regs[index]); }
-static inline bool input_is_immediate(const Node *node, uint32_t index) { return input_location(node, index).kind == IN_CONSTANT; }
+static inline Location input_location(const Node *node, uint32_t index) {
+    return location_of(node->inputs[index], node->input_regs[index]);
+}
+static inline bool input_is_immediate(const Node *node, uint32_t index) {
+    return input_location(node, index).kind == IN_CONSTANT;
+}
 
 /* emit.c */
 
 Operand operand_at(Location location);
-static inline Operand input_operand(const Node *node, uint32_t index) { return operand_at(input_location(node, index)); }
+static inline Operand input_operand(const Node *node, uint32_t index) {
+    return operand_at(input_location(node, index));
+}
 /* May use r11 for a float constant, and xmm15 between two places in memory. */
 void emit_move(Emitter *e, Location to, Location from, const Node *value);
 static inline void emit_input(Emitter *e, int reg, const Node *node, uint32_t index) {
     emit_move(e, in_register(reg), input_location(node, index), node->inputs[index]);
 }
-static inline void emit_result(Emitter *e, const Node *node, int reg) { emit_move(e, in_register(node->reg), in_register(reg), node); }
+static inline void emit_result(Emitter *e, const Node *node, int reg) {
+    emit_move(e, in_register(node->reg), in_register(reg), node);
+}
 /* Records a site for the call that was just emitted, or for the instruction that comes next and may fault. */
 void record_call(Emitter *e, const FrameState *state, const Method *callee);
 void record_fault(Emitter *e, const FrameState *state);

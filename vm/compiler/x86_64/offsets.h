@@ -1,45 +1,45 @@
 /* The offsets and values that stubs.S uses. target.c checks each against its C definition. */
 #pragma once
 
-#define ASSEMBLY_CONSTANTS(X)                                                  \
-    X(THREAD_CURSOR, 8, offsetof(Thread, buffer.cursor))                       \
-    X(THREAD_LIMIT, 12, offsetof(Thread, buffer.limit))                        \
-    X(THREAD_ID, 32, offsetof(Thread, id))                                     \
-    X(CLASS_STATE, 32, offsetof(Class, state))                                 \
-    X(CLASS_ITABLE, 36, offsetof(Class, itable))                               \
-    X(CLASS_COMPONENT, 40, offsetof(Class, component))                         \
-    X(CLASS_INSTANCE_SIZE, 44, offsetof(Class, instance_size))                 \
-    X(CLASS_ITABLE_COUNT, 48, offsetof(Class, itable_count))                   \
-    X(CLASS_DEPTH, 50, offsetof(Class, depth))                                 \
-    X(CLASS_ACCESS, 52, offsetof(Class, access))                               \
-    X(CLASS_ELEMENT_TYPE, 56, offsetof(Class, element_type))                   \
-    X(CLASS_SUPER, 68, offsetof(Class, super))                                 \
-    X(CLASS_POOL, 92, offsetof(Class, pool))                                   \
-    X(CLASS_DISPLAY, 0, offsetof(Class, display))                              \
-    X(DISPLAY_SIZE, 8, CLASS_DISPLAY_SIZE)                                     \
-    X(INTERFACE_FLAG, 0x200, ACC_INTERFACE)                                    \
-    X(ITABLE_ENTRY_SIZE, 8, sizeof(InterfaceEntry))                            \
-    X(ITABLE_METHODS, 4, offsetof(InterfaceEntry, methods))                    \
-    X(POOL_ENTRY_SIZE, 8, sizeof(PoolEntry))                                   \
-    X(POOL_CONSTANT, 4, offsetof(PoolEntry, constant))                         \
-    X(STATE_STATUS, 0, offsetof(ClassState, status))                           \
-    X(STATE_MIRROR, 4, offsetof(ClassState, mirror))                           \
-    X(STATE_INIT_THREAD, 8, offsetof(ClassState, init_thread))                 \
-    X(INITIALIZED, 4, CLASS_INITIALIZED)                                       \
-    X(METHOD_ENTRY, 0, offsetof(Method, entry))                                \
-    X(METHOD_OWNER, 4, offsetof(Method, owner))                                \
-    X(METHOD_SLOT, 8, offsetof(Method, slot))                                  \
-    X(OBJECT_LOCK, 4, offsetof(ObjectHeader, lock))                            \
-    X(ARRAY_LENGTH, 8, ARRAY_LENGTH_OFFSET)                                    \
-    X(ARRAY_DATA, 16, ARRAY_DATA_OFFSET)                                       \
-    X(HASH_MULTIPLIER, 0x9e3779b97f4a7c15, IDENTITY_HASH_MULTIPLIER)           \
-    X(HASH_SHIFT, 33, IDENTITY_HASH_SHIFT)                                     \
-    X(OWNER_SHIFT, 10, LOCK_OWNER_SHIFT)                                       \
-    X(RECURSION_ONE, 2, LOCK_RECURSION_ONE)                                    \
-    X(FRAME_SIZE, 320, offsetof(StubFrame, link))                              \
-    X(FRAME_REGISTERS, 48, offsetof(StubFrame, registers))                     \
-    X(FRAME_FIRST, 304, offsetof(StubFrame, first))                            \
-    X(TABLE_SERVE, 0, offsetof(RuntimeTable, serve))                           \
-    X(TABLE_UNWIND, 8, offsetof(RuntimeTable, unwind))                         \
-    X(TABLE_DEOPTIMIZE, 16, offsetof(RuntimeTable, deoptimize))                \
+#define ASSEMBLY_CONSTANTS(X)                                        \
+    X(THREAD_CURSOR, 8, offsetof(Thread, buffer.cursor))             \
+    X(THREAD_LIMIT, 12, offsetof(Thread, buffer.limit))              \
+    X(THREAD_ID, 32, offsetof(Thread, id))                           \
+    X(CLASS_STATE, 32, offsetof(Class, state))                       \
+    X(CLASS_ITABLE, 36, offsetof(Class, itable))                     \
+    X(CLASS_COMPONENT, 40, offsetof(Class, component))               \
+    X(CLASS_INSTANCE_SIZE, 44, offsetof(Class, instance_size))       \
+    X(CLASS_ITABLE_COUNT, 48, offsetof(Class, itable_count))         \
+    X(CLASS_DEPTH, 50, offsetof(Class, depth))                       \
+    X(CLASS_ACCESS, 52, offsetof(Class, access))                     \
+    X(CLASS_ELEMENT_TYPE, 56, offsetof(Class, element_type))         \
+    X(CLASS_SUPER, 68, offsetof(Class, super))                       \
+    X(CLASS_POOL, 92, offsetof(Class, pool))                         \
+    X(CLASS_DISPLAY, 0, offsetof(Class, display))                    \
+    X(DISPLAY_SIZE, 8, CLASS_DISPLAY_SIZE)                           \
+    X(INTERFACE_FLAG, 0x200, ACC_INTERFACE)                          \
+    X(ITABLE_ENTRY_SIZE, 8, sizeof(InterfaceEntry))                  \
+    X(ITABLE_METHODS, 4, offsetof(InterfaceEntry, methods))          \
+    X(POOL_ENTRY_SIZE, 8, sizeof(PoolEntry))                         \
+    X(POOL_CONSTANT, 4, offsetof(PoolEntry, constant))               \
+    X(STATE_STATUS, 0, offsetof(ClassState, status))                 \
+    X(STATE_MIRROR, 4, offsetof(ClassState, mirror))                 \
+    X(STATE_INIT_THREAD, 8, offsetof(ClassState, init_thread))       \
+    X(INITIALIZED, 4, CLASS_INITIALIZED)                             \
+    X(METHOD_ENTRY, 0, offsetof(Method, entry))                      \
+    X(METHOD_OWNER, 4, offsetof(Method, owner))                      \
+    X(METHOD_SLOT, 8, offsetof(Method, slot))                        \
+    X(OBJECT_LOCK, 4, offsetof(ObjectHeader, lock))                  \
+    X(ARRAY_LENGTH, 8, ARRAY_LENGTH_OFFSET)                          \
+    X(ARRAY_DATA, 16, ARRAY_DATA_OFFSET)                             \
+    X(HASH_MULTIPLIER, 0x9e3779b97f4a7c15, IDENTITY_HASH_MULTIPLIER) \
+    X(HASH_SHIFT, 33, IDENTITY_HASH_SHIFT)                           \
+    X(OWNER_SHIFT, 10, LOCK_OWNER_SHIFT)                             \
+    X(RECURSION_ONE, 2, LOCK_RECURSION_ONE)                          \
+    X(FRAME_SIZE, 320, offsetof(StubFrame, link))                    \
+    X(FRAME_REGISTERS, 48, offsetof(StubFrame, registers))           \
+    X(FRAME_FIRST, 304, offsetof(StubFrame, first))                  \
+    X(TABLE_SERVE, 0, offsetof(RuntimeTable, serve))                 \
+    X(TABLE_UNWIND, 8, offsetof(RuntimeTable, unwind))               \
+    X(TABLE_DEOPTIMIZE, 16, offsetof(RuntimeTable, deoptimize))      \
     X(TABLE_HASH_CODE, 24, offsetof(RuntimeTable, object_hash_code))

@@ -8,7 +8,8 @@
 #include <sys/platform/x86.h>
 #include <ucontext.h>
 
-#define AS_ASSERTION(name, value, definition) _Static_assert((value) == (definition), "offsets.h is wrong about " #name);
+#define AS_ASSERTION(name, value, definition) \
+    _Static_assert((value) == (definition), "offsets.h is wrong about " #name);
 ASSEMBLY_CONSTANTS(AS_ASSERTION)
 
 #pragma GCC visibility push(hidden)
@@ -18,16 +19,20 @@ extern const uint32_t stub_offsets[STUB_COUNT];
 
 const TargetRegisters target_registers = {
     .integers = {RBX, RCX, RDX, RSI, RDI, R10, R9, R8, R12, R13, NO_REGISTER},
-    .floats = {XMM0, XMM0 + 1, XMM0 + 2, XMM0 + 3, XMM0 + 4, XMM0 + 5, XMM0 + 6, XMM0 + 7, XMM0 + 8, XMM0 + 9, XMM0 + 10, XMM0 + 11, XMM0 + 12, XMM0 + 13, XMM0 + 14, NO_REGISTER},
+    .floats = {XMM0, XMM0 + 1, XMM0 + 2, XMM0 + 3, XMM0 + 4, XMM0 + 5, XMM0 + 6, XMM0 + 7, XMM0 + 8, XMM0 + 9,
+               XMM0 + 10, XMM0 + 11, XMM0 + 12, XMM0 + 13, XMM0 + 14, NO_REGISTER},
     .arguments = {RDI, RSI, RDX, RCX, R8, R9},
     .result = RAX,
     .temporary = R11,
 };
 
-bool target_fits_immediate(const Node *constant) { return !type_is_float(constant->type) && constant->bits == (int32_t)constant->bits; }
+bool target_fits_immediate(const Node *constant) {
+    return !type_is_float(constant->type) && constant->bits == (int32_t)constant->bits;
+}
 
 static InputPolicy access_policy(const Node *node, uint32_t index) {
-    if (!index && node->address == AT_SPACE && node_is_constant(node->inputs[0]) && node->inputs[0]->link) return INPUT_IMMEDIATE;
+    if (!index && node->address == AT_SPACE && node_is_constant(node->inputs[0]) && node->inputs[0]->link)
+        return INPUT_IMMEDIATE;
     return node->op == IR_STORE && index == node->input_count - 1 ? INPUT_IMMEDIATE : INPUT_REGISTER;
 }
 
@@ -74,16 +79,23 @@ bool target_reads_result_register(const Node *node) {
 
 /* The C library has asked the processor already, which in a virtual machine is slow. */
 bool target_supports(IrOp op) {
-    return op == IR_BIT_COUNT ? CPU_FEATURE_ACTIVE(POPCNT) : op == IR_LEADING_ZEROS ? CPU_FEATURE_ACTIVE(LZCNT) : op != IR_TRAILING_ZEROS || CPU_FEATURE_ACTIVE(BMI1);
+    return op == IR_BIT_COUNT       ? CPU_FEATURE_ACTIVE(POPCNT)
+           : op == IR_LEADING_ZEROS ? CPU_FEATURE_ACTIVE(LZCNT)
+                                    : op != IR_TRAILING_ZEROS || CPU_FEATURE_ACTIVE(BMI1);
 }
 
 uint32_t stored_code_cpu_features(void) {
-    return target_supports(IR_BIT_COUNT) | (uint32_t)target_supports(IR_LEADING_ZEROS) << 1 | (uint32_t)target_supports(IR_TRAILING_ZEROS) << 2;
+    return target_supports(IR_BIT_COUNT) | (uint32_t)target_supports(IR_LEADING_ZEROS) << 1 |
+           (uint32_t)target_supports(IR_TRAILING_ZEROS) << 2;
 }
 
-static uint8_t *installed(const uint8_t *stub) { return (uint8_t *)space_base + SPACE_STUBS + ((uintptr_t)stub - (uintptr_t)stubs_start); }
+static uint8_t *installed(const uint8_t *stub) {
+    return (uint8_t *)space_base + SPACE_STUBS + ((uintptr_t)stub - (uintptr_t)stubs_start);
+}
 
-void target_install_stubs(void) { memcpy(installed(stubs_start), stubs_start, (size_t)(installed(stubs_end) - installed(stubs_start))); }
+void target_install_stubs(void) {
+    memcpy(installed(stubs_start), stubs_start, (size_t)(installed(stubs_end) - installed(stubs_start)));
+}
 
 uint32_t target_stub_offset(Stub stub) { return SPACE_STUBS + stub_offsets[stub]; }
 
@@ -94,7 +106,9 @@ Value target_enter(Thread *t, uint32_t entry, const Value *args, uint32_t count,
 
 bool target_is_entry_link(const FrameLink *link) { return link->return_address == installed(stub_enter_return); }
 
-const uint8_t *target_fault_pc(const void *context) { return (const uint8_t *)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP]; }
+const uint8_t *target_fault_pc(const void *context) {
+    return (const uint8_t *)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+}
 
 void target_redirect_to_trap(void *context, const uint8_t *return_address) {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
