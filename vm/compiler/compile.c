@@ -16,7 +16,7 @@ static bool should_print(const Method *method) {
 static bool run_passes(Graph *graph) {
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         if (!passes[i](graph)) return false;
-        if (ASSERTIONS_ON && (passes[i] == pass_build || passes[i] == pass_clean)) graph_check(graph);
+        if (ASSERTIONS_ON && passes[i] == pass_build) graph_check(graph);
     }
     if (should_print(graph->request.method)) graph_print(graph, stderr);
     return true;

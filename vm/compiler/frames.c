@@ -51,7 +51,10 @@ Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index) {
 
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
     for (const FrameLink *link = ((const CompiledRun *)frame)->link; !target_is_entry_link(link); link = link->caller) {
-        const Site site = frame_site(link);
+        Site site = frame_site(link);
+        /* Constants live on anyway, but management finds a thread's locks among its roots. */
+        for (SiteValue value; site_next_value(&site, &value);)
+            if (value.kind == IN_CONSTANT && value.width == WIDTH_REFERENCE) visitor->visit(visitor, (Ref)value.number);
         for (uint32_t left = site.reference_registers; left; left &= left - 1)
             visitor->visit(visitor, stub_frame_of(link)->registers[__builtin_ctz(left)].ref);
         for (size_t byte = 0; byte < site.reference_slots.length; byte++)

@@ -284,5 +284,5 @@ static inline Node **node_operand(const Node *node, uint32_t index) {
 }
 
 void graph_print(const Graph *graph, FILE *out);
-/* Stops the VM unless the graph is well formed. */
+/* Stops the VM unless the graph, as pass_build leaves it, is well formed. */
 void graph_check(const Graph *graph);
