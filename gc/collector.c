@@ -38,7 +38,7 @@ static void plan_next(void) {
 
 bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error) {
     if (!(gc.policy = policy_find(options->policy, error))) return false;
-    gc_client = *client;
+    trace_initialize(client, options->threads);
     gc.options = *options;
     if (!gc.policy->collects) gc.options.stress = 0;
     gc.sizes.capacity = options->max_size / GC_GRANULE / BLOCK_GRANULES * BLOCK_GRANULES;

@@ -24,7 +24,10 @@ void marks_reset(Ref end) {
 }
 
 static inline void blend(size_t word, uint64_t mask, uint64_t bits) {
-    gc_marks[word] = (gc_marks[word] & ~mask) | (bits & mask);
+    if (bits)
+        __atomic_fetch_or(&gc_marks[word], mask, __ATOMIC_RELAXED);
+    else
+        __atomic_fetch_and(&gc_marks[word], ~mask, __ATOMIC_RELAXED);
 }
 
 static inline void fill_range(Ref start, Ref end, uint64_t bits) {

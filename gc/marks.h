@@ -17,6 +17,7 @@ void *gc_table_reserve(size_t item_size, size_t span, Ref end, Error *error);
 bool marks_initialize(Ref end, Error *error);
 /* Clears the marks and anchors below `end`. */
 void marks_reset(Ref end);
+/* Other threads may be changing the marks on either side. */
 void marks_set_range(Ref start, Ref end);
 void marks_clear_range(Ref start, Ref end);
 
@@ -34,11 +35,15 @@ static inline Ref marks_find(Ref start, Ref end, bool wanted) {
     return end;
 }
 
-static inline void marks_set_object(Ref object, uint32_t granules) {
+/* Marks an object; false if it was marked already. `racing`: other threads may be marking too. */
+static inline bool marks_claim_object(Ref object, uint32_t granules, bool racing) {
     const uint32_t place = object % CARD_GRANULES;
-    gc_anchors[object / CARD_GRANULES] = (uint8_t)(place + 1);
-    if (LIKELY(place + granules <= CARD_GRANULES))
-        gc_marks[object / CARD_GRANULES] |= UINT64_MAX >> (CARD_GRANULES - granules) << place;
-    else
-        marks_set_range(object, object + granules);
+    const bool fits = LIKELY(granules <= CARD_GRANULES - place);
+    const uint64_t bits = (fits ? UINT64_MAX >> (CARD_GRANULES - granules) : UINT64_MAX) << place;
+    uint64_t *word = &gc_marks[object / CARD_GRANULES];
+    if ((racing ? __atomic_fetch_or(word, bits, __ATOMIC_RELAXED) : *word) & bits) return false;
+    if (!racing) *word |= bits;
+    __atomic_store_n(&gc_anchors[object / CARD_GRANULES], (uint8_t)(place + 1), __ATOMIC_RELAXED);
+    if (!fits) marks_set_range(object - place + CARD_GRANULES, object + granules);
+    return true;
 }

@@ -2,8 +2,10 @@
 #pragma once
 #include "gc.h"
 
-/* Set once, by gc_initialize. */
 extern GcClient gc_client __attribute__((visibility("hidden")));
+
+/* Sets gc_client. Up to `threads` will mark at once. */
+void trace_initialize(const GcClient *client, size_t threads);
 
 static inline Ref shape_slot(Ref object, GcShape shape, uint32_t index) {
     const size_t offset = shape.offsets ? shape.offsets[index] : gc_client.array_offset + index * sizeof(Ref);

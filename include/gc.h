@@ -42,7 +42,7 @@ typedef struct {
     const uint32_t *offsets; /* Of its slots, in bytes. NULL: they lie in a row, from GcClient.array_offset. */
     uint32_t granules;
     uint32_t slot_count : 31;
-    uint32_t is_weak : 1; /* It also has a reference that marking does not follow; see gc_next_weak. */
+    uint32_t is_weak : 1; /* It also has a reference that marking does not follow; see gc_next_weak. Needs offsets. */
 } GcShape;
 
 typedef enum {
@@ -70,7 +70,8 @@ typedef struct {
 typedef struct {
     const char *policy; /* NULL for the default. */
     size_t initial_size, max_size;
-    uint32_t stress; /* Collect at every Nth allocation; 0 for never. */
+    uint32_t threads; /* How many may mark at once; 0 counts as 1. */
+    uint32_t stress;  /* Collect at every Nth allocation; 0 for never. */
     bool verify, verbose;
 } GcOptions;
 

@@ -142,6 +142,22 @@ START_TEST(a_long_list_is_marked_exactly) {
 }
 END_TEST
 
+/* Every pair is found twice, by threads that hold different parts of the array. */
+START_TEST(racing_markers_count_each_object_once) {
+    enum { PAIRS = 800000 };
+    start((GcOptions){.policy = collecting_policies[_i], .threads = 4, .verify = true});
+    roots[0] = make(TOY_ARRAY, PAIRS, 0);
+    for (uint32_t i = 0; i < PAIRS; i++) store(roots[0], i, make(i % 100 ? TOY_PAIR : TOY_WEAK, 2, i));
+    const Ref *pairs = toy(roots[0])->slots;
+    for (uint32_t i = 0; i < PAIRS; i++) store(pairs[i], 0, pairs[(i + PAIRS / 2) % PAIRS]);
+    for (uint32_t i = 0; i < PAIRS; i += 100) store(pairs[i], 1, make(TOY_PAIR, 2, 0));
+    for (int round = 0; round < 3; round++) {
+        gc_collect();
+        ck_assert_uint_eq(gc_usage().used, sizeof(Toy) + PAIRS * (sizeof(Ref) + 24));
+    }
+}
+END_TEST
+
 START_TEST(a_full_heap_gives_null_and_recovers) {
     start((GcOptions){.policy = collecting_policies[_i], .max_size = 4 * MB});
     ck_assert_uint_gt(grow_list(UINT32_MAX), 4 * MB / 24 * 99 / 100);
@@ -256,6 +272,7 @@ Suite *test_suite(void) {
         live_objects_survive_and_new_ones_are_zero,
         stress_collects_at_every_nth_allocation,
         a_long_list_is_marked_exactly,
+        racing_markers_count_each_object_once,
         a_full_heap_gives_null_and_recovers,
         the_smallest_gaps_are_used_before_giving_up,
         a_weak_slot_is_cleared_only_when_its_target_dies,
