@@ -4,7 +4,8 @@
 #include <sys/param.h>
 
 #define MEGABYTES(count) ((size_t)(count)*SPACE_MB / GC_GRANULE)
-#define MIN_NURSERY MEGABYTES(16)
+/* Fresh huge pages cost little more than zeroing used ones, so an earlier collection would save memory but no time. */
+#define MIN_NURSERY MEGABYTES(32)
 #define MIN_GROWTH MEGABYTES(32)
 
 /* How much may be occupied before a full collection. Growing in proportion to what is live keeps the total work of
