@@ -87,13 +87,16 @@ static Class *define(Thread *t, ClassDefinition definition, Ref name, Ref origin
 static bool bytes_of_region(Thread *t, const Value *region, Bytes *bytes) {
     const Ref array = region[0].ref;
     const int32_t offset = region[1].i, length = region[2].i;
-    if (!array) return throw_null_pointer(t);
-    if (length < 0) return throw_without_message(t, EXC_ARRAY_INDEX);
-    if (offset < 0 || offset > array_length(array) - length)
-        return throw_new(t, EXC_ARRAY_INDEX, "Array region %d..%ld out of bounds for length %d", offset,
-                         (long)offset + length, array_length(array));
-    *bytes = (Bytes){(const uint8_t *)array_data(array) + offset, length};
-    return true;
+    if (!array)
+        throw_null_pointer(t);
+    else if (length < 0)
+        throw_without_message(t, EXC_ARRAY_INDEX);
+    else if (offset < 0 || offset > array_length(array) - length)
+        throw_new(t, EXC_ARRAY_INDEX, "Array region %d..%ld out of bounds for length %d", offset, (long)offset + length,
+                  array_length(array));
+    else
+        *bytes = (Bytes){(const uint8_t *)array_data(array) + offset, length};
+    return bytes->data != NULL;
 }
 
 /* (loader, name, bytes, offset, length, domain, source) */
