@@ -25,3 +25,7 @@ typedef struct {
     Bytes manifest;   /* Data is NULL when there is none. */
 } SourceLocation;
 void source_set_locations(const SourceLocation *locations, size_t count);
+
+/* While the writer links: a question about a name that a loader was never asked for takes the boot loader's class. That
+ * is nearly always its answer, and a guard checks it. */
+extern bool questions_guess;

@@ -6,9 +6,23 @@
 /* Position-independent code, its site tables, and the relocation records that place both. */
 typedef struct CompiledMethod CompiledMethod;
 
-/* Compiles with the world stopped. Classes may be frozen. The code refers to no class that `is_stored` refuses: such a
- * link counts as unresolved. Several threads may compile at once. NULL if the method is too large. */
-CompiledMethod *stored_code_compile(Method *method, bool (*is_stored)(const Class *cls));
+/* A test that must pass before an instruction may use its link. See vm/classes/guard.h. */
+typedef struct {
+    uint32_t key;
+    const uint32_t *passed; /* NULL if none is needed. */
+} StoredGuard;
+
+/* What the writer lets code rely on. */
+typedef struct {
+    bool (*is_stored)(const Class *cls); /* A link to any other class counts as unresolved. */
+    /* For the instruction at `pc`, whose link is resolved and leads to a stored class. False: it counts as unresolved.
+     */
+    bool (*guard_for)(Class *from, const uint8_t *pc, StoredGuard *guard);
+} StoredLinks;
+
+/* Compiles with the world stopped. Classes may be frozen. Several threads may compile at once. NULL if the method is
+ * too large. */
+CompiledMethod *stored_code_compile(Method *method, const StoredLinks *links);
 void stored_code_free(CompiledMethod *compiled);
 
 enum { STORED_CODE_ALIGNMENT = 16 }; /* Tables need 4. */

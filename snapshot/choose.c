@@ -1,12 +1,21 @@
 #include "snapshot/choose.h"
 #include "snapshot/report.h"
+#include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/resolve.h"
 #include "vm/classes/source.h"
 
-typedef enum __attribute__((packed)) { UNDECIDED, STORED, LEFT_OUT } Verdict;
+/* In rising order: a class gets no better verdict than what it is made from. */
+typedef enum { UNDECIDED, LEFT_OUT, ADOPTABLE, BY_NAME } Verdict;
 
 typedef struct {
-    const Symbol *url, *package;
+    Verdict verdict;
+    LINK(const ClassSource) source;
+} Decision;
+
+typedef struct {
+    const void *place; /* A URL's symbol, or for a family its loader. */
+    const Symbol *package;
     const ClassSource *stored; /* NULL: no snapshot can check this place. */
 } SourceKey;
 
@@ -14,87 +23,123 @@ static struct {
     const ClassPath *class_path;
     size_t unchanged_count;
     bool base_only;
-    Verdict *verdicts; /* One for each place where a class could start. */
+    Decision *decisions; /* One for each place where a class could start. */
     VEC(SourceKey) sources;
 } choice;
 
-static Verdict *verdict_of(const Class *cls) {
-    return &choice.verdicts[(space_offset(cls) - SPACE_CLASSES) / sizeof *cls];
+static Decision *decision_of(const Class *cls) {
+    return &choice.decisions[(space_offset(cls) - SPACE_CLASSES) / sizeof *cls];
+}
+static Verdict verdict_of(const Class *cls);
+static Verdict lesser(Verdict a, Verdict b) { return a < b ? a : b; }
+
+static Verdict leave_out(const Class *cls, const char *reason) {
+    if (!choice.base_only) report("left out %s: %s", CLASS_JAVA_NAME(cls), reason);
+    return LEFT_OUT;
 }
 
-static bool links_are_stored(const Class *cls) {
+/* A VM-made class cannot resolve its links again by name, and has no bytes to take its strings from. */
+static Verdict judge_vm_made(const Class *cls) {
+    const Class *host = GET(cls->nest_host);
+    Verdict verdict = verdict_of(host);
+    resolve_all_quietly((Class *)cls); /* So that no link is added after the verdict. */
+    const bool may_have_strings = verdict == BY_NAME || host->flags & CLASS_FROM_JAR;
     for (uint16_t i = 1; i < cls->pool_count; i++) {
-        const PoolEntry *entry = pool_entry(cls, i);
-        const PoolTag tag = pool_tag(cls, i);
-        if (!entry->cls.offset) continue;
-        const Class *target = tag == POOL_CLASS                                    ? GET(entry->cls)
-                              : tag == POOL_FIELD                                  ? GET(GET(entry->field)->owner)
-                              : tag == POOL_METHOD || tag == POOL_INTERFACE_METHOD ? GET(GET(entry->method)->owner)
-                                                                                   : cls;
-        if (target != cls && !choose_is_stored(target)) return false;
+        if (pool_tag(cls, i) == POOL_STRING && !may_have_strings)
+            return leave_out(cls, "its text may be the run's data");
+        const Class *target = pool_linked_class(cls, i);
+        if (target && target != cls) verdict = lesser(verdict, verdict_of(target));
     }
-    return true;
+    return verdict == LEFT_OUT ? leave_out(cls, "a class that it uses is left out") : verdict;
 }
 
-static const char *source_objection(const Class *cls) {
-    const ClassSource *source = GET(cls->source);
-    if (!source) return "no built-in loader's search defined it";
-    if (loader_find(GET(cls->loader), GET(cls->name)) != cls) return "another definition won";
-    if (source->kind == SOURCE_IMAGE)
-        return choice.base_only && GET(source->url) != SYMBOL("jrt:/java.base") ? "it is not in java.base" : NULL;
-    if (choice.base_only || source->url.offset) return "it is not from the class path, or its jar is signed";
-    return source->path_index < choice.unchanged_count ? NULL : "the class path changed during the run";
-}
-
-static const char *objection_to(const Class *cls) {
-    if (class_is_primitive(cls)) return NULL;
-    if (class_is_array(cls)) return choose_is_stored(GET(cls->component)) ? NULL : "its element class is left out";
-    /* A VM-made class cannot resolve its links again by name. */
-    if (cls->flags & CLASS_VM_MADE)
-        return choose_is_stored(GET(cls->nest_host)) && links_are_stored(cls) ? NULL
-                                                                              : "a class that it uses is left out";
-    const char *objection = source_objection(cls);
-    if (objection) return objection;
-    bool has_supertypes = !cls->super.offset || choose_is_stored(GET(cls->super));
-    for (int i = 0; i < cls->interface_count; i++) has_supertypes &= choose_is_stored(class_interface(cls, i));
-    return has_supertypes ? NULL : "a supertype is left out";
-}
-
-bool choose_is_stored(const Class *cls) {
-    Verdict *verdict = verdict_of(cls);
-    if (*verdict == UNDECIDED) {
-        const char *objection = objection_to(cls);
-        *verdict = objection ? LEFT_OUT : STORED;
-        if (objection && !choice.base_only && !class_is_array(cls) && loader_is_builtin(GET(cls->loader)))
-            report("left out %s: %s", CLASS_JAVA_NAME(cls), objection);
-    }
-    return *verdict == STORED;
-}
-
-static const ClassSource *make_stored_source(const ClassSource *live, const Loader *loader) {
-    ClassSource source = *live;
-    if (live->kind == SOURCE_CLASS_PATH) {
-        const int index =
-            loader == loader_builtin(LOADER_APP) ? class_path_find_url(choice.class_path, GET(live->url)->text) : -1;
-        if (index < 0 || choice.class_path->items[index].is_signed) return NULL;
-        source.path_index = (uint32_t)index;
-        source.url.offset = 0;
-    }
+static const ClassSource *new_source(ClassSource source) {
     SET(source.domain, space_allocate_state(sizeof(Ref)));
     return memcpy(space_allocate_meta(sizeof source), &source, sizeof source);
 }
 
-/* Classes of one package tend to come together, so the search starts at the newest. */
-static void share_source(Class *cls) {
+static const ClassSource *make_searched_source(const Class *cls) {
     const ClassSource *live = GET(cls->source);
-    if (!live || live->domain.offset) return;
-    SourceKey key = {GET(live->url), GET(cls->package), NULL};
-    size_t i = choice.sources.count;
-    while (i > 0 && (choice.sources.items[i - 1].url != key.url || choice.sources.items[i - 1].package != key.package))
-        i--;
-    key.stored = i ? choice.sources.items[i - 1].stored : make_stored_source(live, GET(cls->loader));
-    if (!i) VEC_PUSH(&choice.sources, key);
-    if (key.stored) SET(cls->source, key.stored);
+    if (live->kind == SOURCE_IMAGE) return new_source(*live);
+    const bool is_on_path = live->kind == SOURCE_CLASS_PATH && GET(cls->loader) == loader_builtin(LOADER_APP);
+    const int index = is_on_path ? class_path_find_url(choice.class_path, GET(live->url)->text) : -1;
+    if (index < 0 || choice.class_path->items[index].is_signed) return NULL;
+    return new_source((ClassSource){.kind = SOURCE_CLASS_PATH, .path_index = (uint32_t)index});
+}
+
+static const ClassSource *make_family(const Class *cls) {
+    const Loader *loader = GET(cls->loader);
+    const uint32_t bound_to = loader_is_builtin(loader) ? (uint32_t)(loader - loader_boot()) : LOADER_NONE;
+    return new_source((ClassSource){.kind = SOURCE_CONTENT, .path_index = bound_to});
+}
+
+/* Classes of one package tend to come together, so the search starts at the newest. */
+static const ClassSource *shared_source(SourceKey key, const Class *cls, const ClassSource *(*make)(const Class *cls)) {
+    for (size_t i = choice.sources.count; i-- > 0;)
+        if (choice.sources.items[i].place == key.place && choice.sources.items[i].package == key.package)
+            return choice.sources.items[i].stored;
+    key.stored = make(cls);
+    VEC_PUSH(&choice.sources, key);
+    return key.stored;
+}
+
+/* NULL unless a built-in loader's search found the class, and a later run can check that it would again. */
+static const ClassSource *searched_source(const Class *cls) {
+    const ClassSource *source = GET(cls->source);
+    if (!source || source->kind == SOURCE_CONTENT) return NULL;
+    if (!source->domain.offset)
+        source = shared_source((SourceKey){.place = GET(source->url), .package = GET(cls->package)}, cls,
+                               make_searched_source);
+    if (source && source->kind == SOURCE_IMAGE)
+        return choice.base_only && GET(source->url) != SYMBOL("jrt:/java.base") ? NULL : source;
+    return source && !choice.base_only && source->path_index < choice.unchanged_count ? source : NULL;
+}
+
+static Verdict judge_defined(const Class *cls) {
+    Verdict verdict = cls->super.offset ? verdict_of(GET(cls->super)) : BY_NAME;
+    for (int i = 0; i < cls->interface_count; i++) verdict = lesser(verdict, verdict_of(class_interface(cls, i)));
+    if (verdict == LEFT_OUT) return leave_out(cls, "a supertype is left out");
+    const Loader *loader = GET(cls->loader);
+    if (!(cls->flags & CLASS_HIDDEN) && loader_find(loader, GET(cls->name)) != cls)
+        return LEFT_OUT; /* It lost a race. */
+
+    const ClassSource *source = verdict == BY_NAME ? searched_source(cls) : NULL;
+    if (!source) {
+        if (!memcmp(&cls->content, &(ContentHash){0}, sizeof cls->content))
+            return leave_out(cls, "it is from the boot class path");
+        if (choice.base_only && loader != loader_boot()) return LEFT_OUT;
+        source = shared_source((SourceKey){.place = loader}, cls, make_family);
+        verdict = ADOPTABLE;
+    }
+    SET(decision_of(cls)->source, source);
+    return verdict;
+}
+
+static Verdict judge(const Class *cls) {
+    if (GET(cls->loader) == loader_builtin(LOADER_NONE)) return LEFT_OUT;
+    if (class_is_primitive(cls)) return BY_NAME;
+    if (class_is_array(cls)) return verdict_of(GET(cls->component));
+    return cls->flags & CLASS_VM_MADE ? judge_vm_made(cls) : judge_defined(cls);
+}
+
+static Verdict verdict_of(const Class *cls) {
+    Decision *decision = decision_of(cls);
+    if (decision->verdict == UNDECIDED) decision->verdict = judge(cls);
+    return decision->verdict;
+}
+
+bool choose_is_stored(const Class *cls) { return verdict_of(cls) != LEFT_OUT; }
+bool choose_is_adoptable(const Class *cls) { return verdict_of(cls) == ADOPTABLE; }
+const ClassSource *choose_source(const Class *cls) { return GET(decision_of(cls)->source); }
+
+/* A VM-made class is confirmed as a whole, and a class's supertypes when it is adopted. */
+bool choose_link_is_certain(const Class *from, const Class *target) {
+    if (from == target || from->flags & CLASS_VM_MADE || target == GET(from->super)) return true;
+    for (int i = 0; i < from->interface_count; i++)
+        if (target == class_interface(from, i)) return true;
+    const Class *element = target;
+    while (class_is_array(element)) element = GET(element->component);
+    return class_is_primitive(element) || (loader_is_builtin(GET(from->loader)) && verdict_of(target) == BY_NAME);
 }
 
 static int by_address(const void *a, const void *b) {
@@ -102,28 +147,37 @@ static int by_address(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static ClassVec builtin_classes(void) {
+ClassVec choose_classes(void) {
     ClassVec classes = {0};
-    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
-        ClassSegmentIter iter = class_segment_iter(loader_builtin(which));
-        for (Class *cls; (cls = class_segment_next_any(&iter));) VEC_PUSH(&classes, cls);
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
+        ClassSegmentIter iter = class_segment_iter(loader);
+        for (Class *cls; (cls = class_segment_next_any(&iter));)
+            if (choose_is_stored(cls)) VEC_PUSH(&classes, cls);
     }
     if (classes.count) qsort(classes.items, classes.count, sizeof(Class *), by_address);
     return classes;
+}
+
+static void forget_unprovable_verification(Class *cls) {
+    const GuardList *guards = GET(cls->guards);
+    for (uint32_t i = 0; guards && i < guards->count; i++) {
+        const Class *consulted = guards->items[i].kind == GUARD_VERIFICATION ? GET(guards->items[i].expected) : NULL;
+        if (consulted && !choose_is_stored(consulted)) cls->flags &= (uint16_t)~CLASS_VERIFIED;
+    }
 }
 
 uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool base_only) {
     choice.class_path = class_path;
     choice.unchanged_count = unchanged_count;
     choice.base_only = base_only;
-    choice.verdicts = memory_allocate(image_limit(IMAGE_CLASSES) / sizeof(Class) + 1);
-    const ClassVec classes = builtin_classes();
-    for (size_t i = 0; i < classes.count; i++) share_source(classes.items[i]);
+    choice.decisions = memory_allocate((image_limit(IMAGE_CLASSES) / sizeof(Class) + 1) * sizeof(Decision));
+    questions_guess = true;
+    const ClassVec classes = choose_classes();
     uint32_t entries_used = 0;
     for (size_t i = 0; i < classes.count; i++) {
-        const ClassSource *source = GET(classes.items[i]->source);
-        if (choose_is_stored(classes.items[i]) && source && source->kind == SOURCE_CLASS_PATH &&
-            source->path_index >= entries_used)
+        forget_unprovable_verification(classes.items[i]);
+        const ClassSource *source = choose_source(classes.items[i]);
+        if (source && source->kind == SOURCE_CLASS_PATH && source->path_index >= entries_used)
             entries_used = source->path_index + 1;
     }
     free(classes.items);
@@ -131,16 +185,8 @@ uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool 
 }
 
 void choose_end(void) {
-    free(choice.verdicts);
+    questions_guess = false;
+    free(choice.decisions);
     free(choice.sources.items);
     memset(&choice, 0, sizeof choice);
-}
-
-ClassVec choose_classes(void) {
-    ClassVec classes = builtin_classes();
-    size_t kept = 0;
-    for (size_t i = 0; i < classes.count; i++)
-        if (choose_is_stored(classes.items[i])) classes.items[kept++] = classes.items[i];
-    classes.count = kept;
-    return classes;
 }

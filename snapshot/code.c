@@ -1,4 +1,5 @@
 #include "snapshot/code.h"
+#include "snapshot/links.h"
 #include "vm/classes/resolve.h"
 #include "vm/classfile/bytecode.h"
 #include "vm/interpreter/profile.h"
@@ -7,15 +8,6 @@
 enum { MAX_COMPILER_THREADS = 8, COMPILER_STACK_SIZE = 16 << 20, BREAKPOINT = 0xcc };
 
 static bool has_run(const Method *method) { return method->kind == METHOD_BYTECODE && profile_find(method); }
-
-static void link_pool(Class *cls) {
-    for (uint16_t i = 1; i < cls->pool_count; i++) {
-        const PoolTag tag = pool_tag(cls, i);
-        if (tag == POOL_CLASS) resolve_class(NULL, cls, i);
-        if (tag == POOL_FIELD) resolve_field(NULL, cls, i);
-        if (tag == POOL_METHOD || tag == POOL_INTERFACE_METHOD) resolve_method(NULL, cls, i);
-    }
-}
 
 static void link_call_sites(const Method *method) {
     for (uint32_t bci = 0; bci < method->code_length;) {
@@ -39,6 +31,7 @@ static int by_first_use(const void *a, const void *b) {
 
 typedef struct {
     StoredCode *code;
+    const StoredLinks *links;
     size_t next;
 } Queue;
 
@@ -46,14 +39,14 @@ static void *compile_queued(void *argument) {
     Queue *queue = argument;
     for (size_t i; (i = __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED)) < queue->code->methods.count;) {
         StoredMethod *stored = &queue->code->methods.items[i];
-        stored->compiled = stored_code_compile(stored->method, choose_is_stored);
+        stored->compiled = stored_code_compile(stored->method, queue->links);
     }
     return NULL;
 }
 
 /* The caller works too, so a thread that cannot start only costs time. */
 static void compile_all(StoredCode *code) {
-    Queue queue = {code, 0};
+    Queue queue = {code, links_begin(), 0};
     pthread_t threads[MAX_COMPILER_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -65,13 +58,14 @@ static void compile_all(StoredCode *code) {
     pthread_attr_destroy(&attributes);
     compile_queued(&queue);
     while (count > 0) pthread_join(threads[--count], NULL);
+    links_end();
 }
 
 StoredCode code_compile(const ClassVec *classes) {
     StoredCode code = {0};
     for (size_t i = 0; i < classes->count; i++) {
         Class *cls = classes->items[i];
-        link_pool(cls);
+        resolve_all_quietly(cls);
         for (Method *method = GET(cls->methods); method && method < GET(cls->methods) + cls->method_count; method++) {
             if (!has_run(method)) continue;
             if (cls->call_site_count) link_call_sites(method);

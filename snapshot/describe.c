@@ -1,4 +1,7 @@
 #include "snapshot/describe.h"
+#include "snapshot/choose.h"
+#include "snapshot/links.h"
+#include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/source.h"
 #include "vm/classfile/bytecode.h"
@@ -99,35 +102,86 @@ DESCRIBE(describe_methods) { EACH(Method, method) describe_method(v, method); }
 
 /* A linker is in no class's table, so the link to it owns it. */
 static void describe_call_target(Visitor *v, const MethodLink *target) {
-    if (target->offset && method_is_linker(GET(*target)))
+    if (method_is_linker(GET(*target)))
         OWNED(*target, 1, PART_MEMBERS, describe_methods, NULL);
     else
         OPTIONAL(*target);
 }
 
-DESCRIBE(describe_call_sites) { EACH(MethodLink, site) describe_call_target(v, site); }
+DESCRIBE(describe_call_sites) {
+    EACH(MethodLink, site) {
+        if (site->offset && links_call_site_is_certain(parent, GET(*site)))
+            describe_call_target(v, site);
+        else
+            TRANSIENT(*site);
+    }
+}
 
-static void describe_pool_entry(Visitor *v, const PoolEntry *entry, PoolTag tag) {
-    if (tag == POOL_UTF8 || tag == POOL_CLASS || tag == POOL_STRING || tag == POOL_METHOD_TYPE)
+/* The strings of a generated class may be data of the run, so the class takes them from its bytes when it is adopted.
+ */
+static bool is_withheld(const Class *cls, uint16_t index) {
+    const PoolTag tag = pool_tag(cls, index);
+    if (cls->flags & (CLASS_FROM_JAR | CLASS_VM_MADE) || (tag != POOL_UTF8 && tag != POOL_STRING) ||
+        !choose_is_adoptable(cls))
+        return false;
+    for (uint16_t i = 1; i < cls->pool_count; i++)
+        if (pool_tag(cls, i) == POOL_STRING && pool_symbol(cls, i) == pool_symbol(cls, index)) return true;
+    return false;
+}
+
+static void describe_pool_entry(Visitor *v, const Class *cls, uint16_t index) {
+    const PoolEntry *entry = pool_entry(cls, index);
+    const PoolTag tag = pool_tag(cls, index);
+    if (is_withheld(cls, index))
+        TRANSIENT(entry->symbol);
+    else if (tag == POOL_UTF8 || tag == POOL_CLASS || tag == POOL_STRING || tag == POOL_METHOD_TYPE)
         NAME(entry->symbol, tag == POOL_STRING ? PART_NAMES : PART_SYMBOLS);
     else
         PLAIN(entry->bits);
-    if (tag == POOL_CLASS || tag == POOL_FIELD)
-        OPTIONAL(entry->cls);
-    else if (tag == POOL_METHOD || tag == POOL_INTERFACE_METHOD)
-        describe_call_target(v, &entry->method);
-    else if (pool_tag_is_heap_constant(tag))
+
+    if (pool_tag_is_heap_constant(tag))
         REQUIRED(entry->constant);
     else if (tag == POOL_LONG || tag == POOL_DOUBLE)
         PLAIN(entry->low_bits);
-    else
+    else if (!links_constant_is_certain(cls, index))
         TRANSIENT(entry->low_bits);
+    else if (tag == POOL_CLASS || tag == POOL_FIELD)
+        OPTIONAL(entry->cls);
+    else
+        describe_call_target(v, &entry->method);
 }
 
 DESCRIBE(describe_pool) {
-    const Class *cls = parent;
-    const PoolTag *tag = GET(cls->pool_tags);
-    EACH(PoolEntry, entry) describe_pool_entry(v, entry, *tag++);
+    EACH(PoolEntry, entry) describe_pool_entry(v, parent, (uint16_t)(entry - (const PoolEntry *)block));
+}
+
+static bool is_needless(const Class *cls, const Guard *guard) {
+    const Class *consulted = GET(guard->expected);
+    return !consulted || (guard->kind == GUARD_VERIFICATION && choose_link_is_certain(cls, consulted));
+}
+
+DESCRIBE(describe_guards) {
+    const GuardList *list = block;
+    PLAIN(list->count);
+    VISIT(transient, &list->capacity, list->count);
+    for (const Guard *guard = list->items; guard < list->items + list->count; guard++) {
+        if (is_needless(parent, guard))
+            TRANSIENT(guard->expected);
+        else
+            OPTIONAL(guard->expected);
+        OWNED(guard->passed, 1, PART_STATE, NULL, NULL);
+        PLAIN(guard->index);
+        PLAIN(guard->kind);
+        PLAIN(guard->unused);
+    }
+}
+
+/* 0 if there are none to store. */
+static size_t guards_size(const Class *cls) {
+    const GuardList *list = GET(cls->guards);
+    for (uint32_t i = 0; list && i < list->count; i++)
+        if (!is_needless(cls, &list->items[i])) return sizeof *list + list->count * sizeof(Guard);
+    return 0;
 }
 
 DESCRIBE(describe_selected_methods) { EACH(MethodLink, selected) REQUIRED(*selected); }
@@ -156,7 +210,10 @@ static void describe_hierarchy(Visitor *v, const Class *cls) {
     REQUIRED(cls->super);
     REQUIRED(cls->component);
     OPTIONAL(cls->array_class);
-    OPTIONAL(cls->nest_host);
+    if (cls->nest_host.offset && choose_link_is_certain(cls, GET(cls->nest_host)))
+        OPTIONAL(cls->nest_host);
+    else
+        TRANSIENT(cls->nest_host);
     PLAIN(cls->itable_count);
     PLAIN(cls->interface_count);
     PLAIN(cls->vtable_count);
@@ -168,7 +225,8 @@ static void describe_hierarchy(Visitor *v, const Class *cls) {
 static void describe_members(Visitor *v, const Class *cls) {
     OWNED(cls->pool_tags, cls->pool_count, PART_POOLS, NULL, NULL);
     OWNED(cls->pool, cls->pool_count, PART_POOLS, describe_pool, cls);
-    OWNED(cls->call_sites, cls->call_site_count, PART_POOLS, describe_call_sites, NULL);
+    OWNED(cls->call_sites, cls->call_site_count, PART_POOLS, describe_call_sites, cls);
+    OWNED_BYTES(cls->guards, guards_size(cls), PART_GUARDS, describe_guards, cls);
     OWNED(cls->fields, cls->field_count, PART_MEMBERS, describe_fields, NULL);
     OWNED(cls->methods, cls->method_count, PART_MEMBERS, describe_methods, NULL);
     REQUIRED(cls->initializer);
@@ -182,8 +240,11 @@ DESCRIBE(describe_class_fields) {
     const Class *cls = block;
     NAME(cls->name, PART_NAMES);
     NAME(cls->package, PART_NAMES);
-    REQUIRED(cls->loader);
-    OWNED(cls->source, 1, PART_CLASSES, describe_source, NULL);
+    if (choose_is_adoptable(cls))
+        VISIT(transient, &cls->loader, space_offset(loader_builtin(LOADER_NONE)));
+    else
+        REQUIRED(cls->loader);
+    VISIT(owned, &cls->source, (Block){choose_source(cls), sizeof(ClassSource), PART_CLASSES, describe_source, NULL});
     describe_hierarchy(v, cls);
     describe_members(v, cls);
     OWNED_BYTES(cls->state, cls->state_size, PART_STATE, NULL, NULL);
@@ -199,7 +260,7 @@ DESCRIBE(describe_class_fields) {
     PLAIN(cls->primitive_type);
     PLAIN(cls->reference_kind);
     PLAIN(cls->major_version);
-    PLAIN(cls->content_hash);
+    PLAIN(cls->content);
     TRANSIENT(cls->next_in_segment);
 }
 

@@ -9,6 +9,7 @@ typedef enum {
     PART_NAMES,   /* Symbols that a start reads: names of classes and string constants. */
     PART_MEMBERS, /* Methods and fields. */
     PART_POOLS,
+    PART_GUARDS,
     PART_INDEXES, /* Hash tables and code ranges. */
     PART_CODE_TABLES,
     PART_BYTECODE,

@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     LINK(const SymbolLink) symbols;
     uint32_t symbol_capacity;
-    LINK(ClassTable) tables[BUILTIN_LOADER_COUNT];
+    LINK(ClassTable) tables[LOADER_NONE + 1];
     LINK(Segment) segments[BUILTIN_LOADER_COUNT];
     ClassLink primitives[PRIMITIVE_TYPE_COUNT];
     LINK(const CodeRange) code_ranges;

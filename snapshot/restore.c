@@ -13,10 +13,10 @@ static void adopt(const SnapshotHeader *header) {
     space_set_aside(header->images[IMAGE_CLASSES].size, roots->state_size);
     stored_classes_end = SPACE_CLASSES + header->images[IMAGE_CLASSES].size;
     symbol_adopt_stored(GET(roots->symbols), roots->symbol_capacity);
-    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++)
         SET(loader_builtin(which)->table, GET(roots->tables[which]));
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
         SET(loader_builtin(which)->segments.newest, GET(roots->segments[which]));
-    }
     for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) primitive_classes[i] = GET(roots->primitives[i]);
     stored_code_adopt(GET(roots->code_ranges), roots->code_range_count);
 }

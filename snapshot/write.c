@@ -7,8 +7,8 @@
 
 /* The structures that the writer makes rather than copies. */
 typedef struct {
-    Room symbols, class_path, tables[BUILTIN_LOADER_COUNT], segments[BUILTIN_LOADER_COUNT];
-    uint32_t table_capacities[BUILTIN_LOADER_COUNT];
+    Room symbols, class_path, tables[LOADER_NONE + 1], segments[BUILTIN_LOADER_COUNT];
+    ClassVec table_entries[LOADER_NONE + 1];
 } Rooms;
 
 /* At most half full, so that probes are short and a run can add entries without growing the table. */
@@ -18,8 +18,8 @@ static uint32_t capacity_for(size_t count) {
     return capacity;
 }
 
-static void insert(uint32_t *slots, uint32_t capacity, const Symbol *key, uint32_t link) {
-    uint32_t index = key->hash & (capacity - 1);
+static void insert(uint32_t *slots, uint32_t capacity, uint32_t hash, uint32_t link) {
+    uint32_t index = hash & (capacity - 1);
     while (slots[index]) index = (index + 1) & (capacity - 1);
     slots[index] = link;
 }
@@ -27,27 +27,34 @@ static void insert(uint32_t *slots, uint32_t capacity, const Symbol *key, uint32
 static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
 
 /* With only java.base stored, the next run's other loaders are unknown, and so is what they would initiate. */
-static const Class *next_table_entry(ClassTableIter *iter, BuiltinLoader which, bool base_only) {
-    const Class *cls = base_only && which != LOADER_BOOT ? NULL : class_table_next_any(iter);
-    while (cls && !choose_is_stored(cls)) cls = class_table_next_any(iter);
-    return cls;
+static ClassVec named_classes(BuiltinLoader which, bool base_only) {
+    ClassVec entries = {0};
+    ClassTableIter iter = class_table_iter(loader_builtin(which));
+    for (Class *cls; (!base_only || which == LOADER_BOOT) && (cls = class_table_next_any(&iter));)
+        if (choose_is_stored(cls) && !choose_is_adoptable(cls)) VEC_PUSH(&entries, cls);
+    return entries;
 }
 
-static Rooms reserve_rooms(Image *image, SnapshotRoots *roots, bool base_only) {
+static ClassVec classes_to_adopt(const ClassVec *classes) {
+    ClassVec entries = {0};
+    for (size_t i = 0; i < classes->count; i++)
+        if (choose_is_adoptable(classes->items[i]) && choose_source(classes->items[i]))
+            VEC_PUSH(&entries, classes->items[i]);
+    return entries;
+}
+
+static Rooms reserve_rooms(Image *image, const ClassVec *classes, SnapshotRoots *roots, bool base_only) {
     Rooms rooms;
     size_t symbol_count;
     image_symbols(image, &symbol_count);
     roots->symbol_capacity = capacity_for(symbol_count);
     rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
     rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
-    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
-        size_t count = 0;
-        for (ClassTableIter iter = class_table_iter(loader_builtin(which)); next_table_entry(&iter, which, base_only);)
-            count++;
-        rooms.table_capacities[which] = capacity_for(count);
-        rooms.segments[which] = image_reserve(image, PART_INDEXES, sizeof(Segment));
-        rooms.tables[which] =
-            image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity_for(count) * sizeof(ClassLink));
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) {
+        rooms.table_entries[which] = which == LOADER_NONE ? classes_to_adopt(classes) : named_classes(which, base_only);
+        const uint32_t capacity = capacity_for(rooms.table_entries[which].count);
+        if (which != LOADER_NONE) rooms.segments[which] = image_reserve(image, PART_INDEXES, sizeof(Segment));
+        rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
     }
     return rooms;
 }
@@ -57,17 +64,20 @@ static void fill_symbols(const Image *image, const Rooms *rooms, SnapshotRoots *
     const Symbol *const *symbols = image_symbols(image, &count);
     roots->symbols.offset = image_room_offset(image, rooms->symbols);
     for (size_t i = 0; i < count; i++)
-        insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i], forward(image, symbols[i]));
+        insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i]->hash,
+               forward(image, symbols[i]));
 }
 
-static void fill_table(const Image *image, const Rooms *rooms, BuiltinLoader which, bool base_only,
-                       SnapshotRoots *roots) {
+static void fill_table(const Image *image, const Rooms *rooms, BuiltinLoader which, SnapshotRoots *roots) {
+    const ClassVec *entries = &rooms->table_entries[which];
     roots->tables[which].offset = image_room_offset(image, rooms->tables[which]);
     ClassTable *table = image_at(image, roots->tables[which].offset);
-    table->capacity = rooms->table_capacities[which];
-    ClassTableIter iter = class_table_iter(loader_builtin(which));
-    for (const Class *cls; (cls = next_table_entry(&iter, which, base_only)); table->count++)
-        insert((uint32_t *)table->slots, table->capacity, GET(cls->name), forward(image, cls));
+    *table = (ClassTable){capacity_for(entries->count), (uint32_t)entries->count};
+    for (size_t i = 0; i < entries->count; i++) {
+        const Class *cls = entries->items[i];
+        insert((uint32_t *)table->slots, table->capacity,
+               which == LOADER_NONE ? cls->content.words[0] : GET(cls->name)->hash, forward(image, cls));
+    }
 }
 
 /* The stored classes of a loader make one segment, which is full. */
@@ -77,7 +87,7 @@ static void fill_segment(const Image *image, const Rooms *rooms, BuiltinLoader w
     Segment *segment = image_at(image, roots->segments[which].offset);
     segment->used = segment->size = sizeof *segment;
     for (size_t i = classes->count; i-- > 0;) {
-        if (GET(classes->items[i]->loader) != loader_builtin(which)) continue;
+        if (GET(classes->items[i]->loader) != loader_builtin(which) || choose_is_adoptable(classes->items[i])) continue;
         const uint32_t offset = forward(image, classes->items[i]);
         ((Class *)image_at(image, offset))->next_in_segment = segment->first_class;
         segment->first_class.offset = offset;
@@ -88,10 +98,9 @@ static void fill_roots(const Image *image, const Rooms *rooms, const ClassVec *c
                        SnapshotHeader *header) {
     SnapshotRoots *roots = &header->roots;
     fill_symbols(image, rooms, roots);
-    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
-        fill_table(image, rooms, which, !header->identity.options, roots);
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) fill_table(image, rooms, which, roots);
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
         fill_segment(image, rooms, which, classes, roots);
-    }
     for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) roots->primitives[i].offset = forward(image, primitive_classes[i]);
     roots->class_path.offset = image_room_offset(image, rooms->class_path);
     EntryIdentity *identities = image_at(image, roots->class_path.offset);
@@ -107,7 +116,7 @@ static uint8_t *build(Image *image, const ClassPath *class_path, SnapshotHeader 
     free(classes.items);
     classes = choose_classes();
     for (size_t i = 0; i < classes.count; i++) image_add_class(image, classes.items[i]);
-    const Rooms rooms = reserve_rooms(image, &header->roots, !header->identity.options);
+    const Rooms rooms = reserve_rooms(image, &classes, &header->roots, !header->identity.options);
     code_reserve(&code, image);
     uint8_t *code_image = NULL;
     if (image_fill(image, error)) {
@@ -118,6 +127,7 @@ static uint8_t *build(Image *image, const ClassPath *class_path, SnapshotHeader 
         report("%zu classes in %u KB, code for %u of %zu methods in %u KB", classes.count,
                header->images[IMAGE_CLASSES].size / 1024, code.compiled_count, code.methods.count, code.size / 1024);
     }
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) free(rooms.table_entries[which].items);
     code_free(&code);
     free(classes.items);
     report_phase("lay out");

@@ -2,6 +2,7 @@
 #include "vm/classes/define.h"
 #include "frozen.h"
 #include "vm/classes/access.h"
+#include "vm/classes/adopt.h"
 #include "vm/classes/boot_path.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/describe.h"
@@ -54,11 +55,13 @@ static bool refuse_circularity(Thread *t, const Class *draft) {
     return throw_new(t, "java/lang/ClassCircularityError", "%s", class_name(draft));
 }
 
+/* A stored class has its links already: false with no exception if the loader now gives another class. */
 static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16_t index, SupertypeLoader *load) {
     if (index == draft->this_index) return refuse_circularity(t, draft);
     Class *supertype = load(t, loader, pool_symbol(draft, index));
-    SET(pool_entry(draft, index)->cls, supertype);
-    return supertype;
+    ClassLink *link = &pool_entry(draft, index)->cls;
+    if (!link->offset) SET(*link, supertype);
+    return supertype && GET(*link) == supertype;
 }
 
 static bool link_supertypes(Thread *t, Loader *loader, Class *draft, SupertypeLoader *load) {
@@ -212,6 +215,48 @@ static Class *define_again(Thread *t, const ClassDefinition *definition, Class *
     return class_thaw(t, existing) ? existing : NULL;
 }
 
+static bool is_jar(const char *url) {
+    const size_t length = url ? strlen(url) : 0;
+    return length > strlen(".jar") && (!strcmp(url + length - strlen(".jar"), ".jar") || strstr(url, ".jar!/"));
+}
+
+static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions options, const ContentHash *content,
+                    const ClassSource *source) {
+    Loader *loader = definition->loader;
+    Class draft = {0};
+    if (!parse(t, loader, definition->bytes, options, definition->name, &draft) || !check_name(t, definition, &draft) ||
+        !link_supertypes(t, loader, &draft, class_load) || (!options.trusted && !check_supertypes(t, loader, &draft)))
+        return NULL;
+    if (definition->hidden) draft.flags |= CLASS_HIDDEN;
+    if (!definition->hidden && is_jar(definition->origin)) draft.flags |= CLASS_FROM_JAR;
+    if (module_name_of(loader, class_package_of(GET(draft.name)))) draft.flags |= CLASS_IN_NAMED_MODULE;
+    SET(draft.source, source);
+    draft.content = *content;
+    return lay_out(t, loader, &draft);
+}
+
+/* NULL with no exception if no stored class fits. */
+static Class *adopt(Thread *t, const ClassDefinition *definition, const ContentHash *content) {
+    Loader *loader = definition->loader;
+    Class *stored = adopt_find(loader, content);
+    if (!stored) return NULL;
+    Class draft = *stored;
+    const bool fits = check_name(t, definition, &draft) && link_supertypes(t, loader, &draft, class_load) &&
+                      (draft.flags & CLASS_TRUSTED || check_supertypes(t, loader, &draft));
+    return fits && adopt_claim(stored, loader, definition->bytes) ? stored : NULL;
+}
+
+static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) {
+    Loader *loader = definition->loader;
+    if (definition->nest_host) SET(cls->nest_host, definition->nest_host);
+    if (!class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
+    Class *recorded = definition->hidden ? cls : constraints_record(t, loader, cls);
+    if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
+    segment_add_class(&loader->segments, cls);
+    class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
+    return cls;
+}
+
 static Class *define(Thread *t, const ClassDefinition *definition) {
     Loader *loader = definition->loader;
     Class *existing = definition->name && !definition->hidden ? loader_find(loader, definition->name) : NULL;
@@ -224,22 +269,11 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
                    (loader == loader_boot() && definition->hidden),
         .vm_annotations = privileged || definition->vm_annotations,
     };
-    Class draft = {0};
-    if (!parse(t, loader, definition->bytes, options, definition->name, &draft) || !check_name(t, definition, &draft) ||
-        !link_supertypes(t, loader, &draft, class_load) || (!options.trusted && !check_supertypes(t, loader, &draft)))
-        return NULL;
-    if (definition->hidden) draft.flags |= CLASS_HIDDEN;
-    SET(draft.source, source);
-    SET(draft.nest_host, definition->nest_host);
-    if (source) class_set_content(&draft, definition->bytes);
-
-    Class *cls = lay_out(t, loader, &draft);
-    if (!cls || !class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
-    if (!definition->hidden && (existing = constraints_record(t, loader, cls)) != cls)
-        return existing ? define_again(t, definition, existing) : NULL;
-    segment_add_class(&loader->segments, cls);
-    class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
-    return cls;
+    const ContentHash content = source ? content_hash_of(definition->bytes, 0)
+                                       : adopt_content_of(definition, options.trusted, options.vm_annotations);
+    Class *cls = adopt(t, definition, &content);
+    if (!cls && !t->exception) cls = build(t, definition, options, &content, source);
+    return cls ? publish(t, definition, cls) : NULL;
 }
 
 Class *class_define(Thread *t, const ClassDefinition *definition) {

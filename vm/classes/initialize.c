@@ -1,5 +1,6 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/constraints.h"
+#include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
@@ -18,6 +19,15 @@ static bool advance(Class *cls, ClassStatus from, ClassStatus to) {
     return __atomic_compare_exchange_n(&class_state(cls)->status, &from, to, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
+static bool verify(Thread *t, Class *cls) {
+    bool is_verified = cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE | CLASS_MAGIC);
+    if (!is_verified && cls->flags & CLASS_VERIFIED && !guard_confirm_verification(t, cls, &is_verified)) return false;
+    if (is_verified) return true;
+    if (!verify_class(t, cls)) return false;
+    __atomic_fetch_or(&cls->flags, CLASS_VERIFIED, __ATOMIC_RELAXED);
+    return true;
+}
+
 /* Layout is done at definition, so only verification and loader constraints are left. Racing threads may both verify.
  */
 bool class_link(Thread *t, Class *cls) {
@@ -25,11 +35,7 @@ bool class_link(Thread *t, Class *cls) {
     if (!thread_poll(t) || !class_thaw(t, cls) || (cls->super.offset && !class_link(t, GET(cls->super)))) return false;
     for (int i = 0; i < cls->interface_count; i++)
         if (!class_link(t, class_interface(cls, i))) return false;
-    if (!(cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE | CLASS_MAGIC | CLASS_VERIFIED))) {
-        if (!verify_class(t, cls)) return false;
-        __atomic_fetch_or(&cls->flags, CLASS_VERIFIED, __ATOMIC_RELAXED);
-    }
-    if (!constraints_impose_on_overrides(t, cls)) return false;
+    if (!verify(t, cls) || !constraints_impose_on_overrides(t, cls)) return false;
     advance(cls, CLASS_LOADED, CLASS_LINKED);
     return true;
 }

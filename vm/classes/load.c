@@ -17,6 +17,7 @@
 
 Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
 uint32_t stored_classes_end;
+bool questions_guess;
 static Class *primitive_by_letter['Z' - 'A' + 1];
 
 Class *class_primitive(JavaType type) { return type >= 'A' && type <= 'Z' ? primitive_by_letter[type - 'A'] : NULL; }
@@ -101,11 +102,11 @@ static Class *find_array(Thread *t, Loader *loader, const char *descriptor, size
 /* A missing class gives NULL, with a ClassNotFoundException pending or with none. */
 static Class *find(Thread *t, Loader *loader, const Symbol *name) {
     if (name->text[0] == '[') return find_array(t, loader, name->text, name->length);
+    if (loader == loader_builtin(LOADER_NONE)) return NULL;
     Class *cls = loader_find(loader, name);
     if (cls) return thawed(t, cls);
     Loader *owner = builtin_owner(loader, name);
-    /* Only the boot loader may define classes in java.*, so a question needs no loader's word for it. */
-    if (!t && !strncmp(name->text, "java/", strlen("java/")) && (cls = loader_find(loader_boot(), name))) return cls;
+    if (!t && questions_guess && !loader_is_builtin(loader) && (cls = loader_find(loader_boot(), name))) return cls;
     if (owner != loader && (cls = loader_find(owner, name)))
         return thawed(t, t ? constraints_record(t, loader, cls) : cls);
     if (!t) return NULL;

@@ -4,7 +4,7 @@
 
 enum { FIRST_TABLE_CAPACITY = 16 };
 
-_Static_assert(SPACE_LOADERS + BUILTIN_LOADER_COUNT * sizeof(Loader) <= SPACE_STATE, "the built-in loaders must fit");
+_Static_assert(SPACE_LOADERS + (LOADER_NONE + 1) * sizeof(Loader) <= SPACE_STATE, "the built-in loaders must fit");
 
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static Loader *last_loader;

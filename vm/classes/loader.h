@@ -9,11 +9,19 @@ typedef struct {
     ClassLink slots[];        /* Open addressing on the name's hash. */
 } ClassTable;
 
-typedef enum { LOADER_BOOT, LOADER_PLATFORM, LOADER_APP, BUILTIN_LOADER_COUNT } BuiltinLoader;
+typedef enum {
+    LOADER_BOOT,
+    LOADER_PLATFORM,
+    LOADER_APP,
+    BUILTIN_LOADER_COUNT,
+    /* Stands in for the owner of a stored class that has none yet. It is in no list, and its table goes by content. */
+    LOADER_NONE = BUILTIN_LOADER_COUNT,
+} BuiltinLoader;
 
 struct Loader {
     LINK(ClassTable) table; /* Read without the lock. */
     Ref object;             /* Null for the boot loader, and for the other built-in ones until Java makes them. */
+    LINK(const struct ClassSource) family; /* The stored classes that it may adopt, once it has adopted one. */
     SegmentList segments;
     pthread_mutex_t lock;
     struct PackageTable *packages; /* Belongs to module.c. */

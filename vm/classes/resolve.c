@@ -1,5 +1,6 @@
 #include "vm/classes/resolve.h"
 #include "vm/classes/access.h"
+#include "vm/classes/adopt.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/describe.h"
 #include "vm/classes/failures.h"
@@ -21,18 +22,15 @@ enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 
 static bool usable(Thread *t, Class *cls) { return !t || class_thaw(t, cls); }
 
-/* The first link wins, so that racing threads agree. */
-static void *keep(uint32_t *link, const void *target) {
+void *resolve_keep(uint32_t *link, const void *target) {
     uint32_t first = 0;
     const bool won =
         __atomic_compare_exchange_n(link, &first, space_offset(target), false, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE);
     return won ? (void *)target : space_at(first);
 }
 
-/* The helpers that VM-made code calls are no business of its host's loader. */
 static Loader *loader_for(const Class *from, const Symbol *name) {
-    const bool is_helper = from->flags & CLASS_VM_MADE && strncmp(name->text, "java/lang/", strlen("java/lang/")) == 0;
-    return is_helper ? loader_boot() : GET(from->loader);
+    return from->flags & CLASS_VM_MADE && class_is_helper_name(name) ? loader_boot() : GET(from->loader);
 }
 
 Class *resolve_class(Thread *t, Class *from, uint16_t index) {
@@ -40,12 +38,12 @@ Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     Class *cls = GET(entry->cls);
     if (cls) return usable(t, cls) ? cls : NULL;
     const Symbol *name = GET(entry->symbol);
-    if (failure_repeat(t, entry)) return NULL;
+    if (class_has_no_loader(from) || failure_repeat(t, entry)) return NULL;
     /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
     const bool is_own = name == GET(from->name) && (from->flags & (CLASS_HIDDEN | CLASS_TRUSTED)) != CLASS_HIDDEN;
     cls = is_own ? from : class_load(t, loader_for(from, name), name);
     if (cls && access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls))
-        return keep(&entry->cls.offset, cls);
+        return resolve_keep(&entry->cls.offset, cls);
     if (t) failure_remember(t, entry);
     return NULL;
 }
@@ -72,7 +70,7 @@ Field *resolve_field(Thread *t, Class *from, uint16_t index) {
     if (!access_allows_member(t, from, named, GET(field->owner), field->access))
         return refuse_field_access(t, from, field);
     if (!constraints_impose(t, from, GET(field->owner), GET(field->name), GET(field->descriptor))) return NULL;
-    return keep(&entry->field.offset, field);
+    return resolve_keep(&entry->field.offset, field);
 }
 
 /* JVMS 2.9.3 */
@@ -126,8 +124,17 @@ Method *resolve_method(Thread *t, Class *from, uint16_t index) {
     method = resolve_named_method(t, from, named, pool_member_name(from, index), descriptor);
     if (!method) return NULL;
     if (invoke_is_polymorphic(method)) method = invoke_link_polymorphic(from, method, descriptor);
-    method = keep(&entry->method.offset, method);
+    method = resolve_keep(&entry->method.offset, method);
     return usable(t, GET(method->owner)) ? method : NULL;
+}
+
+void resolve_all_quietly(Class *from) {
+    for (uint16_t i = 1; i < from->pool_count; i++) {
+        const PoolTag tag = pool_tag(from, i);
+        if (tag == POOL_CLASS) resolve_class(NULL, from, i);
+        if (tag == POOL_FIELD) resolve_field(NULL, from, i);
+        if (tag == POOL_METHOD || tag == POOL_INTERFACE_METHOD) resolve_method(NULL, from, i);
+    }
 }
 
 REFUSAL refuse_field_kind(Thread *t, const Field *field) {
@@ -202,8 +209,9 @@ static Method *select_special(Thread *t, const Class *from, uint16_t index, Meth
 
 static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
     MethodLink *site = &GET(from->call_sites)[read_be16(pc + 3)];
+    if (!site->offset && class_has_no_loader(from)) return NULL;
     Method *target = site->offset ? GET(*site) : invoke_link_call_site(t, from, read_be16(pc + 1));
-    if (target && !site->offset) target = keep(&site->offset, target);
+    if (target && !site->offset) target = resolve_keep(&site->offset, target);
     return target && usable(t, GET(target->owner)) ? target : NULL;
 }
 

@@ -38,3 +38,13 @@ JavaType resolve_constant_type(const Class *from, uint16_t index);
 
 /* Throws the error for a call of `resolved` on `receiver` for which method_select gave NULL. Returns false. */
 bool throw_selection_error(Thread *t, const Class *receiver, const Method *resolved);
+
+/* Asks the question for each class, field and method in the pool. */
+void resolve_all_quietly(Class *from);
+
+/* Sets a link unless it is set, so that racing threads agree. Returns what it then leads to. */
+void *resolve_keep(uint32_t *link, const void *target);
+/* The helpers that VM-made code calls are no business of its host's loader. */
+static inline bool class_is_helper_name(const Symbol *name) {
+    return !strncmp(name->text, "java/lang/", strlen("java/lang/"));
+}

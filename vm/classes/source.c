@@ -152,12 +152,14 @@ Ref source_prepare(Thread *t, const Class *cls) {
     return admitted;
 }
 
-void class_set_content(Class *cls, Bytes class_file) {
-    const XXH64_hash_t hash = XXH3_64bits(class_file.data, class_file.length);
-    memcpy(cls->content_hash, &hash, sizeof hash);
+ContentHash content_hash_of(Bytes class_file, uint64_t manner) {
+    const XXH128_hash_t hash = XXH3_128bits_withSeed(class_file.data, class_file.length, manner);
+    ContentHash content;
+    memcpy(&content, &hash, sizeof content);
+    return content;
 }
 
 bool class_has_content(const Class *cls, Bytes class_file) {
-    const XXH64_hash_t hash = XXH3_64bits(class_file.data, class_file.length);
-    return !memcmp(cls->content_hash, &hash, sizeof hash);
+    const ContentHash content = content_hash_of(class_file, 0);
+    return !memcmp(&cls->content, &content, sizeof content);
 }

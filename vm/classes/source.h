@@ -4,14 +4,22 @@
 #include "base/memory.h"
 #include "vm/classfile/class.h"
 
-typedef enum { SOURCE_IMAGE, SOURCE_CLASS_PATH, SOURCE_BOOT_PATH /* Never stored. */ } SourceKind;
+typedef enum {
+    SOURCE_IMAGE,
+    SOURCE_CLASS_PATH,
+    SOURCE_BOOT_PATH, /* Never stored. */
+    SOURCE_CONTENT,   /* Only in a snapshot: the family of a class that waits for adoption. */
+} SourceKind;
 
-/* In a snapshot, the classes of one package and class path entry share one. */
+/* In a snapshot, the classes of one package and class path entry share one, and so do those of a family. */
 typedef struct ClassSource {
     SourceKind kind;
-    SymbolLink url;      /* As the loader gave it. A snapshot has `path_index` instead, as paths change. */
-    uint32_t path_index; /* In the class path, with the jars that manifests add. */
-    LINK(Ref) domain;    /* Null until the package's first thaw. The loader's own cache keeps the object alive. */
+    SymbolLink url; /* As the loader gave it. A snapshot has `path_index` instead, as paths change. */
+    /* In the class path, with the jars that manifests add. For a family, the BuiltinLoader that it is bound to. */
+    uint32_t path_index;
+    /* Null until the package's first thaw; the loader's own cache keeps the object alive. For a family, not zero once a
+     * loader has taken it. */
+    LINK(Ref) domain;
 } ClassSource;
 
 /* The source of a class that the running Java code is defining from `url`; NULL unless that code is a built-in loader's
@@ -22,6 +30,6 @@ const ClassSource *source_of_definition(const Thread *t, Loader *loader, const c
  * checks its package, and gives its protection domain. Runs Java; null with an exception pending. */
 Ref source_prepare(Thread *t, const Class *cls);
 
-/* Class.content_hash, which a class from a source has. */
-void class_set_content(Class *cls, Bytes class_file);
+/* `manner` is 0 for a class that is defined in the ordinary way. */
+ContentHash content_hash_of(Bytes class_file, uint64_t manner);
 bool class_has_content(const Class *cls, Bytes class_file);

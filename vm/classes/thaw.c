@@ -1,5 +1,6 @@
 #include "vm/classes/thaw.h"
 #include "frozen.h"
+#include "vm/classes/adopt.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/module.h"
@@ -73,8 +74,7 @@ static bool has_no_heap_reference(const Class *cls) {
 
 bool class_thaw_slow(Thread *t, Class *cls) {
     ASSERT(t, "a question thaws %s", class_name(cls));
-    ASSERT(!class_is_stored(cls) || loader_is_builtin(GET(cls->loader)), "stored %s has a mortal loader",
-           class_name(cls));
+    ASSERT(!class_has_no_loader(cls), "%s thaws though no loader has adopted it", class_name(cls));
     ASSERT(has_no_heap_reference(cls), "frozen %s refers to the heap", class_name(cls));
     const RootScope scope = scope_open(t);
     Ref domain = 0, mirror = 0;

@@ -189,6 +189,8 @@ enum {
     CLASS_RECORD = 128,
     CLASS_VERIFIED = 256,
     CLASS_HAS_CONSTANT_VALUES = 512,
+    CLASS_FROM_JAR = 1024,        /* So its string constants are no data of the run, and a snapshot may hold them. */
+    CLASS_IN_NAMED_MODULE = 2048, /* Set only in a class that was given as bytes. */
 };
 
 typedef enum __attribute__((packed)) {
@@ -200,6 +202,10 @@ typedef enum __attribute__((packed)) {
 } ReferenceKind;
 
 enum { CLASS_DISPLAY_SIZE = 8 };
+
+typedef struct {
+    uint32_t words[4];
+} ContentHash;
 
 struct Class {
     ClassLink
@@ -234,8 +240,9 @@ struct Class {
     MethodLink initializer; /* <clinit>, or null. */
     ClassLink nest_host;    /* Null until asked for. */
     AttributesLink attributes;
-    LINK(const struct ClassSource) source; /* Null when a snapshot could not tell that the bytes are still the same. */
-    uint32_t content_hash[2];
+    LINK(const struct ClassSource) source; /* Null if only its content can tell a snapshot that it is the same. */
+    ContentHash content;                   /* Of the class file. Zero for a class that the boot loader found. */
+    LINK(struct GuardList) guards;
     ClassLink next_in_segment;
     MethodLink vtable[];
 };
@@ -286,4 +293,16 @@ static inline const Symbol *pool_member_descriptor(const Class *cls, uint16_t in
 /* Whether the constant's value is an object, kept in a slot of ClassState. */
 static inline bool pool_tag_is_heap_constant(PoolTag tag) {
     return tag == POOL_STRING || tag == POOL_METHOD_TYPE || tag == POOL_METHOD_HANDLE || tag == POOL_DYNAMIC;
+}
+/* The class that a resolved constant leads to: itself, or the member's owner. Otherwise NULL. */
+static inline Class *pool_linked_class(const Class *cls, uint16_t index) {
+    const PoolEntry *entry = pool_entry(cls, index);
+    if (!entry->cls.offset) return NULL;
+    switch (pool_tag(cls, index)) {
+    case POOL_CLASS: return GET(entry->cls);
+    case POOL_FIELD: return GET(GET(entry->field)->owner);
+    case POOL_METHOD:
+    case POOL_INTERFACE_METHOD: return GET(GET(entry->method)->owner);
+    default: return NULL;
+    }
 }

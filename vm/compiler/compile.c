@@ -34,6 +34,6 @@ CompiledMethod *compile(const CompileRequest *request) {
     return compiled;
 }
 
-CompiledMethod *stored_code_compile(Method *method, bool (*is_stored)(const Class *cls)) {
-    return compile(&(CompileRequest){.method = method, .osr_bci = NOT_OSR, .is_stored = is_stored});
+CompiledMethod *stored_code_compile(Method *method, const StoredLinks *links) {
+    return compile(&(CompileRequest){.method = method, .osr_bci = NOT_OSR, .stored = links});
 }

@@ -2,6 +2,7 @@
  * the graph's arena and belongs to one thread. */
 #pragma once
 #include "base/memory.h"
+#include "stored_code.h"
 #include "vm/classfile/class.h"
 #include "vm/compiler/bits.h"
 #include "vm/compiler/stub_list.h"
@@ -216,9 +217,9 @@ enum { NOT_OSR = UINT32_MAX };
 
 typedef struct {
     Method *method;
-    uint32_t osr_bci; /* Such code takes the address of an interpreted frame's locals, and its lock. */
-    bool (*is_stored)(const Class *cls); /* NULL for the JIT. */
-    bool speculates;                     /* Branches that never ran become traps. */
+    uint32_t osr_bci;          /* Such code takes the address of an interpreted frame's locals, and its lock. */
+    const StoredLinks *stored; /* NULL for the JIT. */
+    bool speculates;           /* Branches that never ran become traps. */
 } CompileRequest;
 
 typedef struct {

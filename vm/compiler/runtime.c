@@ -1,4 +1,5 @@
 /* What the stubs ask of C. */
+#include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/resolve.h"
@@ -79,6 +80,13 @@ static bool load_constant(Thread *t, StubFrame *frame) {
     return resolved;
 }
 
+static bool confirm(Thread *t, StubFrame *frame) {
+    bool holds;
+    const bool returned = guard_confirm(t, space_at(frame->first.ref), (uint32_t)frame->second.i, &holds);
+    frame->first.j = holds;
+    return returned;
+}
+
 static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     const uint32_t operand = frame->first.ref;
     switch (stub) {
@@ -91,6 +99,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_POLL: return thread_poll_slow(t);
     case STUB_INITIALIZE: return class_initialize(t, space_at(operand));
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
+    case STUB_CONFIRM: return confirm(t, frame);
     case STUB_LOCK: monitor_enter(t, operand); return true;
     case STUB_UNLOCK: return monitor_exit(t, operand);
     default: {

@@ -10,6 +10,7 @@
     X(MIRROR)           /* class: thaws it and gives its Class object. */                        \
     X(CONSTANT)         /* class, pool index of a constant that is a reference in its slot. */   \
     X(DYNAMIC_CONSTANT) /* class, pool index */                                                  \
+    X(CONFIRM)          /* class, key of one of its guards: gives whether it holds. */           \
     X(NEW)              /* class: initializes it too. */                                         \
     X(NEW_SLOW)         /* class */                                                              \
     X(NEW_ARRAY_1)      /* array class, length: thaws it too. The number is the element size. */ \

@@ -1,4 +1,5 @@
 /* Takes each method of a class through one of the two verifiers, and words the errors. */
+#include "vm/classes/guard.h"
 #include "vm/classes/load.h"
 #include "vm/runtime/exception.h"
 #include "vm/verifier/internal.h"
@@ -68,16 +69,19 @@ bool verify_methods(const Class *cls, ClassFinder *find, void *context, Error *e
 
 typedef struct {
     Thread *thread;
-    Loader *loader;
+    Class *verified;
 } Loading;
 
 static const Class *load_for_verification(void *context, const Symbol *name) {
     const Loading *loading = context;
-    return class_load(loading->thread, loading->loader, name);
+    const Class *cls = class_load(loading->thread, GET(loading->verified->loader), name);
+    /* A snapshot keeps the result only together with what it rests on. */
+    if (cls) guard_add(loading->verified, (Guard){.expected = {space_offset(cls)}, .kind = GUARD_VERIFICATION});
+    return cls;
 }
 
 bool verify_class(Thread *t, Class *cls) {
     Error error;
-    return verify_methods(cls, load_for_verification, &(Loading){t, GET(cls->loader)}, &error) ||
+    return verify_methods(cls, load_for_verification, &(Loading){t, cls}, &error) ||
            (error.kind != ERR_NONE && throw_error(t, &error));
 }

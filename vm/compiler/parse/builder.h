@@ -68,10 +68,10 @@ typedef struct {
     float calls;              /* How often the root is taken to run. */
 } Builder;
 
-static inline bool builds_stored_code(const Builder *b) { return b->graph->request.is_stored; }
+static inline bool builds_stored_code(const Builder *b) { return b->graph->request.stored; }
 /* Whether the code may name `cls`, which may be NULL. */
 static inline bool may_refer_to(const Builder *b, const Class *cls) {
-    return cls && (!builds_stored_code(b) || b->graph->request.is_stored(cls));
+    return cls && (!builds_stored_code(b) || b->graph->request.stored->is_stored(cls));
 }
 /* Whether speed here is worth more than size. */
 static inline bool is_hot(const Builder *b) { return !b->block->is_cold && b->block->frequency * b->calls >= 64; }
@@ -202,6 +202,12 @@ Node *class_of(Builder *b, Node *object);
 Node *length_of(Builder *b, Node *array);
 /* May collect garbage, or trap, as its `state` says. Either operand may be NULL. */
 Node *append_stub(Builder *b, Stub stub, JavaType type, Node *first, Node *second, FrameState *state);
+/* For an instruction whose link leads to `target` or a member of it, which may be NULL. False if the code may not use
+ * the link. Otherwise `guard` gets what must pass first, before the instruction changes its operands. */
+bool find_guard(Builder *b, const Class *target, StoredGuard *guard);
+void pass_guard(Builder *b, const StoredGuard *guard);
+/* Both at once. */
+bool use_link(Builder *b, const Class *target);
 void ensure_initialized(Builder *b, Class *cls);
 Node *mirror_of(Builder *b, Class *cls);
 Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length);

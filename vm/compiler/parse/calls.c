@@ -164,14 +164,14 @@ void call_selected(Builder *b, Method *resolved, Node **args) {
         call_through_tables(b, resolved, args);
 }
 
-static Method *linked_method(const Builder *b) {
+static Method *linked_method(Builder *b) {
     const Scope *scope = b->scope;
     const uint8_t *pc = scope->insn.code + scope->insn.bci;
     /* Linking a call site spins a class, which only a snapshot gains from doing early. */
     if (*pc == OP_invokedynamic && !builds_stored_code(b) && !GET(scope->owner->call_sites)[read_be16(pc + 3)].offset)
         return NULL;
     Method *method = resolve_invoke_insn(NULL, scope->method, pc);
-    return method && may_refer_to(b, GET(method->owner)) ? method : NULL;
+    return method && use_link(b, GET(method->owner)) ? method : NULL;
 }
 
 static bool is_array_clone(const Scope *scope, const Method *method) {
@@ -194,6 +194,7 @@ void parse_invoke(Builder *b) {
     if (!method) return trap(b, STATE_OUTDATED);
     Node **args = GRAPH_NEW(b->graph, Node *, method->arg_count);
     for (uint32_t i = method->arg_count; i--;) args[i] = pop(b, (JavaType)GET(method->shape)->text[i]);
+    if (method->flags & METHOD_STAND_IN) ensure_initialized(b, GET(method->owner));
     if (is_array_clone(b->scope, method)) return clone_array(b, args[0]);
     if (op == OP_invokevirtual || op == OP_invokeinterface) return call_selected(b, method, args);
     if (op == OP_invokespecial)

@@ -73,9 +73,13 @@ Node *mirror_of(Builder *b, Class *cls) {
     return mirror;
 }
 
+static Class *named_class(const Builder *b) {
+    return resolve_class(NULL, b->scope->owner, insn_pool_index(&b->scope->insn));
+}
+
 static Class *linked_class(Builder *b) {
-    Class *cls = resolve_class(NULL, b->scope->owner, insn_pool_index(&b->scope->insn));
-    return may_refer_to(b, cls) ? cls : NULL;
+    Class *cls = named_class(b);
+    return use_link(b, cls) ? cls : NULL;
 }
 
 void parse_constant(Builder *b) {
@@ -196,14 +200,23 @@ void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
     learn_type(b, object, target, false, b->block);
 }
 
+/* Null links nothing, so it must neither run a guard nor trap, which would never end. */
 void parse_type_test(Builder *b) {
     const bool is_cast = b->scope->insn.op == OP_checkcast;
-    Class *target = linked_class(b);
-    Node *object = pop(b, TYPE_REF);
-    if (target && !is_cast) return complete_with_instance_test(b, object, target);
-    if (target)
-        check_cast(b, object, target, STATE_FAILING);
-    else /* Null links nothing, so trapping on it would never end. */
+    Class *target = named_class(b);
+    Node *object = pop(b, TYPE_REF), *if_null = is_cast ? object : int_constant(b, false);
+    StoredGuard guard;
+    if (!find_guard(b, target, &guard)) {
         check(b, test_negated(test_non_null(b, object)), STATE_OUTDATED, 0);
-    push(b, is_cast ? object : int_constant(b, false));
+        return push(b, if_null);
+    }
+    if (guard.passed) {
+        const Fork presence = fork_on(b, test_non_null(b, object), 0.95F);
+        if (enter_fork(b, &presence, presence.no)) complete_with(b, if_null);
+        if (!enter_fork(b, &presence, presence.yes)) return;
+        pass_guard(b, &guard);
+    }
+    if (!is_cast) return complete_with_instance_test(b, object, target);
+    check_cast(b, object, target, STATE_FAILING);
+    guard.passed ? complete_with(b, object) : push(b, object);
 }

@@ -166,7 +166,7 @@ static void emit_method(Emitter *e) {
     Assembler *a = &e->a;
     const CompileRequest *request = &e->graph->request;
     const bool polls = plan_frame(e) && request->osr_bci == NOT_OSR,
-               forwards = request->is_stored && e->graph->may_be_outdated;
+               forwards = request->stored && e->graph->may_be_outdated;
     const Label reenter = x86_label(a), forward = x86_label(a), current = x86_label(a);
     if (forwards) {
         x86_op(a, 0x80, ALU_CMP, in_space(&class_state(GET(request->method->owner))->has_newer_code));

@@ -63,7 +63,7 @@ void emit_call(Emitter *e, const Node *node) {
     emit_arguments(e, node);
     switch (node->call) {
     case CALL_DIRECT:
-        if (e->graph->request.is_stored)
+        if (e->graph->request.stored)
             named = emit_stored_call(e, node->link);
         else
             emit_jit_call(e, node);

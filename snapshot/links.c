@@ -1,0 +1,104 @@
+#include "snapshot/links.h"
+#include "snapshot/choose.h"
+#include "vm/classes/guard.h"
+#include "vm/classfile/bytecode.h"
+#include <search.h>
+
+/* Guards with equal keys share one flag, so a loader is asked once for each class, however many of its classes name it.
+ */
+typedef struct {
+    uint32_t loader, package, expected, named;
+    uint32_t *passed;
+} SharedFlag;
+
+static pthread_mutex_t flags_lock = PTHREAD_MUTEX_INITIALIZER;
+static void *flags;
+
+static int compare_flags(const void *a, const void *b) { return memcmp(a, b, offsetof(SharedFlag, passed)); }
+
+static uint32_t *flag_for(const Class *from, const void *expected, const Class *named) {
+    /* Outside named modules, which classes are accessible does not differ among a loader's packages from run to run. */
+    const uint32_t package = from->flags & CLASS_IN_NAMED_MODULE ? from->package.offset : 0;
+    SharedFlag key = {from->loader.offset, package, space_offset(expected), space_offset(named), NULL};
+    pthread_mutex_lock(&flags_lock);
+    SharedFlag **found = tfind(&key, &flags, compare_flags);
+    if (!found) {
+        key.passed = space_allocate_state(sizeof *key.passed);
+        found = tsearch(memcpy(memory_allocate(sizeof key), &key, sizeof key), &flags, compare_flags);
+    }
+    uint32_t *passed = found ? (*found)->passed : key.passed;
+    pthread_mutex_unlock(&flags_lock);
+    return passed;
+}
+
+static StoredGuard add_guard(Class *from, GuardKind kind, uint16_t index, const void *expected, const Class *named) {
+    const uint32_t *passed = flag_for(from, expected, named);
+    guard_add(
+        from,
+        (Guard){.expected = {space_offset(expected)}, .passed = {space_offset(passed)}, .index = index, .kind = kind});
+    return (StoredGuard){guard_key(kind, index), passed};
+}
+
+static bool names_foreign_class(const Symbol *descriptor) {
+    for (const char *type = descriptor->text; (type = strchr(type, 'L')); type = strchr(type, ';'))
+        if (strncmp(type + 1, "java/", strlen("java/")) != 0) return true;
+    return false;
+}
+
+/* The named class decides the member, unless resolving it also imposes loader constraints or spins a class. */
+static bool member_needs_guard(const Class *from, uint16_t index) {
+    const Class *owner = pool_linked_class(from, index);
+    if (from->flags & CLASS_VM_MADE) return false;
+    if (owner->flags & CLASS_VM_MADE) return choose_is_adoptable(owner);
+    return owner->loader.offset != from->loader.offset && !loader_is_builtin(GET(from->loader)) &&
+           names_foreign_class(pool_member_descriptor(from, index));
+}
+
+static const Class *named_class(const Class *from, uint16_t index) {
+    return pool_linked_class(from, pool_tag(from, index) == POOL_CLASS ? index : pool_entry(from, index)->first);
+}
+
+bool links_constant_is_certain(const Class *from, uint16_t index) {
+    if (!pool_linked_class(from, index)) return false;
+    const bool is_method = pool_tag(from, index) != POOL_CLASS && pool_tag(from, index) != POOL_FIELD;
+    if (from->flags & CLASS_VM_MADE || (is_method && method_is_linker(GET(pool_entry(from, index)->method))))
+        return true;
+    const Class *named = named_class(from, index);
+    return named && choose_is_stored(named) && choose_link_is_certain(from, named) &&
+           (pool_tag(from, index) == POOL_CLASS || !member_needs_guard(from, index));
+}
+
+bool links_call_site_is_certain(const Class *from, const Method *target) {
+    return GET(target->owner) == from || !choose_is_adoptable(GET(target->owner));
+}
+
+static bool guard_for(Class *from, const uint8_t *pc, StoredGuard *guard) {
+    *guard = (StoredGuard){0};
+    if (*pc == OP_invokedynamic) {
+        const uint16_t site = read_be16(pc + 3);
+        const Method *target = GET(GET(from->call_sites)[site]);
+        if (!links_call_site_is_certain(from, target)) *guard = add_guard(from, GUARD_CALL_SITE, site, target, NULL);
+        return true;
+    }
+    const uint16_t index = *pc == OP_ldc ? pc[1] : read_be16(pc + 1);
+    if (links_constant_is_certain(from, index)) return true;
+    const Class *named = named_class(from, index);
+    if (!named || !choose_is_stored(named)) return false;
+    if (pool_tag(from, index) == POOL_CLASS)
+        *guard = add_guard(from, GUARD_CONSTANT, index, named, NULL);
+    else if (member_needs_guard(from, index))
+        *guard = add_guard(from, GUARD_CONSTANT, index, GET(pool_entry(from, index)->method), named);
+    else
+        *guard = add_guard(from, GUARD_CONSTANT, pool_entry(from, index)->first, named, NULL);
+    return true;
+}
+
+const StoredLinks *links_begin(void) {
+    static const StoredLinks links = {choose_is_stored, guard_for};
+    return &links;
+}
+
+void links_end(void) {
+    tdestroy(flags, free);
+    flags = NULL;
+}
