@@ -48,7 +48,7 @@ static uint32_t hash_of(const char *text) {
 START_TEST(stored_symbols_come_first) {
     Symbol *stored = space_allocate_meta(sizeof *stored + sizeof "stored");
     stored->hash = hash_of("stored");
-    stored->length = (uint16_t)strlen(strcpy(stored->text, "stored"));
+    stored->length = (uint16_t)snprintf(stored->text, sizeof "stored", "stored");
     SymbolLink slots[2] = {0};
     SET(slots[stored->hash % COUNT_OF(slots)], stored);
     symbol_adopt_stored(slots, COUNT_OF(slots));

@@ -52,6 +52,7 @@ static bool bind(const Loader *one, const Loader *other, const Symbol *name, boo
 
 /* The first name in the descriptor on which the loaders cannot agree, or NULL. */
 static const Symbol *bind_descriptor(const Loader *one, const Loader *other, const Symbol *descriptor, bool may_add) {
+    ASSERT(descriptor, "a member without a descriptor");
     for (const char *start = descriptor->text, *end; (start = strchr(start, 'L')); start = end) {
         end = strchr(++start, ';');
         if (!strncmp(start, "java/", strlen("java/"))) continue; /* No other loader may define these. */

@@ -44,7 +44,9 @@ int attributes_line_number(const Method *method, uint32_t bci) {
 }
 
 BootstrapMethod attributes_bootstrap_method(const Class *cls, uint16_t index) {
-    const uint8_t *entry = attributes_find(cls, cls->attributes, SYMBOL("BootstrapMethods")).data + 2;
+    const Bytes table = attributes_find(cls, cls->attributes, SYMBOL("BootstrapMethods"));
+    ASSERT(table.data, "%s has no bootstrap methods", class_name(cls));
+    const uint8_t *entry = table.data + 2;
     for (; index; index--) entry += 4 + 2 * read_be16(entry + 2);
     return (BootstrapMethod){read_be16(entry), read_be16(entry + 2), entry + 4};
 }

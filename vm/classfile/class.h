@@ -278,7 +278,9 @@ static inline bool method_is_linker(const Method *method) { return method->kind 
 static inline PoolTag pool_tag(const Class *cls, uint16_t index) { return GET(cls->pool_tags)[index]; }
 static inline PoolEntry *pool_entry(const Class *cls, uint16_t index) { return &GET(cls->pool)[index]; }
 static inline const Symbol *pool_symbol(const Class *cls, uint16_t index) {
-    return GET(pool_entry(cls, index)->symbol);
+    const Symbol *symbol = GET(pool_entry(cls, index)->symbol);
+    ASSERT(symbol, "constant %u has no text", index);
+    return symbol;
 }
 static inline uint64_t pool_wide_bits(const Class *cls, uint16_t index) {
     return (uint64_t)pool_entry(cls, index)->bits << 32 | pool_entry(cls, index)->low_bits;

@@ -48,6 +48,7 @@ VType vtype_array_of(VType named) {
 }
 
 const Signature *signature_parse(Verifier *v, const Symbol *descriptor) {
+    ASSERT(descriptor, "a member without a descriptor");
     const char *type = descriptor->text;
     size_t count = 0;
     if (*type == '(')

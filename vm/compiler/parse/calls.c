@@ -192,10 +192,13 @@ void parse_invoke(Builder *b) {
     const Opcode op = b->scope->insn.op;
     Method *method = linked_method(b);
     if (!method) return trap(b, STATE_OUTDATED);
+    Class *interface = resolve_interface_to_test(b->scope->owner, b->scope->insn.code + b->scope->insn.bci, method);
+    if (interface && !may_refer_to(b, interface)) return trap(b, STATE_OUTDATED);
     Node **args = GRAPH_NEW(b->graph, Node *, method->arg_count);
     for (uint32_t i = method->arg_count; i--;) args[i] = pop(b, (JavaType)GET(method->shape)->text[i]);
     if (method->flags & METHOD_STAND_IN) ensure_initialized(b, GET(method->owner));
     if (is_array_clone(b->scope, method)) return clone_array(b, args[0]);
+    if (interface) check_cast(b, args[0], interface, STATE_RARE);
     if (op == OP_invokevirtual || op == OP_invokeinterface) return call_selected(b, method, args);
     if (op == OP_invokespecial)
         null_check(b, args[0]);
