@@ -1,4 +1,4 @@
-# make                  builds build/bin/thaw; VARIANT=debug or VARIANT=sanitize builds into build/<variant>/
+# make                  builds build/bin/thaw and its default snapshot; VARIANT=debug builds into build/debug/
 # make demo | test | bench   install the Debian packages that they lack, then do what their names say
 # make lint | format | fuzz | clean
 # Each file in make/ holds one group of rules. docs/internals/testing.md describes the targets.

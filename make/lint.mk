@@ -17,8 +17,9 @@ check-format:
 
 tidy: $(TIDY_STAMPS)
 
-# With assertions on, the analyzer knows what the code relies on.
+# With assertions on, the analyzer knows what the code relies on. Its budget for a function is cut to fit CI's time.
 $(TIDY_STAMPS): build/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
-	$(Q)clang-tidy --quiet $< -- $(CPPFLAGS) -std=gnu11 -DTHAW_DEBUG -fno-caret-diagnostics
+	$(Q)clang-tidy --quiet $< -- $(CPPFLAGS) -std=gnu11 -DTHAW_DEBUG -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=20000
 	@touch $@

@@ -3,6 +3,8 @@
 DEFAULT_SNAPSHOT := $(OUT)/lib/default.snapshot
 WARMUP := $(OUT)/warmup
 
+all: $(DEFAULT_SNAPSHOT)
+
 $(WARMUP).jar: snapshot/default/Warmup.java | prerequisites
 	@rm -rf $(WARMUP)
 	$(Q)$(JAVA_HOME)/bin/javac --release 17 -Xlint:all -Werror -d $(WARMUP) $<
