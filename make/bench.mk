@@ -1,11 +1,6 @@
 # thaw-bench, and the two targets that run it. `make bench ARGS='--runs 5 hello h2'` passes on its arguments.
 
 BENCH := $(OUT)/bin/thaw-bench
-BENCH_SOURCES := $(wildcard tools/thaw-bench/*.c) base/check.c base/memory.c
-
-$(BENCH): $(BENCH_SOURCES:%=$(OUT)/obj/%.o)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(LDFLAGS) -o $@ $^ -ljansson -lxxhash -lm
 
 # The packages of the workloads that ARGS names; of all, if it names none and has no command of its own.
 WORKLOAD_PACKAGES = $(wildcard $(patsubst %,%/packages,$(or $(wildcard $(addprefix bench/workloads/,$(ARGS))), \

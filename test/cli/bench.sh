@@ -47,6 +47,6 @@ expect 0 'command *java 17 *1.00x' --vms jdk17 -- java -version
 expect 2 'exits with status 1 on JDK 17' --vms jdk17 -- NoSuchClass
 expect 2 "no workload 'absent'" absent
 expect 2 "unknown VM 'other'" --vms other
-expect 2 'needs a positive number' --runs 0
+expect 2 'needs a number from 1 to' --runs 0
 expect 2 'is not a JDK 25' --jdk25 "$JAVA_HOME"
 [ $failures = 0 ]

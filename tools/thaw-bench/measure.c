@@ -1,5 +1,5 @@
 #include "measure.h"
-#include <stdio.h>
+#include <err.h>
 #include <sys/stat.h>
 
 /* The state of one call of measure. */
@@ -14,7 +14,7 @@ typedef struct {
 static Row *row_of(Trial *trial, const Vm *vm) { return &trial->result.rows[vm - vms]; }
 
 static void fail_row(Trial *trial, const Vm *vm, char *problem) {
-    fprintf(stderr, "thaw-bench: %s on %s: %s\n", trial->job->name, vm->name, problem);
+    warnx("%s on %s: %s", trial->job->name, vm->name, problem);
     job_show_errors();
     row_of(trial, vm)->state = ROW_FAILED;
     row_of(trial, vm)->problem = problem;

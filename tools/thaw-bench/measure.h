@@ -1,6 +1,6 @@
 /* Trains each chosen VM on a job, runs them in turn and checks every run against HotSpot. */
 #pragma once
-#include "job.h"
+#include "tools/common/job.h"
 #include "vms.h"
 
 typedef enum { ROW_NOT_CHOSEN, ROW_OK, ROW_ABSENT, ROW_FAILED } RowState;

@@ -1,5 +1,5 @@
 #include "report.h"
-#include <jansson.h>
+#include "tools/common/text.h"
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -63,7 +63,8 @@ void report_means(const Results *results) {
 }
 
 static json_t *row_json(const Vm *vm, const Row *row) {
-    if (row->state != ROW_OK) return json_pack("{ss ss}", "state", state_names[row->state], "problem", row->problem);
+    if (row->state != ROW_OK)
+        return json_pack("{ss so}", "state", state_names[row->state], "problem", json_text(row->problem));
     json_t *runs = json_array();
     for (size_t i = 0; i < row->milliseconds.count; i++)
         json_array_append_new(runs, json_real(row->milliseconds.items[i]));
@@ -85,7 +86,7 @@ static json_t *job_json(const Result *result) {
     for (size_t i = 0; i < VM_COUNT; i++)
         if (result->rows[i].state != ROW_NOT_CHOSEN)
             json_object_set_new(rows, vms[i].name, row_json(&vms[i], &result->rows[i]));
-    return json_pack("{ss ss? so}", "name", result->job_name, "fastest_peer",
+    return json_pack("{so ss? so}", "name", json_text(result->job_name), "fastest_peer",
                      result->fastest_peer ? result->fastest_peer->name : NULL, "vms", rows);
 }
 
@@ -110,6 +111,5 @@ void report_json(const Setup *setup, const Results *results, const char *path) {
     json_t *report = json_pack("{si si ss? ss? so so}", "runs", (int)setup->runs, "processors",
                                (int)sysconf(_SC_NPROCESSORS_ONLN), "jdk17", installed_version(setup, JDK_17), "jdk25",
                                installed_version(setup, JDK_25), "jobs", jobs, "geometric_mean", means_json(results));
-    if (json_dump_file(report, path, JSON_INDENT(2) | JSON_REAL_PRECISION(6))) stop("cannot write %s: %m", path);
-    json_decref(report);
+    json_save(report, path);
 }

@@ -1,6 +1,6 @@
 /* The VMs that are compared: Thaw in three ways, and its peers. */
 #pragma once
-#include "process.h"
+#include "tools/common/process.h"
 
 typedef enum { JDK_17, JDK_25, JDK_COUNT } Jdk;
 

@@ -1,4 +1,5 @@
 #include "job.h"
+#include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
 #include <ftw.h>
@@ -29,7 +30,7 @@ static void make_empty_folder(const char *path) {
 char *job_scratch_path(const char *name) { return memory_format("%s/%s", scratch.root, name); }
 
 static void create_scratch(void) {
-    char *pattern = memory_format("%s/thaw-bench.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+    char *pattern = memory_format("%s/%s.XXXXXX", getenv("TMPDIR") ?: "/tmp", program_invocation_short_name);
     if (!mkdtemp(pattern) || !(scratch.root = realpath(pattern, NULL))) stop("cannot create %s: %m", pattern);
     free(pattern);
     atexit(remove_scratch);
@@ -158,6 +159,7 @@ void job_show_errors(void) {
 }
 
 char *outcome_difference(const Outcome *expected, const Outcome *actual) {
+    if (actual->usage.timed_out) return memory_format("stopped at the time limit");
     if (actual->usage.status != expected->usage.status)
         return memory_format("exit status %d, not %d", actual->usage.status, expected->usage.status);
     if (actual->outputs.count != expected->outputs.count)

@@ -15,6 +15,7 @@ typedef struct {
     int status; /* As a shell gives it: 128 plus the number of a fatal signal. */
     double milliseconds;
     long peak_rss_kb;
+    bool timed_out;
 } Usage;
 
 /* Prints the message and exits with status 2. */

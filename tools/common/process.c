@@ -1,4 +1,5 @@
 #include "process.h"
+#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -11,20 +12,16 @@
 #include <unistd.h>
 
 static unsigned time_limit;
-static volatile sig_atomic_t running_child, interrupted;
+static volatile sig_atomic_t running_child, interrupted, timed_out;
 
 void stop(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("thaw-bench: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(2);
+    verrx(2, format, arguments);
 }
 
 static void end_child(int signal) {
-    if (signal != SIGALRM) interrupted = true;
+    *(signal == SIGALRM ? &timed_out : &interrupted) = true;
     if (running_child) kill(running_child, SIGKILL);
 }
 
@@ -54,6 +51,7 @@ static Usage spawn_and_wait(char *const *argv, const posix_spawn_file_actions_t 
     pid_t child;
     int status;
     struct rusage resources;
+    timed_out = false;
     alarm(time_limit);
     const double start = now_milliseconds();
     errno = posix_spawnp(&child, argv[0], actions, NULL, argv, environ);
@@ -62,9 +60,10 @@ static Usage spawn_and_wait(char *const *argv, const posix_spawn_file_actions_t 
     if (wait4(child, &status, 0, &resources) < 0) stop("cannot wait for %s: %m", argv[0]);
     const double end = now_milliseconds();
     running_child = 0;
-    if (!alarm(0)) fprintf(stderr, "thaw-bench: %s was stopped after %u seconds\n", argv[0], time_limit);
+    alarm(0);
     if (interrupted) stop("interrupted");
-    return (Usage){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), end - start, resources.ru_maxrss};
+    return (Usage){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), end - start, resources.ru_maxrss,
+                   timed_out};
 }
 
 Usage process_run(Command command) {

@@ -1,0 +1,9 @@
+# The tools that run Java programs. Each is its folder in tools/ and the shared tools/common/.
+
+JOB_TOOLS := thaw-bench
+tool_objects = $(patsubst %,$(OUT)/obj/%.o,$(wildcard tools/$(1)/*.c tools/common/*.c) base/check.c base/memory.c)
+
+.SECONDEXPANSION:
+$(JOB_TOOLS:%=$(OUT)/bin/%): $$(call tool_objects,$$(@F))
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LDFLAGS) -o $@ $^ -ljansson -lxxhash -lm
