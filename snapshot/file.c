@@ -148,7 +148,7 @@ bool snapshot_file_map(const char *path, bool check_owner, SnapshotHeader *heade
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0) return error_from_errno(error, "cannot open it");
     struct stat status;
-    HeaderPage page;
+    HeaderPage page = {.bytes = {0}};
     const bool mapped = (!fstat(file, &status) || error_from_errno(error, "cannot look at it")) &&
                         read_header(file, &status, &page, error) && (!check_owner || is_trustworthy(&status, error)) &&
                         check_and_place(file, (size_t)status.st_size, &page, error);

@@ -115,16 +115,20 @@ START_TEST(a_bad_option_is_named) {
 }
 END_TEST
 
+static void run_shell(const char *script) {
+    ck_assert_int_eq(system(script), 0); /* NOLINT(cert-env33-c): the scripts are this test's own. */
+}
+
 /* Applies `membership` to a machine of 8 processors and 8000 bytes, in a tree that the shell commands make. */
 static Machine limited(const char *commands, const char *membership) {
     char root[] = "/tmp/thaw-cgroup-XXXXXX", script[512];
     ck_assert_ptr_nonnull(mkdtemp(root));
     snprintf(script, sizeof script, "cd %s && %s", root, commands);
-    ck_assert_int_eq(system(script), 0);
+    run_shell(script);
     Machine machine = {8, 8000};
     machine_apply_cgroups(&machine, root, membership);
     snprintf(script, sizeof script, "rm -r %s", root);
-    ck_assert_int_eq(system(script), 0);
+    run_shell(script);
     return machine;
 }
 

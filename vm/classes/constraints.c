@@ -76,12 +76,33 @@ __attribute__((noinline, cold)) static bool refuse_member(Thread *t, const Class
         LOADER_NAME(GET(owner->loader)), CLASS_JAVA_NAME(owner), type->text, CLASS_PLACES(from, owner));
 }
 
+__attribute__((noinline, cold)) static bool refuse_call(Thread *t, const Class *from, const Method *method,
+                                                        const Symbol *type) {
+    const Class *owner = GET(method->owner);
+    return throw_new(t, EXC_LINKAGE,
+                     "loader constraint violation: when resolving %smethod '%s' the class loader %s of the current "
+                     "class, %s, and the class loader %s for the method's defining class, %s, have different Class "
+                     "objects for the type %s used in the signature (%s; %s)",
+                     class_is_interface(owner) ? "interface " : "", METHOD_JAVA_NAME(method),
+                     LOADER_NAME(GET(from->loader)), GET(from->name)->text, LOADER_NAME(GET(owner->loader)),
+                     GET(owner->name)->text, type->text, CLASS_PLACE_AND_PARENT(from), CLASS_PLACE_AND_PARENT(owner));
+}
+
+static const Symbol *disputed_type(const Class *from, const Class *owner, const Symbol *descriptor, bool may_add) {
+    const Loader *one = GET(from->loader), *other = GET(owner->loader);
+    if (one == other || (loader_is_builtin(one) && loader_is_builtin(other))) return NULL;
+    return bind_descriptor(one, other, descriptor, may_add);
+}
+
 bool constraints_impose(Thread *t, const Class *from, const Class *owner, const Symbol *name,
                         const Symbol *descriptor) {
-    const Loader *one = GET(from->loader), *other = GET(owner->loader);
-    if (one == other || (loader_is_builtin(one) && loader_is_builtin(other))) return true;
-    const Symbol *type = bind_descriptor(one, other, descriptor, t);
+    const Symbol *type = disputed_type(from, owner, descriptor, t);
     return !type || (t && refuse_member(t, from, owner, name, descriptor, type));
+}
+
+bool constraints_impose_on_call(Thread *t, const Class *from, const Method *method) {
+    const Symbol *type = disputed_type(from, GET(method->owner), GET(method->descriptor), t);
+    return !type || (t && refuse_call(t, from, method, type));
 }
 
 static bool impose_on_override(Thread *t, const Method *selected, const Method *declared) {

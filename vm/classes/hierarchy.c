@@ -85,6 +85,7 @@ InterfaceMethods class_interface_methods(const Class *cls, const Symbol *name, c
 }
 
 Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *descriptor) {
+    ASSERT(cls, "a method is looked up in no class");
     for (const Class *level = cls; level; level = GET(level->super)) {
         Method *method = class_declared_method(level, name, descriptor);
         if (!method) continue;

@@ -121,7 +121,9 @@ static void assign_vtable_slots(const Class *cls, MethodVec *vtable) {
 }
 
 static void add_interface(Class *cls, Class *interface) {
-    if (!class_find_interface(cls, interface)) SET(GET(cls->itable)[cls->itable_count++].interface, interface);
+    if (class_find_interface(cls, interface)) return;
+    InterfaceEntry *entry = &GET(cls->itable)[cls->itable_count++];
+    SET(entry->interface, interface);
 }
 
 static void inherit_interfaces(Class *cls, const Class *from) {

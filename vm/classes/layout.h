@@ -3,8 +3,9 @@
 #pragma once
 #include "vm/classes/loader.h"
 
-/* The draft's pool must link to its superclass and interfaces. NULL if it overrides a final method, which is then in
+/* The parsed class's pool must link to its superclass and interfaces. NULL if it overrides a final method, which is
+ * then in
  * `*overridden`, or has more virtual methods or supertypes than a RAM class can count. */
-Class *layout_class(Loader *loader, const Class *draft, const Method **overridden);
+Class *layout_class(Loader *loader, const Class *parsed, const Method **overridden);
 Class *layout_array(Class *component, Class *object, Class *cloneable, Class *serializable);
 Class *layout_primitive(JavaType type, const char *name);

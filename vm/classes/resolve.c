@@ -108,7 +108,7 @@ Method *resolve_named_method(Thread *t, Class *from, const Class *named, const S
     const bool is_array_clone = class_is_array(named) && name == SYMBOL("clone");
     if (!is_array_clone && !access_allows_member(t, from, named, GET(found->owner), found->access))
         return refuse_method_access(t, from, found);
-    return polymorphic || constraints_impose(t, from, GET(found->owner), name, descriptor) ? found : NULL;
+    return polymorphic || constraints_impose_on_call(t, from, found) ? found : NULL;
 }
 
 Method *resolve_method(Thread *t, Class *from, uint16_t index) {
