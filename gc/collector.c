@@ -115,6 +115,7 @@ static void collect(GcKind kind, const char *cause) {
     const uint64_t start = now_nanos();
     const size_t used_before = used_granules();
     gc.sizes.buffer_count = 0;
+    gc.sizes.allocated += blocks_handed_out();
     gc_client.visit_buffers(retire_buffer);
     blocks_take_back();
     if (gc.options.verify) verify_heap(false);

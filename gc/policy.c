@@ -4,8 +4,10 @@
 #include <sys/param.h>
 
 #define MEGABYTES(count) ((size_t)(count)*SPACE_MB / GC_GRANULE)
-/* Fresh huge pages cost little more than zeroing used ones, so an earlier collection would save memory but no time. */
-#define MIN_NURSERY MEGABYTES(32)
+/* A short job stays small, and reuses pages rather than having the kernel clear new ones. One that goes on allocating
+ * gets the larger nursery, in which more objects die before they are marked. */
+#define FIRST_NURSERY MEGABYTES(16)
+#define GROWN_NURSERY MEGABYTES(32)
 #define MIN_GROWTH MEGABYTES(32)
 
 /* How much may be occupied before a full collection. Growing in proportion to what is live keeps the total work of
@@ -24,7 +26,8 @@ static GcPlan plan_marksweep(const GcSizes *sizes) {
 }
 
 static GcPlan plan_generational(const GcSizes *sizes) {
-    const size_t nursery = MAX(MIN_NURSERY, sizes->occupied / 8) + held_by_threads(sizes);
+    const size_t least = MIN(MAX(FIRST_NURSERY, sizes->allocated / 8), GROWN_NURSERY);
+    const size_t nursery = MAX(least, sizes->occupied / 8) + held_by_threads(sizes);
     const size_t old = sizes->occupied_after_full;
     const size_t threshold = MIN(full_threshold(sizes), old + (sizes->capacity - old) / 4 * 3);
     return (GcPlan){nursery, sizes->occupied < threshold ? GC_YOUNG : GC_FULL, threshold - old + nursery};

@@ -7,6 +7,7 @@ typedef struct {
     size_t initial, capacity;
     size_t occupied;            /* After the last collection. */
     size_t occupied_after_full; /* After the last full one. */
+    size_t allocated;           /* In all, up to the last collection. */
     size_t buffer_count;        /* The threads that allocated before the last collection. */
 } GcSizes;
 

@@ -15,7 +15,7 @@ $(LIBJVM): $(LIBJVM_OBJECTS) vm/jni/exports.map
 
 $(OUT)/obj/pic/%.o: % $(OUT)/flags
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(CPPFLAGS) $(filter-out -fno-pie -fPIE,$(CFLAGS)) -fPIC -MMD -MP -c -o $@ $<
+	$(Q)$(CC) $(CPPFLAGS) $(filter-out -fno-pie -fPIE,$(CFLAGS)) -fPIC $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(EMBEDDING_TEST)/host: test/embedding/host.c
 	@mkdir -p $(@D)

@@ -44,7 +44,9 @@ $(THAW): $(OBJECTS) $(EXPORT_MAP)
 
 $(OUT)/obj/%.o: % $(OUT)/flags
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
+
+%_avx2.c.o: FILE_CFLAGS := -mavx2
 
 # Changes when the flags do, such as for another JDK, and then everything is compiled again.
 FLAGS_RECORD := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS))

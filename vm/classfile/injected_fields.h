@@ -6,6 +6,7 @@
     X("java/lang/Class", "vmProtectionDomain", "Ljava/lang/Object;")        \
     X("java/lang/Class", "vmSigners", "Ljava/lang/Object;")                 \
     X("java/lang/ClassLoader", "vmLoader", "I") /* A link to its Loader. */ \
+    X("java/util/zip/Inflater", "vmInflated", "[B")                         \
     X("java/lang/Module", "vmModule", "J")                                  \
     X("java/lang/invoke/MemberName", "vmIndex", "J")                        \
     X("java/lang/invoke/ResolvedMethodName", "vmTarget", "I") /* A MethodLink. */

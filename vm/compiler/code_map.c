@@ -72,8 +72,29 @@ const CodeRange *code_map_find(uint32_t offset) {
     return offset - range->code < range->size ? range : NULL;
 }
 
+/* Stack traces pass the same sites again and again. Only stored code is remembered, as it is never freed. */
+typedef struct __attribute__((aligned(8))) {
+    uint64_t offset : 27, range : 21, record : 16;
+} RecentSite;
+enum { RECENT_SITE_COUNT = 2048 };
+static RecentSite recent_sites[RECENT_SITE_COUNT];
+
 bool code_map_find_site(const uint8_t *return_address, Site *site) {
     const uintptr_t offset = (uintptr_t)return_address - (uintptr_t)space_base;
+    RecentSite *slot = &recent_sites[offset % RECENT_SITE_COUNT], recent;
+    __atomic_load(slot, &recent, __ATOMIC_RELAXED);
+    if (recent.record && SPACE_STORED_CODE + (uintptr_t)recent.offset == offset) {
+        site_read(code_tables(&stored.ranges[recent.range]), recent.record, site);
+        return true;
+    }
     const CodeRange *range = offset < (size_t)SPACE_LOADERS ? code_map_find((uint32_t)offset - 1) : NULL;
-    return range && site_find(code_tables(range), (uint32_t)offset - range->code, site);
+    const uint32_t record = range ? site_find(code_tables(range), (uint32_t)offset - range->code) : 0;
+    if (!record) return false;
+    if (offset > SPACE_STORED_CODE) {
+        const size_t index = (size_t)(range - stored.ranges);
+        recent = (RecentSite){offset - SPACE_STORED_CODE, index, record};
+        if (recent.range == index && recent.record == record) __atomic_store(slot, &recent, __ATOMIC_RELAXED);
+    }
+    site_read(code_tables(range), record, site);
+    return true;
 }

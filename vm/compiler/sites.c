@@ -124,7 +124,9 @@ void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, Compiled
     free(body.items);
 }
 
-static void read_site(const CodeTables *tables, const uint8_t *at, size_t size, Site *site) {
+void site_read(const CodeTables *tables, uint32_t record, Site *site) {
+    const uint8_t *at = (const uint8_t *)tables + record;
+    const size_t size = get_number(&at);
     const uint8_t *end = at + size;
     const uint32_t head = (uint32_t)get_number(&at);
     *site = (Site){.tables = tables, .flags = head & ((1U << SITE_FLAG_BITS) - 1), .scope = head >> SITE_FLAG_BITS};
@@ -145,8 +147,8 @@ static void read_site(const CodeTables *tables, const uint8_t *at, size_t size, 
     site->callee = space_at(callee);
 }
 
-bool site_find(const CodeTables *tables, uint32_t pc, Site *site) {
-    if (!tables->site_count) return false;
+uint32_t site_find(const CodeTables *tables, uint32_t pc) {
+    if (!tables->site_count) return 0;
     const Group *groups = groups_of(tables);
     uint32_t low = 0;
     for (uint32_t high = group_count(tables->site_count); high - low > 1;) {
@@ -157,14 +159,11 @@ bool site_find(const CodeTables *tables, uint32_t pc, Site *site) {
     for (uint32_t index = low * SITES_PER_GROUP, current = groups[low].pc_before;
          index < tables->site_count && current < pc; index++) {
         current += (uint32_t)get_number(&at);
+        if (current == pc) return (uint32_t)(at - (const uint8_t *)tables);
         const size_t size = get_number(&at);
-        if (current == pc) {
-            read_site(tables, at, size, site);
-            return true;
-        }
         at += size;
     }
-    return false;
+    return 0;
 }
 
 bool site_next_value(Site *site, SiteValue *value) {

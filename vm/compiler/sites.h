@@ -42,7 +42,9 @@ typedef struct {
     const uint8_t *next_value;
 } Site;
 
-bool site_find(const CodeTables *tables, uint32_t pc, Site *site);
+/* Where in `tables` the record for `pc` starts, or 0. */
+uint32_t site_find(const CodeTables *tables, uint32_t pc);
+void site_read(const CodeTables *tables, uint32_t record, Site *site);
 
 typedef enum { WIDTH_NARROW, WIDTH_REFERENCE, WIDTH_WIDE } ValueWidth;
 

@@ -3,6 +3,8 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/jdk/reflect.h"
 #include "vm/jdk/results.h"
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
@@ -86,23 +88,53 @@ NATIVE_ALIAS(one_way_fence, UNSAFE ".storeFence");
 static void *pointer_of(Value address) { return (void *)(uintptr_t)address.j; }
 
 /* Java turns a zero from these two into an OutOfMemoryError. */
+/* The newest large block from allocateMemory, until it is freed. A direct buffer clears its block next. */
+static void *fresh_block;
+enum { LARGE_BLOCK = 1 << 20 };
+
+static void *remember(void *block, size_t size) {
+    if (size >= LARGE_BLOCK) __atomic_store_n(&fresh_block, block, __ATOMIC_RELAXED);
+    return block;
+}
+
+static void *forget(void *block) {
+    void *expected = block;
+    if (__atomic_load_n(&fresh_block, __ATOMIC_RELAXED) == block)
+        __atomic_compare_exchange_n(&fresh_block, &expected, NULL, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return block;
+}
+
 NATIVE(allocate_memory, UNSAFE ".allocateMemory0") {
-    result->j = (intptr_t)malloc(args[1].j);
+    result->j = (intptr_t)remember(malloc(args[1].j), args[1].j);
     return true;
 }
 
 NATIVE(reallocate_memory, UNSAFE ".reallocateMemory0") {
-    result->j = (intptr_t)realloc(pointer_of(args[1]), args[2].j);
+    result->j = (intptr_t)realloc(forget(pointer_of(args[1])), args[2].j);
     return true;
 }
 
 NATIVE(free_memory, UNSAFE ".freeMemory0") {
-    free(pointer_of(args[1]));
+    free(forget(pointer_of(args[1])));
+    return true;
+}
+
+/* The allocator's pages are private and anonymous, so dropping them clears them, and only those that the program goes
+ * on to use will cost anything. */
+static bool clear_lazily(char *block, size_t size) {
+    const size_t page = (size_t)getpagesize(), head = -(uintptr_t)block % page, middle = (size - head) / page * page;
+    if (madvise(block + head, middle, MADV_DONTNEED)) return false;
+    memset(block, 0, head);
+    memset(block + head + middle, 0, size - head - middle);
     return true;
 }
 
 NATIVE(set_memory, UNSAFE ".setMemory0") {
-    memset(address_of(&args[1]), args[4].i, args[3].j);
+    void *start = address_of(&args[1]);
+    const size_t size = args[3].j;
+    const bool clears_fresh =
+        !args[4].i && size >= LARGE_BLOCK && start == __atomic_load_n(&fresh_block, __ATOMIC_RELAXED);
+    if (!clears_fresh || !clear_lazily(forget(start), size)) memset(start, args[4].i, size);
     return true;
 }
 

@@ -9,8 +9,9 @@
 #include <stdio.h>
 
 /* What MethodState.binding leads to. A method is a VM native for good or never, so it needs one record. */
-typedef struct {
+typedef struct Binding {
     NativeFunction *vm_function; /* NULL: this is the start of a JniBinding. */
+    struct Binding *in_library;  /* For native_call_library. */
 } Binding;
 
 typedef struct {
@@ -109,10 +110,7 @@ static bool call_jni(Thread *t, const Method *method, JniBinding *binding, void 
     return true;
 }
 
-__attribute__((noinline)) static bool bind_and_call(Thread *t, const Method *method, const Value *args, Value *result) {
-    Binding *binding = binding_of(method);
-    if (binding->vm_function) return binding->vm_function(t, args, result);
-    JniBinding *jni = (JniBinding *)binding;
+static bool find_and_call(Thread *t, const Method *method, JniBinding *jni, const Value *args, Value *result) {
     void *code = __atomic_load_n(&jni->code, __ATOMIC_RELAXED);
     if (!code) {
         code = library_find_native(t, method);
@@ -121,6 +119,19 @@ __attribute__((noinline)) static bool bind_and_call(Thread *t, const Method *met
         __atomic_store_n(&jni->code, code, __ATOMIC_RELAXED);
     }
     return call_jni(t, method, jni, code, args, result);
+}
+
+__attribute__((noinline)) static bool bind_and_call(Thread *t, const Method *method, const Value *args, Value *result) {
+    Binding *binding = binding_of(method);
+    return binding->vm_function ? binding->vm_function(t, args, result)
+                                : find_and_call(t, method, (JniBinding *)binding, args, result);
+}
+
+bool native_call_library(Thread *t, const Value *args, Value *result) {
+    const Method *method = ((const NativeFrame *)t->top_frame)->method;
+    Binding *binding = binding_of(method);
+    if (!binding->in_library) __atomic_store_n(&binding->in_library, new_jni_binding(method), __ATOMIC_RELEASE);
+    return find_and_call(t, method, (JniBinding *)binding->in_library, args, result);
 }
 
 bool native_call(Thread *t, Method *method, const Value *args, Value *result) {

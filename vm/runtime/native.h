@@ -31,3 +31,5 @@ typedef struct {
  * synchronized, locked. A boot class's `registerNatives` that the VM has no use for is bound to native_nothing. */
 bool native_call(Thread *t, Method *method, const Value *args, Value *result);
 NativeFunction native_nothing;
+/* For a VM native that handles only the common case: passes the call on to the JDK's own JNI function. */
+NativeFunction native_call_library;

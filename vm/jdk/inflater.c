@@ -1,0 +1,79 @@
+/* Inflating a jar's entries in one step. A loader that the snapshot cannot skip spends a fifth of its time in zlib, and
+ * libdeflate does the same work in under half of that. Whatever it cannot do at once is left to the JDK's native. */
+#include "vm/jdk/callers.h"
+#include "vm/objects/allocate.h"
+#include "vm/runtime/native.h"
+#include <libdeflate.h>
+#include <pthread.h>
+#include <sys/param.h>
+#include <zlib.h>
+
+#define INFLATER "java/util/zip/Inflater"
+
+/* Larger entries reach the Inflater in pieces. */
+enum { LARGEST_ENTRY = 64 * 1024 };
+/* The result has the bytes read, the bytes written, and whether the stream has ended. */
+enum { WRITTEN_SHIFT = 31, FINISHED_SHIFT = 62 };
+
+typedef enum { SELF, STREAM, INPUT, INPUT_OFFSET, INPUT_LENGTH, OUTPUT, OUTPUT_OFFSET, OUTPUT_LENGTH } Argument;
+
+/* What Inflater.vmInflated holds. */
+typedef struct {
+    uint32_t input_length;
+    uint8_t text[];
+} Inflated;
+
+/* A thread that finds these in use takes zlib instead. */
+static pthread_mutex_t scratch_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct libdeflate_decompressor *decompressor;
+
+/* Only an InflaterInputStream is sure to come back through this native with the same input. zlib starts the checksum of
+ * a stream with a header at 1. */
+static bool is_raw_stream_at_start(const Thread *t, const Value *args) {
+    const z_stream *stream = (const z_stream *)(intptr_t)args[STREAM].j;
+    if (stream->total_in || stream->adler) return false;
+    const Method *reader = callers_method_at(t, 2);
+    return reader && class_is_boot_class(GET(reader->owner), SYMBOL("java/util/zip/InflaterInputStream"));
+}
+
+/* Null if the input is not one whole small stream, or with an exception pending. */
+static Ref inflate_whole(Thread *t, const Value *args) {
+    if (pthread_mutex_trylock(&scratch_lock)) return 0;
+    if (!decompressor) decompressor = libdeflate_alloc_decompressor();
+    Inflated *inflated = memory_resize(NULL, sizeof *inflated + LARGEST_ENTRY);
+    size_t read, written;
+    const bool is_whole =
+        decompressor &&
+        libdeflate_deflate_decompress_ex(
+            decompressor, (const uint8_t *)array_data(args[INPUT].ref) + args[INPUT_OFFSET].i,
+            (size_t)args[INPUT_LENGTH].i, inflated->text, LARGEST_ENTRY, &read, &written) == LIBDEFLATE_SUCCESS;
+    pthread_mutex_unlock(&scratch_lock);
+    if (is_whole) inflated->input_length = (uint32_t)read;
+    const Ref array = is_whole && written ? array_from_bytes(t, inflated, sizeof *inflated + written) : 0;
+    free(inflated);
+    return array;
+}
+
+/* The input counts as read with the last byte of output. */
+static int64_t hand_over(Ref array, size_t done, const Value *args) {
+    const Inflated *inflated = array_data(array);
+    const size_t left = (size_t)array_length(array) - sizeof *inflated - done,
+                 count = MIN(left, (size_t)args[OUTPUT_LENGTH].i);
+    memcpy((uint8_t *)array_data(args[OUTPUT].ref) + args[OUTPUT_OFFSET].i, inflated->text + done, count);
+    const int64_t ending = (int64_t)1 << FINISHED_SHIFT | (left ? inflated->input_length : 0);
+    return (int64_t)count << WRITTEN_SHIFT | (count == left ? ending : 0);
+}
+
+NATIVE(inflate_bytes, INFLATER ".inflateBytesBytes") {
+    const Ref self = args[SELF].ref;
+    const int64_t done = FIELD(int64_t, self, INFLATER, "bytesWritten");
+    if (!done) {
+        const bool may_try = args[INPUT_LENGTH].i && is_raw_stream_at_start(t, args);
+        SET_REF_FIELD(self, INFLATER, "vmInflated", may_try ? inflate_whole(t, args) : 0);
+        if (t->exception) return false;
+    }
+    const Ref array = FIELD(Ref, self, INFLATER, "vmInflated");
+    if (!array) return native_call_library(t, args, result);
+    result->j = hand_over(array, (size_t)done, args);
+    return true;
+}
