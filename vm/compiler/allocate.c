@@ -299,7 +299,7 @@ static void start_block(Allocator *a, Block *block) {
     const Block *source = likeliest_predecessor(block);
     const bool is_merge = source->last->op == IR_GOTO;
     const uint32_t horizon = horizon_of(block);
-    for (int8_t reg = 0; reg < MAX_REGISTERS; reg++) {
+    for (int reg = 0; reg < MAX_REGISTERS; reg++) {
         Node *value = source->exit_registers[reg];
         if (is_live_into(value, block) && (!is_merge || is_worth_keeping(value, block, horizon))) occupy(a, reg, value);
     }

@@ -2,7 +2,7 @@
 #include "vm/compiler/target.h"
 
 int8_t register_holding(Node *const *registers, const Node *value) {
-    for (int8_t reg = 0; reg < MAX_REGISTERS; reg++)
+    for (int reg = 0; reg < MAX_REGISTERS; reg++)
         if (registers[reg] == value) return reg;
     return NO_REGISTER;
 }
