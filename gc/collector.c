@@ -97,7 +97,7 @@ static void resize(GcKind kind) {
     sizes->occupied = blocks_survey(kind != GC_YOUNG, gc.options.verify || gc.options.stress);
     if (kind != GC_YOUNG) {
         sizes->occupied_after_full = sizes->occupied;
-        blocks_set_tight(kind == GC_LAST_RESORT || sizes->occupied > sizes->capacity / 4 * 3);
+        blocks_set_tight(kind == GC_LAST_RESORT || sizes->occupied > sizes->capacity / 2);
     }
     plan_next();
     if (kind != GC_YOUNG) blocks_release(gc.plan.headroom);

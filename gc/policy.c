@@ -9,6 +9,7 @@
 #define FIRST_NURSERY MEGABYTES(16)
 #define GROWN_NURSERY MEGABYTES(32)
 #define MIN_GROWTH MEGABYTES(32)
+#define MIN_BUDGET (MEGABYTES(1) / 2)
 
 /* How much may be occupied before a full collection. Growing in proportion to what is live keeps the total work of
  * marking in proportion to what is allocated. */
@@ -20,16 +21,22 @@ static size_t full_threshold(const GcSizes *sizes) {
 /* Each thread holds memory that it has yet to use, which must not bring the next collection forward. */
 static size_t held_by_threads(const GcSizes *sizes) { return sizes->buffer_count * 2 * BLOCK_GRANULES; }
 
+/* Survivors never move, so if small objects were let into all the free memory, no room for a large one would be left.
+ */
+static size_t within_share(const GcSizes *sizes, size_t wanted, size_t divisor) {
+    return MIN(wanted, MAX((sizes->capacity - sizes->occupied) / divisor, MIN_BUDGET)) + held_by_threads(sizes);
+}
+
 static GcPlan plan_marksweep(const GcSizes *sizes) {
-    const size_t budget = full_threshold(sizes) - sizes->occupied + held_by_threads(sizes);
+    const size_t budget = within_share(sizes, full_threshold(sizes) - sizes->occupied, 2);
     return (GcPlan){budget, GC_FULL, budget};
 }
 
 static GcPlan plan_generational(const GcSizes *sizes) {
     const size_t least = MIN(MAX(FIRST_NURSERY, sizes->allocated / 8), GROWN_NURSERY);
-    const size_t nursery = MAX(least, sizes->occupied / 8) + held_by_threads(sizes);
+    const size_t nursery = within_share(sizes, MAX(least, sizes->occupied / 8), 4);
     const size_t old = sizes->occupied_after_full;
-    const size_t threshold = MIN(full_threshold(sizes), old + (sizes->capacity - old) / 4 * 3);
+    const size_t threshold = MIN(full_threshold(sizes), old + (sizes->capacity - old) / 2);
     return (GcPlan){nursery, sizes->occupied < threshold ? GC_YOUNG : GC_FULL, threshold - old + nursery};
 }
 
