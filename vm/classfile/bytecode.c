@@ -3,7 +3,7 @@
 /* After its padding a switch has its default, then low and high or a count of pairs, then its cases. */
 enum { TABLE_HEADER = 12, TABLE_CASE = 4, LOOKUP_HEADER = 8, LOOKUP_CASE = 8 };
 
-static const uint8_t format_length[FMT_WIDE + 1] = {
+const uint8_t format_length[FMT_WIDE + 1] = {
     [FMT_NONE] = 1,  [FMT_U1] = 2,    [FMT_S1] = 2,    [FMT_S2] = 3,    [FMT_LOCAL] = 2,   [FMT_IINC] = 3,
     [FMT_POOL1] = 2, [FMT_POOL2] = 3, [FMT_POOL3] = 4, [FMT_POOL4] = 5, [FMT_OFFSET2] = 3, [FMT_OFFSET4] = 5,
 };
@@ -18,19 +18,10 @@ static uint32_t switch_cases_start(const Insn *insn) {
 }
 static uint32_t switch_case_size(const Insn *insn) { return insn->op == OP_tableswitch ? TABLE_CASE : LOOKUP_CASE; }
 
-Insn insn_at(const uint8_t *code, uint32_t bci) {
-    Insn insn = {.code = code, .bci = bci, .op = code[bci]};
-    const OperandFormat format = op_info[insn.op].format;
-    if (format == FMT_WIDE) {
-        insn.op = code[bci + 1];
-        insn.wide = true;
-        insn.next_bci = bci + 2 * format_length[op_info[insn.op].format];
-    } else if (format == FMT_SWITCH) {
-        insn.next_bci = switch_cases_start(&insn) + insn_case_count(&insn) * switch_case_size(&insn);
-    } else {
-        insn.next_bci = bci + format_length[format];
-    }
-    return insn;
+uint32_t insn_variable_end(const uint8_t *code, uint32_t bci) {
+    const Insn insn = {.code = code, .bci = bci, .op = code[bci]};
+    if (insn.op == OP_wide) return bci + 2 * format_length[op_info[code[bci + 1]].format];
+    return switch_cases_start(&insn) + insn_case_count(&insn) * switch_case_size(&insn);
 }
 
 static bool switch_fits(const Insn *insn, uint32_t length) {

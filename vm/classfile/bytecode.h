@@ -12,8 +12,16 @@ typedef struct {
     bool wide;
 } Insn;
 
+/* 0 for `wide` and the switches, whose ends the function gives. */
+extern const uint8_t format_length[FMT_WIDE + 1];
+uint32_t insn_variable_end(const uint8_t *code, uint32_t bci);
+
 /* The instruction at `bci`. for (uint32_t bci = 0; bci < length; bci = insn.next_bci) visits them all. */
-Insn insn_at(const uint8_t *code, uint32_t bci);
+static inline Insn insn_at(const uint8_t *code, uint32_t bci) {
+    const uint8_t length = format_length[op_info[code[bci]].format];
+    const bool wide = code[bci] == OP_wide;
+    return (Insn){code, bci, LIKELY(length) ? bci + length : insn_variable_end(code, bci), code[bci + wide], wide};
+}
 /* For unchecked code: where the instruction at `bci` ends, or 0 if it is none or runs past `length`. */
 uint32_t insn_checked_end(const uint8_t *code, uint32_t length, uint32_t bci);
 

@@ -3,6 +3,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/compiler/frames.h"
 #include "vm/interpreter/profile.h"
+#include "vm/objects/allocate.h"
 #include <sys/mman.h>
 
 /* Each version of a method's code must trap four times as often as the one before to be replaced, so compiling cannot
@@ -15,7 +16,8 @@ typedef struct Entrance {
     uint32_t osr_bci;
     uint32_t entry; /* For a loop; 0 while it has no code. */
     uint32_t traps;
-    uint8_t versions; /* How often it has been compiled. */
+    uint32_t requests; /* For a loop without code. */
+    uint8_t versions;  /* How often it has been compiled. */
     bool is_refused;
 } Entrance;
 
@@ -23,8 +25,11 @@ typedef struct Entrance {
 
 bool jit_initialize(Error *error) {
     if (vm_options.mode == MODE_INTERPRET) return true;
-    *(RuntimeTable *)space_at(SPACE_RUNTIME_TABLE) = (RuntimeTable){
-        .serve = runtime_serve, .unwind = frames_unwind, .deoptimize = deoptimize, .leaves = {LEAVES(AS_LEAF_ADDRESS)}};
+    *(RuntimeTable *)space_at(SPACE_RUNTIME_TABLE) = (RuntimeTable){.serve = runtime_serve,
+                                                                    .unwind = frames_unwind,
+                                                                    .deoptimize = deoptimize,
+                                                                    .try_copy = array_try_copy,
+                                                                    .leaves = {LEAVES(AS_LEAF_ADDRESS)}};
     void *stubs = space_at(SPACE_STUBS);
     const size_t size = SPACE_JIT_CODE - SPACE_STUBS;
     if (!mprotect(stubs, size, PROT_READ | PROT_WRITE)) {
@@ -91,12 +96,22 @@ void jit_note_outdated(Thread *t, Method *method, uint32_t entry) {
         jit_compile(t, method);
 }
 
+/* Each loop's code covers the rest of its method, so the more of them a method has had, the longer the next must run.
+ */
+static bool is_loop_due(Method *method, Entrance *loop) {
+    uint32_t compilations = 0;
+    for (const Entrance *each = GET(profile_of(method)->jit); each; each = GET(each->next))
+        compilations += each->versions;
+    return ++loop->requests > compilations / 2;
+}
+
 OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     Method *method = frame->method;
     if (frame->top != frame->locals + method->max_locals) return OSR_RESUME;
     Entrance *entrance = entrance_of(method, (uint32_t)(frame->pc - GET(method->code)));
     uint32_t entry = entrance->entry;
-    if (!entry && !(entrance->entry = entry = compile_entrance(t, method, entrance))) return OSR_RESUME;
+    if (!entry && is_loop_due(method, entrance)) entrance->entry = entry = compile_entrance(t, method, entrance);
+    if (!entry) return OSR_RESUME;
     /* So that the next call starts in compiled code. */
     if (method->entry == ENTRY_RUNTIME) profile_of(method)->calls |= JIT_CALL_THRESHOLD - 1;
 

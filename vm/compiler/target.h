@@ -62,6 +62,7 @@ typedef struct {
     /* Finishes the caller of `frame` in the interpreter. False if it ends with an exception. */
     bool (*deoptimize)(Thread *t, StubFrame *frame);
     MethodLink object_hash_code; /* Object.hashCode, once the runtime has met it. */
+    bool (*try_copy)(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);
     const void *leaves[LEAF_COUNT];
 } RuntimeTable;
 

@@ -17,5 +17,7 @@ Ref array_from_bytes(Thread *t, const void *bytes, size_t length);
 /* A shallow copy, with no check for Cloneable. */
 Ref object_clone(Thread *t, Ref original);
 
+/* System.arraycopy where no element needs a check. Otherwise, and where that would throw, false with nothing done. */
+bool array_try_copy(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);
 /* System.arraycopy, with all its checks. */
 bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);

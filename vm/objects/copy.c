@@ -103,24 +103,37 @@ static bool copy_checked(Thread *t, Ref *to, const Ref *from, int32_t length, co
     return true;
 }
 
-bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length) {
-    if (!source || !target) return throw_null_pointer(t);
+static void *element_at(Ref array, int32_t index, size_t element_size) {
+    return (char *)array_data(array) + (size_t)index * element_size;
+}
+
+bool array_try_copy(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length) {
+    if (!source || !target || (source_index | target_index | length) < 0) return false;
     const Class *source_class = object_class(source), *target_class = object_class(target);
-    const JavaType type = source_class->element_type;
-    if (type == TYPE_NONE || type != target_class->element_type)
-        return throw_type_mismatch(t, source_class, target_class);
-    if (!check_bounds(t, source, source_index, target, target_index, length)) return false;
+    const JavaType type = target_class->element_type;
+    if (type == TYPE_NONE || (source_class != target_class && !class_is_subtype(source_class, target_class)))
+        return false;
+    if (length > array_length(source) - source_index || length > array_length(target) - target_index) return false;
     if (!length) return true;
 
     const size_t element_size = type_size(type);
-    void *to = (char *)array_data(target) + (size_t)target_index * element_size;
-    const void *from = (char *)array_data(source) + (size_t)source_index * element_size;
-    if (source_class != target_class && !class_is_subtype(source_class, target_class))
-        return copy_checked(t, to, from, length, GET(source_class->component), GET(target_class->component));
+    void *to = element_at(target, target_index, element_size);
+    const void *from = element_at(source, source_index, element_size);
     if (element_size == 1)
         memmove(to, from, (size_t)length);
     else
         copy_elements(to, from, (size_t)length * element_size);
     if (type == TYPE_REF) gc_mark_cards(to, (size_t)length);
     return true;
+}
+
+bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length) {
+    if (array_try_copy(source, source_index, target, target_index, length)) return true;
+    if (!source || !target) return throw_null_pointer(t);
+    const Class *source_class = object_class(source), *target_class = object_class(target);
+    if (!class_is_array(source_class) || source_class->element_type != target_class->element_type)
+        return throw_type_mismatch(t, source_class, target_class);
+    return check_bounds(t, source, source_index, target, target_index, length) &&
+           copy_checked(t, element_at(target, target_index, sizeof(Ref)), element_at(source, source_index, sizeof(Ref)),
+                        length, GET(source_class->component), GET(target_class->component));
 }

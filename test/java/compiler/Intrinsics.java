@@ -50,6 +50,7 @@ public class Intrinsics {
         repeat("isAssignableFrom", n -> type(n / 15).isAssignableFrom(type(n)));
         repeat("instanceof", n -> List.of(object(n) instanceof D8, object(n) instanceof Object[], object(n) instanceof Cloneable));
         repeat("casts", n -> (n % 3 == 0 ? (D8) object(n) : n % 3 == 1 ? (Object[][]) object(n) : (Number) object(n)) == null);
+        repeat("stores", n -> (((Object[]) Array.newInstance(type(n / 10), 1))[0] = object(n)) == null);
         repeat("kinds", n -> type(n).isArray() + " " + type(n).isPrimitive() + " " + type(n).isInterface());
         repeat("newInstance", n -> Array.newInstance(type(n), n % 4 - 1).getClass());
         repeat("hashes", n -> object(n).hashCode() == System.identityHashCode(object(n)) && System.identityHashCode(null) == 0);

@@ -244,6 +244,7 @@ void call_indirectly(Builder *b, Node *target, const Method *signature, Node **a
 bool try_intrinsic(Builder *b, Method *method, Node **args);
 /* Whether calling a static method needs no initialized class, because its code is special and reads no static. */
 bool is_intrinsic_without_state(const Method *method);
+bool is_unsafe(const Class *cls);
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args);
 bool try_linker(Builder *b, Method *linker, Node **args);
 

@@ -157,7 +157,8 @@ void call_selected(Builder *b, Method *resolved, Node **args) {
     const TypeFact known = type_of(b, args[0]);
     Method *target = cannot_be_overridden(resolved) ? resolved : select_for(b, known.cls, resolved);
     if (target && (known.exact || cannot_be_overridden(target))) {
-        null_check(b, args[0]);
+        /* The library's Unsafe is never null, and without the check nothing needs to load it. */
+        if (!is_trusted_code(b) || !is_unsafe(GET(target->owner))) null_check(b, args[0]);
         return call_exactly(b, target, args);
     }
     if (!call_guarded_by_class(b, resolved, args, &known) && !call_guarded_by_method(b, resolved, args))

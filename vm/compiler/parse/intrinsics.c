@@ -220,8 +220,7 @@ bool is_intrinsic_without_state(const Method *method) {
 }
 
 bool try_intrinsic(Builder *b, Method *method, Node **args) {
-    if (GET(GET(method->owner)->name) == SYMBOL("jdk/internal/misc/Unsafe"))
-        return is_in_boot_loader(method) && try_unsafe_intrinsic(b, method, args);
+    if (is_unsafe(GET(method->owner))) return try_unsafe_intrinsic(b, method, args);
     const Intrinsic *intrinsic = find(method);
     if (intrinsic) intrinsic->build(b, &(Call){method, args, intrinsic->detail});
     return intrinsic;

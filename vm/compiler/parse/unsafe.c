@@ -1,5 +1,6 @@
 /* The accesses of jdk.internal.misc.Unsafe, recognized by the parts of their names: a verb, a type and a memory order.
  * Each takes the Unsafe, an object or null, an offset, and its operands. */
+#include "vm/classes/loader.h"
 #include "vm/compiler/parse/builder.h"
 
 enum { FIRST_OPERAND = 3 };
@@ -79,6 +80,10 @@ static bool try_fence(Builder *b, const char *name) {
     forget_all_memory(b);
     complete_with(b, NULL);
     return true;
+}
+
+bool is_unsafe(const Class *cls) {
+    return GET(cls->name) == SYMBOL("jdk/internal/misc/Unsafe") && GET(cls->loader) == loader_boot();
 }
 
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {

@@ -221,7 +221,20 @@ stub REENTER
     sub rax, r15
     serve_call REENTER
 
-.irp name, CALLEE_OF_SITE, ARRAY_COPY, ARRAY_CLONE, NEW_MULTI_ARRAY
+stub ARRAY_COPY
+    .irp register, rdi, rsi, rdx, rcx, r8
+    push \register
+    .endr
+    call [r15 + TABLE + TABLE_TRY_COPY]
+    .irp register, r8, rcx, rdx, rsi, rdi
+    pop \register
+    .endr
+    test al, al
+    jz 1f
+    ret
+1:  serve_call ARRAY_COPY
+
+.irp name, CALLEE_OF_SITE, ARRAY_CLONE, NEW_MULTI_ARRAY
 stub \name
     serve_call \name
 .endr
@@ -306,47 +319,48 @@ new_array:
     pop rcx
     serve_preserving NEW_ARRAY_1
 
-/* Both leave an inflated lock, and the deepest recursion, to C. */
-stub LOCK
+/* Leaves the object in r11d, its lock word in eax, and in ecx the word for this thread holding it once. */
+.macro read_lock
     push rcx
     mov r11d, eax
     mov ecx, [r14 + THREAD_ID]
     shl ecx, OWNER_SHIFT
     mov eax, [r15 + 8 * r11 + OBJECT_LOCK]
+.endm
+
+/* Changes the word from eax to ecx. Label 1 is its start, and 3 leaves the work to C. */
+.macro swap_lock name
+1:  lock cmpxchg [r15 + 8 * r11 + OBJECT_LOCK], ecx
+    pop rcx
+    jne 4f
+    ret
+3:  pop rcx
+4:  mov eax, r11d
+    serve_preserving \name
+.endm
+
+stub LOCK
+    read_lock
     test eax, eax
     jnz 2f
-1:  lock cmpxchg [r15 + 8 * r11 + OBJECT_LOCK], ecx
-    jne 3f
-    pop rcx
-    ret
+    swap_lock LOCK
 2:  xor ecx, eax
     test ecx, ~RECURSION_MASK
-    jnz 3f
+    jnz 3b
     cmp ecx, RECURSION_MASK
     lea ecx, [rax + RECURSION_ONE]
     jne 1b
-3:  pop rcx
-    mov eax, r11d
-    serve_preserving LOCK
+    jmp 3b
 
 stub UNLOCK
-    push rcx
-    mov r11d, eax
-    mov ecx, [r14 + THREAD_ID]
-    shl ecx, OWNER_SHIFT
-    mov eax, [r15 + 8 * r11 + OBJECT_LOCK]
+    read_lock
     xor ecx, eax
     jnz 2f
-1:  lock cmpxchg [r15 + 8 * r11 + OBJECT_LOCK], ecx
-    jne 3f
-    pop rcx
-    ret
+    swap_lock UNLOCK
 2:  test ecx, ~RECURSION_MASK
     lea ecx, [rax - RECURSION_ONE]
     jz 1b
-3:  pop rcx
-    mov eax, r11d
-    serve_preserving UNLOCK
+    jmp 3b
 
 stub IS_SUBTYPE
     call test_subtype
@@ -354,9 +368,12 @@ stub IS_SUBTYPE
     movzx eax, al
     ret
 
+/* Anything fits an array of Object, the one component without a superclass. */
 stub CHECK_STORE
     mov r11d, [r15 + 8 * r11]
     mov r11d, [r15 + r11 + CLASS_COMPONENT]
+    cmp dword ptr [r15 + r11 + CLASS_SUPER], 0
+    je 1f
 stub_CHECK_CAST:
     test eax, eax
     jz 1f
