@@ -18,13 +18,15 @@ extern Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
 extern uint32_t stored_classes_end;
 static inline bool class_is_stored(const Class *cls) { return space_offset(cls) < stored_classes_end; }
 
-/* Where today's class path has the entry that ClassSource.path_index counts. */
+/* An entry of today's class path. */
 typedef struct {
     const char *name; /* A canonical path, or a URL relative to the jar whose manifest has it. */
     int parent;       /* The index of that jar, or -1. */
     Bytes manifest;   /* Data is NULL when there is none. */
 } SourceLocation;
-void source_set_locations(const SourceLocation *locations, size_t count);
+/* `indexes` gives the location for each ClassSource.path_index of the snapshot. Keeps both arrays. */
+void source_set_locations(const SourceLocation *locations, size_t count, const int *indexes);
+uint32_t source_location_index(const struct ClassSource *stored);
 
 /* While the writer links: a question about a name that a loader was never asked for takes the boot loader's class. That
  * is nearly always its answer, and a guard checks it. */

@@ -47,6 +47,8 @@ typedef struct {
 } CodeRange;
 /* Makes mapped code known to stack walks. `ranges` rise, and last as long as the process. */
 void stored_code_adopt(const CodeRange *ranges, uint32_t count);
+/* Instead: sends calls of those methods to the interpreter. */
+void stored_code_discard(const CodeRange *ranges, uint32_t count);
 
 /* Bits for the optional CPU features that code compiled on this machine uses. */
 uint32_t stored_code_cpu_features(void);

@@ -48,7 +48,9 @@ static Verdict judge_vm_made(const Class *cls) {
         if (pool_tag(cls, i) == POOL_STRING && !may_have_strings)
             return leave_out(cls, "its text may be the run's data");
         const Class *target = pool_linked_class(cls, i);
-        if (target && target != cls) verdict = lesser(verdict, verdict_of(target));
+        if (!target || target == cls) continue;
+        verdict = lesser(verdict, verdict_of(target));
+        if (verdict == BY_NAME && !choose_link_is_certain(host, target)) verdict = ADOPTABLE;
     }
     return verdict == LEFT_OUT ? leave_out(cls, "a class that it uses is left out") : verdict;
 }
@@ -58,12 +60,20 @@ static const ClassSource *new_source(ClassSource source) {
     return memcpy(space_allocate_meta(sizeof source), &source, sizeof source);
 }
 
+static int index_on_class_path(const Class *cls) {
+    const ClassSource *source = GET(cls->source);
+    if (source->kind != SOURCE_CLASS_PATH || GET(cls->loader) != loader_builtin(LOADER_APP)) return -1;
+    return class_is_stored(cls) ? (int)source_location_index(source)
+                                : class_path_find_url(choice.class_path, GET(source->url)->text);
+}
+
 static const ClassSource *make_searched_source(const Class *cls) {
     const ClassSource *live = GET(cls->source);
     if (live->kind == SOURCE_IMAGE) return new_source(*live);
-    const bool is_on_path = live->kind == SOURCE_CLASS_PATH && GET(cls->loader) == loader_builtin(LOADER_APP);
-    const int index = is_on_path ? class_path_find_url(choice.class_path, GET(live->url)->text) : -1;
-    if (index < 0 || choice.class_path->items[index].is_signed) return NULL;
+    /* The snapshot's options cover the content of the module path's jars. */
+    if (live->kind == SOURCE_MODULE_JAR) return new_source((ClassSource){.kind = SOURCE_MODULE_JAR});
+    const int index = index_on_class_path(cls);
+    if (index < 0 || (size_t)index >= choice.unchanged_count || choice.class_path->items[index].is_signed) return NULL;
     return new_source((ClassSource){.kind = SOURCE_CLASS_PATH, .path_index = (uint32_t)index});
 }
 
@@ -87,12 +97,9 @@ static const ClassSource *shared_source(SourceKey key, const Class *cls, const C
 static const ClassSource *searched_source(const Class *cls) {
     const ClassSource *source = GET(cls->source);
     if (!source || source->kind == SOURCE_CONTENT) return NULL;
-    if (!source->domain.offset)
-        source = shared_source((SourceKey){.place = GET(source->url), .package = GET(cls->package)}, cls,
-                               make_searched_source);
-    if (source && source->kind == SOURCE_IMAGE)
-        return choice.base_only && GET(source->url) != SYMBOL("jrt:/java.base") ? NULL : source;
-    return source && !choice.base_only && source->path_index < choice.unchanged_count ? source : NULL;
+    if (choice.base_only && (source->kind != SOURCE_IMAGE || GET(source->url) != SYMBOL("jrt:/java.base"))) return NULL;
+    const void *place = source->url.offset ? (const void *)GET(source->url) : source;
+    return shared_source((SourceKey){.place = place, .package = GET(cls->package)}, cls, make_searched_source);
 }
 
 static Verdict judge_defined(const Class *cls) {
@@ -132,14 +139,17 @@ bool choose_is_stored(const Class *cls) { return verdict_of(cls) != LEFT_OUT; }
 bool choose_is_adoptable(const Class *cls) { return verdict_of(cls) == ADOPTABLE; }
 const ClassSource *choose_source(const Class *cls) { return GET(decision_of(cls)->source); }
 
-/* A VM-made class is confirmed as a whole, and a class's supertypes when it is adopted. */
+/* A VM-made class is confirmed as a whole, and a class's supertypes before it thaws. A class of the class path may have
+ * changed, or the program may define another by its name first, so only classes of modules are certain. */
 bool choose_link_is_certain(const Class *from, const Class *target) {
-    if (from == target || from->flags & CLASS_VM_MADE || target == GET(from->super)) return true;
+    while (class_is_array(target)) target = GET(target->component);
+    if (from == target || class_is_primitive(target) || from->flags & CLASS_VM_MADE || target == GET(from->super))
+        return true;
     for (int i = 0; i < from->interface_count; i++)
         if (target == class_interface(from, i)) return true;
-    const Class *element = target;
-    while (class_is_array(element)) element = GET(element->component);
-    return class_is_primitive(element) || (loader_is_builtin(GET(from->loader)) && verdict_of(target) == BY_NAME);
+    if (!loader_is_builtin(GET(from->loader)) || verdict_of(target) != BY_NAME) return false;
+    return class_is_subtype(from, target) || target->flags & CLASS_VM_MADE ||
+           choose_source(target)->kind != SOURCE_CLASS_PATH;
 }
 
 static int by_address(const void *a, const void *b) {

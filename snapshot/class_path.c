@@ -1,11 +1,9 @@
 #include "snapshot/class_path.h"
-#include "vm/classes/source.h"
 #include "vm/classfile/mapped_file.h"
 #include "vm/options.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
-#include <unistd.h>
 
 typedef struct {
     ClassPath path;
@@ -124,42 +122,4 @@ int class_path_find_url(const ClassPath *path, const char *url) {
     const int index = stat(file, &status) ? -1 : find_file(path, &status);
     free(file);
     return index;
-}
-
-/* A directory has no identity of its own: each class that it gave must be the same, and it must shadow no other. */
-static bool check_in_directory(const ClassPathEntry *directory, bool is_source, const Class *cls, Error *error) {
-    char *file = memory_format("%s/%s.class", directory->path, class_name(cls));
-    bool is_valid;
-    Bytes bytes;
-    if (!is_source) {
-        is_valid = access(file, F_OK) || error_set(error, ERR_SNAPSHOT, "%s now shadows a stored class", file);
-    } else if ((is_valid = mapped_file_open(file, &bytes, error))) {
-        is_valid = class_has_content(cls, bytes) || error_set(error, ERR_SNAPSHOT, "%s has changed", file);
-        mapped_file_close(bytes);
-    }
-    free(file);
-    return is_valid;
-}
-
-static bool check_directory(const ClassPath *path, uint32_t index, const SnapshotRoots *roots, Error *error) {
-    ClassSegmentIter iter = {.segment = GET(roots->segments[LOADER_APP])};
-    for (const Class *cls; (cls = class_segment_next_any(&iter));) {
-        const ClassSource *source = GET(cls->source);
-        if (source && source->kind == SOURCE_CLASS_PATH && source->path_index >= index &&
-            !check_in_directory(&path->items[index], source->path_index == index, cls, error))
-            return false;
-    }
-    return true;
-}
-
-bool class_path_check(const ClassPath *path, const SnapshotRoots *roots, Error *error) {
-    for (uint32_t i = 0; i < roots->class_path_count; i++) {
-        if (i >= path->count)
-            return error_set(error, ERR_SNAPSHOT, "the class path has fewer entries than in training");
-        const ClassPathEntry *entry = &path->items[i];
-        if (memcmp(&entry->identity, &GET(roots->class_path)[i], sizeof entry->identity) != 0)
-            return error_set(error, ERR_SNAPSHOT, "class path entry %s is not what it was in training", entry->path);
-        if (entry->identity.kind == ENTRY_DIRECTORY && !check_directory(path, i, roots, error)) return false;
-    }
-    return true;
 }

@@ -17,6 +17,3 @@ typedef VEC(ClassPathEntry) ClassPath;
 ClassPath class_path_scan(size_t limit);
 /* The index of the entry that a loader's code source URL names, or -1. */
 int class_path_find_url(const ClassPath *path, const char *url);
-
-/* Checks that the search would still find the bytes of each stored class, which must be mapped. */
-bool class_path_check(const ClassPath *path, const SnapshotRoots *roots, Error *error);

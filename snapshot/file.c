@@ -123,6 +123,13 @@ static bool place_image(int file, const SnapshotHeader *header, ImageKind kind, 
     return !mprotect(home, extent->size, protection_of(kind)) || error_from_errno(error, "cannot protect it");
 }
 
+static void unmap_images(const SnapshotHeader *header) {
+    for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
+        if (header->images[kind].size &&
+            !map_fresh(kind, header->images[kind].size, kind == IMAGE_CODE ? PROT_NONE : PROT_READ | PROT_WRITE))
+            fatal("cannot take back the address range of a snapshot");
+}
+
 /* The check reads through a mapping of its own, so that it leaves no pages resident. */
 static bool check_and_place(int file, size_t size, const HeaderPage *page, Error *error) {
     const uint8_t *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
@@ -133,7 +140,7 @@ static bool check_and_place(int file, size_t size, const HeaderPage *page, Error
     bool placed = is_whole;
     for (ImageKind kind = 0; placed && kind < IMAGE_COUNT; kind++)
         placed = place_image(file, &page->header, kind, contents, (size_t)(stored[kind] - contents), error);
-    if (is_whole && !placed) snapshot_file_unmap(&page->header);
+    if (is_whole && !placed) unmap_images(&page->header);
     munmap((void *)contents, size);
     return placed;
 }
@@ -155,11 +162,4 @@ bool snapshot_file_map(const char *path, bool check_owner, SnapshotHeader *heade
     close(file);
     if (mapped) *header = page.header;
     return mapped;
-}
-
-void snapshot_file_unmap(const SnapshotHeader *header) {
-    for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
-        if (header->images[kind].size &&
-            !map_fresh(kind, header->images[kind].size, kind == IMAGE_CODE ? PROT_NONE : PROT_READ | PROT_WRITE))
-            fatal("cannot take back the address range of a snapshot");
 }

@@ -9,5 +9,3 @@ bool snapshot_file_save(const char *path, SnapshotHeader *header, const uint8_t 
 /* Maps the images of a file that is whole and was made for this run, and gives its header. With `check_owner`, the file
  * must be the user's or root's, and not writable by all. */
 bool snapshot_file_map(const char *path, bool check_owner, SnapshotHeader *header, Error *error);
-/* Makes the areas as they were before mapping. */
-void snapshot_file_unmap(const SnapshotHeader *header);

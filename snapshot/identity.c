@@ -1,4 +1,5 @@
 #include "snapshot/identity.h"
+#include "snapshot/module_path.h"
 #include "vm/classfile/jimage.h"
 #include "vm/options.h"
 #include <elf.h>
@@ -53,7 +54,10 @@ static uint64_t options_identity(void) {
             !starts_with(property->key, "jdk.net.URLClassPath."))
             continue;
         hash = XXH3_64bits_withSeed(property->key, strlen(property->key), hash);
-        hash = XXH3_64bits_withSeed(property->value, strlen(property->value), hash);
+        const bool is_path =
+            !strcmp(property->key, "jdk.module.path") || !strcmp(property->key, "jdk.module.upgrade.path");
+        hash = is_path ? module_path_hash(property->value, hash)
+                       : XXH3_64bits_withSeed(property->value, strlen(property->value), hash);
     }
     return hash << 1 | 1;
 }
@@ -70,8 +74,6 @@ const char *identity_option_beyond_all(void) {
 
 const char *identity_option_beyond_base(void) {
     static const Property options[] = {
-        {"jdk.module.path", "--module-path"},
-        {"jdk.module.upgrade.path", "--upgrade-module-path"},
         {"jdk.boot.class.path.append", "-Xbootclasspath/a"},
         {"java.system.class.loader", "-Djava.system.class.loader"},
         {"java.security.manager", "-Djava.security.manager"},
@@ -89,6 +91,6 @@ bool identity_check(const RunIdentity *stored, Error *error) {
     const char *option = stored->options ? identity_option_beyond_base() : identity_option_beyond_all();
     if (option) return error_set(error, ERR_SNAPSHOT, "its classes cannot be used with %s", option);
     if (stored->options != own.options)
-        return error_set(error, ERR_SNAPSHOT, "it was written with other module or jar options");
+        return error_set(error, ERR_SNAPSHOT, "it was written with other module or jar options, or other modules");
     return true;
 }

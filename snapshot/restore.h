@@ -2,5 +2,7 @@
 #pragma once
 #include "snapshot/format.h"
 
-/* Call before anything is put in class space. A failure gives the cause, and leaves the VM as it was. */
-bool snapshot_restore(const char *path, bool check_owner, Error *error);
+typedef enum { RESTORED_NOTHING, RESTORED_PART, RESTORED_ALL } Restored;
+
+/* Call before anything is put in class space. Unless it restores all, `error` gets the cause. */
+Restored snapshot_restore(const char *path, bool check_owner, Error *error);

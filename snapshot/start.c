@@ -10,14 +10,13 @@
 
 static const SnapshotOptions *chosen;
 static const char *write_path; /* NULL when this run writes nothing. */
-static ClassPath class_path_at_start;
 
 static int finish(Thread *t, int status) {
     report_phase("run");
     report_classes();
     if (!write_path) return status;
     Error error;
-    if (snapshot_write(t, write_path, chosen, &class_path_at_start, &error)) {
+    if (snapshot_write(t, write_path, chosen, &error)) {
         report("wrote %s", write_path);
         return status;
     }
@@ -27,12 +26,13 @@ static int finish(Thread *t, int status) {
 }
 
 static bool restore(const char *path, bool check_owner, Error *error) {
-    const bool restored = snapshot_restore(path, check_owner, error);
-    if (restored)
+    const Restored restored = snapshot_restore(path, check_owner, error);
+    if (restored == RESTORED_ALL) {
         report("using %s", path);
-    else
-        report("not using %s: %s", path, error->message);
-    return restored || error_wrap(error, "cannot use snapshot %s", path);
+        return true;
+    }
+    report("%s %s: %s", restored == RESTORED_PART ? "using part of" : "not using", path, error->message);
+    return error_wrap(error, "cannot use snapshot %s", path);
 }
 
 /* It lies beside the executable's folder, so the installed tree can be moved. */
@@ -62,7 +62,7 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
     } else if (!write_path) {
         restore_default();
     }
-    if (write_path) class_path_at_start = class_path_scan(SIZE_MAX);
+    if (write_path) snapshot_prepare_to_write();
     boot_set_exit_hook(finish);
     report_phase("restore");
     return true;

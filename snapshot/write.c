@@ -143,8 +143,18 @@ static size_t count_unchanged(const ClassPath *before) {
     return count;
 }
 
-bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options, const ClassPath *class_path,
-                    Error *error) {
+static ClassPath class_path_at_start;
+static uint64_t options_at_start;
+
+void snapshot_prepare_to_write(void) {
+    class_path_at_start = class_path_scan(SIZE_MAX);
+    options_at_start = identity_of_run(false).options;
+}
+
+bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options, Error *error) {
+    const ClassPath *class_path = &class_path_at_start;
+    if (identity_of_run(false).options != options_at_start)
+        return error_set(error, ERR_SNAPSHOT, "the module path changed during the run");
     if (identity_option_beyond_all())
         return error_set(error, ERR_SNAPSHOT, "no class can be stored with %s", identity_option_beyond_all());
     if (identity_option_beyond_base()) report("only java.base is stored, because of %s", identity_option_beyond_base());

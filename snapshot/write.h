@@ -1,8 +1,9 @@
 /* Writing a snapshot of the running VM. */
 #pragma once
 #include "snapshot.h"
-#include "snapshot/class_path.h"
+#include "vm/types.h"
 
-/* Stops the world while it reads. `class_path` is what a scan gave before the run began. */
-bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options, const ClassPath *class_path,
-                    Error *error);
+/* Notes what the class path and the module path hold before the run reads them. */
+void snapshot_prepare_to_write(void);
+/* Stops the world while it reads. */
+bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options, Error *error);

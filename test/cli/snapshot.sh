@@ -4,7 +4,7 @@ source "$(dirname "$0")/../runner/cli.sh"
 
 write_app() { # VERSION FOLDER: the versions differ in one character, so their files have the same size.
     mkdir -p "src/$1/app" "src/$1/lib"
-    echo "package lib; public class Greeter { public static String greet() { return \"version $1\"; } }" >"src/$1/lib/Greeter.java"
+    echo "package lib; public class Greeter { public static String greet() { return \"version $1\"; } } class Anchor {}" >"src/$1/lib/Greeter.java"
     cat >"src/$1/app/Main.java" <<'END'
 package app;
 
@@ -15,6 +15,8 @@ public class Main {
     static class Late { static { System.out.print("<late>"); } }
 
     public static void main(String[] args) throws Exception {
+        if (args.length == 2) java.lang.invoke.MethodHandles.privateLookupIn(Class.forName("lib.Anchor"), java.lang.invoke.MethodHandles.lookup())
+                .defineClass(java.nio.file.Files.readAllBytes(java.nio.file.Path.of(args[1])));
         java.util.function.Supplier<String> greeting = () -> lib.Greeter.greet() + " " + new Point(1, args.length);
         Package own = Main.class.getPackage();
         System.out.print("<" + greeting.get() + "><" + SEEN + "><" + own.getImplementationVersion() + " " + own.isSealed() + ">");
@@ -67,16 +69,16 @@ for file in exit.snap throw.snap; do check 0 out "$first" -Xsnapshot:restore=$fi
 # What does not change a class does not cost the snapshot.
 mkdir moved && cp app.jar lib.jar moved
 check 0 out "<file:$work/moved/lib.jar>" -Xsnapshot:restore=a.snap -cp moved/app.jar app.Main
-check 0 out "$first" -Xsnapshot:restore=a.snap -cp app.jar:lib2.jar app.Main
+for path in app.jar:lib2.jar lib.jar:app.jar absent.jar:src:app.jar; do check 0 out "$first" -Xsnapshot:restore=a.snap -cp $path app.Main; done
 
 # What does is seen, even with size and time kept.
 cp lib2.jar moved/lib.jar && touch -r lib.jar moved/lib.jar
-check 1 err "moved/lib.jar is not what it was" -Xsnapshot:restore=a.snap -cp moved/app.jar app.Main
-check 1 err "lib2.jar is not what it was" -Xsnapshot:restore=a.snap -cp lib2.jar:app.jar app.Main
+check 1 err "moved/lib.jar is not the file that gave lib/Greeter" -Xsnapshot:restore=a.snap -cp moved/app.jar app.Main
+check 1 err "lib2.jar now shadows lib/Greeter" -Xsnapshot:restore=a.snap -cp lib2.jar:app.jar app.Main
 check 1 err "other module or jar options" -Xsnapshot:restore=a.snap --add-modules java.sql "${app[@]}"
 check 1 err "cannot be used with -Xbootclasspath/a" -Xsnapshot:restore=a.snap -Xbootclasspath/a:lib2.jar "${app[@]}"
 cp a.snap auto.snap
-check 0 out "<version 2" -Xsnapshot=auto.snap -cp moved/app.jar app.Main
+check 0 out "app.Main source: snapshot*Greeter source: file:*<version 2" -Xsnapshot=auto.snap -verbose:class -cp moved/app.jar app.Main
 check 0 out "<version 2" -Xsnapshot:restore=auto.snap -cp moved/app.jar app.Main
 
 cp -r one loose && mkdir early
@@ -85,7 +87,24 @@ check 0 out "<version 1" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
 cp -r two/lib early
 check 1 err "early/lib/Greeter.class now shadows" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
 rm -r early/lib && cp two/lib/Greeter.class loose/lib && touch -r one/lib/Greeter.class loose/lib/Greeter.class
-check 1 err "loose/lib/Greeter.class has changed" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
+check 1 err "loose/lib/Greeter.class is not the file" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
+
+# A class that the program defines first wins over the frozen one.
+check 0 out "<version 2" -Xsnapshot:restore=a.snap "${app[@]}" define two/lib/Greeter.class
+
+# The module path counts by content too.
+mkdir -p mods src/module && echo 'module app {}' >src/module/module-info.java
+for version in one two; do "$jdk/bin/javac" -d $version src/module/module-info.java; done
+"$jdk/bin/jar" -c -f mods/app.jar -C one .
+cp -r one exploded
+for path in mods exploded; do
+    check 0 out "<version 1" -Xsnapshot:write=$path.snap -p $path -m app/app.Main
+    mv $path $path-moved
+    check 0 out "lib.Greeter source: snapshot*<version 1*<file:*$work/$path-moved/" -Xsnapshot:restore=$path.snap -verbose:class -p $path-moved -m app/app.Main
+done
+cp two/lib/Greeter.class exploded-moved/lib && "$jdk/bin/jar" -c -f mods-moved/app.jar -C two .
+check 0 out "app.Main source: snapshot*<version 2" -Xsnapshot:restore=exploded.snap -verbose:class -p exploded-moved -m app/app.Main
+check 1 err "other modules" -Xsnapshot:restore=mods.snap -p mods-moved -m app/app.Main
 
 # Damage is caught before use, and -Xsnapshot= then mends it.
 size=$(stat -c %s a.snap)

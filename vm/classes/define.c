@@ -12,6 +12,7 @@
 #include "vm/classes/module.h"
 #include "vm/classes/source.h"
 #include "vm/classes/thaw.h"
+#include "vm/classes/withdraw.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/jimage.h"
 #include "vm/classfile/parser.h"
@@ -215,6 +216,18 @@ static Class *define_again(Thread *t, const ClassDefinition *definition, Class *
     return class_thaw(t, existing) ? existing : NULL;
 }
 
+/* A frozen class of the class path gives way, unless the loader's own search has just `found` its bytes. Any other
+ * definition brings its own protection domain. */
+static Class *frozen_in_the_way(Loader *loader, const Symbol *name, const Bytes *found) {
+    Class *existing = loader_find(loader, name);
+    if (!existing || !class_is_frozen(existing)) return NULL;
+    if (GET(existing->loader) != loader || !class_may_be_withdrawn(existing) ||
+        (found && class_has_content(existing, *found)) || !withdraw_class(existing))
+        return existing;
+    withdraw_subclasses();
+    return NULL;
+}
+
 static bool is_jar(const char *url) {
     const size_t length = url ? strlen(url) : 0;
     return length > strlen(".jar") && (!strcmp(url + length - strlen(".jar"), ".jar") || strstr(url, ".jar!/"));
@@ -250,6 +263,7 @@ static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) 
     Loader *loader = definition->loader;
     if (definition->nest_host) SET(cls->nest_host, definition->nest_host);
     if (!class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
+    if (!definition->name && !definition->hidden) frozen_in_the_way(loader, GET(cls->name), NULL);
     Class *recorded = definition->hidden ? cls : constraints_record(t, loader, cls);
     if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
     segment_add_class(&loader->segments, cls);
@@ -259,10 +273,11 @@ static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) 
 
 static Class *define(Thread *t, const ClassDefinition *definition) {
     Loader *loader = definition->loader;
-    Class *existing = definition->name && !definition->hidden ? loader_find(loader, definition->name) : NULL;
-    if (existing && class_is_frozen(existing)) return define_again(t, definition, existing);
+    const Symbol *name = definition->hidden ? NULL : definition->name;
+    const ClassSource *source = source_of_definition(t, loader, name, definition->origin);
+    Class *existing = name ? frozen_in_the_way(loader, name, source ? &definition->bytes : NULL) : NULL;
+    if (existing) return define_again(t, definition, existing);
 
-    const ClassSource *source = definition->hidden ? NULL : source_of_definition(t, loader, definition->origin);
     const bool privileged = loader == loader_boot() || loader == loader_builtin(LOADER_PLATFORM);
     const ParseOptions options = {
         .trusted = (source && source->kind == SOURCE_IMAGE) || is_reflection_loader(loader) ||

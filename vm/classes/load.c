@@ -8,6 +8,7 @@
 #include "vm/classes/layout.h"
 #include "vm/classes/module.h"
 #include "vm/classes/thaw.h"
+#include "vm/classes/withdraw.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
@@ -104,7 +105,8 @@ static Class *find(Thread *t, Loader *loader, const Symbol *name) {
     if (name->text[0] == '[') return find_array(t, loader, name->text, name->length);
     if (loader == loader_builtin(LOADER_NONE)) return NULL;
     Class *cls = loader_find(loader, name);
-    if (cls) return thawed(t, cls);
+    /* The JIT's code is not guarded, so it may not link to a class that can still be withdrawn. */
+    if (cls) return !t && !questions_guess && class_may_be_withdrawn(cls) ? NULL : thawed(t, cls);
     Loader *owner = builtin_owner(loader, name);
     if (!t && questions_guess && !loader_is_builtin(loader) && (cls = loader_find(loader_boot(), name))) return cls;
     if (owner != loader && (cls = loader_find(owner, name)))

@@ -56,7 +56,7 @@ Class *loader_find(const Loader *loader, const Symbol *name) {
     ClassTable *table = GET(loader->table);
     Class *cls = table ? GET(*class_table_slot(table, name)) : NULL;
     /* Another thread may have filled the empty slot since the search. */
-    return cls && GET(cls->name) == name ? cls : NULL;
+    return cls && GET(cls->name) == name && class_status(cls) != CLASS_WITHDRAWN ? cls : NULL;
 }
 
 /* The old table stays as it is, for threads that are reading it. */
@@ -77,10 +77,8 @@ Class *loader_record(Loader *loader, Class *cls) {
     ClassTable *table = GET(loader->table);
     if (!table || table->count * 4 >= table->capacity * 3) SET(loader->table, table = grow(table));
     ClassLink *slot = class_table_slot(table, GET(cls->name));
-    if (!slot->offset) {
-        SET(*slot, cls);
-        table->count++;
-    }
+    table->count += !slot->offset;
+    if (!slot->offset || class_status(GET(*slot)) == CLASS_WITHDRAWN) SET(*slot, cls);
     pthread_mutex_unlock(&loader->lock);
     return GET(*slot);
 }

@@ -16,12 +16,16 @@ typedef struct {
 } LocationObjects;
 
 static const SourceLocation *locations;
+static const int *location_indexes;
 static LocationObjects *location_objects;
 
-void source_set_locations(const SourceLocation *new_locations, size_t count) {
+void source_set_locations(const SourceLocation *new_locations, size_t count, const int *indexes) {
     locations = new_locations;
+    location_indexes = indexes;
     location_objects = memory_allocate(count * sizeof *location_objects);
 }
+
+uint32_t source_location_index(const ClassSource *stored) { return (uint32_t)location_indexes[stored->path_index]; }
 
 static bool is_called_by_search(const Thread *t) {
     /* The native, ClassLoader.defineClass, SecureClassLoader.defineClass, and then whoever had the bytes. */
@@ -32,10 +36,14 @@ static bool is_called_by_search(const Thread *t) {
     return GET(caller->loader) == loader_boot() && GET(caller->name) == SYMBOL(BUILTIN_LOADER);
 }
 
-const ClassSource *source_of_definition(const Thread *t, Loader *loader, const char *url) {
-    if (!url || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !is_called_by_search(t)) return NULL;
+const ClassSource *source_of_definition(const Thread *t, Loader *loader, const Symbol *name, const char *url) {
+    if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !is_called_by_search(t))
+        return NULL;
+    const bool is_in_image = !strncmp(url, "jrt:/", strlen("jrt:/"));
+    const bool is_in_module = is_in_image || module_name_of(loader, class_package_of(name));
+    if (is_in_module && *url && url[strlen(url) - 1] == '/') return NULL; /* An exploded module. */
     ClassSource *source = segment_allocate(&loader->segments, sizeof *source);
-    source->kind = strncmp(url, "jrt:/", strlen("jrt:/")) ? SOURCE_CLASS_PATH : SOURCE_IMAGE;
+    source->kind = is_in_image ? SOURCE_IMAGE : is_in_module ? SOURCE_MODULE_JAR : SOURCE_CLASS_PATH;
     SET(source->url, symbol_of(url));
     return source;
 }
@@ -87,7 +95,7 @@ static const LocationObjects *objects_for(Thread *t, uint32_t index) {
 }
 
 static bool class_path_url(Thread *t, const Class *cls, Ref package, Value *url) {
-    const LocationObjects *objects = objects_for(t, GET(cls->source)->path_index);
+    const LocationObjects *objects = objects_for(t, source_location_index(GET(cls->source)));
     if (!objects) return false;
     url->ref = *objects->url;
     return !GET(cls->package)->length ||
@@ -98,7 +106,7 @@ static bool class_path_url(Thread *t, const Class *cls, Ref package, Value *url)
                        NULL);
 }
 
-static bool image_url(Thread *t, const Class *cls, Ref name, Value *url) {
+static bool module_url(Thread *t, const Class *cls, Ref name, Value *url) {
     Value module;
     return call_direct(t,
                        KNOWN_METHOD(t, BUILTIN_LOADER, "findLoadedModule",
@@ -145,7 +153,7 @@ Ref source_prepare(Thread *t, const Class *cls) {
     free(dotted);
     Value url;
     if (!package ||
-        !(source->kind == SOURCE_IMAGE ? image_url(t, cls, name, &url) : class_path_url(t, cls, package, &url)))
+        !(source->kind != SOURCE_CLASS_PATH ? module_url(t, cls, name, &url) : class_path_url(t, cls, package, &url)))
         return 0;
     const Ref admitted = admit_package(t, cls, name, package, url);
     if (admitted) *domain = admitted;

@@ -6,6 +6,7 @@
 
 typedef enum {
     SOURCE_IMAGE,
+    SOURCE_MODULE_JAR,
     SOURCE_CLASS_PATH,
     SOURCE_BOOT_PATH, /* Never stored. */
     SOURCE_CONTENT,   /* Only in a snapshot: the family of a class that waits for adoption. */
@@ -24,7 +25,7 @@ typedef struct ClassSource {
 
 /* The source of a class that the running Java code is defining from `url`; NULL unless that code is a built-in loader's
  * own search. */
-const ClassSource *source_of_definition(const Thread *t, Loader *loader, const char *url);
+const ClassSource *source_of_definition(const Thread *t, Loader *loader, const Symbol *name, const char *url);
 
 /* Does for a frozen class of the platform or application loader what the loader's search would have done: defines or
  * checks its package, and gives its protection domain. Runs Java; null with an exception pending. */

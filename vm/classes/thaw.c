@@ -8,6 +8,7 @@
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/options.h"
+#include "vm/runtime/exception.h"
 #include <stdio.h>
 
 static Class *class_of_mirrors;
@@ -84,6 +85,8 @@ bool class_thaw_slow(Thread *t, Class *cls) {
            class_name(cls));
     if (mirror && publish(cls, mirror) && UNLIKELY(vm_options.verbose_class)) class_announce(cls, origin_of(cls));
     scope_close(t, scope);
+    if (mirror && class_status(cls) == CLASS_WITHDRAWN)
+        return throw_new(t, EXC_LINKAGE, "duplicate definition of %s while it was being loaded", class_name(cls));
     return mirror;
 }
 

@@ -153,6 +153,7 @@ struct Method {
 };
 
 typedef enum {
+    CLASS_WITHDRAWN = -1, /* Frozen for good. See vm/classes/withdraw.h. */
     CLASS_FROZEN,
     CLASS_LOADED,
     CLASS_LINKED,
@@ -251,7 +252,7 @@ static inline ClassState *class_state(const Class *cls) { return (ClassState *)(
 static inline ClassStatus class_status(const Class *cls) {
     return __atomic_load_n(&class_state(cls)->status, __ATOMIC_ACQUIRE);
 }
-static inline bool class_is_frozen(const Class *cls) { return class_status(cls) == CLASS_FROZEN; }
+static inline bool class_is_frozen(const Class *cls) { return class_status(cls) <= CLASS_FROZEN; }
 static inline bool class_is_interface(const Class *cls) { return cls->access & ACC_INTERFACE; }
 static inline bool class_is_array(const Class *cls) { return cls->element_type != TYPE_NONE; }
 static inline bool class_is_primitive(const Class *cls) { return cls->primitive_type != TYPE_NONE; }

@@ -216,3 +216,15 @@ bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *foun
     mapped_file_close(jar);
     return ok || error_wrap(error, "%s", path);
 }
+
+bool jar_visit_names(const char *path, void (*visit)(Bytes name, void *context), void *context, Error *error) {
+    Bytes jar;
+    if (!mapped_file_open(path, &jar, error)) return false;
+    Directory directory = {0};
+    const bool found = find_directory(jar, &directory, error);
+    for (const Entry *entry; found && (entry = next_entry(&directory.entries));)
+        visit((Bytes){(const uint8_t *)entry->name, entry->file.name_length}, context);
+    const bool is_whole = found && check_all_read(directory.entries, error);
+    mapped_file_close(jar);
+    return is_whole;
+}

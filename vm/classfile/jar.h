@@ -13,6 +13,8 @@ typedef struct {
 bool jar_identity(const char *path, JarIdentity *out, Error *error);
 /* Appends an entry of at most 16 MB to `out`. A missing one is no error. Case does not count under META-INF/. */
 bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *found, Error *error);
+/* Gives `visit` the name of each entry. */
+bool jar_visit_names(const char *path, void (*visit)(Bytes name, void *context), void *context, Error *error);
 
 /* The same for a jar that is in memory. */
 bool jar_identity_in(Bytes jar, JarIdentity *out, Error *error);

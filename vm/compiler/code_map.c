@@ -17,6 +17,10 @@ static uint32_t jit_area_used;
 
 void stored_code_adopt(const CodeRange *ranges, uint32_t count) { stored = (RangeList){ranges, count}; }
 
+void stored_code_discard(const CodeRange *ranges, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) GET(code_tables(&ranges[i])->scopes[0].method)->entry = ENTRY_RUNTIME;
+}
+
 static bool map_jit_area(void) {
     const int file = memfd_create("thaw-jit", MFD_CLOEXEC);
     if (file < 0) return false;

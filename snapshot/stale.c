@@ -1,0 +1,143 @@
+#include "snapshot/stale.h"
+#include "vm/classes/withdraw.h"
+#include "vm/classfile/mapped_file.h"
+#include <unistd.h>
+
+typedef struct {
+    ClassPath path;
+    const EntryIdentity *stored;
+    uint32_t stored_count;
+    int *today;       /* For each stored entry, its index in `path`, or -1. */
+    int *in_training; /* And the other way round. */
+    int examined;     /* The index in `path` of the entry at hand. */
+    Error *error;
+    bool is_stale;
+} Check;
+
+static bool is_same(const Check *check, size_t stored_index, size_t index) {
+    return index < check->path.count &&
+           !memcmp(&check->path.items[index].identity, &check->stored[stored_index], sizeof(EntryIdentity));
+}
+
+/* What comes after the training run's entries cannot matter while they are all still in front. */
+static void scan(Check *check) {
+    check->path = class_path_scan(check->stored_count);
+    for (uint32_t i = 0; i < check->stored_count; i++) {
+        if (is_same(check, i, i)) continue;
+        check->path = class_path_scan(SIZE_MAX);
+        return;
+    }
+}
+
+static int *unmatched(size_t count) { return memset(memory_allocate(count * sizeof(int)), -1, count * sizeof(int)); }
+
+static void pair(Check *check, uint32_t stored_index, size_t index) {
+    if (check->today[stored_index] >= 0 || !is_same(check, stored_index, index) || check->in_training[index] >= 0)
+        return;
+    check->today[stored_index] = (int)index;
+    check->in_training[index] = (int)stored_index;
+}
+
+/* Directories have no identity, so they pair up in order, and their classes are then checked one by one. */
+static void match_entries(Check *check) {
+    check->today = unmatched(check->stored_count);
+    check->in_training = unmatched(check->path.count);
+    for (uint32_t i = 0; i < check->stored_count; i++) pair(check, i, i);
+    for (uint32_t i = 0; i < check->stored_count; i++)
+        for (size_t index = 0; check->today[i] < 0 && index < check->path.count; index++) pair(check, i, index);
+}
+
+static void withdraw(Check *check, Class *cls, const char *place, const char *what) {
+    withdraw_class(cls);
+    if (!check->is_stale) error_set(check->error, ERR_SNAPSHOT, "%s %s %s", place, what, class_name(cls));
+    check->is_stale = true;
+}
+
+static int index_today(const Check *check, const Class *cls) { return check->today[GET(cls->source)->path_index]; }
+
+static void for_each_class(Check *check, void (*examine)(Check *check, Class *cls)) {
+    ClassSegmentIter iter = class_segment_iter(loader_builtin(LOADER_APP));
+    for (Class *cls; (cls = class_segment_next_any(&iter));)
+        if (class_may_be_withdrawn(cls)) examine(check, cls);
+}
+
+static void examine_if_gone(Check *check, Class *cls) {
+    const uint32_t index = GET(cls->source)->path_index;
+    if (check->today[index] >= 0) return;
+    if (index < check->path.count && check->in_training[index] < 0)
+        withdraw(check, cls, check->path.items[index].path, "is not the file that gave");
+    else
+        withdraw(check, cls, "the class path", "has lost the entry that gave");
+}
+
+static bool has_bytes_of(const char *file, const Class *cls) {
+    Bytes bytes;
+    Error ignored;
+    if (!mapped_file_open(file, &bytes, &ignored)) return false;
+    const bool is_equal = class_has_content(cls, bytes);
+    mapped_file_close(bytes);
+    return is_equal;
+}
+
+static void examine_in_directory(Check *check, Class *cls) {
+    if (index_today(check, cls) < check->examined) return;
+    char *file = memory_format("%s/%s.class", check->path.items[check->examined].path, class_name(cls));
+    if (index_today(check, cls) > check->examined) {
+        if (!access(file, F_OK)) withdraw(check, cls, file, "now shadows");
+    } else if (!has_bytes_of(file, cls)) {
+        withdraw(check, cls, file, "is not the file that gave");
+    }
+    free(file);
+}
+
+/* An entry for any release counts, whether or not the jar is multi-release. */
+static void examine_jar_entry(Bytes entry, void *context) {
+    static const char versions[] = "META-INF/versions/", suffix[] = ".class";
+    Check *check = context;
+    const char *start = (const char *)entry.data, *end = start + entry.length - strlen(suffix);
+    if (entry.length <= strlen(suffix) || memcmp(end, suffix, strlen(suffix)) != 0) return;
+    if (end - start > (ptrdiff_t)strlen(versions) && !memcmp(start, versions, strlen(versions))) {
+        const char *slash = memchr(start + strlen(versions), '/', (size_t)(end - start) - strlen(versions));
+        if (slash) start = slash + 1;
+    }
+    const Symbol *name = symbol_find(start, (size_t)(end - start));
+    Class *cls = name ? loader_find(loader_builtin(LOADER_APP), name) : NULL;
+    if (cls && class_may_be_withdrawn(cls) && index_today(check, cls) > check->examined)
+        withdraw(check, cls, check->path.items[check->examined].path, "now shadows");
+}
+
+/* A jar that came before another in training too has none of the classes that the other gave. */
+static bool may_shadow(const Check *check, int index) {
+    const int was = check->in_training[index];
+    for (int i = 0; i < (was < 0 ? (int)check->stored_count : was); i++)
+        if (check->today[i] > index) return true;
+    return false;
+}
+
+static void examine_entries(Check *check) {
+    bool any_gone = false;
+    for (uint32_t i = 0; i < check->stored_count; i++) any_gone |= check->today[i] < 0;
+    if (any_gone) for_each_class(check, examine_if_gone);
+    for (check->examined = 0; check->examined < (int)check->path.count; check->examined++) {
+        const ClassPathEntry *entry = &check->path.items[check->examined];
+        Error ignored; /* It was a whole jar a moment ago. */
+        if (entry->identity.kind == ENTRY_DIRECTORY) for_each_class(check, examine_in_directory);
+        if (entry->identity.kind == ENTRY_JAR && may_shadow(check, check->examined))
+            jar_visit_names(entry->path, examine_jar_entry, check, &ignored);
+    }
+}
+
+bool stale_withdraw(const SnapshotRoots *roots, Error *error) {
+    Check check = {.stored = GET(roots->class_path), .stored_count = roots->class_path_count, .error = error};
+    if (!check.stored_count) return true;
+    scan(&check);
+    match_entries(&check);
+    examine_entries(&check);
+    if (check.is_stale) withdraw_subclasses();
+
+    SourceLocation *locations = memory_allocate(check.path.count * sizeof *locations);
+    for (size_t i = 0; i < check.path.count; i++) locations[i] = check.path.items[i].location;
+    source_set_locations(locations, check.path.count, check.today);
+    free(check.in_training);
+    return !check.is_stale;
+}
