@@ -1,17 +1,25 @@
 #include "space.h"
+#include "base/extents.h"
+#include <pthread.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 * SPACE_MB, HEADROOM = 8 * SPACE_MB };
+/* What is lent grows down from the end of class space, so nothing permanent lies between its blocks. It stops short of
+ * the rest, so that a program that filled the area with loaders can carry on. */
+enum { LENDING_STEP = SPACE_MB, NEVER_LENT = 64 * SPACE_MB };
 
 typedef struct {
-    size_t next;
-    const size_t end;
+    size_t next, end;
     const char *const name;
 } Area;
 
 char *space_base;
 static Area meta = {SPACE_CLASSES, (size_t)SPACE_CARDS, "class space"};
 static Area state = {SPACE_STATE, (size_t)SPACE_CLASSES, "class state space"};
+
+static pthread_mutex_t lending_lock = PTHREAD_MUTEX_INITIALIZER;
+static Extents lendable;
+static size_t lendable_size;
 
 bool space_reserve(size_t heap_size, Error *error) {
     const size_t size = (size_t)SPACE_HEAP + heap_size;
@@ -26,8 +34,8 @@ bool space_reserve(size_t heap_size, Error *error) {
 
 static void *allocate(Area *area, size_t size) {
     size = ALIGN_UP(size, 8);
-    const size_t start = __atomic_fetch_add(&area->next, size, __ATOMIC_RELAXED);
-    if (start + size > area->end) fatal("the %s is full", area->name);
+    const size_t start = __atomic_fetch_add(&area->next, size, __ATOMIC_SEQ_CST);
+    if (start + size > __atomic_load_n(&area->end, __ATOMIC_SEQ_CST)) fatal("the %s is full", area->name);
     return space_base + start;
 }
 
@@ -37,6 +45,45 @@ void *space_allocate_state(size_t size) { return allocate(&state, size); }
 bool space_has_room(size_t size) { return meta.next + size + HEADROOM < meta.end && state.next + HEADROOM < state.end; }
 size_t space_meta_used(void) { return meta.next - (size_t)SPACE_CLASSES; }
 size_t space_state_used(void) { return state.next - SPACE_STATE; }
+
+static void lend_more(size_t size) {
+    const size_t start = __atomic_sub_fetch(&meta.end, size, __ATOMIC_SEQ_CST);
+    if (start < __atomic_load_n(&meta.next, __ATOMIC_SEQ_CST)) fatal("the %s is full", meta.name);
+    extents_give(&lendable, (uint32_t)start, (uint32_t)size);
+    lendable_size += size;
+}
+
+void *space_borrow(size_t size) {
+    pthread_mutex_lock(&lending_lock);
+    if (!extents_have(&lendable, (uint32_t)size)) lend_more(ALIGN_UP(size, LENDING_STEP));
+    const uint32_t start = extents_take(&lendable, (uint32_t)size);
+    lendable_size -= size;
+    pthread_mutex_unlock(&lending_lock);
+    return space_base + start;
+}
+
+bool space_can_lend(size_t size) {
+    if (space_has_room(size + NEVER_LENT)) return true;
+    pthread_mutex_lock(&lending_lock);
+    const bool fits = size <= lendable_size && extents_have(&lendable, (uint32_t)size);
+    pthread_mutex_unlock(&lending_lock);
+    return fits && space_has_room(0);
+}
+
+void space_give_back(void *block, size_t size) {
+    pthread_mutex_lock(&lending_lock);
+    extents_give(&lendable, space_offset(block), (uint32_t)size);
+    lendable_size += size;
+    pthread_mutex_unlock(&lending_lock);
+}
+
+void space_join_free(void) {
+    pthread_mutex_lock(&lending_lock);
+    extents_join(&lendable);
+    pthread_mutex_unlock(&lending_lock);
+}
+
+size_t space_lent(void) { return (size_t)SPACE_CARDS - meta.end - lendable_size; }
 
 void space_set_aside(size_t meta_size, size_t state_size) {
     ASSERT(!space_meta_used() && !space_state_used(), "class space is already in use");

@@ -86,7 +86,7 @@ static void mark(GcKind kind) {
         if (gc.policy->has_young) cards_clean(blocks_frontier());
         marks_reset(blocks_frontier());
     }
-    trace_add_roots();
+    trace_add_roots(kind);
     trace_drain();
     gc_client.process_weak(kind);
     gc.marked = (kind == GC_YOUNG ? gc.marked : 0) + trace_take_count();
@@ -130,6 +130,10 @@ static void collect(GcKind kind, const char *cause) {
     gc.collection_nanos += end - start;
     if (kind != GC_YOUNG) gc.last_full_time = end;
     if (gc.options.verbose) log_collection(kind, cause, used_before, end - start);
+}
+
+void gc_collect_because(GcKind kind, const char *cause) {
+    if (gc.policy->collects) collect(kind, cause);
 }
 
 void gc_collect(void) {

@@ -84,7 +84,9 @@ static void add_root(__attribute__((unused)) RefVisitor *visitor, Ref ref) {
     if (ref && !marks_test(ref)) VEC_PUSH(&tracers->work.objects, ref);
 }
 
-void trace_add_roots(void) { gc_client.visit_roots(&(GcRootVisitor){.refs = {add_root}}); }
+void trace_add_roots(GcKind kind) {
+    gc_client.visit_roots(&(GcRootVisitor){.refs = {add_root}, .starts_full = kind != GC_YOUNG});
+}
 
 /* An object is marked as it leaves the stack, since its size is in its header, which has been prefetched by then. */
 static ALWAYS_INLINE void mark(Tracer *tracer, Ref object, bool racing) {

@@ -14,7 +14,7 @@ static inline Ref shape_slot(Ref object, GcShape shape, uint32_t index) {
 
 /* These queue work and mark nothing. The second takes what a marked object refers to: all of it, or for an array what
  * its granules in [start, end) do. */
-void trace_add_roots(void);
+void trace_add_roots(GcKind kind);
 void trace_add_marked(Ref object, GcShape shape, Ref start, Ref end);
 
 /* Marks all that the queued work reaches. */

@@ -36,7 +36,16 @@ typedef struct RefVisitor {
 typedef struct {
     RefVisitor refs;
     const char *kind, *owner;
+    bool starts_full; /* Marking starts anew, so the client may leave out roots that process_weak will decide on. */
 } GcRootVisitor;
+
+static inline void gc_visit_roots(GcRootVisitor *visitor, const char *kind, const char *owner, const Ref *refs,
+                                  size_t count) {
+    visitor->kind = kind;
+    visitor->owner = owner;
+    for (size_t i = 0; i < count; i++)
+        if (refs[i]) visitor->refs.visit(&visitor->refs, refs[i]);
+}
 
 typedef struct {
     const uint32_t *offsets; /* Of its slots, in bytes. NULL: they lie in a row, from GcClient.array_offset. */
@@ -88,10 +97,11 @@ static inline Ref gc_allocate(GcBuffer *buffer, uint32_t granules) {
     return buffer->cursor - granules;
 }
 
-/* These two need the world stopped. The first collects as often as it takes, which is not at all if another thread has
- * just done so, and gives null if the heap is full. */
+/* These three need the world stopped. The first collects as often as it takes, which is not at all if another thread
+ * has just done so, and gives null if the heap is full. */
 Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules);
 void gc_collect(void);
+void gc_collect_because(GcKind kind, const char *cause); /* To free something other than heap. */
 
 /* For GcClient.process_weak. */
 bool gc_is_live(Ref object);

@@ -52,5 +52,15 @@ bool space_has_room(size_t size);
 size_t space_meta_used(void);
 size_t space_state_used(void);
 
+/* Class space that can be given back, for loaders that may be unloaded. Zeroed and 8-aligned too. The size must be a
+ * multiple of 8, and a block must be all zero again when it is given back. */
+void *space_borrow(size_t size) __attribute__((returns_nonnull));
+bool space_can_lend(size_t size);
+void space_give_back(void *block, size_t size);
+/* Call after giving back many blocks, so that larger ones fit where they were. */
+void space_join_free(void);
+/* Bytes that are borrowed now. They are no part of space_meta_used. */
+size_t space_lent(void);
+
 /* Leaves the start of both areas to a snapshot. Call before any allocation. */
 void space_set_aside(size_t meta_size, size_t state_size);

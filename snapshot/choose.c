@@ -159,7 +159,7 @@ static int by_address(const void *a, const void *b) {
 
 ClassVec choose_classes(void) {
     ClassVec classes = {0};
-    for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
+    for (const Loader *loader = loader_boot(); loader; loader = loader_next_any(loader)) {
         ClassSegmentIter iter = class_segment_iter(loader);
         for (Class *cls; (cls = class_segment_next_any(&iter));)
             if (choose_is_stored(cls)) VEC_PUSH(&classes, cls);

@@ -261,6 +261,7 @@ DESCRIBE(describe_class_fields) {
     PLAIN(cls->reference_kind);
     PLAIN(cls->major_version);
     PLAIN(cls->content);
+    TRANSIENT(cls->keeper);
     TRANSIENT(cls->next_in_segment);
 }
 

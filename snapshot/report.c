@@ -39,7 +39,7 @@ void report_phase(const char *name) {
 
 static void report_loaders(const char *name, const Loader *first, const Loader *end) {
     size_t thawed = 0, frozen = 0, missed = 0;
-    for (const Loader *loader = first; loader != end; loader = loader->next) {
+    for (const Loader *loader = first; loader != end; loader = loader_next_any(loader)) {
         ClassSegmentIter iter = class_segment_iter(loader);
         for (const Class *cls; (cls = class_segment_next_any(&iter));) {
             if (class_is_array(cls) || class_is_primitive(cls)) continue;
@@ -55,6 +55,6 @@ void report_classes(void) {
     static const char *const names[BUILTIN_LOADER_COUNT] = {"boot loader", "platform loader", "application loader"};
     if (!is_enabled) return;
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
-        report_loaders(names[which], loader_builtin(which), loader_builtin(which)->next);
-    report_loaders("other loaders", loader_builtin(LOADER_APP)->next, NULL);
+        report_loaders(names[which], loader_builtin(which), loader_next_any(loader_builtin(which)));
+    report_loaders("other loaders", loader_next_any(loader_builtin(LOADER_APP)), NULL);
 }

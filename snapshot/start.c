@@ -1,4 +1,5 @@
 /* What each -Xsnapshot option means: which file is restored at the start, and which is written at the end. */
+#include "frozen.h"
 #include "snapshot.h"
 #include "snapshot/report.h"
 #include "snapshot/restore.h"
@@ -63,6 +64,7 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
         restore_default();
     }
     if (write_path) snapshot_prepare_to_write();
+    loaders_keep_metadata = write_path;
     boot_set_exit_hook(finish);
     report_phase("restore");
     return true;

@@ -24,12 +24,14 @@ typedef struct {
     VEC(AssertionRule) assertions;
     bool system_assertions;
     size_t initial_heap, max_heap; /* Bytes. The initial size may be 0 for the default. */
+    size_t max_class_space;        /* Bytes in the segments of live loaders; 0 for no limit. */
     size_t stack_size;             /* As -Xss counts it. */
     int processor_count;
     ExecutionMode mode;
     const char *gc_policy; /* NULL for the default. */
     uint32_t gc_stress;    /* Collect at every Nth allocation; 0 for never. */
     bool gc_verify;
+    bool ignore_explicit_gc, exit_on_out_of_memory;
     bool enable_preview;
     bool verbose_class, verbose_gc, verbose_jni;
 } VmOptions;

@@ -14,6 +14,7 @@ public class Show {
         case "open": return "" + String.class.getDeclaredField("value").trySetAccessible();
         case "processors": return "" + Runtime.getRuntime().availableProcessors();
         case "heap": return "" + (Runtime.getRuntime().maxMemory() >> 20);
+        case "full": return "" + new long[Integer.MAX_VALUE / 2].length;
         case "throw": throw new IllegalStateException("asked to");
         case "crash":
             java.lang.reflect.Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
@@ -66,6 +67,7 @@ check 0 out '<truefalse>' -ea "${show[@]}" assertions
 check 0 out '<falsetrue>' -ea -da:app... -esa "${show[@]}" assertions
 check 0 out '<true>' --add-opens java.base/java.lang=ALL-UNNAMED "${show[@]}" open
 check 0 out '<3><64>' -server -Xshare:auto -XX:+UseG1GC -XX:ActiveProcessorCount=3 -Xmx64m "${show[@]}" processors heap
+check 3 out 'Terminating due to java.lang.OutOfMemoryError: Java heap space' -Xmx64m -XX:+ExitOnOutOfMemoryError "${show[@]}" full
 check 0 err 'version "17*Thaw' -version
 check 0 out ' 17*Thaw' --version
 check 0 out 'Thaw*<after>' --show-version "${show[@]}" after

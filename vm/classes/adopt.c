@@ -64,29 +64,33 @@ static void fill_constants(const Class *cls, Bytes class_file, PoolTag wanted) {
     }
 }
 
-bool adopt_claim(Class *cls, Loader *loader, Bytes class_file) {
+bool adopt_claim(Class *cls, const ClassDefinition *definition) {
+    Loader *loader = definition->loader;
     pthread_mutex_lock(&claim_lock);
     const bool claimed = may_take(loader, cls);
     if (claimed) {
         SET(loader->family, GET(cls->source));
         *GET(GET(cls->source)->domain) = true;
+        if (definition->keeper) SET(definition->keeper->family, GET(cls->source));
+        SET(cls->keeper, definition->keeper);
         SET(cls->loader, loader);
     }
     pthread_mutex_unlock(&claim_lock);
     if (!claimed) return false;
     if (!(cls->flags & CLASS_FROM_JAR)) {
-        fill_constants(cls, class_file, POOL_UTF8);
-        fill_constants(cls, class_file, POOL_STRING);
+        fill_constants(cls, definition->bytes, POOL_UTF8);
+        fill_constants(cls, definition->bytes, POOL_STRING);
     }
-    adopt_companion(GET(cls->array_class), loader);
+    adopt_companion(GET(cls->array_class), cls);
     return true;
 }
 
-void adopt_companion(Class *cls, Loader *loader) {
+void adopt_companion(Class *cls, const Class *host) {
     pthread_mutex_lock(&claim_lock);
     for (; cls && class_has_no_loader(cls); cls = GET(cls->array_class)) {
-        SET(cls->loader, loader);
-        segment_add_class(&loader->segments, cls);
+        SET(cls->keeper, GET(host->keeper));
+        SET(cls->loader, GET(host->loader));
+        segment_add_class(&class_keeper(host)->segments, cls);
     }
     pthread_mutex_unlock(&claim_lock);
 }

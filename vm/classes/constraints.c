@@ -21,12 +21,16 @@ static Meaning **bucket_of(const Loader *loader, const Symbol *name) {
     return &buckets[(name->hash + space_offset(loader) / 8) % BUCKET_COUNT];
 }
 
+static Meaning *root_of(Meaning *meaning) {
+    for (; meaning->parent; meaning = meaning->parent)
+        if (meaning->parent->parent) meaning->parent = meaning->parent->parent;
+    return meaning;
+}
+
 static Meaning *find_root(const Loader *loader, const Symbol *name) {
     Meaning *meaning = buckets ? *bucket_of(loader, name) : NULL;
     while (meaning && (meaning->name != name || meaning->loader != loader)) meaning = meaning->next_in_bucket;
-    for (; meaning && meaning->parent; meaning = meaning->parent)
-        if (meaning->parent->parent) meaning->parent = meaning->parent->parent;
-    return meaning;
+    return meaning ? root_of(meaning) : NULL;
 }
 
 static Meaning *add_root(const Loader *loader, const Symbol *name) {
@@ -150,4 +154,23 @@ Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
     pthread_mutex_unlock(&lock);
     if (violates) refuse_class(t, loader, earlier);
     return recorded;
+}
+
+/* Leaves `meaning` a live root, or directly below one. */
+static void detach_from_dead(Meaning *meaning) {
+    Meaning *root = root_of(meaning);
+    if (root->cls && GET(root->cls->loader)->is_dead) root->cls = NULL;
+    if (root->loader->is_dead) {
+        meaning->cls = root->cls;
+        root = root->parent = meaning;
+    }
+    meaning->parent = root == meaning ? NULL : root;
+}
+
+void constraints_forget_dead(void) {
+    if (!buckets) return;
+    for (size_t i = 0; i < BUCKET_COUNT; i++)
+        for (Meaning *meaning = buckets[i]; meaning; meaning = meaning->next_in_bucket)
+            if (!meaning->loader->is_dead) detach_from_dead(meaning);
+    for (size_t i = 0; i < BUCKET_COUNT; i++) LOADER_REMOVE_DEAD(&buckets[i], next_in_bucket, free);
 }

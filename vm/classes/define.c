@@ -12,6 +12,7 @@
 #include "vm/classes/module.h"
 #include "vm/classes/source.h"
 #include "vm/classes/thaw.h"
+#include "vm/classes/unload.h"
 #include "vm/classes/withdraw.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/jimage.h"
@@ -34,15 +35,17 @@ static __thread const Pending *pending;
 
 typedef Class *SupertypeLoader(Thread *t, Loader *loader, const Symbol *name);
 
-static bool parse(Thread *t, Loader *loader, Bytes bytes, ParseOptions options, const Symbol *name, Class *draft) {
-    if (!space_has_room(bytes.length * EXPANSION_LIMIT)) return throw_out_of_memory(t, "Metaspace");
-    options.segments = &loader->segments;
+static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions options, Class *draft) {
+    Loader *loader = definition->loader, *keeper = definition->keeper ? definition->keeper : loader;
+    if (!unload_make_room(t, keeper, definition->bytes.length * EXPANSION_LIMIT)) return false;
+    options.segments = &keeper->segments;
     options.boot_loader = loader == loader_boot();
     options.custom_loader = !loader_is_builtin(loader);
     options.preview = vm_options.enable_preview || options.trusted;
-    options.name = name;
+    options.name = definition->name;
     Error error;
-    if (!classfile_parse(bytes, &options, draft, &error)) return throw_error(t, &error);
+    if (!classfile_parse(definition->bytes, &options, draft, &error)) return throw_error(t, &error);
+    SET(draft->keeper, definition->keeper);
     if (options.trusted) draft->flags |= CLASS_TRUSTED;
     return true;
 }
@@ -160,8 +163,9 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
                         : module       ? jimage_find(module->text, name->text, ".class")
                                        : (Bytes){0};
     const ParseOptions options = {.trusted = !outside.origin, .vm_annotations = true};
-    const bool parsed = (outside.origin || bytes.data) && parse(t, loader_boot(), bytes, options, name, draft) &&
-                        check_own_name(t, name, draft);
+    const ClassDefinition definition = {.loader = loader_boot(), .bytes = bytes, .name = name};
+    const bool parsed =
+        (outside.origin || bytes.data) && parse(t, &definition, options, draft) && check_own_name(t, name, draft);
     if (parsed && outside.origin) SET(draft->source, boot_source(SOURCE_BOOT_PATH, "", outside.origin));
     if (parsed && !outside.origin) SET(draft->source, boot_source(SOURCE_IMAGE, "jrt:/", module->text));
     /* A patch of java.base runs before a verifier could. */
@@ -237,7 +241,7 @@ static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions o
                     const ClassSource *source) {
     Loader *loader = definition->loader;
     Class draft = {0};
-    if (!parse(t, loader, definition->bytes, options, definition->name, &draft) || !check_name(t, definition, &draft) ||
+    if (!parse(t, definition, options, &draft) || !check_name(t, definition, &draft) ||
         !link_supertypes(t, loader, &draft, class_load) || (!options.trusted && !check_supertypes(t, loader, &draft)))
         return NULL;
     if (definition->hidden) draft.flags |= CLASS_HIDDEN;
@@ -256,17 +260,20 @@ static Class *adopt(Thread *t, const ClassDefinition *definition, const ContentH
     Class draft = *stored;
     const bool fits = check_name(t, definition, &draft) && link_supertypes(t, loader, &draft, class_load) &&
                       (draft.flags & CLASS_TRUSTED || check_supertypes(t, loader, &draft));
-    return fits && adopt_claim(stored, loader, definition->bytes) ? stored : NULL;
+    return fits && adopt_claim(stored, definition) ? stored : NULL;
 }
 
 static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) {
     Loader *loader = definition->loader;
-    if (definition->nest_host) SET(cls->nest_host, definition->nest_host);
+    if (definition->nest_host) {
+        SET(cls->nest_host, definition->nest_host);
+        loader_keep_class(class_keeper(cls), definition->nest_host);
+    }
     if (!class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
     if (!definition->name && !definition->hidden) frozen_in_the_way(loader, GET(cls->name), NULL);
     Class *recorded = definition->hidden ? cls : constraints_record(t, loader, cls);
     if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
-    segment_add_class(&loader->segments, cls);
+    segment_add_class(&class_keeper(cls)->segments, cls);
     class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
     return cls;
 }
@@ -291,22 +298,32 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
     return cls ? publish(t, definition, cls) : NULL;
 }
 
+/* The boot loader's weak classes are the library's lambda forms, which every start makes. They need keepers only so as
+ * not to pin the classes that their handles refer to. */
+static bool needs_keeper(const ClassDefinition *definition) {
+    return definition->is_weak && (definition->loader != loader_boot() || loader_any_can_die());
+}
+
 Class *class_define(Thread *t, const ClassDefinition *definition) {
     const RootScope scope = scope_open(t);
-    Class *cls = define(t, definition);
+    ClassDefinition complete = *definition;
+    if (needs_keeper(definition)) complete.keeper = loader_new_keeper(definition->loader);
+    Class *cls = define(t, &complete);
+    if (complete.keeper) loader_enlist_keeper(complete.keeper, cls ? class_mirror(cls) : 0);
     scope_close(t, scope);
     return cls;
 }
 
 Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces) {
     Loader *loader = GET(host->loader);
-    const ParseOptions options = {.segments = &loader->segments, .trusted = true, .vm_annotations = true};
+    const ParseOptions options = {.segments = &class_keeper(host)->segments, .trusted = true, .vm_annotations = true};
     Class draft = {0};
     Error error;
     if (!classfile_parse(bytes, &options, &draft, &error))
         fatal("the VM spun a bad class for %s: %s", class_name(host), error.message);
     draft.flags |= CLASS_HIDDEN | CLASS_VM_MADE | CLASS_TRUSTED;
     SET(draft.nest_host, host);
+    draft.keeper = host->keeper;
     SET(draft.super, loader_find(loader_boot(), SYMBOL("java/lang/Object")));
     pool_entry(&draft, draft.super_index)->cls = draft.super;
     for (int i = 0; i < draft.interface_count; i++)
@@ -314,6 +331,6 @@ Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces) 
     const Method *overridden;
     Class *cls = layout_class(loader, &draft, &overridden);
     if (!cls) fatal("the class that the VM spun for %s is too large", class_name(host));
-    segment_add_class(&loader->segments, cls);
+    segment_add_class(options.segments, cls);
     return cls;
 }

@@ -11,10 +11,11 @@ enum { BUCKET_COUNT = 61 };
 /* Enough to make an exception again, without keeping its objects alive. */
 typedef struct {
     const Class *cls;
-    const char *message;
+    char *message;
 } Description;
 
 typedef struct Failure {
+    const Loader *loader;
     const PoolEntry *entry;
     Description error, cause;
     struct Failure *next;
@@ -24,28 +25,28 @@ static Failure *buckets[BUCKET_COUNT];
 
 static Failure **bucket_of(const PoolEntry *entry) { return &buckets[space_offset(entry) % BUCKET_COUNT]; }
 
+/* A loader's own exception class may have any constructors, so its nearest boot superclass stands in for it. */
 static Description describe(Ref exception) {
+    const Class *cls = object_class(exception);
+    while (GET(cls->loader) != loader_boot() ||
+           !class_declared_method(cls, SYMBOL("<init>"), SYMBOL("(Ljava/lang/String;)V")))
+        cls = GET(cls->super);
     const Ref message = FIELD(Ref, exception, "java/lang/Throwable", "detailMessage");
-    return (Description){object_class(exception), message ? string_to_utf8(message) : NULL};
+    return (Description){cls, message ? string_to_utf8(message) : NULL};
 }
 
-void failure_remember(Thread *t, const PoolEntry *entry) {
+void failure_remember(Thread *t, const Class *from, const PoolEntry *entry) {
     if (!exception_is(t, EXC_LINKAGE)) return;
     Failure *failure = memory_allocate(sizeof *failure), **bucket = bucket_of(entry);
-    *failure = (Failure){.entry = entry, .error = describe(t->exception)};
+    *failure = (Failure){.loader = class_keeper(from), .entry = entry, .error = describe(t->exception)};
     const Ref cause = FIELD(Ref, t->exception, "java/lang/Throwable", "cause");
     if (cause && cause != t->exception) failure->cause = describe(cause);
     while (!__atomic_compare_exchange_n(bucket, &failure->next, failure, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
     }
 }
 
-/* A loader's own exception class may have any constructors, so its nearest boot superclass stands in for it. */
 static void throw_like(Thread *t, Description description) {
-    const Class *cls = description.cls;
-    while (GET(cls->loader) != loader_boot() ||
-           !class_declared_method(cls, SYMBOL("<init>"), SYMBOL("(Ljava/lang/String;)V")))
-        cls = GET(cls->super);
-    throw_caused(t, class_name(cls), "%s", description.message ? description.message : "");
+    throw_caused(t, class_name(description.cls), "%s", description.message ? description.message : "");
 }
 
 bool failure_repeat(Thread *t, const PoolEntry *entry) {
@@ -55,4 +56,14 @@ bool failure_repeat(Thread *t, const PoolEntry *entry) {
     if (failure->cause.cls) throw_like(t, failure->cause);
     throw_like(t, failure->error);
     return true;
+}
+
+static void release(Failure *failure) {
+    free(failure->error.message);
+    free(failure->cause.message);
+    free(failure);
+}
+
+void failure_forget_dead(void) {
+    for (size_t i = 0; i < BUCKET_COUNT; i++) LOADER_REMOVE_DEAD(&buckets[i], next, release);
 }

@@ -4,6 +4,8 @@
 #include "vm/classfile/class.h"
 
 /* Notes the pending exception, if it is a LinkageError. */
-void failure_remember(Thread *t, const PoolEntry *entry);
+void failure_remember(Thread *t, const Class *from, const PoolEntry *entry);
 /* Whether the entry has failed before. If so, and unless `t` is NULL, throws an error like the first. */
 bool failure_repeat(Thread *t, const PoolEntry *entry);
+/* For class unloading. */
+void failure_forget_dead(void);

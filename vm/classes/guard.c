@@ -19,7 +19,7 @@ static Guard *find_same(GuardList *list, const Guard *guard) {
 static GuardList *with_room(const Class *cls, GuardList *list) {
     if (list && list->count < list->capacity) return list;
     const uint32_t count = list ? list->count : 0, capacity = 2 * count + 2;
-    GuardList *larger = segment_allocate(&GET(cls->loader)->segments, sizeof *larger + capacity * sizeof(Guard));
+    GuardList *larger = segment_allocate(&class_keeper(cls)->segments, sizeof *larger + capacity * sizeof(Guard));
     if (list) memcpy(larger, list, sizeof *list + count * sizeof(Guard));
     larger->capacity = capacity;
     return larger;
@@ -48,7 +48,7 @@ static bool confirm_vm_made(Thread *t, const Class *host, Class *made) {
         Loader *loader = class_is_helper_name(GET(linked->name)) ? loader_boot() : GET(host->loader);
         if (class_load(t, loader, GET(linked->name)) != linked) return false;
     }
-    adopt_companion(made, GET(host->loader));
+    adopt_companion(made, host);
     return true;
 }
 

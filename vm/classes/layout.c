@@ -6,7 +6,9 @@
 
 typedef VEC(Method *) MethodVec;
 
-static void *allocate_for(const Class *cls, size_t size) { return segment_allocate(&GET(cls->loader)->segments, size); }
+static void *allocate_for(const Class *cls, size_t size) {
+    return segment_allocate(&class_keeper(cls)->segments, size);
+}
 
 static bool is_static(const Field *field) { return field->access & ACC_STATIC; }
 
@@ -65,7 +67,7 @@ static void make_state(Class *cls) {
     const uint32_t methods_start = ALIGN_UP(statics_end, 4);
     cls->state_size = (uint32_t)(methods_start + cls->method_count * sizeof(MethodState));
 
-    ClassState *state = space_allocate_state(cls->state_size);
+    ClassState *state = loader_allocate_state(class_keeper(cls), cls->state_size);
     SET(cls->state, state);
     for (uint16_t i = 1; i < cls->pool_count; i++)
         if (pool_tag_is_heap_constant(pool_tag(cls, i)))
@@ -255,6 +257,7 @@ Class *layout_array(Class *component, Class *object, Class *cloneable, Class *se
         .element_type = class_value_type(component),
         .package = component->package,
         .loader = component->loader,
+        .keeper = component->keeper,
         .interface_count = 2,
     };
     SET(draft.name, array_name(component));

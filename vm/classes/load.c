@@ -8,6 +8,7 @@
 #include "vm/classes/layout.h"
 #include "vm/classes/module.h"
 #include "vm/classes/thaw.h"
+#include "vm/classes/unload.h"
 #include "vm/classes/withdraw.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/roots.h"
@@ -32,7 +33,7 @@ Class *class_array_of(Thread *t, Class *component) {
             throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
             return NULL;
         }
-        Loader *loader = GET(component->loader);
+        Loader *loader = class_keeper(component);
         const Loader *boot = loader_boot();
         Class *array = layout_array(component, loader_find(boot, SYMBOL("java/lang/Object")),
                                     loader_find(boot, SYMBOL("java/lang/Cloneable")),
@@ -70,6 +71,7 @@ static Ref dotted_name(Thread *t, const Symbol *name) {
 }
 
 static Class *ask_java(Thread *t, const Loader *loader, const Symbol *name) {
+    if (!unload_make_room(t, loader, 0)) return NULL; /* A loader that only delegates has a table too. */
     const RootScope scope = scope_open(t);
     const bool is_serial = !FIELD(Ref, loader->object, "java/lang/ClassLoader", "parallelLockMap");
     if (is_serial) monitor_enter(t, loader->object);

@@ -30,6 +30,8 @@ typedef struct {
     Ref protection_domain, class_data;
     Class *nest_host; /* Makes a hidden class a nestmate. */
     bool hidden, vm_annotations;
+    bool is_weak; /* A hidden class that need not live as long as its loader. The caller must root its Class object. */
+    Loader *keeper; /* Set by class_define. */
 } ClassDefinition;
 Class *class_define(Thread *t, const ClassDefinition *definition);
 

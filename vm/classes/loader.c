@@ -4,10 +4,14 @@
 
 enum { FIRST_TABLE_CAPACITY = 16 };
 
+typedef LINK(Loader) LoaderLink;
+
 _Static_assert(SPACE_LOADERS + (LOADER_NONE + 1) * sizeof(Loader) <= SPACE_STATE, "the built-in loaders must fit");
 
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static Loader *last_loader;
+static Loader *unloaded; /* Those whose metadata is kept. */
+bool loaders_keep_metadata;
 
 /* Zeroed memory is an unlocked mutex and an empty table, so a loader needs only its place in the list. */
 static Loader *enlist(Loader *loader) {
@@ -19,6 +23,12 @@ void loader_initialize_builtins(void) {
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) enlist(loader_builtin(which));
 }
 
+static Loader *new_record(void) {
+    Loader *loader = space_borrow(sizeof *loader);
+    loader->segments.is_borrowed = !loaders_keep_metadata;
+    return loader;
+}
+
 static Loader *record_for(Ref object) {
     const Class *cls = object_class(object);
     if (GET(cls->loader) == loader_boot()) {
@@ -27,22 +37,109 @@ static Loader *record_for(Ref object) {
             return platform;
         if (!app->object && GET(cls->name) == SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader")) return app;
     }
-    return enlist(space_allocate_state(sizeof(Loader)));
+    return enlist(new_record());
+}
+
+static LoaderLink *link_in(Ref object) {
+    return object_field(object, FIELD_OFFSET("java/lang/ClassLoader", "vmLoader"));
+}
+
+Loader *loader_if_known(Ref object) { return object ? GET(*link_in(object)) : loader_boot(); }
+
+/* Its ancestors get records too. The caller holds the lock. */
+static void make_records(Ref object) {
+    for (Loader *child = NULL;; object = FIELD(Ref, object, "java/lang/ClassLoader", "parent")) {
+        Loader *known = loader_if_known(object), *loader = known ? known : record_for(object);
+        if (child) SET(child->parent, loader);
+        if (known) return;
+        loader->object = object;
+        SET(*link_in(object), loader);
+        if (loader_is_builtin(loader)) return;
+        child = loader;
+    }
 }
 
 Loader *loader_of(Ref object) {
-    if (!object) return loader_boot();
-    LINK(Loader) *link = object_field(object, FIELD_OFFSET("java/lang/ClassLoader", "vmLoader"));
-    if (LIKELY(link->offset)) return GET(*link);
+    Loader *known = loader_if_known(object);
+    if (LIKELY(known)) return known;
     pthread_mutex_lock(&registry_lock);
-    if (!link->offset) {
-        Loader *loader = record_for(object);
-        loader->object = object;
-        SET(*link, loader);
-    }
+    make_records(object);
     pthread_mutex_unlock(&registry_lock);
-    return GET(*link);
+    return loader_if_known(object);
 }
+
+Loader *loader_new_keeper(Loader *loader) {
+    Loader *keeper = new_record();
+    keeper->is_keeper = true;
+    SET(keeper->parent, loader);
+    return keeper;
+}
+
+void loader_enlist_keeper(Loader *keeper, Ref mirror) {
+    keeper->object = mirror;
+    pthread_mutex_lock(&registry_lock);
+    enlist(keeper);
+    pthread_mutex_unlock(&registry_lock);
+}
+
+bool loader_outlives(const Loader *loader, const Loader *other) {
+    if (loader_is_builtin(loader)) return true;
+    while (other && other != loader) other = GET(other->parent);
+    return other;
+}
+
+bool loader_may_link(const Loader *holder, const Class *cls) {
+    return loader_outlives(class_keeper(cls), holder) || loaders_keep_metadata || class_is_stored(cls);
+}
+
+void *loader_allocate(Loader *loader, size_t size) {
+    return loader->segments.is_borrowed ? segment_allocate_aligned(&loader->segments, size) : space_allocate_meta(size);
+}
+
+void *loader_allocate_state(Loader *loader, size_t size) {
+    return loader->segments.is_borrowed ? loader_allocate(loader, size) : space_allocate_state(size);
+}
+
+void loader_keep(Loader *loader, Ref object) {
+    pthread_mutex_lock(&loader->lock);
+    VEC_PUSH(&loader->kept, object);
+    pthread_mutex_unlock(&loader->lock);
+}
+
+void loader_keep_class(Loader *loader, const Class *cls) {
+    if (!loader_outlives(class_keeper(cls), loader)) loader_keep(loader, class_keeper(cls)->object);
+}
+
+/* Stored classes stay mapped, so the record of a loader that adopted some stays to say that they are dead. */
+static void release(Loader *loader) {
+    free(loader->kept.items);
+    memset(&loader->kept, 0, sizeof loader->kept);
+    loader->object = 0;
+    segment_retire(&loader->segments);
+    if (loaders_keep_metadata) {
+        loader->next = unloaded;
+        unloaded = loader;
+    } else if (loader->family.offset) {
+        *loader = (Loader){.is_dead = true};
+    } else {
+        space_give_back(memset(loader, 0, sizeof *loader), sizeof *loader);
+    }
+}
+
+void loader_release_dead(void) {
+    last_loader = loader_boot();
+    for (Loader *loader; (loader = last_loader->next);) {
+        if (loader->is_dead) {
+            last_loader->next = loader->next;
+            release(loader);
+        } else {
+            last_loader = loader;
+        }
+    }
+    space_join_free();
+}
+
+Loader *loader_next_any(const Loader *loader) { return loader == last_loader ? unloaded : loader->next; }
 
 ClassLink *class_table_slot(ClassTable *table, const Symbol *name) {
     const uint32_t mask = table->capacity - 1;
@@ -60,9 +157,9 @@ Class *loader_find(const Loader *loader, const Symbol *name) {
 }
 
 /* The old table stays as it is, for threads that are reading it. */
-static ClassTable *grow(const ClassTable *old) {
+static ClassTable *grow(Loader *loader, const ClassTable *old) {
     const uint32_t capacity = old ? old->capacity * 2 : FIRST_TABLE_CAPACITY;
-    ClassTable *table = space_allocate_meta(sizeof *table + capacity * sizeof(ClassLink));
+    ClassTable *table = loader_allocate(loader, sizeof *table + capacity * sizeof(ClassLink));
     table->capacity = capacity;
     table->count = old ? old->count : 0;
     for (uint32_t i = 0; old && i < old->capacity; i++) {
@@ -75,7 +172,7 @@ static ClassTable *grow(const ClassTable *old) {
 Class *loader_record(Loader *loader, Class *cls) {
     pthread_mutex_lock(&loader->lock);
     ClassTable *table = GET(loader->table);
-    if (!table || table->count * 4 >= table->capacity * 3) SET(loader->table, table = grow(table));
+    if (!table || table->count * 4 >= table->capacity * 3) SET(loader->table, table = grow(loader, table));
     ClassLink *slot = class_table_slot(table, GET(cls->name));
     table->count += !slot->offset;
     if (!slot->offset || class_status(GET(*slot)) == CLASS_WITHDRAWN) SET(*slot, cls);

@@ -1,6 +1,11 @@
 /* Class loaders as the VM sees them: a hash table of the classes that each has defined or initiated, and the segments
- * of those that it defined. Frozen classes sit in both, and both iterators skip them. No loader is unloaded. */
+ * of those that it defined. Frozen classes sit in both, and both iterators skip them.
+ * A loader that is not built in can be unloaded (unload.h), and its classes and records go with it.
+ *
+ * A hidden class that can die before its loader has a keeper: a record of the same type that finds no classes, but owns
+ * the memory of that class and of those made for it. Its object is the Class object, and its parent the loader. */
 #pragma once
+#include "base/memory.h"
 #include "vm/classfile/class.h"
 #include "vm/classfile/segment.h"
 
@@ -22,10 +27,16 @@ struct Loader {
     LINK(ClassTable) table; /* Read without the lock. */
     Ref object;             /* Null for the boot loader, and for the other built-in ones until Java makes them. */
     LINK(const struct ClassSource) family; /* The stored classes that it may adopt, once it has adopted one. */
+    LINK(Loader) parent;                   /* Null in a built-in loader. */
     SegmentList segments;
     pthread_mutex_t lock;
     struct PackageTable *packages; /* Belongs to module.c. */
-    Loader *next;                  /* All loaders, from the boot loader on. */
+    LINK(struct Module) modules;   /* Likewise. */
+    bool is_keeper;
+    bool is_dead;         /* While a full collection marks: as far as it knows yet. */
+    VEC(Ref) kept;        /* See loader_keep. */
+    Loader *next;         /* All live loaders, from the boot loader on. */
+    Loader *next_reached; /* Belongs to unload.c. */
 };
 
 static inline Loader *loader_builtin(BuiltinLoader which) {
@@ -37,6 +48,42 @@ static inline bool loader_is_builtin(const Loader *loader) { return space_offset
 void loader_initialize_builtins(void);
 /* The record for a ClassLoader object, made on first sight; the boot loader for null. Does not collect garbage. */
 Loader *loader_of(Ref object);
+/* The same, but NULL if the ClassLoader has no record yet. */
+Loader *loader_if_known(Ref object);
+
+/* A keeper cannot die until loader_enlist_keeper, which must follow even if its class could not be defined. */
+Loader *loader_new_keeper(Loader *loader);
+void loader_enlist_keeper(Loader *keeper, Ref mirror);
+/* Whether there is anything in the list but the built-in loaders. */
+static inline bool loader_any_can_die(void) { return loader_builtin(LOADER_APP)->next; }
+
+/* Whether `loader` is sure to live as long as `other` does. */
+bool loader_outlives(const Loader *loader, const Loader *other);
+/* Whether a link to `cls` stays safe to follow for as long as `holder` lives, though the class may be unloaded. */
+bool loader_may_link(const Loader *holder, const Class *cls);
+
+/* Zeroed and 8-aligned class space that lasts as long as the loader. The second is for what a snapshot sees as state.
+ */
+void *loader_allocate(Loader *loader, size_t size) __attribute__((returns_nonnull));
+void *loader_allocate_state(Loader *loader, size_t size) __attribute__((returns_nonnull));
+/* Keeps `object` alive as long as the loader is, without keeping the loader alive. */
+void loader_keep(Loader *loader, Ref object);
+/* The same for a class that the loader did not get by name. */
+void loader_keep_class(Loader *loader, const Class *cls);
+
+/* Takes each record whose `loader` is dead out of the list at `*head`, and passes it to `release`. */
+#define LOADER_REMOVE_DEAD(head, next, release)          \
+    for (__typeof__(*(head)) *link_ = (head); *link_;) { \
+        __typeof__(*(head)) const record_ = *link_;      \
+        if (record_->loader->is_dead) {                  \
+            *link_ = record_->next;                      \
+            release(record_);                            \
+        } else {                                         \
+            link_ = &record_->next;                      \
+        }                                                \
+    }
+/* Takes the dead loaders off the list, and frees what they own. The world is stopped. */
+void loader_release_dead(void);
 
 /* The class recorded under `name`, which may be frozen, or NULL. Never thaws. Arrays and hidden classes have no entry.
  */

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "frozen.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/module_graph.h"
 #include "vm/objects/string.h"
@@ -63,7 +64,7 @@ Package *package_find_string(const Loader *loader, Ref name) {
 
 void package_add(Package *package, Module *module, Ref name) {
     Loader *loader = GET(module->loader);
-    if (!loader->packages) loader->packages = space_allocate_state(sizeof *loader->packages);
+    if (!loader->packages) loader->packages = loader_allocate_state(loader, sizeof *loader->packages);
     package->hash = hash_of_string(name);
     package->name = name;
     package->exported_to.all = module->is_open;
@@ -81,7 +82,11 @@ static bool module_set_lists(const ModuleSet *set, Ref module) {
 
 void module_set_add(ModuleSet *set, Ref module) {
     if (module_set_lists(set, module)) return;
-    ModuleEdge *edge = space_allocate_state(sizeof *edge);
+    ModuleEdge *edge = GET(module_graph.spare_edges);
+    if (edge)
+        SET(module_graph.spare_edges, GET(edge->next));
+    else
+        edge = space_allocate_state(sizeof *edge);
     edge->target = module;
     SET(edge->next, GET(set->first));
     SET(set->first, edge);
@@ -133,21 +138,41 @@ bool module_allows_access(const Class *from, const Class *target, char *reason, 
     if (reads && (!used.named || module_set_has(&used.package->exported_to, user))) return true;
 
     const char *user_text = MODULE_TEXT(user), *used_text = MODULE_TEXT(used);
-    char *package = reads ? string_to_utf8(used.package->name) : NULL;
+    const char *package = CLASS_JAVA_NAME(&(Class){.name = target->package});
     char *cause = reads ? memory_format("%s does not export %s to %s", used_text, package, user_text)
                         : memory_format("%s does not read %s", user_text, used_text);
     snprintf(reason, reason_size, "class %s (in %s) cannot access class %s (in %s) because %s", CLASS_JAVA_NAME(from),
              user_text, CLASS_JAVA_NAME(target), used_text, cause);
     free(cause);
-    free(package);
     return false;
 }
 
-void module_visit_roots(RefVisitor *visitor) {
-    visitor->visit(visitor, module_graph.boot_unnamed);
-    for (const Module *module = GET(module_graph.newest); module; module = GET(module->next)) {
-        visitor->visit(visitor, module->object);
-        visitor->visit(visitor, module->location);
-        visitor->visit(visitor, module->package_names);
+static void prune(ModuleSet *set, bool keeps_none) {
+    for (uint32_t *link = &set->first.offset; *link;) {
+        ModuleEdge *edge = space_at(*link);
+        if (!keeps_none && gc_is_live(edge->target)) {
+            link = &edge->next.offset;
+            continue;
+        }
+        *link = edge->next.offset;
+        SET(edge->next, GET(module_graph.spare_edges));
+        SET(module_graph.spare_edges, edge);
     }
+}
+
+/* The snapshot writer may still ask about a dead module, when its strings are gone. */
+static void prune_module(Module *module, bool is_dead) {
+    prune(&module->reads, is_dead);
+    for (int32_t i = 0; i < array_length(module->package_names); i++) {
+        Package *package = (Package *)(module + 1) + i;
+        prune(&package->exported_to, is_dead);
+        if (is_dead && loaders_keep_metadata) package_symbol(package);
+    }
+    if (is_dead) module->object = 0;
+}
+
+void module_forget_dead(void) {
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next)
+        for (Module *module = GET(loader->modules); module; module = GET(module->next))
+            prune_module(module, loader->is_dead);
 }

@@ -1,7 +1,6 @@
 /* Run-time modules (JVMS 5.3.6): which module has each package of a loader, and who reads and exports what.
  * They are defined anew at each start and are no part of a snapshot. These never collect garbage or run Java. */
 #pragma once
-#include "gc.h"
 #include "vm/classes/loader.h"
 
 /* The java.lang.Module of a class in `package`: the named one, else the loader's unnamed one. Null for the boot loader
@@ -15,4 +14,5 @@ bool module_java_base_is_defined(void);
  * the module system is up. If not, `reason` gets HotSpot's text for the IllegalAccessError. */
 bool module_allows_access(const Class *from, const Class *target, char *reason, size_t reason_size);
 
-void module_visit_roots(RefVisitor *visitor);
+/* For class unloading. */
+void module_forget_dead(void);

@@ -1,12 +1,12 @@
-/* The records behind module.h, for the natives that fill them in. They lie in the mutable part of class space, are
- * never freed, and only grow, so readers take no lock. Writers hold the graph's lock.
+/* The records behind module.h, for the natives that fill them in. They last as long as their loader, which
+ * keeps their objects, and shrink only while the world is stopped. So readers take no lock; writers hold the graph's.
  *
  * Every start defines some 700 packages and uses few. So a package is known by the String that Java gave and by that
  * String's hash, and gets its Symbol only when a class asks for it. */
 #pragma once
 #include "vm/classes/module.h"
 
-/* A list of java.lang.Module objects. */
+/* A list of java.lang.Module objects, which it does not keep alive. */
 typedef struct ModuleEdge {
     Ref target;
     LINK(struct ModuleEdge) next;
@@ -17,12 +17,12 @@ typedef struct {
     bool all, all_unnamed;
 } ModuleSet;
 
-/* A named module. An unnamed one reads and exports everything, and needs no record. */
+/* A named module, followed by its packages. An unnamed one reads and exports everything, and needs no record. */
 typedef struct Module {
     Ref object, location, package_names;
     SymbolLink name;
     LINK(Loader) loader;
-    LINK(struct Module) next;
+    LINK(struct Module) next; /* In its loader. */
     ModuleSet reads;
     bool is_open;
 } Module;
@@ -38,7 +38,7 @@ typedef struct Package {
 
 typedef struct {
     pthread_mutex_t lock;
-    LINK(Module) newest;
+    LINK(ModuleEdge) spare_edges;
     Module *java_base;
     Ref boot_unnamed;
 } ModuleGraph;

@@ -58,8 +58,8 @@ static Refusal check_package(const Loader *loader, const Symbol *module_name, Re
 }
 
 static Refusal check_module(const Loader *loader, const Symbol *name, Ref package_names) {
-    for (const Module *other = GET(module_graph.newest); other; other = GET(other->next))
-        if (GET(other->name) == name && GET(other->loader) == loader)
+    for (const Module *other = GET(loader->modules); other; other = GET(other->next))
+        if (GET(other->name) == name)
             return (Refusal){EXC_ILLEGAL_STATE, memory_format("Module %s is already defined", name->text)};
     Refusal refusal = {0};
     for (int32_t i = 0; !refusal.exception && i < array_length(package_names); i++)
@@ -69,10 +69,14 @@ static Refusal check_module(const Loader *loader, const Symbol *name, Ref packag
 
 static Module *add_module(const Module *draft) {
     const int32_t count = array_length(draft->package_names);
-    Module *module = space_allocate_state(sizeof *module + (size_t)count * sizeof(Package));
+    Loader *loader = GET(draft->loader);
+    Module *module = loader_allocate_state(loader, sizeof *module + (size_t)count * sizeof(Package));
     *module = *draft;
-    SET(module->next, GET(module_graph.newest));
-    SET(module_graph.newest, module);
+    SET(module->next, GET(loader->modules));
+    SET(loader->modules, module);
+    loader_keep(loader, module->object);
+    loader_keep(loader, module->location);
+    loader_keep(loader, module->package_names);
     for (int32_t i = 0; i < count; i++)
         package_add((Package *)(module + 1) + i, module, array_ref(draft->package_names, i));
     return MODULE_RECORD(module->object) = module;
@@ -109,7 +113,7 @@ NATIVE(define_module, "java/lang/Module.defineModule0") {
 }
 
 static void add_to_set(ModuleSet *set, Ref module) {
-    /* The set is no root. An unnamed module lives as long as its loader, which the VM keeps once it has a record. */
+    /* The set is pruned when a loader is unloaded, so an unnamed module's loader needs a record. */
     if (!MODULE_RECORD(module)) loader_of_module(module);
     pthread_mutex_lock(&module_graph.lock);
     module_set_add(set, module);
@@ -150,6 +154,7 @@ NATIVE(add_exports_to_unnamed, "java/lang/Module.addExportsToAllUnnamed0") {
 
 NATIVE(set_boot_unnamed_module, "jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0") {
     module_graph.boot_unnamed = args[0].ref;
+    loader_keep(loader_boot(), args[0].ref);
     return true;
 }
 

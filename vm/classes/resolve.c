@@ -44,7 +44,7 @@ Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     cls = is_own ? from : class_load(t, loader_for(from, name), name);
     if (cls && access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls))
         return resolve_keep(&entry->cls.offset, cls);
-    if (t) failure_remember(t, entry);
+    if (t) failure_remember(t, from, entry);
     return NULL;
 }
 

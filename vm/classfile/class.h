@@ -244,6 +244,7 @@ struct Class {
     LINK(const struct ClassSource) source; /* Null if only its content can tell a snapshot that it is the same. */
     ContentHash content;                   /* Of the class file. Zero for a class that the boot loader found. */
     LINK(struct GuardList) guards;
+    LINK(Loader) keeper; /* Null unless the class can die before its loader. See class_keeper. */
     ClassLink next_in_segment;
     MethodLink vtable[];
 };
@@ -260,6 +261,11 @@ static inline bool class_is_primitive(const Class *cls) { return cls->primitive_
 static inline JavaType class_value_type(const Class *cls) {
     return cls->primitive_type ? cls->primitive_type : TYPE_REF;
 }
+/* The record that owns the class's memory and decides how long it lives. */
+static inline Loader *class_keeper(const Class *cls) {
+    return cls->keeper.offset ? GET(cls->keeper) : GET(cls->loader);
+}
+static inline Loader *method_keeper(const Method *method) { return class_keeper(GET(method->owner)); }
 static inline const char *class_name(const Class *cls) { return GET(cls->name)->text; }
 
 /* An array's two interfaces are the whole of its itable. */

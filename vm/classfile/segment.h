@@ -12,10 +12,18 @@ typedef struct Segment {
 
 typedef struct {
     LINK(Segment) newest;
+    bool is_borrowed; /* Its segments come from space_borrow. */
     pthread_mutex_t lock;
 } SegmentList;
 
 /* Zeroed and 4-aligned. NULL for size 0. */
 void *segment_allocate(SegmentList *list, size_t size);
+/* The same, but 8-aligned. */
+void *segment_allocate_aligned(SegmentList *list, size_t size);
 /* Makes a finished class visible to the segment iterator. */
 void segment_add_class(SegmentList *list, Class *cls);
+
+/* Bytes in the segments of all lists that are in use. */
+size_t segment_total_size(void);
+/* Ends the use of a list, while no other thread allocates. A borrowed one becomes empty; any other stays readable. */
+void segment_retire(SegmentList *list);

@@ -1,21 +1,29 @@
 #include "vm/compiler/code_map.h"
+#include "base/extents.h"
+#include "vm/classes/loader.h"
+#include "vm/compiler/jit.h"
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 static const size_t JIT_AREA_SIZE = (size_t)SPACE_STORED_CODE - (size_t)SPACE_JIT_CODE;
 
-typedef struct {
-    const CodeRange *ranges;
-    uint32_t count;
-} RangeList;
+/* No two methods share a line of the JIT's area, so a table can say whose each line is. */
+enum { LINE_SIZE = 64 };
+typedef LINK(const CodeRange) RangeLink;
 
-static RangeList stored, jitted;
+static const CodeRange *stored_ranges;
+static uint32_t stored_count;
 static pthread_mutex_t install_lock = PTHREAD_MUTEX_INITIALIZER;
 static uint8_t *writable_area; /* The JIT's area once more, at another address. */
-static uint32_t jit_area_used;
+static RangeLink *lines;
+static Extents free_code;
+static uint32_t used_end; /* No code has ever lain past this offset. */
 
-void stored_code_adopt(const CodeRange *ranges, uint32_t count) { stored = (RangeList){ranges, count}; }
+void stored_code_adopt(const CodeRange *ranges, uint32_t count) {
+    stored_ranges = ranges;
+    stored_count = count;
+}
 
 void stored_code_discard(const CodeRange *ranges, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) GET(code_tables(&ranges[i])->scopes[0].method)->entry = ENTRY_RUNTIME;
@@ -29,51 +37,62 @@ static bool map_jit_area(void) {
                                                        MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED)
         writable = mmap(NULL, JIT_AREA_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
-    if (writable != MAP_FAILED) writable_area = writable;
-    return writable_area;
+    if (writable == MAP_FAILED) return false;
+    writable_area = writable;
+    lines = memory_allocate(JIT_AREA_SIZE / LINE_SIZE * sizeof *lines);
+    extents_give(&free_code, SPACE_JIT_CODE, (uint32_t)JIT_AREA_SIZE);
+    return true;
 }
 
-/* An outgrown array stays, since a reader may be in it. */
-static void publish(CodeRange range) {
-    const uint32_t count = jitted.count;
-    CodeRange *ranges = (CodeRange *)jitted.ranges;
-    if (!(count & (count - 1))) {
-        ranges = space_allocate_meta((count ? 2 * count : 1) * sizeof *ranges);
-        for (uint32_t i = 0; i < count; i++) ranges[i] = jitted.ranges[i];
-    }
-    ranges[count] = range;
-    __atomic_store_n(&jitted.ranges, ranges, __ATOMIC_RELEASE);
-    __atomic_store_n(&jitted.count, count + 1, __ATOMIC_RELEASE);
+static RangeLink *line_at(uint32_t offset) { return &lines[(offset - SPACE_JIT_CODE) / LINE_SIZE]; }
+
+static void set_lines(uint32_t start, uint32_t size, const CodeRange *range) {
+    for (uint32_t offset = start; offset < start + size; offset += LINE_SIZE) SET(*line_at(offset), range);
 }
 
 static uint32_t in_place(__attribute__((unused)) const CodePlacement *placement, uint32_t offset) { return offset; }
 
-uint32_t code_map_install(const CompiledMethod *compiled) {
+uint32_t code_map_install(const CompiledMethod *compiled, Loader *loader) {
     const uint32_t size = stored_code_size(compiled), tables_size = stored_code_tables_size(compiled);
-    uint32_t entry = 0;
     pthread_mutex_lock(&install_lock);
-    if ((writable_area || map_jit_area()) && jit_area_used + size <= JIT_AREA_SIZE && space_has_room(tables_size)) {
-        entry = SPACE_JIT_CODE + jit_area_used;
-        const CodePlacement placement = {.code_offset = entry,
-                                         .code = writable_area + jit_area_used,
-                                         .tables = space_allocate_meta(tables_size),
-                                         .forward = in_place};
-        stored_code_place(compiled, &placement);
-        publish((CodeRange){entry, size, space_offset(placement.tables)});
-        jit_area_used += ALIGN_UP(size, STORED_CODE_ALIGNMENT);
-    }
+    const bool may_install = (writable_area || map_jit_area()) && space_has_room(tables_size);
+    const uint32_t entry = may_install ? extents_take(&free_code, ALIGN_UP(size, LINE_SIZE)) : 0;
+    if (entry + size > used_end) used_end = entry + size;
     pthread_mutex_unlock(&install_lock);
+    if (!entry) return 0;
+    CodeRange *range = loader_allocate(loader, sizeof *range + tables_size);
+    *range = (CodeRange){entry, size, space_offset(range + 1)};
+    stored_code_place(compiled, &(CodePlacement){.code_offset = entry,
+                                                 .code = writable_area + (entry - SPACE_JIT_CODE),
+                                                 .tables = (uint8_t *)(range + 1),
+                                                 .forward = in_place});
+    set_lines(entry, size, range);
     return entry;
 }
 
-const CodeRange *code_map_find(uint32_t offset) {
-    const RangeList *list = offset >= SPACE_STORED_CODE ? &stored : &jitted;
-    uint32_t count = __atomic_load_n(&list->count, __ATOMIC_ACQUIRE);
-    const CodeRange *range = __atomic_load_n(&list->ranges, __ATOMIC_ACQUIRE);
-    if (!count) return NULL;
-    for (; count > 1; count -= count / 2)
+void jit_forget_dead(void) {
+    for (uint32_t offset = SPACE_JIT_CODE, size; offset < used_end; offset += size) {
+        const CodeRange *range = GET(*line_at(offset));
+        size = range ? ALIGN_UP(range->size, LINE_SIZE) : LINE_SIZE;
+        if (!range || !method_keeper(GET(code_tables(range)->scopes[0].method))->is_dead) continue;
+        set_lines(offset, size, NULL);
+        extents_give(&free_code, offset, size);
+    }
+    extents_join(&free_code);
+}
+
+static const CodeRange *nearest_stored(uint32_t offset) {
+    const CodeRange *range = stored_count ? stored_ranges : NULL;
+    for (uint32_t count = stored_count; count > 1; count -= count / 2)
         if (range[count / 2].code <= offset) range += count / 2;
-    return offset - range->code < range->size ? range : NULL;
+    return range;
+}
+
+const CodeRange *code_map_find(uint32_t offset) {
+    const CodeRange *range = offset >= SPACE_STORED_CODE         ? nearest_stored(offset)
+                             : lines && offset >= SPACE_JIT_CODE ? GET(*line_at(offset))
+                                                                 : NULL;
+    return range && offset - range->code < range->size ? range : NULL;
 }
 
 /* Stack traces pass the same sites again and again. Only stored code is remembered, as it is never freed. */
@@ -88,14 +107,14 @@ bool code_map_find_site(const uint8_t *return_address, Site *site) {
     RecentSite *slot = &recent_sites[offset % RECENT_SITE_COUNT], recent;
     __atomic_load(slot, &recent, __ATOMIC_RELAXED);
     if (recent.record && SPACE_STORED_CODE + (uintptr_t)recent.offset == offset) {
-        site_read(code_tables(&stored.ranges[recent.range]), recent.record, site);
+        site_read(code_tables(&stored_ranges[recent.range]), recent.record, site);
         return true;
     }
     const CodeRange *range = offset < (size_t)SPACE_LOADERS ? code_map_find((uint32_t)offset - 1) : NULL;
     const uint32_t record = range ? site_find(code_tables(range), (uint32_t)offset - range->code) : 0;
     if (!record) return false;
     if (offset > SPACE_STORED_CODE) {
-        const size_t index = (size_t)(range - stored.ranges);
+        const size_t index = (size_t)(range - stored_ranges);
         recent = (RecentSite){offset - SPACE_STORED_CODE, index, record};
         if (recent.range == index && recent.record == record) __atomic_store(slot, &recent, __ATOMIC_RELAXED);
     }

@@ -3,8 +3,8 @@
 #pragma once
 #include "vm/compiler/sites.h"
 
-/* Copies a method into the JIT's area, and gives its entry; 0 if there is no room. */
-uint32_t code_map_install(const CompiledMethod *compiled);
+/* Copies a method into the JIT's area, and gives its entry; 0 if there is no room. It lasts as long as `loader`. */
+uint32_t code_map_install(const CompiledMethod *compiled, Loader *loader);
 
 /* The code that holds the byte at `offset`, or NULL. */
 const CodeRange *code_map_find(uint32_t offset);

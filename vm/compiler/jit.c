@@ -1,6 +1,7 @@
 /* When to compile, and entering compiled code. */
 #include "vm/compiler/jit.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/loader.h"
 #include "vm/compiler/frames.h"
 #include "vm/interpreter/profile.h"
 #include "vm/objects/allocate.h"
@@ -52,7 +53,7 @@ static Entrance *entrance_of(Method *method, uint32_t osr_bci) {
     Entrance *first = GET(profile->jit);
     for (Entrance *entrance = first; entrance; entrance = GET(entrance->next))
         if (entrance->osr_bci == osr_bci) return entrance;
-    Entrance *entrance = space_allocate_meta(sizeof *entrance);
+    Entrance *entrance = loader_allocate(method_keeper(method), sizeof *entrance);
     entrance->osr_bci = osr_bci;
     SET(entrance->next, first);
     SET(profile->jit, entrance);
@@ -67,7 +68,7 @@ static uint32_t compile_entrance(Thread *t, Method *method, Entrance *entrance) 
     t->activity = description ? description : "compiling the method that is called or looping";
     CompiledMethod *compiled = compile(&(CompileRequest){
         .method = method, .osr_bci = entrance->osr_bci, .speculates = entrance->versions < SPECULATING_VERSIONS});
-    const uint32_t entry = compiled ? code_map_install(compiled) : 0;
+    const uint32_t entry = compiled ? code_map_install(compiled, method_keeper(method)) : 0;
     stored_code_free(compiled);
     t->activity = activity;
     free(description);

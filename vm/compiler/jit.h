@@ -35,5 +35,8 @@ bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci);
 Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index);
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
 
+/* For class unloading: frees the code of dead loaders' methods. No other code refers to it. */
+void jit_forget_dead(void);
+
 /* For the SIGSEGV handler. If compiled code went through null, redirects `context`, a ucontext_t, and gives true. */
 bool jit_handle_fault(const void *address, void *context);

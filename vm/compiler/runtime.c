@@ -2,6 +2,7 @@
 #include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/compiler/frames.h"
 #include "vm/objects/allocate.h"
@@ -31,10 +32,24 @@ static bool call(Thread *t, StubFrame *frame, Method *method) {
     return returned;
 }
 
-/* The method has no frame yet, so its arguments need other roots. */
+/* Compiled code may have taken a class or method from an object that it has let go of since. */
+static Class *rooted(Thread *t, Class *cls) {
+    root_local(t, class_keeper(cls)->object);
+    return cls;
+}
+
+static bool initialize(Thread *t, Class *cls) {
+    const RootScope scope = scope_open(t);
+    const bool initialized = class_initialize(t, rooted(t, cls));
+    scope_close(t, scope);
+    return initialized;
+}
+
+/* The method has no frame yet, so its class and arguments need other roots. */
 static bool reenter(Thread *t, StubFrame *frame) {
     Method *method = GET(code_tables(code_map_find(frame->first.ref - 1))->scopes[0].method);
     const RootScope scope = scope_open(t);
+    rooted(t, GET(method->owner));
     for (size_t i = 0; i < method->arg_count; i++)
         if (GET(method->shape)->text[i] == TYPE_REF) root_local(t, argument(frame, i).ref);
     const bool may_run = thread_poll_slow(t);
@@ -62,10 +77,10 @@ static Ref new_multi_array(Thread *t, const StubFrame *frame) {
 
 /* Null with an exception pending. The caller closes the scope. */
 static Ref make_object(Thread *t, const StubFrame *frame, Stub stub) {
-    Class *cls = space_at(frame->first.ref);
+    if (stub == STUB_ARRAY_CLONE) return object_clone(t, root_local(t, frame->arguments[0].ref));
+    if (stub == STUB_NEW_MULTI_ARRAY) return new_multi_array(t, frame);
+    Class *cls = rooted(t, space_at(frame->first.ref));
     switch (stub) {
-    case STUB_ARRAY_CLONE: return object_clone(t, root_local(t, frame->arguments[0].ref));
-    case STUB_NEW_MULTI_ARRAY: return new_multi_array(t, frame);
     case STUB_MIRROR: return class_thaw(t, cls) ? class_mirror(cls) : 0;
     case STUB_NEW_SLOW: return class_initialize(t, cls) ? object_allocate(t, cls) : 0;
     default: return class_thaw(t, cls) ? array_allocate(t, cls, frame->second.i) : 0;
@@ -97,7 +112,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
     case STUB_THROW: t->exception = operand; return false;
     case STUB_POLL: return thread_poll_slow(t);
-    case STUB_INITIALIZE: return class_initialize(t, space_at(operand));
+    case STUB_INITIALIZE: return initialize(t, space_at(operand));
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
     case STUB_CONFIRM: return confirm(t, frame);
     case STUB_LOCK: monitor_enter(t, operand); return true;

@@ -2,6 +2,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/classfile/bytecode.h"
 #include "vm/compiler/jit.h"
@@ -74,9 +75,11 @@ static inline int32_t narrow(JavaType type, int32_t value) {
 
 static inline void count(uint16_t *counter) { *counter = (uint16_t)(*counter + (*counter != UINT16_MAX)); }
 
-static inline void note_receiver(ProfileCell *cell, uint32_t receiver) {
-    if (cell->receiver.offset != receiver)
-        cell->receiver.offset = cell->receiver.offset ? PROFILE_ANY_RECEIVER : receiver;
+static inline void note_receiver(ProfileCell *cell, const Class *from, Ref object) {
+    const uint32_t receiver = object_header(object)->cls.offset;
+    if (cell->receiver.offset == receiver) return;
+    const bool is_recorded = !cell->receiver.offset && loader_may_link(class_keeper(from), object_class(object));
+    cell->receiver.offset = is_recorded ? receiver : PROFILE_ANY_RECEIVER;
 }
 
 static inline void store_field(void *address, const Field *field, Value value) {
@@ -362,7 +365,7 @@ jump:
     CASE(invokevirtual) CASE(invokeinterface)
         LINKED_METHOD(!(callee->access & ACC_STATIC) || is_thawed_stand_in(callee));
         if (!(object = get_a(sp - callee->arg_slots))) goto null_pointer;
-        note_receiver(CELL, object_header(object)->cls.offset);
+        note_receiver(CELL, from, object);
         const Class *interface = resolve_interface_to_test(from, pc, callee);
         if (UNLIKELY(interface) && !class_is_subtype(object_class(object), interface))
             THROW(throw_missing_interface(t, object_class(object), interface));
@@ -385,7 +388,7 @@ jump:
 call_static:
     if (!method_is_linker(callee)) INITIALIZE(GET(callee->owner));
 call_directly:
-    note_receiver(CELL, PROFILE_ANY_RECEIVER);
+    if (CELL->receiver.offset != PROFILE_ANY_RECEIVER) CELL->receiver.offset = PROFILE_ANY_RECEIVER;
 call:
     sp -= callee->arg_slots;
     TRY(call_unrooted(t, callee, as_arguments(sp, callee), &value));

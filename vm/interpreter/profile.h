@@ -9,7 +9,7 @@ typedef union {
     };
     ClassLink receiver; /* An invoke: null if it never ran, the one receiver class seen, or PROFILE_ANY_RECEIVER. */
 } ProfileCell;
-enum { PROFILE_ANY_RECEIVER = 1 }; /* Also for an invoke that does not select. */
+enum { PROFILE_ANY_RECEIVER = 1 }; /* Also for an invoke that does not select, or a class that could be freed first. */
 
 struct Profile {
     uint32_t calls, loops; /* Entries and backward branches. */

@@ -1,5 +1,6 @@
 /* MethodType, MethodHandle and Dynamic constants. An object goes in the constant's slot, so that whoever finds the slot
  * filled may use it as it is. A null, a primitive or a failure leaves the slot empty and is kept in a table here. */
+#include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/upcall.h"
@@ -9,17 +10,18 @@
 #include <pthread.h>
 
 typedef struct Outcome {
-    const struct Outcome *next;
+    struct Outcome *next;
+    const Loader *loader;
     const Ref *slot;
     Value value;
-    const Ref *error; /* NULL for a success. */
+    Ref error; /* Null for a success. */
 } Outcome;
 
 enum { BUCKET_COUNT = 128 };
-static const Outcome *buckets[BUCKET_COUNT]; /* Read without the lock. */
+static Outcome *buckets[BUCKET_COUNT]; /* Read without the lock. */
 static pthread_mutex_t publish_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static const Outcome **bucket_of(const Ref *slot) { return &buckets[space_offset(slot) / sizeof *slot % BUCKET_COUNT]; }
+static Outcome **bucket_of(const Ref *slot) { return &buckets[space_offset(slot) / sizeof *slot % BUCKET_COUNT]; }
 
 static const Outcome *find_outcome(const Ref *slot) {
     const Outcome *outcome = __atomic_load_n(bucket_of(slot), __ATOMIC_ACQUIRE);
@@ -29,9 +31,10 @@ static const Outcome *find_outcome(const Ref *slot) {
 
 static bool is_settled(const Ref *slot) { return __atomic_load_n(slot, __ATOMIC_ACQUIRE) || find_outcome(slot); }
 
-static void add_outcome(const Ref *slot, Ref box, Ref error) {
+static void add_outcome(Loader *loader, const Ref *slot, Ref box, Ref error) {
     Outcome *outcome = memory_allocate(sizeof *outcome);
-    *outcome = (Outcome){.next = *bucket_of(slot), .slot = slot, .error = error ? root_global(error) : NULL};
+    *outcome = (Outcome){.next = *bucket_of(slot), .loader = loader, .slot = slot, .error = error};
+    if (error) loader_keep(loader, error);
     if (box) unbox_value(box, &outcome->value);
     __atomic_store_n(bucket_of(slot), outcome, __ATOMIC_RELEASE);
 }
@@ -56,7 +59,7 @@ static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
         if (constant && !is_primitive)
             __atomic_store_n(slot, constant, __ATOMIC_RELEASE);
         else
-            add_outcome(slot, constant, error);
+            add_outcome(class_keeper(from), slot, constant, error);
     }
     pthread_mutex_unlock(&publish_lock);
     return true;
@@ -74,6 +77,10 @@ bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value 
     if (result->ref) return true;
     const Outcome *outcome = find_outcome(slot);
     *result = outcome->value;
-    if (outcome->error) t->exception = *outcome->error;
+    if (outcome->error) t->exception = outcome->error;
     return !outcome->error;
+}
+
+void invoke_forget_dead(void) {
+    for (size_t i = 0; i < BUCKET_COUNT; i++) LOADER_REMOVE_DEAD(&buckets[i], next, free);
 }

@@ -28,7 +28,7 @@ Method *invoke_link_polymorphic(Class *from, const Method *declared, const Symbo
  * takes the site's arguments and then `object`. Compiled code reads it too. */
 typedef struct {
     MethodLink target; /* Null if linking failed. */
-    Ref object;        /* The appendix, or the error. A global root keeps it. */
+    Ref object;        /* The appendix, or the error. The linker's keeper keeps it, and the target. */
 } LinkerBinding;
 
 /* Runs a linker. The caller has pushed its frame and opened a scope. */
@@ -36,3 +36,5 @@ bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *res
 
 /* A MethodType, MethodHandle or Dynamic constant. */
 bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value *result);
+/* For class unloading. */
+void invoke_forget_dead(void);

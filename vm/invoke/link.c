@@ -1,4 +1,5 @@
 /* Choosing the method that a call site or a signature-polymorphic call runs. */
+#include "vm/classes/loader.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/site.h"
 #include "vm/invoke/var_handle.h"
@@ -44,13 +45,13 @@ static const KnownBootstrap *recognize(const Site *site) {
 
 static Method *new_linker(Class *owner, MethodKind kind, uint16_t access, const Symbol *name,
                           const Symbol *descriptor) {
-    Method *linker = space_allocate_meta(sizeof *linker);
+    Method *linker = loader_allocate(class_keeper(owner), sizeof *linker);
     *linker = (Method){
         .entry = ENTRY_RUNTIME, .slot = METHOD_NO_SLOT, .access = ACC_PRIVATE | ACC_FINAL | access, .kind = kind};
     SET(linker->owner, owner);
     SET(linker->name, name);
     SET(linker->descriptor, descriptor);
-    SET(linker->state, space_allocate_state(sizeof(MethodState)));
+    SET(linker->state, loader_allocate_state(class_keeper(owner), sizeof(MethodState)));
     descriptor_shape_method(linker);
     return linker;
 }

@@ -1,11 +1,11 @@
 /* Running linkers: the methods that stand for a call site or for a signature-polymorphic call. */
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/upcall.h"
-#include "vm/objects/roots.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
@@ -14,12 +14,15 @@ static const LinkerBinding *bind(Thread *t, const Method *linker) {
     Ref object = 0;
     Method *target = upcall_link(t, linker, &object);
     if (!target && !exception_is(t, EXC_LINKAGE)) return NULL;
-    LinkerBinding *binding = space_allocate_meta(sizeof *binding);
+    Loader *keeper = method_keeper(linker);
+    LinkerBinding *binding = loader_allocate(keeper, sizeof *binding);
     SET(binding->target, target);
     binding->object = target ? object : exception_take(t);
-    Ref *root = root_global(binding->object);
     MethodState *state = GET(linker->state);
-    if (!__sync_bool_compare_and_swap(&state->binding.offset, 0, space_offset(binding))) root_release(root);
+    if (__sync_bool_compare_and_swap(&state->binding.offset, 0, space_offset(binding))) {
+        loader_keep(keeper, binding->object);
+        if (target) loader_keep_class(keeper, GET(target->owner));
+    }
     return GET(state->binding);
 }
 

@@ -37,25 +37,50 @@ static int32_t collect_frames(const Thread *t, const Class *thrown, BacktraceFra
     return depth;
 }
 
+/* Roots each loader that could be unloaded, once for each run of its frames. */
+static void root_loaders(Thread *t, const BacktraceFrame *frames, size_t count) {
+    const Loader *last = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Loader *loader = method_keeper(GET(frames[i].method));
+        if (loader_is_builtin(loader) || loader == last) continue;
+        root_local(t, loader->object);
+        last = loader;
+    }
+}
+
+static Ref with_loaders(Thread *t, Ref array) {
+    const RootScope scope = scope_open(t);
+    root_local(t, array);
+    root_loaders(t, array_data(array), array_length(array));
+    const size_t count = t->local_roots.count - scope;
+    const Ref holder = count == 1 ? array : array_allocate(t, KNOWN_CLASS(t, "[Ljava/lang/Object;"), (int32_t)count);
+    if (holder && holder != array) memcpy(array_data(holder), t->local_roots.items + scope, count * sizeof(Ref));
+    scope_close(t, scope);
+    return holder;
+}
+
 bool backtrace_fill(Thread *t, Ref throwable) {
     BacktraceFrame frames[MAX_DEPTH];
     const int32_t depth = collect_frames(t, object_class(throwable), frames);
     const Ref array = array_allocate(t, class_primitive_array(TYPE_LONG), depth);
     if (array) memcpy(array_data(array), frames, depth * sizeof *frames);
-    FIELD(int32_t, throwable, THROWABLE, "depth") = array ? depth : 0;
-    return SET_MADE_FIELD(throwable, THROWABLE, "backtrace", array);
+    const Ref backtrace = array ? with_loaders(t, array) : 0;
+    FIELD(int32_t, throwable, THROWABLE, "depth") = backtrace ? depth : 0;
+    return SET_MADE_FIELD(throwable, THROWABLE, "backtrace", backtrace);
 }
 
 const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
-    const Ref array = FIELD(Ref, throwable, THROWABLE, "backtrace");
+    Ref array = FIELD(Ref, throwable, THROWABLE, "backtrace");
+    if (array && object_class(array)->element_type == TYPE_REF) array = array_ref(array, 0);
     *count = array ? array_length(array) : 0;
     return array ? array_data(array) : NULL;
 }
 
-Backtrace backtrace_capture(const Thread *stopped) {
+Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
     Backtrace trace = {0};
     for (StackIter iter = stack_iter(stopped); trace.count < MAX_DEPTH && stack_next(&iter);)
         VEC_PUSH(&trace, frame_at(&iter));
+    root_loaders(t, trace.items, trace.count);
     return trace;
 }
 

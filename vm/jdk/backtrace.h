@@ -1,4 +1,5 @@
-/* Stack traces. A Throwable keeps its frames in a long[], and gets StackTraceElements only when someone asks. */
+/* Stack traces. A Throwable keeps its frames in a long[], and gets StackTraceElements only when someone asks.
+ * If some belong to loaders that could be unloaded, it keeps an Object[] of that long[] and their keepers' objects. */
 #pragma once
 #include "vm/runtime/thread.h"
 
@@ -8,15 +9,15 @@ typedef struct {
     uint16_t is_newest; /* No frame that the trace leaves out was running above it, but the Throwable's own. */
 } BacktraceFrame;
 
-/* Records the current stack in `throwable`. Runs no Java, and allocates one primitive array. False: out of memory. */
+/* Records the current stack in `throwable`. Runs no Java, and allocates only arrays. False: out of memory. */
 bool backtrace_fill(Thread *t, Ref throwable);
 /* The frames that backtrace_fill recorded, newest first. They last as long as `throwable` keeps them. */
 const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count);
 
 /* The stack of a stopped thread or the current one, hidden frames included, as Thread.getStackTrace shows another
- * thread's. Touches no Java object. Release it with free(items). */
+ * thread's. Roots their loaders in the scope of `t`. Release it with free(items). */
 typedef VEC(BacktraceFrame) Backtrace;
-Backtrace backtrace_capture(const Thread *stopped);
+Backtrace backtrace_capture(Thread *t, const Thread *stopped);
 
 /* A new StackTraceElement[], rooted in the current scope. May run Java; null with an exception pending. */
 Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count);

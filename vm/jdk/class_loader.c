@@ -4,6 +4,7 @@
 #include "vm/classes/load.h"
 #include "vm/jdk/callers.h"
 #include "vm/jdk/results.h"
+#include "vm/objects/roots.h"
 
 #define LOADER "java/lang/ClassLoader"
 
@@ -61,7 +62,8 @@ static bool caller_will_load(const Thread *t) {
 
 NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
     const Symbol *name = args[1].ref ? string_to_internal_name(args[1].ref) : NULL;
-    Class *cls = name ? loader_find(loader_of(args[0].ref), name) : NULL;
+    const Loader *loader = loader_if_known(args[0].ref);
+    Class *cls = name && loader ? loader_find(loader, name) : NULL;
     if (!cls || (class_is_frozen(cls) && !caller_will_load(t))) return true;
     return class_thaw(t, cls) && return_class(result, cls);
 }
@@ -123,7 +125,7 @@ NATIVE(unsafe_define_class, "jdk/internal/misc/Unsafe.defineClass0") {
 }
 
 /* From MethodHandleNatives.Constants. */
-enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2, DEFINE_VM_ANNOTATIONS = 8 };
+enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2, DEFINE_STRONG = 4, DEFINE_VM_ANNOTATIONS = 8 };
 
 /* (loader, lookup class, name, bytes, offset, length, domain, initialize, flags, class data) */
 NATIVE(define_through_lookup, LOADER ".defineClass0") {
@@ -135,11 +137,13 @@ NATIVE(define_through_lookup, LOADER ".defineClass0") {
                                   .protection_domain = args[6].ref,
                                   .class_data = args[9].ref,
                                   .hidden = flags & DEFINE_HIDDEN,
+                                  .is_weak = flags & DEFINE_HIDDEN && !(flags & DEFINE_STRONG),
                                   .vm_annotations = flags & DEFINE_VM_ANNOTATIONS};
     if (!bytes_of_region(t, &args[3], &definition.bytes)) return false;
     if (flags & DEFINE_NESTMATE && !(definition.nest_host = class_nest_host(t, lookup))) return false;
     Class *cls = define(t, definition, args[2].ref, 0);
     if (!cls) return false;
+    root_local(t, class_mirror(cls));
     if ((!definition.hidden || definition.nest_host) && !class_same_package(lookup, cls))
         return throw_new(t, EXC_ILLEGAL_ARGUMENT, "Lookup class and defined class are in different packages");
     return (args[7].i ? class_initialize(t, cls) : class_link(t, cls)) && return_class(result, cls);

@@ -63,7 +63,7 @@ static unsigned leading_parameters(const Method *method) { return method->access
 
 static Binding *new_jni_binding(const Method *method) {
     const unsigned leading = leading_parameters(method), count = leading + method->arg_count;
-    JniBinding *binding = space_allocate_state(sizeof *binding + count * sizeof(ffi_type *));
+    JniBinding *binding = loader_allocate_state(method_keeper(method), sizeof *binding + count * sizeof(ffi_type *));
     for (unsigned i = 0; i < count; i++)
         binding->parameters[i] = ffi_type_of(i < leading ? TYPE_REF : (JavaType)GET(method->shape)->text[i - leading]);
     ffi_prep_cif(&binding->signature, FFI_DEFAULT_ABI, count, ffi_type_of(method->return_type), binding->parameters);

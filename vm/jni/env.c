@@ -164,12 +164,12 @@ void jni_FatalError(JNIEnv *env, const char *message) {
 jint jni_MonitorEnter(JNIEnv *env, jobject handle) {
     JNI_ENTER(env);
     const Ref object = root_local(t, handle_ref(handle));
-    if (object) monitor_enter(t, object);
+    if (object) monitor_enter_unscoped(t, object);
     return object || throw_null_pointer(t) ? JNI_OK : JNI_ERR;
 }
 
 jint jni_MonitorExit(JNIEnv *env, jobject handle) {
     JNI_ENTER(env);
     const Ref object = root_local(t, handle_ref(handle));
-    return (object ? monitor_exit(t, object) : throw_null_pointer(t)) ? JNI_OK : JNI_ERR;
+    return (object ? monitor_exit_unscoped(t, object) : throw_null_pointer(t)) ? JNI_OK : JNI_ERR;
 }

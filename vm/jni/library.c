@@ -3,6 +3,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/loader.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/objects/roots.h"
 #include "vm/objects/string.h"
 #include "vm/options.h"
 #include "vm/runtime/call.h"
@@ -87,7 +88,8 @@ static void print_search(Thread *t, FILE *out, const Loader *searched, JniNames 
     print_loader(out, searched);
     for (const Loader *other = loader_boot(); other; other = other->next) {
         void *code = NULL;
-        if (other == searched || (other != loader_boot() && !other->object)) continue;
+        if (other == searched || other->is_keeper || (other != loader_boot() && !other->object)) continue;
+        root_local(t, other->object);
         if (!search_loader(t, other, names, &code)) t->exception = 0;
         Dl_info library;
         if (!code || !dladdr(code, &library)) continue;

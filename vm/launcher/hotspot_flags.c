@@ -3,7 +3,7 @@
 #include <limits.h>
 
 static const char refused_flags[] = "StartFlightRecording FlightRecorder* EnableJVMCI* UseJVMCI* OnOutOfMemoryError "
-                                    "ExitOnOutOfMemoryError CrashOnOutOfMemoryError Flags VMOptionsFile";
+                                    "CrashOnOutOfMemoryError Flags VMOptionsFile";
 
 /* They steer collectors, compilers, archives and diagnostics that Thaw does not have. No program's result depends on
  * them. */
@@ -12,10 +12,10 @@ static const char harmless_flags[] =
     "ParallelGCThreads ConcGCThreads ParallelRefProcEnabled MaxGCPauseMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit "
     "UseGCOverheadLimit InitiatingHeapOccupancyPercent NewSize MaxNewSize NewRatio SurvivorRatio TargetSurvivorRatio "
     "MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio MinHeapSize SoftMaxHeapSize InitialRAMPercentage "
-    "MinRAMPercentage AdaptiveSizePolicyWeight UseAdaptiveSizePolicy AlwaysPreTouch DisableExplicitGC "
+    "MinRAMPercentage AdaptiveSizePolicyWeight UseAdaptiveSizePolicy AlwaysPreTouch "
     "ExplicitGCInvokesConcurrent ScavengeBeforeFullGC SoftRefLRUPolicyMSPerMB UseStringDeduplication UseTLAB "
     "ResizeTLAB TLABSize UseNUMA UseLargePages UseTransparentHugePages UseCompressedOops UseCompressedClassPointers "
-    "MetaspaceSize MaxMetaspaceSize CompressedClassSpaceSize ClassUnloading* StringTableSize "
+    "MetaspaceSize CompressedClassSpaceSize ClassUnloading* StringTableSize "
     "Tier* CICompilerCount* CompileThreshold* CompileCommand* BackgroundCompilation ReservedCodeCacheSize "
     "InitialCodeCacheSize UseCodeCacheFlushing SegmentedCodeCache MaxInline* FreqInlineSize Inline* DoEscapeAnalysis "
     "OptimizeStringConcat UseBiasedLocking AutoBoxCacheMax OmitStackTraceInFastThrow UseAVX UseSSE "
@@ -55,6 +55,7 @@ static bool set_stack_kilobytes(const char *text) {
 static bool apply_flag(Settings *settings, const char *name, const char *value, const char *option) {
     if (!strcmp(name, "MaxHeapSize")) return parse_size(value, &vm_options.max_heap);
     if (!strcmp(name, "InitialHeapSize")) return parse_size(value, &vm_options.initial_heap);
+    if (!strcmp(name, "MaxMetaspaceSize")) return parse_size(value, &vm_options.max_class_space);
     if (!strcmp(name, "ThreadStackSize")) return set_stack_kilobytes(value);
     if (!strcmp(name, "MaxRAM")) return parse_size(value, &settings->max_ram);
     if (!strcmp(name, "MaxRAMPercentage")) return set_percent(&settings->max_ram_percent, value);
@@ -62,6 +63,10 @@ static bool apply_flag(Settings *settings, const char *name, const char *value, 
     if (!strcmp(name, "MaxDirectMemorySize")) return set_direct_memory(value);
     if (!strcmp(name, "UseContainerSupport"))
         settings->ignore_cgroups = *value == '-';
+    else if (!strcmp(name, "DisableExplicitGC"))
+        vm_options.ignore_explicit_gc = *value == '+';
+    else if (!strcmp(name, "ExitOnOutOfMemoryError"))
+        vm_options.exit_on_out_of_memory = *value == '+';
     else if (!strcmp(name, "IgnoreUnrecognizedVMOptions"))
         settings->ignore_unrecognized = *value == '+';
     else if (!word_matches(harmless_flags, name) && !word_matches(refused_flags, name) && !settings->unrecognized)

@@ -24,13 +24,13 @@ static Ref usage_new(Thread *t, size_t initial, size_t used, size_t committed, s
         ARGS({.j = (int64_t)initial}, {.j = (int64_t)used}, {.j = (int64_t)committed}, {.j = (int64_t)max}));
 }
 
-/* `heap_used` is the heap's figure for the moment in question. Class space only grows, and is given as it is now. */
+/* `heap_used` is the heap's figure for the moment in question. Class space is given as it is now. */
 static Ref pool_usage(Thread *t, PoolIndex pool, size_t heap_used) {
     const HeapUsage heap = heap_usage();
     if (pool == POOL_HEAP)
         return usage_new(t, vm_options.initial_heap, heap_used, heap_used > heap.committed ? heap_used : heap.committed,
                          heap.max);
-    const size_t used = space_meta_used() + space_state_used();
+    const size_t used = space_meta_used() + space_state_used() + space_lent();
     return usage_new(t, 0, used, used, SPACE_CARDS - SPACE_STATE);
 }
 

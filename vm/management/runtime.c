@@ -1,5 +1,6 @@
 /* The natives behind the runtime, class loading and diagnostic beans. */
 #include "vm/classes/loader.h"
+#include "vm/classes/unload.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/box.h"
 #include "vm/objects/heap.h"
@@ -34,6 +35,7 @@ NATIVE(startup_time, VM_BEAN ".getStartupTime") {
 }
 
 NATIVE(total_class_count, VM_BEAN ".getTotalClassCount") {
+    result->j = (int64_t)unload_class_count();
     for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
         ClassSegmentIter classes = class_segment_iter(loader);
         for (const Class *cls; (cls = class_segment_next(&classes));)
@@ -41,7 +43,11 @@ NATIVE(total_class_count, VM_BEAN ".getTotalClassCount") {
     }
     return true;
 }
-NATIVE_ALIAS(native_nothing, VM_BEAN ".getUnloadedClassCount");
+
+NATIVE(unloaded_class_count, VM_BEAN ".getUnloadedClassCount") {
+    result->j = (int64_t)unload_class_count();
+    return true;
+}
 
 NATIVE(is_verbose_class, VM_BEAN ".getVerboseClass") {
     result->i = vm_options.verbose_class;

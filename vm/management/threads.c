@@ -185,7 +185,7 @@ static Sample take_sample(const Survey *survey, const Thread *thread) {
                     .state = (int32_t)status_of(thread) | (thread->suspended ? STATE_SUSPENDED : 0),
                     .blocked_count = thread->blocked_count,
                     .waited_count = thread->waited_count,
-                    .stack = survey->max_depth ? backtrace_capture(thread) : (Backtrace){0},
+                    .stack = survey->max_depth ? backtrace_capture(survey->asker, thread) : (Backtrace){0},
                     .monitors = search.found};
 }
 

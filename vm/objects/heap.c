@@ -1,5 +1,5 @@
 #include "vm/objects/heap.h"
-#include "vm/classes/module.h"
+#include "vm/classes/unload.h"
 #include "vm/objects/collection.h"
 #include "vm/options.h"
 #include "vm/runtime/monitor.h"
@@ -8,6 +8,7 @@
 static GcShape shape_of(Ref object) {
     const Class *cls = object_class(object);
     ASSERT(!class_is_frozen(cls), "the collector met an instance of the frozen class %s", class_name(cls));
+    if (UNLIKELY(unload_is_marking)) unload_note_object(object);
     if (!class_is_array(cls))
         return (GcShape){GET(cls->ref_offsets), instance_granules(cls), cls->ref_count,
                          cls->reference_kind != REFERENCE_NONE};
@@ -20,45 +21,31 @@ static void visit_buffers(void (*visit)(GcBuffer *buffer)) {
 }
 
 /* Names the roots that are visited next. */
-static RefVisitor *labelled(GcRootVisitor *visitor, const char *kind, const char *owner) {
+static RefVisitor *labelled(GcRootVisitor *visitor, const char *kind) {
     visitor->kind = kind;
-    visitor->owner = owner;
+    visitor->owner = NULL;
     return &visitor->refs;
 }
 
-static void visit_all(RefVisitor *visitor, const Ref *refs, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (refs[i]) visitor->visit(visitor, refs[i]);
-}
-
 static void visit_thread(const Thread *t, GcRootVisitor *visitor) {
-    visit_all(labelled(visitor, "a thread's object or exception", NULL), (Ref[]){t->object, t->exception}, 2);
-    visit_all(labelled(visitor, "a thread's local root", NULL), t->local_roots.items, t->local_roots.count);
-    stack_visit_roots(t, labelled(visitor, "a thread's stack", NULL));
-}
-
-static void visit_loader(const Loader *loader, GcRootVisitor *visitor) {
-    visit_all(labelled(visitor, "a class loader", NULL), &loader->object, 1);
-    ClassSegmentIter classes = class_segment_iter(loader);
-    for (const Class *cls; (cls = class_segment_next(&classes));) {
-        ASSERT(!class_is_frozen(cls), "the collector met the frozen class %s", class_name(cls));
-        const ClassState *state = class_state(cls);
-        RefVisitor *refs = labelled(visitor, "the state", class_name(cls));
-        visit_all(refs, (Ref[]){state->mirror, state->init_error}, 2);
-        visit_all(refs, state->roots, cls->root_count);
-    }
+    gc_visit_roots(visitor, "a thread's object or exception", NULL, (Ref[]){t->object, t->exception}, 2);
+    gc_visit_roots(visitor, "a thread's local root", NULL, t->local_roots.items, t->local_roots.count);
+    stack_visit_roots(t, labelled(visitor, "a thread's stack"));
 }
 
 static void visit_roots(GcRootVisitor *visitor) {
     for (const Thread *t = thread_first(); t; t = t->next) visit_thread(t, visitor);
-    roots_visit_global(labelled(visitor, "a global root", NULL));
-    references_visit_pending(labelled(visitor, "the pending references", NULL));
-    module_visit_roots(labelled(visitor, "a module", NULL));
-    for (const Loader *loader = loader_boot(); loader; loader = loader->next) visit_loader(loader, visitor);
+    roots_visit_global(labelled(visitor, "a global root"));
+    references_visit_pending(labelled(visitor, "the pending references"));
+    if (visitor->starts_full) unload_begin();
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next)
+        if (!visitor->starts_full || loader_is_builtin(loader)) unload_visit_loader(loader, visitor);
 }
 
 static void process_weak(GcKind kind) {
+    unload_trace();
     references_process(kind);
+    unload_finish();
     roots_clear_dead_weak();
     intern_remove_dead();
     monitor_sweep(gc_is_live);
@@ -83,7 +70,7 @@ void heap_collect(Thread *t) {
 }
 
 NATIVE(runtime_gc, "java/lang/Runtime.gc") {
-    heap_collect(t);
+    if (!vm_options.ignore_explicit_gc) heap_collect(t);
     return true;
 }
 

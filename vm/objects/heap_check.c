@@ -3,23 +3,23 @@
 #include "vm/objects/collection.h"
 #include "vm/runtime/thread.h"
 
-static bool lies_in(uint32_t offset, size_t size, size_t area, size_t area_size) {
-    return offset % 4 == 0 && offset >= area && offset + size <= area + area_size;
+static bool lies_in(uint32_t offset, size_t size, size_t start) {
+    return offset % 4 == 0 && offset >= start && offset + size <= (size_t)SPACE_CARDS;
 }
 
-/* Reads nothing that it has not first found to lie in class space. */
+/* Reads nothing that it has not first found to lie in class space. What is freed there is zeroed. */
 static bool looks_like_class(uint32_t offset) {
-    if (!lies_in(offset, sizeof(Class), (size_t)SPACE_CLASSES, space_meta_used())) return false;
+    if (!lies_in(offset, sizeof(Class), (size_t)SPACE_CLASSES)) return false;
     const Class *cls = space_at(offset);
     const Class *object = CACHED(loader_find(loader_boot(), symbol_of("java/lang/Object")));
-    return GET(cls->display[0]) == object &&
-           lies_in(cls->state.offset, sizeof(ClassState), SPACE_STATE, space_state_used());
+    return GET(cls->display[0]) == object && lies_in(cls->state.offset, sizeof(ClassState), SPACE_STATE);
 }
 
 const char *heap_check_object(Ref object) {
     if (!looks_like_class(object_header(object)->cls.offset)) return "has no class: it was freed, or is no object";
     const Class *cls = object_class(object);
     if (class_is_frozen(cls)) return memory_format("is an instance of the frozen class %s", class_name(cls));
+    if (class_keeper(cls)->is_dead) return memory_format("is an instance of the unloaded class %s", class_name(cls));
     if (class_is_array(cls) && array_length(object) < 0) return "has a negative length";
     return NULL;
 }
@@ -30,7 +30,10 @@ static void require(bool condition, const Class *cls, const char *fault) {
 
 /* Only the snapshot can list frozen classes, so this sees those that a live class links to. */
 static void check_linked(const Class *cls) {
-    if (!cls || !class_is_frozen(cls)) return;
+    if (!cls) return;
+    if (!looks_like_class(space_offset(cls)) || class_keeper(cls)->is_dead)
+        fatal("heap verification failed: a live class links to an unloaded one");
+    if (!class_is_frozen(cls)) return;
     const ClassState *state = class_state(cls);
     /* What the VM spins or derives at run time may wait, frozen, in any loader. */
     const bool is_made = cls->flags & CLASS_VM_MADE || class_is_array(cls);

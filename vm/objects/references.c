@@ -1,4 +1,5 @@
 /* java.lang.ref: what a collection does with Reference objects, and the list that hands them to the library. */
+#include "vm/classes/unload.h"
 #include "vm/objects/collection.h"
 #include "vm/runtime/native.h"
 #include <pthread.h>
@@ -27,6 +28,11 @@ static bool has_dead_referent(Ref reference) {
     return referent && !gc_is_live(referent);
 }
 
+static void keep_referent(Ref reference) {
+    gc_keep_alive(*referent_slot(reference));
+    unload_trace();
+}
+
 static bool soft_is_kept(Ref reference, GcKind kind, int64_t lifetime) {
     if (kind != GC_FULL) return kind == GC_YOUNG;
     return *soft_clock - FIELD(int64_t, reference, "java/lang/ref/SoftReference", "timestamp") <= lifetime;
@@ -42,7 +48,7 @@ static void discover(GcKind kind, int64_t soft_lifetime, References *by_kind) {
         if (!has_dead_referent(reference)) continue;
         if ((strength == REFERENCE_SOFT && soft_is_kept(reference, kind, soft_lifetime)) ||
             (strength == REFERENCE_FINAL && REFERENCE_FIELD(reference, "next")))
-            gc_keep_alive(*referent_slot(reference));
+            keep_referent(reference);
         else
             VEC_PUSH(&by_kind[strength], reference);
     }
@@ -71,8 +77,8 @@ static void finalize_dead(const References *references) {
         REFERENCE_FIELD(reference, "next") = reference;
         add_pending(reference);
     }
-    for (size_t i = 0; i < references->count; i++) gc_keep_alive(*referent_slot(references->items[i]));
-    for (Ref revived; (revived = gc_next_weak());) gc_keep_alive(*referent_slot(revived));
+    for (size_t i = 0; i < references->count; i++) keep_referent(references->items[i]);
+    for (Ref revived; (revived = gc_next_weak());) keep_referent(revived);
 }
 
 void references_process(GcKind kind) {

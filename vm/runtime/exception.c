@@ -6,9 +6,11 @@
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
+#include "vm/options.h"
 #include "vm/runtime/call.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static Class *out_of_memory_class, *stack_overflow_class;
 static Ref *last_resort_error; /* An OutOfMemoryError for when even the error cannot be allocated. */
@@ -110,7 +112,15 @@ static bool throw_without_java(Thread *t, Class *cls, const char *message) {
     return false;
 }
 
+/* As on HotSpot, no shutdown hook runs. */
+static _Noreturn void exit_out_of_memory(const char *message) {
+    enum { EXIT_OUT_OF_MEMORY = 3 };
+    dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+    _exit(EXIT_OUT_OF_MEMORY);
+}
+
 bool throw_out_of_memory(Thread *t, const char *message) {
+    if (t && vm_options.exit_on_out_of_memory) exit_out_of_memory(message);
     return t && throw_without_java(t, out_of_memory_class, message);
 }
 

@@ -1,6 +1,7 @@
 /* Thin locks, and the full monitors that they become under contention, deep recursion or Object.wait. A full monitor
  * goes back only while the world is stopped, so a running thread may use the one that it has just looked up. */
 #include "vm/runtime/monitor.h"
+#include "vm/objects/roots.h"
 #include "vm/runtime/native.h"
 #include "vm/runtime/thread_private.h"
 #include <pthread.h>
@@ -172,6 +173,32 @@ bool monitor_exit(Thread *t, Ref object) {
     else
         release(monitor);
     return true;
+}
+
+void monitor_enter_unscoped(Thread *t, Ref object) {
+    VEC_PUSH(&t->unscoped_locks, root_global(object));
+    monitor_enter(t, object);
+}
+
+bool monitor_exit_unscoped(Thread *t, Ref object) {
+    for (size_t i = t->unscoped_locks.count; i--;) {
+        Ref **entry = &t->unscoped_locks.items[i];
+        if (**entry != object) continue;
+        root_release(*entry);
+        *entry = t->unscoped_locks.items[--t->unscoped_locks.count];
+        break;
+    }
+    return monitor_exit(t, object);
+}
+
+void monitor_release_unscoped(Thread *t) {
+    for (size_t i = 0; i < t->unscoped_locks.count; i++) {
+        Ref *root = t->unscoped_locks.items[i];
+        if (monitor_owner(*root) == t->id) monitor_exit(t, *root);
+        root_release(root);
+    }
+    free(t->unscoped_locks.items);
+    memset(&t->unscoped_locks, 0, sizeof t->unscoped_locks);
 }
 
 static void await_notification(Thread *t, Ref object, const Waiter *waiter, Deadline deadline) {

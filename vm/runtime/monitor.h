@@ -10,6 +10,10 @@ enum { LOCK_INFLATED = 1, LOCK_RECURSION_ONE = 2, LOCK_OWNER_SHIFT = 10 };
 void monitor_enter(Thread *t, Ref object);
 /* False with an IllegalMonitorStateException pending. Success leaves a pending exception alone. */
 bool monitor_exit(Thread *t, Ref object);
+/* For JNI, whose entries belong to no frame. The last releases what the thread still holds when it detaches. */
+void monitor_enter_unscoped(Thread *t, Ref object);
+bool monitor_exit_unscoped(Thread *t, Ref object);
+void monitor_release_unscoped(Thread *t);
 /* The Thread.id of the owner, or 0. */
 uint32_t monitor_owner(Ref object);
 

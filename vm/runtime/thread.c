@@ -137,6 +137,7 @@ static void end_object(Thread *t) {
 }
 
 void thread_detach(Thread *t) {
+    monitor_release_unscoped(t);
     if (t->object) end_object(t);
     leave(t);
 }
@@ -210,8 +211,8 @@ bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     thread_block(t);
     record_close(child);
     thread_unblock(t);
-    return throw_out_of_memory(
-        t, "unable to create native thread: possibly out of memory or process/resource limits reached");
+    return throw_new(t, "java/lang/OutOfMemoryError",
+                     "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
 void thread_publish_name(Ref name) {

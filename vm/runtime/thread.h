@@ -22,15 +22,16 @@ struct Thread {
     struct JniFrames *jni_frames; /* Belongs to vm/jni; one block, freed with the thread. */
     const char *activity;         /* What the VM is doing for it, for crash reports; may be NULL. */
     Thread *next;
-    uint32_t blocked;      /* A futex: nonzero between thread_block and thread_unblock. */
-    uint32_t wake_state;   /* A futex; see park.c. */
-    bool park_permit;      /* Given by Unsafe.unpark. */
-    bool suspended;        /* By Thread.suspend. */
-    bool keeps_vm_alive;   /* It is no daemon. */
-    int os_id;             /* 0 until its OS thread runs. */
-    uintptr_t stack_floor; /* What stack_limit is while nothing is asked of the thread. */
-    Ref *stop_exception;   /* A global root from Thread.stop, thrown at the next poll; or NULL. */
-    Ref awaited;           /* The object whose monitor it is blocked or waiting on, or null. */
+    uint32_t blocked;          /* A futex: nonzero between thread_block and thread_unblock. */
+    uint32_t wake_state;       /* A futex; see park.c. */
+    bool park_permit;          /* Given by Unsafe.unpark. */
+    bool suspended;            /* By Thread.suspend. */
+    bool keeps_vm_alive;       /* It is no daemon. */
+    int os_id;                 /* 0 until its OS thread runs. */
+    uintptr_t stack_floor;     /* What stack_limit is while nothing is asked of the thread. */
+    Ref *stop_exception;       /* A global root from Thread.stop, thrown at the next poll; or NULL. */
+    Ref awaited;               /* The object whose monitor it is blocked or waiting on, or null. */
+    VEC(Ref *) unscoped_locks; /* A global root for each monitor_enter_unscoped that has had no exit. */
     uint64_t blocked_count, waited_count;
     void (*body)(Thread *t); /* What its OS thread runs. */
 };

@@ -68,7 +68,7 @@ NATIVE(dump_threads, "java/lang/Thread.dumpThreads") {
     world_stop(t);
     for (int32_t i = 0; i < count; i++) {
         const Thread *const other = thread_of_object(array_ref(args[0].ref, i));
-        if (other) stacks[i] = backtrace_capture(other);
+        if (other) stacks[i] = backtrace_capture(t, other);
     }
     world_resume(t);
     result->ref = to_element_arrays(t, stacks, count);

@@ -73,6 +73,8 @@ static inline bool builds_stored_code(const Builder *b) { return b->graph->reque
 static inline bool may_refer_to(const Builder *b, const Class *cls) {
     return cls && (!builds_stored_code(b) || b->graph->request.stored->is_stored(cls));
 }
+/* What the code lives and dies with. */
+static inline Loader *keeper_of_code(const Builder *b) { return method_keeper(b->graph->request.method); }
 /* Whether speed here is worth more than size. */
 static inline bool is_hot(const Builder *b) { return !b->block->is_cold && b->block->frequency * b->calls >= 64; }
 /* Whether the code here may well never run twice. */

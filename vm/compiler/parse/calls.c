@@ -1,5 +1,6 @@
 /* Invokes: finding the target, and choosing between inlining and the kinds of call. */
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
@@ -122,6 +123,8 @@ static bool cannot_be_overridden(const Method *method) {
 static bool call_guarded_by_class(Builder *b, Method *resolved, Node **args, const TypeFact *known) {
     const uint32_t seen = profiled_receiver(b->scope);
     Class *cls = seen > PROFILE_ANY_RECEIVER && !b->block->is_cold ? space_at(seen) : NULL;
+    /* What JIT code inlines and folds must outlive it. Stored code folds nothing, and its classes stay mapped. */
+    if (cls && !builds_stored_code(b) && !loader_outlives(class_keeper(cls), keeper_of_code(b))) return false;
     Method *target = may_refer_to(b, cls) ? select_for(b, cls, resolved) : NULL;
     if (!target || (known->cls && !class_is_subtype(cls, known->cls))) return false;
     const Fork fork = fork_on(b, (Test){IF_EQ, class_of(b, args[0]), link_constant(b, cls), false}, 1);

@@ -1,5 +1,6 @@
 /* Calls of linkers, which go straight to the method that vm/invoke would run. Where JIT code knows the handle, the
  * target is a constant and may be inlined. */
+#include "vm/classes/loader.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/member_name.h"
@@ -59,8 +60,10 @@ static Node *entry_of(Builder *b, const Path *path, Node *handle) {
     const Ref member =
         node_is_number(form) && form->bits ? *(Ref *)object_field((Ref)form->bits, path->entry->offset) : 0;
     const Method *entry = member ? member_name_method(member) : NULL;
-    if (entry && entry->flags & METHOD_FORCE_INLINE) return int_constant(b, (int32_t)space_offset(entry));
-    return target_of(b, path, load_field(b, path->entry, form, false));
+    if (!entry || !(entry->flags & METHOD_FORCE_INLINE))
+        return target_of(b, path, load_field(b, path->entry, form, false));
+    loader_keep_class(keeper_of_code(b), GET(entry->owner));
+    return int_constant(b, (int32_t)space_offset(entry));
 }
 
 static void call_member(Builder *b, const Path *path, const Method *linker, Node **args) {

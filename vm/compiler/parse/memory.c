@@ -4,7 +4,6 @@
 #include "vm/classes/resolve.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/objects/object.h"
-#include "vm/objects/roots.h"
 
 enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 
@@ -154,7 +153,8 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     const bool is_fixed = object ? value.j && (is_stable || has_true_finals(GET(field->owner)))
                                  : (is_final || value.j) && is_constant_static(field, value);
     if (!is_fixed) return NULL;
-    if (field->type == TYPE_REF && value.ref && !constant(b, TYPE_REF, value.ref)->is_non_null) root_global(value.ref);
+    if (field->type == TYPE_REF && value.ref && !constant(b, TYPE_REF, value.ref)->is_non_null)
+        loader_keep(keeper_of_code(b), value.ref);
     return value_constant(b, field->type, value);
 }
 

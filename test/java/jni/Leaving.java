@@ -1,0 +1,35 @@
+import java.net.URL;
+import java.net.URLClassLoader;
+
+/** A thread that detaches gives up its monitors, and a loader that dies gives up its library. */
+public class Leaving {
+    public static class User implements Runnable {
+        static native void lockAndDetach(Object lock);
+
+        @Override public void run() {
+            System.loadLibrary("Leaving");
+            Object lock = new Object();
+            lockAndDetach(lock);
+            synchronized (lock) {
+                System.out.println("the monitor is free");
+            }
+        }
+    }
+
+    static void runInNewLoader() throws Exception {
+        URL classes = Leaving.class.getProtectionDomain().getCodeSource().getLocation();
+        ClassLoader loader = new URLClassLoader(new URL[] {classes}, null);
+        ((Runnable) loader.loadClass("Leaving$User").getConstructor().newInstance()).run();
+    }
+
+    public static void main(String[] args) throws Exception {
+        for (int round = 0; round < 2; round++) {
+            runInNewLoader();
+            while (System.clearProperty("unloaded") == null) {
+                System.gc();
+                Thread.sleep(10);
+            }
+            System.out.println("JNI_OnUnload ran");
+        }
+    }
+}
