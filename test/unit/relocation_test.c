@@ -102,8 +102,10 @@ START_TEST(tables_keep_their_sites_and_forward_their_links) {
         Site site;
         const uint32_t i = pc / SPACING - 1;
         const bool is_site = pc % SPACING == 0 && i < SITE_COUNT;
-        ck_assert_int_eq(site_find((const CodeTables *)tables, pc, &site), is_site);
+        const uint32_t record = site_find((const CodeTables *)tables, pc);
+        ck_assert_int_eq(record != 0, is_site);
         if (!is_site) continue;
+        site_read((const CodeTables *)tables, record, &site);
         ck_assert_uint_eq(site.bci, states[i].bci);
         ck_assert_uint_eq(site.reference_registers, i);
         ck_assert_uint_eq(space_offset(site.callee), i % 2 ? space_offset(callee) + SHIFT : 0);
