@@ -141,24 +141,31 @@ public class Unloading {
         });
     }
 
+    /** HotSpot keeps a class while one of its methods waits to be compiled, so this is patient. */
+    static void checkDies(String what, Step step) throws Throwable {
+        hold("Plugin", step);
+        for (int tries = 0; tries < 250 && survives(); tries++) Thread.sleep(20);
+        System.out.println(what + ": survives " + survives());
+    }
+
     static void whatDoesNot() throws Throwable {
-        check("its own call sites, code and failures", plugin -> plugin.getMethod("work").invoke(null));
-        check("a hot caller", plugin -> {
+        checkDies("its own call sites, code and failures", plugin -> plugin.getMethod("work").invoke(null));
+        checkDies("a hot caller", plugin -> {
             IntSupplier supplier = (IntSupplier) make(plugin);
             for (int i = 0; i < 20_000; i++) call(supplier);
             return null;
         });
-        check("hot reflection", plugin -> {
+        checkDies("hot reflection", plugin -> {
             Method method = plugin.getMethod("answer");
             for (int i = 0; i < 50; i++) method.invoke(null);
             return null;
         });
-        check("a hot method handle", plugin -> {
+        checkDies("a hot method handle", plugin -> {
             MethodHandle handle = answer(plugin);
             for (int i = 0, sum = 0; i < 1000; i++) sum += (int) handle.invokeExact();
             return null;
         });
-        check("a proxy's module", plugin -> Proxy.newProxyInstance(plugin.getClassLoader(), new Class<?>[] {IntSupplier.class},
+        checkDies("a proxy's module", plugin -> Proxy.newProxyInstance(plugin.getClassLoader(), new Class<?>[] {IntSupplier.class},
                                                                    (proxy, method, args) -> 1).hashCode());
     }
 
