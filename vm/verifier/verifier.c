@@ -76,7 +76,7 @@ static const Class *load_for_verification(void *context, const Symbol *name) {
     const Loading *loading = context;
     const Class *cls = class_load(loading->thread, GET(loading->verified->loader), name);
     /* A snapshot keeps the result only together with what it rests on. */
-    if (cls) guard_add(loading->verified, (Guard){.expected = {space_offset(cls)}, .kind = GUARD_VERIFICATION});
+    if (cls) guard_add(loading->verified, (Guard){.expected.offset = space_offset(cls), .kind = GUARD_VERIFICATION});
     return cls;
 }
 
