@@ -1,6 +1,7 @@
 #include "vm/classes/source.h"
 #include "frozen.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/initialize.h"
 #include "vm/classes/module.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
@@ -48,7 +49,11 @@ const ClassSource *source_of_definition(const Thread *t, Loader *loader, const S
     return source;
 }
 
+/* Opening the jar would have initialized JarFile. Left to the first package that needs it, that could fail in a full
+ * heap, and every later thaw from a jar with it. */
 static bool parse_manifest(Thread *t, Bytes bytes, Ref *manifest) {
+    Class *jar_file = KNOWN_CLASS(t, "java/util/jar/JarFile");
+    if (!jar_file || !class_initialize(t, jar_file)) return false;
     const Ref array = array_from_bytes(t, bytes.data, bytes.length);
     if (!array) return false;
     const Ref stream =
