@@ -5,8 +5,10 @@
 #include "gc/policy.h"
 #include "gc/trace.h"
 #include "gc/verify.h"
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,7 +24,8 @@ static struct {
     uint64_t collections, collection_nanos, start_time, last_full_time;
     size_t peak_used; /* Bytes. */
     GcEvent last;
-    uint32_t allocations_since_stress;
+    uint32_t allocations_since_stress, stressed_sections;
+    int log; /* Open if the options name a file. */
 } gc;
 
 static uint64_t now_nanos(void) {
@@ -34,6 +37,17 @@ static uint64_t now_nanos(void) {
 static void plan_next(void) {
     gc.plan = gc.policy->plan(&gc.sizes);
     blocks_set_budget(gc.plan.budget);
+}
+
+static void log_peak(void) {
+    dprintf(gc.log, "[gc] exit %s peak %zuK\n", gc.policy->name, gc_usage().peak_used / 1024);
+}
+
+static bool open_log(const char *path, Error *error) {
+    if ((gc.log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) < 0)
+        return error_from_errno(error, "cannot write the GC log %s", path);
+    atexit(log_peak);
+    return true;
 }
 
 bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error) {
@@ -48,7 +62,7 @@ bool gc_initialize(const GcOptions *options, const GcClient *client, Error *erro
     if (!marks_initialize(end, error) || !blocks_initialize(end, error))
         return error_wrap(error, "cannot start GC policy '%s'", gc.policy->name);
     plan_next();
-    return true;
+    return !options->log_path || open_log(options->log_path, error);
 }
 
 const char *gc_policy_name(void) { return gc.policy->name; }
@@ -103,12 +117,12 @@ static void resize(GcKind kind) {
     if (kind != GC_YOUNG) blocks_release(gc.plan.headroom);
 }
 
-static void log_collection(GcKind kind, const char *cause, size_t used_before, uint64_t nanos) {
+static void log_collection(int file, GcKind kind, const char *cause, size_t used_before, uint64_t nanos) {
     static const char *const names[] = {[GC_YOUNG] = "young", [GC_FULL] = "full", [GC_LAST_RESORT] = "last-resort"};
     const GcUsage usage = gc_usage();
-    dprintf(STDOUT_FILENO, "[gc] GC(%" PRIu64 ") %s (%s) %zuK->%zuK(%zuK) %" PRIu64 ".%03" PRIu64 "ms\n",
-            gc.collections - 1, names[kind], cause, used_before * GC_GRANULE / 1024, usage.used / 1024,
-            usage.committed / 1024, nanos / 1000000, nanos / 1000 % 1000);
+    dprintf(file, "[gc] GC(%" PRIu64 ") %s (%s) %zuK->%zuK(%zuK) %" PRIu64 ".%03" PRIu64 "ms\n", gc.collections - 1,
+            names[kind], cause, used_before * GC_GRANULE / 1024, usage.used / 1024, usage.committed / 1024,
+            nanos / 1000000, nanos / 1000 % 1000);
 }
 
 static void collect(GcKind kind, const char *cause) {
@@ -129,7 +143,8 @@ static void collect(GcKind kind, const char *cause) {
     gc.peak_used = MAX(gc.peak_used, gc.last.used_before);
     gc.collection_nanos += end - start;
     if (kind != GC_YOUNG) gc.last_full_time = end;
-    if (gc.options.verbose) log_collection(kind, cause, used_before, end - start);
+    if (gc.options.verbose) log_collection(STDOUT_FILENO, kind, cause, used_before, end - start);
+    if (gc.options.log_path) log_collection(gc.log, kind, cause, used_before, end - start);
 }
 
 void gc_collect_because(GcKind kind, const char *cause) {
@@ -153,10 +168,16 @@ static Ref allocate(GcBuffer *buffer, uint32_t granules) {
     return gc.options.stress ? buffer_allocate_alone(granules) : buffer_allocate(buffer, granules);
 }
 
+void gc_stress_section(int change) { __atomic_add_fetch(&gc.stressed_sections, change, __ATOMIC_RELAXED); }
+
+static bool stress_is_due(void) {
+    if (gc.options.stress == GC_STRESS_SECTIONS) return __atomic_load_n(&gc.stressed_sections, __ATOMIC_RELAXED);
+    return gc.options.stress && gc.allocations_since_stress >= gc.options.stress;
+}
+
 Ref gc_allocate_slow(GcBuffer *buffer, uint32_t granules) {
-    if (gc.options.stress && __atomic_add_fetch(&gc.allocations_since_stress, 1, __ATOMIC_RELAXED) >= gc.options.stress)
-        return 0;
-    return allocate(buffer, granules);
+    if (gc.options.stress) __atomic_add_fetch(&gc.allocations_since_stress, 1, __ATOMIC_RELAXED);
+    return stress_is_due() ? 0 : allocate(buffer, granules);
 }
 
 static void collect_for_stress(void) {
@@ -173,7 +194,7 @@ static Ref allocate_past_budget(GcBuffer *buffer, uint32_t granules) {
 }
 
 Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules) {
-    if (gc.options.stress && gc.allocations_since_stress >= gc.options.stress) collect_for_stress();
+    if (stress_is_due()) collect_for_stress();
     Ref object = allocate(buffer, granules);
     if (!gc.policy->collects) return object;
     for (GcKind kind = gc.plan.kind; !object && kind <= GC_LAST_RESORT; kind++) {

@@ -82,11 +82,17 @@ typedef struct {
     uint32_t threads; /* How many may mark at once; 0 counts as 1. */
     uint32_t stress;  /* Collect at every Nth allocation; 0 for never. */
     bool verify, verbose;
+    const char *log_path; /* A file for the lines of `verbose`, and for the peak at exit; or NULL. */
 } GcOptions;
 
 /* Takes over [SPACE_HEAP, +max_size), which must be reserved and untouched. */
 bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error);
 const char *gc_policy_name(void);
+
+/* With this as its stress, the heap collects at every allocation while any thread is in a section, and otherwise only
+ * when it has to. A thread enters one with a change of 1 and leaves it with -1. */
+#define GC_STRESS_SECTIONS UINT32_MAX
+void gc_stress_section(int change);
 
 Ref gc_allocate_slow(GcBuffer *buffer, uint32_t granules);
 /* Zeroed memory, or null when it is time for gc_collect_and_allocate. Any running thread may call. The object must

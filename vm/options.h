@@ -32,6 +32,7 @@ typedef struct {
     uint32_t gc_stress;    /* Collect at every Nth allocation; 0 for never. */
     bool gc_verify;
     bool ignore_explicit_gc, exit_on_out_of_memory;
+    const char *gc_log; /* A path, or NULL. */
     bool enable_preview;
     bool verbose_class, verbose_gc, verbose_jni;
 } VmOptions;

@@ -79,8 +79,10 @@ bool class_thaw_slow(Thread *t, Class *cls) {
     ASSERT(has_no_heap_reference(cls), "frozen %s refers to the heap", class_name(cls));
     const RootScope scope = scope_open(t);
     Ref domain = 0, mirror = 0;
+    if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(1);
     if (thread_poll(t) && thaw_supertypes(t, cls) && find_protection_domain(t, cls, &domain))
         mirror = new_mirror(t, cls, domain);
+    if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(-1);
     ASSERT(!mirror || !cls->super.offset || !class_is_frozen(GET(cls->super)), "%s thaws before its superclass",
            class_name(cls));
     if (mirror && publish(cls, mirror) && UNLIKELY(vm_options.verbose_class)) class_announce(cls, origin_of(cls));

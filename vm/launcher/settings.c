@@ -1,4 +1,5 @@
 #include "vm/launcher/settings.h"
+#include "gc.h"
 #include "vm/launcher/argfile.h"
 #include <ctype.h>
 #include <errno.h>
@@ -142,9 +143,9 @@ static bool set_stack_size(const char *text, const char *option, Error *error) {
 }
 
 static bool set_gc_stress(const char *text, const char *option, Error *error) {
-    size_t period;
-    if (!parse_size(text, &period) || !period || period > UINT32_MAX)
-        return error_set(error, ERR_USAGE, "%s needs a count of allocations from 1", option);
+    size_t period = GC_STRESS_SECTIONS;
+    if (strcmp(text, "thaw") != 0 && (!parse_size(text, &period) || !period || period >= GC_STRESS_SECTIONS))
+        return error_set(error, ERR_USAGE, "%s needs a count of allocations from 1, or 'thaw'", option);
     vm_options.gc_stress = (uint32_t)period;
     return true;
 }
@@ -189,6 +190,7 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
     if ((rest = after_prefix(option, "-Xsnapshot:write="))) return set_file(&snapshot->write, rest, option, error);
     if ((rest = after_prefix(option, "-Xgcpolicy:"))) return set_gc_policy(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:stress="))) return set_gc_stress(rest, option, error);
+    if ((rest = after_prefix(option, "-Xgc:log="))) return set_file(&vm_options.gc_log, rest, option, error);
     if ((rest = after_prefix(option, "-Xbootclasspath/a:"))) return append_boot_class_path(rest);
     return apply_switch(settings, option) || apply_property_option(settings, option) ||
            apply_assertion_option(option) || apply_unsupported(option, error);

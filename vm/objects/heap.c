@@ -58,8 +58,8 @@ bool heap_initialize(Error *error) {
     const GcClient client = {ARRAY_DATA_OFFSET,  shape_of,          visit_buffers, visit_roots, process_weak,
                              heap_check_classes, heap_check_object, name_of,       weak_target};
     const GcOptions options = {
-        vm_options.gc_policy, vm_options.initial_heap, vm_options.max_heap,  (uint32_t)vm_options.processor_count,
-        vm_options.gc_stress, vm_options.gc_verify,    vm_options.verbose_gc};
+        vm_options.gc_policy, vm_options.initial_heap, vm_options.max_heap,   (uint32_t)vm_options.processor_count,
+        vm_options.gc_stress, vm_options.gc_verify,    vm_options.verbose_gc, vm_options.gc_log};
     return gc_initialize(&options, &client, error);
 }
 
