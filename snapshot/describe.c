@@ -12,11 +12,11 @@
 #define REQUIRED(field) VISIT(required, &(field), #field)
 #define OPTIONAL(field) VISIT(optional, &(field))
 #define TRANSIENT(field) VISIT(transient, &(field), 0)
-#define OWNED_BYTES(field, size, part, describe, parent) \
-    VISIT(owned, &(field), (Block){GET(field), size, part, describe, parent})
+#define OWNS(field, ...) VISIT(owned, &(field), #field, __VA_ARGS__)
+#define OWNED_BYTES(field, size, part, describe, parent) OWNS(field, (Block){GET(field), size, part, describe, parent})
 #define OWNED(field, count, part, describe, parent) \
     OWNED_BYTES(field, (count) * sizeof *GET(field), part, describe, parent)
-#define NAME(field, part) VISIT(owned, &(field), describe_symbol(GET(field), part))
+#define NAME(field, part) OWNS(field, describe_symbol(GET(field), part))
 #define ATTRIBUTES(field) \
     OWNED_BYTES(field, (field).offset ? sizeof(Attributes) + GET(field)->length : 0, PART_ATTRIBUTES, NULL, NULL)
 
@@ -95,7 +95,7 @@ static void describe_method(Visitor *v, const Method *method) {
     ATTRIBUTES(method->code_attributes);
     const Profile *profile = method->kind == METHOD_BYTECODE ? profile_find(method) : NULL;
     const size_t profile_size = sizeof *profile + profile_cell_count(method) * sizeof(ProfileCell);
-    VISIT(owned, &method->trained, (Block){profile, profile_size, PART_PROFILES, describe_profile, method});
+    OWNS(method->trained, (Block){profile, profile_size, PART_PROFILES, describe_profile, method});
 }
 
 DESCRIBE(describe_methods) { EACH(Method, method) describe_method(v, method); }
@@ -199,7 +199,11 @@ DESCRIBE(describe_source) {
     PLAIN(source->kind);
     NAME(source->url, PART_SYMBOLS);
     PLAIN(source->path_index);
+#ifndef FAULT_HEAP_FIELD_KEPT
     OWNED(source->domain, 1, PART_STATE, NULL, NULL);
+#else
+    OWNED(source->domain, 1, PART_CLASSES, NULL, NULL);
+#endif
 }
 
 static void describe_hierarchy(Visitor *v, const Class *cls) {
@@ -244,7 +248,7 @@ DESCRIBE(describe_class_fields) {
         VISIT(transient, &cls->loader, space_offset(loader_builtin(LOADER_NONE)));
     else
         REQUIRED(cls->loader);
-    VISIT(owned, &cls->source, (Block){choose_source(cls), sizeof(ClassSource), PART_CLASSES, describe_source, NULL});
+    OWNS(cls->source, (Block){choose_source(cls), sizeof(ClassSource), PART_CLASSES, describe_source, NULL});
     describe_hierarchy(v, cls);
     describe_members(v, cls);
     OWNED_BYTES(cls->state, cls->state_size, PART_STATE, NULL, NULL);

@@ -40,7 +40,7 @@ struct Visitor {
     /* Bytes that mean the same in every process. */
     void (*plain)(Visitor *v, const void *field, size_t size);
     /* A link that is stored as one to the copy of `block`, or as null if that has no start. */
-    void (*owned)(Visitor *v, const void *field, Block block);
+    void (*owned)(Visitor *v, const void *field, const char *name, Block block);
     /* A link into a block that something else owns. If that is not stored, the write stops with the path. */
     void (*required)(Visitor *v, const void *field, const char *name);
     /* The same, but it becomes null, to be resolved again. */

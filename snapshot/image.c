@@ -7,7 +7,8 @@ enum { WORD = 4, PART_SHIFT = 28, WORD_COUNT = (SPACE_CARDS - SPACE_LOADERS) / W
 
 typedef struct {
     Block block;
-    const Class *owner; /* For messages. */
+    size_t owner;     /* For messages: the index of the block that owns it, and the link there. */
+    const char *link; /* NULL for a class, which has no owner. */
 } Placed;
 
 struct Image {
@@ -23,7 +24,7 @@ struct Image {
 typedef struct {
     Visitor visitor;
     Image *image;
-    const Class *owner;
+    size_t index;       /* Of the block being described. */
     const Block *block; /* While copying. */
     uint8_t *copy;
     size_t described;
@@ -53,7 +54,7 @@ Room image_reserve(Image *image, Part part, size_t size) {
     return (Room){part, (uint32_t)start};
 }
 
-static void add_block(Pass *pass, Block block) {
+static void add_block(Pass *pass, const char *link, Block block) {
     Image *image = pass->image;
     if (!block.start || !block.size || *word_at(image, space_offset(block.start))) return;
     const Room room = image_reserve(image, block.part, block.size);
@@ -61,18 +62,19 @@ static void add_block(Pass *pass, Block block) {
     for (uint32_t i = 0; i < ALIGN_UP(block.size, WORD) / WORD; i++)
         words[i] = (block.part + 1U) << PART_SHIFT | (room.start / WORD + i);
     if (block.part == PART_STATE) return;
-    VEC_PUSH(&image->blocks, (Placed){block, pass->owner});
+    VEC_PUSH(&image->blocks, (Placed){block, pass->index, link});
     if (block.part == PART_NAMES || block.part == PART_SYMBOLS) VEC_PUSH(&image->symbols, block.start);
-    if (block.describe) block.describe(&pass->visitor, block.start, block.size, block.parent);
+    Pass inner = {.visitor = pass->visitor, .image = image, .index = image->blocks.count - 1};
+    if (block.describe) block.describe(&inner.visitor, block.start, block.size, block.parent);
 }
 
-static void add_owned(Visitor *v, __attribute__((unused)) const void *field, Block block) {
-    add_block((Pass *)v, block);
+static void add_owned(Visitor *v, __attribute__((unused)) const void *field, const char *name, Block block) {
+    add_block((Pass *)v, name, block);
 }
 
 void image_add_class(Image *image, const Class *cls) {
-    Pass pass = {.visitor = {.owned = add_owned}, .image = image, .owner = cls};
-    add_block(&pass, describe_class(cls));
+    Pass pass = {.visitor = {.owned = add_owned}, .image = image};
+    add_block(&pass, NULL, describe_class(cls));
 }
 
 const Symbol *const *image_symbols(const Image *image, size_t *count) {
@@ -107,27 +109,34 @@ static uint32_t put_link(Visitor *v, const void *field, uint32_t target) {
 }
 
 static void copy_plain(Visitor *v, const void *field, size_t size) { put(v, field, field, size); }
-static void copy_owned(Visitor *v, const void *field, Block block) {
+static void copy_owned(Visitor *v, const void *field, __attribute__((unused)) const char *name, Block block) {
     put_link(v, field, block.size ? space_offset(block.start) : 0);
 }
 static void copy_optional(Visitor *v, const void *field) { put_link(v, field, *(const uint32_t *)field); }
 static void copy_transient(Visitor *v, const void *field, uint32_t initial) { put(v, field, &initial, sizeof initial); }
+
+/* Puts the class, and each link from there to the block, before the message. */
+static bool wrap_path(const Image *image, size_t index, Error *error) {
+    const Placed *placed = &image->blocks.items[index];
+    for (; placed->link; placed = &image->blocks.items[placed->owner]) error_wrap(error, "%s", placed->link);
+    return error_wrap(error, "class %s", class_name(placed->block.start));
+}
 
 static void copy_required(Visitor *v, const void *field, const char *name) {
     Pass *pass = (Pass *)v;
     const uint32_t target = *(const uint32_t *)field;
     if (put_link(v, field, target) || !target || pass->failed) return;
     pass->failed = true;
-    error_set(pass->error, ERR_SNAPSHOT, "the link %s, reached from %s, leaves the image", name,
-              class_name(pass->owner));
+    error_set(pass->error, ERR_SNAPSHOT, "%s: this link leaves the image", name);
 }
 
-static bool copy_block(Image *image, const Placed *placed, Error *error) {
-    const Block *block = &placed->block;
+static bool copy_block(Image *image, const Block *block, Error *error) {
+    /* Every field that refers to the heap lies in this area, whatever its description claims. */
+    if (space_offset(block->start) < SPACE_CLASSES)
+        return error_set(error, ERR_SNAPSHOT, "this may refer to the heap, and would be stored without being nulled");
     Pass pass = {
         .visitor = {copy_plain, copy_owned, copy_required, copy_optional, copy_transient},
         .image = image,
-        .owner = placed->owner,
         .block = block,
         .copy = image_at(image, image_forward(image, space_offset(block->start))),
         .error = error,
@@ -137,8 +146,7 @@ static bool copy_block(Image *image, const Placed *placed, Error *error) {
     else
         copy_plain(&pass.visitor, block->start, block->size);
     if (pass.described == block->size) return !pass.failed;
-    return error_set(error, ERR_SNAPSHOT, "%zu of the %zu bytes of a structure reached from %s are described",
-                     pass.described, block->size, class_name(placed->owner));
+    return error_set(error, ERR_SNAPSHOT, "%zu of its %zu bytes are described", pass.described, block->size);
 }
 
 bool image_fill(Image *image, Error *error) {
@@ -152,6 +160,6 @@ bool image_fill(Image *image, Error *error) {
         return error_set(error, ERR_SNAPSHOT, "its classes would take over half of class space");
     image->bytes = memory_allocate(image->length);
     for (size_t i = 0; i < image->blocks.count; i++)
-        if (!copy_block(image, &image->blocks.items[i], error)) return false;
+        if (!copy_block(image, &image->blocks.items[i].block, error)) return wrap_path(image, i, error);
     return true;
 }
