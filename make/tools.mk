@@ -1,6 +1,6 @@
 # The tools that run Java programs. Each is its folder in tools/ and the shared tools/common/.
 
-JOB_TOOLS := thaw-bench
+JOB_TOOLS := thaw-bench thaw-gc-harness
 tool_objects = $(patsubst %,$(OUT)/obj/%.o,$(wildcard tools/$(1)/*.c tools/common/*.c) base/check.c base/memory.c)
 
 .SECONDEXPANSION:

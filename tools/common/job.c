@@ -1,4 +1,5 @@
 #include "job.h"
+#include "text.h"
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
@@ -9,7 +10,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { SHOWN_ERROR_LINES = 20, OPEN_FOLDERS = 16 };
+enum { SHOWN_ERROR_LINES = 20, SHOWN_LINE_SIZE = 512, OPEN_FOLDERS = 16 };
 
 static struct { char *root, *work, *out, *stdout_path, *stderr_path; } scratch;
 
@@ -20,7 +21,13 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
 
-static void remove_scratch(void) { remove_tree(scratch.root); }
+static bool keeps_scratch;
+
+void job_keep_scratch(void) { keeps_scratch = true; }
+
+static void remove_scratch(void) {
+    if (!keeps_scratch) remove_tree(scratch.root);
+}
 
 static void make_empty_folder(const char *path) {
     remove_tree(path);
@@ -50,9 +57,10 @@ static Words read_workload_file(const char *folder, const char *name) {
 Job job_from_workload(const char *folder) {
     const char *source = realpath(folder, NULL);
     if (!source) stop("no workload %s: %m", folder);
-    const Job job = {basename(source), source, read_workload_file(source, "train.args"),
-                     read_workload_file(source, "run.args"), read_workload_file(source, "unchecked")};
-    if (!job.train_arguments.count || !job.run_arguments.count) stop("%s lacks train.args or run.args", folder);
+    Job job = {basename(source), source, read_workload_file(source, "train.args"),
+               read_workload_file(source, "run.args"), read_workload_file(source, "unchecked")};
+    if (!job.run_arguments.count) stop("%s/run.args is missing or empty", folder);
+    if (!job.train_arguments.count) job.train_arguments = job.run_arguments;
     return job;
 }
 
@@ -95,7 +103,7 @@ void job_prepare(const Job *job, const char *jdk) {
     make_empty_folder(scratch.root);
     if (!job->source) return;
     make_empty_folder(scratch.work);
-    run_step(job, (const char *[]){"cp", "-RT", "--no-preserve=mode", job->source, ".", NULL}, NULL);
+    run_step(job, (const char *[]){"cp", "-RLT", "--no-preserve=mode", job->source, ".", NULL}, NULL);
     build_driver(job, jdk);
 }
 
@@ -151,11 +159,19 @@ size_t job_count_lines(const char *text) {
     return count;
 }
 
-void job_show_errors(void) {
+char *job_errors(void) {
     FILE *file = open_output(scratch.stderr_path);
-    char line[512];
-    for (int i = 0; i < SHOWN_ERROR_LINES && fgets(line, sizeof line, file); i++) fprintf(stderr, "    %s", line);
+    char line[SHOWN_LINE_SIZE];
+    char *text = memory_allocate(SHOWN_ERROR_LINES * sizeof line), *end = text;
+    for (int i = 0; i < SHOWN_ERROR_LINES && fgets(line, sizeof line, file); i++) end = stpcpy(end, line);
     fclose(file);
+    return text;
+}
+
+void job_show_errors(void) {
+    char *errors = job_errors();
+    text_print_indented(stderr, errors);
+    free(errors);
 }
 
 char *outcome_difference(const Outcome *expected, const Outcome *actual) {

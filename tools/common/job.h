@@ -27,13 +27,16 @@ void job_prepare(const Job *job, const char *jdk);
 
 /* A file in the scratch folder, which is removed at exit. Release the path with free. */
 char *job_scratch_path(const char *name);
+/* Leaves the scratch folder as the last job left it. */
+void job_keep_scratch(void);
 
 /* Runs the launcher and options in `vm` with `arguments`, on an empty out/. Releases `vm`. */
 Outcome job_run(const Job *job, Words vm, const Words *arguments);
 
 /* How many lines of the last run's stdout contain the text. */
 size_t job_count_lines(const char *text);
-/* Shows the start of what the last run wrote to stderr. */
+/* The start of what the last run wrote to stderr. Release it with free. */
+char *job_errors(void);
 void job_show_errors(void);
 
 /* NULL if the status and outputs are the same. Otherwise the first difference, to release with free. */

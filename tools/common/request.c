@@ -3,7 +3,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-enum { DEFAULT_TIME_LIMIT = 300, LARGEST_NUMBER = 1000000000 };
+enum { LARGEST_NUMBER = 1000000000 };
 
 static const struct option common_options[] = {
     {"json", required_argument, NULL, 'J'}, {"train", required_argument, NULL, 'T'},

@@ -3,6 +3,8 @@
 #include "job.h"
 #include <getopt.h>
 
+enum { DEFAULT_TIME_LIMIT = 300 };
+
 typedef struct {
     const char *thaw; /* The executable, as an absolute path. */
     const char *jdk;  /* The home folder of JDK 17, as given. */

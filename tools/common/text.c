@@ -25,6 +25,14 @@ char *text_as_utf8(const char *bytes) {
     return text;
 }
 
+void text_print_indented(FILE *stream, const char *text) {
+    while (*text) {
+        const int length = (int)strcspn(text, "\n");
+        fprintf(stream, "    %.*s\n", length, text);
+        text += length + (text[length] == '\n');
+    }
+}
+
 json_t *json_text(const char *bytes) {
     if (!bytes) return NULL;
     char *text = text_as_utf8(bytes);

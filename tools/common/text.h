@@ -1,9 +1,13 @@
 /* Putting any bytes that a user gave, or that a program printed, into a report. */
 #pragma once
 #include <jansson.h>
+#include <stdio.h>
 
 /* A copy that is valid UTF-8: a byte that is no part of a character becomes U+FFFD. Release it with free. */
 char *text_as_utf8(const char *bytes);
+
+/* Prints each line after four spaces. */
+void text_print_indented(FILE *stream, const char *text);
 
 /* A JSON string of any bytes, or NULL for NULL. */
 json_t *json_text(const char *bytes);

@@ -193,7 +193,9 @@ Class *class_table_next_any(ClassTableIter *iter) {
 
 Class *class_table_next(ClassTableIter *iter) {
     Class *cls = class_table_next_any(iter);
+#ifndef FAULT_NO_TABLE_SKIP
     while (cls && class_is_frozen(cls)) cls = class_table_next_any(iter);
+#endif
     return cls;
 }
 
@@ -211,6 +213,8 @@ Class *class_segment_next_any(ClassSegmentIter *iter) {
 
 Class *class_segment_next(ClassSegmentIter *iter) {
     Class *cls = class_segment_next_any(iter);
+#ifndef FAULT_NO_SEGMENT_SKIP
     while (cls && class_is_frozen(cls)) cls = class_segment_next_any(iter);
+#endif
     return cls;
 }

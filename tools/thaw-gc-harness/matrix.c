@@ -1,0 +1,125 @@
+#include "matrix.h"
+#include "tools/common/request.h"
+#include <sys/param.h>
+
+#define POLICIES "generational,marksweep,nogc"
+
+const char *const axis_names[AXIS_COUNT] = {"write", "restore", "mode", "stress"};
+const char *const step_names[STEP_RESTORE + 1] = {"reference", "write", "restore"};
+
+/* But for stress, these are also all the valid values. */
+static const char *const defaults[AXIS_COUNT] = {POLICIES, POLICIES, "mixed,int,comp", "0,10007"};
+
+static Words split(const char *list) {
+    Words words = {0};
+    for (char *rest = memory_format("%s", list); rest;) VEC_PUSH(&words, strsep(&rest, ","));
+    return words;
+}
+
+static bool contains(const Words *words, const char *word) {
+    for (size_t i = 0; i < words->count; i++)
+        if (!strcmp(words->items[i], word)) return true;
+    return false;
+}
+
+void matrix_set(Matrix *matrix, Axis axis, const char *list, const char *origin) {
+    const Words given = split(list), valid = split(defaults[axis]);
+    char *subject = memory_format("%s%s", origin, axis_names[axis]);
+    Words *values = &matrix->values[axis];
+    values->count = 0;
+    for (size_t i = 0; i < given.count; i++) {
+        const char *value = given.items[i];
+        if (axis == AXIS_STRESS)
+            value = strcmp(value, "thaw") ? memory_format("%u", parse_number(subject, value, 0)) : value;
+        else if (!contains(&valid, value))
+            stop("%s takes some of %s, not '%s'", subject, defaults[axis], value);
+        if (contains(values, value)) stop("%s has '%s' twice", subject, value);
+        VEC_PUSH(values, value);
+    }
+    free(subject), free(given.items), free(valid.items);
+}
+
+static void set_from_line(Matrix *matrix, const char *line, const char *origin) {
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        const size_t length = strlen(axis_names[axis]);
+        if (strncmp(line, axis_names[axis], length) != 0 || line[length] != '=') continue;
+        matrix_set(matrix, axis, line + length + 1, origin);
+        return;
+    }
+    stop("%sexpected write=, restore=, mode= or stress=, not '%s'", origin, line);
+}
+
+static void set_from_file(Matrix *matrix, const char *folder) {
+    char *path = memory_format("%s/matrix", folder);
+    const Words lines = words_read(path);
+    for (size_t i = 0; i < lines.count; i++) {
+        char *origin = memory_format("%s:%zu: ", path, i + 1);
+        if (*lines.items[i] && *lines.items[i] != '#') set_from_line(matrix, lines.items[i], origin);
+        free(origin);
+    }
+    free(path), free(lines.items);
+}
+
+Matrix matrix_for_job(const Matrix *chosen, const Job *job) {
+    Matrix matrix = {0};
+    if (job->source) set_from_file(&matrix, job->source);
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        if (chosen->values[axis].count) matrix.values[axis] = chosen->values[axis];
+        if (!matrix.values[axis].count) matrix.values[axis] = split(defaults[axis]);
+    }
+    return matrix;
+}
+
+static bool has_cell(const Cells *cells, const Cell *cell) {
+    for (size_t i = 0; i < cells->count; i++) {
+        bool same = cells->items[i].step == cell->step;
+        for (Axis axis = 0; axis < AXIS_COUNT; axis++) same &= cells->items[i].values[axis] == cell->values[axis];
+        if (same) return true;
+    }
+    return false;
+}
+
+/* Each index wraps around. Stress means nothing to nogc, so its cells of every interval are one. */
+static void add_restore(Cells *cells, const Matrix *matrix, const size_t indexes[AXIS_COUNT]) {
+    static const char no_stress[] = "0";
+    Cell cell = {STEP_RESTORE, {0}};
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        cell.values[axis] = matrix->values[axis].items[indexes[axis] % matrix->values[axis].count];
+    if (!strcmp(cell.values[AXIS_RESTORE], "nogc")) cell.values[AXIS_STRESS] = no_stress;
+    if (!has_cell(cells, &cell)) VEC_PUSH(cells, cell);
+}
+
+static void add_all(Cells *cells, const Matrix *matrix, size_t write) {
+    for (size_t restore = 0; restore < matrix->values[AXIS_RESTORE].count; restore++)
+        for (size_t mode = 0; mode < matrix->values[AXIS_MODE].count; mode++)
+            for (size_t stress = 0; stress < matrix->values[AXIS_STRESS].count; stress++)
+                add_restore(cells, matrix, (size_t[]){write, restore, mode, stress});
+}
+
+/* The policies are out of step, so that a snapshot changes hands, and the first mode gets the last stress. */
+static void add_diagonal(Cells *cells, const Matrix *matrix, size_t write) {
+    size_t longest = 0;
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) longest = MAX(longest, matrix->values[axis].count);
+    for (size_t i = write; i < longest; i += matrix->values[AXIS_WRITE].count)
+        add_restore(cells, matrix, (size_t[]){i, i + 1, i, i + matrix->values[AXIS_STRESS].count - 1});
+}
+
+Cells matrix_cells(const Matrix *matrix, bool quick) {
+    Cells cells = {0};
+    VEC_PUSH(&cells, (Cell){STEP_REFERENCE, {0}});
+    for (size_t write = 0; write < matrix->values[AXIS_WRITE].count; write++) {
+        VEC_PUSH(&cells, (Cell){STEP_WRITE, {matrix->values[AXIS_WRITE].items[write]}});
+        (quick ? add_diagonal : add_all)(&cells, matrix, write);
+    }
+    return cells;
+}
+
+char *cell_name(const Cell *cell) {
+    char *name = memory_format("%s", step_names[cell->step]);
+    for (Axis axis = 0; axis < AXIS_COUNT && cell->values[axis]; axis++) {
+        char *longer = memory_format("%s %s=%s", name, axis_names[axis], cell->values[axis]);
+        free(name);
+        name = longer;
+    }
+    return name;
+}
