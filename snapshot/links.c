@@ -33,11 +33,9 @@ static uint32_t *flag_for(const Class *from, const void *expected, const Class *
 
 static StoredGuard add_guard(Class *from, GuardKind kind, uint16_t index, const void *expected, const Class *named) {
     const uint32_t *passed = flag_for(from, expected, named);
-    guard_add(from, (Guard){.expected.offset = space_offset(expected),
-                            .passed.offset = space_offset(passed),
-                            .index = index,
-                            .kind = kind});
-    return (StoredGuard){guard_key(kind, index), passed};
+    const Guard guard = {
+        .expected.offset = space_offset(expected), .passed.offset = space_offset(passed), .index = index, .kind = kind};
+    return (StoredGuard){guard_add(from, guard), passed};
 }
 
 static bool names_foreign_class(const Symbol *descriptor) {

@@ -6,14 +6,9 @@
 
 static pthread_mutex_t lists_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static Guard *find_same(GuardList *list, const Guard *guard) {
-    for (uint32_t i = 0; list && i < list->count; i++) {
-        Guard *other = &list->items[i];
-        const bool is_other_fact =
-            guard->kind == GUARD_VERIFICATION && other->expected.offset != guard->expected.offset;
-        if (other->kind == guard->kind && other->index == guard->index && !is_other_fact) return other;
-    }
-    return NULL;
+static bool is_same(const Guard *a, const Guard *b) {
+    return a->kind == b->kind && a->index == b->index &&
+           (a->kind != GUARD_VERIFICATION || a->expected.offset == b->expected.offset);
 }
 
 static GuardList *with_room(const Class *cls, GuardList *list) {
@@ -25,18 +20,22 @@ static GuardList *with_room(const Class *cls, GuardList *list) {
     return larger;
 }
 
-void guard_add(Class *cls, Guard guard) {
+uint32_t guard_add(Class *cls, Guard guard) {
     pthread_mutex_lock(&lists_lock);
-    Guard *same = find_same(GET(cls->guards), &guard);
-    if (same) {
-        *same = guard;
+    GuardList *list = GET(cls->guards);
+    const uint32_t count = list ? list->count : 0;
+    uint32_t key = 0;
+    while (key < count && !is_same(&list->items[key], &guard)) key++;
+    if (key < count) {
+        list->items[key] = guard;
     } else {
-        GuardList *list = with_room(cls, GET(cls->guards));
-        list->items[list->count] = guard;
-        __atomic_store_n(&list->count, list->count + 1, __ATOMIC_RELEASE);
+        list = with_room(cls, list);
+        list->items[key] = guard;
+        __atomic_store_n(&list->count, count + 1, __ATOMIC_RELEASE);
         SET(cls->guards, list);
     }
     pthread_mutex_unlock(&lists_lock);
+    return key;
 }
 
 /* A VM-made class keeps all its links, so it may run only if its host's loader gives each of those classes. */
@@ -68,8 +67,7 @@ static bool confirm_constant(Thread *t, Class *from, const Guard *guard) {
 }
 
 bool guard_confirm(Thread *t, Class *from, uint32_t key, bool *holds) {
-    const Guard *guard = GET(from->guards)->items;
-    while (guard_key(guard->kind, guard->index) != key) guard++;
+    const Guard *guard = &GET(from->guards)->items[key];
     *holds = guard->kind == GUARD_CONSTANT
                  ? confirm_constant(t, from, guard)
                  : confirm_stand_in(t, from, &GET(from->call_sites)[guard->index], GET(guard->expected));

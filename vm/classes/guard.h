@@ -23,11 +23,9 @@ typedef struct GuardList {
     Guard items[];
 } GuardList;
 
-/* How stored code names a guard of a class. */
-static inline uint32_t guard_key(GuardKind kind, uint16_t index) { return (uint32_t)kind << 16 | index; }
-
-/* Adds a guard, or replaces the one for the same thing. Any thread may call. */
-void guard_add(Class *cls, Guard guard);
+/* Adds a guard, or replaces the one for the same thing. Gives its key, by which stored code names it: its position in
+ * the class's list, which never changes. Any thread may call. */
+uint32_t guard_add(Class *cls, Guard guard);
 
 /* These may run Java and collect garbage. False means that an exception is pending; otherwise `holds` has the answer.
  */
