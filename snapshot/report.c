@@ -7,15 +7,21 @@
 static bool is_enabled;
 static double phase_start;
 
-static double milliseconds(void) {
+static double milliseconds(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static void end_phase(const char *name, double duration) {
+    report("%s: %.2f ms", name, duration);
+    phase_start = milliseconds(CLOCK_MONOTONIC);
+}
+
+/* The kernel gives a process's start only in ticks. But so far one thread has run, so its CPU time stands in. */
 void report_enable(void) {
     is_enabled = true;
-    phase_start = milliseconds();
+    end_phase("process start", milliseconds(CLOCK_PROCESS_CPUTIME_ID));
 }
 
 void report(const char *format, ...) {
@@ -31,10 +37,7 @@ void report(const char *format, ...) {
 }
 
 void report_phase(const char *name) {
-    if (!is_enabled) return;
-    const double now = milliseconds();
-    report("%s: %.2f ms", name, now - phase_start);
-    phase_start = now;
+    if (is_enabled) end_phase(name, milliseconds(CLOCK_MONOTONIC) - phase_start);
 }
 
 static void report_loaders(const char *name, const Loader *first, const Loader *end) {

@@ -13,7 +13,7 @@ static const SnapshotOptions *chosen;
 static const char *write_path; /* NULL when this run writes nothing. */
 
 static int finish(Thread *t, int status) {
-    report_phase("run");
+    report_phase("exit");
     report_classes();
     if (!write_path) return status;
     Error error;
@@ -53,7 +53,10 @@ static void restore_default(void) {
 bool snapshot_start(const SnapshotOptions *options, Error *error) {
     chosen = options;
     write_path = options->write;
-    if (options->verbose) report_enable();
+    if (options->verbose) {
+        report_enable();
+        boot_set_phase_hook(report_phase);
+    }
     if (options->off) {
         report("not using any: -Xsnapshot:off");
     } else if (options->restore) {

@@ -16,6 +16,13 @@
 #define STATIC(type, class_name, name) (*(type *)field_static_address(KNOWN_FIELD(class_name, name)))
 
 static int (*exit_hook)(Thread *t, int status);
+static void (*phase_hook)(const char *phase);
+
+void boot_set_phase_hook(void (*hook)(const char *phase)) { phase_hook = hook; }
+
+void boot_end_phase(const char *phase) {
+    if (phase_hook) phase_hook(phase);
+}
 
 bool boot_open_jdk(Error *error) {
     char *image = memory_format("%s/lib/modules", vm_options.java_home);
@@ -63,10 +70,12 @@ static bool start_core(Thread *t) {
 
 /* A failure has printed its own message, and left no exception. */
 static bool start_modules(Thread *t) {
+    boot_end_phase("core library");
     Value status;
-    return call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase2", "(ZZ)I"), ARGS({.i = true}, {.i = false}),
-                       &status) &&
-           status.i == 0;
+    const bool returned = call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase2", "(ZZ)I"),
+                                      ARGS({.i = true}, {.i = false}), &status);
+    boot_end_phase("module graph");
+    return returned && status.i == 0;
 }
 
 /* Frozen classes of these two may thaw before either has defined anything. */
@@ -109,6 +118,7 @@ void boot_halt(Thread *t, int status) {
 
 void boot_end_java(Thread *t) {
     thread_await_last(t);
+    boot_end_phase("main");
     t->exception = 0;
     call_direct(t, KNOWN_METHOD(t, "java/lang/Shutdown", "shutdown", "()V"), NULL, NULL);
     t->exception = 0;

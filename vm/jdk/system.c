@@ -105,5 +105,9 @@ NATIVE(runtime_available_processors, "java/lang/Runtime.availableProcessors") {
     return true;
 }
 
-NATIVE_ALIAS(native_nothing, "java/lang/Shutdown.beforeHalt");
+/* Runtime.exit comes here before it runs the shutdown hooks. */
+NATIVE(shutdown_before_halt, "java/lang/Shutdown.beforeHalt") {
+    boot_end_phase("main");
+    return true;
+}
 NATIVE(shutdown_halt, "java/lang/Shutdown.halt0") { boot_halt(t, args[0].i); }

@@ -59,6 +59,7 @@ static bool run_main(Thread *t, const Command *command) {
     if (!target || !call_direct(t, HELPER(t, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;"),
                                 ARGS({.i = true}, {.i = command->mode}, {.ref = target}), &mirror))
         return false;
+    boot_end_phase("main class");
     if (command->action == ACTION_DRY_RUN) return true;
     Class *const cls = mirror_class(mirror.ref);
     const Ref arguments = platform_strings(t, &command->arguments);
