@@ -1,4 +1,4 @@
-# thaw-bench, and the two targets that run it. `make bench ARGS='--runs 5 hello h2'` passes on its arguments.
+# thaw-bench, and the targets that run it. `make bench ARGS='--runs 5 hello h2'` passes on its arguments.
 
 BENCH := $(OUT)/bin/thaw-bench
 
@@ -6,11 +6,22 @@ BENCH := $(OUT)/bin/thaw-bench
 WORKLOAD_PACKAGES = $(wildcard $(patsubst %,%/packages,$(or $(wildcard $(addprefix bench/workloads/,$(ARGS))), \
 	$(if $(filter --,$(ARGS)),,bench/workloads/*))))
 
-.PHONY: bench demo
+.PHONY: bench bench-scale demo
 bench:
 	@tools/packages install build bench $(WORKLOAD_PACKAGES)
 	@$(MAKE) -s -j$$(nproc) all $(BENCH)
-	@JAVA_HOME='$(JAVA_HOME)' $(BENCH) --json build/bench.json $(ARGS)
+	@JAVA_HOME='$(JAVA_HOME)' $(BENCH) --json build/bench.json --svg build/bench.svg $(ARGS)
+
+# The smallest application is the baseline, whose time the cost of a class leaves out.
+SCALE_CLASSES ?= 20 5000 50000
+bench-scale:
+	@tools/packages install build bench
+	@$(MAKE) -s -j$$(nproc) all $(BENCH)
+	@$(JAVA_HOME)/bin/java --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
+		bench/scale/Generate.java build/scale $(SCALE_CLASSES)
+	@for kind in path loader; do \
+		JAVA_HOME='$(JAVA_HOME)' $(BENCH) --vms thaw --per-class $(ARGS) $(SCALE_CLASSES:%=build/scale/$$kind-%) || exit; \
+	done
 
 demo:
 	@tools/packages install build bench

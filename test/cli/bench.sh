@@ -1,27 +1,41 @@
 #!/bin/bash
 # thaw-bench reports a right VM with figures, and catches each way in which a VM can be wrong.
 set -u
-bench=$(dirname "$0")/../../build/bin/thaw-bench
+root=$(dirname "$0")/../..
+bench=$root/build/bin/thaw-bench
 failures=0
 
 # expect STATUS PATTERN ARGUMENTS...: thaw-bench exits with STATUS, and its output holds the glob PATTERN.
 expect() {
     local output
-    output=$("$bench" --runs 2 "${@:3}" 2>&1)
+    output=$("$bench" --runs 1 "${@:3}" 2>&1)
     [[ $? == "$1" && $output == *$2* ]] && return
     printf 'thaw-bench %s: expected status %s and "%s" in:\n%s\n' "${*:3}" "$1" "$2" "$output"
     failures=$((failures + 1))
+}
+
+# complain MESSAGE FILE
+complain() {
+    printf '%s in:\n' "$1"
+    cat "$2"
+    failures=$((failures + 1))
+}
+
+# holds FILE TEXT...
+holds() {
+    for text in "${@:2}"; do grep -qF -- "$text" "$1" || complain "expected $text" "$1"; done
 }
 
 # A VM that runs the job properly, and then the given shell command.
 spoiled() {
     printf '#!/bin/sh\n"%s" "$@"\n%s\n' "$THAW" "$1" >spoiled
     chmod +x spoiled
-    expect "$2" "$3" --thaw spoiled --vms thaw-default ./job
+    expect "$2" "$3" --thaw spoiled --vms thaw-default "./$job"
 }
 
-mkdir -p job/src
-cat >job/src/Write.java <<'END'
+job='a<&>b'
+mkdir -p "$job/src"
+cat >"$job/src/Write.java" <<'END'
 import java.nio.file.*;
 
 public class Write {
@@ -32,21 +46,53 @@ public class Write {
     }
 }
 END
-printf '%s\n' -cp app.jar Write training >job/train.args
-printf '%s\n' -cp app.jar Write timed >job/run.args
-echo 'out/cl*' >job/unchecked
+printf '%s\n' -cp app.jar Write training >"$job/train.args"
+printf '%s\n' -cp app.jar Write timed >"$job/run.args"
+echo 'out/cl*' >"$job/unchecked"
+echo timed >"$job/first-response"
 
-expect 0 'java 17, AppCDS *x*thaw, trained snapshot *x*% of ' --thaw "$THAW" --vms jdk17-cds,thaw --json out.json ./job
-grep -q '"fastest_peer": "jdk17-cds"' out.json || { cat out.json; failures=$((failures + 1)); }
+expect 0 'java 17, AppCDS *x*thaw, trained snapshot *x*% of *ms by phase' \
+    --thaw "$THAW" --vms jdk17-cds,thaw-default,thaw --json out.json --svg out.svg "./$job"
+holds out.json '"fastest_peer": "jdk17-cds"' '"worst_job": "a<&>b"' '"memory"' '"first_response_speedup"'
+for phase in 'process start' restore 'core library' 'module graph' 'main class' main; do
+    [ "$(grep -Ec "\"$phase\": [0-9.]*[1-9]" out.json)" = 2 ] || complain "a Thaw has no time for $phase" out.json
+done
+[ "$(stat -f -c %T "${TMPDIR:-/tmp}")" = tmpfs ] || holds out.json '"uncached_speedup"'
+holds out.svg '>a&#60;&#38;&#62;b<' '<rect' '</svg>'
 spoiled 'echo more' 1 'failed (run: stdout differs)'
 spoiled 'echo more >>out/word' 1 'failed (run: out/word differs)'
 spoiled 'rm out/word' 1 'failed (run: 0 files written, not 1)'
 spoiled 'exit 3' 1 'failed (run: exit status 3, not 0)'
+
+# A stand-in for a VM shows when the response is timed: at the start of a line, however it arrives, and not at exit.
+printf '#!/bin/sh\nprintf "not ready\\nrea"; sleep 0.2; echo dy; sleep 0.2\n' >slow
+chmod +x slow
+cat >Ready.java <<'END'
+public class Ready {
+    public static void main(String[] args) {
+        System.out.print("not ready\nready\n");
+    }
+}
+END
+"$JAVA_HOME/bin/javac" Ready.java
+expect 0 'response ms' --thaw slow --vms thaw-default --response ready --json out.json -- Ready
+awk '/"median_ms"/ { end = $2 + 0 } /"first_response_ms"/ { response = $2 + 0 }
+     END { exit !(response >= 200 && response < end) }' out.json || complain 'the response is mistimed' out.json
+# A shell needs less memory than thaw-bench, so the peak that it reports is an inherited one.
+! grep -q peak_rss_kb out.json || complain 'an inherited peak' out.json
+expect 2 "no line that starts with 'eady'" --vms jdk17 --response eady -- Ready
+expect 2 'first response is empty' --response '' -- Ready
+expect 2 'belongs with a command' --response ready hello
+
+"$JAVA_HOME/bin/java" --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
+    "$root/bench/scale/Generate.java" . 20 200
+expect 0 'per class beyond path-20*path-200 *[0-9].[0-9]' --thaw "$THAW" --vms thaw --per-class ./path-20 ./path-200
 
 expect 0 'command *java 17 *1.00x' --vms jdk17 -- java -version
 expect 2 'exits with status 1 on JDK 17' --vms jdk17 -- NoSuchClass
 expect 2 "no workload 'absent'" absent
 expect 2 "unknown VM 'other'" --vms other
 expect 2 'needs a number from 1 to' --runs 0
+expect 2 'cannot write absent/out.svg' --vms jdk17 --svg absent/out.svg -- -version
 expect 2 'is not a JDK 25' --jdk25 "$JAVA_HOME"
 [ $failures = 0 ]

@@ -58,14 +58,14 @@ Job job_from_workload(const char *folder) {
     const char *source = realpath(folder, NULL);
     if (!source) stop("no workload %s: %m", folder);
     Job job = {basename(source), source, read_workload_file(source, "train.args"),
-               read_workload_file(source, "run.args"), read_workload_file(source, "unchecked")};
+               read_workload_file(source, "run.args"), .unchecked = read_workload_file(source, "unchecked")};
     if (!job.run_arguments.count) stop("%s/run.args is missing or empty", folder);
     if (!job.train_arguments.count) job.train_arguments = job.run_arguments;
     return job;
 }
 
-static Usage run_in(const char *folder, Words words) {
-    return process_run((Command){words, folder, scratch.stdout_path, scratch.stderr_path});
+static Usage run_in(const char *folder, Words words, const char *awaited_line) {
+    return process_run((Command){words, folder, scratch.stdout_path, scratch.stderr_path, awaited_line});
 }
 
 /* A step of a workload's preparation, which has to succeed. */
@@ -73,7 +73,7 @@ static void run_step(const Job *job, const char *const *list, const char *const 
     Words words = {0};
     words_add_list(&words, list);
     words_add_list(&words, more);
-    if (run_in(scratch.work, words).status == 0) return;
+    if (run_in(scratch.work, words, NULL).status == 0) return;
     job_show_errors();
     stop("%s: %s failed; are the packages in %s/packages installed?", job->name, list[0], job->source);
 }
@@ -143,11 +143,13 @@ static void add_written_files(const Job *job, Outcome *outcome) {
 Outcome job_run(const Job *job, Words vm, const Words *arguments) {
     if (job->source) make_empty_folder(scratch.out);
     words_append(&vm, arguments);
-    Outcome outcome = {.usage = run_in(job->source ? scratch.work : ".", vm)};
+    Outcome outcome = {.usage = run_in(job->source ? scratch.work : ".", vm, job->response_line)};
     add_output(&outcome, "stdout", scratch.stdout_path);
     if (job->source) add_written_files(job, &outcome);
     return outcome;
 }
+
+FILE *job_open_errors(void) { return open_output(scratch.stderr_path); }
 
 size_t job_count_lines(const char *text) {
     FILE *file = open_output(scratch.stdout_path);

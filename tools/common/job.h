@@ -1,12 +1,14 @@
 /* A job is a Java command to train on and one to time. A workload's job runs in a scratch copy of its folder. */
 #pragma once
 #include "process.h"
+#include <stdio.h>
 
 typedef struct {
     const char *name;
     const char *source; /* The workload's folder; NULL for a bare command, which runs in the current folder. */
     Words train_arguments, run_arguments;
-    Words unchecked; /* Patterns of written files whose content differs from run to run. */
+    Words unchecked;           /* Patterns of written files whose content differs from run to run. */
+    const char *response_line; /* How the line starts that a server's driver prints at its first response, or NULL. */
 } Job;
 
 typedef struct {
@@ -33,6 +35,8 @@ void job_keep_scratch(void);
 /* Runs the launcher and options in `vm` with `arguments`, on an empty out/. Releases `vm`. */
 Outcome job_run(const Job *job, Words vm, const Words *arguments);
 
+/* The last run's stderr. Release it with fclose. */
+FILE *job_open_errors(void);
 /* How many lines of the last run's stdout contain the text. */
 size_t job_count_lines(const char *text);
 /* The start of what the last run wrote to stderr. Release it with free. */

@@ -1,4 +1,5 @@
 #include "process.h"
+#include "relay.h"
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -33,7 +34,7 @@ void process_set_up(unsigned time_limit_seconds) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-static double now_milliseconds(void) {
+double now_milliseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
@@ -47,7 +48,7 @@ static int redirect(posix_spawn_file_actions_t *actions, int stream, const char 
     return file;
 }
 
-static Usage spawn_and_wait(char *const *argv, const posix_spawn_file_actions_t *actions) {
+static Usage spawn_and_wait(char *const *argv, const posix_spawn_file_actions_t *actions, Relay *relay) {
     pid_t child;
     int status;
     struct rusage resources;
@@ -57,13 +58,14 @@ static Usage spawn_and_wait(char *const *argv, const posix_spawn_file_actions_t 
     errno = posix_spawnp(&child, argv[0], actions, NULL, argv, environ);
     if (errno) stop("cannot run %s: %m", argv[0]);
     running_child = child;
+    const double arrival = relay ? relay_follow(relay, child) : 0;
     if (wait4(child, &status, 0, &resources) < 0) stop("cannot wait for %s: %m", argv[0]);
     const double end = now_milliseconds();
     running_child = 0;
     alarm(0);
     if (interrupted) stop("interrupted");
     return (Usage){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), end - start, resources.ru_maxrss,
-                   timed_out};
+                   timed_out, arrival ? arrival - start : 0};
 }
 
 Usage process_run(Command command) {
@@ -75,8 +77,9 @@ Usage process_run(Command command) {
         redirect(&actions, STDOUT_FILENO, command.stdout_path, O_WRONLY | O_CREAT | O_TRUNC),
         redirect(&actions, STDERR_FILENO, command.stderr_path, O_WRONLY | O_CREAT | O_TRUNC),
     };
+    Relay *relay = command.awaited_line ? relay_open(&actions, files[STDOUT_FILENO], command.awaited_line) : NULL;
     VEC_PUSH(&command.words, NULL);
-    const Usage usage = spawn_and_wait((char *const *)command.words.items, &actions);
+    const Usage usage = spawn_and_wait((char *const *)command.words.items, &actions, relay);
     for (size_t i = 0; i < COUNT_OF(files); i++) close(files[i]);
     posix_spawn_file_actions_destroy(&actions);
     free(command.words.items);

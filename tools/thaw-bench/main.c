@@ -6,10 +6,14 @@
 enum { DEFAULT_RUNS = 11 };
 
 static Setup setup = {.runs = DEFAULT_RUNS};
+static const char *svg_path, *command_response_line;
 
 static void print_help(void) {
     printf("  --runs N          timed runs of each VM (%d)\n"
            "  --vms NAME,...    which VMs to run (all but thaw-off)\n"
+           "  --svg FILE        also draw the times as a chart\n"
+           "  --response TEXT   how the line starts that the command prints after its server's first response\n"
+           "  --per-class       also give the cost of each class beyond those of the first job\n"
            "  --jdk25 FOLDER    JDK 25 ($JDK25_HOME, else one under /usr/lib/jvm); JDK 17 is $JAVA_HOME\n"
            "VMs:\n",
            DEFAULT_RUNS);
@@ -30,12 +34,18 @@ static void take_option(int option, char *argument) {
     if (option == 'r') setup.runs = parse_number("--runs", argument, 1);
     if (option == 'v') choose_vms(argument);
     if (option == 'k') setup.jdks[JDK_25] = argument;
+    if (option == 's') svg_path = argument;
+    if (option == 'f') command_response_line = argument;
+    if (option == 'p') setup.per_class = true;
 }
 
 static const Tool tool = {(const char *const[]){"bench/workloads", NULL},
                           (const struct option[]){{"runs", required_argument, NULL, 'r'},
                                                   {"vms", required_argument, NULL, 'v'},
                                                   {"jdk25", required_argument, NULL, 'k'},
+                                                  {"svg", required_argument, NULL, 's'},
+                                                  {"response", required_argument, NULL, 'f'},
+                                                  {"per-class", no_argument, NULL, 'p'},
                                                   {0}},
                           take_option, print_help};
 
@@ -44,6 +54,24 @@ static void settle_jdks(void) {
         const char *home = setup.jdks[jdk];
         if (home && !jdk_is_at(jdk, home)) stop("%s is not a JDK %d", home, jdk_release(jdk));
         setup.jdks[jdk] = home ? absolute_path(home) : jdk_find(jdk);
+    }
+}
+
+static const char *response_line_of(const Job *job) {
+    if (!job->source) return command_response_line;
+    char *path = memory_format("%s/first-response", job->source);
+    const Words lines = words_read(path);
+    const char *line = lines.count ? lines.items[0] : NULL;
+    free(lines.items), free(path);
+    return line;
+}
+
+static void settle_response_lines(Request *request) {
+    if (command_response_line && request->jobs.items[request->jobs.count - 1].source)
+        stop("--response belongs with a command after --");
+    for (Job *job = request->jobs.items; job < request->jobs.items + request->jobs.count; job++) {
+        job->response_line = response_line_of(job);
+        if (job->response_line && !*job->response_line) stop("the line of %s's first response is empty", job->name);
     }
 }
 
@@ -56,12 +84,13 @@ static bool thaw_failed(const Result *result) {
 int main(int argc, char **argv) {
     static Request request;
     static Results results;
-    for (size_t i = 0; i < VM_COUNT; i++) setup.chosen[i] = strcmp(vms[i].name, "thaw-off") != 0;
+    for (size_t i = 0; i < VM_COUNT; i++) setup.chosen[i] = i != VM_THAW_OFF;
     setup.jdks[JDK_25] = getenv("JDK25_HOME");
     request = request_parse(&tool, argc, argv);
     setup.thaw = request.thaw;
     setup.jdks[JDK_17] = request.jdk;
     settle_jdks();
+    settle_response_lines(&request);
 
     bool failed = false;
     for (size_t i = 0; i < request.jobs.count; i++) {
@@ -70,7 +99,11 @@ int main(int argc, char **argv) {
         failed |= thaw_failed(&result);
         VEC_PUSH(&results, result);
     }
-    report_means(&results);
+    if (setup.per_class)
+        report_class_costs(&results);
+    else
+        report_summary(&results);
+    if (svg_path) report_svg(&results, svg_path);
     if (request.json_path) report_json(&setup, &results, request.json_path);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,6 +1,11 @@
 #include "measure.h"
+#include "page_cache.h"
 #include <err.h>
 #include <sys/stat.h>
+
+enum { MOST_EXTRA_ROUNDS = 5 };
+
+const char *const row_state_names[] = {[ROW_OK] = "ok", [ROW_ABSENT] = "absent", [ROW_FAILED] = "failed"};
 
 /* The state of one call of measure. */
 typedef struct {
@@ -16,8 +21,10 @@ static Row *row_of(Trial *trial, const Vm *vm) { return &trial->result.rows[vm -
 static void fail_row(Trial *trial, const Vm *vm, char *problem) {
     warnx("%s on %s: %s", trial->job->name, vm->name, problem);
     job_show_errors();
-    row_of(trial, vm)->state = ROW_FAILED;
-    row_of(trial, vm)->problem = problem;
+    Row *row = row_of(trial, vm);
+    free(row->times.items), free(row->response_times.items), free(row->uncached_times.items);
+    for (size_t i = 0; i < PHASE_COUNT; i++) free(row->phases[i].items);
+    *row = (Row){ROW_FAILED, .problem = problem};
 }
 
 static Outcome run_hotspot(const Trial *trial, Jdk jdk, const Words *arguments) {
@@ -42,7 +49,8 @@ static Outcome run_vm(const Trial *trial, const Vm *vm, const char *file_option,
     Words words = {0};
     VEC_PUSH(&words, vm->is_thaw ? trial->setup->thaw : trial->java[vm->jdk]);
     words_add_list(&words, vm->options);
-    WORDS_ADD(&words, option, extra_option);
+    if (option) VEC_PUSH(&words, option);
+    if (extra_option) VEC_PUSH(&words, extra_option);
     const Outcome outcome = job_run(trial->job, words, arguments);
     free(option), free(file);
     return outcome;
@@ -98,70 +106,83 @@ static void enter(Trial *trial, const Vm *vm) {
         train(trial, vm);
 }
 
-static void run_once(Trial *trial, const Vm *vm, bool timed) {
-    Row *row = row_of(trial, vm);
-    if (row->state != ROW_OK) return;
-    Outcome outcome = run_vm(trial, vm, vm->restore_option, vm->strict_option, &trial->job->run_arguments);
+/* False if the run was wrong. */
+static bool run_checked(Trial *trial, const Vm *vm, const char *extra_option, Usage *usage) {
+    Outcome outcome = run_vm(trial, vm, vm->restore_option, extra_option, &trial->job->run_arguments);
     check(trial, vm, "run", &trial->expected[vm->jdk], &outcome);
-    if (timed) {
-        VEC_PUSH(&row->milliseconds, outcome.usage.milliseconds);
-        if (outcome.usage.peak_rss_kb > row->peak_rss_kb) row->peak_rss_kb = outcome.usage.peak_rss_kb;
-    }
+    *usage = outcome.usage;
     outcome_release(&outcome);
+    return row_of(trial, vm)->state == ROW_OK;
 }
 
-static int ascending(const void *a, const void *b) {
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
+static void run_to_fill_cache(Trial *trial, const Vm *vm) { run_checked(trial, vm, vm->strict_option, &(Usage){0}); }
+
+static void run_timed(Trial *trial, const Vm *vm) {
+    Row *row = row_of(trial, vm);
+    Usage usage;
+    if (!run_checked(trial, vm, vm->strict_option, &usage)) return;
+    VEC_PUSH(&row->times, usage.milliseconds);
+    if (usage.awaited_milliseconds > 0) VEC_PUSH(&row->response_times, usage.awaited_milliseconds);
+    if (usage.peak_rss_kb > row->peak_rss_kb) row->peak_rss_kb = usage.peak_rss_kb;
 }
 
-/* Interpolates between the two nearest of the sorted values. */
-static double quantile(const double *sorted, size_t count, double share) {
-    const double position = share * (double)(count - 1);
-    const size_t below = (size_t)position;
-    if (below + 1 == count) return sorted[below];
-    return sorted[below] + (position - (double)below) * (sorted[below + 1] - sorted[below]);
+static void run_for_phases(Trial *trial, const Vm *vm) {
+    Usage usage;
+    if (vm->is_thaw && run_checked(trial, vm, "-verbose:snapshot", &usage))
+        phases_add_last_run(row_of(trial, vm)->phases, usage.milliseconds);
 }
 
-static void summarize(Row *row) {
-    const size_t count = row->milliseconds.count;
-    double *sorted = memcpy(memory_allocate(count * sizeof *sorted), row->milliseconds.items, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, ascending);
-    row->least = sorted[0];
-    row->most = sorted[count - 1];
-    row->median = quantile(sorted, count, 0.5);
-    row->spread = (quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25)) / row->median;
-    free(sorted);
+static void run_uncached(Trial *trial, const Vm *vm) {
+    char *file = job_scratch_path(vm->name);
+    Usage usage;
+    if (vm->train_option && page_cache_evict(file) && run_checked(trial, vm, vm->strict_option, &usage))
+        VEC_PUSH(&row_of(trial, vm)->uncached_times, usage.milliseconds);
+    free(file);
 }
 
-static void compare_with_fastest_peer(Result *result) {
-    const Row *fastest = NULL;
-    for (size_t i = 0; i < VM_COUNT; i++) {
-        Row *row = &result->rows[i];
-        if (row->state != ROW_OK) continue;
-        summarize(row);
-        if (vms[i].is_thaw || (fastest && fastest->median <= row->median)) continue;
-        fastest = row;
-        result->fastest_peer = &vms[i];
+/* Each round starts with another VM, so that none always runs first. */
+static void take_turns(Trial *trial, unsigned rounds, void (*run)(Trial *trial, const Vm *vm)) {
+    for (unsigned round = 0; round < rounds; round++) {
+        for (unsigned i = 0; i < VM_COUNT; i++) {
+            const Vm *vm = &vms[(round + i) % VM_COUNT];
+            if (row_of(trial, vm)->state == ROW_OK) run(trial, vm);
+        }
     }
-    for (Row *row = result->rows; fastest && row < result->rows + VM_COUNT; row++)
-        if (row->state == ROW_OK) row->speedup = fastest->median / row->median;
+}
+
+/* A child's peak starts from this process's, so one that is no higher than that of `true` may not be the child's own.
+ */
+static void drop_inherited_peaks(Result *result) {
+    Command idle = {.folder = ".", .stdout_path = "/dev/null", .stderr_path = "/dev/null"};
+    WORDS_ADD(&idle.words, "true");
+    const long inherited = process_run(idle).peak_rss_kb;
+    for (Row *row = result->rows; row < result->rows + VM_COUNT; row++)
+        if (row->peak_rss_kb <= inherited) row->peak_rss_kb = 0;
+}
+
+static void require_a_right_run(Trial *trial) {
+    const Job *job = trial->job;
+    const Usage *usage = &expected_on(trial, JDK_17)->usage;
+    if (usage->status != 0) {
+        job_show_errors();
+        stop("%s exits with status %d on JDK 17, so there is nothing to compare", job->name, usage->status);
+    }
+    if (job->response_line && usage->awaited_milliseconds <= 0)
+        stop("%s prints no line that starts with '%s' on JDK 17", job->name, job->response_line);
 }
 
 Result measure(const Setup *setup, const Job *job) {
-    Trial trial = {setup, job, .result.job_name = job->name};
+    Trial trial = {setup, job, .result = {job->name, .is_server = job->response_line != NULL}};
     job_prepare(job, setup->jdks[JDK_17]);
-    const int status = expected_on(&trial, JDK_17)->usage.status;
-    if (status != 0) {
-        job_show_errors();
-        stop("%s exits with status %d on JDK 17, so there is nothing to compare", job->name, status);
-    }
-    for (size_t i = 0; i < VM_COUNT; i++)
-        if (setup->chosen[i]) enter(&trial, &vms[i]);
-    /* Round 0 fills the page cache. Each round starts with another VM, so that none always runs first. */
-    for (size_t round = 0; round <= setup->runs; round++)
-        for (size_t i = 0; i < VM_COUNT; i++) run_once(&trial, &vms[(round + i) % VM_COUNT], round > 0);
-    compare_with_fastest_peer(&trial.result);
+    require_a_right_run(&trial);
+    for (VmId vm = 0; vm < VM_COUNT; vm++)
+        if (setup->chosen[vm]) enter(&trial, &vms[vm]);
+    const unsigned extra_rounds = setup->runs < MOST_EXTRA_ROUNDS ? setup->runs : MOST_EXTRA_ROUNDS;
+    take_turns(&trial, 1, run_to_fill_cache);
+    take_turns(&trial, setup->runs, run_timed);
+    take_turns(&trial, extra_rounds, run_for_phases);
+    take_turns(&trial, extra_rounds, run_uncached);
+    drop_inherited_peaks(&trial.result);
     for (Jdk jdk = 0; jdk < JDK_COUNT; jdk++) free(trial.java[jdk]), outcome_release(&trial.expected[jdk]);
     return trial.result;
 }

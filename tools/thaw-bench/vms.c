@@ -11,15 +11,15 @@ static const char *const no_snapshot[] = {"-Xsnapshot:off", NULL};
     .train_option = "-XX:AOTCacheOutput=", .restore_option = "-XX:AOTCache=", .strict_option = "-XX:AOTMode=on"
 
 const Vm vms[VM_COUNT] = {
-    {"jdk17", "java 17", .jdk = JDK_17},
-    {"jdk17-cds", "java 17, AppCDS", .jdk = JDK_17, APP_CDS},
-    {"jdk17-cds-tuned", "java 17, AppCDS, tuned", .jdk = JDK_17, .options = tuned, APP_CDS},
-    {"jdk25-aot", "java 25, AOT cache", .jdk = JDK_25, AOT_CACHE},
-    {"jdk25-aot-tuned", "java 25, AOT cache, tuned", .jdk = JDK_25, .options = tuned, AOT_CACHE},
-    {"thaw-off", "thaw, no snapshot", .is_thaw = true, .options = no_snapshot},
-    {"thaw-default", "thaw, default snapshot", .is_thaw = true},
-    {"thaw", "thaw, trained snapshot", .is_thaw = true,
-     .train_option = "-Xsnapshot:write=", .restore_option = "-Xsnapshot:restore="},
+    [VM_JDK17] = {"jdk17", "java 17", .jdk = JDK_17},
+    [VM_JDK17_CDS] = {"jdk17-cds", "java 17, AppCDS", .jdk = JDK_17, APP_CDS},
+    [VM_JDK17_CDS_TUNED] = {"jdk17-cds-tuned", "java 17, AppCDS, tuned", .jdk = JDK_17, .options = tuned, APP_CDS},
+    [VM_JDK25_AOT] = {"jdk25-aot", "java 25, AOT cache", .jdk = JDK_25, AOT_CACHE},
+    [VM_JDK25_AOT_TUNED] = {"jdk25-aot-tuned", "java 25, AOT cache, tuned", .jdk = JDK_25, .options = tuned, AOT_CACHE},
+    [VM_THAW_OFF] = {"thaw-off", "thaw, no snapshot", .is_thaw = true, .options = no_snapshot},
+    [VM_THAW_DEFAULT] = {"thaw-default", "thaw, default snapshot", .is_thaw = true},
+    [VM_THAW] = {"thaw", "thaw, trained snapshot", .is_thaw = true,
+                 .train_option = "-Xsnapshot:write=", .restore_option = "-Xsnapshot:restore="},
 };
 
 int jdk_release(Jdk jdk) { return jdk == JDK_17 ? 17 : 25; }

@@ -15,7 +15,18 @@ typedef struct {
     const char *strict_option; /* Makes a run fail if it cannot use the file. */
 } Vm;
 
-enum { VM_COUNT = 8 };
+typedef enum {
+    VM_JDK17,
+    VM_JDK17_CDS,
+    VM_JDK17_CDS_TUNED,
+    VM_JDK25_AOT,
+    VM_JDK25_AOT_TUNED,
+    VM_THAW_OFF,
+    VM_THAW_DEFAULT,
+    VM_THAW,
+    VM_COUNT
+} VmId;
+
 extern const Vm vms[VM_COUNT];
 
 typedef struct {
@@ -23,6 +34,7 @@ typedef struct {
     const char *jdks[JDK_COUNT]; /* Their home folders; NULL for one that is absent. */
     bool chosen[VM_COUNT];
     unsigned runs;
+    bool per_class; /* Report what each class costs beyond those of the first job. */
 } Setup;
 
 int jdk_release(Jdk jdk);
