@@ -219,6 +219,8 @@ static void describe_hierarchy(Visitor *v, const Class *cls) {
     else
         TRANSIENT(cls->nest_host);
     PLAIN(cls->itable_count);
+    PLAIN(cls->itable_bucket);
+    PLAIN(cls->itable_skips);
     PLAIN(cls->interface_count);
     PLAIN(cls->vtable_count);
     PLAIN(cls->depth);

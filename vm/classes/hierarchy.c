@@ -6,7 +6,7 @@
 const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface) {
     const InterfaceEntry *itable = GET(cls->itable);
     const uint32_t wanted = space_offset(interface);
-    for (int i = 0; i < cls->itable_count; i++)
+    for (int i = cls->itable_skips[interface->itable_bucket]; i < cls->itable_count; i++)
         if (itable[i].interface.offset == wanted) return &itable[i];
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classfile/opcodes.h"
 #include "vm/objects/object.h"
+#include <sys/param.h>
 
 typedef VEC(Method *) MethodVec;
 
@@ -138,12 +139,21 @@ static size_t most_interfaces(const Class *cls) {
     return most;
 }
 
+/* Until this has run, a search starts at the first entry. */
+static void index_interfaces(Class *cls) {
+    const int reachable = MIN(cls->itable_count, UINT8_MAX);
+    memset(cls->itable_skips, reachable, sizeof cls->itable_skips);
+    for (int i = reachable; i-- > 0;) cls->itable_skips[GET(GET(cls->itable)[i].interface)->itable_bucket] = (uint8_t)i;
+    cls->itable_bucket = GET(cls->name)->hash % ITABLE_BUCKET_COUNT;
+}
+
 /* The class's own interfaces come first, as they are the ones most often called. */
 static void list_interfaces(Class *cls) {
     SET(cls->itable, allocate_for(cls, most_interfaces(cls) * sizeof(InterfaceEntry)));
     for (int i = 0; i < cls->interface_count; i++) add_interface(cls, class_interface(cls, i));
     for (int i = 0; i < cls->interface_count; i++) inherit_interfaces(cls, class_interface(cls, i));
     inherit_interfaces(cls, GET(cls->super));
+    index_interfaces(cls);
 }
 
 static Method *select_for_itable(const Class *cls, const Method *declared) {

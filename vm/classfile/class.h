@@ -202,7 +202,7 @@ typedef enum __attribute__((packed)) {
     REFERENCE_PHANTOM
 } ReferenceKind;
 
-enum { CLASS_DISPLAY_SIZE = 8 };
+enum { CLASS_DISPLAY_SIZE = 8, ITABLE_BUCKET_COUNT = 64 };
 
 typedef struct {
     uint32_t words[4];
@@ -222,6 +222,8 @@ struct Class {
     JavaType primitive_type; /* The classes of int, void and their kin only. */
     ReferenceKind reference_kind;
     uint8_t major_version;
+    uint32_t itable_bucket; /* Of an interface: its place in the `itable_skips` of the classes that have it. */
+    uint8_t itable_skips[ITABLE_BUCKET_COUNT]; /* How many entries at the itable's start are in other buckets. */
     uint32_t ref_count;
     LINK(uint32_t) ref_offsets; /* Every reference field of an instance, inherited too, but for Reference.referent. */
     ClassLink super, array_class;

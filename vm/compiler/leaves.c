@@ -1,6 +1,6 @@
 #include "vm/compiler/leaves.h"
+#include "vm/jdk/math.h"
 #include "vm/objects/object.h"
-#include <math.h>
 
 /* The compiler keeps these in vector registers. */
 enum { LANES = 8 };
@@ -17,6 +17,14 @@ int32_t leaf_float_remainder(int32_t left_bits, int32_t right_bits) {
 int64_t leaf_double_remainder(int64_t left_bits, int64_t right_bits) {
     return (Value){.d = fmod((Value){.j = left_bits}.d, (Value){.j = right_bits}.d)}.j;
 }
+
+int64_t leaf_pow(int64_t base_bits, int64_t exponent_bits) {
+    return (Value){.d = math_pow((Value){.j = base_bits}.d, (Value){.j = exponent_bits}.d)}.j;
+}
+
+#define AS_LEAF(name) \
+    int64_t leaf_##name(int64_t bits) { return (Value){.d = name((Value){.j = bits}.d)}.j; }
+MATH_UNARY_FUNCTIONS(AS_LEAF)
 
 static size_t common_prefix(const uint8_t *left, const uint8_t *right, size_t size) {
     size_t at = 0;

@@ -9,6 +9,15 @@ enum { LEAF_REFUSED = INT32_MIN };
 #define LEAVES(X)                                                                                             \
     X(int32_t, float_remainder, (int32_t left_bits, int32_t right_bits))                                      \
     X(int64_t, double_remainder, (int64_t left_bits, int64_t right_bits))                                     \
+    X(int64_t, pow, (int64_t base_bits, int64_t exponent_bits))                                               \
+    X(int64_t, sin, (int64_t bits))                                                                           \
+    X(int64_t, cos, (int64_t bits))                                                                           \
+    X(int64_t, tan, (int64_t bits))                                                                           \
+    X(int64_t, exp, (int64_t bits))                                                                           \
+    X(int64_t, log, (int64_t bits))                                                                           \
+    X(int64_t, floor, (int64_t bits))                                                                         \
+    X(int64_t, ceil, (int64_t bits))                                                                          \
+    X(int64_t, rint, (int64_t bits))                                                                          \
     X(int32_t, mismatch,                                                                                      \
       (Ref left, int64_t left_offset, Ref right, int64_t right_offset, int32_t length, int32_t log2_size))    \
     X(int32_t, has_negatives, (Ref bytes, int32_t start, int32_t length))                                     \

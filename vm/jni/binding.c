@@ -3,6 +3,7 @@
 #include "vm/classes/loader.h"
 #include "vm/jni/functions.h"
 #include "vm/jni/library.h"
+#include "vm/jni/register_call.h"
 #include "vm/options.h"
 #include "vm/runtime/native.h"
 #include <ffi.h>
@@ -96,13 +97,20 @@ static bool call_jni(Thread *t, const Method *method, JniBinding *binding, void 
     void *addresses[count];
     values[0].l = (jobject)jni_env(t);
     values[1].l = handle_of(class_mirror(GET(method->owner)));
+    RegisterCall in_registers = {0};
+    bool fits = true;
     for (unsigned i = 0; i < count; i++) {
-        if (i >= leading) values[i] = jni_from_value((JavaType)shape[i - leading], args[i - leading]);
+        const JavaType type = i < leading ? TYPE_REF : (JavaType)shape[i - leading];
+        if (i >= leading) values[i] = jni_from_value(type, args[i - leading]);
         addresses[i] = &values[i];
+        fits = fits && register_call_add(&in_registers, type, values[i]);
     }
     const uint32_t outer_base = jni_frames_enter(t);
     thread_block(t);
-    ffi_call(&binding->signature, FFI_FN(code), &returned, addresses);
+    if (fits)
+        returned = register_call_make(&in_registers, code, method->return_type);
+    else
+        ffi_call(&binding->signature, FFI_FN(code), &returned, addresses);
     thread_unblock(t);
     jni_frames_leave(t, outer_base);
     if (t->exception) return false;

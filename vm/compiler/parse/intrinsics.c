@@ -3,6 +3,7 @@
 #include "vm/compiler/leaves.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/target.h"
+#include "vm/jdk/math.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/thread.h"
 
@@ -123,7 +124,7 @@ static void access_utf16(Builder *b, const Call *call) {
 }
 
 static Node *append_leaf(Builder *b, const Call *call) {
-    return append_call(b, (Node){.type = TYPE_INT,
+    return append_call(b, (Node){.type = call->method->return_type == TYPE_DOUBLE ? TYPE_DOUBLE : TYPE_INT,
                                  .call = CALL_LEAF,
                                  .bits = call->detail,
                                  .inputs = call->args,
@@ -151,6 +152,7 @@ typedef struct {
                {"bitCount", "(", unary_operation, IR_BIT_COUNT},                                              \
                {"reverseBytes", "(", unary_operation, IR_REVERSE_BYTES}, {"rotateLeft", "(", rotate, IR_SHL}, \
                {"rotateRight", "(", rotate, IR_USHR})
+#define AS_MATH_ROW(name) {#name, "(", leaf, LEAF_##name},
 #define CLASS(name, intrinsics) \
     { name, sizeof(name) - 1, intrinsics }
 
@@ -172,7 +174,8 @@ static const struct {
           INTRINSICS({"min", "(II", binary_operation, IR_MIN}, {"min", "(JJ", binary_operation, IR_MIN},
                      {"max", "(II", binary_operation, IR_MAX}, {"max", "(JJ", binary_operation, IR_MAX},
                      {"abs", "(", unary_operation, IR_ABS}, {"sqrt", "(", unary_operation, IR_SQRT},
-                     {"multiplyHigh", "(", binary_operation, IR_MUL_HIGH})),
+                     {"multiplyHigh", "(", binary_operation, IR_MUL_HIGH},
+                     MATH_UNARY_FUNCTIONS(AS_MATH_ROW){"pow", "(", leaf, LEAF_pow})),
     CLASS("java/lang/StrictMath", INTRINSICS({"sqrt", "(", unary_operation, IR_SQRT})),
     CLASS("java/lang/Integer", INTEGER_INTRINSICS),
     CLASS("java/lang/Long", INTEGER_INTRINSICS),

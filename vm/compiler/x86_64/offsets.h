@@ -13,8 +13,10 @@
     X(CLASS_DEPTH, 50, offsetof(Class, depth))                       \
     X(CLASS_ACCESS, 52, offsetof(Class, access))                     \
     X(CLASS_ELEMENT_TYPE, 56, offsetof(Class, element_type))         \
-    X(CLASS_SUPER, 68, offsetof(Class, super))                       \
-    X(CLASS_POOL, 92, offsetof(Class, pool))                         \
+    X(CLASS_ITABLE_BUCKET, 60, offsetof(Class, itable_bucket))       \
+    X(CLASS_ITABLE_SKIPS, 64, offsetof(Class, itable_skips))         \
+    X(CLASS_SUPER, 136, offsetof(Class, super))                      \
+    X(CLASS_POOL, 160, offsetof(Class, pool))                        \
     X(CLASS_DISPLAY, 0, offsetof(Class, display))                    \
     X(DISPLAY_SIZE, 8, CLASS_DISPLAY_SIZE)                           \
     X(INTERFACE_FLAG, 0x200, ACC_INTERFACE)                          \

@@ -197,9 +197,14 @@ stub DISPATCH
 stub INTERFACE
     mov ebx, [r15 + 8 * rdi]
     mov r10d, [r15 + rax + METHOD_OWNER]
-    movzx r11d, word ptr [r15 + rbx + CLASS_ITABLE_COUNT]
-    mov ebx, [r15 + rbx + CLASS_ITABLE]
     add rbx, r15
+    mov r12d, [r15 + r10 + CLASS_ITABLE_BUCKET]
+    movzx r12d, byte ptr [rbx + r12 + CLASS_ITABLE_SKIPS]
+    movzx r11d, word ptr [rbx + CLASS_ITABLE_COUNT]
+    mov ebx, [rbx + CLASS_ITABLE]
+    sub r11d, r12d
+    add rbx, r15
+    lea rbx, [rbx + ITABLE_ENTRY_SIZE * r12]
 1:  sub r11d, 1
     jb 2f
     add rbx, ITABLE_ENTRY_SIZE
@@ -401,8 +406,15 @@ test_subtype:
     cmp r11d, [r15 + rax + CLASS_DISPLAY]
 0:  pop rcx
 1:  ret
-2:  movzx ecx, word ptr [r15 + rax + CLASS_ITABLE_COUNT]
-    mov eax, [r15 + rax + CLASS_ITABLE]
+2:  push rdx
+    add rax, r15
+    mov edx, [r15 + r11 + CLASS_ITABLE_BUCKET]
+    movzx edx, byte ptr [rax + rdx + CLASS_ITABLE_SKIPS]
+    movzx ecx, word ptr [rax + CLASS_ITABLE_COUNT]
+    mov eax, [rax + CLASS_ITABLE]
+    sub ecx, edx
+    lea eax, [rax + ITABLE_ENTRY_SIZE * rdx]
+    pop rdx
 3:  sub ecx, 1
     jb 0b
     add eax, ITABLE_ENTRY_SIZE
