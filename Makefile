@@ -1,5 +1,5 @@
 # make                  builds build/bin/thaw and its default snapshot; VARIANT=debug builds into build/debug/
-# make demo | test | bench | gc-harness   install the Debian packages that they lack, then do what their names say
+# make demo | test | bench | gc-harness | tools   install the Debian packages that they lack, then do what their names say
 # make lint | format | fuzz | clean
 # Each file in make/ holds one group of rules. docs/internals/testing.md describes the targets.
 

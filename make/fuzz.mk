@@ -5,17 +5,18 @@ FUZZ_SECONDS ?= 600
 FUZZ := build/fuzz
 FUZZ_NAMES := $(patsubst test/fuzz/%_fuzz.c,%,$(wildcard test/fuzz/*_fuzz.c))
 FUZZ_SOURCES := $(wildcard base/*.c vm/classfile/*.c vm/verifier/*.c) vm/classes/hierarchy.c \
-	test/fuzz/fuzz.c test/unit/image_classes.c
+	$(addprefix snapshot/,file.c identity.c checksum.c checksum_avx2.c) test/fuzz/fuzz.c test/unit/image_classes.c
 FUZZ_OBJECTS := $(FUZZ_SOURCES:%=$(FUZZ)/obj/%.o)
 
 $(FUZZ)/obj/%.o: % | fuzz-packages
 	@mkdir -p $(@D)
 	$(Q)clang $(CPPFLAGS) $(COMMON_CFLAGS) $(CFLAGS_sanitize) -Wno-unknown-warning-option -fsanitize=fuzzer-no-link \
-		-MMD -MP -c -o $@ $<
+		$(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 # The rest of the VM is left out: no target calls the few functions that refer to it.
 $(FUZZ_NAMES:%=$(FUZZ)/%): $(FUZZ)/%: $(FUZZ)/obj/test/fuzz/%_fuzz.c.o $(FUZZ_OBJECTS)
-	$(Q)clang $(SANITIZERS) -fsanitize=fuzzer -no-pie -Wl,--unresolved-symbols=ignore-in-object-files -o $@ $^ -ldeflate
+	$(Q)clang $(SANITIZERS) -fsanitize=fuzzer -no-pie -Wl,--build-id,--unresolved-symbols=ignore-in-object-files -o $@ $^ \
+		-ldeflate -llz4 -lxxhash
 
 $(FUZZ)/corpus: | fuzz-packages
 	$(Q)JAVA_HOME='$(JAVA_HOME)' test/fuzz/make-seeds $@

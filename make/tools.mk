@@ -7,3 +7,8 @@ tool_objects = $(patsubst %,$(OUT)/obj/%.o,$(wildcard tools/$(1)/*.c tools/commo
 $(JOB_TOOLS:%=$(OUT)/bin/%): $$(call tool_objects,$$(@F))
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) -o $@ $^ -ljansson -lxxhash -lm
+
+.PHONY: tools
+tools:
+	@tools/packages install build bench
+	@$(MAKE) -s -j$$(nproc) all $(JOB_TOOLS:%=$(OUT)/bin/%) $(OUT)/bin/thaw-snapshot

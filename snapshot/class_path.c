@@ -116,6 +116,12 @@ ClassPath class_path_scan(size_t limit) {
     return scan.path;
 }
 
+ClassPath class_path_at_start(size_t limit) {
+    static Scan furthest;
+    if (limit > furthest.limit) furthest = (Scan){class_path_scan(limit), limit};
+    return furthest.path;
+}
+
 int class_path_find_url(const ClassPath *path, const char *url) {
     char *file = decode_url(url);
     struct stat status;

@@ -15,5 +15,8 @@ typedef VEC(ClassPathEntry) ClassPath;
 
 /* Reads today's class path, but stops after `limit` entries. The result is never freed. */
 ClassPath class_path_scan(size_t limit);
+/* The same before the program runs, which reads again only to get further than an earlier call did. With a limit of 0
+ * it may be called at any time. */
+ClassPath class_path_at_start(size_t limit);
 /* The index of the entry that a loader's code source URL names, or -1. */
 int class_path_find_url(const ClassPath *path, const char *url);

@@ -1,25 +1,7 @@
 /* What each field of the stored structures is. The writer copies only what is described here, never raw memory, and
  * stops at a structure whose description leaves a byte out. */
 #pragma once
-#include "vm/classfile/class.h"
-
-/* Parts of the class image, in order. What a start reads together lies together. */
-typedef enum {
-    PART_CLASSES, /* Classes, their vtables and itables. */
-    PART_NAMES,   /* Symbols that a start reads: names of classes and string constants. */
-    PART_MEMBERS, /* Methods and fields. */
-    PART_POOLS,
-    PART_GUARDS,
-    PART_INDEXES, /* Hash tables and code ranges. */
-    PART_CODE_TABLES,
-    PART_BYTECODE,
-    PART_SYMBOLS,
-    PART_ATTRIBUTES,
-    PART_PROFILES,
-    PART_STATE, /* Not in the file: the mutable parts start as zeros, which is what freezes a class and nulls its
-                   fields. */
-    PART_COUNT,
-} Part;
+#include "snapshot/format.h"
 
 typedef struct Visitor Visitor;
 

@@ -1,20 +1,14 @@
 #include "snapshot/file.h"
 #include "snapshot/checksum.h"
+#include "snapshot/destination.h"
 #include "snapshot/identity.h"
-#include <errno.h>
 #include <fcntl.h>
-#include <lz4.h>
-#include <stdio.h>
+#include <lz4hc.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef union {
-    SnapshotHeader header;
-    uint8_t bytes[SNAPSHOT_PAGE];
-} HeaderPage;
-
-static uint64_t checksum_of(const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT]) {
+uint64_t snapshot_file_checksum(const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT]) {
     const size_t start = offsetof(SnapshotHeader, checksum) + sizeof page->header.checksum;
     Bytes parts[1 + IMAGE_COUNT] = {{page->bytes + start, sizeof *page - start}};
     for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
@@ -22,46 +16,16 @@ static uint64_t checksum_of(const HeaderPage *page, const uint8_t *const stored[
     return checksum_parts(parts, COUNT_OF(parts));
 }
 
-/* A start of the magic counts, as it is what a truncated snapshot has. */
-static bool is_replaceable(const char *path, Error *error) {
-    struct stat status;
-    if (stat(path, &status)) return errno == ENOENT || error_from_errno(error, "cannot look at it");
-    char start[sizeof SNAPSHOT_MAGIC - 1];
-    const int file = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    const ssize_t length = file < 0 ? -1 : read(file, start, sizeof start);
-    if (file >= 0) close(file);
-    return (length >= 0 && !memcmp(start, SNAPSHOT_MAGIC, (size_t)length)) ||
-           error_set(error, ERR_SNAPSHOT, "a file that is no snapshot is in its place");
-}
-
-static bool write_file(const char *path, const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT],
-                       Error *error) {
-    char *temporary = memory_format("%s.XXXXXX", path);
-    const int descriptor = mkostemp(temporary, O_CLOEXEC);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    bool written = file && fwrite(page, sizeof *page, 1, file) == 1;
-    for (ImageKind kind = 0; written && kind < IMAGE_COUNT; kind++)
-        written = fwrite(stored[kind], 1, page->header.images[kind].stored_size, file) ==
-                  page->header.images[kind].stored_size;
-    written = written && !fflush(file) && !fchmod(descriptor, S_IRUSR | S_IRGRP | S_IROTH) && !rename(temporary, path);
-    if (!written) error_from_errno(error, file ? "cannot fill the file" : "cannot create the file");
-    if (file) fclose(file);
-    if (!written && descriptor >= 0) unlink(temporary);
-    free(temporary);
-    return written;
-}
-
 static uint8_t *compress(const uint8_t *image, ImageExtent *extent) {
     const int capacity = LZ4_compressBound((int)extent->size);
     uint8_t *packed = memory_allocate((size_t)capacity);
-    extent->stored_size =
-        (uint32_t)LZ4_compress_default((const char *)image, (char *)packed, (int)extent->size, capacity);
+    extent->stored_size = (uint32_t)LZ4_compress_HC((const char *)image, (char *)packed, (int)extent->size, capacity,
+                                                    LZ4HC_CLEVEL_DEFAULT);
     return packed;
 }
 
 bool snapshot_file_save(const char *path, SnapshotHeader *header, const uint8_t *const images[IMAGE_COUNT],
                         Error *error) {
-    if (!is_replaceable(path, error)) return false;
     memcpy(header->magic, SNAPSHOT_MAGIC, sizeof header->magic);
     const uint8_t *stored[IMAGE_COUNT];
     for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++) {
@@ -70,13 +34,33 @@ bool snapshot_file_save(const char *path, SnapshotHeader *header, const uint8_t 
     }
     HeaderPage page = {.bytes = {0}};
     page.header = *header;
-    page.header.checksum = checksum_of(&page, stored);
-    const bool written = write_file(path, &page, stored, error);
+    page.header.checksum = snapshot_file_checksum(&page, stored);
+    const Bytes parts[] = {{page.bytes, sizeof page},
+                           {stored[IMAGE_CLASSES], header->images[IMAGE_CLASSES].stored_size},
+                           {stored[IMAGE_CODE], header->images[IMAGE_CODE].stored_size}};
+    const bool written = destination_replace(path, parts, COUNT_OF(parts), error);
     for (ImageKind kind = 0; header->is_compressed && kind < IMAGE_COUNT; kind++) free((void *)stored[kind]);
     return written;
 }
 
 static bool damaged(Error *error, const char *how) { return error_set(error, ERR_SNAPSHOT, "it is damaged: %s", how); }
+
+static bool is_inside(const SnapshotHeader *header, uint32_t offset, uint64_t size) {
+    return offset >= SPACE_CLASSES && !(offset % sizeof(uint32_t)) &&
+           offset - SPACE_CLASSES + size <= header->images[IMAGE_CLASSES].size;
+}
+
+static bool are_roots_inside(const SnapshotHeader *header) {
+    const SnapshotRoots *roots = &header->roots;
+    bool inside = is_inside(header, roots->symbols.offset, roots->symbol_capacity * sizeof(SymbolLink)) &&
+                  is_inside(header, roots->code_ranges.offset, roots->code_range_count * sizeof(CodeRange)) &&
+                  is_inside(header, roots->class_path.offset, roots->class_path_count * sizeof(EntryIdentity));
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++)
+        inside &= is_inside(header, roots->tables[which].offset, sizeof(ClassTable));
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
+        inside &= is_inside(header, roots->segments[which].offset, sizeof(Segment));
+    return inside && roots->state_size <= SPACE_CLASSES - SPACE_STATE;
+}
 
 static bool read_header(int file, const struct stat *status, HeaderPage *page, Error *error) {
     const ssize_t length = S_ISREG(status->st_mode) ? pread(file, page, sizeof *page, 0) : 0;
@@ -84,15 +68,17 @@ static bool read_header(int file, const struct stat *status, HeaderPage *page, E
         memcmp(page->header.magic, SNAPSHOT_MAGIC, sizeof page->header.magic) != 0)
         return error_set(error, ERR_SNAPSHOT, "it is not a snapshot");
     if (length != sizeof *page) return damaged(error, "it ends in its header");
-    if (!identity_check(&page->header.identity, error)) return false;
+    if (!identity_check_build(&page->header.identity, error)) return false;
     uint64_t size = sizeof *page;
     for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++) {
         const ImageExtent *extent = &page->header.images[kind];
         if (extent->size > image_limit(kind) || extent->size % SNAPSHOT_PAGE ||
+            extent->stored_size > LZ4_COMPRESSBOUND(extent->size) ||
             (!page->header.is_compressed && extent->stored_size != extent->size))
             return damaged(error, "its header is wrong");
         size += extent->stored_size;
     }
+    if (!are_roots_inside(&page->header)) return damaged(error, "its header is wrong");
     return size == (uint64_t)status->st_size || damaged(error, "its length is wrong");
 }
 
@@ -136,7 +122,8 @@ static bool check_and_place(int file, size_t size, const HeaderPage *page, Error
     if (contents == MAP_FAILED) return error_from_errno(error, "cannot map it");
     const uint8_t *classes = contents + sizeof *page;
     const uint8_t *const stored[IMAGE_COUNT] = {classes, classes + page->header.images[IMAGE_CLASSES].stored_size};
-    const bool is_whole = checksum_of(page, stored) == page->header.checksum || damaged(error, "its checksum is wrong");
+    const bool is_whole =
+        snapshot_file_checksum(page, stored) == page->header.checksum || damaged(error, "its checksum is wrong");
     bool placed = is_whole;
     for (ImageKind kind = 0; placed && kind < IMAGE_COUNT; kind++)
         placed = place_image(file, &page->header, kind, contents, (size_t)(stored[kind] - contents), error);
@@ -151,13 +138,15 @@ static bool is_trustworthy(const struct stat *status, Error *error) {
     return !(status->st_mode & S_IWOTH) || error_set(error, ERR_SNAPSHOT, "anyone may write to it");
 }
 
-bool snapshot_file_map(const char *path, bool check_owner, SnapshotHeader *header, Error *error) {
+bool snapshot_file_map(const char *path, Scrutiny scrutiny, SnapshotHeader *header, Error *error) {
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0) return error_from_errno(error, "cannot open it");
     struct stat status;
     HeaderPage page = {.bytes = {0}};
     const bool mapped = (!fstat(file, &status) || error_from_errno(error, "cannot look at it")) &&
-                        read_header(file, &status, &page, error) && (!check_owner || is_trustworthy(&status, error)) &&
+                        read_header(file, &status, &page, error) &&
+                        (scrutiny < CHECK_RUN || identity_check_run(&page.header.identity, error)) &&
+                        (scrutiny < CHECK_OWNER || is_trustworthy(&status, error)) &&
                         check_and_place(file, (size_t)status.st_size, &page, error);
     close(file);
     if (mapped) *header = page.header;

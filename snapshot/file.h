@@ -6,6 +6,19 @@
 bool snapshot_file_save(const char *path, SnapshotHeader *header, const uint8_t *const images[IMAGE_COUNT],
                         Error *error);
 
-/* Maps the images of a file that is whole and was made for this run, and gives its header. With `check_owner`, the file
- * must be the user's or root's, and not writable by all. */
-bool snapshot_file_map(const char *path, bool check_owner, SnapshotHeader *header, Error *error);
+/* Each includes those before it. */
+typedef enum {
+    CHECK_FILE,  /* It is whole, and this build wrote it. */
+    CHECK_RUN,   /* It fits this JDK and these options. */
+    CHECK_OWNER, /* It is the user's or root's, and not writable by all. */
+} Scrutiny;
+
+/* Maps the images of a file that passes, and gives its header. */
+bool snapshot_file_map(const char *path, Scrutiny scrutiny, SnapshotHeader *header, Error *error);
+
+typedef union {
+    SnapshotHeader header;
+    uint8_t bytes[SNAPSHOT_PAGE];
+} HeaderPage;
+/* `stored` has the images as they are in the file. */
+uint64_t snapshot_file_checksum(const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT]);

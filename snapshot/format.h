@@ -15,6 +15,24 @@ static inline uint32_t image_limit(ImageKind kind) {
     return (kind == IMAGE_CODE ? SPACE_LOADERS : SPACE_CARDS) - image_base(kind);
 }
 
+/* Parts of the class image, in order. What a start reads together lies together. */
+typedef enum {
+    PART_CLASSES, /* Classes, their vtables and itables. */
+    PART_NAMES,   /* Symbols that a start reads: names of classes and string constants. */
+    PART_MEMBERS, /* Methods and fields. */
+    PART_POOLS,
+    PART_GUARDS,
+    PART_INDEXES, /* Hash tables and code ranges. */
+    PART_CODE_TABLES,
+    PART_BYTECODE,
+    PART_SYMBOLS,
+    PART_ATTRIBUTES,
+    PART_PROFILES,
+    PART_STATE, /* Not in the file: the mutable parts start as zeros, which is what freezes a class and nulls its
+                   fields. */
+    PART_COUNT,
+} Part;
+
 typedef enum { ENTRY_MISSING, ENTRY_JAR, ENTRY_DIRECTORY } EntryKind;
 
 /* What is known of one class path entry. */
@@ -58,5 +76,8 @@ typedef struct {
     uint32_t is_compressed;
     ImageExtent images[IMAGE_COUNT];
     SnapshotRoots roots;
+    /* These two are for thaw-snapshot to show. */
+    uint32_t part_sizes[PART_COUNT];
+    char jdk_version[32];
 } SnapshotHeader;
 _Static_assert(sizeof(SnapshotHeader) <= SNAPSHOT_PAGE, "the header has one page");

@@ -62,9 +62,20 @@ static uint64_t options_identity(void) {
     return hash << 1 | 1;
 }
 
-RunIdentity identity_of_run(bool base_only) {
-    RunIdentity identity = {.jdk = jdk_identity(), .options = base_only ? 0 : options_identity()};
+static uint64_t options_at_start(void) { return CACHED(options_identity()); }
+
+bool identity_modules_changed(void) { return options_identity() != options_at_start(); }
+
+RunIdentity identity_of_build(void) {
+    RunIdentity identity = {0};
     read_build_id(identity.vm_build);
+    return identity;
+}
+
+RunIdentity identity_of_run(bool base_only) {
+    RunIdentity identity = identity_of_build();
+    identity.jdk = jdk_identity();
+    identity.options = base_only ? 0 : options_at_start();
     return identity;
 }
 
@@ -83,10 +94,13 @@ const char *identity_option_beyond_base(void) {
     return identity_option_beyond_all();
 }
 
-bool identity_check(const RunIdentity *stored, Error *error) {
+bool identity_check_build(const RunIdentity *stored, Error *error) {
+    return !memcmp(stored->vm_build, identity_of_build().vm_build, BUILD_ID_SIZE) ||
+           error_set(error, ERR_SNAPSHOT, "it was written by another build of Thaw");
+}
+
+bool identity_check_run(const RunIdentity *stored, Error *error) {
     const RunIdentity own = identity_of_run(!stored->options);
-    if (memcmp(stored->vm_build, own.vm_build, BUILD_ID_SIZE) != 0)
-        return error_set(error, ERR_SNAPSHOT, "it was written by another build of Thaw");
     if (stored->jdk != own.jdk) return error_set(error, ERR_SNAPSHOT, "it was written for another build of the JDK");
     const char *option = stored->options ? identity_option_beyond_base() : identity_option_beyond_all();
     if (option) return error_set(error, ERR_SNAPSHOT, "its classes cannot be used with %s", option);

@@ -94,7 +94,7 @@ uint32_t image_forward(const Image *image, uint32_t offset) {
 
 void *image_at(const Image *image, uint32_t offset) { return image->bytes + (offset - SPACE_CLASSES); }
 Bytes image_bytes(const Image *image) { return (Bytes){image->bytes, image->length}; }
-uint32_t image_state_size(const Image *image) { return (uint32_t)image->sizes[PART_STATE]; }
+uint32_t image_part_size(const Image *image, Part part) { return (uint32_t)image->sizes[part]; }
 
 static void put(Visitor *v, const void *field, const void *value, size_t size) {
     Pass *pass = (Pass *)v;

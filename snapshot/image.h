@@ -31,4 +31,4 @@ uint32_t image_room_offset(const Image *image, Room room);
 uint32_t image_forward(const Image *image, uint32_t offset);
 void *image_at(const Image *image, uint32_t offset);
 Bytes image_bytes(const Image *image); /* A whole number of pages. */
-uint32_t image_state_size(const Image *image);
+uint32_t image_part_size(const Image *image, Part part);

@@ -1,5 +1,4 @@
 #include "snapshot/restore.h"
-#include "snapshot/file.h"
 #include "snapshot/stale.h"
 
 static void adopt(const SnapshotHeader *header) {
@@ -24,9 +23,9 @@ static bool adopt_code(const SnapshotHeader *header, Error *error) {
     return true;
 }
 
-Restored snapshot_restore(const char *path, bool check_owner, Error *error) {
+Restored snapshot_restore(const char *path, Scrutiny scrutiny, Error *error) {
     SnapshotHeader header;
-    if (!snapshot_file_map(path, check_owner, &header, error)) return RESTORED_NOTHING;
+    if (!snapshot_file_map(path, scrutiny, &header, error)) return RESTORED_NOTHING;
     adopt(&header);
     const bool has_code = adopt_code(&header, error), has_classes = stale_withdraw(&header.roots, error);
     return has_code && has_classes ? RESTORED_ALL : RESTORED_PART;

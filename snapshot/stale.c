@@ -21,10 +21,10 @@ static bool is_same(const Check *check, size_t stored_index, size_t index) {
 
 /* What comes after the training run's entries cannot matter while they are all still in front. */
 static void scan(Check *check) {
-    check->path = class_path_scan(check->stored_count);
+    check->path = class_path_at_start(check->stored_count);
     for (uint32_t i = 0; i < check->stored_count; i++) {
         if (is_same(check, i, i)) continue;
-        check->path = class_path_scan(SIZE_MAX);
+        check->path = class_path_at_start(SIZE_MAX);
         return;
     }
 }
@@ -47,9 +47,18 @@ static void match_entries(Check *check) {
         for (size_t index = 0; check->today[i] < 0 && index < check->path.count; index++) pair(check, i, index);
 }
 
-static void withdraw(Check *check, Class *cls, const char *place, const char *what) {
+static StaleObserver *observer;
+
+void stale_observe(StaleObserver *new_observer) { observer = new_observer; }
+
+static void withdraw(Check *check, Class *cls, const char *file, Staleness how) {
+    static const char *const verbs[] = {[STALE_CHANGED] = "is not the file that gave",
+                                        [STALE_LOST] = "has lost the entry that gave",
+                                        [STALE_SHADOWED] = "now shadows"};
     withdraw_class(cls);
-    if (!check->is_stale) error_set(check->error, ERR_SNAPSHOT, "%s %s %s", place, what, class_name(cls));
+    if (observer) observer(cls, file, how);
+    if (!check->is_stale)
+        error_set(check->error, ERR_SNAPSHOT, "%s %s %s", file ?: "the class path", verbs[how], class_name(cls));
     check->is_stale = true;
 }
 
@@ -65,9 +74,9 @@ static void examine_if_gone(Check *check, Class *cls) {
     const uint32_t index = GET(cls->source)->path_index;
     if (check->today[index] >= 0) return;
     if (index < check->path.count && check->in_training[index] < 0)
-        withdraw(check, cls, check->path.items[index].path, "is not the file that gave");
+        withdraw(check, cls, check->path.items[index].path, STALE_CHANGED);
     else
-        withdraw(check, cls, "the class path", "has lost the entry that gave");
+        withdraw(check, cls, NULL, STALE_LOST);
 }
 
 static bool has_bytes_of(const char *file, const Class *cls) {
@@ -83,9 +92,9 @@ static void examine_in_directory(Check *check, Class *cls) {
     if (index_today(check, cls) < check->examined) return;
     char *file = memory_format("%s/%s.class", check->path.items[check->examined].path, class_name(cls));
     if (index_today(check, cls) > check->examined) {
-        if (!access(file, F_OK)) withdraw(check, cls, file, "now shadows");
+        if (!access(file, F_OK)) withdraw(check, cls, file, STALE_SHADOWED);
     } else if (!has_bytes_of(file, cls)) {
-        withdraw(check, cls, file, "is not the file that gave");
+        withdraw(check, cls, file, STALE_CHANGED);
     }
     free(file);
 }
@@ -103,7 +112,7 @@ static void examine_jar_entry(Bytes entry, void *context) {
     const Symbol *name = symbol_find(start, (size_t)(end - start));
     Class *cls = name ? loader_find(loader_builtin(LOADER_APP), name) : NULL;
     if (cls && class_may_be_withdrawn(cls) && index_today(check, cls) > check->examined)
-        withdraw(check, cls, check->path.items[check->examined].path, "now shadows");
+        withdraw(check, cls, check->path.items[check->examined].path, STALE_SHADOWED);
 }
 
 /* A jar that came before another in training too has none of the classes that the other gave. */

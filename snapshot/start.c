@@ -1,7 +1,9 @@
 /* What each -Xsnapshot option means: which file is restored at the start, and which is written at the end. */
 #include "frozen.h"
 #include "snapshot.h"
+#include "snapshot/destination.h"
 #include "snapshot/report.h"
+#include "snapshot/request.h"
 #include "snapshot/restore.h"
 #include "snapshot/write.h"
 #include "vm/jdk/boot.h"
@@ -10,30 +12,31 @@
 #include <unistd.h>
 
 static const SnapshotOptions *chosen;
-static const char *write_path; /* NULL when this run writes nothing. */
+static bool writes_at_exit;
+
+static bool write_now(Thread *t, Error *error) {
+    if (!snapshot_write(t, chosen, error))
+        return error_wrap(error, "cannot write snapshot %s", snapshot_write_path(chosen));
+    report("wrote %s", snapshot_write_path(chosen));
+    return true;
+}
 
 static int finish(Thread *t, int status) {
     report_phase("exit");
     report_classes();
-    if (!write_path) return status;
     Error error;
-    if (snapshot_write(t, write_path, chosen, &error)) {
-        report("wrote %s", write_path);
-        return status;
-    }
-    fprintf(stderr, "%s: cannot write snapshot %s: %s\n", chosen->write ? "Error" : "Warning", write_path,
-            error.message);
+    if (!writes_at_exit || write_now(t, &error)) return status;
+    fprintf(stderr, "%s: %s\n", chosen->write ? "Error" : "Warning", error.message);
     return chosen->write && status == EXIT_SUCCESS ? EXIT_FAILURE : status;
 }
 
-static bool restore(const char *path, bool check_owner, Error *error) {
-    const Restored restored = snapshot_restore(path, check_owner, error);
-    if (restored == RESTORED_ALL) {
+static Restored restore(const char *path, Scrutiny scrutiny, Error *error) {
+    const Restored restored = snapshot_restore(path, scrutiny, error);
+    if (restored == RESTORED_ALL)
         report("using %s", path);
-        return true;
-    }
-    report("%s %s: %s", restored == RESTORED_PART ? "using part of" : "not using", path, error->message);
-    return error_wrap(error, "cannot use snapshot %s", path);
+    else
+        report("%s %s: %s", restored == RESTORED_PART ? "using part of" : "not using", path, error->message);
+    return restored;
 }
 
 /* It lies beside the executable's folder, so the installed tree can be moved. */
@@ -44,15 +47,26 @@ static void restore_default(void) {
     if (!slash) return;
     char *path = memory_format("%.*s/../lib/default.snapshot", (int)(slash - program), program);
     Error ignored;
-    restore(path, false, &ignored);
+    restore(path, CHECK_RUN, &ignored);
     free(path);
+}
+
+/* A run that could not write the file does not train for it. */
+static void restore_or_train(const char *path) {
+    Error error;
+    const Restored restored = restore(path, CHECK_OWNER, &error);
+    if (restored == RESTORED_ALL) return;
+    writes_at_exit = destination_check(path, &error);
+    if (writes_at_exit) return;
+    fprintf(stderr, "Warning: cannot write snapshot %s: %s\n", path, error.message);
+    if (restored == RESTORED_NOTHING) restore_default();
 }
 
 /* A run that trains starts without the default snapshot: stored code keeps no profile, so the writer would not know
  * which of its methods ran. */
 bool snapshot_start(const SnapshotOptions *options, Error *error) {
     chosen = options;
-    write_path = options->write;
+    writes_at_exit = options->write;
     if (options->verbose) {
         report_enable();
         boot_set_phase_hook(report_phase);
@@ -60,14 +74,18 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
     if (options->off) {
         report("not using any: -Xsnapshot:off");
     } else if (options->restore) {
-        if (!restore(options->restore, false, error)) return false;
+        if (restore(options->restore, CHECK_RUN, error) != RESTORED_ALL)
+            return error_wrap(error, "cannot use snapshot %s", options->restore);
     } else if (options->automatic) {
-        if (!restore(options->automatic, true, error) && !write_path) write_path = options->automatic;
-    } else if (!write_path) {
+        restore_or_train(options->automatic);
+    } else if (!options->write) {
         restore_default();
     }
-    if (write_path) snapshot_prepare_to_write();
-    loaders_keep_metadata = write_path;
+    if (options->write || (options->automatic && !options->off)) {
+        snapshot_prepare_to_write(writes_at_exit ? SIZE_MAX : 0);
+        request_accept(snapshot_write_path(options), write_now);
+    }
+    loaders_keep_metadata = writes_at_exit;
     boot_set_exit_hook(finish);
     report_phase("restore");
     return true;

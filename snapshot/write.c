@@ -1,9 +1,12 @@
 #include "snapshot/write.h"
 #include "snapshot/code.h"
+#include "snapshot/destination.h"
 #include "snapshot/file.h"
+#include "snapshot/fork.h"
 #include "snapshot/identity.h"
 #include "snapshot/report.h"
-#include "vm/runtime/thread.h"
+#include "vm/options.h"
+#include <stdio.h>
 
 /* The structures that the writer makes rather than copies. */
 typedef struct {
@@ -105,7 +108,8 @@ static void fill_roots(const Image *image, const Rooms *rooms, const ClassVec *c
     roots->class_path.offset = image_room_offset(image, rooms->class_path);
     EntryIdentity *identities = image_at(image, roots->class_path.offset);
     for (uint32_t i = 0; i < roots->class_path_count; i++) identities[i] = class_path->items[i].identity;
-    roots->state_size = image_state_size(image);
+    roots->state_size = image_part_size(image, PART_STATE);
+    for (Part part = 0; part < PART_COUNT; part++) header->part_sizes[part] = image_part_size(image, part);
 }
 
 /* Fills `image` and the header. Returns the code image, for the caller to free, or NULL. */
@@ -143,18 +147,15 @@ static size_t count_unchanged(const ClassPath *before) {
     return count;
 }
 
-static ClassPath class_path_at_start;
-static uint64_t options_at_start;
-
-void snapshot_prepare_to_write(void) {
-    class_path_at_start = class_path_scan(SIZE_MAX);
-    options_at_start = identity_of_run(false).options;
+void snapshot_prepare_to_write(size_t class_path_limit) {
+    class_path_at_start(class_path_limit);
+    identity_of_run(false);
 }
 
-bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options, Error *error) {
-    const ClassPath *class_path = &class_path_at_start;
-    if (identity_of_run(false).options != options_at_start)
-        return error_set(error, ERR_SNAPSHOT, "the module path changed during the run");
+static bool write_in_child(const void *argument, Error *error) {
+    const SnapshotOptions *options = argument;
+    const ClassPath class_path = class_path_at_start(0);
+    if (identity_modules_changed()) return error_set(error, ERR_SNAPSHOT, "the module path changed during the run");
     if (identity_option_beyond_all())
         return error_set(error, ERR_SNAPSHOT, "no class can be stored with %s", identity_option_beyond_all());
     if (identity_option_beyond_base()) report("only java.base is stored, because of %s", identity_option_beyond_base());
@@ -162,19 +163,20 @@ bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options,
     SnapshotHeader header = {.identity = identity_of_run(base_only),
                              .cpu_features = stored_code_cpu_features(),
                              .is_compressed = options->compress};
+    snprintf(header.jdk_version, sizeof header.jdk_version, "%s", options_property("java.vm.version"));
     Image *image = image_new();
-
-    world_stop(t);
-    header.roots.class_path_count = choose_begin(class_path, count_unchanged(class_path), base_only);
-    uint8_t *code_image = build(image, class_path, &header, error);
+    header.roots.class_path_count = choose_begin(&class_path, count_unchanged(&class_path), base_only);
+    uint8_t *code_image = build(image, &class_path, &header, error);
     choose_end();
-    world_resume(t);
-
     const bool saved =
-        code_image &&
-        snapshot_file_save(path, &header, (const uint8_t *[]){image_bytes(image).data, code_image}, error);
+        code_image && snapshot_file_save(snapshot_write_path(options), &header,
+                                         (const uint8_t *[]){image_bytes(image).data, code_image}, error);
     free(code_image);
     image_free(image);
     report_phase("save");
     return saved;
+}
+
+bool snapshot_write(Thread *t, const SnapshotOptions *options, Error *error) {
+    return destination_check(snapshot_write_path(options), error) && fork_and_run(t, write_in_child, options, error);
 }

@@ -2,8 +2,15 @@
 #pragma once
 #include "snapshot.h"
 #include "vm/types.h"
+#include <stddef.h>
 
-/* Notes what the class path and the module path hold before the run reads them. */
-void snapshot_prepare_to_write(void);
-/* Stops the world while it reads. */
-bool snapshot_write(Thread *t, const char *path, const SnapshotOptions *options, Error *error);
+/* NULL if the options name no file to write. */
+static inline const char *snapshot_write_path(const SnapshotOptions *options) {
+    return options->write ?: options->automatic;
+}
+
+/* Notes what the module path and the start of the class path hold before the run reads them. A class from further on
+ * than that, or than restoring has looked, is stored by content. */
+void snapshot_prepare_to_write(size_t class_path_limit);
+/* Blocks, and the program goes on meanwhile. */
+bool snapshot_write(Thread *t, const SnapshotOptions *options, Error *error);

@@ -22,6 +22,17 @@ check() {
     failures=$((failures + 1))
 }
 
+# The same for the thaw-snapshot that belongs to the VM.
+snapshot_tool=$THAW-snapshot
+check_tool() { THAW=$snapshot_tool check "$@"; }
+
+is_debug_build() { [[ $THAW == */debug/bin/thaw ]]; }
+
+# flip FILE PLACE [MASK]: changes one byte.
+flip() {
+    printf "\\$(printf %o $(($(od -A n -t u1 -j "$2" -N 1 "$1") ^ ${3:-1})))" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
 # expect PROMISE COMMAND...
 expect() {
     "${@:2}" && return

@@ -15,6 +15,11 @@ static const char dispatcher_name[] = "Signal Dispatcher";
 static uint32_t pending[NSIG];
 static uint32_t arrivals; /* A futex. */
 static bool thread_offered, java_is_up;
+static struct {
+    int number;
+    bool (*take)(Thread *t);
+    sighandler_t java_sees;
+} intercepted;
 
 static void announce(void) {
     __atomic_add_fetch(&arrivals, 1, __ATOMIC_SEQ_CST);
@@ -48,6 +53,12 @@ void signals_install(void) {
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
+void signals_intercept(int number, bool (*take)(Thread *t)) {
+    intercepted.number = number;
+    intercepted.take = take;
+    intercepted.java_sees = set_handler(number, on_signal);
+}
+
 /* The caller is not running. */
 static int await_signal(void) {
     for (;;) {
@@ -62,6 +73,7 @@ static int await_signal(void) {
 }
 
 static void dispatch(Thread *t, int number) {
+    if (number == intercepted.number && intercepted.take(t)) return;
     if (number == SIGQUIT)
         thread_dump_all(t);
     else if (!call_direct(t, KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V"), ARGS({.i = number}),
@@ -123,7 +135,9 @@ static bool stays_ignored(int number) {
 NATIVE(handle_signal, "jdk/internal/misc/Signal.handle0") {
     const int number = args[0].i;
     const sighandler_t handler = args[1].j == HANDLER_JAVA ? on_signal : (sighandler_t)args[1].j;
-    const sighandler_t old = is_refused(number)      ? SIG_ERR
+    const sighandler_t old = is_refused(number) ? SIG_ERR
+                             : number == intercepted.number
+                                 ? __atomic_exchange_n(&intercepted.java_sees, handler, __ATOMIC_RELAXED)
                              : stays_ignored(number) ? SIG_IGN
                                                      : set_handler(number, handler);
     result->j = old == on_signal ? HANDLER_JAVA : (int64_t)old;

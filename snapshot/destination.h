@@ -1,0 +1,10 @@
+/* Putting a whole new snapshot file in place. Whatever befalls the writer, and however many there are, the path has the
+ * old file or a whole new one. A symbolic link is followed, and stays. */
+#pragma once
+#include "base/error.h"
+#include "base/memory.h"
+
+/* Fails unless the folder is writable, and the path has nothing, an empty file or a snapshot. */
+bool destination_check(const char *path, Error *error);
+/* Checks, and then writes the parts as one read-only file. The process must have one thread. */
+bool destination_replace(const char *path, const Bytes *parts, size_t count, Error *error);
