@@ -11,7 +11,7 @@
 
 #define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 
-/* The Java objects for one class path entry, made at its first thaw. */
+/* The Java objects for one class path entry, each made by the first thaw that needs it. */
 typedef struct {
     Ref *url, *manifest;
 } LocationObjects;
@@ -90,25 +90,34 @@ static Ref make_url(Thread *t, const SourceLocation *location) {
 static const LocationObjects *objects_for(Thread *t, uint32_t index) {
     LocationObjects *objects = &location_objects[index];
     if (__atomic_load_n(&objects->url, __ATOMIC_ACQUIRE)) return objects;
-    Ref manifest = 0;
-    if (locations[index].manifest.data && !parse_manifest(t, locations[index].manifest, &manifest)) return NULL;
     const Ref url = make_url(t, &locations[index]);
     if (!url) return NULL;
-    objects->manifest = root_global(manifest);
     __atomic_store_n(&objects->url, root_global(url), __ATOMIC_RELEASE);
     return objects;
 }
 
+/* As in the loader's search, only a class in a named package needs it. NULL means that an exception is pending. */
+static const Ref *manifest_for(Thread *t, uint32_t index) {
+    Ref **kept = &location_objects[index].manifest;
+    if (__atomic_load_n(kept, __ATOMIC_ACQUIRE)) return *kept;
+    Ref manifest = 0;
+    if (locations[index].manifest.data && !parse_manifest(t, locations[index].manifest, &manifest)) return NULL;
+    __atomic_store_n(kept, root_global(manifest), __ATOMIC_RELEASE);
+    return *kept;
+}
+
 static bool class_path_url(Thread *t, const Class *cls, Ref package, Value *url) {
-    const LocationObjects *objects = objects_for(t, source_location_index(GET(cls->source)));
+    const uint32_t index = source_location_index(GET(cls->source));
+    const LocationObjects *objects = objects_for(t, index);
     if (!objects) return false;
     url->ref = *objects->url;
-    return !GET(cls->package)->length ||
+    if (!GET(cls->package)->length) return true;
+    const Ref *manifest = manifest_for(t, index);
+    return manifest &&
            call_direct(t,
                        KNOWN_METHOD(t, BUILTIN_LOADER, "defineOrCheckPackage",
                                     "(Ljava/lang/String;Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;"),
-                       ARGS({.ref = GET(cls->loader)->object}, {.ref = package}, {.ref = *objects->manifest}, *url),
-                       NULL);
+                       ARGS({.ref = GET(cls->loader)->object}, {.ref = package}, {.ref = *manifest}, *url), NULL);
 }
 
 static bool module_url(Thread *t, const Class *cls, Ref name, Value *url) {
