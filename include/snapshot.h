@@ -10,6 +10,7 @@ typedef struct {
     bool off;              /* -Xsnapshot:off */
     bool compress;         /* -Xsnapshot:compress */
     bool base_only;        /* -Xsnapshot:base: write only java.base's classes, as the default snapshot has. */
+    bool reproducible;     /* -Xsnapshot:reproducible */
     bool verbose;          /* -verbose:snapshot */
 } SnapshotOptions;
 

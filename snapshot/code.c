@@ -1,4 +1,5 @@
 #include "snapshot/code.h"
+#include "snapshot/canonical.h"
 #include "snapshot/links.h"
 #include "vm/classes/resolve.h"
 #include "vm/classfile/bytecode.h"
@@ -45,14 +46,14 @@ static void *compile_queued(void *argument) {
 }
 
 /* The caller works too, so a thread that cannot start only costs time. */
-static void compile_all(StoredCode *code) {
+static void compile_all(StoredCode *code, int thread_count) {
     Queue queue = {code, links_begin(), 0};
     pthread_t threads[MAX_COMPILER_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, COMPILER_STACK_SIZE);
     int count = 0;
-    while (count < vm_options.processor_count - 1 && count < MAX_COMPILER_THREADS &&
+    while (count < thread_count - 1 && count < MAX_COMPILER_THREADS &&
            !pthread_create(&threads[count], &attributes, compile_queued, &queue))
         count++;
     pthread_attr_destroy(&attributes);
@@ -61,19 +62,22 @@ static void compile_all(StoredCode *code) {
     links_end();
 }
 
-StoredCode code_compile(const ClassVec *classes) {
+StoredCode code_compile(const ClassVec *classes, bool reproducible) {
     StoredCode code = {0};
     for (size_t i = 0; i < classes->count; i++) {
         Class *cls = classes->items[i];
         resolve_all_quietly(cls);
         for (Method *method = GET(cls->methods); method && method < GET(cls->methods) + cls->method_count; method++) {
             if (!has_run(method)) continue;
+            if (reproducible) canonical_flatten_profile(method);
             if (cls->call_site_count) link_call_sites(method);
             VEC_PUSH(&code.methods, (StoredMethod){.method = method});
         }
     }
-    if (code.methods.count) qsort(code.methods.items, code.methods.count, sizeof(StoredMethod), by_first_use);
-    compile_all(&code);
+    if (code.methods.count && !reproducible)
+        qsort(code.methods.items, code.methods.count, sizeof(StoredMethod), by_first_use);
+    /* Guards are numbered in the order in which threads ask for them. */
+    compile_all(&code, reproducible ? 1 : vm_options.processor_count);
     return code;
 }
 

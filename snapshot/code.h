@@ -19,7 +19,7 @@ typedef struct {
 
 /* Links what can be linked without loading, so that untrained branches have code too, and then compiles. That can make
  * more arrays and VM-made classes. */
-StoredCode code_compile(const ClassVec *classes);
+StoredCode code_compile(const ClassVec *classes, bool reproducible);
 /* Gives each method its entry, and reserves its tables. */
 void code_reserve(StoredCode *code, Image *image);
 /* Writes entries and tables into the filled image, and returns the code image, for the caller to free. */

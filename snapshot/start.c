@@ -7,6 +7,7 @@
 #include "snapshot/restore.h"
 #include "snapshot/write.h"
 #include "vm/jdk/boot.h"
+#include "vm/options.h"
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -67,6 +68,7 @@ static void restore_or_train(const char *path) {
 bool snapshot_start(const SnapshotOptions *options, Error *error) {
     chosen = options;
     writes_at_exit = options->write;
+    vm_options.fixed_salt = options->write;
     if (options->verbose) {
         report_enable();
         boot_set_phase_hook(report_phase);

@@ -1,4 +1,5 @@
 #include "snapshot/write.h"
+#include "snapshot/canonical.h"
 #include "snapshot/code.h"
 #include "snapshot/destination.h"
 #include "snapshot/file.h"
@@ -35,6 +36,7 @@ static ClassVec named_classes(BuiltinLoader which, bool base_only) {
     ClassTableIter iter = class_table_iter(loader_builtin(which));
     for (Class *cls; (!base_only || which == LOADER_BOOT) && (cls = class_table_next_any(&iter));)
         if (choose_is_stored(cls) && !choose_is_adoptable(cls)) VEC_PUSH(&entries, cls);
+    canonical_sort(&entries);
     return entries;
 }
 
@@ -112,13 +114,20 @@ static void fill_roots(const Image *image, const Rooms *rooms, const ClassVec *c
     for (Part part = 0; part < PART_COUNT; part++) header->part_sizes[part] = image_part_size(image, part);
 }
 
-/* Fills `image` and the header. Returns the code image, for the caller to free, or NULL. */
-static uint8_t *build(Image *image, const ClassPath *class_path, SnapshotHeader *header, Error *error) {
+static ClassVec ordered_classes(bool reproducible) {
     ClassVec classes = choose_classes();
-    StoredCode code = code_compile(&classes);
+    if (reproducible) canonical_sort(&classes);
+    return classes;
+}
+
+/* Fills `image` and the header. Returns the code image, for the caller to free, or NULL. */
+static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducible, SnapshotHeader *header,
+                      Error *error) {
+    ClassVec classes = ordered_classes(reproducible);
+    StoredCode code = code_compile(&classes, reproducible);
     report_phase("link and compile");
     free(classes.items);
-    classes = choose_classes();
+    classes = ordered_classes(reproducible);
     for (size_t i = 0; i < classes.count; i++) image_add_class(image, classes.items[i]);
     const Rooms rooms = reserve_rooms(image, &classes, &header->roots, !header->identity.options);
     code_reserve(&code, image);
@@ -166,7 +175,7 @@ static bool write_in_child(const void *argument, Error *error) {
     snprintf(header.jdk_version, sizeof header.jdk_version, "%s", options_property("java.vm.version"));
     Image *image = image_new();
     header.roots.class_path_count = choose_begin(&class_path, count_unchanged(&class_path), base_only);
-    uint8_t *code_image = build(image, &class_path, &header, error);
+    uint8_t *code_image = build(image, &class_path, options->reproducible, &header, error);
     choose_end();
     const bool saved =
         code_image && snapshot_file_save(snapshot_write_path(options), &header,

@@ -33,6 +33,7 @@ typedef struct {
     bool gc_verify;
     bool ignore_explicit_gc, exit_on_out_of_memory;
     const char *gc_log; /* A path, or NULL. */
+    bool fixed_salt;    /* Immutable sets and maps have the same order in every run. */
     bool enable_preview;
     bool verbose_class, verbose_gc, verbose_jni;
 } VmOptions;

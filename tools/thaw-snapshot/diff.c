@@ -63,8 +63,7 @@ static const char *change_between(const json_t *old, const json_t *new) {
     if (!old || !new) return old ? "removed" : "added";
     if (differ_in(old, new, "hash")) return "other bytes";
     if (differ_in(old, new, "source")) return "other source";
-    if (differ_in(old, new, "compiled")) return "other methods compiled";
-    return differ_in(old, new, "code_bytes") ? "other code size" : NULL;
+    return differ_in(old, new, "compiled") ? "other methods compiled" : NULL;
 }
 
 static void compare_class(json_t *rows, const json_t *old, const json_t *new) {

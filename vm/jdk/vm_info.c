@@ -74,7 +74,12 @@ NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.isSharingEnabled0");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.logLambdaFormInvoker");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.initializeFromArchive");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.defineArchivedModules");
-NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.getRandomSeedForDumping");
+
+/* Zero has the library take a seed from the clock. */
+NATIVE(salt_seed, "jdk/internal/misc/CDS.getRandomSeedForDumping") {
+    result->j = vm_options.fixed_salt;
+    return true;
+}
 
 /* Counters lie in private memory and last as long as the process; no other process can attach to them. */
 static bool return_counter(Thread *t, Ref name, const void *value, size_t value_size, int32_t size, Value *result) {

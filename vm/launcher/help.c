@@ -33,6 +33,7 @@ static const char extra_help[] =
     "  -Xsnapshot:restore=<file>   restore, and stop if the file is unusable\n"
     "  -Xsnapshot:off              use no snapshot, not even the default one\n"
     "  -Xsnapshot:compress         write with LZ4\n"
+    "  -Xsnapshot:reproducible     write the same bytes whenever the same methods have run\n"
     "  -Xsnapshot:base             write only the classes of java.base\n"
     "  -Xmx<size>, -Xms<size>      the largest and the initial heap\n"
     "  -Xss<size>                  each thread's stack\n"

@@ -113,6 +113,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xgc:verify", &vm_options.gc_verify},
         {"-Xsnapshot:off", &settings->snapshot.off},
         {"-Xsnapshot:compress", &settings->snapshot.compress},
+        {"-Xsnapshot:reproducible", &settings->snapshot.reproducible},
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
     };

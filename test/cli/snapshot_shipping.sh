@@ -1,0 +1,35 @@
+#!/bin/bash
+# Checks that -Xsnapshot:reproducible gives the same bytes in any folder, whatever values and counts a run sees.
+source "$(dirname "$0")/../runner/cli.sh"
+is_debug_build && exit
+
+cat >Dice.java <<'END'
+import java.util.*;
+import java.util.function.IntUnaryOperator;
+
+public class Dice {
+    static class Odd implements IntUnaryOperator { public int applyAsInt(int n) { return 3 * n + 1; } }
+    static class Even implements IntUnaryOperator { public int applyAsInt(int n) { return n / 2; } }
+
+    static IntUnaryOperator step(int n) { return n % 2 == 0 ? new Even() : new Odd(); }
+
+    public static void main(String[] args) {
+        Random random = new Random();
+        int first = Integer.parseInt(args[0]), sum = 0;
+        IntUnaryOperator halve = n -> n >>> 1;
+        for (int i = first, end = 200_000 * first + random.nextInt(100_000); i < end; i++)
+            sum += step(i).applyAsInt(random.nextBoolean() ? halve.applyAsInt(i) : i);
+        System.out.println("rolled " + Set.of(1, 2, 3).size() + (sum == 0 ? "." : "!"));
+    }
+}
+END
+"$jdk/bin/javac" -d classes Dice.java
+"$jdk/bin/jar" -c -f dice.jar -C classes .
+turn=1
+for folder in a quite/another/folder; do
+    mkdir -p "$folder" && cp dice.jar "$folder"
+    check 0 out "rolled 3" -Xsnapshot:write="$folder/dice.snap" -Xsnapshot:reproducible -cp "$folder/dice.jar" Dice $((turn++))
+done
+expect "the two files are the same" cmp a/dice.snap "$folder/dice.snap"
+check 0 out "Dice\$Odd source: snapshot*rolled 3" -Xsnapshot:restore=a/dice.snap -verbose:class -cp dice.jar Dice 1
+finish
