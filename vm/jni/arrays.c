@@ -1,4 +1,4 @@
-/* The JNI functions for arrays, strings and direct buffers. Arrays never move, so C gets their elements in place. */
+/* The JNI functions for arrays, strings and direct buffers. */
 #include "base/utf8.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
@@ -55,6 +55,7 @@ static jarray new_primitive_array(JNIEnv *env, JavaType type, jsize length) {
     return JNI_LOCAL(array_new(t, class_primitive_array(type), length));
 }
 
+/* Arrays never move, so C gets their elements in place. */
 void *jni_GetPrimitiveArrayCritical(JNI_UNUSED JNIEnv *env, jarray array, jboolean *is_copy) {
     if (is_copy) *is_copy = JNI_FALSE;
     return array_data(handle_ref(array));
@@ -62,6 +63,27 @@ void *jni_GetPrimitiveArrayCritical(JNI_UNUSED JNIEnv *env, jarray array, jboole
 
 void jni_ReleasePrimitiveArrayCritical(JNI_UNUSED JNIEnv *env, JNI_UNUSED jarray array, JNI_UNUSED void *elements,
                                        JNI_UNUSED jint mode) {}
+
+static size_t elements_size(Ref array) {
+    return type_size(object_class(array)->element_type) * (size_t)array_length(array);
+}
+
+/* Libraries count on HotSpot's copy: they use it as scratch space, and drop it with JNI_ABORT. */
+static void *copy_elements_out(JNIEnv *env, jarray handle, jboolean *is_copy) {
+    JNI_ENTER(env);
+    const Ref array = handle_ref(handle);
+    const size_t size = elements_size(array);
+    if (is_copy) *is_copy = size != 0;
+    void *copy = malloc(size ? size : 1);
+    return copy ? memcpy(copy, array_data(array), size) : NULL;
+}
+
+static void release_elements(JNIEnv *env, jarray handle, void *copy, jint mode) {
+    JNI_ENTER(env);
+    const Ref array = handle_ref(handle);
+    if (mode != JNI_ABORT) memcpy(array_data(array), copy, elements_size(array));
+    if (mode != JNI_COMMIT) free(copy);
+}
 
 static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize length, void *buffer, bool into_array) {
     JNI_ENTER(env);
@@ -81,10 +103,10 @@ static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize length, v
 #define DEFINE_ARRAY_FUNCTIONS(Type, CType, member, type)                                                        \
     jarray jni_New##Type##Array(JNIEnv *env, jsize length) { return new_primitive_array(env, type, length); }    \
     CType *jni_Get##Type##ArrayElements(JNIEnv *env, jarray array, jboolean *is_copy) {                          \
-        return jni_GetPrimitiveArrayCritical(env, array, is_copy);                                               \
+        return copy_elements_out(env, array, is_copy);                                                           \
     }                                                                                                            \
     void jni_Release##Type##ArrayElements(JNIEnv *env, jarray array, CType *elements, jint mode) {               \
-        jni_ReleasePrimitiveArrayCritical(env, array, elements, mode);                                           \
+        release_elements(env, array, elements, mode);                                                            \
     }                                                                                                            \
     void jni_Get##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, CType *buffer) {       \
         copy_region(env, array, start, length, buffer, false);                                                   \

@@ -26,6 +26,11 @@ JNIEXPORT jbyteArray Java_Data_utf8(JNIEnv *env, jclass cls, jstring text, jint 
 JNIEXPORT void Java_Data_square(JNIEnv *env, jclass cls, jintArray array) {
     jint *numbers = JNI(GetIntArrayElements, array, NULL);
     for (jsize i = JNI(GetArrayLength, array); i--;) numbers[i] *= numbers[i];
+    JNI(ReleaseIntArrayElements, array, numbers, JNI_COMMIT);
+    numbers[0] = -1;
+    JNI(ReleaseIntArrayElements, array, numbers, JNI_ABORT);
+    numbers = JNI(GetIntArrayElements, array, NULL);
+    numbers[1]++;
     JNI(ReleaseIntArrayElements, array, numbers, 0);
 }
 
