@@ -158,6 +158,16 @@ NATIVE(set_boot_unnamed_module, "jdk/internal/loader/BootLoader.setBootLoaderUnn
     return true;
 }
 
+static Ref module_location(const Class *cls) {
+    const Package *package = package_find(loader_boot(), GET(cls->package));
+    return package ? GET(package->module)->location : 0;
+}
+
+/* The library can make a Package only for a boot class that was found somewhere, which a proxy, say, was not. */
+static bool has_location(const Class *cls) {
+    return module_location(cls) || (GET(cls->source) && GET(cls->source)->kind == SOURCE_BOOT_PATH);
+}
+
 NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNames") {
     VEC(const Symbol *) names = {0};
     ClassSegmentIter classes = class_segment_iter(loader_boot());
@@ -165,7 +175,7 @@ NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNam
         const Symbol *package = GET(cls->package);
         size_t i = 0;
         while (i < names.count && names.items[i] != package) i++;
-        if (i == names.count && package->length) VEC_PUSH(&names, package);
+        if (i == names.count && package->length && has_location(cls)) VEC_PUSH(&names, package);
     }
     result->ref = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/String;"), (int32_t)names.count);
     for (size_t i = 0; i < names.count && !t->exception; i++)
@@ -177,12 +187,11 @@ NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNam
 /* The location of the package's module; or, on the appended boot class path, the jar or directory of one class. */
 NATIVE(system_package_location, "jdk/internal/loader/BootLoader.getSystemPackageLocation") {
     const Symbol *name = string_to_symbol(args[0].ref);
-    const Package *package = name ? package_find(loader_boot(), name) : NULL;
-    if (!package && !options_property("jdk.boot.class.path.append")) return true;
+    if (!name || (!package_find(loader_boot(), name) && !options_property("jdk.boot.class.path.append"))) return true;
     ClassSegmentIter classes = class_segment_iter(loader_boot());
     for (const Class *cls; (cls = class_segment_next(&classes));) {
-        if (GET(cls->package) != name || !(package || GET(cls->source))) continue;
-        result->ref = package ? GET(package->module)->location : string_new(t, GET(GET(cls->source)->url)->text);
+        if (GET(cls->package) != name || !has_location(cls)) continue;
+        result->ref = module_location(cls) ?: string_new(t, GET(GET(cls->source)->url)->text);
         break;
     }
     return !t->exception;
