@@ -1,5 +1,6 @@
 #include "snapshot/choose.h"
 #include "snapshot/report.h"
+#include "vm/classes/access.h"
 #include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/resolve.h"
@@ -147,6 +148,7 @@ bool choose_link_is_certain(const Class *from, const Class *target) {
         return true;
     for (int i = 0; i < from->interface_count; i++)
         if (target == class_interface(from, i)) return true;
+    if (access_package_may_be_refused(from, target)) return false;
     if (!loader_is_builtin(GET(from->loader)) || verdict_of(target) != BY_NAME) return false;
     return class_is_subtype(from, target) || target->flags & CLASS_VM_MADE ||
            choose_source(target)->kind != SOURCE_CLASS_PATH;

@@ -1,5 +1,6 @@
 #include "snapshot/links.h"
 #include "snapshot/choose.h"
+#include "vm/classes/access.h"
 #include "vm/classes/guard.h"
 #include "vm/classfile/bytecode.h"
 #include <search.h>
@@ -7,7 +8,7 @@
 /* Guards with equal keys share one flag, so a loader is asked once for each class, however many of its classes name it.
  */
 typedef struct {
-    uint32_t loader, package, expected, named;
+    uint32_t asker, package, expected, named;
     uint32_t *passed;
 } SharedFlag;
 
@@ -16,10 +17,11 @@ static void *flags;
 
 static int compare_flags(const void *a, const void *b) { return memcmp(a, b, offsetof(SharedFlag, passed)); }
 
-static uint32_t *flag_for(const Class *from, const void *expected, const Class *named) {
+static uint32_t *flag_for(const Class *from, const void *expected, const Class *named, bool is_shared) {
     /* Outside named modules, which classes are accessible does not differ among a loader's packages from run to run. */
     const uint32_t package = from->flags & CLASS_IN_NAMED_MODULE ? from->package.offset : 0;
-    SharedFlag key = {from->loader.offset, package, space_offset(expected), space_offset(named), NULL};
+    SharedFlag key = {is_shared ? from->loader.offset : space_offset(from), package, space_offset(expected),
+                      space_offset(named), NULL};
     pthread_mutex_lock(&flags_lock);
     SharedFlag **found = tfind(&key, &flags, compare_flags);
     if (!found) {
@@ -32,7 +34,10 @@ static uint32_t *flag_for(const Class *from, const void *expected, const Class *
 }
 
 static StoredGuard add_guard(Class *from, GuardKind kind, uint16_t index, const void *expected, const Class *named) {
-    const uint32_t *passed = flag_for(from, expected, named);
+    /* A security manager may answer differently for each class that asks. */
+    const bool is_class = kind == GUARD_CONSTANT && !named;
+    const bool is_shared = kind != GUARD_CONSTANT || !access_package_may_be_refused(from, is_class ? expected : named);
+    const uint32_t *passed = flag_for(from, expected, named, is_shared);
     const Guard guard = {
         .expected.offset = space_offset(expected), .passed.offset = space_offset(passed), .index = index, .kind = kind};
     return (StoredGuard){guard_add(from, guard), passed};

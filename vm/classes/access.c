@@ -27,10 +27,33 @@ bool access_check_class(Thread *t, const Class *from, const Class *target) {
     return target->access & ACC_PUBLIC ? check_modules(t, from, target) : refuse_class(t, from, target);
 }
 
+static bool has_security_manager(void) {
+    return *(const Ref *)field_static_address(KNOWN_FIELD("java/lang/System", "security"));
+}
+
+/* A program that has removed its manager may well install one again. */
+static bool had_security_manager;
+
+/* The packages that java.security restricts, and those that the JDK does not export, go by these names. */
+static bool is_jdk_internal(const Class *cls) {
+    const char *name = class_name(cls);
+    return cls->flags & CLASS_TRUSTED &&
+           (!strncmp(name, "sun/", strlen("sun/")) || !strncmp(name, "com/sun/", strlen("com/sun/")) ||
+            strstr(name, "/internal/")) &&
+           GET(cls->loader) != loader_builtin(LOADER_APP);
+}
+
+bool access_package_may_be_refused(const Class *from, const Class *target) {
+    while (class_is_array(target)) target = GET(target->component);
+    if (from->flags & (CLASS_TRUSTED | CLASS_VM_MADE) || class_is_primitive(target)) return false;
+    return had_security_manager || has_security_manager() || is_jdk_internal(target);
+}
+
 bool access_check_package(Thread *t, const Class *from, const Loader *loader, const Class *target) {
     static __thread bool is_checking; /* The manager's own code resolves classes too. */
-    if (!t || !loader->object || class_is_frozen(from) || is_checking) return true;
-    if (!*(const Ref *)field_static_address(KNOWN_FIELD("java/lang/System", "security"))) return true;
+    if (!t) return !access_package_may_be_refused(from, target);
+    if (!loader->object || class_is_frozen(from) || is_checking || !has_security_manager()) return true;
+    had_security_manager = true;
     const Ref domain = FIELD(Ref, class_mirror(from), "java/lang/Class", "vmProtectionDomain");
     while (class_is_array(target)) target = GET(target->component);
     if (!domain || class_is_primitive(target)) return true;

@@ -5,6 +5,9 @@
 
 /* False with an IllegalAccessError pending. */
 bool access_check_class(Thread *t, const Class *from, const Class *target);
+/* Whether a security manager, now or in a later run, might keep `from` out of the package of `target`. Such a link is
+ * never made ahead of its first use. */
+bool access_package_may_be_refused(const Class *from, const Class *target);
 /* Lets a security manager refuse the package of a class that `loader` has found for `from`. May run Java. */
 bool access_check_package(Thread *t, const Class *from, const Loader *loader, const Class *target);
 /* Whether `from` may use a member of `owner` that it names through `named`. Throws only if a nest host cannot load. */
