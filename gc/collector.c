@@ -15,6 +15,8 @@
 
 enum { STRESS_FULL_PERIOD = 16 /* Young collections find missing barriers, full ones missing roots. */ };
 
+static const char requested[] = "requested";
+
 static struct {
     GcOptions options;
     const GcPolicy *policy;
@@ -24,6 +26,7 @@ static struct {
     uint64_t collections, collection_nanos, start_time, last_full_time;
     size_t peak_used; /* Bytes. */
     GcEvent last;
+    void (*observer)(const GcEvent *event);
     uint32_t allocations_since_stress, stressed_sections;
     int log; /* Open if the options name a file. */
 } gc;
@@ -85,11 +88,12 @@ GcUsage gc_usage(void) {
 }
 
 void gc_reset_peak(void) { gc.peak_used = 0; }
+void gc_set_observer(void (*observer)(const GcEvent *event)) { gc.observer = observer; }
 void gc_set_verbose(bool verbose) { gc.options.verbose = verbose; }
 
 static void retire_buffer(GcBuffer *buffer) {
     gc.sizes.buffer_count += buffer->limit || buffer->medium_limit;
-    *buffer = (GcBuffer){0};
+    *buffer = (GcBuffer){.taken = buffer->taken - gc_buffer_ready(buffer)};
 }
 
 /* Marks stay set after a collection, so a young one finds the old objects marked already and stops at them. */
@@ -138,11 +142,14 @@ static void collect(GcKind kind, const char *cause) {
     resize(kind);
     const uint64_t end = now_nanos();
     gc.collections++;
-    gc.last =
-        (GcEvent){start - gc.start_time, end - gc.start_time, used_before * GC_GRANULE, used_granules() * GC_GRANULE};
+    gc.last = (GcEvent){start - gc.start_time,    end - gc.start_time,
+                        used_before * GC_GRANULE, used_granules() * GC_GRANULE,
+                        gc.collections,           kind,
+                        cause == requested};
     gc.peak_used = MAX(gc.peak_used, gc.last.used_before);
     gc.collection_nanos += end - start;
     if (kind != GC_YOUNG) gc.last_full_time = end;
+    if (gc.observer) gc.observer(&gc.last);
     if (gc.options.verbose) log_collection(STDOUT_FILENO, kind, cause, used_before, end - start);
     if (gc.options.log_path) log_collection(gc.log, kind, cause, used_before, end - start);
 }
@@ -153,7 +160,7 @@ void gc_collect_because(GcKind kind, const char *cause) {
 
 void gc_collect(void) {
     if (!gc.policy->collects) return;
-    collect(GC_FULL, "requested");
+    collect(GC_FULL, requested);
     blocks_release(gc.plan.budget); /* A program that asks is often about to go idle. */
 }
 
@@ -165,7 +172,10 @@ void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context)
 }
 
 static Ref allocate(GcBuffer *buffer, uint32_t granules) {
-    return gc.options.stress ? buffer_allocate_alone(granules) : buffer_allocate(buffer, granules);
+    buffer->taken -= gc_buffer_ready(buffer);
+    const Ref object = gc.options.stress ? buffer_allocate_alone(granules) : buffer_allocate(buffer, granules);
+    buffer->taken += gc_buffer_ready(buffer) + (object ? granules : 0);
+    return object;
 }
 
 void gc_stress_section(int change) { __atomic_add_fetch(&gc.stressed_sections, change, __ATOMIC_RELAXED); }

@@ -12,7 +12,17 @@ typedef struct {
     Ref cursor, limit;
     Ref block_end;                   /* The free runs from `limit` up to here are this thread's too. */
     Ref medium_cursor, medium_limit; /* For objects too large to be sure of fitting the next run. */
+    uint64_t taken;                  /* All granules that it has handed out, and those that it has ready. */
 } GcBuffer;
+
+static inline uint32_t gc_buffer_ready(const GcBuffer *buffer) {
+    return buffer->limit - buffer->cursor + buffer->medium_limit - buffer->medium_cursor;
+}
+
+/* The size of all objects that ever came from `buffer`. */
+static inline uint64_t gc_allocated_bytes(const GcBuffer *buffer) {
+    return (buffer->taken - gc_buffer_ready(buffer)) * GC_GRANULE;
+}
 
 static inline char *gc_card_of(const void *address) {
     return space_base + (size_t)SPACE_CARDS + ((size_t)((const char *)address - space_base) >> SPACE_CARD_SHIFT);
@@ -123,6 +133,9 @@ void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context)
 typedef struct {
     uint64_t start_nanos, end_nanos;
     size_t used_before, used_after;
+    uint64_t number; /* From 1. */
+    GcKind kind;
+    bool was_requested;
 } GcEvent;
 
 typedef struct {
@@ -136,4 +149,6 @@ typedef struct {
 /* During a collection, `used` is what the one before it left. */
 GcUsage gc_usage(void);
 void gc_reset_peak(void);
+/* `observer` is called at the end of each collection, with the world still stopped. */
+void gc_set_observer(void (*observer)(const GcEvent *event));
 void gc_set_verbose(bool verbose);

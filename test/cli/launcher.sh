@@ -21,9 +21,15 @@ public class Show {
             unsafe.setAccessible(true);
             return "" + unsafe.getType().getMethod("getInt", long.class).invoke(unsafe.get(null), 8L);
         case "dump":
-            new ProcessBuilder("sh", "-c", "kill -QUIT $PPID").start().waitFor();
-            while (new java.io.File("out").length() == 0) Thread.sleep(10);
+            synchronized (question) {
+                new ProcessBuilder("sh", "-c", "kill -QUIT $PPID").start().waitFor();
+                while (new java.io.File("out").length() == 0) Thread.sleep(10);
+            }
             return "dumped";
+        case "attach":
+            new ProcessBuilder("sh", "-c", "touch .attach_pid$PPID; kill -QUIT $PPID").start().waitFor();
+            while (new java.io.File("err").length() == 0) Thread.sleep(10);
+            return "refused";
         case "threads":
             try {
                 while (true) new Thread(java.util.concurrent.locks.LockSupport::park) {{ setDaemon(true); }}.start();
@@ -96,7 +102,8 @@ JAVA_HOME=old-jdk check 1 err 'is version 11.0.2' -version
 JAVA_HOME=lib check 1 err 'is no JDK' -version
 
 # Signals and limits
-check 0 out 'Full thread dump*"main" #1*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
+check 0 out 'Full thread dump*"main" #1*- locked <0x*> (a java.lang.String)*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
+check 0 err 'the Attach API is not supported' "${show[@]}" attach
 check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*call_direct' "${show[@]}" crash
 ulimit -v 3000000
 check 0 out '<unable to create native thread*><carried on>' "${show[@]}" threads 'carried on'

@@ -42,12 +42,16 @@ bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci) {
     return true;
 }
 
-Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index) {
+static Ref reference_in_slot(const CompiledCursor *cursor, uint32_t slot) {
     Site site = frame_site(cursor->link);
     for (SiteValue value; site_next_value(&site, &value);)
-        if (value.level == cursor->level && value.slot == index + 1) return (Ref)frame_value(cursor->link, &value);
+        if (value.level == cursor->level && value.slot == slot && value.width == WIDTH_REFERENCE)
+            return (Ref)frame_value(cursor->link, &value);
     return 0;
 }
+
+Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index) { return reference_in_slot(cursor, index + 1); }
+Ref jit_frames_lock(const CompiledCursor *cursor) { return reference_in_slot(cursor, STATE_LOCK_SLOT); }
 
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
     for (const FrameLink *link = ((const CompiledRun *)frame)->link; !target_is_entry_link(link); link = link->caller) {

@@ -5,6 +5,7 @@
 #include "vm/compiler/frames.h"
 #include "vm/interpreter/profile.h"
 #include "vm/objects/allocate.h"
+#include "vm/runtime/futex.h"
 #include <sys/mman.h>
 
 /* Each version of a method's code must trap four times as often as the one before to be replaced, so compiling cannot
@@ -60,16 +61,22 @@ static Entrance *entrance_of(Method *method, uint32_t osr_bci) {
     return entrance;
 }
 
+static int64_t nanos_compiling;
+
+int64_t jit_nanos(void) { return __atomic_load_n(&nanos_compiling, __ATOMIC_RELAXED); }
+
 /* 0 if the method is too large or the JIT's area is full. */
 static uint32_t compile_entrance(Thread *t, Method *method, Entrance *entrance) {
     if (entrance->is_refused) return 0;
     const char *const activity = t->activity;
     char *description = ASSERTIONS_ON ? memory_format("compiling %s", METHOD_JAVA_NAME(method)) : NULL;
     t->activity = description ? description : "compiling the method that is called or looping";
+    const int64_t start = clock_nanos(CLOCK_MONOTONIC);
     CompiledMethod *compiled = compile(&(CompileRequest){
         .method = method, .osr_bci = entrance->osr_bci, .speculates = entrance->versions < SPECULATING_VERSIONS});
     const uint32_t entry = compiled ? code_map_install(compiled, method_keeper(method)) : 0;
     stored_code_free(compiled);
+    __atomic_add_fetch(&nanos_compiling, clock_nanos(CLOCK_MONOTONIC) - start, __ATOMIC_RELAXED);
     t->activity = activity;
     free(description);
     entrance->is_refused = !entry;

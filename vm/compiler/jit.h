@@ -18,6 +18,8 @@ enum { JIT_CALL_THRESHOLD = 256, JIT_LOOP_THRESHOLD = 8192 };
 
 /* Compiles `method` and sets its entry. False if it stays interpreted. */
 bool jit_compile(Thread *t, Method *method);
+/* How long all threads have spent compiling. */
+int64_t jit_nanos(void);
 
 typedef enum {
     OSR_RETURNED, /* The method is over and its lock released; `result` is set. */
@@ -31,8 +33,9 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result);
 /* For stack walks: the methods of a FRAME_COMPILED, newest first, and its references. */
 CompiledCursor jit_frames_begin(const Frame *frame);
 bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci);
-/* A live reference local of the method given last, which must be AccessController.executePrivileged. */
+/* See stack_local and stack_method_lock. */
 Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index);
+Ref jit_frames_lock(const CompiledCursor *cursor);
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
 
 /* For class unloading: frees the code of dead loaders' methods. No other code refers to it. */

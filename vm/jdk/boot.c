@@ -86,10 +86,16 @@ static bool meet_builtin_loaders(Thread *t) {
     return true;
 }
 
+static bool start_management_agent(Thread *t) {
+    return !vm_options.management_agent ||
+           call_direct(t, KNOWN_METHOD(t, "jdk/internal/agent/Agent", "startAgent", "()V"), NULL, NULL);
+}
+
 bool boot_java(Thread *t) {
     const RootScope scope = scope_open(t);
     const bool booted = start_core(t) && start_modules(t) && meet_builtin_loaders(t) &&
-                        call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase3", "()V"), NULL, NULL);
+                        call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase3", "()V"), NULL, NULL) &&
+                        start_management_agent(t);
     if (t->exception) {
         fputs("Error occurred during initialization of VM\n", stderr);
         exception_describe(t);

@@ -1,7 +1,6 @@
 /* The natives that walk the stack for the sake of access control. */
 #include "vm/jdk/callers.h"
 #include "vm/classes/load.h"
-#include "vm/compiler/jit.h"
 #include "vm/jdk/results.h"
 
 #define CONTEXT "java/security/AccessControlContext"
@@ -103,13 +102,6 @@ static bool is_privileged_frame(const Method *method) {
            class_is_boot_class(GET(method->owner), SYMBOL("java/security/AccessController"));
 }
 
-static Ref privileged_local(const Thread *t, const StackIter *iter, uint16_t index) {
-    if (iter->in_compiled) return jit_frames_local(&iter->compiled, index);
-    const Frame *frame = t->top_frame;
-    while (frame->caller != iter->upcoming) frame = frame->caller;
-    return (Ref)((const InterpretedFrame *)frame)->locals[index];
-}
-
 static bool collect_domains(Thread *t, StackDomains *found) {
     Ref previous = 0;
     for (StackIter iter = stack_iter(t); !found->privileged && stack_next(&iter);) {
@@ -118,8 +110,8 @@ static bool collect_domains(Thread *t, StackDomains *found) {
         Ref responsible = class_mirror(owner);
         if (is_privileged_frame(iter.method)) {
             found->privileged = true;
-            found->privileged_context = privileged_local(t, &iter, PRIVILEGED_CONTEXT_LOCAL);
-            responsible = privileged_local(t, &iter, PRIVILEGED_CALLER_LOCAL);
+            found->privileged_context = stack_local(&iter, PRIVILEGED_CONTEXT_LOCAL);
+            responsible = stack_local(&iter, PRIVILEGED_CALLER_LOCAL);
         }
         const Ref domain = responsible ? protection_domain(responsible) : 0;
         if (domain && domain != previous) VEC_PUSH(&found->domains, previous = domain);

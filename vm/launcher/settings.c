@@ -61,13 +61,6 @@ void settings_set_property(const char *key, const char *value) {
     VEC_PUSH(&vm_options.properties, (Property){key, value});
 }
 
-static bool define_property(const char *definition) {
-    const char *const end = strchrnul(definition, '=');
-    const char *const key = memory_format("%.*s", (int)(end - definition), definition);
-    settings_set_property(key, *end ? end + 1 : end);
-    return true;
-}
-
 static bool apply_property_option(Settings *settings, const char *option) {
     for (size_t i = 0; i < COUNT_OF(property_options); i++) {
         const char *const value = after_prefix(option, property_options[i].prefix), *key = property_options[i].key;
@@ -77,6 +70,15 @@ static bool apply_property_option(Settings *settings, const char *option) {
         return true;
     }
     return false;
+}
+
+static bool define_property(Settings *settings, const char *definition) {
+    const char *const end = strchrnul(definition, '=');
+    const char *const key = memory_format("%.*s", (int)(end - definition), definition);
+    settings_set_property(key, *end ? end + 1 : end);
+    if (!after_prefix(key, "com.sun.management") || vm_options.management_agent) return true;
+    vm_options.management_agent = true;
+    return apply_property_option(settings, "--add-modules=jdk.management.agent");
 }
 
 static bool append_boot_class_path(const char *path) {
@@ -177,7 +179,7 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
     VEC_PUSH(&vm_options.vm_arguments, option);
     SnapshotOptions *const snapshot = &settings->snapshot;
     const char *rest;
-    if ((rest = after_prefix(option, "-D"))) return define_property(rest);
+    if ((rest = after_prefix(option, "-D"))) return define_property(settings, rest);
     if (after_prefix(option, "-XX:")) return hotspot_flag_apply(settings, option, error);
     if ((rest = after_prefix(option, "-Xmx")))
         return (parse_size(rest, &vm_options.max_heap) && vm_options.max_heap) ||

@@ -1,4 +1,5 @@
 /* The natives behind the memory beans. There are two pools, each with the manager of the same index. */
+#include "vm/management/memory.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
 #include "vm/jdk/results.h"
@@ -7,16 +8,14 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/futex.h"
 
-#define MEMORY "sun/management/MemoryImpl"
-#define POOL "sun/management/MemoryPoolImpl"
 #define MANAGER "sun/management/MemoryManagerImpl"
 #define COLLECTOR "sun/management/GarbageCollectorImpl"
-#define INFO_BUILDER "com/sun/management/internal/GcInfoBuilder"
 #define POOL_ARRAY "[Ljava/lang/management/MemoryPoolMXBean;"
 #define MANAGER_ARRAY "[Ljava/lang/management/MemoryManagerMXBean;"
+#define USAGE_ARRAY "[Ljava/lang/management/MemoryUsage;"
+#define MEMORY "sun/management/MemoryImpl"
 
-typedef enum { POOL_CLASS_SPACE, POOL_HEAP, POOL_COUNT } PoolIndex;
-enum { NO_THRESHOLD = -1 };
+enum { THRESHOLD_UNSUPPORTED = -1, THRESHOLD_OFF = 0 };
 
 static Ref usage_new(Thread *t, size_t initial, size_t used, size_t committed, size_t max) {
     return call_new(
@@ -24,8 +23,7 @@ static Ref usage_new(Thread *t, size_t initial, size_t used, size_t committed, s
         ARGS({.j = (int64_t)initial}, {.j = (int64_t)used}, {.j = (int64_t)committed}, {.j = (int64_t)max}));
 }
 
-/* `heap_used` is the heap's figure for the moment in question. Class space is given as it is now. */
-static Ref pool_usage(Thread *t, PoolIndex pool, size_t heap_used) {
+Ref pool_usage(Thread *t, PoolIndex pool, size_t heap_used) {
     const HeapUsage heap = heap_usage();
     if (pool == POOL_HEAP)
         return usage_new(t, vm_options.initial_heap, heap_used, heap_used > heap.committed ? heap_used : heap.committed,
@@ -60,15 +58,16 @@ NATIVE(reset_peak_usage, POOL ".resetPeakUsage0") {
 
 static Ref pool_new(Thread *t, PoolIndex pool) {
     const Ref name = string_new(t, pool == POOL_HEAP ? "Heap" : "Class space");
+    const int64_t threshold = pool == POOL_HEAP ? THRESHOLD_OFF : THRESHOLD_UNSUPPORTED;
     return name ? call_new(t, KNOWN_METHOD(t, POOL, "<init>", "(Ljava/lang/String;ZJJ)V"),
-                           ARGS({.ref = name}, {.i = pool == POOL_HEAP}, {.j = NO_THRESHOLD}, {.j = NO_THRESHOLD}))
+                           ARGS({.ref = name}, {.i = pool == POOL_HEAP}, {.j = threshold}, {.j = threshold}))
                 : 0;
 }
 
 static Class *manager_class(Thread *t, PoolIndex pool) {
     if (pool != POOL_HEAP) return KNOWN_CLASS(t, MANAGER);
     /* The module jdk.management, which has the richer bean, may be absent. */
-    Class *extended = class_find_boot(t, SYMBOL("com/sun/management/internal/GarbageCollectorExtImpl"));
+    Class *extended = class_find_boot(t, SYMBOL(EXTENDED_COLLECTOR));
     return extended || t->exception ? extended : KNOWN_CLASS(t, COLLECTOR);
 }
 
@@ -132,27 +131,31 @@ NATIVE(set_verbose_gc, MEMORY ".setVerboseGC") {
     return true;
 }
 
-/* Monitoring libraries add a listener as they start, and must not fail for it. It is never called. */
-NATIVE_ALIAS(native_nothing, "com/sun/management/internal/GarbageCollectorExtImpl.setNotificationEnabled");
 /* A collection has no attributes beyond the standard ones. */
 NATIVE_ALIAS(native_nothing, INFO_BUILDER ".getNumGcExtAttributes");
 NATIVE_ALIAS(native_nothing, INFO_BUILDER ".fillGcAttributeInfo");
 
+static Ref usage_of_each_pool(Thread *t, size_t heap_used) {
+    const Ref array = array_new(t, KNOWN_CLASS(t, USAGE_ARRAY), POOL_COUNT);
+    for (PoolIndex pool = 0; array && pool < POOL_COUNT; pool++)
+        if (!set_made_element(array, (int32_t)pool, pool_usage(t, pool, heap_used))) return 0;
+    return array;
+}
+
+Ref collection_info_new(Thread *t, Ref builder, const GcEvent *event) {
+    const Ref before = usage_of_each_pool(t, event->used_before);
+    const Ref after = before ? usage_of_each_pool(t, event->used_after) : 0;
+    const Ref attributes = after ? array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Object;"), 0) : 0;
+    if (!attributes) return 0;
+    Method *constructor = KNOWN_METHOD(t, "com/sun/management/GcInfo", "<init>",
+                                       "(L" INFO_BUILDER ";JJJ" USAGE_ARRAY USAGE_ARRAY "[Ljava/lang/Object;)V");
+    return call_new(
+        t, constructor,
+        ARGS({.ref = builder}, {.j = (int64_t)event->number}, {.j = (int64_t)event->start_nanos / NANOS_PER_MILLI},
+             {.j = (int64_t)event->end_nanos / NANOS_PER_MILLI}, {.ref = before}, {.ref = after}, {.ref = attributes}));
+}
+
 NATIVE(last_collection, INFO_BUILDER ".getLastGcInfo0") {
-    const HeapUsage heap = heap_usage();
-    const Ref builder = args[0].ref, attributes = args[3].ref, before = args[5].ref, after = args[6].ref;
-    if (!heap.collections) return true;
-    for (PoolIndex pool = 0; pool < POOL_COUNT; pool++)
-        if (!set_made_element(before, (int32_t)pool, pool_usage(t, pool, heap.last.used_before)) ||
-            !set_made_element(after, (int32_t)pool, pool_usage(t, pool, heap.last.used_after)))
-            return false;
-    Method *constructor =
-        KNOWN_METHOD(t, "com/sun/management/GcInfo", "<init>",
-                     "(L" INFO_BUILDER ";JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;"
-                     "[Ljava/lang/Object;)V");
-    return return_object(result, call_new(t, constructor,
-                                          ARGS({.ref = builder}, {.j = (int64_t)heap.collections},
-                                               {.j = (int64_t)heap.last.start_nanos / NANOS_PER_MILLI},
-                                               {.j = (int64_t)heap.last.end_nanos / NANOS_PER_MILLI}, {.ref = before},
-                                               {.ref = after}, {.ref = attributes})));
+    const GcEvent last = heap_usage().last;
+    return !last.number || return_object(result, collection_info_new(t, args[0].ref, &last));
 }

@@ -1,6 +1,7 @@
 /* The natives behind the runtime, class loading and diagnostic beans. */
 #include "vm/classes/loader.h"
 #include "vm/classes/unload.h"
+#include "vm/compiler/jit.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/box.h"
 #include "vm/objects/heap.h"
@@ -12,8 +13,10 @@
 #define FLAG "com/sun/management/internal/Flag"
 
 NATIVE(declare_support, VM_BEAN ".initOptionalSupportFields") {
-    static const char *const supported[] = {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
-                                            "objectMonitorUsageSupport", "synchronizerUsageSupport"};
+    static const char *const supported[] = {"currentThreadCpuTimeSupport",  "otherThreadCpuTimeSupport",
+                                            "objectMonitorUsageSupport",    "synchronizerUsageSupport",
+                                            "threadAllocatedMemorySupport", "threadContentionMonitoringSupport",
+                                            "compTimeMonitoringSupport",    "gcNotificationSupport"};
     for (size_t i = 0; i < COUNT_OF(supported); i++)
         *(bool *)field_static_address(known_field(VM_BEAN, supported[i])) = true;
     return true;
@@ -31,6 +34,11 @@ NATIVE(uptime, VM_BEAN ".getUptime0") {
 
 NATIVE(startup_time, VM_BEAN ".getStartupTime") {
     result->j = CACHED((clock_nanos(CLOCK_REALTIME) - (int64_t)heap_usage().nanos_since_start) / NANOS_PER_MILLI);
+    return true;
+}
+
+NATIVE(compile_time, VM_BEAN ".getTotalCompileTime") {
+    result->j = jit_nanos() / NANOS_PER_MILLI;
     return true;
 }
 

@@ -1,12 +1,13 @@
 #include "vm/runtime/frame.h"
 #include "vm/compiler/jit.h"
+#include "vm/runtime/call.h"
 
 StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
 
 bool stack_next(StackIter *iter) {
     for (;;) {
         if (iter->in_compiled && jit_frames_next(&iter->compiled, &iter->method, &iter->bci)) return true;
-        const Frame *frame = iter->upcoming;
+        const Frame *frame = iter->current = iter->upcoming;
         iter->in_compiled = frame && frame->kind == FRAME_COMPILED;
         if (!frame) return false;
         iter->upcoming = frame->caller;
@@ -23,6 +24,19 @@ bool stack_next(StackIter *iter) {
             if (!method_is_linker(iter->method)) return true;
         }
     }
+}
+
+Ref stack_local(const StackIter *iter, uint16_t index) {
+    if (iter->in_compiled) return jit_frames_local(&iter->compiled, index);
+    const Slot slot = ((const InterpretedFrame *)iter->current)->locals[index];
+    return slot & SLOT_REF ? (Ref)slot : 0;
+}
+
+Ref stack_method_lock(const StackIter *iter) {
+    if (!(iter->method->access & ACC_SYNCHRONIZED)) return 0;
+    if (iter->in_compiled) return jit_frames_lock(&iter->compiled);
+    if (iter->current->kind == FRAME_INTERPRETED) return ((const InterpretedFrame *)iter->current)->lock;
+    return call_lock_object(iter->method, ((const NativeFrame *)iter->current)->args);
 }
 
 static void visit_interpreted(const InterpretedFrame *frame, RefVisitor *visitor) {

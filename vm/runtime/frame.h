@@ -43,12 +43,17 @@ typedef struct {
 typedef struct {
     Method *method;
     uint32_t bci; /* 0 in a native. */
-    const Frame *upcoming;
+    const Frame *current, *upcoming;
     bool in_compiled;
     CompiledCursor compiled;
 } StackIter;
 StackIter stack_iter(const Thread *t);
 bool stack_next(StackIter *iter);
+/* A local of the method given last, or null if it is no reference. A compiled method keeps only those that its handlers
+ * need, unless it is AccessController.executePrivileged. */
+Ref stack_local(const StackIter *iter, uint16_t index);
+/* What the method given last has locked by being synchronized, or null. */
+Ref stack_method_lock(const StackIter *iter);
 
 /* Visits the references in all frames of a stopped thread, or of the current one. */
 void stack_visit_roots(const Thread *t, RefVisitor *visitor);

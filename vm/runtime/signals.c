@@ -7,6 +7,7 @@
 #include "vm/runtime/thread_private.h"
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 
 enum { HANDLER_JAVA = 2 }; /* Signal.handle0 counts -1, 0 and 1 as SIG_ERR, SIG_DFL and SIG_IGN do. */
@@ -72,10 +73,31 @@ static int await_signal(void) {
     }
 }
 
+/* jcmd, jstack and agents that attach leave such a file, and send SIGQUIT until they are answered or give up. */
+static bool is_attach_request(void) {
+    static const char *const folders[] = {".", "/tmp"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        char path[32];
+        snprintf(path, sizeof path, "%s/.attach_pid%d", folders[i], getpid());
+        if (!access(path, F_OK)) return true;
+    }
+    return false;
+}
+
+static void answer_quit(Thread *t) {
+    static bool has_refused;
+    if (!is_attach_request()) {
+        thread_dump_all(t);
+    } else if (!has_refused) {
+        has_refused = true;
+        fputs("Thaw warning: the Attach API is not supported; for a thread dump, use kill -QUIT\n", stderr);
+    }
+}
+
 static void dispatch(Thread *t, int number) {
     if (number == intercepted.number && intercepted.take(t)) return;
     if (number == SIGQUIT)
-        thread_dump_all(t);
+        answer_quit(t);
     else if (!call_direct(t, KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V"), ARGS({.i = number}),
                           NULL))
         exception_describe(t);

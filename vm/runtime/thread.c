@@ -85,6 +85,7 @@ static void record_close(Thread *t) {
     const bool kept_vm_alive = t->keeps_vm_alive;
     pthread_mutex_lock(&records_lock);
     counts.live--;
+    counts.allocated_by_ended += gc_allocated_bytes(&t->buffer);
     keeping_alive -= kept_vm_alive;
     t->next = spare_records;
     spare_records = t;
@@ -104,6 +105,19 @@ static void leave(Thread *t) {
     thread_block(t);
     current = NULL;
     record_close(t);
+}
+
+bool threads_time_waits;
+
+WaitTimes thread_wait_times(const Thread *t) {
+    WaitTimes times = t->wait_times;
+    const int64_t now = clock_nanos(CLOCK_MONOTONIC), elapsed = times.since ? now - times.since : 0;
+    if (thread_status(t) == STATUS_BLOCKED)
+        times.blocked += elapsed;
+    else if (thread_status(t) != STATUS_RUNNABLE)
+        times.waited += elapsed;
+    times.since = now;
+    return times;
 }
 
 static void bind_object(Thread *t) {

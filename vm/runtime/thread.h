@@ -7,6 +7,11 @@
 #include "base/memory.h"
 #include "vm/runtime/frame.h"
 
+/* Nanoseconds spent blocked on monitors, and waiting, parked or asleep, up to the moment `since`. */
+typedef struct {
+    int64_t blocked, waited, since;
+} WaitTimes;
+
 /* Compiled code reads the members up to top_frame. */
 struct Thread {
     /* A stack pointer below this calls thread_poll. UINTPTR_MAX asks the thread to stop, so one comparison serves as
@@ -33,6 +38,7 @@ struct Thread {
     Ref awaited;               /* The object whose monitor it is blocked or waiting on, or null. */
     VEC(Ref *) unscoped_locks; /* A global root for each monitor_enter_unscoped that has had no exit. */
     uint64_t blocked_count, waited_count;
+    WaitTimes wait_times;
     void (*body)(Thread *t); /* What its OS thread runs. */
 };
 
@@ -67,6 +73,7 @@ void thread_await_last(Thread *t);
 typedef struct {
     uint32_t live, daemons, peak;
     uint64_t started;
+    uint64_t allocated_by_ended; /* Bytes. */
 } ThreadCounts;
 ThreadCounts thread_counts(void);
 void thread_reset_peak(void);

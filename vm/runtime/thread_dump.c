@@ -2,8 +2,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classfile/attributes.h"
 #include "vm/objects/string.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/thread_private.h"
+#include "vm/runtime/locks.h"
 #include <stdio.h>
 
 enum { MAX_PRINTED_FRAMES = 1024 };
@@ -20,30 +19,34 @@ static void print_frame(const Method *method, uint32_t bci, int descriptor) {
     dprintf(descriptor, line < 0 ? "%s)\n" : "%s:%d)\n", pool_symbol(owner, read_be16(file.data))->text, line);
 }
 
-static ThreadStatus status_of(const Thread *t) { return THREAD_FIELD(ThreadStatus, t->object, "threadStatus"); }
-
 static void print_object(const char *relation, Ref object, int descriptor) {
-    dprintf(descriptor, "\t- %s <%p> (a %s)", relation, ref_address(object), CLASS_JAVA_NAME(object_class(object)));
-    if (monitor_owner(object)) dprintf(descriptor, " held by tid=%u", monitor_owner(object));
-    dprintf(descriptor, "\n");
+    dprintf(descriptor, "\t- %s <0x%016lx> (a %s)\n", relation, (uintptr_t)ref_address(object),
+            CLASS_JAVA_NAME(object_class(object)));
 }
 
 static void print_obstacle(const Thread *t, int descriptor) {
-    if (!t->object) return;
-    const Ref blocker = THREAD_FIELD(Ref, t->object, "parkBlocker");
-    if (t->awaited)
-        print_object(status_of(t) == STATUS_BLOCKED ? "waiting to lock" : "waiting on", t->awaited, descriptor);
-    else if (blocker)
-        print_object("parking to wait for ", blocker, descriptor);
+    const Ref obstacle = t->object ? locks_obstacle(t) : 0;
+    if (!obstacle) return;
+    const char *const on_monitor = thread_status(t) == STATUS_BLOCKED ? "waiting to lock" : "waiting on";
+    print_object(t->awaited ? on_monitor : "parking to wait for ", obstacle, descriptor);
 }
 
-void thread_print_stack(const Thread *t, int descriptor) {
-    int depth = 0;
+static void print_monitors(const HeldMonitors *held, int32_t depth, int descriptor) {
+    for (size_t i = 0; i < held->count; i++)
+        if (held->items[i].depth == depth) print_object("locked", held->items[i].object, descriptor);
+}
+
+static void print_stack(const Thread *t, const HeldMonitors *held, int descriptor) {
+    int32_t depth = 0;
     for (StackIter frames = stack_iter(t); depth < MAX_PRINTED_FRAMES && stack_next(&frames); depth++) {
         print_frame(frames.method, frames.bci, descriptor);
         if (!depth) print_obstacle(t, descriptor);
+        print_monitors(held, depth, descriptor);
     }
+    print_monitors(held, LOCK_DEPTH_UNKNOWN, descriptor);
 }
+
+void thread_print_stack(const Thread *t, int descriptor) { print_stack(t, &(HeldMonitors){0}, descriptor); }
 
 static const char *status_text(ThreadStatus status) {
     switch (status) {
@@ -59,20 +62,37 @@ static const char *status_text(ThreadStatus status) {
     return "NEW";
 }
 
+static char *name_of(Ref thread) { return string_to_utf8(THREAD_FIELD(Ref, thread, "name")); }
+
 static void print_thread(const Thread *t) {
-    char *const name = string_to_utf8(THREAD_FIELD(Ref, t->object, "name"));
+    char *const name = name_of(t->object);
     dprintf(STDOUT_FILENO, "\n\"%s\" #%ld%s prio=%d tid=%u nid=0x%x\n   java.lang.Thread.State: %s\n", name,
             THREAD_FIELD(int64_t, t->object, "tid"), t->keeps_vm_alive ? "" : " daemon",
-            THREAD_FIELD(int32_t, t->object, "priority"), t->id, t->os_id, status_text(status_of(t)));
+            THREAD_FIELD(int32_t, t->object, "priority"), t->id, t->os_id, status_text(thread_status(t)));
     free(name);
-    thread_print_stack(t, STDOUT_FILENO);
+    const HeldMonitors held = locks_held_monitors(t);
+    print_stack(t, &held, STDOUT_FILENO);
+    free(held.items);
+}
+
+static void print_deadlocks(void) {
+    const char *heading = "\nFound a Java-level deadlock:\n";
+    FOR_EACH_ALIVE(stuck) {
+        if (!locks_is_deadlocked(stuck, true)) continue;
+        char *const name = name_of(stuck->object), *const owner = name_of(locks_obstacle_owner(stuck));
+        dprintf(STDOUT_FILENO, "%s\"%s\" waits for \"%s\"\n", heading, name, owner);
+        print_obstacle(stuck, STDOUT_FILENO);
+        free(name);
+        free(owner);
+        heading = "";
+    }
 }
 
 void thread_dump_all(Thread *t) {
     world_stop(t);
     dprintf(STDOUT_FILENO, "Full thread dump Thaw:\n");
-    for (const Thread *other = thread_first(); other; other = other->next)
-        if (other->object && thread_of_object(other->object)) print_thread(other);
+    FOR_EACH_ALIVE(other) print_thread(other);
+    print_deadlocks();
     dprintf(STDOUT_FILENO, "\n");
     world_resume(t);
 }

@@ -18,8 +18,19 @@ typedef enum {
     STATUS_BLOCKED = 0x401,
 } ThreadStatus;
 
-static inline void thread_set_status(const Thread *t, ThreadStatus status) {
-    if (t->object) __atomic_store_n(&THREAD_FIELD(int32_t, t->object, "threadStatus"), status, __ATOMIC_RELEASE);
+static inline ThreadStatus thread_status(const Thread *t) {
+    return THREAD_FIELD(ThreadStatus, t->object, "threadStatus");
+}
+
+/* Whether Thread.wait_times is kept, as ThreadMXBean may ask. */
+extern bool threads_time_waits;
+/* With the wait that is under way. */
+WaitTimes thread_wait_times(const Thread *t);
+
+static inline void thread_set_status(Thread *t, ThreadStatus status) {
+    if (!t->object) return;
+    if (UNLIKELY(threads_time_waits)) t->wait_times = thread_wait_times(t);
+    __atomic_store_n(&THREAD_FIELD(int32_t, t->object, "threadStatus"), status, __ATOMIC_RELEASE);
 }
 
 /* safepoint.c */

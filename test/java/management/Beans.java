@@ -57,13 +57,13 @@ public class Beans {
 
     static void everyAttribute() throws Exception {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-        for (ObjectName name : server.queryNames(new ObjectName("java.lang:*"), null)) {
+        for (ObjectName name : server.queryNames(null, null)) {
             for (MBeanAttributeInfo attribute : server.getMBeanInfo(name).getAttributes()) {
                 try {
                     server.getAttribute(name, attribute.getName());
                 } catch (RuntimeMBeanException e) {
                     String message = e.getCause().getMessage();
-                    if (!message.contains("not supported")) System.out.println(name + " " + attribute.getName() + ": " + message);
+                    if (!message.contains("threshold is not supported")) System.out.println(name + " " + attribute.getName() + ": " + message);
                 }
             }
         }

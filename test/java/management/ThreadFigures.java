@@ -1,0 +1,50 @@
+// options: -Xmx32m
+// skip: gc
+import java.lang.management.*;
+
+/** The bytes that threads allocate, and the time that they are blocked or waiting. */
+public class ThreadFigures {
+    static final com.sun.management.ThreadMXBean THREADS = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    static volatile Object sink;
+
+    static void allocate(int count, int length) {
+        for (int i = 0; i < count; i++) sink = new byte[length];
+    }
+
+    static void allocation() throws Exception {
+        for (int length : new int[] {1000, 24, 100_000}) {
+            int count = 20_000_000 / length;
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            allocate(count, length);
+            long overhead = (THREADS.getCurrentThreadAllocatedBytes() - before) / count - length;
+            System.out.println(length + " bytes counted " + (overhead >= 8 && overhead < 200));
+        }
+        long total = THREADS.getTotalThreadAllocatedBytes();
+        Thread other = new Thread(() -> allocate(10, 500_000));
+        other.start();
+        other.join();
+        System.out.println("an ended thread counts " + (THREADS.getTotalThreadAllocatedBytes() - total >= 5_000_000));
+        long[] each = THREADS.getThreadAllocatedBytes(new long[] {Thread.currentThread().getId(), 1L << 40});
+        System.out.println((each[0] > 60_000_000) + " " + each[1]);
+    }
+
+    static void contention() throws Exception {
+        long self = Thread.currentThread().getId();
+        System.out.println("not timed " + THREADS.getThreadInfo(self).getWaitedTime());
+        THREADS.setThreadContentionMonitoringEnabled(true);
+        Thread other = new Thread(() -> { synchronized (THREADS) {} });
+        synchronized (THREADS) {
+            other.start();
+            while (other.getState() != Thread.State.BLOCKED) Thread.yield();
+            Thread.sleep(60);
+            ThreadInfo blocked = THREADS.getThreadInfo(other.getId());
+            System.out.println("blocked " + (blocked.getBlockedTime() >= 30) + ", waited " + blocked.getWaitedTime());
+        }
+        System.out.println("slept " + (THREADS.getThreadInfo(self).getWaitedTime() >= 50));
+    }
+
+    public static void main(String[] args) throws Exception {
+        allocation();
+        contention();
+    }
+}
