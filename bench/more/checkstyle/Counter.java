@@ -1,0 +1,5 @@
+/** Counts. */
+public class Counter {
+    int Count;
+    public void add() { Count++; }
+}

@@ -1,0 +1,4 @@
+@lombok.Data
+public class Point {
+    private int x, y;
+}

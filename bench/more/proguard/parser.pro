@@ -1,0 +1,2 @@
+-injars /usr/share/java/commons-cli.jar(**.class)
+-keep class org.apache.commons.cli.DefaultParser { public *; }
