@@ -25,7 +25,8 @@ static inline bool class_is_stored(const Class *cls) { return space_offset(cls) 
 
 /* An entry of today's class path. */
 typedef struct {
-    const char *name; /* A canonical path, or a URL relative to the jar whose manifest has it. */
+    const char *name; /* A canonical path, which for a folder ends in a slash; or a URL relative to the jar whose
+                         manifest has it. */
     int parent;       /* The index of that jar, or -1. */
     Bytes manifest;   /* Data is NULL when there is none. */
 } SourceLocation;

@@ -5,6 +5,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/resolve.h"
 #include "vm/classes/source.h"
+#include "vm/options.h"
 
 /* In rising order: a class gets no better verdict than what it is made from. */
 typedef enum { UNDECIDED, LEFT_OUT, ADOPTABLE, BY_NAME } Verdict;
@@ -73,7 +74,8 @@ static const ClassSource *make_searched_source(const Class *cls) {
     if (live->kind == SOURCE_IMAGE) return new_source(*live);
     /* The snapshot's options cover the content of the module path's jars. */
     if (live->kind == SOURCE_MODULE_JAR) return new_source((ClassSource){.kind = SOURCE_MODULE_JAR});
-    const int index = index_on_class_path(cls);
+    /* The boot loader is asked first, and a snapshot does not check what is appended to its path. */
+    const int index = options_property("jdk.boot.class.path.append") ? -1 : index_on_class_path(cls);
     if (index < 0 || (size_t)index >= choice.unchanged_count || choice.class_path->items[index].is_signed) return NULL;
     return new_source((ClassSource){.kind = SOURCE_CLASS_PATH, .path_index = (uint32_t)index});
 }

@@ -99,6 +99,8 @@ static void add_entry(Scan *scan, SourceLocation location, char *path) {
         entry.device = status.st_dev;
         entry.inode = status.st_ino;
         if (S_ISDIR(status.st_mode)) entry.identity.kind = ENTRY_DIRECTORY;
+        if (S_ISDIR(status.st_mode) && location.parent < 0 && strcmp(path, "/") != 0)
+            entry.location.name = memory_format("%s/", path);
     }
     VEC_PUSH(&scan->path, entry);
     if (is_new && S_ISREG(status.st_mode)) read_jar(scan, scan->path.count - 1);

@@ -47,7 +47,11 @@ static bool is_started_from_jar(void) {
 }
 
 static uint64_t options_identity(void) {
+    /* What counts of these is that they are set: their classes are stored by content or not at all. */
+    static const char *const switches[] = {"jdk.boot.class.path.append", "java.system.class.loader",
+                                           "java.security.manager"};
     uint64_t hash = is_started_from_jar();
+    for (size_t i = 0; i < COUNT_OF(switches); i++) hash = hash << 1 | !!options_property(switches[i]);
     for (size_t i = 0; i < vm_options.properties.count; i++) {
         const Property *property = &vm_options.properties.items[i];
         if (!starts_with(property->key, "jdk.module.") && !starts_with(property->key, "jdk.util.jar.") &&
@@ -79,20 +83,7 @@ RunIdentity identity_of_run(bool base_only) {
     return identity;
 }
 
-const char *identity_option_beyond_all(void) {
-    return options_property("jdk.module.patch.0") ? "--patch-module" : NULL;
-}
-
-const char *identity_option_beyond_base(void) {
-    static const Property options[] = {
-        {"jdk.boot.class.path.append", "-Xbootclasspath/a"},
-        {"java.system.class.loader", "-Djava.system.class.loader"},
-        {"java.security.manager", "-Djava.security.manager"},
-    };
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (options_property(options[i].key)) return options[i].value;
-    return identity_option_beyond_all();
-}
+const char *identity_unchecked_option(void) { return options_property("jdk.module.patch.0") ? "--patch-module" : NULL; }
 
 bool identity_check_build(const RunIdentity *stored, Error *error) {
     return !memcmp(stored->vm_build, identity_of_build().vm_build, BUILD_ID_SIZE) ||
@@ -102,9 +93,10 @@ bool identity_check_build(const RunIdentity *stored, Error *error) {
 bool identity_check_run(const RunIdentity *stored, Error *error) {
     const RunIdentity own = identity_of_run(!stored->options);
     if (stored->jdk != own.jdk) return error_set(error, ERR_SNAPSHOT, "it was written for another build of the JDK");
-    const char *option = stored->options ? identity_option_beyond_base() : identity_option_beyond_all();
+    const char *option = identity_unchecked_option();
     if (option) return error_set(error, ERR_SNAPSHOT, "its classes cannot be used with %s", option);
     if (stored->options != own.options)
-        return error_set(error, ERR_SNAPSHOT, "it was written with other module or jar options, or other modules");
+        return error_set(error, ERR_SNAPSHOT,
+                         "it was written with other module, jar or loader options, or other modules");
     return true;
 }

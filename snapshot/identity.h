@@ -14,7 +14,5 @@ bool identity_check_build(const RunIdentity *stored, Error *error);
 /* Fails with the first difference in JDK or options. */
 bool identity_check_run(const RunIdentity *stored, Error *error);
 
-/* An option that lets classes other than java.base's come from places that a snapshot cannot check, or NULL. */
-const char *identity_option_beyond_base(void);
-/* The same for java.base's classes. */
-const char *identity_option_beyond_all(void);
+/* An option that lets even the JDK's classes come from places that a snapshot cannot check, or NULL. */
+const char *identity_unchecked_option(void);

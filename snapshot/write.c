@@ -165,10 +165,9 @@ static bool write_in_child(const void *argument, Error *error) {
     const SnapshotOptions *options = argument;
     const ClassPath class_path = class_path_at_start(0);
     if (identity_modules_changed()) return error_set(error, ERR_SNAPSHOT, "the module path changed during the run");
-    if (identity_option_beyond_all())
-        return error_set(error, ERR_SNAPSHOT, "no class can be stored with %s", identity_option_beyond_all());
-    if (identity_option_beyond_base()) report("only java.base is stored, because of %s", identity_option_beyond_base());
-    const bool base_only = options->base_only || identity_option_beyond_base();
+    if (identity_unchecked_option())
+        return error_set(error, ERR_SNAPSHOT, "no class can be stored with %s", identity_unchecked_option());
+    const bool base_only = options->base_only;
     SnapshotHeader header = {.identity = identity_of_run(base_only),
                              .cpu_features = stored_code_cpu_features(),
                              .is_compressed = options->compress};

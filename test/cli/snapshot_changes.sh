@@ -122,7 +122,7 @@ fi
 # These cost all of it.
 same nothing "" lib.Lib -Djdk.util.jar.enableMultiRelease=false "${app[@]}"
 same nothing "" app.Main -Djava.system.class.loader=app.Loader "${app[@]}"
-explains 1 "uses: nothing*cannot be used with -Djava.system.class.loader" -Djava.system.class.loader=app.Loader "${app[@]}"
+explains 1 "uses: nothing*loader options" -Djava.system.class.loader=app.Loader "${app[@]}"
 
 mkdir other-jdk && cp -rs "$(realpath "$jdk")"/{release,conf,lib} other-jdk
 cp --remove-destination "$jdk/lib/modules" other-jdk/lib && echo >>other-jdk/lib/modules

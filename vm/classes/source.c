@@ -75,15 +75,17 @@ static Ref make_url(Thread *t, const SourceLocation *location) {
                               ARGS({.ref = *jar->url}, {.ref = name}))
                    : 0;
     }
-    const Ref file =
-        call_new(t, KNOWN_METHOD(t, "java/io/File", "<init>", "(Ljava/lang/String;)V"), ARGS({.ref = name}));
-    Value url;
-    return file && call_direct(
-                       t,
-                       KNOWN_METHOD(t, "sun/net/www/ParseUtil", "fileToEncodedURL", "(Ljava/io/File;)Ljava/net/URL;"),
-                       ARGS({.ref = file}), &url)
-               ? url.ref
-               : 0;
+    /* As ParseUtil.fileToEncodedURL, but without its look at the file, which a security manager could refuse. */
+    const Ref protocol = string_new(t, "file"), host = protocol ? string_new(t, "") : 0;
+    Value path;
+    if (!host ||
+        !call_direct(t,
+                     KNOWN_METHOD(t, "sun/net/www/ParseUtil", "encodePath", "(Ljava/lang/String;)Ljava/lang/String;"),
+                     ARGS({.ref = name}), &path))
+        return 0;
+    return call_new(
+        t, KNOWN_METHOD(t, "java/net/URL", "<init>", "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)V"),
+        ARGS({.ref = protocol}, {.ref = host}, path));
 }
 
 /* Racing threads make equal objects, and either may be kept. */
