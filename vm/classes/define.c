@@ -17,11 +17,10 @@
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/jimage.h"
 #include "vm/classfile/parser.h"
-#include "vm/jdk/math.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
 #include "vm/options.h"
-#include "vm/runtime/exception.h"
+#include "vm/runtime/native.h"
 
 /* A RAM class is never larger than this many times its class file, plus its inherited tables. */
 enum { EXPANSION_LIMIT = 16 };
@@ -169,7 +168,7 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
         (outside.origin || bytes.data) && parse(t, &definition, options, draft) && check_own_name(t, name, draft);
     if (parsed && outside.origin) SET(draft->source, boot_source(SOURCE_BOOT_PATH, "", outside.origin));
     if (parsed && !outside.origin) SET(draft->source, boot_source(SOURCE_IMAGE, "jrt:/", module->text));
-    if (parsed && !outside.origin && name == SYMBOL("java/lang/Math")) math_replace_methods(draft);
+    if (parsed && !outside.origin) native_replace_methods(draft);
     /* A patch of java.base runs before a verifier could. */
     if (module) draft->flags |= CLASS_TRUSTED;
     free(outside.bytes.items);

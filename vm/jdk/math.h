@@ -2,7 +2,6 @@
  * and more often a last bit away from the true result and from HotSpot's. The interpreter and compiled code both come
  * here, so that they agree. */
 #pragma once
-#include "vm/classfile/class.h"
 #include <math.h>
 
 #define MATH_UNARY_FUNCTIONS(X) X(sin) X(cos) X(tan) X(exp) X(log) X(floor) X(ceil) X(rint)
@@ -11,6 +10,3 @@
 static inline double math_pow(double base, double exponent) {
     return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
 }
-
-/* Makes natives of those methods in the parsed java.lang.Math. Reflection still sees them as they were. */
-void math_replace_methods(const Class *draft);

@@ -25,6 +25,16 @@ typedef struct {
 /* The linker makes these for the section. */
 extern const VmNative vm_natives_start[] __asm__("__start_vm_natives") __attribute__((visibility("hidden")));
 extern const VmNative vm_natives_end[] __asm__("__stop_vm_natives") __attribute__((visibility("hidden")));
+extern const Replacement replacements_start[] __asm__("__start_vm_replacements") __attribute__((visibility("hidden")));
+extern const Replacement replacements_end[] __asm__("__stop_vm_replacements") __attribute__((visibility("hidden")));
+
+void native_replace_methods(const Class *draft) {
+    for (const Replacement *entry = replacements_start; entry < replacements_end; entry++) {
+        if (strcmp(entry->class_name, class_name(draft)) != 0) continue;
+        Method *method = class_declared_method(draft, symbol_of(entry->method_name), NULL);
+        if (method) method->kind = METHOD_NATIVE;
+    }
+}
 
 bool native_nothing(JNI_UNUSED Thread *t, JNI_UNUSED const Value *args, JNI_UNUSED Value *result) { return true; }
 
