@@ -78,7 +78,8 @@ variant wider-base 'class Base { long inherited = -1; }'
 
 usual='<private words 1 7 1 1 4 false 64 1>'
 run=(-Xsnapshot:restore=a.snap -cp host Host)
-check 0 out "$usual" -Xsnapshot:write=a.snap -cp host Host plugin
+check 0 out "$usual" -Xsnapshot:write=a.snap -verbose:snapshot -cp host Host plugin
+expect "a class that is left out has its reason" grep -q "left out Plugin.*: its text may be the run's data" err
 expect "the strings of a class that no jar gave are not stored" [ "$(grep -c 'private words' a.snap)" = 0 ]
 for mode in -Xmixed -Xint; do
     check 0 out "Plugin source: snapshot*Helper source: snapshot*$usual" $mode -verbose:class "${run[@]}" plugin

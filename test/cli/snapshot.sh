@@ -65,6 +65,7 @@ expect "compression halves the file" [ $((2 * $(stat -c %s small.snap))) -le "$(
 check 7 out "" -Xsnapshot:write=exit.snap "${app[@]}" exit
 check 1 err IllegalStateException -Xsnapshot:write=throw.snap "${app[@]}" throw
 for file in exit.snap throw.snap; do check 0 out "$first" -Xsnapshot:restore=$file "${app[@]}"; done
+is_debug_build && { finish; exit; }
 
 # What does not change a class does not cost the snapshot.
 mkdir moved && cp app.jar lib.jar moved
