@@ -211,7 +211,7 @@ static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
     MethodLink *site = &GET(from->call_sites)[read_be16(pc + 3)];
     if (!site->offset && class_has_no_loader(from)) return NULL;
     Method *target = site->offset ? GET(*site) : invoke_link_call_site(t, from, read_be16(pc + 1));
-    if (target && !site->offset) target = resolve_keep(&site->offset, target);
+    if (target && target != GET(*site)) target = resolve_keep(&site->offset, target);
     return target && usable(t, GET(target->owner)) ? target : NULL;
 }
 

@@ -49,11 +49,7 @@ const ClassSource *source_of_definition(const Thread *t, Loader *loader, const S
     return source;
 }
 
-/* Opening the jar would have initialized JarFile. Left to the first package that needs it, that could fail in a full
- * heap, and every later thaw from a jar with it. */
 static bool parse_manifest(Thread *t, Bytes bytes, Ref *manifest) {
-    Class *jar_file = KNOWN_CLASS(t, "java/util/jar/JarFile");
-    if (!jar_file || !class_initialize(t, jar_file)) return false;
     const Ref array = array_from_bytes(t, bytes.data, bytes.length);
     if (!array) return false;
     const Ref stream =
@@ -92,6 +88,11 @@ static Ref make_url(Thread *t, const SourceLocation *location) {
 static const LocationObjects *objects_for(Thread *t, uint32_t index) {
     LocationObjects *objects = &location_objects[index];
     if (__atomic_load_n(&objects->url, __ATOMIC_ACQUIRE)) return objects;
+    /* The loader's search would have done this by now. Left until later, a full heap could ruin the class for good. */
+    if (locations[index].manifest.data) {
+        Class *jar_file = KNOWN_CLASS(t, "java/util/jar/JarFile");
+        if (!jar_file || !class_initialize(t, jar_file)) return NULL;
+    }
     const Ref url = make_url(t, &locations[index]);
     if (!url) return NULL;
     __atomic_store_n(&objects->url, root_global(url), __ATOMIC_RELEASE);

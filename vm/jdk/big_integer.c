@@ -14,9 +14,9 @@ enum { DIGITS_ON_STACK = 1024, MOST_MONTGOMERY_DIGITS = 256 };
 static size_t digits_for(int32_t ints) { return ((size_t)ints + 1) / 2; }
 
 static void unpack(Digit *digits, Ref array, int32_t ints) {
-    const uint32_t *next = (const uint32_t *)array_data(array) + ints;
-    for (; ints >= 2; ints -= 2, next -= 2) *digits++ = (Digit)next[-2] << 32 | next[-1];
-    if (ints) *digits = next[-1];
+    const uint32_t *first = array_data(array), *next = first + ints;
+    for (size_t i = 0; i < digits_for(ints); i++, next -= 2)
+        digits[i] = (next - 1 > first ? (Digit)next[-2] << 32 : 0) | next[-1];
 }
 
 static void pack(Ref array, int32_t ints, const Digit *digits) {

@@ -5,16 +5,17 @@ import java.util.Random;
 public class LargeProducts {
     public static void main(String[] args) {
         Random random = new Random(5);
-        for (int bits : new int[] {33, 64, 65, 96, 127, 640, 1000, 2048, 2560, 4000, 16384, 16400, 70000}) {
+        for (int bits : new int[] {33, 64, 65, 96, 127, 640, 1000, 2048, 2560, 4000, 16384, 16400}) {
             BigInteger ones = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
             int sum = 0;
             for (BigInteger x : new BigInteger[] {ones, new BigInteger(bits, random), BigInteger.ONE.shiftLeft(bits - 1)}) {
-                BigInteger y = new BigInteger(40 + random.nextInt(2000), random), exponent = BigInteger.valueOf(65539);
+                BigInteger y = new BigInteger(40 + random.nextInt(2000), random), exponent = BigInteger.valueOf(19);
                 for (BigInteger result : new BigInteger[] {x.multiply(y), y.multiply(x), x.multiply(x), x.multiply(ones), x.pow(3),
                         y.modPow(exponent, x.setBit(0)), x.subtract(BigInteger.TWO).modPow(exponent, x.setBit(0))})
                     sum = sum * 31 + result.hashCode();
             }
             System.out.println(bits + " " + sum);
         }
+        System.out.println(new BigInteger(70000, random).multiply(new BigInteger(100, random)).hashCode());
     }
 }

@@ -23,6 +23,8 @@ public class ThreadFigures {
         Thread other = new Thread(() -> allocate(10, 500_000));
         other.start();
         other.join();
+        // HotSpot adds a thread's share a moment after join returns.
+        for (int tries = 0; tries < 500 && THREADS.getTotalThreadAllocatedBytes() - total < 5_000_000; tries++) Thread.sleep(10);
         System.out.println("an ended thread counts " + (THREADS.getTotalThreadAllocatedBytes() - total >= 5_000_000));
         long[] each = THREADS.getThreadAllocatedBytes(new long[] {Thread.currentThread().getId(), 1L << 40});
         System.out.println((each[0] > 60_000_000) + " " + each[1]);
