@@ -6,8 +6,8 @@ public class OutOfMemory {
 
     public static void main(String[] args) throws Exception {
         Probe.require(Hierarchy.loadedCount() == 0, "the hierarchy starts frozen");
-        // The first named package needs the manifest, with or without a snapshot, and a failed initializer is final.
-        Class.forName("java.util.jar.Attributes$Name");
+        // Reading the manifest runs initializers, and leaves enough garbage for the whole hierarchy.
+        Class.forName("spare.Spare");
         if (Probe.RESTORED) {
             try {
                 thawInFullHeap();
