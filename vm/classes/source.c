@@ -3,6 +3,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/module.h"
+#include "vm/jdk/callers.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
@@ -30,11 +31,8 @@ uint32_t source_location_index(const ClassSource *stored) { return (uint32_t)loc
 
 static bool is_called_by_search(const Thread *t) {
     /* The native, ClassLoader.defineClass, SecureClassLoader.defineClass, and then whoever had the bytes. */
-    StackIter iter = stack_iter(t);
-    for (int depth = 0; depth < 4; depth++)
-        if (!stack_next(&iter)) return false;
-    const Class *caller = GET(iter.method->owner);
-    return GET(caller->loader) == loader_boot() && GET(caller->name) == SYMBOL(BUILTIN_LOADER);
+    const Method *caller = callers_method_at(t, 3);
+    return caller && class_is_boot_class(GET(caller->owner), SYMBOL(BUILTIN_LOADER));
 }
 
 const ClassSource *source_of_definition(const Thread *t, Loader *loader, const Symbol *name, const char *url) {
