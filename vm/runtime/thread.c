@@ -170,7 +170,7 @@ static void *run_os_thread(void *record) {
 }
 
 /* `requested` counts as -Xss does, with 0 for the default. Gives 0 or an errno. */
-static int spawn(Thread *t, int64_t requested, pthread_t *handle) {
+static int spawn(Thread *t, int64_t requested) {
     size_t size = requested > 0           ? (size_t)requested
                   : vm_options.stack_size ? vm_options.stack_size
                                           : DEFAULT_STACK_SIZE;
@@ -179,13 +179,13 @@ static int spawn(Thread *t, int64_t requested, pthread_t *handle) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, ALIGN_UP(size * STACK_SCALE + SIGNAL_STACK_SIZE + STACK_RESERVE, 4096));
-    if (!handle) pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    const int failure = pthread_create(handle ? handle : &(pthread_t){0}, &attributes, run_os_thread, t);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    const int failure = pthread_create(&(pthread_t){0}, &attributes, run_os_thread, t);
     pthread_attr_destroy(&attributes);
     return failure;
 }
 
-static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_FIELD(int64_t, t->object, "stackSize"), NULL); }
+static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_FIELD(int64_t, t->object, "stackSize")); }
 
 static bool is_instance_of_exactly(Ref object, const char *name) {
     return object && !strcmp(class_name(object_class(object)), name);
@@ -242,24 +242,13 @@ static struct {
 
 static void run_main_task(Thread *t) { main_task.body(t, main_task.argument); }
 
-static bool spawn_main(void (*body)(Thread *t, void *argument), void *argument, pthread_t *handle, Error *error) {
+bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error) {
     main_task.body = body;
     main_task.argument = argument;
     Thread *const t = record_open(0, false);
     t->body = run_main_task;
-    errno = spawn(t, 0, handle);
+    errno = spawn(t, 0);
     return !errno || error_from_errno(error, "cannot start the main thread");
-}
-
-bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error) {
-    return spawn_main(body, argument, NULL, error);
-}
-
-bool thread_run_main(void (*body)(Thread *t, void *argument), void *argument, Error *error) {
-    pthread_t handle;
-    if (!spawn_main(body, argument, &handle, error)) return false;
-    pthread_join(handle, NULL);
-    return true;
 }
 
 static Method *named_constructor(Thread *t) {

@@ -49,10 +49,7 @@ Thread *thread_current(void);
  * is safe to touch, though unless the world is stopped it may be another thread's by then. */
 Thread *thread_of_object(Ref object);
 
-/* Runs `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet, and waits
- * for it to return. */
-bool thread_run_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);
-/* The same, without waiting. */
+/* Starts `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet. */
 bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);
 /* Makes the "system" and "main" thread groups and the main thread's object. Part of boot. */
 bool thread_create_main_object(Thread *t);
