@@ -35,6 +35,7 @@ typedef struct {
     const char *gc_log; /* A path, or NULL. */
     bool fixed_salt;    /* Immutable sets and maps have the same order in every run. */
     bool enable_preview;
+    bool perf_map;         /* See vm/compiler/perf_map.h. */
     bool management_agent; /* A com.sun.management property asks for the JDK's JMX server. */
     bool verbose_class, verbose_gc, verbose_jni;
 } VmOptions;

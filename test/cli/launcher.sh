@@ -105,6 +105,10 @@ JAVA_HOME=lib check 1 err 'is no JDK' -version
 check 0 out 'Full thread dump*"main" #1*- locked <0x*> (a java.lang.String)*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
 check 0 err 'the Attach API is not supported' "${show[@]}" attach
 check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*call_direct' "${show[@]}" crash
+"$THAW" -XX:+DumpPerfMapAtExit -Xcomp "${show[@]}" >out &
+wait $!
+expect "perf's map names compiled code" grep -q '^[0-9a-f]* [0-9a-f]* app.Show.main(.*\[jit\]$' /tmp/perf-$!.map
+rm -f /tmp/perf-$!.map
 ulimit -v 3000000
 check 0 out '<unable to create native thread*><carried on>' "${show[@]}" threads 'carried on'
 

@@ -2,9 +2,9 @@
 #include "base/extents.h"
 #include "vm/classes/loader.h"
 #include "vm/compiler/jit.h"
+#include "vm/compiler/perf_map.h"
 #include <pthread.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 static const size_t JIT_AREA_SIZE = (size_t)SPACE_STORED_CODE - (size_t)SPACE_JIT_CODE;
 
@@ -23,21 +23,24 @@ static uint32_t used_end; /* No code has ever lain past this offset. */
 void stored_code_adopt(const CodeRange *ranges, uint32_t count) {
     stored_ranges = ranges;
     stored_count = count;
+    if (vm_options.perf_map) perf_map_add_stored(ranges, count);
 }
 
 void stored_code_discard(const CodeRange *ranges, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) GET(code_tables(&ranges[i])->scopes[0].method)->entry = ENTRY_RUNTIME;
 }
 
+/* Moving no bytes of a shared mapping maps it a second time. */
 static bool map_jit_area(void) {
-    const int file = memfd_create("thaw-jit", MFD_CLOEXEC);
-    if (file < 0) return false;
-    void *writable = MAP_FAILED;
-    if (!ftruncate(file, (off_t)JIT_AREA_SIZE) && mmap(space_at(SPACE_JIT_CODE), JIT_AREA_SIZE, PROT_READ | PROT_EXEC,
-                                                       MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED)
-        writable = mmap(NULL, JIT_AREA_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
+    void *const code = space_at(SPACE_JIT_CODE), *const writable =
+                                                     mmap(NULL, JIT_AREA_SIZE, PROT_READ | PROT_WRITE,
+                                                          MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (writable == MAP_FAILED) return false;
+    if (mremap(writable, 0, JIT_AREA_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED, code) == MAP_FAILED ||
+        mprotect(code, JIT_AREA_SIZE, PROT_READ | PROT_EXEC)) {
+        munmap(writable, JIT_AREA_SIZE);
+        return false;
+    }
     writable_area = writable;
     lines = memory_allocate(JIT_AREA_SIZE / LINE_SIZE * sizeof *lines);
     extents_give(&free_code, SPACE_JIT_CODE, (uint32_t)JIT_AREA_SIZE);
@@ -67,6 +70,7 @@ uint32_t code_map_install(const CompiledMethod *compiled, Loader *loader) {
                                                  .tables = (uint8_t *)(range + 1),
                                                  .forward = in_place});
     set_lines(entry, size, range);
+    if (vm_options.perf_map) perf_map_add(range);
     return entry;
 }
 

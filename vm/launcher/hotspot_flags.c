@@ -67,6 +67,8 @@ static bool apply_flag(Settings *settings, const char *name, const char *value, 
         vm_options.ignore_explicit_gc = *value == '+';
     else if (!strcmp(name, "ExitOnOutOfMemoryError"))
         vm_options.exit_on_out_of_memory = *value == '+';
+    else if (!strcmp(name, "DumpPerfMapAtExit"))
+        vm_options.perf_map = *value == '+';
     else if (!strcmp(name, "IgnoreUnrecognizedVMOptions"))
         settings->ignore_unrecognized = *value == '+';
     else if (!word_matches(harmless_flags, name) && !word_matches(refused_flags, name) && !settings->unrecognized)

@@ -73,7 +73,7 @@ public class Race {
     static boolean isMarkerCompiled() throws IOException {
         try (var maps = new FileInputStream("/proc/self/maps"); var memory = new RandomAccessFile("/proc/self/mem", "r")) {
             String lines = new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1);
-            int name = lines.indexOf("thaw-jit"), start = lines.lastIndexOf('\n', name) + 1;
+            int name = lines.indexOf(" r-xs "), start = lines.lastIndexOf('\n', name) + 1;
             if (name < 0) return false;
             long address = Long.parseLong(lines.substring(start, lines.indexOf('-', start)), 16);
             for (byte[] code = new byte[1 << 16];; address += code.length - Integer.BYTES) {
