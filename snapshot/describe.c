@@ -266,6 +266,8 @@ DESCRIBE(describe_class_fields) {
     PLAIN(cls->primitive_type);
     PLAIN(cls->reference_kind);
     PLAIN(cls->major_version);
+    PLAIN(cls->minor_version);
+    PLAIN(cls->modifiers);
     PLAIN(cls->content);
     TRANSIENT(cls->keeper);
     TRANSIENT(cls->next_in_segment);

@@ -34,8 +34,9 @@ typedef struct {
     bool ignore_explicit_gc, exit_on_out_of_memory;
     const char *gc_log; /* A path, or NULL. */
     bool fixed_salt;    /* Immutable sets and maps have the same order in every run. */
-    bool enable_preview;
     bool perf_map;         /* See vm/compiler/perf_map.h. */
+    bool enable_preview, ignore_finalizers;
+    bool is_contained;     /* A cgroup limits the memory or the processors. */
     bool management_agent; /* A com.sun.management property asks for the JDK's JMX server. */
     bool verbose_class, verbose_gc, verbose_jni;
 } VmOptions;

@@ -6,6 +6,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/classfile/attributes.h"
 #include "vm/objects/object.h"
+#include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
@@ -28,7 +29,8 @@ bool access_check_class(Thread *t, const Class *from, const Class *target) {
 }
 
 static bool has_security_manager(void) {
-    return *(const Ref *)field_static_address(KNOWN_FIELD("java/lang/System", "security"));
+    return vm_release->has_security_manager &&
+           *(const Ref *)field_static_address(KNOWN_FIELD("java/lang/System", "security"));
 }
 
 /* A program that has removed its manager may well install one again. */
@@ -45,7 +47,9 @@ static bool is_jdk_internal(const Class *cls) {
 
 bool access_package_may_be_refused(const Class *from, const Class *target) {
     while (class_is_array(target)) target = GET(target->component);
-    if (from->flags & (CLASS_TRUSTED | CLASS_VM_MADE) || class_is_primitive(target)) return false;
+    if (!vm_release->has_security_manager || from->flags & (CLASS_TRUSTED | CLASS_VM_MADE) ||
+        class_is_primitive(target))
+        return false;
     return had_security_manager || has_security_manager() || is_jdk_internal(target);
 }
 
@@ -54,7 +58,7 @@ bool access_check_package(Thread *t, const Class *from, const Loader *loader, co
     if (!t) return !access_package_may_be_refused(from, target);
     if (!loader->object || class_is_frozen(from) || is_checking || !has_security_manager()) return true;
     had_security_manager = true;
-    const Ref domain = FIELD(Ref, class_mirror(from), "java/lang/Class", "vmProtectionDomain");
+    const Ref domain = FIELD(Ref, class_mirror(from), "java/lang/Class", "protectionDomain");
     while (class_is_array(target)) target = GET(target->component);
     if (!domain || class_is_primitive(target)) return true;
     is_checking = true;

@@ -1,6 +1,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/release.h"
 #include <stdio.h>
 
 const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface) {
@@ -125,12 +126,18 @@ static void add_dotted(Text *text, const char *start, size_t length) {
 
 static void add(Text *text, const char *words) { add_dotted(text, words, strlen(words)); }
 
+/* A lambda's name always ends in its site's number, which later releases do not show. */
+static size_t length_of_unshown_number(const Class *cls) {
+    const bool is_lambda = cls->flags & CLASS_VM_MADE && cls->interface_count;
+    return is_lambda && !vm_release->lambdas_are_numbered ? strlen(strrchr(class_name(cls), '$')) : 0;
+}
+
 const char *class_java_name(const Class *cls, char *buffer, size_t size) {
     const Class *element = cls;
     while (class_is_array(element)) element = GET(element->component);
     const bool hidden = element->flags & CLASS_HIDDEN, closed = hidden && element != cls;
     Text text = {buffer, buffer + size - 1};
-    add_dotted(&text, class_name(cls), GET(cls->name)->length - closed);
+    add_dotted(&text, class_name(cls), GET(cls->name)->length - closed - length_of_unshown_number(element));
     if (hidden)
         snprintf(text.next, (size_t)(text.last - text.next) + 1, "/0x%016x%s", space_offset(element),
                  closed ? ";" : "");

@@ -16,3 +16,4 @@ Field *known_field(const char *class_name, const char *name);
  * collect garbage, and the collector may use them. */
 #define KNOWN_FIELD(class_name, name) CACHED(known_field(class_name, name))
 #define FIELD_OFFSET(class_name, name) CACHED(known_field(class_name, name)->offset)
+#define KNOWN_STATIC(type, class_name, name) (*(type *)field_static_address(KNOWN_FIELD(class_name, name)))

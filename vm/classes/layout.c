@@ -263,6 +263,7 @@ static const Symbol *array_name(const Class *component) {
 Class *layout_array(Class *component, Class *object, Class *cloneable, Class *serializable) {
     Class draft = {
         .access = (component->access & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT,
+        .modifiers = (component->modifiers & ACC_VISIBILITY) | ACC_FINAL | ACC_ABSTRACT,
         .flags = CLASS_CLONEABLE | CLASS_TRUSTED,
         .element_type = class_value_type(component),
         .package = component->package,
@@ -281,6 +282,7 @@ Class *layout_array(Class *component, Class *object, Class *cloneable, Class *se
 
 Class *layout_primitive(JavaType type, const char *name) {
     Class draft = {.access = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT, .flags = CLASS_TRUSTED, .primitive_type = type};
+    draft.modifiers = draft.access;
     SET(draft.name, symbol_of(name));
     SET(draft.package, SYMBOL("java/lang"));
     SET(draft.loader, loader_boot());

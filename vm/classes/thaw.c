@@ -26,7 +26,9 @@ static Ref new_mirror(Thread *t, Class *cls, Ref protection_domain) {
     SET(FIELD(ClassLink, mirror, "java/lang/Class", "vmClass"), cls);
     SET_REF_FIELD(mirror, "java/lang/Class", "classLoader", loader->object);
     SET_REF_FIELD(mirror, "java/lang/Class", "module", module_object_of(loader, GET(cls->package)));
-    SET_REF_FIELD(mirror, "java/lang/Class", "vmProtectionDomain", protection_domain);
+    SET_REF_FIELD(mirror, "java/lang/Class", "protectionDomain", protection_domain);
+    FIELD(uint16_t, mirror, "java/lang/Class", "modifiers") = cls->modifiers;
+    FIELD(bool, mirror, "java/lang/Class", "primitive") = class_is_primitive(cls);
     if (class_is_array(cls))
         SET_REF_FIELD(mirror, "java/lang/Class", "componentType", class_mirror(GET(cls->component)));
     return mirror;
@@ -53,7 +55,7 @@ static bool find_protection_domain(Thread *t, const Class *cls, Ref *domain) {
     if (cls->flags & CLASS_VM_MADE) {
         Class *host = GET(cls->nest_host);
         if (!class_thaw(t, host)) return false;
-        *domain = FIELD(Ref, class_mirror(host), "java/lang/Class", "vmProtectionDomain");
+        *domain = FIELD(Ref, class_mirror(host), "java/lang/Class", "protectionDomain");
         return true;
     }
     return class_is_array(cls) || GET(cls->loader) == loader_boot() || (*domain = source_prepare(t, cls));

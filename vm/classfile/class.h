@@ -26,6 +26,11 @@ enum { /* JVMS 4.1, 4.5, 4.6 */
        ACC_MODULE = 0x8000,
 };
 
+enum {
+    ACC_VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
+    ACC_OF_CLASSES = ACC_PUBLIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC | ACC_ANNOTATION | ACC_ENUM,
+};
+
 /* The major version of each release's class files. */
 enum { JAVA_1 = 45, JAVA_4 = 48, JAVA_5, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_11 = 55, JAVA_12, JAVA_16 = 60, JAVA_17 };
 
@@ -248,6 +253,8 @@ struct Class {
     LINK(struct GuardList) guards;
     LINK(Loader) keeper; /* Null unless the class can die before its loader. See class_keeper. */
     ClassLink next_in_segment;
+    uint16_t modifiers; /* As Class.getModifiers gives them. */
+    uint16_t minor_version;
     MethodLink vtable[];
 };
 

@@ -1,12 +1,18 @@
-/* Fields that the VM adds to the library's classes. Reach them with FIELD_OFFSET, like any other. */
+/* Fields that the VM adds to the library's classes. Reach them with FIELD_OFFSET, like any other. Those without the
+ * prefix "vm" are declared by later releases, and added only where they are missing. */
 #pragma once
 
-#define INJECTED_FIELDS(X)               /* class, name, descriptor */      \
-    X("java/lang/Class", "vmClass", "I") /* A ClassLink. */                 \
-    X("java/lang/Class", "vmProtectionDomain", "Ljava/lang/Object;")        \
-    X("java/lang/Class", "vmSigners", "Ljava/lang/Object;")                 \
-    X("java/lang/ClassLoader", "vmLoader", "I") /* A link to its Loader. */ \
-    X("java/util/zip/Inflater", "vmInflated", "[B")                         \
-    X("java/lang/Module", "vmModule", "J")                                  \
-    X("java/lang/invoke/MemberName", "vmIndex", "J")                        \
+#define INJECTED_FIELDS(X)               /* class, name, descriptor */         \
+    X("java/lang/Class", "vmClass", "I") /* A ClassLink. */                    \
+    X("java/lang/Class", "protectionDomain", "Ljava/lang/Object;")             \
+    X("java/lang/Class", "signers", "Ljava/lang/Object;")                      \
+    X("java/lang/Class", "modifiers", "C")                                     \
+    X("java/lang/Class", "primitive", "Z")                                     \
+    X("java/lang/ClassLoader", "vmLoader", "I") /* A link to its Loader. */    \
+    X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")         \
+    X("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;")          \
+    X("java/util/zip/Inflater", "vmInflated", "[B")                            \
+    X("java/lang/Module", "vmModule", "J")                                     \
+    X("java/lang/invoke/MemberName", "vmIndex", "J")                           \
+    X("java/lang/invoke/ResolvedMethodName", "vmholder", "Ljava/lang/Object;") \
     X("java/lang/invoke/ResolvedMethodName", "vmTarget", "I") /* A MethodLink. */

@@ -6,7 +6,8 @@ static bool read_optional_index(Parser *p, PoolTag tag, const char *what, uint16
     return !*index || parser_has(p, *index, tag) || PARSER_REJECT(p, "%s %u has bad constant type", what, *index);
 }
 
-static bool parse_inner_class(Parser *p) {
+/* The first row that describes the class itself has its modifiers. */
+static bool parse_inner_class(Parser *p, bool *has_own_row) {
     const uint16_t inner = parser_read_index(p, POOL_CLASS, "inner class");
     uint16_t outer, name;
     if (!inner || !read_optional_index(p, POOL_CLASS, "outer_class_info_index", &outer) ||
@@ -18,6 +19,10 @@ static bool parse_inner_class(Parser *p) {
     uint16_t access = reader_u2(&p->in);
     const uint32_t member_access = access & (ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC);
     if (!check_class_modifiers(p, &access)) return false;
+    if (!*has_own_row && pool_symbol(p->cls, inner) == GET(p->cls->name)) {
+        *has_own_row = true;
+        p->cls->modifiers = (access & ACC_OF_CLASSES) | member_access;
+    }
     if (!p->options->trusted && parser_since(p, JAVA_5))
         VEC_PUSH(&p->keys, (UniqueKey){(uint32_t)inner << 16 | outer, (uint32_t)name << 16 | access | member_access});
     return true;
@@ -25,8 +30,9 @@ static bool parse_inner_class(Parser *p) {
 
 bool parse_inner_classes(Parser *p) {
     p->keys.count = 0;
+    bool has_own_row = false;
     for (int count = reader_u2(&p->in); count; count--)
-        if (!parse_inner_class(p)) return false;
+        if (!parse_inner_class(p, &has_own_row)) return false;
     if (!parser_since(p, JAVA_5)) p->in.at = p->in.end; /* Early compilers got the length wrong. */
     return !unique_keys_duplicate(&p->keys) || PARSER_REJECT(p, "Duplicate entry in InnerClasses attribute");
 }

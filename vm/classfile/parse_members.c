@@ -26,21 +26,24 @@ static bool check_no_duplicate(Parser *p, const char *sort) {
     return PARSER_REJECT(p, "Duplicate %s name \"%s\" with signature \"%s\"", sort, name->text, descriptor->text);
 }
 
-/* Counts the fields that the VM adds to this class, and writes them to `fields` unless that is NULL. */
-static unsigned inject_fields(const Parser *p, Field *fields) {
+static bool is_injected_here(const Parser *p, const InjectedField *injected) {
+    return p->options->boot_loader && !strcmp(injected->owner, class_name(p->cls));
+}
+
+static unsigned most_injected_fields(const Parser *p) {
     unsigned count = 0;
-    for (size_t i = 0; p->options->boot_loader && i < COUNT_OF(injected_fields); i++) {
-        const InjectedField *injected = &injected_fields[i];
-        if (strcmp(injected->owner, class_name(p->cls))) continue;
-        if (fields) {
-            fields[count] = (Field){
-                .access = ACC_PRIVATE, .type = type_of_letter(injected->descriptor[0]), .flags = FIELD_INJECTED};
-            SET(fields[count].name, symbol_of(injected->name));
-            SET(fields[count].descriptor, symbol_of(injected->descriptor));
-        }
-        count++;
-    }
+    for (size_t i = 0; i < COUNT_OF(injected_fields); i++) count += is_injected_here(p, &injected_fields[i]);
     return count;
+}
+
+static void inject_field(Class *cls, const InjectedField *injected) {
+    const Symbol *name = symbol_of(injected->name);
+    for (int i = 0; i < cls->field_count; i++)
+        if (GET(GET(cls->fields)[i].name) == name) return;
+    Field *field = &GET(cls->fields)[cls->field_count++];
+    *field = (Field){.access = ACC_PRIVATE, .type = type_of_letter(injected->descriptor[0]), .flags = FIELD_INJECTED};
+    SET(field->name, name);
+    SET(field->descriptor, symbol_of(injected->descriptor));
 }
 
 static bool parse_field(Parser *p, Field *field) {
@@ -54,17 +57,18 @@ static bool parse_field(Parser *p, Field *field) {
 }
 
 bool parse_fields(Parser *p) {
-    const unsigned declared = reader_u2(&p->in), count = declared + inject_fields(p, NULL);
+    const unsigned declared = reader_u2(&p->in), count = declared + most_injected_fields(p);
     if (!parser_expect(p, declared, SMALLEST_MEMBER)) return false;
     if (count > UINT16_MAX) return PARSER_REJECT(p, "Too many fields");
     Field *fields = parser_allocate(p, count, sizeof *fields);
     SET(p->cls->fields, fields);
-    p->cls->field_count = (uint16_t)count;
+    p->cls->field_count = (uint16_t)declared;
     p->keys.count = 0;
     for (unsigned i = 0; i < declared; i++)
         if (!parse_field(p, &fields[i])) return false;
     p->field = NULL;
-    if (count > declared) inject_fields(p, fields + declared);
+    for (size_t i = 0; count > declared && i < COUNT_OF(injected_fields); i++)
+        if (is_injected_here(p, &injected_fields[i])) inject_field(p->cls, &injected_fields[i]);
     return check_no_duplicate(p, "field");
 }
 

@@ -1,5 +1,6 @@
 /* The outline of a class file (JVMS 4.1), and the parser's common tools. */
 #include "vm/classfile/parser_internal.h"
+#include "vm/release.h"
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -58,21 +59,24 @@ bool unique_keys_contain(const UniqueKeys *sorted, const UniqueKey *key) {
 
 static bool check_version(Parser *p, unsigned major, unsigned minor) {
     const char *name = parser_class_name(p), *problem = NULL;
-    if (major > JAVA_17)
+    const unsigned newest = vm_release->class_version;
+    if (major > newest)
         return error_set(
             p->error, ERR_CLASS_VERSION,
             "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), "
-            "this version of the Java Runtime only recognizes class file versions up to %d.0",
-            name, major, minor, JAVA_17);
+            "this version of the Java Runtime only recognizes class file versions up to %u.0",
+            name, major, minor, newest);
     if (major < JAVA_1)
         problem = "an invalid major version";
     else if (major < JAVA_12 || !minor)
         return true;
     else if (minor != PREVIEW_MINOR_VERSION)
         problem = "an invalid non-zero minor version";
-    else if (major != JAVA_17)
-        problem = "preview features that are unsupported. This version of the Java Runtime only recognizes preview "
-                  "features for class file version 61.65535";
+    else if (major != newest)
+        return error_set(p->error, ERR_CLASS_VERSION,
+                         "%s (class file version %u.%u) was compiled with preview features that are unsupported. This "
+                         "version of the Java Runtime only recognizes preview features for class file version %u.%u",
+                         name, major, minor, newest, minor);
     if (problem)
         return error_set(p->error, ERR_CLASS_VERSION, "%s (class file version %u.%u) was compiled with %s", name, major,
                          minor, problem);
@@ -88,6 +92,7 @@ static bool parse_header(Parser *p) {
     const uint16_t minor = reader_u2(&p->in), major = reader_u2(&p->in);
     if (magic != CLASS_FILE_MAGIC) return PARSER_REJECT(p, "Incompatible magic value %u", magic);
     p->cls->major_version = (uint8_t)major;
+    p->cls->minor_version = minor;
     return parser_check_overrun(p) && check_version(p, major, minor);
 }
 
@@ -95,6 +100,7 @@ static bool parse_this_class(Parser *p) {
     Class *cls = p->cls;
     cls->access = reader_u2(&p->in);
     if (!check_class_modifiers(p, &cls->access)) return false;
+    cls->modifiers = cls->access & ACC_OF_CLASSES;
     if (p->module_tag) return PARSER_REJECT(p, "Unknown constant tag %u", p->module_tag);
     cls->this_index = reader_u2(&p->in);
     if (!parser_has(p, cls->this_index, POOL_CLASS))

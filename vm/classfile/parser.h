@@ -14,9 +14,9 @@ typedef struct {
     const Symbol *name;    /* What messages call the class until it has named itself; may be NULL. */
 } ParseOptions;
 
-/* Fills in the members of a zeroed `draft` that the file alone decides: name, access, major_version, the pool, fields,
- * methods, interfaces, call_sites (all null), their counts, this_index, super_index, initializer, attributes, and the
- * flags CLASS_HAS_DEFAULTS, CLASS_RECORD and CLASS_HAS_CONSTANT_VALUES. Owners, offsets, slots and states are left to
- * the class's definition. Keeps no pointer into `bytes`. Fails with ERR_CLASS_FORMAT, ERR_CLASS_VERSION or,
- * for a module descriptor, ERR_NOT_A_CLASS. */
+/* Fills in the members of a zeroed `draft` that the file alone decides: name, access, modifiers, version, the pool,
+ * fields, methods, interfaces, call_sites (all null), their counts, this_index, super_index, initializer, attributes,
+ * and the flags CLASS_HAS_DEFAULTS, CLASS_RECORD and CLASS_HAS_CONSTANT_VALUES. Owners, offsets, slots and states are
+ * left to the class's definition. Keeps no pointer into `bytes`. Fails with ERR_CLASS_FORMAT, ERR_CLASS_VERSION or, for
+ * a module descriptor, ERR_NOT_A_CLASS. */
 bool classfile_parse(Bytes bytes, const ParseOptions *options, Class *draft, Error *error);

@@ -112,7 +112,8 @@ int32_t leaf_inflate(Ref source, int32_t source_start, Ref target, int32_t targe
     return 0;
 }
 
-/* StringUTF16.compress: `length`, or 0 if a char is not Latin-1. */
+/* StringUTF16.compress: how many chars it copied, up to the first that is not Latin-1. The callers of a library
+ * that would give 0 there only compare the result with `length`. */
 int32_t leaf_compress(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
     if (!is_within(char_count(source), source_start, length) || !is_within(array_length(target), target_start, length))
         return LEAF_REFUSED;
@@ -126,7 +127,7 @@ int32_t leaf_compress(Ref source, int32_t source_start, Ref target, int32_t targ
     }
     for (; i < length; i++) {
         const uint16_t unit = from[i];
-        if (unit > UINT8_MAX) return 0;
+        if (unit > UINT8_MAX) return i;
         to[i] = (uint8_t)unit;
     }
     return length;

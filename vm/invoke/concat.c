@@ -2,6 +2,7 @@
  * writes them backwards with prepend; both pass along a long that holds an index below the String's coder. */
 #include "vm/invoke/concat.h"
 #include "vm/invoke/site.h"
+#include "vm/release.h"
 #include <stdio.h>
 
 #define HELPER "java/lang/StringConcatHelper"
@@ -56,35 +57,53 @@ static int64_t measure_texts(const ConcatParts *parts) {
     return measure;
 }
 
-/* Pushes a part, and calls the overload for it whose other parameters are `leading`. */
-static void emit_step(Assembler *a, const char *name, const char *leading, const ConcatPart *part) {
-    JavaType type = part->type;
+/* Returns the type that it pushed. */
+static JavaType emit_part(Assembler *a, const ConcatPart *part) {
     if (!part->text) {
-        asm_load(a, type, part->local);
+        asm_load(a, part->type, part->local);
     } else if (part->length == 1) { /* Saves making a String. */
         asm_push_int(a, part->text[0]);
-        type = TYPE_CHAR;
+        return TYPE_CHAR;
     } else {
         asm_push_string(a, part->text, part->length);
     }
-    char descriptor[32];
-    snprintf(descriptor, sizeof descriptor, "(%s%s)J", leading, type == TYPE_REF ? STRING_TYPE : (char[]){type, 0});
+    return part->type;
+}
+
+/* Calls the overload for a part of this type. */
+static void emit_step(Assembler *a, const char *name, const char *leading, JavaType type, const char *trailing) {
+    char descriptor[64];
+    snprintf(descriptor, sizeof descriptor, "(%s%s%s)J", leading, type == TYPE_REF ? STRING_TYPE : (char[]){type, 0},
+             trailing);
     asm_call(a, OP_invokestatic, HELPER, name, descriptor);
+}
+
+/* Writes the last one or two of the first `count` parts, and returns how many are left. */
+static size_t emit_prepend(Assembler *a, const ConcatPart *parts, size_t count) {
+    const JavaType type = emit_part(a, &parts[--count]);
+    if (vm_release->prepend_takes_prefix) {
+        const ConcatPart prefix = count && parts[count - 1].text ? parts[--count] : (ConcatPart){.text = ""};
+        asm_push_string(a, prefix.text, prefix.length);
+        emit_step(a, "prepend", "J[B", type, STRING_TYPE);
+    } else {
+        emit_step(a, "prepend", "J[B", type, "");
+    }
+    return count;
 }
 
 void concat_finish(Assembler *a, ConcatParts *parts) {
     asm_push_long(a, measure_texts(parts));
     for (size_t i = 0; i < parts->count; i++)
-        if (!parts->items[i].text) emit_step(a, "mix", "J", &parts->items[i]);
+        if (!parts->items[i].text) emit_step(a, "mix", "J", emit_part(a, &parts->items[i]), "");
     const uint16_t measure = asm_store_new(a, TYPE_LONG);
     asm_load(a, TYPE_LONG, measure);
     asm_call(a, OP_invokestatic, HELPER, "newArray", "(J)[B");
     asm_op(a, OP_dup);
     const uint16_t bytes = asm_store_new(a, TYPE_REF);
     asm_load(a, TYPE_LONG, measure);
-    for (size_t i = parts->count; i-- > 0;) {
+    for (size_t left = parts->count; left;) {
         asm_load(a, TYPE_REF, bytes);
-        emit_step(a, "prepend", "J[B", &parts->items[i]);
+        left = emit_prepend(a, parts->items, left);
     }
     asm_call(a, OP_invokestatic, HELPER, "newString", "([BJ)" STRING_TYPE);
     asm_return(a, TYPE_REF);

@@ -1,15 +1,12 @@
 /* The natives of MethodHandleNatives, most of which resolve and describe MemberNames. */
 #include "vm/invoke/member_name.h"
 #include "vm/classes/hierarchy.h"
-#include "vm/classes/initialize.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/site.h"
 #include "vm/jdk/reflect.h"
-#include "vm/objects/allocate.h"
+#include "vm/jdk/results.h"
 #include "vm/objects/box.h"
-#include "vm/objects/string.h"
-#include "vm/runtime/native.h"
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives."
 #define MEMBER(type, member, name) FIELD(type, member, MEMBER_NAME, name)
@@ -49,19 +46,27 @@ static HandleKind dispatch_kind(const Method *method, const Class *named, bool i
     return class_is_interface(owner) && class_is_interface(named) ? REF_INVOKE_INTERFACE : REF_INVOKE_VIRTUAL;
 }
 
-static bool fill_with_method(Thread *t, Ref member, Method *method, const Class *named, bool is_special) {
-    Class *resolved_class = KNOWN_CLASS(t, RESOLVED_METHOD_NAME);
-    if (!resolved_class || !class_initialize(t, resolved_class)) return false;
-    const Ref resolved = object_new(t, resolved_class);
-    if (!resolved) return false;
+Ref resolved_method_new(Thread *t, Method *method) {
+    const Ref resolved = instance_new(t, KNOWN_CLASS(t, RESOLVED_METHOD_NAME));
+    if (!resolved) return 0;
     SET(FIELD(MethodLink, resolved, RESOLVED_METHOD_NAME, "vmTarget"), method);
-    const HandleKind kind = dispatch_kind(method, named, is_special);
-    const Class *owner = GET(method->owner);
+    SET_REF_FIELD(resolved, RESOLVED_METHOD_NAME, "vmholder", class_mirror(GET(method->owner)));
+    return resolved;
+}
+
+int32_t member_name_method_flags(const Method *method) {
     /* The library emits a plain call of invokeBasic or a linkTo method only if it is not private. */
     const uint16_t access = method_is_linker(method) ? method->access & ~ACC_PRIVATE : method->access;
-    MEMBER(int32_t, member, "flags") = access | (GET(method->name) == SYMBOL("<init>") ? IS_CONSTRUCTOR : IS_METHOD) |
-                                       (method->flags & METHOD_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0) |
-                                       (int)kind << KIND_SHIFT;
+    return access | (GET(method->name) == SYMBOL("<init>") ? IS_CONSTRUCTOR : IS_METHOD) |
+           (method->flags & METHOD_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0);
+}
+
+static bool fill_with_method(Thread *t, Ref member, Method *method, const Class *named, bool is_special) {
+    const Ref resolved = resolved_method_new(t, method);
+    if (!resolved) return false;
+    const HandleKind kind = dispatch_kind(method, named, is_special);
+    const Class *owner = GET(method->owner);
+    MEMBER(int32_t, member, "flags") = member_name_method_flags(method) | (int)kind << KIND_SHIFT;
     SET_REF_FIELD(member, MEMBER_NAME, "method", resolved);
     SET_REF_FIELD(member, MEMBER_NAME, "clazz",
                   class_mirror(kind == REF_INVOKE_VIRTUAL && class_is_interface(owner) ? named : owner));

@@ -6,9 +6,17 @@
 #define MEMBER_NAME "java/lang/invoke/MemberName"
 #define RESOLVED_METHOD_NAME "java/lang/invoke/ResolvedMethodName"
 
-static inline Method *member_name_method(Ref member) {
-    return GET(FIELD(MethodLink, FIELD(Ref, member, MEMBER_NAME, "method"), RESOLVED_METHOD_NAME, "vmTarget"));
+static inline Method *resolved_method(Ref resolved) {
+    return GET(FIELD(MethodLink, resolved, RESOLVED_METHOD_NAME, "vmTarget"));
 }
+static inline Method *member_name_method(Ref member) {
+    return resolved_method(FIELD(Ref, member, MEMBER_NAME, "method"));
+}
+
+/* For a method of a thawed class. May collect garbage; null with an exception pending. */
+Ref resolved_method_new(Thread *t, Method *method);
+/* MemberName.flags, without the kind of reference. */
+int32_t member_name_method_flags(const Method *method);
 
 /* Makes `member` name a method of a thawed class. May collect garbage; false with an exception pending. */
 bool member_name_fill(Thread *t, Ref member, Method *method);

@@ -8,12 +8,16 @@
 #include "vm/objects/allocate.h"
 #include "vm/objects/box.h"
 #include "vm/objects/string.h"
+#include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives"
 #define CLASS_TYPE "Ljava/lang/Class;"
-#define BOOTSTRAP_PARAMETERS OBJECT_TYPE "I" OBJECT_TYPE OBJECT_TYPE OBJECT_TYPE OBJECT_TYPE
+#define BOOTSTRAP_PARAMETERS(index) "(" OBJECT_TYPE index OBJECT_TYPE OBJECT_TYPE OBJECT_TYPE OBJECT_TYPE
+#define BOOTSTRAP_CALL(t, name, rest) \
+    KNOWN_METHOD(t, NATIVES, name,    \
+                 vm_release->bootstraps_take_index ? BOOTSTRAP_PARAMETERS("I") rest : BOOTSTRAP_PARAMETERS("") rest)
 #define TO_MEMBER_NAME "[" OBJECT_TYPE ")L" MEMBER_NAME ";"
 
 static Ref call_for_object(Thread *t, Method *method, const Value *args) {
@@ -95,28 +99,27 @@ static bool static_arguments(Thread *t, Class *from, BootstrapMethod bootstrap, 
     return true;
 }
 
-/* Fills in the arguments that linkCallSite and linkDynamicConstant share. */
-static bool bootstrap_arguments(Thread *t, Class *from, uint16_t pool_index, Value args[static 6]) {
+/* Calls linkCallSite, or linkDynamicConstant, which takes no `appendix_holder`. */
+static Ref call_bootstrap(Thread *t, Method *link, Class *from, uint16_t pool_index, Ref appendix_holder) {
     const BootstrapMethod bootstrap = attributes_bootstrap_method(from, pool_entry(from, pool_index)->first);
-    args[0].ref = class_mirror(from);
-    args[1].i = pool_index;
+    Value args[7] = {{.ref = class_mirror(from)}, {.i = pool_index}};
+    Value *const rest = args + 1 + vm_release->bootstraps_take_index;
+    rest[4].ref = appendix_holder;
     /* A constant that depends on itself ends in StackOverflowError (JVMS 5.4.3.6). */
-    return thread_poll(t) && resolve_constant(t, from, bootstrap.handle_index, &args[2]) &&
-           name_and_type(t, from, pool_index, &args[3], &args[4]) && static_arguments(t, from, bootstrap, &args[5]);
+    const bool resolved = link && thread_poll(t) && resolve_constant(t, from, bootstrap.handle_index, &rest[0]) &&
+                          name_and_type(t, from, pool_index, &rest[1], &rest[2]) &&
+                          static_arguments(t, from, bootstrap, &rest[3]);
+    return resolved ? call_for_object(t, link, args) : 0;
 }
 
 bool upcall_dynamic_constant(Thread *t, Class *from, uint16_t pool_index, Ref *constant) {
-    Value args[6];
-    if (!bootstrap_arguments(t, from, pool_index, args)) return false;
-    *constant = call_for_object(
-        t, KNOWN_METHOD(t, NATIVES, "linkDynamicConstant", "(" BOOTSTRAP_PARAMETERS ")" OBJECT_TYPE), args);
+    *constant = call_bootstrap(t, BOOTSTRAP_CALL(t, "linkDynamicConstant", ")" OBJECT_TYPE), from, pool_index, 0);
     return !t->exception;
 }
 
 static Ref link_call_site(Thread *t, const Method *linker, Ref appendix_holder) {
-    Value args[7] = {[6] = {.ref = appendix_holder}};
-    if (!bootstrap_arguments(t, GET(linker->owner), linker->pool_index, args)) return 0;
-    return call_for_object(t, KNOWN_METHOD(t, NATIVES, "linkCallSite", "(" BOOTSTRAP_PARAMETERS TO_MEMBER_NAME), args);
+    return call_bootstrap(t, BOOTSTRAP_CALL(t, "linkCallSite", TO_MEMBER_NAME), GET(linker->owner), linker->pool_index,
+                          appendix_holder);
 }
 
 static Ref link_polymorphic(Thread *t, const Method *linker, Ref appendix_holder) {

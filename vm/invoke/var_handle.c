@@ -1,5 +1,6 @@
 #include "vm/invoke/var_handle.h"
 #include "vm/invoke/assembler.h"
+#include "vm/release.h"
 #include <stdio.h>
 
 #define VAR_HANDLE_TYPE "Ljava/lang/invoke/VarHandle;"
@@ -29,6 +30,7 @@ typedef struct {
     const char *first_parameter;
     int coordinates;
     JavaType value_type, result_type; /* The latter is what the implementation returns. */
+    bool is_plain;
 } Access;
 
 static bool classify(const Method *linker, Access *access) {
@@ -42,7 +44,13 @@ static bool classify(const Method *linker, Access *access) {
     const JavaType result = family->result == RESULT_VALUE     ? value
                             : family->result == RESULT_BOOLEAN ? TYPE_BOOLEAN
                                                                : TYPE_VOID;
-    *access = (Access){family, shape, GET(linker->descriptor)->text + 1, coordinates, value, result};
+    *access = (Access){family,
+                       shape,
+                       GET(linker->descriptor)->text + 1,
+                       coordinates,
+                       value,
+                       result,
+                       GET(linker->name) == SYMBOL("get") || GET(linker->name) == SYMBOL("set")};
     return strchr(family->types, value) && (linker->return_type == result || linker->return_type == TYPE_VOID);
 }
 
@@ -60,9 +68,11 @@ static const char *plural_name(JavaType type) {
     }
 }
 
+static bool array_views_support(const Access *access) { return vm_release->array_views_are_atomic || access->is_plain; }
+
 static bool is_view(const Access *access) {
     return access->coordinates == MAX_COORDINATES && strchr(access->family->view_types, access->value_type) &&
-           (type_equals(access->first_parameter, "[B") ||
+           ((type_equals(access->first_parameter, "[B") && array_views_support(access)) ||
             type_equals(access->first_parameter, "Ljava/nio/ByteBuffer;"));
 }
 

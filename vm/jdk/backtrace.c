@@ -69,11 +69,14 @@ bool backtrace_fill(Thread *t, Ref throwable) {
     return SET_MADE_FIELD(throwable, THROWABLE, "backtrace", backtrace);
 }
 
-const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
-    Ref array = FIELD(Ref, throwable, THROWABLE, "backtrace");
+static const BacktraceFrame *frames_in(Ref array, size_t *count) {
     if (array && object_class(array)->element_type == TYPE_REF) array = array_ref(array, 0);
     *count = array ? array_length(array) : 0;
     return array ? array_data(array) : NULL;
+}
+
+const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
+    return frames_in(FIELD(Ref, throwable, THROWABLE, "backtrace"), count);
 }
 
 Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
@@ -129,16 +132,23 @@ NATIVE(throwable_fill_in_stack_trace, THROWABLE ".fillInStackTrace") {
     return return_object(result, args[0].ref);
 }
 
-NATIVE(init_stack_trace_elements, ELEMENT ".initStackTraceElements") {
-    const Ref elements = args[0].ref, throwable = args[1].ref;
-    if (!elements || !throwable) return throw_null_pointer(t);
-    root_local(t, FIELD(Ref, throwable, THROWABLE, "backtrace")); /* Another thread may replace it. */
+/* (elements, backtrace, depth) */
+NATIVE(init_elements, ELEMENT ".initStackTraceElements") {
+    const Ref elements = args[0].ref;
+    if (!elements) return throw_null_pointer(t);
     size_t count;
-    const BacktraceFrame *frames = backtrace_frames(throwable, &count);
+    const BacktraceFrame *frames = frames_in(args[1].ref, &count);
     if ((size_t)array_length(elements) != count) return throw_without_message(t, "java/lang/IndexOutOfBoundsException");
     for (int32_t i = 0; i < (int32_t)count; i++) {
         if (!array_ref(elements, i)) return throw_null_pointer(t);
         if (!backtrace_describe(t, array_ref(elements, i), GET(frames[i].method), frames[i].bci)) return false;
     }
     return true;
+}
+
+NATIVE(init_elements_of_throwable, ELEMENT ".initStackTraceElements([L" ELEMENT ";L" THROWABLE ";)V") {
+    if (!args[1].ref) return throw_null_pointer(t);
+    /* Another thread may replace it. */
+    const Ref backtrace = root_local(t, FIELD(Ref, args[1].ref, THROWABLE, "backtrace"));
+    return init_elements(t, ARGS(args[0], {.ref = backtrace}), result);
 }

@@ -7,13 +7,12 @@
 #include "vm/objects/heap.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
+#include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/signals.h"
 #include <stdio.h>
 #include <unistd.h>
-
-#define STATIC(type, class_name, name) (*(type *)field_static_address(KNOWN_FIELD(class_name, name)))
 
 static int (*exit_hook)(Thread *t, int status);
 static void (*phase_hook)(const char *phase);
@@ -45,16 +44,18 @@ static bool initialize(Thread *t, const char *class_name) {
 /* The initializer stores zeros, so these come after it, and before Unsafe reads them. */
 static bool set_unsafe_constants(Thread *t) {
     if (!initialize(t, "jdk/internal/misc/UnsafeConstants")) return false;
-    STATIC(int32_t, "jdk/internal/misc/UnsafeConstants", "ADDRESS_SIZE0") = sizeof(void *);
-    STATIC(int32_t, "jdk/internal/misc/UnsafeConstants", "PAGE_SIZE") = getpagesize();
-    STATIC(bool, "jdk/internal/misc/UnsafeConstants", "UNALIGNED_ACCESS") = true;
+    KNOWN_STATIC(int32_t, "jdk/internal/misc/UnsafeConstants", "ADDRESS_SIZE0") = sizeof(void *);
+    KNOWN_STATIC(int32_t, "jdk/internal/misc/UnsafeConstants", "PAGE_SIZE") = getpagesize();
+    KNOWN_STATIC(bool, "jdk/internal/misc/UnsafeConstants", "UNALIGNED_ACCESS") = true;
     return true;
 }
 
-/* Generated accessors would cost a class and a loader for each method, and no snapshot could hold them. */
-static bool put_off_inflation(Thread *t) {
+/* Generated accessors would cost a class and a loader for each method, and no snapshot could hold them. Reflection that
+ * runs on method handles instead waits for the initializer of MethodHandleNatives. */
+static bool prepare_reflection(Thread *t) {
+    if (!vm_release->reflection_inflates) return initialize(t, "java/lang/invoke/MethodHandleNatives");
     if (!initialize(t, "jdk/internal/reflect/ReflectionFactory")) return false;
-    STATIC(int32_t, "jdk/internal/reflect/ReflectionFactory", "inflationThreshold") = INT32_MAX;
+    KNOWN_STATIC(int32_t, "jdk/internal/reflect/ReflectionFactory", "inflationThreshold") = INT32_MAX;
     return true;
 }
 
@@ -64,7 +65,7 @@ static bool start_core(Thread *t) {
            thread_create_main_object(t) && initialize(t, "java/lang/Module") &&
            initialize(t, "java/lang/reflect/Method") && initialize(t, "java/lang/ref/Finalizer") &&
            call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase1", "()V"), NULL, NULL) &&
-           put_off_inflation(t) && initialize(t, "java/lang/OutOfMemoryError") &&
+           prepare_reflection(t) && initialize(t, "java/lang/OutOfMemoryError") &&
            initialize(t, "java/lang/StackOverflowError") && signals_start_dispatcher(t);
 }
 
@@ -81,8 +82,8 @@ static bool start_modules(Thread *t) {
 /* Frozen classes of these two may thaw before either has defined anything. */
 static bool meet_builtin_loaders(Thread *t) {
     if (!initialize(t, "jdk/internal/loader/ClassLoaders")) return false;
-    loader_of(STATIC(Ref, "jdk/internal/loader/ClassLoaders", "PLATFORM_LOADER"));
-    loader_of(STATIC(Ref, "jdk/internal/loader/ClassLoaders", "APP_LOADER"));
+    loader_of(KNOWN_STATIC(Ref, "jdk/internal/loader/ClassLoaders", "PLATFORM_LOADER"));
+    loader_of(KNOWN_STATIC(Ref, "jdk/internal/loader/ClassLoaders", "APP_LOADER"));
     return true;
 }
 

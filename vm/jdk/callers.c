@@ -78,7 +78,7 @@ NATIVE(security_manager_class_context, "java/lang/SecurityManager.getClassContex
     return return_object(result, array_prefix(t, classes, count));
 }
 
-static Ref protection_domain(Ref mirror) { return FIELD(Ref, mirror, "java/lang/Class", "vmProtectionDomain"); }
+static Ref protection_domain(Ref mirror) { return FIELD(Ref, mirror, "java/lang/Class", "protectionDomain"); }
 
 NATIVE(class_protection_domain, "java/lang/Class.getProtectionDomain0") {
     if (!args[0].ref) return throw_null_pointer(t);

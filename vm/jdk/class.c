@@ -2,6 +2,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
 #include "vm/jdk/results.h"
+#include "vm/release.h"
 
 #define CLASS "java/lang/Class"
 
@@ -18,6 +19,13 @@ CLASS_QUESTION(is_interface, "isInterface", class_is_interface(cls))
 CLASS_QUESTION(is_array, "isArray", class_is_array(cls))
 CLASS_QUESTION(is_primitive, "isPrimitive", class_is_primitive(cls))
 CLASS_QUESTION(is_hidden, "isHidden", (cls->flags & CLASS_HIDDEN) != 0)
+CLASS_QUESTION(get_modifiers, "getModifiers", cls->modifiers)
+CLASS_QUESTION(get_access_flags, "getClassAccessFlagsRaw0",
+               class_is_array(cls) ? 0 : cls->access &(ACC_OF_CLASSES | ACC_SUPER))
+NATIVE_ALIAS(get_access_flags, "jdk/internal/reflect/Reflection.getClassAccessFlags");
+CLASS_QUESTION(get_file_version, "getClassFileVersion0",
+               class_is_primitive(cls) ? vm_release->class_version
+                                       : (int32_t)((uint32_t)cls->minor_version << 16 | cls->major_version))
 CLASS_QUESTION(is_record, "isRecord0", (cls->flags & CLASS_RECORD) != 0)
 
 NATIVE(is_assignable_from, CLASS ".isAssignableFrom") {
@@ -46,13 +54,13 @@ NATIVE(get_interfaces, CLASS ".getInterfaces0") {
 }
 
 NATIVE(get_signers, CLASS ".getSigners") {
-    const Ref signers = FIELD(Ref, args[0].ref, CLASS, "vmSigners");
+    const Ref signers = FIELD(Ref, args[0].ref, CLASS, "signers");
     return !signers || return_object(result, object_clone(t, signers));
 }
 
 NATIVE(set_signers, CLASS ".setSigners") {
     const Class *cls = mirror_class(args[0].ref);
-    if (!class_is_array(cls) && !class_is_primitive(cls)) SET_REF_FIELD(args[0].ref, CLASS, "vmSigners", args[1].ref);
+    if (!class_is_array(cls) && !class_is_primitive(cls)) SET_REF_FIELD(args[0].ref, CLASS, "signers", args[1].ref);
     return true;
 }
 

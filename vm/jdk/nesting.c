@@ -7,13 +7,6 @@
 
 #define CLASS "java/lang/Class"
 
-enum {
-    CLASS_MODIFIERS = ACC_PUBLIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC | ACC_ANNOTATION | ACC_ENUM,
-    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-    INNER_CLASS_MODIFIERS = CLASS_MODIFIERS | VISIBILITY | ACC_STATIC,
-    PRIMITIVE_MODIFIERS = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT,
-};
-
 /* An attribute that is a count followed by 16-bit words. Absent, it is empty and `words` is NULL. */
 typedef struct {
     uint16_t count;
@@ -29,14 +22,13 @@ static uint16_t table_word(Table table, int index) { return read_be16(table.word
 
 /* One row of InnerClasses (JVMS 4.7.6). All zero stands for no row. */
 typedef struct {
-    uint16_t inner, outer, simple_name, access;
+    uint16_t inner, outer, simple_name;
 } InnerClass;
 
 static Table inner_classes(const Class *cls) { return table_of(cls, SYMBOL("InnerClasses")); }
 
 static InnerClass inner_class_at(Table table, int row) {
-    return (InnerClass){table_word(table, 4 * row), table_word(table, 4 * row + 1), table_word(table, 4 * row + 2),
-                        table_word(table, 4 * row + 3)};
+    return (InnerClass){table_word(table, 4 * row), table_word(table, 4 * row + 1), table_word(table, 4 * row + 2)};
 }
 
 static bool names_class(const Class *from, uint16_t index, const Class *cls) {
@@ -49,28 +41,6 @@ static InnerClass inner_class_row(const Class *from, const Class *inner) {
     for (int i = 0; i < table.count; i++)
         if (names_class(from, inner_class_at(table, i).inner, inner)) return inner_class_at(table, i);
     return (InnerClass){0};
-}
-
-static int32_t modifiers_of(const Class *cls) {
-    if (class_is_primitive(cls)) return PRIMITIVE_MODIFIERS;
-    if (class_is_array(cls)) return (modifiers_of(GET(cls->component)) & VISIBILITY) | ACC_FINAL | ACC_ABSTRACT;
-    const InnerClass row = inner_class_row(cls, cls);
-    const int32_t modifiers = row.inner ? row.access & INNER_CLASS_MODIFIERS : cls->access & CLASS_MODIFIERS;
-    return modifiers & ACC_INTERFACE ? modifiers | ACC_ABSTRACT : modifiers; /* Old compilers left it out. */
-}
-
-NATIVE(get_modifiers, CLASS ".getModifiers") {
-    result->i = modifiers_of(mirror_class(args[0].ref));
-    return true;
-}
-
-NATIVE(get_class_access_flags, "jdk/internal/reflect/Reflection.getClassAccessFlags") {
-    const Class *cls = mirror_class(args[0].ref);
-    if (class_is_primitive(cls))
-        result->i = PRIMITIVE_MODIFIERS;
-    else if (!class_is_array(cls))
-        result->i = cls->access & (CLASS_MODIFIERS | ACC_SUPER);
-    return true;
 }
 
 /* A class's claim to be inside another counts only if that one agrees. */

@@ -71,6 +71,7 @@ NATIVE(method_invoke, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
     if (!(has_receiver ? call_virtual : call_direct)(t, method, values, &returned)) return throw_from_target(t);
     return box_value(t, method->return_type, returned, &result->ref);
 }
+NATIVE_ALIAS(method_invoke, "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor.invoke0");
 
 /* (Constructor, arguments) */
 NATIVE(constructor_new_instance, "jdk/internal/reflect/NativeConstructorAccessorImpl.newInstance0") {
@@ -81,6 +82,8 @@ NATIVE(constructor_new_instance, "jdk/internal/reflect/NativeConstructorAccessor
     return convert_arguments(t, args[0].ref, args[1].ref, values + 1) &&
            (call_direct(t, constructor, values, NULL) || throw_from_target(t));
 }
+NATIVE_ALIAS(constructor_new_instance,
+             "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor.newInstance0");
 
 /* A call instruction gets a linker for its own descriptor, so only reflection and JNI run the declared methods. */
 NATIVE(handle_invoke, "java/lang/invoke/MethodHandle.invoke") {

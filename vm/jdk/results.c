@@ -1,5 +1,6 @@
 #include "vm/jdk/results.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/release.h"
 #include "vm/runtime/call.h"
 #include <langinfo.h>
 
@@ -29,9 +30,9 @@ Ref string_from_platform(Thread *t, const char *text) {
                     ARGS({.ref = bytes}, {.ref = encoding}));
 }
 
-Ref direct_buffer_new(Thread *t, const void *address, int32_t size) {
-    return call_new(t, KNOWN_METHOD(t, "java/nio/DirectByteBuffer", "<init>", "(JI)V"),
-                    ARGS({.j = (intptr_t)address}, {.i = size}));
+Ref direct_buffer_new(Thread *t, const void *address, int64_t size) {
+    return call_new(t, KNOWN_METHOD(t, "java/nio/DirectByteBuffer", "<init>", vm_release->buffer_constructor),
+                    ARGS({.j = (intptr_t)address}, {.j = size}));
 }
 
 Ref class_name_string(Thread *t, const Class *cls) {

@@ -37,6 +37,6 @@ Ref string_array_new(Thread *t, int32_t length);
 /* Decodes bytes that came from the operating system, by the locale's encoding. */
 Ref string_from_platform(Thread *t, const char *text);
 /* A ByteBuffer over memory that outlives it. */
-Ref direct_buffer_new(Thread *t, const void *address, int32_t size);
+Ref direct_buffer_new(Thread *t, const void *address, int64_t size);
 /* The interned string that Class.getName gives. */
 Ref class_name_string(Thread *t, const Class *cls);

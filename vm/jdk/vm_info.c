@@ -61,6 +61,18 @@ NATIVE(vm_temporary_directory, "jdk/internal/vm/VMSupport.getVMTemporaryDirector
     return return_object(result, string_new(t, "/tmp"));
 }
 
+NATIVE(is_preview_enabled, "jdk/internal/misc/PreviewFeatures.isPreviewEnabled") {
+    result->i = vm_options.enable_preview;
+    return true;
+}
+
+/* HotSpot's calling stubs for foreign functions. */
+NATIVE_ALIAS(native_nothing, "jdk/internal/vm/ForeignLinkerSupport.isSupported0");
+
+NATIVE(vector_cpu_features, "jdk/internal/vm/vector/VectorSupport.getCPUFeatures") {
+    return return_object(result, string_new(t, ""));
+}
+
 /* -1 says that the compiler has no vector instructions, so the Vector API uses its Java code. */
 NATIVE(vector_max_lane_count, "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount") {
     result->i = -1;
@@ -68,6 +80,7 @@ NATIVE(vector_max_lane_count, "jdk/internal/vm/vector/VectorSupport.getMaxLaneCo
 }
 
 /* HotSpot's class archive is never in use: every answer is false, zero or nothing. */
+NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.getCDSConfigStatus");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.isDumpingClassList0");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.isDumpingArchive0");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.isSharingEnabled0");
@@ -103,6 +116,7 @@ NATIVE(perf_create_byte_array, "jdk/internal/perf/Perf.createByteArray") {
 NATIVE(perf_attach, "jdk/internal/perf/Perf.attach") {
     return throw_new(t, EXC_ILLEGAL_ARGUMENT, "Thaw cannot attach to the counters of a process");
 }
+NATIVE_ALIAS(perf_attach, "jdk/internal/perf/Perf.attach0");
 NATIVE_ALIAS(native_nothing, "jdk/internal/perf/Perf.detach");
 
 /* Its presence makes the library take libjimage as built in, which saves loading it and the C++ runtime. */

@@ -180,12 +180,14 @@ void jni_ReleaseStringUTFChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string
     free((void *)text);
 }
 
-jsize jni_GetStringUTFLength(JNIEnv *env, jstring string) {
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string) {
     const char *text = jni_GetStringUTFChars(env, string, NULL);
     const size_t length = strlen(text);
     free((void *)text);
-    return (jsize)length;
+    return (jlong)length;
 }
+
+jsize jni_GetStringUTFLength(JNIEnv *env, jstring string) { return (jsize)jni_GetStringUTFLengthAsLong(env, string); }
 
 void jni_GetStringUTFRegion(JNIEnv *env, jstring handle, jsize start, jsize length, char *buffer) {
     JNI_ENTER(env);
@@ -197,7 +199,7 @@ void jni_GetStringUTFRegion(JNIEnv *env, jstring handle, jsize start, jsize leng
 
 jobject jni_NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity) {
     JNI_ENTER(env);
-    return JNI_LOCAL(direct_buffer_new(t, address, (jint)capacity));
+    return JNI_LOCAL(direct_buffer_new(t, address, capacity));
 }
 
 static bool is_direct_buffer(Thread *t, Ref object) {

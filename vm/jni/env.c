@@ -7,8 +7,8 @@
 
 enum { MAX_LOCAL_CAPACITY = 65536 /* HotSpot refuses to promise more. */, FIRST_FRAME_CAPACITY = 14 };
 
-#define JNI_FUNCTION(name) .name = jni_##name,
-const struct JNINativeInterface_ jni_function_table = {JNI_FUNCTIONS};
+#define JNI_FUNCTION(name) [offsetof(struct JNINativeInterface_, name) / sizeof(void *)] = jni_##name,
+void *const jni_function_table[] = {JNI_FUNCTIONS jni_IsVirtualThread, jni_GetStringUTFLengthAsLong};
 
 JniVisit jni_visit_begin(JNIEnv *env) {
     Thread *t = jni_thread(env);

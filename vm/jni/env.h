@@ -9,11 +9,11 @@
 #include "vm/runtime/exception.h"
 #include <jni.h>
 
-extern const struct JNINativeInterface_ jni_function_table;
+extern void *const jni_function_table[];
 extern JavaVM jni_java_vm;
 
 static inline JNIEnv *jni_env(Thread *t) {
-    t->jni_functions = &jni_function_table;
+    t->jni_functions = jni_function_table;
     return (JNIEnv *)&t->jni_functions;
 }
 static inline Thread *jni_thread(JNIEnv *env) { return (Thread *)((char *)env - offsetof(Thread, jni_functions)); }

@@ -39,6 +39,10 @@
     JNI_FUNCTION(GetObjectRefType) JNI_FUNCTION(GetModule)
 /* clang-format on */
 
-#define JNI_FUNCTION(name) __attribute__((visibility("hidden"))) __typeof__(*jni_function_table.name) jni_##name;
+#define JNI_FUNCTION(name) __attribute__((visibility("hidden"))) __typeof__(*((JNIEnv)0)->name) jni_##name;
 JNI_FUNCTIONS
 #undef JNI_FUNCTION
+
+/* These follow GetModule in this order, but the jni.h of an older JDK lacks them. */
+jboolean jni_IsVirtualThread(JNIEnv *env, jobject thread);
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string);

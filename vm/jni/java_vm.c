@@ -2,17 +2,26 @@
 #include "vm/jdk/boot.h"
 #include "vm/jni/functions.h"
 #include "vm/launcher/settings.h"
+#include "vm/release.h"
 
 /* Set once JNI_CreateJavaVM has failed or DestroyJavaVM has run. A process can have no second VM. */
 static bool is_over;
 
 bool jni_version_is_supported(jint version) {
-    return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
-           version == JNI_VERSION_1_6 || version == JNI_VERSION_1_8 || version == JNI_VERSION_9 ||
-           version == JNI_VERSION_10;
+    static const jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                    JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  19 << 16,
+                                    20 << 16,        21 << 16,        24 << 16};
+    for (size_t i = 0; i < COUNT_OF(versions); i++)
+        if (version == versions[i]) return version <= vm_release->jni_version;
+    return false;
 }
 
-jint jni_GetVersion(JNI_UNUSED JNIEnv *env) { return JNI_VERSION_10; }
+jint jni_GetVersion(JNI_UNUSED JNIEnv *env) { return vm_release->jni_version; }
+
+jboolean jni_IsVirtualThread(JNIEnv *env, jobject thread) {
+    JNI_ENTER(env);
+    return thread_object_is_virtual(handle_ref(thread));
+}
 
 jint jni_GetJavaVM(JNI_UNUSED JNIEnv *env, JavaVM **vm) {
     *vm = &jni_java_vm;

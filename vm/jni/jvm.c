@@ -4,6 +4,7 @@
 #include "vm/classes/load.h"
 #include "vm/jni/env.h"
 #include "vm/options.h"
+#include "vm/release.h"
 #include "vm/runtime/futex.h"
 #include <dlfcn.h>
 #include <pthread.h>
@@ -37,6 +38,10 @@ EXPORT(jint, JVM_ActiveProcessorCount, void) { return vm_options.processor_count
 
 EXPORT(jboolean, JVM_IsUseContainerSupport, void) { return JNI_TRUE; }
 
+EXPORT(jboolean, JVM_IsContainerized, void) { return vm_options.is_contained; }
+
+EXPORT(jboolean, JVM_IsStaticallyLinked, void) { return JNI_FALSE; }
+
 EXPORT(jboolean, JVM_SupportsCX8, void) { return JNI_TRUE; }
 
 EXPORT(jlong, JVM_NanoTime, JNI_UNUSED JNIEnv *env, JNI_UNUSED jclass cls) { return clock_nanos(CLOCK_MONOTONIC); }
@@ -47,9 +52,9 @@ EXPORT(jlong, JVM_CurrentTimeMillis, JNI_UNUSED JNIEnv *env, JNI_UNUSED jclass c
 
 /* The management libraries ask this table for its version as they load. Their natives that would use the rest of it
  * are bound to vm/management instead. */
-enum { MANAGEMENT_VERSION = 0x20030000, MANAGEMENT_VERSION_SLOT = 2, MANAGEMENT_SLOTS = 48 };
+enum { MANAGEMENT_VERSION_SLOT = 2, MANAGEMENT_SLOTS = 48 };
 
-static jlong management_version(void) { return MANAGEMENT_VERSION; }
+static jlong management_version(void) { return vm_release->management_version; }
 
 static jlong management_refusal(void) {
     JNI_ENTER(jni_env(thread_current()));
@@ -61,7 +66,7 @@ EXPORT(void *, JVM_GetManagement, jint version) {
     static jlong (*table[MANAGEMENT_SLOTS])(void);
     for (int i = 0; i < MANAGEMENT_SLOTS; i++)
         table[i] = i == MANAGEMENT_VERSION_SLOT ? management_version : management_refusal;
-    return version == MANAGEMENT_VERSION ? table : NULL;
+    return version == vm_release->management_version ? table : NULL;
 }
 
 EXPORT(char *, JVM_NativePath, char *path) { return path; }

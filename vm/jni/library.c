@@ -6,6 +6,7 @@
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
 #include "vm/options.h"
+#include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include <dlfcn.h>
@@ -22,6 +23,7 @@ bool library_load_java(Error *error) {
 
 /* A method's names by the JNI specification: without its parameters, then with them. */
 typedef struct {
+    const Method *method;
     char *short_name, *long_name;
 } JniNames;
 
@@ -53,17 +55,25 @@ static JniNames jni_names(const Method *method) {
     end = mangle(stpcpy(end, "_"), name->text, name->text + name->length);
     char *short_name = memory_format("%s", text);
     mangle(stpcpy(end, "__"), descriptor->text + 1, descriptor_return_type(descriptor) - 1);
-    return (JniNames){short_name, text};
+    return (JniNames){method, short_name, text};
+}
+
+#define FIND_NATIVE(t, parameters) \
+    KNOWN_METHOD(t, "java/lang/ClassLoader", "findNative", "(Ljava/lang/ClassLoader;" parameters "Ljava/lang/String;)J")
+
+static bool find_native(Thread *t, Value loader, const Method *method, Value symbol, Value *address) {
+    if (!vm_release->find_native_takes_method) return call_direct(t, FIND_NATIVE(t, ""), ARGS(loader, symbol), address);
+    const Ref name = string_of_symbol(t, GET(method->name));
+    return name && call_direct(t, FIND_NATIVE(t, "Ljava/lang/Class;Ljava/lang/String;"),
+                               ARGS(loader, {.ref = class_mirror(GET(method->owner))}, symbol, {.ref = name}), address);
 }
 
 /* Leaves `*code` alone if it is set already, or the loader's libraries lack the symbol. */
-static bool ask_loader(Thread *t, const Loader *loader, const char *symbol, void **code) {
+static bool ask_loader(Thread *t, const Loader *loader, const Method *method, const char *symbol, void **code) {
     if (*code) return true;
-    Method *find =
-        KNOWN_METHOD(t, "java/lang/ClassLoader", "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J");
-    const Ref name = find ? string_new(t, symbol) : 0;
+    const Value name = {.ref = string_new(t, symbol)};
     Value address;
-    if (!name || !call_direct(t, find, ARGS({.ref = loader->object}, {.ref = name}), &address)) return false;
+    if (!name.ref || !find_native(t, (Value){.ref = loader->object}, method, name, &address)) return false;
     *code = (void *)address.j;
     return true;
 }
@@ -73,7 +83,8 @@ static bool search_loader(Thread *t, const Loader *loader, JniNames names, void 
         *code = dlsym(libjava, names.short_name);
         if (!*code) *code = dlsym(libjava, names.long_name);
     }
-    return ask_loader(t, loader, names.short_name, code) && ask_loader(t, loader, names.long_name, code);
+    return ask_loader(t, loader, names.method, names.short_name, code) &&
+           ask_loader(t, loader, names.method, names.long_name, code);
 }
 
 static void print_loader(FILE *out, const Loader *loader) {

@@ -1,9 +1,9 @@
 #include "vm/launcher/command.h"
+#include "vm/release.h"
 #include <stdio.h>
 #include <unistd.h>
 
 static const char launcher_variable[] = "JDK_JAVA_OPTIONS";
-static const char source_launcher[] = "jdk.compiler/com.sun.tools.javac.launcher.Main";
 
 /* Each takes a value: as the next word, or if it has two dashes also after an equals sign. */
 static const char valued_options[] =
@@ -129,7 +129,6 @@ static bool choose_target(Parser *parser, const char *word) {
         return !access(word, R_OK) || error_from_errno(parser->error, "Unable to access jarfile %s", word);
     }
     if (command->mode != LAUNCH_SOURCE) return true;
-    command->target = source_launcher;
     VEC_PUSH(&command->arguments, word);
     return settings_apply(&command->settings, "--add-modules=ALL-DEFAULT", parser->error);
 }
@@ -184,8 +183,10 @@ bool command_parse(Command *command, const char *const *words, Error *error) {
     const bool read = read_launcher_variable(&parser) && read_options(&parser);
     for (const char *word; read && (word = next_literal(&parser));) VEC_PUSH(&command->arguments, word);
     free(parser.inserted.items);
-    if (!read) return false;
+    if (!read || !settings_apply_variable(&command->settings, "_JAVA_OPTIONS", error) ||
+        !settings_finish(&command->settings, error))
+        return false;
+    if (command->mode == LAUNCH_SOURCE) command->target = vm_release->source_launcher;
     describe_launch(command);
-    return settings_apply_variable(&command->settings, "_JAVA_OPTIONS", error) &&
-           settings_finish(&command->settings, error);
+    return true;
 }

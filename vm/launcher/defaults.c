@@ -2,8 +2,8 @@
 #include "space.h"
 #include "vm/launcher/machine.h"
 #include "vm/launcher/settings.h"
+#include "vm/release.h"
 
-#define JAVA_RELEASE "17"
 #define SYSTEM_LIBRARY_PATH                                                                                 \
     "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:" \
     "/usr/lib/jni:/lib:/usr/lib"
@@ -27,11 +27,9 @@ static bool find_jdk(const char **version, Error *error) {
     vm_options.java_home = realpath(home, NULL);
     if (!vm_options.java_home) return error_from_errno(error, "cannot find the JDK (JAVA_HOME) at %s", home);
     if (!(*version = read_java_version(vm_options.java_home, error))) return error_wrap(error, "JAVA_HOME");
-    const char *const rest = after_prefix(*version, JAVA_RELEASE);
-    return (rest && strchr(".-+", *rest)) || error_set(error, ERR_USAGE,
-                                                       "the JDK at %s is version %s, and Thaw runs on " JAVA_RELEASE
-                                                       ": set JAVA_HOME to a JDK " JAVA_RELEASE,
-                                                       home, *version);
+    return release_choose(*version) ||
+           error_set(error, ERR_USAGE, "the JDK at %s is version %s: set JAVA_HOME to a JDK " RELEASES_IN_WORDS, home,
+                     *version);
 }
 
 static size_t default_max_heap(const Settings *settings, size_t memory) {
@@ -45,8 +43,10 @@ static size_t default_max_heap(const Settings *settings, size_t memory) {
 }
 
 static bool fit_machine(const Settings *settings, Error *error) {
-    Machine machine = machine_measure();
+    const Machine whole = machine_measure();
+    Machine machine = whole;
     if (!settings->ignore_cgroups) machine_apply_own_cgroups(&machine);
+    vm_options.is_contained = machine.memory < whole.memory || machine.processors < whole.processors;
     if (!vm_options.processor_count) vm_options.processor_count = machine.processors;
     const char *const option = vm_options.max_heap ? "-Xmx" : "-Xms";
     if (!vm_options.max_heap) vm_options.max_heap = default_max_heap(settings, machine.memory);
@@ -81,7 +81,7 @@ static void supply_properties(const char *java_version) {
     settings_set_property("java.vm.info", modes[vm_options.mode]);
     settings_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
     settings_set_property("java.vm.specification.vendor", "Oracle Corporation");
-    settings_set_property("java.vm.specification.version", JAVA_RELEASE);
+    settings_set_property("java.vm.specification.version", vm_release->name);
     if (vm_options.mode != MODE_INTERPRET) settings_set_property("sun.management.compiler", "Thaw compiler");
     settings_set_property("jdk.debug", ASSERTIONS_ON ? "fastdebug" : "release");
     vm_options.class_path = options_property("java.class.path");

@@ -7,7 +7,7 @@ static const char standard_help[] =
     "       thaw [options] -m <module>[/<main class>] [arguments]\n"
     "       thaw [options] <source file> [arguments]\n"
     "\n"
-    "Thaw runs Java 17 programs and takes the options of `java`:\n"
+    "Thaw runs Java programs and takes the options of `java`:\n"
     "  -cp, -classpath, --class-path <path>  folders, jars and folder/* wildcards, separated by ':'\n"
     "  -p, --module-path <path>              where to find modules; also --upgrade-module-path\n"
     "  --add-modules <module>,...            resolve these modules too\n"

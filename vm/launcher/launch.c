@@ -1,7 +1,6 @@
 /* Carrying a command out. The JDK's LauncherHelper finds the main class and owns the texts of its errors. */
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/initialize.h"
 #include "vm/jdk/boot.h"
+#include "vm/jdk/main_method.h"
 #include "vm/launcher/command.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/string.h"
@@ -61,11 +60,8 @@ static bool run_main(Thread *t, const Command *command) {
         return false;
     boot_end_phase("main class");
     if (command->action == ACTION_DRY_RUN) return true;
-    Class *const cls = mirror_class(mirror.ref);
     const Ref arguments = platform_strings(t, &command->arguments);
-    return arguments && class_initialize(t, cls) &&
-           call_direct(t, class_find_method(cls, SYMBOL("main"), SYMBOL("([Ljava/lang/String;)V")),
-                       ARGS({.ref = arguments}), NULL);
+    return arguments && main_method_call(t, mirror_class(mirror.ref), arguments);
 }
 
 static bool perform(Thread *t, const Command *command) {

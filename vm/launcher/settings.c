@@ -11,7 +11,7 @@ enum { MIN_STACK_SIZE = 136 * 1024 };
 static const char harmless_options[] =
     "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xbatch -Xnoclassgc -Xrs -Xmn* -Xverify -Xverify:all "
     "-Xverify:remote -Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xlog:disable "
-    "-Xincgc -Xdebug -Xnoagent";
+    "-Xincgc -Xdebug -Xnoagent --finalization=enabled";
 
 static const struct {
     const char *options, *reason;
@@ -19,7 +19,7 @@ static const struct {
     {"-agentlib:* -agentpath:* -Xrun*", "Thaw has no JVMTI, so it runs no native agent or debugger"},
     {"-javaagent:*", "Thaw has no JVMTI, so it runs no Java agent"},
     {"-Xshare:dump", "use -Xsnapshot:write=FILE instead"},
-    {"-Xbootclasspath:* -Xbootclasspath/p:*", "Java 17 has only -Xbootclasspath/a and --patch-module"},
+    {"-Xbootclasspath:* -Xbootclasspath/p:*", "Java now has only -Xbootclasspath/a and --patch-module"},
     {"-Xsnapshot", "name the file, as in -Xsnapshot=FILE"},
 };
 
@@ -36,6 +36,8 @@ static const struct {
     [NUMBERED_PROPERTY_KINDS] = {"--module-path=", "jdk.module.path"},
     {"--upgrade-module-path=", "jdk.module.upgrade.path"},
     {"--limit-modules=", "jdk.module.limitmods"},
+    {"--illegal-native-access=", "jdk.module.illegal.native.access"},
+    {"--sun-misc-unsafe-memory-access=", "sun.misc.unsafe.memory.access"},
 };
 
 bool word_matches(const char *list, const char *word) {
@@ -118,6 +120,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xsnapshot:reproducible", &settings->snapshot.reproducible},
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
+        {"--finalization=disabled", &vm_options.ignore_finalizers},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         if (word_matches(switches[i].options, option)) return *switches[i].flag = true;

@@ -2,6 +2,7 @@
 #include "vm/classes/load.h"
 #include "vm/objects/copy.h"
 #include "vm/objects/roots.h"
+#include "vm/options.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
@@ -22,6 +23,7 @@ static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
 }
 
 static __attribute__((noinline)) Ref register_finalizer(Thread *t, Ref object) {
+    if (vm_options.ignore_finalizers) return object;
     const RootScope scope = scope_open(t);
     root_local(t, object);
     const bool registered =

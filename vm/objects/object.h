@@ -21,7 +21,7 @@ static inline int32_t object_identity_hash(Ref object) {
     return (int32_t)(object * IDENTITY_HASH_MULTIPLIER >> IDENTITY_HASH_SHIFT);
 }
 
-/* FIELD(int32_t, thread, "java/lang/Thread", "priority") is the field, to read or assign. Assign references with
+/* FIELD(Ref, thread, "java/lang/Thread", "name") is the field, to read or assign. Assign references with
  * SET_REF_FIELD instead, which marks the card. */
 #define FIELD(type, object, class_name, name) (*(type *)object_field(object, FIELD_OFFSET(class_name, name)))
 #define SET_REF_FIELD(object, class_name, name, value) \

@@ -1,6 +1,7 @@
 /* java.lang.ref: what a collection does with Reference objects, and the list that hands them to the library. */
 #include "vm/classes/unload.h"
 #include "vm/objects/collection.h"
+#include "vm/options.h"
 #include "vm/runtime/native.h"
 #include <pthread.h>
 
@@ -129,3 +130,10 @@ NATIVE(reference_clear, "java/lang/ref/Reference.clear0") {
     *referent_slot(args[0].ref) = 0;
     return true;
 }
+NATIVE_ALIAS(reference_clear, "java/lang/ref/PhantomReference.clear0");
+
+NATIVE(is_finalization_enabled, "java/lang/ref/Finalizer.isFinalizationEnabled") {
+    result->i = !vm_options.ignore_finalizers;
+    return true;
+}
+NATIVE_ALIAS(native_nothing, "java/lang/ref/Finalizer.reportComplete"); /* For Flight Recorder. */

@@ -8,6 +8,7 @@
 #include "vm/objects/string.h"
 #include "vm/options.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/scoped_values.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -95,6 +96,7 @@ static Ref make_without_java(Thread *t, Class *cls, const char *message) {
 static bool throw_without_java(Thread *t, Class *cls, const char *message) {
     static __thread bool is_making;
     if (!last_resort_error) fatal("the heap or the stack is too small to start the VM");
+    scoped_values_forget(t);
     if (is_making) {
         t->exception = *last_resort_error;
         return false;

@@ -50,7 +50,7 @@ typedef struct {
 StackIter stack_iter(const Thread *t);
 bool stack_next(StackIter *iter);
 /* A local of the method given last, or null if it is no reference. A compiled method keeps only those that its handlers
- * need, unless it is AccessController.executePrivileged. */
+ * need, unless it is AccessController.executePrivileged or binds scoped values. */
 Ref stack_local(const StackIter *iter, uint16_t index);
 /* What the method given last has locked by being synchronized, or null. */
 Ref stack_method_lock(const StackIter *iter);

@@ -5,7 +5,7 @@
 #define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 
 const Thread *thread_skip_to_alive(const Thread *from) {
-    while (from && !(from->object && thread_of_object(from->object))) from = from->next;
+    while (from && !(from->object && thread_of_object(from->object) && !from->is_virtual)) from = from->next;
     return from;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 #include "vm/runtime/thread_private.h"
 
-/* `from` or the first after it whose java.lang.Thread is alive. */
+/* `from` or the first after it whose java.lang.Thread is alive and not virtual. */
 const Thread *thread_skip_to_alive(const Thread *from);
 #define FOR_EACH_ALIVE(name) \
     for (const Thread *name = thread_skip_to_alive(thread_first()); name; name = thread_skip_to_alive(name->next))

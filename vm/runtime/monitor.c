@@ -263,5 +263,6 @@ void monitor_sweep(bool (*is_live)(Ref object)) {
 }
 
 NATIVE(object_wait, "java/lang/Object.wait") { return monitor_wait(t, args[0].ref, args[1].j); }
+NATIVE_ALIAS(object_wait, "java/lang/Object.wait0");
 NATIVE(object_notify, "java/lang/Object.notify") { return monitor_notify(t, args[0].ref, false); }
 NATIVE(object_notify_all, "java/lang/Object.notifyAll") { return monitor_notify(t, args[0].ref, true); }

@@ -40,18 +40,26 @@ NATIVE(thread_yield, "java/lang/Thread.yield") {
     thread_unblock(t);
     return true;
 }
+NATIVE_ALIAS(thread_yield, "java/lang/Thread.yield0");
 
-NATIVE(thread_sleep, "java/lang/Thread.sleep") {
-    const int64_t millis = args[0].j;
-    if (!check_timeout(t, millis)) return false;
-    const Deadline deadline = deadline_after_millis(millis);
+static bool sleep_until(Thread *t, Deadline deadline) {
     t->waited_count++;
     thread_set_status(t, STATUS_SLEEPING);
     while (!thread_is_interrupted(t) && !deadline_has_passed(deadline)) thread_doze(t, deadline);
     thread_set_status(t, STATUS_RUNNABLE);
-    if (thread_is_interrupted(t)) return throw_interrupted(t, "sleep interrupted");
-    return millis || thread_yield(t, args, result);
+    return !thread_is_interrupted(t) || throw_interrupted(t, "sleep interrupted");
 }
+
+NATIVE(sleep_millis, "java/lang/Thread.sleep") {
+    const int64_t millis = args[0].j;
+    return check_timeout(t, millis) && sleep_until(t, deadline_after_millis(millis)) &&
+           (millis || thread_yield(t, args, result));
+}
+
+NATIVE(sleep_nanos, "java/lang/Thread.sleepNanos0") {
+    return sleep_until(t, deadline_after_nanos(args[0].j)) && (args[0].j || thread_yield(t, args, result));
+}
+NATIVE_ALIAS(sleep_nanos, "java/lang/Thread.sleep0");
 
 /* Java has set the flag already. An interrupt also leaves a permit, as on HotSpot. */
 NATIVE(thread_interrupt, "java/lang/Thread.interrupt0") {

@@ -46,6 +46,15 @@ Thread *thread_current(void) { return current; }
 static Thread **eetop_of(Ref object) { return &THREAD_FIELD(Thread *, object, "eetop"); }
 Thread *thread_of_object(Ref object) { return __atomic_load_n(eetop_of(object), __ATOMIC_ACQUIRE); }
 
+static bool is_instance_of_exactly(Ref object, const char *name) {
+    return object && !strcmp(class_name(object_class(object)), name);
+}
+
+/* The VM offers no continuations, so the library gives each virtual thread an OS thread. */
+bool thread_object_is_virtual(Ref object) {
+    return is_instance_of_exactly(object, "java/lang/ThreadBuilders$BoundVirtualThread");
+}
+
 ThreadCounts thread_counts(void) {
     pthread_mutex_lock(&records_lock);
     ThreadCounts result = counts;
@@ -69,8 +78,10 @@ static Thread *record_open(Ref object, bool daemon) {
     else
         t = memory_allocate(sizeof *t);
     *t = (Thread){.id = t->id ? t->id : ++last_id, .object = object, .blocked = 1, .keeps_vm_alive = !daemon};
-    counts.started++;
-    if (++counts.live > counts.peak) counts.peak = counts.live;
+    t->is_virtual = thread_object_is_virtual(object);
+    counts.started += !t->is_virtual;
+    counts.live += !t->is_virtual;
+    if (counts.live > counts.peak) counts.peak = counts.live;
     keeping_alive += !daemon;
     pthread_mutex_unlock(&records_lock);
     world_add(t);
@@ -84,7 +95,7 @@ static void record_close(Thread *t) {
     free(t->jni_frames);
     const bool kept_vm_alive = t->keeps_vm_alive;
     pthread_mutex_lock(&records_lock);
-    counts.live--;
+    counts.live -= !t->is_virtual;
     counts.allocated_by_ended += gc_allocated_bytes(&t->buffer);
     keeping_alive -= kept_vm_alive;
     t->next = spare_records;
@@ -185,18 +196,15 @@ static int spawn(Thread *t, int64_t requested) {
     return failure;
 }
 
-static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_FIELD(int64_t, t->object, "stackSize")); }
-
-static bool is_instance_of_exactly(Ref object, const char *name) {
-    return object && !strcmp(class_name(object_class(object)), name);
-}
+static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_HELD_FIELD(int64_t, t->object, "stackSize")); }
 
 /* The library's own daemons that do nothing but wait for the collector to find a dead reference. */
 static bool only_serves_references(Ref object) {
     return is_instance_of_exactly(object, "java/lang/ref/Reference$ReferenceHandler") ||
            is_instance_of_exactly(object, "java/lang/ref/Finalizer$FinalizerThread") ||
            (is_instance_of_exactly(object, "jdk/internal/misc/InnocuousThread") &&
-            is_instance_of_exactly(THREAD_FIELD(Ref, object, "target"), "jdk/internal/ref/CleanerImpl"));
+            is_instance_of_exactly(THREAD_HELD_FIELD(Ref, object, vm_release->thread_task),
+                                   "jdk/internal/ref/CleanerImpl"));
 }
 
 static bool defer(Thread *t) {
@@ -213,7 +221,7 @@ void thread_start_deferred(void) {
 }
 
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
-    const bool daemon = THREAD_FIELD(uint8_t, object, "daemon");
+    const bool daemon = THREAD_HELD_FIELD(uint8_t, object, "daemon");
     thread_block(t);
     Thread *const child = record_open(object, daemon);
     thread_unblock(t);
@@ -221,7 +229,7 @@ bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     bind_object(child);
     if (defer(child) || spawn_for_object(child)) return true;
     *eetop_of(object) = NULL;
-    THREAD_FIELD(int32_t, object, "threadStatus") = 0;
+    THREAD_HELD_FIELD(int32_t, object, "threadStatus") = 0;
     thread_block(t);
     record_close(child);
     thread_unblock(t);
@@ -256,7 +264,8 @@ static Method *named_constructor(Thread *t) {
 }
 
 static bool add_to_group(Thread *t, Ref group, Ref object) {
-    return call_direct(t, KNOWN_METHOD(t, "java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"),
+    return !vm_release->groups_list_threads ||
+           call_direct(t, KNOWN_METHOD(t, "java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"),
                        ARGS({.ref = group}, {.ref = object}), NULL);
 }
 
@@ -264,7 +273,7 @@ static bool add_to_group(Thread *t, Ref group, Ref object) {
 static bool create_object(Thread *t, Ref group, const char *name) {
     Class *const cls = KNOWN_CLASS(t, "java/lang/Thread");
     if (!cls || !class_initialize(t, cls) || !(t->object = object_new(t, cls))) return false;
-    THREAD_FIELD(int32_t, t->object, "priority") = NORMAL_PRIORITY;
+    if (thread_holder(t->object)) THREAD_HELD_FIELD(int32_t, t->object, "priority") = NORMAL_PRIORITY;
     const Ref text = name ? string_new(t, name) : 0;
     if (!t->exception) {
         Method *const constructor =
@@ -272,32 +281,33 @@ static bool create_object(Thread *t, Ref group, const char *name) {
                  : KNOWN_METHOD(t, "java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
         call_direct(t, constructor, ARGS({.ref = t->object}, {.ref = group}, {.ref = text}), NULL);
     }
-    THREAD_FIELD(uint8_t, t->object, "daemon") = !t->keeps_vm_alive;
-    if (t->exception)
+    if (t->exception) {
         t->object = 0;
-    else
-        bind_object(t);
-    return t->object;
+        return false;
+    }
+    THREAD_HELD_FIELD(uint8_t, t->object, "daemon") = !t->keeps_vm_alive;
+    bind_object(t);
+    return true;
 }
 
 bool thread_create_main_object(Thread *t) {
     const Ref system = call_new(t, KNOWN_METHOD(t, "java/lang/ThreadGroup", "<init>", "()V"), NULL);
     const Ref name = system ? string_new(t, "main") : 0;
     if (!name) return false;
-    Method *const constructor = KNOWN_METHOD(t, "java/lang/ThreadGroup", "<init>",
-                                             "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-    const Ref group = call_new(t, constructor, ARGS({.ref = 0}, {.ref = system}, {.ref = name}));
+    Method *const constructor =
+        KNOWN_METHOD(t, "java/lang/ThreadGroup", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+    const Ref group = call_new(t, constructor, ARGS({.ref = system}, {.ref = name}));
     if (!group) return false;
     system_group = root_global(system);
     main_group = root_global(group);
-    return create_object(t, group, "main"); /* System.initPhase1 adds it to the group. */
+    return create_object(t, group, "main"); /* A group that lists its threads gets it from System.initPhase1. */
 }
 
 bool thread_start_service(Thread *t, const char *name, void (*body)(Thread *t)) {
     const Ref text = string_new(t, name);
     const Ref object = text ? call_new(t, named_constructor(t), ARGS({.ref = *system_group}, {.ref = text})) : 0;
     if (!object) return false;
-    THREAD_FIELD(uint8_t, object, "daemon") = true;
+    THREAD_HELD_FIELD(uint8_t, object, "daemon") = true;
     return add_to_group(t, *system_group, object) && thread_start(t, object, body);
 }
 

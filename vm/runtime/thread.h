@@ -32,6 +32,7 @@ struct Thread {
     bool park_permit;          /* Given by Unsafe.unpark. */
     bool suspended;            /* By Thread.suspend. */
     bool keeps_vm_alive;       /* It is no daemon. */
+    bool is_virtual;           /* Lists and counts of threads leave it out. */
     int os_id;                 /* 0 until its OS thread runs. */
     uintptr_t stack_floor;     /* What stack_limit is while nothing is asked of the thread. */
     Ref *stop_exception;       /* A global root from Thread.stop, thrown at the next poll; or NULL. */
@@ -48,6 +49,8 @@ Thread *thread_current(void);
 /* The thread that runs a java.lang.Thread; NULL if that is not alive. Records are reused but never freed, so the result
  * is safe to touch, though unless the world is stopped it may be another thread's by then. */
 Thread *thread_of_object(Ref object);
+
+bool thread_object_is_virtual(Ref object);
 
 /* Starts `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet. */
 bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);

@@ -68,7 +68,7 @@ static void print_thread(const Thread *t) {
     char *const name = name_of(t->object);
     dprintf(STDOUT_FILENO, "\n\"%s\" #%ld%s prio=%d tid=%u nid=0x%x\n   java.lang.Thread.State: %s\n", name,
             THREAD_FIELD(int64_t, t->object, "tid"), t->keeps_vm_alive ? "" : " daemon",
-            THREAD_FIELD(int32_t, t->object, "priority"), t->id, t->os_id, status_text(thread_status(t)));
+            THREAD_HELD_FIELD(int32_t, t->object, "priority"), t->id, t->os_id, status_text(thread_status(t)));
     free(name);
     const HeldMonitors held = locks_held_monitors(t);
     print_stack(t, &held, STDOUT_FILENO);

@@ -1,11 +1,12 @@
 /* The natives of java.lang.Thread that do not sleep, and the one of ScopedMemoryAccess, which looks at all stacks. */
 #include "vm/jdk/backtrace.h"
+#include "vm/jdk/callers.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/locks.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/native.h"
-#include "vm/runtime/thread_private.h"
 
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.registerNatives");
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.setPriority0");        /* Linux lets only root raise a priority. */
@@ -14,6 +15,18 @@ NATIVE_ALIAS(native_nothing, "jdk/internal/misc/ScopedMemoryAccess.registerNativ
 
 NATIVE(current_thread, "java/lang/Thread.currentThread") {
     result->ref = t->object;
+    return true;
+}
+NATIVE_ALIAS(current_thread, "java/lang/Thread.currentCarrierThread");
+NATIVE_ALIAS(native_nothing, "jdk/internal/vm/ContinuationSupport.isSupported0");
+NATIVE_ALIAS(native_nothing, "jdk/internal/vm/Continuation.registerNatives");
+NATIVE_ALIAS(native_nothing, "java/lang/VirtualThread.registerNatives");
+
+/* The library gives the main thread its id, and takes all others from this counter. It asks once. */
+NATIVE(next_id_address, "java/lang/Thread.getNextThreadIdOffset") {
+    static int64_t next_id;
+    next_id = THREAD_FIELD(int64_t, t->object, "tid") + 1;
+    result->j = (intptr_t)&next_id;
     return true;
 }
 
@@ -41,8 +54,7 @@ NATIVE(holds_lock, "java/lang/Thread.holdsLock") {
 NATIVE(get_threads, "java/lang/Thread.getThreads") {
     const RootScope first = scope_open(t);
     world_stop(t);
-    for (const Thread *other = thread_first(); other; other = other->next)
-        if (other->object && thread_of_object(other->object)) root_local(t, other->object);
+    FOR_EACH_ALIVE(other) root_local(t, other->object);
     world_resume(t);
     const int32_t count = (int32_t)(t->local_roots.count - first);
     result->ref = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Thread;"), count);
@@ -74,6 +86,24 @@ NATIVE(dump_threads, "java/lang/Thread.dumpThreads") {
     result->ref = to_element_arrays(t, stacks, count);
     for (int32_t i = 0; i < count; i++) free(stacks[i].items);
     free(stacks);
+    return result->ref;
+}
+
+static void drop_hidden_frames(Backtrace *stack) {
+    size_t kept = 0;
+    for (size_t i = 0; i < stack->count; i++)
+        if (!method_is_hidden(GET(stack->items[i].method))) stack->items[kept++] = stack->items[i];
+    stack->count = kept;
+}
+
+NATIVE(get_stack_trace, "java/lang/Thread.getStackTrace0") {
+    world_stop(t);
+    const Thread *const other = thread_of_object(args[0].ref);
+    Backtrace stack = other ? backtrace_capture(t, other) : (Backtrace){0};
+    world_resume(t);
+    drop_hidden_frames(&stack);
+    result->ref = backtrace_to_elements(t, stack.items, stack.count);
+    free(stack.items);
     return result->ref;
 }
 

@@ -1,10 +1,18 @@
 /* What the files that make up threads, monitors and signals share. */
 #pragma once
 #include "vm/objects/object.h"
+#include "vm/release.h"
 #include "vm/runtime/futex.h"
 #include "vm/runtime/thread.h"
 
 #define THREAD_FIELD(type, object, name) FIELD(type, object, "java/lang/Thread", name)
+
+/* The object with the fields that only a thread on an OS thread has. It may be null until the constructor has run. */
+static inline Ref thread_holder(Ref object) {
+    return vm_release->thread_holder ? THREAD_FIELD(Ref, object, "holder") : object;
+}
+#define THREAD_HELD_FIELD(type, object, name) \
+    FIELD(type, thread_holder(object), vm_release->thread_holder ?: "java/lang/Thread", name)
 
 /* The values of Thread.threadStatus, which are JVMTI's thread states. */
 typedef enum {
@@ -19,7 +27,7 @@ typedef enum {
 } ThreadStatus;
 
 static inline ThreadStatus thread_status(const Thread *t) {
-    return THREAD_FIELD(ThreadStatus, t->object, "threadStatus");
+    return THREAD_HELD_FIELD(ThreadStatus, t->object, "threadStatus");
 }
 
 /* Whether Thread.wait_times is kept, as ThreadMXBean may ask. */
@@ -28,9 +36,9 @@ extern bool threads_time_waits;
 WaitTimes thread_wait_times(const Thread *t);
 
 static inline void thread_set_status(Thread *t, ThreadStatus status) {
-    if (!t->object) return;
+    if (!t->object || !thread_holder(t->object)) return;
     if (UNLIKELY(threads_time_waits)) t->wait_times = thread_wait_times(t);
-    __atomic_store_n(&THREAD_FIELD(int32_t, t->object, "threadStatus"), status, __ATOMIC_RELEASE);
+    __atomic_store_n(&THREAD_HELD_FIELD(int32_t, t->object, "threadStatus"), status, __ATOMIC_RELEASE);
 }
 
 /* safepoint.c */

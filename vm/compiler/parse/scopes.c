@@ -4,6 +4,7 @@
 #include "vm/compiler/passes.h"
 #include "vm/options.h"
 #include "vm/runtime/frame.h"
+#include "vm/runtime/scoped_values.h"
 
 enum { JIT_CALLS = 1024, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
 
@@ -103,8 +104,9 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
                      .top = method->max_locals,
                      .is_in_loop = b->block->is_in_loop};
     if (!flow_analyze(graph, method, entry_bci, &scope->flow)) return false;
-    scope->shows_locals = GET(method->name) == SYMBOL("executePrivileged") &&
-                          GET(scope->owner->name) == SYMBOL("java/security/AccessController");
+    scope->shows_locals =
+        scoped_values_are_bound_by(method) || (GET(method->name) == SYMBOL("executePrivileged") &&
+                                               GET(scope->owner->name) == SYMBOL("java/security/AccessController"));
     scope->landings = GRAPH_NEW(graph, Landing, scope->flow.block_count);
     scope->slots = GRAPH_NEW(graph, Node *, (size_t)method->max_locals + method->max_stack + 2);
     InlinedScope record = {0};

@@ -1,0 +1,42 @@
+/* The JDK releases that Thaw runs on, and all that it must know about how their libraries differ. No other code tests a
+ * release's number: it reads a member of `vm_release`. A native that only some releases declare needs no member here,
+ * as it is bound by name and descriptor. docs/internals/releases.md says how to add a release. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+#define RELEASES_IN_WORDS "17, 21 or 25"
+
+/* How LauncherHelper tells which main method it has chosen. */
+typedef enum { MAIN_IS_TRADITIONAL, MAIN_IN_TYPE_FIELD, MAIN_IN_FLAGS } MainReport;
+
+typedef struct {
+    const char *name; /* As java.specification.version has it. */
+    uint16_t class_version;
+    int32_t jni_version, management_version;
+
+    const char *source_launcher; /* The module and class that run a source file. */
+    MainReport main_report;
+
+    /* The class that has a thread's priority, daemon, threadStatus and stackSize; NULL if Thread itself does. */
+    const char *thread_holder;
+    const char *thread_task; /* The field beside those that has its Runnable. */
+    bool groups_list_threads;
+
+    const char *buffer_constructor; /* The descriptor of DirectByteBuffer's, for memory that is not its own. */
+    bool has_security_manager;
+    bool find_native_takes_method; /* ClassLoader.findNative also wants the class and name of the native method. */
+    bool reflection_inflates;      /* Else it runs on method handles. */
+    bool frames_hold_member_names; /* Else a StackWalker's frames are all ClassFrameInfos. */
+
+    bool bootstraps_take_index;  /* linkCallSite and linkDynamicConstant want the constant's index. */
+    bool lambdas_are_numbered;   /* Host$$Lambda$7 rather than Host$$Lambda. */
+    bool prepend_takes_prefix;   /* StringConcatHelper.prepend always writes two parts. */
+    bool array_views_are_atomic; /* A VarHandle that views a byte[] has more than plain get and set. */
+} Release;
+
+/* The oldest until release_choose says otherwise, which the launcher does before boot. */
+extern const Release *vm_release;
+
+/* Takes the JAVA_VERSION of a JDK's `release` file. False if Thaw does not run on that. */
+bool release_choose(const char *java_version);
