@@ -1,6 +1,6 @@
 #include "gc/work.h"
+#include "base/worker.h"
 #include <pthread.h>
-#include <signal.h>
 
 enum { HELPER_STACK_SIZE = 256 * 1024, MIN_SHARED_SLOTS = 1024 };
 
@@ -46,16 +46,7 @@ static _Noreturn void *help(void *argument) {
 void work_add_helper(Work *work, void (*finish)(Work *work)) {
     Helper *helper = memory_allocate(sizeof *helper);
     *helper = (Helper){work, finish};
-    sigset_t blocked; /* All but faults, which must still give a crash report. */
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, HELPER_STACK_SIZE);
-    pthread_attr_setsigmask_np(&attributes, &blocked);
-    pthread_t thread;
-    if (pthread_create(&thread, &attributes, help, helper)) free(helper);
-    pthread_attr_destroy(&attributes);
+    if (!worker_start("thaw-marker", HELPER_STACK_SIZE, help, helper)) free(helper);
 }
 
 /* Every other object, so that both halves get some of the oldest, which lead to the most. */

@@ -1,5 +1,5 @@
 /* The compiler as the snapshot sees it. Stored code assumes no static's value, no initialized or thawed class and no
- * absent subclass without a check, and is never patched. */
+ * absent subclass without a check, and restoring patches nothing in it. */
 #pragma once
 #include "vm/types.h"
 
@@ -19,6 +19,8 @@ typedef struct {
      */
     bool (*guard_for)(Class *from, const uint8_t *pc, StoredGuard *guard);
 } StoredLinks;
+
+enum { COMPILER_STACK_SIZE = 16 << 20 }; /* For a thread that does nothing else. */
 
 /* Compiles with the world stopped. Classes may be frozen. Several threads may compile at once. NULL if the method is
  * too large. */

@@ -6,7 +6,7 @@
 #include "vm/interpreter/profile.h"
 #include "vm/options.h"
 
-enum { MAX_COMPILER_THREADS = 8, COMPILER_STACK_SIZE = 16 << 20, BREAKPOINT = 0xcc };
+enum { MAX_COMPILER_THREADS = 8, BREAKPOINT = 0xcc };
 
 static bool has_run(const Method *method) { return method->kind == METHOD_BYTECODE && profile_find(method); }
 

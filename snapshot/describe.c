@@ -50,7 +50,7 @@ DESCRIBE(describe_profile) {
     const Method *method = parent;
     PLAIN(profile->calls);
     PLAIN(profile->loops);
-    TRANSIENT(profile->traps);
+    TRANSIENT(profile->survey);
     TRANSIENT(profile->jit);
     uint32_t next_cell = 0;
     for (uint32_t bci = 0; bci < method->code_length;) {

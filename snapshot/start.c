@@ -69,6 +69,7 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
     chosen = options;
     writes_at_exit = options->write;
     vm_options.fixed_salt = options->write;
+    if (options->write) vm_options.compile_in_foreground = true;
     if (options->verbose) {
         report_enable();
         boot_set_phase_hook(report_phase);

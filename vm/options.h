@@ -28,8 +28,9 @@ typedef struct {
     size_t stack_size;             /* As -Xss counts it. */
     int processor_count;
     ExecutionMode mode;
-    const char *gc_policy; /* NULL for the default. */
-    uint32_t gc_stress;    /* Collect at every Nth allocation; 0 for never. */
+    bool compile_in_foreground; /* The thread that wants code compiles it, so that nothing depends on timing. */
+    const char *gc_policy;      /* NULL for the default. */
+    uint32_t gc_stress;         /* Collect at every Nth allocation; 0 for never. */
     bool gc_verify;
     bool ignore_explicit_gc, exit_on_out_of_memory;
     const char *gc_log; /* A path, or NULL. */

@@ -55,7 +55,6 @@ START_TEST(a_link_is_forwarded) {
 }
 END_TEST
 
-START_TEST(code_learns_its_own_entry) { ck_assert_uint_eq(round_trip(RELOCATE_OWN_ENTRY, 0, 0), CODE_OFFSET); }
 END_TEST
 
 START_TEST(every_stub_is_reached) {
@@ -117,11 +116,10 @@ START_TEST(tables_keep_their_sites_and_forward_their_links) {
 END_TEST
 
 Suite *test_suite(void) {
-    _Static_assert(RELOCATION_KIND_COUNT == 4, "each kind needs a test");
+    _Static_assert(RELOCATION_KIND_COUNT == 3, "each kind needs a test");
     TCase *tests = tcase_create("relocation");
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_link_is_forwarded);
-    tcase_add_test(tests, code_learns_its_own_entry);
     tcase_add_loop_test(tests, every_stub_is_reached, 0, STUB_COUNT);
     tcase_add_loop_test(tests, a_call_reaches_code_or_the_stub_that_can_find_the_callee, 0, COUNT_OF(calls));
     tcase_add_test(tests, tables_keep_their_sites_and_forward_their_links);

@@ -174,7 +174,6 @@ typedef struct {
     Ref mirror;
     uint32_t init_thread; /* The Thread.id that runs <clinit>, while status is CLASS_INITIALIZING; else 0. */
     Ref init_error;
-    uint32_t has_newer_code; /* Some stored method of this class has been compiled again. */
     Ref roots[];
 } ClassState;
 

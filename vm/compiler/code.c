@@ -28,7 +28,6 @@ static uint32_t relocated(const Relocation *relocation, const CodePlacement *pla
            "tables hold nothing relative");
     switch (relocation->kind) {
     case RELOCATE_LINK: return placement->forward(placement, relocation->target);
-    case RELOCATE_OWN_ENTRY: return placement->code_offset;
     case RELOCATE_FIXED: return relocation->target - end;
     default: return call_target(relocation, placement) - end;
     }

@@ -7,10 +7,9 @@
 
 /* Each fills in 32 bits. A relative one counts from their end. */
 typedef enum __attribute__((packed)) {
-    RELOCATE_LINK,      /* The offset that the byte at `target` in class space or class state will have. */
-    RELOCATE_OWN_ENTRY, /* The offset of this code. */
-    RELOCATE_FIXED,     /* Relative, to the offset `target`: a stub, or code that is in place already. */
-    RELOCATE_CALL,      /* Relative, to the code of the method `target`, or to a stub that finds the method. */
+    RELOCATE_LINK,  /* The offset that the byte at `target` in class space or class state will have. */
+    RELOCATE_FIXED, /* Relative, to the offset `target`: a stub, or code that is in place already. */
+    RELOCATE_CALL,  /* Relative, to the code of the method `target`, or to a stub that finds the method. */
     RELOCATION_KIND_COUNT,
 } RelocationKind;
 

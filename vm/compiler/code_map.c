@@ -1,7 +1,6 @@
 #include "vm/compiler/code_map.h"
 #include "base/extents.h"
 #include "vm/classes/loader.h"
-#include "vm/compiler/jit.h"
 #include "vm/compiler/perf_map.h"
 #include <pthread.h>
 #include <sys/mman.h>
@@ -9,7 +8,7 @@
 static const size_t JIT_AREA_SIZE = (size_t)SPACE_STORED_CODE - (size_t)SPACE_JIT_CODE;
 
 /* No two methods share a line of the JIT's area, so a table can say whose each line is. */
-enum { LINE_SIZE = 64 };
+enum { LINE_SIZE = 64, PAGE_BYTES = 4096 };
 typedef LINK(const CodeRange) RangeLink;
 
 static const CodeRange *stored_ranges;
@@ -74,7 +73,7 @@ uint32_t code_map_install(const CompiledMethod *compiled, Loader *loader) {
     return entry;
 }
 
-void jit_forget_dead(void) {
+void code_map_forget_dead(void) {
     for (uint32_t offset = SPACE_JIT_CODE, size; offset < used_end; offset += size) {
         const CodeRange *range = GET(*line_at(offset));
         size = range ? ALIGN_UP(range->size, LINE_SIZE) : LINE_SIZE;
@@ -83,6 +82,27 @@ void jit_forget_dead(void) {
         extents_give(&free_code, offset, size);
     }
     extents_join(&free_code);
+}
+
+/* The file's page gives way to a changed copy in one step, and is at no time both writable and executable. */
+static bool rewrite_stored_head(uint32_t entry, uint64_t head) {
+    uint8_t *page = space_at(entry / PAGE_BYTES * PAGE_BYTES);
+    uint8_t *copy = mmap(NULL, PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (copy == MAP_FAILED) return false;
+    memcpy(copy, page, PAGE_BYTES);
+    memcpy(copy + entry % PAGE_BYTES, &head, sizeof head);
+    if (!mprotect(copy, PAGE_BYTES, PROT_READ | PROT_EXEC) &&
+        mremap(copy, PAGE_BYTES, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED, page) != MAP_FAILED)
+        return true;
+    munmap(copy, PAGE_BYTES);
+    return false;
+}
+
+bool code_map_rewrite_head(uint32_t entry, uint64_t head) {
+    if (!code_tables(code_map_find(entry))->has_head) return true;
+    if (entry >= SPACE_STORED_CODE) return rewrite_stored_head(entry, head);
+    __atomic_store_n((uint64_t *)(writable_area + (entry - SPACE_JIT_CODE)), head, __ATOMIC_RELEASE);
+    return true;
 }
 
 static const CodeRange *nearest_stored(uint32_t offset) {

@@ -6,6 +6,12 @@
 /* Copies a method into the JIT's area, and gives its entry; 0 if there is no room. It lasts as long as `loader`. */
 uint32_t code_map_install(const CompiledMethod *compiled, Loader *loader);
 
+/* Frees the code of dead loaders' methods. The world is stopped. */
+void code_map_forget_dead(void);
+/* Changes the first bytes of the code at `entry`, if it has a head (see target.h), while other threads may be running
+ * it. Callers take turns. False if the system refuses, and then the code stays as it is. */
+bool code_map_rewrite_head(uint32_t entry, uint64_t head);
+
 /* The code that holds the byte at `offset`, or NULL. */
 const CodeRange *code_map_find(uint32_t offset);
 static inline const CodeTables *code_tables(const CodeRange *range) { return space_at(range->tables); }

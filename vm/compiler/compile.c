@@ -4,7 +4,7 @@
 #include "vm/compiler/target.h"
 
 static bool (*const passes[])(Graph *graph) = {
-    pass_build, pass_clean, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
+    pass_clean, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
 };
 
 /* The debug build prints the graph of each method whose name contains THAW_PRINT_GRAPH. */
@@ -14,10 +14,12 @@ static bool should_print(const Method *method) {
 }
 
 static bool run_passes(Graph *graph) {
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+    const bool is_built = pass_build(graph);
+    if (graph->request.after_building) graph->request.after_building();
+    if (!is_built) return false;
+    if (ASSERTIONS_ON) graph_check(graph);
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
         if (!passes[i](graph)) return false;
-        if (ASSERTIONS_ON && passes[i] == pass_build) graph_check(graph);
-    }
     if (should_print(graph->request.method)) graph_print(graph, stderr);
     return true;
 }

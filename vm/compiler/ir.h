@@ -217,9 +217,11 @@ enum { NOT_OSR = UINT32_MAX };
 
 typedef struct {
     Method *method;
-    uint32_t osr_bci;          /* Such code takes the address of an interpreted frame's locals, and its lock. */
-    const StoredLinks *stored; /* NULL for the JIT. */
-    bool speculates;           /* Branches that never ran become traps. */
+    uint32_t osr_bci;             /* Such code takes the address of an interpreted frame's locals, and its lock. */
+    const StoredLinks *stored;    /* NULL for the JIT. */
+    bool speculates;              /* Branches that never ran become traps. */
+    bool is_hot;                  /* Samples have shown that the run spends its time here. */
+    void (*after_building)(void); /* May be NULL. Called once nothing more will be linked, or read from the heap. */
 } CompileRequest;
 
 typedef struct {
@@ -230,7 +232,7 @@ typedef struct {
     VEC(Block *) layout;
     VEC(InlinedScope) scopes;
     uint32_t node_count;
-    bool may_be_outdated; /* It has a STATE_OUTDATED. */
+    bool has_head; /* From the emitter. See target.h. */
     /* From liveness analysis and the allocator. */
     Node **globals;
     uint32_t live_words, slot_count;

@@ -1,5 +1,4 @@
-/* The compiler as the running VM sees it. It compiles on the calling thread, and neither collects garbage nor runs Java
- * while it does. */
+/* The compiler as the running VM sees it. Compiling neither collects garbage nor runs Java. */
 #pragma once
 #include "vm/options.h"
 #include "vm/runtime/thread.h"
@@ -10,14 +9,22 @@ bool jit_initialize(Error *error);
 static inline bool jit_has_code(const Method *method) {
     return method->entry != ENTRY_RUNTIME && vm_options.mode != MODE_INTERPRET;
 }
+/* Otherwise nothing depends on timing, and no code is surveyed. */
+static inline bool jit_works_in_background(void) {
+    return vm_options.mode == MODE_MIXED && !vm_options.compile_in_foreground;
+}
 /* Enters method->entry. */
 bool jit_call(Thread *t, Method *method, const Value *args, Value *result);
 
 /* The interpreter asks each time Profile.calls, or Profile.loops, reaches a multiple of these. */
 enum { JIT_CALL_THRESHOLD = 256, JIT_LOOP_THRESHOLD = 8192 };
 
-/* Compiles `method` and sets its entry. False if it stays interpreted. */
-bool jit_compile(Thread *t, Method *method);
+/* Asks for code for `method`. True if it has some now. */
+bool jit_request(Thread *t, Method *method);
+/* For a caller whose Profile.survey.levels is not 0: whether to interpret `callee` even if it has code. */
+bool jit_surveys(const Profile *caller, Method *callee);
+/* Starts looking for hot code. The first request does so too, but a run of stored code may make none. */
+void jit_expect_long_run(void);
 /* How long all threads have spent compiling. */
 int64_t jit_nanos(void);
 

@@ -5,6 +5,7 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/compiler/frames.h"
+#include "vm/compiler/survey.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/runtime/call.h"
@@ -45,9 +46,16 @@ static bool initialize(Thread *t, Class *cls) {
     return initialized;
 }
 
-/* The method has no frame yet, so its class and arguments need other roots. */
+static void sample_caller(const StubFrame *frame) { survey_sample(space_offset(frame->link.return_address) - 1); }
+
+/* The method has no frame yet, so its class and arguments need other roots. A sample here counts for its caller too,
+ * whose time it mostly was. */
 static bool reenter(Thread *t, StubFrame *frame) {
     Method *method = GET(code_tables(code_map_find(frame->first.ref - 1))->scopes[0].method);
+    if (t->stack_limit != t->stack_floor) {
+        survey_sample(frame->first.ref - 1);
+        sample_caller(frame);
+    }
     const RootScope scope = scope_open(t);
     rooted(t, GET(method->owner));
     for (size_t i = 0; i < method->arg_count; i++)
@@ -111,7 +119,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_INTERFACE: return throw_selection_error(t, object_class(frame->arguments[0].ref), space_at(operand));
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
     case STUB_THROW: t->exception = operand; return false;
-    case STUB_POLL: return thread_poll_slow(t);
+    case STUB_POLL: sample_caller(frame); return thread_poll_slow(t);
     case STUB_INITIALIZE: return initialize(t, space_at(operand));
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
     case STUB_CONFIRM: return confirm(t, frame);

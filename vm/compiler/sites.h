@@ -8,7 +8,7 @@
 typedef struct {
     uint32_t site_count;
     uint16_t scope_count;
-    bool is_osr, may_be_outdated;
+    bool is_osr, has_head;
     InlinedScope scopes[];
 } CodeTables;
 

@@ -24,14 +24,14 @@
     X(CHECK_STORE) /* object or null, array: traps if the store would fail. */
 
 /* These stand in for a callee, and follow the calling convention. */
-#define CALLEE_STUBS(X)                                                                                  \
-    X(RUNTIME)         /* Runs the method in the method register by way of C. */                         \
-    X(DISPATCH)        /* Enters the method in the method register. */                                   \
-    X(INTERFACE)       /* Selects for the method in the method register, and enters the result. */       \
-    X(CALLEE_OF_SITE)  /* Runs the method that the call's site record names. */                          \
-    X(REENTER)         /* Called by a prologue whose poll failed: polls, and starts the method again. */ \
-    X(ARRAY_COPY)      /* System.arraycopy's arguments. */                                               \
-    X(ARRAY_CLONE)     /* array */                                                                       \
+#define CALLEE_STUBS(X)                                                                                       \
+    X(RUNTIME)         /* Runs the method in the method register by way of C. */                              \
+    X(DISPATCH)        /* Enters the method in the method register. */                                        \
+    X(INTERFACE)       /* Selects for the method in the method register, and enters the result. */            \
+    X(CALLEE_OF_SITE)  /* Runs the method that the call's site record names. */                               \
+    X(REENTER)         /* Called by a head whose poll failed, or that is set aside: polls, and calls anew. */ \
+    X(ARRAY_COPY)      /* System.arraycopy's arguments. */                                                    \
+    X(ARRAY_CLONE)     /* array */                                                                            \
     X(NEW_MULTI_ARRAY) /* array class, dimensions, lengths... */
 
 #define STUBS(X) CALLEE_STUBS(X) PRESERVING_STUBS(X)

@@ -34,6 +34,11 @@ bool target_supports(IrOp op);
 /* Needs every pass to have run. */
 void target_emit(Graph *graph, CompiledMethod *compiled);
 
+/* Code that has a frame, and so all that can trap or poll, starts with a head: one instruction that is long enough to
+ * be changed into a jump or a call. These change the first 8 bytes of the code at `entry` to one or the other. */
+uint64_t target_head_jumping(uint64_t head, uint32_t entry, uint32_t to);
+uint64_t target_head_reentering(uint64_t head, uint32_t entry); /* Calls STUB_REENTER. */
+
 /* Copies the stubs to SPACE_STUBS, which is writable. */
 void target_install_stubs(void);
 uint32_t target_stub_offset(Stub stub);

@@ -391,7 +391,11 @@ call_directly:
     if (CELL->receiver.offset != PROFILE_ANY_RECEIVER) CELL->receiver.offset = PROFILE_ANY_RECEIVER;
 call:
     sp -= callee->arg_slots;
-    TRY(call_unrooted(t, callee, as_arguments(sp, callee), &value));
+    if (UNLIKELY(profile->survey.levels) && jit_surveys(profile, callee)) {
+        TRY(interpreter_call(t, callee, as_arguments(sp, callee), &value));
+    } else {
+        TRY(call_unrooted(t, callee, as_arguments(sp, callee), &value));
+    }
     sp = push_value(sp, callee->return_type, value);
     NEXT(invoke_length(pc));
 
@@ -470,7 +474,7 @@ static bool is_due_for_compiling(Profile *profile) {
 }
 
 bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result) {
-    if (is_due_for_compiling(profile_of(method)) && jit_compile(t, method)) return jit_call(t, method, args, result);
+    if (is_due_for_compiling(profile_of(method)) && jit_request(t, method)) return jit_call(t, method, args, result);
 
     Slot slots[method->max_locals + method->max_stack + 1];
     InterpretedFrame frame = {{t->top_frame, FRAME_INTERPRETED}, method, GET(method->code), slots,

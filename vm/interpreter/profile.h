@@ -13,7 +13,9 @@ enum { PROFILE_ANY_RECEIVER = 1 }; /* Also for an invoke that does not select, o
 
 struct Profile {
     uint32_t calls, loops; /* Entries and backward branches. */
-    uint32_t traps;        /* Belongs to vm/compiler, as does `jit`. */
+    struct {
+        uint16_t calls, levels; /* Those interpreted for a survey, and how far below this method it goes on. */
+    } survey;                   /* This and `jit` belong to vm/compiler. */
     LINK(void) jit;
     ProfileCell cells[];
 };

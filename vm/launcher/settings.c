@@ -9,7 +9,7 @@ enum { MIN_STACK_SIZE = 136 * 1024 };
 
 /* They ask for what Thaw does anyway, or tune something that it does not have. */
 static const char harmless_options[] =
-    "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xbatch -Xnoclassgc -Xrs -Xmn* -Xverify -Xverify:all "
+    "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xnoclassgc -Xrs -Xmn* -Xverify -Xverify:all "
     "-Xverify:remote -Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xlog:disable "
     "-Xincgc -Xdebug -Xnoagent --finalization=enabled";
 
@@ -121,6 +121,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
         {"--finalization=disabled", &vm_options.ignore_finalizers},
+        {"-Xbatch", &vm_options.compile_in_foreground},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         if (word_matches(switches[i].options, option)) return *switches[i].flag = true;

@@ -11,6 +11,8 @@ enum { RECHECK_NANOS = 200 * 1000, SPINS_BEFORE_SLEEP = 200 };
 
 /* Held while the world is stopped and while the list changes. Only blocked threads wait for it. */
 static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Read by a pin and written by a stop, which goes first. */
+static pthread_rwlock_t pin_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static Thread *threads;
 static uint32_t stopping; /* A futex. */
 static Thread *stopper;
@@ -31,6 +33,21 @@ void world_remove(Thread *t) {
     while (*link != t) link = &(*link)->next;
     *link = t->next;
     pthread_mutex_unlock(&world_lock);
+}
+
+void world_pin(void) { pthread_rwlock_rdlock(&pin_lock); }
+void world_unpin(void) { pthread_rwlock_unlock(&pin_lock); }
+
+bool world_request_polls(void) {
+    bool any_runs = false;
+    pthread_mutex_lock(&world_lock);
+    for (Thread *t = threads; t; t = t->next) {
+        if (__atomic_load_n(&t->blocked, __ATOMIC_RELAXED)) continue;
+        thread_request_poll(t);
+        any_runs = true;
+    }
+    pthread_mutex_unlock(&world_lock);
+    return any_runs;
 }
 
 static bool must_stop(const Thread *t) {
@@ -69,6 +86,7 @@ void world_stop(Thread *t) {
     }
     thread_block(t);
     pthread_mutex_lock(&world_lock);
+    pthread_rwlock_wrlock(&pin_lock);
     thread_unblock(t);
     __atomic_store_n(&stopper, t, __ATOMIC_RELAXED);
     stop_depth = 1;
@@ -85,6 +103,7 @@ void world_resume(Thread *t) {
     __atomic_store_n(&stopping, 0, __ATOMIC_SEQ_CST);
     __atomic_store_n(&stopper, NULL, __ATOMIC_RELAXED);
     futex_wake_all(&stopping);
+    pthread_rwlock_unlock(&pin_lock);
     pthread_mutex_unlock(&world_lock);
 }
 

@@ -91,5 +91,10 @@ void thread_unblock(Thread *t); /* Waits while the world is stopped. */
 /* Returns once every other thread is stopped or blocked. Another thread's stop may come first. Stops nest. */
 void world_stop(Thread *t);
 void world_resume(Thread *t);
+/* For a thread that the VM does not know: the world does not stop between these two. */
+void world_pin(void);
+void world_unpin(void);
+/* Likewise: makes each running thread poll. False if none is running. */
+bool world_request_polls(void);
 /* All threads, by Thread.next. Only while the world is stopped. */
 Thread *thread_first(void);

@@ -249,7 +249,6 @@ FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
                           .value_count = (uint32_t)b->captured.count,
                           .values = (StateValue *)(state + 1)};
     if (size) memcpy(state->values, b->captured.items, size);
-    b->graph->may_be_outdated |= kind == STATE_OUTDATED;
     return state;
 }
 

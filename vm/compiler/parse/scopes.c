@@ -6,7 +6,7 @@
 #include "vm/runtime/frame.h"
 #include "vm/runtime/scoped_values.h"
 
-enum { JIT_CALLS = 1024, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
+enum { JIT_CALLS = 1024, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
 
 const Profile *usable_profile(const Method *method) {
     return vm_options.mode == MODE_COMPILE ? NULL : profile_find(method);
@@ -211,7 +211,7 @@ static float calls_seen(const Profile *profile) {
 
 static float expected_calls(const Builder *b, const Method *method) {
     if (!usable_profile(method)) return UNPROFILED_CALLS;
-    if (!builds_stored_code(b)) return JIT_CALLS;
+    if (!builds_stored_code(b)) return b->graph->request.is_hot ? HOT_CALLS : JIT_CALLS;
     const float own = calls_seen(profile_find(method)), trained = calls_seen(GET(method->trained));
     return own > trained ? own : trained;
 }

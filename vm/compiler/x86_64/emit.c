@@ -83,6 +83,7 @@ static void emit_slow_paths(Emitter *e) {
     e->slow_paths.count = 0;
 }
 
+_Static_assert(offsetof(Thread, stack_limit) == 0, "POLL_TEST_SIZE counts no displacement");
 void emit_poll_test(Emitter *e) { x86_alu(&e->a, X_WIDE, ALU_CMP, RSP, memory(THREAD, offsetof(Thread, stack_limit))); }
 
 static void emit_parameter(Emitter *e, const Node *node) {
@@ -150,30 +151,18 @@ static void emit_blocks(Emitter *e) {
     }
 }
 
-/* Callers of stored code jump straight to it, so it must itself send them on to a newer version. */
-static void emit_forwarding(Emitter *e, Label start, Label resume) {
-    Assembler *a = &e->a;
-    x86_bind(a, start);
-    x86_load_link(a, RAX, e->graph->request.method);
-    x86_op(a, 0x81, ALU_CMP, indexed(BASE, RAX, 0, offsetof(Method, entry)));
-    x86_relocated(a, RELOCATE_OWN_ENTRY, 0, 0);
-    x86_jump(a, CC_E, resume);
-    x86_byte(a, 0xe9);
-    x86_relocated(a, RELOCATE_FIXED, target_stub_offset(STUB_DISPATCH), 0);
+/* Segment prefixes, which change nothing, bring the instruction that follows to the size of a head. */
+static void pad_to_head(Assembler *a, int instruction_size) {
+    for (int size = instruction_size; size < HEAD_SIZE; size++) x86_byte(a, 0x3e);
 }
 
 static void emit_method(Emitter *e) {
+    enum { POLL_TEST_SIZE = 3, PUSH_SIZE = 1 };
     Assembler *a = &e->a;
-    const CompileRequest *request = &e->graph->request;
-    const bool polls = plan_frame(e) && request->osr_bci == NOT_OSR,
-               forwards = request->stored && e->graph->may_be_outdated;
-    const Label reenter = x86_label(a), forward = x86_label(a), current = x86_label(a);
-    if (forwards) {
-        x86_op(a, 0x80, ALU_CMP, in_space(&class_state(GET(request->method->owner))->has_newer_code));
-        x86_byte(a, 0);
-        x86_jump(a, CC_NE, forward);
-        x86_bind(a, current);
-    }
+    const bool polls = plan_frame(e) && e->graph->request.osr_bci == NOT_OSR;
+    const Label reenter = x86_label(a);
+    e->graph->has_head = e->has_frame;
+    if (e->has_frame) pad_to_head(a, polls ? POLL_TEST_SIZE : PUSH_SIZE);
     if (polls) {
         emit_poll_test(e);
         x86_jump(a, CC_B, reenter);
@@ -186,7 +175,6 @@ static void emit_method(Emitter *e) {
     emit_blocks(e);
     x86_bind(a, reenter);
     if (polls) emit_stub_call(e, STUB_REENTER);
-    if (forwards) emit_forwarding(e, forward, current);
 }
 
 void target_emit(Graph *graph, CompiledMethod *compiled) {

@@ -1,5 +1,4 @@
 /* Calls of methods and of stubs, and the inline code for the stubs' common cases. */
-#include "vm/compiler/code_map.h"
 #include "vm/compiler/x86_64/emitter.h"
 #include "vm/interpreter/profile.h"
 #include "vm/objects/object.h"
@@ -45,8 +44,7 @@ static const Method *emit_stored_call(Emitter *e, const Method *callee) {
 static void emit_jit_call(Emitter *e, const Node *node) {
     const Method *callee = node->link;
     const uint32_t entry = __atomic_load_n(&callee->entry, __ATOMIC_ACQUIRE);
-    if (entry != ENTRY_RUNTIME && !code_tables(code_map_find(entry))->may_be_outdated)
-        return emit_relative_call(e, RELOCATE_FIXED, entry, 0);
+    if (entry != ENTRY_RUNTIME) return emit_relative_call(e, RELOCATE_FIXED, entry, 0);
     x86_load_link(&e->a, RAX, callee);
     callee->kind == METHOD_BYTECODE ? emit_entry_call(e, node) : emit_stub_call(e, STUB_RUNTIME);
 }

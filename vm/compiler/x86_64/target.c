@@ -99,6 +99,16 @@ void target_install_stubs(void) {
 
 uint32_t target_stub_offset(Stub stub) { return SPACE_STUBS + stub_offsets[stub]; }
 
+static uint64_t head_with(uint64_t head, uint8_t opcode, uint32_t entry, uint32_t to) {
+    return head >> 8 * HEAD_SIZE << 8 * HEAD_SIZE | (uint64_t)(to - entry - HEAD_SIZE) << 8 | opcode;
+}
+
+uint64_t target_head_jumping(uint64_t head, uint32_t entry, uint32_t to) { return head_with(head, 0xe9, entry, to); }
+
+uint64_t target_head_reentering(uint64_t head, uint32_t entry) {
+    return head_with(head, 0xe8, entry, target_stub_offset(STUB_REENTER));
+}
+
 Value target_enter(Thread *t, uint32_t entry, const Value *args, uint32_t count, const Method *method) {
     typedef int64_t Enter(Thread *, uint32_t, const Value *, uint32_t, uint32_t, char *);
     return (Value){.j = ((Enter *)installed(stub_enter))(t, entry, args, count, space_offset(method), space_base)};

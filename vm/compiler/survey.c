@@ -1,0 +1,44 @@
+#include "vm/compiler/survey.h"
+#include "vm/compiler/code_map.h"
+#include "vm/compiler/jit.h"
+#include "vm/interpreter/profile.h"
+
+enum { HOT_SAMPLES = 6, SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400 };
+
+/* What training saw would drown this run's few calls, and hide its receivers. */
+static void forget_training(Method *method, Profile *profile) {
+    if (method->trained.offset && !profile->survey.calls && profile->calls < JIT_CALL_THRESHOLD)
+        memset(profile->cells, 0, profile_cell_count(method) * sizeof(ProfileCell));
+}
+
+void survey_begin(Method *method) { profile_of(method)->survey.levels = SURVEY_LEVELS; }
+
+void survey_end(Method *method) {
+    profile_of(method)->survey.levels = 0;
+    entrance_reinstate(entrance_of(method, NOT_OSR));
+}
+
+void survey_sample(uint32_t offset) {
+    const CodeRange *range = code_map_find(offset);
+    if (!range || code_tables(range)->is_osr || !jit_works_in_background()) return;
+    Method *method = GET(code_tables(range)->scopes[0].method);
+    Entrance *start = entrance_of(method, NOT_OSR);
+    if (start->is_hot || start->is_queued || start->is_refused || ++start->samples < HOT_SAMPLES) return;
+    if (!entrance_set_aside(start, range->code)) return;
+    start->is_hot = true;
+    start->versions = 0;
+    Profile *profile = profile_of(method);
+    forget_training(method, profile);
+    profile->calls = ALIGN_UP(profile->calls, JIT_CALL_THRESHOLD);
+    profile->survey.calls = SURVEYED_CALLS;
+    survey_begin(method);
+}
+
+bool jit_surveys(const Profile *caller, Method *callee) {
+    if (callee->kind != METHOD_BYTECODE || callee->code_length > LARGEST_SURVEYED_CALLEE) return false;
+    Profile *profile = profile_of(callee);
+    if (profile->survey.calls >= SURVEYED_CALLS) return false;
+    forget_training(callee, profile);
+    profile->survey.levels = ++profile->survey.calls >= SURVEYED_CALLS ? 0 : caller->survey.levels - 1;
+    return true;
+}
