@@ -23,6 +23,9 @@ extern Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
 extern uint32_t stored_classes_end;
 static inline bool class_is_stored(const Class *cls) { return space_offset(cls) < stored_classes_end; }
 
+/* How many class files this run has parsed, for want of a stored class. */
+extern uint32_t classes_parsed;
+
 /* An entry of today's class path. */
 typedef struct {
     const char *name; /* A canonical path, which for a folder ends in a slash; or a URL relative to the jar whose

@@ -1,12 +1,15 @@
 /* Snapshots as the launcher sees them. */
 #pragma once
 #include "base/error.h"
+#include <stddef.h>
 
 /* The -Xsnapshot options. All zero: use the default snapshot if it fits. */
 typedef struct {
     const char *automatic; /* -Xsnapshot=FILE */
     const char *restore;   /* -Xsnapshot:restore=FILE */
     const char *write;     /* -Xsnapshot:write=FILE */
+    size_t cache_limit;    /* -Xsnapshot:cache-limit=SIZE, or 0. */
+    bool cached;           /* -Xsnapshot. It gives way to any option that names a file. */
     bool off;              /* -Xsnapshot:off */
     bool compress;         /* -Xsnapshot:compress */
     bool base_only;        /* -Xsnapshot:base: write only java.base's classes, as the default snapshot has. */
@@ -15,5 +18,5 @@ typedef struct {
 } SnapshotOptions;
 
 /* Maps the snapshot that the options choose, and arranges for any write at exit. Call between space_reserve and
- * boot_prepare, with vm_options complete. Fails only for an unusable :restore= file. Keeps `options`. */
+ * boot_prepare, with vm_options complete. Fails only for an unusable :restore= file. */
 bool snapshot_start(const SnapshotOptions *options, Error *error);

@@ -1,25 +1,25 @@
 # The default snapshot, which holds the classes of java.base that snapshot/default/Warmup.java uses.
 
 DEFAULT_SNAPSHOT := $(OUT)/lib/default.snapshot
-WARMUP := $(OUT)/warmup
+WARMUP := $(OUT)/lib/warmup.jar
 
 all: $(DEFAULT_SNAPSHOT)
 
-$(WARMUP).jar: snapshot/default/Warmup.java | prerequisites
-	@rm -rf $(WARMUP)
-	$(Q)$(JAVA_HOME)/bin/javac --release 17 -Xlint:all -Werror -d $(WARMUP) $<
-	$(Q)$(JAVA_HOME)/bin/jar --create --file $@ -C $(WARMUP) .
+# It is installed too, as the VM makes a default snapshot for any other JDK in the user's cache.
+$(WARMUP): snapshot/default/Warmup.java | prerequisites
+	@rm -rf $(OUT)/warmup && mkdir -p $(@D)
+	$(Q)$(JAVA_HOME)/bin/javac --release 17 -Xlint:all -Werror -d $(OUT)/warmup $<
+	$(Q)$(JAVA_HOME)/bin/jar --create --file $@ -C $(OUT)/warmup .
 
 # A snapshot fits one build of the JDK, so an upgrade of the JDK makes a new one.
-$(DEFAULT_SNAPSHOT): $(THAW) $(WARMUP).jar $(wildcard $(JAVA_HOME)/lib/modules)
+$(DEFAULT_SNAPSHOT): $(THAW) $(WARMUP) $(wildcard $(JAVA_HOME)/lib/modules)
 	@mkdir -p $(@D)
 	$(Q)env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u LC_ALL LANG=C.UTF-8 JAVA_HOME='$(JAVA_HOME)' \
-		$(THAW) -Xsnapshot:off -Xsnapshot:base -Xsnapshot:write=$@ -cp $(WARMUP).jar Warmup
+		$(THAW) -Xsnapshot:off -Xsnapshot:base -Xsnapshot:write=$@ -cp $(WARMUP) Warmup
 
 # thaw-snapshot is the VM with another main. It takes the VM's build id, and so reads exactly the files that the VM does.
 SNAPSHOT_TOOL := $(OUT)/bin/thaw-snapshot
 SNAPSHOT_TOOL_SOURCES := $(wildcard tools/thaw-snapshot/*.c) tools/common/process.c tools/common/text.c
 
 $(SNAPSHOT_TOOL): $(SNAPSHOT_TOOL_SOURCES:%=$(OUT)/obj/%.o) $(LIBRARY_OBJECTS) $(THAW)
-	$(Q)$(CC) $(LDFLAGS) -Wl,--build-id=0x$$(LC_ALL=C readelf -n $(THAW) | sed -n 's/.*Build ID: //p') \
-		-o $@ $(filter %.o,$^) -ljansson $(LDLIBS)
+	$(Q)$(CC) $(LDFLAGS) $(SAME_BUILD_ID) -o $@ $(filter %.o,$^) -ljansson $(LDLIBS)

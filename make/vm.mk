@@ -42,6 +42,9 @@ $(THAW): $(OBJECTS) $(EXPORT_MAP)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(OBJECTS) $(LDLIBS)
 
+# For linking another file that reads and writes the executable's snapshots.
+SAME_BUILD_ID = -Wl,--build-id=0x$$(LC_ALL=C readelf -n $(THAW) | sed -n 's/.*Build ID: //p')
+
 $(OUT)/obj/%.o: % $(OUT)/flags
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<

@@ -36,6 +36,13 @@ void report(const char *format, ...) {
     va_end(arguments);
 }
 
+void report_background(const char *path, const Error *obstacle) {
+    if (obstacle)
+        report("not writing %s: %s", path, obstacle->message);
+    else
+        report("writing %s in the background", path);
+}
+
 void report_phase(const char *name) {
     if (is_enabled) end_phase(name, milliseconds(CLOCK_MONOTONIC) - phase_start);
 }

@@ -1,4 +1,5 @@
 #include "snapshot/restore.h"
+#include "snapshot/report.h"
 #include "snapshot/stale.h"
 
 static void adopt(const SnapshotHeader *header) {
@@ -29,4 +30,13 @@ Restored snapshot_restore(const char *path, Scrutiny scrutiny, Error *error) {
     adopt(&header);
     const bool has_code = adopt_code(&header, error), has_classes = stale_withdraw(&header.roots, error);
     return has_code && has_classes ? RESTORED_ALL : RESTORED_PART;
+}
+
+Restored snapshot_restore_and_report(const char *path, Scrutiny scrutiny, Error *error) {
+    const Restored restored = snapshot_restore(path, scrutiny, error);
+    if (restored == RESTORED_ALL)
+        report("using %s", path);
+    else
+        report("%s %s: %s", restored == RESTORED_PART ? "using part of" : "not using", path, error->message);
+    return restored;
 }

@@ -1,6 +1,8 @@
 /* What each -Xsnapshot option means: which file is restored at the start, and which is written at the end. */
 #include "frozen.h"
 #include "snapshot.h"
+#include "snapshot/cached_run.h"
+#include "snapshot/default_snapshot.h"
 #include "snapshot/destination.h"
 #include "snapshot/report.h"
 #include "snapshot/request.h"
@@ -8,65 +10,43 @@
 #include "snapshot/write.h"
 #include "vm/jdk/boot.h"
 #include "vm/options.h"
-#include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
-static const SnapshotOptions *chosen;
-static bool writes_at_exit;
+static SnapshotOptions chosen;
+static bool writes_at_exit, is_cached;
 
 static bool write_now(Thread *t, Error *error) {
-    if (!snapshot_write(t, chosen, error))
-        return error_wrap(error, "cannot write snapshot %s", snapshot_write_path(chosen));
-    report("wrote %s", snapshot_write_path(chosen));
+    if (!snapshot_write(t, &chosen, error))
+        return error_wrap(error, "cannot write snapshot %s", snapshot_write_path(&chosen));
+    report("wrote %s", snapshot_write_path(&chosen));
     return true;
 }
 
 static int finish(Thread *t, int status) {
     report_phase("exit");
     report_classes();
+    if (is_cached && chosen.automatic) cached_run_finish(t, &chosen, writes_at_exit);
     Error error;
-    if (!writes_at_exit || write_now(t, &error)) return status;
-    fprintf(stderr, "%s: %s\n", chosen->write ? "Error" : "Warning", error.message);
-    return chosen->write && status == EXIT_SUCCESS ? EXIT_FAILURE : status;
-}
-
-static Restored restore(const char *path, Scrutiny scrutiny, Error *error) {
-    const Restored restored = snapshot_restore(path, scrutiny, error);
-    if (restored == RESTORED_ALL)
-        report("using %s", path);
-    else
-        report("%s %s: %s", restored == RESTORED_PART ? "using part of" : "not using", path, error->message);
-    return restored;
-}
-
-/* It lies beside the executable's folder, so the installed tree can be moved. */
-static void restore_default(void) {
-    char program[PATH_MAX];
-    const ssize_t length = readlink("/proc/self/exe", program, sizeof program);
-    const char *slash = length > 0 ? memrchr(program, '/', (size_t)length) : NULL;
-    if (!slash) return;
-    char *path = memory_format("%.*s/../lib/default.snapshot", (int)(slash - program), program);
-    Error ignored;
-    restore(path, CHECK_RUN, &ignored);
-    free(path);
+    if (is_cached || !writes_at_exit || write_now(t, &error)) return status;
+    fprintf(stderr, "%s: %s\n", chosen.write ? "Error" : "Warning", error.message);
+    return chosen.write && status == EXIT_SUCCESS ? EXIT_FAILURE : status;
 }
 
 /* A run that could not write the file does not train for it. */
 static void restore_or_train(const char *path) {
     Error error;
-    const Restored restored = restore(path, CHECK_OWNER, &error);
+    const Restored restored = snapshot_restore_and_report(path, CHECK_OWNER, &error);
     if (restored == RESTORED_ALL) return;
     writes_at_exit = destination_check(path, &error);
     if (writes_at_exit) return;
     fprintf(stderr, "Warning: cannot write snapshot %s: %s\n", path, error.message);
-    if (restored == RESTORED_NOTHING) restore_default();
+    if (restored == RESTORED_NOTHING) default_snapshot_restore(&chosen);
 }
 
 /* A run that trains starts without the default snapshot: stored code keeps no profile, so the writer would not know
  * which of its methods ran. */
 bool snapshot_start(const SnapshotOptions *options, Error *error) {
-    chosen = options;
+    chosen = *options;
     writes_at_exit = options->write;
     vm_options.fixed_salt = options->write;
     if (options->write) vm_options.compile_in_foreground = true;
@@ -77,16 +57,19 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
     if (options->off) {
         report("not using any: -Xsnapshot:off");
     } else if (options->restore) {
-        if (restore(options->restore, CHECK_RUN, error) != RESTORED_ALL)
+        if (snapshot_restore_and_report(options->restore, CHECK_RUN, error) != RESTORED_ALL)
             return error_wrap(error, "cannot use snapshot %s", options->restore);
     } else if (options->automatic) {
         restore_or_train(options->automatic);
+    } else if (options->cached && !options->write) {
+        is_cached = true;
+        writes_at_exit = cached_run_start(&chosen);
     } else if (!options->write) {
-        restore_default();
+        default_snapshot_restore(&chosen);
     }
-    if (options->write || (options->automatic && !options->off)) {
+    if (options->write || (chosen.automatic && !options->off)) {
         snapshot_prepare_to_write(writes_at_exit ? SIZE_MAX : 0);
-        request_accept(snapshot_write_path(options), write_now);
+        request_accept(snapshot_write_path(&chosen), write_now);
     }
     loaders_keep_metadata = writes_at_exit;
     boot_set_exit_hook(finish);

@@ -161,7 +161,7 @@ void snapshot_prepare_to_write(size_t class_path_limit) {
     identity_of_run(false);
 }
 
-static bool write_in_child(const void *argument, Error *error) {
+bool snapshot_write_stopped(const void *argument, Error *error) {
     const SnapshotOptions *options = argument;
     const ClassPath class_path = class_path_at_start(0);
     if (identity_modules_changed()) return error_set(error, ERR_SNAPSHOT, "the module path changed during the run");
@@ -186,5 +186,6 @@ static bool write_in_child(const void *argument, Error *error) {
 }
 
 bool snapshot_write(Thread *t, const SnapshotOptions *options, Error *error) {
-    return destination_check(snapshot_write_path(options), error) && fork_and_run(t, write_in_child, options, error);
+    return destination_check(snapshot_write_path(options), error) &&
+           fork_and_run(t, snapshot_write_stopped, options, error);
 }

@@ -14,3 +14,5 @@ static inline const char *snapshot_write_path(const SnapshotOptions *options) {
 void snapshot_prepare_to_write(size_t class_path_limit);
 /* Blocks, and the program goes on meanwhile. */
 bool snapshot_write(Thread *t, const SnapshotOptions *options, Error *error);
+/* The work itself, for a forked copy of the stopped VM. `argument` is the SnapshotOptions. */
+bool snapshot_write_stopped(const void *argument, Error *error);

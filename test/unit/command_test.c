@@ -99,7 +99,7 @@ static const char *const bad_options[] = {
     "-Xss2g",
     "-Xgc:stress=0",
     "-Xgcpolicy:other",
-    "-Xsnapshot",
+    "-Xsnapshot:cache-limit=0",
     "-Xsnapshot=",
     "-javaagent:a.jar",
     "-agentlib:jdwp",

@@ -14,3 +14,4 @@ Answer command_verify(char **operands);
 Answer command_diff(char **operands);
 Answer command_explain(char **operands);
 Answer command_write(char **operands);
+Answer command_cache(char **operands);

@@ -19,6 +19,7 @@ static const Subcommand subcommands[] = {
      command_explain},
     {"diff", "OLD NEW", "what two snapshots differ in", 2, 2, command_diff},
     {"write", "PID", "has a running VM write the file that its options name", 1, 1, command_write},
+    {"cache", "[clear]", "lists or removes the snapshots that -Xsnapshot has kept", 0, 1, command_cache},
 };
 
 static void print_help(FILE *stream) {

@@ -35,6 +35,8 @@ static __thread const Pending *pending;
 
 typedef Class *SupertypeLoader(Thread *t, Loader *loader, const Symbol *name);
 
+uint32_t classes_parsed;
+
 static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions options, Class *draft) {
     Loader *loader = definition->loader, *keeper = definition->keeper ? definition->keeper : loader;
     if (!unload_make_room(t, keeper, definition->bytes.length * EXPANSION_LIMIT)) return false;
@@ -45,6 +47,7 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
     options.name = definition->name;
     Error error;
     if (!classfile_parse(definition->bytes, &options, draft, &error)) return throw_error(t, &error);
+    __atomic_add_fetch(&classes_parsed, 1, __ATOMIC_RELAXED);
     SET(draft->keeper, definition->keeper);
     if (options.trusted) draft->flags |= CLASS_TRUSTED;
     return true;

@@ -25,9 +25,13 @@ static const char standard_help[] =
     "  -help, --help                         print this text; -X or --help-extra lists further options\n"
     "\n"
     "To start faster from the second run on:\n"
+    "  -Xsnapshot                            keep a snapshot of each program in the cache folder\n"
     "  -Xsnapshot=<file>                     restore from the file, and write it at exit if need be\n";
 
 static const char extra_help[] =
+    "  -Xsnapshot                  keep a snapshot of each program in the cache folder\n"
+    "  -Xsnapshot:cache-limit=<size>\n"
+    "                              the most that the cache folder may hold; 1g by default\n"
     "  -Xsnapshot=<file>           restore from the file; write it at exit if it is missing or stale\n"
     "  -Xsnapshot:write=<file>     write a snapshot at exit\n"
     "  -Xsnapshot:restore=<file>   restore, and stop if the file is unusable\n"

@@ -20,7 +20,6 @@ static const struct {
     {"-javaagent:*", "Thaw has no JVMTI, so it runs no Java agent"},
     {"-Xshare:dump", "use -Xsnapshot:write=FILE instead"},
     {"-Xbootclasspath:* -Xbootclasspath/p:*", "Java now has only -Xbootclasspath/a and --patch-module"},
-    {"-Xsnapshot", "name the file, as in -Xsnapshot=FILE"},
 };
 
 /* The library reads module options as properties. Those that may be repeated are numbered from 0. */
@@ -115,6 +114,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-verbose:jni", &vm_options.verbose_jni},
         {"-verbose:snapshot", &settings->snapshot.verbose},
         {"-Xgc:verify", &vm_options.gc_verify},
+        {"-Xsnapshot", &settings->snapshot.cached},
         {"-Xsnapshot:off", &settings->snapshot.off},
         {"-Xsnapshot:compress", &settings->snapshot.compress},
         {"-Xsnapshot:reproducible", &settings->snapshot.reproducible},
@@ -195,6 +195,9 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
     if ((rest = after_prefix(option, "-Xsnapshot="))) return set_file(&snapshot->automatic, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot:restore="))) return set_file(&snapshot->restore, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot:write="))) return set_file(&snapshot->write, rest, option, error);
+    if ((rest = after_prefix(option, "-Xsnapshot:cache-limit=")))
+        return (parse_size(rest, &snapshot->cache_limit) && snapshot->cache_limit) ||
+               error_set(error, ERR_USAGE, "%s needs a size, such as 500m", option);
     if ((rest = after_prefix(option, "-Xgcpolicy:"))) return set_gc_policy(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:stress="))) return set_gc_stress(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:log="))) return set_file(&vm_options.gc_log, rest, option, error);

@@ -1,0 +1,137 @@
+#!/bin/bash
+# Checks bare -Xsnapshot: when the cache is written and used, its limit, and folders that cannot or must not be used.
+source "$(dirname "$0")/../runner/cli.sh"
+cache=$XDG_CACHE_HOME/thaw
+
+cat >Main.java <<'END'
+import java.nio.file.*;
+
+public class Main extends ClassLoader {
+    public static void main(String[] args) throws Exception {
+        switch (args.length == 0 ? "" : args[0]) {
+            case "more" -> System.out.printf("%s %.1f%n", java.time.LocalDate.of(2000, 1, 2).getDayOfWeek(), 1.5);
+            case "exit" -> System.exit(3);
+            case "novel" -> { // Classes that no snapshot can have.
+                byte[] bytes = Files.readAllBytes(Path.of("classes/Word.class"));
+                int place = new String(bytes, "ISO-8859-1").indexOf("0000000000000000");
+                for (int i = 0; i < 100; i++) {
+                    System.arraycopy(Long.toHexString(System.nanoTime() | 1L << 62).getBytes(), 0, bytes, place, 16);
+                    new Main().defineClass("Word", bytes, 0, bytes.length);
+                }
+            }
+            default -> {}
+        }
+        System.out.println(Word.get());
+    }
+}
+END
+word() { echo "class Word { String id = \"0000000000000000\"; static String get() { return \"$1\"; } }" >Word.java; }
+word two && "$jdk/bin/javac" -d two Word.java
+word one && "$jdk/bin/javac" -d classes Main.java Word.java
+
+run=(-Xsnapshot -verbose:snapshot -cp classes Main)
+settle() { "$snapshot_tool" cache >listing; }
+count_is() { settle && [ "$(grep -c '\.snapshot$' listing)" = "$1" ]; }
+lacks() { ! grep -q "$1" err; }
+afresh() { "$snapshot_tool" cache clear >/dev/null; }
+
+# The first run writes, later ones use the file and leave it alone. Nothing is printed unless asked for.
+check 3 out "" -Xsnapshot -cp classes Main exit
+expect "a first run is silent" test ! -s out -a ! -s err
+expect "it leaves a snapshot" count_is 1
+expect "the folder is private" test "$(stat -c %a "$cache")" = 700
+JAVA_TOOL_OPTIONS=-Xsnapshot check 0 err "] using $cache/Main-" -verbose:snapshot -cp "$work/classes" Main
+expect "a run that misses little does not write" lacks writing
+check 0 err "the command runs no program" -Xsnapshot -verbose:snapshot -version
+for explicit in -Xsnapshot:off -Xsnapshot=own.snap -Xsnapshot:restore=own.snap -Xsnapshot:write=own.snap; do
+    check 0 out one "$explicit" "${run[@]}"
+    expect "$explicit wins" lacks "$cache"
+done
+
+# A run that misses much, or finds the file stale or damaged, has it written again.
+check 0 err "] using $cache/*] writing $cache/Main-*in the background" "${run[@]}" more
+settle && check 0 out "java.time.LocalDate source: snapshot" -verbose:class "${run[@]}" more
+expect "the refreshed file is left alone" lacks writing
+cp two/Word.class classes
+check 0 err "using part of*] writing" "${run[@]}"
+expect "the changed class runs" grep -q two out
+settle && check 0 out "Word source: snapshot*two" -verbose:class "${run[@]}"
+file=$(echo "$cache"/Main-*.snapshot)
+echo precious >target
+for damage in "echo junk >$file" "ln -s $work/target $file" "cp own.snap $file && chmod 666 $file"; do
+    rm -f "$file" && eval "$damage"
+    check 0 err "not using $file*] writing" "${run[@]}"
+    settle && check 0 err "] using $file" "${run[@]}"
+done
+expect "a link's target is left alone" test "$(<target)" = precious
+
+# A program that always misses is written ever more rarely.
+turns=
+for turn in {1..7}; do
+    check 0 out two "${run[@]}" novel
+    lacks '] writing' || turns+=" $turn"
+    settle
+done
+expect "writes come in turns 1, 2 and 4, not in$turns" test "$turns" = " 1 2 4"
+
+# While the writer is at work, it holds nothing of the run's, and other runs use the default snapshot.
+afresh
+"$THAW" -Xsnapshot -cp classes Main more 9>held | cat >/dev/null
+expect "no process keeps the run's files" test -z "$(find /proc/[0-9]*/fd -lname "$work/held" 2>/dev/null)"
+settle && rm -f "$file"
+exec {lock}<"${file%.snapshot}.lock" && flock $lock
+check 0 err "another process is writing it*] using */default.snapshot" "${run[@]}"
+exec {lock}<&-
+for i in 1 2 3 4; do "$THAW" -Xsnapshot -cp classes Main >"out$i" 2>&1 & done
+wait
+expect "concurrent runs print the same" test "$(cat out[1-4] | uniq -c | xargs)" = "4 two"
+expect "and leave one snapshot" count_is 1
+check_tool 0 out "" verify "$file"
+
+# Each program has its own file, and the least recently used one goes first.
+cp -r classes other && cp -r classes third
+check 0 out two -Xsnapshot -cp other Main
+expect "another class path is another program" count_is 2
+check 0 err "] using $file" "${run[@]}"
+check 0 out two -Xsnapshot -Xsnapshot:cache-limit=$(($(stat -c %s "$file") * 5 / 2)) -cp third Main
+expect "the limit holds" count_is 2
+expect "the file that was used last stays" test -f "$file"
+"$jdk/bin/jar" -c -f fork1234567.jar -e Main -C classes . && cp fork1234567.jar fork7654321.jar
+check 0 out two -Xsnapshot -jar fork1234567.jar
+settle && check 0 err "] using $cache/fork.jar-" -Xsnapshot -verbose:snapshot -jar fork7654321.jar
+check_tool 0 out "\"folder\": \"$cache\"*\"snapshots\"*\"file\": \"fork.jar-" cache --json
+touch "$cache/mine.snapshot"
+check_tool 0 out "removed:*Main-" cache clear
+expect "clearing leaves only other people's files" test "$(ls "$cache")" = mine.snapshot
+check_tool 2 err usage cache purge
+
+# Where the folder is, and when it is not used.
+mkdir home
+HOME=$work/home XDG_CACHE_HOME=relative check 0 err "writing $work/home/.cache/thaw/Main-" "${run[@]}"
+XDG_CACHE_HOME=$work/home/.cache settle
+default="] using */default.snapshot"
+HOME=$work/absent XDG_CACHE_HOME='' check 0 err "no home folder*$default" "${run[@]}"
+XDG_CACHE_HOME=$work/target check 0 err "Not a directory*$default" "${run[@]}"
+XDG_CACHE_HOME=/proc/self check 0 err "cannot make*$default" "${run[@]}"
+XDG_CACHE_HOME=/proc/self check 0 out two -Xsnapshot -cp classes Main
+expect "an unusable cache is silent" test ! -s err
+chmod 777 "$cache" && check 0 err "anyone may write to $cache*$default" "${run[@]}"
+chmod 700 "$cache" && check 0 err writing "${run[@]}"
+settle
+if [ "$(id -u)" = 0 ]; then
+    chown nobody "$file" && check 0 err "another user owns it*] writing" "${run[@]}"
+    settle && chown nobody "$cache" && check 0 err "another user owns $cache*$default" "${run[@]}"
+    chown root "$cache"
+else
+    chmod 500 "$cache" && check 0 err "] using $file*cannot write to $cache" "${run[@]}"
+    check 0 err "cannot write to $cache*$default" -Xsnapshot -verbose:snapshot -cp other Main
+    chmod 700 "$cache"
+fi
+
+# A Thaw whose default snapshot does not fit makes one in the cache.
+is_debug_build && { finish; exit; }
+mkdir -p moved/bin moved/lib && cp "$THAW" moved/bin && cp "${THAW%/bin/*}/lib/warmup.jar" moved/lib
+THAW=$work/moved/bin/thaw
+check 0 err "] writing $cache/default-" -verbose:snapshot -cp classes Main
+settle && check 0 err "] using $cache/default-" -verbose:snapshot -cp classes Main
+finish
