@@ -1,10 +1,14 @@
 # make                  builds build/bin/thaw and its default snapshot; VARIANT=debug builds into build/debug/
 # make demo | test | bench | gc-harness | tools   install the Debian packages that they lack, then do what their names say
+# make install | uninstall [PREFIX=/usr/local] [DESTDIR=]; make deb
 # make lint | format | fuzz | clean
 # Each file in make/ holds one group of rules. docs/internals/testing.md describes the targets.
 
 DEBIAN_JDK := /usr/lib/jvm/java-17-openjdk-amd64
 JAVA_HOME ?= $(DEBIAN_JDK)
+# The build runs on the JDK itself, even in a shell that is set up to use Thaw.
+override JAVA_HOME := $(or $(realpath $(JAVA_HOME)/library),$(JAVA_HOME))
+unexport JAVA_TOOL_OPTIONS
 VARIANT ?= release
 OUT := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 THAW := $(OUT)/bin/thaw

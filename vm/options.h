@@ -17,7 +17,7 @@ typedef struct {
 } AssertionRule;
 
 typedef struct {
-    const char *java_home;
+    const char *java_home;          /* The JDK itself, though the property may name a home of Thaw's. */
     const char *class_path;         /* Wildcards expanded. Also among the properties. */
     VEC(Property) properties;       /* Every system property that the VM supplies. A later one wins. */
     VEC(const char *) vm_arguments; /* The options as typed, for RuntimeMXBean. */
@@ -35,7 +35,7 @@ typedef struct {
     bool ignore_explicit_gc, exit_on_out_of_memory;
     const char *gc_log; /* A path, or NULL. */
     bool fixed_salt;    /* Immutable sets and maps have the same order in every run. */
-    bool perf_map;         /* See vm/compiler/perf_map.h. */
+    bool perf_map;      /* See vm/compiler/perf_map.h. */
     bool enable_preview, ignore_finalizers;
     bool is_contained;     /* A cgroup limits the memory or the processors. */
     bool management_agent; /* A com.sun.management property asks for the JDK's JMX server. */

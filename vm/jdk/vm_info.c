@@ -129,7 +129,9 @@ jint JNI_OnLoad_jimage(__attribute__((unused)) JavaVM *vm, __attribute__((unused
 NATIVE(image_native_map, "jdk/internal/jimage/NativeImageBuffer.getNativeMap") {
     if (!args[0].ref) return throw_null_pointer(t);
     char *asked = string_to_utf8(args[0].ref), *own = memory_format("%s/lib/modules", vm_options.java_home);
-    const bool is_own = strcmp(asked, own) == 0;
+    char *real = realpath(asked, NULL); /* In a home of Thaw's it is a link. */
+    const bool is_own = real && strcmp(real, own) == 0;
+    free(real);
     free(asked);
     free(own);
     const Bytes image = jimage_bytes();

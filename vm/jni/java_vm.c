@@ -1,7 +1,7 @@
 /* The invocation API: how C code makes or finds the VM, gets a JNIEnv, and attaches its own threads. */
 #include "vm/jdk/boot.h"
 #include "vm/jni/functions.h"
-#include "vm/launcher/settings.h"
+#include "vm/launcher/home.h"
 #include "vm/release.h"
 
 /* Set once JNI_CreateJavaVM has failed or DestroyJavaVM has run. A process can have no second VM. */
@@ -109,6 +109,7 @@ static bool apply_options(Settings *settings, const JavaVMInitArgs *args, Error 
 
 static jint create_vm(JavaVM **vm, void **env, const JavaVMInitArgs *args) {
     static Settings settings;
+    settings.java_home = home_of_host();
     Error error;
     if (!apply_options(&settings, args, &error) || !settings_prepare_vm(&settings, &error)) {
         fprintf(stderr, "Error: %s\n", error.message);

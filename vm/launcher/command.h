@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     Settings settings;
     Action action;
+    bool is_tool; /* Of the JDK, which gets CLASSPATH as a property, and no JDK_JAVA_OPTIONS. */
     bool show_version;
     bool to_stdout;            /* Help and version go there when asked for with two dashes. */
     const char *show_settings; /* The -XshowSettings option, or NULL. */

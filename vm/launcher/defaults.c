@@ -1,5 +1,6 @@
 /* Filling in what the options left open: the JDK, the heap's size, and the properties that the VM supplies. */
 #include "space.h"
+#include "vm/launcher/home.h"
 #include "vm/launcher/machine.h"
 #include "vm/launcher/settings.h"
 #include "vm/release.h"
@@ -22,10 +23,8 @@ static const char *read_java_version(const char *home, Error *error) {
     return memory_format("%.*s", (int)strcspn(version, "\"\n"), version);
 }
 
-static bool find_jdk(const char **version, Error *error) {
-    const char *const chosen = getenv("JAVA_HOME"), *const home = chosen && *chosen ? chosen : THAW_JAVA_HOME;
-    vm_options.java_home = realpath(home, NULL);
-    if (!vm_options.java_home) return error_from_errno(error, "cannot find the JDK (JAVA_HOME) at %s", home);
+static bool check_release(const char **version, Error *error) {
+    const char *const home = vm_options.java_home;
     if (!(*version = read_java_version(vm_options.java_home, error))) return error_wrap(error, "JAVA_HOME");
     return release_choose(*version) ||
            error_set(error, ERR_USAGE, "the JDK at %s is version %s: set JAVA_HOME to a JDK " RELEASES_IN_WORDS, home,
@@ -70,7 +69,6 @@ static void supply_properties(const char *java_version) {
     static const char *const modes[] = {
         [MODE_MIXED] = "mixed mode", [MODE_INTERPRET] = "interpreted mode", [MODE_COMPILE] = "compiled mode"};
     const char *const libraries = secure_getenv("LD_LIBRARY_PATH");
-    default_property("java.home", vm_options.java_home);
     default_property("java.class.path", "");
     default_property("java.library.path",
                      libraries ? memory_format("%s:" SYSTEM_LIBRARY_PATH, libraries) : SYSTEM_LIBRARY_PATH);
@@ -98,9 +96,11 @@ static bool check_combination(const Settings *settings, Error *error) {
 
 bool settings_finish(Settings *settings, Error *error) {
     const char *java_version = NULL;
-    if (!check_combination(settings, error) || !find_jdk(&java_version, error) || !fit_machine(settings, error))
+    if (!check_combination(settings, error) || !home_find(settings, error) || !check_release(&java_version, error) ||
+        !fit_machine(settings, error))
         return false;
     if (!vm_options.stack_size) vm_options.stack_size = DEFAULT_STACK_SIZE;
+    default_property("java.home", settings->java_home);
     supply_properties(java_version);
     return true;
 }

@@ -9,6 +9,7 @@ enum { NUMBERED_PROPERTY_KINDS = 6 };
 /* What has been said beyond vm_options. Starts as {0}. */
 typedef struct {
     SnapshotOptions snapshot;
+    const char *java_home;  /* Canonical, or NULL until JAVA_HOME or the default gives it. It may be one of Thaw's. */
     size_t max_ram;         /* -XX:MaxRAM, or 0. */
     double max_ram_percent; /* 0 for the default. */
     bool ignore_cgroups, ignore_unrecognized;

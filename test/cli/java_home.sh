@@ -1,0 +1,46 @@
+#!/bin/bash
+# Checks the JAVA_HOME that the build lays out: its tools, the JVMs that programs fork, and thaw-home.
+source "$(dirname "$0")/../runner/cli.sh"
+thaw=$THAW root=${THAW%/bin/*}
+home=$root/jdk
+tool() { THAW=$home/bin/$1 check "${@:2}"; }
+
+mkdir lib
+echo 'public class Lib { public static final String NAME = "lib"; }' >Lib.java
+cat >Fork.java <<'END'
+public class Fork {
+    public static void main(String[] args) throws Exception {
+        String home = System.getProperty("java.home");
+        System.out.println(Lib.NAME + " " + System.getProperty("java.vm.name") + " in " + home);
+        if (args.length > 0) new ProcessBuilder(home + "/bin/java", "-cp", ".", "Fork").inheritIO().start().waitFor();
+    }
+}
+END
+tool javac 0 out "" Lib.java
+tool jar 0 out "" -c -f lib/lib.jar Lib.class
+rm Lib.java Lib.class
+tool javac 1 err "cannot find symbol" Fork.java
+JDK_JAVA_OPTIONS=-Xunheard tool javac 0 out "" --release 11 -cp 'lib/*' Fork.java
+CLASSPATH='lib/*' tool javap 0 out "public class Lib" Lib
+tool jar 0 err "java.vm.name = Thaw" --version -J-XshowSettings:properties
+
+# The link that was started decides, whatever JAVA_HOME says; `thaw` itself goes by JAVA_HOME.
+JAVA_HOME=/nowhere tool java 0 out "lib Thaw in $home"$'\n'"lib Thaw in $home" Fork again
+JAVA_HOME=$home check 0 out "lib Thaw in $home"$'\n'"lib Thaw in $home" Fork again
+ln -s "$home/bin/javap" second && ln -s second first
+THAW=./first check 0 out "public class Fork" Fork.class
+JAVA_TOOL_OPTIONS=-Xsnapshot tool java 0 out "lib Thaw in $home"$'\n'"lib Thaw in $home" Fork again
+check_tool 0 out "Fork-" cache
+
+THAW=$root/bin/thaw-home
+check 0 out "" "$home" "own home"
+check 0 out "" "$jdk" "own home"
+check 2 err "neither empty nor" "$jdk" lib
+check 2 err "is no JDK" lib other
+home="$work/own home"
+tool java 0 out "lib Thaw in $home" Fork
+ln -s "$thaw" "$home/bin/novel"
+tool novel 1 err "does not know the JDK's tool novel"
+ln -sfn /nowhere "$home/library"
+tool java 1 err "cannot find the JDK at $home/library" Fork
+finish

@@ -1,0 +1,86 @@
+#include "vm/launcher/jdk_tools.h"
+
+#define ALL_MODULES "--add-modules=ALL-DEFAULT"
+
+typedef struct {
+    const char *name, *main;
+    const char *options[4];
+} Tool;
+
+static const Tool tools[] = {
+    {"jar", "jdk.jartool/sun.tools.jar.Main", {}},
+    {"jarsigner", "jdk.jartool/sun.security.tools.jarsigner.Main", {}},
+    {"javac", "jdk.compiler/com.sun.tools.javac.Main", {ALL_MODULES}},
+    {"javadoc", "jdk.javadoc/jdk.javadoc.internal.tool.Main", {ALL_MODULES}},
+    {"javap", "jdk.jdeps/com.sun.tools.javap.Main", {}},
+    {"jcmd", "jdk.jcmd/sun.tools.jcmd.JCmd", {}},
+    {"jconsole",
+     "jdk.jconsole/sun.tools.jconsole.JConsole",
+     {ALL_MODULES, "--add-opens=java.base/java.io=jdk.jconsole", "-Djconsole.showOutputViewer"}},
+    {"jdb", "jdk.jdi/com.sun.tools.example.debug.tty.TTY", {}},
+    {"jdeprscan", "jdk.jdeps/com.sun.tools.jdeprscan.Main", {}},
+    {"jdeps", "jdk.jdeps/com.sun.tools.jdeps.Main", {}},
+    {"jfr", "jdk.jfr/jdk.jfr.internal.tool.Main", {}},
+    {"jhsdb", "jdk.hotspot.agent/sun.jvm.hotspot.SALauncher", {}},
+    {"jimage", "jdk.jlink/jdk.tools.jimage.Main", {}},
+    {"jinfo", "jdk.jcmd/sun.tools.jinfo.JInfo", {}},
+    {"jlink", "jdk.jlink/jdk.tools.jlink.internal.Main", {ALL_MODULES}},
+    {"jmap", "jdk.jcmd/sun.tools.jmap.JMap", {}},
+    {"jmod", "jdk.jlink/jdk.tools.jmod.Main", {}},
+    {"jnativescan", "jdk.jdeps/com.sun.tools.jnativescan.Main", {}},
+    {"jpackage", "jdk.jpackage/jdk.jpackage.main.Main", {}},
+    {"jps", "jdk.jcmd/sun.tools.jps.Jps", {}},
+    {"jrunscript", "java.scripting/com.sun.tools.script.shell.Main", {ALL_MODULES}},
+    {"jshell", "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider", {}},
+    {"jstack", "jdk.jcmd/sun.tools.jstack.JStack", {}},
+    {"jstat", "jdk.jcmd/sun.tools.jstat.Jstat", {}},
+    {"jstatd", "jdk.jstatd/sun.tools.jstatd.Jstatd", {}},
+    {"jwebserver", "jdk.httpserver/sun.net.httpserver.simpleserver.JWebServer", {}},
+    {"keytool", "java.base/sun.security.tools.keytool.Main", {}},
+    {"rmiregistry", "java.rmi/sun.rmi.registry.RegistryImpl", {}},
+    {"serialver", "jdk.compiler/sun.tools.serialver.SerialVer", {}},
+};
+
+static const char *vm_option_in(const char *word) {
+    return strlen(word) > strlen("-J") ? after_prefix(word, "-J") : NULL;
+}
+
+/* The tools leave wildcards in a class path to their launcher. */
+static const char *expand_class_path(const char *previous, const char *word) {
+    const char *const joined = after_prefix(word, "--class-path=");
+    if (joined) return memory_format("--class-path=%s", class_path_expand(joined));
+    return word_matches("-cp -classpath --class-path", previous) ? class_path_expand(word) : word;
+}
+
+/* jshell's own default starts a second VM under a debugger, which Thaw cannot be. */
+static bool needs_local_execution(const Tool *tool, const char *const *words) {
+    while (*words && !word_matches("--execution --execution=* -execution -execution=*", *words)) words++;
+    return !*words && !strcmp(tool->name, "jshell");
+}
+
+static Arguments launcher_words(const Tool *tool, const char *const *words) {
+    Arguments all = {0};
+    for (const char *const *option = tool->options; *option; option++) VEC_PUSH(&all, *option);
+    for (const char *const *word = words; *word; word++)
+        if (vm_option_in(*word)) VEC_PUSH(&all, vm_option_in(*word));
+    VEC_PUSH(&all, "-m");
+    VEC_PUSH(&all, tool->main);
+    if (needs_local_execution(tool, words)) VEC_PUSH(&all, "--execution=local");
+    for (const char *const *word = words; *word; word++)
+        if (!vm_option_in(*word)) VEC_PUSH(&all, expand_class_path(all.items[all.count - 1], *word));
+    VEC_PUSH(&all, NULL);
+    return all;
+}
+
+bool jdk_tool_parse_command(Command *command, const char *name, const char *const *words, Error *error) {
+    for (const Tool *tool = tools; tool < tools + COUNT_OF(tools); tool++) {
+        if (strcmp(tool->name, name) != 0) continue;
+        command->is_tool = true;
+        settings_set_property("application.home", command->settings.java_home);
+        const Arguments all = launcher_words(tool, words);
+        const bool parsed = command_parse(command, all.items, error);
+        free(all.items);
+        return parsed;
+    }
+    return error_set(error, ERR_USAGE, "Thaw does not know the JDK's tool %s", name);
+}
