@@ -1,16 +1,17 @@
 # libjvm.so, for programs that embed the VM or run it as `java -XXaltjvm=build/lib`. Its objects are compiled apart, as
-# position-independent code would slow the executable's start. It uses its host's malloc.
+# position-independent code would slow the executable's start. It uses its host's malloc, and shares the
+# executable's build id and so its snapshots.
 
 LIBJVM := $(OUT)/lib/libjvm.so
 LIBJVM_OBJECTS := $(LIBRARY_OBJECTS:$(OUT)/obj/%=$(OUT)/obj/pic/%)
 EMBEDDING_TEST := $(OUT)/embedding
 
 .PHONY: libjvm test-embedding
-libjvm: $(LIBJVM)
+libjvm: all $(LIBJVM)
 
-$(LIBJVM): $(LIBJVM_OBJECTS) vm/jni/exports.map
+$(LIBJVM): $(LIBJVM_OBJECTS) vm/jni/exports.map $(THAW)
 	@mkdir -p $(@D)
-	$(Q)$(CC) -shared $(filter-out -pie -no-pie,$(LDFLAGS)) -Wl,-soname,libjvm.so,-z,defs,-z,nodelete \
+	$(Q)$(CC) -shared $(filter-out -pie -no-pie,$(LDFLAGS)) -Wl,-soname,libjvm.so,-z,defs,-z,nodelete $(SAME_BUILD_ID) \
 		-Wl,--version-script=vm/jni/exports.map -o $@ $(LIBJVM_OBJECTS) -lffi -lxxhash -llz4 -ldeflate -lunwind -lm
 
 $(OUT)/obj/pic/%.o: % $(OUT)/flags

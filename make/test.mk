@@ -10,6 +10,6 @@ $(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(LIBRA
 
 .PHONY: test
 test:
-	@tools/packages install build bench test bench/workloads/h2/packages $(SCENARIO_PACKAGES)
+	@tools/packages install build bench deb test bench/workloads/h2/packages $(SCENARIO_PACKAGES)
 	@JAVA_HOME='$(JAVA_HOME)' test/run $(ARGS)
 	@$(if $(ARGS),,$(MAKE) test-embedding)
