@@ -2,6 +2,7 @@
 #include "base/extents.h"
 #include "vm/classes/loader.h"
 #include "vm/compiler/perf_map.h"
+#include "vm/options.h"
 #include <pthread.h>
 #include <sys/mman.h>
 
