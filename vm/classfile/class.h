@@ -107,6 +107,7 @@ typedef enum __attribute__((packed)) {
     METHOD_LINK_TO_SPECIAL,
     METHOD_LINK_TO_VIRTUAL,
     METHOD_LINK_TO_INTERFACE,
+    METHOD_LINK_TO_NATIVE,
 } MethodKind;
 
 enum { /* The first six come from the JDK's annotations, in classes that may use them. */

@@ -33,6 +33,8 @@ typedef struct {
 
 /* Runs a linker. The caller has pushed its frame and opened a scope. */
 bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *result);
+/* Calls the method handle that is the first of `args`, whose types must be its own. */
+bool invoke_basic(Thread *t, const Value *args, Value *result);
 
 /* A MethodType, MethodHandle or Dynamic constant. */
 bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value *result);

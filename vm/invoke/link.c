@@ -102,6 +102,7 @@ MethodKind invoke_polymorphic_kind(const Method *declared) {
     if (name == SYMBOL("linkToSpecial")) return METHOD_LINK_TO_SPECIAL;
     if (name == SYMBOL("linkToVirtual")) return METHOD_LINK_TO_VIRTUAL;
     if (name == SYMBOL("linkToInterface")) return METHOD_LINK_TO_INTERFACE;
+    if (name == SYMBOL("linkToNative")) return METHOD_LINK_TO_NATIVE;
     return METHOD_POLYMORPHIC;
 }
 

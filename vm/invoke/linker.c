@@ -3,6 +3,7 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
+#include "vm/foreign/downcall.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/upcall.h"
@@ -49,6 +50,10 @@ static Method *handle_entry(Ref handle) {
     return member_name_method(FIELD(Ref, form, "java/lang/invoke/LambdaForm", "vmentry"));
 }
 
+bool invoke_basic(Thread *t, const Value *args, Value *result) {
+    return args[0].ref ? call_static(t, handle_entry(args[0].ref), args, result) : throw_null_pointer(t);
+}
+
 /* The last argument of a linkTo method names the target, which takes the others. */
 static bool call_member(Thread *t, const Method *linker, const Value *args, Value *result) {
     Method *named = member_name_method(args[linker->arg_count - 1].ref);
@@ -64,8 +69,8 @@ bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *res
     switch (linker->kind) {
     case METHOD_CALL_SITE:
     case METHOD_POLYMORPHIC: return call_bound(t, linker, args, result);
-    case METHOD_INVOKE_BASIC:
-        return args[0].ref ? call_static(t, handle_entry(args[0].ref), args, result) : throw_null_pointer(t);
+    case METHOD_INVOKE_BASIC: return invoke_basic(t, args, result);
+    case METHOD_LINK_TO_NATIVE: return foreign_downcall(t, linker, args, result);
     default: return call_member(t, linker, args, result);
     }
 }

@@ -67,7 +67,6 @@ NATIVE(is_preview_enabled, "jdk/internal/misc/PreviewFeatures.isPreviewEnabled")
 }
 
 /* HotSpot's calling stubs for foreign functions. */
-NATIVE_ALIAS(native_nothing, "jdk/internal/vm/ForeignLinkerSupport.isSupported0");
 
 NATIVE(vector_cpu_features, "jdk/internal/vm/vector/VectorSupport.getCPUFeatures") {
     return return_object(result, string_new(t, ""));

@@ -83,6 +83,7 @@ static void call_member(Builder *b, const Path *path, const Method *linker, Node
 }
 
 bool try_linker(Builder *b, Method *linker, Node **args) {
+    if (linker->kind == METHOD_LINK_TO_NATIVE) return false;
     if (linker->kind == METHOD_CALL_SITE || linker->kind == METHOD_POLYMORPHIC) {
         call_bound(b, linker, args);
         return true;
