@@ -7,7 +7,7 @@ enum { DEFAULT_TIME_LIMIT = 300 };
 
 typedef struct {
     const char *thaw; /* The executable, as an absolute path. */
-    const char *jdk;  /* The home folder of JDK 17, as given. */
+    const char *jdk;  /* The home folder of the JDK that Thaw runs on, as given. */
     const char *json_path, *train_path;
     unsigned time_limit;
     VEC(Job) jobs;

@@ -73,8 +73,9 @@ void report_json(const Setup *setup, const Results *results, const char *path) {
     for (const Result *result = results->items; result < results->items + results->count; result++)
         json_array_append_new(jobs,
                               job_json(result, setup->per_class ? class_cost_json(results->items, result) : NULL));
-    json_t *report = json_pack("{si si ss? ss? so so}", "runs", (int)setup->runs, "processors",
+    json_t *report = json_pack("{si si ss? ss? ss so so}", "runs", (int)setup->runs, "processors",
                                (int)sysconf(_SC_NPROCESSORS_ONLN), "jdk17", installed_version(setup, JDK_17), "jdk25",
-                               installed_version(setup, JDK_25), "jobs", jobs, "summary", summary_json(results));
+                               installed_version(setup, JDK_25), "library", installed_version(setup, setup->library),
+                               "jobs", jobs, "summary", summary_json(results));
     json_save(report, path);
 }

@@ -1,6 +1,7 @@
 /* thaw-bench: compares the whole-process time of Thaw and of HotSpot at its best. See docs/benchmarks.md. */
 #include "report.h"
 #include "tools/common/request.h"
+#include "vm/release.h"
 #include <stdio.h>
 
 enum { DEFAULT_RUNS = 11 };
@@ -14,7 +15,8 @@ static void print_help(void) {
            "  --svg FILE        also draw the times as a chart\n"
            "  --response TEXT   how the line starts that the command prints after its server's first response\n"
            "  --per-class       also give the cost of each class beyond those of the first job\n"
-           "  --jdk25 FOLDER    JDK 25 ($JDK25_HOME, else one under /usr/lib/jvm); JDK 17 is $JAVA_HOME\n"
+           "  --jdk25 FOLDER    JDK 25 ($JDK25_HOME, else one under /usr/lib/jvm)\n"
+           "Thaw runs on the JDK in $JAVA_HOME, and must give the output of that JDK's java.\n"
            "VMs:\n",
            DEFAULT_RUNS);
     for (size_t i = 0; i < VM_COUNT; i++) printf("  %-17s %s\n", vms[i].name, vms[i].description);
@@ -48,6 +50,12 @@ static const Tool tool = {(const char *const[]){"bench/workloads", NULL},
                                                   {"per-class", no_argument, NULL, 'p'},
                                                   {0}},
                           take_option, print_help};
+
+static void settle_library(const char *home) {
+    while (!jdk_is_at(setup.library, home))
+        if (++setup.library == JDK_COUNT) stop("JAVA_HOME=%s is not a JDK " RELEASES_IN_WORDS, home);
+    setup.jdks[setup.library] = home;
+}
 
 static void settle_jdks(void) {
     for (Jdk jdk = 0; jdk < JDK_COUNT; jdk++) {
@@ -88,8 +96,8 @@ int main(int argc, char **argv) {
     setup.jdks[JDK_25] = getenv("JDK25_HOME");
     request = request_parse(&tool, argc, argv);
     setup.thaw = request.thaw;
-    setup.jdks[JDK_17] = request.jdk;
     settle_jdks();
+    settle_library(absolute_path(request.jdk));
     settle_response_lines(&request);
 
     bool failed = false;

@@ -73,7 +73,7 @@ static void count_snapshot_classes(Trial *trial, const Vm *vm) {
 static void train(Trial *trial, const Vm *vm) {
     Row *row = row_of(trial, vm);
     const Words *arguments = &trial->job->train_arguments;
-    Outcome expected = vm->is_thaw ? run_hotspot(trial, vm->jdk, arguments) : (Outcome){0};
+    Outcome expected = vm->is_thaw ? run_hotspot(trial, vm_jdk(trial->setup, vm), arguments) : (Outcome){0};
     Outcome outcome = run_vm(trial, vm, vm->train_option, NULL, arguments);
     row->training_milliseconds = outcome.usage.milliseconds;
     if (vm->is_thaw) check(trial, vm, "training", &expected, &outcome);
@@ -93,15 +93,16 @@ static void train(Trial *trial, const Vm *vm) {
 
 static void enter(Trial *trial, const Vm *vm) {
     Row *row = row_of(trial, vm);
-    if (!trial->setup->jdks[vm->jdk]) {
-        *row = (Row){ROW_ABSENT, .problem = memory_format("JDK %d is not installed", jdk_release(vm->jdk))};
+    const Jdk jdk = vm_jdk(trial->setup, vm);
+    if (!trial->setup->jdks[jdk]) {
+        *row = (Row){ROW_ABSENT, .problem = memory_format("JDK %d is not installed", jdk_release(jdk))};
         return;
     }
     row->state = ROW_OK;
     /* A JDK on which the program dies early must not count as fast. */
-    const int status = expected_on(trial, vm->jdk)->usage.status;
-    if (status != trial->expected[JDK_17].usage.status)
-        fail_row(trial, vm, memory_format("plain JDK %d exits with status %d", jdk_release(vm->jdk), status));
+    const int status = expected_on(trial, jdk)->usage.status;
+    if (status != trial->expected[trial->setup->library].usage.status)
+        fail_row(trial, vm, memory_format("plain JDK %d exits with status %d", jdk_release(jdk), status));
     else if (vm->train_option)
         train(trial, vm);
 }
@@ -109,7 +110,7 @@ static void enter(Trial *trial, const Vm *vm) {
 /* False if the run was wrong. */
 static bool run_checked(Trial *trial, const Vm *vm, const char *extra_option, Usage *usage) {
     Outcome outcome = run_vm(trial, vm, vm->restore_option, extra_option, &trial->job->run_arguments);
-    check(trial, vm, "run", &trial->expected[vm->jdk], &outcome);
+    check(trial, vm, "run", &trial->expected[vm_jdk(trial->setup, vm)], &outcome);
     *usage = outcome.usage;
     outcome_release(&outcome);
     return row_of(trial, vm)->state == ROW_OK;
@@ -162,18 +163,19 @@ static void drop_inherited_peaks(Result *result) {
 
 static void require_a_right_run(Trial *trial) {
     const Job *job = trial->job;
-    const Usage *usage = &expected_on(trial, JDK_17)->usage;
+    const int release = jdk_release(trial->setup->library);
+    const Usage *usage = &expected_on(trial, trial->setup->library)->usage;
     if (usage->status != 0) {
         job_show_errors();
-        stop("%s exits with status %d on JDK 17, so there is nothing to compare", job->name, usage->status);
+        stop("%s exits with status %d on JDK %d, so there is nothing to compare", job->name, usage->status, release);
     }
     if (job->response_line && usage->awaited_milliseconds <= 0)
-        stop("%s prints no line that starts with '%s' on JDK 17", job->name, job->response_line);
+        stop("%s prints no line that starts with '%s' on JDK %d", job->name, job->response_line, release);
 }
 
 Result measure(const Setup *setup, const Job *job) {
     Trial trial = {setup, job, .result = {job->name, .is_server = job->response_line != NULL}};
-    job_prepare(job, setup->jdks[JDK_17]);
+    job_prepare(job, setup->jdks[setup->library]);
     require_a_right_run(&trial);
     for (VmId vm = 0; vm < VM_COUNT; vm++)
         if (setup->chosen[vm]) enter(&trial, &vms[vm]);

@@ -22,7 +22,7 @@ const Vm vms[VM_COUNT] = {
                  .train_option = "-Xsnapshot:write=", .restore_option = "-Xsnapshot:restore="},
 };
 
-int jdk_release(Jdk jdk) { return jdk == JDK_17 ? 17 : 25; }
+int jdk_release(Jdk jdk) { return (const int[]){[JDK_17] = 17, [JDK_21] = 21, [JDK_25] = 25}[jdk]; }
 
 char *jdk_version(Jdk jdk, const char *home) {
     static const char key[] = "JAVA_VERSION=\"";

@@ -2,13 +2,13 @@
 #pragma once
 #include "tools/common/process.h"
 
-typedef enum { JDK_17, JDK_25, JDK_COUNT } Jdk;
+typedef enum { JDK_17, JDK_21, JDK_25, JDK_COUNT } Jdk;
 
 typedef struct {
     const char *name;
     const char *description;
     bool is_thaw;
-    Jdk jdk;                    /* Plain HotSpot of this JDK says what the right output is. */
+    Jdk jdk;                    /* Of a peer. */
     const char *const *options; /* For training and for runs. NULL, or a list that ends with NULL. */
     const char *train_option;   /* The file's path is appended to these two. NULL if the VM is not trained. */
     const char *restore_option;
@@ -32,10 +32,14 @@ extern const Vm vms[VM_COUNT];
 typedef struct {
     const char *thaw;            /* The executable. */
     const char *jdks[JDK_COUNT]; /* Their home folders; NULL for one that is absent. */
+    Jdk library;                 /* The one that Thaw runs on. */
     bool chosen[VM_COUNT];
     unsigned runs;
     bool per_class; /* Report what each class costs beyond those of the first job. */
 } Setup;
+
+/* Plain HotSpot of this JDK says what the VM's right output is. */
+static inline Jdk vm_jdk(const Setup *setup, const Vm *vm) { return vm->is_thaw ? setup->library : vm->jdk; }
 
 int jdk_release(Jdk jdk);
 /* The full version from the `release` file in a JDK's home folder, or NULL if that is not the JDK asked for. */
