@@ -14,6 +14,7 @@ typedef struct {
     const char *name; /* As java.specification.version has it. */
     uint16_t class_version;
     int32_t jni_version, management_version;
+    bool describes_missing_fields; /* HotSpot's NoSuchFieldError has more than the name. */
 
     const char *source_launcher; /* The module and class that run a source file. */
     MainReport main_report;

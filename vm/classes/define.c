@@ -17,6 +17,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/jimage.h"
 #include "vm/classfile/parser.h"
+#include "vm/jdk/shortcut.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
 #include "vm/options.h"
@@ -172,6 +173,7 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
     if (parsed && outside.origin) SET(draft->source, boot_source(SOURCE_BOOT_PATH, "", outside.origin));
     if (parsed && !outside.origin) SET(draft->source, boot_source(SOURCE_IMAGE, "jrt:/", module->text));
     if (parsed && !outside.origin) native_replace_methods(draft);
+    if (parsed && !outside.origin) shortcut_attach_all(draft);
     /* A patch of java.base runs before a verifier could. */
     if (module) draft->flags |= CLASS_TRUSTED;
     free(outside.bytes.items);

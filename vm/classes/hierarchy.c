@@ -157,13 +157,15 @@ static void add_type(Text *text, const char *type) {
 const char *member_java_name(const Class *owner, const Symbol *name, const Symbol *descriptor, char *buffer,
                              size_t size) {
     Text text = {buffer, buffer + size - 1};
-    add_type(&text, descriptor_return_type(descriptor));
+    const bool is_method = descriptor->text[0] == '(';
+    add_type(&text, is_method ? descriptor_return_type(descriptor) : descriptor->text);
     add(&text, " ");
     if (owner) {
         add(&text, class_name(owner));
         add(&text, ".");
     }
     add(&text, name->text);
+    if (!is_method) return buffer;
     add(&text, "(");
     for (const char *type = descriptor->text + 1; *type != ')'; type = descriptor_skip(type)) {
         if (type != descriptor->text + 1) add(&text, ", ");

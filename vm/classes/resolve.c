@@ -11,6 +11,7 @@
 #include "vm/invoke/invoke.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
+#include "vm/release.h"
 #include "vm/runtime/exception.h"
 
 /* A question that fails must not build its message, which reads Java objects. Loading recurses through these functions,
@@ -59,6 +60,12 @@ REFUSAL refuse_field_access(Thread *t, const Class *from, const Field *field) {
                   CLASS_PLACES(from, GET(field->owner)));
 }
 
+REFUSAL refuse_missing_field(Thread *t, const Class *named, const Symbol *name, const Symbol *descriptor) {
+    if (!vm_release->describes_missing_fields) return REFUSE(t, EXC_NO_SUCH_FIELD, "%s", name->text);
+    return REFUSE(t, EXC_NO_SUCH_FIELD, "Class %s does not have member field '%s'", CLASS_JAVA_NAME(named),
+                  MEMBER_JAVA_NAME(NULL, name, descriptor));
+}
+
 Field *resolve_field(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Field *field = GET(entry->field);
@@ -66,7 +73,8 @@ Field *resolve_field(Thread *t, Class *from, uint16_t index) {
     const Class *named = resolve_class(t, from, entry->first);
     if (!named) return NULL;
     field = class_find_field(named, pool_member_name(from, index), pool_member_descriptor(from, index));
-    if (!field) return REFUSE(t, EXC_NO_SUCH_FIELD, "%s", pool_member_name(from, index)->text);
+    if (!field)
+        return refuse_missing_field(t, named, pool_member_name(from, index), pool_member_descriptor(from, index));
     if (!access_allows_member(t, from, named, GET(field->owner), field->access))
         return refuse_field_access(t, from, field);
     if (!constraints_impose(t, from, GET(field->owner), GET(field->name), GET(field->descriptor))) return NULL;

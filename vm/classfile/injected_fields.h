@@ -2,17 +2,20 @@
  * prefix "vm" are declared by later releases, and added only where they are missing. */
 #pragma once
 
-#define INJECTED_FIELDS(X)               /* class, name, descriptor */         \
-    X("java/lang/Class", "vmClass", "I") /* A ClassLink. */                    \
-    X("java/lang/Class", "protectionDomain", "Ljava/lang/Object;")             \
-    X("java/lang/Class", "signers", "Ljava/lang/Object;")                      \
-    X("java/lang/Class", "modifiers", "C")                                     \
-    X("java/lang/Class", "primitive", "Z")                                     \
-    X("java/lang/ClassLoader", "vmLoader", "I") /* A link to its Loader. */    \
-    X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")         \
-    X("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;")          \
-    X("java/util/zip/Inflater", "vmInflated", "[B")                            \
-    X("java/lang/Module", "vmModule", "J")                                     \
-    X("java/lang/invoke/MemberName", "vmIndex", "J")                           \
-    X("java/lang/invoke/ResolvedMethodName", "vmholder", "Ljava/lang/Object;") \
+#define INJECTED_FIELDS(X)               /* class, name, descriptor */                               \
+    X("java/lang/Class", "vmClass", "I") /* A ClassLink. */                                          \
+    X("java/lang/Class", "protectionDomain", "Ljava/lang/Object;")                                   \
+    X("java/lang/Class", "signers", "Ljava/lang/Object;")                                            \
+    X("java/lang/Class", "modifiers", "C")                                                           \
+    X("java/lang/Class", "primitive", "Z")                                                           \
+    X("java/lang/ClassLoader", "vmLoader", "I") /* A link to its Loader. */                          \
+    X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")                               \
+    X("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;")                                \
+    X("java/util/zip/Inflater", "vmInflated", "[B")                                                  \
+    X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmMethod", "Ljava/lang/Object;")           \
+    X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmConstructor", "Ljava/lang/Object;") \
+    X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmMadeClass", "Ljava/lang/Object;")   \
+    X("java/lang/Module", "vmModule", "J")                                                           \
+    X("java/lang/invoke/MemberName", "vmIndex", "J")                                                 \
+    X("java/lang/invoke/ResolvedMethodName", "vmholder", "Ljava/lang/Object;")                       \
     X("java/lang/invoke/ResolvedMethodName", "vmTarget", "I") /* A MethodLink. */

@@ -6,7 +6,7 @@
 enum { SMALLEST_MEMBER = 8 };
 
 typedef struct {
-    char owner[40], name[24], descriptor[24];
+    char owner[56], name[24], descriptor[24];
 } InjectedField;
 #define AS_INJECTED_FIELD(...) {__VA_ARGS__},
 static const InjectedField injected_fields[] = {INJECTED_FIELDS(AS_INJECTED_FIELD)};

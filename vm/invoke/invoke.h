@@ -5,8 +5,8 @@
 #pragma once
 #include "vm/runtime/thread.h"
 
-/* The static method that an invokedynamic with this constant calls. Lambdas, string concatenation and record methods
- * get a method of a VM-made class; the rest a METHOD_CALL_SITE, which runs its bootstrap when first called.
+/* The static method that an invokedynamic with this constant calls. Lambdas, string concatenation, record methods and
+ * switches get a method of a VM-made class; the rest a METHOD_CALL_SITE, which runs its bootstrap when first called.
  * `t` may be NULL. */
 Method *invoke_link_call_site(Thread *t, Class *from, uint16_t pool_index);
 

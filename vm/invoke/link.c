@@ -28,16 +28,18 @@ static const KnownBootstrap known_bootstraps[] = {
      BOOTSTRAP_HEAD "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;" STRING_TYPE
                     "[Ljava/lang/invoke/MethodHandle;)" OBJECT_TYPE,
      record_spin, true},
+    {"java/lang/runtime/SwitchBootstraps", "typeSwitch", BOOTSTRAP_HEAD METHOD_TYPE "[" OBJECT_TYPE ")" CALL_SITE,
+     switch_spin_on_types, true},
+    {"java/lang/runtime/SwitchBootstraps", "enumSwitch", BOOTSTRAP_HEAD METHOD_TYPE "[" OBJECT_TYPE ")" CALL_SITE,
+     switch_spin_on_enum, true},
 };
 
-/* Names are enough, as no other loader may define a class in these packages. */
 static const KnownBootstrap *recognize(const Site *site) {
     const Class *host = site->host;
     const PoolEntry *handle = pool_entry(host, site->bootstrap.handle_index);
-    if (handle->first != REF_INVOKE_STATIC || pool_tag(host, handle->second) != POOL_METHOD) return NULL;
+    if (pool_tag(host, handle->second) != POOL_METHOD) return NULL;
     for (const KnownBootstrap *known = known_bootstraps; known < known_bootstraps + COUNT_OF(known_bootstraps); known++)
-        if (strcmp(known->name, pool_member_name(host, handle->second)->text) == 0 &&
-            strcmp(known->owner, pool_symbol(host, pool_entry(host, handle->second)->first)->text) == 0 &&
+        if (handle_names_static(host, site->bootstrap.handle_index, known->owner, known->name) &&
             strcmp(known->descriptor, pool_member_descriptor(host, handle->second)->text) == 0)
             return known;
     return NULL;
@@ -73,12 +75,7 @@ static Method *link_in_c(const Site *site, const KnownBootstrap *known) {
 }
 
 Method *invoke_link_call_site(Thread *t, Class *from, uint16_t pool_index) {
-    const Site site = {t,
-                       from,
-                       pool_index,
-                       pool_member_name(from, pool_index),
-                       pool_member_descriptor(from, pool_index),
-                       attributes_bootstrap_method(from, pool_entry(from, pool_index)->first)};
+    const Site site = site_at(t, from, pool_index);
     const KnownBootstrap *known = recognize(&site);
     if (known) {
         Method *method = link_in_c(&site, known);

@@ -26,6 +26,24 @@ typedef struct {
     BootstrapMethod bootstrap;
 } Site;
 
+/* Also for a Dynamic constant. */
+static inline Site site_at(Thread *t, Class *host, uint16_t index) {
+    return (Site){t,
+                  host,
+                  index,
+                  pool_member_name(host, index),
+                  pool_member_descriptor(host, index),
+                  attributes_bootstrap_method(host, pool_entry(host, index)->first)};
+}
+
+/* For a MethodHandle constant. Names are enough for the library's methods, as no other loader may define their classes.
+ */
+static inline bool handle_names_static(const Class *host, uint16_t index, const char *owner, const char *name) {
+    const PoolEntry *handle = pool_entry(host, index);
+    return handle->first == REF_INVOKE_STATIC && strcmp(name, pool_member_name(host, handle->second)->text) == 0 &&
+           strcmp(owner, pool_symbol(host, pool_entry(host, handle->second)->first)->text) == 0;
+}
+
 /* The pool index of a static argument, or 0 if there is none with this tag at `position`. */
 static inline uint16_t site_argument(const Site *site, int position, PoolTag tag) {
     if (position >= site->bootstrap.argument_count) return 0;
@@ -44,3 +62,5 @@ Method *lambda_spin_with_flags(const Site *site);
 Method *concat_spin(const Site *site);
 Method *concat_spin_with_recipe(const Site *site);
 Method *record_spin(const Site *site);
+Method *switch_spin_on_types(const Site *site);
+Method *switch_spin_on_enum(const Site *site);

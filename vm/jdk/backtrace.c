@@ -87,6 +87,13 @@ Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
     return trace;
 }
 
+void backtrace_drop_hidden(Backtrace *stack) {
+    size_t kept = 0;
+    for (size_t i = 0; i < stack->count; i++)
+        if (!method_is_hidden(GET(stack->items[i].method))) stack->items[kept++] = stack->items[i];
+    stack->count = kept;
+}
+
 static Ref module_version(Ref module) {
     const Ref descriptor = FIELD(Ref, module, "java/lang/Module", "descriptor");
     const Ref version = descriptor ? FIELD(Ref, descriptor, "java/lang/module/ModuleDescriptor", "version") : 0;

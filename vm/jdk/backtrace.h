@@ -18,6 +18,7 @@ const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count);
  * thread's. Roots their loaders in the scope of `t`. Release it with free(items). */
 typedef VEC(BacktraceFrame) Backtrace;
 Backtrace backtrace_capture(Thread *t, const Thread *stopped);
+void backtrace_drop_hidden(Backtrace *stack);
 
 /* A new StackTraceElement[], rooted in the current scope. May run Java; null with an exception pending. */
 Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count);

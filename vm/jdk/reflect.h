@@ -26,3 +26,6 @@ bool reflect_check_constant(Thread *t, const Class *cls, int32_t index, uint32_t
 bool reflect_unbox(Thread *t, Ref box, JavaType to, Value *value);
 /* The same for a value that is primitive already. */
 bool reflect_widen(Thread *t, JavaType from, JavaType to, Value *value);
+/* Checks the Object[] `given`, which may be null, against the parameters of a Method or Constructor, and unboxes it.
+ * With a NULL thread it throws nothing. */
+bool reflect_convert_arguments(Thread *t, Ref executable, Ref given, Value *values);

@@ -28,8 +28,7 @@ Ref reflect_allocate_instance(Thread *t, Class *cls) {
     return 0;
 }
 
-/* Checks the Object[] `given`, which may be null, against the parameters of `executable`, and unboxes it. */
-static bool convert_arguments(Thread *t, Ref executable, Ref given, Value *values) {
+bool reflect_convert_arguments(Thread *t, Ref executable, Ref given, Value *values) {
     const Ref types = reflect_parameter_types(executable);
     const int32_t count = array_length(types);
     if (count != (given ? array_length(given) : 0))
@@ -67,7 +66,7 @@ NATIVE(method_invoke, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
         return throw_new(t, EXC_ILLEGAL_ARGUMENT, "object is not an instance of declaring class");
     Value values[method->arg_count + 1], returned = {0};
     values[0] = args[1];
-    if (!convert_arguments(t, args[0].ref, args[2].ref, values + has_receiver)) return false;
+    if (!reflect_convert_arguments(t, args[0].ref, args[2].ref, values + has_receiver)) return false;
     if (!(has_receiver ? call_virtual : call_direct)(t, method, values, &returned)) return throw_from_target(t);
     return box_value(t, method->return_type, returned, &result->ref);
 }
@@ -79,7 +78,7 @@ NATIVE(constructor_new_instance, "jdk/internal/reflect/NativeConstructorAccessor
     Value values[constructor->arg_count];
     if (!return_object(result, reflect_allocate_instance(t, GET(constructor->owner)))) return false;
     values[0] = *result;
-    return convert_arguments(t, args[0].ref, args[1].ref, values + 1) &&
+    return reflect_convert_arguments(t, args[0].ref, args[1].ref, values + 1) &&
            (call_direct(t, constructor, values, NULL) || throw_from_target(t));
 }
 NATIVE_ALIAS(constructor_new_instance,

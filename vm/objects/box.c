@@ -1,6 +1,7 @@
 #include "vm/objects/box.h"
 #include "vm/classes/initialize.h"
 #include "vm/objects/allocate.h"
+#include "vm/runtime/call.h"
 
 const char *box_class_name(JavaType type) {
     switch (type) {
@@ -36,6 +37,22 @@ bool box_value(Thread *t, JavaType type, Value value, Ref *box) {
     Class *cls = box_class(t, type);
     if (!cls || !class_initialize(t, cls) || !(*box = object_new(t, cls))) return false;
     value_store(value_address(*box, type), type, value);
+    return true;
+}
+
+static Method *value_of_method(Thread *t, JavaType type) {
+    static Method *methods['Z' + 1];
+    if (methods[type]) return methods[type];
+    char *descriptor = memory_format("(%c)L%s;", type, box_class_name(type));
+    methods[type] = known_method(t, box_class_name(type), "valueOf", descriptor);
+    free(descriptor);
+    return methods[type];
+}
+
+bool box_value_shared(Thread *t, JavaType type, Value value, Ref *box) {
+    if (type == TYPE_REF || type == TYPE_VOID) return box_value(t, type, value, box);
+    if (!call_direct(t, value_of_method(t, type), &value, &value)) return false;
+    *box = value.ref;
     return true;
 }
 

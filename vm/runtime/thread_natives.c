@@ -1,6 +1,5 @@
 /* The natives of java.lang.Thread that do not sleep, and the one of ScopedMemoryAccess, which looks at all stacks. */
 #include "vm/jdk/backtrace.h"
-#include "vm/jdk/callers.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/runtime/call.h"
@@ -89,19 +88,12 @@ NATIVE(dump_threads, "java/lang/Thread.dumpThreads") {
     return result->ref;
 }
 
-static void drop_hidden_frames(Backtrace *stack) {
-    size_t kept = 0;
-    for (size_t i = 0; i < stack->count; i++)
-        if (!method_is_hidden(GET(stack->items[i].method))) stack->items[kept++] = stack->items[i];
-    stack->count = kept;
-}
-
 NATIVE(get_stack_trace, "java/lang/Thread.getStackTrace0") {
     world_stop(t);
     const Thread *const other = thread_of_object(args[0].ref);
     Backtrace stack = other ? backtrace_capture(t, other) : (Backtrace){0};
     world_resume(t);
-    drop_hidden_frames(&stack);
+    backtrace_drop_hidden(&stack);
     result->ref = backtrace_to_elements(t, stack.items, stack.count);
     free(stack.items);
     return result->ref;
