@@ -17,7 +17,7 @@ SCALE_CLASSES ?= 20 5000 50000
 bench-scale:
 	@tools/packages install build bench
 	@$(MAKE) -s -j$$(nproc) all $(BENCH)
-	@$(JAVA_HOME)/bin/java --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
+	@$(JAVA_HOME)/bin/java -cp /usr/share/java/asm-all.jar \
 		bench/scale/Generate.java build/scale $(SCALE_CLASSES)
 	@for kind in path loader; do \
 		JAVA_HOME='$(JAVA_HOME)' $(BENCH) --vms thaw --per-class $(ARGS) $(SCALE_CLASSES:%=build/scale/$$kind-%) || exit; \

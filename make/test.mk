@@ -8,8 +8,20 @@ $(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(LIBRA
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(filter %.o,$^) $$(pkg-config --libs check) $(LDLIBS)
 
+TEST_PACKAGES = build bench deb test bench/workloads/h2/packages $(SCENARIO_PACKAGES)
+
 .PHONY: test
 test:
-	@tools/packages install build bench deb test bench/workloads/h2/packages $(SCENARIO_PACKAGES)
+	@tools/packages install $(TEST_PACKAGES)
 	@JAVA_HOME='$(JAVA_HOME)' test/run $(ARGS)
 	@$(if $(ARGS),,$(MAKE) test-embedding)
+
+# The same build on each release of the JDK that it was not built with. A missing one comes from conda-forge.
+.PHONY: test-releases
+test-releases:
+	@tools/packages install $(TEST_PACKAGES)
+	@status=0; for release in 17 21 25; do \
+		grep -q "^JAVA_VERSION=\"$$release" '$(JAVA_HOME)/release' && continue; \
+		echo "JDK $$release"; \
+		tools/find-jdk --fetch $$release && JAVA_HOME='$(JAVA_HOME)' test/run -r $$release $(ARGS) || status=1; \
+	done; exit $$status

@@ -1,11 +1,11 @@
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.*;
 
 import java.io.*;
 import java.nio.file.*;
 import java.util.*;
 import java.util.function.*;
 import java.util.jar.*;
-import jdk.internal.org.objectweb.asm.*;
+import org.objectweb.asm.*;
 
 /**
  * Writes applications that use each of their classes once, as workloads for thaw-bench. Arguments: a folder, then class

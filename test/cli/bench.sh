@@ -84,7 +84,7 @@ expect 2 "no line that starts with 'eady'" --vms jdk17 --response eady -- Ready
 expect 2 'first response is empty' --response '' -- Ready
 expect 2 'belongs with a command' --response ready hello
 
-"$JAVA_HOME/bin/java" --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
+"$JAVA_HOME/bin/java" -cp /usr/share/java/asm-all.jar \
     "$root/bench/scale/Generate.java" . 20 200
 expect 0 'per class beyond path-20*path-200 *[0-9].[0-9]' --thaw "$THAW" --vms thaw --per-class ./path-20 ./path-200
 

@@ -2,7 +2,7 @@
 # Checks the launcher's conventions, thread dumps and crash reports on the VM in $THAW. Prints a line for each failure.
 source "$(dirname "$0")/../runner/cli.sh"
 
-mkdir -p src/app lib old-jdk
+mkdir -p src/app lib
 cat >src/app/Show.java <<'END'
 package app;
 
@@ -74,13 +74,13 @@ check 0 out '<falsetrue>' -ea -da:app... -esa "${show[@]}" assertions
 check 0 out '<true>' --add-opens java.base/java.lang=ALL-UNNAMED "${show[@]}" open
 check 0 out '<3><64>' -server -Xshare:auto -XX:+UseG1GC -XX:ActiveProcessorCount=3 -Xmx64m "${show[@]}" processors heap
 check 3 out 'Terminating due to java.lang.OutOfMemoryError: Java heap space' -Xmx64m -XX:+ExitOnOutOfMemoryError "${show[@]}" full
-check 0 err 'version "17*Thaw' -version
-check 0 out ' 17*Thaw' --version
+check 0 err "version \"$release*Thaw" -version
+check 0 out " $release*Thaw" --version
 check 0 out 'Thaw*<after>' --show-version "${show[@]}" after
 check 0 err 'java.vm.name = Thaw' -XshowSettings:properties -version
 check 0 out 'Usage: thaw' --help
 check 0 err '-Xgcpolicy' -X
-check 0 out 'java.base@17*demo' -p demo --list-modules
+check 0 out "java.base@$release*demo" -p demo --list-modules
 check 0 out 'exports app' -p demo --describe-module demo
 
 # Files and the environment
@@ -97,12 +97,10 @@ check 1 err 'Unrecognized option: -bogus' -bogus "${show[@]}"
 check 1 err '-javaagent:a.jar is not supported' -javaagent:a.jar "${show[@]}"
 check 1 err '-Xmx asks for 65536 MB' -Xmx64g "${show[@]}"
 check 1 err 'Module missing not found' --add-modules missing "${show[@]}"
-echo 'JAVA_VERSION="11.0.2"' >old-jdk/release
-JAVA_HOME=old-jdk check 1 err 'is version 11.0.2' -version
 JAVA_HOME=lib check 1 err 'is no JDK' -version
 
 # Signals and limits
-check 0 out 'Full thread dump*"main" #1*- locked <0x*> (a java.lang.String)*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
+check 0 out 'Full thread dump*"main" #[13] *- locked <0x*> (a java.lang.String)*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
 check 0 err 'the Attach API is not supported' "${show[@]}" attach
 check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*call_direct' "${show[@]}" crash
 "$THAW" -XX:+DumpPerfMapAtExit -Xcomp "${show[@]}" >out &

@@ -136,7 +136,7 @@ expect "another Thaw is named" grep -q 'another build of Thaw' err
 check_tool 2 err "trial.snap: it was written by another build of Thaw" info trial.snap
 
 # The rest of the tool.
-check_tool 0 out "jdk_version: 17*class_path:*0  jar*sections:*bytecode*packages:*java.lang " info a.snap
+check_tool 0 out "jdk_version: $release*class_path:*0  jar*sections:*bytecode*packages:*java.lang " info a.snap
 check_tool 0 out "\"file_bytes\": $(stat -c %s a.snap)," info --json a.snap
 check_tool 0 out "base.Base *application *class path entry 1*java.lang.Object *boot *jrt:/java.base*signed.Stored *application *by content" classes a.snap
 check_tool 0 out '"name": "app.Main",' --json classes a.snap

@@ -2,7 +2,9 @@
 
 export JAVA_HOME=${JAVA_HOME:-/usr/lib/jvm/java-17-openjdk-amd64} LANG=C.UTF-8
 unset LC_ALL CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-RESULTS=$PWD/build/test
+RELEASE=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")
+RESULTS=${TEST_RESULTS:-$PWD/build/test}
+ASM=/usr/share/java/asm-all.jar
 WAYS=(default off int comp gc train restore)
 
 fail() {
@@ -27,8 +29,19 @@ way_of() {
 
 folder_of() { if [ "$1" = release ]; then echo build; else echo "build/$1"; fi; }
 
-# The text after "// KEY:" in a Java test.
-directive() { sed -n "s|^// $2: *||p" "test/$1.java" | paste -s -d ' '; }
+# The text after "// KEY:" in a Java test, and after "// KEY-RELEASE:" for the release under test.
+directive() { sed -n "s|^// $2\(-$RELEASE\)\?: *||p" "test/$1.java" | paste -s -d ' '; }
+
+runs_on_release() {
+    [[ $1 == java/* ]] || return 0
+    local releases
+    releases=$(directive "$1" releases)
+    [[ -z $releases || " $releases " == *" $RELEASE "* ]]
+}
+
+class_path_of() {
+    echo "$2/classes$(! grep -q '^import org.objectweb.asm' "test/$1.java" || echo ":$ASM")"
+}
 
 # Compiles the Java tests among the arguments that changed, in one JVM, each into a folder of its own.
 compile_java_tests() {
@@ -41,7 +54,7 @@ compile_java_tests() {
         rm -rf "$folder"
         mkdir -p "$folder/classes"
         options=$(directive "$test" javac)
-        commands+="${folder#"$PWD/"}/compile.log ${options:---release 17} -encoding UTF-8"
+        commands+="${folder#"$PWD/"}/compile.log $options -encoding UTF-8 -cp $(class_path_of "$test" "${folder#"$PWD/"}")"
         commands+=" -d ${folder#"$PWD/"}/classes test/$test.java"$'\n'
     done
     [ -z "$commands" ] ||

@@ -1,5 +1,3 @@
-// javac: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-// options: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
@@ -8,10 +6,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Classes that javac would not write, each with the error that defining, verifying or linking it gives. */
 public class BadClasses {
@@ -46,7 +44,7 @@ public class BadClasses {
                 case "class" -> writer.visit(Opcodes.V17, constant("ACC_", w[1]), name = w[2], null, w.length > 3 ? w[3] : OBJECT,
                         Arrays.copyOfRange(w, Math.min(4, w.length), w.length));
                 case "field" -> writer.visitField(constant("ACC_", w[1]), w[2], w[3], null, w.length > 4 ? w[4] : null);
-                case "permits" -> writer.visitPermittedSubclassExperimental(w[1]);
+                case "permits" -> writer.visitPermittedSubclass(w[1]);
                 case "host" -> writer.visitNestHost(w[1]);
                 case "member" -> writer.visitNestMember(w[1]);
                 case "method" -> {

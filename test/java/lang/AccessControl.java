@@ -1,3 +1,4 @@
+// releases: 17 21
 // options: -Djava.security.manager=allow
 import java.security.*;
 import java.util.Arrays;

@@ -1,3 +1,4 @@
+// releases: 17 21
 // javac: -XDignore.symbol.file
 // options: -Djava.security.manager=allow
 

@@ -1,4 +1,4 @@
-// javac: --release 17 -g
+// javac: -g
 
 /** With a LocalVariableTable, a NullPointerException names the variable that is in scope. */
 public class NullPointerNames {

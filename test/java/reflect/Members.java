@@ -1,4 +1,4 @@
-// javac: --release 17 -parameters
+// javac: -parameters
 import java.io.IOException;
 import java.lang.reflect.*;
 import java.util.*;

@@ -1,3 +1,4 @@
+// releases: 17
 /** The deprecated ways of controlling another thread, which Java 17 still has. */
 @SuppressWarnings({"deprecation", "removal"})
 public class StopAndSuspend {
