@@ -9,7 +9,7 @@ WORKLOAD_PACKAGES = $(wildcard $(patsubst %,%/packages,$(or $(wildcard $(addpref
 .PHONY: bench bench-scale demo
 bench:
 	@tools/packages install build bench $(WORKLOAD_PACKAGES)
-	@$(MAKE) -s -j$$(nproc) all $(BENCH)
+	@$(MAKE) -s -j$$(nproc) all $(BENCH) $(OUT)/bin/thaw-snapshot
 	@JAVA_HOME='$(JAVA_HOME)' $(BENCH) --json build/bench.json --svg build/bench.svg $(ARGS)
 
 # The smallest application is the baseline, whose time the cost of a class leaves out.

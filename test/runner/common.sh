@@ -4,6 +4,7 @@ export JAVA_HOME=${JAVA_HOME:-/usr/lib/jvm/java-17-openjdk-amd64} LANG=C.UTF-8
 unset LC_ALL CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
 RELEASE=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")
 RESULTS=${TEST_RESULTS:-$PWD/build/test}
+export XDG_CACHE_HOME=$RESULTS/cache
 ASM=/usr/share/java/asm-all.jar
 WAYS=(default off int comp gc train restore)
 

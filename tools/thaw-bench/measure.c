@@ -2,6 +2,7 @@
 #include "page_cache.h"
 #include <err.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MOST_EXTRA_ROUNDS = 5 };
 
@@ -15,6 +16,12 @@ typedef struct {
     Outcome expected[JDK_COUNT]; /* What they made of the run arguments. */
     Result result;
 } Trial;
+
+static Usage run_quietly(const char *const *words) {
+    Command command = {.folder = ".", .stdout_path = "/dev/null", .stderr_path = "/dev/null"};
+    words_add_list(&command.words, words);
+    return process_run(command);
+}
 
 static Row *row_of(Trial *trial, const Vm *vm) { return &trial->result.rows[vm - vms]; }
 
@@ -91,6 +98,17 @@ static void train(Trial *trial, const Vm *vm) {
     free(file);
 }
 
+/* On a JDK that Thaw was not built with, a first run has the default snapshot made in the background. Listing the cache
+ * waits for that. */
+static void await_default_snapshot(const Trial *trial) {
+    char *tool = memory_format("%s-snapshot", trial->setup->thaw);
+    if (!access(tool, X_OK)) {
+        run_quietly((const char *[]){trial->setup->thaw, "-version", NULL});
+        run_quietly((const char *[]){tool, "cache", NULL});
+    }
+    free(tool);
+}
+
 static void enter(Trial *trial, const Vm *vm) {
     Row *row = row_of(trial, vm);
     const Jdk jdk = vm_jdk(trial->setup, vm);
@@ -105,6 +123,8 @@ static void enter(Trial *trial, const Vm *vm) {
         fail_row(trial, vm, memory_format("plain JDK %d exits with status %d", jdk_release(jdk), status));
     else if (vm->train_option)
         train(trial, vm);
+    else if (vm == &vms[VM_THAW_DEFAULT])
+        await_default_snapshot(trial);
 }
 
 /* False if the run was wrong. */
@@ -154,9 +174,7 @@ static void take_turns(Trial *trial, unsigned rounds, void (*run)(Trial *trial, 
 /* A child's peak starts from this process's, so one that is no higher than that of `true` may not be the child's own.
  */
 static void drop_inherited_peaks(Result *result) {
-    Command idle = {.folder = ".", .stdout_path = "/dev/null", .stderr_path = "/dev/null"};
-    WORDS_ADD(&idle.words, "true");
-    const long inherited = process_run(idle).peak_rss_kb;
+    const long inherited = run_quietly((const char *[]){"true", NULL}).peak_rss_kb;
     for (Row *row = result->rows; row < result->rows + VM_COUNT; row++)
         if (row->peak_rss_kb <= inherited) row->peak_rss_kb = 0;
 }
