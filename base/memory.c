@@ -31,12 +31,12 @@ void *arena_allocate(Arena *arena, size_t size) {
     size = ALIGN_UP(size, 8);
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
         const size_t capacity = size > ARENA_CHUNK_SIZE ? size : ARENA_CHUNK_SIZE;
-        ArenaChunk *chunk = memory_allocate(sizeof *chunk + capacity);
+        ArenaChunk *chunk = memory_resize(NULL, sizeof *chunk + capacity);
         chunk->previous = arena->chunks;
         *arena = (Arena){chunk, chunk->data, chunk->data + capacity};
     }
     arena->next += size;
-    return arena->next - size;
+    return memset(arena->next - size, 0, size);
 }
 
 void arena_release(Arena *arena) {

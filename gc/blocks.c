@@ -1,5 +1,6 @@
 #include "gc/blocks.h"
 #include "base/memory.h"
+#include "base/prefault.h"
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -65,7 +66,17 @@ static bool is_available(const Block *block) {
     return !block->taken && (heap.tight || block->occupied <= CROWDED_GRANULES);
 }
 
+/* Halfway through a huge page that is new to the heap, so that a run which stops there wastes little. */
+static void prefault_after(size_t index) {
+    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
+    if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 && next + HUGE_PAGE_BLOCKS <= heap.end &&
+        !heap.blocks[next].dirty && !heap.blocks[next].touched &&
+        heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget)
+        prefault(ref_address(block_start(next)), (size_t)HUGE_PAGE_BLOCKS * BLOCK_GRANULES * GC_GRANULE);
+}
+
 static void hand_out(size_t index, size_t granules) {
+    if (!heap.blocks[index].touched) prefault_after(index);
     heap.blocks[index].touched = true;
     heap.frontier = MAX(heap.frontier, index + 1);
     __atomic_store_n(&heap.handed_out, heap.handed_out + granules, __ATOMIC_RELAXED);

@@ -189,8 +189,8 @@ DESCRIBE(describe_selected_methods) { EACH(MethodLink, selected) REQUIRED(*selec
 DESCRIBE(describe_itable) {
     EACH(InterfaceEntry, entry) {
         REQUIRED(entry->interface);
-        OWNED(entry->methods, class_itable_slot_count(GET(entry->interface)), PART_CLASSES, describe_selected_methods,
-              NULL);
+        OWNED(entry->methods, entry->methods.offset ? class_itable_slot_count(GET(entry->interface)) : 0, PART_CLASSES,
+              describe_selected_methods, NULL);
     }
 }
 
@@ -209,7 +209,7 @@ DESCRIBE(describe_source) {
 static void describe_hierarchy(Visitor *v, const Class *cls) {
     for (int i = 0; i < CLASS_DISPLAY_SIZE; i++) REQUIRED(cls->display[i]);
     for (int i = 0; i < cls->vtable_count; i++) REQUIRED(cls->vtable[i]);
-    OWNED(cls->itable, cls->itable_count, PART_CLASSES, describe_itable, NULL);
+    OWNED(cls->itable, cls->itable_count + 1U, PART_CLASSES, describe_itable, NULL);
     OWNED(cls->interfaces, cls->interface_count, PART_CLASSES, NULL, NULL);
     REQUIRED(cls->super);
     REQUIRED(cls->component);

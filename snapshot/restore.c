@@ -1,10 +1,14 @@
 #include "snapshot/restore.h"
+#include "base/prefault.h"
 #include "snapshot/report.h"
 #include "snapshot/stale.h"
+
+enum { STATE_WORTH_PREFAULTING = 256 * 1024 }; /* Less does not pay for a thread. */
 
 static void adopt(const SnapshotHeader *header) {
     const SnapshotRoots *roots = &header->roots;
     space_set_aside(header->images[IMAGE_CLASSES].size, roots->state_size);
+    if (roots->state_size > STATE_WORTH_PREFAULTING) prefault(space_at(SPACE_LOADERS), roots->state_size);
     stored_classes_end = SPACE_CLASSES + header->images[IMAGE_CLASSES].size;
     symbol_adopt_stored(GET(roots->symbols), roots->symbol_capacity);
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++)

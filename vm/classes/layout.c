@@ -123,6 +123,10 @@ static void assign_vtable_slots(const Class *cls, MethodVec *vtable) {
     }
 }
 
+static void make_itable(Class *cls, size_t most) {
+    SET(cls->itable, allocate_for(cls, (most + 1) * sizeof(InterfaceEntry)));
+}
+
 static void add_interface(Class *cls, Class *interface) {
     if (class_find_interface(cls, interface)) return;
     InterfaceEntry *entry = &GET(cls->itable)[cls->itable_count++];
@@ -149,7 +153,7 @@ static void index_interfaces(Class *cls) {
 
 /* The class's own interfaces come first, as they are the ones most often called. */
 static void list_interfaces(Class *cls) {
-    SET(cls->itable, allocate_for(cls, most_interfaces(cls) * sizeof(InterfaceEntry)));
+    make_itable(cls, most_interfaces(cls));
     for (int i = 0; i < cls->interface_count; i++) add_interface(cls, class_interface(cls, i));
     for (int i = 0; i < cls->interface_count; i++) inherit_interfaces(cls, class_interface(cls, i));
     inherit_interfaces(cls, GET(cls->super));
@@ -274,7 +278,7 @@ Class *layout_array(Class *component, Class *object, Class *cloneable, Class *se
     SET(draft.name, array_name(component));
     SET(draft.super, object);
     SET(draft.component, component);
-    SET(draft.itable, allocate_for(&draft, draft.interface_count * sizeof(InterfaceEntry)));
+    make_itable(&draft, draft.interface_count);
     add_interface(&draft, cloneable);
     add_interface(&draft, serializable);
     return settle(&draft);
@@ -286,5 +290,6 @@ Class *layout_primitive(JavaType type, const char *name) {
     SET(draft.name, symbol_of(name));
     SET(draft.package, SYMBOL("java/lang"));
     SET(draft.loader, loader_boot());
+    make_itable(&draft, 0);
     return settle(&draft);
 }

@@ -217,9 +217,9 @@ struct Class {
     ClassLink
         display[CLASS_DISPLAY_SIZE]; /* The superclass at each depth, itself included; an array has only Object. */
     LINK(ClassState) state;
-    LINK(InterfaceEntry) itable;
-    ClassLink component;    /* Arrays only. */
-    uint32_t instance_size; /* Bytes, header included, not rounded up. 0 for arrays. */
+    LINK(InterfaceEntry) itable; /* A null entry follows the last. */
+    ClassLink component;         /* Arrays only. */
+    uint32_t instance_size;      /* Bytes, header included, not rounded up. 0 for arrays. */
     uint16_t itable_count;
     uint16_t depth; /* Superclasses above it. */
     uint16_t access, flags;

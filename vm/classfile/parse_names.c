@@ -50,22 +50,21 @@ static bool is_java_identifier(const char *start, const char *end, NameKind kind
 static bool is_name(const Parser *p, const char *start, const char *end, NameKind kind) {
     if (start == end) return false;
     if (!parser_since(p, JAVA_5) && p->options->custom_loader) return is_java_identifier(start, end, kind);
+    /* Without a branch on the byte, as descriptors are most of a class file's text. */
+    enum { NEVER = 1, SLASH = 2, ANGLE = 4, TWO_SLASHES = SLASH << 8 };
+    static const uint8_t kinds[256] = {
+        ['.'] = NEVER, [';'] = NEVER, ['['] = NEVER, ['/'] = SLASH, ['<'] = ANGLE, ['>'] = ANGLE};
+    static const unsigned refused[] = {[NAME_OF_CLASS] = NEVER | TWO_SLASHES,
+                                       [NAME_OF_FIELD] = NEVER | SLASH,
+                                       [NAME_OF_METHOD] = NEVER | SLASH | ANGLE};
+    unsigned seen = 0, repeated = 0, previous = SLASH;
     for (const char *at = start; at < end; at++) {
-        switch (*at) {
-        case '.':
-        case ';':
-        case '[': return false;
-        case '/':
-            if (kind != NAME_OF_CLASS || at == start || at + 1 == end || at[1] == '/') return false;
-            break;
-        case '<':
-        case '>':
-            if (kind == NAME_OF_METHOD) return false;
-            break;
-        default: break;
-        }
+        const unsigned current = kinds[(uint8_t)*at];
+        seen |= current;
+        repeated |= current & previous;
+        previous = current;
     }
-    return true;
+    return !((seen | (repeated | previous) << 8) & refused[kind]);
 }
 
 static bool symbol_is_name(const Parser *p, const Symbol *name, NameKind kind) {

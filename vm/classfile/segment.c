@@ -1,4 +1,5 @@
 #include "vm/classfile/segment.h"
+#include "base/prefault.h"
 #include "vm/classfile/class.h"
 #include <string.h>
 
@@ -14,6 +15,7 @@ static Segment *segment_with_room(SegmentList *list, size_t room) {
     if (size > MAX_SEGMENT_SIZE) size = MAX_SEGMENT_SIZE;
     if (size < sizeof(Segment) + room) size = ALIGN_UP(sizeof(Segment) + room, 8);
     Segment *segment = list->is_borrowed ? space_borrow(size) : space_allocate_meta(size);
+    if (size == MAX_SEGMENT_SIZE) prefault(segment, size);
     __atomic_add_fetch(&total_size, size, __ATOMIC_RELAXED);
     segment->used = sizeof *segment;
     segment->size = (uint32_t)size;

@@ -4,7 +4,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_CAPACITY = 256, GROWTH = 4 };
+enum { FIRST_CAPACITY = 256, GROWTH = 4, PREFETCHED_PROBES = 3 };
 
 /* The hash lies beside the link, so that probing and growing touch no symbol. */
 typedef struct {
@@ -37,9 +37,13 @@ static bool matches(const Symbol *symbol, const Key *key) {
     return symbol->hash == key->hash && symbol->length == key->length && !memcmp(symbol->text, key->bytes, key->length);
 }
 
+static const SymbolLink *stored_slot(const Key *key, uint32_t probe) {
+    return &stored_slots[(key->hash + probe) & (stored_capacity - 1)];
+}
+
 static const Symbol *find_stored(const Key *key) {
     for (uint32_t probe = 0; probe < stored_capacity; probe++) {
-        const Symbol *symbol = GET(stored_slots[(key->hash + probe) & (stored_capacity - 1)]);
+        const Symbol *symbol = GET(*stored_slot(key, probe));
         if (!symbol || matches(symbol, key)) return symbol;
     }
     return NULL;
@@ -89,16 +93,35 @@ static const Symbol *add(const Key *key) {
     return symbol;
 }
 
-const Symbol *symbol_intern(const char *bytes, size_t length) {
-    ASSERT(length <= SYMBOL_MAX_LENGTH, "a symbol of %zu bytes", length);
-    const Key key = key_of(bytes, length);
-    const Symbol *symbol = find(&key);
+static const Symbol *intern(const Key *key) {
+    ASSERT(key->length <= SYMBOL_MAX_LENGTH, "a symbol of %zu bytes", key->length);
+    const Symbol *symbol = find(key);
     if (symbol) return symbol;
     pthread_mutex_lock(&table_lock);
-    symbol = find_added(&key);
-    if (!symbol) symbol = add(&key);
+    symbol = find_added(key);
+    if (!symbol) symbol = add(key);
     pthread_mutex_unlock(&table_lock);
     return symbol;
+}
+
+const Symbol *symbol_intern(const char *bytes, size_t length) {
+    const Key key = key_of(bytes, length);
+    return intern(&key);
+}
+
+void symbol_intern_batch(const SymbolRequest *requests, size_t count) {
+    ASSERT(count <= SYMBOL_BATCH, "a batch of %zu symbols", count);
+    const Table *added = __atomic_load_n(&table, __ATOMIC_ACQUIRE);
+    Key keys[SYMBOL_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = key_of(requests[i].bytes, requests[i].length);
+        if (stored_capacity) __builtin_prefetch(stored_slot(&keys[i], 0));
+        if (added) __builtin_prefetch(&added->slots[keys[i].hash & (added->capacity - 1)]);
+    }
+    for (size_t i = 0; i < count && stored_capacity; i++)
+        for (uint32_t probe = 0; probe < PREFETCHED_PROBES && stored_slot(&keys[i], probe)->offset; probe++)
+            __builtin_prefetch(GET(*stored_slot(&keys[i], probe)));
+    for (size_t i = 0; i < count; i++) SET(*requests[i].result, intern(&keys[i]));
 }
 
 const Symbol *symbol_find(const char *bytes, size_t length) {

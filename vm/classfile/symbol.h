@@ -13,6 +13,14 @@ struct Symbol {
 enum { SYMBOL_MAX_LENGTH = UINT16_MAX };
 
 const Symbol *symbol_intern(const char *bytes, size_t length) __attribute__((returns_nonnull));
+/* The same for several texts, whose cache misses then overlap. */
+typedef struct {
+    const char *bytes;
+    size_t length;
+    SymbolLink *result;
+} SymbolRequest;
+enum { SYMBOL_BATCH = 32 };
+void symbol_intern_batch(const SymbolRequest *requests, size_t count);
 /* NULL when no such symbol exists, so nothing can have that name. */
 const Symbol *symbol_find(const char *bytes, size_t length);
 static inline const Symbol *symbol_of(const char *text) { return symbol_intern(text, strlen(text)); }

@@ -110,13 +110,19 @@ static bool confirm(Thread *t, StubFrame *frame) {
     return returned;
 }
 
+static bool refuse_selection(Thread *t, Ref receiver, const Class *interface, int32_t slot) {
+    const Method *resolved = GET(interface->methods);
+    while (resolved->slot != slot) resolved++;
+    return throw_selection_error(t, object_class(receiver), resolved);
+}
+
 static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     const uint32_t operand = frame->first.ref;
     switch (stub) {
     case STUB_RUNTIME: return call(t, frame, space_at(operand));
     case STUB_CALLEE_OF_SITE: return call(t, frame, frame_site(&frame->link).callee);
     case STUB_REENTER: return reenter(t, frame);
-    case STUB_INTERFACE: return throw_selection_error(t, object_class(frame->arguments[0].ref), space_at(operand));
+    case STUB_SELECT: return refuse_selection(t, frame->arguments[0].ref, space_at(operand), frame->arguments[1].i);
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
     case STUB_THROW: t->exception = operand; return false;
     case STUB_POLL: sample_caller(frame); return thread_poll_slow(t);

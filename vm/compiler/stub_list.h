@@ -19,7 +19,7 @@
     X(NEW_ARRAY_8)                                                                               \
     X(LOCK)        /* object */                                                                  \
     X(UNLOCK)      /* object */                                                                  \
-    X(IS_SUBTYPE)  /* class, target class */                                                     \
+    X(IS_SUBTYPE)  /* class, target class: gives 0 or, unless it is inlined, 1. */               \
     X(CHECK_CAST)  /* object or null, target class: traps if the cast fails. */                  \
     X(CHECK_STORE) /* object or null, array: traps if the store would fail. */
 
@@ -28,6 +28,7 @@
     X(RUNTIME)         /* Runs the method in the method register by way of C. */                              \
     X(DISPATCH)        /* Enters the method in the method register. */                                        \
     X(INTERFACE)       /* Selects for the method in the method register, and enters the result. */            \
+    X(SELECT)          /* interface, slot << 8 | bucket: only selects, and gives in rbx what to call. */      \
     X(CALLEE_OF_SITE)  /* Runs the method that the call's site record names. */                               \
     X(REENTER)         /* Called by a head whose poll failed, or that is set aside: polls, and calls anew. */ \
     X(ARRAY_COPY)      /* System.arraycopy's arguments. */                                                    \

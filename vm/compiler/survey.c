@@ -3,7 +3,9 @@
 #include "vm/compiler/jit.h"
 #include "vm/interpreter/profile.h"
 
-enum { HOT_SAMPLES = 6, SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400 };
+/* A survey costs milliseconds, which a run that is about to end would not win back. */
+enum { HOT_SAMPLES = 6, EARLY_HOT_SAMPLES = 24, EARLY_SAMPLES = 1000 };
+enum { SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400 };
 
 /* What training saw would drown this run's few calls, and hide its receivers. */
 static void forget_training(Method *method, Profile *profile) {
@@ -18,12 +20,17 @@ void survey_end(Method *method) {
     entrance_reinstate(entrance_of(method, NOT_OSR));
 }
 
+static uint32_t samples_needed(void) {
+    static uint32_t taken;
+    return taken < EARLY_SAMPLES && ++taken < EARLY_SAMPLES ? EARLY_HOT_SAMPLES : HOT_SAMPLES;
+}
+
 void survey_sample(uint32_t offset) {
     const CodeRange *range = code_map_find(offset);
     if (!range || code_tables(range)->is_osr || !jit_works_in_background()) return;
     Method *method = GET(code_tables(range)->scopes[0].method);
     Entrance *start = entrance_of(method, NOT_OSR);
-    if (start->is_hot || start->is_queued || start->is_refused || ++start->samples < HOT_SAMPLES) return;
+    if (start->is_hot || start->is_queued || start->is_refused || ++start->samples < samples_needed()) return;
     if (!entrance_set_aside(start, range->code)) return;
     start->is_hot = true;
     start->versions = 0;

@@ -1,4 +1,5 @@
 /* Carrying a command out. The JDK's LauncherHelper finds the main class and owns the texts of its errors. */
+#include "base/prefault.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/main_method.h"
 #include "vm/launcher/command.h"
@@ -82,6 +83,7 @@ static bool perform(Thread *t, const Command *command) {
 }
 
 bool settings_prepare_vm(const Settings *settings, Error *error) {
+    if (vm_options.processor_count > 1) prefault_enable();
     return space_reserve(vm_options.max_heap, error) && boot_open_jdk(error) &&
            snapshot_start(&settings->snapshot, error) && boot_prepare(error);
 }

@@ -155,6 +155,10 @@ void parse_new_array(Builder *b) {
                                           : new_array(b, link_constant(b, cls), cls->element_type, pop(b, TYPE_INT)));
 }
 
+static bool is_worth_inline_test(const Builder *b, const Class *target) {
+    return class_is_interface(target) && is_hot(b);
+}
+
 Test subtype_test(Builder *b, Node *cls, Class *target) {
     Node *link = link_constant(b, target);
     if (class_has_no_subtypes(target)) return (Test){IF_EQ, cls, link, false};
@@ -163,6 +167,12 @@ Test subtype_test(Builder *b, Node *cls, Class *target) {
                       load_from_space(b, cls, offsetof(Class, display) + target->depth * sizeof(ClassLink), TYPE_INT),
                       link, false};
     return (Test){IF_NE, append_stub(b, STUB_IS_SUBTYPE, TYPE_INT, cls, link, NULL), int_constant(b, 0), false};
+}
+
+static Test instance_test(Builder *b, Node *object, Class *target) {
+    const Test test = subtype_test(b, class_of(b, object), target);
+    if (is_worth_inline_test(b, target)) test.left->is_inlined = true;
+    return test;
 }
 
 /* Whether `object`, unless it is null, is an instance of `target`. */
@@ -179,7 +189,7 @@ void complete_with_instance_test(Builder *b, Node *object, Class *target) {
     if (verdict == ALWAYS) return complete_with_test(b, test_non_null(b, object));
     const Fork presence = fork_on(b, test_non_null(b, object), 0.95F);
     if (enter_fork(b, &presence, presence.yes)) {
-        const Fork fit = fork_on(b, subtype_test(b, class_of(b, object), target), 0.5F);
+        const Fork fit = fork_on(b, instance_test(b, object, target), 0.5F);
         if (enter_fork(b, &fit, fit.yes)) {
             learn_type(b, object, target, false, b->block);
             complete_with(b, int_constant(b, true));
@@ -193,10 +203,10 @@ void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
     if (decide_instance(b, object, target) == ALWAYS || (node_is_number(object) && !object->bits)) return;
     const bool is_inlined = !is_rarely_repeated(b) && (class_has_no_subtypes(target) || class_is_in_displays(target));
     if (is_inlined && is_non_null_in(b, object, b->block))
-        check(b, subtype_test(b, class_of(b, object), target), kind, 1);
+        check(b, instance_test(b, object, target), kind, 1);
     else
         append_stub(b, STUB_CHECK_CAST, TYPE_VOID, object, link_constant(b, target), capture_state(b, kind, 1))
-            ->is_inlined = is_inlined;
+            ->is_inlined = is_inlined || is_worth_inline_test(b, target);
     learn_type(b, object, target, false, b->block);
 }
 

@@ -27,6 +27,7 @@ enum {
     X_MOVSXD = X_WIDE | 0x63,
     X_MOVSX_BYTE = X_0F | X_BYTE | 0xbe,
     X_MOVSX_WORD = X_0F | 0xbf,
+    X_MOVZX_BYTE = X_0F | X_BYTE | 0xb6,
     X_MOVZX_WORD = X_0F | 0xb7,
     X_IMUL = X_0F | 0xaf,
     X_CMOV = X_0F | 0x40, /* Plus a ConditionCode, as is the next. */

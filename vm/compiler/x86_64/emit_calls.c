@@ -33,6 +33,18 @@ static void emit_entry_call(Emitter *e, const Node *node) {
     x86_op(&e->a, X_INDIRECT, INDIRECT_CALL, direct(RBX));
 }
 
+static void emit_interface_call(Emitter *e, const Node *node) {
+    const Method *resolved = node->link;
+    if (node->block->is_cold) {
+        x86_load_link(&e->a, RAX, resolved);
+        return emit_stub_call(e, STUB_INTERFACE);
+    }
+    x86_load_link(&e->a, RAX, GET(resolved->owner));
+    x86_load_number(&e->a, R11, (uint32_t)resolved->slot << 8 | GET(resolved->owner)->itable_bucket);
+    emit_stub_call(e, STUB_SELECT);
+    x86_op(&e->a, X_INDIRECT, INDIRECT_CALL, direct(RBX));
+}
+
 /* A method that has run is all but sure to get stored code. Returns the callee if its site must name it. */
 static const Method *emit_stored_call(Emitter *e, const Method *callee) {
     const bool expects_code = callee->kind == METHOD_BYTECODE && profile_find(callee);
@@ -73,10 +85,7 @@ void emit_call(Emitter *e, const Node *node) {
         x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, (int32_t)node->bits));
         emit_entry_call(e, node);
         break;
-    case CALL_INTERFACE:
-        x86_load_link(a, RAX, node->link);
-        emit_stub_call(e, STUB_INTERFACE);
-        break;
+    case CALL_INTERFACE: emit_interface_call(e, node); break;
     case CALL_INDIRECT: emit_entry_call(e, node); break;
     case CALL_STUB: emit_stub_call(e, (Stub)node->bits); break;
     case CALL_LEAF: emit_leaf_call(e, node); break;
@@ -103,6 +112,28 @@ static void emit_allocation(Emitter *e, const Class *cls, Label slow) {
                         sizeof(ClassLink));
 }
 
+/* Compares `interface` with the first one in its bucket of the class in rax, which it leaves there; 0 if there is none.
+ */
+static void emit_first_in_bucket(Emitter *e, const Class *interface) {
+    Assembler *a = &e->a;
+    _Static_assert(sizeof(InterfaceEntry) == 1 << 3, "an index is scaled");
+    x86_op(a, X_MOVZX_BYTE, R11,
+           indexed(BASE, RAX, 0, (int32_t)(offsetof(Class, itable_skips) + interface->itable_bucket)));
+    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(Class, itable)));
+    x86_op(a, X_LEA, RAX, indexed(RAX, R11, 3, 0));
+    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(InterfaceEntry, interface)));
+    x86_alu_immediate(a, 0, ALU_CMP, direct(RAX), (Immediate){0, interface});
+}
+
+/* The class is that of an object, and so is not the interface itself. */
+static void emit_interface_test(Emitter *e, const Node *node, const SlowPath *path) {
+    emit_input(e, RAX, node, 0);
+    emit_first_in_bucket(e, node->inputs[1]->link);
+    x86_jump(&e->a, CC_E, path->resume);
+    x86_op(&e->a, X_TEST, RAX, direct(RAX));
+    x86_jump(&e->a, CC_NE, path->start);
+}
+
 static void emit_cast(Emitter *e, const Node *node, const SlowPath *path) {
     Assembler *a = &e->a;
     const int object = node->input_regs[0];
@@ -112,7 +143,11 @@ static void emit_cast(Emitter *e, const Node *node, const SlowPath *path) {
     x86_op(a, X_TEST, object, direct(object));
     x86_jump(a, CC_E, path->resume);
     x86_op(a, X_MOV, RAX, indexed(BASE, object, SPACE_REF_SHIFT, offsetof(ObjectHeader, cls)));
-    x86_alu_immediate(a, 0, ALU_CMP, class_has_no_subtypes(target) ? direct(RAX) : displayed, (Immediate){0, target});
+    if (class_is_interface(target))
+        emit_first_in_bucket(e, target);
+    else
+        x86_alu_immediate(a, 0, ALU_CMP, class_has_no_subtypes(target) ? direct(RAX) : displayed,
+                          (Immediate){0, target});
     x86_jump(a, CC_NE, path->start);
 }
 
@@ -124,6 +159,8 @@ static void emit_common_case(Emitter *e, const Node *node) {
         emit_allocation(e, node->inputs[0]->link, path.start);
     } else if (node->stub == STUB_CHECK_CAST) {
         emit_cast(e, node, &path);
+    } else if (node->stub == STUB_IS_SUBTYPE) {
+        emit_interface_test(e, node, &path);
     } else if (node->stub == STUB_INITIALIZE) {
         x86_op(a, 0x80, ALU_CMP, in_space(&class_state(node->inputs[0]->link)->status));
         x86_byte(a, CLASS_INITIALIZED);
@@ -143,7 +180,10 @@ void emit_stub(Emitter *e, const Node *node) {
 
 void emit_slow_path(Emitter *e, const SlowPath *path) {
     const Node *node = path->node;
-    if (node->state->kind == STATE_CALLING) {
+    const bool tests_interface = node->op == IR_STUB &&
+                                 (node->stub == STUB_IS_SUBTYPE || node->stub == STUB_CHECK_CAST) &&
+                                 class_is_interface(node->inputs[1]->link);
+    if (tests_interface || node->state->kind == STATE_CALLING) {
         emit_stub_itself(e, node);
         x86_jump(&e->a, CC_ALWAYS, path->resume);
     } else {

@@ -9,7 +9,6 @@
     X(CLASS_ITABLE, 36, offsetof(Class, itable))                     \
     X(CLASS_COMPONENT, 40, offsetof(Class, component))               \
     X(CLASS_INSTANCE_SIZE, 44, offsetof(Class, instance_size))       \
-    X(CLASS_ITABLE_COUNT, 48, offsetof(Class, itable_count))         \
     X(CLASS_DEPTH, 50, offsetof(Class, depth))                       \
     X(CLASS_ACCESS, 52, offsetof(Class, access))                     \
     X(CLASS_ELEMENT_TYPE, 56, offsetof(Class, element_type))         \

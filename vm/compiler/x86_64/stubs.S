@@ -195,30 +195,39 @@ stub DISPATCH
     enter_method
 
 stub INTERFACE
+    movzx r11d, word ptr [r15 + rax + METHOD_SLOT]
+    mov eax, [r15 + rax + METHOD_OWNER]
+    shl r11d, 8
+    or r11d, [r15 + rax + CLASS_ITABLE_BUCKET]
+    call stub_SELECT
+    jmp rbx
+
+stub SELECT
     mov ebx, [r15 + 8 * rdi]
-    mov r10d, [r15 + rax + METHOD_OWNER]
+    movzx r10d, r11b
     add rbx, r15
-    mov r12d, [r15 + r10 + CLASS_ITABLE_BUCKET]
-    movzx r12d, byte ptr [rbx + r12 + CLASS_ITABLE_SKIPS]
-    movzx r11d, word ptr [rbx + CLASS_ITABLE_COUNT]
+    movzx r10d, byte ptr [rbx + r10 + CLASS_ITABLE_SKIPS]
     mov ebx, [rbx + CLASS_ITABLE]
-    sub r11d, r12d
-    add rbx, r15
-    lea rbx, [rbx + ITABLE_ENTRY_SIZE * r12]
-1:  sub r11d, 1
-    jb 2f
-    add rbx, ITABLE_ENTRY_SIZE
-    cmp r10d, [rbx - ITABLE_ENTRY_SIZE]
-    jne 1b
-    mov ebx, [rbx - ITABLE_ENTRY_SIZE + ITABLE_METHODS]
-    movzx r10d, word ptr [r15 + rax + METHOD_SLOT]
-    add rbx, r15
-    mov ebx, [rbx + 4 * r10]
+    shr r11d, 8
+    lea ebx, [rbx + ITABLE_ENTRY_SIZE * r10]
+1:  cmp eax, [r15 + rbx]
+    jne 2f
+    mov ebx, [r15 + rbx + ITABLE_METHODS]
+    lea ebx, [rbx + 4 * r11]
+    mov ebx, [r15 + rbx]
     test ebx, ebx
-    jz 2f
+    jz 3f
     mov eax, ebx
-    enter_method
-2:  serve_call INTERFACE
+    mov ebx, [r15 + rbx + METHOD_ENTRY]
+    add rbx, r15
+    ret
+2:  add ebx, ITABLE_ENTRY_SIZE
+    cmp dword ptr [r15 + rbx - ITABLE_ENTRY_SIZE], 0
+    jne 1b
+3:  lea rbx, [rip + 4f]
+    ret
+4:  mov esi, r11d
+    serve_call SELECT
 
 /* The return address tells which method it is. */
 stub REENTER
@@ -367,72 +376,68 @@ stub UNLOCK
     jz 1b
     jmp 3b
 
-stub IS_SUBTYPE
-    call test_subtype
-    sete al
-    movzx eax, al
+/* Runs `yes` if the class in eax is a subtype of the one in r11d, and otherwise `no`. As class_is_subtype. */
+.macro test_subtype yes, no
+0:  cmp eax, r11d
+    je 7f
+    test byte ptr [r15 + r11 + CLASS_ACCESS + 1], INTERFACE_FLAG >> 8
+    jz 2f
+    push rcx
+    mov ecx, [r15 + r11 + CLASS_ITABLE_BUCKET]
+    add ecx, eax
+    movzx ecx, byte ptr [r15 + rcx + CLASS_ITABLE_SKIPS]
+    mov eax, [r15 + rax + CLASS_ITABLE]
+    lea eax, [rax + ITABLE_ENTRY_SIZE * rcx]
+    pop rcx
+1:  cmp r11d, [r15 + rax]
+    je 7f
+    add eax, ITABLE_ENTRY_SIZE
+    cmp dword ptr [r15 + rax - ITABLE_ENTRY_SIZE], 0
+    jne 1b
+    \no
+2:  cmp byte ptr [r15 + r11 + CLASS_ELEMENT_TYPE], 0
+    jne 3f
+    cmp word ptr [r15 + r11 + CLASS_DEPTH], DISPLAY_SIZE
+    jae 4f
+    push rcx
+    movzx ecx, word ptr [r15 + r11 + CLASS_DEPTH]
+    lea eax, [rax + 4 * rcx]
+    pop rcx
+    cmp r11d, [r15 + rax + CLASS_DISPLAY]
+    jne 6f
+7:  \yes
+3:  mov eax, [r15 + rax + CLASS_COMPONENT]
+    mov r11d, [r15 + r11 + CLASS_COMPONENT]
+    test eax, eax
+    jnz 0b
+6:  \no
+4:  mov eax, [r15 + rax + CLASS_SUPER]
+    cmp eax, r11d
+    je 7b
+    test eax, eax
+    jnz 4b
+    jmp 6b
+.endm
+
+.macro answer value
+    mov eax, \value
     ret
+.endm
+
+stub IS_SUBTYPE
+    test_subtype "answer 1", "answer 0"
 
 /* Anything fits an array of Object, the one component without a superclass. */
 stub CHECK_STORE
     mov r11d, [r15 + 8 * r11]
     mov r11d, [r15 + r11 + CLASS_COMPONENT]
     cmp dword ptr [r15 + r11 + CLASS_SUPER], 0
-    je 1f
+    je 7f
 stub_CHECK_CAST:
     test eax, eax
-    jz 1f
+    jz 7f
     mov eax, [r15 + 8 * rax]
-    cmp eax, r11d
-    je 1f
-    call test_subtype
-    jne stub_TRAP
-1:  ret
-
-/* Sets ZF if the class in eax is a subtype of the one in r11d. As class_is_subtype. */
-    .balign 16
-test_subtype:
-    cmp eax, r11d
-    je 1f
-    cmp byte ptr [r15 + r11 + CLASS_ELEMENT_TYPE], 0
-    jne 4f
-    push rcx
-    test byte ptr [r15 + r11 + CLASS_ACCESS + 1], INTERFACE_FLAG >> 8
-    jnz 2f
-    movzx ecx, word ptr [r15 + r11 + CLASS_DEPTH]
-    cmp ecx, DISPLAY_SIZE
-    jae 5f
-    lea eax, [rax + 4 * rcx]
-    cmp r11d, [r15 + rax + CLASS_DISPLAY]
-0:  pop rcx
-1:  ret
-2:  push rdx
-    add rax, r15
-    mov edx, [r15 + r11 + CLASS_ITABLE_BUCKET]
-    movzx edx, byte ptr [rax + rdx + CLASS_ITABLE_SKIPS]
-    movzx ecx, word ptr [rax + CLASS_ITABLE_COUNT]
-    mov eax, [rax + CLASS_ITABLE]
-    sub ecx, edx
-    lea eax, [rax + ITABLE_ENTRY_SIZE * rdx]
-    pop rdx
-3:  sub ecx, 1
-    jb 0b
-    add eax, ITABLE_ENTRY_SIZE
-    cmp r11d, [r15 + rax - ITABLE_ENTRY_SIZE]
-    jne 3b
-    pop rcx
-    ret
-4:  mov eax, [r15 + rax + CLASS_COMPONENT]
-    mov r11d, [r15 + r11 + CLASS_COMPONENT]
-    cmp eax, 1
-    jae test_subtype
-    ret
-5:  mov eax, [r15 + rax + CLASS_SUPER]
-    cmp eax, 1
-    jb 0b
-    cmp eax, r11d
-    jne 5b
-    jmp 0b
+    test_subtype ret, "jmp stub_TRAP"
 stubs_end:
 
     .balign 4

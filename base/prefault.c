@@ -1,0 +1,38 @@
+#include "base/prefault.h"
+#include "base/worker.h"
+#include "space.h"
+#include <semaphore.h>
+
+enum { PAGE_BYTES = 4096, REQUEST_COUNT = 16, STACK_SIZE = 64 * 1024 };
+
+typedef struct __attribute__((aligned(8))) {
+    uint32_t first_page, page_count;
+} Request;
+
+static Request requests[REQUEST_COUNT];
+static uint32_t request_total;
+static sem_t pending;
+static bool is_enabled, is_started;
+
+static _Noreturn void *serve(__attribute__((unused)) void *argument) {
+    for (uint32_t next = 0;; next++) {
+        while (sem_wait(&pending)) continue;
+        Request request;
+        __atomic_load(&requests[next % REQUEST_COUNT], &request, __ATOMIC_RELAXED);
+        /* A write that changes nothing. Unlike MADV_POPULATE_WRITE, it holds up no other thread's mmap. */
+        for (size_t page = request.first_page; page < request.first_page + request.page_count; page++)
+            __atomic_fetch_or(space_base + page * PAGE_BYTES, 0, __ATOMIC_RELAXED);
+    }
+}
+
+void prefault_enable(void) { is_enabled = !sem_init(&pending, false, 0); }
+
+void prefault(void *start, size_t size) {
+    if (!is_enabled) return;
+    Request request = {(uint32_t)((size_t)((char *)start - space_base) / PAGE_BYTES), (uint32_t)(size / PAGE_BYTES)};
+    __atomic_store(&requests[__atomic_fetch_add(&request_total, 1, __ATOMIC_RELAXED) % REQUEST_COUNT], &request,
+                   __ATOMIC_RELAXED);
+    sem_post(&pending);
+    if (!__atomic_exchange_n(&is_started, true, __ATOMIC_RELAXED))
+        worker_start("thaw-prefault", STACK_SIZE, serve, NULL);
+}
