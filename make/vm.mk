@@ -31,7 +31,7 @@ LDFLAGS := $(LDFLAGS_$(VARIANT)) -Wl,--build-id,--as-needed,--gc-sections,-z,nos
 # The JDK's libraries ask for libjvm.so, and the executable answers to that name.
 EXPORT_MAP := vm/jni/exports.map
 EXPORT_LDFLAGS := -rdynamic -Wl,-soname,libjvm.so -Wl,--version-script=$(EXPORT_MAP)
-LDLIBS := -Wl,-Bstatic -lffi_pic -lxxhash -llz4 -ldeflate -Wl,-Bdynamic $(LDLIBS_$(VARIANT)) -lm
+LDLIBS := -Wl,-Bstatic -lffi_pic -lmd -lxxhash -llz4 -ldeflate -Wl,-Bdynamic $(LDLIBS_$(VARIANT)) -lm
 
 SOURCES := $(sort $(shell find base gc vm snapshot -name '*.[cS]' 2>/dev/null))
 OBJECTS := $(SOURCES:%=$(OUT)/obj/%.o)

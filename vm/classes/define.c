@@ -21,7 +21,8 @@
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
 #include "vm/options.h"
-#include "vm/runtime/native.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/leaf.h"
 
 /* A RAM class is never larger than this many times its class file, plus its inherited tables. */
 enum { EXPANSION_LIMIT = 16 };
@@ -172,8 +173,8 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
         (outside.origin || bytes.data) && parse(t, &definition, options, draft) && check_own_name(t, name, draft);
     if (parsed && outside.origin) SET(draft->source, boot_source(SOURCE_BOOT_PATH, "", outside.origin));
     if (parsed && !outside.origin) SET(draft->source, boot_source(SOURCE_IMAGE, "jrt:/", module->text));
-    if (parsed && !outside.origin) native_replace_methods(draft);
     if (parsed && !outside.origin) shortcut_attach_all(draft);
+    if (parsed) leaf_attach_all(draft, !outside.origin);
     /* A patch of java.base runs before a verifier could. */
     if (module) draft->flags |= CLASS_TRUSTED;
     free(outside.bytes.items);

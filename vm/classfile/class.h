@@ -120,6 +120,7 @@ enum { /* The first six come from the JDK's annotations, in classes that may use
        METHOD_INJECTED = 64,   /* Added by the VM: reflection does not list it. */
        METHOD_STAND_IN = 128,  /* A static that invokevirtual calls for a VarHandle access, with the handle first. */
        METHOD_MALFORMED = 128, /* The parser met an illegal instruction and put nops from there on. Never verifies. */
+       METHOD_HAS_LEAF = 256,  /* See vm/runtime/leaf.h. */
 };
 
 typedef struct {
@@ -153,7 +154,10 @@ struct Method {
     LINK(ExceptionHandler) handlers;
     SymbolLink name, descriptor;
     uint16_t flags;
-    uint16_t pool_index; /* METHOD_CALL_SITE: the owner's InvokeDynamic constant. */
+    union {
+        uint16_t pool_index; /* METHOD_CALL_SITE: the owner's InvokeDynamic constant. */
+        uint16_t leaf;       /* METHOD_HAS_LEAF: its index. */
+    };
     AttributesLink attributes, code_attributes;
     LINK(Profile) trained; /* The profile from the run that wrote the snapshot, or null. */
 };

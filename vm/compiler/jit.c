@@ -13,15 +13,19 @@ enum { TRAPS_BEFORE_RECOMPILING = 16, LAST_VERSION = 12 };
 /* A survey lasts for this many of JIT_CALL_THRESHOLD. A loop looks for its code again after this many turns. */
 enum { SURVEY_REQUESTS = 4, WAITING_TURNS = 256 };
 
-#define AS_LEAF_ADDRESS(Result, name, parameters) (const void *)leaf_##name,
+static void fill_runtime_table(RuntimeTable *table) {
+    *table = (RuntimeTable){.serve = runtime_serve,
+                            .unwind = frames_unwind,
+                            .deoptimize = deoptimize,
+                            .try_copy = array_try_copy,
+                            .try_clone = object_try_clone};
+    ASSERT(leaves_end - leaves <= MAX_LEAVES, "there are too many leaves");
+    for (const Leaf *leaf = leaves; leaf < leaves_end; leaf++) table->leaves[leaf - leaves] = leaf->function;
+}
 
 bool jit_initialize(Error *error) {
     if (vm_options.mode == MODE_INTERPRET) return true;
-    *(RuntimeTable *)space_at(SPACE_RUNTIME_TABLE) = (RuntimeTable){.serve = runtime_serve,
-                                                                    .unwind = frames_unwind,
-                                                                    .deoptimize = deoptimize,
-                                                                    .try_copy = array_try_copy,
-                                                                    .leaves = {LEAVES(AS_LEAF_ADDRESS)}};
+    fill_runtime_table(space_at(SPACE_RUNTIME_TABLE));
     void *stubs = space_at(SPACE_STUBS);
     const size_t size = SPACE_JIT_CODE - SPACE_STUBS;
     if (!mprotect(stubs, size, PROT_READ | PROT_WRITE)) {

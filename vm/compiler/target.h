@@ -6,7 +6,7 @@
 #pragma once
 #include "vm/compiler/code.h"
 #include "vm/compiler/ir.h"
-#include "vm/compiler/leaves.h"
+#include "vm/runtime/leaf.h"
 
 enum { TARGET_ARGUMENT_REGISTERS = 6 };
 
@@ -68,7 +68,8 @@ typedef struct {
     bool (*deoptimize)(Thread *t, StubFrame *frame);
     MethodLink object_hash_code; /* Object.hashCode, once the runtime has met it. */
     bool (*try_copy)(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);
-    const void *leaves[LEAF_COUNT];
+    Ref (*try_clone)(Ref original);
+    const void *leaves[MAX_LEAVES];
 } RuntimeTable;
 
 /* Runs compiled code from C. `args` has room for all argument registers. An exception stays pending in `t`. */

@@ -24,8 +24,7 @@ static bool is_method_accessor(const Class *cls) {
     return class_extends_boot_class(cls, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));
 }
 
-/* Reflection and method handles make a call on behalf of the frame below them. */
-static bool only_forwards_calls(const Method *method) {
+bool method_only_forwards_calls(const Method *method) {
     const Class *owner = GET(method->owner);
     return method->flags & METHOD_LAMBDA_FORM || is_method_accessor(owner) ||
            (GET(method->name) == SYMBOL("invoke") && class_is_boot_class(owner, SYMBOL("java/lang/reflect/Method")));
@@ -44,7 +43,7 @@ NATIVE(reflection_get_caller_class, "jdk/internal/reflect/Reflection.getCallerCl
     if (!(iter.method->flags & METHOD_CALLER_SENSITIVE))
         return throw_new(t, EXC_INTERNAL, "CallerSensitive annotation expected at frame 1");
     while (stack_next(&iter))
-        if (!only_forwards_calls(iter.method)) return return_class(result, thawed_owner(t, &iter));
+        if (!method_only_forwards_calls(iter.method)) return return_class(result, thawed_owner(t, &iter));
     return true;
 }
 
@@ -70,7 +69,7 @@ NATIVE(security_manager_class_context, "java/lang/SecurityManager.getClassContex
     if (!classes) return false;
     int32_t count = 0;
     for (StackIter iter = stack_iter(t); stack_next(&iter);) {
-        if (iter.method->access & ACC_NATIVE || only_forwards_calls(iter.method)) continue;
+        if (iter.method->access & ACC_NATIVE || method_only_forwards_calls(iter.method)) continue;
         const Class *owner = thawed_owner(t, &iter);
         if (!owner) return false;
         array_store_ref(classes, count++, class_mirror(owner));

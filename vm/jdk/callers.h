@@ -11,5 +11,8 @@ bool class_is_boot_class(const Class *cls, const Symbol *name);
 /* Whether `cls` is the boot class called `name`, or extends it. */
 bool class_extends_boot_class(const Class *cls, const Symbol *name);
 
+/* Reflection and method handles make a call on behalf of the frame below them. */
+bool method_only_forwards_calls(const Method *method);
+
 /* The method `depth` frames below the newest, or NULL. */
 const Method *callers_method_at(const Thread *t, int depth);

@@ -3,6 +3,7 @@
 #include "vm/jdk/boot.h"
 #include "vm/jdk/results.h"
 #include "vm/options.h"
+#include "vm/runtime/leaf.h"
 #include <time.h>
 
 enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
@@ -26,10 +27,19 @@ NATIVE(identity_hash_code, "java/lang/System.identityHashCode") {
 }
 NATIVE_ALIAS(identity_hash_code, "java/lang/Object.hashCode");
 
+static bool is_cloneable(const Class *cls) {
+    return class_is_array(cls) || (cls->flags & CLASS_CLONEABLE && cls->reference_kind == REFERENCE_NONE);
+}
+
+static Ref clone_if_plain(Ref original) {
+    const Class *cls = object_class(original);
+    return is_cloneable(cls) && !(cls->flags & CLASS_FINALIZABLE) ? object_try_clone(original) : 0;
+}
+LEAF(LEAF_PARTIAL, clone_if_plain, "java/lang/Object.clone()");
+
 NATIVE(object_clone_checked, "java/lang/Object.clone") {
     const Class *cls = object_class(args[0].ref);
-    if (!class_is_array(cls) && (!(cls->flags & CLASS_CLONEABLE) || cls->reference_kind != REFERENCE_NONE))
-        return throw_new(t, "java/lang/CloneNotSupportedException", "%s", CLASS_JAVA_NAME(cls));
+    if (!is_cloneable(cls)) return throw_new(t, "java/lang/CloneNotSupportedException", "%s", CLASS_JAVA_NAME(cls));
     return return_object(result, object_clone(t, args[0].ref));
 }
 
@@ -43,21 +53,17 @@ static int64_t clock_nanos(clockid_t clock) {
     return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
 }
 
-NATIVE(system_nano_time, "java/lang/System.nanoTime") {
-    result->j = clock_nanos(CLOCK_MONOTONIC);
-    return true;
-}
-NATIVE_ALIAS(system_nano_time, "jdk/internal/perf/Perf.highResCounter");
+static int64_t nano_time(void) { return clock_nanos(CLOCK_MONOTONIC); }
+LEAF(LEAF_TOTAL, nano_time, "java/lang/System.nanoTime()");
+LEAF(LEAF_TOTAL, nano_time, "jdk/internal/perf/Perf.highResCounter()");
 
 NATIVE(perf_frequency, "jdk/internal/perf/Perf.highResFrequency") {
     result->j = NANOS_PER_SECOND;
     return true;
 }
 
-NATIVE(system_current_time_millis, "java/lang/System.currentTimeMillis") {
-    result->j = clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI;
-    return true;
-}
+static int64_t current_time_millis(void) { return clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI; }
+LEAF(LEAF_TOTAL, current_time_millis, "java/lang/System.currentTimeMillis()");
 
 /* The nanoseconds since a given second of the epoch, or -1 if that is 2^32 seconds away or more. */
 NATIVE(vm_nano_time_adjustment, "jdk/internal/misc/VM.getNanoTimeAdjustment") {

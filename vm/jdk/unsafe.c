@@ -3,14 +3,13 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/jdk/reflect.h"
 #include "vm/jdk/results.h"
+#include "vm/runtime/leaf.h"
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
-static void *address_of(const Value *place) {
-    return (void *)((place[0].ref ? (uintptr_t)ref_address(place[0].ref) : 0) + place[1].j);
-}
+static void *address_of(const Value *place) { return unsafe_address(place[0].ref, place[1].j); }
 
 /* Memory outside the VM's range has no card. */
 static void mark_if_reference(const Value *place, JavaType type) {
@@ -138,10 +137,11 @@ NATIVE(set_memory, UNSAFE ".setMemory0") {
     return true;
 }
 
-NATIVE(copy_memory, UNSAFE ".copyMemory0") {
-    memmove(address_of(&args[3]), address_of(&args[1]), args[5].j);
-    return true;
+static void copy_memory(__attribute__((unused)) Ref unsafe, Ref source, int64_t source_offset, Ref target,
+                        int64_t target_offset, int64_t size) {
+    memmove(unsafe_address(target, target_offset), unsafe_address(source, source_offset), (size_t)size);
 }
+LEAF(LEAF_TOTAL, copy_memory, UNSAFE ".copyMemory0(");
 
 static void reverse_bytes(uint8_t *element, size_t size) {
     uint64_t bits = 0;

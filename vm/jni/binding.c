@@ -1,40 +1,23 @@
 /* Binding native methods to the VM's own functions or to JNI code, and calling them. */
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/loader.h"
+#include "vm/jni/downcall.h"
 #include "vm/jni/functions.h"
 #include "vm/jni/library.h"
-#include "vm/jni/register_call.h"
 #include "vm/options.h"
 #include "vm/runtime/native.h"
-#include <ffi.h>
 #include <stdio.h>
 
 /* What MethodState.binding leads to. A method is a VM native for good or never, so it needs one record. */
-typedef struct Binding {
-    NativeFunction *vm_function; /* NULL: this is the start of a JniBinding. */
-    struct Binding *in_library;  /* For native_call_library. */
-} Binding;
-
 typedef struct {
-    Binding header;
-    void *code; /* NULL until it is found or registered. */
-    ffi_cif signature;
-    ffi_type *parameters[];
-} JniBinding;
+    NativeFunction *function; /* The VM's own, or native_call_library. */
+    void *code;               /* A JNI function; NULL until it is found or registered. */
+    const Downcall *downcall; /* Set before `code`. */
+} Binding;
 
 /* The linker makes these for the section. */
 extern const VmNative vm_natives_start[] __asm__("__start_vm_natives") __attribute__((visibility("hidden")));
 extern const VmNative vm_natives_end[] __asm__("__stop_vm_natives") __attribute__((visibility("hidden")));
-extern const Replacement replacements_start[] __asm__("__start_vm_replacements") __attribute__((visibility("hidden")));
-extern const Replacement replacements_end[] __asm__("__stop_vm_replacements") __attribute__((visibility("hidden")));
-
-void native_replace_methods(const Class *draft) {
-    for (const Replacement *entry = replacements_start; entry < replacements_end; entry++) {
-        if (strcmp(entry->class_name, class_name(draft)) != 0) continue;
-        Method *method = class_declared_method(draft, symbol_of(entry->method_name), NULL);
-        if (method) method->kind = METHOD_NATIVE;
-    }
-}
 
 bool native_nothing(JNI_UNUSED Thread *t, JNI_UNUSED const Value *args, JNI_UNUSED Value *result) { return true; }
 
@@ -58,39 +41,28 @@ static NativeFunction *find_vm_native(const Method *method) {
     return any_overload;
 }
 
-static ffi_type *ffi_type_of(JavaType type) {
-    switch (type) {
-    case TYPE_VOID: return &ffi_type_void;
-    case TYPE_REF: return &ffi_type_pointer;
-    case TYPE_LONG: return &ffi_type_sint64;
-    case TYPE_FLOAT: return &ffi_type_float;
-    case TYPE_DOUBLE: return &ffi_type_double;
-    default: return &ffi_type_sint32; /* Narrower arguments are widened already, and results get narrowed. */
-    }
+static inline Binding *existing_binding(const Method *method) {
+    return GET(((const MethodState *)(space_base + method->state.offset))->binding);
 }
 
-/* The C parameters that come before the method's own: the JNIEnv, and a static method's class. */
-static unsigned leading_parameters(const Method *method) { return method->access & ACC_STATIC ? 2 : 1; }
-
-static Binding *new_jni_binding(const Method *method) {
-    const unsigned leading = leading_parameters(method), count = leading + method->arg_count;
-    JniBinding *binding = loader_allocate_state(method_keeper(method), sizeof *binding + count * sizeof(ffi_type *));
-    for (unsigned i = 0; i < count; i++)
-        binding->parameters[i] = ffi_type_of(i < leading ? TYPE_REF : (JavaType)GET(method->shape)->text[i - leading]);
-    ffi_prep_cif(&binding->signature, FFI_DEFAULT_ABI, count, ffi_type_of(method->return_type), binding->parameters);
-    return &binding->header;
-}
-
-static Binding *binding_of(const Method *method) {
-    MethodState *state = GET(method->state);
-    if (GET(state->binding)) return GET(state->binding);
-    NativeFunction *function = find_vm_native(method);
-    Binding *binding = function ? space_allocate_state(sizeof *binding) : new_jni_binding(method);
-    binding->vm_function = function;
+static __attribute__((noinline)) Binding *bind(const Method *method) {
+    NativeFunction *own = find_vm_native(method);
+    Binding *binding = loader_allocate_state(method_keeper(method), sizeof *binding);
+    binding->function = own ? own : native_call_library;
     uint32_t unbound = 0;
-    __atomic_compare_exchange_n(&state->binding.offset, &unbound, space_offset(binding), false, __ATOMIC_ACQ_REL,
-                                __ATOMIC_ACQUIRE);
-    return GET(state->binding);
+    __atomic_compare_exchange_n(&GET(method->state)->binding.offset, &unbound, space_offset(binding), false,
+                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return existing_binding(method);
+}
+
+static inline Binding *binding_of(const Method *method) {
+    Binding *binding = existing_binding(method);
+    return LIKELY(binding) ? binding : bind(method);
+}
+
+bool native_call(Thread *t, Method *method, const Value *args, Value *result) {
+    result->j = 0;
+    return binding_of(method)->function(t, args, result);
 }
 
 static void log_binding(const char *event, const Method *method) {
@@ -99,72 +71,31 @@ static void log_binding(const char *event, const Method *method) {
     fflush(stdout);
 }
 
-static bool call_jni(Thread *t, const Method *method, JniBinding *binding, void *code, const Value *args,
-                     Value *result) {
-    const unsigned leading = leading_parameters(method), count = binding->signature.nargs;
-    const char *shape = GET(method->shape)->text;
-    jvalue values[count + 1], returned;
-    void *addresses[count];
-    values[0].l = (jobject)jni_env(t);
-    values[1].l = handle_of(class_mirror(GET(method->owner)));
-    RegisterCall in_registers = {0};
-    bool fits = true;
-    for (unsigned i = 0; i < count; i++) {
-        const JavaType type = i < leading ? TYPE_REF : (JavaType)shape[i - leading];
-        if (i >= leading) values[i] = jni_from_value(type, args[i - leading]);
-        addresses[i] = &values[i];
-        fits = fits && register_call_add(&in_registers, type, values[i]);
-    }
-    const uint32_t outer_base = jni_frames_enter(t);
-    thread_block(t);
-    if (fits)
-        returned = register_call_make(&in_registers, code, method->return_type);
-    else
-        ffi_call(&binding->signature, FFI_FN(code), &returned, addresses);
-    thread_unblock(t);
-    jni_frames_leave(t, outer_base);
-    if (t->exception) return false;
-    if (method->return_type != TYPE_VOID) *result = jni_to_value(method->return_type, returned);
-    return true;
-}
-
-static bool find_and_call(Thread *t, const Method *method, JniBinding *jni, const Value *args, Value *result) {
-    void *code = __atomic_load_n(&jni->code, __ATOMIC_RELAXED);
-    if (!code) {
-        code = library_find_native(t, method);
-        log_binding(code ? "linked" : "cannot link", method);
-        if (!code) return false;
-        __atomic_store_n(&jni->code, code, __ATOMIC_RELAXED);
-    }
-    return call_jni(t, method, jni, code, args, result);
-}
-
-__attribute__((noinline)) static bool bind_and_call(Thread *t, const Method *method, const Value *args, Value *result) {
+static void set_code(const Method *method, void *code, const char *event) {
     Binding *binding = binding_of(method);
-    return binding->vm_function ? binding->vm_function(t, args, result)
-                                : find_and_call(t, method, (JniBinding *)binding, args, result);
+    if (code && !binding->downcall) __atomic_store_n(&binding->downcall, downcall_plan(method), __ATOMIC_RELEASE);
+    __atomic_store_n(&binding->code, code, __ATOMIC_RELEASE);
+    log_binding(event, method);
+}
+
+static __attribute__((noinline)) bool link_and_call(Thread *t, const Method *method, const Value *args, Value *result) {
+    void *code = library_find_native(t, method);
+    code ? set_code(method, code, "linked") : log_binding("cannot link", method);
+    return code && downcall_run(t, binding_of(method)->downcall, code, args, result);
 }
 
 bool native_call_library(Thread *t, const Value *args, Value *result) {
     const Method *method = ((const NativeFrame *)t->top_frame)->method;
-    Binding *binding = binding_of(method);
-    if (!binding->in_library) __atomic_store_n(&binding->in_library, new_jni_binding(method), __ATOMIC_RELEASE);
-    return find_and_call(t, method, (JniBinding *)binding->in_library, args, result);
-}
-
-bool native_call(Thread *t, Method *method, const Value *args, Value *result) {
-    const Binding *binding = GET(((const MethodState *)(space_base + method->state.offset))->binding);
-    result->j = 0;
-    if (LIKELY(binding && binding->vm_function)) return binding->vm_function(t, args, result);
-    return bind_and_call(t, method, args, result);
+    const Binding *binding = binding_of(method);
+    void *code = __atomic_load_n(&binding->code, __ATOMIC_ACQUIRE);
+    return LIKELY(code) ? downcall_run(t, binding->downcall, code, args, result)
+                        : link_and_call(t, method, args, result);
 }
 
 /* The JDK's libraries register wrappers for natives that the VM has itself, and those stay the VM's. */
 static void register_code(const Method *method, void *code) {
-    Binding *binding = binding_of(method);
-    if (binding->vm_function) return;
-    __atomic_store_n(&((JniBinding *)binding)->code, code, __ATOMIC_RELAXED);
-    log_binding(code ? "registered" : "unregistered", method);
+    if (binding_of(method)->function == native_call_library && !(method->flags & METHOD_HAS_LEAF))
+        set_code(method, code, code ? "registered" : "unregistered");
 }
 
 static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *entry) {

@@ -22,28 +22,12 @@ void jni_visit_end(const JniVisit *visit) {
     thread_block(visit->thread);
 }
 
-static JniFrames *push_frame(Thread *t) {
-    JniFrames *frames = t->jni_frames;
-    if (!frames || frames->count == frames->capacity) {
-        JniFrames header = frames ? *frames : (JniFrames){0};
-        header.capacity = 2 * header.capacity + FIRST_FRAME_CAPACITY;
-        t->jni_frames = frames = memory_resize(frames, sizeof *frames + header.capacity * sizeof(RootScope));
-        *frames = header;
-    }
-    frames->starts[frames->count++] = scope_open(t);
-    return frames;
-}
-
-uint32_t jni_frames_enter(Thread *t) {
-    JniFrames *frames = push_frame(t);
-    const uint32_t outer_base = frames->base;
-    frames->base = frames->count - 1;
-    return outer_base;
-}
-
-void jni_frames_leave(Thread *t, uint32_t outer_base) {
-    t->jni_frames->count = t->jni_frames->base;
-    t->jni_frames->base = outer_base;
+JniFrames *jni_frames_grow(Thread *t) {
+    JniFrames header = t->jni_frames ? *t->jni_frames : (JniFrames){0};
+    header.capacity = 2 * header.capacity + FIRST_FRAME_CAPACITY;
+    t->jni_frames = memory_resize(t->jni_frames, sizeof header + header.capacity * sizeof(RootScope));
+    *t->jni_frames = header;
+    return t->jni_frames;
 }
 
 jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
@@ -53,7 +37,7 @@ jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
 jint jni_PushLocalFrame(JNIEnv *env, jint capacity) {
     if (jni_EnsureLocalCapacity(env, capacity) != JNI_OK) return JNI_ERR;
     JNI_ENTER(env);
-    push_frame(t);
+    jni_frames_push(t);
     return JNI_OK;
 }
 

@@ -49,9 +49,27 @@ typedef struct JniFrames {
     RootScope starts[];
 } JniFrames;
 
+JniFrames *jni_frames_grow(Thread *t);
+
+static inline JniFrames *jni_frames_push(Thread *t) {
+    JniFrames *frames = t->jni_frames;
+    if (UNLIKELY(!frames || frames->count == frames->capacity)) frames = jni_frames_grow(t);
+    frames->starts[frames->count++] = scope_open(t);
+    return frames;
+}
+
 /* Brackets a native method, which gets a local frame of its own. Pass the first's result to the second. */
-uint32_t jni_frames_enter(Thread *t);
-void jni_frames_leave(Thread *t, uint32_t outer_base);
+static inline uint32_t jni_frames_enter(Thread *t) {
+    JniFrames *frames = jni_frames_push(t);
+    const uint32_t outer_base = frames->base;
+    frames->base = frames->count - 1;
+    return outer_base;
+}
+
+static inline void jni_frames_leave(Thread *t, uint32_t outer_base) {
+    t->jni_frames->count = t->jni_frames->base;
+    t->jni_frames->base = outer_base;
+}
 
 /* A JNI function's stay in the VM. Of all that it roots, only `result` outlasts it. */
 typedef struct {

@@ -93,14 +93,40 @@ Ref array_from_bytes(Thread *t, const void *bytes, size_t length) {
     return array;
 }
 
-/* The copy is young, so it needs no cards. */
+static inline Ref try_allocate(const Class *cls, uint32_t granules) {
+    const Ref object = gc_allocate(&thread_current()->buffer, granules);
+    if (object) SET(object_header(object)->cls, (Class *)cls);
+    return object;
+}
+
+Ref array_try_allocate(const Class *array_class, int32_t length) {
+    if (class_is_frozen(array_class)) return 0;
+    const Ref array = try_allocate(array_class, array_granules(array_class, length));
+    if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
+static uint32_t granules_of(Ref object) {
+    const Class *cls = object_class(object);
+    return class_is_array(cls) ? array_granules(cls, array_length(object)) : instance_granules(cls);
+}
+
+/* `copy` may be null. It is young, so it needs no cards. */
+static Ref copy_body(Ref copy, Ref original, uint32_t granules) {
+    if (copy)
+        copy_elements(object_field(copy, sizeof(ObjectHeader)), object_field(original, sizeof(ObjectHeader)),
+                      (size_t)granules * GC_GRANULE - sizeof(ObjectHeader));
+    return copy;
+}
+
+Ref object_try_clone(Ref original) {
+    const uint32_t granules = granules_of(original);
+    return copy_body(try_allocate(object_class(original), granules), original, granules);
+}
+
 Ref object_clone(Thread *t, Ref original) {
     Class *cls = object_class(original);
-    const uint32_t granules =
-        class_is_array(cls) ? array_granules(cls, array_length(original)) : instance_granules(cls);
-    const Ref copy = root_local(t, allocate(t, cls, granules));
-    if (!copy) return 0;
-    copy_elements(object_field(copy, sizeof(ObjectHeader)), object_field(original, sizeof(ObjectHeader)),
-                  (size_t)granules * GC_GRANULE - sizeof(ObjectHeader));
-    return cls->flags & CLASS_FINALIZABLE ? register_finalizer(t, copy) : copy;
+    const uint32_t granules = granules_of(original);
+    const Ref copy = copy_body(root_local(t, allocate(t, cls, granules)), original, granules);
+    return copy && cls->flags & CLASS_FINALIZABLE ? register_finalizer(t, copy) : copy;
 }

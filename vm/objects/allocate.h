@@ -17,6 +17,11 @@ Ref array_from_bytes(Thread *t, const void *bytes, size_t length);
 /* A shallow copy, with no check for Cloneable. */
 Ref object_clone(Thread *t, Ref original);
 
+/* For leaves: these neither collect nor throw, and give null instead. The length must be valid, and the original must
+ * not be finalizable. */
+Ref array_try_allocate(const Class *array_class, int32_t length);
+Ref object_try_clone(Ref original);
+
 /* System.arraycopy where no element needs a check. Otherwise, and where that would throw, false with nothing done. */
 bool array_try_copy(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);
 /* System.arraycopy, with all its checks. */

@@ -3,7 +3,7 @@
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
 #include "vm/objects/text.h"
-#include "vm/runtime/native.h"
+#include "vm/runtime/leaf.h"
 #include <pthread.h>
 #include <xxhash.h>
 
@@ -62,10 +62,13 @@ static Ref find_or_add(Text text, uint32_t hash, Ref candidate) {
     return found ? found : candidate;
 }
 
-Ref string_intern(Thread *t, Ref string) {
+static Ref intern(Ref string) {
     const Text text = string_text(string);
-    return root_local(t, find_or_add(text, text_hash(text), string));
+    return find_or_add(text, text_hash(text), string);
 }
+LEAF(LEAF_TOTAL, intern, "java/lang/String.intern()");
+
+Ref string_intern(Thread *t, Ref string) { return root_local(t, intern(string)); }
 
 Ref string_of_symbol(Thread *t, const Symbol *symbol) {
     const Text text = {{(const uint8_t *)symbol->text, symbol->length}, CODER_LATIN1};
@@ -99,9 +102,4 @@ void intern_remove_dead(void) {
             place(entry);
         }
     }
-}
-
-NATIVE(string_intern_native, "java/lang/String.intern") {
-    result->ref = string_intern(t, args[0].ref);
-    return true;
 }

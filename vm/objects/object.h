@@ -14,6 +14,11 @@ static inline ObjectHeader *object_header(Ref object) { return ref_address(objec
 static inline Class *object_class(Ref object) { return (Class *)(space_base + object_header(object)->cls.offset); }
 static inline void *object_field(Ref object, size_t offset) { return (char *)ref_address(object) + offset; }
 
+/* A place as Unsafe names it: an object and an offset from it, or null and an address. */
+static inline void *unsafe_address(Ref base, int64_t offset) {
+    return (void *)((base ? (uintptr_t)ref_address(base) : 0) + (uintptr_t)offset);
+}
+
 /* An object never moves, so its place can be its identity. The product's high bits are the well mixed ones. */
 #define IDENTITY_HASH_MULTIPLIER 0x9e3779b97f4a7c15
 #define IDENTITY_HASH_SHIFT 33

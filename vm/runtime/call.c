@@ -7,6 +7,7 @@
 #include "vm/invoke/invoke.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
+#include "vm/runtime/leaf.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/native.h"
 
@@ -38,6 +39,7 @@ static bool call_in_c(Thread *t, Method *method, const Value *args, Value *resul
 
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) {
     ASSERT(!t->exception, "%s is called with an exception pending", METHOD_JAVA_NAME(method));
+    if (method->flags & METHOD_HAS_LEAF && leaf_call(method, args, result)) return true;
     if (method->kind == METHOD_BYTECODE)
         return jit_has_code(method) ? jit_call(t, method, args, result) : interpreter_call(t, method, args, result);
     if (method->kind == METHOD_ABSTRACT) return throw_selection_error(t, object_class(args[0].ref), method);

@@ -3,8 +3,8 @@
 #pragma once
 #include "vm/runtime/thread.h"
 
-/* Runs exactly `method`, by whatever means it has: compiled code, interpreter, native or linker. It initializes no
- * class, and does not root its result. The callee takes the arguments over before anything can collect. */
+/* Runs exactly `method`, by whatever means it has: leaf, compiled code, interpreter, native or linker. It initializes
+ * no class, and does not root its result. The callee takes the arguments over before anything can collect. */
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result);
 
 /* For C. A reference result is rooted in the current scope, and `result` may be NULL. A NULL method gives false, so

@@ -33,17 +33,3 @@ bool native_call(Thread *t, Method *method, const Value *args, Value *result);
 NativeFunction native_nothing;
 /* For a VM native that handles only the common case: passes the call on to the JDK's own JNI function. */
 NativeFunction native_call_library;
-
-typedef struct {
-    const char *class_name, *method_name;
-} Replacement;
-
-/* A native that stands in for the bytecode of a method in the JDK's image, which has no overloads. Reflection still
- * sees the method as it was. */
-#define REPLACEMENT(function, class_name, method_name)                                             \
-    static const Replacement replacement_##function                                                \
-        __attribute__((used, section("vm_replacements"), aligned(8))) = {class_name, method_name}; \
-    NATIVE(function, class_name "." method_name)
-
-/* Applies those to a class that has just been parsed. */
-void native_replace_methods(const Class *draft);

@@ -10,7 +10,11 @@ import java.util.concurrent.atomic.*;
 public class Intrinsics {
     interface Case { Object run(int n) throws Throwable; }
 
-    static class D1 {} static class D2 extends D1 {} static class D3 extends D2 {} static class D4 extends D3 {}
+    static class D1 {
+        Object copy() throws CloneNotSupportedException { return clone(); }
+        static Object lookup() { return MethodHandles.lookup(); }
+    }
+    static class D2 extends D1 {} static class D3 extends D2 {} static class D4 extends D3 {}
     static class D5 extends D4 {} static class D6 extends D5 {} static class D7 extends D6 {} static class D8 extends D7 {}
     static class D9 extends D8 implements Cloneable {}
 
@@ -52,6 +56,9 @@ public class Intrinsics {
         repeat("casts", n -> (n % 3 == 0 ? (D8) object(n) : n % 3 == 1 ? (Object[][]) object(n) : (Number) object(n)) == null);
         repeat("stores", n -> (((Object[]) Array.newInstance(type(n / 10), 1))[0] = object(n)) == null);
         repeat("kinds", n -> type(n).isArray() + " " + type(n).isPrimitive() + " " + type(n).isInterface());
+        repeat("relatives", n -> type(n).getSuperclass() + " " + type(n).getModifiers());
+        repeat("clone", n -> (n % 3 == 0 ? new D8() : new D9()).copy().getClass());
+        repeat("callers", n -> List.of(MethodHandles.lookup(), D1.lookup()));
         repeat("newInstance", n -> Array.newInstance(type(n), n % 4 - 1).getClass());
         repeat("hashes", n -> object(n).hashCode() == System.identityHashCode(object(n)) && System.identityHashCode(null) == 0);
         repeat("arraycopy", n -> {

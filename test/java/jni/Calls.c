@@ -27,6 +27,15 @@ JNIEXPORT jdouble Java_Calls_manyFloats(JNIEnv *env, jclass cls, jfloat a, jdoub
     return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j;
 }
 
+JNIEXPORT jlong Java_Calls_manyIntegers(JNIEnv *env, jclass cls, jint a, jlong b, jbyte c, jint d, jlong e, jshort f,
+                                        jint g, jlong h, jint i, jlong j, jchar k, jlong l, jint m, jobject n,
+                                        jfloat o) {
+    const jlong all[] = {a, b, c, d, e, f, g, h, i, j, k, l, m, (*env)->GetStringLength(env, n), (jlong)o};
+    jlong sum = 0;
+    for (size_t at = 0; at < sizeof all / sizeof *all; at++) sum += (jlong)(at + 1) * all[at];
+    return sum;
+}
+
 /* These leave more in the result register than their Java type holds. */
 JNIEXPORT jint Java_Calls_narrow__Z(void) { return 0x102; }
 JNIEXPORT jint Java_Calls_narrow__B(void) { return 0x1ff; }

@@ -36,6 +36,8 @@ public class Calls {
 
     static native String[] threeForms(boolean z, byte b, char c, short s, int i, long j, float f, double d, Object o);
     static native double manyFloats(float a, double b, float c, double d, float e, double f, float g, double h, float i, double j);
+    static native long manyIntegers(int a, long b, byte c, int d, long e, short f, int g, long h, int i, long j, char k, long l,
+        int m, Object n, float o);
     static native boolean narrow(boolean unused);
     static native byte narrow(byte unused);
     static native char narrow(char unused);
@@ -56,6 +58,7 @@ public class Calls {
         for (String form : threeForms(true, (byte) -1, (char) 0xffff, (short) -3, -4, 5L << 33, 6.5f, -7.25, "o"))
             System.out.println(form);
         System.out.println(manyFloats(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+        System.out.println(manyIntegers(1, 2, (byte) -3, 4, 5, (short) -6, 7, 8, 9, 1L << 40, '\uffff', 12, -13, "", 15));
         System.out.println(Arrays.asList(narrow(true), narrow((byte) 0), (int) narrow('a'), narrow((short) 0)));
         System.out.println(mangled_\u00e9$(null));
         System.out.println(dispatch(new Derived()));

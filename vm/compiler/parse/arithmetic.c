@@ -1,7 +1,7 @@
 /* Making arithmetic nodes, folded and simplified. */
 #include "vm/interpreter/arithmetic.h"
-#include "vm/compiler/leaves.h"
 #include "vm/compiler/parse/builder.h"
+#include "vm/runtime/leaf.h"
 
 static int width_of(const Node *value) { return type_is_wide(value->type) ? 64 : 32; }
 
@@ -87,11 +87,10 @@ Node *binary(Builder *b, IrOp op, Node *left, Node *right) {
     Node *result = NULL;
     if (type_is_float(left->type)) {
         if (op == IR_REM)
-            result =
-                append_call(b, (Node){.type = left->type,
-                                      .call = CALL_LEAF,
-                                      INPUTS(left, right),
-                                      .bits = left->type == TYPE_FLOAT ? LEAF_float_remainder : LEAF_double_remainder});
+            result = append_call(b, (Node){.type = left->type,
+                                           .call = CALL_LEAF,
+                                           INPUTS(left, right),
+                                           .bits = leaf_named(left->type == TYPE_FLOAT ? "frem" : "drem")});
     } else if (node_is_number(right) && (right->bits || (op != IR_DIV && op != IR_REM))) {
         if (op >= IR_SHL && op <= IR_ROTATE_RIGHT) right = int_constant(b, (int32_t)right->bits & (width_of(left) - 1));
         result = node_is_number(left) ? fold(b, op, left, right->bits) : simplify(b, op, left, right->bits);

@@ -1,9 +1,9 @@
-/* Library methods that get special code. To add one, write a function and give it a row. */
+/* Library methods that get special code: what the function in their row builds, or else a call of their leaf. */
 #include "vm/classes/loader.h"
-#include "vm/compiler/leaves.h"
+#include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/target.h"
-#include "vm/jdk/math.h"
+#include "vm/jdk/callers.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/thread.h"
 
@@ -57,6 +57,10 @@ static void test_class_member(Builder *b, const Call *call) {
         load_from_space(b, class_of_mirror(b, call->args[0]), (size_t)call->detail, is_access ? TYPE_CHAR : TYPE_BYTE);
     if (is_access) member = binary_with(b, IR_AND, member, ACC_INTERFACE);
     complete_with_test(b, (Test){IF_NE, member, int_constant(b, 0), false});
+}
+
+static void get_modifiers(Builder *b, const Call *call) {
+    complete_with(b, load_field(b, boot_field("java/lang/Class", "modifiers"), call->args[0], false));
 }
 
 static void complete_with_subtype_test(Builder *b, Node *cls, Node *target) {
@@ -123,20 +127,35 @@ static void access_utf16(Builder *b, const Call *call) {
     complete_with(b, NULL);
 }
 
-static Node *append_leaf(Builder *b, const Call *call) {
-    return append_call(b, (Node){.type = call->method->return_type == TYPE_DOUBLE ? TYPE_DOUBLE : TYPE_INT,
-                                 .call = CALL_LEAF,
-                                 .bits = call->detail,
-                                 .inputs = call->args,
-                                 .input_count = call->method->arg_count});
+/* Where the frames that Reflection.getCallerClass would walk have been inlined, the answer is known. */
+static void caller_class(Builder *b, const Call *call) {
+    const Scope *scope = b->scope->method->flags & METHOD_CALLER_SENSITIVE ? b->scope->caller : NULL;
+    while (scope && method_only_forwards_calls(scope->method)) scope = scope->caller;
+    scope ? complete_with(b, mirror_of(b, scope->owner)) : call_plainly(b, call->method, call->args);
 }
 
-static void leaf(Builder *b, const Call *call) { complete_with(b, append_leaf(b, call)); }
-
-static void ranged_leaf(Builder *b, const Call *call) {
-    Node *result = append_leaf(b, call);
-    check(b, (Test){IF_GE, result, int_constant(b, 0), false}, STATE_RARE, 0);
-    complete_with(b, call->method->return_type == TYPE_VOID ? NULL : result);
+static void call_leaf(Builder *b, const Method *method, Node **args) {
+    const LeafKind kind = leaves[method->leaf].kind;
+    /* The runtime tries the leaf too, so where speed matters little one call will do. */
+    if (kind == LEAF_PARTIAL && !is_hot(b)) return call_plainly(b, method, args);
+    const bool is_void = method->return_type == TYPE_VOID, gives_reference = method->return_type == TYPE_REF;
+    Node *result = append_call(b, (Node){.type = is_void ? TYPE_INT : type_widened(method->return_type),
+                                         .call = CALL_LEAF,
+                                         .bits = method->leaf,
+                                         .inputs = args,
+                                         .input_count = method->arg_count});
+    if (gives_reference) declared_as(b, result, descriptor_return_type(GET(method->descriptor)));
+    Node *value = is_void ? NULL : result;
+    if (kind == LEAF_TOTAL) return complete_with(b, value);
+    const Test is_done = {IF_NE, result, constant(b, result->type, gives_reference ? 0 : LEAF_REFUSED), false};
+    if (kind == LEAF_CHECKED) {
+        check(b, is_done, STATE_RARE, 0);
+        return complete_with(b, value);
+    }
+    forget_all_memory(b);
+    const Fork fork = fork_on(b, is_done, 1);
+    if (enter_fork(b, &fork, fork.yes)) complete_with(b, value);
+    if (enter_fork(b, &fork, fork.no)) call_plainly(b, method, args);
 }
 
 typedef struct {
@@ -152,7 +171,6 @@ typedef struct {
                {"bitCount", "(", unary_operation, IR_BIT_COUNT},                                              \
                {"reverseBytes", "(", unary_operation, IR_REVERSE_BYTES}, {"rotateLeft", "(", rotate, IR_SHL}, \
                {"rotateRight", "(", rotate, IR_USHR})
-#define AS_MATH_ROW(name) {#name, "(", leaf, LEAF_##name},
 #define CLASS(name, intrinsics) \
     { name, sizeof(name) - 1, intrinsics }
 
@@ -167,6 +185,7 @@ static const struct {
     CLASS("java/lang/Thread", INTRINSICS({"currentThread", "(", current_thread, 0})),
     CLASS("java/lang/Class",
           INTRINSICS({"isInstance", "(", is_instance, 0}, {"isAssignableFrom", "(", is_assignable_from, 0},
+                     {"getModifiers", "(", get_modifiers, 0},
                      {"isArray", "(", test_class_member, offsetof(Class, element_type)},
                      {"isPrimitive", "(", test_class_member, offsetof(Class, primitive_type)},
                      {"isInterface", "(", test_class_member, offsetof(Class, access)})),
@@ -174,8 +193,7 @@ static const struct {
           INTRINSICS({"min", "(II", binary_operation, IR_MIN}, {"min", "(JJ", binary_operation, IR_MIN},
                      {"max", "(II", binary_operation, IR_MAX}, {"max", "(JJ", binary_operation, IR_MAX},
                      {"abs", "(", unary_operation, IR_ABS}, {"sqrt", "(", unary_operation, IR_SQRT},
-                     {"multiplyHigh", "(", binary_operation, IR_MUL_HIGH},
-                     MATH_UNARY_FUNCTIONS(AS_MATH_ROW){"pow", "(", leaf, LEAF_pow})),
+                     {"multiplyHigh", "(", binary_operation, IR_MUL_HIGH})),
     CLASS("java/lang/StrictMath", INTRINSICS({"sqrt", "(", unary_operation, IR_SQRT})),
     CLASS("java/lang/Integer", INTEGER_INTRINSICS),
     CLASS("java/lang/Long", INTEGER_INTRINSICS),
@@ -183,16 +201,9 @@ static const struct {
                                         {"intBitsToFloat", "(", unary_operation, IR_REINTERPRET})),
     CLASS("java/lang/Double", INTRINSICS({"doubleToRawLongBits", "(", unary_operation, IR_REINTERPRET},
                                          {"longBitsToDouble", "(", unary_operation, IR_REINTERPRET})),
-    CLASS("java/lang/StringLatin1",
-          INTRINSICS({"equals", "([B[B)", leaf, LEAF_bytes_equal}, {"compareTo", "([B[B)", leaf, LEAF_compare_bytes},
-                     {"hashCode", "([B)", leaf, LEAF_hash_bytes}, {"indexOf", "([BII)", leaf, LEAF_find_byte},
-                     {"inflate", "([BI[", ranged_leaf, LEAF_inflate})),
     CLASS("java/lang/StringUTF16",
-          INTRINSICS({"getChar", "([BI)", access_utf16, 0}, {"putChar", "([BII)", access_utf16, 0},
-                     {"compress", "([CI[", ranged_leaf, LEAF_compress},
-                     {"compress", "([BI[", ranged_leaf, LEAF_compress})),
-    CLASS("java/lang/StringCoding", INTRINSICS({"hasNegatives", "(", ranged_leaf, LEAF_has_negatives})),
-    CLASS("jdk/internal/util/ArraysSupport", INTRINSICS({"vectorizedMismatch", "(", leaf, LEAF_mismatch})),
+          INTRINSICS({"getChar", "([BI)", access_utf16, 0}, {"putChar", "([BII)", access_utf16, 0})),
+    CLASS("jdk/internal/reflect/Reflection", INTRINSICS({"getCallerClass", "()", caller_class, 0})),
     CLASS("java/lang/reflect/Array", INTRINSICS({"newArray", "(", new_array_of, 0})),
     CLASS("java/lang/ref/Reference",
           INTRINSICS({"refersTo0", "(", refers_to, 0}, {"reachabilityFence", "(", keep_alive, 0})),
@@ -218,13 +229,18 @@ static const Intrinsic *find(const Method *method) {
 }
 
 bool is_intrinsic_without_state(const Method *method) {
+    if (method->flags & METHOD_HAS_LEAF) return leaves[method->leaf].kind != LEAF_PARTIAL;
     const Intrinsic *intrinsic = find(method);
-    return intrinsic && intrinsic->build != new_array_of;
+    return intrinsic && intrinsic->build != new_array_of && intrinsic->build != caller_class;
 }
 
 bool try_intrinsic(Builder *b, Method *method, Node **args) {
-    if (is_unsafe(GET(method->owner))) return try_unsafe_intrinsic(b, method, args);
     const Intrinsic *intrinsic = find(method);
-    if (intrinsic) intrinsic->build(b, &(Call){method, args, intrinsic->detail});
-    return intrinsic;
+    if (intrinsic)
+        intrinsic->build(b, &(Call){method, args, intrinsic->detail});
+    else if (method->flags & METHOD_HAS_LEAF)
+        call_leaf(b, method, args);
+    else
+        return is_unsafe(GET(method->owner)) && try_unsafe_intrinsic(b, method, args);
+    return true;
 }

@@ -44,4 +44,5 @@
     X(TABLE_UNWIND, 8, offsetof(RuntimeTable, unwind))               \
     X(TABLE_DEOPTIMIZE, 16, offsetof(RuntimeTable, deoptimize))      \
     X(TABLE_TRY_COPY, 32, offsetof(RuntimeTable, try_copy))          \
+    X(TABLE_TRY_CLONE, 40, offsetof(RuntimeTable, try_clone))        \
     X(TABLE_HASH_CODE, 24, offsetof(RuntimeTable, object_hash_code))

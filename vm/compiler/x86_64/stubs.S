@@ -248,7 +248,16 @@ stub ARRAY_COPY
     ret
 1:  serve_call ARRAY_COPY
 
-.irp name, CALLEE_OF_SITE, ARRAY_CLONE, NEW_MULTI_ARRAY
+stub ARRAY_CLONE
+    push rdi
+    call [r15 + TABLE + TABLE_TRY_CLONE]
+    pop rdi
+    and eax, eax
+    jz 1f
+    ret
+1:  serve_call ARRAY_CLONE
+
+.irp name, CALLEE_OF_SITE, NEW_MULTI_ARRAY
 stub \name
     serve_call \name
 .endr

@@ -1,5 +1,4 @@
 import java.util.function.DoubleUnaryOperator;
-import java.util.zip.CRC32;
 
 /** Math's special cases, which C words differently, and that hot code agrees with cold. */
 public class ElementaryFunctions {
@@ -32,11 +31,6 @@ public class ElementaryFunctions {
         for (double base : SPECIAL) check("pow", x -> Math.pow(base, x > 0.4 && x < 40 ? 3 : x), x -> StrictMath.pow(base, 3));
         check("pow", x -> Math.pow(x, 2.5), x -> StrictMath.pow(x, 2.5));
         System.out.println(Math.class.getMethod("sin", double.class));
-
-        CRC32 crc = new CRC32();
-        crc.update(200);
-        crc.update("_123456789".repeat(50).getBytes(), 1, 400);
-        crc.update(java.nio.ByteBuffer.allocateDirect(300).put(7, (byte) 1).position(3));
-        System.out.println(crc.getValue());
+        for (double x : SPECIAL) System.out.println(Math.fma(x, 0.1, -x / 10) + " " + Math.fma((float) x, 0.1f, -0f));
     }
 }

@@ -1,0 +1,13 @@
+#!/bin/bash
+# Checks that a snapshot gives the same results on a processor without the features that the leaves use, by having the C
+# library hide them. Prints a line for each failure.
+tests=$(realpath "$(dirname "$0")/../java/intrinsics")
+source "$(dirname "$0")/../runner/cli.sh"
+
+"$jdk/bin/javac" -d . "$tests"/{ArrayLoops,Codes,LargeProducts}.java
+for name in ArrayLoops Codes LargeProducts; do
+    check 0 out " " -Xsnapshot:write=$name.snapshot $name
+    GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-BMI2,-SSSE3,-SSE4_1,-SSE4_2 \
+        check 0 out "$(<out)" -Xsnapshot:restore=$name.snapshot $name
+done
+finish
