@@ -1,12 +1,7 @@
 # Speed after the start, beside HotSpot 17. docs/benchmarks.md describes both targets.
 
-.PHONY: bench-steady bench-services
+.PHONY: bench-steady
 bench-steady:
 	@tools/packages install build bench $(wildcard bench/steady/*/packages)
 	@$(MAKE) -s -j$$(nproc) all $(BENCH)
 	@JAVA_HOME='$(JAVA_HOME)' $(BENCH) --runs 3 --vms jdk17,jdk17-cds-tuned,thaw-default,thaw $(ARGS) bench/steady/*
-
-bench-services:
-	@tools/packages install build
-	@$(MAKE) -s -j$$(nproc) all
-	@JAVA_HOME='$(JAVA_HOME)' bench/services/compare $(THAW) $(ARGS)
