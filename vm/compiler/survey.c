@@ -42,7 +42,9 @@ void survey_sample(uint32_t offset) {
 }
 
 bool jit_surveys(const Profile *caller, Method *callee) {
-    if (callee->kind != METHOD_BYTECODE || callee->code_length > LARGEST_SURVEYED_CALLEE) return false;
+    if (callee->kind != METHOD_BYTECODE || callee->flags & METHOD_HAS_LEAF ||
+        callee->code_length > LARGEST_SURVEYED_CALLEE)
+        return false;
     Profile *profile = profile_of(callee);
     if (profile->survey.calls >= SURVEYED_CALLS) return false;
     forget_training(callee, profile);
