@@ -15,6 +15,14 @@ typedef struct {
     char *folder; /* Ends in a slash. */
 } Destination;
 
+/* Tells this write's temporary file from others. The writing process inherits it. */
+static __thread uint32_t write_id;
+
+static char *staging_name(const Destination *destination) { return memory_format("%s.thaw-new", destination->file); }
+static char *temporary_name(const Destination *destination) {
+    return memory_format("%s.%08x", destination->file, write_id);
+}
+
 static char *folder_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? memory_format("%.*s", (int)(slash + 1 - path), path) : memory_format("./");
@@ -80,7 +88,7 @@ static bool promote(const char *staging, const Destination *destination, Error *
 /* A link cannot replace a file, so the new one has another name for an instant. All writers use the same, and a file
  * found there is whole: moving it on helps a writer that is slow, and tidies up after one that was killed. */
 static bool link_over(const char *unnamed, const Destination *destination, Error *error) {
-    char *staging = memory_format("%s.thaw-new", destination->file);
+    char *staging = staging_name(destination);
     bool linked = true;
     while (linked && linkat(AT_FDCWD, unnamed, AT_FDCWD, staging, AT_SYMLINK_FOLLOW))
         linked = errno == EEXIST ? is_replaceable(staging, error) && promote(staging, destination, error)
@@ -101,7 +109,8 @@ static bool give_name(int file, const Destination *destination, Error *error) {
 
 /* On a file system that has no unnamed files. */
 static bool write_by_name(const Destination *destination, const Bytes *parts, size_t count, Error *error) {
-    char *temporary = memory_format("%s.%08x", destination->file, arc4random());
+    if (!write_id) write_id = arc4random(); /* A write in the background has no VM to tidy up after it. */
+    char *temporary = temporary_name(destination);
     const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, READ_ONLY);
     const bool written = file < 0 ? error_from_errno(error, "cannot create the file")
                                   : fill(file, parts, count, error) && promote(temporary, destination, error);
@@ -111,17 +120,37 @@ static bool write_by_name(const Destination *destination, const Bytes *parts, si
     return written;
 }
 
+bool destination_begin(const char *path, Error *error) {
+    write_id = arc4random();
+    return destination_check(path, error);
+}
+
+/* No signal that can wait may come between a file's two names, and no SIGKILL that is meant for the VM's group. */
 bool destination_replace(const char *path, const Bytes *parts, size_t count, Error *error) {
     if (!destination_check(path, error)) return false;
     Destination destination = follow_links(path);
-    sigset_t all, before; /* No signal that can wait may come between a file's two names. */
+    sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    const pid_t group = getpgrp();
+    setpgid(0, 0);
     const int file = open(destination.folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, READ_ONLY);
     const bool written = file < 0 ? write_by_name(&destination, parts, count, error)
                                   : fill(file, parts, count, error) && give_name(file, &destination, error);
     if (file >= 0) close(file);
+    setpgid(0, group);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     release(&destination);
     return written;
+}
+
+void destination_tidy(const char *path) {
+    Destination destination = follow_links(path);
+    char *staging = staging_name(&destination), *temporary = temporary_name(&destination);
+    Error ignored;
+    if (is_replaceable(staging, &ignored) && is_replaceable(path, &ignored)) promote(staging, &destination, &ignored);
+    unlink(temporary);
+    free(temporary);
+    free(staging);
+    release(&destination);
 }

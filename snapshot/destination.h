@@ -6,5 +6,10 @@
 
 /* Fails unless the folder is writable, and the path has nothing, an empty file or a snapshot. */
 bool destination_check(const char *path, Error *error);
-/* Checks, and then writes the parts as one read-only file. The process must have one thread. */
+
+/* The VM checks, and then forks the writing process on the same thread. */
+bool destination_begin(const char *path, Error *error);
+/* That process writes the parts as one read-only file. It must have one thread. */
 bool destination_replace(const char *path, const Bytes *parts, size_t count, Error *error);
+/* If it failed or was killed, the VM's thread takes away what it left. */
+void destination_tidy(const char *path);

@@ -186,6 +186,9 @@ bool snapshot_write_stopped(const void *argument, Error *error) {
 }
 
 bool snapshot_write(Thread *t, const SnapshotOptions *options, Error *error) {
-    return destination_check(snapshot_write_path(options), error) &&
-           fork_and_run(t, snapshot_write_stopped, options, error);
+    const char *path = snapshot_write_path(options);
+    if (!destination_begin(path, error)) return false;
+    const bool written = fork_and_run(t, snapshot_write_stopped, options, error);
+    if (!written) destination_tidy(path);
+    return written;
 }

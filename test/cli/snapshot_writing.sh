@@ -149,6 +149,45 @@ expect "but is reported" grep -q 'Warning: .* ended early: Killed' server.err
 expect "no litter is left by kill -9" holds_only store a.snap
 is_used Server store/a.snap
 
+# The same at the worst instant, when the new file has a name of its own. Also where every new file needs one.
+cat >killer.c <<'END'
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static pid_t vm;
+__attribute__((constructor)) static void start(void) { vm = getpid(); }
+
+int rename(const char *from, const char *to) {
+    if (getpid() != vm) kill(getenv("KILL_GROUP") ? -vm : getpid(), SIGKILL);
+    return renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+int open(const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    if ((flags & O_TMPFILE) == O_TMPFILE && getenv("NO_TMPFILE")) return errno = EOPNOTSUPP, -1;
+    return openat(AT_FDCWD, path, flags, va_arg(rest, mode_t));
+}
+END
+cc -D_GNU_SOURCE -shared -fPIC -o killer.so killer.c
+becomes_tidy() { for _ in {1..500}; do holds_only store a.snap && return; sleep 0.02; done; false; }
+for files in TMPFILE=1 NO_TMPFILE=1; do
+    killed=(env $files LD_PRELOAD=./killer.so "$THAW" -Xint -Xsnapshot:write=store/a.snap -version)
+    "${killed[@]}" 2>err
+    expect "the writer is killed with $files" grep -q 'ended early: Killed' err
+    expect "the VM tidies up after its writer with $files" holds_only store a.snap
+    KILL_GROUP=1 setsid "${killed[@]}" 2>/dev/null &
+    server=$!
+    expect "the VM's group is killed with $files" ends_with 137
+    expect "the writer outlives the group with $files" becomes_tidy
+    check 0 err "" -Xsnapshot:restore=store/a.snap -version
+done
+
 # A limit on the size of files stands in for a full disk.
 cp store/a.snap before.snap
 limited() { (ulimit -f 256 && "$@" && finish); }
