@@ -30,8 +30,8 @@ static uint64_t add_entry(uint64_t key, const char *entry) {
     return key;
 }
 
-static uint64_t add_class_path(uint64_t key) {
-    char *const entries = memory_format("%s", vm_options.class_path);
+static uint64_t add_path(uint64_t key, const char *path) {
+    char *const entries = memory_format("%s", path);
     for (char *rest = entries; rest;) key = add_entry(key, strsep(&rest, ":"));
     free(entries);
     return key;
@@ -57,7 +57,9 @@ char *cache_key_program_path(Error *error) {
     char *title = program_title(command);
     uint64_t key = add_text(platform_key() ^ identity_of_run(false).options, title);
     /* An empty class path is the working directory, which holds no code of a module or of a host. */
-    if (*vm_options.class_path || (command && !strchr(title, '/'))) key = add_class_path(key);
+    if (*vm_options.class_path || (command && !strchr(title, '/'))) key = add_path(key, vm_options.class_path);
+    const char *module_path = options_property("jdk.module.path");
+    if (module_path) key = add_path(key, module_path);
     char *path = cache_path(basename(title), key, error);
     free(title);
     return path;

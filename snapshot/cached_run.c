@@ -3,7 +3,6 @@
 #include "snapshot/cache.h"
 #include "snapshot/cache_key.h"
 #include "snapshot/default_snapshot.h"
-#include "snapshot/identity.h"
 #include "snapshot/report.h"
 #include "snapshot/restore.h"
 #include "snapshot/write.h"
@@ -26,15 +25,9 @@ static uint32_t count_stored_names(void) {
     return count;
 }
 
-static char *find_file(Error *error) {
-    if (!identity_unchecked_option()) return cache_key_program_path(error);
-    error_set(error, ERR_SNAPSHOT, "no class can be stored with %s", identity_unchecked_option());
-    return NULL;
-}
-
 bool cached_run_start(SnapshotOptions *options) {
     Error error;
-    char *path = find_file(&error);
+    char *path = cache_key_program_path(&error);
     if (!path) {
         report("not using the cache: %s", error.message);
         default_snapshot_restore(options);

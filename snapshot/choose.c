@@ -4,7 +4,7 @@
 #include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/resolve.h"
-#include "vm/classes/source.h"
+#include "vm/classes/withdraw.h"
 #include "vm/options.h"
 
 /* In rising order: a class gets no better verdict than what it is made from. */
@@ -62,22 +62,21 @@ static const ClassSource *new_source(ClassSource source) {
     return memcpy(space_allocate_meta(sizeof source), &source, sizeof source);
 }
 
-static int index_on_class_path(const Class *cls) {
+static int entry_index(const Class *cls) {
     const ClassSource *source = GET(cls->source);
-    if (source->kind != SOURCE_CLASS_PATH || GET(cls->loader) != loader_builtin(LOADER_APP)) return -1;
+    if (!source_is_entry(source) || GET(cls->loader) != loader_builtin(LOADER_APP)) return -1;
+    /* The boot loader is asked first, and a snapshot does not check what is appended to its path. */
+    if (source->kind == SOURCE_CLASS_PATH && options_property("jdk.boot.class.path.append")) return -1;
     return class_is_stored(cls) ? (int)source_location_index(source)
-                                : class_path_find_url(choice.class_path, GET(source->url)->text);
+                                : class_path_find_url(choice.class_path, GET(source->url)->text, source->kind);
 }
 
 static const ClassSource *make_searched_source(const Class *cls) {
     const ClassSource *live = GET(cls->source);
     if (live->kind == SOURCE_IMAGE) return new_source(*live);
-    /* The snapshot's options cover the content of the module path's jars. */
-    if (live->kind == SOURCE_MODULE_JAR) return new_source((ClassSource){.kind = SOURCE_MODULE_JAR});
-    /* The boot loader is asked first, and a snapshot does not check what is appended to its path. */
-    const int index = options_property("jdk.boot.class.path.append") ? -1 : index_on_class_path(cls);
+    const int index = entry_index(cls);
     if (index < 0 || (size_t)index >= choice.unchanged_count || choice.class_path->items[index].is_signed) return NULL;
-    return new_source((ClassSource){.kind = SOURCE_CLASS_PATH, .path_index = (uint32_t)index});
+    return new_source((ClassSource){.kind = live->kind, .path_index = (uint32_t)index});
 }
 
 static const ClassSource *make_family(const Class *cls) {
@@ -116,7 +115,7 @@ static Verdict judge_defined(const Class *cls) {
     const ClassSource *source = verdict == BY_NAME ? searched_source(cls) : NULL;
     if (!source) {
         if (!memcmp(&cls->content, &(ContentHash){0}, sizeof cls->content))
-            return leave_out(cls, "it is from the boot class path");
+            return leave_out(cls, "it is from a patch or the appended boot path");
         if (choice.base_only && loader != loader_boot()) return LEFT_OUT;
         source = shared_source((SourceKey){.place = loader}, cls, make_family);
         verdict = ADOPTABLE;
@@ -126,7 +125,7 @@ static Verdict judge_defined(const Class *cls) {
 }
 
 static Verdict judge(const Class *cls) {
-    if (GET(cls->loader) == loader_builtin(LOADER_NONE)) return LEFT_OUT;
+    if (GET(cls->loader) == loader_builtin(LOADER_NONE) || class_is_withdrawn(cls)) return LEFT_OUT;
     if (class_is_primitive(cls)) return BY_NAME;
     if (class_is_array(cls)) return verdict_of(GET(cls->component));
     return cls->flags & CLASS_VM_MADE ? judge_vm_made(cls) : judge_defined(cls);
@@ -142,8 +141,9 @@ bool choose_is_stored(const Class *cls) { return verdict_of(cls) != LEFT_OUT; }
 bool choose_is_adoptable(const Class *cls) { return verdict_of(cls) == ADOPTABLE; }
 const ClassSource *choose_source(const Class *cls) { return GET(decision_of(cls)->source); }
 
-/* A VM-made class is confirmed as a whole, and a class's supertypes before it thaws. A class of the class path may have
- * changed, or the program may define another by its name first, so only classes of modules are certain. */
+/* A VM-made class is confirmed as a whole, and a class's supertypes before it thaws. Any other class may have changed,
+ * or the program may define another by its name first. That is so rare in the JDK that its own links take the risk (see
+ * vm/classes/unlink.h), as do those to the classes that every start loads. */
 bool choose_link_is_certain(const Class *from, const Class *target) {
     while (class_is_array(target)) target = GET(target->component);
     if (from == target || class_is_primitive(target) || from->flags & CLASS_VM_MADE || target == GET(from->super))
@@ -153,7 +153,7 @@ bool choose_link_is_certain(const Class *from, const Class *target) {
     if (access_package_may_be_refused(from, target)) return false;
     if (!loader_is_builtin(GET(from->loader)) || verdict_of(target) != BY_NAME) return false;
     return class_is_subtype(from, target) || target->flags & CLASS_VM_MADE ||
-           choose_source(target)->kind != SOURCE_CLASS_PATH;
+           (choose_source(target)->kind == SOURCE_IMAGE && (from->flags & CLASS_TRUSTED || target->flags & CLASS_CORE));
 }
 
 static int by_address(const void *a, const void *b) {
@@ -180,6 +180,14 @@ static void forget_unprovable_verification(Class *cls) {
     }
 }
 
+bool choose_is_possible(Error *error) {
+    ClassSegmentIter iter = class_segment_iter(loader_boot());
+    for (const Class *cls; (cls = class_segment_next(&iter));)
+        if (cls->flags & CLASS_CORE && cls->source.offset && GET(cls->source)->kind == SOURCE_BOOT_PATH)
+            return error_set(error, ERR_SNAPSHOT, "%s is patched, and every start needs it", CLASS_JAVA_NAME(cls));
+    return true;
+}
+
 uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool base_only) {
     choice.class_path = class_path;
     choice.unchanged_count = unchanged_count;
@@ -191,7 +199,7 @@ uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool 
     for (size_t i = 0; i < classes.count; i++) {
         forget_unprovable_verification(classes.items[i]);
         const ClassSource *source = choose_source(classes.items[i]);
-        if (source && source->kind == SOURCE_CLASS_PATH && source->path_index >= entries_used)
+        if (source && source_is_entry(source) && source->path_index >= entries_used)
             entries_used = source->path_index + 1;
     }
     free(classes.items);

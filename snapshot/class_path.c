@@ -1,120 +1,149 @@
 #include "snapshot/class_path.h"
+#include "snapshot/manifest.h"
+#include "snapshot/module_path.h"
 #include "vm/classfile/mapped_file.h"
 #include "vm/options.h"
-#include <ctype.h>
-#include <stdio.h>
-#include <strings.h>
+
+#define BLANKS " \t\r\n\f"
 
 typedef struct {
     ClassPath path;
     size_t limit;
 } Scan;
 
-/* The file that a `file:` or relative URL names, for the caller to free. */
-static char *decode_url(const char *url) {
-    if (!strncasecmp(url, "file:", strlen("file:"))) url += strlen("file:");
-    char *path = memory_allocate(strlen(url) + 1), *end = path;
-    for (; *url; url++) {
-        const bool is_escape = *url == '%' && isxdigit((unsigned char)url[1]) && isxdigit((unsigned char)url[2]);
-        *end++ = (char)(is_escape ? strtol((char[]){url[1], url[2], '\0'}, NULL, 16) : *url);
-        if (is_escape) url += 2;
-    }
-    return path;
+/* What a jar says of other jars. */
+typedef struct {
+    ByteVec index; /* META-INF/INDEX.LIST, if it has one. */
+    bool has_prefix;
+} JarHints;
+
+static bool ends_with(const char *text, const char *suffix) {
+    return strlen(text) >= strlen(suffix) && !strcmp(text + strlen(text) - strlen(suffix), suffix);
 }
 
-/* The value of Class-Path in a manifest's main section, with its continuation lines joined. For the caller to free. */
-static char *manifest_class_path(Bytes manifest) {
-    static const char key[] = "Class-Path:";
-    ByteVec value = {0};
-    bool is_in_value = false;
-    for (const uint8_t *line = manifest.data, *end = line + manifest.length; line < end;) {
-        size_t length = 0;
-        while (line + length < end && line[length] != '\r' && line[length] != '\n') length++;
-        if (!length) break;
-        if (*line != ' ') is_in_value = length >= strlen(key) && !strncasecmp((const char *)line, key, strlen(key));
-        const size_t skipped = *line == ' ' ? 1 : strlen(key);
-        if (is_in_value) memcpy(VEC_EXTEND(&value, length - skipped), line + skipped, length - skipped);
-        line += length + (line + length + 1 < end && line[length] == '\r' && line[length + 1] == '\n' ? 2 : 1);
+static bool is_file_of(const ClassPathEntry *entry, const struct stat *status) {
+    return entry->inode == status->st_ino && entry->device == status->st_dev;
+}
+
+/* A file that is no jar stays a missing entry, as it does for the loader. */
+static JarHints read_jar(ClassPathEntry *entry, EntryKind kind) {
+    JarHints hints = {0};
+    Bytes jar;
+    JarIdentity identity;
+    ByteVec manifest = {0};
+    bool has_manifest = false, has_index = false;
+    Error ignored;
+    if (!mapped_file_open(entry->path, &jar, &ignored)) return hints;
+    const bool is_jar =
+        jar_identity_in(jar, &identity, &ignored) &&
+        (kind == ENTRY_MODULE || jar_read_entry_in(jar, "META-INF/MANIFEST.MF", &manifest, &has_manifest, &ignored)) &&
+        (!identity.has_index || jar_read_entry_in(jar, "META-INF/INDEX.LIST", &hints.index, &has_index, &ignored));
+    mapped_file_close(jar);
+    if (!is_jar) return hints;
+    entry->identity = (EntryIdentity){{identity.hash[0], identity.hash[1]}, kind};
+    entry->is_signed = identity.is_signed;
+    if (has_manifest) entry->location.manifest = (Bytes){VEC_EXTEND(&manifest, 0) - manifest.count, manifest.count};
+    hints.has_prefix = identity.has_prefix;
+    return hints;
+}
+
+/* Many jars have an index that lists only themselves. */
+static bool indexes_other_jars(const ClassPathEntry *jar, ByteVec *index) {
+    VEC_PUSH(index, '\0');
+    char *rest;
+    for (char *line = strtok_r((char *)index->items, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
+        if (!ends_with(line, ".jar")) continue;
+        char *path = manifest_resolve_url(jar->path, line);
+        struct stat status;
+        const bool is_other = !stat(path, &status) && !is_file_of(jar, &status);
+        free(path);
+        if (is_other) return true;
     }
-    VEC_PUSH(&value, '\0');
-    return (char *)value.items;
+    return false;
 }
 
 static void add_entry(Scan *scan, SourceLocation location, char *path);
 
-/* `specs` are URLs relative to the jar at `parent`. They stay in use. */
-static void add_references(Scan *scan, size_t parent, char *specs, const char *suffix) {
-    char *rest;
-    for (char *spec = strtok_r(specs, " \t\r\n\f", &rest); spec; spec = strtok_r(NULL, " \t\r\n\f", &rest)) {
-        if (strlen(spec) < strlen(suffix) || strcmp(spec + strlen(spec) - strlen(suffix), suffix) != 0) continue;
-        char *file = decode_url(spec);
-        const char *base = scan->path.items[parent].path;
-        const int folder_length = *file == '/' ? 0 : (int)(strrchr(base, '/') + 1 - base);
-        add_entry(scan, (SourceLocation){.name = spec, .parent = (int)parent},
-                  memory_format("%.*s%s", folder_length, base, file));
-        free(file);
+/* An index changes the order of the search, and with a security manager the loader may pass over a jar with a prefix.
+ */
+static void add_jar(Scan *scan, ClassPathEntry entry) {
+    JarHints hints = read_jar(&entry, ENTRY_JAR);
+    char *urls = manifest_class_path(entry.location.manifest), *rest;
+    const int index = (int)scan->path.count;
+    if (hints.has_prefix && options_property("java.security.manager"))
+        scan->limit = 0;
+    else
+        VEC_PUSH(&scan->path, entry);
+    if (hints.index.count && (*urls || indexes_other_jars(&entry, &hints.index))) scan->limit = 0;
+    free(hints.index.items);
+    for (char *url = strtok_r(urls, BLANKS, &rest); url; url = strtok_r(NULL, BLANKS, &rest))
+        add_entry(scan, (SourceLocation){.name = url, .parent = index}, manifest_resolve_url(entry.path, url));
+} /* NOLINT(clang-analyzer-unix.Malloc): the entries keep their URLs. */
+
+/* The same jar in another folder would add other jars. */
+static bool is_listed(const ClassPath *path, const ClassPathEntry *entry) {
+    for (const ClassPathEntry *other = path->items; other < path->items + path->count; other++) {
+        if (other->inode != entry->inode || other->device != entry->device || other->identity.kind == ENTRY_MODULE)
+            continue;
+        const size_t length = (size_t)(basename(entry->path) - entry->path);
+        if (!strncmp(other->path, entry->path, length) && basename(other->path) == other->path + length) return true;
     }
+    return false;
 }
 
-/* A file that is no jar counts as missing, as it does for the loader. */
-static void read_jar(Scan *scan, size_t index) {
-    ClassPathEntry *entry = &scan->path.items[index];
-    Bytes jar;
-    JarIdentity identity;
-    ByteVec manifest = {0}, index_list = {0};
-    bool has_manifest = false, has_index = false;
-    Error ignored;
-    if (!mapped_file_open(entry->path, &jar, &ignored)) return;
-    const bool is_jar =
-        jar_identity_in(jar, &identity, &ignored) &&
-        jar_read_entry_in(jar, "META-INF/MANIFEST.MF", &manifest, &has_manifest, &ignored) &&
-        (!identity.has_index || jar_read_entry_in(jar, "META-INF/INDEX.LIST", &index_list, &has_index, &ignored));
-    mapped_file_close(jar);
-    if (!is_jar) return;
-    entry->identity = (EntryIdentity){{identity.hash[0], identity.hash[1]}, ENTRY_JAR};
-    entry->is_signed = identity.is_signed;
-    if (has_manifest) entry->location.manifest = (Bytes){VEC_EXTEND(&manifest, 0) - manifest.count, manifest.count};
-    if (has_manifest) add_references(scan, index, manifest_class_path(entry->location.manifest), "");
-    if (!has_index) return;
-    VEC_PUSH(&index_list, '\0');
-    add_references(scan, index, (char *)index_list.items, ".jar");
-}
-
-static int find_file(const ClassPath *path, const struct stat *status) {
-    for (size_t i = 0; i < path->count; i++)
-        if (path->items[i].inode == status->st_ino && path->items[i].device == status->st_dev) return (int)i;
-    return -1;
-}
-
-/* Takes `path` over. An entry that is there already can give no class, and stays as a missing one. */
-static void add_entry(Scan *scan, SourceLocation location, char *path) {
-    if (scan->path.count >= scan->limit) {
-        free(path);
-        return;
-    }
-    ClassPathEntry entry = {.location = location, .path = path};
+/* False if there is no such file. */
+static bool find_file(ClassPathEntry *entry) {
     struct stat status;
-    const bool is_new = !stat(path, &status) && find_file(&scan->path, &status) < 0;
-    if (is_new) {
-        entry.device = status.st_dev;
-        entry.inode = status.st_ino;
-        if (S_ISDIR(status.st_mode)) entry.identity.kind = ENTRY_DIRECTORY;
-        if (S_ISDIR(status.st_mode) && location.parent < 0 && strcmp(path, "/") != 0)
-            entry.location.name = memory_format("%s/", path);
-    }
+    if (stat(entry->path, &status)) return false;
+    entry->device = status.st_dev;
+    entry->inode = status.st_ino;
+    return true;
+}
+
+/* Takes `path` over, whose last slash alone makes it a folder for the loader, whether or not that exists yet. */
+static void add_entry(Scan *scan, SourceLocation location, char *path) {
+    ClassPathEntry entry = {.location = location, .path = path};
+    if (ends_with(path, "/")) entry.identity.kind = ENTRY_DIRECTORY;
+    const bool exists = scan->path.count < scan->limit && find_file(&entry);
+    if (scan->path.count >= scan->limit || (exists && is_listed(&scan->path, &entry)))
+        free(path);
+    else if (exists && entry.identity.kind != ENTRY_DIRECTORY)
+        add_jar(scan, entry);
+    else
+        VEC_PUSH(&scan->path, entry);
+}
+
+static void add_module(const char *path, void *context) {
+    Scan *scan = context;
+    if (scan->path.count >= scan->limit) return;
+    ClassPathEntry entry = {.path = memory_format("%s", path)};
+    if (find_file(&entry)) free(read_jar(&entry, ENTRY_MODULE).index.items);
+    entry.identity.kind = ENTRY_MODULE;
     VEC_PUSH(&scan->path, entry);
-    if (is_new && S_ISREG(status.st_mode)) read_jar(scan, scan->path.count - 1);
+}
+
+/* As the loader's URL for an element of the class path has it. Empty if there is no such file. */
+static char *canonical_path(const char *name) {
+    char *real = realpath(*name ? name : ".", NULL);
+    if (!real) return memory_format("%s", "");
+    struct stat status;
+    const bool needs_slash = !stat(real, &status) && S_ISDIR(status.st_mode) && !ends_with(real, "/");
+    char *path = memory_format("%s%s", real, needs_slash ? "/" : "");
+    free(real);
+    return path;
 }
 
 ClassPath class_path_scan(size_t limit) {
     Scan scan = {.limit = limit};
+    module_path_visit_jars(add_module, &scan);
     const char *text = options_property("java.class.path");
     if (!text || (!*text && options_property("jdk.module.main"))) return scan.path;
-    for (char *rest = memory_format("%s", text), *name; scan.path.count < limit && (name = strsep(&rest, ":"));) {
-        char *real = realpath(*name ? name : ".", NULL);
-        if (!real) real = memory_format("%s", name);
-        add_entry(&scan, (SourceLocation){.name = real, .parent = -1}, real);
+    char *names = memory_format("%s", text);
+    for (char *rest = names, *name; scan.path.count < scan.limit && (name = strsep(&rest, ":"));) {
+        char *path = canonical_path(name);
+        add_entry(&scan, (SourceLocation){.name = path, .parent = -1}, path);
     }
+    free(names);
     return scan.path;
 }
 
@@ -124,10 +153,16 @@ ClassPath class_path_at_start(size_t limit) {
     return furthest.path;
 }
 
-int class_path_find_url(const ClassPath *path, const char *url) {
-    char *file = decode_url(url);
+int class_path_find_url(const ClassPath *path, const char *url, SourceKind kind) {
+    char *file = manifest_resolve_url("/", url);
     struct stat status;
-    const int index = stat(file, &status) ? -1 : find_file(path, &status);
+    const bool exists = !stat(file, &status);
     free(file);
-    return index;
+    for (size_t i = 0; exists && i < path->count; i++) {
+        const ClassPathEntry *entry = &path->items[i];
+        if (entry->identity.kind != ENTRY_MISSING && is_file_of(entry, &status) &&
+            (entry->identity.kind == ENTRY_MODULE) == (kind == SOURCE_MODULE_JAR))
+            return (int)i;
+    }
+    return -1;
 }

@@ -1,6 +1,9 @@
-/* The class path as the application loader will search it: each entry followed by the jars that its manifest adds. */
+/* Where the application loader will search: the jars of the module path, and then each entry of the class path,
+ * followed by the jars that its manifest adds. The list ends early where the loader's order is not sure, as after a jar
+ * index. */
 #pragma once
 #include "snapshot/format.h"
+#include "vm/classes/source.h"
 #include <sys/stat.h>
 
 typedef struct {
@@ -13,10 +16,10 @@ typedef struct {
 } ClassPathEntry;
 typedef VEC(ClassPathEntry) ClassPath;
 
-/* Reads today's class path, but stops after `limit` entries. The result is never freed. */
+/* Reads today's entries, but stops after `limit`. The result is never freed. */
 ClassPath class_path_scan(size_t limit);
 /* The same before the program runs, which reads again only to get further than an earlier call did. With a limit of 0
  * it may be called at any time. */
 ClassPath class_path_at_start(size_t limit);
-/* The index of the entry that a loader's code source URL names, or -1. */
-int class_path_find_url(const ClassPath *path, const char *url);
+/* The index of the entry that a code source URL names on the module path or the class path, as `kind` says; or -1. */
+int class_path_find_url(const ClassPath *path, const char *url, SourceKind kind);

@@ -2,7 +2,6 @@
 #include "snapshot/background.h"
 #include "snapshot/cache.h"
 #include "snapshot/cache_key.h"
-#include "snapshot/identity.h"
 #include "snapshot/installation.h"
 #include "snapshot/report.h"
 #include "snapshot/restore.h"
@@ -53,7 +52,7 @@ static bool can_train(void) {
     char *warmup = installed("lib/warmup.jar");
     const bool is_installed = !access(warmup, R_OK);
     free(warmup);
-    return is_installed && !identity_unchecked_option();
+    return is_installed;
 }
 
 void default_snapshot_restore(const SnapshotOptions *options) {

@@ -33,9 +33,9 @@ typedef enum {
     PART_COUNT,
 } Part;
 
-typedef enum { ENTRY_MISSING, ENTRY_JAR, ENTRY_DIRECTORY } EntryKind;
+typedef enum { ENTRY_MISSING, ENTRY_JAR, ENTRY_DIRECTORY, ENTRY_MODULE } EntryKind;
 
-/* What is known of one class path entry. */
+/* What is known of one entry of the module path or the class path. */
 typedef struct {
     uint64_t jar_hash[2];
     uint64_t kind; /* An EntryKind. */

@@ -1,5 +1,4 @@
 #include "snapshot/identity.h"
-#include "snapshot/module_path.h"
 #include "vm/classfile/jimage.h"
 #include "vm/options.h"
 #include <elf.h>
@@ -46,6 +45,16 @@ static bool is_started_from_jar(void) {
     return command && vm_options.class_path && *vm_options.class_path && starts_with(command, vm_options.class_path);
 }
 
+/* What patches and module paths hold is checked class by class. */
+static bool decides_classes(const char *key) {
+    return (starts_with(key, "jdk.module.") && !starts_with(key, "jdk.module.patch.")) ||
+           starts_with(key, "jdk.util.jar.") || starts_with(key, "jdk.net.URLClassPath.");
+}
+
+static bool is_module_path(const char *key) {
+    return !strcmp(key, "jdk.module.path") || !strcmp(key, "jdk.module.upgrade.path");
+}
+
 static uint64_t options_identity(void) {
     /* What counts of these is that they are set: their classes are stored by content or not at all. */
     static const char *const switches[] = {"jdk.boot.class.path.append", "java.system.class.loader",
@@ -54,21 +63,12 @@ static uint64_t options_identity(void) {
     for (size_t i = 0; i < COUNT_OF(switches); i++) hash = hash << 1 | !!options_property(switches[i]);
     for (size_t i = 0; i < vm_options.properties.count; i++) {
         const Property *property = &vm_options.properties.items[i];
-        if (!starts_with(property->key, "jdk.module.") && !starts_with(property->key, "jdk.util.jar.") &&
-            !starts_with(property->key, "jdk.net.URLClassPath."))
-            continue;
+        if (!decides_classes(property->key)) continue;
         hash = XXH3_64bits_withSeed(property->key, strlen(property->key), hash);
-        const bool is_path =
-            !strcmp(property->key, "jdk.module.path") || !strcmp(property->key, "jdk.module.upgrade.path");
-        hash = is_path ? module_path_hash(property->value, hash)
-                       : XXH3_64bits_withSeed(property->value, strlen(property->value), hash);
+        if (!is_module_path(property->key)) hash = XXH3_64bits_withSeed(property->value, strlen(property->value), hash);
     }
     return hash << 1 | 1;
 }
-
-static uint64_t options_at_start(void) { return CACHED(options_identity()); }
-
-bool identity_modules_changed(void) { return options_identity() != options_at_start(); }
 
 RunIdentity identity_of_build(void) {
     RunIdentity identity = {0};
@@ -79,11 +79,9 @@ RunIdentity identity_of_build(void) {
 RunIdentity identity_of_run(bool base_only) {
     RunIdentity identity = identity_of_build();
     identity.jdk = jdk_identity();
-    identity.options = base_only ? 0 : options_at_start();
+    identity.options = base_only ? 0 : options_identity();
     return identity;
 }
-
-const char *identity_unchecked_option(void) { return options_property("jdk.module.patch.0") ? "--patch-module" : NULL; }
 
 bool identity_check_build(const RunIdentity *stored, Error *error) {
     return !memcmp(stored->vm_build, identity_of_build().vm_build, BUILD_ID_SIZE) ||
@@ -93,10 +91,7 @@ bool identity_check_build(const RunIdentity *stored, Error *error) {
 bool identity_check_run(const RunIdentity *stored, Error *error) {
     const RunIdentity own = identity_of_run(!stored->options);
     if (stored->jdk != own.jdk) return error_set(error, ERR_SNAPSHOT, "it was written for another build of the JDK");
-    const char *option = identity_unchecked_option();
-    if (option) return error_set(error, ERR_SNAPSHOT, "its classes cannot be used with %s", option);
     if (stored->options != own.options)
-        return error_set(error, ERR_SNAPSHOT,
-                         "it was written with other module, jar or loader options, or other modules");
+        return error_set(error, ERR_SNAPSHOT, "it was written with other module, jar or loader options");
     return true;
 }

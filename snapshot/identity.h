@@ -5,14 +5,8 @@
 
 /* Only `vm_build`. */
 RunIdentity identity_of_build(void);
-/* The module path counts as it was when this first looked at it. */
 RunIdentity identity_of_run(bool base_only);
-/* Whether it has changed since. */
-bool identity_modules_changed(void);
 
 bool identity_check_build(const RunIdentity *stored, Error *error);
 /* Fails with the first difference in JDK or options. */
 bool identity_check_run(const RunIdentity *stored, Error *error);
-
-/* An option that lets even the JDK's classes come from places that a snapshot cannot check, or NULL. */
-const char *identity_unchecked_option(void);

@@ -1,30 +1,41 @@
 #include "snapshot/module_path.h"
 #include "vm/classfile/jar.h"
-#include "vm/classfile/mapped_file.h"
+#include "vm/options.h"
 #include <fts.h>
 #include <unistd.h>
-#include <xxhash.h>
 
-static uint64_t mix_text(uint64_t hash, const char *text, size_t length) {
-    return XXH3_64bits_withSeed(text, length, hash);
+/* Its value is MODULE=PATH. */
+static const char *patch_at(int index) {
+    char *key = memory_format("jdk.module.patch.%d", index);
+    const char *patch = options_property(key);
+    free(key);
+    return patch;
 }
 
-static uint64_t mix_file(uint64_t hash, const char *path) {
-    Bytes bytes;
-    Error ignored;
-    if (!mapped_file_open(path, &bytes, &ignored)) return hash;
-    hash = XXH3_64bits_withSeed(bytes.data, bytes.length, hash);
-    mapped_file_close(bytes);
-    return hash;
+static bool has_patches(void) { return options_property("jdk.module.patch.0"); }
+
+bool module_path_is_given(void) {
+    return options_property("jdk.module.path") || options_property("jdk.module.upgrade.path") || has_patches();
 }
 
-/* The file's name counts, since it names an automatic module. What is no jar is no module. */
-static uint64_t mix_jar(uint64_t hash, const FTSENT *file) {
-    JarIdentity identity;
-    Error ignored;
-    if (!jar_identity(file->fts_path, &identity, &ignored)) return hash;
-    const char *name = basename(file->fts_path);
-    return XXH3_64bits_withSeed(identity.hash, sizeof identity.hash, mix_text(hash, name, strlen(name)));
+typedef struct {
+    void (*jar)(const char *path, void *context);
+    void (*patch)(const char *file, Bytes name, void *context);
+    void *context;
+} Visit;
+
+static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
+
+/* `examine` gets each entry of `path`, and all that lies below it. */
+static void walk_path(const char *path, void (*examine)(FTS *walk, FTSENT *node, const Visit *visit),
+                      const Visit *visit) {
+    char *entries = memory_format("%s", path), *rest = entries;
+    for (char *entry; (entry = strsep(&rest, ":"));) {
+        FTS *walk = fts_open((char *[]){*entry ? entry : ".", NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+        for (FTSENT *node; walk && (node = fts_read(walk));) examine(walk, node, visit);
+        if (walk) fts_close(walk);
+    }
+    free(entries);
 }
 
 static bool is_exploded_module(const FTSENT *folder) {
@@ -34,30 +45,36 @@ static bool is_exploded_module(const FTSENT *folder) {
     return exists;
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
-
-/* An entry is a jar, an exploded module, or a folder of those. fts_number marks the folders of an exploded module. */
-static uint64_t mix_visited(uint64_t hash, FTS *walk, FTSENT *node) {
-    const bool is_inside = node->fts_level > FTS_ROOTLEVEL && node->fts_parent->fts_number;
-    if (node->fts_info == FTS_F && !is_inside) return mix_jar(hash, node);
-    if (node->fts_info == FTS_F && !strcmp(node->fts_name, "module-info.class")) return mix_file(hash, node->fts_path);
-    /* A folder is a package once it has a file. */
-    if (node->fts_info == FTS_F && node->fts_parent->fts_number++ == 1) return mix_text(hash, "/", 1);
-    if (node->fts_info == FTS_DP && is_inside) return mix_text(hash, "..", 2);
-    if (node->fts_info != FTS_D) return hash;
-    node->fts_number = is_inside || is_exploded_module(node);
-    if (!node->fts_number && node->fts_level > FTS_ROOTLEVEL) fts_set(walk, node, FTS_SKIP);
-    return is_inside ? mix_text(hash, node->fts_name, node->fts_namelen) : hash;
+/* An entry is a jar, an exploded module, or a folder of those. */
+static void examine_module(FTS *walk, FTSENT *node, const Visit *visit) {
+    if (node->fts_info == FTS_F && !strcmp(strrchr(node->fts_name, '.') ?: "", ".jar"))
+        visit->jar(node->fts_path, visit->context);
+    if (node->fts_info == FTS_D && (node->fts_level > FTS_ROOTLEVEL || is_exploded_module(node)))
+        fts_set(walk, node, FTS_SKIP);
 }
 
-uint64_t module_path_hash(const char *path, uint64_t seed) {
-    uint64_t hash = seed;
-    char *entries = memory_format("%s", path), *rest = entries;
-    for (char *entry; (entry = strsep(&rest, ":"));) {
-        FTS *walk = fts_open((char *[]){*entry ? entry : ".", NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-        for (FTSENT *node; walk && (node = fts_read(walk));) hash = mix_visited(hash, walk, node);
-        if (walk) fts_close(walk);
+void module_path_visit_jars(void (*visit)(const char *path, void *context), void *context) {
+    const char *path = options_property("jdk.module.path");
+    if (path) walk_path(path, examine_module, &(Visit){.jar = visit, .context = context});
+}
+
+static void examine_patch(__attribute__((unused)) FTS *walk, FTSENT *node, const Visit *visit) {
+    Error ignored; /* The library will refuse what is no jar. */
+    if (node->fts_info != FTS_F) return;
+    if (node->fts_level == FTS_ROOTLEVEL) {
+        jar_visit_names(node->fts_path, visit->patch, visit->context, &ignored);
+        return;
     }
-    free(entries);
-    return hash;
+    size_t length = node->fts_namelen;
+    for (const FTSENT *folder = node->fts_parent; folder->fts_level > FTS_ROOTLEVEL; folder = folder->fts_parent)
+        length += folder->fts_namelen + 1U;
+    visit->patch(node->fts_path, (Bytes){(const uint8_t *)node->fts_path + node->fts_pathlen - length, length},
+                 visit->context);
+}
+
+void module_path_visit_patches(void (*visit)(const char *file, Bytes name, void *context), void *context) {
+    const char *patch;
+    for (int i = 0; has_patches() && (patch = patch_at(i)); i++)
+        if (strchr(patch, '='))
+            walk_path(strchr(patch, '=') + 1, examine_patch, &(Visit){.patch = visit, .context = context});
 }

@@ -1,6 +1,12 @@
-/* The identity of a module path: all that decides the module graph, and the content of its jars. */
+/* The files that the module options name. */
 #pragma once
-#include <stdint.h>
+#include "base/memory.h"
 
-/* The classes of an exploded module do not count, as they are stored by content; its packages do. */
-uint64_t module_path_hash(const char *path, uint64_t seed);
+/* Whether a module path, an upgrade path or a patch can make the boot layer differ from the JDK's own. */
+bool module_path_is_given(void);
+
+/* Visits each file of the module path that could be a modular jar, in the order of the path and then of names. */
+void module_path_visit_jars(void (*visit)(const char *path, void *context), void *context);
+
+/* Visits each entry of the jars and folders of --patch-module. `file` is the jar, or the file that `name` means. */
+void module_path_visit_patches(void (*visit)(const char *file, Bytes name, void *context), void *context);

@@ -1,6 +1,9 @@
 #include "snapshot/stale.h"
-#include "vm/classes/withdraw.h"
-#include "vm/classfile/mapped_file.h"
+#include "snapshot/boot_layer.h"
+#include "snapshot/folders.h"
+#include "snapshot/module_path.h"
+#include "vm/classes/unlink.h"
+#include "vm/jdk/boot.h"
 #include <unistd.h>
 
 typedef struct {
@@ -11,7 +14,7 @@ typedef struct {
     int *in_training; /* And the other way round. */
     int examined;     /* The index in `path` of the entry at hand. */
     Error *error;
-    bool is_stale;
+    bool is_stale, is_jdk_stale;
 } Check;
 
 static bool is_same(const Check *check, size_t stored_index, size_t index) {
@@ -60,14 +63,16 @@ static void withdraw(Check *check, Class *cls, const char *file, Staleness how) 
     if (!check->is_stale)
         error_set(check->error, ERR_SNAPSHOT, "%s %s %s", file ?: "the class path", verbs[how], class_name(cls));
     check->is_stale = true;
+    check->is_jdk_stale |= GET(cls->source)->kind == SOURCE_IMAGE;
 }
 
+static bool is_from_entry(const Class *cls) { return class_may_be_withdrawn(cls) && source_is_entry(GET(cls->source)); }
 static int index_today(const Check *check, const Class *cls) { return check->today[GET(cls->source)->path_index]; }
 
 static void for_each_class(Check *check, void (*examine)(Check *check, Class *cls)) {
     ClassSegmentIter iter = class_segment_iter(loader_builtin(LOADER_APP));
     for (Class *cls; (cls = class_segment_next_any(&iter));)
-        if (class_may_be_withdrawn(cls)) examine(check, cls);
+        if (is_from_entry(cls)) examine(check, cls);
 }
 
 static void examine_if_gone(Check *check, Class *cls) {
@@ -79,40 +84,43 @@ static void examine_if_gone(Check *check, Class *cls) {
         withdraw(check, cls, NULL, STALE_LOST);
 }
 
-static bool has_bytes_of(const char *file, const Class *cls) {
-    Bytes bytes;
-    Error ignored;
-    if (!mapped_file_open(file, &bytes, &ignored)) return false;
-    const bool is_equal = class_has_content(cls, bytes);
-    mapped_file_close(bytes);
-    return is_equal;
-}
-
 static void examine_in_directory(Check *check, Class *cls) {
     if (index_today(check, cls) < check->examined) return;
-    char *file = memory_format("%s/%s.class", check->path.items[check->examined].path, class_name(cls));
+    char *file = folder_file_of(&check->path.items[check->examined], cls);
     if (index_today(check, cls) > check->examined) {
         if (!access(file, F_OK)) withdraw(check, cls, file, STALE_SHADOWED);
-    } else if (!has_bytes_of(file, cls)) {
+    } else if (!folder_file_gives(file, cls)) {
         withdraw(check, cls, file, STALE_CHANGED);
     }
     free(file);
 }
 
 /* An entry for any release counts, whether or not the jar is multi-release. */
-static void examine_jar_entry(Bytes entry, void *context) {
+static Class *class_of_file(const Loader *loader, Bytes entry) {
     static const char versions[] = "META-INF/versions/", suffix[] = ".class";
-    Check *check = context;
     const char *start = (const char *)entry.data, *end = start + entry.length - strlen(suffix);
-    if (entry.length <= strlen(suffix) || memcmp(end, suffix, strlen(suffix)) != 0) return;
+    if (entry.length <= strlen(suffix) || memcmp(end, suffix, strlen(suffix)) != 0) return NULL;
     if (end - start > (ptrdiff_t)strlen(versions) && !memcmp(start, versions, strlen(versions))) {
         const char *slash = memchr(start + strlen(versions), '/', (size_t)(end - start) - strlen(versions));
         if (slash) start = slash + 1;
     }
     const Symbol *name = symbol_find(start, (size_t)(end - start));
-    Class *cls = name ? loader_find(loader_builtin(LOADER_APP), name) : NULL;
-    if (cls && class_may_be_withdrawn(cls) && index_today(check, cls) > check->examined)
-        withdraw(check, cls, check->path.items[check->examined].path, STALE_SHADOWED);
+    return name ? loader_find(loader, name) : NULL;
+}
+
+static void examine_jar_entry(const char *jar, Bytes entry, void *context) {
+    Check *check = context;
+    Class *cls = class_of_file(loader_builtin(LOADER_APP), entry);
+    if (cls && is_from_entry(cls) && index_today(check, cls) > check->examined)
+        withdraw(check, cls, jar, STALE_SHADOWED);
+}
+
+/* No class of a patch is stored by name, so any that it has is new. */
+static void examine_patch_entry(const char *file, Bytes entry, void *context) {
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
+        Class *cls = class_of_file(loader_builtin(which), entry);
+        if (cls && class_may_be_withdrawn(cls)) withdraw(context, cls, file, STALE_SHADOWED);
+    }
 }
 
 /* A jar that came before another in training too has none of the classes that the other gave. */
@@ -130,23 +138,31 @@ static void examine_entries(Check *check) {
     for (check->examined = 0; check->examined < (int)check->path.count; check->examined++) {
         const ClassPathEntry *entry = &check->path.items[check->examined];
         Error ignored; /* It was a whole jar a moment ago. */
-        if (entry->identity.kind == ENTRY_DIRECTORY) for_each_class(check, examine_in_directory);
-        if (entry->identity.kind == ENTRY_JAR && may_shadow(check, check->examined))
+        if (entry->identity.kind == ENTRY_DIRECTORY) {
+            folders_watch();
+            for_each_class(check, examine_in_directory);
+        } else if (entry->identity.kind != ENTRY_MISSING && may_shadow(check, check->examined)) {
             jar_visit_names(entry->path, examine_jar_entry, check, &ignored);
+        }
     }
+}
+
+static void examine_class_path(Check *check) {
+    scan(check);
+    match_entries(check);
+    examine_entries(check);
+    SourceLocation *locations = memory_allocate(check->path.count * sizeof *locations);
+    for (size_t i = 0; i < check->path.count; i++) locations[i] = check->path.items[i].location;
+    source_set_locations(locations, check->path.count, check->today);
+    free(check->in_training);
 }
 
 bool stale_withdraw(const SnapshotRoots *roots, Error *error) {
     Check check = {.stored = GET(roots->class_path), .stored_count = roots->class_path_count, .error = error};
-    if (!check.stored_count) return true;
-    scan(&check);
-    match_entries(&check);
-    examine_entries(&check);
-    if (check.is_stale) withdraw_subclasses();
-
-    SourceLocation *locations = memory_allocate(check.path.count * sizeof *locations);
-    for (size_t i = 0; i < check.path.count; i++) locations[i] = check.path.items[i].location;
-    source_set_locations(locations, check.path.count, check.today);
-    free(check.in_training);
+    if (check.stored_count) examine_class_path(&check);
+    module_path_visit_patches(examine_patch_entry, &check);
+    if (check.is_stale) withdraw_dependents(NULL);
+    if (check.is_jdk_stale) unlink_withdrawn();
+    if (module_path_is_given()) boot_set_layer_hook(boot_layer_withdraw_misfits);
     return !check.is_stale;
 }

@@ -30,25 +30,18 @@ static void insert(uint32_t *slots, uint32_t capacity, uint32_t hash, uint32_t l
 
 static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
 
-/* With only java.base stored, the next run's other loaders are unknown, and so is what they would initiate. */
-static ClassVec named_classes(BuiltinLoader which, bool base_only) {
+/* Which classes a loader has initiated is for each run to find out. */
+static ClassVec table_entries(BuiltinLoader which, const ClassVec *classes) {
     ClassVec entries = {0};
-    ClassTableIter iter = class_table_iter(loader_builtin(which));
-    for (Class *cls; (!base_only || which == LOADER_BOOT) && (cls = class_table_next_any(&iter));)
-        if (choose_is_stored(cls) && !choose_is_adoptable(cls)) VEC_PUSH(&entries, cls);
-    canonical_sort(&entries);
+    for (size_t i = 0; i < classes->count; i++) {
+        Class *cls = classes->items[i];
+        const bool fits = choose_is_adoptable(cls) ? which == LOADER_NONE : GET(cls->loader) == loader_builtin(which);
+        if (fits && choose_source(cls)) VEC_PUSH(&entries, cls);
+    }
     return entries;
 }
 
-static ClassVec classes_to_adopt(const ClassVec *classes) {
-    ClassVec entries = {0};
-    for (size_t i = 0; i < classes->count; i++)
-        if (choose_is_adoptable(classes->items[i]) && choose_source(classes->items[i]))
-            VEC_PUSH(&entries, classes->items[i]);
-    return entries;
-}
-
-static Rooms reserve_rooms(Image *image, const ClassVec *classes, SnapshotRoots *roots, bool base_only) {
+static Rooms reserve_rooms(Image *image, const ClassVec *classes, SnapshotRoots *roots) {
     Rooms rooms;
     size_t symbol_count;
     image_symbols(image, &symbol_count);
@@ -56,7 +49,7 @@ static Rooms reserve_rooms(Image *image, const ClassVec *classes, SnapshotRoots 
     rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
     rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) {
-        rooms.table_entries[which] = which == LOADER_NONE ? classes_to_adopt(classes) : named_classes(which, base_only);
+        rooms.table_entries[which] = table_entries(which, classes);
         const uint32_t capacity = capacity_for(rooms.table_entries[which].count);
         if (which != LOADER_NONE) rooms.segments[which] = image_reserve(image, PART_INDEXES, sizeof(Segment));
         rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
@@ -129,7 +122,7 @@ static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducib
     free(classes.items);
     classes = ordered_classes(reproducible);
     for (size_t i = 0; i < classes.count; i++) image_add_class(image, classes.items[i]);
-    const Rooms rooms = reserve_rooms(image, &classes, &header->roots, !header->identity.options);
+    const Rooms rooms = reserve_rooms(image, &classes, &header->roots);
     code_reserve(&code, image);
     uint8_t *code_image = NULL;
     if (image_fill(image, error)) {
@@ -156,17 +149,12 @@ static size_t count_unchanged(const ClassPath *before) {
     return count;
 }
 
-void snapshot_prepare_to_write(size_t class_path_limit) {
-    class_path_at_start(class_path_limit);
-    identity_of_run(false);
-}
+void snapshot_prepare_to_write(size_t class_path_limit) { class_path_at_start(class_path_limit); }
 
 bool snapshot_write_stopped(const void *argument, Error *error) {
     const SnapshotOptions *options = argument;
     const ClassPath class_path = class_path_at_start(0);
-    if (identity_modules_changed()) return error_set(error, ERR_SNAPSHOT, "the module path changed during the run");
-    if (identity_unchecked_option())
-        return error_set(error, ERR_SNAPSHOT, "no class can be stored with %s", identity_unchecked_option());
+    if (!choose_is_possible(error)) return false;
     const bool base_only = options->base_only;
     SnapshotHeader header = {.identity = identity_of_run(base_only),
                              .cpu_features = stored_code_cpu_features(),

@@ -9,7 +9,7 @@ static inline const char *snapshot_write_path(const SnapshotOptions *options) {
     return options->write ?: options->automatic;
 }
 
-/* Notes what the module path and the start of the class path hold before the run reads them. A class from further on
+/* Notes what the first entries of snapshot/class_path.h hold before the run reads them. A class from further on
  * than that, or than restoring has looked, is stored by content. */
 void snapshot_prepare_to_write(size_t class_path_limit);
 /* Blocks, and the program goes on meanwhile. */

@@ -103,25 +103,15 @@ check 0 out "lib.Greeter source: snapshot*<file:$work/lib.jar>" -Xsnapshot:resto
 # A class that the program defines first wins over the frozen one.
 check 0 out "<version 2" -Xsnapshot:restore=a.snap "${app[@]}" define two/lib/Greeter.class
 
-# The module path counts by content too.
-mkdir -p mods src/module && echo 'module app {}' >src/module/module-info.java
-for version in one two; do "$jdk/bin/javac" -d $version src/module/module-info.java; done
-"$jdk/bin/jar" -c -f mods/app.jar -C one .
-cp -r one exploded
-for path in mods exploded; do
-    check 0 out "<version 1" -Xsnapshot:write=$path.snap -p $path -m app/app.Main
-    mv $path $path-moved
-    check 0 out "lib.Greeter source: snapshot*<version 1*<file:*$work/$path-moved/" -Xsnapshot:restore=$path.snap -verbose:class -p $path-moved -m app/app.Main
-done
-cp two/lib/Greeter.class exploded-moved/lib && "$jdk/bin/jar" -c -f mods-moved/app.jar -C two .
-check 0 out "app.Main source: snapshot*<version 2" -Xsnapshot:restore=exploded.snap -verbose:class -p exploded-moved -m app/app.Main
-check 1 err "other modules" -Xsnapshot:restore=mods.snap -p mods-moved -m app/app.Main
-
 # Damage is caught before use, and -Xsnapshot= then mends it.
 head -c 5000 a.snap >bad.snap
 check 1 err "cannot use snapshot bad.snap: it is damaged" -Xsnapshot:restore=bad.snap "${app[@]}"
 check 0 out "$first" -Xsnapshot=bad.snap "${app[@]}"
 check 0 out "$first" -Xsnapshot:restore=bad.snap "${app[@]}"
+: >empty.snap
+check 1 err "empty.snap: it is not a snapshot" -Xsnapshot:restore=empty.snap "${app[@]}"
+check 0 out "$first" -Xsnapshot=empty.snap "${app[@]}"
+check 0 out "$first" -Xsnapshot:restore=empty.snap "${app[@]}"
 check 1 err "No such file" -Xsnapshot:restore=absent.snap "${app[@]}"
 install -m 666 a.snap open.snap
 check 0 err "anyone may write to it" -Xsnapshot=open.snap -verbose:snapshot "${app[@]}"

@@ -1,9 +1,8 @@
 #!/bin/bash
 # Checks that Java sees the same with a snapshot as on HotSpot after each kind of change, and how much of it is used.
-source "$(dirname "$0")/../runner/cli.sh"
+source "$(dirname "$0")/../runner/snapshots.sh"
 is_debug_build && exit
 
-source_file() { mkdir -p "src/$(dirname "$1")" && cat >"src/$1"; }
 source_file 1/app/Main.java <<'END'
 package app;
 
@@ -53,7 +52,6 @@ source_file 2/base/Base.java <<<'package base; public class Base { long more; pu
 source_file 2/lib/Lib.java <<<'package lib; public class Lib { public static String name() { return "versioned"; } }'
 for version in 1 2; do "$jdk/bin/javac" -d $version src/$version/*/*.java; done
 
-pack() { "$jdk/bin/jar" -J-Xshare:auto -J-XX:TieredStopAtLevel=1 -c -f "$@"; }
 echo 'Sealed: true' >manifest
 pack app.jar -C 1 app
 pack base1.jar -C 1 base
@@ -67,21 +65,6 @@ keys=(-keystore keys -storepass throwaway)
 "$jdk/bin/jarsigner" "${keys[@]}" signed.jar test >/dev/null
 ln -s base1.jar base.jar
 app=(-cp app.jar:base.jar:lib.jar:sealed.jar:signed.jar:outside.jar app.Main)
-
-# same EXTENT "STORED CLASSES" "LOADED CLASSES" ARGUMENTS...: with a copy of a.snap the output is HotSpot's, and the VM
-# uses all, part or nothing of the file.
-same() {
-    local -A verdicts=([all]='using trial' [part]='using part of' [nothing]='not using')
-    local class arguments=("${@:4}")
-    "$jdk/bin/java" "${arguments[@]}" >expected 2>/dev/null
-    cp -f a.snap trial.snap
-    check 0 err "snapshot\] ${verdicts[$1]}" -Xsnapshot=trial.snap -verbose:snapshot -verbose:class "${arguments[@]}"
-    expect "${arguments[*]} prints what HotSpot does" cmp -s expected <(grep -v '^\[class,load\]' out)
-    for class in $2; do expect "${arguments[*]} thaws $class" grep -q " $class source: snapshot" out; done
-    for class in $3; do expect "${arguments[*]} loads $class" grep -q " $class source: file:" out; done
-}
-# explains STATUS PATTERN ARGUMENTS...
-explains() { check_tool "$1" out "$2" explain a.snap "${@:3}"; }
 
 TZ=Pacific/Chatham WORD=env-secret check 0 out "<7 1 3 versioned>*<assertions true><Pacific/Chatham><İ>*<env-secret property-secret>" \
     -Xsnapshot:write=a.snap -ea -Duser.language=tr -Dword=property-secret "${app[@]}" sealed.Stored signed.Stored argument-secret
@@ -112,6 +95,11 @@ check_tool 1 out "identical: no*class path entry 1*other bytes *application *bas
 ln -sf base1.jar base.jar
 explains 1 "/base2.jar  now shadows *base.Base" -cp "base2.jar:${app[1]}" app.Main
 explains 1 "entry gone *sealed.Stored" -cp app.jar:base.jar:lib.jar app.Main
+
+# A jar that has been signed since.
+cp lib.jar unsigned.jar && "$jdk/bin/jarsigner" "${keys[@]}" lib.jar test >/dev/null
+same part app.Main lib.Lib "${app[@]}" lib.Lib
+mv unsigned.jar lib.jar
 
 # A missing CPU feature costs only the code.
 if grep -qw bmi1 /proc/cpuinfo; then

@@ -81,8 +81,8 @@ static json_t *source_of(const Class *cls) {
     const ClassSource *source = GET(cls->source);
     if (!source) return json_string("made by the VM");
     if (source->kind == SOURCE_CLASS_PATH) return json_sprintf("class path entry %u", source->path_index);
-    if (source->kind == SOURCE_IMAGE) return json_text(GET(source->url)->text);
-    return json_string(source->kind == SOURCE_MODULE_JAR ? "module path" : "by content");
+    if (source->kind == SOURCE_MODULE_JAR) return json_sprintf("module path entry %u", source->path_index);
+    return json_text(source->kind == SOURCE_IMAGE ? GET(source->url)->text : "by content");
 }
 
 /* Symbols are shared, and so do not count. */
@@ -114,14 +114,14 @@ json_t *contents_describe_origin(const Contents *contents) {
 
 json_t *contents_describe_class_path(const Contents *contents) {
     static const char *const kinds[] = {
-        [ENTRY_MISSING] = "missing", [ENTRY_JAR] = "jar", [ENTRY_DIRECTORY] = "directory"};
+        [ENTRY_MISSING] = "missing", [ENTRY_JAR] = "jar", [ENTRY_DIRECTORY] = "directory", [ENTRY_MODULE] = "module"};
     const SnapshotRoots *roots = &contents->header.roots;
     json_t *rows = json_array();
     for (uint32_t index = 0; index < roots->class_path_count; index++) {
         int count = 0;
         for (size_t i = 0; i < contents->classes.count; i++) {
             const ClassSource *source = GET(contents->classes.items[i].cls->source);
-            count += source && source->kind == SOURCE_CLASS_PATH && source->path_index == index;
+            count += source && source_is_entry(source) && source->path_index == index;
         }
         const EntryIdentity *entry = &GET(roots->class_path)[index];
         json_array_append_new(rows, json_pack("{si ss si so}", "entry", index, "kind", kinds[entry->kind], "classes",

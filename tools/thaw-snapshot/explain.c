@@ -4,7 +4,7 @@
 #include "snapshot/restore.h"
 #include "snapshot/stale.h"
 #include "tools/common/text.h"
-#include "vm/classes/source.h"
+#include "vm/classes/withdraw.h"
 #include "vm/jdk/boot.h"
 #include "vm/launcher/command.h"
 #include <err.h>
@@ -47,9 +47,11 @@ static void on_withdrawal(const Class *cls, const char *file, Staleness how) {
 }
 
 static void note_subclasses(void) {
-    ClassSegmentIter iter = class_segment_iter(loader_builtin(LOADER_APP));
-    for (const Class *cls; (cls = class_segment_next_any(&iter));)
-        if (class_status(cls) == CLASS_WITHDRAWN) note(cls, NULL, "stale supertype");
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
+        ClassSegmentIter iter = class_segment_iter(loader_builtin(which));
+        for (const Class *cls; (cls = class_segment_next_any(&iter));)
+            if (class_is_withdrawn(cls) && cls->source.offset) note(cls, NULL, "stale supertype");
+    }
 }
 
 static Restored try_restore(const char *path, const SnapshotOptions *options, Error *error) {

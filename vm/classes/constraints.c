@@ -40,10 +40,16 @@ static Meaning *add_root(const Loader *loader, const Symbol *name) {
     return *bucket = meaning;
 }
 
+/* A frozen class is not loaded as far as Java knows. */
+static const Class *loaded_by(const Loader *loader, const Symbol *name) {
+    const Class *cls = loader_find(loader, name);
+    return cls && !class_is_frozen(cls) ? cls : NULL;
+}
+
 static bool bind(const Loader *one, const Loader *other, const Symbol *name, bool may_add) {
     Meaning *first = find_root(one, name), *second = find_root(other, name);
-    const Class *first_class = first && first->cls ? first->cls : loader_find(one, name);
-    const Class *second_class = second && second->cls ? second->cls : loader_find(other, name);
+    const Class *first_class = first && first->cls ? first->cls : loaded_by(one, name);
+    const Class *second_class = second && second->cls ? second->cls : loaded_by(other, name);
     if (first_class && second_class) return first_class == second_class;
     if (first && first == second) return true;
     if (!may_add) return false;
@@ -147,13 +153,17 @@ __attribute__((noinline, cold)) static void refuse_class(Thread *t, const Loader
 Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
     pthread_mutex_lock(&lock);
     Meaning *root = find_root(loader, GET(cls->name));
-    const bool violates = root && root->cls && root->cls != cls && !loader_find(loader, GET(cls->name));
+    const bool violates = root && root->cls && root->cls != cls && !loaded_by(loader, GET(cls->name));
     const Class *earlier = violates ? root->cls : NULL;
     Class *recorded = violates ? NULL : loader_record(loader, cls);
     if (root && recorded) root->cls = recorded;
     pthread_mutex_unlock(&lock);
     if (violates) refuse_class(t, loader, earlier);
     return recorded;
+}
+
+bool constraints_admit_frozen(Thread *t, Class *cls) {
+    return !__atomic_load_n(&buckets, __ATOMIC_ACQUIRE) || constraints_record(t, GET(cls->loader), cls);
 }
 
 /* Leaves `meaning` a live root, or directly below one. */

@@ -13,5 +13,7 @@ bool constraints_impose_on_call(Thread *t, const Class *from, const Method *meth
 bool constraints_impose_on_overrides(Thread *t, const Class *cls);
 /* loader_record, or NULL if `loader` is bound to mean another class by that name. */
 Class *constraints_record(Thread *t, Loader *loader, Class *cls);
+/* The same check for a class that its loader's table has had all along, and that is about to thaw. */
+bool constraints_admit_frozen(Thread *t, Class *cls);
 /* For class unloading. Loaders that were bound through a dead one stay bound to each other. */
 void constraints_forget_dead(void);

@@ -12,8 +12,8 @@
 #include "vm/classes/module.h"
 #include "vm/classes/source.h"
 #include "vm/classes/thaw.h"
+#include "vm/classes/unlink.h"
 #include "vm/classes/unload.h"
-#include "vm/classes/withdraw.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/jimage.h"
 #include "vm/classfile/parser.h"
@@ -227,16 +227,21 @@ static Class *define_again(Thread *t, const ClassDefinition *definition, Class *
     return class_thaw(t, existing) ? existing : NULL;
 }
 
-/* A frozen class of the class path gives way, unless the loader's own search has just `found` its bytes. Any other
- * definition brings its own protection domain. */
-static Class *frozen_in_the_way(Loader *loader, const Symbol *name, const Bytes *found) {
+static bool give_way(Thread *t, Class *frozen) {
+    if (GET(frozen->source)->kind == SOURCE_IMAGE) return unlink_while_running(t, frozen);
+    if (!withdraw_class(frozen)) return false;
+    withdraw_dependents(NULL);
+    return true;
+}
+
+/* A frozen class gives way, unless the loader's own search has just `found` its bytes. Any other definition brings its
+ * own protection domain. */
+static Class *frozen_in_the_way(Thread *t, Loader *loader, const Symbol *name, const Bytes *found) {
     Class *existing = loader_find(loader, name);
     if (!existing || !class_is_frozen(existing)) return NULL;
-    if (GET(existing->loader) != loader || !class_may_be_withdrawn(existing) ||
-        (found && class_has_content(existing, *found)) || !withdraw_class(existing))
-        return existing;
-    withdraw_subclasses();
-    return NULL;
+    const bool may_go = GET(existing->loader) == loader && class_may_be_withdrawn(existing) &&
+                        !(found && class_has_content(existing, *found));
+    return may_go && give_way(t, existing) ? NULL : existing;
 }
 
 static bool is_jar(const char *url) {
@@ -277,7 +282,7 @@ static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) 
         loader_keep_class(class_keeper(cls), definition->nest_host);
     }
     if (!class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
-    if (!definition->name && !definition->hidden) frozen_in_the_way(loader, GET(cls->name), NULL);
+    if (!definition->name && !definition->hidden) frozen_in_the_way(t, loader, GET(cls->name), NULL);
     Class *recorded = definition->hidden ? cls : constraints_record(t, loader, cls);
     if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
     segment_add_class(&class_keeper(cls)->segments, cls);
@@ -289,7 +294,7 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
     Loader *loader = definition->loader;
     const Symbol *name = definition->hidden ? NULL : definition->name;
     const ClassSource *source = source_of_definition(t, loader, name, definition->origin);
-    Class *existing = name ? frozen_in_the_way(loader, name, source ? &definition->bytes : NULL) : NULL;
+    Class *existing = name ? frozen_in_the_way(t, loader, name, source ? &definition->bytes : NULL) : NULL;
     if (existing) return define_again(t, definition, existing);
 
     const bool privileged = loader == loader_boot() || loader == loader_builtin(LOADER_PLATFORM);

@@ -102,19 +102,26 @@ static Class *find_array(Thread *t, Loader *loader, const char *descriptor, size
     return cls;
 }
 
+/* The JIT's code is not guarded, so it may not link to a class that can still be withdrawn. */
+static Class *answer(Loader *loader, const Symbol *name) {
+    Class *cls = loader_find(loader, name);
+    if (!cls) {
+        const bool guesses = questions_guess && !loader_is_builtin(loader);
+        cls = loader_find(guesses ? loader_boot() : builtin_owner(loader, name), name);
+    }
+    return cls && !questions_guess && class_may_be_withdrawn(cls) ? NULL : cls;
+}
+
 /* A missing class gives NULL, with a ClassNotFoundException pending or with none. */
 static Class *find(Thread *t, Loader *loader, const Symbol *name) {
     if (name->text[0] == '[') return find_array(t, loader, name->text, name->length);
     if (loader == loader_builtin(LOADER_NONE)) return NULL;
-    Class *cls = loader_find(loader, name);
-    /* The JIT's code is not guarded, so it may not link to a class that can still be withdrawn. */
-    if (cls) return !t && !questions_guess && class_may_be_withdrawn(cls) ? NULL : thawed(t, cls);
-    Loader *owner = builtin_owner(loader, name);
-    if (!t && questions_guess && !loader_is_builtin(loader) && (cls = loader_find(loader_boot(), name))) return cls;
-    if (owner != loader && (cls = loader_find(owner, name)))
-        return thawed(t, t ? constraints_record(t, loader, cls) : cls);
-    if (!t) return NULL;
-    if (owner == loader_boot()) cls = class_find_boot(t, name);
+    if (!t) return answer(loader, name);
+    Class *cls = loader_find_current(loader, name);
+    if (cls) return thawed(t, cls);
+    const Loader *owner = builtin_owner(loader, name);
+    if (owner != loader) cls = thawed(t, loader_find(owner, name));
+    if (!cls && !t->exception && owner == loader_boot()) cls = class_find_boot(t, name);
     if (!cls && !t->exception && loader != loader_boot()) cls = ask_java(t, loader, name);
     return cls ? thawed(t, constraints_record(t, loader, cls)) : NULL;
 }

@@ -14,6 +14,8 @@ typedef struct {
     ClassLink slots[];        /* Open addressing on the name's hash. */
 } ClassTable;
 
+typedef VEC(Class *) ClassVec;
+
 typedef enum {
     LOADER_BOOT,
     LOADER_PLATFORM,

@@ -114,6 +114,11 @@ const Symbol *module_name_of(const Loader *loader, const Symbol *package_name) {
     return package ? GET(GET(package->module)->name) : NULL;
 }
 
+Ref module_location_of(const Loader *loader, const Symbol *package_name) {
+    const Package *package = package_find(loader, package_name);
+    return package ? GET(package->module)->location : 0;
+}
+
 bool module_java_base_is_defined(void) { return module_graph.java_base; }
 
 static bool module_set_has(const ModuleSet *set, Membership member) {

@@ -8,6 +8,8 @@
 Ref module_object_of(const Loader *loader, const Symbol *package);
 /* The name of the module that has `package` in `loader`, or NULL for the unnamed module. */
 const Symbol *module_name_of(const Loader *loader, const Symbol *package);
+/* Its location, a String; null if it has none, or for the unnamed module. */
+Ref module_location_of(const Loader *loader, const Symbol *package);
 bool module_java_base_is_defined(void);
 
 /* Whether the module of `from` reads that of the public class `target`, which exports its package to it. True until

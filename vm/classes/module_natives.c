@@ -158,10 +158,7 @@ NATIVE(set_boot_unnamed_module, "jdk/internal/loader/BootLoader.setBootLoaderUnn
     return true;
 }
 
-static Ref module_location(const Class *cls) {
-    const Package *package = package_find(loader_boot(), GET(cls->package));
-    return package ? GET(package->module)->location : 0;
-}
+static Ref module_location(const Class *cls) { return module_location_of(loader_boot(), GET(cls->package)); }
 
 /* The library can make a Package only for a boot class that was found somewhere, which a proxy, say, was not. */
 static bool has_location(const Class *cls) {

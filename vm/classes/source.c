@@ -29,10 +29,15 @@ void source_set_locations(const SourceLocation *new_locations, size_t count, con
 
 uint32_t source_location_index(const ClassSource *stored) { return (uint32_t)location_indexes[stored->path_index]; }
 
+/* Whoever had the bytes comes after the forms of defineClass in ClassLoader and SecureClassLoader. */
 static bool is_called_by_search(const Thread *t) {
-    /* The native, ClassLoader.defineClass, SecureClassLoader.defineClass, and then whoever had the bytes. */
-    const Method *caller = callers_method_at(t, 3);
-    return caller && class_is_boot_class(GET(caller->owner), SYMBOL(BUILTIN_LOADER));
+    for (StackIter iter = stack_iter(t); stack_next(&iter);) {
+        const Class *caller = GET(iter.method->owner);
+        if (!class_is_boot_class(caller, SYMBOL("java/lang/ClassLoader")) &&
+            !class_is_boot_class(caller, SYMBOL("java/security/SecureClassLoader")))
+            return class_is_boot_class(caller, SYMBOL(BUILTIN_LOADER));
+    }
+    return false;
 }
 
 const ClassSource *source_of_definition(const Thread *t, Loader *loader, const Symbol *name, const char *url) {

@@ -16,12 +16,19 @@ typedef enum {
 typedef struct ClassSource {
     SourceKind kind;
     SymbolLink url; /* As the loader gave it. A snapshot has `path_index` instead, as paths change. */
-    /* In the class path, with the jars that manifests add. For a family, the BuiltinLoader that it is bound to. */
+    /* Among the entries of snapshot/class_path.h. For a family, the BuiltinLoader that it is bound to. */
     uint32_t path_index;
     /* Null until the package's first thaw; the loader's own cache keeps the object alive. For a family, not zero once a
      * loader has taken it. */
     LINK(Ref) domain;
 } ClassSource;
+
+/* Whether a class from there can be stored by name. */
+static inline bool source_is_searched(const ClassSource *source) { return source->kind <= SOURCE_CLASS_PATH; }
+/* Whether it is an entry of the module path or the class path. */
+static inline bool source_is_entry(const ClassSource *source) {
+    return source->kind == SOURCE_MODULE_JAR || source->kind == SOURCE_CLASS_PATH;
+}
 
 /* The source of a class that the running Java code is defining from `url`; NULL unless that code is a built-in loader's
  * own search. */

@@ -1,10 +1,11 @@
 #include "vm/classes/thaw.h"
 #include "frozen.h"
 #include "vm/classes/adopt.h"
+#include "vm/classes/constraints.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/module.h"
-#include "vm/classes/source.h"
+#include "vm/classes/withdraw.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/options.h"
@@ -82,14 +83,15 @@ bool class_thaw_slow(Thread *t, Class *cls) {
     const RootScope scope = scope_open(t);
     Ref domain = 0, mirror = 0;
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(1);
-    if (thread_poll(t) && thaw_supertypes(t, cls) && find_protection_domain(t, cls, &domain))
+    if (thread_poll(t) && thaw_supertypes(t, cls) && find_protection_domain(t, cls, &domain) &&
+        (!class_may_be_withdrawn(cls) || constraints_admit_frozen(t, cls)))
         mirror = new_mirror(t, cls, domain);
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(-1);
     ASSERT(!mirror || !cls->super.offset || !class_is_frozen(GET(cls->super)), "%s thaws before its superclass",
            class_name(cls));
     if (mirror && publish(cls, mirror) && UNLIKELY(vm_options.verbose_class)) class_announce(cls, origin_of(cls));
     scope_close(t, scope);
-    if (mirror && class_status(cls) == CLASS_WITHDRAWN)
+    if (mirror && class_is_withdrawn(cls))
         return throw_new(t, EXC_LINKAGE, "duplicate definition of %s while it was being loaded", class_name(cls));
     return mirror;
 }

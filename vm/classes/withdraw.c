@@ -1,6 +1,8 @@
 #include "vm/classes/withdraw.h"
 #include "frozen.h"
 
+void (*withdraw_if_changed)(Class *cls);
+
 bool withdraw_class(Class *cls) {
     ClassStatus frozen = CLASS_FROZEN;
     return __atomic_compare_exchange_n(&class_state(cls)->status, &frozen, CLASS_WITHDRAWN, false, __ATOMIC_ACQ_REL,
@@ -8,16 +10,43 @@ bool withdraw_class(Class *cls) {
            frozen == CLASS_WITHDRAWN;
 }
 
-static bool has_withdrawn_supertype(const Class *cls) {
+bool class_is_built_on_withdrawn(const Class *cls) {
     for (const Class *super = GET(cls->super); super; super = GET(super->super))
-        if (class_status(super) == CLASS_WITHDRAWN) return true;
+        if (class_is_withdrawn(super)) return true;
     for (int i = 0; i < cls->itable_count; i++)
-        if (class_status(GET(GET(cls->itable)[i].interface)) == CLASS_WITHDRAWN) return true;
-    return false;
+        if (class_is_withdrawn(GET(GET(cls->itable)[i].interface))) return true;
+    for (uint16_t i = 1; cls->flags & CLASS_VM_MADE && i < cls->pool_count; i++)
+        if (class_is_withdrawn(pool_linked_class(cls, i))) return true;
+    return class_is_withdrawn(GET(cls->component));
 }
 
-void withdraw_subclasses(void) {
-    ClassSegmentIter iter = class_segment_iter(loader_builtin(LOADER_APP));
-    for (Class *cls; (cls = class_segment_next_any(&iter));)
-        if (class_may_be_withdrawn(cls) && has_withdrawn_supertype(cls)) withdraw_class(cls);
+static bool withdraw_next_dependents(const Loader *loader, ClassVec *added) {
+    bool found = false;
+    ClassSegmentIter iter = class_segment_iter(loader);
+    for (Class *cls; (cls = class_segment_next_any(&iter));) {
+        if (class_status(cls) != CLASS_FROZEN || !class_is_built_on_withdrawn(cls) || !withdraw_class(cls)) continue;
+        if (added) VEC_PUSH(added, cls);
+        found = true;
+    }
+    return found;
+}
+
+void withdraw_dependents(ClassVec *added) {
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
+        while (withdraw_next_dependents(loader_builtin(which), added)) continue;
+}
+
+/* Supertypes thaw with their subclass, and nothing looks for them by name. */
+static void check_with_supertypes(Class *cls) {
+    if (!cls || !class_may_be_withdrawn(cls)) return;
+    withdraw_if_changed(cls);
+    check_with_supertypes(GET(cls->super));
+    for (int i = 0; i < cls->interface_count; i++) check_with_supertypes(class_interface(cls, i));
+}
+
+Class *loader_find_current(const Loader *loader, const Symbol *name) {
+    Class *cls = loader_find(loader, name);
+    if (LIKELY(!withdraw_if_changed)) return cls;
+    check_with_supertypes(cls);
+    return class_is_withdrawn(cls) ? NULL : cls;
 }

@@ -201,6 +201,7 @@ enum {
     CLASS_HAS_CONSTANT_VALUES = 512,
     CLASS_FROM_JAR = 1024,        /* So its string constants are no data of the run, and a snapshot may hold them. */
     CLASS_IN_NAMED_MODULE = 2048, /* Set only in a class that was given as bytes. */
+    CLASS_CORE = 4096,            /* The training run had loaded it when its boot layer was made. */
 };
 
 typedef enum __attribute__((packed)) {

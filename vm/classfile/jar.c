@@ -144,7 +144,8 @@ bool jar_identity_in(Bytes jar, JarIdentity *out, Error *error) {
     Directory directory = {0};
     if (!find_directory(jar, &directory, error)) return false;
     const XXH128_hash_t hash = XXH3_128bits(directory.entries.data, directory.entries.length);
-    *out = (JarIdentity){.hash = {hash.low64, hash.high64}};
+    *out = (JarIdentity){.hash = {hash.low64, hash.high64},
+                         .has_prefix = !record_at(jar, 0, sizeof(Local), LOCAL_SIGNATURE)};
     for (const Entry *entry; (entry = next_entry(&directory.entries));) {
         if (!is_metadata(entry)) continue;
         out->is_signed |= has_suffix(entry, ".SF") || has_suffix(entry, ".RSA") || has_suffix(entry, ".DSA") ||
@@ -201,14 +202,6 @@ bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, E
            (!match || read_entry(directory.archive, match, out, error) || error_wrap(error, "%s", name));
 }
 
-bool jar_identity(const char *path, JarIdentity *out, Error *error) {
-    Bytes jar;
-    if (!mapped_file_open(path, &jar, error)) return false;
-    const bool ok = jar_identity_in(jar, out, error);
-    mapped_file_close(jar);
-    return ok || error_wrap(error, "%s", path);
-}
-
 bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *found, Error *error) {
     Bytes jar;
     if (!mapped_file_open(path, &jar, error)) return false;
@@ -217,13 +210,14 @@ bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *foun
     return ok || error_wrap(error, "%s", path);
 }
 
-bool jar_visit_names(const char *path, void (*visit)(Bytes name, void *context), void *context, Error *error) {
+bool jar_visit_names(const char *path, void (*visit)(const char *path, Bytes name, void *context), void *context,
+                     Error *error) {
     Bytes jar;
     if (!mapped_file_open(path, &jar, error)) return false;
     Directory directory = {0};
     const bool found = find_directory(jar, &directory, error);
     for (const Entry *entry; found && (entry = next_entry(&directory.entries));)
-        visit((Bytes){(const uint8_t *)entry->name, entry->file.name_length}, context);
+        visit(path, (Bytes){(const uint8_t *)entry->name, entry->file.name_length}, context);
     const bool is_whole = found && check_all_read(directory.entries, error);
     mapped_file_close(jar);
     return is_whole;

@@ -106,6 +106,23 @@ bool code_map_rewrite_head(uint32_t entry, uint64_t head) {
     return true;
 }
 
+static void protect_stored(int protection) {
+    const CodeRange *last = &stored_ranges[stored_count - 1];
+    if (mprotect(space_at(SPACE_STORED_CODE), last->code + last->size - SPACE_STORED_CODE, protection))
+        fatal("cannot change the protection of stored code: %m");
+}
+
+void code_map_rewrite(void (*rewrite)(const CodeRange *range, uint8_t *code, void *context), void *context) {
+    for (uint32_t offset = SPACE_JIT_CODE; offset < used_end; offset += LINE_SIZE) {
+        const CodeRange *range = GET(*line_at(offset));
+        if (range && range->code == offset) rewrite(range, writable_area + (offset - SPACE_JIT_CODE), context);
+    }
+    if (!stored_count) return;
+    protect_stored(PROT_READ | PROT_WRITE);
+    for (uint32_t i = 0; i < stored_count; i++) rewrite(&stored_ranges[i], space_at(stored_ranges[i].code), context);
+    protect_stored(PROT_READ | PROT_EXEC);
+}
+
 static const CodeRange *nearest_stored(uint32_t offset) {
     const CodeRange *range = stored_count ? stored_ranges : NULL;
     for (uint32_t count = stored_count; count > 1; count -= count / 2)

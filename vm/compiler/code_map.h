@@ -11,6 +11,8 @@ void code_map_forget_dead(void);
 /* Changes the first bytes of the code at `entry`, if it has a head (see target.h), while other threads may be running
  * it. Callers take turns. False if the system refuses, and then the code stays as it is. */
 bool code_map_rewrite_head(uint32_t entry, uint64_t head);
+/* Gives `rewrite` all code, stored code too, at an address where it may write. The world must be stopped. */
+void code_map_rewrite(void (*rewrite)(const CodeRange *range, uint8_t *code, void *context), void *context);
 
 /* The code that holds the byte at `offset`, or NULL. */
 const CodeRange *code_map_find(uint32_t offset);

@@ -87,3 +87,10 @@ void entrance_reinstate(Entrance *start) {
     }
     pthread_mutex_unlock(&lock);
 }
+
+void entrance_forget_code(Method *method, uint32_t entry) {
+    if (method->entry == entry) method->entry = ENTRY_RUNTIME;
+    const Profile *profile = profile_find(method);
+    for (Entrance *each = profile ? GET(profile->jit) : NULL; each; each = GET(each->next))
+        if (each->entry == entry) each->entry = 0;
+}

@@ -28,3 +28,6 @@ void entrance_publish(Entrance *entrance, CompiledMethod *compiled);
 bool entrance_set_aside(Entrance *start, uint32_t entry);
 /* Undoes that, if it has been done. */
 void entrance_reinstate(Entrance *start);
+
+/* Lets neither calls nor loops of `method` enter the code at `entry` again. The world is stopped. */
+void entrance_forget_code(Method *method, uint32_t entry);

@@ -101,7 +101,7 @@ typedef struct {
     MethodLink method;
     uint16_t caller;
     uint16_t caller_bci, caller_depth; /* Where the caller stands, and the operands that it holds meanwhile. */
-    uint16_t unused;
+    uint16_t has_foreign_link;         /* Then the code's tables must name it, for discard.h. */
 } InlinedScope;
 
 typedef enum __attribute__((packed)) {

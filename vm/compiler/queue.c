@@ -16,7 +16,7 @@ enum {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static VEC(Entrance *) waiting;
 static uint32_t is_asleep; /* A futex. */
-static bool is_started;
+static bool is_started, must_start_over;
 static int64_t nanos_compiling;
 
 int64_t jit_nanos(void) { return __atomic_load_n(&nanos_compiling, __ATOMIC_RELAXED); }
@@ -61,8 +61,13 @@ static bool compile_next(void) {
         const bool is_permanent = loader_is_builtin(method_keeper(GET(entrance->method)));
         CompileRequest request = entrance_request(entrance);
         request.after_building = is_permanent ? world_unpin : NULL;
-        CompiledMethod *compiled = compile(&request);
-        if (is_permanent) world_pin();
+        CompiledMethod *compiled = NULL;
+        do {
+            stored_code_free(compiled);
+            must_start_over = false;
+            compiled = compile(&request);
+            if (is_permanent) world_pin();
+        } while (must_start_over);
         finish(entrance, compiled, start);
     }
     world_unpin();
@@ -110,3 +115,5 @@ void queue_forget_dead(void) {
     for (size_t i = waiting.count; i--;)
         if (method_keeper(GET(waiting.items[i]->method))->is_dead) waiting.items[i] = waiting.items[--waiting.count];
 }
+
+void queue_start_over(void) { must_start_over = true; }

@@ -9,3 +9,5 @@
 void queue_add(Thread *t, Entrance *entrance);
 /* Drops the methods of dead loaders. The world is stopped. */
 void queue_forget_dead(void);
+/* Has the method that is being compiled built again, as its links may have gone. The world is stopped. */
+void queue_start_over(void);

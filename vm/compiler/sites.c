@@ -84,13 +84,18 @@ static uint32_t group_count(size_t site_count) {
     return (uint32_t)((site_count + SITES_PER_GROUP - 1) / SITES_PER_GROUP);
 }
 
-/* Keeps only the root and the scopes that some site lies in. Returns the new number of each, and their count. */
+static void keep_scope(const Graph *graph, uint16_t scope, uint16_t *is_kept) {
+    for (; scope && !is_kept[scope]; scope = graph->scopes.items[scope].caller) is_kept[scope] = true;
+}
+
+/* Keeps only the root and the scopes that have a site or a foreign link. Returns the new number of each, and their
+ * count.
+ */
 static uint16_t *renumber_scopes(Graph *graph, const EmittedSite *sites, size_t count, uint16_t *kept) {
     uint16_t *numbers = GRAPH_NEW(graph, uint16_t, graph->scopes.count);
-    for (size_t i = 0; i < count; i++)
-        for (uint16_t scope = sites[i].state->scope; scope && !numbers[scope];
-             scope = graph->scopes.items[scope].caller)
-            numbers[scope] = true;
+    for (size_t i = 0; i < count; i++) keep_scope(graph, sites[i].state->scope, numbers);
+    for (size_t scope = 1; scope < graph->scopes.count; scope++)
+        if (graph->scopes.items[scope].has_foreign_link) keep_scope(graph, (uint16_t)scope, numbers);
     *kept = 1;
     for (size_t scope = 1; scope < graph->scopes.count; scope++)
         if (numbers[scope]) numbers[scope] = (*kept)++;

@@ -1,6 +1,8 @@
 #include "vm/jdk/boot.h"
+#include "frozen.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
+#include "vm/classes/unlink.h"
 #include "vm/classfile/jimage.h"
 #include "vm/compiler/jit.h"
 #include "vm/jni/library.h"
@@ -15,9 +17,12 @@
 #include <unistd.h>
 
 static int (*exit_hook)(Thread *t, int status);
+static void (*layer_hook)(Thread *t);
 static void (*phase_hook)(const char *phase);
 
 void boot_set_phase_hook(void (*hook)(const char *phase)) { phase_hook = hook; }
+
+void boot_set_layer_hook(void (*hook)(Thread *t)) { layer_hook = hook; }
 
 void boot_end_phase(const char *phase) {
     if (phase_hook) phase_hook(phase);
@@ -84,6 +89,8 @@ static bool meet_builtin_loaders(Thread *t) {
     if (!initialize(t, "jdk/internal/loader/ClassLoaders")) return false;
     loader_of(KNOWN_STATIC(Ref, "jdk/internal/loader/ClassLoaders", "PLATFORM_LOADER"));
     loader_of(KNOWN_STATIC(Ref, "jdk/internal/loader/ClassLoaders", "APP_LOADER"));
+    if (loaders_keep_metadata) unlink_mark_core();
+    if (layer_hook) layer_hook(t);
     return true;
 }
 

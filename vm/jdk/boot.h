@@ -13,6 +13,9 @@ bool boot_java(Thread *t);
 void boot_set_phase_hook(void (*hook)(const char *phase));
 void boot_end_phase(const char *phase);
 
+/* Runs once the boot layer is made, while only classes of java.base have loaded. */
+void boot_set_layer_hook(void (*hook)(Thread *t));
+
 /* Runs once as the process ends, on a running thread and after Java's shutdown hooks. Returns the exit status. */
 void boot_set_exit_hook(int (*hook)(Thread *t, int status));
 _Noreturn void boot_halt(Thread *t, int status);

@@ -2,6 +2,7 @@
 #include "vm/classes/access.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
+#include "vm/classes/withdraw.h"
 #include "vm/jdk/callers.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/roots.h"
@@ -63,7 +64,7 @@ static bool caller_will_load(const Thread *t) {
 NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
     const Symbol *name = args[1].ref ? string_to_internal_name(args[1].ref) : NULL;
     const Loader *loader = loader_if_known(args[0].ref);
-    Class *cls = name && loader ? loader_find(loader, name) : NULL;
+    Class *cls = name && loader ? loader_find_current(loader, name) : NULL;
     if (!cls || (class_is_frozen(cls) && !caller_will_load(t))) return true;
     return class_thaw(t, cls) && return_class(result, cls);
 }

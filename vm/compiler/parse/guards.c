@@ -7,6 +7,8 @@ bool find_guard(Builder *b, const Class *target, StoredGuard *guard) {
     *guard = (StoredGuard){0};
     if (!may_refer_to(b, target)) return false;
     const Scope *scope = b->scope;
+    if (target != scope->owner && !(target->flags & CLASS_CORE))
+        b->graph->scopes.items[scope->index].has_foreign_link = true;
     if (builds_stored_code(b) &&
         !b->graph->request.stored->guard_for(scope->owner, scope->insn.code + scope->insn.bci, guard))
         return false;

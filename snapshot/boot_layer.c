@@ -1,0 +1,64 @@
+#include "snapshot/boot_layer.h"
+#include "snapshot/class_path.h"
+#include "snapshot/report.h"
+#include "vm/classes/access.h"
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/module.h"
+#include "vm/classes/unlink.h"
+#include "vm/objects/string.h"
+#include "vm/runtime/thread.h"
+
+static bool is_in_no_module(const Symbol *package) {
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
+        if (module_name_of(loader_builtin(which), package)) return false;
+    return true;
+}
+
+static bool package_fits(const Class *cls) {
+    const ClassSource *source = GET(cls->source);
+    if (source->kind == SOURCE_CLASS_PATH) return is_in_no_module(GET(cls->package));
+    const Ref location = module_location_of(GET(cls->loader), GET(cls->package));
+    if (!location) return false;
+    char *url = string_to_utf8(location);
+    const ClassPath path = class_path_at_start(0);
+    const bool fits = source->kind == SOURCE_IMAGE
+                          ? !strcmp(url, GET(source->url)->text)
+                          : class_path_find_url(&path, url, source->kind) == (int)source_location_index(source);
+    free(url);
+    return fits;
+}
+
+static bool supertypes_are_accessible(const Class *cls) {
+    if (cls->flags & CLASS_TRUSTED) return true;
+    for (int i = 0; i < cls->interface_count; i++)
+        if (!access_check_class(NULL, cls, class_interface(cls, i))) return false;
+    return access_check_class(NULL, cls, GET(cls->super));
+}
+
+/* The classes of a package share their source. */
+static bool fits(const Class *cls, const ClassSource **known_to_fit) {
+    if (GET(cls->source) != *known_to_fit && !package_fits(cls)) return false;
+    *known_to_fit = GET(cls->source);
+    return supertypes_are_accessible(cls);
+}
+
+void boot_layer_withdraw_misfits(Thread *t) {
+    bool any = false, any_of_jdk = false;
+    const ClassSource *known_to_fit = NULL;
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
+        ClassSegmentIter iter = class_segment_iter(loader_builtin(which));
+        for (Class *cls; (cls = class_segment_next_any(&iter));) {
+            if (!class_may_be_withdrawn(cls) || GET(GET(cls->source)->url) == SYMBOL("jrt:/java.base") ||
+                fits(cls, &known_to_fit))
+                continue;
+            report("not using %s: the modules have changed", CLASS_JAVA_NAME(cls));
+            any |= withdraw_class(cls);
+            any_of_jdk |= GET(cls->source)->kind == SOURCE_IMAGE;
+        }
+    }
+    if (any) withdraw_dependents(NULL);
+    if (!any_of_jdk) return;
+    world_stop(t);
+    unlink_withdrawn();
+    world_resume(t);
+}
