@@ -10,8 +10,8 @@
 /* Each version of a method's code must trap four times as often as the one before to be replaced, so compiling cannot
  * go on for ever. */
 enum { TRAPS_BEFORE_RECOMPILING = 16, LAST_VERSION = 12 };
-/* A survey lasts for this many of JIT_CALL_THRESHOLD. A loop looks for its code again after this many turns. */
-enum { SURVEY_REQUESTS = 4, WAITING_TURNS = 256 };
+/* A survey lasts for this many requests. A loop looks for its code again after this many turns. */
+enum { SURVEY_REQUESTS = 16, WAITING_TURNS = 256 };
 
 static void fill_runtime_table(RuntimeTable *table) {
     *table = (RuntimeTable){.serve = runtime_serve,
@@ -23,7 +23,13 @@ static void fill_runtime_table(RuntimeTable *table) {
     for (const Leaf *leaf = leaves; leaf < leaves_end; leaf++) table->leaves[leaf - leaves] = leaf->function;
 }
 
+/* Compiling in the background costs the program nothing, so it starts early. Otherwise it waits, which also gives a
+ * training run's profiles time to tell hot methods from warm ones. */
+static const JitThresholds BACKGROUND_THRESHOLDS = {64 - 1, 4096 - 1};
+JitThresholds jit_thresholds = {2048 - 1, 32768 - 1};
+
 bool jit_initialize(Error *error) {
+    if (jit_works_in_background()) jit_thresholds = BACKGROUND_THRESHOLDS;
     if (vm_options.mode == MODE_INTERPRET) return true;
     fill_runtime_table(space_at(SPACE_RUNTIME_TABLE));
     void *stubs = space_at(SPACE_STUBS);
@@ -103,7 +109,7 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     const uint32_t entry = __atomic_load_n(&entrance->entry, __ATOMIC_ACQUIRE);
     if (!entry) return OSR_RESUME;
     /* So that the next call asks for the whole method. */
-    if (method->entry == ENTRY_RUNTIME) profile_of(method)->calls |= JIT_CALL_THRESHOLD - 1;
+    if (method->entry == ENTRY_RUNTIME) profile_of(method)->calls |= jit_thresholds.call_mask;
 
     LoopEntry run = {.frame = frame}, *const outer = current_loop_entry;
     const Value args[TARGET_ARGUMENT_REGISTERS] = {{.j = (intptr_t)frame->locals}, {.j = frame->lock}};
@@ -120,6 +126,6 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     if (run.is_outdated && entrance->entry == entry && is_due(entrance, 1))
         entrance->entry = 0;
     else /* The code is still good, so come back to it at the next turn. */
-        profile_of(method)->loops |= JIT_LOOP_THRESHOLD - 1;
+        profile_of(method)->loops |= jit_thresholds.loop_mask;
     return OSR_RESUME;
 }

@@ -16,8 +16,11 @@ static inline bool jit_works_in_background(void) {
 /* Enters method->entry. */
 bool jit_call(Thread *t, Method *method, const Value *args, Value *result);
 
-/* The interpreter asks each time Profile.calls, or Profile.loops, reaches a multiple of these. */
-enum { JIT_CALL_THRESHOLD = 256, JIT_LOOP_THRESHOLD = 8192 };
+/* The interpreter asks each time Profile.calls, or Profile.loops, has none of these bits. */
+typedef struct {
+    uint32_t call_mask, loop_mask;
+} JitThresholds;
+extern JitThresholds jit_thresholds;
 
 /* Asks for code for `method`. True if it has some now. */
 bool jit_request(Thread *t, Method *method);

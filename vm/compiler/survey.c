@@ -9,7 +9,7 @@ enum { SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400 };
 
 /* What training saw would drown this run's few calls, and hide its receivers. */
 static void forget_training(Method *method, Profile *profile) {
-    if (method->trained.offset && !profile->survey.calls && profile->calls < JIT_CALL_THRESHOLD)
+    if (method->trained.offset && !profile->survey.calls && profile->calls <= jit_thresholds.call_mask)
         memset(profile->cells, 0, profile_cell_count(method) * sizeof(ProfileCell));
 }
 
@@ -36,7 +36,7 @@ void survey_sample(uint32_t offset) {
     start->versions = 0;
     Profile *profile = profile_of(method);
     forget_training(method, profile);
-    profile->calls = ALIGN_UP(profile->calls, JIT_CALL_THRESHOLD);
+    profile->calls = ALIGN_UP(profile->calls, jit_thresholds.call_mask + 1);
     profile->survey.calls = SURVEYED_CALLS;
     survey_begin(method);
 }

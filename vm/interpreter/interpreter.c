@@ -337,7 +337,7 @@ jump:
     if (operand > 0) { NEXT(operand); }
     TRY(thread_poll(t));
     pc += operand;
-    if (LIKELY(++profile->loops % JIT_LOOP_THRESHOLD) || vm_options.mode == MODE_INTERPRET) DISPATCH();
+    if (LIKELY(++profile->loops & jit_thresholds.loop_mask) || vm_options.mode == MODE_INTERPRET) DISPATCH();
     SAVE();
     if (jit_enter_loop(t, frame, result) == OSR_RESUME) goto resume;
     t->top_frame = frame->header.caller;
@@ -470,7 +470,7 @@ leave:
 static bool is_due_for_compiling(Profile *profile) {
     const uint32_t calls = ++profile->calls;
     if (vm_options.mode == MODE_COMPILE && calls == 1) return true;
-    return UNLIKELY(calls % JIT_CALL_THRESHOLD == 0) && vm_options.mode != MODE_INTERPRET;
+    return UNLIKELY(!(calls & jit_thresholds.call_mask)) && vm_options.mode != MODE_INTERPRET;
 }
 
 bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result) {
