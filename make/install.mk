@@ -34,6 +34,6 @@ DEB_FOLDER ?= $(OUT)
 
 deb:
 	@tools/packages install build bench deb
-	@rm -rf '$(DEB_FOLDER)/deb'
+	@rm -rf '$(DEB_FOLDER)/deb' '$(DEB_FOLDER)'/thaw_*_amd64.deb
 	@$(MAKE) install PREFIX=/usr DESTDIR='$(DEB_FOLDER)/deb/debian/thaw'
 	$(Q)packaging/make-deb '$(DEB_FOLDER)/deb' '$(JAVA_HOME)' '$(DEB_VERSION)' '$(DEB_FOLDER)'
