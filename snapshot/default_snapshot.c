@@ -41,7 +41,7 @@ static void restore_from_cache(const SnapshotOptions *options) {
     char *path = cache_key_default_path(&error);
     if (!path)
         report("not using the cache: %s", error.message);
-    else if (snapshot_restore_and_report(path, CHECK_OWNER, &error) == RESTORED_ALL)
+    else if (snapshot_restore_and_report(path, CHECK_OWNER, &error) != RESTORED_NOTHING)
         cache_note_use(path);
     else
         report_background(path, rebuild(path, options->cache_limit, &error) ? NULL : &error);

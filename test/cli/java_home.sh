@@ -32,6 +32,17 @@ THAW=./first check 0 out "public class Fork" Fork.class
 JAVA_TOOL_OPTIONS=-Xsnapshot tool java 0 out "lib Thaw in $home"$'\n'"lib Thaw in $home" Fork again
 check_tool 0 out "Fork-" cache
 
+# The tools that watch other VMs still see HotSpot's.
+echo 'class Idle { public static void main(String[] a) throws Exception { System.out.println(); System.in.read(); } }' >Idle.java
+tool javac 0 out "" Idle.java
+coproc idle { exec "$home/library/bin/java" Idle; }
+read -r <&"${idle[0]}"
+tool jps 0 out "$idle_PID Idle"
+tool jstat 0 out "Loaded*[1-9]" -class "$idle_PID"
+tool jstat 1 err "not found" -class $$
+echo >&"${idle[1]}"
+wait
+
 THAW=$root/bin/thaw-home
 check 0 out "" "$home" "own home"
 check 0 out "" "$jdk" "own home"

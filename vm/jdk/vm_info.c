@@ -112,12 +112,6 @@ NATIVE(perf_create_byte_array, "jdk/internal/perf/Perf.createByteArray") {
     return return_counter(t, args[1].ref, array_data(value), length, max_length + 1, result);
 }
 
-NATIVE(perf_attach, "jdk/internal/perf/Perf.attach") {
-    return throw_new(t, EXC_ILLEGAL_ARGUMENT, "Thaw cannot attach to the counters of a process");
-}
-NATIVE_ALIAS(perf_attach, "jdk/internal/perf/Perf.attach0");
-NATIVE_ALIAS(native_nothing, "jdk/internal/perf/Perf.detach");
-
 /* Its presence makes the library take libjimage as built in, which saves loading it and the C++ runtime. */
 JNIEXPORT jint JNI_OnLoad_jimage(JavaVM *vm, void *reserved);
 jint JNI_OnLoad_jimage(__attribute__((unused)) JavaVM *vm, __attribute__((unused)) void *reserved) {
