@@ -1,5 +1,6 @@
 #include "snapshot/background.h"
 #include "snapshot/cache.h"
+#include "snapshot/cache_entry.h"
 #include "vm/runtime/thread.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +23,7 @@ static void keep_only(int lock) {
 /* The VM's handlers need its other threads. */
 static void reset_signals(void) {
     for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN); /* So that the write fails with its cause. */
     sigset_t none;
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, NULL);
@@ -31,8 +33,11 @@ static void write_and_trim(const BackgroundWrite *job) {
     setpriority(PRIO_PROCESS, 0, NICENESS);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     cache_clear_way(job->path);
-    Error unheard;
-    if (!job->write(job->argument, &unheard)) return;
+    cache_note_failure(job->path, "the writing process ended early");
+    Error error;
+    const bool written = job->write(job->argument, &error);
+    cache_note_failure(job->path, written ? NULL : error.message);
+    if (!written) return;
     if (job->resets_turns) cache_reset_turns(job->path);
     cache_trim(job->path, job->cache_limit);
 }

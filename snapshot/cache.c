@@ -1,5 +1,5 @@
 #include "snapshot/cache.h"
-#include "snapshot/destination.h"
+#include "snapshot/cache_entry.h"
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
@@ -12,12 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SNAPSHOT_SUFFIX ".snapshot"
-#define LOCK_SUFFIX ".lock"
 /* So that a file which someone else put there is never removed. */
 #define NAME_PATTERN "*-????????????????"
 
-enum { DEFAULT_LIMIT = 1 << 30, LONGEST_TITLE = 80, RAREST_TURN = 16 };
+enum { DEFAULT_LIMIT = 1 << 30, LONGEST_TITLE = 80 };
 
 static const char *absolute_variable(const char *name) {
     const char *value = secure_getenv(name);
@@ -81,61 +79,6 @@ bool cache_is_writable(const char *path, Error *error) {
     return is_writable;
 }
 
-static char *lock_path(const char *path) {
-    return memory_format("%.*s" LOCK_SUFFIX, (int)(strlen(path) - strlen(SNAPSHOT_SUFFIX)), path);
-}
-
-static int open_lock(const char *path, int flags) {
-    char *name = lock_path(path);
-    const int lock = open(name, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
-    free(name);
-    return lock;
-}
-
-static bool try_lock(int lock, int kind, Error *error) {
-    if (lock >= 0 && !flock(lock, kind | LOCK_NB)) return true;
-    return errno == EWOULDBLOCK ? error_set(error, ERR_SNAPSHOT, "another process is writing it")
-                                : error_from_errno(error, "cannot lock it");
-}
-
-bool cache_is_idle(const char *path, Error *error) {
-    const int lock = open_lock(path, O_RDWR | O_CREAT);
-    const bool is_idle = try_lock(lock, LOCK_SH, error);
-    if (lock >= 0) close(lock);
-    return is_idle;
-}
-
-int cache_lock(const char *path, Error *error) {
-    const int lock = open_lock(path, O_RDWR | O_CREAT);
-    if (try_lock(lock, LOCK_EX, error)) return lock;
-    if (lock >= 0) close(lock);
-    return -1;
-}
-
-/* Reading does not set the access time on every mount. */
-void cache_note_use(const char *path) {
-    utimensat(AT_FDCWD, path, (const struct timespec[]){{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}}, 0);
-}
-
-bool cache_take_turn(const char *path) {
-    const int lock = open_lock(path, O_WRONLY | O_CREAT | O_APPEND);
-    if (lock < 0) return false;
-    const off_t count = write(lock, ".", 1) == 1 ? lseek(lock, 0, SEEK_CUR) : 0;
-    close(lock);
-    return count > 0 && (!(count & (count - 1)) || !(count % RAREST_TURN));
-}
-
-void cache_reset_turns(const char *path) {
-    const int lock = open_lock(path, O_WRONLY | O_TRUNC);
-    if (lock >= 0) close(lock);
-}
-
-void cache_clear_way(const char *path) {
-    struct stat status;
-    Error ignored;
-    if (!lstat(path, &status) && (!S_ISREG(status.st_mode) || !destination_check(path, &ignored))) unlink(path);
-}
-
 typedef VEC(char *) Paths;
 
 /* A folder that is not there has no files. */
@@ -171,13 +114,6 @@ bool cache_list(const char *folder, CacheEntries *entries, Error *error) {
     return true;
 }
 
-static void evict(const char *path) {
-    char *lock = lock_path(path);
-    unlink(path);
-    unlink(lock);
-    free(lock);
-}
-
 void cache_trim(const char *path, size_t limit) {
     char *folder = parent_of(path);
     CacheEntries entries = {0};
@@ -188,7 +124,7 @@ void cache_trim(const char *path, size_t limit) {
     for (size_t i = 0; i < entries.count; i++) total += entries.items[i].size;
     for (size_t i = entries.count; i-- > 0 && total > (limit ?: DEFAULT_LIMIT);) {
         if (!strcmp(entries.items[i].path, path)) continue;
-        evict(entries.items[i].path);
+        cache_evict(entries.items[i].path);
         total -= entries.items[i].size;
     }
     free(entries.items);
@@ -211,6 +147,7 @@ void cache_await_writers(const char *folder) {
 bool cache_clear(const char *folder, Error *error) {
     Paths paths = {0};
     bool cleared = find_files(folder, NAME_PATTERN SNAPSHOT_SUFFIX "*", &paths, error) &&
+                   find_files(folder, NAME_PATTERN FAILURE_SUFFIX, &paths, error) &&
                    find_files(folder, NAME_PATTERN LOCK_SUFFIX, &paths, error);
     for (size_t i = 0; i < paths.count; i++)
         if (unlink(paths.items[i]) && errno != ENOENT)

@@ -1,5 +1,4 @@
-/* The user's folder of snapshots, which docs/cache.md describes. Beside each NAME.snapshot is a NAME.lock. Its writer
- * holds a lock on that, and its length counts the runs that have asked for a better snapshot. */
+/* The user's folder of snapshots, which docs/cache.md describes. */
 #pragma once
 #include "base/error.h"
 #include "base/memory.h"
@@ -13,17 +12,6 @@ char *cache_path(const char *title, uint64_t key, Error *error);
 
 /* These take a path that cache_path gave. */
 bool cache_is_writable(const char *path, Error *error);
-/* Whether no process is writing it. */
-bool cache_is_idle(const char *path, Error *error);
-void cache_note_use(const char *path);
-/* Notes that a run wants the snapshot written, and says whether it is its turn. Turns become rare, as some runs would
- * want that for ever. */
-bool cache_take_turn(const char *path);
-void cache_reset_turns(const char *path);
-/* The descriptor that holds the writer's lock, or -1. */
-int cache_lock(const char *path, Error *error);
-/* With the lock held: takes away what a new snapshot could not replace. */
-void cache_clear_way(const char *path);
 /* Removes the least recently used of the other snapshots until the folder is within `limit` bytes, or 0 for the
  * default. */
 void cache_trim(const char *path, size_t limit);
@@ -39,5 +27,5 @@ typedef VEC(CacheEntry) CacheEntries;
 bool cache_list(const char *folder, CacheEntries *entries, Error *error);
 /* Waits for the writes that are under way. */
 void cache_await_writers(const char *folder);
-/* Removes the snapshots and their locks, and nothing else. */
+/* Removes the snapshots and what lies beside them, and nothing else. */
 bool cache_clear(const char *folder, Error *error);

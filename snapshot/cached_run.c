@@ -1,6 +1,7 @@
 #include "snapshot/cached_run.h"
 #include "snapshot/background.h"
 #include "snapshot/cache.h"
+#include "snapshot/cache_entry.h"
 #include "snapshot/cache_key.h"
 #include "snapshot/default_snapshot.h"
 #include "snapshot/report.h"
@@ -39,7 +40,7 @@ bool cached_run_start(SnapshotOptions *options) {
         cache_note_use(path);
         miss_limit = FEWEST_MISSES + count_stored_names() / CLASSES_PER_MISS;
     }
-    if (cache_is_writable(path, &error) && (restored == RESTORED_ALL || cache_is_idle(path, &error))) {
+    if (cache_is_writable(path, &error) && (restored == RESTORED_ALL || cache_is_worth_training(path, &error))) {
         options->automatic = path;
         return restored != RESTORED_ALL;
     }

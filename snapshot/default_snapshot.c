@@ -1,6 +1,7 @@
 #include "snapshot/default_snapshot.h"
 #include "snapshot/background.h"
 #include "snapshot/cache.h"
+#include "snapshot/cache_entry.h"
 #include "snapshot/cache_key.h"
 #include "snapshot/installation.h"
 #include "snapshot/report.h"
@@ -31,9 +32,8 @@ static bool train(const void *path, Error *error) {
 }
 
 static bool rebuild(const char *path, size_t cache_limit, Error *error) {
-    if (!cache_is_writable(path, error) || !cache_is_idle(path, error)) return false;
-    if (!cache_take_turn(path)) return error_set(error, ERR_SNAPSHOT, "the last attempts failed, so it is put off");
-    return background_start(NULL, &(BackgroundWrite){path, cache_limit, train, path, .resets_turns = true}, error);
+    return cache_is_writable(path, error) && cache_is_worth_training(path, error) &&
+           background_start(NULL, &(BackgroundWrite){path, cache_limit, train, path, .resets_turns = true}, error);
 }
 
 static void restore_from_cache(const SnapshotOptions *options) {

@@ -74,6 +74,13 @@ for turn in {1..7}; do
 done
 expect "writes come in turns 1, 2 and 4, not in$turns" test "$turns" = " 1 2 4"
 
+# So is one whose write keeps failing, here for the limit on a file's size.
+afresh
+for turn in 0 1 2; do (ulimit -f 100 && "$THAW" -Xsnapshot -cp classes Main >/dev/null) && settle; done
+check 0 err "the last write failed: *File too large*] using */default.snapshot" "${run[@]}"
+check 0 err "] writing" "${run[@]}"
+expect "a later turn succeeds" count_is 1
+
 # While the writer is at work, it holds nothing of the run's, and other runs use the default snapshot.
 afresh
 "$THAW" -Xsnapshot -cp classes Main more 9>held | cat >/dev/null
