@@ -33,8 +33,9 @@ static inline void gc_mark_card(const void *address) { *gc_card_of(address) = GC
 
 /* Call after storing into `count` slots, at least one. */
 static inline void gc_mark_cards(const Ref *slots, size_t count) {
-    char *first = gc_card_of(slots);
-    memset(first, GC_CARD_DIRTY, (size_t)(gc_card_of(slots + count - 1) - first) + 1);
+    char *first = gc_card_of(slots), *last = gc_card_of(slots + count - 1);
+    *last = GC_CARD_DIRTY;
+    if (first != last) memset(first, GC_CARD_DIRTY, (size_t)(last - first));
 }
 
 /* Receives each root. `ref` may be null. Objects never move, so the value is enough. */

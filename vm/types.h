@@ -61,5 +61,10 @@ typedef union {
     Ref ref;
 } Value;
 
+/* As compiled code keeps it in a register. */
+static inline Value value_extended(JavaType type, Value value) {
+    return type_is_wide(type) ? value : (Value){.j = value.ref};
+}
+
 /* ARGS({.ref = receiver}, {.i = 1}) */
 #define ARGS(...) ((const Value[]){__VA_ARGS__})

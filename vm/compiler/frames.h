@@ -16,11 +16,6 @@ Site frame_site(const FrameLink *link);
 /* One of the values of that site. */
 uint64_t frame_value(const FrameLink *link, const SiteValue *value);
 
-/* As compiled code keeps it in a register. */
-static inline Value value_extended(JavaType type, Value value) {
-    return type_is_wide(type) ? value : (Value){.j = value.ref};
-}
-
 /* These three are the RuntimeTable's. */
 bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
 FrameLink *frames_unwind(FrameLink *link);

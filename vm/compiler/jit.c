@@ -5,6 +5,7 @@
 #include "vm/compiler/survey.h"
 #include "vm/interpreter/profile.h"
 #include "vm/objects/allocate.h"
+#include "vm/objects/copy.h"
 #include <sys/mman.h>
 
 /* Each version of a method's code must trap four times as often as the one before to be replaced, so compiling cannot
@@ -18,7 +19,8 @@ static void fill_runtime_table(RuntimeTable *table) {
                             .unwind = frames_unwind,
                             .deoptimize = deoptimize,
                             .try_copy = array_try_copy,
-                            .try_clone = object_try_clone};
+                            .try_clone = object_try_clone,
+                            .copy_elements = copy_elements};
     ASSERT(leaves_end - leaves <= MAX_LEAVES, "there are too many leaves");
     for (const Leaf *leaf = leaves; leaf < leaves_end; leaf++) table->leaves[leaf - leaves] = leaf->function;
 }

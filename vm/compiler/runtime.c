@@ -6,7 +6,9 @@
 #include "vm/classes/resolve.h"
 #include "vm/compiler/frames.h"
 #include "vm/compiler/survey.h"
+#include "vm/jni/binding.h"
 #include "vm/objects/allocate.h"
+#include "vm/objects/copy.h"
 #include "vm/objects/roots.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/monitor.h"
@@ -16,19 +18,29 @@ static Value argument(const StubFrame *frame, size_t index) {
                                              : frame->link.stack_arguments[index - TARGET_ARGUMENT_REGISTERS];
 }
 
-static bool call_with_stack_arguments(Thread *t, StubFrame *frame, Method *method) {
+/* Gives a call's arguments in a row, all extended. Only half of a narrow one's stack word has been written, and reading
+ * the whole would stall. */
+static inline const Value *gather_arguments(StubFrame *frame, const Method *method) {
+    for (size_t i = TARGET_ARGUMENT_REGISTERS; UNLIKELY(i < method->arg_count); i++) {
+        const volatile Value *word = &frame->link.stack_arguments[i - TARGET_ARGUMENT_REGISTERS];
+        frame->gathered[i].j = type_is_wide((JavaType)GET(method->shape)->text[i]) ? word->j : word->ref;
+    }
+    return frame->gathered;
+}
+
+static bool call_with_many_arguments(Thread *t, StubFrame *frame, Method *method) {
     Value args[method->arg_count];
     for (size_t i = 0; i < method->arg_count; i++) args[i] = argument(frame, i);
     return call_unrooted(t, method, args, &frame->first);
 }
 
 static bool call(Thread *t, StubFrame *frame, Method *method) {
-    if (UNLIKELY(method->kind == METHOD_NATIVE && GET(method->name) == SYMBOL("hashCode") &&
+    if (UNLIKELY(method->flags & METHOD_HAS_LEAF && GET(method->name) == SYMBOL("hashCode") &&
                  !GET(method->owner)->super.offset))
         SET(((RuntimeTable *)space_at(SPACE_RUNTIME_TABLE))->object_hash_code, method);
-    const bool returned = method->arg_count <= TARGET_ARGUMENT_REGISTERS
-                              ? call_unrooted(t, method, frame->arguments, &frame->first)
-                              : call_with_stack_arguments(t, frame, method);
+    const bool returned = method->arg_count <= MOST_GATHERED_ARGUMENTS
+                              ? call_unrooted(t, method, gather_arguments(frame, method), &frame->first)
+                              : call_with_many_arguments(t, frame, method);
     frame->first = value_extended(method->return_type, frame->first);
     return returned;
 }
@@ -70,7 +82,8 @@ static bool copy_array(Thread *t, const Value *args) {
     NativeFrame native = {
         {t->top_frame, FRAME_NATIVE},
         KNOWN_METHOD(t, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"),
-        args};
+        args,
+        scope_open(t)};
     t->top_frame = &native.header;
     return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
 }
@@ -140,10 +153,42 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     }
 }
 
-bool runtime_serve(Thread *t, StubFrame *frame, Stub stub) {
+static __attribute__((noinline)) bool serve_in_run(Thread *t, StubFrame *frame, Stub stub) {
     CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link};
     t->top_frame = &run.header;
     const bool served = serve(t, frame, stub);
     t->top_frame = run.header.caller;
     return served;
+}
+
+static bool is_plain_native(const Method *method) {
+    return method->kind == METHOD_NATIVE && !(method->flags & METHOD_HAS_LEAF) &&
+           !(method->access & ACC_SYNCHRONIZED) && method->arg_count <= MOST_GATHERED_ARGUMENTS;
+}
+
+static ALWAYS_INLINE bool run_native(Thread *t, Method *method, const Value *args, Value *result) {
+    const Binding *binding = binding_of(method);
+    void *code = __atomic_load_n(&binding->code, __ATOMIC_ACQUIRE);
+    if (code && !binding->vm_function) return downcall_run(t, binding->downcall, code, args, result);
+    Value in_memory = {0}; /* So that `result` can stay in a register. */
+    const bool returned = binding_call(t, method, args, &in_memory);
+    *result = in_memory;
+    return returned;
+}
+
+/* The same for the commonest request, in one C frame instead of four. */
+static __attribute__((noinline)) bool serve_native(Thread *t, StubFrame *frame, Method *method) {
+    CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link};
+    t->top_frame = &run.header;
+    Value result;
+    const bool returned = call_in_frame(t, run_native, method, gather_arguments(frame, method), &result);
+    frame->first = value_extended(method->return_type, result);
+    t->top_frame = run.header.caller;
+    return returned;
+}
+
+bool runtime_serve(Thread *t, StubFrame *frame, Stub stub) {
+    Method *method = (Method *)(space_base + frame->first.ref);
+    return stub == STUB_RUNTIME && is_plain_native(method) ? serve_native(t, frame, method)
+                                                           : serve_in_run(t, frame, stub);
 }

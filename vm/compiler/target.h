@@ -8,7 +8,7 @@
 #include "vm/compiler/ir.h"
 #include "vm/runtime/leaf.h"
 
-enum { TARGET_ARGUMENT_REGISTERS = 6 };
+enum { TARGET_ARGUMENT_REGISTERS = 6, MOST_GATHERED_ARGUMENTS = 16 };
 
 /* Registers are numbered below MAX_REGISTERS. Lists end in NO_REGISTER, and have the cheapest first. */
 typedef struct {
@@ -52,8 +52,13 @@ typedef struct FrameLink {
 
 /* The frame of a stub that has called into C. Callee stubs store only the arguments and the two operands. */
 typedef struct {
-    Value arguments[TARGET_ARGUMENT_REGISTERS];
-    Value registers[MAX_REGISTERS];
+    union {
+        struct {
+            Value arguments[TARGET_ARGUMENT_REGISTERS];
+            Value registers[MAX_REGISTERS];
+        };
+        Value gathered[MOST_GATHERED_ARGUMENTS]; /* So C may put the stack arguments after the others. */
+    };
     Value first, second; /* Its operands. `first` is the method register, and takes the result. */
     FrameLink link;
 } StubFrame;
@@ -67,8 +72,9 @@ typedef struct {
     /* Finishes the caller of `frame` in the interpreter. False if it ends with an exception. */
     bool (*deoptimize)(Thread *t, StubFrame *frame);
     MethodLink object_hash_code; /* Object.hashCode, once the runtime has met it. */
-    bool (*try_copy)(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);
+    bool (*try_copy)(Ref source, uint32_t source_index, Ref target, uint32_t target_index, uint32_t length);
     Ref (*try_clone)(Ref original);
+    void (*copy_elements)(void *target, const void *source, size_t size);
     const void *leaves[MAX_LEAVES];
 } RuntimeTable;
 

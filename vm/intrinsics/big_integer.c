@@ -170,6 +170,38 @@ static Ref montgomery_square(Ref x, Ref modulus, int32_t ints, Digit inverse, Re
 }
 LEAF(LEAF_TOTAL, montgomery_square, BIG_INTEGER "implMontgomerySquare([I[IIJ[I)");
 
+/* Adds `factor` times the library's number `from` to `to`, or takes it away. Gives the carry or the borrow. */
+static ALWAYS_INLINE uint32_t accumulate(uint32_t *to, const uint32_t *from, int32_t ints, uint32_t factor,
+                                         bool subtracts) {
+    const Digit flip = subtracts ? ~(Digit)0 : 0; /* a - b is ~(~a + b). */
+    Digit carry = 0;
+    for (; ints >= 2; ints -= 2) {
+        IntPair *pair = (IntPair *)(to + ints - 2);
+        const Product sum =
+            (Product)swap_halves(*(const IntPair *)(from + ints - 2)) * factor + (swap_halves(*pair) ^ flip) + carry;
+        *pair = swap_halves((Digit)sum ^ flip);
+        carry = (Digit)(sum >> 64);
+    }
+    if (ints < 1) return (uint32_t)carry;
+    const Digit sum = (Digit)*from * factor + (uint32_t)(*to ^ flip) + carry;
+    *to = (uint32_t)(sum ^ flip);
+    return (uint32_t)(sum >> 32);
+}
+
+static uint32_t multiply_add(Ref sum, Ref number, int32_t from_end, int32_t ints, uint32_t factor) {
+    uint32_t *end = (uint32_t *)array_data(sum) + array_length(sum) - from_end;
+    return accumulate(end - ints, array_data(number), ints, factor, false);
+}
+LEAF(LEAF_TOTAL, multiply_add, BIG_INTEGER "implMulAdd([I[IIII)");
+
+/* The step of long division, on arrays that are the division's own. */
+static uint32_t multiply_subtract(__attribute__((unused)) Ref self, Ref rest, Ref number, uint32_t factor, int32_t ints,
+                                  int32_t start) {
+    ASSERT(has_range(number, 0, ints) && has_range(rest, start + 1, ints), "a division left its arrays");
+    return accumulate((uint32_t *)array_data(rest) + start + 1, array_data(number), ints, factor, true);
+}
+LEAF(LEAF_TOTAL, multiply_subtract, "java/math/MutableBigInteger.mulsub([I[IIII)");
+
 typedef uint32_t Ints __attribute__((vector_size(VECTOR), aligned(4)));
 enum { LANES = VECTOR / sizeof(uint32_t) };
 

@@ -1,6 +1,7 @@
 /* The hash of strings and arrays: each element in turn is added to 31 times the hash so far. */
 #include "vm/classfile/bytecode.h"
 #include "vm/intrinsics/support.h"
+#include <immintrin.h>
 
 #define P2 (31U * 31)
 #define P4 (P2 * P2)
@@ -36,14 +37,27 @@ static ALWAYS_INLINE uint32_t element_at(const void *elements, size_t index, Jav
     return (uint32_t)value_load((const char *)elements + index * type_size(type), type).i;
 }
 
+typedef uint32_t Lanes __attribute__((vector_size(2 * VECTOR), aligned(4)));
+enum { LANES = sizeof(Lanes) / sizeof(uint32_t) };
+
+NEEDS("avx2") static ALWAYS_INLINE Lanes lanes_at(const void *elements, size_t index, JavaType type) {
+    if (type == TYPE_INT) return *(const Lanes *)((const int32_t *)elements + index);
+    const __m128i narrow = load_vector((const int16_t *)elements + index);
+    return (Lanes)(type == TYPE_CHAR ? _mm256_cvtepu16_epi32(narrow) : _mm256_cvtepi16_epi32(narrow));
+}
+
 /* Each lane gathers every sixteenth element. */
+NEEDS("avx2")
 static ALWAYS_INLINE uint32_t hash_in_lanes(uint32_t hash, const void *elements, size_t count, JavaType type) {
-    uint32_t lanes[VECTOR] = {[VECTOR - 1] = hash};
-    for (size_t at = 0; at < count; at += VECTOR)
-        for (size_t i = 0; i < VECTOR; i++)
-            lanes[i] = lanes[i] * powers_of_31[VECTOR] + element_at(elements, at + i, type);
-    hash = 0;
-    for (size_t i = 0; i < VECTOR; i++) hash += lanes[i] * powers_of_31[VECTOR - 1 - i];
+    Lanes first = lanes_at(elements, 0, type), second = lanes_at(elements, LANES, type);
+    hash *= P8 * P8;
+    for (size_t at = 2 * LANES; at < count; at += 2 * LANES) {
+        first = first * (P8 * P8) + lanes_at(elements, at, type);
+        second = second * (P8 * P8) + lanes_at(elements, at + LANES, type);
+        hash *= P8 * P8;
+    }
+    const Lanes sums = (first * P8 + second) * (Lanes){P4 * P2 * 31, P4 * P2, P4 * 31, P4, P2 * 31, P2, 31, 1};
+    for (size_t i = 0; i < LANES; i++) hash += sums[i];
     return hash;
 }
 

@@ -1,5 +1,6 @@
 #include "vm/jdk/results.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/objects/copy.h"
 #include "vm/release.h"
 #include "vm/runtime/call.h"
 #include <langinfo.h>

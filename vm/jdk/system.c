@@ -2,6 +2,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/results.h"
+#include "vm/objects/copy.h"
 #include "vm/options.h"
 #include "vm/runtime/leaf.h"
 #include <time.h>
@@ -19,13 +20,11 @@ NATIVE_ALIAS(native_nothing, "jdk/internal/misc/VM.initialize");
 NATIVE_ALIAS(native_nothing, "jdk/internal/perf/Perf.registerNatives");
 NATIVE_ALIAS(native_nothing, "jdk/internal/vm/vector/VectorSupport.registerNatives");
 
-NATIVE(object_get_class, "java/lang/Object.getClass") { return return_class(result, object_class(args[0].ref)); }
+static Ref get_class(Ref object) { return class_mirror(object_class(object)); }
+LEAF(LEAF_TOTAL, get_class, "java/lang/Object.getClass()");
 
-NATIVE(identity_hash_code, "java/lang/System.identityHashCode") {
-    result->i = object_identity_hash(args[0].ref);
-    return true;
-}
-NATIVE_ALIAS(identity_hash_code, "java/lang/Object.hashCode");
+LEAF(LEAF_TOTAL, object_identity_hash, "java/lang/Object.hashCode()");
+LEAF(LEAF_TOTAL, object_identity_hash, "java/lang/System.identityHashCode(");
 
 static bool is_cloneable(const Class *cls) {
     return class_is_array(cls) || (cls->flags & CLASS_CLONEABLE && cls->reference_kind == REFERENCE_NONE);

@@ -9,7 +9,7 @@
 #include "vm/objects/string.h"
 
 jsize jni_GetArrayLength(JNIEnv *env, jarray array) {
-    JNI_ENTER(env);
+    JNI_ENTER_IF(env, handle_kind(array) == HANDLE_WEAK);
     return array_length(handle_ref(array));
 }
 

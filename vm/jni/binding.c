@@ -1,19 +1,10 @@
-/* Binding native methods to the VM's own functions or to JNI code, and calling them. */
+#include "vm/jni/binding.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/loader.h"
-#include "vm/jni/downcall.h"
 #include "vm/jni/functions.h"
 #include "vm/jni/library.h"
 #include "vm/options.h"
-#include "vm/runtime/native.h"
 #include <stdio.h>
-
-/* What MethodState.binding leads to. A method is a VM native for good or never, so it needs one record. */
-typedef struct {
-    NativeFunction *function; /* The VM's own, or native_call_library. */
-    void *code;               /* A JNI function; NULL until it is found or registered. */
-    const Downcall *downcall; /* Set before `code`. */
-} Binding;
 
 /* The linker makes these for the section. */
 extern const VmNative vm_natives_start[] __asm__("__start_vm_natives") __attribute__((visibility("hidden")));
@@ -41,28 +32,13 @@ static NativeFunction *find_vm_native(const Method *method) {
     return any_overload;
 }
 
-static inline Binding *existing_binding(const Method *method) {
-    return GET(((const MethodState *)(space_base + method->state.offset))->binding);
-}
-
-static __attribute__((noinline)) Binding *bind(const Method *method) {
-    NativeFunction *own = find_vm_native(method);
+Binding *binding_create(const Method *method) {
     Binding *binding = loader_allocate_state(method_keeper(method), sizeof *binding);
-    binding->function = own ? own : native_call_library;
+    binding->vm_function = find_vm_native(method);
     uint32_t unbound = 0;
     __atomic_compare_exchange_n(&GET(method->state)->binding.offset, &unbound, space_offset(binding), false,
                                 __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-    return existing_binding(method);
-}
-
-static inline Binding *binding_of(const Method *method) {
-    Binding *binding = existing_binding(method);
-    return LIKELY(binding) ? binding : bind(method);
-}
-
-bool native_call(Thread *t, Method *method, const Value *args, Value *result) {
-    result->j = 0;
-    return binding_of(method)->function(t, args, result);
+    return GET(GET(method->state)->binding);
 }
 
 static void log_binding(const char *event, const Method *method) {
@@ -71,31 +47,33 @@ static void log_binding(const char *event, const Method *method) {
     fflush(stdout);
 }
 
-static void set_code(const Method *method, void *code, const char *event) {
+static void set_code(const Method *method, void *code) {
     Binding *binding = binding_of(method);
     if (code && !binding->downcall) __atomic_store_n(&binding->downcall, downcall_plan(method), __ATOMIC_RELEASE);
     __atomic_store_n(&binding->code, code, __ATOMIC_RELEASE);
-    log_binding(event, method);
-}
-
-static __attribute__((noinline)) bool link_and_call(Thread *t, const Method *method, const Value *args, Value *result) {
-    void *code = library_find_native(t, method);
-    code ? set_code(method, code, "linked") : log_binding("cannot link", method);
-    return code && downcall_run(t, binding_of(method)->downcall, code, args, result);
 }
 
 bool native_call_library(Thread *t, const Value *args, Value *result) {
     const Method *method = ((const NativeFrame *)t->top_frame)->method;
     const Binding *binding = binding_of(method);
     void *code = __atomic_load_n(&binding->code, __ATOMIC_ACQUIRE);
-    return LIKELY(code) ? downcall_run(t, binding->downcall, code, args, result)
-                        : link_and_call(t, method, args, result);
+    if (!code) {
+        code = library_find_native(t, method);
+        log_binding(code ? "linked" : "cannot link", method);
+        if (!code) return false;
+        set_code(method, code);
+    }
+    Value extended[method->arg_count + 1];
+    for (int i = 0; i < method->arg_count; i++)
+        extended[i] = value_extended((JavaType)GET(method->shape)->text[i], args[i]);
+    return downcall_run(t, binding->downcall, code, extended, result);
 }
 
 /* The JDK's libraries register wrappers for natives that the VM has itself, and those stay the VM's. */
 static void register_code(const Method *method, void *code) {
-    if (binding_of(method)->function == native_call_library && !(method->flags & METHOD_HAS_LEAF))
-        set_code(method, code, code ? "registered" : "unregistered");
+    if (binding_of(method)->vm_function || method->flags & METHOD_HAS_LEAF) return;
+    set_code(method, code);
+    log_binding(code ? "registered" : "unregistered", method);
 }
 
 static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *entry) {

@@ -171,15 +171,15 @@ static void *field_address(jobject holder, const Field *field) {
     return field->access & ACC_STATIC ? field_static_address(field) : object_field(handle_ref(holder), field->offset);
 }
 
-static jvalue get_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type) {
-    JNI_ENTER(env);
+static ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type) {
+    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
     const Value value = value_load(field_address(holder, (const Field *)field), type);
     if (type == TYPE_REF) visit.result = value.ref;
     return jni_from_value(type, value);
 }
 
-static void set_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type, jvalue value) {
-    JNI_ENTER(env);
+static ALWAYS_INLINE void set_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type, jvalue value) {
+    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
     /* A boolean field keeps the lowest bit, where an argument is true for any bit. */
     const Value stored = jni_to_value(type == TYPE_BOOLEAN ? TYPE_BYTE : type, value);
     value_store(field_address(holder, (const Field *)field), type, stored);

@@ -5,7 +5,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/monitor.h"
 
-enum { MAX_LOCAL_CAPACITY = 65536 /* HotSpot refuses to promise more. */, FIRST_FRAME_CAPACITY = 14 };
+enum { MAX_LOCAL_CAPACITY = 65536 /* HotSpot refuses to promise more. */ };
 
 #define JNI_FUNCTION(name) [offsetof(struct JNINativeInterface_, name) / sizeof(void *)] = jni_##name,
 void *const jni_function_table[] = {JNI_FUNCTIONS jni_IsVirtualThread, jni_GetStringUTFLengthAsLong};
@@ -22,12 +22,9 @@ void jni_visit_end(const JniVisit *visit) {
     thread_block(visit->thread);
 }
 
-JniFrames *jni_frames_grow(Thread *t) {
-    JniFrames header = t->jni_frames ? *t->jni_frames : (JniFrames){0};
-    header.capacity = 2 * header.capacity + FIRST_FRAME_CAPACITY;
-    t->jni_frames = memory_resize(t->jni_frames, sizeof header + header.capacity * sizeof(RootScope));
-    *t->jni_frames = header;
-    return t->jni_frames;
+/* A native method's local frame is its scope. One that it pushes starts after a null among the roots. */
+static RootScope scope_of_method(const Thread *t) {
+    return t->top_frame ? ((const NativeFrame *)t->top_frame)->scope : 0;
 }
 
 jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
@@ -37,14 +34,16 @@ jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
 jint jni_PushLocalFrame(JNIEnv *env, jint capacity) {
     if (jni_EnsureLocalCapacity(env, capacity) != JNI_OK) return JNI_ERR;
     JNI_ENTER(env);
-    jni_frames_push(t);
+    root_local(t, 0);
+    visit.scope = scope_open(t);
     return JNI_OK;
 }
 
 jobject jni_PopLocalFrame(JNIEnv *env, jobject result) {
     JNI_ENTER(env);
-    JniFrames *frames = t->jni_frames;
-    if (frames->count > frames->base + 1) visit.scope = frames->starts[--frames->count];
+    size_t start = visit.scope;
+    while (start > scope_of_method(t) && t->local_roots.items[start - 1]) start--;
+    if (start > scope_of_method(t)) visit.scope = start - 1;
     return JNI_LOCAL(handle_ref(result));
 }
 
@@ -59,8 +58,7 @@ void jni_DeleteLocalRef(JNIEnv *env, jobject object) {
     if (!object || handle_kind(object) != HANDLE_LOCAL) return;
     JNI_ENTER(env);
     Ref *roots = t->local_roots.items;
-    const RootScope start = t->jni_frames->starts[t->jni_frames->count - 1];
-    for (size_t i = visit.scope; i-- > start;) {
+    for (size_t i = visit.scope; i-- > scope_of_method(t) && roots[i];) {
         if (roots[i] != handle_ref(object)) continue;
         roots[i] = roots[--visit.scope];
         return;

@@ -43,34 +43,6 @@ static inline Value jni_to_value(JavaType type, jvalue value) {
     return type == TYPE_BOOLEAN ? (Value){.j = value.z != 0} : value_load(&value, type);
 }
 
-/* A thread's local frames. Those of the native method under way begin at `starts[base]`. */
-typedef struct JniFrames {
-    uint32_t base, count, capacity;
-    RootScope starts[];
-} JniFrames;
-
-JniFrames *jni_frames_grow(Thread *t);
-
-static inline JniFrames *jni_frames_push(Thread *t) {
-    JniFrames *frames = t->jni_frames;
-    if (UNLIKELY(!frames || frames->count == frames->capacity)) frames = jni_frames_grow(t);
-    frames->starts[frames->count++] = scope_open(t);
-    return frames;
-}
-
-/* Brackets a native method, which gets a local frame of its own. Pass the first's result to the second. */
-static inline uint32_t jni_frames_enter(Thread *t) {
-    JniFrames *frames = jni_frames_push(t);
-    const uint32_t outer_base = frames->base;
-    frames->base = frames->count - 1;
-    return outer_base;
-}
-
-static inline void jni_frames_leave(Thread *t, uint32_t outer_base) {
-    t->jni_frames->count = t->jni_frames->base;
-    t->jni_frames->base = outer_base;
-}
-
 /* A JNI function's stay in the VM. Of all that it roots, only `result` outlasts it. */
 typedef struct {
     Thread *thread;
@@ -85,6 +57,15 @@ void jni_visit_end(const JniVisit *visit);
 #define JNI_ENTER(env)                                                             \
     JniVisit visit __attribute__((cleanup(jni_visit_end))) = jni_visit_begin(env); \
     __attribute__((unused)) Thread *const t = visit.thread
+/* Objects never move, so a blocked thread may use the primitive parts of one that a strong handle keeps alive. */
+static inline void jni_visit_end_if_begun(const JniVisit *visit) {
+    if (visit->thread) jni_visit_end(visit);
+}
+#define JNI_ENTER_IF(env, condition)                                  \
+    JniVisit visit __attribute__((cleanup(jni_visit_end_if_begun))) = \
+        (condition) ? jni_visit_begin(env) : (JniVisit) {             \
+        0                                                             \
+    }
 /* The new local handle that a function which used JNI_ENTER returns. */
 #define JNI_LOCAL(ref) handle_of(visit.result = (ref))
 

@@ -42,7 +42,6 @@ static jint attach(void **env, const JavaVMAttachArgs *args, bool daemon) {
         if (args && !jni_version_is_supported(args->version)) args = NULL;
         t = thread_attach(args ? args->name : NULL, args ? handle_ref(args->group) : 0, daemon);
         if (!t) return JNI_ERR;
-        jni_frames_enter(t);
         thread_block(t);
     }
     *env = jni_env(t);
@@ -117,7 +116,6 @@ static jint create_vm(JavaVM **vm, void **env, const JavaVMInitArgs *args) {
     }
     Thread *t = thread_adopt(false);
     if (!boot_java(t)) return JNI_ERR;
-    jni_frames_enter(t);
     thread_block(t);
     *vm = &jni_java_vm;
     *env = jni_env(t);

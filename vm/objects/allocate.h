@@ -21,8 +21,3 @@ Ref object_clone(Thread *t, Ref original);
  * not be finalizable. */
 Ref array_try_allocate(const Class *array_class, int32_t length);
 Ref object_try_clone(Ref original);
-
-/* System.arraycopy where no element needs a check. Otherwise, and where that would throw, false with nothing done. */
-bool array_try_copy(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);
-/* System.arraycopy, with all its checks. */
-bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length);

@@ -1,6 +1,6 @@
 #include "vm/objects/copy.h"
 #include "vm/classes/hierarchy.h"
-#include "vm/objects/allocate.h"
+#include "vm/objects/object.h"
 #include "vm/runtime/exception.h"
 
 typedef char Vector __attribute__((vector_size(16)));
@@ -17,16 +17,27 @@ typedef char Vector __attribute__((vector_size(16)));
         UNALIGNED(Type, (target) + (size) - sizeof(Type)) = tail_;                                             \
     } while (0)
 
-static void copy_long(char *target, const char *source, size_t size) {
+/* For two to four vectors' worth, likewise. */
+static ALWAYS_INLINE void copy_vector_ends(char *target, const char *source, size_t size) {
+    const size_t inner = size - 2 * sizeof(Vector);
+    const Vector second = UNALIGNED(Vector, source + sizeof(Vector)), third = UNALIGNED(Vector, source + inner);
+    COPY_ENDS(Vector, target, source, size);
+    UNALIGNED(Vector, target + sizeof(Vector)) = second;
+    UNALIGNED(Vector, target + inner) = third;
+}
+
+static __attribute__((noinline)) void copy_long(char *target, const char *source, size_t size) {
     const size_t last = size - sizeof(Vector);
     const Vector head = UNALIGNED(Vector, source), tail = UNALIGNED(Vector, source + last);
+    /* The loops store to aligned addresses, and leave the ragged ends to `head` and `tail`. */
     if ((size_t)(target - source) >= size) {
 #pragma GCC unroll 4
-        for (size_t at = sizeof(Vector); at < last; at += sizeof(Vector))
+        for (size_t at = -(uintptr_t)target % sizeof(Vector); at < last; at += sizeof(Vector))
             UNALIGNED(Vector, target + at) = UNALIGNED(Vector, source + at);
     } else {
 #pragma GCC unroll 4
-        for (size_t end = last; end > sizeof(Vector); end -= sizeof(Vector))
+        for (size_t end = size - (uintptr_t)(target + size) % sizeof(Vector); end > sizeof(Vector);
+             end -= sizeof(Vector))
             UNALIGNED(Vector, target + end - sizeof(Vector)) = UNALIGNED(Vector, source + end - sizeof(Vector));
     }
     UNALIGNED(Vector, target) = head;
@@ -36,16 +47,20 @@ static void copy_long(char *target, const char *source, size_t size) {
 void copy_elements(void *target, const void *source, size_t size) {
     char *to = target;
     const char *from = source;
-    if (size > 2 * sizeof(Vector))
+    if (size > 4 * sizeof(Vector))
         copy_long(to, from, size);
+    else if (size > 2 * sizeof(Vector))
+        copy_vector_ends(to, from, size);
     else if (size >= sizeof(Vector))
         COPY_ENDS(Vector, to, from, size);
     else if (size >= sizeof(uint64_t))
         COPY_ENDS(uint64_t, to, from, size);
     else if (size >= sizeof(uint32_t))
         COPY_ENDS(uint32_t, to, from, size);
-    else if (size)
+    else if (size >= sizeof(uint16_t))
         COPY_ENDS(uint16_t, to, from, size);
+    else if (size)
+        *to = *from;
 }
 
 static const char *element_name(const Class *array_class) {
@@ -88,52 +103,54 @@ static bool check_bounds(Thread *t, Ref source, int64_t source_index, Ref target
     return true;
 }
 
+static void *element_at(Ref array, size_t index, size_t element_size) {
+    return (char *)array_data(array) + index * element_size;
+}
+
+static bool holds_all(const Class *array_class, const Class *other) {
+    return !GET(array_class->component)->super.offset || class_is_subtype(other, array_class);
+}
+
 /* Arrays of different classes cannot overlap. The elements before one that does not fit stay copied. */
-static bool copy_checked(Thread *t, Ref *to, const Ref *from, int32_t length, const Class *source,
-                         const Class *target) {
-    const Class *fitting = target;
-    for (int32_t i = 0; i < length; i++) {
+static bool copy_checked(Ref *to, const Ref *from, size_t length, const Class *component) {
+    const char *const base = space_base;
+    uint32_t fitting = space_offset(component);
+    for (size_t i = 0; i < length; i++) {
         const Ref element = __atomic_load_n(&from[i], __ATOMIC_RELAXED);
-        if (element && object_class(element) != fitting) {
-            fitting = object_class(element);
-            if (!class_is_subtype(fitting, target)) return throw_element_mismatch(t, source, target);
+        if (element && UNLIKELY(((const ObjectHeader *)base)[element].cls.offset != fitting)) {
+            if (!class_is_subtype(object_class(element), component)) return false;
+            fitting = object_header(element)->cls.offset;
         }
-        ref_store(&to[i], element);
+        to[i] = element;
     }
     return true;
 }
 
-static void *element_at(Ref array, int32_t index, size_t element_size) {
-    return (char *)array_data(array) + (size_t)index * element_size;
-}
-
-bool array_try_copy(Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length) {
-    if (!source || !target || (source_index | target_index | length) < 0) return false;
+/* Taken as unsigned, a negative number is out of bounds. */
+bool array_try_copy(Ref source, uint32_t source_index, Ref target, uint32_t target_index, uint32_t length) {
+    if (!source || !target) return false;
     const Class *source_class = object_class(source), *target_class = object_class(target);
     const JavaType type = target_class->element_type;
-    if (type == TYPE_NONE || (source_class != target_class && !class_is_subtype(source_class, target_class)))
+    if (!type || type != source_class->element_type || (size_t)source_index + length > (uint32_t)array_length(source) ||
+        (size_t)target_index + length > (uint32_t)array_length(target))
         return false;
-    if (length > array_length(source) - source_index || length > array_length(target) - target_index) return false;
     if (!length) return true;
-
     const size_t element_size = type_size(type);
     void *to = element_at(target, target_index, element_size);
     const void *from = element_at(source, source_index, element_size);
-    if (element_size == 1)
-        memmove(to, from, (size_t)length);
-    else
-        copy_elements(to, from, (size_t)length * element_size);
-    if (type == TYPE_REF) gc_mark_cards(to, (size_t)length);
+    if (type == TYPE_REF) gc_mark_cards(to, length);
+    if (source_class != target_class && !holds_all(target_class, source_class))
+        return copy_checked(to, from, length, GET(target_class->component));
+    element_size == 1 ? (void)memmove(to, from, length) : copy_elements(to, from, length * element_size);
     return true;
 }
 
 bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length) {
-    if (array_try_copy(source, source_index, target, target_index, length)) return true;
+    if (array_try_copy(source, (uint32_t)source_index, target, (uint32_t)target_index, (uint32_t)length)) return true;
     if (!source || !target) return throw_null_pointer(t);
     const Class *source_class = object_class(source), *target_class = object_class(target);
     if (!class_is_array(source_class) || source_class->element_type != target_class->element_type)
         return throw_type_mismatch(t, source_class, target_class);
     return check_bounds(t, source, source_index, target, target_index, length) &&
-           copy_checked(t, element_at(target, target_index, sizeof(Ref)), element_at(source, source_index, sizeof(Ref)),
-                        length, GET(source_class->component), GET(target_class->component));
+           throw_element_mismatch(t, GET(source_class->component), GET(target_class->component));
 }

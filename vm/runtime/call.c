@@ -5,11 +5,11 @@
 #include "vm/compiler/jit.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/invoke/invoke.h"
+#include "vm/jni/binding.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/runtime/leaf.h"
 #include "vm/runtime/monitor.h"
-#include "vm/runtime/native.h"
 
 Ref call_lock_object(const Method *method, const Value *args) {
     return method->access & ACC_STATIC ? class_mirror(GET(method->owner)) : args[0].ref;
@@ -18,23 +18,8 @@ Ref call_lock_object(const Method *method, const Value *args) {
 static bool call_synchronized_native(Thread *t, Method *method, const Value *args, Value *result) {
     const Ref lock = call_lock_object(method, args);
     monitor_enter(t, lock);
-    const bool returned = native_call(t, method, args, result);
+    const bool returned = binding_call(t, method, args, result);
     return monitor_exit(t, lock) && returned;
-}
-
-static bool call_in_c(Thread *t, Method *method, const Value *args, Value *result) {
-    NativeFrame frame = {{t->top_frame, FRAME_NATIVE}, method, args};
-    t->top_frame = &frame.header;
-    const RootScope scope = scope_open(t);
-    Value value = {0}; /* `result` may be one of the arguments. */
-    const bool returned =
-        thread_poll(t) && (method->kind != METHOD_NATIVE       ? invoke_call_linker(t, method, args, &value)
-                           : method->access & ACC_SYNCHRONIZED ? call_synchronized_native(t, method, args, &value)
-                                                               : native_call(t, method, args, &value));
-    scope_close(t, scope);
-    t->top_frame = frame.header.caller;
-    *result = value;
-    return returned;
 }
 
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) {
@@ -43,7 +28,9 @@ bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) 
     if (method->kind == METHOD_BYTECODE)
         return jit_has_code(method) ? jit_call(t, method, args, result) : interpreter_call(t, method, args, result);
     if (method->kind == METHOD_ABSTRACT) return throw_selection_error(t, object_class(args[0].ref), method);
-    return call_in_c(t, method, args, result);
+    if (method->kind != METHOD_NATIVE) return call_in_frame(t, invoke_call_linker, method, args, result);
+    return method->access & ACC_SYNCHRONIZED ? call_in_frame(t, call_synchronized_native, method, args, result)
+                                             : call_in_frame(t, binding_call, method, args, result);
 }
 
 bool call_direct(Thread *t, Method *method, const Value *args, Value *result) {

@@ -30,6 +30,7 @@ typedef struct {
     Frame header;
     Method *method;
     const Value *args;
+    size_t scope; /* Where its own roots start. */
 } NativeFrame;
 
 /* A place in a run of compiled frames. Only vm/compiler reads it. */

@@ -20,16 +20,14 @@ typedef struct {
     static const VmNative native_entry_##number       \
         __attribute__((used, section("vm_natives"), aligned(8))) = {name, sizeof(name) - 1, function}
 
-/* NATIVE(object_hash_code, "java/lang/Object.hashCode") { ...; return true; } */
+/* NATIVE(object_notify, "java/lang/Object.notify") { ...; return true; } */
 #define NATIVE(function, name)                                                                         \
     static NativeFunction function;                                                                    \
     NATIVE_ALIAS(function, name);                                                                      \
     static bool function(__attribute__((unused)) Thread *t, __attribute__((unused)) const Value *args, \
                          __attribute__((unused)) Value *result)
 
-/* Binds a METHOD_NATIVE if need be, and runs it. The caller has pushed its frame, opened a scope and, if it is
- * synchronized, locked. A boot class's `registerNatives` that the VM has no use for is bound to native_nothing. */
-bool native_call(Thread *t, Method *method, const Value *args, Value *result);
+/* For a boot class's `registerNatives`, and the like, that the VM has no use for. */
 NativeFunction native_nothing;
 /* For a VM native that handles only the common case: passes the call on to the JDK's own JNI function. */
 NativeFunction native_call_library;

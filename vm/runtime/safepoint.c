@@ -1,5 +1,6 @@
-/* Stopping the world. A stopper raises `stopping` and then reads each Thread.blocked; a thread that unblocks clears its
- * flag and then reads `stopping`. Both orders are fenced, so at least one of the two sees the other. */
+/* Stopping the world. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
+ * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
+ */
 #include "vm/objects/roots.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/mapping_fault.h"
@@ -14,7 +15,7 @@ static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
 /* Read by a pin and written by a stop, which goes first. */
 static pthread_rwlock_t pin_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static Thread *threads;
-static uint32_t stopping; /* A futex. */
+uint32_t world_stopping;
 static Thread *stopper;
 static int stop_depth;
 
@@ -51,22 +52,19 @@ bool world_request_polls(void) {
 }
 
 static bool must_stop(const Thread *t) {
-    return UNLIKELY(__atomic_load_n(&stopping, __ATOMIC_SEQ_CST)) && __atomic_load_n(&stopper, __ATOMIC_RELAXED) != t;
+    return UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST)) &&
+           __atomic_load_n(&stopper, __ATOMIC_RELAXED) != t;
 }
 
-void thread_block(Thread *t) {
-    ASSERT(!t->blocked, "thread %u is blocked already", t->id);
-    __atomic_store_n(&t->blocked, 1, __ATOMIC_RELEASE);
+void thread_block_slow(Thread *t) {
     if (must_stop(t)) futex_wake(&t->blocked, 1);
 }
 
-void thread_unblock(Thread *t) {
-    ASSERT(t->blocked, "thread %u is running already", t->id);
-    for (;;) {
-        __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
-        if (!must_stop(t)) return;
+void thread_unblock_slow(Thread *t) {
+    while (must_stop(t)) {
         thread_block(t);
-        futex_wait(&stopping, 1, DEADLINE_NEVER);
+        futex_wait(&world_stopping, 1, DEADLINE_NEVER);
+        __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
     }
 }
 
@@ -90,7 +88,7 @@ void world_stop(Thread *t) {
     thread_unblock(t);
     __atomic_store_n(&stopper, t, __ATOMIC_RELAXED);
     stop_depth = 1;
-    __atomic_store_n(&stopping, 1, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&world_stopping, 1, __ATOMIC_SEQ_CST);
     for (Thread *other = threads; other; other = other->next)
         if (other != t) thread_request_poll(other);
     for (Thread *other = threads; other; other = other->next)
@@ -100,9 +98,9 @@ void world_stop(Thread *t) {
 void world_resume(Thread *t) {
     ASSERT(stopper == t, "thread %u did not stop the world", t->id);
     if (--stop_depth) return;
-    __atomic_store_n(&stopping, 0, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&world_stopping, 0, __ATOMIC_SEQ_CST);
     __atomic_store_n(&stopper, NULL, __ATOMIC_RELAXED);
-    futex_wake_all(&stopping);
+    futex_wake_all(&world_stopping);
     pthread_rwlock_unlock(&pin_lock);
     pthread_mutex_unlock(&world_lock);
 }

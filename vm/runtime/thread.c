@@ -92,7 +92,6 @@ static Thread *record_open(Ref object, bool daemon) {
 static void record_close(Thread *t) {
     world_remove(t);
     free(t->local_roots.items);
-    free(t->jni_frames);
     const bool kept_vm_alive = t->keeps_vm_alive;
     pthread_mutex_lock(&records_lock);
     counts.live -= !t->is_virtual;

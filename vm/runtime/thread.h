@@ -23,9 +23,8 @@ struct Thread {
     Ref object;    /* Its java.lang.Thread. */
     Frame *top_frame;
     VEC(Ref) local_roots;
-    const void *jni_functions;    /* A JNIEnv is the address of this member. */
-    struct JniFrames *jni_frames; /* Belongs to vm/jni; one block, freed with the thread. */
-    const char *activity;         /* What the VM is doing for it, for crash reports; may be NULL. */
+    const void *jni_functions; /* A JNIEnv is the address of this member. */
+    const char *activity;      /* What the VM is doing for it, for crash reports; may be NULL. */
     Thread *next;
     uint32_t blocked;          /* A futex: nonzero between thread_block and thread_unblock. */
     uint32_t wake_state;       /* A futex; see park.c. */
@@ -85,8 +84,22 @@ static inline bool thread_poll(Thread *t) {
     return LIKELY((uintptr_t)__builtin_frame_address(0) >= t->stack_limit) || thread_poll_slow(t);
 }
 
-void thread_block(Thread *t);
-void thread_unblock(Thread *t); /* Waits while the world is stopped. */
+extern uint32_t world_stopping __attribute__((visibility("hidden"))); /* A futex; see safepoint.c. */
+void thread_block_slow(Thread *t);
+void thread_unblock_slow(Thread *t);
+
+static inline void thread_block(Thread *t) {
+    ASSERT(!t->blocked, "thread %u is blocked already", t->id);
+    __atomic_store_n(&t->blocked, 1, __ATOMIC_RELEASE);
+    if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_block_slow(t);
+}
+
+/* Waits while the world is stopped. */
+static inline void thread_unblock(Thread *t) {
+    ASSERT(t->blocked, "thread %u is running already", t->id);
+    __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+    if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_unblock_slow(t);
+}
 
 /* Returns once every other thread is stopped or blocked. Another thread's stop may come first. Stops nest. */
 void world_stop(Thread *t);

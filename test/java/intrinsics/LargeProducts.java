@@ -1,7 +1,7 @@
 import java.math.BigInteger;
 import java.util.Random;
 
-/** Products, powers and shifts of odd and even lengths, with digits that carry as far as they can. */
+/** Products, quotients, powers and shifts of odd and even lengths, with digits that carry as far as they can. */
 public class LargeProducts {
     public static void main(String[] args) {
         Random random = new Random(5);
@@ -11,6 +11,7 @@ public class LargeProducts {
             for (BigInteger x : new BigInteger[] {ones, new BigInteger(bits, random), BigInteger.ONE.shiftLeft(bits - 1)}) {
                 BigInteger y = new BigInteger(40 + random.nextInt(2000), random), exponent = BigInteger.valueOf(19);
                 for (BigInteger result : new BigInteger[] {x.multiply(y), y.multiply(x), x.multiply(x), x.multiply(ones), x.pow(3),
+                        x.pow(3).divide(y), y.pow(2).mod(x), x.multiply(ones).divide(ones),
                         x.shiftLeft(bits % 67), x.shiftRight(bits % 61), y.negate().shiftRight(bits % 37), y.shiftLeft(bits % 29),
                         y.modPow(exponent, x.setBit(0)), x.subtract(BigInteger.TWO).modPow(exponent, x.setBit(0))})
                     sum = sum * 31 + result.hashCode();

@@ -58,6 +58,9 @@ public class Calls {
         for (String form : threeForms(true, (byte) -1, (char) 0xffff, (short) -3, -4, 5L << 33, 6.5f, -7.25, "o"))
             System.out.println(form);
         System.out.println(manyFloats(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+        long sum = 0;
+        for (int n = 0; n < 20_000; n++) sum += manyIntegers(n, 0, (byte) 0, 0, -1, (short) 0, 0, -1, -n, -1, 'a', -1, n, "ab", n);
+        System.out.println(sum);
         System.out.println(manyIntegers(1, 2, (byte) -3, 4, 5, (short) -6, 7, 8, 9, 1L << 40, '\uffff', 12, -13, "", 15));
         System.out.println(Arrays.asList(narrow(true), narrow((byte) 0), (int) narrow('a'), narrow((short) 0)));
         System.out.println(mangled_\u00e9$(null));

@@ -45,4 +45,6 @@
     X(TABLE_DEOPTIMIZE, 16, offsetof(RuntimeTable, deoptimize))      \
     X(TABLE_TRY_COPY, 32, offsetof(RuntimeTable, try_copy))          \
     X(TABLE_TRY_CLONE, 40, offsetof(RuntimeTable, try_clone))        \
+    X(TABLE_COPY, 48, offsetof(RuntimeTable, copy_elements))         \
+    X(CARD_DIRTY, 1, GC_CARD_DIRTY)                                  \
     X(TABLE_HASH_CODE, 24, offsetof(RuntimeTable, object_hash_code))

@@ -13,6 +13,7 @@
     STUBS(DEFINE_ID)
     .set TABLE, SPACE_RUNTIME_TABLE
     .set RECURSION_MASK, (1 << OWNER_SHIFT) - RECURSION_ONE
+    .set LONGEST_SHORT_COPY, 256
     .set LONGEST_INLINE_ARRAY, 1 << 24
 
 .macro stub name
@@ -235,8 +236,61 @@ stub REENTER
     sub rax, r15
     serve_call REENTER
 
+/* Goes to label 2 unless `array` has r8 elements from `index`. A negative number counts as too large. */
+.macro check_range array, index
+    mov r10d, [r15 + 8 * \array + ARRAY_LENGTH]
+    lea r9, [\index + r8]
+    cmp r9, r10
+    ja 2f
+.endm
+
+.macro mark_card address
+    lea rax, [\address]
+    sub rax, r15
+    shr rax, SPACE_CARD_SHIFT
+    mov byte ptr [r15 + rax + SPACE_CARDS], CARD_DIRTY
+.endm
+
+/* Bytes for each Class.element_type. */
+element_sizes:
+    .fill 'B', 1, 0
+    .byte 1, 2, 8, 0, 4, 0, 0, 4, 8, 0, 4 /* B to L */
+    .fill 'S' - 'M', 1, 0
+    .byte 2, 0, 0, 0, 0, 0, 0, 1 /* S to Z */
+
+/* A short copy between arrays of one class goes straight to copy_elements. It spans at most two cards. */
 stub ARRAY_COPY
-    .irp register, rdi, rsi, rdx, rcx, r8
+    test edi, edi
+    jz 2f
+    test edx, edx
+    jz 2f
+    mov eax, [r15 + 8 * rdi]
+    cmp eax, [r15 + 8 * rdx]
+    jne 2f
+    movzx eax, byte ptr [r15 + rax + CLASS_ELEMENT_TYPE]
+    test eax, eax
+    jz 2f
+    check_range rdi, rsi
+    check_range rdx, rcx
+    lea r9, [rip + element_sizes]
+    movzx r9d, byte ptr [r9 + rax]
+    mov r10, r8
+    imul r10, r9
+    cmp r10, LONGEST_SHORT_COPY
+    ja 2f
+    imul rsi, r9
+    imul rcx, r9
+    lea rdi, [r15 + 8 * rdi + ARRAY_DATA]
+    add rsi, rdi
+    lea rdi, [r15 + 8 * rdx + ARRAY_DATA]
+    add rdi, rcx
+    mov edx, r10d
+    cmp al, 'L'
+    jne 3f
+    mark_card rdi
+    mark_card (rdi+rdx-1)
+3:  jmp [r15 + TABLE + TABLE_COPY]
+2:  .irp register, rdi, rsi, rdx, rcx, r8
     push \register
     .endr
     call [r15 + TABLE + TABLE_TRY_COPY]
