@@ -37,12 +37,16 @@ public class Generate {
         };
     }
 
+    /** False until the code has been compiled, so that the code traps. */
+    String late() { return "(clock " + any("==", ">") + " " + (300 + random.nextInt(400)) + ")"; }
+
     String condition(int depth) {
         String type = any(NUMBERS);
         return switch (depth <= 0 ? 0 : random.nextInt(7)) {
             case 1 -> "(" + condition(depth - 1) + any(" && ", " || ", " ^ ") + condition(depth - 1) + ")";
             case 2 -> "(" + object(depth - 1) + any(" instanceof Odd", " instanceof Marked", " == null", " != other") + ")";
             case 3 -> "(mode == " + random.nextInt(3) + ")";
+            case 4 -> late();
             default -> "(" + value(type, depth - 1) + any(" < ", " <= ", " == ", " != ", " > ", " >= ") + value(type, depth - 1) + ")";
         };
     }
@@ -82,9 +86,55 @@ public class Generate {
         return "for (int " + counter + " = 0; " + counter + " < " + (2 + random.nextInt(9)) + "; " + counter + "++) { " + body + " }";
     }
 
+    /** Mostly within the arrays, which have 16 to 23 elements. */
+    String bound(String array, String usual) {
+        if (random.nextInt(5) == 0) return "(" + late() + " ? " + any("-1", "99", "0x7fffffff", "0x80000000", "0x7ffffffe", array + ".length") + " : " + usual + ")";
+        return random.nextInt(8) == 0 ? "(" + value("int", 0) + " & 7)" : usual;
+    }
+
+    /** Indexes that are linear in the counter, among invariant loads and tests. `left` ends a loop whose counter wraps. */
+    String countedLoop(int depth) {
+        String type = any(NUMBERS), i = "i" + names++, j = "j" + names++, left = "left" + names++, a = "a" + names++;
+        int step = random.nextInt(3) == 0 ? 2 + random.nextInt(3) : 1, factor = random.nextInt(4) == 0 ? 2 : 1;
+        String low = bound(a, any("0", "1", "2")), high = bound(a, any("(" + a + ".length / " + factor + " - 3)", "5", "(clock & 3) + 2"));
+        String unless = step == 1 ? " != " : null, head = switch (random.nextInt(4)) {
+            case 0 -> high + ", " + j + " = 1; " + i + any(" > ", " >= ", unless == null ? " > " : unless) + low + "; " + i + " -= " + step;
+            case 1 -> high + ", " + j + " = 1; " + any("--" + i + " >= ", i + "-- > ") + low + "; ";
+            default -> low + ", " + j + " = 1; " + i + any(" < ", " <= ", " + 1 < ", unless == null ? " < " : unless) + high + "; " + i + " += " + step;
+        };
+        StringBuilder body = new StringBuilder();
+        loops += 2;
+        for (int count = 1 + random.nextInt(3); count > 0; count--) {
+            String index = any(i, i, i + " + 1", i + " * " + factor, i + " + (mode & 1)", a + ".length - 1 - " + i, j, i + " - " + low, i + " + " + bound(a, "0"));
+            String element = a + "[" + index + "]", variable = any(variables.get(type));
+            body.append(any(element + " += " + place(type, 0), variable + " += " + element, variable + " -= " + element + " + " + place(type, 1),
+                    "intStatic += \"abcdefghijklmnopqrstuvw\".charAt(" + index + ")", "intStatic += ((Odd) " + object(0) + ").intField",
+                    "intStatic += 1000 / (clock - 555) + 9 / ((" + index + ") | 1)", "if (" + i + " > 0) " + variable + " += " + a + "[" + i + " - 1]",
+                    "if (other instanceof Odd) intStatic += ((Odd) other).oddField") + ";\n");
+        }
+        if (random.nextInt(3) == 0) body.append(statement(depth));
+        loops -= 2;
+        return "{ " + type + "[] " + a + " = " + (random.nextInt(6) == 0 ? late() + " ? null : " : "") + type + "Rows[clock & 7]; int " + left + " = 40; for (int " + i + " = " + head
+                + ") { " + body + j + "++; if (--" + left + " < 0) break; } }";
+    }
+
+    /** Objects that the statements within can use as variables. They escape late, or never. */
+    String withObjects(int depth) {
+        String type = any(NUMBERS), cell = "c" + names++, pair = "p" + names++, box = "b" + names++;
+        String head = "{ Cell " + cell + " = new Cell(new Cell(" + object(0) + ")); " + type + "[] " + pair + " = {" + value(type, 0) + ", " + value(type, 0) + "}; "
+                + any("Integer " + box + " = " + value("int", 1), "Long " + box + " = " + value("long", 1)) + ";\n";
+        List<String> added = List.of(cell + "." + type + "Field", "((Cell) " + cell + ".inner)." + type + "Field", pair + "[0]", pair + "[1]");
+        variables.get(type).addAll(added);
+        String body = any(added) + " = " + value(type, 1) + "; " + block(depth) + any(added) + " += " + value(type, 1) + ";\n";
+        variables.get(type).removeAll(added);
+        String escape = any("kept = " + cell, "kept = " + cell + ".inner", "longStatic += " + box + ".toString().length() + (" + "(Object) " + box + " == (Object) 7 ? 1 : 0)", "longStatic += " + cell + ".sum()");
+        return head + body + "if " + (random.nextInt(4) == 0 ? condition(1) : late()) + " " + escape + "; " + type + "Static += " + String.join(" + ", added)
+                + "; longStatic += " + box + " + (kept == " + cell + " || " + cell + ".inner == null ? 1 : 2); }";
+    }
+
     String statement(int depth) {
         String type = any(NUMBERS);
-        return switch (depth <= 0 ? 0 : random.nextInt(14)) {
+        return switch (depth <= 0 ? 0 : random.nextInt(19)) {
             case 1, 2 -> "if " + condition(2) + block(depth - 1) + "else " + block(depth - 1);
             case 3, 4 -> loop(depth - 1);
             case 5 -> "try " + block(depth - 1) + "catch (" + any("Arithmetic", "NullPointer", "ClassCast", "Runtime") + "Exception e" + names++ + ") " + block(depth - 1);
@@ -93,6 +143,8 @@ public class Generate {
             case 8 -> "switch (" + index(1) + ") { case 0: " + block(depth - 1) + "case " + any("1", "5", "900") + ": " + block(depth - 1) + "break; default: " + block(0) + "}";
             case 9 -> "other = " + any("new Thing(other.next)", "new Odd(self)", "(Odd) " + object(1), object(1)) + ";";
             case 10 -> "if " + condition(1) + any(" throw new IllegalStateException();", " return " + value("long", 1) + ";");
+            case 11, 12, 13 -> countedLoop(depth - 1);
+            case 14, 15 -> withObjects(depth - 1);
             default -> place(type, 2) + any(" = ", " += ") + value(type, 3) + ";";
         };
     }
@@ -146,12 +198,20 @@ public class Generate {
                     public int viaInterface(int n) { return n ^ charField; }
                 }
                 class Odd extends Thing implements Marked {
+                    int oddField = 5;
                     Odd(Thing next) { super(next); }
                     int virtual(int n) { return 1000 / (n | 64) + byteField++; }
                     public int viaInterface(int n) { return next.virtual(n >> 3); }
                 }
+                class Cell {
+                    final Object inner;
+                    %s
+                    Cell(Object inner) { this.inner = inner; }
+                    long sum() { return %s (inner instanceof Cell cell ? cell.sum() : 1); }
+                }
                 class Shared {
-                    static int mode, fuel;
+                    static int mode, fuel, clock;
+                    static Object kept;
                     static Thing[] things = new Thing[8];
                     %s
                     static void run(String name, java.util.function.LongBinaryOperator call) {
@@ -160,6 +220,8 @@ public class Generate {
                             long sum = 0;
                             for (int round = 0; round < 700; round++) {
                                 fuel = 6;
+                                clock = round;
+                                if (kept instanceof Cell cell) sum += cell.sum();
                                 try {
                                     sum = sum * 31 + call.applyAsLong(which, round);
                                 } catch (RuntimeException e) {
@@ -171,8 +233,9 @@ public class Generate {
                         }
                     }
                 }
-                """.formatted(forEachType("# #Field; "), forEachType("static # #Static; static #[] #s = new #[8]; "), METHODS,
-                forEachType("sum += Double.hashCode(#Static) + Double.hashCode(#s[round & 7]) + Double.hashCode(things[round % 7].#Field); ")));
+                """.formatted(forEachType("# #Field; "), forEachType("# #Field; "), forEachType("Double.hashCode(#Field) + "),
+                forEachType("static # #Static; static #[] #s = new #[8]; static #[][] #Rows = new #[8][]; static { for (int i = 0; i < 8; i++) #Rows[i] = new #[16 + i]; } "), METHODS,
+                forEachType("sum += Double.hashCode(#Static) + Double.hashCode(#s[round & 7]) + Double.hashCode(#Rows[round & 7][round % 13]) + Double.hashCode(things[round % 7].#Field); ")));
         StringBuilder runs = new StringBuilder();
         for (int first = Integer.parseInt(args[0]), seed = first; seed < first + Integer.parseInt(args[1]); seed++) {
             text.append(new Generate(seed).unit());

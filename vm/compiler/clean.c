@@ -1,15 +1,10 @@
 /* Removing the phis that merge one value, and the nodes that nothing needs. */
 #include "vm/compiler/passes.h"
 
-static Node *resolved(Node *node) {
-    while (node->replacement) node = node->replacement;
-    return node;
-}
-
 static bool replace_if_redundant(Node *phi) {
     Node *only = NULL;
     for (uint32_t i = 0; i < phi->input_count; i++) {
-        Node *input = phi->inputs[i] = resolved(phi->inputs[i]);
+        Node *input = phi->inputs[i] = node_resolved(phi->inputs[i]);
         if (input == phi || input == only) continue;
         if (only) return false;
         only = input;
@@ -36,6 +31,7 @@ static void mark_used(Graph *graph) {
     Node **const pending = GRAPH_NEW(graph, Node *, graph->node_count);
     size_t count = 0;
     FOR_BLOCKS(block, graph) {
+        FOR_NODES(phi, block->phis) phi->is_used = false;
         FOR_NODES(node, block->first) {
             node->is_used = has_effect(node);
             if (node->is_used) pending[count++] = node;
@@ -44,7 +40,7 @@ static void mark_used(Graph *graph) {
     while (count) {
         const Node *node = pending[--count];
         for (uint32_t i = 0; i < node_operand_count(node); i++) {
-            Node *value = *node_operand(node, i) = resolved(*node_operand(node, i));
+            Node *value = *node_operand(node, i) = node_resolved(*node_operand(node, i));
             if (!value->is_used) pending[count++] = value;
             value->is_used = true;
             if (node_is_constant(value)) value->facts = NULL;
@@ -62,7 +58,18 @@ static void sweep(Node **link) {
     }
 }
 
-static void pass_phi_inputs(Graph *graph, const Block *block) {
+bool pass_prune(Graph *graph) {
+    replace_redundant_phis(graph);
+    if (graph_is_too_large(graph)) return false;
+    mark_used(graph);
+    FOR_BLOCKS(block, graph) {
+        sweep(&block->phis);
+        sweep(&block->first);
+    }
+    return true;
+}
+
+static void give_inputs(Graph *graph, const Block *block) {
     uint32_t count = 0;
     FOR_NODES(phi, block->phis) count++;
     for (uint32_t i = 0; count && i < block->predecessor_count; i++) {
@@ -72,14 +79,7 @@ static void pass_phi_inputs(Graph *graph, const Block *block) {
     }
 }
 
-bool pass_clean(Graph *graph) {
-    replace_redundant_phis(graph);
-    if (graph_is_too_large(graph)) return false;
-    mark_used(graph);
-    FOR_BLOCKS(block, graph) {
-        sweep(&block->phis);
-        sweep(&block->first);
-        pass_phi_inputs(graph, block);
-    }
+bool pass_give_phi_inputs(Graph *graph) {
+    FOR_BLOCKS(block, graph) give_inputs(graph, block);
     return true;
 }

@@ -3,8 +3,10 @@
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
 
-static bool (*const passes[])(Graph *graph) = {
-    pass_clean, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
+static bool (*const graph_passes[])(Graph *graph) = {pass_prune, pass_remove_objects, pass_optimize_loops,
+                                                     pass_make_selects};
+static bool (*const machine_passes[])(Graph *graph) = {
+    pass_give_phi_inputs, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
 };
 
 /* The debug build prints the graph of each method whose name contains THAW_PRINT_GRAPH. */
@@ -18,8 +20,12 @@ static bool run_passes(Graph *graph) {
     if (graph->request.after_building) graph->request.after_building();
     if (!is_built) return false;
     if (ASSERTIONS_ON) graph_check(graph);
-    for (size_t i = 0; i < COUNT_OF(passes); i++)
-        if (!passes[i](graph)) return false;
+    for (size_t i = 0; i < COUNT_OF(graph_passes); i++) {
+        if (!graph_passes[i](graph)) return false;
+        if (ASSERTIONS_ON) graph_check(graph);
+    }
+    for (size_t i = 0; i < COUNT_OF(machine_passes); i++)
+        if (!machine_passes[i](graph)) return false;
     if (should_print(graph->request.method)) graph_print(graph, stderr);
     return true;
 }

@@ -1,5 +1,7 @@
 /* Turning a compiled frame into one interpreted frame for each of its scopes, and running those to their end. */
+#include "vm/compiler/feedback.h"
 #include "vm/compiler/frames.h"
+#include "vm/compiler/virtual_objects.h"
 #include "vm/interpreter/interpreter.h"
 
 _Thread_local LoopEntry *current_loop_entry;
@@ -13,8 +15,9 @@ static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
     memset(frame->locals, 0, (size_t)(frame->top - frame->locals) * sizeof(Slot));
 }
 
-static void restore_values(const StubFrame *stub, Site *site, InterpretedFrame *const *frames) {
-    for (SiteValue value; site_next_value(site, &value);) {
+static void restore_values(const StubFrame *stub, Site site, InterpretedFrame *const *frames) {
+    for (SiteValue value; site_next_value(&site, &value);) {
+        if (value.level == STATE_OBJECT_LEVEL || is_virtual_reference(&value)) continue;
         InterpretedFrame *frame = frames[value.level];
         const uint64_t bits = frame_value(&stub->link, &value);
         if (value.slot == STATE_LOCK_SLOT) {
@@ -55,10 +58,12 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     Slot slots[slot_count];
     CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller};
     rebuild(&site, frames, fresh, slots, &callers.header);
-    restore_values(stub, &site, frames);
+    restore_values(stub, site, frames);
+    if (site.flags & SITE_OUTDATED) feedback_note_trap(&site);
 
     Value result = {0};
     t->top_frame = &frames[0]->header;
+    if (tables->has_virtual_objects) virtual_objects_make(t, &stub->link, &site, frames);
     for (size_t level = 0; level < count - tables->is_osr; level++)
         if (interpreter_resume(t, frames[level], &result) && level + 1 < count)
             interpreter_finish_invoke(frames[level + 1], frames[level]->method->return_type, result);

@@ -1,11 +1,12 @@
 #include "vm/compiler/entrance.h"
 #include "vm/classes/loader.h"
 #include "vm/compiler/code_map.h"
+#include "vm/compiler/jit.h"
 #include "vm/compiler/target.h"
 #include "vm/interpreter/profile.h"
 
 /* The first few versions leave out the branches that have not run. Hot code is worth more tries. */
-enum { SPECULATING_VERSIONS = 3, SPECULATING_HOT_VERSIONS = 6 };
+enum { SPECULATING_VERSIONS = 3, SPECULATING_HOT_VERSIONS = 6, MOST_REFINEMENTS = 4 };
 
 /* Held while a list grows or the code of a method changes. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -14,6 +15,11 @@ static Entrance *find(const Profile *profile, uint32_t osr_bci) {
     Entrance *entrance = GET(profile->jit);
     while (entrance && entrance->osr_bci != osr_bci) entrance = GET(entrance->next);
     return entrance;
+}
+
+Entrance *entrance_if_any(const Method *method, uint32_t osr_bci) {
+    const Profile *profile = GET(GET(method->state)->profile);
+    return profile ? find(profile, osr_bci) : NULL;
 }
 
 Entrance *entrance_of(Method *method, uint32_t osr_bci) {
@@ -31,12 +37,15 @@ Entrance *entrance_of(Method *method, uint32_t osr_bci) {
     return entrance;
 }
 
+/* Without the background thread no code is found to be hot later, so it gets every pass at once. */
 CompileRequest entrance_request(const Entrance *entrance) {
-    return (CompileRequest){.method = GET(entrance->method),
-                            .osr_bci = entrance->osr_bci,
-                            .speculates = entrance->versions <
-                                          (entrance->is_hot ? SPECULATING_HOT_VERSIONS : SPECULATING_VERSIONS),
-                            .is_hot = entrance->is_hot};
+    const bool is_hot = entrance->is_hot || !jit_works_in_background();
+    return (CompileRequest){
+        .method = GET(entrance->method),
+        .osr_bci = entrance->osr_bci,
+        .speculates = entrance->versions < (is_hot ? SPECULATING_HOT_VERSIONS : SPECULATING_VERSIONS),
+        .samples_receivers = entrance->refinements < MOST_REFINEMENTS && entrance->versions < SPECULATING_HOT_VERSIONS,
+        .is_hot = is_hot};
 }
 
 static uint64_t head_of(uint32_t entry) { return *(const uint64_t *)space_at(entry); }

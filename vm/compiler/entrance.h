@@ -9,15 +9,19 @@ typedef struct Entrance {
     uint32_t osr_bci;
     uint32_t entry; /* For a loop, its code. For a method's start, the code that is set aside. Otherwise 0. */
     uint64_t head;  /* The first bytes of that code, while it is set aside. */
+    LINK(struct Feedback) feedback; /* For a method's start, and shared by its loops. */
     uint32_t traps;
     uint32_t requests; /* For code, since it last got some. */
     uint8_t versions;  /* How often it has been compiled. */
     uint8_t samples;
+    uint8_t refinements; /* Versions made for sampled receivers, which `versions` leaves out. */
     bool is_hot, is_queued, is_refused;
 } Entrance;
 
 /* Made on first use. */
 Entrance *entrance_of(Method *method, uint32_t osr_bci);
+/* NULL before that. */
+Entrance *entrance_if_any(const Method *method, uint32_t osr_bci);
 
 /* The request for its next version. */
 CompileRequest entrance_request(const Entrance *entrance);

@@ -30,3 +30,5 @@ extern _Thread_local LoopEntry *current_loop_entry;
 
 /* Counts a trap in the code at `entry`, and compiles its method again when that is due. */
 void jit_note_outdated(Thread *t, Method *method, uint32_t entry);
+/* Compiles the hot code at `entry` again, with the receivers that it has sampled. */
+void jit_note_ripe(Thread *t, Method *method, uint32_t entry);

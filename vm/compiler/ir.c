@@ -14,11 +14,20 @@ Node *node_new(Graph *graph, const Node *model) {
     Node *node = graph_allocate(graph, sizeof *node + model->input_count * sizeof(Node *));
     *node = *model;
     node->id = graph->node_count++;
+    node->is_used = false;
     node->inputs = (Node **)(node + 1);
     for (uint32_t i = 0; model->inputs && i < model->input_count; i++) node->inputs[i] = model->inputs[i];
     if (!node->type) node->type = TYPE_VOID;
     node->reg = node->current_reg = node->hint = NO_REGISTER;
     return node;
+}
+
+FrameState *state_copy(Graph *graph, const FrameState *state, uint32_t extra) {
+    FrameState *copy = graph_allocate(graph, sizeof *copy + (state->value_count + extra) * sizeof(StateValue));
+    *copy = *state;
+    copy->values = (StateValue *)(copy + 1);
+    for (uint32_t i = 0; i < state->value_count; i++) copy->values[i] = state->values[i];
+    return copy;
 }
 
 Block *block_new(Graph *graph, const Block *dominator) {
@@ -37,8 +46,16 @@ Block *block_new(Graph *graph, const Block *dominator) {
 
 void block_append(Block *block, Node *node) {
     node->block = block;
+    node->next = NULL;
     *(block->last ? &block->last->next : &block->first) = node;
     block->last = node;
+}
+
+Node *block_take_last(Block *block) {
+    Node *last = block->last, **link = &block->first;
+    for (block->last = NULL; *link != last; link = &(*link)->next) block->last = *link;
+    *link = NULL;
+    return last;
 }
 
 void block_add_predecessor(Graph *graph, Block *block, Block *predecessor) {

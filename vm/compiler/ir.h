@@ -13,51 +13,54 @@ typedef struct Node Node;
 
 enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
 
-#define IR_OPS(X)                                                                                          \
-    X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                  \
-    X(PARAMETER, 0)                                                                                        \
-    X(PHI, 0)                                                                                              \
-    X(ADD, IRF_COMMUTES)                                                                                   \
-    X(SUB, 0)                                                                                              \
-    X(MUL, IRF_COMMUTES)                                                                                   \
-    X(MUL_HIGH, IRF_COMMUTES)                                                                              \
-    X(DIV, 0) /* An integer divisor is not zero. */                                                        \
-    X(REM, 0)                                                                                              \
-    X(AND, IRF_COMMUTES)                                                                                   \
-    X(OR, IRF_COMMUTES)                                                                                    \
-    X(XOR, IRF_COMMUTES)                                                                                   \
-    X(SHL, 0)                                                                                              \
-    X(SHR, 0)                                                                                              \
-    X(USHR, 0)                                                                                             \
-    X(ROTATE_RIGHT, 0) /* By a constant. */                                                                \
-    X(MIN, IRF_COMMUTES)                                                                                   \
-    X(MAX, IRF_COMMUTES)                                                                                   \
-    X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                 \
-    X(NEG, 0)                                                                                              \
-    X(ABS, 0)                                                                                              \
-    X(SQRT, 0)                                                                                             \
-    X(LEADING_ZEROS, 0)                                                                                    \
-    X(TRAILING_ZEROS, 0)                                                                                   \
-    X(BIT_COUNT, 0)                                                                                        \
-    X(REVERSE_BYTES, 0)                                                                                    \
-    X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                 \
-    X(REINTERPRET, 0) /* The same bits as another type. */                                                 \
-    X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                   \
-    X(LOAD, 0)        /* This and the next five start with their `address`. A state makes a null check. */ \
-    X(STORE, IRF_EFFECT)                                                                                   \
-    X(MARK_CARD, IRF_EFFECT)                                                                               \
-    X(EXCHANGE, IRF_EFFECT)                                                                                \
-    X(FETCH_ADD, IRF_EFFECT)                                                                               \
-    X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                        \
-    X(FENCE, IRF_EFFECT)                                                                                   \
-    X(KEEP_ALIVE, IRF_EFFECT)                                                                              \
-    X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                        \
-    X(POLL, IRF_EFFECT)   /* First in a loop header; the back edges do the work. */                        \
-    X(STUB, IRF_EFFECT)   /* One of PRESERVING_STUBS. */                                                   \
-    X(CALL, IRF_EFFECT)   /* Leaves nothing in registers. */                                               \
-    X(GOTO, IRF_EFFECT)   /* After cleaning, its inputs are those that it gives its target's phis. */      \
-    X(BRANCH, IRF_EFFECT) /* To the first successor if its `condition` holds. */                           \
-    X(SWITCH, IRF_EFFECT) /* To successors[cases[input]]; the input is in range. */                        \
+#define IR_OPS(X)                                                                                                   \
+    X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                           \
+    X(PARAMETER, 0)                                                                                                 \
+    X(NOTHING,                                                                                                      \
+      0) /* Is pruned, unless it has a state: then it keeps the state before a loop for pass_optimize_loops. */     \
+    X(PHI, 0)                                                                                                       \
+    X(ADD, IRF_COMMUTES)                                                                                            \
+    X(SUB, 0)                                                                                                       \
+    X(MUL, IRF_COMMUTES)                                                                                            \
+    X(MUL_HIGH, IRF_COMMUTES)                                                                                       \
+    X(DIV, 0) /* An integer divisor is not zero. */                                                                 \
+    X(REM, 0)                                                                                                       \
+    X(AND, IRF_COMMUTES)                                                                                            \
+    X(OR, IRF_COMMUTES)                                                                                             \
+    X(XOR, IRF_COMMUTES)                                                                                            \
+    X(SHL, 0)                                                                                                       \
+    X(SHR, 0)                                                                                                       \
+    X(USHR, 0)                                                                                                      \
+    X(ROTATE_RIGHT, 0) /* By a constant. */                                                                         \
+    X(MIN, IRF_COMMUTES)                                                                                            \
+    X(MAX, IRF_COMMUTES)                                                                                            \
+    X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                          \
+    X(SELECT, 0)  /* The third input if its `condition` holds of the first two, else the fourth. No floats. */      \
+    X(NEG, 0)                                                                                                       \
+    X(ABS, 0)                                                                                                       \
+    X(SQRT, 0)                                                                                                      \
+    X(LEADING_ZEROS, 0)                                                                                             \
+    X(TRAILING_ZEROS, 0)                                                                                            \
+    X(BIT_COUNT, 0)                                                                                                 \
+    X(REVERSE_BYTES, 0)                                                                                             \
+    X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                          \
+    X(REINTERPRET, 0) /* The same bits as another type; with zeros above them if it is wider. */                    \
+    X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                            \
+    X(LOAD, 0)        /* This and the next five start with their `address`. A state makes a null check. */          \
+    X(STORE, IRF_EFFECT)                                                                                            \
+    X(MARK_CARD, IRF_EFFECT)                                                                                        \
+    X(EXCHANGE, IRF_EFFECT)                                                                                         \
+    X(FETCH_ADD, IRF_EFFECT)                                                                                        \
+    X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                                 \
+    X(FENCE, IRF_EFFECT)                                                                                            \
+    X(KEEP_ALIVE, IRF_EFFECT)                                                                                       \
+    X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                                 \
+    X(POLL, IRF_EFFECT)   /* First in the header of a loop that polls; the back edges do the work. */               \
+    X(STUB, IRF_EFFECT)   /* One of PRESERVING_STUBS. */                                                            \
+    X(CALL, IRF_EFFECT)   /* Leaves nothing in registers. */                                                        \
+    X(GOTO, IRF_EFFECT)   /* From pass_give_phi_inputs on, its inputs are those that it gives its target's phis. */ \
+    X(BRANCH, IRF_EFFECT) /* To the first successor if its `condition` holds. */                                    \
+    X(SWITCH, IRF_EFFECT) /* To successors[cases[input]]; the input is in range. */                                 \
     X(RETURN, IRF_EFFECT)
 
 #define AS_IR_ENUM(name, flags) IR_##name,
@@ -80,10 +83,11 @@ typedef enum __attribute__((packed)) {
 
 /* Each adds the displacement in `bits`. */
 typedef enum __attribute__((packed)) {
-    AT_OBJECT,  /* reference */
-    AT_ELEMENT, /* reference, index */
-    AT_SPACE,   /* space offset */
-    AT_RAW,     /* address */
+    AT_OBJECT,      /* reference */
+    AT_ELEMENT,     /* reference, index */
+    AT_SPACE,       /* space offset */
+    AT_RAW,         /* address */
+    AT_RAW_ELEMENT, /* address, index */
     AT_THREAD,
 } AddressMode;
 
@@ -119,7 +123,18 @@ typedef struct {
     uint32_t slot; /* STATE_LOCK_SLOT, or one more than its index among the locals and operands. */
     uint8_t level; /* Scopes out from the innermost. */
     int8_t reg;
+    bool must_exist; /* It is needed even if an exception comes, such as for lack of memory to make an object. */
 } StateValue;
+
+/* An object that the code never makes has a number for its reference, which is below that of any real one. Values of
+ * STATE_OBJECT_LEVEL describe it: an array's length, the class's offset, then the fields that are not zero. */
+enum { MOST_VIRTUAL_OBJECTS = 255, STATE_OBJECT_LEVEL = 63, LARGEST_VIRTUAL_SIZE = 1024 };
+typedef union {
+    struct {
+        uint32_t size_log2 : 2, offset : 10, object : 8;
+    };
+    uint32_t slot;
+} VirtualField;
 
 /* What the interpreter would need at a node. No two nodes share one. */
 typedef struct {
@@ -158,10 +173,12 @@ struct Node {
         CallKind call;
         Stub stub;
     };
-    bool is_non_null;
-    bool is_inlined;  /* IR_STUB: its common case is worth inline code. */
-    bool checks_null; /* CALL_VIRTUAL */
-    bool is_used;
+    uint8_t memory; /* IR_LOAD, IR_STORE: the MemoryKind. */
+    bool is_non_null : 1;
+    bool is_never_negative : 1;
+    bool is_inlined : 1;  /* IR_STUB: its common case is worth inline code. */
+    bool checks_null : 1; /* CALL_VIRTUAL */
+    bool is_used : 1;
     uint32_t id, input_count;
     Node **inputs;
     int64_t bits; /* An int or float constant is sign-extended. */
@@ -173,7 +190,7 @@ struct Node {
     Block *block;
     Node *next;
     union {
-        struct { /* Until the graph is cleaned. */
+        struct { /* Until liveness analysis. */
             const TypeFact *facts;
             Node *replacement;
         };
@@ -200,8 +217,9 @@ struct Block {
     uint32_t predecessor_count, successor_count;
     const Block *dominator, *far_dominator; /* The second lets a walk up the tree take logarithmic time. */
     uint32_t dominator_depth;
-    uint32_t index;  /* In Graph.blocks, once listed. */
-    float frequency; /* Estimated runs for each call. */
+    uint32_t index;          /* In Graph.blocks, once listed. */
+    uint32_t changed_memory; /* A bit for each MemoryKind that something other than an IR_STORE may change. */
+    float frequency;         /* Estimated runs for each call. */
     bool is_listed, is_loop_header, is_in_loop;
     bool is_cold; /* The profile never saw it run. */
     bool is_placed;
@@ -220,6 +238,7 @@ typedef struct {
     uint32_t osr_bci;             /* Such code takes the address of an interpreted frame's locals, and its lock. */
     const StoredLinks *stored;    /* NULL for the JIT. */
     bool speculates;              /* Branches that never ran become traps. */
+    bool samples_receivers;       /* See feedback.h. */
     bool is_hot;                  /* Samples have shown that the run spends its time here. */
     void (*after_building)(void); /* May be NULL. Called once nothing more will be linked, or read from the heap. */
 } CompileRequest;
@@ -232,6 +251,8 @@ typedef struct {
     VEC(Block *) layout;
     VEC(InlinedScope) scopes;
     uint32_t node_count;
+    bool is_irreducible; /* Then a block may have more dominators than Block.dominator leads to. */
+    bool has_virtual_objects;
     bool has_head; /* From the emitter. See target.h. */
     /* From liveness analysis and the allocator. */
     Node **globals;
@@ -251,6 +272,17 @@ void graph_release(Graph *graph);
 Node *node_new(Graph *graph, const Node *model);
 #define INPUTS(...) .inputs = (Node *[]){__VA_ARGS__}, .input_count = sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *)
 
+/* Takes away its effect, so that it will be pruned. */
+static inline void node_discard(Node *node) {
+    node->op = IR_NOTHING;
+    node->input_count = 0;
+    node->state = NULL;
+}
+static inline Node *node_resolved(Node *node) {
+    while (node->replacement) node = node->replacement;
+    return node;
+}
+
 static inline bool node_is_constant(const Node *node) { return node->op == IR_CONSTANT; }
 /* A constant whose bits are known now, as those of a link in stored code are not. */
 static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }
@@ -269,6 +301,7 @@ static inline bool class_is_in_displays(const Class *cls) {
 
 Block *block_new(Graph *graph, const Block *dominator);
 void block_append(Block *block, Node *node);
+Node *block_take_last(Block *block);
 void block_add_predecessor(Graph *graph, Block *block, Block *predecessor);
 bool block_dominates(const Block *dominator, const Block *block);
 const Block *block_common_dominator(const Block *a, const Block *b);
@@ -286,6 +319,13 @@ static inline Node **node_operand(const Node *node, uint32_t index) {
     return index < node->input_count ? &node->inputs[index] : &node->state->values[index - node->input_count].value;
 }
 
+static inline void node_resolve_operands(const Node *node) {
+    for (uint32_t i = 0; i < node_operand_count(node); i++)
+        *node_operand(node, i) = node_resolved(*node_operand(node, i));
+}
+/* A copy with room for `extra` more values. */
+FrameState *state_copy(Graph *graph, const FrameState *state, uint32_t extra);
+
 void graph_print(const Graph *graph, FILE *out);
-/* Stops the VM unless the graph, as pass_build leaves it, is well formed. */
+/* Stops the VM unless the graph, before pass_give_phi_inputs, is well formed. */
 void graph_check(const Graph *graph);

@@ -54,7 +54,7 @@ static void require(bool holds, const Graph *graph, const Block *block, const ch
 
 static void check_operand(const Graph *graph, const Block *block, const Node *value) {
     require(value->type != TYPE_VOID, graph, block, "uses a node that has no value");
-    require(node_is_constant(value) || block_dominates(value->block, block), graph, block,
+    require(node_is_constant(value) || graph->is_irreducible || block_dominates(value->block, block), graph, block,
             "uses a value that does not dominate it");
 }
 

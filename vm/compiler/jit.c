@@ -78,6 +78,14 @@ void jit_note_outdated(Thread *t, Method *method, uint32_t entry) {
     if (is_due(start, TRAPS_BEFORE_RECOMPILING)) queue_add(t, start);
 }
 
+void jit_note_ripe(Thread *t, Method *method, uint32_t entry) {
+    Entrance *start = entrance_of(method, NOT_OSR);
+    if (method->entry != entry || !entrance_request(start).is_hot || start->is_queued || !start->versions) return;
+    start->refinements++;
+    start->versions--;
+    queue_add(t, start);
+}
+
 /* Each loop's code covers the rest of its method, so the more of them a method has had, the longer the next must run.
  */
 static bool is_loop_due(Method *method, Entrance *loop) {

@@ -4,11 +4,20 @@
 
 /* Parses the request's bytecode, inlining, folding and numbering values on the way. */
 bool pass_build(Graph *graph);
-/* Removes redundant phis and dead nodes, and gives each IR_GOTO its inputs. */
-bool pass_clean(Graph *graph);
+/* Applies replacements, and removes redundant phis and dead nodes. The passes that change the graph need it pruned, and
+ * leave it so. */
+bool pass_prune(Graph *graph);
+/* For hot code: does without the objects that do not escape. */
+bool pass_remove_objects(Graph *graph);
+/* For hot code: moves invariants and range checks out of loops, and takes the poll out of short ones. */
+bool pass_optimize_loops(Graph *graph);
+/* Turns small branches that go both ways into IR_SELECT. */
+bool pass_make_selects(Graph *graph);
+/* Gives each IR_GOTO its inputs. From here on the graph keeps its shape. */
+bool pass_give_phi_inputs(Graph *graph);
 /* Fills Graph.layout: likely paths fall through, and cold blocks come last. */
 bool pass_lay_out(Graph *graph);
-/* Needs a clean graph. Numbers positions, and finds live sets, uses and register hints. */
+/* Numbers positions, and finds live sets, uses and register hints. */
 bool pass_find_liveness(Graph *graph);
 /* Needs liveness. Places every operand and result in a register or a slot. */
 bool pass_allocate_registers(Graph *graph);

@@ -4,6 +4,7 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
+#include "vm/compiler/feedback.h"
 #include "vm/compiler/frames.h"
 #include "vm/compiler/survey.h"
 #include "vm/jni/binding.h"
@@ -129,6 +130,15 @@ static bool refuse_selection(Thread *t, Ref receiver, const Class *interface, in
     return throw_selection_error(t, object_class(receiver), resolved);
 }
 
+static bool sample_receiver(Thread *t, StubFrame *frame) {
+    const Site site = frame_site(&frame->link);
+    frame->first.j = feedback_note_receiver(t, &site, frame->first.ref);
+    if (frame->first.j && !site.tables->is_osr)
+        jit_note_ripe(t, GET(site.tables->scopes[0].method),
+                      code_map_find(space_offset(frame->link.return_address) - 1)->code);
+    return true;
+}
+
 static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     const uint32_t operand = frame->first.ref;
     switch (stub) {
@@ -139,6 +149,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
     case STUB_THROW: t->exception = operand; return false;
     case STUB_POLL: sample_caller(frame); return thread_poll_slow(t);
+    case STUB_SAMPLE: return sample_receiver(t, frame);
     case STUB_INITIALIZE: return initialize(t, space_at(operand));
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
     case STUB_CONFIRM: return confirm(t, frame);

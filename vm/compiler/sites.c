@@ -108,7 +108,13 @@ void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, Compiled
     const size_t head_size =
         sizeof(CodeTables) + scope_count * sizeof(InlinedScope) + group_count(count) * sizeof(Group);
     CodeTables *tables = (CodeTables *)VEC_EXTEND(&compiled->tables, head_size);
-    *tables = (CodeTables){(uint32_t)count, scope_count, graph->request.osr_bci != NOT_OSR, graph->has_head};
+    *tables = (CodeTables){(uint32_t)count,
+                           scope_count,
+                           graph->request.osr_bci != NOT_OSR,
+                           graph->has_head,
+                           graph->has_virtual_objects,
+                           0,
+                           0};
     for (size_t i = 0; i < graph->scopes.count; i++) {
         if (i && !numbers[i]) continue;
         InlinedScope *scope = &tables->scopes[numbers[i]];

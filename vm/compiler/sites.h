@@ -8,7 +8,8 @@
 typedef struct {
     uint32_t site_count;
     uint16_t scope_count;
-    bool is_osr, has_head;
+    bool is_osr : 1, has_head : 1, has_virtual_objects : 1;
+    uint8_t unused_bits : 5, unused;
     InlinedScope scopes[];
 } CodeTables;
 

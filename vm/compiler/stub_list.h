@@ -6,6 +6,7 @@
     X(TRAP)             /* Resumes the caller in the interpreter. */                             \
     X(THROW)            /* exception */                                                          \
     X(POLL)             /* The slow path of a loop's safepoint. */                               \
+    X(SAMPLE)           /* receiver or null: gives whether a loop should be compiled again. */   \
     X(INITIALIZE)       /* class */                                                              \
     X(MIRROR)           /* class: thaws it and gives its Class object. */                        \
     X(CONSTANT)         /* class, pool index of a constant that is a reference in its slot. */   \

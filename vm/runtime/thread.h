@@ -26,17 +26,18 @@ struct Thread {
     const void *jni_functions; /* A JNIEnv is the address of this member. */
     const char *activity;      /* What the VM is doing for it, for crash reports; may be NULL. */
     Thread *next;
-    uint32_t blocked;          /* A futex: nonzero between thread_block and thread_unblock. */
-    uint32_t wake_state;       /* A futex; see park.c. */
-    bool park_permit;          /* Given by Unsafe.unpark. */
-    bool suspended;            /* By Thread.suspend. */
-    bool keeps_vm_alive;       /* It is no daemon. */
-    bool is_virtual;           /* Lists and counts of threads leave it out. */
-    int os_id;                 /* 0 until its OS thread runs. */
-    uintptr_t stack_floor;     /* What stack_limit is while nothing is asked of the thread. */
-    Ref *stop_exception;       /* A global root from Thread.stop, thrown at the next poll; or NULL. */
-    Ref awaited;               /* The object whose monitor it is blocked or waiting on, or null. */
-    VEC(Ref *) unscoped_locks; /* A global root for each monitor_enter_unscoped that has had no exit. */
+    uint32_t blocked;           /* A futex: nonzero between thread_block and thread_unblock. */
+    uint32_t wake_state;        /* A futex; see park.c. */
+    bool park_permit;           /* Given by Unsafe.unpark. */
+    bool suspended;             /* By Thread.suspend. */
+    bool keeps_vm_alive;        /* It is no daemon. */
+    bool is_virtual;            /* Lists and counts of threads leave it out. */
+    int os_id;                  /* 0 until its OS thread runs. */
+    uintptr_t stack_floor;      /* What stack_limit is while nothing is asked of the thread. */
+    Ref *stop_exception;        /* A global root from Thread.stop, thrown at the next poll; or NULL. */
+    Ref awaited;                /* The object whose monitor it is blocked or waiting on, or null. */
+    VEC(Ref *) unscoped_locks;  /* A global root for each monitor_enter_unscoped that has had no exit. */
+    int32_t calls_until_sample; /* JIT code counts it down. See vm/compiler/feedback.h. */
     uint64_t blocked_count, waited_count;
     WaitTimes wait_times;
     void (*body)(Thread *t); /* What its OS thread runs. */

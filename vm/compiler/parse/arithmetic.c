@@ -1,5 +1,6 @@
 /* Making arithmetic nodes, folded and simplified. */
 #include "vm/interpreter/arithmetic.h"
+#include "vm/compiler/bounds.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/runtime/leaf.h"
 
@@ -34,7 +35,7 @@ static Node *fold(Builder *b, IrOp op, const Node *left, int64_t right) {
 /* Division by multiplication, after Granlund and Montgomery. The divisor is at least 2. */
 static Node *divide(Builder *b, Node *value, int64_t divisor) {
     const int width = width_of(value), log2_ceiling = 64 - __builtin_clzll((uint64_t)divisor - 1);
-    Node *sign = binary_with(b, IR_SHR, value, width - 1);
+    Node *sign = is_never_negative(value) ? constant(b, value->type, 0) : binary_with(b, IR_SHR, value, width - 1);
     if (!(divisor & (divisor - 1))) {
         Node *rounding = binary_with(b, IR_USHR, sign, width - log2_ceiling);
         return binary_with(b, IR_SHR, binary(b, IR_ADD, value, rounding), log2_ceiling);
@@ -51,6 +52,19 @@ static Node *divide(Builder *b, Node *value, int64_t divisor) {
     return binary(b, IR_SUB, rounded_down, sign);
 }
 
+static bool is_low_mask(int64_t bits) { return bits >= 0 && !(bits & (bits + 1)); }
+
+static Node *simplify_and(Builder *b, Node *value, int64_t mask) {
+    if (!mask) return constant(b, value->type, 0);
+    if (mask == -1 || (is_low_mask(mask) && bounds_contain((Bounds){0, mask}, bounds_of(value)))) return value;
+    return mask == UINT32_MAX ? unary(b, IR_REINTERPRET, TYPE_LONG, convert(b, value, TYPE_INT)) : NULL;
+}
+
+static Node *remainder_by(Builder *b, Node *value, int64_t divisor) {
+    if (is_low_mask(divisor - 1) && is_never_negative(value)) return binary_with(b, IR_AND, value, divisor - 1);
+    return binary(b, IR_SUB, value, binary_with(b, IR_MUL, divide(b, value, divisor), divisor));
+}
+
 /* NULL if the operation is best left as it is. */
 static Node *simplify(Builder *b, IrOp op, Node *left, int64_t right) {
     switch (op) {
@@ -63,9 +77,8 @@ static Node *simplify(Builder *b, IrOp op, Node *left, int64_t right) {
         return right > 0 && !(right & (right - 1)) ? binary_with(b, IR_SHL, left, __builtin_ctzll((uint64_t)right))
                                                    : NULL;
     case IR_DIV: return right > 1 ? divide(b, left, right) : NULL;
-    case IR_REM:
-        return right > 1 ? binary(b, IR_SUB, left, binary_with(b, IR_MUL, divide(b, left, right), right)) : NULL;
-    case IR_AND: return right == -1 ? left : right ? NULL : constant(b, left->type, 0);
+    case IR_REM: return right > 1 ? remainder_by(b, left, right) : NULL;
+    case IR_AND: return simplify_and(b, left, right);
     case IR_MIN:
     case IR_MAX:
     case IR_MUL_HIGH: return NULL;
@@ -117,12 +130,17 @@ static int64_t narrowed(int64_t value, JavaType type) {
 }
 
 Node *convert(Builder *b, Node *value, JavaType type) {
-    if (value->type == type || value->value_type == type) return value;
+    if (value->type == type || (type == TYPE_BOOLEAN && value->value_type == type)) return value;
     if (type == TYPE_BOOLEAN) return binary_with(b, IR_AND, value, 1);
     if (node_is_number(value) && !type_is_float(value->type) && !type_is_float(type))
         return constant(b, type_widened(type), narrowed(value->bits, type));
-    if (type == TYPE_INT && value->type == TYPE_LONG && value->op == IR_CONVERT && value->inputs[0]->type == TYPE_INT)
-        return value->inputs[0];
+    const bool is_widened =
+        (value->op == IR_CONVERT || value->op == IR_REINTERPRET) && value->inputs[0]->type == TYPE_INT;
+    if (type == TYPE_INT && value->type == TYPE_LONG && is_widened) return value->inputs[0];
+    if (value->type == TYPE_INT && type == TYPE_LONG && is_never_negative(value))
+        return unary(b, IR_REINTERPRET, TYPE_LONG, value);
+    if (value->type == TYPE_INT && type_size(type) < 4 && bounds_contain(bounds_of_type(type), bounds_of(value)))
+        return value;
     return append_numbered(b, &(Node){.op = IR_CONVERT, .type = type_widened(type), .value_type = type, INPUTS(value)},
                            MEMORY_IMMUTABLE);
 }

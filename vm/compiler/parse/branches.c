@@ -2,10 +2,40 @@
 #include "vm/compiler/parse/builder.h"
 
 /* A loop is taken to turn only a few times, so its exits must be as likely for the code after it to count. */
-static const float LEAST_EXIT_LIKELIHOOD = 0.1F;
+static const float LEAST_EXIT_LIKELIHOOD = 0.1F, UNPROFILED_TURNS = 8;
 enum { LEAST_TABLE_RANGES = 6, MOST_TABLE_ENTRIES_PER_RANGE = 4 };
 
 static const ProfileCell *cell_at(const Scope *scope, uint32_t bci) { return &scope->profile->cells[bci / 3]; }
+
+static bool is_conditional(Opcode op) { return (op_info[op].flags & (OPF_BRANCH | OPF_STOPS)) == OPF_BRANCH; }
+
+/* Zero unless the block ends in a conditional branch. */
+static ProfileCell counts_after(const Scope *scope, const FlowBlock *block) {
+    return is_conditional(scope->insn.code[block->last]) ? *cell_at(scope, block->last) : (ProfileCell){0};
+}
+
+static bool leaves_loop(const FlowBlock *block, const FlowBlock *header) {
+    return block->order > header->loop_end || !block->successor_count;
+}
+
+float expected_turns(Builder *b) {
+    const Scope *scope = b->scope;
+    const FlowBlock *header = scope->block;
+    const ProfileCell first = scope->profile ? counts_after(scope, header) : (ProfileCell){0};
+    if (!first.taken && !first.fallen) return UNPROFILED_TURNS;
+    float exits = 0;
+    for (uint32_t order = header->order; order <= header->loop_end; order++) {
+        const FlowBlock *block = scope->flow.order[order];
+        const ProfileCell cell = counts_after(scope, block);
+        if (cell.taken && leaves_loop(block->successors[0], header)) exits += cell.taken;
+        if (cell.fallen && leaves_loop(block->successors[1], header)) exits += cell.fallen;
+        b->graph->work += sizeof *block;
+    }
+    const float exit_likelihood = exits / (float)(first.taken + first.fallen);
+    return 1 / (exit_likelihood > 1                       ? 1
+                : exit_likelihood < LEAST_EXIT_LIKELIHOOD ? LEAST_EXIT_LIKELIHOOD
+                                                          : exit_likelihood);
+}
 
 static Test pop_test(Builder *b, Opcode op) {
     Node *top = pop(b, TYPE_INT);
@@ -35,14 +65,26 @@ static void speculate(Builder *b, Test expected, uint32_t bci) {
     jump(b, bci);
 }
 
+/* The interpreter takes over at the start of `doomed`, which needs no block of its own. */
+static void rule_out(Builder *b, Test expected, const FlowBlock *doomed, uint32_t bci) {
+    const uint32_t current = b->scope->insn.bci;
+    move_to(b, doomed->start);
+    check(b, expected, STATE_DOOMED, 0);
+    move_to(b, current);
+    jump(b, bci);
+}
+
 void parse_branch(Builder *b) {
     const Scope *scope = b->scope;
     const FlowBlock *taken = flow_block_at(&scope->flow, insn_target(&scope->insn)), *fallen = scope->block + 1;
     const Test test = pop_test(b, scope->insn.op);
     const float likelihood = likelihood_of_taking(scope, taken, fallen);
-    if (b->graph->request.speculates && decide(b, (Test[]){test}) == MAYBE) {
-        if (likelihood <= 0 && !taken->only_throws) return speculate(b, test_negated(test), fallen->start);
-        if (likelihood >= 1 && !fallen->only_throws) return speculate(b, test, taken->start);
+    if ((likelihood <= 0 || likelihood >= 1) && decide(b, (Test[]){test}) == MAYBE) {
+        const bool is_taken = likelihood >= 1;
+        const FlowBlock *usual = is_taken ? taken : fallen, *other = is_taken ? fallen : taken;
+        const Test expected = is_taken ? test : test_negated(test);
+        if (other->only_throws) return rule_out(b, expected, other, usual->start);
+        if (b->graph->request.speculates) return speculate(b, expected, usual->start);
     }
     const Fork fork = fork_on(b, test, likelihood);
     if (enter_fork(b, &fork, fork.no)) jump(b, fallen->start);
@@ -62,8 +104,7 @@ static bool never_ran(const Scope *scope, uint32_t bci) {
     for (int budget = 16; scope->profile && bci < block->end && budget--;) {
         const Insn insn = insn_at(scope->insn.code, bci);
         const bool is_invoke = insn.op >= OP_invokevirtual && insn.op <= OP_invokedynamic;
-        if (is_invoke || (op_info[insn.op].flags & (OPF_BRANCH | OPF_STOPS)) == OPF_BRANCH)
-            return !cell_at(scope, bci)->receiver.offset;
+        if (is_invoke || is_conditional(insn.op)) return !cell_at(scope, bci)->receiver.offset;
         bci = insn.next_bci;
     }
     return false;

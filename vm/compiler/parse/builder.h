@@ -2,17 +2,19 @@
  * for values, and inline by parsing the callee in a scope of its own. */
 #pragma once
 #include "vm/classfile/bytecode.h"
+#include "vm/compiler/feedback.h"
 #include "vm/compiler/parse/flow.h"
 #include "vm/interpreter/profile.h"
 
 /* Loads are numbered together with the version of the memory that they read. */
 typedef enum {
-    MEMORY_FIELDS, /* The first of several, which the field's offset chooses among. */
-    MEMORY_REFERENCE_ELEMENTS = 9,
+    MEMORY_FIELDS, /* The first of several, which the field's name chooses among. */
+    MEMORY_REFERENCE_ELEMENTS = 21,
     MEMORY_OTHER_ELEMENTS,
     MEMORY_SAFEPOINTS, /* Changes wherever a collection may happen. */
     MEMORY_KIND_COUNT,
     MEMORY_IMMUTABLE = MEMORY_KIND_COUNT,
+    MEMORY_UNKNOWN, /* In the node of a volatile or raw access. */
 } MemoryKind;
 
 typedef struct {
@@ -31,7 +33,8 @@ typedef struct Edge {
 /* What the graph has for one FlowBlock. */
 typedef struct {
     Edge *arrivals;
-    Block *header; /* Of a loop. Each phi has its slot in `bits`. */
+    Block *header;   /* Of a loop. Each phi has its slot in `bits`. */
+    bool is_awaited; /* It heads a loop that on-stack replacement enters further on, so its back edges come first. */
 } Landing;
 
 typedef struct Scope {
@@ -64,8 +67,9 @@ typedef struct {
     uint32_t last_version;
     struct Numbered **numbered;
     uint32_t numbered_mask;
-    VEC(StateValue) captured; /* Room to gather a state in. */
-    float calls;              /* How often the root is taken to run. */
+    VEC(StateValue) captured;     /* Room to gather a state in. */
+    uint32_t first_budgeted_node; /* Earlier ones do not count against inlining. */
+    float calls;                  /* How often the root is taken to run. */
 } Builder;
 
 static inline bool builds_stored_code(const Builder *b) { return b->graph->request.stored; }
@@ -77,6 +81,8 @@ static inline bool may_refer_to(const Builder *b, const Class *cls) {
 static inline Loader *keeper_of_code(const Builder *b) { return method_keeper(b->graph->request.method); }
 /* Whether speed here is worth more than size. */
 static inline bool is_hot(const Builder *b) { return !b->block->is_cold && b->block->frequency * b->calls >= 64; }
+/* The same, for more code than a snapshot should hold. */
+static inline bool deserves_long_code(const Builder *b) { return is_hot(b) && !builds_stored_code(b); }
 /* Whether the code here may well never run twice. */
 static inline bool is_rarely_repeated(const Builder *b) {
     const Method *root = b->graph->request.method;
@@ -119,6 +125,8 @@ Block *successor_new(Builder *b, Block *from, float likelihood);
 void enter(Builder *b, Block *block);
 /* Stands at an instruction of the current scope. */
 void move_to(Builder *b, uint32_t bci);
+/* Its inputs are still to be set. */
+Node *phi_new(Builder *b, Block *block, JavaType type, uint32_t input_count);
 void resume(Builder *b, const Edge *edge);
 void join(Builder *b, const Edge *edges);
 void open_loop(Builder *b, const Edge *edges, Landing *landing);
@@ -131,10 +139,15 @@ void complete_with_test(Builder *b, Test test);
 /* `operands` is how many slots of the instruction a STATE_FAILING needs. The others will be zero. */
 FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands);
 void check(Builder *b, Test test, StateKind kind, uint32_t operands);
+/* For a test that `decide` has seen. */
+void append_check(Builder *b, Test test, FrameState *state);
 /* Hands the current instruction to the interpreter. */
 void trap(Builder *b, StateKind kind);
 
 /* values.c: constants, folding, value numbering and what is known about values. */
+
+/* `bucket_count` is a power of two. What needs no scope also serves the passes after parsing. */
+Builder builder_new(Graph *graph, uint32_t bucket_count);
 
 Node *constant(Builder *b, JavaType type, int64_t bits);
 static inline Node *int_constant(Builder *b, int32_t value) { return constant(b, TYPE_INT, value); }
@@ -147,11 +160,19 @@ Node *find_numbered(const Builder *b, const Node *key, MemoryKind memory);
 /* In the blocks that `block` dominates, and while the memory stays as it is, `key` gives `value`. */
 void number(Builder *b, const Node *key, MemoryKind memory, Node *value, const Block *block);
 Node *append_numbered(Builder *b, const Node *model, MemoryKind memory);
-static inline void forget_memory(Builder *b, MemoryKind kind) { b->memory.versions[kind] = ++b->last_version; }
+/* These two are for a node that may change memory. The others only stop loads from being reused. */
+void forget_memory(Builder *b, MemoryKind kind);
 void forget_all_memory(Builder *b);
+static inline void renew_memory(Builder *b, MemoryKind kind) { b->memory.versions[kind] = ++b->last_version; }
+void renew_all_memory(Builder *b);
 
 static inline Test test_negated(Test test) {
     return (Test){test.condition ^ 1, test.left, test.right, type_is_float(test.left->type) && !test.if_unordered};
+}
+Test test_swapped(Test test);
+/* That of an IR_CHECK or IR_BRANCH. */
+static inline Test test_of(const Node *node) {
+    return (Test){node->condition, node->inputs[0], node->inputs[1], node->bits};
 }
 Test test_non_null(Builder *b, Node *value);
 typedef enum { NEVER, ALWAYS, MAYBE } Verdict;
@@ -160,7 +181,8 @@ Verdict decide(Builder *b, Test *test);
 void assume(Builder *b, Test test, const Block *block);
 
 /* The most that is known here. `cls` may be NULL. */
-TypeFact type_of(const Builder *b, const Node *value);
+TypeFact type_in(const Node *value, const Block *block);
+static inline TypeFact type_of(const Builder *b, const Node *value) { return type_in(value, b->block); }
 /* A NULL block means everywhere. */
 void learn_type(Builder *b, Node *value, Class *cls, bool exact, const Block *block);
 /* Records what a field descriptor proves about a new value, and returns the value. */
@@ -231,11 +253,30 @@ void parse_new(Builder *b);
 void parse_new_array(Builder *b);
 void parse_type_test(Builder *b);
 
-/* calls.c, intrinsics.c, linkers.c. Each way to call completes the instruction, and so leaves no block. */
+/* speculation.c */
+
+/* Whether the code may trap here on an assumption that no profile records. */
+bool may_gamble(const Builder *b);
+/* The best samples for the current call, or NULL. */
+const Feedback *receiver_feedback(const Builder *b);
+/* Notes that this version makes what it can of the current call's samples. */
+void use_samples(const Builder *b);
+/* Before a call through a table. */
+void sample_receiver(Builder *b, Node *receiver);
+
+/* calls.c, inlining.c, selection.c, intrinsics.c, linkers.c. Each way to call completes the instruction, and so leaves
+ * no block. */
 
 void parse_invoke(Builder *b);
 /* `model` has the kind, target, inputs and result type. */
 Node *append_call(Builder *b, Node model);
+/* `model` says how to reach the method, and `method` gives its signature. */
+void complete_with_call(Builder *b, Node model, const Method *method, Node **args);
+bool should_inline(const Builder *b, const Method *method);
+/* What the interpreter saw at the current call. See ProfileCell. */
+static inline uint32_t profiled_receiver(const Scope *scope) {
+    return scope->profile ? scope->profile->cells[scope->insn.bci / 3].receiver.offset : PROFILE_ANY_RECEIVER;
+}
 /* Runs exactly `method`, by whatever means is best. The receiver is not null. */
 void call_exactly(Builder *b, Method *method, Node **args);
 void call_selected(Builder *b, Method *resolved, Node **args);
@@ -252,6 +293,8 @@ bool try_linker(Builder *b, Method *linker, Node **args);
 
 /* branches.c, bytecodes.c, scopes.c */
 
+/* For each entry into the loop whose header is the current block. */
+float expected_turns(Builder *b);
 void parse_branch(Builder *b);
 void parse_switch(Builder *b);
 void parse_instruction(Builder *b);

@@ -1,8 +1,6 @@
 /* Blocks, the edges between them, and the states that let the interpreter take over. */
 #include "vm/compiler/parse/builder.h"
 
-static const float LOOP_TURNS = 8;
-
 Node *append(Builder *b, const Node *model) {
     Node *node = node_new(b->graph, model);
     block_append(b->block, node);
@@ -103,11 +101,22 @@ static void go_to(Builder *b, Block *from, Block *target) {
     block_add_predecessor(b->graph, target, from);
 }
 
-static Node *phi_new(Builder *b, Block *block, JavaType type, uint32_t input_count) {
+Node *phi_new(Builder *b, Block *block, JavaType type, uint32_t input_count) {
     Node *phi = node_new(b->graph, &(Node){.op = IR_PHI, .type = type, .input_count = input_count});
     phi->block = block;
     phi->next = block->phis;
     return block->phis = phi;
+}
+
+static void learn_common_type(Builder *b, Node *phi) {
+    TypeFact common = {.exact = true};
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        if (node_is_number(phi->inputs[i]) && !phi->inputs[i]->bits) continue;
+        const TypeFact known = type_in(phi->inputs[i], phi->block->predecessors[i]);
+        if (!known.cls || (common.cls && common.cls != known.cls)) return;
+        common = (TypeFact){.cls = known.cls, .exact = common.exact && known.exact};
+    }
+    learn_type(b, phi, common.cls, common.exact, NULL);
 }
 
 /* NULL if the edges disagree about its type, which only a dead local can. */
@@ -126,6 +135,7 @@ static Node *join_slot(Builder *b, const Edge *edges, uint32_t slot) {
         *input++ = edge->slots[slot];
         phi->is_non_null = phi->is_non_null && is_non_null_in(b, edge->slots[slot], edge->block);
     }
+    if (phi->type == TYPE_REF) learn_common_type(b, phi);
     return phi;
 }
 
@@ -143,7 +153,7 @@ void join(Builder *b, const Edge *edges) {
         block->is_cold &= edge->block->is_cold;
         block->is_in_loop |= edge->block->is_in_loop;
         for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
-            if (edge->memory.versions[kind] != edges->memory.versions[kind]) forget_memory(b, kind);
+            if (edge->memory.versions[kind] != edges->memory.versions[kind]) renew_memory(b, kind);
     }
     enter(b, block);
     for (uint32_t slot = 0; slot < edges->top; slot++) b->scope->slots[slot] = join_slot(b, edges, slot);
@@ -154,10 +164,12 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     Scope *scope = b->scope;
     const Bits *stored = scope->block->loop_stored;
     join(b, edges);
+    scope->insn_top = scope->top;
+    if (stored && may_gamble(b)) append(b, &(Node){.op = IR_NOTHING, .state = capture_state(b, STATE_OUTDATED, 0)});
     Block *header = landing->header = block_new(b->graph, stored ? b->block : scope->entry);
     header->is_loop_header = header->is_in_loop = true;
     header->is_cold = b->block->is_cold;
-    header->frequency = b->block->frequency < 1e6F ? b->block->frequency * LOOP_TURNS : b->block->frequency;
+    header->frequency = b->block->frequency < 1e6F ? b->block->frequency * expected_turns(b) : b->block->frequency;
     go_to(b, b->block, header);
     enter(b, header);
     for (uint32_t slot = 0; slot < scope->top; slot++) {
@@ -167,8 +179,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
         phi->inputs[0] = initial;
         phi->bits = slot;
     }
-    forget_all_memory(b);
-    scope->insn_top = scope->top;
+    renew_all_memory(b);
     append(b, &(Node){.op = IR_POLL, .state = capture_state(b, STATE_CALLING, 0)});
 }
 
@@ -196,7 +207,7 @@ void jump(Builder *b, uint32_t bci) {
     Scope *scope = b->scope;
     const FlowBlock *target = flow_block_at(&scope->flow, bci);
     Landing *landing = &scope->landings[target - scope->flow.blocks];
-    if (target->order > scope->block->order) {
+    if (target->order > scope->block->order || landing->is_awaited) {
         Edge *edge = suspend(b, &landing->arrivals);
         for (uint32_t local = 0; local < scope->method->max_locals; local++)
             if (!bits_has(target->live_in, local)) edge->slots[local] = NULL;
@@ -210,7 +221,8 @@ void jump(Builder *b, uint32_t bci) {
 /* The interpreter's slots start as zero, so that needs no record. */
 static void capture_value(Builder *b, const Scope *scope, uint32_t slot, Node *value) {
     if (value && !(node_is_number(value) && !value->bits))
-        VEC_PUSH(&b->captured, (StateValue){value, slot, (uint8_t)(b->scope->level - scope->level), NO_REGISTER});
+        VEC_PUSH(&b->captured,
+                 (StateValue){value, slot, (uint8_t)(b->scope->level - scope->level), NO_REGISTER, false});
 }
 
 static void capture_slots(Builder *b, const Scope *scope, const Bits *locals, uint32_t first, uint32_t end) {
@@ -225,37 +237,49 @@ static void capture_all(Builder *b, Scope *scope, uint32_t top) {
     capture_slots(b, scope, scope->live, scope->method->max_locals, top);
 }
 
+static void mark_what_must_exist(Builder *b, const Scope *scope, size_t first, bool all) {
+    for (StateValue *entry = b->captured.items + first; entry < b->captured.items + b->captured.count; entry++)
+        entry->must_exist =
+            all || entry->slot == STATE_LOCK_SLOT ||
+            (entry->slot <= scope->method->max_locals && bits_has(scope->block->handler_live, entry->slot - 1));
+}
+
 /* A scope needs all its values only if its callee can return to it. Otherwise only an exception can reach it. */
 FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
     Scope *const innermost = b->scope;
     const uint32_t top = innermost->insn_top;
     b->captured.count = 0;
-    bool catches = false, is_returned_to = kind >= STATE_RARE;
+    bool catches = false, is_caught_within = false, is_returned_to = kind >= STATE_RARE;
     for (Scope *scope = innermost; scope; scope = scope->caller) {
+        const size_t first = b->captured.count;
         if (scope->shows_locals || (scope == innermost ? kind >= STATE_DOOMED : is_returned_to))
             capture_all(b, scope, scope == innermost && kind != STATE_CALLING ? top : scope->top);
         else
             capture_slots(b, scope, scope->block->handler_live, scope == innermost ? top - operands : top, top);
+        mark_what_must_exist(b, scope, first, kind < STATE_DOOMED || is_caught_within || scope->shows_locals);
+        is_caught_within |= scope->block->is_covered;
         is_returned_to |= scope->block->is_covered;
         catches |= scope->block->is_covered || scope->lock;
     }
-    const size_t size = b->captured.count * sizeof(StateValue);
-    FrameState *state = graph_allocate(b->graph, sizeof *state + size);
-    *state = (FrameState){.kind = kind,
-                          .catches = catches,
-                          .scope = (uint16_t)innermost->index,
-                          .bci = (uint16_t)innermost->insn.bci,
-                          .depth = (uint16_t)(top - innermost->method->max_locals),
-                          .value_count = (uint32_t)b->captured.count,
-                          .values = (StateValue *)(state + 1)};
-    if (size) memcpy(state->values, b->captured.items, size);
-    return state;
+    return state_copy(b->graph,
+                      &(FrameState){.kind = kind,
+                                    .catches = catches,
+                                    .scope = (uint16_t)innermost->index,
+                                    .bci = (uint16_t)innermost->insn.bci,
+                                    .depth = (uint16_t)(top - innermost->method->max_locals),
+                                    .value_count = (uint32_t)b->captured.count,
+                                    .values = b->captured.items},
+                      0);
 }
 
 void check(Builder *b, Test test, StateKind kind, uint32_t operands) {
     if (decide(b, &test) == ALWAYS) return;
+    append_check(b, test, capture_state(b, kind, operands));
+}
+
+void append_check(Builder *b, Test test, FrameState *state) {
     Node guard = test_node(IR_CHECK, &test, (Node *[2]){0});
-    guard.state = capture_state(b, kind, operands);
+    guard.state = state;
     append(b, &guard);
     assume(b, test, b->block);
 }

@@ -150,6 +150,7 @@ static void order_blocks(Graph *graph, Flow *flow, FlowBlock *entry) {
         ready[index / 64] &= ready[index / 64] - 1;
         FlowBlock *block = &flow->blocks[index];
         flow->order[block->order = flow->order_count++] = block;
+        block->is_reachable = true;
         for (uint32_t i = 0; i < block->successor_count; i++) {
             FlowBlock *next = block->successors[i];
             if (!next->unordered_predecessors) {

@@ -11,7 +11,8 @@ typedef struct FlowBlock {
     Bits *loop_stored;  /* A loop header: what the loop may change. NULL when that could be anything. */
     bool is_covered;    /* By a handler. */
     bool is_loop_header;
-    bool only_throws; /* Every path from here soon leaves the method by athrow. */
+    bool only_throws;  /* Every path from here soon leaves the method by athrow. */
+    bool is_reachable; /* Without an exception. */
     uint8_t visit;
     uint32_t order;    /* In Flow.order. */
     uint32_t loop_end; /* The last order within the innermost loop around it; UINT32_MAX outside loops. */

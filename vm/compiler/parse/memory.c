@@ -11,6 +11,7 @@ enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 static Node access_node(IrOp op, const Place *place, Node **inputs) {
     Node node = {
         .op = op, .address = place->mode, .value_type = place->type, .bits = place->displacement, .inputs = inputs};
+    node.memory = place->is_volatile || place->mode == AT_RAW ? MEMORY_UNKNOWN : place->memory;
     if (op == IR_LOAD) node.type = type_widened(place->type);
     if (place->base) inputs[node.input_count++] = place->base;
     if (place->index) inputs[node.input_count++] = place->index;
@@ -73,7 +74,7 @@ void store(Builder *b, Place place, Node *value) {
         forget_all_memory(b);
         return;
     }
-    forget_memory(b, place.memory);
+    renew_memory(b, place.memory);
     const Node key = access_node(IR_LOAD, &place, (Node *[2]){0});
     if (place.type == value->type) number(b, &key, place.memory, value, b->block);
 }
@@ -116,12 +117,14 @@ Node *length_of(Builder *b, Node *array) {
     if (node_is_number(array) && array->bits) return int_constant(b, array_length((Ref)array->bits));
     if (array->op == IR_STUB && array->stub >= STUB_NEW_ARRAY_1 && array->stub <= STUB_NEW_ARRAY_8)
         return array->inputs[1];
-    return load_header(b, array, ARRAY_LENGTH_OFFSET, MEMORY_IMMUTABLE);
+    Node *length = load_header(b, array, ARRAY_LENGTH_OFFSET, MEMORY_IMMUTABLE);
+    length->is_never_negative = true;
+    return length;
 }
 
 static Place field_place(Builder *b, const Field *field, Node *object) {
     Place place = {.type = field->type,
-                   .memory = MEMORY_FIELDS + field->offset / 4 % MEMORY_REFERENCE_ELEMENTS,
+                   .memory = MEMORY_FIELDS + GET(field->name)->hash % MEMORY_REFERENCE_ELEMENTS,
                    .is_volatile = field->access & ACC_VOLATILE};
     place.mode = object ? AT_OBJECT : AT_SPACE;
     place.base = object ? object : link_constant(b, field_static_address(field));
@@ -163,6 +166,9 @@ Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null)
     if (value) return value;
     Place place = field_place(b, field, object);
     place.checks_null &= checks_null;
+    /* Any collection may clear it, unless the code has kept its value. */
+    place.is_volatile |=
+        GET(field->name) == SYMBOL("referent") && GET(GET(field->owner)->name) == SYMBOL("java/lang/ref/Reference");
     return declared_as(b, load(b, place), GET(field->descriptor)->text);
 }
 
@@ -235,6 +241,7 @@ void parse_array_store(Builder *b, JavaType type) {
     const Place place = pop_element(b, type);
     if (type == TYPE_BYTE) value = masked_for(b, place.base, value);
     if (type == TYPE_REF && !is_sure_to_fit(b, place.base, value))
-        append_stub(b, STUB_CHECK_STORE, TYPE_VOID, value, place.base, capture_state(b, STATE_FAILING, 3));
+        append_stub(b, STUB_CHECK_STORE, TYPE_VOID, value, place.base, capture_state(b, STATE_FAILING, 3))->is_inlined =
+            deserves_long_code(b);
     store(b, place, value);
 }

@@ -17,9 +17,8 @@ Node *append_stub(Builder *b, Stub stub, JavaType type, Node *first, Node *secon
 
 /* For a stub that may collect garbage but changes nothing that the program has loaded. */
 static Node *append_quiet_stub(Builder *b, Stub stub, Node *first, Node *second) {
-    const Memory before = b->memory;
-    Node *node = append_stub(b, stub, TYPE_REF, first, second, capture_state(b, STATE_CALLING, 0));
-    b->memory = before;
+    Node *node = append_stub(b, stub, TYPE_REF, first, second, NULL);
+    node->state = capture_state(b, STATE_CALLING, 0);
     forget_memory(b, MEMORY_SAFEPOINTS);
     return node;
 }
@@ -124,7 +123,10 @@ void parse_new(Builder *b) {
 
 Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length) {
     Node *array = append_quiet_stub(b, STUB_NEW_ARRAY_1 + __builtin_ctz(type_size(element_type)), array_class, length);
-    if (node_is_constant(array_class)) learn_type(b, array, (Class *)array_class->link, true, NULL);
+    if (node_is_constant(array_class)) {
+        learn_type(b, array, (Class *)array_class->link, true, NULL);
+        array->is_inlined = deserves_long_code(b) && !class_is_frozen(array_class->link);
+    }
     skip_cards_of_new(b, array);
     return array;
 }
@@ -202,6 +204,7 @@ void complete_with_instance_test(Builder *b, Node *object, Class *target) {
 void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
     if (decide_instance(b, object, target) == ALWAYS || (node_is_number(object) && !object->bits)) return;
     const bool is_inlined = !is_rarely_repeated(b) && (class_has_no_subtypes(target) || class_is_in_displays(target));
+    if (is_inlined && b->scope->profile && may_gamble(b)) check(b, test_non_null(b, object), STATE_OUTDATED, 0);
     if (is_inlined && is_non_null_in(b, object, b->block))
         check(b, instance_test(b, object, target), kind, 1);
     else

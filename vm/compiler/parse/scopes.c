@@ -80,6 +80,35 @@ static void parse_block(Builder *b, const FlowBlock *block) {
     parse_instructions(b, block);
 }
 
+static Landing *landing_at(const Scope *scope, uint32_t order) {
+    return &scope->landings[scope->flow.order[order] - scope->flow.blocks];
+}
+
+static void parse_range(Builder *b, uint32_t first, uint32_t end) {
+    for (uint32_t order = first; order < end && !graph_is_too_large(b->graph); order++) {
+        parse_block(b, b->scope->flow.order[order]);
+        landing_at(b->scope, order)->arrivals = NULL;
+    }
+}
+
+/* On-stack replacement may start within loops. The rest of each is parsed first, and then the whole loop, which so
+ * keeps its shape. */
+static void parse_blocks(Builder *b, uint32_t entry) {
+    const Scope *scope = b->scope;
+    FlowBlock *const *blocks = scope->flow.order;
+    for (uint32_t order = 0; order < entry; order++)
+        landing_at(scope, order)->is_awaited = blocks[order]->is_loop_header && blocks[order]->loop_end >= entry;
+    uint32_t first = entry;
+    for (uint32_t order = entry; order--;) {
+        if (!landing_at(scope, order)->is_awaited) continue;
+        parse_range(b, first, blocks[order]->loop_end + 1);
+        for (; first <= blocks[order]->loop_end; first++) landing_at(scope, first)->header = NULL;
+        landing_at(scope, first = order)->is_awaited = false;
+        b->first_budgeted_node = b->graph->node_count;
+    }
+    parse_range(b, first, scope->flow.order_count);
+}
+
 /* The locals are set, and the scope stands at its first instruction. */
 static void parse_body(Builder *b) {
     Scope *scope = b->scope;
@@ -89,8 +118,7 @@ static void parse_body(Builder *b) {
     for (uint32_t local = 0; local < scope->method->max_locals; local++)
         if (!bits_has(scope->block->live_in, local)) scope->outcomes->slots[local] = NULL;
     scope->outcomes = NULL;
-    for (uint32_t order = 0; order < scope->flow.order_count && !graph_is_too_large(b->graph); order++)
-        parse_block(b, scope->flow.order[order]);
+    parse_blocks(b, scope->block->order);
 }
 
 static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_bci) {
@@ -103,7 +131,11 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
                      .index = (uint32_t)graph->scopes.count,
                      .top = method->max_locals,
                      .is_in_loop = b->block->is_in_loop};
-    if (!flow_analyze(graph, method, entry_bci, &scope->flow)) return false;
+    if (!flow_analyze(graph, method, 0, &scope->flow)) return false;
+    const bool has_own_shape =
+        entry_bci && (scope->flow.is_irreducible || !flow_block_at(&scope->flow, entry_bci)->is_reachable);
+    if (has_own_shape && !flow_analyze(graph, method, entry_bci, &scope->flow)) return false;
+    graph->is_irreducible |= scope->flow.is_irreducible;
     scope->shows_locals =
         scoped_values_are_bound_by(method) || (GET(method->name) == SYMBOL("executePrivileged") &&
                                                GET(scope->owner->name) == SYMBOL("java/security/AccessController"));
@@ -219,11 +251,8 @@ static float expected_calls(const Builder *b, const Method *method) {
 bool pass_build(Graph *graph) {
     const CompileRequest *request = &graph->request;
     const bool is_osr = request->osr_bci != NOT_OSR;
-    Builder b = {.graph = graph,
-                 .numbered_mask = request->method->code_length < 32     ? 127
-                                  : request->method->code_length < 1024 ? 1023
-                                                                        : 16383};
-    b.numbered = GRAPH_NEW(graph, struct Numbered *, b.numbered_mask + 1);
+    const uint32_t length = request->method->code_length;
+    Builder b = builder_new(graph, length >= 1024 ? 16384 : request->is_hot ? 4096 : length >= 32 ? 1024 : 128);
     b.calls = expected_calls(&b, request->method);
     enter(&b, block_new(graph, NULL));
     b.block->frequency = 1;

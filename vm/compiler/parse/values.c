@@ -2,6 +2,7 @@
  * dominates, so nothing has to be undone when the parser moves to another path. */
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
+#include "vm/compiler/bounds.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/objects/object.h"
 
@@ -18,6 +19,11 @@ typedef struct Numbered {
     const Block *block; /* NULL: everywhere. */
     struct Numbered *older;
 } Numbered;
+
+Builder builder_new(Graph *graph, uint32_t bucket_count) {
+    return (Builder){
+        .graph = graph, .numbered = GRAPH_NEW(graph, Numbered *, bucket_count), .numbered_mask = bucket_count - 1};
+}
 
 /* Nodes are told apart by id and not by address, so that the same code comes out every time. */
 static Key key_of(const Builder *b, const Node *node, MemoryKind memory) {
@@ -59,7 +65,17 @@ Node *append_numbered(Builder *b, const Node *model, MemoryKind memory) {
     return node;
 }
 
+void forget_memory(Builder *b, MemoryKind kind) {
+    b->block->changed_memory |= 1U << kind;
+    renew_memory(b, kind);
+}
+
 void forget_all_memory(Builder *b) {
+    b->block->changed_memory = UINT32_MAX;
+    renew_all_memory(b);
+}
+
+void renew_all_memory(Builder *b) {
     b->last_version++;
     for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++) b->memory.versions[kind] = b->last_version;
 }
@@ -103,15 +119,19 @@ static bool holds(Condition condition, int64_t left, int64_t right) {
     return result != (condition & 1);
 }
 
-static void canonicalize(Test *test) {
+Test test_swapped(Test test) {
     static const Condition swapped[] = {IF_EQ, IF_NE,    IF_GT,        IF_LE,    IF_LT,
                                         IF_GE, IF_ABOVE, IF_NOT_ABOVE, IF_BELOW, IF_NOT_BELOW};
+    return (Test){swapped[test.condition], test.right, test.left, test.if_unordered};
+}
+
+static void canonicalize(Test *test) {
     const Node *left = test->left;
     if (left->op == IR_COMPARE && node_is_number(test->right) && !test->right->bits && test->condition <= IF_LE)
         *test = (Test){test->condition, left->inputs[0], left->inputs[1],
                        type_is_float(left->inputs[0]->type) && holds(test->condition, left->bits, 0)};
-    if (node_is_constant(test->left) && !node_is_constant(test->right))
-        *test = (Test){swapped[test->condition], test->right, test->left, test->if_unordered};
+    const bool points_down = (test->condition & ~1) == IF_GT || (test->condition & ~1) == IF_ABOVE;
+    if (!node_is_constant(test->right) && (node_is_constant(test->left) || points_down)) *test = test_swapped(*test);
 }
 
 /* A test and its negation share a key, whose value is 1 if the one with the even condition holds. */
@@ -121,7 +141,25 @@ static void canonicalize(Test *test) {
              .bits = ((test).condition & 1 ? test_negated(test) : (test)).if_unordered, \
              INPUTS((test).left, (test).right)})
 
-static Verdict decide_in(const Builder *b, const Test *test, const Block *block) {
+static Verdict recall(const Builder *b, Test test, const Block *block) {
+    const Node *known = find_in(b, TEST_KEY(test), MEMORY_IMMUTABLE, block);
+    return known ? known->bits != (test.condition & 1) : MAYBE;
+}
+
+static Verdict decide_by_bounds(Condition condition, Bounds left, Bounds right) {
+    if (condition >= IF_BELOW && (left.least < 0 || right.least < 0)) return MAYBE;
+    if (condition <= IF_NE) return left.most < right.least || right.most < left.least ? condition == IF_NE : MAYBE;
+    const bool at_one_end = holds(condition, left.least, right.most);
+    return at_one_end == holds(condition, left.most, right.least) ? at_one_end : MAYBE;
+}
+
+/* Library code tests an index before the array access does. */
+static bool is_tested_index(Builder *b, Node *index, Node *length, const Block *block) {
+    return recall(b, (Test){IF_LT, index, length, false}, block) == ALWAYS &&
+           (is_never_negative(index) || recall(b, (Test){IF_GE, index, int_constant(b, 0), false}, block) == ALWAYS);
+}
+
+static Verdict decide_in(Builder *b, const Test *test, const Block *block) {
     const Node *left = test->left, *right = test->right;
     if (!type_is_float(left->type)) {
         if (left == right) return holds(test->condition, 0, 0);
@@ -130,8 +168,12 @@ static Verdict decide_in(const Builder *b, const Test *test, const Block *block)
             return holds(test->condition, space_offset(left->link), space_offset(right->link));
         if (left->is_non_null && node_is_number(right) && !right->bits) return holds(test->condition, 1, 0);
     }
-    const Node *known = find_in(b, TEST_KEY(*test), MEMORY_IMMUTABLE, block);
-    return known ? known->bits != (test->condition & 1) : MAYBE;
+    if (left->type == TYPE_INT || left->type == TYPE_LONG) {
+        const Verdict verdict = decide_by_bounds(test->condition, bounds_of(left), bounds_of(right));
+        if (verdict != MAYBE) return verdict;
+        if (test->condition == IF_BELOW && is_tested_index(b, test->left, test->right, block)) return ALWAYS;
+    }
+    return recall(b, *test, block);
 }
 
 Verdict decide(Builder *b, Test *test) {
@@ -149,10 +191,10 @@ bool is_non_null_in(Builder *b, Node *value, const Block *block) {
     return decide_in(b, &test, block) == ALWAYS;
 }
 
-TypeFact type_of(const Builder *b, const Node *value) {
+TypeFact type_in(const Node *value, const Block *block) {
     int left = SEARCH_LIMIT;
     for (const TypeFact *fact = value->facts; fact && left--; fact = fact->older)
-        if (!fact->block || block_dominates(fact->block, b->block)) return *fact;
+        if (!fact->block || block_dominates(fact->block, block)) return *fact;
     return (TypeFact){0};
 }
 

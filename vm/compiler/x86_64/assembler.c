@@ -41,8 +41,7 @@ void x86_short(Assembler *a, uint32_t opcode, int reg) {
     put_opcode(a, opcode | (reg & 7), 0, &operand);
 }
 
-void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
-    put_opcode(a, opcode, reg, &operand);
+static void put_operands(Assembler *a, int reg, Operand operand) {
     const int base = operand.base & 7;
     const Immediate displacement = operand.displacement;
     const bool needs_none = !displacement.value && !displacement.link && base != RBP;
@@ -53,6 +52,21 @@ void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
         x86_byte(a,
                  (uint8_t)(operand.shift << 6 | (operand.index == NO_REGISTER ? RSP : operand.index & 7) << 3 | base));
     if (mode == 1 || mode == 2) x86_immediate(a, displacement, mode == 1 ? 1 : 4);
+}
+
+void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
+    put_opcode(a, opcode, reg, &operand);
+    put_operands(a, reg, operand);
+}
+
+/* A three-byte VEX prefix for the 0F 38 map. It holds register numbers inverted. */
+void x86_shift_by(Assembler *a, uint32_t width, Shift shift, int reg, Operand operand, int count) {
+    const uint32_t prefix = shift == SHIFT_SHL ? 1 : shift == SHIFT_SAR ? 2 : 3;
+    x86_byte(a, 0xc4);
+    x86_byte(a, (uint8_t)(~(high_bit(reg) << 2 | high_bit(operand.index) << 1 | high_bit(operand.base)) << 5 | 2));
+    x86_byte(a, (uint8_t)((width ? 0x80 : 0) | (~(uint32_t)count & 15) << 3 | prefix));
+    x86_byte(a, 0xf7);
+    put_operands(a, reg, operand);
 }
 
 void x86_alu_immediate(Assembler *a, uint32_t width, Alu alu, Operand operand, Immediate value) {

@@ -24,6 +24,8 @@ enum {
     X_MOV_BYTE_TO = X_BYTE | 0x88,
     X_LEA = 0x8d,
     X_TEST = 0x85,
+    X_CMP = 0x3b,
+    X_CMP_TO = 0x39, /* Has the operand on the left. */
     X_MOVSXD = X_WIDE | 0x63,
     X_MOVSX_BYTE = X_0F | X_BYTE | 0xbe,
     X_MOVSX_WORD = X_0F | 0xbf,
@@ -45,7 +47,7 @@ enum {
 };
 
 typedef enum { ALU_ADD, ALU_OR, ALU_SBB = 3, ALU_AND, ALU_SUB, ALU_XOR, ALU_CMP } Alu;
-typedef enum { UNARY_NEG = 3, UNARY_IMUL = 5, UNARY_IDIV = 7 } Unary;
+typedef enum { UNARY_TEST, UNARY_NEG = 3, UNARY_IMUL = 5, UNARY_IDIV = 7 } Unary;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
 enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 };
 typedef enum {
@@ -137,6 +139,8 @@ static inline void x86_alu(Assembler *a, uint32_t width, Alu alu, int reg, Opera
 }
 void x86_alu_immediate(Assembler *a, uint32_t width, Alu alu, Operand operand, Immediate value);
 void x86_shift(Assembler *a, uint32_t width, Shift shift, int reg, int count);
+/* BMI2: shifts `operand` by the register `count`, into `reg`. */
+void x86_shift_by(Assembler *a, uint32_t width, Shift shift, int reg, Operand operand, int count);
 /* May change the flags. */
 void x86_load_number(Assembler *a, int reg, int64_t value);
 void x86_load_link(Assembler *a, int reg, const void *link);
@@ -153,3 +157,6 @@ static inline Mark x86_mark(const Assembler *a) { return (Mark){(uint32_t)a->byt
 void x86_finish(Assembler *a, CompiledMethod *compiled);
 uint32_t x86_offset(const Assembler *a, Mark mark);
 void x86_release(Assembler *a);
+
+/* Whether x86_shift_by may be used. */
+bool x86_has_bmi2(void);

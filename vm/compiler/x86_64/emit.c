@@ -102,9 +102,11 @@ static void emit_node(Emitter *e, const Node *node) {
     for (uint32_t i = 0; node->reloads >> i; i++)
         if (node->reloads >> i & 1)
             emit_move(e, in_register(node->input_regs[i]), location_of(node->inputs[i], NO_REGISTER), node->inputs[i]);
+    if (is_folded_into_test(node)) return;
     switch (node->op) {
     case IR_PARAMETER: emit_parameter(e, node); break;
-    case IR_ADD ... IR_REINTERPRET: emit_arithmetic(e, node); break;
+    case IR_ADD ... IR_COMPARE:
+    case IR_NEG ... IR_REINTERPRET: emit_arithmetic(e, node); break;
     case IR_ADDRESS ... IR_FENCE: emit_memory(e, node); break;
     case IR_STUB: emit_stub(e, node); break;
     case IR_CALL: emit_call(e, node); break;

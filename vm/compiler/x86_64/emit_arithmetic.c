@@ -37,6 +37,11 @@ static bool emit_three_address(Emitter *e, const Node *node) {
         x86_immediate(&e->a, value, is_short ? 1 : 4);
         return true;
     }
+    if (node->op == IR_AND && is_immediate && left != NO_REGISTER &&
+        (value.value == UINT8_MAX || value.value == UINT16_MAX)) {
+        x86_op(&e->a, value.value == UINT8_MAX ? X_MOVZX_BYTE : X_MOVZX_WORD, node->reg, direct(left));
+        return true;
+    }
     if (node->op != IR_ADD || type_is_float(node->type) || left == NO_REGISTER || left == node->reg ||
         right == node->reg)
         return false;
@@ -95,6 +100,13 @@ static void emit_shift(Emitter *e, const Node *node) {
     if (input_is_immediate(node, 1)) {
         emit_input(e, node->reg, node, 0);
         return x86_shift(a, width_of(node), shift, node->reg, (int)node->inputs[1]->bits);
+    }
+    if (x86_has_bmi2()) {
+        const int count = node->input_regs[1] == NO_REGISTER ? R11 : node->input_regs[1];
+        emit_input(e, count, node, 1);
+        if (input_is_immediate(node, 0)) emit_input(e, RAX, node, 0);
+        return x86_shift_by(a, width_of(node), shift, node->reg,
+                            input_is_immediate(node, 0) ? direct(RAX) : input_operand(node, 0), count);
     }
     const bool borrows = node->input_regs[1] != RCX && node->reg != RCX;
     emit_input(e, RAX, node, 0);

@@ -36,17 +36,77 @@ static void jump_on_floats(Emitter *e, const Node *node, Condition condition, bo
     x86_bind(a, past);
 }
 
-/* Jumps to `target` if the node's test comes out as `wanted`. */
-static void jump_on(Emitter *e, const Node *node, bool wanted, Label target) {
+static bool is_zero(const Node *value) { return node_is_number(value) && !value->bits; }
+
+/* A value that passes through the result register, and has no slot, has no other use. */
+bool is_folded_into_test(const Node *node) {
+    const Node *test = node->next;
+    if (node->reg != RAX || node->is_spilled || (test->op != IR_CHECK && test->op != IR_BRANCH)) return false;
+    const bool is_left = test->inputs[0] == node, is_right = test->inputs[1] == node;
+    if (test->reloads || is_left == is_right || input_location(test, is_left).kind == IN_SLOT) return false;
+    const bool tests_for_zero = test->condition <= IF_NE && is_zero(test->inputs[1]);
+    if (node->op == IR_AND) return tests_for_zero && node->input_regs[0] != NO_REGISTER;
+    return node->op == IR_LOAD &&
+           (type_size(node->value_type) >= 4 || (type_size(node->value_type) == 1 && tests_for_zero));
+}
+
+static void emit_mask_test(Emitter *e, const Node *mask) {
+    if (!input_is_immediate(mask, 1))
+        return x86_op(&e->a, width_of(mask) | X_TEST, mask->input_regs[0], input_operand(mask, 1));
+    const bool is_byte = (uint64_t)mask->inputs[1]->bits <= UINT8_MAX;
+    x86_op(&e->a, is_byte ? X_BYTE | 0xf6 : width_of(mask) | X_UNARY, UNARY_TEST, input_operand(mask, 0));
+    x86_immediate(&e->a, immediate_of(mask->inputs[1]), is_byte ? 1 : 4);
+}
+
+static void emit_memory_test(Emitter *e, const Node *test, const Node *load) {
+    Assembler *a = &e->a;
+    const bool is_left = test->inputs[0] == load;
+    const Operand address = emit_address(e, load);
+    if (type_size(load->value_type) == 1) {
+        x86_op(a, 0x80, ALU_CMP, address);
+        x86_byte(a, 0);
+    } else if (input_is_immediate(test, 1)) {
+        x86_alu_immediate(a, width_of(load), ALU_CMP, address, immediate_of(test->inputs[1]));
+    } else {
+        x86_op(a, width_of(load) | (is_left ? X_CMP_TO : X_CMP), test->input_regs[is_left], address);
+    }
+}
+
+/* Compares the first two inputs, and gives the code for the node's condition. */
+static ConditionCode emit_test(Emitter *e, const Node *node) {
     static const ConditionCode codes[] = {CC_E, CC_NE, CC_L, CC_GE, CC_G, CC_LE, CC_B, CC_AE, CC_A, CC_BE};
-    const Condition condition = node->condition ^ !wanted;
-    const Node *left = node->inputs[0], *right = node->inputs[1];
-    if (type_is_float(left->type)) return jump_on_floats(e, node, condition, node->bits == wanted, target);
-    if (node_is_number(right) && !right->bits)
-        x86_op(&e->a, width_of(left) | X_TEST, node->input_regs[0], direct(node->input_regs[0]));
+    const Node *passed = node->inputs[node->input_regs[0] != RAX];
+    if (passed->next == node && is_folded_into_test(passed))
+        passed->op == IR_AND ? emit_mask_test(e, passed) : emit_memory_test(e, node, passed);
+    else if (is_zero(node->inputs[1]))
+        x86_op(&e->a, width_of(node->inputs[0]) | X_TEST, node->input_regs[0], direct(node->input_regs[0]));
     else
         emit_alu(e, ALU_CMP, node->input_regs[0], node, 1);
-    x86_jump(&e->a, codes[condition], target);
+    return codes[node->condition];
+}
+
+/* Jumps to `target` if the node's test comes out as `wanted`. Flipping the lowest bit negates a code too. */
+static void jump_on(Emitter *e, const Node *node, bool wanted, Label target) {
+    if (type_is_float(node->inputs[0]->type))
+        return jump_on_floats(e, node, node->condition ^ !wanted, node->bits == wanted, target);
+    x86_jump(&e->a, emit_test(e, node) ^ !wanted, target);
+}
+
+/* Making a constant may change the flags, so that comes first. */
+static void emit_select(Emitter *e, const Node *node) {
+    const Node *yes = node->inputs[2], *no = node->inputs[3];
+    if (node_is_number(yes) && node_is_number(no) && (uint64_t)yes->bits <= 1 && no->bits == !yes->bits) {
+        x86_load_number(&e->a, RAX, 0);
+        x86_op(&e->a, X_SET | (emit_test(e, node) ^ (uint32_t)no->bits), 0, direct(RAX));
+        return emit_result(e, node, RAX);
+    }
+    const uint32_t kept = node->input_regs[2] == node->reg ? 2 : 3, moved = kept ^ 1;
+    const int reg = node->input_regs[kept] == node->reg ? node->reg : RAX;
+    emit_input(e, reg, node, kept);
+    if (input_is_immediate(node, moved)) emit_input(e, R11, node, moved);
+    x86_op(&e->a, width_of(node) | X_CMOV | (emit_test(e, node) ^ (moved == 3)), reg,
+           input_is_immediate(node, moved) ? direct(R11) : input_operand(node, moved));
+    emit_result(e, node, reg);
 }
 
 static void emit_branch(Emitter *e, const Node *node) {
@@ -58,12 +118,21 @@ static void emit_branch(Emitter *e, const Node *node) {
     jump_to(e, falls_to_yes ? yes : no);
 }
 
-/* A back edge polls once its moves are made, when everything is where the header's IR_POLL says. */
+static bool only_tests(const Block *block) {
+    FOR_NODES(phi, block->phis) {
+        if (phi->is_spilled && phi->reg != NO_REGISTER) return false;
+    }
+    return block->first->op == IR_BRANCH && !block->first->reloads;
+}
+
+/* A back edge polls once its moves are made, when everything is where the header's IR_POLL says. If it need
+ * not, a copy of the header's test saves a jump. */
 static void emit_goto(Emitter *e, const Block *block) {
     const Block *target = block->successors[0];
     for (const Move *move = block->moves; move != block->moves + block->move_count; move++)
         emit_move(e, move->to, move->from, move->value);
     if (target->index > block->index) return jump_to(e, target);
+    if (target->first->op != IR_POLL) return only_tests(target) ? emit_branch(e, target->first) : jump_to(e, target);
     emit_poll_test(e);
     x86_jump(&e->a, CC_AE, target->index);
     emit_stub_call(e, STUB_POLL);
@@ -100,6 +169,7 @@ void emit_control(Emitter *e, const Node *node) {
     switch (node->op) {
     case IR_CHECK: return jump_on(e, node, false, add_slow_path(e, node).start);
     case IR_BRANCH: return emit_branch(e, node);
+    case IR_SELECT: return emit_select(e, node);
     case IR_GOTO: return emit_goto(e, node->block);
     case IR_SWITCH: return emit_switch(e, node);
     default: return emit_return(e, node);

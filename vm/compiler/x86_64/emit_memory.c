@@ -18,8 +18,15 @@ static Operand address_of(Emitter *e, const Node *node) {
         return base == NO_REGISTER ? in_space((const char *)node->inputs[0]->link + displacement)
                                    : indexed(BASE, base, 0, displacement);
     case AT_RAW: return memory(base, displacement);
+    case AT_RAW_ELEMENT: return indexed(base, node->input_regs[1], shift, displacement);
     default: return memory(THREAD, displacement);
     }
+}
+
+Operand emit_address(Emitter *e, const Node *node) {
+    const Operand address = address_of(e, node);
+    if (node->state) record_fault(e, node->state);
+    return address;
 }
 
 static uint32_t load_opcode(const Node *node) {
@@ -68,7 +75,7 @@ static void emit_unsafe_address(Emitter *e, const Node *node) {
         x86_op(&e->a, X_TEST, base, direct(base));
         x86_op(&e->a, X_WIDE | X_CMOV | CC_E, RAX, direct(base));
     }
-    emit_alu(e, ALU_ADD, RAX, node, 1);
+    if (!node_is_number(node->inputs[1]) || node->inputs[1]->bits) emit_alu(e, ALU_ADD, RAX, node, 1);
     emit_result(e, node, RAX);
 }
 
@@ -87,8 +94,7 @@ void emit_memory(Emitter *e, const Node *node) {
     case IR_FENCE: return x86_alu_immediate(&e->a, X_LOCK, ALU_OR, memory(RSP, -8), immediate(0));
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return emit_atomic(e, node);
     default: {
-        const Operand address = address_of(e, node);
-        if (node->state) record_fault(e, node->state);
+        const Operand address = emit_address(e, node);
         return node->op == IR_LOAD ? x86_op(&e->a, load_opcode(node), node->reg, address)
                                    : emit_store(e, node, address);
     }

@@ -4,6 +4,7 @@
 #include "vm/compiler/sites.h"
 #include "vm/compiler/target.h"
 #include "vm/compiler/x86_64/assembler.h"
+#include "vm/objects/object.h"
 
 /* Code for a node's rare case, which comes after the blocks. */
 typedef struct {
@@ -26,6 +27,10 @@ static inline uint32_t width_of(const Node *value) { return type_is_wide(value->
 static inline uint32_t scalar_of(JavaType type) { return type == TYPE_DOUBLE ? X_F2 : X_F3; }
 static inline Immediate immediate_of(const Node *constant) {
     return (Immediate){(int32_t)constant->bits, constant->link};
+}
+
+static inline Operand class_word(int object) {
+    return indexed(BASE, object, SPACE_REF_SHIFT, offsetof(ObjectHeader, cls));
 }
 
 static inline Location input_location(const Node *node, uint32_t index) {
@@ -54,12 +59,14 @@ void record_call(Emitter *e, const FrameState *state, const Method *callee);
 void record_fault(Emitter *e, const FrameState *state);
 SlowPath add_slow_path(Emitter *e, const Node *node);
 
-/* emit_arithmetic.c, emit_memory.c, emit_calls.c, emit_control.c */
+/* emit_arithmetic.c, emit_memory.c, emit_calls.c, emit_stubs.c, emit_control.c */
 
 void emit_arithmetic(Emitter *e, const Node *node);
 /* Applies `alu` to a register and an input that may be an immediate. */
 void emit_alu(Emitter *e, Alu alu, int reg, const Node *node, uint32_t index);
 void emit_float_compare(Emitter *e, const Node *node, bool swapped);
+/* The address of a load or store. The next instruction must be the one that accesses it. May use r11. */
+Operand emit_address(Emitter *e, const Node *node);
 void emit_memory(Emitter *e, const Node *node);
 void emit_call(Emitter *e, const Node *node);
 void emit_stub_call(Emitter *e, Stub stub);
@@ -67,6 +74,8 @@ void emit_stub(Emitter *e, const Node *node);
 void emit_slow_path(Emitter *e, const SlowPath *path);
 /* Compares the stack pointer with its limit, which sets the carry flag if the thread must poll. */
 void emit_poll_test(Emitter *e);
+/* Whether the test that follows `node` does its work too. */
+bool is_folded_into_test(const Node *node);
 void emit_control(Emitter *e, const Node *node);
 void emit_switch_table(Emitter *e, const SlowPath *path);
 /* Whether a block has no code, so that jumps can go past it. */

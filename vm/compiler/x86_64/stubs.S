@@ -316,7 +316,7 @@ stub \name
     serve_call \name
 .endr
 
-.irp name, TRAP, THROW, POLL, DYNAMIC_CONSTANT, CONFIRM, NEW_SLOW
+.irp name, TRAP, THROW, POLL, SAMPLE, DYNAMIC_CONSTANT, CONFIRM, NEW_SLOW
 stub \name
     serve_preserving \name
 .endr

@@ -36,6 +36,15 @@ static InputPolicy access_policy(const Node *node, uint32_t index) {
     return node->op == IR_STORE && index == node->input_count - 1 ? INPUT_IMMEDIATE : INPUT_REGISTER;
 }
 
+static InputPolicy inlined_stub_policy(const Node *node, uint32_t index) {
+    switch (node->stub) {
+    case STUB_NEW_ARRAY_1 ... STUB_NEW_ARRAY_8: return index ? INPUT_REGISTER : INPUT_ANYWHERE;
+    case STUB_CHECK_CAST: return index ? INPUT_ANYWHERE : INPUT_REGISTER;
+    case STUB_CHECK_STORE: return INPUT_REGISTER;
+    default: return INPUT_ANYWHERE;
+    }
+}
+
 InputPolicy target_input_policy(const Node *node, uint32_t index) {
     switch (node->op) {
     case IR_ADD:
@@ -50,7 +59,8 @@ InputPolicy target_input_policy(const Node *node, uint32_t index) {
     case IR_LOAD:
     case IR_STORE: return access_policy(node, index);
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return index == 1 ? INPUT_ANYWHERE : INPUT_REGISTER;
-    case IR_STUB: return node->is_inlined && node->stub == STUB_CHECK_CAST && !index ? INPUT_REGISTER : INPUT_ANYWHERE;
+    case IR_SELECT: return index > 1 ? INPUT_ANYWHERE : index ? INPUT_OPERAND : INPUT_REGISTER;
+    case IR_STUB: return node->is_inlined ? inlined_stub_policy(node, index) : INPUT_ANYWHERE;
     case IR_MUL_HIGH:
     case IR_REM:
     case IR_REINTERPRET:
@@ -84,9 +94,11 @@ bool target_supports(IrOp op) {
                                     : op != IR_TRAILING_ZEROS || CPU_FEATURE_ACTIVE(BMI1);
 }
 
+bool x86_has_bmi2(void) { return CPU_FEATURE_ACTIVE(BMI2); }
+
 uint32_t stored_code_cpu_features(void) {
     return target_supports(IR_BIT_COUNT) | (uint32_t)target_supports(IR_LEADING_ZEROS) << 1 |
-           (uint32_t)target_supports(IR_TRAILING_ZEROS) << 2;
+           (uint32_t)target_supports(IR_TRAILING_ZEROS) << 2 | (uint32_t)x86_has_bmi2() << 3;
 }
 
 static uint8_t *installed(const uint8_t *stub) {

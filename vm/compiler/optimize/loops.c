@@ -1,0 +1,126 @@
+/* Finding the loops of hot code, and optimizing each, the inner ones first. */
+#include "vm/compiler/optimize/loop.h"
+#include "vm/compiler/passes.h"
+#include "vm/compiler/target.h"
+
+/* Fewer turns would not pay for the code before the loop. */
+static const float LEAST_TURNS = 2.5F;
+
+bool loop_require(Loop *loop, Test test) {
+    const Verdict verdict = decide(&loop->b, &test);
+    if (verdict != MAYBE || !loop->entry_state) return verdict == ALWAYS;
+    append_check(&loop->b, test, state_copy(loop->b.graph, loop->entry_state, 0));
+    return true;
+}
+
+static void add_block(Loop *loop, Block *block) {
+    if (loop_holds(loop, block)) return;
+    loop->headers[block->index] = loop->header;
+    VEC_PUSH(&loop->blocks, block);
+}
+
+static int compare_indexes(const void *a, const void *b) {
+    return (int)(*(const Block *const *)a)->index - (int)(*(const Block *const *)b)->index;
+}
+
+/* Walks back from the back edges. False if the loop can be entered past its header. */
+static bool find_blocks(Loop *loop) {
+    Block *header = loop->header;
+    loop->blocks.count = 0;
+    add_block(loop, header);
+    for (size_t done = 0; done < loop->blocks.count; done++) {
+        const Block *block = loop->blocks.items[done];
+        if (!block_dominates(header, block)) return false;
+        for (uint32_t i = block == header; i < block->predecessor_count; i++) add_block(loop, block->predecessors[i]);
+        loop->b.graph->work += sizeof *block;
+    }
+    qsort(loop->blocks.items, loop->blocks.count, sizeof(Block *), compare_indexes);
+    return header->predecessor_count > 1 && header->dominator == header->predecessors[0];
+}
+
+static void find_effects(Loop *loop) {
+    loop->changed_memory = 0;
+    loop->has_calls_or_loops = loop->may_collect = false;
+    FOR_BLOCKS(block, loop) {
+        loop->changed_memory |= block->changed_memory;
+        loop->has_calls_or_loops |= block->is_loop_header && block != loop->header;
+        FOR_NODES(node, block->first) {
+            if (node->op == IR_STORE) loop->changed_memory |= 1U << node->memory;
+            loop->has_calls_or_loops |= node->op == IR_CALL;
+            loop->may_collect |= node->op != IR_POLL && node->state && node->state->kind == STATE_CALLING;
+            loop->b.graph->work += sizeof(Node *) * (node_operand_count(node) + 1);
+        }
+    }
+}
+
+/* Where no collection can come, an array's address may stand in for its reference, and saves an instruction. */
+static void address_arrays_directly(Loop *loop) {
+    Builder *b = &loop->b;
+    FOR_BLOCKS(block, loop) {
+        FOR_NODES(node, block->first) {
+            const bool is_access = node->op == IR_LOAD || (node->op == IR_STORE && node->value_type != TYPE_REF);
+            if (!is_access || node->address != AT_ELEMENT || !is_invariant(loop, node->inputs[0])) continue;
+            const Node address = {.op = IR_ADDRESS,
+                                  .type = TYPE_LONG,
+                                  .is_non_null = true,
+                                  INPUTS(node->inputs[0], constant(b, TYPE_LONG, 0))};
+            node->inputs[0] = append_numbered(b, &address, MEMORY_SAFEPOINTS);
+            node->address = AT_RAW_ELEMENT;
+        }
+    }
+}
+
+/* The allocator makes a constant again on each turn, but keeps a value in its register or slot. */
+static void hoist_large_constants(Loop *loop) {
+    FOR_BLOCKS(block, loop) {
+        FOR_NODES(node, block->first) {
+            const bool computes =
+                (node->op >= IR_ADD && node->op <= IR_XOR) || node->op == IR_CHECK || node->op == IR_BRANCH;
+            for (uint32_t i = 0; computes && !block->is_cold && i < node->input_count; i++) {
+                Node *value = node->inputs[i];
+                if (!node_is_number(value) || !value->bits || target_fits_immediate(value)) continue;
+                const Node copy = {.op = IR_REINTERPRET, .type = value->type, INPUTS(value)};
+                node->inputs[i] = append_numbered(&loop->b, &copy, MEMORY_SAFEPOINTS);
+            }
+        }
+    }
+}
+
+static void optimize(Loop *loop) {
+    Builder *b = &loop->b;
+    b->block = loop->header->predecessors[0];
+    renew_all_memory(b);
+    find_effects(loop);
+    Node *jump = block_take_last(b->block);
+    loop_hoist_invariants(loop);
+    const bool is_short = loop_remove_range_checks(loop) && !loop->has_calls_or_loops;
+    if (is_short) node_discard(loop->header->first);
+    if (is_short && !loop->may_collect) address_arrays_directly(loop);
+    if (!loop->has_calls_or_loops) hoist_large_constants(loop);
+    block_append(b->block, jump);
+}
+
+static const FrameState *take_entry_state(const Block *before) {
+    const FrameState *state = NULL;
+    FOR_NODES(node, before->first) {
+        if (node->op != IR_NOTHING || !node->state) continue;
+        state = node->state;
+        node_discard(node);
+    }
+    return state;
+}
+
+bool pass_optimize_loops(Graph *graph) {
+    if (!graph->request.is_hot) return true;
+    Loop loop = {.b = builder_new(graph, 512), .headers = GRAPH_NEW(graph, const Block *, graph->blocks.count)};
+    for (size_t index = graph->blocks.count; index-- && !graph_is_too_large(graph);) {
+        Block *header = loop.header = graph->blocks.items[index];
+        if (!header->is_loop_header) continue;
+        loop.entry_state = take_entry_state(header->predecessors[0]);
+        if (!header->is_cold && header->frequency >= LEAST_TURNS * header->predecessors[0]->frequency &&
+            find_blocks(&loop))
+            optimize(&loop);
+    }
+    free(loop.blocks.items);
+    return pass_prune(graph);
+}

@@ -1,0 +1,53 @@
+/* What earlier versions of the code have found out at the current instruction. */
+#include "vm/compiler/parse/builder.h"
+
+/* Each scope's method may have been compiled by itself, with the inner ones inlined. The outermost knows best. */
+static Feedback *find_outermost(const Builder *b, bool (*counts)(const Feedback *feedback)) {
+    Feedback *found = NULL;
+    uint32_t path = 0;
+    for (const Scope *scope = b->scope; scope && !builds_stored_code(b); scope = scope->caller) {
+        path = feedback_path(path, scope->method, scope->insn.bci);
+        Feedback *feedback = feedback_find(scope->method, path);
+        if (feedback && counts(feedback)) found = feedback;
+    }
+    return found;
+}
+
+static bool has_trapped(const Feedback *feedback) { return feedback->has_trapped; }
+static bool has_samples(const Feedback *feedback) { return feedback->weight; }
+static bool has_common_receivers(const Feedback *feedback) {
+    return feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
+}
+
+bool may_gamble(const Builder *b) {
+    const CompileRequest *request = &b->graph->request;
+    return request->is_hot && request->speculates && !b->block->is_cold && !find_outermost(b, has_trapped);
+}
+
+const Feedback *receiver_feedback(const Builder *b) {
+    const Feedback *feedback = find_outermost(b, has_common_receivers);
+    return feedback ? feedback : find_outermost(b, has_samples);
+}
+
+static Feedback *own_feedback(const Builder *b) {
+    uint32_t path = 0;
+    for (const Scope *scope = b->scope; scope; scope = scope->caller)
+        path = feedback_path(path, scope->method, scope->insn.bci);
+    return feedback_find(b->graph->request.method, path);
+}
+
+void use_samples(const Builder *b) {
+    Feedback *feedback = b->graph->request.is_hot ? own_feedback(b) : NULL;
+    if (feedback) feedback_note_use(feedback);
+}
+
+/* A loop may never return, so it has to trap for its next version. */
+void sample_receiver(Builder *b, Node *receiver) {
+    const CompileRequest *request = &b->graph->request;
+    if (!request->samples_receivers || !b->scope->profile || !feedback_wants_samples(own_feedback(b))) return;
+    const bool is_osr = request->osr_bci != NOT_OSR;
+    Node *is_ripe =
+        append_stub(b, STUB_SAMPLE, is_osr ? TYPE_INT : TYPE_VOID, receiver, NULL, capture_state(b, STATE_FAILING, 0));
+    is_ripe->is_inlined = true;
+    if (is_osr) check(b, (Test){IF_EQ, is_ripe, int_constant(b, false), false}, STATE_OUTDATED, 0);
+}
