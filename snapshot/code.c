@@ -69,12 +69,13 @@ StoredCode code_compile(const ClassVec *classes, bool reproducible) {
         resolve_all_quietly(cls);
         for (Method *method = GET(cls->methods); method && method < GET(cls->methods) + cls->method_count; method++) {
             if (!has_run(method)) continue;
-            if (reproducible) canonical_flatten_profile(method);
             if (cls->call_site_count) link_call_sites(method);
             VEC_PUSH(&code.methods, (StoredMethod){.method = method});
         }
     }
-    if (code.methods.count && !reproducible)
+    if (reproducible)
+        canonical_guess_profiles(classes);
+    else if (code.methods.count)
         qsort(code.methods.items, code.methods.count, sizeof(StoredMethod), by_first_use);
     /* Guards are numbered in the order in which threads ask for them. */
     compile_all(&code, reproducible ? 1 : vm_options.processor_count);

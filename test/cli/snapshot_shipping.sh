@@ -19,6 +19,8 @@ public class Dice {
         IntUnaryOperator halve = n -> n >>> 1;
         for (int i = first, end = 200_000 * first + random.nextInt(100_000); i < end; i++)
             sum += step(i).applyAsInt(random.nextBoolean() ? halve.applyAsInt(i) : i);
+        if (first == 1) sum += step(0).applyAsInt(2); else sum -= step(1).applyAsInt(2);
+        if (args.length > 1) System.out.println("untrained " + new Object() { int face() { return 6; } }.face());
         System.out.println("rolled " + Set.of(1, 2, 3).size() + (sum == 0 ? "." : "!"));
     }
 }
@@ -32,4 +34,5 @@ for folder in a quite/another/folder; do
 done
 expect "the two files are the same" cmp a/dice.snap "$folder/dice.snap"
 check 0 out "Dice\$Odd source: snapshot*rolled 3" -Xsnapshot:restore=a/dice.snap -verbose:class -cp dice.jar Dice 1
+check 0 out "Dice source: snapshot*untrained 6*rolled 3" -Xsnapshot:restore=a/dice.snap -verbose:class -cp dice.jar Dice 3 more
 finish

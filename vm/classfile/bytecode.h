@@ -38,5 +38,8 @@ uint32_t insn_default_target(const Insn *insn);
 /* Where a switch goes for `key`. */
 uint32_t insn_switch_target(const Insn *insn, int32_t key);
 
+static inline bool op_is_invoke(Opcode op) { return op >= OP_invokevirtual && op <= OP_invokedynamic; }
+static inline bool op_is_conditional(Opcode op) { return (op_info[op].flags & (OPF_BRANCH | OPF_STOPS)) == OPF_BRANCH; }
+
 /* The element type for newarray's operand, which runs from 4 to 11. */
 static inline JavaType newarray_element_type(int operand) { return (JavaType) "ZCFDBSIJ"[operand - 4]; }

@@ -118,7 +118,7 @@ static bool check_constant(Verifier *v) {
     const uint16_t index = insn_pool_index(insn);
     if (index >= v->cls->pool_count || !(tags_for_operand(v) >> pool_tag(v->cls, index) & 1))
         return VERIFY_FAIL(v, "Illegal type at constant pool entry %u in class %s", index, class_name(v->cls));
-    if (insn->op >= OP_invokevirtual && insn->op <= OP_invokedynamic) return check_invocation(v, index);
+    if (op_is_invoke(insn->op)) return check_invocation(v, index);
     if (pool_tag(v->cls, index) == POOL_DYNAMIC)
         return vtype_is_wide(signature_of_member(v, index)->result) == (insn->op == OP_ldc2_w) ||
                VERIFY_FAIL(v, "Invalid ldc bytecode for the size of constant %u", index);
