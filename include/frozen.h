@@ -12,6 +12,8 @@ Class *class_segment_next_any(ClassSegmentIter *iter);
  * though nothing in the heap is theirs any more. loader_next_any gives such loaders after the live ones. */
 extern bool loaders_keep_metadata;
 Loader *loader_next_any(const Loader *loader);
+/* A loader with no object, for the writer alone. */
+Loader *loader_new_stand_in(void);
 
 /* The slot that has `name`, or the empty one where it belongs. */
 ClassLink *class_table_slot(ClassTable *table, const Symbol *name);

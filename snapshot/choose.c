@@ -193,7 +193,6 @@ uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool 
     choice.unchanged_count = unchanged_count;
     choice.base_only = base_only;
     choice.decisions = memory_allocate((image_limit(IMAGE_CLASSES) / sizeof(Class) + 1) * sizeof(Decision));
-    questions_guess = true;
     const ClassVec classes = choose_classes();
     uint32_t entries_used = 0;
     for (size_t i = 0; i < classes.count; i++) {
@@ -207,7 +206,6 @@ uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool 
 }
 
 void choose_end(void) {
-    questions_guess = false;
     free(choice.decisions);
     free(choice.sources.items);
     memset(&choice, 0, sizeof choice);

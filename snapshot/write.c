@@ -5,6 +5,7 @@
 #include "snapshot/file.h"
 #include "snapshot/fork.h"
 #include "snapshot/identity.h"
+#include "snapshot/merge.h"
 #include "snapshot/report.h"
 #include "vm/options.h"
 #include <stdio.h>
@@ -161,6 +162,8 @@ bool snapshot_write_stopped(const void *argument, Error *error) {
                              .is_compressed = options->compress};
     snprintf(header.jdk_version, sizeof header.jdk_version, "%s", options_property("java.vm.version"));
     Image *image = image_new();
+    questions_guess = true;
+    merge_unused();
     header.roots.class_path_count = choose_begin(&class_path, count_unchanged(&class_path), base_only);
     uint8_t *code_image = build(image, &class_path, options->reproducible, &header, error);
     choose_end();

@@ -104,4 +104,13 @@ for name in lib outer; do
     cp ${name}2.jar own.jar && touch -r ${name}1.jar own.jar
     same all app.Main lib.Lib -cp app.jar app.Main own.jar
 done
+
+# A second training run keeps what only the first one's loader defined, with its code; but not a version that it replaced.
+train -cp app.jar app.Main lib1.jar
+check 0 out absent -Xsnapshot:restore=a.snap -Xsnapshot:write=a.snap -cp app.jar app.Main
+check_tool 0 out "lib.Lib *other *by content *2 *2 " classes a.snap
+same all lib.Lib "" -cp app.jar app.Main lib1.jar
+check 0 out "version 2" -Xsnapshot:restore=a.snap -Xsnapshot:write=a.snap -cp app.jar app.Main lib2.jar
+same all lib.Lib "" -cp app.jar app.Main lib2.jar
+same all app.Main lib.Lib -cp app.jar app.Main lib1.jar
 finish

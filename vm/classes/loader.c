@@ -68,6 +68,8 @@ Loader *loader_of(Ref object) {
     return loader_if_known(object);
 }
 
+Loader *loader_new_stand_in(void) { return enlist(new_record()); }
+
 Loader *loader_new_keeper(Loader *loader) {
     Loader *keeper = new_record();
     keeper->is_keeper = true;
