@@ -42,6 +42,14 @@ bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci) {
     return true;
 }
 
+size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most) {
+    size_t count = 0;
+    for (const FrameLink *link = ((const CompiledRun *)frame)->link; count < most && !target_is_entry_link(link);
+         link = link->caller)
+        places[count++] = space_offset(link->return_address);
+    return count;
+}
+
 static Ref reference_in_slot(const CompiledCursor *cursor, uint32_t slot) {
     Site site = frame_site(cursor->link);
     for (SiteValue value; site_next_value(&site, &value);)

@@ -43,7 +43,8 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result);
 /* For stack walks: the methods of a FRAME_COMPILED, newest first, and its references. */
 CompiledCursor jit_frames_begin(const Frame *frame);
 bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci);
-/* See stack_local and stack_method_lock. */
+/* See stack_places, stack_local and stack_method_lock. */
+size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most);
 Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index);
 Ref jit_frames_lock(const CompiledCursor *cursor);
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);

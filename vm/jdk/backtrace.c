@@ -12,59 +12,68 @@
 enum { MAX_DEPTH = 1024, NATIVE_LINE_NUMBER = -2 };
 _Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one element of a long[]");
 
-static BacktraceFrame frame_at(const StackIter *iter) {
-    return (BacktraceFrame){.method = {space_offset(iter->method)}, .bci = (uint16_t)iter->bci};
+/* Gives how many calls are left without the newest ones called `name` that work on a throwable of class `thrown`. */
+static size_t skip_own_methods(const RecordedCall *calls, size_t count, const Class *thrown, const Symbol *name) {
+    for (; count; count--) {
+        const Method *method = GET(calls[count - 1].method);
+        if (GET(method->name) != name || !class_is_subtype(thrown, GET(method->owner))) break;
+    }
+    return count;
 }
 
-/* Steps over the methods called `name` that work on a throwable of class `thrown`. False at the stack's end. */
-static bool skip_own_methods(StackIter *iter, const Class *thrown, const Symbol *name) {
-    while (GET(iter->method->name) == name && class_is_subtype(thrown, GET(iter->method->owner)))
-        if (!stack_next(iter)) return false;
-    return true;
+/* Roots a loader that could be unloaded once for each run of its frames. `last` starts as NULL. */
+static void root_keeper(Thread *t, const Loader *keeper, const Loader **last) {
+    if (keeper && keeper != *last) root_local(t, (*last = keeper)->object);
 }
 
-static int32_t collect_frames(const Thread *t, const Class *thrown, BacktraceFrame frames[static MAX_DEPTH]) {
-    StackIter iter = stack_iter(t);
-    if (!stack_next(&iter) || !skip_own_methods(&iter, thrown, SYMBOL("fillInStackTrace")) ||
-        !skip_own_methods(&iter, thrown, SYMBOL("<init>")))
-        return 0;
-    const bool newest_shows = !method_is_hidden(iter.method);
+/* Takes the frames that show from the thread's record, and roots their loaders. */
+static int32_t pick_frames(Thread *t, const Class *thrown, BacktraceFrame frames[static MAX_DEPTH]) {
+    const RecordedCall *calls = t->stack_record.calls.items;
+    size_t left = skip_own_methods(calls, t->stack_record.calls.count, thrown, SYMBOL("fillInStackTrace"));
+    left = skip_own_methods(calls, left, thrown, SYMBOL("<init>"));
+    const bool newest_shows = left && !calls[left - 1].is_hidden;
+    const Loader *last = NULL;
     int32_t depth = 0;
-    do {
-        if (!method_is_hidden(iter.method)) frames[depth++] = frame_at(&iter);
-    } while (depth < MAX_DEPTH && stack_next(&iter));
+    while (left && depth < MAX_DEPTH) {
+        const RecordedCall *call = &calls[--left];
+        if (call->is_hidden) continue;
+        frames[depth++] = (BacktraceFrame){call->method, call->bci, false};
+        root_keeper(t, GET(call->keeper), &last);
+    }
     frames[0].is_newest = newest_shows;
     return depth;
 }
 
-/* Roots each loader that could be unloaded, once for each run of its frames. */
-static void root_loaders(Thread *t, const BacktraceFrame *frames, size_t count) {
-    const Loader *last = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const Loader *loader = method_keeper(GET(frames[i].method));
-        if (loader_is_builtin(loader) || loader == last) continue;
-        root_local(t, loader->object);
-        last = loader;
+/* A very deep stack is recorded only as far as it takes. */
+static int32_t collect_frames(Thread *t, const Class *thrown, BacktraceFrame frames[static MAX_DEPTH]) {
+    for (size_t most = MAX_DEPTH + MAX_DEPTH / 8;; most *= 2) {
+        const bool is_whole = stack_record_update(t, most);
+        const int32_t depth = pick_frames(t, thrown, frames);
+        if (is_whole || depth == MAX_DEPTH) return depth;
     }
 }
 
-static Ref with_loaders(Thread *t, Ref array) {
-    const RootScope scope = scope_open(t);
+/* The roots since `scope` are the loaders. */
+static Ref with_loaders(Thread *t, Ref array, RootScope scope) {
+    const int32_t count = (int32_t)(t->local_roots.count - scope);
+    if (!count) return array;
     root_local(t, array);
-    root_loaders(t, array_data(array), array_length(array));
-    const size_t count = t->local_roots.count - scope;
-    const Ref holder = count == 1 ? array : array_allocate(t, KNOWN_CLASS(t, "[Ljava/lang/Object;"), (int32_t)count);
-    if (holder && holder != array) memcpy(array_data(holder), t->local_roots.items + scope, count * sizeof(Ref));
-    scope_close(t, scope);
+    const Ref holder = array_allocate(t, KNOWN_CLASS(t, "[Ljava/lang/Object;"), count + 1);
+    if (!holder) return 0;
+    Ref *elements = array_data(holder);
+    elements[0] = array;
+    memcpy(elements + 1, t->local_roots.items + scope, (size_t)count * sizeof(Ref));
     return holder;
 }
 
 bool backtrace_fill(Thread *t, Ref throwable) {
     BacktraceFrame frames[MAX_DEPTH];
+    const RootScope scope = scope_open(t);
     const int32_t depth = collect_frames(t, object_class(throwable), frames);
     const Ref array = array_allocate(t, class_primitive_array(TYPE_LONG), depth);
     if (array) memcpy(array_data(array), frames, depth * sizeof *frames);
-    const Ref backtrace = array ? with_loaders(t, array) : 0;
+    const Ref backtrace = array ? with_loaders(t, array, scope) : 0;
+    scope_close(t, scope);
     FIELD(int32_t, throwable, THROWABLE, "depth") = backtrace ? depth : 0;
     return SET_MADE_FIELD(throwable, THROWABLE, "backtrace", backtrace);
 }
@@ -81,9 +90,12 @@ const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
 
 Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
     Backtrace trace = {0};
-    for (StackIter iter = stack_iter(stopped); trace.count < MAX_DEPTH && stack_next(&iter);)
-        VEC_PUSH(&trace, frame_at(&iter));
-    root_loaders(t, trace.items, trace.count);
+    const Loader *last = NULL;
+    for (StackIter iter = stack_iter(stopped); trace.count < MAX_DEPTH && stack_next(&iter);) {
+        const RecordedCall call = stack_record_call(&iter);
+        VEC_PUSH(&trace, (BacktraceFrame){call.method, call.bci, false});
+        root_keeper(t, GET(call.keeper), &last);
+    }
     return trace;
 }
 

@@ -4,6 +4,19 @@
 
 StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
 
+/* For a frame that is not compiled. False if walks leave it out. */
+static bool read_frame(const Frame *frame, Method **method, uint32_t *bci) {
+    if (frame->kind == FRAME_INTERPRETED) {
+        const InterpretedFrame *interpreted = (const InterpretedFrame *)frame;
+        *method = interpreted->method;
+        *bci = (uint32_t)(interpreted->pc - GET(interpreted->method->code));
+        return true;
+    }
+    *method = ((const NativeFrame *)frame)->method;
+    *bci = 0;
+    return !method_is_linker(*method);
+}
+
 bool stack_next(StackIter *iter) {
     for (;;) {
         if (iter->in_compiled && jit_frames_next(&iter->compiled, &iter->method, &iter->bci)) return true;
@@ -11,19 +24,25 @@ bool stack_next(StackIter *iter) {
         iter->in_compiled = frame && frame->kind == FRAME_COMPILED;
         if (!frame) return false;
         iter->upcoming = frame->caller;
-        if (frame->kind == FRAME_COMPILED) {
+        if (iter->in_compiled)
             iter->compiled = jit_frames_begin(frame);
-        } else if (frame->kind == FRAME_INTERPRETED) {
-            const InterpretedFrame *interpreted = (const InterpretedFrame *)frame;
-            iter->method = interpreted->method;
-            iter->bci = (uint32_t)(interpreted->pc - GET(interpreted->method->code));
+        else if (read_frame(frame, &iter->method, &iter->bci))
             return true;
-        } else {
-            iter->method = ((const NativeFrame *)frame)->method;
-            iter->bci = 0;
-            if (!method_is_linker(iter->method)) return true;
-        }
     }
+}
+
+/* A compiled frame's place is its offset in the code, and so has no upper half. */
+size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
+    size_t count = 0;
+    for (const Frame *frame = t->top_frame; frame && count < most; frame = frame->caller) {
+        Method *method;
+        uint32_t bci;
+        if (frame->kind == FRAME_COMPILED)
+            count += jit_frames_places(frame, places + count, most - count);
+        else if (read_frame(frame, &method, &bci))
+            places[count++] = (StackPlace)space_offset(method) << 32 | bci;
+    }
+    return count;
 }
 
 Ref stack_local(const StackIter *iter, uint16_t index) {

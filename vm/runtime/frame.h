@@ -56,5 +56,14 @@ Ref stack_local(const StackIter *iter, uint16_t index);
 /* What the method given last has locked by being synchronized, or null. */
 Ref stack_method_lock(const StackIter *iter);
 
+/* Whether the method given last is the outermost of its frame on the machine's stack, the others being inlined in it.
+ */
+static inline bool stack_ends_frame(const StackIter *iter) { return !iter->in_compiled || !iter->compiled.scope; }
+
+/* Stands for one such frame. Equal places give a StackIter the same methods and indexes, until a class is unloaded. */
+typedef uint64_t StackPlace;
+/* Lists at most `most`, newest first, without decoding any. */
+size_t stack_places(const Thread *t, StackPlace *places, size_t most);
+
 /* Visits the references in all frames of a stopped thread, or of the current one. */
 void stack_visit_roots(const Thread *t, RefVisitor *visitor);

@@ -92,6 +92,7 @@ static Thread *record_open(Ref object, bool daemon) {
 static void record_close(Thread *t) {
     world_remove(t);
     free(t->local_roots.items);
+    stack_record_release(&t->stack_record);
     const bool kept_vm_alive = t->keeps_vm_alive;
     pthread_mutex_lock(&records_lock);
     counts.live -= !t->is_virtual;

@@ -5,7 +5,7 @@
  * nothing. No mutex of the VM may be held across a poll, an allocation or thread_unblock. */
 #pragma once
 #include "base/memory.h"
-#include "vm/runtime/frame.h"
+#include "vm/runtime/stack_record.h"
 
 /* Nanoseconds spent blocked on monitors, and waiting, parked or asleep, up to the moment `since`. */
 typedef struct {
@@ -40,6 +40,7 @@ struct Thread {
     int32_t calls_until_sample; /* JIT code counts it down. See vm/compiler/feedback.h. */
     uint64_t blocked_count, waited_count;
     WaitTimes wait_times;
+    StackRecord stack_record;
     void (*body)(Thread *t); /* What its OS thread runs. */
 };
 

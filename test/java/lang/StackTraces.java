@@ -1,6 +1,7 @@
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
+import java.util.function.*;
 
 /** Which frames a Throwable records, and what its elements say. */
 public class StackTraces {
@@ -21,6 +22,24 @@ public class StackTraces {
 
     static Throwable deep(int depth) { return depth == 0 ? new Throwable() : deep(depth - 1); }
 
+    /** Each bit of `path` chooses a line, and the second has a hidden frame. */
+    static Throwable wander(long path) {
+        if (path == 1) return new Throwable();
+        if (path % 2 == 0) return wander(path / 2);
+        return ((LongFunction<Throwable>) StackTraces::wander).apply(path / 2);
+    }
+
+    static Throwable deepAndHidden(int depth) {
+        return depth == 0 ? new Throwable() : ((IntFunction<Throwable>) StackTraces::deepAndHidden).apply(depth - 1);
+    }
+
+    /** Traces that share more or less with the one before, while their methods get compiled. */
+    static int successiveTraces() {
+        int hash = 0;
+        for (long n = 1; n < 1500; n++) hash = hash * 31 + List.of(wander(n * n).getStackTrace()).toString().hashCode();
+        return hash;
+    }
+
     public static void main(String[] args) throws Throwable {
         print(new Custom());
         print(Holder.FROM_INITIALIZER);
@@ -40,6 +59,7 @@ public class StackTraces {
         StackTraceElement own = make().getStackTrace()[0];
         System.out.println(own.getClassLoaderName() + " " + own.getModuleName() + " " + (own.getMethodName() == "make"));
         System.out.println(deep(500).getStackTrace().length + " " + deep(1500).getStackTrace().length);
+        System.out.println(deepAndHidden(1100).getStackTrace().length + " " + successiveTraces());
         System.out.println(List.of(Thread.currentThread().getStackTrace()));
     }
 }
