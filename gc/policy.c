@@ -1,6 +1,6 @@
 #include "gc/policy.h"
 #include "gc/blocks.h"
-#include <stdio.h>
+#include "gc_policies.h"
 #include <sys/param.h>
 
 #define MEGABYTES(count) ((size_t)(count)*SPACE_MB / GC_GRANULE)
@@ -42,18 +42,15 @@ static GcPlan plan_generational(const GcSizes *sizes) {
 
 static GcPlan plan_nogc(__attribute__((unused)) const GcSizes *sizes) { return (GcPlan){.budget = SIZE_MAX}; }
 
-static const GcPolicy policies[] = {
-    {.name = "generational", .collects = true, .has_young = true, .plan = plan_generational}, /* The default. */
-    {.name = "marksweep", .collects = true, .plan = plan_marksweep},
-    {.name = "nogc", .plan = plan_nogc},
-};
+#define TRAITS_generational .collects = true, .has_young = true
+#define TRAITS_marksweep .collects = true
+#define TRAITS_nogc .collects = false
+#define AS_POLICY(policy) {.name = #policy, .plan = plan_##policy, TRAITS_##policy},
+static const GcPolicy policies[] = {GC_POLICIES(AS_POLICY, )};
 
 const GcPolicy *policy_find(const char *name, Error *error) {
     for (size_t i = 0; i < COUNT_OF(policies); i++)
         if (!name || !strcmp(name, policies[i].name)) return &policies[i];
-    char valid[128];
-    for (size_t i = 0, length = 0; i < COUNT_OF(policies); i++)
-        length += (size_t)snprintf(valid + length, sizeof valid - length, "%s%s", i ? ", " : "", policies[i].name);
-    error_set(error, ERR_USAGE, "unknown GC policy '%s'; the valid names are %s", name, valid);
+    error_set(error, ERR_USAGE, "unknown GC policy '%s'; the valid names are " GC_POLICY_NAMES(", "), name);
     return NULL;
 }

@@ -19,7 +19,7 @@ $(DEFAULT_SNAPSHOT): $(THAW) $(WARMUP) $(wildcard $(JAVA_HOME)/lib/modules)
 
 # thaw-snapshot is the VM with another main. It takes the VM's build id, and so reads exactly the files that the VM does.
 SNAPSHOT_TOOL := $(OUT)/bin/thaw-snapshot
-SNAPSHOT_TOOL_SOURCES := $(wildcard tools/thaw-snapshot/*.c) tools/common/process.c tools/common/text.c
+SNAPSHOT_TOOL_SOURCES := $(wildcard tools/thaw-snapshot/*.c) $(addprefix tools/common/,process.c text.c words.c)
 
 $(SNAPSHOT_TOOL): $(SNAPSHOT_TOOL_SOURCES:%=$(OUT)/obj/%.o) $(LIBRARY_OBJECTS) $(THAW)
 	$(Q)$(CC) $(LDFLAGS) $(SAME_BUILD_ID) -o $@ $(filter %.o,$^) -ljansson $(LDLIBS)

@@ -1,8 +1,6 @@
 /* Running and timing one child process. */
 #pragma once
-#include "base/memory.h"
-
-typedef VEC(const char *) Words;
+#include "words.h"
 
 typedef struct {
     Words words;             /* The program, then its arguments. */
@@ -31,10 +29,3 @@ double now_milliseconds(void);
 
 /* Runs the command with no input and waits for it. Releases command.words. */
 Usage process_run(Command command);
-
-void words_append(Words *words, const Words *more);
-/* Adds the words of a list that ends with NULL. */
-void words_add_list(Words *words, const char *const *list);
-#define WORDS_ADD(words, ...) words_add_list(words, (const char *const[]){__VA_ARGS__, NULL})
-/* One word for each line of the file, and none if there is no such file. */
-Words words_read(const char *path);

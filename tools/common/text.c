@@ -25,6 +25,10 @@ char *text_as_utf8(const char *bytes) {
     return text;
 }
 
+bool text_is_barred_from_xml(const char *at) {
+    return !strncmp(at, "\xef\xbf\xbe", 3) || !strncmp(at, "\xef\xbf\xbf", 3);
+}
+
 void text_print_indented(FILE *stream, const char *text) {
     while (*text) {
         const int length = (int)strcspn(text, "\n");

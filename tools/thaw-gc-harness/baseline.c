@@ -1,12 +1,9 @@
 #include "baseline.h"
-#include "table.h"
 #include "tools/common/text.h"
 #include <inttypes.h>
 
 #define FORMAT "thaw-gc-harness"
 enum { VERSION = 1 };
-
-const char *const figure_names[FIGURE_COUNT] = {"collections", "total_pause_us", "longest_pause_us", "peak_heap_kb"};
 
 /* Growth that scheduling alone can cause, however small the figure. */
 static const uint64_t noise[FIGURE_COUNT] = {2, 50000, 20000, 1024};

@@ -4,8 +4,6 @@
 #include "result.h"
 #include <jansson.h>
 
-extern const char *const figure_names[FIGURE_COUNT];
-
 typedef struct {
     json_t *figures; /* By job and cell. NULL when there is no baseline. */
     size_t compared, absent;

@@ -1,6 +1,4 @@
 #include "junit.h"
-#include "baseline.h"
-#include "table.h"
 #include "tools/common/text.h"
 #include <inttypes.h>
 
@@ -12,7 +10,7 @@ static void print_text(FILE *file, const char *bytes) {
             fprintf(file, "&#%d;", *at);
         } else if ((unsigned char)*at < ' ') {
             fputs("\uFFFD", file);
-        } else if (!strncmp(at, "\xef\xbf\xbe", 3) || !strncmp(at, "\xef\xbf\xbf", 3)) {
+        } else if (text_is_barred_from_xml(at)) {
             fputs("\uFFFD", file);
             at += 2;
         } else {

@@ -1,8 +1,9 @@
 /* thaw-gc-harness: checks that a program does the same from a snapshot, under every collector. See docs/gc-harness.md.
  */
 #include "baseline.h"
+#include "gc_policies.h"
 #include "junit.h"
-#include "shell.h"
+#include "reproduce.h"
 #include "table.h"
 #include "trial.h"
 #include <libgen.h>
@@ -12,8 +13,8 @@ static Settings settings = {.repeats = 1, .tolerance = DEFAULT_TOLERANCE, .verif
 
 static void print_help(void) {
     printf("  --junit FILE      also write the results as JUnit XML\n"
-           "  --write LIST      policies to write the snapshot under (generational,marksweep,nogc)\n"
-           "  --restore LIST    policies to restore it under (the same three)\n"
+           "  --write LIST      policies to write the snapshot under (%s)\n"
+           "  --restore LIST    policies to restore it under (the same)\n"
            "  --mode LIST       execution modes (mixed,int,comp)\n"
            "  --stress LIST     collect at every Nth allocation, or at each one in a 'thaw'; 0 is none (0,10007)\n"
            "  --quick           only enough cells to use each value once\n"
@@ -23,7 +24,7 @@ static void print_help(void) {
            "  --baseline FILE   flag growth since the run that wrote FILE with --json\n"
            "  --tolerance N     percent by which a figure may grow (%d)\n"
            "  --keep            print each VM command, and keep the last job's scratch folder\n",
-           DEFAULT_TOLERANCE);
+           GC_POLICY_NAMES(","), DEFAULT_TOLERANCE);
 }
 
 /* The axes are 'a' and the three letters after it. */
@@ -86,7 +87,7 @@ static void run_job(const Job *job, const Matrix *matrix, Baseline *baseline, Re
         Result result = trial_run(&trial, &cells.items[i]);
         baseline_judge(baseline, settings.tolerance, &result);
         if (result.state == CELL_FAILED || result.state == CELL_REGRESSED)
-            result.reproduction = shell_reproduction(&settings, &result);
+            result.reproduction = reproduce_command(&settings, &result);
         if (result.state != CELL_SKIPPED) table_print_row(&result);
         VEC_PUSH(results, result);
     }

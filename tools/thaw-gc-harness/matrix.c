@@ -1,8 +1,9 @@
 #include "matrix.h"
+#include "gc_policies.h"
 #include "tools/common/request.h"
 #include <sys/param.h>
 
-#define POLICIES "generational,marksweep,nogc"
+#define POLICIES GC_POLICY_NAMES(",")
 
 const char *const axis_names[AXIS_COUNT] = {"write", "restore", "mode", "stress"};
 const char *const step_names[STEP_RESTORE + 1] = {"reference", "write", "restore"};

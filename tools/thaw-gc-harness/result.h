@@ -15,8 +15,10 @@ typedef struct {
 } Settings;
 
 typedef enum { COLLECTIONS, TOTAL_PAUSE_US, LONGEST_PAUSE_US, PEAK_HEAP_KB, FIGURE_COUNT } Figure;
+extern const char *const figure_names[FIGURE_COUNT];
 
 typedef enum { CELL_PASSED, CELL_REGRESSED, CELL_FAILED, CELL_SKIPPED, CELL_STATE_COUNT } CellState;
+extern const char *const state_names[CELL_STATE_COUNT];
 
 typedef struct {
     const Job *job;

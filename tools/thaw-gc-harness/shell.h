@@ -1,9 +1,6 @@
-/* Commands for a user to paste into a shell. Release each with free. */
+/* Commands for a user to paste into a shell. */
 #pragma once
-#include "result.h"
+#include "tools/common/words.h"
 
-/* One line of valid UTF-8 that a shell reads as exactly these words. */
+/* One line of valid UTF-8 that a shell reads as exactly these words. Release it with free. */
 char *shell_join(const Words *words);
-
-/* Runs the result's cell again, and what it needs, from any folder. */
-char *shell_reproduction(const Settings *settings, const Result *result);

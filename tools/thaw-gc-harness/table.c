@@ -1,8 +1,6 @@
 #include "table.h"
 #include "tools/common/text.h"
 
-const char *const state_names[CELL_STATE_COUNT] = {"passed", "regressed", "failed", "skipped"};
-
 static void print_cell(const char *step, const char *const values[AXIS_COUNT]) {
     static const int widths[AXIS_COUNT] = {12, 12, 5, 7};
     printf("  %-9s", step);

@@ -1,5 +1,6 @@
 #include "vm/launcher/settings.h"
 #include "gc.h"
+#include "gc_policies.h"
 #include "vm/launcher/argfile.h"
 #include <ctype.h>
 #include <errno.h>
@@ -159,8 +160,8 @@ static bool set_gc_stress(const char *text, const char *option, Error *error) {
 
 static bool set_gc_policy(const char *name, const char *option, Error *error) {
     vm_options.gc_policy = name;
-    return word_matches("marksweep generational nogc", name) ||
-           error_set(error, ERR_USAGE, "%s names no collector: choose marksweep, generational or nogc", option);
+    return word_matches(GC_POLICY_NAMES(" "), name) ||
+           error_set(error, ERR_USAGE, "%s names no collector: choose one of " GC_POLICY_NAMES(", "), option);
 }
 
 static bool warn_ignored(const char *option, const char *reason) {
