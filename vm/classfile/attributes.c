@@ -43,6 +43,11 @@ int attributes_line_number(const Method *method, uint32_t bci) {
     return line;
 }
 
+const Symbol *attributes_source_file(const Class *cls) {
+    const Bytes body = attributes_find(cls, cls->attributes, SYMBOL("SourceFile"));
+    return body.data ? pool_symbol(cls, read_be16(body.data)) : NULL;
+}
+
 BootstrapMethod attributes_bootstrap_method(const Class *cls, uint16_t index) {
     const Bytes table = attributes_find(cls, cls->attributes, SYMBOL("BootstrapMethods"));
     ASSERT(table.data, "%s has no bootstrap methods", class_name(cls));

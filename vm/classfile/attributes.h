@@ -10,6 +10,8 @@ Bytes attributes_find(const Class *cls, AttributesLink attributes, const Symbol 
 /* The same for a run of attributes inside another, such as a record component's. */
 Bytes attributes_find_in(const Class *cls, Bytes attributes, const Symbol *name);
 
+/* NULL if the class does not name it. */
+const Symbol *attributes_source_file(const Class *cls);
 /* The source line of a bytecode index, or -1. */
 int attributes_line_number(const Method *method, uint32_t bci);
 

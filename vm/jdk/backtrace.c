@@ -128,11 +128,10 @@ bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t b
     describe_origin(element, class_mirror(owner));
     FIELD(int32_t, element, ELEMENT, "lineNumber") =
         method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER : attributes_line_number(method, bci);
-    const Bytes file = attributes_find(owner, owner->attributes, SYMBOL("SourceFile"));
+    const Symbol *file = attributes_source_file(owner);
     return SET_MADE_FIELD(element, ELEMENT, "declaringClass", class_name_string(t, owner)) &&
            SET_MADE_FIELD(element, ELEMENT, "methodName", string_of_symbol(t, GET(method->name))) &&
-           (!file.data || SET_MADE_FIELD(element, ELEMENT, "fileName",
-                                         string_of_symbol(t, pool_symbol(owner, read_be16(file.data)))));
+           (!file || SET_MADE_FIELD(element, ELEMENT, "fileName", string_of_symbol(t, file)));
 }
 
 Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count) {

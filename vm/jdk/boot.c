@@ -14,6 +14,7 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/signals.h"
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static int (*exit_hook)(Thread *t, int status);
@@ -35,9 +36,17 @@ bool boot_open_jdk(Error *error) {
     return opened;
 }
 
+/* As HotSpot does. */
+static void raise_file_limit(void) {
+    struct rlimit files;
+    if (!getrlimit(RLIMIT_NOFILE, &files) && files.rlim_cur < files.rlim_max)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
 bool boot_prepare(Error *error) {
     loader_initialize_builtins();
     signals_install();
+    raise_file_limit();
     return heap_initialize(error) && jit_initialize(error) && library_load_java(error);
 }
 

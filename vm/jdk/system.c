@@ -1,13 +1,11 @@
 /* Natives of Object, System, Runtime, Shutdown and the floating-point classes. */
+#include "base/clock.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/copy.h"
 #include "vm/options.h"
 #include "vm/runtime/leaf.h"
-#include <time.h>
-
-enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
 
 NATIVE_ALIAS(native_nothing, "java/lang/Class.registerNatives");
 NATIVE_ALIAS(native_nothing, "java/lang/ClassLoader.registerNatives");
@@ -44,12 +42,6 @@ NATIVE(object_clone_checked, "java/lang/Object.clone") {
 
 NATIVE(system_arraycopy, "java/lang/System.arraycopy") {
     return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
-}
-
-static int64_t clock_nanos(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
 }
 
 static int64_t nano_time(void) { return clock_nanos(CLOCK_MONOTONIC); }

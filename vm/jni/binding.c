@@ -1,40 +1,13 @@
 #include "vm/jni/binding.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/loader.h"
-#include "vm/jni/functions.h"
 #include "vm/jni/library.h"
 #include "vm/options.h"
 #include <stdio.h>
 
-/* The linker makes these for the section. */
-extern const VmNative vm_natives_start[] __asm__("__start_vm_natives") __attribute__((visibility("hidden")));
-extern const VmNative vm_natives_end[] __asm__("__stop_vm_natives") __attribute__((visibility("hidden")));
-
-bool native_nothing(JNI_UNUSED Thread *t, JNI_UNUSED const Value *args, JNI_UNUSED Value *result) { return true; }
-
-/* Lengths rule out nearly every entry, so a scan costs less than building an index at each start would. */
-static NativeFunction *find_vm_native(const Method *method) {
-    const Loader *loader = GET(GET(method->owner)->loader);
-    if (loader != loader_boot() && loader != loader_builtin(LOADER_PLATFORM)) return NULL;
-    const Symbol *owner = GET(GET(method->owner)->name), *name = GET(method->name);
-    const Symbol *descriptor = GET(method->descriptor);
-    const size_t length = owner->length + 1u + name->length;
-    NativeFunction *any_overload = NULL;
-    for (const VmNative *entry = vm_natives_start; entry < vm_natives_end; entry++) {
-        if (entry->name_length != length && entry->name_length != length + descriptor->length) continue;
-        if (entry->name[owner->length] != '.' ||
-            memcmp(entry->name + owner->length + 1, name->text, name->length) != 0 ||
-            memcmp(entry->name, owner->text, owner->length) != 0)
-            continue;
-        if (entry->name_length == length) any_overload = entry->function;
-        if (strcmp(entry->name + length, descriptor->text) == 0) return entry->function;
-    }
-    return any_overload;
-}
-
 Binding *binding_create(const Method *method) {
     Binding *binding = loader_allocate_state(method_keeper(method), sizeof *binding);
-    binding->vm_function = find_vm_native(method);
+    binding->vm_function = native_find(method);
     uint32_t unbound = 0;
     __atomic_compare_exchange_n(&GET(method->state)->binding.offset, &unbound, space_offset(binding), false,
                                 __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
@@ -69,37 +42,8 @@ bool native_call_library(Thread *t, const Value *args, Value *result) {
     return downcall_run(t, binding->downcall, code, extended, result);
 }
 
-/* The JDK's libraries register wrappers for natives that the VM has itself, and those stay the VM's. */
-static void register_code(const Method *method, void *code) {
+void binding_register(const Method *method, void *code) {
     if (binding_of(method)->vm_function || method->flags & METHOD_HAS_LEAF) return;
     set_code(method, code);
     log_binding(code ? "registered" : "unregistered", method);
-}
-
-static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *entry) {
-    const Symbol *name = symbol_find(entry->name, strlen(entry->name));
-    const Symbol *descriptor = symbol_find(entry->signature, strlen(entry->signature));
-    const Method *method = name && descriptor ? class_find_method(cls, name, descriptor) : NULL;
-    if (!method)
-        return throw_new(t, EXC_NO_SUCH_METHOD, "Method %s.%s%s not found", CLASS_JAVA_NAME(cls), entry->name,
-                         entry->signature);
-    if (method->kind != METHOD_NATIVE)
-        return throw_new(t, EXC_NO_SUCH_METHOD, "Method '%s' is not declared as native", METHOD_JAVA_NAME(method));
-    register_code(method, entry->fnPtr);
-    return true;
-}
-
-jint jni_RegisterNatives(JNIEnv *env, jclass cls, const JNINativeMethod *entries, jint count) {
-    JNI_ENTER(env);
-    for (jint i = 0; i < count; i++)
-        if (!register_native(t, handle_class(cls), &entries[i])) return JNI_ERR;
-    return JNI_OK;
-}
-
-jint jni_UnregisterNatives(JNIEnv *env, jclass handle) {
-    JNI_ENTER(env);
-    const Class *cls = handle_class(handle);
-    for (int i = 0; i < cls->method_count; i++)
-        if (GET(cls->methods)[i].kind == METHOD_NATIVE) register_code(&GET(cls->methods)[i], NULL);
-    return JNI_OK;
 }

@@ -17,6 +17,10 @@ static inline Binding *binding_of(const Method *method) {
     return binding ? binding : binding_create(method);
 }
 
+/* `code` may be NULL. The JDK's libraries register wrappers for natives that the VM has itself, and those stay the
+ * VM's. */
+void binding_register(const Method *method, void *code);
+
 /* Runs a METHOD_NATIVE. The caller has pushed its frame, opened a scope, zeroed `result` and, if the method is
  * synchronized, locked. */
 static ALWAYS_INLINE bool binding_call(Thread *t, Method *method, const Value *args, Value *result) {

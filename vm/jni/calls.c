@@ -1,30 +1,21 @@
 /* The JNI functions that call Java methods and make objects. */
 #include "vm/classes/hierarchy.h"
-#include "vm/classes/initialize.h"
+#include "vm/jdk/reflect.h"
 #include "vm/jni/functions.h"
-#include "vm/objects/allocate.h"
 #include "vm/runtime/call.h"
 
 typedef enum { CALL_VIRTUAL, CALL_NONVIRTUAL, CALL_STATIC, CALL_NEW } CallKind;
 
-static Ref allocate_instance(Thread *t, Class *cls) {
-    if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE) || class_is_array(cls) || class_is_primitive(cls))
-        return throw_new(t, "java/lang/InstantiationException", "%s", CLASS_JAVA_NAME(cls));
-    if (cls == KNOWN_CLASS(t, "java/lang/Class"))
-        return throw_new(t, "java/lang/IllegalAccessException", "%s", CLASS_JAVA_NAME(cls));
-    return class_initialize(t, cls) ? object_new(t, cls) : 0;
-}
-
 jobject jni_AllocObject(JNIEnv *env, jclass cls) {
     JNI_ENTER(env);
-    return JNI_LOCAL(allocate_instance(t, handle_class(cls)));
+    return JNI_LOCAL(reflect_allocate_instance(t, handle_class(cls)));
 }
 
 static int first_parameter(const Method *method) { return method->access & ACC_STATIC ? 0 : 1; }
 
 static bool dispatch(Thread *t, CallKind kind, Method *method, Value *args, Value *result) {
     if (kind == CALL_NEW) {
-        result->ref = args[0].ref = allocate_instance(t, mirror_class(args[0].ref));
+        result->ref = args[0].ref = reflect_allocate_instance(t, mirror_class(args[0].ref));
         return result->ref && call_direct(t, method, args, NULL);
     }
     if (method->access & ACC_STATIC) return call_direct(t, method, args, result);

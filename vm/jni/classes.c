@@ -1,8 +1,9 @@
-/* The JNI functions that find and question classes and their members, and that reach fields. */
+/* The JNI functions that find and question classes and their members, and that register natives. */
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
 #include "vm/jdk/reflect.h"
+#include "vm/jni/binding.h"
 #include "vm/jni/functions.h"
 #include "vm/runtime/call.h"
 
@@ -167,31 +168,29 @@ jobject jni_ToReflectedField(JNIEnv *env, JNI_UNUSED jclass cls, jfieldID field,
     return JNI_LOCAL(reflect_from_field(t, (const Field *)field));
 }
 
-static void *field_address(jobject holder, const Field *field) {
-    return field->access & ACC_STATIC ? field_static_address(field) : object_field(handle_ref(holder), field->offset);
+static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *entry) {
+    const Symbol *name = existing_symbol(entry->name), *descriptor = existing_symbol(entry->signature);
+    const Method *method = name && descriptor ? class_find_method(cls, name, descriptor) : NULL;
+    if (!method)
+        return throw_new(t, EXC_NO_SUCH_METHOD, "Method %s.%s%s not found", CLASS_JAVA_NAME(cls), entry->name,
+                         entry->signature);
+    if (method->kind != METHOD_NATIVE)
+        return throw_new(t, EXC_NO_SUCH_METHOD, "Method '%s' is not declared as native", METHOD_JAVA_NAME(method));
+    binding_register(method, entry->fnPtr);
+    return true;
 }
 
-static ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type) {
-    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
-    const Value value = value_load(field_address(holder, (const Field *)field), type);
-    if (type == TYPE_REF) visit.result = value.ref;
-    return jni_from_value(type, value);
+jint jni_RegisterNatives(JNIEnv *env, jclass cls, const JNINativeMethod *entries, jint count) {
+    JNI_ENTER(env);
+    for (jint i = 0; i < count; i++)
+        if (!register_native(t, handle_class(cls), &entries[i])) return JNI_ERR;
+    return JNI_OK;
 }
 
-static ALWAYS_INLINE void set_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type, jvalue value) {
-    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
-    /* A boolean field keeps the lowest bit, where an argument is true for any bit. */
-    const Value stored = jni_to_value(type == TYPE_BOOLEAN ? TYPE_BYTE : type, value);
-    value_store(field_address(holder, (const Field *)field), type, stored);
+jint jni_UnregisterNatives(JNIEnv *env, jclass handle) {
+    JNI_ENTER(env);
+    const Class *cls = handle_class(handle);
+    for (int i = 0; i < cls->method_count; i++)
+        if (GET(cls->methods)[i].kind == METHOD_NATIVE) binding_register(&GET(cls->methods)[i], NULL);
+    return JNI_OK;
 }
-
-#define DEFINE_ACCESSORS(Name, CType, member, type)                                       \
-    CType jni_Get##Name##Field(JNIEnv *env, jobject holder, jfieldID field) {             \
-        return get_field(env, holder, field, type).member;                                \
-    }                                                                                     \
-    void jni_Set##Name##Field(JNIEnv *env, jobject holder, jfieldID field, CType value) { \
-        set_field(env, holder, field, type, (jvalue){.member = value});                   \
-    }
-#define DEFINE_FIELD_FUNCTIONS(Type, ...) \
-    DEFINE_ACCESSORS(Type, __VA_ARGS__) DEFINE_ACCESSORS(Static##Type, __VA_ARGS__)
-JNI_VALUE_TYPES(DEFINE_FIELD_FUNCTIONS)

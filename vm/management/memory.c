@@ -1,12 +1,12 @@
 /* The natives behind the memory beans. There are two pools, each with the manager of the same index. */
 #include "vm/management/memory.h"
+#include "base/clock.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/heap.h"
 #include "vm/options.h"
 #include "vm/runtime/call.h"
-#include "vm/runtime/futex.h"
 
 #define MANAGER "sun/management/MemoryManagerImpl"
 #define COLLECTOR "sun/management/GarbageCollectorImpl"

@@ -27,6 +27,9 @@ typedef struct {
     static bool function(__attribute__((unused)) Thread *t, __attribute__((unused)) const Value *args, \
                          __attribute__((unused)) Value *result)
 
+/* NULL unless the VM implements the method. */
+NativeFunction *native_find(const Method *method);
+
 /* For a boot class's `registerNatives`, and the like, that the VM has no use for. */
 NativeFunction native_nothing;
 /* For a VM native that handles only the common case: passes the call on to the JDK's own JNI function. */

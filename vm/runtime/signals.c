@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 
 enum { HANDLER_JAVA = 2 }; /* Signal.handle0 counts -1, 0 and 1 as SIG_ERR, SIG_DFL and SIG_IGN do. */
 
@@ -49,9 +48,6 @@ void signals_install(void) {
     set_handler(SIGPIPE, on_harmless_signal);
     set_handler(SIGXFSZ, on_harmless_signal);
     set_handler(SIGQUIT, on_signal);
-    struct rlimit files;
-    if (!getrlimit(RLIMIT_NOFILE, &files) && files.rlim_cur < files.rlim_max)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
 void signals_intercept(int number, bool (*take)(Thread *t)) {

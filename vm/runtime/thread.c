@@ -1,18 +1,12 @@
-/* A thread's life: its record, its OS thread and stack, and its java.lang.Thread. */
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/initialize.h"
-#include "vm/objects/allocate.h"
-#include "vm/objects/roots.h"
+/* A thread's life: its record, and its OS thread and stack. */
 #include "vm/objects/string.h"
 #include "vm/options.h"
-#include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/thread_private.h"
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 
 enum {
@@ -22,7 +16,6 @@ enum {
     /* Below the limit: room for the largest frame that a method can have, or for JNI code and the VM's own C. */
     STACK_RESERVE = 1280 * 1024,
     SIGNAL_STACK_SIZE = 96 * 1024,
-    NORMAL_PRIORITY = 5,
 };
 
 static __thread Thread *current;
@@ -39,21 +32,7 @@ static uint32_t keeping_alive; /* A futex: the live threads that are no daemons.
 static VEC(Thread *) deferred;
 static bool deferral_is_over;
 
-static Ref *system_group, *main_group;
-
 Thread *thread_current(void) { return current; }
-
-static Thread **eetop_of(Ref object) { return &THREAD_FIELD(Thread *, object, "eetop"); }
-Thread *thread_of_object(Ref object) { return __atomic_load_n(eetop_of(object), __ATOMIC_ACQUIRE); }
-
-static bool is_instance_of_exactly(Ref object, const char *name) {
-    return object && !strcmp(class_name(object_class(object)), name);
-}
-
-/* The VM offers no continuations, so the library gives each virtual thread an OS thread. */
-bool thread_object_is_virtual(Ref object) {
-    return is_instance_of_exactly(object, "java/lang/ThreadBuilders$BoundVirtualThread");
-}
 
 ThreadCounts thread_counts(void) {
     pthread_mutex_lock(&records_lock);
@@ -131,39 +110,9 @@ WaitTimes thread_wait_times(const Thread *t) {
     return times;
 }
 
-static void bind_object(Thread *t) {
-    __atomic_store_n(eetop_of(t->object), t, __ATOMIC_RELEASE);
-    thread_set_status(t, STATUS_RUNNABLE);
-}
-
-static void dispatch_uncaught(Thread *t) {
-    const Ref uncaught = exception_take(t);
-    Method *const dispatch =
-        KNOWN_METHOD(t, "java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
-    if (call_direct(t, dispatch, ARGS({.ref = t->object}, {.ref = uncaught}), NULL)) return;
-    char *const name = string_to_utf8(THREAD_FIELD(Ref, t->object, "name"));
-    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
-            CLASS_JAVA_NAME(object_class(exception_take(t))), name);
-    free(name);
-}
-
-/* Ends the java.lang.Thread and releases those who join it. */
-static void end_object(Thread *t) {
-    const Ref object = t->object;
-    if (t->exception) dispatch_uncaught(t);
-    call_direct(t, KNOWN_METHOD(t, "java/lang/Thread", "exit", "()V"), ARGS({.ref = object}), NULL);
-    monitor_enter(t, object);
-    thread_set_status(t, STATUS_TERMINATED);
-    __atomic_store_n(eetop_of(object), NULL, __ATOMIC_RELEASE);
-    monitor_notify(t, object, true);
-    monitor_exit(t, object);
-    thread_check_stop(t);
-    t->exception = t->object = 0;
-}
-
 void thread_detach(Thread *t) {
     monitor_release_unscoped(t);
-    if (t->object) end_object(t);
+    if (t->object) thread_object_end(t);
     leave(t);
 }
 
@@ -198,17 +147,8 @@ static int spawn(Thread *t, int64_t requested) {
 
 static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_HELD_FIELD(int64_t, t->object, "stackSize")); }
 
-/* The library's own daemons that do nothing but wait for the collector to find a dead reference. */
-static bool only_serves_references(Ref object) {
-    return is_instance_of_exactly(object, "java/lang/ref/Reference$ReferenceHandler") ||
-           is_instance_of_exactly(object, "java/lang/ref/Finalizer$FinalizerThread") ||
-           (is_instance_of_exactly(object, "jdk/internal/misc/InnocuousThread") &&
-            is_instance_of_exactly(THREAD_HELD_FIELD(Ref, object, vm_release->thread_task),
-                                   "jdk/internal/ref/CleanerImpl"));
-}
-
 static bool defer(Thread *t) {
-    if (deferral_is_over || !only_serves_references(t->object)) return false;
+    if (deferral_is_over || !thread_object_only_serves_references(t->object)) return false;
     pthread_mutex_lock(&records_lock);
     VEC_PUSH(&deferred, t);
     pthread_mutex_unlock(&records_lock);
@@ -226,10 +166,9 @@ bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     Thread *const child = record_open(object, daemon);
     thread_unblock(t);
     child->body = body;
-    bind_object(child);
+    thread_object_bind(child);
     if (defer(child) || spawn_for_object(child)) return true;
-    *eetop_of(object) = NULL;
-    THREAD_HELD_FIELD(int32_t, object, "threadStatus") = 0;
+    thread_object_unbind(object);
     thread_block(t);
     record_close(child);
     thread_unblock(t);
@@ -259,58 +198,6 @@ bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, 
     return !errno || error_from_errno(error, "cannot start the main thread");
 }
 
-static Method *named_constructor(Thread *t) {
-    return KNOWN_METHOD(t, "java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-}
-
-static bool add_to_group(Thread *t, Ref group, Ref object) {
-    return !vm_release->groups_list_threads ||
-           call_direct(t, KNOWN_METHOD(t, "java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"),
-                       ARGS({.ref = group}, {.ref = object}), NULL);
-}
-
-/* Gives the current thread an object. The constructor copies from the current Thread, which is the new one itself. */
-static bool create_object(Thread *t, Ref group, const char *name) {
-    Class *const cls = KNOWN_CLASS(t, "java/lang/Thread");
-    if (!cls || !class_initialize(t, cls) || !(t->object = object_new(t, cls))) return false;
-    if (thread_holder(t->object)) THREAD_HELD_FIELD(int32_t, t->object, "priority") = NORMAL_PRIORITY;
-    const Ref text = name ? string_new(t, name) : 0;
-    if (!t->exception) {
-        Method *const constructor =
-            name ? named_constructor(t)
-                 : KNOWN_METHOD(t, "java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
-        call_direct(t, constructor, ARGS({.ref = t->object}, {.ref = group}, {.ref = text}), NULL);
-    }
-    if (t->exception) {
-        t->object = 0;
-        return false;
-    }
-    THREAD_HELD_FIELD(uint8_t, t->object, "daemon") = !t->keeps_vm_alive;
-    bind_object(t);
-    return true;
-}
-
-bool thread_create_main_object(Thread *t) {
-    const Ref system = call_new(t, KNOWN_METHOD(t, "java/lang/ThreadGroup", "<init>", "()V"), NULL);
-    const Ref name = system ? string_new(t, "main") : 0;
-    if (!name) return false;
-    Method *const constructor =
-        KNOWN_METHOD(t, "java/lang/ThreadGroup", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-    const Ref group = call_new(t, constructor, ARGS({.ref = system}, {.ref = name}));
-    if (!group) return false;
-    system_group = root_global(system);
-    main_group = root_global(group);
-    return create_object(t, group, "main"); /* A group that lists its threads gets it from System.initPhase1. */
-}
-
-bool thread_start_service(Thread *t, const char *name, void (*body)(Thread *t)) {
-    const Ref text = string_new(t, name);
-    const Ref object = text ? call_new(t, named_constructor(t), ARGS({.ref = *system_group}, {.ref = text})) : 0;
-    if (!object) return false;
-    THREAD_HELD_FIELD(uint8_t, object, "daemon") = true;
-    return add_to_group(t, *system_group, object) && thread_start(t, object, body);
-}
-
 /* For a stack that somebody else made, which may be too small for the whole reserve. */
 static uintptr_t foreign_stack_floor(void) {
     pthread_attr_t attributes;
@@ -322,14 +209,6 @@ static uintptr_t foreign_stack_floor(void) {
     return (uintptr_t)low + (size / 4 < STACK_RESERVE ? size / 4 : STACK_RESERVE);
 }
 
-static bool join_group(Thread *t, Ref group, const char *name) {
-    const RootScope scope = scope_open(t);
-    const bool joined = create_object(t, root_local(t, group), name) && add_to_group(t, group, t->object);
-    scope_close(t, scope);
-    t->exception = 0;
-    return joined;
-}
-
 Thread *thread_adopt(bool daemon) {
     Thread *const t = record_open(0, daemon);
     t->stack_floor = foreign_stack_floor();
@@ -337,20 +216,7 @@ Thread *thread_adopt(bool daemon) {
     return t;
 }
 
-Thread *thread_attach(const char *name, Ref group, bool daemon) {
-    Thread *const t = thread_adopt(daemon);
-    if (join_group(t, group ? group : *main_group, name)) return t;
-    thread_detach(t);
-    return NULL;
-}
-
-Thread *thread_attach_service(const char *name) { return thread_attach(name, *system_group, true); }
-
-void thread_await_last(Thread *t) {
-    const Ref ended = root_local(t, t->object);
-    end_object(t);
-    /* With no room for another object, the shutdown hooks are started under the old one. */
-    if (!join_group(t, *main_group, "DestroyJavaVM")) t->object = ended;
+void thread_await_daemons_only(Thread *t) {
     thread_block(t);
     for (uint32_t count; (count = __atomic_load_n(&keeping_alive, __ATOMIC_ACQUIRE)) > t->keeps_vm_alive;)
         futex_wait(&keeping_alive, count, DEADLINE_NEVER);

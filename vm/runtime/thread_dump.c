@@ -9,14 +9,14 @@ enum { MAX_PRINTED_FRAMES = 1024 };
 
 static void print_frame(const Method *method, uint32_t bci, int descriptor) {
     const Class *const owner = GET(method->owner);
-    const Bytes file = attributes_find(owner, owner->attributes, SYMBOL("SourceFile"));
+    const Symbol *file = attributes_source_file(owner);
     dprintf(descriptor, "\tat %s.%s(", CLASS_JAVA_NAME(owner), GET(method->name)->text);
-    if (method->kind == METHOD_NATIVE || !file.data) {
+    if (method->kind == METHOD_NATIVE || !file) {
         dprintf(descriptor, "%s)\n", method->kind == METHOD_NATIVE ? "Native Method" : "Unknown Source");
         return;
     }
     const int line = attributes_line_number(method, bci);
-    dprintf(descriptor, line < 0 ? "%s)\n" : "%s:%d)\n", pool_symbol(owner, read_be16(file.data))->text, line);
+    dprintf(descriptor, line < 0 ? "%s)\n" : "%s:%d)\n", file->text, line);
 }
 
 static void print_object(const char *relation, Ref object, int descriptor) {

@@ -57,10 +57,22 @@ bool thread_check_stop(Thread *t);
 
 /* Starts the OS thread of a java.lang.Thread. False with an OutOfMemoryError pending. */
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t));
-/* Attaches the calling OS thread as a daemon of the "system" group. */
-Thread *thread_attach_service(const char *name);
 /* Shows the current thread's Java name in ps and debuggers. */
 void thread_publish_name(Ref name);
+/* Waits until all other threads are daemons. */
+void thread_await_daemons_only(Thread *t);
+
+/* thread_object.c */
+
+/* Makes t->object alive. The second undoes that for a thread that could not start. */
+void thread_object_bind(Thread *t);
+void thread_object_unbind(Ref object);
+/* Ends t->object, dispatching any pending exception, and releases those who join it. */
+void thread_object_end(Thread *t);
+/* Whether it is one of the library's daemons that do nothing but wait for the collector to find a dead reference. */
+bool thread_object_only_serves_references(Ref object);
+/* Attaches the calling OS thread as a daemon of the "system" group. */
+Thread *thread_attach_service(const char *name);
 
 /* park.c */
 

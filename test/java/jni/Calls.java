@@ -66,7 +66,7 @@ public class Calls {
         System.out.println(mangled_\u00e9$(null));
         System.out.println(dispatch(new Derived()));
         System.out.println(((Calls) construct(42)).i + " " + ((Calls) allocate(Calls.class)).i);
-        for (Class<?> cls : new Class<?>[] {Shape.class, Named.class}) {
+        for (Class<?> cls : new Class<?>[] {Shape.class, Named.class, int.class, int[].class, Class.class}) {
             try {
                 allocate(cls);
             } catch (Exception e) {
