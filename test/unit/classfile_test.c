@@ -3,6 +3,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/bytecode.h"
+#include "vm/release.h"
 
 enum { MAJOR_VERSION_OFFSET = 7, MUTANTS = 4000 };
 
@@ -72,11 +73,13 @@ END_TEST
 START_TEST(a_newer_version_is_refused_by_number) {
     const Bytes whole = image_class_bytes("java/lang/Runnable");
     uint8_t *newer = copy_of(whole);
-    newer[MAJOR_VERSION_OFFSET] = JAVA_17 + 1;
+    newer[MAJOR_VERSION_OFFSET] = (uint8_t)(vm_release->class_version + 1);
     Error error;
     ck_assert(!scratch_class_parse((Bytes){newer, whole.length}, &error));
     ck_assert_int_eq(error.kind, ERR_CLASS_VERSION);
-    ck_assert(strstr(error.message, "version 62.0"));
+    char *number = memory_format("version %d.0", newer[MAJOR_VERSION_OFFSET]);
+    ck_assert(strstr(error.message, number));
+    free(number);
     free(newer);
 }
 END_TEST
@@ -106,14 +109,13 @@ END_TEST
 START_TEST(options_decide_what_is_kept) {
     const bool trusted = _i;
     const Class *cls =
-        parse_image_class("java/lang/Class", (ParseOptions){.trusted = trusted, .vm_annotations = trusted});
-    Method *method = class_declared_method(cls, SYMBOL("forName"),
-                                           SYMBOL("(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"));
+        parse_image_class("java/lang/reflect/Field", (ParseOptions){.trusted = trusted, .vm_annotations = trusted});
+    Method *method = class_declared_method(cls, SYMBOL("setBoolean"), SYMBOL("(Ljava/lang/Object;Z)V"));
     ck_assert_int_eq(!attributes_find(cls, method->code_attributes, SYMBOL("StackMapTable")).data, trusted);
     ck_assert_int_eq(!!(method->flags & METHOD_CALLER_SENSITIVE), trusted);
     ck_assert(!attributes_find(cls, method->attributes, SYMBOL("Code")).data);
-    ck_assert_int_eq(attributes_find(cls, method->attributes, SYMBOL("Exceptions")).length, 4);
-    ck_assert_str_eq(GET(method->shape)->text, "LZL");
+    ck_assert_int_eq(attributes_find(cls, method->attributes, SYMBOL("Exceptions")).length, 6);
+    ck_assert_str_eq(GET(method->shape)->text, "LLZ");
     SET(method->owner, (Class *)cls);
     ck_assert_int_lt(attributes_line_number(method, 0), attributes_line_number(method, method->code_length - 1u));
 }

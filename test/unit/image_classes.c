@@ -1,13 +1,23 @@
 #include "test/unit/image_classes.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classfile/jimage.h"
+#include "vm/release.h"
 #include "vm/verifier/verifier.h"
 
 enum { SCRATCH_SIZE = 16 << 20 };
 
-static Bytes find_bytes(const char *name) {
+static void open_image(void) {
+    enum { MAJOR_VERSION_OFFSET = 6, VERSION_LESS_RELEASE = 44 };
     Error error;
-    if (!jimage_bytes().data && !jimage_open(THAW_JAVA_HOME "/lib/modules", &error)) fatal("%s", error.message);
+    if (!jimage_open(THAW_JAVA_HOME "/lib/modules", &error)) fatal("%s", error.message);
+    const Bytes object = jimage_find("java.base", "java/lang/Object", ".class");
+    char *release = memory_format("%d", read_be16(object.data + MAJOR_VERSION_OFFSET) - VERSION_LESS_RELEASE);
+    if (!release_choose(release)) fatal("the image is of JDK %s", release);
+    free(release);
+}
+
+static Bytes find_bytes(const char *name) {
+    if (!jimage_bytes().data) open_image();
     return jimage_find("java.base", name, ".class");
 }
 

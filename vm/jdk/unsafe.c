@@ -3,6 +3,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/jdk/reflect.h"
 #include "vm/jdk/results.h"
+#include "vm/jdk/shortcut.h"
 #include "vm/runtime/leaf.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -135,6 +136,11 @@ NATIVE(set_memory, UNSAFE ".setMemory0") {
         !args[4].i && size >= LARGE_BLOCK && start == __atomic_load_n(&fresh_block, __ATOMIC_RELAXED);
     if (!clears_fresh || !clear_lazily(forget(start), size)) memset(start, args[4].i, size);
     return true;
+}
+
+/* (address, size, value). The library would clear a direct buffer in pieces, and so touch all its pages. */
+SHORTCUT(set_memory_in_one_piece, "java/nio/Bits", "setMemory", "(JJB)V") {
+    return set_memory(t, ARGS({.ref = 0}, {.ref = 0}, args[0], args[1], args[2]), result);
 }
 
 static void copy_memory(__attribute__((unused)) Ref unsafe, Ref source, int64_t source_offset, Ref target,

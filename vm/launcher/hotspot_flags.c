@@ -24,7 +24,8 @@ static const char harmless_flags[] =
     "PerfDisableSharedMem DisableAttachMechanism HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile OnError "
     "CreateCoredumpOnCrash NativeMemoryTracking ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth "
     "DisplayVMOutputTo* PrintGC* PrintWarnings PrintCommandLineFlags PreserveFramePointer DebugNonSafepoints "
-    "UseThreadPriorities ThreadPriorityPolicy MaxFDLimit";
+    "UseThreadPriorities ThreadPriorityPolicy MaxFDLimit AOT* ZGenerational UseCompactObjectHeaders "
+    "EnableDynamicAgentLoading TrimNativeHeapInterval";
 
 static bool set_percent(double *percent, const char *text) {
     char *rest;

@@ -17,7 +17,7 @@ public class StackWalking {
             + f.getDescriptor() + " " + f.getMethodType() + " " + f.getByteCodeIndex() + " " + f.getLineNumber()));
         StackWalker.getInstance(Option.SHOW_REFLECT_FRAMES).forEach(f -> System.out.println(f + " " + f.isNativeMethod()));
         boolean hiddenShows = StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES, Option.RETAIN_CLASS_REFERENCE))
-            .walk(s -> s.anyMatch(f -> f.getDeclaringClass().isHidden()));
+            .walk(s -> s.anyMatch(f -> f.getDeclaringClass().isHidden() && f.getClassName().startsWith("StackWalking")));
         System.out.println("hidden frame: " + hiddenShows);
     }
 
