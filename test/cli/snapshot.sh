@@ -97,8 +97,10 @@ check 1 out "app.Main source: snapshot*<version 2" -Xsnapshot:restore=boot.snap 
 # Thawing needs no permission.
 printf 'grant codeBase "file:%s" { permission java.util.PropertyPermission "*", "read"; permission java.lang.RuntimePermission "*"; };' "$work/app.jar" >policy
 guarded=(-Djava.security.manager -Djava.security.policy=policy -verbose:class "${app[@]}")
-check 0 out "$first" -Xsnapshot:write=guarded.snap -Djava.security.manager -Djava.security.policy=policy "${app[@]}"
-check 0 out "lib.Greeter source: snapshot*<file:$work/lib.jar>" -Xsnapshot:restore=guarded.snap "${guarded[@]}"
+if has_security_manager; then
+    check 0 out "$first" -Xsnapshot:write=guarded.snap -Djava.security.manager -Djava.security.policy=policy "${app[@]}"
+    check 0 out "lib.Greeter source: snapshot*<file:$work/lib.jar>" -Xsnapshot:restore=guarded.snap "${guarded[@]}"
+fi
 
 # A class that the program defines first wins over the frozen one.
 check 0 out "<version 2" -Xsnapshot:restore=a.snap "${app[@]}" define two/lib/Greeter.class

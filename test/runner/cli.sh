@@ -7,6 +7,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
 unset CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+# The cache starts empty, but for the default snapshot of a JDK that the VM was not built with.
+for made in "${XDG_CACHE_HOME-}"/thaw/default-*.snapshot; do
+    [ ! -f "$made" ] || { (umask 077 && mkdir -p .cache/thaw) && cp -p "$made" .cache/thaw; }
+done
 export LC_ALL=C.UTF-8 XDG_CACHE_HOME=$work/.cache
 ulimit -c 0
 failures=0
@@ -27,6 +31,7 @@ check() {
 snapshot_tool=$THAW-snapshot
 check_tool() { THAW=$snapshot_tool check "$@"; }
 
+has_security_manager() { [ "$release" != 25 ]; }
 is_debug_build() { [[ $THAW == */debug/bin/thaw ]]; }
 
 # flip FILE PLACE [MASK]: changes one byte.
