@@ -10,7 +10,7 @@ pack() { "$jdk/bin/jar" -J-Xshare:auto -J-XX:TieredStopAtLevel=1 -c -f "$@"; }
 same() {
     local -A verdicts=([all]='using trial' [part]='using part of' [nothing]='not using')
     local class arguments=("${@:4}")
-    "$jdk/bin/java" -XX:TieredStopAtLevel=1 "${arguments[@]}" >expected 2>/dev/null
+    "$jdk/bin/java" -XX:TieredStopAtLevel=1 -Xlog:disable "${arguments[@]}" >expected 2>/dev/null
     cp -f a.snap trial.snap
     check 0 err "snapshot\] ${verdicts[$1]}" -Xsnapshot=trial.snap -verbose:snapshot -verbose:class "${arguments[@]}"
     expect "${arguments[*]} prints what HotSpot does" cmp -s expected <(grep -v '^\[class,load\]' out)

@@ -100,6 +100,11 @@ REFUSAL refuse_missing_method(Thread *t, const Class *named, const Symbol *name,
     return REFUSE(t, EXC_NO_SUCH_METHOD, "'%s'", MEMBER_JAVA_NAME(named, name, descriptor));
 }
 
+REFUSAL refuse_inherited_constructor(Thread *t, const Class *named, const Method *found) {
+    return REFUSE(t, EXC_NO_SUCH_METHOD, "%s: method '%s' not found", CLASS_JAVA_NAME(named),
+                  MEMBER_JAVA_NAME(NULL, GET(found->name), GET(found->descriptor)));
+}
+
 REFUSAL refuse_method_access(Thread *t, const Class *from, const Method *method) {
     if (t && t->exception) return NULL;
     return REFUSE(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %s%smethod '%s' (%s)", CLASS_JAVA_NAME(from),
@@ -110,8 +115,8 @@ REFUSAL refuse_method_access(Thread *t, const Class *from, const Method *method)
 Method *resolve_named_method(Thread *t, Class *from, const Class *named, const Symbol *name, const Symbol *descriptor) {
     Method *polymorphic = find_polymorphic(named, name);
     Method *found = polymorphic ? polymorphic : class_find_method(named, name, descriptor);
-    if (!found || (name == SYMBOL("<init>") && GET(found->owner) != named))
-        return refuse_missing_method(t, named, name, descriptor);
+    if (!found) return refuse_missing_method(t, named, name, descriptor);
+    if (name == SYMBOL("<init>") && GET(found->owner) != named) return refuse_inherited_constructor(t, named, found);
     if (!from) return found;
     const bool is_array_clone = class_is_array(named) && name == SYMBOL("clone");
     if (!is_array_clone && !access_allows_member(t, from, named, GET(found->owner), found->access))

@@ -100,6 +100,7 @@ public class LinkageErrors extends ClassLoader {
             access(GETSTATIC, name);
             call(INVOKESTATIC, null, "lib/Members", name);
         }
+        instantiate("java/lang/Integer");
         access(GETFIELD, "shared");
         access(PUTSTATIC, "shared");
         access(PUTFIELD, "own");
