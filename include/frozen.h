@@ -8,9 +8,8 @@
 Class *class_table_next_any(ClassTableIter *iter);
 Class *class_segment_next_any(ClassSegmentIter *iter);
 
-/* Set at the start of a run that will write a snapshot. An unloaded loader then keeps its classes for the writer,
+/* In a training run an unloaded loader keeps its classes for the writer,
  * though nothing in the heap is theirs any more. loader_next_any gives such loaders after the live ones. */
-extern bool loaders_keep_metadata;
 Loader *loader_next_any(const Loader *loader);
 /* A loader with no object, for the writer alone. */
 Loader *loader_new_stand_in(void);

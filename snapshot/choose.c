@@ -114,7 +114,7 @@ static Verdict judge_defined(const Class *cls) {
 
     const ClassSource *source = verdict == BY_NAME ? searched_source(cls) : NULL;
     if (!source) {
-        if (!memcmp(&cls->content, &(ContentHash){0}, sizeof cls->content))
+        if (content_equals(&cls->content, &(ContentHash){0}))
             return leave_out(cls, "it is from a patch or the appended boot path");
         if (choice.base_only && loader != loader_boot()) return LEFT_OUT;
         source = shared_source((SourceKey){.place = loader}, cls, make_family);

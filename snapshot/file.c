@@ -55,6 +55,8 @@ static bool are_roots_inside(const SnapshotHeader *header) {
     bool inside = is_inside(header, roots->symbols.offset, roots->symbol_capacity * sizeof(SymbolLink)) &&
                   is_inside(header, roots->code_ranges.offset, roots->code_range_count * sizeof(CodeRange)) &&
                   is_inside(header, roots->class_path.offset, roots->class_path_count * sizeof(EntryIdentity));
+    inside &= !roots->class_files.capacity ||
+              is_inside(header, roots->class_files.slots.offset, roots->class_files.capacity * sizeof(PackedLink));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++)
         inside &= is_inside(header, roots->tables[which].offset, sizeof(ClassTable));
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)

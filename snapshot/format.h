@@ -4,6 +4,7 @@
 #include "frozen.h"
 #include "stored_code.h"
 #include "vm/classfile/jar.h"
+#include "vm/classfile/packed.h"
 
 #define SNAPSHOT_MAGIC "THAWSNAP"
 enum { SNAPSHOT_PAGE = 4096, BUILD_ID_SIZE = 32 };
@@ -28,6 +29,7 @@ typedef enum {
     PART_SYMBOLS,
     PART_ATTRIBUTES,
     PART_PROFILES,
+    PART_CLASS_FILES,
     PART_STATE, /* Not in the file: the mutable parts start as zeros, which is what freezes a class and nulls its
                    fields. */
     PART_COUNT,
@@ -64,6 +66,7 @@ typedef struct {
     uint32_t code_range_count;
     LINK(const EntryIdentity) class_path; /* Up to the last entry that gave a class. */
     uint32_t class_path_count;
+    PackedTable class_files;
     uint32_t state_size;
 } SnapshotRoots;
 

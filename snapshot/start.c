@@ -71,7 +71,7 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
         snapshot_prepare_to_write(writes_at_exit ? SIZE_MAX : 0);
         request_accept(snapshot_write_path(&chosen), write_now);
     }
-    loaders_keep_metadata = writes_at_exit;
+    vm_options.is_training = writes_at_exit;
     boot_set_exit_hook(finish);
     report_phase("restore");
     return true;

@@ -1,5 +1,6 @@
 #include "snapshot/write.h"
 #include "snapshot/canonical.h"
+#include "snapshot/class_files.h"
 #include "snapshot/code.h"
 #include "snapshot/destination.h"
 #include "snapshot/file.h"
@@ -7,6 +8,7 @@
 #include "snapshot/identity.h"
 #include "snapshot/merge.h"
 #include "snapshot/report.h"
+#include "snapshot/tables.h"
 #include "vm/options.h"
 #include <stdio.h>
 
@@ -15,19 +17,6 @@ typedef struct {
     Room symbols, class_path, tables[LOADER_NONE + 1], segments[BUILTIN_LOADER_COUNT];
     ClassVec table_entries[LOADER_NONE + 1];
 } Rooms;
-
-/* At most half full, so that probes are short and a run can add entries without growing the table. */
-static uint32_t capacity_for(size_t count) {
-    uint32_t capacity = 64;
-    while (capacity < 2 * count) capacity *= 2;
-    return capacity;
-}
-
-static void insert(uint32_t *slots, uint32_t capacity, uint32_t hash, uint32_t link) {
-    uint32_t index = hash & (capacity - 1);
-    while (slots[index]) index = (index + 1) & (capacity - 1);
-    slots[index] = link;
-}
 
 static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
 
@@ -46,12 +35,12 @@ static Rooms reserve_rooms(Image *image, const ClassVec *classes, SnapshotRoots 
     Rooms rooms;
     size_t symbol_count;
     image_symbols(image, &symbol_count);
-    roots->symbol_capacity = capacity_for(symbol_count);
+    roots->symbol_capacity = table_capacity_for(symbol_count);
     rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
     rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) {
         rooms.table_entries[which] = table_entries(which, classes);
-        const uint32_t capacity = capacity_for(rooms.table_entries[which].count);
+        const uint32_t capacity = table_capacity_for(rooms.table_entries[which].count);
         if (which != LOADER_NONE) rooms.segments[which] = image_reserve(image, PART_INDEXES, sizeof(Segment));
         rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
     }
@@ -63,19 +52,19 @@ static void fill_symbols(const Image *image, const Rooms *rooms, SnapshotRoots *
     const Symbol *const *symbols = image_symbols(image, &count);
     roots->symbols.offset = image_room_offset(image, rooms->symbols);
     for (size_t i = 0; i < count; i++)
-        insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i]->hash,
-               forward(image, symbols[i]));
+        table_insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i]->hash,
+                     forward(image, symbols[i]));
 }
 
 static void fill_table(const Image *image, const Rooms *rooms, BuiltinLoader which, SnapshotRoots *roots) {
     const ClassVec *entries = &rooms->table_entries[which];
     roots->tables[which].offset = image_room_offset(image, rooms->tables[which]);
     ClassTable *table = image_at(image, roots->tables[which].offset);
-    *table = (ClassTable){capacity_for(entries->count), (uint32_t)entries->count};
+    *table = (ClassTable){table_capacity_for(entries->count), (uint32_t)entries->count};
     for (size_t i = 0; i < entries->count; i++) {
         const Class *cls = entries->items[i];
-        insert((uint32_t *)table->slots, table->capacity,
-               which == LOADER_NONE ? cls->content.words[0] : GET(cls->name)->hash, forward(image, cls));
+        table_insert((uint32_t *)table->slots, table->capacity,
+                     which == LOADER_NONE ? cls->content.words[0] : GET(cls->name)->hash, forward(image, cls));
     }
 }
 
@@ -125,9 +114,11 @@ static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducib
     for (size_t i = 0; i < classes.count; i++) image_add_class(image, classes.items[i]);
     const Rooms rooms = reserve_rooms(image, &classes, &header->roots);
     code_reserve(&code, image);
+    const ClassFiles class_files = header->is_compressed ? (ClassFiles){0} : class_files_reserve(image, &classes);
     uint8_t *code_image = NULL;
     if (image_fill(image, error)) {
         fill_roots(image, &rooms, &classes, class_path, header);
+        header->roots.class_files = class_files_fill(image, &class_files);
         code_image = code_place(&code, image, &header->roots);
         header->images[IMAGE_CLASSES].size = (uint32_t)image_bytes(image).length;
         header->images[IMAGE_CODE].size = code.size;
@@ -135,6 +126,7 @@ static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducib
                header->images[IMAGE_CLASSES].size / 1024, code.compiled_count, code.methods.count, code.size / 1024);
     }
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) free(rooms.table_entries[which].items);
+    free(class_files.files.items);
     code_free(&code);
     free(classes.items);
     report_phase("lay out");

@@ -29,6 +29,7 @@ typedef struct {
     int processor_count;
     ExecutionMode mode;
     bool compile_in_foreground; /* The thread that wants code compiles it, so that nothing depends on timing. */
+    bool is_training;           /* It will write a snapshot at exit. */
     const char *gc_policy;      /* NULL for the default. */
     uint32_t gc_stress;         /* Collect at every Nth allocation; 0 for never. */
     bool gc_verify;

@@ -113,4 +113,9 @@ same all lib.Lib "" -cp app.jar app.Main lib1.jar
 check 0 out "version 2" -Xsnapshot:restore=a.snap -Xsnapshot:write=a.snap -cp app.jar app.Main lib2.jar
 same all lib.Lib "" -cp app.jar app.Main lib2.jar
 same all app.Main lib.Lib -cp app.jar app.Main lib1.jar
+# A deflated class file is stored for the program's own loader, and serves only the same deflated bytes.
+train -cp app.jar app.Main zip64-1.jar
+expect "the class file is stored" grep -Eq "class files +[1-9]" <("$snapshot_tool" info a.snap)
+same all lib.Lib "" -cp app.jar app.Main zip64-1.jar
+same all app.Main lib.Lib -cp app.jar app.Main zip64-2.jar
 finish

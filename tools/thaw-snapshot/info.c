@@ -13,7 +13,7 @@ static json_t *describe_sections(const SnapshotHeader *header) {
         [PART_CLASSES] = "classes",         [PART_NAMES] = "names",       [PART_MEMBERS] = "methods and fields",
         [PART_POOLS] = "constant pools",    [PART_GUARDS] = "guards",     [PART_INDEXES] = "indexes",
         [PART_CODE_TABLES] = "site tables", [PART_BYTECODE] = "bytecode", [PART_SYMBOLS] = "symbols",
-        [PART_ATTRIBUTES] = "attributes",   [PART_PROFILES] = "profiles"};
+        [PART_ATTRIBUTES] = "attributes",   [PART_PROFILES] = "profiles", [PART_CLASS_FILES] = "class files"};
     json_t *rows = json_array();
     for (Part part = 0; part < PART_STATE; part++) add_section(rows, names[part], header->part_sizes[part]);
     add_section(rows, "code", header->images[IMAGE_CODE].size);

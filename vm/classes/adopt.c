@@ -3,7 +3,6 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/module.h"
 #include "vm/classes/source.h"
-#include <xxhash.h>
 
 static pthread_mutex_t claim_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -28,7 +27,7 @@ Class *adopt_find(const Loader *loader, const ContentHash *content) {
     const uint32_t mask = table->capacity - 1;
     for (uint32_t index = content->words[0] & mask; table->slots[index].offset; index = (index + 1) & mask) {
         Class *cls = GET(table->slots[index]);
-        if (!memcmp(&cls->content, content, sizeof *content) && may_take(loader, cls) &&
+        if (content_equals(&cls->content, content) && may_take(loader, cls) &&
             !(cls->flags & CLASS_IN_NAMED_MODULE) == !module_name_of(loader, GET(cls->package)))
             return cls;
     }

@@ -1,6 +1,7 @@
 #include "vm/classes/loader.h"
 #include "frozen.h"
 #include "vm/objects/object.h"
+#include "vm/options.h"
 
 enum { FIRST_TABLE_CAPACITY = 16 };
 
@@ -11,7 +12,6 @@ _Static_assert(SPACE_LOADERS + (LOADER_NONE + 1) * sizeof(Loader) <= SPACE_STATE
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static Loader *last_loader;
 static Loader *unloaded; /* Those whose metadata is kept. */
-bool loaders_keep_metadata;
 
 /* Zeroed memory is an unlocked mutex and an empty table, so a loader needs only its place in the list. */
 static Loader *enlist(Loader *loader) {
@@ -25,7 +25,7 @@ void loader_initialize_builtins(void) {
 
 static Loader *new_record(void) {
     Loader *loader = space_borrow(sizeof *loader);
-    loader->segments.is_borrowed = !loaders_keep_metadata;
+    loader->segments.is_borrowed = !vm_options.is_training;
     return loader;
 }
 
@@ -91,7 +91,7 @@ bool loader_outlives(const Loader *loader, const Loader *other) {
 }
 
 bool loader_may_link(const Loader *holder, const Class *cls) {
-    return loader_outlives(class_keeper(cls), holder) || loaders_keep_metadata || class_is_stored(cls);
+    return loader_outlives(class_keeper(cls), holder) || vm_options.is_training || class_is_stored(cls);
 }
 
 void *loader_allocate(Loader *loader, size_t size) {
@@ -118,7 +118,7 @@ static void release(Loader *loader) {
     memset(&loader->kept, 0, sizeof loader->kept);
     loader->object = 0;
     segment_retire(&loader->segments);
-    if (loaders_keep_metadata) {
+    if (vm_options.is_training) {
         loader->next = unloaded;
         unloaded = loader;
     } else if (loader->family.offset) {

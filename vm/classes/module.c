@@ -1,9 +1,9 @@
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "frozen.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/module_graph.h"
 #include "vm/objects/string.h"
+#include "vm/options.h"
 #include <stdio.h>
 
 enum { BUCKET_COUNT = 256, STRING_HASH_FACTOR = 31, MODULE_TEXT_SIZE = 300 };
@@ -171,7 +171,7 @@ static void prune_module(Module *module, bool is_dead) {
     for (int32_t i = 0; i < array_length(module->package_names); i++) {
         Package *package = (Package *)(module + 1) + i;
         prune(&package->exported_to, is_dead);
-        if (is_dead && loaders_keep_metadata) package_symbol(package);
+        if (is_dead && vm_options.is_training) package_symbol(package);
     }
     if (is_dead) module->object = 0;
 }

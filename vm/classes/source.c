@@ -8,7 +8,6 @@
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/call.h"
-#include <xxhash.h>
 
 #define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 
@@ -180,14 +179,7 @@ Ref source_prepare(Thread *t, const Class *cls) {
     return admitted;
 }
 
-ContentHash content_hash_of(Bytes class_file, uint64_t manner) {
-    const XXH128_hash_t hash = XXH3_128bits_withSeed(class_file.data, class_file.length, manner);
-    ContentHash content;
-    memcpy(&content, &hash, sizeof content);
-    return content;
-}
-
 bool class_has_content(const Class *cls, Bytes class_file) {
     const ContentHash content = content_hash_of(class_file, 0);
-    return !memcmp(&cls->content, &content, sizeof content);
+    return content_equals(&cls->content, &content);
 }

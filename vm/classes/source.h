@@ -38,6 +38,4 @@ const ClassSource *source_of_definition(const Thread *t, Loader *loader, const S
  * checks its package, and gives its protection domain. Runs Java; null with an exception pending. */
 Ref source_prepare(Thread *t, const Class *cls);
 
-/* `manner` is 0 for a class that is defined in the ordinary way. */
-ContentHash content_hash_of(Bytes class_file, uint64_t manner);
 bool class_has_content(const Class *cls, Bytes class_file);

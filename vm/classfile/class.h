@@ -2,6 +2,7 @@
  * so a snapshot can hold it. Class, Method and Field hardly change once published; what does change lies in
  * ClassState. A field added here must be classified in snapshot/describe.c, and the structs must have no padding. */
 #pragma once
+#include "vm/classfile/content.h"
 #include "vm/classfile/symbol.h"
 
 enum { /* JVMS 4.1, 4.5, 4.6 */
@@ -213,10 +214,6 @@ typedef enum __attribute__((packed)) {
 } ReferenceKind;
 
 enum { CLASS_DISPLAY_SIZE = 8, ITABLE_BUCKET_COUNT = 64 };
-
-typedef struct {
-    uint32_t words[4];
-} ContentHash;
 
 struct Class {
     ClassLink

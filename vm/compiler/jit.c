@@ -25,13 +25,13 @@ static void fill_runtime_table(RuntimeTable *table) {
     for (const Leaf *leaf = leaves; leaf < leaves_end; leaf++) table->leaves[leaf - leaves] = leaf->function;
 }
 
-/* Compiling in the background costs the program nothing, so it starts early. Otherwise it waits, which also gives a
- * training run's profiles time to tell hot methods from warm ones. */
+/* Compiling in the background costs the program nothing, so it starts early. A training run waits, so that its profiles
+ * can tell hot methods from warm ones. */
 static const JitThresholds BACKGROUND_THRESHOLDS = {64 - 1, 4096 - 1};
 JitThresholds jit_thresholds = {2048 - 1, 32768 - 1};
 
 bool jit_initialize(Error *error) {
-    if (jit_works_in_background()) jit_thresholds = BACKGROUND_THRESHOLDS;
+    if (jit_works_in_background() && !vm_options.is_training) jit_thresholds = BACKGROUND_THRESHOLDS;
     if (vm_options.mode == MODE_INTERPRET) return true;
     fill_runtime_table(space_at(SPACE_RUNTIME_TABLE));
     void *stubs = space_at(SPACE_STUBS);

@@ -1,5 +1,4 @@
 #include "vm/jdk/boot.h"
-#include "frozen.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
 #include "vm/classes/unlink.h"
@@ -9,6 +8,7 @@
 #include "vm/objects/heap.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
+#include "vm/options.h"
 #include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -98,7 +98,7 @@ static bool meet_builtin_loaders(Thread *t) {
     if (!initialize(t, "jdk/internal/loader/ClassLoaders")) return false;
     loader_of(KNOWN_STATIC(Ref, "jdk/internal/loader/ClassLoaders", "PLATFORM_LOADER"));
     loader_of(KNOWN_STATIC(Ref, "jdk/internal/loader/ClassLoaders", "APP_LOADER"));
-    if (loaders_keep_metadata) unlink_mark_core();
+    if (vm_options.is_training) unlink_mark_core();
     if (layer_hook) layer_hook(t);
     return true;
 }

@@ -1,5 +1,6 @@
 /* Inflating a jar's entries in one step. A loader that the snapshot cannot skip spends a fifth of its time in zlib, and
  * libdeflate does the same work in under half of that. Whatever it cannot do at once is left to the JDK's native. */
+#include "vm/classfile/packed.h"
 #include "vm/jdk/callers.h"
 #include "vm/objects/allocate.h"
 #include "vm/runtime/native.h"
@@ -36,19 +37,32 @@ static bool is_raw_stream_at_start(const Thread *t, const Value *args) {
     return reader && class_is_boot_class(GET(reader->owner), SYMBOL("java/util/zip/InflaterInputStream"));
 }
 
+static Ref unpack(Thread *t, const PackedClass *file) {
+    const Ref array = array_new_bytes(t, sizeof(Inflated) + file->length);
+    if (!array) return 0;
+    Inflated *inflated = array_data(array);
+    inflated->input_length = file->input_used;
+    return packed_unpack(file, inflated->text, (size_t)array_length(array) - sizeof *inflated) ? array : 0;
+}
+
 /* Null if the input is not one whole small stream, or with an exception pending. */
 static Ref inflate_whole(Thread *t, const Value *args) {
+    const Bytes input = {(const uint8_t *)array_data(args[INPUT].ref) + args[INPUT_OFFSET].i,
+                         (size_t)args[INPUT_LENGTH].i};
+    const PackedClass *file = packed_find(input);
+    if (file) return unpack(t, file);
     if (pthread_mutex_trylock(&scratch_lock)) return 0;
     if (!decompressor) decompressor = libdeflate_alloc_decompressor();
     Inflated *inflated = memory_resize(NULL, sizeof *inflated + LARGEST_ENTRY);
     size_t read, written;
     const bool is_whole =
-        decompressor &&
-        libdeflate_deflate_decompress_ex(
-            decompressor, (const uint8_t *)array_data(args[INPUT].ref) + args[INPUT_OFFSET].i,
-            (size_t)args[INPUT_LENGTH].i, inflated->text, LARGEST_ENTRY, &read, &written) == LIBDEFLATE_SUCCESS;
+        decompressor && libdeflate_deflate_decompress_ex(decompressor, input.data, input.length, inflated->text,
+                                                         LARGEST_ENTRY, &read, &written) == LIBDEFLATE_SUCCESS;
     pthread_mutex_unlock(&scratch_lock);
-    if (is_whole) inflated->input_length = (uint32_t)read;
+    if (is_whole) {
+        inflated->input_length = (uint32_t)read;
+        packed_note(input, read, (Bytes){inflated->text, written});
+    }
     const Ref array = is_whole && written ? array_from_bytes(t, inflated, sizeof *inflated + written) : 0;
     free(inflated);
     return array;

@@ -1,0 +1,70 @@
+#include "vm/classfile/packed.h"
+#include "vm/options.h"
+#include <lz4.h>
+#include <pthread.h>
+#include <sys/mman.h>
+
+enum { PAGE_BYTES = 4096, MOST_RESIDENT = SPACE_MB / 2, MOST_NOTED = 128 * SPACE_MB };
+static const uint32_t CLASS_FILE_MAGIC = 0xCAFEBABE;
+
+static PackedTable stored;
+static size_t bytes_resident;
+
+static pthread_mutex_t noted_lock = PTHREAD_MUTEX_INITIALIZER;
+static PackedVec noted;
+static size_t bytes_noted;
+
+void packed_adopt(const PackedTable *table) { stored = *table; }
+
+const PackedClass *packed_find(Bytes input) {
+    if (!stored.capacity) return NULL;
+    const ContentHash key = content_hash_of(input, 0);
+    for (uint32_t probe = 0; probe < stored.capacity; probe++) {
+        const PackedClass *file = GET(GET(stored.slots)[(key.words[0] + probe) & (stored.capacity - 1)]);
+        if (!file || content_equals(&file->input, &key)) return file;
+    }
+    return NULL;
+}
+
+/* Each record is read once, so it need not stay in the process's resident set. */
+static void release_pages(size_t newly_read) {
+    if (__atomic_add_fetch(&bytes_resident, newly_read, __ATOMIC_RELAXED) < MOST_RESIDENT) return;
+    __atomic_store_n(&bytes_resident, 0, __ATOMIC_RELAXED);
+    const uint32_t start = ALIGN_UP(stored.start, PAGE_BYTES), end = stored.end / PAGE_BYTES * PAGE_BYTES;
+    if (start < end) madvise(space_at(start), end - start, MADV_DONTNEED);
+}
+
+/* If the snapshot had to be copied rather than mapped, released pages come back as zeros. The hash tells. */
+bool packed_unpack(const PackedClass *file, uint8_t *class_file, size_t length) {
+    const int unpacked =
+        LZ4_decompress_safe((const char *)file->packed, (char *)class_file, (int)file->packed_length, (int)length);
+    const ContentHash content = content_hash_of((Bytes){class_file, length}, 0);
+    const bool is_whole = unpacked >= 0 && content_equals(&content, &file->content);
+    release_pages(packed_size(file));
+    return is_whole;
+}
+
+void packed_note(Bytes input, size_t input_used, Bytes output) {
+    if (!vm_options.is_training || __atomic_load_n(&bytes_noted, __ATOMIC_RELAXED) >= MOST_NOTED ||
+        output.length < sizeof CLASS_FILE_MAGIC || read_be32(output.data) != CLASS_FILE_MAGIC)
+        return;
+    const int room = LZ4_compressBound((int)output.length);
+    PackedClass *file = memory_resize(NULL, sizeof *file + (size_t)room);
+    *file = (PackedClass){content_hash_of(input, 0), content_hash_of(output, 0), (uint32_t)input_used,
+                          (uint32_t)output.length, 0};
+    file->packed_length =
+        (uint32_t)LZ4_compress_default((const char *)output.data, (char *)file->packed, (int)output.length, room);
+    file = memory_resize(file, packed_size(file));
+    pthread_mutex_lock(&noted_lock);
+    VEC_PUSH(&noted, file);
+    __atomic_add_fetch(&bytes_noted, packed_size(file), __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&noted_lock);
+}
+
+PackedVec packed_all(void) {
+    PackedVec all = {0};
+    for (size_t i = 0; i < noted.count; i++) VEC_PUSH(&all, noted.items[i]);
+    for (uint32_t i = 0; i < stored.capacity; i++)
+        if (GET(stored.slots)[i].offset) VEC_PUSH(&all, GET(GET(stored.slots)[i]));
+    return all;
+}
