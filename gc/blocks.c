@@ -42,6 +42,12 @@ static Ref block_end_within(Ref granule, size_t end) {
     return (Ref)MIN((size_t)block_start(granule / BLOCK_GRANULES + 1), end);
 }
 
+/* The marks of an aligned piece of the shortest useful run. */
+static const uint32_t *piece_at(Ref start) {
+    _Static_assert(MIN_RUN_GRANULES == 32, "a piece has a bit for each granule of a run");
+    return (const uint32_t *)gc_marks + start / MIN_RUN_GRANULES;
+}
+
 static void rewind_searches(void) {
     heap.next_to_take = FIRST_BLOCK;
     for (size_t i = 0; i < SIZE_CLASSES; i++) heap.next_to_reserve[i] = HEAP_START;
@@ -114,12 +120,20 @@ static Ref free_run_end(Ref start, uint32_t most) {
     return at;
 }
 
+/* Old blocks are full of holes that are too short. Looking for a free piece passes over most of them in one step. */
+static Ref next_candidate(Ref start, Ref end) {
+    if (heap.tight) return marks_find(start, end, false);
+    Ref at = ALIGN_UP(start + 1, MIN_RUN_GRANULES);
+    while (at < end && *piece_at(at)) at += MIN_RUN_GRANULES;
+    return at;
+}
+
 static Run find_run(Ref start, uint32_t least, uint32_t most) {
     while ((size_t)start + least <= block_start(heap.end)) {
         const Ref end = free_run_end(start, most);
         if (end - start >= least) return (Run){start, end};
         const Ref next_block = block_start(end / BLOCK_GRANULES + 1);
-        start = is_available(&heap.blocks[end / BLOCK_GRANULES]) ? marks_find(end, next_block, false) : next_block;
+        start = is_available(&heap.blocks[end / BLOCK_GRANULES]) ? next_candidate(end, next_block) : next_block;
     }
     return (Run){0};
 }
@@ -174,10 +188,9 @@ void blocks_take_back(void) {
     rewind_searches();
 }
 
-/* Counts in aligned pieces of the shortest useful run, which is quick and errs towards "occupied". */
+/* Counts in pieces, which is quick and errs towards "occupied". */
 static uint16_t count_occupied(size_t index) {
-    const uint32_t *pieces = (const uint32_t *)&gc_marks[block_start(index) / CARD_GRANULES];
-    _Static_assert(sizeof *pieces * 8 == MIN_RUN_GRANULES, "a piece has a bit for each granule of a run");
+    const uint32_t *pieces = piece_at(block_start(index));
     uint32_t count = 0;
     for (size_t i = 0; i < BLOCK_GRANULES / MIN_RUN_GRANULES; i++) count += pieces[i] != 0;
     return (uint16_t)(count * MIN_RUN_GRANULES);
