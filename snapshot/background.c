@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,8 +30,16 @@ static void reset_signals(void) {
     pthread_sigmask(SIG_SETMASK, &none, NULL);
 }
 
-static void write_and_trim(const BackgroundWrite *job) {
+/* The user's next command comes first. Where Linux schedules by session, only the session's niceness counts. */
+static void give_way(void) {
     setpriority(PRIO_PROCESS, 0, NICENESS);
+    const int group = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
+    dprintf(group, "%d", NICENESS);
+    close(group);
+}
+
+static void write_and_trim(const BackgroundWrite *job) {
+    give_way();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     cache_clear_way(job->path);
     cache_note_failure(job->path, "the writing process ended early");

@@ -11,8 +11,8 @@
 /* Each version of a method's code must trap four times as often as the one before to be replaced, so compiling cannot
  * go on for ever. */
 enum { TRAPS_BEFORE_RECOMPILING = 16, LAST_VERSION = 12 };
-/* A survey lasts for this many requests. A loop looks for its code again after this many turns. */
-enum { SURVEY_REQUESTS = 16, WAITING_TURNS = 256 };
+/* A survey lasts for this many calls. A loop looks for its code again after this many turns. */
+enum { SURVEY_CALLS = 1024, WAITING_TURNS = 256 };
 
 static void fill_runtime_table(RuntimeTable *table) {
     *table = (RuntimeTable){.serve = runtime_serve,
@@ -25,13 +25,18 @@ static void fill_runtime_table(RuntimeTable *table) {
     for (const Leaf *leaf = leaves; leaf < leaves_end; leaf++) table->leaves[leaf - leaves] = leaf->function;
 }
 
-/* Compiling in the background costs the program nothing, so it starts early. A training run waits, so that its profiles
- * can tell hot methods from warm ones. */
-static const JitThresholds BACKGROUND_THRESHOLDS = {64 - 1, 4096 - 1};
-JitThresholds jit_thresholds = {2048 - 1, 32768 - 1};
+JitThresholds jit_thresholds;
+
+/* Compiling on another processor costs the program nothing, so it starts early. A training run waits, so that its
+ * profiles can tell hot methods from warm ones. */
+static JitThresholds choose_thresholds(void) {
+    if (vm_options.is_training) return (JitThresholds){4096 - 1, 32768 - 1};
+    if (jit_works_in_background() && vm_options.processor_count > 1) return (JitThresholds){32 - 1, 2048 - 1};
+    return (JitThresholds){256 - 1, 8192 - 1};
+}
 
 bool jit_initialize(Error *error) {
-    if (jit_works_in_background() && !vm_options.is_training) jit_thresholds = BACKGROUND_THRESHOLDS;
+    jit_thresholds = choose_thresholds();
     if (vm_options.mode == MODE_INTERPRET) return true;
     fill_runtime_table(space_at(SPACE_RUNTIME_TABLE));
     void *stubs = space_at(SPACE_STUBS);
@@ -55,7 +60,7 @@ bool jit_request(Thread *t, Method *method) {
     if (method->entry != ENTRY_RUNTIME) return false; /* It is interpreted for a caller's survey. */
     Entrance *start = entrance_of(method, NOT_OSR);
     if (start->entry) {
-        if (++start->requests < SURVEY_REQUESTS) return false;
+        if (++start->requests * (jit_thresholds.call_mask + 1) < SURVEY_CALLS) return false;
         survey_end(method);
     }
     queue_add(t, start);

@@ -6,7 +6,7 @@
 #include "vm/runtime/frame.h"
 #include "vm/runtime/scoped_values.h"
 
-enum { JIT_CALLS = 1024, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
+enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
 
 const Profile *usable_profile(const Method *method) {
     return vm_options.mode == MODE_COMPILE ? NULL : profile_find(method);
