@@ -28,10 +28,11 @@ static void fill_runtime_table(RuntimeTable *table) {
 JitThresholds jit_thresholds;
 
 /* Compiling on another processor costs the program nothing, so it starts early. A training run waits, so that its
- * profiles can tell hot methods from warm ones. */
+ * profiles can tell hot methods from warm ones; longest if training is all that it is for. */
 static JitThresholds choose_thresholds(void) {
-    if (vm_options.is_training) return (JitThresholds){4096 - 1, 32768 - 1};
-    if (jit_works_in_background() && vm_options.processor_count > 1) return (JitThresholds){32 - 1, 2048 - 1};
+    if (vm_options.is_training && vm_options.compile_in_foreground) return (JitThresholds){2048 - 1, 32768 - 1};
+    if (!vm_options.is_training && jit_works_in_background() && vm_options.processor_count > 1)
+        return (JitThresholds){32 - 1, 2048 - 1};
     return (JitThresholds){256 - 1, 8192 - 1};
 }
 
