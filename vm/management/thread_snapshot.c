@@ -31,7 +31,7 @@ static int32_t shown_depth(const Backtrace *stack, int32_t depth) {
 
 static Ref locks_to_array(Thread *t, const HeldMonitors *held, const Backtrace *stack) {
     const Ref locks = array_new(t, KNOWN_CLASS(t, "[L" LOCK ";"), (int32_t)held->count);
-    for (int32_t i = 0; locks && i < array_length(locks); i++) {
+    for (int32_t i = 0; locks && i < (int32_t)held->count; i++) {
         if (!set_made_element(locks, i, instance_new(t, KNOWN_CLASS(t, LOCK)))) return 0;
         FIELD(int32_t, array_ref(locks, i), LOCK, "depth") = shown_depth(stack, held->items[i].depth);
         SET_REF_FIELD(array_ref(locks, i), LOCK, "obj", held->items[i].object);
