@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 class Texts extends Rows {
     static void run(int size) throws Throwable {
         String text = "x".repeat(size), equal = "x".repeat(size), wide = "\u20ac".repeat(size), equalWide = "\u20ac".repeat(size);
+        String mixed = text.substring(1) + "\u20ac";
         char[] chars = text.toCharArray();
         time("intern, " + size, n -> { for (int i = 0; i < n; i++) escaped = text.intern(); return n; });
         time("concat, " + size, n -> { for (int i = 0; i < n; i++) escaped = text + i; return n; });
@@ -15,6 +16,7 @@ class Texts extends Rows {
         time("inflate, " + size, n -> { for (int i = 0; i < n; i++) text.getChars(0, size, chars, 0); return n; });
         time("compress, " + size, n -> { for (int i = 0; i < n; i++) escaped = new String(chars); return n; });
         time("UTF-8, ASCII, " + size, n -> { for (int i = 0; i < n; i++) escaped = new String(text.getBytes(UTF_8), UTF_8); return n; });
+        time("UTF-8, mixed, " + size, n -> { for (int i = 0; i < n; i++) escaped = new String(mixed.getBytes(UTF_8), UTF_8); return n; });
         time("UTF-8, wide, " + size, n -> { for (int i = 0; i < n; i++) escaped = new String(wide.getBytes(UTF_8), UTF_8); return n; });
     }
 }

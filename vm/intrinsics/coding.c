@@ -4,7 +4,7 @@
 #include "vm/objects/allocate.h"
 #include "vm/objects/copy.h"
 
-enum { CHARS = VECTOR / sizeof(uint16_t), LAST_ASCII = 0x7f, LAST_LATIN1 = 0xff, LONG_RUN = 4 * VECTOR };
+enum { LAST_ASCII = 0x7f, LAST_LATIN1 = 0xff, LONG_RUN = 4 * VECTOR };
 
 static bool is_ascii_run(const uint8_t *at) {
     return !lanes_of(load_vector(at) | load_vector(at + VECTOR) | load_vector(at + 2 * VECTOR) |
@@ -30,15 +30,11 @@ static bool has_chars(Ref array, int32_t start, int32_t length) {
     return array && is_within(char_count(array), start, length);
 }
 
-static void widen_vector(uint16_t *to, const uint8_t *from) {
-    store_vector(to, _mm_unpacklo_epi8(_mm_loadu_si64(from), _mm_setzero_si128()));
-}
-
 static int32_t widen(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
     if (!has_range(source, source_start, length) || !has_chars(target, target_start, length)) return LEAF_REFUSED;
     const uint8_t *from = bytes_at(source, source_start);
     uint16_t *to = chars_at(target, target_start);
-    const ptrdiff_t last = length - (ptrdiff_t)CHARS;
+    const ptrdiff_t last = length - CHARS;
     if (last < 0) {
         for (int32_t i = 0; i < length; i++) to[i] = from[i];
         return 0;
@@ -67,11 +63,10 @@ static ALWAYS_INLINE int32_t narrow(Ref source, int32_t source_start, Ref target
     if (!has_chars(source, source_start, length) || !has_range(target, target_start, length)) return LEAF_REFUSED;
     const uint16_t *from = chars_at(source, source_start);
     uint8_t *to = bytes_at(target, target_start);
-    const ptrdiff_t last = length - (ptrdiff_t)CHARS;
+    const ptrdiff_t last = length - CHARS;
     ptrdiff_t i = 0;
-    while (i + (ptrdiff_t)CHARS < last && narrow_pair(to, from, i, i + CHARS, highest)) i += 2 * CHARS;
-    if (last >= 0 && i + (ptrdiff_t)CHARS >= last && narrow_pair(to, from, i < last ? i : last, last, highest))
-        return length;
+    while (i + CHARS < last && narrow_pair(to, from, i, i + CHARS, highest)) i += 2 * CHARS;
+    if (last >= 0 && i + CHARS >= last && narrow_pair(to, from, i < last ? i : last, last, highest)) return length;
     for (uint16_t unit; i < length && (unit = from[i]) <= highest; i++) to[i] = (uint8_t)unit;
     return (int32_t)i;
 }

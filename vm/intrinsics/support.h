@@ -27,13 +27,18 @@ static inline int32_t char_count(Ref array) {
 
 /* Every x86-64 processor has vectors of this size. An array's header is as long, so a vector that ends in its elements
  * can always be read, which spares short inputs a loop. */
-enum { VECTOR = 16, ALL_LANES = (1 << VECTOR) - 1 };
+enum { VECTOR = 16, CHARS = VECTOR / 2, ALL_LANES = (1 << VECTOR) - 1 };
 _Static_assert((int)ARRAY_DATA_OFFSET >= VECTOR, "leaves read up to a vector before an array's elements");
 
 static inline __m128i load_vector(const void *at) { return _mm_loadu_si128(at); }
 static inline void store_vector(void *at, __m128i vector) { _mm_storeu_si128(at, vector); }
 /* A bit for each byte that has its highest bit set. */
 static inline uint32_t lanes_of(__m128i vector) { return (uint32_t)_mm_movemask_epi8(vector); }
+
+/* Makes chars of CHARS bytes. */
+static inline void widen_vector(uint16_t *to, const uint8_t *from) {
+    store_vector(to, _mm_unpacklo_epi8(_mm_loadu_si64(from), _mm_setzero_si128()));
+}
 
 /* The index of the first of `size` bytes of an array that is flagged, or `size`. `flags` is an expression that gives
  * lanes_of for the vector at the offset `at`, which can be negative. */

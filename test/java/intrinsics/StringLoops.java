@@ -9,6 +9,8 @@ public class StringLoops {
     interface Case { Object run(int length, int at) throws Exception; }
 
     static final String LETTERS = "abcdefghijklmnopqrstuvw\u0000".repeat(100);
+    static final String EDGES = "\u007f\u0080\u07ff\u0800\ud7ff\ue000\uffff\ud800\udc00\udbff\udfff";
+    static final byte[] ODD_BYTES = HexFormat.of().parseHex("007f808f909fa0bfc0c1c2e0edf0f4f5f8ff");
 
     /** Every place in the short lengths, and in the long ones those near a vector's edge. `at` may be the length. */
     static void each(String name, Case body) {
@@ -81,5 +83,16 @@ public class StringLoops {
         each("encode Latin-1", (n, at) -> encode(ISO_8859_1, text(n, at, '\u0100'), at));
         each("encode UTF-8", (n, at) -> encode(UTF_8, text(n, at, at % 2 == 0 ? '\u00e9' : '\u8000'), at));
         each("decode", (n, at) -> decode(at % 2 == 0 ? UTF_8 : US_ASCII, text(n, at, '\u00e9').getBytes(UTF_8), at));
+        each("edges of UTF-8", (n, at) -> {
+            byte[] bytes = (text(n, at, EDGES.charAt((n + at) % EDGES.length())) + EDGES.substring(n % 11, 11)).getBytes(UTF_8);
+            String whole = new String(bytes, UTF_8), cut = new String(bytes, 0, Math.max(0, bytes.length - at % 4), UTF_8);
+            if (bytes.length > 0) bytes[Math.max(0, bytes.length - 1 - at % 13)] = ODD_BYTES[(n + at / 13) % ODD_BYTES.length];
+            return new Object[] {whole, cut, bytes, new String(bytes, UTF_8)};
+        });
+        int hash = 0;
+        for (int lead = 0x80; lead <= 0xff; lead++)
+            for (byte second : ODD_BYTES)
+                hash = hash * 31 + new String(new byte[] {-30, -126, -84, (byte) lead, second, -128, -65}, 0, 5 + lead / 0xe0 + lead / 0xf0, UTF_8).hashCode();
+        System.out.println("each lead byte " + hash);
     }
 }
