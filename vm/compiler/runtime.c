@@ -22,9 +22,12 @@ static Value argument(const StubFrame *frame, size_t index) {
 /* Gives a call's arguments in a row, all extended. Only half of a narrow one's stack word has been written, and reading
  * the whole would stall. */
 static inline const Value *gather_arguments(StubFrame *frame, const Method *method) {
-    for (size_t i = TARGET_ARGUMENT_REGISTERS; UNLIKELY(i < method->arg_count); i++) {
+    const size_t count = method->arg_count;
+    if (LIKELY(count <= TARGET_ARGUMENT_REGISTERS)) return frame->gathered;
+    const char *shape = GET(method->shape)->text;
+    for (size_t i = TARGET_ARGUMENT_REGISTERS; i < count; i++) {
         const volatile Value *word = &frame->link.stack_arguments[i - TARGET_ARGUMENT_REGISTERS];
-        frame->gathered[i].j = type_is_wide((JavaType)GET(method->shape)->text[i]) ? word->j : word->ref;
+        frame->gathered[i].j = type_is_wide((JavaType)shape[i]) ? word->j : word->ref;
     }
     return frame->gathered;
 }
@@ -188,7 +191,7 @@ static ALWAYS_INLINE bool run_native(Thread *t, Method *method, const Value *arg
 }
 
 /* The same for the commonest request, in one C frame instead of four. */
-static __attribute__((noinline)) bool serve_native(Thread *t, StubFrame *frame, Method *method) {
+static bool serve_native(Thread *t, StubFrame *frame, Method *method) {
     CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link};
     t->top_frame = &run.header;
     Value result;

@@ -1,7 +1,7 @@
 #include "vm/jni/downcall.h"
 #include "vm/classes/loader.h"
 
-_Static_assert(offsetof(Downcall, float_count) == 8 && offsetof(Downcall, integers) == 10 &&
+_Static_assert(HANDLE_KIND_BITS == 2 && offsetof(Downcall, float_count) == 8 && offsetof(Downcall, integers) == 10 &&
                    offsetof(Downcall, floats) == 20 && offsetof(Downcall, stack) == 38,
                "downcall_enter.S is wrong about Downcall");
 

@@ -1,9 +1,10 @@
-/* downcall_enter of downcall.h. The plan is in r10, the arguments at r11, and the function in xmm15. */
+/* downcall_enter of downcall.h. The plan is in r10, the arguments at r11, and the function in r9 until that is loaded. */
     .intel_syntax noprefix
     .set OWNER, 0
     .set FLOAT_COUNT, 8
     .set STACK_COUNT, 9
-    .set INTEGERS, 10
+    .set HANDLE_SHIFT, 2
+    .set INTEGERS, 12 /* After the receiver's. */
     .set FLOATS, 20
     .set STACK, 38
 
@@ -15,17 +16,23 @@
     shl \register, cl
 .endm
 
-/* Leaves the function in rax. */
+/* Leaves the function in r10. */
 .macro load_integers
-    fetch rsi, INTEGERS
-    cmp qword ptr [r10 + OWNER], 0
-    cmovne rsi, [r10 + OWNER]
-    fetch rdx, (INTEGERS+2)
-    fetch r8, (INTEGERS+6)
-    fetch r9, (INTEGERS+8)
-    fetch rax, (INTEGERS+4)
+    mov rsi, [r10 + OWNER]
+    test rsi, rsi
+    jnz 9f
+    mov esi, [r11]
+    shl rsi, HANDLE_SHIFT
+9:  fetch rdx, INTEGERS
+    fetch r8, (INTEGERS+4)
+    fetch rax, (INTEGERS+6)
+    xchg rax, r9
+    movzx ecx, word ptr [r10 + INTEGERS + 2]
+    mov r10, rax
+    movzx eax, ch
+    mov rax, [r11 + 8 * rax]
+    shl rax, cl
     mov rcx, rax
-    movq rax, xmm15
 .endm
 
     .text
@@ -37,11 +44,11 @@ downcall_enter:
     .cfi_startproc
     mov r10, rsi
     mov r11, rdx
-    movq xmm15, rcx
+    mov r9, rcx
     cmp word ptr [r10 + FLOAT_COUNT], 0 /* And the count that follows it. */
     jne 1f
     load_integers
-    jmp rax
+    jmp r10
 
 1:  push rbp
     .cfi_def_cfa_offset 16
@@ -66,7 +73,7 @@ downcall_enter:
     dec edx
     jnz 4b
 5:  load_integers
-    call rax
+    call r10
     leave
     .cfi_def_cfa rsp, 8
     ret
