@@ -14,9 +14,6 @@ Loader *loader_next_any(const Loader *loader);
 /* A loader with no object, for the writer alone. */
 Loader *loader_new_stand_in(void);
 
-/* The slot that has `name`, or the empty one where it belongs. */
-ClassLink *class_table_slot(ClassTable *table, const Symbol *name);
-
 /* The classes of the primitive types, in the order of PRIMITIVE_TYPES. No table has them. */
 extern Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
 

@@ -18,13 +18,9 @@ typedef uint32_t Ref;
 
 static inline void *ref_address(Ref ref) { return space_base + ((size_t)ref << SPACE_REF_SHIFT); }
 #ifdef __clang_analyzer__
-void *space_at(uint32_t offset); /* Seeing the body, the analyzer would take every link for one that may be null. */
-#else
-#ifdef __clang_analyzer__
 void *space_at(uint32_t offset); /* Opaque, or the analyzer takes every link for one that may be null. */
 #else
 static inline void *space_at(uint32_t offset) { return offset ? space_base + offset : NULL; }
-#endif
 #endif
 static inline uint32_t space_offset(const void *address) {
     return address ? (uint32_t)((const char *)address - space_base) : 0;

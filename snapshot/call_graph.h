@@ -4,8 +4,6 @@
 #include "vm/classes/loader.h"
 #include "vm/classfile/bytecode.h"
 
-typedef VEC(Method *) MethodVec;
-
 typedef struct {
     MethodVec methods; /* Those that ran, or that leave no trace of it, as natives. None: the call never ran. */
     /* For a virtual call, the only class that it can have had, or NULL. Picking the likeliest of several loses time. */

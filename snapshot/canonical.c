@@ -24,11 +24,9 @@ typedef struct {
 } Vertex;
 typedef VEC(Vertex *) Vertices;
 
-static Vertex **vertices; /* One for each place where a method could start. */
+static Vertex **vertices;
 
-static Vertex **vertex_of(const Method *method) {
-    return &vertices[(space_offset(method) - SPACE_CLASSES) / sizeof *method];
-}
+static Vertex **vertex_of(const Method *method) { return SIDE_TABLE_AT(vertices, method); }
 
 static Vertices make_vertices(const ClassVec *classes) {
     Vertices all = {0};
@@ -95,7 +93,7 @@ static void guess_call_counts(const Vertices *all) {
 }
 
 void canonical_guess_profiles(const ClassVec *classes) {
-    vertices = memory_allocate((image_limit(IMAGE_CLASSES) / sizeof(Method) + 1) * sizeof(Vertex *));
+    vertices = SIDE_TABLE_NEW(Method, Vertex *);
     call_graph_begin(classes);
     const Vertices all = make_vertices(classes);
     call_graph_end();

@@ -25,13 +25,11 @@ static struct {
     const ClassPath *class_path;
     size_t unchanged_count;
     bool base_only;
-    Decision *decisions; /* One for each place where a class could start. */
+    Decision *decisions;
     VEC(SourceKey) sources;
 } choice;
 
-static Decision *decision_of(const Class *cls) {
-    return &choice.decisions[(space_offset(cls) - SPACE_CLASSES) / sizeof *cls];
-}
+static Decision *decision_of(const Class *cls) { return SIDE_TABLE_AT(choice.decisions, cls); }
 static Verdict verdict_of(const Class *cls);
 static Verdict lesser(Verdict a, Verdict b) { return a < b ? a : b; }
 
@@ -192,7 +190,7 @@ uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool 
     choice.class_path = class_path;
     choice.unchanged_count = unchanged_count;
     choice.base_only = base_only;
-    choice.decisions = memory_allocate((image_limit(IMAGE_CLASSES) / sizeof(Class) + 1) * sizeof(Decision));
+    choice.decisions = SIDE_TABLE_NEW(Class, Decision);
     const ClassVec classes = choose_classes();
     uint32_t entries_used = 0;
     for (size_t i = 0; i < classes.count; i++) {

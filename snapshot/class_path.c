@@ -1,4 +1,5 @@
 #include "snapshot/class_path.h"
+#include "base/text.h"
 #include "snapshot/manifest.h"
 #include "snapshot/module_path.h"
 #include "vm/classfile/mapped_file.h"
@@ -16,10 +17,6 @@ typedef struct {
     ByteVec index; /* META-INF/INDEX.LIST, if it has one. */
     bool has_prefix;
 } JarHints;
-
-static bool ends_with(const char *text, const char *suffix) {
-    return strlen(text) >= strlen(suffix) && !strcmp(text + strlen(text) - strlen(suffix), suffix);
-}
 
 static bool is_file_of(const ClassPathEntry *entry, const struct stat *status) {
     return entry->inode == status->st_ino && entry->device == status->st_dev;
@@ -52,7 +49,7 @@ static bool indexes_other_jars(const ClassPathEntry *jar, ByteVec *index) {
     VEC_PUSH(index, '\0');
     char *rest;
     for (char *line = strtok_r((char *)index->items, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
-        if (!ends_with(line, ".jar")) continue;
+        if (!text_ends_with(line, ".jar")) continue;
         char *path = manifest_resolve_url(jar->path, line);
         struct stat status;
         const bool is_other = !stat(path, &status) && !is_file_of(jar, &status);
@@ -103,7 +100,7 @@ static bool find_file(ClassPathEntry *entry) {
 /* Takes `path` over, whose last slash alone makes it a folder for the loader, whether or not that exists yet. */
 static void add_entry(Scan *scan, SourceLocation location, char *path) {
     ClassPathEntry entry = {.location = location, .path = path};
-    if (ends_with(path, "/")) entry.identity.kind = ENTRY_DIRECTORY;
+    if (text_ends_with(path, "/")) entry.identity.kind = ENTRY_DIRECTORY;
     const bool exists = scan->path.count < scan->limit && find_file(&entry);
     if (scan->path.count >= scan->limit || (exists && is_listed(&scan->path, &entry)))
         free(path);
@@ -127,7 +124,7 @@ static char *canonical_path(const char *name) {
     char *real = realpath(*name ? name : ".", NULL);
     if (!real) return memory_format("%s", "");
     struct stat status;
-    const bool needs_slash = !stat(real, &status) && S_ISDIR(status.st_mode) && !ends_with(real, "/");
+    const bool needs_slash = !stat(real, &status) && S_ISDIR(status.st_mode) && !text_ends_with(real, "/");
     char *path = memory_format("%s%s", real, needs_slash ? "/" : "");
     free(real);
     return path;

@@ -25,7 +25,7 @@
                      __attribute__((unused)) const void *parent)
 #define EACH(Item, item) for (const Item *item = block; (const char *)(item) < (const char *)block + size; (item)++)
 
-Block describe_symbol(const Symbol *symbol, Part part) {
+static Block describe_symbol(const Symbol *symbol, Part part) {
     return (Block){symbol, symbol ? offsetof(Symbol, text) + symbol->length + 1 : 0, part, NULL, NULL};
 }
 

@@ -32,4 +32,3 @@ struct Visitor {
 };
 
 Block describe_class(const Class *cls);
-Block describe_symbol(const Symbol *symbol, Part part);

@@ -13,8 +13,8 @@ typedef struct {
     Error error;
 } Outcome;
 
-/* A connection that the program closes must close. The
- * signal that ends the child is one that the last steps of a write can hold off. */
+/* A connection that the program closes must close. The signal that ends the child is one that the last steps of a write
+ * can hold off. */
 static void detach_from(pid_t parent) {
     close_range(STDERR_FILENO + 1, ~0U, 0);
     sigset_t ending;

@@ -16,6 +16,10 @@ static inline uint32_t image_limit(ImageKind kind) {
     return (kind == IMAGE_CODE ? SPACE_LOADERS : SPACE_CARDS) - image_base(kind);
 }
 
+/* A table with an item for each place in class space where a `Record` could start. Its untouched pages cost nothing. */
+#define SIDE_TABLE_NEW(Record, Item) memory_allocate((image_limit(IMAGE_CLASSES) / sizeof(Record) + 1) * sizeof(Item))
+#define SIDE_TABLE_AT(table, record) (&(table)[(space_offset(record) - SPACE_CLASSES) / sizeof *(record)])
+
 /* Parts of the class image, in order. What a start reads together lies together. */
 typedef enum {
     PART_CLASSES, /* Classes, their vtables and itables. */

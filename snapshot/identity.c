@@ -1,4 +1,5 @@
 #include "snapshot/identity.h"
+#include "base/text.h"
 #include "vm/classfile/jimage.h"
 #include "vm/options.h"
 #include <elf.h>
@@ -36,19 +37,18 @@ static uint64_t jdk_identity(void) {
                                 XXH3_64bits_withSeed(image.data, JIMAGE_HEADER_SIZE, image.length));
 }
 
-static bool starts_with(const char *text, const char *prefix) { return !strncmp(text, prefix, strlen(prefix)); }
-
 /* A jar's manifest can export packages only to a program started with -jar, whose command begins with its class path.
  */
 static bool is_started_from_jar(void) {
     const char *command = options_property("sun.java.command");
-    return command && vm_options.class_path && *vm_options.class_path && starts_with(command, vm_options.class_path);
+    return command && vm_options.class_path && *vm_options.class_path &&
+           text_starts_with(command, vm_options.class_path);
 }
 
 /* What patches and module paths hold is checked class by class. */
 static bool decides_classes(const char *key) {
-    return (starts_with(key, "jdk.module.") && !starts_with(key, "jdk.module.patch.")) ||
-           starts_with(key, "jdk.util.jar.") || starts_with(key, "jdk.net.URLClassPath.");
+    return (text_starts_with(key, "jdk.module.") && !text_starts_with(key, "jdk.module.patch.")) ||
+           text_starts_with(key, "jdk.util.jar.") || text_starts_with(key, "jdk.net.URLClassPath.");
 }
 
 static bool is_module_path(const char *key) {

@@ -1,4 +1,5 @@
 #include "snapshot/links.h"
+#include "base/text.h"
 #include "snapshot/choose.h"
 #include "vm/classes/access.h"
 #include "vm/classes/guard.h"
@@ -45,7 +46,7 @@ static StoredGuard add_guard(Class *from, GuardKind kind, uint16_t index, const 
 
 static bool names_foreign_class(const Symbol *descriptor) {
     for (const char *type = descriptor->text; (type = strchr(type, 'L')); type = strchr(type, ';'))
-        if (strncmp(type + 1, "java/", strlen("java/")) != 0) return true;
+        if (!text_starts_with(type + 1, "java/")) return true;
     return false;
 }
 
@@ -79,7 +80,7 @@ bool links_call_site_is_certain(const Class *from, const Method *target) {
 static bool guard_for(Class *from, const uint8_t *pc, StoredGuard *guard) {
     *guard = (StoredGuard){0};
     if (*pc == OP_invokedynamic) {
-        const uint16_t site = read_be16(pc + 3);
+        const uint16_t site = call_site_index(pc);
         const Method *target = GET(GET(from->call_sites)[site]);
         if (!links_call_site_is_certain(from, target)) *guard = add_guard(from, GUARD_CALL_SITE, site, target, NULL);
         return true;

@@ -1,21 +1,14 @@
 #include "snapshot/module_path.h"
+#include "base/text.h"
+#include "vm/classes/boot_path.h"
 #include "vm/classfile/jar.h"
 #include "vm/options.h"
 #include <fts.h>
 #include <unistd.h>
 
-/* Its value is MODULE=PATH. */
-static const char *patch_at(int index) {
-    char *key = memory_format("jdk.module.patch.%d", index);
-    const char *patch = options_property(key);
-    free(key);
-    return patch;
-}
-
-static bool has_patches(void) { return options_property("jdk.module.patch.0"); }
-
 bool module_path_is_given(void) {
-    return options_property("jdk.module.path") || options_property("jdk.module.upgrade.path") || has_patches();
+    return options_property("jdk.module.path") || options_property("jdk.module.upgrade.path") ||
+           boot_path_next_patch(&(size_t){0});
 }
 
 typedef struct {
@@ -47,8 +40,7 @@ static bool is_exploded_module(const FTSENT *folder) {
 
 /* An entry is a jar, an exploded module, or a folder of those. */
 static void examine_module(FTS *walk, FTSENT *node, const Visit *visit) {
-    if (node->fts_info == FTS_F && !strcmp(strrchr(node->fts_name, '.') ?: "", ".jar"))
-        visit->jar(node->fts_path, visit->context);
+    if (node->fts_info == FTS_F && text_ends_with(node->fts_name, ".jar")) visit->jar(node->fts_path, visit->context);
     if (node->fts_info == FTS_D && (node->fts_level > FTS_ROOTLEVEL || is_exploded_module(node)))
         fts_set(walk, node, FTS_SKIP);
 }
@@ -73,8 +65,7 @@ static void examine_patch(__attribute__((unused)) FTS *walk, FTSENT *node, const
 }
 
 void module_path_visit_patches(void (*visit)(const char *file, Bytes name, void *context), void *context) {
-    const char *patch;
-    for (int i = 0; has_patches() && (patch = patch_at(i)); i++)
-        if (strchr(patch, '='))
-            walk_path(strchr(patch, '=') + 1, examine_patch, &(Visit){.patch = visit, .context = context});
+    size_t cursor = 0;
+    for (const char *patch; (patch = boot_path_next_patch(&cursor));)
+        walk_path(strchr(patch, '=') + 1, examine_patch, &(Visit){.patch = visit, .context = context});
 }

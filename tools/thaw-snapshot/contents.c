@@ -10,7 +10,7 @@ static const char *const loader_names[] = {
 
 typedef struct {
     Contents *contents;
-    uint32_t *positions; /* For each place where a class could start, its index in the contents plus one. */
+    uint32_t *positions; /* For each class, its index in the contents plus one. */
 } Listing;
 
 /* A VM-made class has no source, and goes with its host. */
@@ -21,7 +21,7 @@ static const char *loader_name(const Class *cls) {
 }
 
 static StoredClass *list(Listing *listing, const Class *cls) {
-    uint32_t *position = &listing->positions[(space_offset(cls) - SPACE_CLASSES) / sizeof *cls];
+    uint32_t *position = SIDE_TABLE_AT(listing->positions, cls);
     if (!*position) {
         VEC_PUSH(&listing->contents->classes, (StoredClass){.cls = cls, .loader = loader_name(cls)});
         *position = (uint32_t)listing->contents->classes.count;
@@ -53,8 +53,7 @@ Contents contents_map(const char *path) {
     Contents contents = {0};
     Error error;
     if (!snapshot_file_map(path, CHECK_FILE, &contents.header, &error)) stop("%s: %s", path, error.message);
-    const size_t place_count = contents.header.images[IMAGE_CLASSES].size / sizeof(Class) + 1;
-    Listing listing = {&contents, memory_allocate(place_count * sizeof(uint32_t))};
+    Listing listing = {&contents, SIDE_TABLE_NEW(Class, uint32_t)};
     list_classes(&listing, &contents.header.roots);
     free(listing.positions);
     if (contents.classes.count) qsort(contents.classes.items, contents.classes.count, sizeof(StoredClass), by_name);
@@ -62,8 +61,7 @@ Contents contents_map(const char *path) {
 }
 
 json_t *json_name(const Symbol *name) {
-    char *text = memory_format("%s", name->text);
-    for (char *slash = text; (slash = strchr(slash, '/'));) *slash = '.';
+    char *text = symbol_with_dots(name);
     json_t *string = json_text(text);
     free(text);
     return string;

@@ -1,4 +1,5 @@
 #include "vm/classes/access.h"
+#include "base/text.h"
 #include "vm/classes/describe.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
@@ -40,8 +41,7 @@ static bool had_security_manager;
 static bool is_jdk_internal(const Class *cls) {
     const char *name = class_name(cls);
     return cls->flags & CLASS_TRUSTED &&
-           (!strncmp(name, "sun/", strlen("sun/")) || !strncmp(name, "com/sun/", strlen("com/sun/")) ||
-            strstr(name, "/internal/")) &&
+           (text_starts_with(name, "sun/") || text_starts_with(name, "com/sun/") || strstr(name, "/internal/")) &&
            GET(cls->loader) != loader_builtin(LOADER_APP);
 }
 

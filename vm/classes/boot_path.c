@@ -1,4 +1,5 @@
 #include "vm/classes/boot_path.h"
+#include "base/text.h"
 #include "vm/classfile/jar.h"
 #include "vm/classfile/mapped_file.h"
 #include "vm/options.h"
@@ -28,15 +29,19 @@ static BootPathClass search(const char *path, const Symbol *class_name) {
     return found;
 }
 
-/* A patch is the property jdk.module.patch.N, with the value MODULE=PATH. */
-static const char *patch_of(const Symbol *module) {
-    static const char key[] = "jdk.module.patch.";
-    for (size_t i = 0; i < vm_options.properties.count; i++) {
-        const Property *property = &vm_options.properties.items[i];
-        if (!strncmp(property->key, key, strlen(key)) && !strncmp(property->value, module->text, module->length) &&
-            property->value[module->length] == '=')
-            return property->value + module->length + 1;
+const char *boot_path_next_patch(size_t *cursor) {
+    while (*cursor < vm_options.properties.count) {
+        const Property *property = &vm_options.properties.items[(*cursor)++];
+        if (text_starts_with(property->key, "jdk.module.patch.") && strchr(property->value, '='))
+            return property->value;
     }
+    return NULL;
+}
+
+static const char *patch_of(const Symbol *module) {
+    size_t cursor = 0;
+    for (const char *patch; (patch = boot_path_next_patch(&cursor));)
+        if (text_starts_with(patch, module->text) && patch[module->length] == '=') return patch + module->length + 1;
     return NULL;
 }
 

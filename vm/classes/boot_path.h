@@ -10,3 +10,5 @@ typedef struct {
 
 /* Searches the patches of `module`, or the appended path when it is NULL. An unreadable entry is passed over. */
 BootPathClass boot_path_find(const Symbol *module, const Symbol *class_name);
+/* The next value of --patch-module, which is MODULE=PATH, or NULL. `cursor` starts at 0. */
+const char *boot_path_next_patch(size_t *cursor);

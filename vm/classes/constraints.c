@@ -1,4 +1,5 @@
 #include "vm/classes/constraints.h"
+#include "base/text.h"
 #include "vm/classes/describe.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/runtime/exception.h"
@@ -65,7 +66,7 @@ static const Symbol *bind_descriptor(const Loader *one, const Loader *other, con
     ASSERT(descriptor, "a member without a descriptor");
     for (const char *start = descriptor->text, *end; (start = strchr(start, 'L')); start = end) {
         end = strchr(++start, ';');
-        if (!strncmp(start, "java/", strlen("java/"))) continue; /* No other loader may define these. */
+        if (text_starts_with(start, "java/")) continue; /* No other loader may define these. */
         const Symbol *name = symbol_intern(start, (size_t)(end - start));
         pthread_mutex_lock(&lock);
         const bool agree = bind(one, other, name, may_add);

@@ -1,7 +1,7 @@
 /* From class file to RAM class (JVMS 5.3.5). */
 #include "vm/classes/define.h"
+#include "base/text.h"
 #include "frozen.h"
-#include "vm/classes/access.h"
 #include "vm/classes/adopt.h"
 #include "vm/classes/boot_path.h"
 #include "vm/classes/constraints.h"
@@ -11,10 +11,10 @@
 #include "vm/classes/layout.h"
 #include "vm/classes/module.h"
 #include "vm/classes/source.h"
+#include "vm/classes/supertypes.h"
 #include "vm/classes/thaw.h"
 #include "vm/classes/unlink.h"
 #include "vm/classes/unload.h"
-#include "vm/classfile/attributes.h"
 #include "vm/classfile/jimage.h"
 #include "vm/classfile/parser.h"
 #include "vm/jdk/shortcut.h"
@@ -26,16 +26,6 @@
 
 /* A RAM class is never larger than this many times its class file, plus its inherited tables. */
 enum { EXPANSION_LIMIT = 16 };
-
-/* A class whose supertypes this thread is loading. */
-typedef struct Pending {
-    const Loader *loader;
-    const Symbol *name;
-    const struct Pending *outer;
-} Pending;
-static __thread const Pending *pending;
-
-typedef Class *SupertypeLoader(Thread *t, Loader *loader, const Symbol *name);
 
 uint32_t classes_parsed;
 
@@ -58,77 +48,6 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
 static bool check_own_name(Thread *t, const Symbol *expected, const Class *draft) {
     return !expected || expected == GET(draft->name) ||
            throw_new(t, EXC_NO_CLASS_DEF, "%s (wrong name: %s)", expected->text, class_name(draft));
-}
-
-static bool refuse_circularity(Thread *t, const Class *draft) {
-    return throw_new(t, "java/lang/ClassCircularityError", "%s", class_name(draft));
-}
-
-/* A stored class has its links already: false with no exception if the loader now gives another class. */
-static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16_t index, SupertypeLoader *load) {
-    if (index == draft->this_index) return refuse_circularity(t, draft);
-    Class *supertype = load(t, loader, pool_symbol(draft, index));
-    ClassLink *link = &pool_entry(draft, index)->cls;
-    if (!link->offset) SET(*link, supertype);
-    return supertype && GET(*link) == supertype;
-}
-
-static bool link_supertypes(Thread *t, Loader *loader, Class *draft, SupertypeLoader *load) {
-    for (const Pending *other = pending; other; other = other->outer)
-        if (other->loader == loader && other->name == GET(draft->name)) return refuse_circularity(t, draft);
-    if (!thread_poll(t)) return false;
-    const Pending own = {loader, GET(draft->name), pending};
-    pending = &own;
-    bool linked = true;
-    for (int i = 0; linked && i < draft->interface_count; i++)
-        linked = link_supertype(t, loader, draft, GET(draft->interfaces)[i], load);
-    if (linked && draft->super_index) {
-        linked = link_supertype(t, loader, draft, draft->super_index, load);
-        draft->super = pool_entry(draft, draft->super_index)->cls;
-    }
-    pending = own.outer;
-    return linked;
-}
-
-static bool permits(const Class *sealed, const Class *cls) {
-    const Bytes permitted = attributes_find(sealed, sealed->attributes, SYMBOL("PermittedSubclasses"));
-    if (!permitted.data) return true;
-    if (module_object_of(GET(sealed->loader), GET(sealed->package)) !=
-        module_object_of(GET(cls->loader), GET(cls->package)))
-        return false;
-    if (!(cls->access & ACC_PUBLIC) && !class_same_package(sealed, cls)) return false;
-    return class_list_names(sealed, permitted, GET(cls->name));
-}
-
-static bool check_supertype(Thread *t, const Class *draft, const Class *supertype, bool as_interface) {
-    const char *name = CLASS_JAVA_NAME(draft), *super_name = CLASS_JAVA_NAME(supertype);
-    if (as_interface && !class_is_interface(supertype))
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
-                         "class %s can not implement %s, because it is not an interface (%s)", name, super_name,
-                         CLASS_PLACE(supertype));
-    if (!as_interface && class_is_interface(supertype))
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s has interface %s as super class", name, super_name);
-    if (supertype->access & ACC_FINAL)
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot inherit from final class %s", name, super_name);
-    if (!permits(supertype, draft))
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot %s sealed %s %s", name,
-                         !as_interface               ? "inherit from"
-                         : class_is_interface(draft) ? "extend"
-                                                     : "implement",
-                         as_interface ? "interface" : "class", super_name);
-    if (access_check_class(NULL, draft, supertype)) return true;
-    return throw_new(t, EXC_ILLEGAL_ACCESS, "class %s cannot access its %s%s %s (%s)", name,
-                     !as_interface && supertype->access & ACC_ABSTRACT ? "abstract " : "",
-                     as_interface ? "superinterface" : "superclass", super_name, CLASS_PLACES(draft, supertype));
-}
-
-static bool check_supertypes(Thread *t, Loader *loader, Class *draft) {
-    SET(draft->loader, loader);
-    SET(draft->package, class_package_of(GET(draft->name)));
-    if (draft->super.offset && !check_supertype(t, draft, GET(draft->super), false)) return false;
-    for (int i = 0; i < draft->interface_count; i++)
-        if (!check_supertype(t, draft, class_interface(draft, i), true)) return false;
-    return true;
 }
 
 static Class *lay_out(Thread *t, Loader *loader, const Class *draft) {
@@ -185,8 +104,8 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
 Class *class_define_for_boot(Thread *t, const Symbol *name) {
     Loader *loader = loader_boot();
     Class draft = {0};
-    if (!parse_for_boot(t, name, &draft) || !link_supertypes(t, loader, &draft, load_for_boot) ||
-        (!(draft.flags & CLASS_TRUSTED) && !check_supertypes(t, loader, &draft)))
+    if (!parse_for_boot(t, name, &draft) || !supertypes_link(t, loader, &draft, load_for_boot) ||
+        (!(draft.flags & CLASS_TRUSTED) && !supertypes_check(t, loader, &draft)))
         return NULL;
     Class *cls = lay_out(t, loader, &draft);
     if (!cls) return NULL;
@@ -206,7 +125,7 @@ static bool check_name(Thread *t, const ClassDefinition *definition, Class *draf
     const Loader *loader = definition->loader;
     if (definition->hidden && definition->name) SET(draft->name, definition->name);
     if (!check_own_name(t, definition->name, draft)) return false;
-    if (!strncmp(class_name(draft), "java/", strlen("java/")) && loader != loader_boot() &&
+    if (text_starts_with(class_name(draft), "java/") && loader != loader_boot() &&
         loader != loader_builtin(LOADER_PLATFORM))
         return throw_new(t, "java/lang/SecurityException", "Prohibited package name: %s",
                          CLASS_JAVA_NAME(&(Class){.name = {space_offset(class_package_of(GET(draft->name)))}}));
@@ -244,17 +163,14 @@ static Class *frozen_in_the_way(Thread *t, Loader *loader, const Symbol *name, c
     return may_go && give_way(t, existing) ? NULL : existing;
 }
 
-static bool is_jar(const char *url) {
-    const size_t length = url ? strlen(url) : 0;
-    return length > strlen(".jar") && (!strcmp(url + length - strlen(".jar"), ".jar") || strstr(url, ".jar!/"));
-}
+static bool is_jar(const char *url) { return url && (text_ends_with(url, ".jar") || strstr(url, ".jar!/")); }
 
 static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions options, const ContentHash *content,
                     const ClassSource *source) {
     Loader *loader = definition->loader;
     Class draft = {0};
     if (!parse(t, definition, options, &draft) || !check_name(t, definition, &draft) ||
-        !link_supertypes(t, loader, &draft, class_load) || (!options.trusted && !check_supertypes(t, loader, &draft)))
+        !supertypes_link(t, loader, &draft, class_load) || (!options.trusted && !supertypes_check(t, loader, &draft)))
         return NULL;
     if (definition->hidden) draft.flags |= CLASS_HIDDEN;
     if (!definition->hidden && is_jar(definition->origin)) draft.flags |= CLASS_FROM_JAR;
@@ -270,8 +186,8 @@ static Class *adopt(Thread *t, const ClassDefinition *definition, const ContentH
     Class *stored = adopt_find(loader, content);
     if (!stored) return NULL;
     Class draft = *stored;
-    const bool fits = check_name(t, definition, &draft) && link_supertypes(t, loader, &draft, class_load) &&
-                      (draft.flags & CLASS_TRUSTED || check_supertypes(t, loader, &draft));
+    const bool fits = check_name(t, definition, &draft) && supertypes_link(t, loader, &draft, class_load) &&
+                      (draft.flags & CLASS_TRUSTED || supertypes_check(t, loader, &draft));
     return fits && adopt_claim(stored, definition) ? stored : NULL;
 }
 

@@ -44,7 +44,7 @@ static bool confirm_vm_made(Thread *t, const Class *host, Class *made) {
         const Class *linked = pool_tag(made, i) == POOL_CLASS ? GET(pool_entry(made, i)->cls) : NULL;
         if (!linked || linked == made || linked == host) continue;
         if (linked->flags & CLASS_HIDDEN) return false;
-        Loader *loader = class_is_helper_name(GET(linked->name)) ? loader_boot() : GET(host->loader);
+        Loader *loader = resolve_loader_for_vm_made(host, GET(linked->name));
         if (class_load(t, loader, GET(linked->name)) != linked) return false;
     }
     adopt_companion(made, host);

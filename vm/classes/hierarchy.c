@@ -119,8 +119,7 @@ typedef struct {
 } Text;
 
 static void add_dotted(Text *text, const char *start, size_t length) {
-    for (size_t i = 0; i < length && text->next < text->last; i++)
-        *text->next++ = (char)(start[i] == '/' ? '.' : start[i]);
+    for (size_t i = 0; i < length && text->next < text->last; i++) *text->next++ = (char)dot_for_slash(start[i]);
     *text->next = '\0';
 }
 

@@ -5,8 +5,6 @@
 #include "vm/objects/object.h"
 #include <sys/param.h>
 
-typedef VEC(Method *) MethodVec;
-
 static void *allocate_for(const Class *cls, size_t size) {
     return segment_allocate(&class_keeper(cls)->segments, size);
 }

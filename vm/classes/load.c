@@ -63,8 +63,7 @@ static Loader *builtin_owner(Loader *loader, const Symbol *name) {
 }
 
 static Ref dotted_name(Thread *t, const Symbol *name) {
-    char *text = memory_allocate(name->length + 1U);
-    for (size_t i = 0; i < name->length; i++) text[i] = (char)(name->text[i] == '/' ? '.' : name->text[i]);
+    char *text = symbol_with_dots(name);
     const Ref string = string_from_utf8(t, text, name->length);
     free(text);
     return string;

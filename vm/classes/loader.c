@@ -143,7 +143,8 @@ void loader_release_dead(void) {
 
 Loader *loader_next_any(const Loader *loader) { return loader == last_loader ? unloaded : loader->next; }
 
-ClassLink *class_table_slot(ClassTable *table, const Symbol *name) {
+/* The slot that has `name`, or the empty one where it belongs. */
+static ClassLink *class_table_slot(ClassTable *table, const Symbol *name) {
     const uint32_t mask = table->capacity - 1;
     for (uint32_t index = name->hash & mask;; index = (index + 1) & mask) {
         const Class *cls = GET(table->slots[index]);

@@ -15,6 +15,7 @@ typedef struct {
 } ClassTable;
 
 typedef VEC(Class *) ClassVec;
+typedef VEC(Method *) MethodVec;
 
 typedef enum {
     LOADER_BOOT,

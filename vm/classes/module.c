@@ -32,10 +32,8 @@ static uint32_t hash_of_string(Ref string) {
 
 static uint32_t hash_of_symbol(const Symbol *name) {
     uint32_t hash = 0;
-    for (const char *at = name->text; *at;) {
-        const uint16_t unit = utf8_next_unit(&at);
-        hash = hash * STRING_HASH_FACTOR + (unit == '/' ? '.' : unit);
-    }
+    for (const char *at = name->text; *at;)
+        hash = hash * STRING_HASH_FACTOR + (uint32_t)dot_for_slash(utf8_next_unit(&at));
     return hash;
 }
 

@@ -1,4 +1,5 @@
 #include "vm/classes/resolve.h"
+#include "base/text.h"
 #include "vm/classes/access.h"
 #include "vm/classes/adopt.h"
 #include "vm/classes/constraints.h"
@@ -19,8 +20,6 @@
 #define REFUSAL __attribute__((noinline, cold)) static void *
 #define REFUSE(t, ...) ((void)((t) && throw_new(t, __VA_ARGS__)), NULL)
 
-enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
-
 static bool usable(Thread *t, Class *cls) { return !t || class_thaw(t, cls); }
 
 void *resolve_keep(uint32_t *link, const void *target) {
@@ -30,8 +29,12 @@ void *resolve_keep(uint32_t *link, const void *target) {
     return won ? (void *)target : space_at(first);
 }
 
+Loader *resolve_loader_for_vm_made(const Class *host, const Symbol *name) {
+    return text_starts_with(name->text, "java/lang/") ? loader_boot() : GET(host->loader);
+}
+
 static Loader *loader_for(const Class *from, const Symbol *name) {
-    return from->flags & CLASS_VM_MADE && class_is_helper_name(name) ? loader_boot() : GET(from->loader);
+    return from->flags & CLASS_VM_MADE ? resolve_loader_for_vm_made(GET(from->nest_host), name) : GET(from->loader);
 }
 
 Class *resolve_class(Thread *t, Class *from, uint16_t index) {
@@ -175,7 +178,7 @@ static bool may_store_final(const Method *in, const Field *field) {
     const Class *from = GET(in->owner);
     if (from->flags & (CLASS_VM_MADE | CLASS_MAGIC)) return true;
     if (GET(field->owner) != from) return false;
-    return from->major_version < FIRST_VERSION_WITH_STRICT_FINALS ||
+    return from->major_version < JAVA_9 ||
            GET(in->name) == (field->access & ACC_STATIC ? SYMBOL("<clinit>") : SYMBOL("<init>"));
 }
 
@@ -221,7 +224,7 @@ static Method *select_special(Thread *t, const Class *from, uint16_t index, Meth
 }
 
 static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
-    MethodLink *site = &GET(from->call_sites)[read_be16(pc + 3)];
+    MethodLink *site = &GET(from->call_sites)[call_site_index(pc)];
     if (!site->offset && class_has_no_loader(from)) return NULL;
     Method *target = site->offset ? GET(*site) : invoke_link_call_site(t, from, read_be16(pc + 1));
     if (target && target != GET(*site)) target = resolve_keep(&site->offset, target);

@@ -5,7 +5,7 @@
  * that are there already, frozen or not, and loads, thaws and throws nothing. */
 #pragma once
 #include "base/memory.h"
-#include "vm/classfile/class.h"
+#include "vm/classes/loader.h"
 #include "vm/classfile/opcodes.h"
 
 /* `t` may be NULL in all of these. With a thread, the class or the member's owner is thawed. */
@@ -44,7 +44,6 @@ void resolve_all_quietly(Class *from);
 
 /* Sets a link unless it is set, so that racing threads agree. Returns what it then leads to. */
 void *resolve_keep(uint32_t *link, const void *target);
-/* The helpers that VM-made code calls are no business of its host's loader. */
-static inline bool class_is_helper_name(const Symbol *name) {
-    return !strncmp(name->text, "java/lang/", strlen("java/lang/"));
-}
+/* The loader that a VM-made class of `host` asks for `name`. The helpers that it calls are no business of the host's.
+ */
+Loader *resolve_loader_for_vm_made(const Class *host, const Symbol *name);

@@ -1,4 +1,5 @@
 #include "vm/classes/source.h"
+#include "base/text.h"
 #include "frozen.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
@@ -42,9 +43,9 @@ static bool is_called_by_search(const Thread *t) {
 const ClassSource *source_of_definition(const Thread *t, Loader *loader, const Symbol *name, const char *url) {
     if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !is_called_by_search(t))
         return NULL;
-    const bool is_in_image = !strncmp(url, "jrt:/", strlen("jrt:/"));
+    const bool is_in_image = text_starts_with(url, "jrt:/");
     const bool is_in_module = is_in_image || module_name_of(loader, class_package_of(name));
-    if (is_in_module && *url && url[strlen(url) - 1] == '/') return NULL; /* An exploded module. */
+    if (is_in_module && text_ends_with(url, "/")) return NULL; /* An exploded module. */
     ClassSource *source = segment_allocate(&loader->segments, sizeof *source);
     source->kind = is_in_image ? SOURCE_IMAGE : is_in_module ? SOURCE_MODULE_JAR : SOURCE_CLASS_PATH;
     SET(source->url, symbol_of(url));
@@ -165,8 +166,7 @@ Ref source_prepare(Thread *t, const Class *cls) {
     Ref *domain = GET(source->domain);
     if (*domain) return *domain;
     const size_t length = GET(cls->name)->length;
-    char *dotted = memory_allocate(length + 1);
-    class_java_name(cls, dotted, length + 1);
+    char *dotted = symbol_with_dots(GET(cls->name));
     const Ref name = string_from_utf8(t, dotted, length);
     const Ref package = name ? string_from_utf8(t, dotted, GET(cls->package)->length) : 0;
     free(dotted);

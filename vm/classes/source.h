@@ -23,8 +23,6 @@ typedef struct ClassSource {
     LINK(Ref) domain;
 } ClassSource;
 
-/* Whether a class from there can be stored by name. */
-static inline bool source_is_searched(const ClassSource *source) { return source->kind <= SOURCE_CLASS_PATH; }
 /* Whether it is an entry of the module path or the class path. */
 static inline bool source_is_entry(const ClassSource *source) {
     return source->kind == SOURCE_MODULE_JAR || source->kind == SOURCE_CLASS_PATH;

@@ -38,7 +38,7 @@ static bool call_site_is_stale(const Class *cls, uint16_t site) {
 }
 
 static bool insn_is_stale(const Class *cls, const Insn *insn) {
-    if (insn->op == OP_invokedynamic) return call_site_is_stale(cls, read_be16(insn->code + insn->bci + 3));
+    if (insn->op == OP_invokedynamic) return call_site_is_stale(cls, call_site_index(insn->code + insn->bci));
     const OperandFormat format = op_info[insn->op].format;
     return format >= FMT_POOL1 && format <= FMT_POOL4 && constant_is_stale(cls, insn_pool_index(insn));
 }

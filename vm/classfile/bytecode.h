@@ -38,6 +38,9 @@ uint32_t insn_default_target(const Insn *insn);
 /* Where a switch goes for `key`. */
 uint32_t insn_switch_target(const Insn *insn, int32_t key);
 
+/* The index in Class.call_sites of the invokedynamic at `pc`. */
+static inline uint16_t call_site_index(const uint8_t *pc) { return read_be16(pc + 3); }
+
 static inline bool op_is_invoke(Opcode op) { return op >= OP_invokevirtual && op <= OP_invokedynamic; }
 static inline bool op_is_conditional(Opcode op) { return (op_info[op].flags & (OPF_BRANCH | OPF_STOPS)) == OPF_BRANCH; }
 

@@ -63,6 +63,18 @@ typedef enum __attribute__((packed)) { /* JVMS 4.4 */
                                        POOL_INVOKE_DYNAMIC = 18,
 } PoolTag;
 
+typedef enum { /* JVMS 5.4.3.5 */
+               REF_GET_FIELD = 1,
+               REF_GET_STATIC,
+               REF_PUT_FIELD,
+               REF_PUT_STATIC,
+               REF_INVOKE_VIRTUAL,
+               REF_INVOKE_STATIC,
+               REF_INVOKE_SPECIAL,
+               REF_NEW_INVOKE_SPECIAL,
+               REF_INVOKE_INTERFACE,
+} HandleKind;
+
 /* One constant. Its tag, in a parallel array, says which members count. */
 typedef struct {
     union {
@@ -149,8 +161,8 @@ struct Method {
     uint8_t arg_count, arg_slots; /* The receiver counts. A long or double is one argument and two slots. */
     SymbolLink shape;             /* A JavaType letter for each argument. */
     LINK(MethodState) state;
-    LINK(uint8_t)
-    code; /* As in the class file, except that each invokedynamic ends in its index in Class.call_sites. */
+    /* As in the class file, except that each invokedynamic ends in its index in Class.call_sites. */
+    LINK(uint8_t) code;
     uint16_t code_length, max_stack, max_locals, handler_count;
     LINK(ExceptionHandler) handlers;
     SymbolLink name, descriptor;

@@ -2,15 +2,6 @@
 #include "vm/classfile/parser_internal.h"
 
 enum { TAG_MODULE = 19, TAG_PACKAGE = 20, SMALLEST_ENTRY = 3 };
-enum { /* JVMS 5.4.3.5 */
-       KIND_GET_FIELD = 1,
-       KIND_PUT_STATIC = 4,
-       KIND_INVOKE_VIRTUAL,
-       KIND_INVOKE_STATIC,
-       KIND_INVOKE_SPECIAL,
-       KIND_NEW_INVOKE_SPECIAL,
-       KIND_INVOKE_INTERFACE
-};
 
 static int first_version_with(uint8_t tag) {
     if (tag == POOL_DYNAMIC) return JAVA_11;
@@ -98,12 +89,11 @@ static bool expect_tag(Parser *p, uint16_t index, PoolTag tag) {
 
 static bool join_method_handle(Parser *p, uint16_t index) {
     const uint16_t kind = pool_entry(p->cls, index)->first, member = pool_entry(p->cls, index)->second;
-    if (kind < KIND_GET_FIELD || kind > KIND_INVOKE_INTERFACE)
+    if (kind < REF_GET_FIELD || kind > REF_INVOKE_INTERFACE)
         return PARSER_REJECT(p, "Bad method handle kind at constant pool index %u", index);
-    if (kind <= KIND_PUT_STATIC) return expect_tag(p, member, POOL_FIELD);
-    if (kind == KIND_INVOKE_INTERFACE) return expect_tag(p, member, POOL_INTERFACE_METHOD);
-    const bool may_be_interface =
-        (kind == KIND_INVOKE_STATIC || kind == KIND_INVOKE_SPECIAL) && parser_since(p, JAVA_8);
+    if (kind <= REF_PUT_STATIC) return expect_tag(p, member, POOL_FIELD);
+    if (kind == REF_INVOKE_INTERFACE) return expect_tag(p, member, POOL_INTERFACE_METHOD);
+    const bool may_be_interface = (kind == REF_INVOKE_STATIC || kind == REF_INVOKE_SPECIAL) && parser_since(p, JAVA_8);
     return (may_be_interface && parser_has(p, member, POOL_INTERFACE_METHOD)) || expect_tag(p, member, POOL_METHOD);
 }
 
@@ -151,8 +141,8 @@ static bool check_member(Parser *p, uint16_t index, bool is_method) {
 }
 
 static bool check_method_handle(Parser *p, const PoolEntry *entry) {
-    if (entry->first <= KIND_PUT_STATIC || entry->first == KIND_INVOKE_INTERFACE) return true;
-    const bool constructs = entry->first == KIND_NEW_INVOKE_SPECIAL;
+    if (entry->first <= REF_PUT_STATIC || entry->first == REF_INVOKE_INTERFACE) return true;
+    const bool constructs = entry->first == REF_NEW_INVOKE_SPECIAL;
     return constructs == (pool_member_name(p->cls, entry->second) == SYMBOL("<init>")) ||
            PARSER_REJECT(p, "Bad %s name at constant pool index %u", constructs ? "constructor" : "method",
                          entry->second);

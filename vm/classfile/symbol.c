@@ -129,6 +129,12 @@ const Symbol *symbol_find(const char *bytes, size_t length) {
     return find(&key);
 }
 
+char *symbol_with_dots(const Symbol *name) {
+    char *text = memory_allocate(name->length + 1U);
+    for (size_t i = 0; i < name->length; i++) text[i] = (char)dot_for_slash(name->text[i]);
+    return text;
+}
+
 void symbol_adopt_stored(const SymbolLink *slots, uint32_t capacity) {
     ASSERT(!table, "symbols were interned before the snapshot's were adopted");
     stored_slots = slots;

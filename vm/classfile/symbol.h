@@ -25,6 +25,10 @@ void symbol_intern_batch(const SymbolRequest *requests, size_t count);
 const Symbol *symbol_find(const char *bytes, size_t length);
 static inline const Symbol *symbol_of(const char *text) { return symbol_intern(text, strlen(text)); }
 
+/* Java writes the name of a class or package with dots. The second gives text for the caller to free. */
+static inline int dot_for_slash(int character) { return character == '/' ? '.' : character; }
+char *symbol_with_dots(const Symbol *name) __attribute__((returns_nonnull));
+
 /* Evaluates `expression` until it first gives a value other than zero, and keeps that. Racing threads must agree. */
 #define CACHED(expression)                                    \
     ({                                                        \

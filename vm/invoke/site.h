@@ -6,18 +6,6 @@
 #include "vm/classfile/attributes.h"
 #include "vm/invoke/assembler.h"
 
-typedef enum { /* JVMS 5.4.3.5 */
-               REF_GET_FIELD = 1,
-               REF_GET_STATIC,
-               REF_PUT_FIELD,
-               REF_PUT_STATIC,
-               REF_INVOKE_VIRTUAL,
-               REF_INVOKE_STATIC,
-               REF_INVOKE_SPECIAL,
-               REF_NEW_INVOKE_SPECIAL,
-               REF_INVOKE_INTERFACE,
-} HandleKind;
-
 typedef struct {
     Thread *t; /* May be NULL. */
     Class *host;

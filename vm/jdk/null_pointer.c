@@ -1,5 +1,6 @@
 /* The message of a NullPointerException that an instruction threw (JEP 358), made from the bytecode when someone asks:
  * what the instruction could not do, and the expression that was null. Programs compare these with HotSpot's. */
+#include "base/text.h"
 #include "vm/classes/load.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/bytecode.h"
@@ -19,13 +20,11 @@ typedef struct {
     OperandSources sources;
 } Message;
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
-
 /* Object and String lose their package. In a parameter list, so does any name that starts like one of them. */
 static void print_class_name(FILE *out, const char *name, size_t length, bool is_parameter) {
     const bool is_short = (is_parameter || length == strlen("java/lang/Object")) &&
-                          (starts_with(name, "java/lang/Object") || starts_with(name, "java/lang/String"));
-    for (size_t i = is_short ? strlen("java/lang/") : 0; i < length; i++) fputc(name[i] == '/' ? '.' : name[i], out);
+                          (text_starts_with(name, "java/lang/Object") || text_starts_with(name, "java/lang/String"));
+    for (size_t i = is_short ? strlen("java/lang/") : 0; i < length; i++) fputc(dot_for_slash(name[i]), out);
 }
 
 static void print_parameter_type(FILE *out, const char *type) {

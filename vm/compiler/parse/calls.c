@@ -50,7 +50,7 @@ static Method *linked_method(Builder *b) {
     const Scope *scope = b->scope;
     const uint8_t *pc = scope->insn.code + scope->insn.bci;
     /* Linking a call site spins a class, which only a snapshot gains from doing early. */
-    if (*pc == OP_invokedynamic && !builds_stored_code(b) && !GET(scope->owner->call_sites)[read_be16(pc + 3)].offset)
+    if (*pc == OP_invokedynamic && !builds_stored_code(b) && !GET(scope->owner->call_sites)[call_site_index(pc)].offset)
         return NULL;
     Method *method = resolve_invoke_insn(NULL, scope->method, pc);
     return method && use_link(b, GET(method->owner)) ? method : NULL;

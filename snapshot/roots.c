@@ -1,0 +1,82 @@
+#include "snapshot/roots.h"
+#include "snapshot/choose.h"
+#include "snapshot/tables.h"
+
+static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
+
+/* Only what a loader defined: which classes it has initiated is for each run to find out. */
+static bool is_in_table(const Class *cls, BuiltinLoader which) {
+    if (!choose_source(cls)) return false;
+    return choose_is_adoptable(cls) ? which == LOADER_NONE : GET(cls->loader) == loader_builtin(which);
+}
+
+static uint32_t count_in_table(const ClassVec *classes, BuiltinLoader which) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < classes->count; i++) count += is_in_table(classes->items[i], which);
+    return count;
+}
+
+RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *roots) {
+    RootRooms rooms;
+    size_t symbol_count;
+    image_symbols(image, &symbol_count);
+    roots->symbol_capacity = table_capacity_for(symbol_count);
+    rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
+    rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) {
+        const uint32_t capacity = table_capacity_for(count_in_table(classes, which));
+        if (which != LOADER_NONE) rooms.segments[which] = image_reserve(image, PART_INDEXES, sizeof(Segment));
+        rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
+    }
+    return rooms;
+}
+
+static void fill_symbols(const Image *image, const RootRooms *rooms, SnapshotRoots *roots) {
+    size_t count;
+    const Symbol *const *symbols = image_symbols(image, &count);
+    roots->symbols.offset = image_room_offset(image, rooms->symbols);
+    for (size_t i = 0; i < count; i++)
+        table_insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i]->hash,
+                     forward(image, symbols[i]));
+}
+
+static void fill_table(const Image *image, const RootRooms *rooms, BuiltinLoader which, const ClassVec *classes,
+                       SnapshotRoots *roots) {
+    roots->tables[which].offset = image_room_offset(image, rooms->tables[which]);
+    ClassTable *table = image_at(image, roots->tables[which].offset);
+    table->count = count_in_table(classes, which);
+    table->capacity = table_capacity_for(table->count);
+    for (size_t i = 0; i < classes->count; i++) {
+        const Class *cls = classes->items[i];
+        if (!is_in_table(cls, which)) continue;
+        table_insert((uint32_t *)table->slots, table->capacity,
+                     which == LOADER_NONE ? cls->content.words[0] : GET(cls->name)->hash, forward(image, cls));
+    }
+}
+
+/* The stored classes of a loader make one segment, which is full. */
+static void fill_segment(const Image *image, const RootRooms *rooms, BuiltinLoader which, const ClassVec *classes,
+                         SnapshotRoots *roots) {
+    roots->segments[which].offset = image_room_offset(image, rooms->segments[which]);
+    Segment *segment = image_at(image, roots->segments[which].offset);
+    segment->used = segment->size = sizeof *segment;
+    for (size_t i = classes->count; i-- > 0;) {
+        if (GET(classes->items[i]->loader) != loader_builtin(which) || choose_is_adoptable(classes->items[i])) continue;
+        const uint32_t offset = forward(image, classes->items[i]);
+        ((Class *)image_at(image, offset))->next_in_segment = segment->first_class;
+        segment->first_class.offset = offset;
+    }
+}
+
+void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *classes, const ClassPath *class_path,
+                SnapshotRoots *roots) {
+    fill_symbols(image, rooms, roots);
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) fill_table(image, rooms, which, classes, roots);
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
+        fill_segment(image, rooms, which, classes, roots);
+    for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) roots->primitives[i].offset = forward(image, primitive_classes[i]);
+    roots->class_path.offset = image_room_offset(image, rooms->class_path);
+    EntryIdentity *identities = image_at(image, roots->class_path.offset);
+    for (uint32_t i = 0; i < roots->class_path_count; i++) identities[i] = class_path->items[i].identity;
+    roots->state_size = image_part_size(image, PART_STATE);
+}
