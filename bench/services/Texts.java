@@ -7,6 +7,7 @@ class Texts extends Rows {
         String mixed = text.substring(1) + "\u20ac";
         char[] chars = text.toCharArray();
         time("intern, " + size, n -> { for (int i = 0; i < n; i++) escaped = text.intern(); return n; });
+        time("intern, fresh, " + size, n -> { for (int i = 0; i < n; i++) escaped = new String(chars).intern(); return n; });
         time("concat, " + size, n -> { for (int i = 0; i < n; i++) escaped = text + i; return n; });
         time("String.equals, " + size, n -> { long s = 0; for (int i = 0; i < n; i++) s += text.equals(equal) ? 1 : 0; return s; });
         time("String.compareTo, " + size, n -> { long s = 0; for (int i = 0; i < n; i++) s += text.compareTo(equal) + wide.compareTo(equalWide); return s; });

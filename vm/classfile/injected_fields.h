@@ -9,6 +9,7 @@
     X("java/lang/Class", "modifiers", "C")                                                           \
     X("java/lang/Class", "primitive", "Z")                                                           \
     X("java/lang/ClassLoader", "vmLoader", "I") /* A link to its Loader. */                          \
+    X("java/lang/String", "vmIsInterned", "Z")  /* It fits the padding. */                           \
     X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")                               \
     X("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;")                                \
     X("java/util/zip/Inflater", "vmInflated", "[B")                                                  \

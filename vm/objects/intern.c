@@ -47,6 +47,8 @@ static void grow(void) {
     if (old != initial_entries) free(old);
 }
 
+static bool *interned_flag(Ref string) { return &FIELD(bool, string, "java/lang/String", "vmIsInterned"); }
+
 /* The interned string with this text. If there is none, `candidate` becomes it, unless that is null. */
 static Ref find_or_add(Text text, uint32_t hash, Ref candidate) {
     pthread_mutex_lock(&table.lock);
@@ -56,6 +58,7 @@ static Ref find_or_add(Text text, uint32_t hash, Ref candidate) {
     const Ref found = entry->string;
     if (!found && candidate) {
         *entry = (Entry){hash, candidate};
+        *interned_flag(candidate) = true;
         if (++table.count > table.mask / 4 * 3) grow();
     }
     pthread_mutex_unlock(&table.lock);
@@ -63,6 +66,7 @@ static Ref find_or_add(Text text, uint32_t hash, Ref candidate) {
 }
 
 static Ref intern(Ref string) {
+    if (*interned_flag(string)) return string;
     const Text text = string_text(string);
     return find_or_add(text, text_hash(text), string);
 }
