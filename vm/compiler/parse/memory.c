@@ -141,7 +141,7 @@ static bool has_true_finals(const Class *cls) {
 
 static bool is_constant_static(const Field *field, Value value) {
     const Class *owner = GET(field->owner);
-    return class_status(owner) == CLASS_INITIALIZED && GET(owner->name) != SYMBOL("java/lang/System") &&
+    return GET(owner->name) != SYMBOL("java/lang/System") &&
            (value.j || owner->major_version >= FIRST_VERSION_WITH_STRICT_FINALS);
 }
 
@@ -151,6 +151,8 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     if (object && !(node_is_number(object) && object->bits &&
                     class_is_subtype(object_class((Ref)object->bits), GET(field->owner))))
         return NULL;
+    /* Before the value is read, as the initializer may be running on another thread. */
+    if (!object && class_status(GET(field->owner)) != CLASS_INITIALIZED) return NULL;
     const Value value =
         value_load(object ? object_field((Ref)object->bits, field->offset) : field_static_address(field), field->type);
     const bool is_fixed = object ? value.j && (is_stable || has_true_finals(GET(field->owner)))
