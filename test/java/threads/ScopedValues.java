@@ -1,8 +1,13 @@
 // releases: 21 25
+// options: -Xss256k
+// skip: gc
 // javac-21: --enable-preview --release 21
 // options-21: --enable-preview
 
-/** Bindings nest, belong to one thread, and outlast a stack overflow in the code that ends them. */
+/**
+ * Bindings nest, belong to one thread, and outlast a stack overflow in the code that ends them.
+ * Stress would walk the full stack at each of its collections.
+ */
 public class ScopedValues {
     static final ScopedValue<Integer> DEPTH = ScopedValue.newInstance();
     static final ScopedValue<String> USER = ScopedValue.newInstance();
