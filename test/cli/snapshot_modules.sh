@@ -11,7 +11,7 @@ public class Main {
     static class Child extends lib.Lib {}
 
     public static void main(String[] names) throws Exception {
-        System.out.println(other.Other.name() + " " + new java.util.BitSet(1).size() + " " + new java.util.ArrayList<>());
+        System.out.println(other.Other.name() + " " + new java.util.Stack<>().size() + " " + new java.util.ArrayList<>());
         try {
             System.out.println(lib.Lib.name() + " " + lib.Lib.class.getProtectionDomain().getCodeSource().getLocation());
         } catch (IllegalAccessError e) {
@@ -36,20 +36,20 @@ source_file 1/lib/lib/Lib.java <<<'package lib; public class Lib { public static
 source_file 2/lib/Lib.java <<<'package lib; public class Lib { public static String name() { return "two"; } }'
 source_file 2/loose/Inside.java <<<'package loose; class Inside {}'
 source_file loose/Loose.java <<<'package loose; class Loose {}'
-source_file base/java/util/BitSet.java <<<'package java.util; public class BitSet { public BitSet(int n) {} public int size() { return -1; } }'
+source_file base/java/util/Stack.java <<<'package java.util; public class Stack<E> { public int size() { return -1; } }'
 compile -d 1 --module-source-path src/1 -m app,lib,other
 compile -d 2 src/2/module-info.java src/2/*/*.java
 compile -d 3 src/3/module-info.java src/2/lib/Lib.java
 compile -d classes src/loose/Loose.java
-compile -d base --patch-module java.base=src/base src/base/java/util/BitSet.java
+compile -d base --patch-module java.base=src/base src/base/java/util/Stack.java
 mkdir mods patch
 for module in app lib other; do pack mods/$module.jar -C 1/$module .; done
 for version in 2 3; do pack lib$version.jar -C $version .; done
 cp -r 2/lib patch && pack patch.jar -C patch .
 main=(--limit-modules app -cp classes -m app/app.Main java.sql.Types loose.Loose 'app.Main$Child')
-everything='app.Main lib.Lib other.Other java.sql.Types loose.Loose app.Main$Child java.util.BitSet'
+everything='app.Main lib.Lib other.Other java.sql.Types loose.Loose app.Main$Child java.util.Stack'
 
-check 0 out "other 64*one*java.sql*null*app" -Xsnapshot:write=a.snap -p mods "${main[@]}"
+check 0 out "other 0*one*java.sql*null*app" -Xsnapshot:write=a.snap -p mods "${main[@]}"
 check_tool 0 out "lib.Lib *application *module path entry 1" classes a.snap
 mv mods moved
 same all "$everything" "" -p moved "${main[@]}"
@@ -76,10 +76,10 @@ for patch in lib=patch lib=patch.jar; do
     check 0 out "lib.Lib source: snapshot*two" -Xsnapshot:restore=trial.snap -verbose:class --patch-module $patch -p moved "${main[@]}"
     check 0 out "app.Main source: snapshot*one" -Xsnapshot:restore=trial.snap -verbose:class -p moved "${main[@]}"
 done
-same part "java.lang.Object app.Main lib.Lib" java.util.BitSet --patch-module java.base=base -p moved "${main[@]}"
+same part "java.lang.Object app.Main lib.Lib" java.util.Stack --patch-module java.base=base -p moved "${main[@]}"
 check 0 out "app.Main source: snapshot*other -1" -Xsnapshot:restore=trial.snap -verbose:class --patch-module java.base=base -p moved "${main[@]}"
-check 0 out "app.Main source: snapshot*other 64" -Xsnapshot:restore=trial.snap -verbose:class -p moved "${main[@]}"
-explains 1 "base/java/util/BitSet.class  now shadows *java.util.BitSet" --patch-module java.base=base -p moved "${main[@]}"
+check 0 out "app.Main source: snapshot*other 0" -Xsnapshot:restore=trial.snap -verbose:class -p moved "${main[@]}"
+explains 1 "base/java/util/Stack.class  now shadows *java.util.Stack" --patch-module java.base=base -p moved "${main[@]}"
 check 0 out "java.lang.Object source: snapshot*other -1" -verbose:class --patch-module java.base=base -p moved "${main[@]}"
 
 # Classes that every start loads can be patched too, though no snapshot can then be written.
