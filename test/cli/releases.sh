@@ -20,7 +20,7 @@ interface WithMain { default void main() { System.out.println(getClass()); } }
 class Defaulted implements WithMain {}
 class Throwing { Throwing() { throw new IllegalStateException("constructor"); } void main() {} }
 class Unmakeable { private Unmakeable() {} void main() {} }
-class Plain { public static void main(String[] args) { System.out.println(Plain.class.getModifiers()); } }
+class Plain { public static void main(String[] args) { System.out.println("<plain>"); } }
 class Finalized {
     static volatile boolean ran;
     @SuppressWarnings("removal") protected void finalize() { ran = true; }
