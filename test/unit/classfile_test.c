@@ -147,7 +147,9 @@ START_TEST(switches_find_their_cases) {
     ck_assert(insn.next_bci == code.length && insn_case_count(&insn) == 2 && insn_case_key(&insn, 0) == -1);
     const int32_t keys[] = {INT32_MIN, -2, -1, 0, 1, INT32_MAX};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        ck_assert_int_eq(insn_switch_target(&insn, keys[i]), keys[i] == -1 ? 11 : keys[i] == 0 ? 21 : 31);
+        ck_assert_int_eq(insn_way_target(&insn, insn_switch_way(&insn, keys[i])), keys[i] == -1  ? 11
+                                                                                  : keys[i] == 0 ? 21
+                                                                                                 : 31);
     for (uint32_t length = 2; length <= code.length; length++)
         ck_assert_int_eq(insn_checked_end(code.data, length, 1), length == code.length ? length : 0);
 }

@@ -81,20 +81,20 @@ uint32_t insn_case_target(const Insn *insn, uint32_t index) {
 
 uint32_t insn_default_target(const Insn *insn) { return insn->bci + (uint32_t)switch_word(insn, 0); }
 
-uint32_t insn_switch_target(const Insn *insn, int32_t key) {
+uint32_t insn_switch_way(const Insn *insn, int32_t key) {
     const uint32_t count = insn_case_count(insn);
     if (insn->op == OP_tableswitch) {
         const uint32_t index = (uint32_t)key - (uint32_t)switch_word(insn, 1);
-        return index < count ? insn_case_target(insn, index) : insn_default_target(insn);
+        return index < count ? index + 1 : 0;
     }
     for (uint32_t low = 0, high = count; low < high;) {
         const uint32_t middle = (low + high) / 2;
         const int32_t found = insn_case_key(insn, middle);
-        if (found == key) return insn_case_target(insn, middle);
+        if (found == key) return middle + 1;
         if (found < key)
             low = middle + 1;
         else
             high = middle;
     }
-    return insn_default_target(insn);
+    return 0;
 }

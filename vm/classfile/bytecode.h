@@ -35,8 +35,11 @@ uint32_t insn_case_count(const Insn *insn);
 int32_t insn_case_key(const Insn *insn, uint32_t index);
 uint32_t insn_case_target(const Insn *insn, uint32_t index);
 uint32_t insn_default_target(const Insn *insn);
-/* Where a switch goes for `key`. */
-uint32_t insn_switch_target(const Insn *insn, int32_t key);
+/* The way that a switch takes for `key`: 0 for the default, or one more than the case's index. */
+uint32_t insn_switch_way(const Insn *insn, int32_t key);
+static inline uint32_t insn_way_target(const Insn *insn, uint32_t way) {
+    return way ? insn_case_target(insn, way - 1) : insn_default_target(insn);
+}
 
 /* The index in Class.call_sites of the invokedynamic at `pc`. */
 static inline uint16_t call_site_index(const uint8_t *pc) { return read_be16(pc + 3); }

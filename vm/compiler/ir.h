@@ -92,12 +92,13 @@ typedef enum __attribute__((packed)) {
 } AddressMode;
 
 typedef enum __attribute__((packed)) {
-    CALL_DIRECT,    /* To the method `link`. */
-    CALL_VIRTUAL,   /* Through the vtable entry `bits` bytes into the receiver's class. */
-    CALL_INTERFACE, /* Selects for the method `link`. */
-    CALL_INDIRECT,  /* To the method that is the last input. */
-    CALL_STUB,      /* To the callee stub `bits`. */
-    CALL_LEAF,      /* To the C function at `bits` in the runtime table, which neither throws nor collects. */
+    CALL_DIRECT,             /* To the method `link`. */
+    CALL_VIRTUAL,            /* Through the vtable entry `bits` bytes into the receiver's class. */
+    CALL_INTERFACE,          /* Selects for the method `link`. */
+    CALL_INDIRECT_INTERFACE, /* Selects for the method that is the last input. */
+    CALL_INDIRECT,           /* To the method that is the last input. */
+    CALL_STUB,               /* To the callee stub `bits`. */
+    CALL_LEAF,               /* To the C function at `bits` in the runtime table, which neither throws nor collects. */
 } CallKind;
 
 /* A method's place in the tree of inlined calls. The root is scope 0. */
@@ -176,8 +177,9 @@ struct Node {
     uint8_t memory; /* IR_LOAD, IR_STORE: the MemoryKind. */
     bool is_non_null : 1;
     bool is_never_negative : 1;
-    bool is_inlined : 1;  /* IR_STUB: its common case is worth inline code. */
-    bool checks_null : 1; /* CALL_VIRTUAL */
+    bool has_stable_elements : 1; /* A constant array from a @Stable field. */
+    bool is_inlined : 1;          /* IR_STUB: its common case is worth inline code. */
+    bool checks_null : 1;         /* CALL_VIRTUAL */
     bool is_used : 1;
     uint32_t id, input_count;
     Node **inputs;
@@ -221,7 +223,8 @@ struct Block {
     uint32_t changed_memory; /* A bit for each MemoryKind that something other than an IR_STORE may change. */
     float frequency;         /* Estimated runs for each call. */
     bool is_listed, is_loop_header, is_in_loop;
-    bool is_cold; /* The profile never saw it run. */
+    bool heads_hot_loop; /* Which pass_optimize_loops should work on. */
+    bool is_cold;        /* The profile never saw it run. */
     bool is_placed;
     /* From liveness analysis and the allocator. */
     uint32_t start, end, next_call; /* Positions. */

@@ -328,7 +328,9 @@ resume:
     CASE(ret) pc = code + get_i(&locals[pc[1]]); DISPATCH();
     CASE(tableswitch) CASE(lookupswitch) {
         const Insn insn = insn_at(code, (uint32_t)(pc - code));
-        operand = (int32_t)(insn_switch_target(&insn, POP(i)) - insn.bci);
+        const uint32_t way = insn_switch_way(&insn, POP(i));
+        count(&CELL[way].taken);
+        operand = (int32_t)(insn_way_target(&insn, way) - insn.bci);
     } goto jump;
 taken:
     count(&CELL->taken);
@@ -417,12 +419,12 @@ call:
 
     /* A frozen class has no instances, so testing against one needs no thaw. */
     CASE(checkcast)
-        if (!(object = get_a(sp - 1))) { NEXT(3); }
+        if (!(object = get_a(sp - 1))) { CELL->has_met_null = true; NEXT(3); }
         LINKED(cls, cls, true, resolve_class(t, from, INDEX));
         if (!class_is_subtype(object_class(object), cls)) THROW(throw_bad_cast(t, object_class(object), cls));
         NEXT(3);
     CASE(instanceof)
-        if (!(object = get_a(sp - 1))) { set_i(sp - 1, 0); NEXT(3); }
+        if (!(object = get_a(sp - 1))) { CELL->has_met_null = true; set_i(sp - 1, 0); NEXT(3); }
         LINKED(cls, cls, true, resolve_class(t, from, INDEX));
         set_i(sp - 1, class_is_subtype(object_class(object), cls)); NEXT(3);
 

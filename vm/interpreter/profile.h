@@ -2,12 +2,14 @@
 #pragma once
 #include "vm/classfile/class.h"
 
-/* Branches and invokes are at least three bytes long, so bci / 3 gives each a cell of its own. */
+/* These instructions are at least three bytes long, so bci / 3 gives each a cell of its own. A switch is long enough
+ * for one cell for each of its ways, which counts in `taken`. */
 typedef union {
     struct { /* A conditional branch. Both saturate. */
         uint16_t fallen, taken;
     };
-    ClassLink receiver; /* An invoke: null if it never ran, the one receiver class seen, or PROFILE_ANY_RECEIVER. */
+    uint32_t has_met_null; /* checkcast, instanceof */
+    ClassLink receiver;    /* An invoke: null if it never ran, the one receiver class seen, or PROFILE_ANY_RECEIVER. */
 } ProfileCell;
 enum { PROFILE_ANY_RECEIVER = 1 }; /* Also for an invoke that does not select, or a class that could be freed first. */
 

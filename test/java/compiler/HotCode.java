@@ -1,55 +1,132 @@
-// skip: int gc
-// Those two ways would take minutes, and make no hot code.
+// thaw-options: -Xbatch
+// options: -Xmx48m
+// skip: gc
+import java.lang.invoke.*;
+import java.lang.ref.WeakReference;
 import java.util.*;
-import java.util.function.*;
 
-/** Code that is set aside, surveyed and replaced while several threads run it, and whose callers keep old addresses. */
+/** What hot code gambles on turns false once it is compiled. The gc way would be too slow to fill the heap. */
 public class HotCode {
-    static int leaf(int[] values, int seed) {
-        for (int value : values) seed = seed * 31 + value;
-        return seed;
+    static final int WARM = 20_000;
+    static Object kept;
+    static Object[] chain;
+
+    record Point(int x, long y, double z) {}
+    static final class Box {
+        byte small;
+        Object content;
     }
 
-    static int recursive(int depth) {
-        return depth < 2 ? depth : recursive(depth - 1) + recursive(depth - 2);
+    /** Objects that exist only from the trap on, shared between frames and within each other. */
+    static String virtualObjects(int i) {
+        Point point = new Point(i, (long) i << 33, i / 2.0);
+        Box inner = new Box(), outer = new Box();
+        Object[] pair = {inner, inner};
+        inner.content = point;
+        outer.content = pair;
+        for (int turn = 0; turn < (i & 7); turn++) inner.small += 100;
+        if (!describesLate(outer, i)) return null;
+        return inner.small + " " + inner.content + " " + (pair[0] == inner) + (((Object[]) ((Box) kept).content)[1] == inner) + (kept == outer);
     }
 
-    static synchronized int locked(int value) {
-        return leaf(new int[] {value, 2, 3}, value);
+    static boolean describesLate(Box box, int i) {
+        if (i <= WARM) return false;
+        kept = box;
+        return true;
     }
 
-    static int library(int round) {
-        Map<String, Integer> map = round % 3 == 0 ? new TreeMap<>() : new HashMap<>();
-        for (int i = 0; i < 20; i++) map.merge(Integer.toString(round + i % 7), i, Integer::sum);
-        return map.hashCode();
+    static int heldAcrossTrap(int i) {
+        Point point = new Point(i, 2, 3);
+        if (i > WARM) kept = point;
+        return point.x();
     }
 
-    /** Each phase takes branches and meets receivers that the ones before it did not. */
-    static long work(int thread) {
-        List<IntUnaryOperator> phases = List.of(x -> x + 1, x -> x ^ 0x55, x -> 100 / (x & 1023), Integer::reverse);
-        int[] values = new Random(thread).ints(200).toArray();
-        long sum = 0;
-        for (int round = 0; round < 24_000; round++) {
-            sum += leaf(values, round) + recursive(12) + locked(round) + library(round);
+    /** The trap may find no room for the object. It must then throw, and not go on with null. */
+    static void trapWithFullHeap() {
+        for (int i = 0; i < WARM; i++) heldAcrossTrap(i);
+        for (int size = 1 << 16; size > 0; size /= 2) {
             try {
-                sum += phases.get(round / 6_000).applyAsInt(round);
-            } catch (ArithmeticException e) {
-                sum--;
-            }
-            if (thread == 0 && round % 8_000 == 0) System.gc();
+                while (true) {
+                    Object[] link = new Object[size];
+                    link[0] = chain;
+                    chain = link;
+                }
+            } catch (OutOfMemoryError e) {}
+        }
+        boolean isSound = true;
+        try {
+            isSound = heldAcrossTrap(WARM + 1) == WARM + 1 && kept instanceof Point;
+        } catch (OutOfMemoryError e) {}
+        chain = null;
+        System.out.println("full heap: " + isSound);
+    }
+
+    static long sum(int[] values, int from, int to, int step) {
+        long sum = 0;
+        for (int i = from; i < to; i += 4) {
+            sum += values[i - step];
+            kept = sum;
         }
         return sum;
     }
 
-    public static void main(String[] args) throws Exception {
-        long[] sums = new long[3];
-        List<Thread> threads = new ArrayList<>();
-        for (int i = 0; i < sums.length; i++) {
-            int index = i;
-            threads.add(new Thread(() -> sums[index] = work(index)));
+    static void boundsFailLate() {
+        int[] values = new int[40];
+        Arrays.setAll(values, i -> i * i);
+        for (int i = 0; i < WARM; i++) sum(values, 0, 40, 0);
+        int[][] cases = {{0, 41, 0}, {0, 40, 1}, {3, 40, 0}, {5, 0, 9}, {Integer.MAX_VALUE - 6, Integer.MAX_VALUE, Integer.MAX_VALUE - 6}};
+        for (int[] each : cases) {
+            try {
+                System.out.println(sum(values, each[0], each[1], each[2]));
+            } catch (ArrayIndexOutOfBoundsException e) {
+                System.out.println(e.getMessage() + " after " + kept);
+            }
         }
-        threads.forEach(Thread::start);
-        for (Thread thread : threads) thread.join();
-        System.out.println(Arrays.toString(sums));
+        System.out.println(sum(null, 0, 0, 0));
+    }
+
+    static void weakReferenceClearsInLoop() {
+        WeakReference<Object> weak = new WeakReference<>(new Object());
+        while (weak.get() != null) kept = new long[64];
+        System.out.println("cleared");
+    }
+
+    static final MutableCallSite SITE = new MutableCallSite(MethodHandles.constant(int.class, 1));
+    static final MethodHandle INVOKER = SITE.dynamicInvoker();
+
+    static int callSite() throws Throwable { return (int) INVOKER.invokeExact(); }
+
+    static void callSiteChanges() throws Throwable {
+        long sum = 0;
+        for (int i = 0; i < 3 * WARM; i++) {
+            if (i % WARM == 0) SITE.setTarget(MethodHandles.constant(int.class, i));
+            sum += callSite();
+        }
+        System.out.println("call site: " + sum);
+    }
+
+    /** Enough calls for samples to ripen, with new classes in each phase. */
+    static void receiversChange() throws Throwable {
+        List<CharSequence> texts = new ArrayList<>();
+        MethodHandle[] handles = {
+            MethodHandles.lookup().findVirtual(CharSequence.class, "length", MethodType.methodType(int.class)),
+            MethodHandles.lookup().findVirtual(Object.class, "toString", MethodType.methodType(String.class)).asType(MethodType.methodType(String.class, CharSequence.class))};
+        long sum = 0;
+        for (CharSequence text : List.of("a", new StringBuilder("bb"), new StringBuffer("ccc"), java.nio.CharBuffer.wrap("dddd"))) {
+            texts.add(text);
+            for (int i = 0; i < 3 * WARM; i++) sum += texts.get(i % texts.size()).length();
+            for (int i = 0; i < WARM / 10; i++) sum += (int) handles[0].invokeExact(text) + ((String) handles[1].invokeExact(text)).charAt(0);
+        }
+        System.out.println("receivers: " + sum);
+    }
+
+    public static void main(String[] args) throws Throwable {
+        for (int i = 0; i <= WARM + 7; i++)
+            if (virtualObjects(i) != null) System.out.println(virtualObjects(i));
+        boundsFailLate();
+        weakReferenceClearsInLoop();
+        callSiteChanges();
+        receiversChange();
+        trapWithFullHeap();
     }
 }

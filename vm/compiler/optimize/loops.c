@@ -1,10 +1,7 @@
-/* Finding the loops of hot code, and optimizing each, the inner ones first. */
+/* Optimizing each hot loop, the inner ones first. */
 #include "vm/compiler/optimize/loop.h"
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
-
-/* Fewer turns would not pay for the code before the loop. */
-static const float LEAST_TURNS = 2.5F;
 
 bool loop_require(Loop *loop, Test test) {
     const Verdict verdict = decide(&loop->b, &test);
@@ -111,15 +108,15 @@ static const FrameState *take_entry_state(const Block *before) {
 }
 
 bool pass_optimize_loops(Graph *graph) {
-    if (!graph->request.is_hot) return true;
+    bool has_hot_loop = false;
+    FOR_BLOCKS(block, graph) has_hot_loop |= block->heads_hot_loop;
+    if (!has_hot_loop) return true;
     Loop loop = {.b = builder_new(graph, 512), .headers = GRAPH_NEW(graph, const Block *, graph->blocks.count)};
     for (size_t index = graph->blocks.count; index-- && !graph_is_too_large(graph);) {
-        Block *header = loop.header = graph->blocks.items[index];
-        if (!header->is_loop_header) continue;
-        loop.entry_state = take_entry_state(header->predecessors[0]);
-        if (!header->is_cold && header->frequency >= LEAST_TURNS * header->predecessors[0]->frequency &&
-            find_blocks(&loop))
-            optimize(&loop);
+        loop.header = graph->blocks.items[index];
+        if (!loop.header->heads_hot_loop) continue;
+        loop.entry_state = take_entry_state(loop.header->predecessors[0]);
+        if (find_blocks(&loop)) optimize(&loop);
     }
     free(loop.blocks.items);
     return pass_prune(graph);

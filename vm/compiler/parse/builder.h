@@ -282,7 +282,7 @@ void call_exactly(Builder *b, Method *method, Node **args);
 void call_selected(Builder *b, Method *resolved, Node **args);
 void call_plainly(Builder *b, const Method *method, Node **args);
 /* Calls the method whose offset is `target`, which returns what `signature` does. */
-void call_indirectly(Builder *b, Node *target, const Method *signature, Node **args, uint32_t count);
+void call_indirectly(Builder *b, CallKind kind, Node *target, const Method *signature, Node **args, uint32_t count);
 /* False, with nothing done, if there is no special code for the method. */
 bool try_intrinsic(Builder *b, Method *method, Node **args);
 /* Whether calling a static method needs no initialized class, because its code is special and reads no static. */
@@ -291,10 +291,12 @@ bool is_unsafe(const Class *cls);
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args);
 bool try_linker(Builder *b, Method *linker, Node **args);
 
-/* branches.c, bytecodes.c, scopes.c */
+/* branches.c, switches.c, bytecodes.c, scopes.c */
 
 /* For each entry into the loop whose header is the current block. */
 float expected_turns(Builder *b);
+/* For the current instruction's boolean result. */
+float likelihood_of_true(const Builder *b);
 void parse_branch(Builder *b);
 void parse_switch(Builder *b);
 void parse_instruction(Builder *b);

@@ -38,12 +38,11 @@ void call_exactly(Builder *b, Method *method, Node **args) {
         call_plainly(b, method, args);
 }
 
-void call_indirectly(Builder *b, Node *target, const Method *signature, Node **args, uint32_t count) {
+void call_indirectly(Builder *b, CallKind kind, Node *target, const Method *signature, Node **args, uint32_t count) {
     Node **inputs = GRAPH_NEW(b->graph, Node *, count + 1);
     for (uint32_t i = 0; i < count; i++) inputs[i] = args[i];
     inputs[count] = target;
-    complete_with_call(b, (Node){.call = CALL_INDIRECT, .input_count = count + 1 - signature->arg_count}, signature,
-                       inputs);
+    complete_with_call(b, (Node){.call = kind, .input_count = count + 1 - signature->arg_count}, signature, inputs);
 }
 
 static Method *linked_method(Builder *b) {

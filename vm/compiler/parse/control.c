@@ -1,6 +1,9 @@
 /* Blocks, the edges between them, and the states that let the interpreter take over. */
 #include "vm/compiler/parse/builder.h"
 
+/* Fewer turns would not pay for the code that goes before an optimized loop. */
+static const float LEAST_HOT_TURNS = 2.5F, LEAST_HOT_LOOP_RUNS = 4096;
+
 Node *append(Builder *b, const Node *model) {
     Node *node = node_new(b->graph, model);
     block_append(b->block, node);
@@ -165,11 +168,17 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     const Bits *stored = scope->block->loop_stored;
     join(b, edges);
     scope->insn_top = scope->top;
-    if (stored && may_gamble(b)) append(b, &(Node){.op = IR_NOTHING, .state = capture_state(b, STATE_OUTDATED, 0)});
+    const float turns = expected_turns(b);
+    const bool is_hot_loop =
+        stored && !b->block->is_cold && turns >= LEAST_HOT_TURNS &&
+        (b->graph->request.is_hot || b->block->frequency * turns * b->calls >= LEAST_HOT_LOOP_RUNS);
+    if (is_hot_loop && may_gamble(b))
+        append(b, &(Node){.op = IR_NOTHING, .state = capture_state(b, STATE_OUTDATED, 0)});
     Block *header = landing->header = block_new(b->graph, stored ? b->block : scope->entry);
     header->is_loop_header = header->is_in_loop = true;
+    header->heads_hot_loop = is_hot_loop;
     header->is_cold = b->block->is_cold;
-    header->frequency = b->block->frequency < 1e6F ? b->block->frequency * expected_turns(b) : b->block->frequency;
+    header->frequency = b->block->frequency < 1e6F ? b->block->frequency * turns : b->block->frequency;
     go_to(b, b->block, header);
     enter(b, header);
     for (uint32_t slot = 0; slot < scope->top; slot++) {

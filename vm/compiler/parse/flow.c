@@ -18,8 +18,7 @@ static uint32_t target_count(const Insn *insn) {
 }
 
 static uint32_t target_at(const Insn *insn, uint32_t index) {
-    if (!is_switch(insn)) return insn_target(insn);
-    return index ? insn_case_target(insn, index - 1) : insn_default_target(insn);
+    return is_switch(insn) ? insn_way_target(insn, index) : insn_target(insn);
 }
 
 static void find_blocks(Graph *graph, Flow *flow) {

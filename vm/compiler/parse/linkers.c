@@ -16,7 +16,7 @@ static void call_found(Builder *b, Node *target, const Method *linker, Node **ar
         Node *owner = load_from_space(b, target, offsetof(Method, owner), TYPE_INT);
         append_stub(b, STUB_INITIALIZE, TYPE_VOID, owner, NULL, capture_state(b, STATE_CALLING, 0));
     }
-    call_indirectly(b, target, linker, args, count);
+    call_indirectly(b, CALL_INDIRECT, target, linker, args, count);
 }
 
 static void call_with_appendix(Builder *b, Node *target, const Method *linker, Node **args, Node *appendix) {
@@ -66,15 +66,33 @@ static Node *entry_of(Builder *b, const Path *path, Node *handle) {
     return int_constant(b, (int32_t)space_offset(entry));
 }
 
+/* As method_select, for the method whose offset is `named`. */
+static void call_selected_by(Builder *b, Node *named, const Method *linker, Node **args, uint32_t count) {
+    Node *slot = load_from_space(b, named, offsetof(Method, slot), TYPE_CHAR);
+    const Fork selects = fork_on(b, (Test){IF_NE, slot, int_constant(b, METHOD_NO_SLOT), false}, 0.9F);
+    if (enter_fork(b, &selects, selects.no)) call_indirectly(b, CALL_INDIRECT, named, linker, args, count);
+    if (!enter_fork(b, &selects, selects.yes)) return;
+    Node *access = load_from_space(b, load_from_space(b, named, offsetof(Method, owner), TYPE_INT),
+                                   offsetof(Class, access), TYPE_CHAR);
+    const Fork is_interface =
+        fork_on(b, (Test){IF_NE, binary_with(b, IR_AND, access, ACC_INTERFACE), int_constant(b, 0), false},
+                linker->kind == METHOD_LINK_TO_INTERFACE);
+    if (enter_fork(b, &is_interface, is_interface.yes))
+        call_indirectly(b, CALL_INDIRECT_INTERFACE, named, linker, args, count);
+    if (!enter_fork(b, &is_interface, is_interface.no)) return;
+    Node *entry = binary(b, IR_ADD, class_of(b, args[0]), binary_with(b, IR_MUL, slot, sizeof(MethodLink)));
+    call_indirectly(b, CALL_INDIRECT, load_from_space(b, entry, offsetof(Class, vtable), TYPE_INT), linker, args,
+                    count);
+}
+
 static void call_member(Builder *b, const Path *path, const Method *linker, Node **args) {
     const uint32_t count = linker->arg_count - 1U;
     const bool is_static = linker->kind == METHOD_LINK_TO_STATIC;
-    if (!is_static && !node_is_number(args[count]) && linker->kind != METHOD_LINK_TO_SPECIAL)
-        return call_plainly(b, linker, args);
     if (!is_static) check(b, test_non_null(b, args[0]), STATE_RARE, 0);
     Node *target = target_of(b, path, args[count]);
     if (is_static || linker->kind == METHOD_LINK_TO_SPECIAL)
         return call_found(b, target, linker, args, count, is_static);
+    if (!node_is_number(target)) return call_selected_by(b, target, linker, args, count);
     Method *named = space_at((uint32_t)target->bits);
     if (type_widened(named->return_type) == type_widened(linker->return_type) && named->arg_count == count)
         call_selected(b, named, args);

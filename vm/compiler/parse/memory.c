@@ -31,13 +31,13 @@ static FrameState *implicit_null_check(Builder *b, const Place *place) {
 
 Node *load(Builder *b, Place place) {
     Node model = access_node(IR_LOAD, &place, (Node *[2]){0});
-    Node *value = place.is_volatile ? NULL : find_numbered(b, &model, place.memory);
+    Node *value = model.memory == MEMORY_UNKNOWN ? NULL : find_numbered(b, &model, place.memory);
     if (value) return value;
     model.state = implicit_null_check(b, &place);
     value = append(b, &model);
     if (place.is_volatile)
         forget_all_memory(b);
-    else
+    else if (model.memory != MEMORY_UNKNOWN)
         number(b, &model, place.memory, value, b->block);
     return value;
 }
@@ -145,12 +145,21 @@ static bool is_constant_static(const Field *field, Value value) {
            (value.j || owner->major_version >= FIRST_VERSION_WITH_STRICT_FINALS);
 }
 
+static bool is_instance_constant(const Node *object, const Field *field) {
+    return object && node_is_number(object) && object->bits &&
+           class_is_subtype(object_class((Ref)object->bits), GET(field->owner));
+}
+
+static Node *kept_constant(Builder *b, JavaType type, Value value) {
+    if (type == TYPE_REF && value.ref && !constant(b, TYPE_REF, value.ref)->is_non_null)
+        loader_keep(keeper_of_code(b), value.ref);
+    return value_constant(b, type, value);
+}
+
 static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     const bool is_final = field->access & ACC_FINAL, is_stable = field->flags & FIELD_STABLE;
     if (builds_stored_code(b) || !(is_final || is_stable)) return NULL;
-    if (object && !(node_is_number(object) && object->bits &&
-                    class_is_subtype(object_class((Ref)object->bits), GET(field->owner))))
-        return NULL;
+    if (object && !is_instance_constant(object, field)) return NULL;
     /* Before the value is read, as the initializer may be running on another thread. */
     if (!object && class_status(GET(field->owner)) != CLASS_INITIALIZED) return NULL;
     const Value value =
@@ -158,9 +167,27 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     const bool is_fixed = object ? value.j && (is_stable || has_true_finals(GET(field->owner)))
                                  : (is_final || value.j) && is_constant_static(field, value);
     if (!is_fixed) return NULL;
-    if (field->type == TYPE_REF && value.ref && !constant(b, TYPE_REF, value.ref)->is_non_null)
-        loader_keep(keeper_of_code(b), value.ref);
-    return value_constant(b, field->type, value);
+    Node *folded = kept_constant(b, field->type, value);
+    folded->has_stable_elements |= is_stable && value.j && GET(field->descriptor)->text[0] == '[';
+    return folded;
+}
+
+static bool is_field(const Field *field, const Symbol *owner, const Symbol *name) {
+    return GET(field->name) == name && GET(GET(field->owner)->name) == owner;
+}
+
+static bool is_call_site_target(const Field *field) {
+    return is_field(field, SYMBOL("java/lang/invoke/CallSite"), SYMBOL("target"));
+}
+
+/* Hot code takes a call site to keep its target, which lets it inline that. */
+static Node *gamble_on_target(Builder *b, const Field *field, const Node *site, Node *loaded) {
+    if (!is_call_site_target(field) || !is_instance_constant(site, field) || !b->graph->request.is_hot ||
+        b->scope->insn.op != OP_getfield || !may_gamble(b))
+        return loaded;
+    Node *target = kept_constant(b, TYPE_REF, value_load(object_field((Ref)site->bits, field->offset), TYPE_REF));
+    check(b, (Test){IF_EQ, loaded, target, false}, STATE_OUTDATED, 0);
+    return target;
 }
 
 Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null) {
@@ -168,10 +195,10 @@ Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null)
     if (value) return value;
     Place place = field_place(b, field, object);
     place.checks_null &= checks_null;
-    /* Any collection may clear it, unless the code has kept its value. */
+    /* A loop must see a collection clear the one, and another thread set the other. */
     place.is_volatile |=
-        GET(field->name) == SYMBOL("referent") && GET(GET(field->owner)->name) == SYMBOL("java/lang/ref/Reference");
-    return declared_as(b, load(b, place), GET(field->descriptor)->text);
+        is_field(field, SYMBOL("java/lang/ref/Reference"), SYMBOL("referent")) || is_call_site_target(field);
+    return gamble_on_target(b, field, object, declared_as(b, load(b, place), GET(field->descriptor)->text));
 }
 
 const Field *boot_field(const char *class_name, const char *name) {
@@ -210,9 +237,20 @@ static Place pop_element(Builder *b, JavaType type) {
     return element_place(array, index, type);
 }
 
+/* An element of a @Stable array stays as it is once it is not zero. */
+static Node *fold_element(Builder *b, const Place *place) {
+    if (!place->base->has_stable_elements || place->mode != AT_OBJECT) return NULL;
+    const Ref array = (Ref)place->base->bits;
+    if (place->displacement >= ARRAY_DATA_OFFSET + (int64_t)array_length(array) * type_size(place->type)) return NULL;
+    const Value value = value_load(object_field(array, (size_t)place->displacement), place->type);
+    return value.j ? kept_constant(b, place->type, value) : NULL;
+}
+
 void parse_array_load(Builder *b, JavaType type) {
     const Place place = pop_element(b, type);
-    Node *value = load(b, place);
+    Node *value = fold_element(b, &place);
+    if (value) return push(b, value);
+    value = load(b, place);
     const Class *array_class = type == TYPE_REF ? type_of(b, place.base).cls : NULL;
     if (array_class && class_is_array(array_class)) learn_type(b, value, GET(array_class->component), false, b->block);
     push(b, value);

@@ -185,13 +185,23 @@ static Verdict decide_instance(const Builder *b, const Node *object, const Class
     return known.exact ? NEVER : MAYBE;
 }
 
+/* Where a type test has never met null, its class is loaded by a node of its own, which later tests can share. */
+static void rule_out_null(Builder *b, Node *object) {
+    const Scope *scope = b->scope;
+    const bool is_profiled = scope->profile && (scope->insn.op == OP_checkcast || scope->insn.op == OP_instanceof);
+    if (is_profiled && b->graph->request.speculates && b->graph->request.is_hot &&
+        !scope->profile->cells[scope->insn.bci / 3].has_met_null)
+        check(b, test_non_null(b, object), STATE_OUTDATED, 0);
+}
+
 void complete_with_instance_test(Builder *b, Node *object, Class *target) {
     const Verdict verdict = decide_instance(b, object, target);
     if (verdict == NEVER) return complete_with(b, int_constant(b, false));
     if (verdict == ALWAYS) return complete_with_test(b, test_non_null(b, object));
+    rule_out_null(b, object);
     const Fork presence = fork_on(b, test_non_null(b, object), 0.95F);
     if (enter_fork(b, &presence, presence.yes)) {
-        const Fork fit = fork_on(b, instance_test(b, object, target), 0.5F);
+        const Fork fit = fork_on(b, instance_test(b, object, target), likelihood_of_true(b));
         if (enter_fork(b, &fit, fit.yes)) {
             learn_type(b, object, target, false, b->block);
             complete_with(b, int_constant(b, true));
@@ -204,7 +214,7 @@ void complete_with_instance_test(Builder *b, Node *object, Class *target) {
 void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
     if (decide_instance(b, object, target) == ALWAYS || (node_is_number(object) && !object->bits)) return;
     const bool is_inlined = !is_rarely_repeated(b) && (class_has_no_subtypes(target) || class_is_in_displays(target));
-    if (is_inlined && b->scope->profile && may_gamble(b)) check(b, test_non_null(b, object), STATE_OUTDATED, 0);
+    if (is_inlined) rule_out_null(b, object);
     if (is_inlined && is_non_null_in(b, object, b->block))
         check(b, instance_test(b, object, target), kind, 1);
     else

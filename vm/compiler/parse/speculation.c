@@ -5,7 +5,7 @@
 static Feedback *find_outermost(const Builder *b, bool (*counts)(const Feedback *feedback)) {
     Feedback *found = NULL;
     uint32_t path = 0;
-    for (const Scope *scope = b->scope; scope && !builds_stored_code(b); scope = scope->caller) {
+    for (const Scope *scope = b->scope; scope; scope = scope->caller) {
         path = feedback_path(path, scope->method, scope->insn.bci);
         Feedback *feedback = feedback_find(scope->method, path);
         if (feedback && counts(feedback)) found = feedback;
@@ -20,11 +20,12 @@ static bool has_common_receivers(const Feedback *feedback) {
 }
 
 bool may_gamble(const Builder *b) {
-    const CompileRequest *request = &b->graph->request;
-    return request->is_hot && request->speculates && !b->block->is_cold && !find_outermost(b, has_trapped);
+    return (b->graph->request.speculates || builds_stored_code(b)) && !b->block->is_cold &&
+           !find_outermost(b, has_trapped);
 }
 
 const Feedback *receiver_feedback(const Builder *b) {
+    if (builds_stored_code(b)) return NULL;
     const Feedback *feedback = find_outermost(b, has_common_receivers);
     return feedback ? feedback : find_outermost(b, has_samples);
 }

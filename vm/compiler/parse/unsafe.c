@@ -52,7 +52,6 @@ static Place place_of(Builder *b, Node *base, Node *offset, JavaType type) {
 }
 
 static Node *read(Builder *b, Place place) {
-    place.is_volatile = true;
     Node *value = load(b, place);
     if (place.type != TYPE_BOOLEAN) return value;
     return binary_with(b, IR_USHR, binary(b, IR_OR, value, unary(b, IR_NEG, TYPE_INT, value)), 31);
@@ -101,6 +100,7 @@ bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {
     if (is_atomic) {
         update(b, verb, place, method, args + FIRST_OPERAND);
     } else if (verb->op == IR_LOAD) {
+        place.is_volatile = *rest && strcmp(rest, "Unaligned") != 0;
         complete_with(b, read(b, place));
     } else {
         place.is_volatile = !strcmp(rest, "Volatile");

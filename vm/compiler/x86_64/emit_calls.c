@@ -13,7 +13,8 @@ static void emit_arguments(Emitter *e, const Node *node) {
     uint32_t count = node->input_count;
     Move *moves = GRAPH_NEW(e->graph, Move, count);
     for (uint32_t i = 0; i < count; i++) {
-        const Location to = node->call == CALL_INDIRECT && i == count - 1 ? in_register(RAX)
+        const Location to = (node->call == CALL_INDIRECT || node->call == CALL_INDIRECT_INTERFACE) && i == count - 1
+                                ? in_register(RAX)
                             : i < TARGET_ARGUMENT_REGISTERS
                                 ? in_register(target_registers.arguments[i])
                                 : (Location){IN_OUTGOING_ARGUMENT, (uint16_t)(i - TARGET_ARGUMENT_REGISTERS)};
@@ -83,6 +84,7 @@ void emit_call(Emitter *e, const Node *node) {
         emit_entry_call(e, node);
         break;
     case CALL_INTERFACE: emit_interface_call(e, node); break;
+    case CALL_INDIRECT_INTERFACE: emit_stub_call(e, STUB_INTERFACE); break;
     case CALL_INDIRECT: emit_entry_call(e, node); break;
     case CALL_STUB: emit_stub_call(e, (Stub)node->bits); break;
     case CALL_LEAF: emit_leaf_call(e, node); break;

@@ -9,6 +9,9 @@ static Operand address_of(Emitter *e, const Node *node) {
     const int32_t displacement = (int32_t)node->bits;
     const int base = node->input_count ? node->input_regs[0] : NO_REGISTER,
               shift = __builtin_ctz(type_size(node->value_type));
+    if (node->address <= AT_ELEMENT && base == NO_REGISTER)
+        return indexed(BASE, node->address == AT_ELEMENT ? node->input_regs[1] : NO_REGISTER, shift,
+                       (int32_t)(node->inputs[0]->bits << SPACE_REF_SHIFT) + displacement);
     switch (node->address) {
     case AT_OBJECT: return indexed(BASE, base, SPACE_REF_SHIFT, displacement);
     case AT_ELEMENT:

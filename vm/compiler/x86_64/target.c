@@ -33,6 +33,9 @@ bool target_fits_immediate(const Node *constant) {
 static InputPolicy access_policy(const Node *node, uint32_t index) {
     if (!index && node->address == AT_SPACE && node_is_constant(node->inputs[0]) && node->inputs[0]->link)
         return INPUT_IMMEDIATE;
+    if (!index && node->address <= AT_ELEMENT && node_is_number(node->inputs[0]) &&
+        ((int64_t)(Ref)node->inputs[0]->bits << SPACE_REF_SHIFT) + node->bits <= INT32_MAX)
+        return INPUT_IMMEDIATE;
     return node->op == IR_STORE && index == node->input_count - 1 ? INPUT_IMMEDIATE : INPUT_REGISTER;
 }
 
