@@ -34,6 +34,7 @@ static void mark_used(Graph *graph) {
         FOR_NODES(phi, block->phis) phi->is_used = false;
         FOR_NODES(node, block->first) {
             node->is_used = has_effect(node);
+            node->is_read = false;
             if (node->is_used) pending[count++] = node;
         }
     }
@@ -42,7 +43,7 @@ static void mark_used(Graph *graph) {
         for (uint32_t i = 0; i < node_operand_count(node); i++) {
             Node *value = *node_operand(node, i) = node_resolved(*node_operand(node, i));
             if (!value->is_used) pending[count++] = value;
-            value->is_used = true;
+            value->is_used = value->is_read = true;
             if (node_is_constant(value)) value->facts = NULL;
         }
     }

@@ -4,7 +4,7 @@
 #include "vm/compiler/target.h"
 
 static bool (*const graph_passes[])(Graph *graph) = {pass_prune, pass_remove_objects, pass_optimize_loops,
-                                                     pass_make_selects};
+                                                     pass_make_selects, pass_merge_null_checks};
 static bool (*const machine_passes[])(Graph *graph) = {
     pass_give_phi_inputs, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
 };

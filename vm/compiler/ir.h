@@ -177,10 +177,10 @@ struct Node {
     uint8_t memory; /* IR_LOAD, IR_STORE: the MemoryKind. */
     bool is_non_null : 1;
     bool is_never_negative : 1;
-    bool has_stable_elements : 1; /* A constant array from a @Stable field. */
-    bool is_inlined : 1;          /* IR_STUB: its common case is worth inline code. */
-    bool checks_null : 1;         /* CALL_VIRTUAL */
-    bool is_used : 1;
+    bool has_stable_elements : 1;  /* A constant array from a @Stable field. */
+    bool is_inlined : 1;           /* IR_STUB: its common case is worth inline code. */
+    bool checks_null : 1;          /* CALL_VIRTUAL */
+    bool is_used : 1, is_read : 1; /* From pruning: it stays; and that not only for its effect. */
     uint32_t id, input_count;
     Node **inputs;
     int64_t bits; /* An int or float constant is sign-extended. */
@@ -286,6 +286,7 @@ static inline Node *node_resolved(Node *node) {
     return node;
 }
 
+static inline bool node_is_arithmetic(const Node *node) { return node->op >= IR_ADD && node->op <= IR_REINTERPRET; }
 static inline bool node_is_constant(const Node *node) { return node->op == IR_CONSTANT; }
 /* A constant whose bits are known now, as those of a link in stored code are not. */
 static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }

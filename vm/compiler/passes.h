@@ -13,6 +13,8 @@ bool pass_remove_objects(Graph *graph);
 bool pass_optimize_loops(Graph *graph);
 /* Turns small branches that go both ways into IR_SELECT. */
 bool pass_make_selects(Graph *graph);
+/* Drops a test for null where the next access can fault in its place. */
+bool pass_merge_null_checks(Graph *graph);
 /* Gives each IR_GOTO its inputs. From here on the graph keeps its shape. */
 bool pass_give_phi_inputs(Graph *graph);
 /* Fills Graph.layout: likely paths fall through, and cold blocks come last. */

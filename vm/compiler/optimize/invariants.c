@@ -8,14 +8,13 @@ enum { DEEPEST_INPUT = 4 };
 
 /* Of an object's class, or of something in a class. Its value must not be kept across a collection. */
 static bool is_class_load(const Node *node) { return node->op == IR_LOAD && node->memory == MEMORY_SAFEPOINTS; }
-static bool is_arithmetic(const Node *node) { return node->op >= IR_ADD && node->op <= IR_REINTERPRET; }
 
 /* Whether it might tell something about invariant values alone. */
 static bool may_be_invariant(const Loop *loop, const Node *value, int depth) {
     if (is_invariant(loop, value) || !depth) return true;
     const bool is_subtype_test = value->op == IR_STUB && value->stub == STUB_IS_SUBTYPE;
     const bool is_length = value->op == IR_LOAD && value->memory == MEMORY_IMMUTABLE;
-    if (!is_arithmetic(value) && !is_class_load(value) && !is_length && !is_subtype_test) return false;
+    if (!node_is_arithmetic(value) && !is_class_load(value) && !is_length && !is_subtype_test) return false;
     for (uint32_t i = 0; i < value->input_count; i++)
         if (!may_be_invariant(loop, value->inputs[i], depth - 1)) return false;
     return true;
@@ -71,8 +70,8 @@ static void try_to_hoist(Loop *loop, Node *node, bool is_safe) {
     if (is_safe && checks_null(node) && node->op != IR_CALL && is_invariant(loop, node->inputs[0]) &&
         loop_require(loop, test_non_null(b, node->inputs[0])))
         node->state = NULL;
-    const bool is_movable = is_arithmetic(node) ? is_safe || (node->op != IR_DIV && node->op != IR_REM)
-                                                : is_safe && is_unchanging_load(loop, node);
+    const bool is_movable = node_is_arithmetic(node) ? is_safe || (node->op != IR_DIV && node->op != IR_REM)
+                                                     : is_safe && is_unchanging_load(loop, node);
     if (!is_movable || !has_invariant_inputs(loop, node)) return;
     node->replacement = append_numbered(b, node, node->op == IR_LOAD ? node->memory : MEMORY_IMMUTABLE);
     node_discard(node);
