@@ -6,8 +6,10 @@
 
 DEBIAN_JDK := /usr/lib/jvm/java-17-openjdk-amd64
 JAVA_HOME ?= $(DEBIAN_JDK)
+# Any text as one word of a command.
+quote = '$(subst ','\'',$(1))'
 # The build runs on the JDK itself, even in a shell that is set up to use Thaw.
-override JAVA_HOME := $(or $(realpath $(JAVA_HOME)/library),$(JAVA_HOME))
+override JAVA_HOME := $(or $(shell realpath -eq $(call quote,$(JAVA_HOME)/library)),$(JAVA_HOME))
 unexport JAVA_TOOL_OPTIONS
 VARIANT ?= release
 OUT := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
@@ -15,6 +17,9 @@ THAW := $(OUT)/bin/thaw
 
 ifeq ($(filter release debug sanitize,$(VARIANT)),)
 $(error VARIANT is "$(VARIANT)"; use release, debug or sanitize)
+endif
+ifneq ($(word 2,$(JAVA_HOME))$(findstring ',$(JAVA_HOME)),)
+$(error JAVA_HOME is "$(JAVA_HOME)", and make cannot use a space or a quote there; give it a link to that JDK)
 endif
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory

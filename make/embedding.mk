@@ -26,5 +26,5 @@ $(EMBEDDING_TEST)/host: test/embedding/host.c
 test-embedding: $(EMBEDDING_TEST)/host $(LIBJVM)
 	$(Q)$< $(JAVA_HOME)/lib/server/libjvm.so > $(EMBEDDING_TEST)/expected
 	$(Q)JAVA_HOME='$(JAVA_HOME)' timeout 60 $< $(LIBJVM) > $(EMBEDDING_TEST)/actual
-	$(Q)JAVA_HOME='$(JAVA_HOME)' timeout 60 $(JAVA_HOME)/bin/java -XXaltjvm=$(abspath $(dir $(LIBJVM))) --version | grep -q Thaw
+	$(Q)JAVA_HOME='$(JAVA_HOME)' timeout 60 $(JAVA_HOME)/bin/java -XXaltjvm="$$PWD/$(dir $(LIBJVM))" --version | grep -q Thaw
 	$(Q)diff $(EMBEDDING_TEST)/expected $(EMBEDDING_TEST)/actual && echo 'embedding: ok'

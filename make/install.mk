@@ -1,7 +1,11 @@
 # Installing, and the Debian package. PREFIX/lib/thaw has the layout of build/, and PREFIX/bin has links into it.
 
 PREFIX ?= /usr/local
-ROOT = $(DESTDIR)$(PREFIX)
+# Some shells leave a ~ after an equals sign as it is.
+ifneq ($(filter ~%,$(firstword $(DESTDIR)$(PREFIX))),)
+$(error Write $$HOME in place of the ~ in $(DESTDIR)$(PREFIX))
+endif
+ROOT = $(call quote,$(DESTDIR)$(PREFIX))
 COMMANDS := thaw thaw-snapshot thaw-home
 COMPLETIONS := share/bash-completion/completions
 
@@ -11,29 +15,30 @@ installable:
 	@$(MAKE) -s -j$$(nproc) all $(SNAPSHOT_TOOL) $(LIBJVM)
 
 install: installable
-	$(Q)install -D -t '$(ROOT)/lib/thaw/bin' $(COMMANDS:%=$(OUT)/bin/%)
-	$(Q)install -D -m 444 -t '$(ROOT)/lib/thaw/lib' $(DEFAULT_SNAPSHOT) $(WARMUP) $(LIBJVM)
-	$(Q)install -D -m 644 -t '$(ROOT)/share/man/man1' $(COMMANDS:%=packaging/man/%.1)
-	$(Q)install -D -m 644 -t '$(ROOT)/share/doc/thaw' README.md CHANGELOG.md
-	$(Q)install -D -m 644 -t '$(ROOT)/share/doc/thaw/docs' docs/*.*
-	$(Q)install -D -m 644 -t '$(ROOT)/share/doc/thaw/docs/internals' docs/internals/*
-	$(Q)install -D -m 644 -t '$(ROOT)/share/doc/thaw/examples' examples/*
-	$(Q)umask 022 && mkdir -p '$(ROOT)/bin' && '$(ROOT)/lib/thaw/bin/thaw-home' '$(JAVA_HOME)' '$(ROOT)/lib/thaw/jdk'
+	$(Q)install -D -t $(ROOT)/lib/thaw/bin $(COMMANDS:%=$(OUT)/bin/%)
+	$(Q)install -D -m 444 -t $(ROOT)/lib/thaw/lib $(DEFAULT_SNAPSHOT) $(WARMUP) $(LIBJVM)
+	$(Q)install -D -m 644 -t $(ROOT)/share/man/man1 $(COMMANDS:%=packaging/man/%.1)
+	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw README.md CHANGELOG.md
+	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw/docs docs/*.*
+	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw/docs/internals docs/internals/*
+	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw/examples examples/*
+	$(Q)umask 022 && mkdir -p $(ROOT)/bin && $(ROOT)/lib/thaw/bin/thaw-home '$(JAVA_HOME)' $(ROOT)/lib/thaw/jdk
 	$(Q)for command in $(COMMANDS); do \
-		ln -sf ../lib/thaw/bin/$$command '$(ROOT)/bin/' && \
-		install -D -m 644 packaging/completion.bash '$(ROOT)/$(COMPLETIONS)/'$$command || exit; \
+		ln -sf ../lib/thaw/bin/$$command $(ROOT)/bin/ && \
+		install -D -m 644 packaging/completion.bash $(ROOT)/$(COMPLETIONS)/$$command || exit; \
 	done
 
 uninstall:
-	$(Q)rm -rf '$(ROOT)/lib/thaw' '$(ROOT)/share/doc/thaw'
-	$(Q)rm -f $(foreach name,$(COMMANDS),'$(ROOT)/bin/$(name)' '$(ROOT)/share/man/man1/$(name).1' '$(ROOT)/$(COMPLETIONS)/$(name)')
+	$(Q)rm -rf $(ROOT)/lib/thaw $(ROOT)/share/doc/thaw
+	$(Q)rm -f $(foreach name,$(COMMANDS),$(ROOT)/bin/$(name) $(ROOT)/share/man/man1/$(name).1 $(ROOT)/$(COMPLETIONS)/$(name))
 
 # A later commit gives a higher version.
 DEB_VERSION ?= 0.$(shell git rev-list --count HEAD 2>/dev/null || echo 0)
 DEB_FOLDER ?= $(OUT)
+DEB_PLACE = $(call quote,$(DEB_FOLDER))
 
 deb:
 	@tools/packages install build bench deb
-	@rm -rf '$(DEB_FOLDER)/deb' '$(DEB_FOLDER)'/thaw_*_amd64.deb
-	@$(MAKE) install PREFIX=/usr DESTDIR='$(DEB_FOLDER)/deb/debian/thaw'
-	$(Q)packaging/make-deb '$(DEB_FOLDER)/deb' '$(JAVA_HOME)' '$(DEB_VERSION)' '$(DEB_FOLDER)'
+	@rm -rf $(DEB_PLACE)/deb $(DEB_PLACE)/thaw_*_amd64.deb
+	@$(MAKE) install PREFIX=/usr DESTDIR=$(DEB_PLACE)/deb/debian/thaw
+	$(Q)packaging/make-deb $(DEB_PLACE)/deb '$(JAVA_HOME)' '$(DEB_VERSION)' $(DEB_PLACE)

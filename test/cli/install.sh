@@ -8,11 +8,13 @@ build_jdk=$(readlink "${THAW%/bin/*}/jdk/library")
 make_here() { make -s -C "$checkout" -o installable MAKE='make -o installable' JAVA_HOME="$build_jdk" "$@"; }
 
 echo 'public class Hello { public static void main(String[] a) { System.out.println(System.getProperty("java.vm.name") + " in " + System.getProperty("java.home")); } }' >Hello.java
-expect "it installs" make_here install DESTDIR="$work/first place" PREFIX=/opt/thaw
-expect "it installs again" make_here install DESTDIR="$work/first place" PREFIX=/opt/thaw
-mv "first place/opt/thaw" moved
+expect "it installs" make_here install DESTDIR="$work/first o'place" PREFIX=/opt/thaw
+expect "it installs again, in a shell that uses it" \
+    make_here install DESTDIR="$work/first o'place" PREFIX=/opt/thaw JAVA_HOME="$work/first o'place/opt/thaw/lib/thaw/jdk"
+THAW=make check 2 err 'Write $HOME in place of the ~' -n -C "$checkout" uninstall 'PREFIX=~/.local'
+mv "first o'place/opt/thaw" moved
 home=$work/moved/lib/thaw/jdk
-expect "no link leads to the checkout or the first place" test -z "$(find moved -lname "$checkout/*" -o -lname "$work/*")"
+expect "no link leads to the checkout or the first o'place" test -z "$(find moved -lname "$checkout/*" -o -lname "$work/*")"
 THAW=$home/bin/javac check 0 out "" Hello.java
 JAVA_HOME=$home THAW=moved/bin/thaw check 0 err "] using $work/moved/lib/thaw/lib/default.snapshot" -verbose:snapshot Hello
 THAW=moved/bin/thaw check 0 out "Thaw in" -Xsnapshot=hello.snap Hello
