@@ -33,6 +33,9 @@ spoiled() {
     expect "$2" "$3" --thaw spoiled --vms thaw-default "./$job"
 }
 
+# The VM's name is in this output, so it differs unless HotSpot's part is played by Thaw.
+JAVA_HOME=${THAW%/bin/*}/jdk expect 1 "failed*stdout" --vms thaw-default -- --version
+
 job='a<&>b'
 mkdir -p "$job/src"
 cat >"$job/src/Write.java" <<'END'

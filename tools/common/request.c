@@ -103,10 +103,17 @@ static void settle_environment(const Request *request) {
     free(jdk);
 }
 
+/* Through a home of Thaw's, Thaw would be compared with itself. */
+static const char *chosen_jdk(void) {
+    const char *home = getenv("JAVA_HOME") ?: THAW_JAVA_HOME;
+    char *link = memory_format("%s/library", home);
+    const char *library = realpath(link, NULL);
+    free(link);
+    return library ?: home;
+}
+
 Request request_parse(const Tool *tool, int argc, char **argv) {
-    Request request = {.thaw = beside_this_program("thaw"),
-                       .jdk = getenv("JAVA_HOME") ?: THAW_JAVA_HOME,
-                       .time_limit = DEFAULT_TIME_LIMIT};
+    Request request = {.thaw = beside_this_program("thaw"), .jdk = chosen_jdk(), .time_limit = DEFAULT_TIME_LIMIT};
     int own_count = 1;
     while (own_count < argc && strcmp(argv[own_count], "--") != 0) own_count++;
     parse_options(tool, &request, own_count, argv);
