@@ -125,14 +125,13 @@ expect "an unusable cache is silent" test ! -s err
 chmod 777 "$cache" && check 0 err "anyone may write to $cache*$default" "${run[@]}"
 chmod 700 "$cache" && check 0 err writing "${run[@]}"
 settle
+chmod 500 "$cache" && check_unprivileged 0 err "] using $file*cannot write to $cache" "${run[@]}"
+check_unprivileged 0 err "cannot write to $cache*$default" -Xsnapshot -verbose:snapshot -cp other Main
+chmod 700 "$cache"
 if [ "$(id -u)" = 0 ]; then
     chown nobody "$file" && check 0 err "another user owns it*] writing" "${run[@]}"
     settle && chown nobody "$cache" && check 0 err "another user owns $cache*$default" "${run[@]}"
     chown root "$cache"
-else
-    chmod 500 "$cache" && check 0 err "] using $file*cannot write to $cache" "${run[@]}"
-    check 0 err "cannot write to $cache*$default" -Xsnapshot -verbose:snapshot -cp other Main
-    chmod 700 "$cache"
 fi
 
 # A Thaw whose default snapshot does not fit makes one in the cache.

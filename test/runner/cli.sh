@@ -31,6 +31,12 @@ check() {
 snapshot_tool=$THAW-snapshot
 check_tool() { THAW=$snapshot_tool check "$@"; }
 
+# The same for a VM that the modes of files bind, even if it is root's.
+check_unprivileged() {
+    [ "$(id -u)" = 0 ] || { check "$@"; return; }
+    THAW=setpriv check "${@:1:3}" --bounding-set=-dac_override --inh-caps=-dac_override "$THAW" "${@:4}"
+}
+
 has_security_manager() { [ "$release" != 25 ]; }
 is_debug_build() { [[ $THAW == */debug/bin/thaw ]]; }
 
