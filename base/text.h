@@ -1,4 +1,4 @@
-/* Questions about strings that end in a zero byte. */
+/* Strings that end in a zero byte. */
 #pragma once
 #include <stdbool.h>
 #include <string.h>
@@ -10,3 +10,11 @@ static inline bool text_starts_with(const char *text, const char *prefix) {
 static inline bool text_ends_with(const char *text, const char *suffix) {
     return strlen(text) >= strlen(suffix) && !strcmp(text + strlen(text) - strlen(suffix), suffix);
 }
+
+static inline bool text_is_ascii(const char *text) {
+    while (*text && !(*text & 0x80)) text++;
+    return !*text;
+}
+
+/* The words with a space between each two, for the caller to free. */
+char *text_join(const char *const *words, size_t count);

@@ -40,9 +40,7 @@ static uint64_t add_path(uint64_t key, const char *path) {
 /* The jar's name, the main class, or the name of the program that embeds the VM. For the caller to free. */
 static char *program_title(const char *command) {
     if (!command) return memory_format("%s", program_invocation_short_name);
-    const size_t length = strlen(vm_options.class_path);
-    const bool is_jar = length && !strncmp(command, vm_options.class_path, length) && strchr(" ", command[length]);
-    if (!is_jar) return memory_format("%.*s", (int)strcspn(command, " "), command);
+    if (!options_run_jar()) return memory_format("%.*s", (int)strcspn(command, " "), command);
     char *title = memory_format("%s", basename(vm_options.class_path));
     drop_serial_numbers(title);
     return title;

@@ -37,14 +37,6 @@ static uint64_t jdk_identity(void) {
                                 XXH3_64bits_withSeed(image.data, JIMAGE_HEADER_SIZE, image.length));
 }
 
-/* A jar's manifest can export packages only to a program started with -jar, whose command begins with its class path.
- */
-static bool is_started_from_jar(void) {
-    const char *command = options_property("sun.java.command");
-    return command && vm_options.class_path && *vm_options.class_path &&
-           text_starts_with(command, vm_options.class_path);
-}
-
 /* What patches and module paths hold is checked class by class. */
 static bool decides_classes(const char *key) {
     return (text_starts_with(key, "jdk.module.") && !text_starts_with(key, "jdk.module.patch.")) ||
@@ -59,7 +51,7 @@ static uint64_t options_identity(void) {
     /* What counts of these is that they are set: their classes are stored by content or not at all. */
     static const char *const switches[] = {"jdk.boot.class.path.append", "java.system.class.loader",
                                            "java.security.manager"};
-    uint64_t hash = is_started_from_jar();
+    uint64_t hash = options_run_jar(); /* Only then can a manifest export packages. */
     for (size_t i = 0; i < COUNT_OF(switches); i++) hash = hash << 1 | !!options_property(switches[i]);
     for (size_t i = 0; i < vm_options.properties.count; i++) {
         const Property *property = &vm_options.properties.items[i];

@@ -47,3 +47,5 @@ extern VmOptions vm_options;
 
 /* The value that Java will see for a property given to the VM, or NULL. */
 const char *options_property(const char *key);
+/* Whether the program was started with -jar. A host's launcher tells that only by its properties. */
+bool options_run_jar(void);

@@ -126,7 +126,7 @@ hang_up
 
 # Nothing else is asked, or hurt.
 serve -Xsnapshot:restore=good.snap
-check_tool 1 out "started with neither" write $server
+check_tool 1 out "has no file to write" write $server
 hang_up
 check_tool 2 err "process $$ is not a Thaw VM" write $$
 check_tool 2 err "cannot find process" write $server

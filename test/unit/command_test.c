@@ -30,6 +30,22 @@ START_TEST(a_jar_is_the_whole_class_path) {
     ck_assert_int_eq(command.mode, LAUNCH_JAR);
     ck_assert_int_eq(vm_options.mode, MODE_INTERPRET);
     ck_assert_str_eq(vm_options.class_path, "/dev/null");
+    ck_assert(options_run_jar());
+}
+END_TEST
+
+START_TEST(a_class_path_that_starts_the_main_class_is_no_jar) {
+    ck_assert(PARSE("-cp", "app", "app.Main"));
+    ck_assert(!options_run_jar());
+}
+END_TEST
+
+START_TEST(old_spellings_still_work) {
+    ck_assert(PARSE("-mx64m", "-ms8m", "-ss2m", "-verbosegc", "Main"));
+    ck_assert_uint_eq(vm_options.max_heap, 64 << 20);
+    ck_assert_uint_eq(vm_options.initial_heap, 8 << 20);
+    ck_assert_uint_eq(vm_options.stack_size, 2 << 20);
+    ck_assert(vm_options.verbose_gc);
 }
 END_TEST
 
@@ -89,6 +105,10 @@ static const char *const bad_options[] = {
     "-XX:",
     "-XX:+Bogus",
     "-XX:MaxRAMPercentage=200",
+    "-XX:ThreadStackSize=1",
+    "-XX:ThreadStackSize=2g",
+    "-XX:UseContainerSupport=false",
+    "-XX:ExitOnOutOfMemoryError=true",
     "-Xmx",
     "-Xmx0",
     "-Xmx1kb",
@@ -153,6 +173,8 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(tests, start_afresh, NULL);
     tcase_add_test(tests, words_after_the_main_class_are_its_own);
     tcase_add_test(tests, a_jar_is_the_whole_class_path);
+    tcase_add_test(tests, a_class_path_that_starts_the_main_class_is_no_jar);
+    tcase_add_test(tests, old_spellings_still_work);
     tcase_add_test(tests, module_options_become_properties);
     tcase_add_test(tests, the_environment_surrounds_the_command_line);
     tcase_add_test(tests, thaws_own_options_arrive);

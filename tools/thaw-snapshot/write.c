@@ -77,7 +77,7 @@ Answer command_write(char **operands) {
     if (process < 0) stop("cannot find process %d: %m", pid);
     if (!is_thaw(pid)) stop("process %d is not a Thaw VM", pid);
     if (!handles_requests(pid))
-        return failure("the VM was started with neither -Xsnapshot=FILE nor -Xsnapshot:write=FILE");
+        return failure("the VM has no file to write: start it with -Xsnapshot=FILE or -Xsnapshot:write=FILE");
     const int listener = listen_for(pid);
     if (pidfd_send_signal(process, REQUEST_SIGNAL, NULL, 0)) stop("cannot signal process %d: %m", pid);
     const int connection = accept_from(listener, pid, process);

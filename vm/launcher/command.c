@@ -1,4 +1,5 @@
 #include "vm/launcher/command.h"
+#include "base/text.h"
 #include "vm/release.h"
 #include <stdio.h>
 #include <unistd.h>
@@ -93,6 +94,8 @@ static bool apply_plain(Parser *parser, const char *option) {
         settings_set_property("jdk.module.showModuleResolution", "true");
     else if (!strcmp(option, "-Xdiag"))
         settings_set_property("sun.java.launcher.diag", "true");
+    else if (word_matches("-mx* -ms* -ss*", option))
+        return settings_apply(&command->settings, memory_format("-X%s", option + 1), parser->error);
     else if (word_matches("-XshowSettings -XshowSettings:*", option))
         command->show_settings = option;
     else if (word_matches("-showversion --show-version", option)) {
@@ -166,13 +169,10 @@ static bool read_launcher_variable(Parser *parser) {
 static void describe_launch(const Command *command) {
     settings_set_property("sun.java.launcher", "SUN_STANDARD");
     if (!command->target) return;
-    VEC(char) text = {0};
-    for (size_t i = 0; i <= command->arguments.count; i++) {
-        const char *const word = i ? command->arguments.items[i - 1] : command->target;
-        memcpy(VEC_EXTEND(&text, strlen(word)), word, strlen(word));
-        VEC_PUSH(&text, i < command->arguments.count ? ' ' : '\0');
-    }
-    settings_set_property("sun.java.command", text.items);
+    char *arguments = text_join(command->arguments.items, command->arguments.count);
+    settings_set_property("sun.java.command",
+                          memory_format("%s%s%s", command->target, command->arguments.count ? " " : "", arguments));
+    free(arguments);
 }
 
 bool command_parse(Command *command, const char *const *words, Error *error) {

@@ -2,6 +2,8 @@
 #include "vm/launcher/command.h"
 #include <stdio.h>
 
+#define POLICIES GC_POLICY_NAMES(", ")
+
 static const char standard_help[] =
     "Usage: thaw [options] <main class> [arguments]\n"
     "       thaw [options] -jar <jar file> [arguments]\n"
@@ -42,21 +44,21 @@ static const char extra_help[] =
     "  -Xsnapshot:base             write only the classes of java.base\n"
     "  -Xmx<size>, -Xms<size>      the largest and the initial heap\n"
     "  -Xss<size>                  each thread's stack\n"
-    "  -Xgcpolicy:<policy>         the collector: " GC_POLICY_NAMES(
-        ", ") "\n"
-              "  -Xgc:stress=<n>             collect at every nth allocation\n"
-              "  -Xgc:stress=thaw            collect at every allocation while a class thaws\n"
-              "  -Xgc:verify                 check heap and classes at each collection\n"
-              "  -Xgc:log=<file>             write a line for each collection, and the peak heap\n"
-              "  -Xint, -Xcomp               only interpret; compile each method at its first call\n"
-              "  -XshowSettings[:<section>]  print settings (all, locale, properties, system, vm) and carry on\n"
-              "  -Xbootclasspath/a:<path>    append to the boot class path\n"
-              "  --add-reads, --add-exports, --add-opens, --limit-modules, --patch-module\n"
-              "                              change the module graph, as with `java`\n"
-              "  --source <version>          the language version of a source file\n"
-              "  --disable-@files            take later words that start with @ as they are\n"
-              "\n"
-              "HotSpot's common tuning flags are accepted. Agents, JVMTI and JFR are refused.\n";
+    "  -Xgcpolicy:<policy>         the collector: " POLICIES "\n"
+    "  -Xgc:stress=<n>             collect at every nth allocation\n"
+    "  -Xgc:stress=thaw            collect at every allocation while a class thaws\n"
+    "  -Xgc:verify                 check heap and classes at each collection\n"
+    "  -Xgc:log=<file>             write a line for each collection, and the peak heap\n"
+    "  -Xint, -Xcomp               only interpret; compile each method at its first call\n"
+    "  -Xbatch                     compile on the thread that wants the code, not in the background\n"
+    "  -XshowSettings[:<section>]  print settings (all, locale, properties, system, vm) and carry on\n"
+    "  -Xbootclasspath/a:<path>    append to the boot class path\n"
+    "  --add-reads, --add-exports, --add-opens, --limit-modules, --patch-module\n"
+    "                              change the module graph, as with `java`\n"
+    "  --source <version>          the language version of a source file\n"
+    "  --disable-@files            take later words that start with @ as they are\n"
+    "\n"
+    "HotSpot's common tuning flags are accepted. Agents, JVMTI and JFR are refused.\n";
 
 void command_print_help(const Command *command) {
     FILE *const stream = command->to_stdout ? stdout : stderr;

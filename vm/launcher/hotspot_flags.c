@@ -25,7 +25,8 @@ static const char harmless_flags[] =
     "CreateCoredumpOnCrash NativeMemoryTracking ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth "
     "DisplayVMOutputTo* PrintGC* PrintWarnings PrintCommandLineFlags PreserveFramePointer DebugNonSafepoints "
     "UseThreadPriorities ThreadPriorityPolicy MaxFDLimit AOT* ZGenerational UseCompactObjectHeaders "
-    "EnableDynamicAgentLoading TrimNativeHeapInterval";
+    "EnableDynamicAgentLoading TrimNativeHeapInterval UseDynamicNumberOf* AlwaysActAsServerClassMachine "
+    "MinMetaspaceFreeRatio MaxMetaspaceFreeRatio UseCountedLoopSafepoints UseLoopPredicate";
 
 static bool set_percent(double *percent, const char *text) {
     char *rest;
@@ -49,7 +50,14 @@ static bool set_direct_memory(const char *text) {
 
 static bool set_stack_kilobytes(const char *text) {
     size_t kilobytes;
-    return parse_size(text, &kilobytes) && !__builtin_mul_overflow(kilobytes, 1024, &vm_options.stack_size);
+    return parse_size(text, &kilobytes) && !__builtin_mul_overflow(kilobytes, 1024, &vm_options.stack_size) &&
+           stack_size_is_valid(vm_options.stack_size);
+}
+
+/* `sign` is the one that sets `on`. */
+static bool set_switch(bool *on, const char *value, const char *sign) {
+    *on = !strcmp(value, sign);
+    return word_matches("+ -", value);
 }
 
 /* False if `value` does not suit the flag. It is "+" or "-" for a switch. */
@@ -62,17 +70,12 @@ static bool apply_flag(Settings *settings, const char *name, const char *value, 
     if (!strcmp(name, "MaxRAMPercentage")) return set_percent(&settings->max_ram_percent, value);
     if (!strcmp(name, "ActiveProcessorCount")) return set_processor_count(value);
     if (!strcmp(name, "MaxDirectMemorySize")) return set_direct_memory(value);
-    if (!strcmp(name, "UseContainerSupport"))
-        settings->ignore_cgroups = *value == '-';
-    else if (!strcmp(name, "DisableExplicitGC"))
-        vm_options.ignore_explicit_gc = *value == '+';
-    else if (!strcmp(name, "ExitOnOutOfMemoryError"))
-        vm_options.exit_on_out_of_memory = *value == '+';
-    else if (!strcmp(name, "DumpPerfMapAtExit"))
-        vm_options.perf_map = *value == '+';
-    else if (!strcmp(name, "IgnoreUnrecognizedVMOptions"))
-        settings->ignore_unrecognized = *value == '+';
-    else if (!word_matches(harmless_flags, name) && !word_matches(refused_flags, name) && !settings->unrecognized)
+    if (!strcmp(name, "UseContainerSupport")) return set_switch(&settings->ignore_cgroups, value, "-");
+    if (!strcmp(name, "DisableExplicitGC")) return set_switch(&vm_options.ignore_explicit_gc, value, "+");
+    if (!strcmp(name, "ExitOnOutOfMemoryError")) return set_switch(&vm_options.exit_on_out_of_memory, value, "+");
+    if (!strcmp(name, "DumpPerfMapAtExit")) return set_switch(&vm_options.perf_map, value, "+");
+    if (!strcmp(name, "IgnoreUnrecognizedVMOptions")) return set_switch(&settings->ignore_unrecognized, value, "+");
+    if (!word_matches(harmless_flags, name) && !word_matches(refused_flags, name) && !settings->unrecognized)
         settings->unrecognized = option;
     return true;
 }

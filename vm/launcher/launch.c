@@ -1,5 +1,6 @@
 /* Carrying a command out. The JDK's LauncherHelper finds the main class and owns the texts of its errors. */
 #include "base/prefault.h"
+#include "base/text.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/main_method.h"
 #include "vm/launcher/command.h"
@@ -10,14 +11,9 @@
 
 #define HELPER(t, name, descriptor) KNOWN_METHOD(t, "sun/launcher/LauncherHelper", name, descriptor)
 
-static bool is_ascii(const char *text) {
-    while (*text > 0) text++;
-    return !*text;
-}
-
 /* Decodes a word of the command line as the locale says. Every locale agrees on ASCII. */
 static Ref platform_string(Thread *t, const char *text) {
-    if (is_ascii(text)) return string_new(t, text);
+    if (text_is_ascii(text)) return string_new(t, text);
     const Ref bytes = array_from_bytes(t, text, strlen(text));
     Value string;
     return bytes && call_direct(t, HELPER(t, "makePlatformString", "(Z[B)Ljava/lang/String;"),

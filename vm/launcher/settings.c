@@ -111,7 +111,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         bool *flag;
     } switches[] = {
         {"-verbose -verbose:class -Xlog:class+load", &vm_options.verbose_class},
-        {"-verbose:gc -Xlog:gc", &vm_options.verbose_gc},
+        {"-verbose:gc -verbosegc -Xlog:gc", &vm_options.verbose_gc},
         {"-verbose:jni", &vm_options.verbose_jni},
         {"-verbose:snapshot", &settings->snapshot.verbose},
         {"-Xgc:verify", &vm_options.gc_verify},
@@ -142,10 +142,12 @@ static bool set_file(const char **file, const char *path, const char *option, Er
     return *path || error_set(error, ERR_USAGE, "%s needs a file name", option);
 }
 
+bool stack_size_is_valid(size_t size) { return !size || (size >= MIN_STACK_SIZE && size <= MAX_STACK_SIZE); }
+
 static bool set_stack_size(const char *text, const char *option, Error *error) {
     if (!parse_size(text, &vm_options.stack_size) || vm_options.stack_size > MAX_STACK_SIZE)
         return error_set(error, ERR_USAGE, "Invalid thread stack size: %s", option);
-    return !vm_options.stack_size || vm_options.stack_size >= MIN_STACK_SIZE ||
+    return stack_size_is_valid(vm_options.stack_size) ||
            error_set(error, ERR_USAGE, "The Java thread stack size of %s is too small. Specify at least %dk", option,
                      MIN_STACK_SIZE / 1024);
 }

@@ -35,6 +35,8 @@ static inline const char *after_prefix(const char *text, const char *prefix) {
 bool word_matches(const char *list, const char *word);
 /* A count of bytes with an optional k, m, g or t. */
 bool parse_size(const char *text, size_t *size);
+/* 0 stands for the default. */
+bool stack_size_is_valid(size_t size);
 
 /* Applies an option that starts with "-XX:". */
 bool hotspot_flag_apply(Settings *settings, const char *option, Error *error);
