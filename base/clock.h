@@ -15,6 +15,8 @@ static inline int64_t clock_nanos(clockid_t clock) {
     return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
 }
 
+static inline double clock_millis(clockid_t clock) { return (double)clock_nanos(clock) / NANOS_PER_MILLI; }
+
 static inline Deadline deadline_after_nanos(int64_t nanos) {
     Deadline deadline;
     return __builtin_add_overflow(clock_nanos(CLOCK_MONOTONIC), nanos, &deadline) ? DEADLINE_NEVER : deadline;

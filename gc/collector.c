@@ -1,4 +1,5 @@
 /* Runs collections when the policy wants them, and keeps the figures. */
+#include "base/clock.h"
 #include "gc/blocks.h"
 #include "gc/buffer.h"
 #include "gc/cards.h"
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { STRESS_FULL_PERIOD = 16 /* Young collections find missing barriers, full ones missing roots. */ };
@@ -31,11 +31,7 @@ static struct {
     int log; /* Open if the options name a file. */
 } gc;
 
-static uint64_t now_nanos(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
+static uint64_t now_nanos(void) { return (uint64_t)clock_nanos(CLOCK_MONOTONIC); }
 
 static void plan_next(void) {
     gc.plan = gc.policy->plan(&gc.sizes);

@@ -1,27 +1,21 @@
 #include "snapshot/report.h"
+#include "base/clock.h"
 #include "frozen.h"
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 
 static bool is_enabled;
 static double phase_start;
 
-static double milliseconds(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static void end_phase(const char *name, double duration) {
     report("%s: %.2f ms", name, duration);
-    phase_start = milliseconds(CLOCK_MONOTONIC);
+    phase_start = clock_millis(CLOCK_MONOTONIC);
 }
 
 /* The kernel gives a process's start only in ticks. But so far one thread has run, so its CPU time stands in. */
 void report_enable(void) {
     is_enabled = true;
-    end_phase("process start", milliseconds(CLOCK_PROCESS_CPUTIME_ID));
+    end_phase("process start", clock_millis(CLOCK_PROCESS_CPUTIME_ID));
 }
 
 void report(const char *format, ...) {
@@ -44,7 +38,7 @@ void report_background(const char *path, const Error *obstacle) {
 }
 
 void report_phase(const char *name) {
-    if (is_enabled) end_phase(name, milliseconds(CLOCK_MONOTONIC) - phase_start);
+    if (is_enabled) end_phase(name, clock_millis(CLOCK_MONOTONIC) - phase_start);
 }
 
 static void report_loaders(const char *name, const Loader *first, const Loader *end) {

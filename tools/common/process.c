@@ -1,4 +1,5 @@
 #include "process.h"
+#include "base/clock.h"
 #include "relay.h"
 #include <err.h>
 #include <errno.h>
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 static unsigned time_limit;
@@ -34,11 +34,7 @@ void process_set_up(unsigned time_limit_seconds) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-double now_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
+double now_milliseconds(void) { return clock_millis(CLOCK_MONOTONIC); }
 
 /* Opens the file here, so that the child's time does not include it. */
 static int redirect(posix_spawn_file_actions_t *actions, int stream, const char *path, int flags) {

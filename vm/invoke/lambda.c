@@ -26,12 +26,6 @@ typedef struct {
     char *handle_type; /* The implementation's descriptor, with its receiver and what a constructor makes. */
 } Lambda;
 
-static const char *result_of(const char *descriptor) {
-    const char *type = descriptor + 1;
-    while (*type != ')') type = descriptor_skip(type);
-    return type + 1;
-}
-
 static bool has_receiver(const Lambda *lambda) {
     return lambda->kind != REF_INVOKE_STATIC && lambda->kind != REF_NEW_INVOKE_SPECIAL;
 }
@@ -129,7 +123,8 @@ static bool read_plain_arguments(Lambda *lambda) {
     lambda->dynamic_type = site_text_argument(site, ARGUMENT_DYNAMIC_TYPE, POOL_METHOD_TYPE);
     if (!lambda->dynamic_type || !add_erased_type(lambda, ARGUMENT_ERASED_TYPE)) return false;
     if (site->name->text[0] == '<' || parameter_slots(site->descriptor->text) > MAX_SLOTS) return false;
-    Class *interface = class_load_descriptor(site->t, GET(site->host->loader), result_of(site->descriptor->text));
+    Class *interface =
+        class_load_descriptor(site->t, GET(site->host->loader), descriptor_return_type(site->descriptor));
     return add_interface(lambda, interface) && access_check_class(site->t, site->host, interface) &&
            read_implementation(lambda);
 }
@@ -147,7 +142,7 @@ static bool implementation_fits(const Lambda *lambda) {
         if (*wanted == ')' || !(wanted == receiver ? adapt_is_subtype : adapt_allows)(site, type, wanted)) return false;
         wanted = descriptor_skip(wanted);
     }
-    return *wanted == ')' && adapt_allows_result(site, wanted + 1, result_of(lambda->dynamic_type->text));
+    return *wanted == ')' && adapt_allows_result(site, wanted + 1, descriptor_return_type(lambda->dynamic_type));
 }
 
 static bool erased_type_fits(const Lambda *lambda, const Symbol *erased_type) {
@@ -302,7 +297,8 @@ static Method *assemble(const Lambda *lambda) {
     Captures captures;
     declare_captures(&a, site, &captures);
     const char *parameters = site->descriptor->text;
-    char *constructor_type = memory_format("%.*sV", (int)(result_of(parameters) - parameters), parameters);
+    char *constructor_type =
+        memory_format("%.*sV", (int)(descriptor_return_type(site->descriptor) - parameters), parameters);
     emit_factory(&a, site, constructor_type);
     emit_constructor(&a, &captures, constructor_type);
     free(constructor_type);

@@ -21,10 +21,7 @@ Ref reflect_parameter_types(Ref executable);
 /* Throws IllegalArgumentException unless `index` is a constant of `cls` whose tag's bit is among `tags`. */
 #define POOL_TAG_BIT(tag) (1U << (tag))
 bool reflect_check_constant(Thread *t, const Class *cls, int32_t index, uint32_t tags);
-/* Turns an argument or array element that Java passed as an Object into a value of the primitive type `to`, widening
- * it if need be, or throws IllegalArgumentException. */
-bool reflect_unbox(Thread *t, Ref box, JavaType to, Value *value);
-/* The same for a value that is primitive already. */
+/* Widens a primitive value to the type `to` if need be, or throws IllegalArgumentException. */
 bool reflect_widen(Thread *t, JavaType from, JavaType to, Value *value);
 /* Checks the Object[] `given`, which may be null, against the parameters of a Method or Constructor, and unboxes it.
  * With a NULL thread it throws nothing. */

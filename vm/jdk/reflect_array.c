@@ -7,8 +7,6 @@
 
 #define ARRAY "java/lang/reflect/Array"
 
-enum { MAX_DIMENSIONS = 255 };
-
 static JavaType element_type(Ref array) { return object_class(array)->element_type; }
 
 static bool check_array(Thread *t, Ref array) {
@@ -85,13 +83,10 @@ PRIMITIVE_ACCESSORS(Long, TYPE_LONG)
 PRIMITIVE_ACCESSORS(Float, TYPE_FLOAT)
 PRIMITIVE_ACCESSORS(Double, TYPE_DOUBLE)
 
-static bool check_length(Thread *t, int32_t length) {
-    return length >= 0 || throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
-}
-
 /* The class of an array with `dimensions` more than `component` has. */
 static Class *array_class_of(Thread *t, Class *component, int32_t dimensions) {
-    if (component->primitive_type == TYPE_VOID || strspn(class_name(component), "[") + dimensions > MAX_DIMENSIONS) {
+    if (component->primitive_type == TYPE_VOID ||
+        strspn(class_name(component), "[") + dimensions > MAX_ARRAY_DIMENSIONS) {
         throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
         return NULL;
     }
@@ -101,18 +96,18 @@ static Class *array_class_of(Thread *t, Class *component, int32_t dimensions) {
 
 NATIVE(new_array, ARRAY ".newArray") {
     if (!args[0].ref) return throw_null_pointer(t);
-    return check_length(t, args[1].i) &&
+    return array_check_length(t, args[1].i) &&
            return_object(result, array_new(t, array_class_of(t, mirror_class(args[0].ref), 1), args[1].i));
 }
 
 NATIVE(new_multi_array, ARRAY ".multiNewArray") {
     if (!args[0].ref || !args[1].ref) return throw_null_pointer(t);
     const int32_t dimensions = array_length(args[1].ref);
-    if (dimensions == 0 || dimensions > MAX_DIMENSIONS) return throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
-    int32_t lengths[MAX_DIMENSIONS];
+    if (dimensions == 0 || dimensions > MAX_ARRAY_DIMENSIONS) return throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
+    int32_t lengths[MAX_ARRAY_DIMENSIONS];
     memcpy(lengths, array_data(args[1].ref), dimensions * sizeof *lengths);
     for (int32_t i = 0; i < dimensions; i++)
-        if (!check_length(t, lengths[i])) return false;
+        if (!array_check_length(t, lengths[i])) return false;
     return return_object(
         result, array_new_multi(t, array_class_of(t, mirror_class(args[0].ref), dimensions), dimensions, lengths));
 }

@@ -11,7 +11,7 @@ bool reflect_widen(Thread *t, JavaType from, JavaType to, Value *value) {
     return (from != TYPE_NONE && from != TYPE_REF && widen_value(from, to, value)) || throw_type_mismatch(t);
 }
 
-bool reflect_unbox(Thread *t, Ref box, JavaType to, Value *value) {
+static bool unbox_argument(Thread *t, Ref box, JavaType to, Value *value) {
     if (!box) return throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
     return reflect_widen(t, unbox_value(box, value), to, value);
 }
@@ -38,7 +38,7 @@ bool reflect_convert_arguments(Thread *t, Ref executable, Ref given, Value *valu
         const Ref argument = array_ref(given, i);
         values[i] = (Value){.ref = argument};
         if (class_is_primitive(type)) {
-            if (!reflect_unbox(t, argument, type->primitive_type, &values[i])) return false;
+            if (!unbox_argument(t, argument, type->primitive_type, &values[i])) return false;
         } else if (argument && !class_is_subtype(object_class(argument), type)) {
             return throw_type_mismatch(t);
         }

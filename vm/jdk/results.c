@@ -1,4 +1,5 @@
 #include "vm/jdk/results.h"
+#include "base/text.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/objects/copy.h"
 #include "vm/release.h"
@@ -17,13 +18,8 @@ Ref class_array_new(Thread *t, int32_t length) { return array_new(t, KNOWN_CLASS
 
 Ref string_array_new(Thread *t, int32_t length) { return array_new(t, KNOWN_CLASS(t, "[Ljava/lang/String;"), length); }
 
-static bool is_ascii(const char *text) {
-    while (*text && !(*text & 0x80)) text++;
-    return !*text;
-}
-
 Ref string_from_platform(Thread *t, const char *text) {
-    if (is_ascii(text)) return string_new(t, text);
+    if (text_is_ascii(text)) return string_new(t, text);
     const Ref bytes = array_from_bytes(t, text, strlen(text));
     const Ref encoding = bytes ? string_new(t, nl_langinfo(CODESET)) : 0;
     if (!encoding) return 0;

@@ -87,7 +87,6 @@ NATIVE_ALIAS(one_way_fence, UNSAFE ".storeFence");
 
 static void *pointer_of(Value address) { return (void *)(uintptr_t)address.j; }
 
-/* Java turns a zero from these two into an OutOfMemoryError. */
 /* The newest large block from allocateMemory, until it is freed. A direct buffer clears its block next. */
 static void *fresh_block;
 enum { LARGE_BLOCK = 1 << 20 };
@@ -104,6 +103,7 @@ static void *forget(void *block) {
     return block;
 }
 
+/* Java turns a zero from these two into an OutOfMemoryError. */
 NATIVE(allocate_memory, UNSAFE ".allocateMemory0") {
     result->j = (intptr_t)remember(malloc(args[1].j), args[1].j);
     return true;

@@ -1,4 +1,5 @@
 /* What the library asks about the VM itself: its options, counters, class archive and run-time image. */
+#include "base/text.h"
 #include "vm/classfile/jimage.h"
 #include "vm/jdk/results.h"
 #include "vm/options.h"
@@ -35,21 +36,10 @@ static bool put_property(Thread *t, Ref properties, const char *key, const char 
                                         ARGS({.ref = properties}, {.ref = key_string}, {.ref = value_string}), NULL);
 }
 
-/* For the caller to free. */
-static char *joined_vm_arguments(void) {
-    char *joined = memory_allocate(1);
-    for (size_t i = 0; i < vm_options.vm_arguments.count; i++) {
-        char *longer = memory_format("%s%s%s", joined, i ? " " : "", vm_options.vm_arguments.items[i]);
-        free(joined);
-        joined = longer;
-    }
-    return joined;
-}
-
 NATIVE(init_agent_properties, "jdk/internal/vm/VMSupport.initAgentProperties") {
     const Ref properties = args[0].ref;
     const char *command = options_property("sun.java.command");
-    char *arguments = joined_vm_arguments();
+    char *arguments = text_join(vm_options.vm_arguments.items, vm_options.vm_arguments.count);
     const bool filled = put_property(t, properties, "sun.java.command", command ? command : "") &&
                         put_property(t, properties, "sun.jvm.flags", "") &&
                         put_property(t, properties, "sun.jvm.args", arguments);
@@ -65,8 +55,6 @@ NATIVE(is_preview_enabled, "jdk/internal/misc/PreviewFeatures.isPreviewEnabled")
     result->i = vm_options.enable_preview;
     return true;
 }
-
-/* HotSpot's calling stubs for foreign functions. */
 
 NATIVE(vector_cpu_features, "jdk/internal/vm/vector/VectorSupport.getCPUFeatures") {
     return return_object(result, string_new(t, ""));

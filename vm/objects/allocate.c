@@ -41,7 +41,7 @@ Ref object_allocate(Thread *t, Class *cls) {
     return UNLIKELY(cls->flags & CLASS_FINALIZABLE) && object ? register_finalizer(t, object) : object;
 }
 
-static bool check_not_negative(Thread *t, int32_t length) {
+bool array_check_length(Thread *t, int32_t length) {
     return length >= 0 || throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
 }
 
@@ -50,7 +50,7 @@ static bool check_within_limit(Thread *t, size_t length) {
 }
 
 Ref array_allocate(Thread *t, Class *array_class, int32_t length) {
-    if (!array_class || !check_not_negative(t, length) || !check_within_limit(t, (size_t)length)) return 0;
+    if (!array_class || !array_check_length(t, length) || !check_within_limit(t, (size_t)length)) return 0;
     const Ref array = allocate(t, array_class, array_granules(array_class, length));
     if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
     return array;
@@ -78,7 +78,7 @@ static bool fill_rows(Thread *t, Ref array, int dimensions, const int32_t *lengt
 Ref array_new_multi(Thread *t, Class *array_class, int dimensions, const int32_t *lengths) {
     if (!array_class) return 0;
     for (int i = 0; i < dimensions; i++)
-        if (!check_not_negative(t, lengths[i])) return 0;
+        if (!array_check_length(t, lengths[i])) return 0;
     const Ref array = array_new(t, array_class, lengths[0]);
     return array && fill_rows(t, array, dimensions - 1, lengths + 1) ? array : 0;
 }

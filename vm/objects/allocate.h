@@ -7,6 +7,8 @@
  * A negative length throws NegativeArraySizeException. */
 Ref object_allocate(Thread *t, Class *cls);
 Ref array_allocate(Thread *t, Class *array_class, int32_t length);
+/* That check alone. */
+bool array_check_length(Thread *t, int32_t length);
 
 /* For C: the result is rooted in the current scope. */
 Ref object_new(Thread *t, Class *cls);

@@ -63,14 +63,11 @@ bool heap_initialize(Error *error) {
     return gc_initialize(&options, &client, error);
 }
 
-void heap_collect(Thread *t) {
+NATIVE(runtime_gc, "java/lang/Runtime.gc") {
+    if (vm_options.ignore_explicit_gc) return true;
     world_stop(t);
     gc_collect();
     world_resume(t);
-}
-
-NATIVE(runtime_gc, "java/lang/Runtime.gc") {
-    if (!vm_options.ignore_explicit_gc) heap_collect(t);
     return true;
 }
 

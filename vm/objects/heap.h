@@ -6,8 +6,6 @@
 
 /* Sets up the collector from vm_options, after space_reserve. */
 bool heap_initialize(Error *error);
-/* A full collection, as System.gc asks. */
-void heap_collect(Thread *t);
 
 typedef GcUsage HeapUsage;
 static inline HeapUsage heap_usage(void) { return gc_usage(); }

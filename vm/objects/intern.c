@@ -76,7 +76,7 @@ Ref string_intern(Thread *t, Ref string) { return root_local(t, intern(string));
 
 Ref string_of_symbol(Thread *t, const Symbol *symbol) {
     const Text text = {{(const uint8_t *)symbol->text, symbol->length}, CODER_LATIN1};
-    if (!text_is_ascii(text.bytes)) {
+    if (!bytes_are_ascii(text.bytes)) {
         const Ref decoded = string_from_utf8(t, symbol->text, symbol->length);
         return decoded ? string_intern(t, decoded) : 0;
     }

@@ -5,7 +5,7 @@
 
 enum { REPLACEMENT = 0xfffd, MAX_UTF8_PER_UNIT = 3, SHORT_TEXT = 512 };
 
-bool text_is_ascii(Bytes bytes) {
+bool bytes_are_ascii(Bytes bytes) {
     uint64_t seen = 0, word;
     if (bytes.length < sizeof word) {
         for (size_t i = 0; i < bytes.length; i++) seen |= bytes.data[i];
@@ -61,7 +61,7 @@ static uint32_t decode(Bytes bytes, size_t *at) {
 
 Ref string_from_utf8(Thread *t, const char *bytes, size_t length) {
     const Bytes utf8 = {(const uint8_t *)bytes, length};
-    if (text_is_ascii(utf8)) return string_from_text(t, (Text){utf8, CODER_LATIN1});
+    if (bytes_are_ascii(utf8)) return string_from_text(t, (Text){utf8, CODER_LATIN1});
     uint16_t *units = memory_allocate(length * sizeof *units);
     size_t count = 0;
     for (size_t at = 0; at < length;) {

@@ -17,6 +17,6 @@ static inline Text string_text(Ref string) {
                   FIELD(uint8_t, string, "java/lang/String", "coder")};
 }
 
-bool text_is_ascii(Bytes bytes);
+bool bytes_are_ascii(Bytes bytes);
 /* Like the functions of string.h. */
 Ref string_from_text(Thread *t, Text text);
