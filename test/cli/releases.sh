@@ -59,8 +59,8 @@ with_version '\377\377' $((newest - 1)) && same --enable-preview -cp versioned P
 write_plain() { env -u JAVA_HOME "$THAW" -Xsnapshot:write=other.snap -XshowSettings:properties -version 2>&1; }
 if [[ $(write_plain) != *"java.specification.version = $release"* ]]; then
     check 1 err "other.snap: it was written for another build of the JDK" -Xsnapshot:restore=other.snap Plain
-    check 0 out "java.lang.Object source: jrt:" -Xsnapshot=other.snap -verbose:class Plain
-    check 0 out "Plain source: snapshot" -Xsnapshot:restore=other.snap -verbose:class Plain
+    check 0 out "java.lang.Object source: jrt:*<plain>" -Xsnapshot=other.snap -verbose:class Plain
+    check 0 out "Plain source: snapshot*<plain>" -Xsnapshot:restore=other.snap -verbose:class Plain
 fi
 
 for version in 11.0.2 22 170 1.8.0_402 26-ea; do
