@@ -1,4 +1,6 @@
 #include "snapshot/choose.h"
+#include "base/text.h"
+#include "snapshot/manifest.h"
 #include "snapshot/report.h"
 #include "vm/classes/access.h"
 #include "vm/classes/guard.h"
@@ -62,7 +64,7 @@ static const ClassSource *new_source(ClassSource source) {
 
 static int entry_index(const Class *cls) {
     const ClassSource *source = GET(cls->source);
-    if (!source_is_entry(source) || GET(cls->loader) != loader_builtin(LOADER_APP)) return -1;
+    if (GET(cls->loader) != loader_builtin(LOADER_APP)) return -1;
     /* The boot loader is asked first, and a snapshot does not check what is appended to its path. */
     if (source->kind == SOURCE_CLASS_PATH && options_property("jdk.boot.class.path.append")) return -1;
     return class_is_stored(cls) ? (int)source_location_index(source)
@@ -96,13 +98,36 @@ static const ClassSource *shared_source(SourceKey key, const Class *cls, const C
 /* NULL unless a built-in loader's search found the class, and a later run can check that it would again. */
 static const ClassSource *searched_source(const Class *cls) {
     const ClassSource *source = GET(cls->source);
-    if (!source || source->kind == SOURCE_CONTENT) return NULL;
+    if (!source || !source_is_searched(source)) return NULL;
     if (choice.base_only && (source->kind != SOURCE_IMAGE || GET(source->url) != SYMBOL("jrt:/java.base"))) return NULL;
     const void *place = source->url.offset ? (const void *)GET(source->url) : source;
     return shared_source((SourceKey){.place = place, .package = GET(cls->package)}, cls, make_searched_source);
 }
 
+static bool jar_has_class(const char *url, const Class *cls) {
+    char *jar = manifest_resolve_url("/", url + (text_starts_with(url, "jar:") ? strlen("jar:") : 0));
+    if (text_ends_with(jar, "!/")) jar[strlen(jar) - strlen("!/")] = '\0';
+    char *entry = memory_format("%s.class", class_name(cls));
+    ByteVec bytes = {0};
+    bool found = false;
+    Error ignored;
+    const bool has_it = jar_read_entry(jar, entry, &bytes, &found, &ignored) && found &&
+                        class_has_content(cls, (Bytes){bytes.items, bytes.count});
+    free(bytes.items);
+    free(entry);
+    free(jar);
+    return has_it;
+}
+
+/* Otherwise a generated class's strings would be stored. */
+static void check_claim(Class *cls) {
+    const ClassSource *source = GET(cls->source);
+    if (source && source->kind == SOURCE_CLAIMED_JAR && !jar_has_class(GET(source->url)->text, cls))
+        cls->flags &= (uint16_t)~CLASS_FROM_JAR;
+}
+
 static Verdict judge_defined(const Class *cls) {
+    check_claim((Class *)cls);
     Verdict verdict = cls->super.offset ? verdict_of(GET(cls->super)) : BY_NAME;
     for (int i = 0; i < cls->interface_count; i++) verdict = lesser(verdict, verdict_of(class_interface(cls, i)));
     if (verdict == LEFT_OUT) return leave_out(cls, "a supertype is left out");

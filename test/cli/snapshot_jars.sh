@@ -10,10 +10,20 @@ import java.net.*;
 import java.nio.file.*;
 
 public class Main {
-    /** An argument is a jar for a loader of its own, which takes the one inside it if there is one. */
+    /** An argument is a class file or jar for a loader of its own, which takes the one inside it if there is one. */
     public static void main(String[] args) throws Exception {
         ClassLoader loader = Main.class.getClassLoader();
         for (String jar : args) {
+            if (jar.equals("load")) {
+                Class.forName("lib.Lib");
+                continue;
+            }
+            if (jar.endsWith(".class")) {
+                // Generators often give a class the protection domain of another.
+                byte[] bytes = Files.readAllBytes(Path.of(jar));
+                loader = new ClassLoader(null) {{ defineClass(null, bytes, 0, bytes.length, Main.class.getProtectionDomain()); }};
+                continue;
+            }
             loader = new URLClassLoader(new URL[] {Path.of(jar).toUri().toURL()}, null);
             try (java.io.InputStream nested = loader.getResourceAsStream("nested.jar")) {
                 if (nested == null) continue;
@@ -104,6 +114,15 @@ for name in lib outer; do
     cp ${name}2.jar own.jar && touch -r ${name}1.jar own.jar
     same all app.Main lib.Lib -cp app.jar app.Main own.jar
 done
+
+# A class that only claims to be from a jar counts as generated, so its strings are not stored.
+train -cp app.jar app.Main 1/lib/Lib.class
+expect "a generated string is not stored" [ "$(grep -c 'version 1' a.snap)" = 0 ]
+same all lib.Lib "" -cp app.jar app.Main 1/lib/Lib.class
+pack both.jar -C 1 . && train -cp both.jar app.Main 1/lib/Lib.class
+expect "the same from that jar is" grep -q 'version 1' a.snap
+train -cp both.jar app.Main load 1/lib/Lib.class
+same all lib.Lib "" -cp both.jar app.Main 1/lib/Lib.class
 
 # A second training run keeps what only the first one's loader defined, with its code; but not a version that it replaced.
 train -cp app.jar app.Main lib1.jar

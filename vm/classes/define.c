@@ -69,11 +69,9 @@ static Class *load_for_boot(Thread *t, Loader *loader, const Symbol *name) {
     return cls || t->exception ? cls : class_load(t, loader, name);
 }
 
-static const ClassSource *boot_source(SourceKind kind, const char *prefix, const char *place) {
-    ClassSource *source = segment_allocate(&loader_boot()->segments, sizeof *source);
-    char *url = memory_format("%s%s", prefix, place);
-    source->kind = kind;
-    SET(source->url, symbol_of(url));
+static const ClassSource *image_source(const Symbol *module) {
+    char *url = memory_format("jrt:/%s", module->text);
+    const ClassSource *source = source_new(loader_boot(), SOURCE_IMAGE, url);
     free(url);
     return source;
 }
@@ -90,8 +88,8 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
     const ClassDefinition definition = {.loader = loader_boot(), .bytes = bytes, .name = name};
     const bool parsed =
         (outside.origin || bytes.data) && parse(t, &definition, options, draft) && check_own_name(t, name, draft);
-    if (parsed && outside.origin) SET(draft->source, boot_source(SOURCE_BOOT_PATH, "", outside.origin));
-    if (parsed && !outside.origin) SET(draft->source, boot_source(SOURCE_IMAGE, "jrt:/", module->text));
+    if (parsed && outside.origin) SET(draft->source, source_new(loader_boot(), SOURCE_BOOT_PATH, outside.origin));
+    if (parsed && !outside.origin) SET(draft->source, image_source(module));
     if (parsed && !outside.origin) shortcut_attach_all(draft);
     if (parsed) leaf_attach_all(draft, !outside.origin);
     /* A patch of java.base runs before a verifier could. */
@@ -177,7 +175,9 @@ static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions o
     if (module_name_of(loader, class_package_of(GET(draft.name)))) draft.flags |= CLASS_IN_NAMED_MODULE;
     SET(draft.source, source);
     draft.content = *content;
-    return lay_out(t, loader, &draft);
+    Class *cls = lay_out(t, loader, &draft);
+    if (cls && !source && cls->flags & CLASS_FROM_JAR) SET(cls->source, source_of_claim(t, cls, definition->origin));
+    return cls;
 }
 
 /* NULL with no exception if no stored class fits. */

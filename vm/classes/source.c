@@ -29,27 +29,37 @@ void source_set_locations(const SourceLocation *new_locations, size_t count, con
 
 uint32_t source_location_index(const ClassSource *stored) { return (uint32_t)location_indexes[stored->path_index]; }
 
+const ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url) {
+    ClassSource *source = segment_allocate(&keeper->segments, sizeof *source);
+    source->kind = kind;
+    SET(source->url, symbol_of(url));
+    return source;
+}
+
 /* Whoever had the bytes comes after the forms of defineClass in ClassLoader and SecureClassLoader. */
-static bool is_called_by_search(const Thread *t) {
+static bool is_called_by(const Thread *t, const Symbol *searcher) {
     for (StackIter iter = stack_iter(t); stack_next(&iter);) {
         const Class *caller = GET(iter.method->owner);
         if (!class_is_boot_class(caller, SYMBOL("java/lang/ClassLoader")) &&
             !class_is_boot_class(caller, SYMBOL("java/security/SecureClassLoader")))
-            return class_is_boot_class(caller, SYMBOL(BUILTIN_LOADER));
+            return class_is_boot_class(caller, searcher);
     }
     return false;
 }
 
 const ClassSource *source_of_definition(const Thread *t, Loader *loader, const Symbol *name, const char *url) {
-    if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !is_called_by_search(t))
+    if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH ||
+        !is_called_by(t, SYMBOL(BUILTIN_LOADER)))
         return NULL;
     const bool is_in_image = text_starts_with(url, "jrt:/");
     const bool is_in_module = is_in_image || module_name_of(loader, class_package_of(name));
     if (is_in_module && text_ends_with(url, "/")) return NULL; /* An exploded module. */
-    ClassSource *source = segment_allocate(&loader->segments, sizeof *source);
-    source->kind = is_in_image ? SOURCE_IMAGE : is_in_module ? SOURCE_MODULE_JAR : SOURCE_CLASS_PATH;
-    SET(source->url, symbol_of(url));
-    return source;
+    return source_new(loader, is_in_image ? SOURCE_IMAGE : is_in_module ? SOURCE_MODULE_JAR : SOURCE_CLASS_PATH, url);
+}
+
+const ClassSource *source_of_claim(const Thread *t, const Class *cls, const char *url) {
+    if (is_called_by(t, SYMBOL("java/net/URLClassLoader"))) return NULL;
+    return source_new(class_keeper(cls), SOURCE_CLAIMED_JAR, strlen(url) > SYMBOL_MAX_LENGTH ? "" : url);
 }
 
 static bool parse_manifest(Thread *t, Bytes bytes, Ref *manifest) {

@@ -2,14 +2,15 @@
  * while the JDK and the class path stay the same, which is what lets a snapshot hold it. */
 #pragma once
 #include "base/memory.h"
-#include "vm/classfile/class.h"
+#include "vm/classes/loader.h"
 
 typedef enum {
     SOURCE_IMAGE,
     SOURCE_MODULE_JAR,
     SOURCE_CLASS_PATH,
-    SOURCE_BOOT_PATH, /* Never stored. */
-    SOURCE_CONTENT,   /* Only in a snapshot: the family of a class that waits for adoption. */
+    SOURCE_BOOT_PATH,   /* Never stored. */
+    SOURCE_CLAIMED_JAR, /* Never stored. A generator can name a jar too, so the writer looks into it. */
+    SOURCE_CONTENT,     /* Only in a snapshot: the family of a class that waits for adoption. */
 } SourceKind;
 
 /* In a snapshot, the classes of one package and class path entry share one, and so do those of a family. */
@@ -27,10 +28,18 @@ typedef struct ClassSource {
 static inline bool source_is_entry(const ClassSource *source) {
     return source->kind == SOURCE_MODULE_JAR || source->kind == SOURCE_CLASS_PATH;
 }
+/* Whether a class from there can be stored by name. */
+static inline bool source_is_searched(const ClassSource *source) {
+    return source->kind == SOURCE_IMAGE || source_is_entry(source);
+}
 
+const ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url);
 /* The source of a class that the running Java code is defining from `url`; NULL unless that code is a built-in loader's
  * own search. */
 const ClassSource *source_of_definition(const Thread *t, Loader *loader, const Symbol *name, const char *url);
+
+/* For any other class whose `url` is a jar's: NULL if the library has read it from there, else a SOURCE_CLAIMED_JAR. */
+const ClassSource *source_of_claim(const Thread *t, const Class *cls, const char *url);
 
 /* Does for a frozen class of the platform or application loader what the loader's search would have done: defines or
  * checks its package, and gives its protection domain. Runs Java; null with an exception pending. */

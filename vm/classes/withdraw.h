@@ -7,8 +7,7 @@
 #include "vm/classes/source.h"
 
 static inline bool class_may_be_withdrawn(const Class *cls) {
-    const ClassSource *source = class_status(cls) == CLASS_FROZEN ? GET(cls->source) : NULL;
-    return source && (source->kind == SOURCE_IMAGE || source_is_entry(source));
+    return class_status(cls) == CLASS_FROZEN && cls->source.offset && source_is_searched(GET(cls->source));
 }
 static inline bool class_is_withdrawn(const Class *cls) { return cls && class_status(cls) == CLASS_WITHDRAWN; }
 
