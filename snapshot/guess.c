@@ -28,13 +28,11 @@ static bool never_completed(const Guess *guess, const Step *step) {
     return !cls || (cls->initializer.offset && !profile_find(GET(cls->initializer)));
 }
 
-/* The next instruction, a branch's target, or a switch's cases and default. NULL after the last. */
+/* The next instruction, a branch's target, or a switch's ways. NULL after the last. */
 static Step *successor(const Guess *guess, const Insn *insn, uint32_t index) {
     const int flags = op_info[insn->op].flags;
-    if (op_info[insn->op].format == FMT_SWITCH) {
-        if (index > insn_case_count(insn)) return NULL;
-        return &guess->at[index ? insn_case_target(insn, index - 1) : insn_default_target(insn)];
-    }
+    if (op_info[insn->op].format == FMT_SWITCH)
+        return index <= insn_case_count(insn) ? &guess->at[insn_way_target(insn, index)] : NULL;
     if (!(flags & OPF_STOPS) && !index--) return &guess->at[insn->next_bci];
     return flags & OPF_BRANCH && !index ? &guess->at[insn_target(insn)] : NULL;
 }
@@ -101,6 +99,11 @@ static ProfileCell guess_branch(const Guess *guess, const Step *step) {
     return cell;
 }
 
+static void guess_switch(const Guess *guess, const Step *step, ProfileCell *cells) {
+    const Step *next;
+    for (uint32_t way = 0; (next = successor(guess, &step->insn, way)); way++) cells[way].taken = next->is_reached;
+}
+
 static ProfileCell guess_receiver(const CallTargets *targets) {
     return (ProfileCell){.receiver.offset = targets->receiver        ? space_offset(targets->receiver)
                                             : targets->methods.count ? PROFILE_ANY_RECEIVER
@@ -136,8 +139,10 @@ GuessedCalls guess_profile(Method *method) {
     for (size_t i = 0; i < guess.steps.count; i++) {
         const Step *step = guess.steps.items[i];
         ProfileCell *cell = &profile->cells[step->insn.bci / 3];
-        if (step->is_reached && op_is_conditional(step->insn.op)) *cell = guess_branch(&guess, step);
-        if (!step->is_reached || !step->targets) continue;
+        if (!step->is_reached) continue;
+        if (op_is_conditional(step->insn.op)) *cell = guess_branch(&guess, step);
+        if (op_info[step->insn.op].format == FMT_SWITCH) guess_switch(&guess, step, cell);
+        if (!step->targets) continue;
         *cell = guess_receiver(step->targets);
         add_calls(&calls, step);
     }
