@@ -55,7 +55,7 @@ public class Generate {
         String a = value(type, depth - 1), b = value(type, depth - 1);
         if (isFloating(type)) return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s / %s", "%s %% %s", "Math.min(%s, %s)", "Math.abs(%s)", "-%s"), a, b);
         return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s & %s", "%s | %s", "%s ^ %s", "%s << %s", "%s >> %s", "%s >>> %s", "%s / (%s | 1)",
-                "%s %% (%s | 1)", "%s / %s", "~%s", "Math.max(%s, %s)", "Long.rotateLeft(%s, (int) %s)", "Long.numberOfLeadingZeros(%s)", "Long.compare(%s, %s)"), a, b);
+                "%s %% (%s | 1)", "%s / %s", "~%s", "%s & 255", "%s & 0xffffffffL", "(%s & 1023) / 8", "(%s >>> 3) %% 16", "Math.max(%s, %s)", "Long.rotateLeft(%s, (int) %s)", "Long.numberOfLeadingZeros(%s)", "Long.compare(%s, %s)"), a, b);
     }
 
     String call(int depth) {
@@ -88,7 +88,8 @@ public class Generate {
 
     /** Mostly within the arrays, which have 16 to 23 elements. */
     String bound(String array, String usual) {
-        if (random.nextInt(5) == 0) return "(" + late() + " ? " + any("-1", "99", "0x7fffffff", "0x80000000", "0x7ffffffe", array + ".length") + " : " + usual + ")";
+        String odd = random.nextBoolean() ? any("-1", "99", "0x7fffffff", "0x80000000", "0x7ffffffe") : array + ".length" + any("", "", " - 1", " + 1");
+        if (random.nextInt(3) == 0) return "(" + late() + " ? " + odd + " : " + usual + ")";
         return random.nextInt(8) == 0 ? "(" + value("int", 0) + " & 7)" : usual;
     }
 
@@ -97,15 +98,15 @@ public class Generate {
         String type = any(NUMBERS), i = "i" + names++, j = "j" + names++, left = "left" + names++, a = "a" + names++;
         int step = random.nextInt(3) == 0 ? 2 + random.nextInt(3) : 1, factor = random.nextInt(4) == 0 ? 2 : 1;
         String low = bound(a, any("0", "1", "2")), high = bound(a, any("(" + a + ".length / " + factor + " - 3)", "5", "(clock & 3) + 2"));
-        String unless = step == 1 ? " != " : null, head = switch (random.nextInt(4)) {
-            case 0 -> high + ", " + j + " = 1; " + i + any(" > ", " >= ", unless == null ? " > " : unless) + low + "; " + i + " -= " + step;
+        String head = switch (random.nextInt(4)) {
+            case 0 -> high + ", " + j + " = 1; " + i + any(" > ", " >= ", step == 1 ? " != " : " > ") + low + "; " + i + " -= " + step;
             case 1 -> high + ", " + j + " = 1; " + any("--" + i + " >= ", i + "-- > ") + low + "; ";
-            default -> low + ", " + j + " = 1; " + i + any(" < ", " <= ", " + 1 < ", unless == null ? " < " : unless) + high + "; " + i + " += " + step;
+            default -> low + ", " + j + " = 1; " + i + any(" < ", " <= ", " + 1 < ", step == 1 ? " != " : " < ") + high + "; " + i + " += " + step;
         };
         StringBuilder body = new StringBuilder();
         loops += 2;
         for (int count = 1 + random.nextInt(3); count > 0; count--) {
-            String index = any(i, i, i + " + 1", i + " * " + factor, i + " + (mode & 1)", a + ".length - 1 - " + i, j, i + " - " + low, i + " + " + bound(a, "0"));
+            String index = any(i, i, i, i, i + " + 1", i + " * " + factor, i + " + (mode & 1)", a + ".length - 1 - " + i, j, i + " - " + low, i + " + " + bound(a, "0"));
             String element = a + "[" + index + "]", variable = any(variables.get(type));
             body.append(any(element + " += " + place(type, 0), variable + " += " + element, variable + " -= " + element + " + " + place(type, 1),
                     "intStatic += \"abcdefghijklmnopqrstuvw\".charAt(" + index + ")", "intStatic += ((Odd) " + object(0) + ").intField",

@@ -303,6 +303,11 @@ static inline bool class_is_in_displays(const Class *cls) {
     return !class_is_interface(cls) && !class_is_array(cls) && cls->depth < CLASS_DISPLAY_SIZE;
 }
 
+/* Whether one comparison decides if a class is its subtype. */
+static inline bool class_is_told_by_one_word(const Class *cls) {
+    return class_has_no_subtypes(cls) || class_is_in_displays(cls);
+}
+
 Block *block_new(Graph *graph, const Block *dominator);
 void block_append(Block *block, Node *node);
 Node *block_take_last(Block *block);

@@ -102,7 +102,7 @@ static inline void push(Builder *b, Node *value) {
 }
 static inline Node *pop(Builder *b, JavaType type) { return b->scope->slots[b->scope->top -= 1U + type_is_wide(type)]; }
 
-/* control.c: blocks, edges and frame states. */
+/* control.c: blocks and edges. states.c: frame states. */
 
 /* The two blocks that a test leads to. One that cannot be reached is NULL. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* Blocks, the edges between them, and the states that let the interpreter take over. */
+/* Blocks, the edges between them, and the checks and traps that leave the code. */
 #include "vm/compiler/parse/builder.h"
 
 /* Fewer turns would not pay for the code that goes before an optimized loop. */
@@ -225,60 +225,6 @@ void jump(Builder *b, uint32_t bci) {
     } else {
         trap_at(b, bci);
     }
-}
-
-/* The interpreter's slots start as zero, so that needs no record. */
-static void capture_value(Builder *b, const Scope *scope, uint32_t slot, Node *value) {
-    if (value && !(node_is_number(value) && !value->bits))
-        VEC_PUSH(&b->captured,
-                 (StateValue){value, slot, (uint8_t)(b->scope->level - scope->level), NO_REGISTER, false});
-}
-
-static void capture_slots(Builder *b, const Scope *scope, const Bits *locals, uint32_t first, uint32_t end) {
-    if (scope->lock) capture_value(b, scope, STATE_LOCK_SLOT, scope->lock);
-    FOR_BITS(local, locals, scope->flow.words) capture_value(b, scope, local + 1, scope->slots[local]);
-    for (uint32_t slot = first; slot < end; slot++) capture_value(b, scope, slot + 1, scope->slots[slot]);
-}
-
-static void capture_all(Builder *b, Scope *scope, uint32_t top) {
-    if (!scope->live || scope->live_bci != scope->insn.bci)
-        scope->live = flow_live_at(b->graph, &scope->flow, scope->block, scope->live_bci = scope->insn.bci);
-    capture_slots(b, scope, scope->live, scope->method->max_locals, top);
-}
-
-static void mark_what_must_exist(Builder *b, const Scope *scope, size_t first, bool all) {
-    for (StateValue *entry = b->captured.items + first; entry < b->captured.items + b->captured.count; entry++)
-        entry->must_exist =
-            all || entry->slot == STATE_LOCK_SLOT ||
-            (entry->slot <= scope->method->max_locals && bits_has(scope->block->handler_live, entry->slot - 1));
-}
-
-/* A scope needs all its values only if its callee can return to it. Otherwise only an exception can reach it. */
-FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
-    Scope *const innermost = b->scope;
-    const uint32_t top = innermost->insn_top;
-    b->captured.count = 0;
-    bool catches = false, is_caught_within = false, is_returned_to = kind >= STATE_RARE;
-    for (Scope *scope = innermost; scope; scope = scope->caller) {
-        const size_t first = b->captured.count;
-        if (scope->shows_locals || (scope == innermost ? kind >= STATE_DOOMED : is_returned_to))
-            capture_all(b, scope, scope == innermost && kind != STATE_CALLING ? top : scope->top);
-        else
-            capture_slots(b, scope, scope->block->handler_live, scope == innermost ? top - operands : top, top);
-        mark_what_must_exist(b, scope, first, kind < STATE_DOOMED || is_caught_within || scope->shows_locals);
-        is_caught_within |= scope->block->is_covered;
-        is_returned_to |= scope->block->is_covered;
-        catches |= scope->block->is_covered || scope->lock;
-    }
-    return state_copy(b->graph,
-                      &(FrameState){.kind = kind,
-                                    .catches = catches,
-                                    .scope = (uint16_t)innermost->index,
-                                    .bci = (uint16_t)innermost->insn.bci,
-                                    .depth = (uint16_t)(top - innermost->method->max_locals),
-                                    .value_count = (uint32_t)b->captured.count,
-                                    .values = b->captured.items},
-                      0);
 }
 
 void check(Builder *b, Test test, StateKind kind, uint32_t operands) {

@@ -213,13 +213,13 @@ void complete_with_instance_test(Builder *b, Node *object, Class *target) {
 
 void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
     if (decide_instance(b, object, target) == ALWAYS || (node_is_number(object) && !object->bits)) return;
-    const bool is_inlined = !is_rarely_repeated(b) && (class_has_no_subtypes(target) || class_is_in_displays(target));
+    const bool is_inlined = !is_rarely_repeated(b) && class_is_told_by_one_word(target);
     if (is_inlined) rule_out_null(b, object);
     if (is_inlined && is_non_null_in(b, object, b->block))
         check(b, instance_test(b, object, target), kind, 1);
     else
         append_stub(b, STUB_CHECK_CAST, TYPE_VOID, object, link_constant(b, target), capture_state(b, kind, 1))
-            ->is_inlined = is_inlined || is_worth_inline_test(b, target);
+            ->is_inlined = is_inlined || is_worth_inline_test(b, target) || deserves_long_code(b);
     learn_type(b, object, target, false, b->block);
 }
 

@@ -61,19 +61,20 @@ static void emit_skip_for_null(Emitter *e, int object, Label target) {
     x86_jump(&e->a, CC_E, target);
 }
 
+/* For other targets than interfaces and those in displays, this passes only the target itself. */
 static void emit_cast(Emitter *e, const Node *node, const SlowPath *path) {
     Assembler *a = &e->a;
     const int object = node->input_regs[0];
     const Class *target = node->inputs[1]->link;
+    const bool is_displayed = class_is_in_displays(target) && !class_has_no_subtypes(target);
     const Operand displayed =
         indexed(BASE, RAX, 0, (int32_t)(offsetof(Class, display) + target->depth * sizeof(ClassLink)));
     emit_skip_for_null(e, object, path->resume);
-    if (!class_has_no_subtypes(target)) x86_op(a, X_MOV, RAX, class_word(object));
+    if (is_displayed || class_is_interface(target)) x86_op(a, X_MOV, RAX, class_word(object));
     if (class_is_interface(target))
         emit_first_in_bucket(e, target);
     else
-        x86_alu_immediate(a, 0, ALU_CMP, class_has_no_subtypes(target) ? class_word(object) : displayed,
-                          (Immediate){0, target});
+        x86_alu_immediate(a, 0, ALU_CMP, is_displayed ? displayed : class_word(object), (Immediate){0, target});
     x86_jump(a, CC_NE, path->start);
 }
 
@@ -130,7 +131,7 @@ void emit_stub(Emitter *e, const Node *node) {
 
 void emit_slow_path(Emitter *e, const SlowPath *path) {
     const Node *node = path->node;
-    if (node->op == IR_CHECK || (node->stub == STUB_CHECK_CAST && !class_is_interface(node->inputs[1]->link))) {
+    if (node->op == IR_CHECK || (node->stub == STUB_CHECK_CAST && class_is_told_by_one_word(node->inputs[1]->link))) {
         emit_stub_call(e, STUB_TRAP);
         record_call(e, node->state, NULL);
     } else {
