@@ -138,8 +138,8 @@ public class Generate {
         return switch (depth <= 0 ? 0 : random.nextInt(19)) {
             case 1, 2 -> "if " + condition(2) + block(depth - 1) + "else " + block(depth - 1);
             case 3, 4 -> loop(depth - 1);
-            case 5 -> "try " + block(depth - 1) + "catch (" + any("Arithmetic", "NullPointer", "ClassCast", "Runtime") + "Exception e" + names++ + ") " + block(depth - 1);
-            case 6 -> "try " + block(depth - 1) + "finally { longStatic += " + value("long", 0) + "; }";
+            case 5, 16, 17 -> "try { " + block(depth - 1) + any("", "failSometimes(" + value("int", 0) + "); ", "intStatic += other.failsOften(); ") + block(0) + "} " + "catch (" + any("Arithmetic", "NullPointer", "ClassCast", "IllegalState", "Runtime", "Runtime") + "Exception e" + names++ + ") " + block(depth - 1);
+            case 6 -> "try { " + block(depth - 1) + any("", "failSometimes(clock); ") + "} finally { longStatic += " + value("long", 0) + "; }";
             case 7 -> "synchronized (" + object(0) + ") " + block(depth - 1);
             case 8 -> "switch (" + index(1) + ") { case 0: " + block(depth - 1) + "case " + any("1", "5", "900") + ": " + block(depth - 1) + "break; default: " + block(0) + "}";
             case 9 -> "other = " + any("new Thing(other.next)", "new Odd(self)", "(Odd) " + object(1), object(1)) + ";";
@@ -196,6 +196,7 @@ public class Generate {
                     %s
                     Thing(Thing next) { this.next = next == null ? this : next; }
                     int virtual(int n) { return intField += n; }
+                    synchronized int failsOften() { return 100 / (++byteField & 3); }
                     public int viaInterface(int n) { return n ^ charField; }
                 }
                 class Odd extends Thing implements Marked {
@@ -213,8 +214,10 @@ public class Generate {
                 class Shared {
                     static int mode, fuel, clock;
                     static Object kept;
+                    static final RuntimeException REFUSAL = new IllegalStateException();
                     static Thing[] things = new Thing[8];
                     %s
+                    static void failSometimes(int n) { if ((n + ++intStatic) %% 3 == 0) throw (n & 8) == 0 ? REFUSAL : new ClassCastException(); }
                     static void run(String name, java.util.function.LongBinaryOperator call) {
                         for (int i = 0; i < 7; i++) things[i] = i %% 3 < mode ? new Odd(things[0]) : new Thing(things[0]);
                         for (int which = 0; which < %d; which++) {

@@ -59,7 +59,9 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller};
     rebuild(&site, frames, fresh, slots, &callers.header);
     restore_values(stub, site, frames);
+    const uint32_t entry = code_map_find(space_offset(stub->link.return_address) - 1)->code;
     if (site.flags & SITE_OUTDATED) feedback_note_trap(&site);
+    const bool should_catch = t->exception && entry < SPACE_STORED_CODE && feedback_note_exception(&site);
 
     Value result = {0};
     t->top_frame = &frames[0]->header;
@@ -71,11 +73,11 @@ bool deoptimize(Thread *t, StubFrame *stub) {
 
     if (tables->is_osr) {
         current_loop_entry->is_resumed = true;
-        current_loop_entry->is_outdated = site.flags & SITE_OUTDATED;
+        current_loop_entry->is_outdated = site.flags & SITE_OUTDATED || should_catch;
         return true;
     }
-    if (site.flags & SITE_OUTDATED)
-        jit_note_outdated(t, root, code_map_find(space_offset(stub->link.return_address) - 1)->code);
+    if (site.flags & SITE_OUTDATED) jit_note_outdated(t, root, entry);
+    if (should_catch) jit_note_ripe(t, root, entry);
     stub->first = value_extended(root->return_type, result);
     return !t->exception;
 }

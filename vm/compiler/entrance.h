@@ -14,7 +14,8 @@ typedef struct Entrance {
     uint32_t requests; /* For code, since it last got some. */
     uint8_t versions;  /* How often it has been compiled. */
     uint8_t samples;
-    uint8_t refinements; /* Versions made for sampled receivers, which `versions` leaves out. */
+    uint8_t refinements;    /* Versions made for ripe feedback, which `versions` leaves out. */
+    bool has_busy_handlers; /* For a method's start. See feedback.h. */
     bool is_hot, is_queued, is_refused;
 } Entrance;
 

@@ -11,7 +11,9 @@ enum {
     RIPE_SAMPLES = 48,
     MOST_USES = 2,
     MOST_TESTS = 4,
-    LEAST_SHARE = 16, /* A class needs one part in this many. */
+    MANY_CATCHES = 64,
+    LOOP_CATCHES = 320, /* A loop has to ask several times for a new version. */
+    LEAST_SHARE = 16,   /* A class needs one part in this many. */
 };
 
 static Feedback *find_from(Feedback *feedback, uint32_t path) {
@@ -67,6 +69,30 @@ static bool is_ripe(const Feedback *feedback) {
 void feedback_note_trap(const Site *site) {
     Feedback *feedback = feedback_at(site);
     if (!is_ripe(feedback)) feedback->has_trapped = true;
+}
+
+bool feedback_catches_often(const Feedback *feedback) { return feedback->catches >= MANY_CATCHES; }
+
+bool feedback_has_busy_handlers(const Method *method) {
+    const Entrance *start = entrance_if_any(method, NOT_OSR);
+    return start && start->has_busy_handlers;
+}
+
+/* False if none of the site's methods has handlers. */
+static bool mark_handlers_busy(const Site *site) {
+    bool has_handlers = false;
+    for (uint32_t index = site->scope;; index = site->tables->scopes[index].caller) {
+        Method *method = GET(site->tables->scopes[index].method);
+        if (method->handler_count) entrance_of(method, NOT_OSR)->has_busy_handlers = has_handlers = true;
+        if (!index) return has_handlers;
+    }
+}
+
+bool feedback_note_exception(const Site *site) {
+    Feedback *feedback = feedback_at(site);
+    if (feedback->catches >= LOOP_CATCHES) return false;
+    const uint32_t count = ++feedback->catches;
+    return count >= MANY_CATCHES && mark_handlers_busy(site) && (count == MANY_CATCHES || site->tables->is_osr);
 }
 
 /* A class that was seen only once gives way to a new one. */

@@ -1,6 +1,6 @@
-/* What JIT code has met at an instruction: traps, and samples of a call's receivers. The interpreter's profile mixes
- * all of a method's callers, but this belongs to one path of inlined calls. It is kept with the method that was
- * compiled. Any thread may call in. Counts are updated without a lock: they only guide. */
+/* What JIT code has met at an instruction: traps, exceptions, and samples of a call's receivers. The interpreter's
+ * profile mixes all of a method's callers, but this belongs to one path of inlined calls. It is kept with the method
+ * that was compiled. Any thread may call in. Counts are updated without a lock: they only guide. */
 #pragma once
 #include "vm/compiler/entrance.h"
 #include "vm/compiler/sites.h"
@@ -19,6 +19,7 @@ typedef struct Feedback {
     uint16_t new_samples; /* Since a compiler last used them. */
     uint8_t uses;         /* By hot code. Later samples have passed its tests, and so weigh less. */
     bool has_trapped;
+    uint16_t catches;
     Receiver receivers[FEEDBACK_RECEIVERS];
 } Feedback;
 
@@ -30,6 +31,11 @@ static inline uint32_t feedback_path(uint32_t inner, const Method *method, uint3
 Feedback *feedback_find(const Method *root, uint32_t path);
 
 void feedback_note_trap(const Site *site);
+/* For an exception that the interpreter has to take over. True if the code should be compiled again. */
+bool feedback_note_exception(const Site *site);
+bool feedback_catches_often(const Feedback *feedback);
+/* Whether that holds at some site that the method's handlers may cover. */
+bool feedback_has_busy_handlers(const Method *method);
 /* Serves STUB_SAMPLE. True if the code should be compiled again. */
 bool feedback_note_receiver(Thread *t, const Site *site, Ref receiver);
 

@@ -75,9 +75,12 @@ void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
     }
 }
 
-FrameLink *frames_unwind(FrameLink *link) {
-    while (!target_is_entry_link(link) && !(frame_site(link).flags & SITE_CATCHES)) link = link->caller;
-    return link;
+Unwound frames_unwind(FrameLink *link) {
+    for (; !target_is_entry_link(link); link = link->caller) {
+        const uint32_t flags = frame_site(link).flags;
+        if (flags & SITE_CATCHES) return (Unwound){link, (flags & SITE_TAKES_EXCEPTIONS) == SITE_TAKES_EXCEPTIONS};
+    }
+    return (Unwound){link, true};
 }
 
 bool jit_handle_fault(const void *address, void *context) {

@@ -18,7 +18,7 @@ uint64_t frame_value(const FrameLink *link, const SiteValue *value);
 
 /* These three are the RuntimeTable's. */
 bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
-FrameLink *frames_unwind(FrameLink *link);
+Unwound frames_unwind(FrameLink *link);
 bool deoptimize(Thread *t, StubFrame *frame);
 
 /* A run of on-stack replacement code. Each thread's nest, so the newest is the only one that can be deoptimized. */
@@ -30,5 +30,5 @@ extern _Thread_local LoopEntry *current_loop_entry;
 
 /* Counts a trap in the code at `entry`, and compiles its method again when that is due. */
 void jit_note_outdated(Thread *t, Method *method, uint32_t entry);
-/* Compiles the hot code at `entry` again, with the receivers that it has sampled. */
+/* Compiles the hot code at `entry` again, with the feedback that it has gathered. */
 void jit_note_ripe(Thread *t, Method *method, uint32_t entry);

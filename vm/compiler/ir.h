@@ -1,5 +1,5 @@
-/* The compiler's graph: SSA nodes in basic blocks. It has no exception edges and no critical edges. Everything lives in
- * the graph's arena and belongs to one thread. */
+/* The compiler's graph: SSA nodes in basic blocks. It has no critical edges, and only branches lead to handlers.
+ * Everything lives in the graph's arena and belongs to one thread. */
 #pragma once
 #include "base/memory.h"
 #include "stored_code.h"
@@ -140,7 +140,8 @@ typedef union {
 /* What the interpreter would need at a node. No two nodes share one. */
 typedef struct {
     StateKind kind;
-    bool catches; /* Some scope has a handler or a lock, so an exception cannot just pop the frame. */
+    bool catches;          /* Some scope has a handler or a lock, so an exception cannot just pop the frame. */
+    bool takes_exceptions; /* The code tests for one after this call. */
     uint16_t scope, bci, depth;
     uint32_t value_count;
     StateValue *values;

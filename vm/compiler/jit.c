@@ -86,7 +86,9 @@ void jit_note_outdated(Thread *t, Method *method, uint32_t entry) {
 
 void jit_note_ripe(Thread *t, Method *method, uint32_t entry) {
     Entrance *start = entrance_of(method, NOT_OSR);
-    if (method->entry != entry || !entrance_request(start).is_hot || start->is_queued || !start->versions) return;
+    const CompileRequest next = entrance_request(start);
+    if (method->entry != entry || !next.is_hot || !next.samples_receivers || start->is_queued || !start->versions)
+        return;
     start->refinements++;
     start->versions--;
     queue_add(t, start);

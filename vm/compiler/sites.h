@@ -14,8 +14,9 @@ typedef struct {
 } CodeTables;
 
 enum {
-    SITE_CATCHES = 1,  /* See FrameState.catches. */
-    SITE_OUTDATED = 2, /* See STATE_OUTDATED. */
+    SITE_CATCHES = 1,                                     /* See FrameState.catches. */
+    SITE_OUTDATED = 2,                                    /* See STATE_OUTDATED. */
+    SITE_TAKES_EXCEPTIONS = SITE_CATCHES | SITE_OUTDATED, /* At a call, which is never outdated. See FrameState. */
     SITE_HAS_CALLEE = 4,
     SITE_HAS_REGISTERS = 8,
     SITE_HAS_SLOTS = 16,

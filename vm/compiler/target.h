@@ -63,12 +63,16 @@ typedef struct {
     FrameLink link;
 } StubFrame;
 
+typedef struct {
+    FrameLink *link; /* The outermost frame that a pending exception discards. */
+    bool returns;    /* Its caller looks for the exception itself. Otherwise the interpreter takes that over. */
+} Unwound;
+
 /* The page at SPACE_RUNTIME_TABLE. */
 typedef struct {
     /* False if an exception is pending. */
     bool (*serve)(Thread *t, StubFrame *frame, Stub stub);
-    /* The outermost frame that a pending exception discards. */
-    FrameLink *(*unwind)(FrameLink *link);
+    Unwound (*unwind)(FrameLink *link);
     /* Finishes the caller of `frame` in the interpreter. False if it ends with an exception. */
     bool (*deoptimize)(Thread *t, StubFrame *frame);
     MethodLink object_hash_code; /* Object.hashCode, once the runtime has met it. */

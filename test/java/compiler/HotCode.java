@@ -120,6 +120,45 @@ public class HotCode {
         System.out.println("receivers: " + sum);
     }
 
+    static final Object LOCK = new Object();
+
+    static int fail(int kind, int depth) {
+        if (depth > 0) return fail(kind, depth - 1) + 1;
+        if (kind == 0) throw new IllegalStateException("state");
+        if (kind == 1) throw new UnsupportedOperationException("operation");
+        if (kind == 9) throw new AssertionError("late");
+        return kind;
+    }
+
+    static int underLock(int kind) {
+        int progress = 1;
+        synchronized (LOCK) {
+            try {
+                progress = 2;
+                return progress + fail(kind, 3);
+            } catch (IllegalStateException e) {
+                return -progress;
+            }
+        }
+    }
+
+    /** Handlers in the same scope, in a caller's, around a lock, and for a class that comes late. */
+    static void catchesOften() {
+        long sum = 0, finished = 0;
+        for (int i = 0; i <= WARM; i++) {
+            try {
+                sum += underLock(i == WARM ? 9 : i & 3);
+            } catch (UnsupportedOperationException e) {
+                sum += e.getMessage().length();
+            } catch (AssertionError e) {
+                System.out.println(e + " from " + e.getStackTrace()[4].getMethodName());
+            } finally {
+                finished++;
+            }
+        }
+        System.out.println("caught: " + sum + " " + finished + " " + Thread.holdsLock(LOCK));
+    }
+
     public static void main(String[] args) throws Throwable {
         for (int i = 0; i <= WARM + 7; i++)
             if (virtualObjects(i) != null) System.out.println(virtualObjects(i));
@@ -127,6 +166,7 @@ public class HotCode {
         weakReferenceClearsInLoop();
         callSiteChanges();
         receiversChange();
+        catchesOften();
         trapWithFullHeap();
     }
 }

@@ -24,7 +24,8 @@ static int compare_indexes(const void *a, const void *b) {
 static bool find_blocks(Loop *loop) {
     Block *header = loop->header;
     loop->blocks.count = 0;
-    add_block(loop, header);
+    loop->headers[header->index] = header;
+    VEC_PUSH(&loop->blocks, header);
     for (size_t done = 0; done < loop->blocks.count; done++) {
         const Block *block = loop->blocks.items[done];
         if (!block_dominates(header, block)) return false;

@@ -257,12 +257,21 @@ void parse_type_test(Builder *b);
 
 /* Whether the code may trap here on an assumption that no profile records. */
 bool may_gamble(const Builder *b);
+/* Whether this is hot code, and exceptions from the current instruction have often been caught. */
+bool catches_often(const Builder *b);
 /* The best samples for the current call, or NULL. */
 const Feedback *receiver_feedback(const Builder *b);
 /* Notes that this version makes what it can of the current call's samples. */
 void use_samples(const Builder *b);
 /* Before a call through a table. */
 void sample_receiver(Builder *b, Node *receiver);
+
+/* exceptions.c */
+
+/* Leaves no block. The exception is not null. */
+void throw_exception(Builder *b, Node *exception);
+/* For the call just appended. Carries on where it has returned normally. */
+void catch_after(Builder *b, const Node *call);
 
 /* calls.c, inlining.c, selection.c, intrinsics.c, linkers.c. Each way to call completes the instruction, and so leaves
  * no block. */

@@ -44,8 +44,8 @@ static void parse_binary(Builder *b, IrOp operation) {
 static void parse_with_object(Builder *b, Stub stub) {
     Node *object = pop(b, TYPE_REF);
     null_check(b, object);
+    if (stub == STUB_THROW) return throw_exception(b, object);
     append_stub(b, stub, TYPE_VOID, object, NULL, capture_state(b, STATE_CALLING, 0));
-    if (stub == STUB_THROW) b->block = NULL;
 }
 
 void parse_instruction(Builder *b) {

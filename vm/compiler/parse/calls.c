@@ -22,6 +22,7 @@ void complete_with_call(Builder *b, Node model, const Method *method, Node **arg
     model.input_count += method->arg_count;
     Node *result = append_call(b, model);
     if (model.checks_null) assume(b, test_non_null(b, args[0]), b->block);
+    catch_after(b, result);
     complete_with(b, model.type == TYPE_REF ? declared_as(b, result, descriptor_return_type(GET(method->descriptor)))
                                             : result);
 }

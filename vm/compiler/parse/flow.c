@@ -1,5 +1,6 @@
 #include "vm/compiler/parse/flow.h"
 #include "vm/classfile/bytecode.h"
+#include "vm/compiler/feedback.h"
 
 enum { UNVISITED, ON_PATH, VISITED };
 
@@ -66,11 +67,17 @@ static void describe_block(Graph *graph, Flow *flow, FlowBlock *block) {
     block->last = last.bci;
     flow->has_subroutines |= is_jsr(&last);
     block->successor_count = target_count(&last);
-    block->successors = GRAPH_NEW(graph, FlowBlock *, block->successor_count + 1);
+    const uint32_t handler_count = flow->reaches_handlers ? flow->method->handler_count : 0;
+    block->successors = GRAPH_NEW(graph, FlowBlock *, block->successor_count + 1 + handler_count);
     for (uint32_t i = 0; i < block->successor_count; i++)
         block->successors[i] = flow_block_at(flow, target_at(&last, i));
     if (falls_through(&last) && block->end < flow->method->code_length)
         block->successors[block->successor_count++] = block + 1;
+    for (uint32_t i = 0; i < handler_count; i++) {
+        const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
+        if (block->start >= handler->start && block->start < handler->end)
+            block->successors[block->successor_count++] = flow_block_at(flow, handler->handler);
+    }
 }
 
 static bool spread_handler_liveness(Graph *graph, const Flow *flow) {
@@ -187,6 +194,7 @@ static bool only_throws(const Flow *flow, const FlowBlock *block) {
 
 bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, Flow *flow) {
     *flow = (Flow){.method = method, .words = bits_words(method->max_locals)};
+    flow->reaches_handlers = method->handler_count && graph->request.is_hot && feedback_has_busy_handlers(method);
     find_blocks(graph, flow);
     for (uint32_t i = 0; i < flow->block_count && !graph_is_too_large(graph); i++)
         describe_block(graph, flow, &flow->blocks[i]);

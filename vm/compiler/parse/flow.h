@@ -5,14 +5,14 @@
 typedef struct FlowBlock {
     uint32_t start, last, end; /* Bytecode indexes; `last` is that of its last instruction. */
     uint32_t successor_count;
-    struct FlowBlock **successors; /* Without handlers. */
+    struct FlowBlock **successors; /* Its handlers come last, if the flow reaches them. */
     Bits *live_in, *live_out, *stored;
     Bits *handler_live; /* What its handlers read. */
     Bits *loop_stored;  /* A loop header: what the loop may change. NULL when that could be anything. */
     bool is_covered;    /* By a handler. */
     bool is_loop_header;
-    bool only_throws;  /* Every path from here soon leaves the method by athrow. */
-    bool is_reachable; /* Without an exception. */
+    bool only_throws; /* Every path from here soon leaves the method by athrow. */
+    bool is_reachable;
     uint8_t visit;
     uint32_t order;    /* In Flow.order. */
     uint32_t loop_end; /* The last order within the innermost loop around it; UINT32_MAX outside loops. */
@@ -23,10 +23,11 @@ typedef struct FlowBlock {
 typedef struct {
     const Method *method;
     FlowBlock *blocks; /* By bytecode index. */
-    FlowBlock **order; /* Those reachable without an exception, each after its predecessors but the back edges. */
+    FlowBlock **order; /* Those reachable, each after its predecessors but the back edges. */
     uint16_t *block_index;
     uint32_t block_count, order_count, words;
     bool is_irreducible, has_subroutines;
+    bool reaches_handlers;
 } Flow;
 
 /* Orders the blocks from the one at `entry_bci`. False if the method is too large. */

@@ -70,7 +70,7 @@ void store(Builder *b, Place place, Node *value) {
     if (place.type == TYPE_REF && place.mode != AT_SPACE && !(node_is_number(value) && !value->bits))
         mark_card(b, place);
     if (place.is_volatile) append(b, &(Node){.op = IR_FENCE});
-    if (place.is_volatile || place.mode == AT_RAW) {
+    if (model.memory == MEMORY_UNKNOWN) {
         forget_all_memory(b);
         return;
     }

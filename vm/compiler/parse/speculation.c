@@ -24,6 +24,8 @@ bool may_gamble(const Builder *b) {
            !find_outermost(b, has_trapped);
 }
 
+bool catches_often(const Builder *b) { return b->graph->request.is_hot && find_outermost(b, feedback_catches_often); }
+
 const Feedback *receiver_feedback(const Builder *b) {
     if (builds_stored_code(b)) return NULL;
     const Feedback *feedback = find_outermost(b, has_common_receivers);

@@ -135,9 +135,8 @@ unwind:
     call [r15 + TABLE + TABLE_UNWIND]
     mov rbp, rax
     lea rsp, [rbp - FRAME_SIZE]
-    lea rax, [rip + stub_enter_return]
-    cmp rax, [rbp + 8]
-    je 1f
+    test dl, dl
+    jnz 1f
 deoptimize:
     mov rdi, r14
     mov rsi, rsp

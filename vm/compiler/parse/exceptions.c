@@ -1,0 +1,62 @@
+/* Catching in hot code, at the calls and throws where earlier versions have often had to hand an exception to the
+ * interpreter. Such a call returns as usual with the exception pending, and the code tests for that. */
+#include "vm/classes/resolve.h"
+#include "vm/compiler/parse/builder.h"
+#include "vm/runtime/thread.h"
+
+static const float THROWING_SHARE = 0.1F;
+
+/* The handler gets the locals as they are, and the exception as its one operand. */
+static void enter_handler(Builder *b, Scope *scope, const ExceptionHandler *handler, Node *exception) {
+    Scope *const innermost = b->scope;
+    const Scope before = *scope;
+    Node **const bottom = &scope->slots[scope->method->max_locals], *const covered = *bottom;
+    b->scope = scope;
+    scope->top = scope->method->max_locals;
+    push(b, exception);
+    jump(b, handler->handler);
+    *bottom = covered;
+    scope->top = before.top;
+    scope->insn_top = before.insn_top;
+    b->scope = innermost;
+}
+
+/* False if the search cannot go on to the scope's caller, because it is over or the interpreter must do it. */
+static bool try_handlers(Builder *b, Scope *scope, Node *exception) {
+    if (scope->block->is_covered && !scope->flow.reaches_handlers) return false;
+    for (uint32_t i = 0; scope->block->is_covered && i < scope->method->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(scope->method->handlers)[i];
+        if (scope->insn.bci < handler->start || scope->insn.bci >= handler->end) continue;
+        if (!handler->catch_type) {
+            enter_handler(b, scope, handler, exception);
+            return false;
+        }
+        Class *cls = resolve_class(NULL, scope->owner, handler->catch_type);
+        if (!cls) return false;
+        const Fork fork = fork_on(b, subtype_test(b, class_of(b, exception), cls), 0.7F);
+        if (enter_fork(b, &fork, fork.yes)) enter_handler(b, scope, handler, exception);
+        if (!enter_fork(b, &fork, fork.no)) return false;
+    }
+    return !scope->lock;
+}
+
+void throw_exception(Builder *b, Node *exception) {
+    Scope *scope = catches_often(b) ? b->scope : NULL;
+    while (scope && try_handlers(b, scope, exception)) scope = scope->caller;
+    if (!b->block) return;
+    append_stub(b, STUB_THROW, TYPE_VOID, exception, NULL, capture_state(b, STATE_CALLING, 0));
+    b->block = NULL;
+}
+
+void catch_after(Builder *b, const Node *call) {
+    if (!call->state->catches || !catches_often(b)) return;
+    const Place pending = {
+        .mode = AT_THREAD, .displacement = offsetof(Thread, exception), .type = TYPE_REF, .memory = MEMORY_UNKNOWN};
+    call->state->takes_exceptions = true;
+    Node *exception = load(b, pending);
+    const Fork fork = fork_on(b, test_non_null(b, exception), THROWING_SHARE);
+    enter_fork(b, &fork, fork.yes);
+    store(b, pending, constant(b, TYPE_REF, 0));
+    throw_exception(b, exception);
+    enter_fork(b, &fork, fork.no);
+}
