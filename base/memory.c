@@ -33,7 +33,9 @@ void *arena_allocate(Arena *arena, size_t size) {
         const size_t capacity = size > ARENA_CHUNK_SIZE ? size : ARENA_CHUNK_SIZE;
         ArenaChunk *chunk = memory_resize(NULL, sizeof *chunk + capacity);
         chunk->previous = arena->chunks;
-        *arena = (Arena){chunk, chunk->data, chunk->data + capacity};
+        arena->chunks = chunk;
+        arena->next = chunk->data;
+        arena->end = chunk->data + capacity;
     }
     arena->next += size;
     return memset(arena->next - size, 0, size);
