@@ -19,7 +19,7 @@ static void add_line(uint32_t offset, uint32_t size, const char *name, const cha
 
 static uint32_t stub_end(Stub stub) {
     uint32_t end = SPACE_JIT_CODE;
-    for (Stub other = 0; other < STUB_COUNT; other++)
+    for (int other = 0; other < STUB_COUNT; other++)
         if (target_stub_offset(other) > target_stub_offset(stub) && target_stub_offset(other) < end)
             end = target_stub_offset(other);
     return end;
@@ -32,7 +32,7 @@ static void create_file(void) {
     file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0) fprintf(stderr, "Thaw warning: cannot create %s: %s\n", path, strerror(errno));
     free(path);
-    for (Stub stub = 0; stub < STUB_COUNT; stub++)
+    for (int stub = 0; stub < STUB_COUNT; stub++)
         add_line(target_stub_offset(stub), stub_end(stub) - target_stub_offset(stub), stub_names[stub], "stub");
 }
 

@@ -51,17 +51,17 @@ static bool runs_on_every_turn(const Loop *loop, const Block *block) {
 static Test oriented(const Loop *loop, Test test) { return is_invariant(loop, test.left) ? test_swapped(test) : test; }
 
 /* An exit that has never been taken is a check. */
+static bool is_exit_test(const Loop *loop, const Node *node) {
+    if (node->op != IR_BRANCH) return node->op == IR_CHECK && node->state->kind == STATE_OUTDATED;
+    return loop_holds(loop, node->block->successors[0]) != loop_holds(loop, node->block->successors[1]);
+}
+
 static bool read_counter(const Loop *loop, const Node *node, Counter *counter) {
-    *counter = (Counter){.tester = node};
-    if (node->op == IR_BRANCH) {
-        Block *const *ways = node->block->successors;
-        if (loop_holds(loop, ways[0]) == loop_holds(loop, ways[1])) return false;
-        counter->test = oriented(loop, loop_holds(loop, ways[0]) ? test_of(node) : test_negated(test_of(node)));
-    } else if (node->op == IR_CHECK && node->state->kind == STATE_OUTDATED) {
-        counter->test = oriented(loop, test_of(node));
-    } else {
-        return false;
-    }
+    if (!is_exit_test(loop, node)) return false;
+    const bool stays_if_true = node->op == IR_CHECK || loop_holds(loop, node->block->successors[0]);
+    counter->test = oriented(loop, stays_if_true ? test_of(node) : test_negated(test_of(node)));
+    counter->tester = node;
+    counter->offset = 0;
     counter->phi = without_constants(counter->test.left, &counter->offset);
     counter->step = step_of(loop, counter->phi);
     if (!counter->step || !is_invariant(loop, counter->test.right) || llabs(counter->offset) > LARGEST_FACTOR)
@@ -194,7 +194,7 @@ static bool has_few_turns(Loop *loop, const Counter *counter) {
 
 /* A check that some turns go around may be there for just those turns, as in `if (i > 0) a[i - 1]`. */
 bool loop_remove_range_checks(Loop *loop) {
-    Counter counter;
+    Counter counter = {0};
     if (!find_counter(loop, &counter)) return false;
     find_ends(&loop->b, &counter);
     bool is_tested = false, follows_array = false;

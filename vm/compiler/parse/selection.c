@@ -97,11 +97,12 @@ static void call_guessed(Builder *b, const Guess *guess, Node **args) {
 
 static void call_likeliest_first(Builder *b, const Guesses *guesses, const Method *resolved, Node **args) {
     float rest = 1;
-    for (const Guess *guess = guesses->items; guess < guesses->items + guesses->count; rest -= guess++->share) {
+    for (const Guess *guess = guesses->items; guess < guesses->items + guesses->count; guess++) {
         const float likelihood = guesses->is_complete ? 1 : guess->share < 0.98F * rest ? guess->share / rest : 0.98F;
         const Fork fork = fork_on(b, test_for(b, guess, resolved, args[0]), likelihood);
         if (enter_fork(b, &fork, fork.yes)) call_guessed(b, guess, args);
         if (!enter_fork(b, &fork, fork.no)) return;
+        rest -= guess->share;
     }
     call_through_tables(b, resolved, args);
 }

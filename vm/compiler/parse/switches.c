@@ -78,8 +78,8 @@ static void dispatch(Builder *b, Node *key, const Range *ranges, uint32_t count)
 static float *weights_of_ways(Builder *b, uint32_t way_count) {
     const Scope *scope = b->scope;
     float *weights = GRAPH_NEW(b->graph, float, way_count), total = 0;
-    for (uint32_t way = 0; scope->profile && way < way_count; way++)
-        total += weights[way] = scope->profile->cells[scope->insn.bci / 3 + way].taken;
+    const ProfileCell *cells = scope->profile ? &scope->profile->cells[scope->insn.bci / 3] : NULL;
+    for (uint32_t way = 0; cells && way < way_count; way++) total += weights[way] = cells[way].taken;
     for (uint32_t way = 0; total <= 0 && way < way_count; way++) weights[way] = 1;
     return weights;
 }
