@@ -3,7 +3,7 @@
 #include "space.h"
 #include <semaphore.h>
 
-enum { PAGE_BYTES = 4096, REQUEST_COUNT = 16, STACK_SIZE = 64 * 1024 };
+enum { REQUEST_COUNT = 16, STACK_SIZE = 64 * 1024 };
 
 typedef struct __attribute__((aligned(8))) {
     uint32_t first_page, page_count;

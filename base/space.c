@@ -27,7 +27,7 @@ bool space_reserve(size_t heap_size, Error *error) {
     if (range == MAP_FAILED) return error_from_errno(error, "cannot reserve %zu MB of address space", size / SPACE_MB);
     space_base = range + (-(uintptr_t)range & (HUGE_PAGE - 1));
     if (mprotect(space_base + (size_t)SPACE_LOADERS, size - (size_t)SPACE_LOADERS, PROT_READ | PROT_WRITE) ||
-        mprotect(space_base + (size_t)SPACE_RUNTIME_TABLE, 4096, PROT_READ | PROT_WRITE))
+        mprotect(space_base + (size_t)SPACE_RUNTIME_TABLE, PAGE_BYTES, PROT_READ | PROT_WRITE))
         return error_from_errno(error, "cannot commit %zu MB of address space", size / SPACE_MB);
     return true;
 }
@@ -87,6 +87,6 @@ size_t space_lent(void) { return (size_t)SPACE_CARDS - meta.end - lendable_size;
 
 void space_set_aside(size_t meta_size, size_t state_size) {
     ASSERT(!space_meta_used() && !space_state_used(), "class space is already in use");
-    meta.next += ALIGN_UP(meta_size, 4096);
+    meta.next += ALIGN_UP(meta_size, PAGE_BYTES);
     state.next += ALIGN_UP(state_size, 8);
 }

@@ -8,6 +8,7 @@
 
 extern char *space_base __attribute__((visibility("hidden")));
 
+enum { PAGE_BYTES = 4096 };
 #define SPACE_MAX_HEAP ((size_t)30 << 30)
 
 /* Reserves the range. State, class space, cards and heap are writable zero pages; the code areas are inaccessible. */

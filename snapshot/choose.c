@@ -5,6 +5,7 @@
 #include "vm/classes/access.h"
 #include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/classes/withdraw.h"
 #include "vm/options.h"

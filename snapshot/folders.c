@@ -1,6 +1,6 @@
 #include "snapshot/folders.h"
 #include "snapshot/report.h"
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/classes/withdraw.h"
 #include "vm/classfile/mapped_file.h"
 #include <time.h>

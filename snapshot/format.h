@@ -7,7 +7,7 @@
 #include "vm/classfile/packed.h"
 
 #define SNAPSHOT_MAGIC "THAWSNAP"
-enum { SNAPSHOT_PAGE = 4096, BUILD_ID_SIZE = 32 };
+enum { SNAPSHOT_PAGE = PAGE_BYTES, BUILD_ID_SIZE = 32 };
 
 typedef enum { IMAGE_CLASSES, IMAGE_CODE, IMAGE_COUNT } ImageKind;
 

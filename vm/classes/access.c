@@ -4,6 +4,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/module.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/classfile/attributes.h"
 #include "vm/objects/object.h"

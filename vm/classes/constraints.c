@@ -1,7 +1,7 @@
 #include "vm/classes/constraints.h"
 #include "base/text.h"
 #include "vm/classes/describe.h"
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/runtime/exception.h"
 
 enum { BUCKET_COUNT = 4096 };

@@ -10,6 +10,7 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/layout.h"
 #include "vm/classes/module.h"
+#include "vm/classes/names.h"
 #include "vm/classes/source.h"
 #include "vm/classes/supertypes.h"
 #include "vm/classes/thaw.h"

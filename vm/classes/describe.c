@@ -1,7 +1,7 @@
 #include "vm/classes/describe.h"
 #include "base/memory.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/module.h"
+#include "vm/classes/names.h"
 #include "vm/objects/string.h"
 #include <stdarg.h>
 #include <stdio.h>

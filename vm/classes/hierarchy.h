@@ -17,18 +17,6 @@ Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *de
  * that an interface declares goes through the itable, whatever the instruction. NULL: see throw_selection_error. */
 Method *method_select(const Class *receiver, Method *resolved);
 
-/* Writes the name as Class.getName gives it, cut to fit, and returns `buffer`. */
-const char *class_java_name(const Class *cls, char *buffer, size_t size);
-/* Writes "int java.lang.String.indexOf(int, int)", cut to fit, and returns `buffer`. */
-const char *method_java_name(const Method *method, char *buffer, size_t size);
-/* For messages: the text lives until the end of the enclosing block. */
-#define CLASS_JAVA_NAME(cls) class_java_name(cls, (char[512]){0}, 512)
-#define METHOD_JAVA_NAME(method) method_java_name(method, (char[1024]){0}, 1024)
-/* The same for a method or field that may not exist. `owner` may be NULL. */
-const char *member_java_name(const Class *owner, const Symbol *name, const Symbol *descriptor, char *buffer,
-                             size_t size);
-#define MEMBER_JAVA_NAME(owner, name, descriptor) member_java_name(owner, name, descriptor, (char[1024]){0}, 1024)
-
 /* The entry for one of the interfaces that `cls` implements or extends, or NULL. */
 const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface);
 /* The nearest instance method of `cls` and its superclasses that could implement an interface's. */

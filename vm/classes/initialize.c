@@ -1,7 +1,7 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/guard.h"
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
 #include "vm/objects/roots.h"

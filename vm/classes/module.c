@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/module_graph.h"
+#include "vm/classes/names.h"
 #include "vm/objects/string.h"
 #include "vm/options.h"
 #include <stdio.h>

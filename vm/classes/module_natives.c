@@ -1,6 +1,6 @@
 /* The natives through which java.lang.Module and BootLoader tell the VM of modules, and ask it of boot packages. */
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/module_graph.h"
+#include "vm/classes/names.h"
 #include "vm/classes/source.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/string.h"

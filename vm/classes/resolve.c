@@ -8,6 +8,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
+#include "vm/classes/names.h"
 #include "vm/classfile/bytecode.h"
 #include "vm/invoke/invoke.h"
 #include "vm/objects/roots.h"

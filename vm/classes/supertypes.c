@@ -3,6 +3,7 @@
 #include "vm/classes/describe.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/module.h"
+#include "vm/classes/names.h"
 #include "vm/classfile/attributes.h"
 #include "vm/runtime/exception.h"
 

@@ -1,11 +1,11 @@
 #include "vm/classfile/packed.h"
+#include "vm/classfile/parser.h"
 #include "vm/options.h"
 #include <lz4.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
-enum { PAGE_BYTES = 4096, MOST_RESIDENT = SPACE_MB / 2, MOST_NOTED = 128 * SPACE_MB };
-static const uint32_t CLASS_FILE_MAGIC = 0xCAFEBABE;
+enum { MOST_RESIDENT = SPACE_MB / 2, MOST_NOTED = 128 * SPACE_MB };
 
 static PackedTable stored;
 static size_t bytes_resident;

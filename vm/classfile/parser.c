@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 enum { PREVIEW_MINOR_VERSION = UINT16_MAX };
-static const uint32_t CLASS_FILE_MAGIC = 0xCAFEBABE;
 
 const char *parser_class_name(const Parser *p) {
     const Symbol *name = p->cls->name.offset ? GET(p->cls->name) : p->options->name;

@@ -4,6 +4,8 @@
 #include "vm/classfile/class.h"
 #include "vm/classfile/segment.h"
 
+#define CLASS_FILE_MAGIC 0xCAFEBABEU
+
 typedef struct {
     SegmentList *segments; /* Receives the class's tables. */
     bool trusted;          /* Skip the checks on names and code that only cost time, and drop stack maps. */

@@ -9,7 +9,7 @@
 static const size_t JIT_AREA_SIZE = (size_t)SPACE_STORED_CODE - (size_t)SPACE_JIT_CODE;
 
 /* No two methods share a line of the JIT's area, so a table can say whose each line is. */
-enum { LINE_SIZE = 64, PAGE_BYTES = 4096 };
+enum { LINE_SIZE = 64 };
 typedef LINK(const CodeRange) RangeLink;
 
 static const CodeRange *stored_ranges;

@@ -105,7 +105,7 @@ static bool is_loop_due(Method *method, Entrance *loop) {
 
 /* A loop may never give its code back, so its first version is surveyed and is its best. */
 static void request_loop(Thread *t, Method *method, Entrance *loop) {
-    if (loop->is_refused || !is_loop_due(method, loop)) return;
+    if (!is_loop_due(method, loop)) return;
     if (loop->is_hot) {
         Entrance *start = entrance_of(method, NOT_OSR);
         const bool was_set_aside = start->entry;
@@ -119,10 +119,19 @@ static void request_loop(Thread *t, Method *method, Entrance *loop) {
     if (!loop->entry) profile_of(method)->loops -= WAITING_TURNS;
 }
 
+/* This turn of the loop stays interpreted, so the next call of its method must not be, even for a survey. */
+static OsrOutcome request_method_instead(Thread *t, Method *method) {
+    if (method->entry != ENTRY_RUNTIME) return OSR_RESUME;
+    survey_end(method);
+    queue_add(t, entrance_of(method, NOT_OSR));
+    return OSR_RESUME;
+}
+
 OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     Method *method = frame->method;
-    if (frame->top != frame->locals + method->max_locals) return OSR_RESUME;
+    if (frame->top != frame->locals + method->max_locals) return request_method_instead(t, method);
     Entrance *entrance = entrance_of(method, (uint32_t)(frame->pc - GET(method->code)));
+    if (entrance->is_refused) return request_method_instead(t, method);
     if (!entrance->entry) request_loop(t, method, entrance);
     const uint32_t entry = __atomic_load_n(&entrance->entry, __ATOMIC_ACQUIRE);
     if (!entry) return OSR_RESUME;

@@ -1,5 +1,5 @@
 #include "vm/compiler/perf_map.h"
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/compiler/code_map.h"
 #include "vm/compiler/target.h"
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "vm/compiler/queue.h"
 #include "base/worker.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/names.h"
 #include "vm/compiler/jit.h"
 #include "vm/runtime/futex.h"
 #include <sys/param.h>

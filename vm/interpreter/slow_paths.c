@@ -3,6 +3,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"

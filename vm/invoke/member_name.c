@@ -1,6 +1,7 @@
 /* The natives of MethodHandleNatives, most of which resolve and describe MemberNames. */
 #include "vm/invoke/member_name.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/site.h"

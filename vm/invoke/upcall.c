@@ -1,7 +1,7 @@
 #include "vm/invoke/upcall.h"
 #include "vm/classes/access.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/site.h"

@@ -1,6 +1,6 @@
 /* The natives of Class that read a class's relatives from its attributes: inner classes, nests and sealing. */
 #include "vm/classes/access.h"
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/classfile/attributes.h"
 #include "vm/jdk/results.h"

@@ -1,5 +1,6 @@
 /* Calling methods and constructors through reflection. */
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/jdk/reflect.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/box.h"

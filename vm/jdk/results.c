@@ -1,6 +1,6 @@
 #include "vm/jdk/results.h"
 #include "base/text.h"
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/objects/copy.h"
 #include "vm/release.h"
 #include "vm/runtime/call.h"

@@ -1,6 +1,6 @@
 /* The natives behind StackWalker. callStackWalk keeps an iterator on the C stack and calls back into Java, which
  * fetches further batches through the iterator's address, its "anchor", for as long as that call lasts. */
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/invoke/member_name.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/callers.h"

@@ -1,6 +1,6 @@
 /* Natives of Object, System, Runtime, Shutdown and the floating-point classes. */
 #include "base/clock.h"
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/copy.h"

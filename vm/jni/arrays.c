@@ -2,6 +2,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
+#include "vm/classes/names.h"
 #include "vm/jdk/results.h"
 #include "vm/jni/functions.h"
 #include "vm/objects/allocate.h"

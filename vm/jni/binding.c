@@ -1,6 +1,6 @@
 #include "vm/jni/binding.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/names.h"
 #include "vm/jni/library.h"
 #include "vm/options.h"
 #include <stdio.h>

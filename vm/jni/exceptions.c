@@ -1,5 +1,6 @@
 /* The JNI functions for exceptions. */
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/jni/functions.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/call.h"

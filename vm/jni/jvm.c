@@ -1,8 +1,8 @@
 /* The JVM_* and jio_* functions that the JDK's libraries call on their own account. Their callers are JNI code, so the
  * thread is blocked. The JDK ships no header for them. */
 #include "base/clock.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
+#include "vm/classes/names.h"
 #include "vm/jni/env.h"
 #include "vm/options.h"
 #include "vm/release.h"

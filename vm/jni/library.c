@@ -1,7 +1,7 @@
 #include "vm/jni/library.h"
 #include "base/utf8.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/names.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"

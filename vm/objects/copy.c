@@ -1,5 +1,6 @@
 #include "vm/objects/copy.h"
 #include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/exception.h"
 

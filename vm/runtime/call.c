@@ -1,6 +1,7 @@
 #include "vm/runtime/call.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/compiler/jit.h"
 #include "vm/interpreter/interpreter.h"

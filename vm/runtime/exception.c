@@ -2,6 +2,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/names.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"

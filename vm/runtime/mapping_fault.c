@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 /* One instruction touches at most two pages of its source and two of its target. */
-enum { PAGE = 4096, MAX_DISPLACED = 4 };
+enum { MAX_DISPLACED = 4 };
 
 typedef struct {
     void *home, *shelter;
@@ -14,11 +14,11 @@ static __thread DisplacedPage displaced[MAX_DISPLACED];
 static __thread size_t fault_count;
 
 static bool move_page(void *from, void *to) {
-    return mremap(from, PAGE, PAGE, MREMAP_MAYMOVE | MREMAP_FIXED, to) == to;
+    return mremap(from, PAGE_BYTES, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED, to) == to;
 }
 
 static void *map_zeros(void *at) {
-    return mmap(at, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | (at ? MAP_FIXED : 0), -1, 0);
+    return mmap(at, PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | (at ? MAP_FIXED : 0), -1, 0);
 }
 
 static void put_back(DisplacedPage *page) {
@@ -31,7 +31,7 @@ bool mapping_fault_absorb(const void *address) {
     if (!t || t->blocked || (uintptr_t)address - (uintptr_t)space_base < (size_t)SPACE_HEAP) return false;
     DisplacedPage *const page = &displaced[fault_count++ % MAX_DISPLACED];
     put_back(page);
-    *page = (DisplacedPage){(char *)address - (uintptr_t)address % PAGE, map_zeros(NULL)};
+    *page = (DisplacedPage){(char *)address - (uintptr_t)address % PAGE_BYTES, map_zeros(NULL)};
     thread_request_poll(t);
     return move_page(page->home, page->shelter) && map_zeros(page->home) == page->home;
 }

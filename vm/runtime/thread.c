@@ -138,7 +138,8 @@ static int spawn(Thread *t, int64_t requested) {
     t->stack_floor = size * STACK_SCALE; /* A depth, until the thread knows where its stack is. */
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, ALIGN_UP(size * STACK_SCALE + SIGNAL_STACK_SIZE + STACK_RESERVE, 4096));
+    pthread_attr_setstacksize(&attributes,
+                              ALIGN_UP(size * STACK_SCALE + SIGNAL_STACK_SIZE + STACK_RESERVE, PAGE_BYTES));
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     const int failure = pthread_create(&(pthread_t){0}, &attributes, run_os_thread, t);
     pthread_attr_destroy(&attributes);

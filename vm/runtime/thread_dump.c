@@ -1,5 +1,5 @@
 /* Threads and their stacks as text, in the form that HotSpot's SIGQUIT dump has and tools read. */
-#include "vm/classes/hierarchy.h"
+#include "vm/classes/names.h"
 #include "vm/classfile/attributes.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/locks.h"

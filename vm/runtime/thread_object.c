@@ -1,6 +1,6 @@
 /* A thread's java.lang.Thread and its group: making, binding and ending them. */
-#include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
+#include "vm/classes/names.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/call.h"

@@ -5,8 +5,6 @@
 #include "vm/compiler/parse/builder.h"
 #include "vm/objects/object.h"
 
-enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
-
 /* `inputs` has room for the address and one more. */
 static Node access_node(IrOp op, const Place *place, Node **inputs) {
     Node node = {
@@ -141,8 +139,7 @@ static bool has_true_finals(const Class *cls) {
 
 static bool is_constant_static(const Field *field, Value value) {
     const Class *owner = GET(field->owner);
-    return GET(owner->name) != SYMBOL("java/lang/System") &&
-           (value.j || owner->major_version >= FIRST_VERSION_WITH_STRICT_FINALS);
+    return GET(owner->name) != SYMBOL("java/lang/System") && (value.j || owner->major_version >= JAVA_9);
 }
 
 static bool is_instance_constant(const Node *object, const Field *field) {
