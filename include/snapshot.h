@@ -14,6 +14,7 @@ typedef struct {
     bool compress;         /* -Xsnapshot:compress */
     bool base_only;        /* -Xsnapshot:base: write only java.base's classes, as the default snapshot has. */
     bool reproducible;     /* -Xsnapshot:reproducible */
+    bool keeps_profile;    /* -Xsnapshot:profile */
     bool verbose;          /* -verbose:snapshot */
 } SnapshotOptions;
 

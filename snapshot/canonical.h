@@ -1,4 +1,4 @@
-/* What -Xsnapshot:reproducible changes, so that a snapshot depends on which methods ran, but not on their order, on how
+/* What makes a snapshot reproducible, so that it depends on which methods ran, but not on their order, on how
  * often they ran or on what they saw. */
 #pragma once
 #include "snapshot/call_graph.h"

@@ -18,6 +18,7 @@ static bool train(const void *path, Error *error) {
     char *const words[] = {installed("bin/thaw"),
                            "-Xsnapshot:off",
                            "-Xsnapshot:base",
+                           "-Xsnapshot:profile",
                            memory_format("-Xsnapshot:write=%s", (const char *)path),
                            "-cp",
                            installed("lib/warmup.jar"),

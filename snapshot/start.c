@@ -47,6 +47,8 @@ static void restore_or_train(const char *path) {
  * which of its methods ran. */
 bool snapshot_start(const SnapshotOptions *options, Error *error) {
     chosen = *options;
+    /* A file that is written on purpose may be shipped. The other options keep a cache, where only speed counts. */
+    chosen.reproducible |= options->write && !options->keeps_profile;
     writes_at_exit = options->write;
     vm_options.fixed_salt = options->write;
     if (options->write) vm_options.compile_in_foreground = true;

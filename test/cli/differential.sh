@@ -9,8 +9,9 @@ quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
     "$jdk/bin/java" "${quick[@]}" -cp classes Program 2 >expected || exit
 
 # Training takes other branches and sees other classes than the run does. -Xbatch gives every method all passes.
-check 0 out "m9 " -Xsnapshot:write=a.snap -cp classes Program 0
-for options in -Xint -Xmixed -Xcomp -Xbatch "-Xbatch -Xgc:stress=997" -Xsnapshot:restore=a.snap "-Xsnapshot:restore=a.snap -Xgc:stress=997"; do
+check 0 out "m9 " -Xsnapshot:write=guessed.snap -cp classes Program 0
+check 0 out "m9 " -Xsnapshot:write=counted.snap -Xsnapshot:profile -cp classes Program 0
+for options in -Xint -Xmixed -Xcomp -Xbatch{,\ -Xgc:stress=997} -Xsnapshot:restore={guessed,counted}.snap{,\ -Xgc:stress=997}; do
     check 0 out "" $options -cp classes Program 2
     expect "$options gives HotSpot's checksums: $(diff expected out | sed -n 2p)" cmp -s expected out
 done

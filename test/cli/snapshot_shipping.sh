@@ -1,5 +1,5 @@
 #!/bin/bash
-# Checks that -Xsnapshot:reproducible gives the same bytes in any folder, whatever values and counts a run sees.
+# Checks that -Xsnapshot:write= gives the same bytes in any folder, whatever values and counts a run sees.
 source "$(dirname "$0")/../runner/cli.sh"
 is_debug_build && exit
 
@@ -30,9 +30,12 @@ END
 turn=1
 for folder in a quite/another/folder; do
     mkdir -p "$folder" && cp dice.jar "$folder"
-    check 0 out "rolled 3" -Xsnapshot:write="$folder/dice.snap" -Xsnapshot:reproducible -cp "$folder/dice.jar" Dice $((turn++))
+    check 0 out "rolled 3" -Xsnapshot:write="$folder/dice.snap" -cp "$folder/dice.jar" Dice $((turn++))
 done
 expect "the two files are the same" cmp a/dice.snap "$folder/dice.snap"
+check 0 out "rolled 3" -Xsnapshot:write=counted.snap -Xsnapshot:profile -cp dice.jar Dice 1
+expect "a real profile gives another file" test -s counted.snap -a "$(cksum <counted.snap)" != "$(cksum <a/dice.snap)"
+check 1 err "cannot be combined" -Xsnapshot:write=both.snap -Xsnapshot:profile -Xsnapshot:reproducible -cp dice.jar Dice 1
 check 0 out "Dice\$Odd source: snapshot*rolled 3" -Xsnapshot:restore=a/dice.snap -verbose:class -cp dice.jar Dice 1
 check 0 out "Dice source: snapshot*untrained 6*rolled 3" -Xsnapshot:restore=a/dice.snap -verbose:class -cp dice.jar Dice 3 more
 finish

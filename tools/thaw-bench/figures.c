@@ -53,6 +53,7 @@ const Headline headlines[HEADLINE_COUNT] = {
     {"speedup", "speed-up over the fastest peer", figure_speedup, .vm = VM_THAW},
     {"first_response_speedup", "the same, to the first response", response_speedup, .vm = VM_THAW},
     {"uncached_speedup", "the same, out of the page cache", uncached_speedup, .vm = VM_THAW},
+    {"auto_speedup", "the same, trained by -Xsnapshot=FILE", figure_speedup, .vm = VM_THAW_AUTO},
     {"memory", "peak RSS against the leanest peer", memory, VM_THAW, .less_is_better = true},
     {"training", "training time against java 25", training, VM_THAW, .less_is_better = true},
     {"snapshot_share", "classes from the snapshot", snapshot_share, VM_THAW, .is_share = true},

@@ -20,7 +20,7 @@ typedef struct {
     bool less_is_better, is_share;
 } Headline;
 
-enum { HEADLINE_COUNT = 7 };
+enum { HEADLINE_COUNT = 8 };
 extern const Headline headlines[HEADLINE_COUNT];
 
 /* Over the jobs that have the figure. The rest is zero if there are none. */

@@ -18,6 +18,8 @@ const Vm vms[VM_COUNT] = {
     [VM_JDK25_AOT_TUNED] = {"jdk25-aot-tuned", "java 25, AOT cache, tuned", .jdk = JDK_25, .options = tuned, AOT_CACHE},
     [VM_THAW_OFF] = {"thaw-off", "thaw, no snapshot", .is_thaw = true, .options = no_snapshot},
     [VM_THAW_DEFAULT] = {"thaw-default", "thaw, default snapshot", .is_thaw = true},
+    [VM_THAW_AUTO] = {"thaw-auto", "thaw, -Xsnapshot=FILE", .is_thaw = true,
+                      .train_option = "-Xsnapshot=", .restore_option = "-Xsnapshot:restore="},
     [VM_THAW] = {"thaw", "thaw, trained snapshot", .is_thaw = true,
                  .train_option = "-Xsnapshot:write=", .restore_option = "-Xsnapshot:restore="},
 };

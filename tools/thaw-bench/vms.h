@@ -1,4 +1,4 @@
-/* The VMs that are compared: Thaw in three ways, and its peers. */
+/* The VMs that are compared: Thaw in four ways, and its peers. */
 #pragma once
 #include "tools/common/process.h"
 
@@ -23,6 +23,7 @@ typedef enum {
     VM_JDK25_AOT_TUNED,
     VM_THAW_OFF,
     VM_THAW_DEFAULT,
+    VM_THAW_AUTO,
     VM_THAW,
     VM_COUNT
 } VmId;

@@ -91,6 +91,8 @@ static bool check_combination(const Settings *settings, Error *error) {
         return error_set(error, ERR_USAGE, "Unrecognized VM option '%s'", settings->unrecognized);
     if (snapshot->automatic && (snapshot->restore || snapshot->write))
         return error_set(error, ERR_USAGE, "-Xsnapshot=FILE cannot be combined with -Xsnapshot:restore or :write");
+    if (snapshot->reproducible && snapshot->keeps_profile)
+        return error_set(error, ERR_USAGE, "-Xsnapshot:reproducible cannot be combined with -Xsnapshot:profile");
     return true;
 }
 

@@ -119,6 +119,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xsnapshot:off", &settings->snapshot.off},
         {"-Xsnapshot:compress", &settings->snapshot.compress},
         {"-Xsnapshot:reproducible", &settings->snapshot.reproducible},
+        {"-Xsnapshot:profile", &settings->snapshot.keeps_profile},
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
         {"--finalization=disabled", &vm_options.ignore_finalizers},
