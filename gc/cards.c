@@ -2,7 +2,7 @@
 #include "gc/marks.h"
 #include "gc/trace.h"
 
-enum { FIRST_CARD = HEAP_START / CARD_GRANULES };
+enum { FIRST_CARD = HEAP_START / CARD_GRANULES, CACHE_LINE_GRANULES = 8 };
 
 static char *card_table(void) { return space_base + (size_t)SPACE_CARDS; }
 
@@ -30,14 +30,27 @@ static Ref scan_card(size_t card, Ref resume) {
     return at;
 }
 
+/* Cleans the cards from `card` on, up to the first that is dirty and has old objects. Gives that, or else `limit`. */
+static size_t take_next_card(size_t card, size_t limit) {
+    char *cards = card_table();
+    for (char *at = cards + card; (at = memchr(at, GC_CARD_DIRTY, (size_t)(cards + limit - at)));) {
+        for (; at < cards + limit && *at; at++) {
+            *at = 0;
+            if (gc_marks[at - cards]) return (size_t)(at - cards);
+        }
+    }
+    return limit;
+}
+
+/* Dirty cards are scattered, so each is fetched while the one before it is scanned. */
 void cards_scan(Ref end) {
     Ref resume = HEAP_START;
-    char *cards = card_table(), *limit = cards + end / CARD_GRANULES;
-    for (char *at = cards + FIRST_CARD; (at = memchr(at, GC_CARD_DIRTY, (size_t)(limit - at)));) {
-        for (; at < limit && *at; at++) {
-            *at = 0;
-            if (gc_marks[at - cards]) resume = scan_card((size_t)(at - cards), resume);
-        }
+    const size_t limit = end / CARD_GRANULES;
+    for (size_t card = take_next_card(FIRST_CARD, limit), next; card < limit; card = next) {
+        next = take_next_card(card + 1, limit);
+        for (Ref at = 0; at < CARD_GRANULES; at += CACHE_LINE_GRANULES)
+            __builtin_prefetch(ref_address((Ref)(next * CARD_GRANULES) + at));
+        resume = scan_card(card, resume);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "snapshot/call_graph.h"
+#include "snapshot/format.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/resolve.h"
 #include "vm/interpreter/profile.h"
@@ -11,6 +12,7 @@ typedef struct {
 } Call;
 
 static const ClassVec *all_classes;
+static ClassVec *subtypes; /* Of each class, those that can have instances. */
 static void *calls;
 
 static bool may_have_run(const Method *method) {
@@ -34,9 +36,9 @@ static void add_target(MethodVec *methods, Method *target) {
 static CallTargets select_targets(const Class *named, Method *resolved) {
     CallTargets targets = {0};
     size_t receiver_count = 0;
-    for (size_t i = 0; i < all_classes->count; i++) {
-        Class *cls = all_classes->items[i];
-        if (cls->access & ACC_ABSTRACT || !class_is_subtype(cls, named)) continue;
+    const ClassVec *candidates = SIDE_TABLE_AT(subtypes, named);
+    for (size_t i = 0; i < candidates->count && targets.methods.count < MANY_TARGETS; i++) {
+        Class *cls = candidates->items[i];
         Method *selected = method_select(cls, resolved);
         if (!selected || !may_have_run(selected) || (GET(selected->owner) != cls && !was_constructed(cls))) continue;
         add_target(&targets.methods, selected);
@@ -66,7 +68,18 @@ const CallTargets *call_graph_targets(const Method *caller, const Insn *invoke) 
     return &call->targets;
 }
 
-void call_graph_begin(const ClassVec *classes) { all_classes = classes; }
+static void list_under_supertypes(Class *cls) {
+    for (const Class *super = cls; super; super = GET(super->super)) VEC_PUSH(SIDE_TABLE_AT(subtypes, super), cls);
+    for (int i = 0; i < cls->itable_count; i++)
+        VEC_PUSH(SIDE_TABLE_AT(subtypes, GET(GET(cls->itable)[i].interface)), cls);
+}
+
+void call_graph_begin(const ClassVec *classes) {
+    all_classes = classes;
+    subtypes = SIDE_TABLE_NEW(Class, ClassVec);
+    for (size_t i = 0; i < classes->count; i++)
+        if (!(classes->items[i]->access & ACC_ABSTRACT)) list_under_supertypes(classes->items[i]);
+}
 
 static void free_call(void *call) {
     free(((Call *)call)->targets.methods.items);
@@ -76,4 +89,6 @@ static void free_call(void *call) {
 void call_graph_end(void) {
     tdestroy(calls, free_call);
     calls = NULL;
+    for (size_t i = 0; i < all_classes->count; i++) free(SIDE_TABLE_AT(subtypes, all_classes->items[i])->items);
+    free(subtypes);
 }

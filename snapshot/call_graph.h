@@ -4,6 +4,9 @@
 #include "vm/classes/loader.h"
 #include "vm/classfile/bytecode.h"
 
+/* A list of targets ends here, or a program's calls times its lambdas would cost too much. */
+enum { MANY_TARGETS = 64 };
+
 typedef struct {
     MethodVec methods; /* Those that ran, or that leave no trace of it, as natives. None: the call never ran. */
     /* For a virtual call, the only class that it can have had, or NULL. Picking the likeliest of several loses time. */

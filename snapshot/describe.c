@@ -269,7 +269,6 @@ DESCRIBE(describe_class_fields) {
     PLAIN(cls->modifiers);
     PLAIN(cls->content);
     TRANSIENT(cls->keeper);
-    TRANSIENT(cls->next_in_segment);
 }
 
 Block describe_class(const Class *cls) {

@@ -121,8 +121,10 @@ static void decode(Guess *guess) {
     }
 }
 
+/* Each of many targets would get next to nothing. */
 static void add_calls(GuessedCalls *calls, const Step *step) {
     const MethodVec *callees = &step->targets->methods;
+    if (callees->count == MANY_TARGETS) return;
     for (size_t i = 0; i < callees->count; i++)
         VEC_PUSH(calls, (GuessedCall){callees->items[i], step->runs / (float)callees->count});
 }

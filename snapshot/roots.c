@@ -10,10 +10,18 @@ static bool is_in_table(const Class *cls, BuiltinLoader which) {
     return choose_is_adoptable(cls) ? which == LOADER_NONE : GET(cls->loader) == loader_builtin(which);
 }
 
-static uint32_t count_in_table(const ClassVec *classes, BuiltinLoader which) {
+static bool is_in_segment(const Class *cls, BuiltinLoader which) {
+    return GET(cls->loader) == loader_builtin(which) && !choose_is_adoptable(cls);
+}
+
+static uint32_t count_of(const ClassVec *classes, bool (*belongs)(const Class *, BuiltinLoader), BuiltinLoader which) {
     uint32_t count = 0;
-    for (size_t i = 0; i < classes->count; i++) count += is_in_table(classes->items[i], which);
+    for (size_t i = 0; i < classes->count; i++) count += belongs(classes->items[i], which);
     return count;
+}
+
+static uint32_t segment_size_for(const ClassVec *classes, BuiltinLoader which) {
+    return sizeof(Segment) + count_of(classes, is_in_segment, which) * sizeof(ClassLink);
 }
 
 RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *roots) {
@@ -24,8 +32,9 @@ RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *ro
     rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
     rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) {
-        const uint32_t capacity = table_capacity_for(count_in_table(classes, which));
-        if (which != LOADER_NONE) rooms.segments[which] = image_reserve(image, PART_INDEXES, sizeof(Segment));
+        const uint32_t capacity = table_capacity_for(count_of(classes, is_in_table, which));
+        if (which != LOADER_NONE)
+            rooms.segments[which] = image_reserve(image, PART_INDEXES, segment_size_for(classes, which));
         rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
     }
     return rooms;
@@ -44,7 +53,7 @@ static void fill_table(const Image *image, const RootRooms *rooms, BuiltinLoader
                        SnapshotRoots *roots) {
     roots->tables[which].offset = image_room_offset(image, rooms->tables[which]);
     ClassTable *table = image_at(image, roots->tables[which].offset);
-    table->count = count_in_table(classes, which);
+    table->count = count_of(classes, is_in_table, which);
     table->capacity = table_capacity_for(table->count);
     for (size_t i = 0; i < classes->count; i++) {
         const Class *cls = classes->items[i];
@@ -59,13 +68,11 @@ static void fill_segment(const Image *image, const RootRooms *rooms, BuiltinLoad
                          SnapshotRoots *roots) {
     roots->segments[which].offset = image_room_offset(image, rooms->segments[which]);
     Segment *segment = image_at(image, roots->segments[which].offset);
-    segment->used = segment->size = sizeof *segment;
-    for (size_t i = classes->count; i-- > 0;) {
-        if (GET(classes->items[i]->loader) != loader_builtin(which) || choose_is_adoptable(classes->items[i])) continue;
-        const uint32_t offset = forward(image, classes->items[i]);
-        ((Class *)image_at(image, offset))->next_in_segment = segment->first_class;
-        segment->first_class.offset = offset;
-    }
+    segment->used = sizeof *segment;
+    segment->size = segment_size_for(classes, which);
+    for (size_t i = classes->count; i-- > 0;)
+        if (is_in_segment(classes->items[i], which))
+            segment_classes(segment, ++segment->class_count)->offset = forward(image, classes->items[i]);
 }
 
 void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *classes, const ClassPath *class_path,

@@ -1,4 +1,5 @@
 #include "contents.h"
+#include "frozen.h"
 #include "snapshot/file.h"
 #include "tools/common/process.h"
 #include "tools/common/text.h"
@@ -30,9 +31,11 @@ static StoredClass *list(Listing *listing, const Class *cls) {
 }
 
 static void list_classes(Listing *listing, const SnapshotRoots *roots) {
-    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
-        for (const Class *cls = GET(GET(roots->segments[which])->first_class); cls; cls = GET(cls->next_in_segment))
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
+        ClassSegmentIter iter = {.segment = GET(roots->segments[which])};
+        for (const Class *cls; (cls = class_segment_next_any(&iter));)
             if (!class_is_array(cls) && !class_is_primitive(cls)) list(listing, cls);
+    }
     const ClassTable *by_content = GET(roots->tables[LOADER_NONE]);
     for (uint32_t i = 0; i < by_content->capacity; i++)
         if (by_content->slots[i].offset) list(listing, GET(by_content->slots[i]));

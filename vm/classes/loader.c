@@ -3,7 +3,7 @@
 #include "vm/objects/object.h"
 #include "vm/options.h"
 
-enum { FIRST_TABLE_CAPACITY = 16 };
+enum { FIRST_TABLE_CAPACITY = 16, PREFETCH_DISTANCE = 8 };
 
 typedef LINK(Loader) LoaderLink;
 
@@ -203,15 +203,23 @@ Class *class_table_next(ClassTableIter *iter) {
 }
 
 ClassSegmentIter class_segment_iter(const Loader *loader) {
-    return (ClassSegmentIter){GET(loader->segments.newest), NULL};
+    return (ClassSegmentIter){.segment = GET(loader->segments.newest)};
 }
 
 Class *class_segment_next_any(ClassSegmentIter *iter) {
-    for (; !iter->upcoming && iter->segment; iter->segment = GET(iter->segment->next))
-        iter->upcoming = GET(iter->segment->first_class);
-    Class *cls = iter->upcoming;
-    if (cls) iter->upcoming = GET(cls->next_in_segment);
-    return cls;
+    for (; iter->upcoming == iter->end; iter->segment = GET(iter->segment->next)) {
+        if (!iter->segment) return NULL;
+        iter->upcoming = segment_classes(iter->segment, __atomic_load_n(&iter->segment->class_count, __ATOMIC_ACQUIRE));
+        iter->end = segment_classes(iter->segment, 0);
+    }
+    const ClassLink *link = iter->upcoming++;
+    if (iter->end - link > 2 * PREFETCH_DISTANCE) {
+        const Class *later = GET(link[2 * PREFETCH_DISTANCE]);
+        __builtin_prefetch(&later->state);
+        __builtin_prefetch(&later->root_count);
+        __builtin_prefetch(class_state(GET(link[PREFETCH_DISTANCE])));
+    }
+    return GET(*link);
 }
 
 Class *class_segment_next(ClassSegmentIter *iter) {

@@ -105,7 +105,7 @@ Class *class_table_next(ClassTableIter *iter);
 /* The live classes that a loader defined, arrays and hidden classes too. */
 typedef struct {
     const Segment *segment;
-    Class *upcoming;
+    const ClassLink *upcoming, *end;
 } ClassSegmentIter;
 ClassSegmentIter class_segment_iter(const Loader *loader);
 Class *class_segment_next(ClassSegmentIter *iter);

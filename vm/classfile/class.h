@@ -266,8 +266,7 @@ struct Class {
     ContentHash content;                   /* Of the class file. Zero for a class that the boot loader found. */
     LINK(struct GuardList) guards;
     LINK(Loader) keeper; /* Null unless the class can die before its loader. See class_keeper. */
-    ClassLink next_in_segment;
-    uint16_t modifiers; /* As Class.getModifiers gives them. */
+    uint16_t modifiers;  /* As Class.getModifiers gives them. */
     uint16_t minor_version;
     MethodLink vtable[];
 };

@@ -10,7 +10,7 @@ static size_t total_size;
 
 static Segment *segment_with_room(SegmentList *list, size_t room) {
     Segment *newest = GET(list->newest);
-    if (newest && room <= newest->size - newest->used) return newest;
+    if (newest && room <= newest->size - newest->used - newest->class_count * sizeof(ClassLink)) return newest;
     size_t size = newest ? 2 * (size_t)newest->size : FIRST_SEGMENT_SIZE;
     if (size > MAX_SEGMENT_SIZE) size = MAX_SEGMENT_SIZE;
     if (size < sizeof(Segment) + room) size = ALIGN_UP(sizeof(Segment) + room, 8);
@@ -42,9 +42,9 @@ void *segment_allocate_aligned(SegmentList *list, size_t size) {
 
 void segment_add_class(SegmentList *list, Class *cls) {
     pthread_mutex_lock(&list->lock);
-    Segment *segment = segment_with_room(list, 0);
-    cls->next_in_segment = segment->first_class;
-    SET(segment->first_class, cls);
+    Segment *segment = segment_with_room(list, sizeof(ClassLink));
+    SET(*segment_classes(segment, segment->class_count + 1), cls);
+    __atomic_store_n(&segment->class_count, segment->class_count + 1, __ATOMIC_RELEASE);
     pthread_mutex_unlock(&list->lock);
 }
 
@@ -55,7 +55,9 @@ void segment_retire(SegmentList *list) {
         const size_t size = segment->size;
         next = GET(segment->next);
         total_size -= size;
-        if (list->is_borrowed) space_give_back(memset(segment, 0, segment->used), size);
+        if (!list->is_borrowed) continue;
+        memset(segment_classes(segment, segment->class_count), 0, segment->class_count * sizeof(ClassLink));
+        space_give_back(memset(segment, 0, segment->used), size);
     }
     if (list->is_borrowed) SET(list->newest, NULL);
 }

@@ -4,11 +4,18 @@
 #include "vm/types.h"
 #include <pthread.h>
 
+/* Allocations fill it from the start, and links to classes from the end. A chain through the classes would make each
+ * collection wait for one cache miss after another. */
 typedef struct Segment {
     LINK(struct Segment) next;
-    ClassLink first_class; /* Chained by Class.next_in_segment. */
-    uint32_t used, size;   /* Bytes, this header included. */
+    uint32_t class_count;
+    uint32_t used, size; /* Bytes, this header included. `used` leaves out the links. */
 } Segment;
+
+/* The links to its first `count` classes, the newest of them first. */
+static inline ClassLink *segment_classes(const Segment *segment, uint32_t count) {
+    return (ClassLink *)((char *)segment + segment->size) - count;
+}
 
 typedef struct {
     LINK(Segment) newest;
