@@ -178,9 +178,9 @@ struct Node {
     uint8_t memory; /* IR_LOAD, IR_STORE: the MemoryKind. */
     bool is_non_null : 1;
     bool is_never_negative : 1;
-    bool has_stable_elements : 1;  /* A constant array from a @Stable field. */
-    bool is_inlined : 1;           /* IR_STUB: its common case is worth inline code. */
-    bool checks_null : 1;          /* CALL_VIRTUAL */
+    bool has_stable_elements : 1; /* A constant array from a @Stable field. */
+    bool is_inlined : 1;  /* IR_STUB, or a call that selects by interface: its common case is worth inline code. */
+    bool checks_null : 1; /* CALL_VIRTUAL */
     bool is_used : 1, is_read : 1; /* From pruning: it stays; and that not only for its effect. */
     uint32_t id, input_count;
     Node **inputs;

@@ -26,7 +26,8 @@ static void call_through_tables(Builder *b, const Method *resolved, Node **args)
     sample_receiver(b, args[0]);
     if (class_is_interface(GET(resolved->owner))) {
         null_check(b, args[0]);
-        return complete_with_call(b, (Node){.call = CALL_INTERFACE, .link = resolved}, resolved, args);
+        return complete_with_call(b, (Node){.call = CALL_INTERFACE, .link = resolved, .is_inlined = is_hot(b)},
+                                  resolved, args);
     }
     const bool checks_null = !is_non_null_in(b, args[0], b->block);
     complete_with_call(

@@ -32,15 +32,39 @@ static void emit_entry_call(Emitter *e, const Node *node) {
     x86_op(&e->a, X_INDIRECT, INDIRECT_CALL, direct(RBX));
 }
 
-static void emit_interface_call(Emitter *e, const Node *node) {
-    const Method *resolved = node->link;
-    if (node->block->is_cold) {
-        x86_load_link(&e->a, RAX, resolved);
-        return emit_stub_call(e, STUB_INTERFACE);
-    }
+void emit_selection(Emitter *e, const Method *resolved) {
     x86_load_link(&e->a, RAX, GET(resolved->owner));
     x86_load_number(&e->a, R11, (uint32_t)resolved->slot << 8 | GET(resolved->owner)->itable_bucket);
     emit_stub_call(e, STUB_SELECT);
+}
+
+/* The same, for an interface that is the first in its bucket. */
+static void emit_inline_selection(Emitter *e, const Node *node) {
+    Assembler *a = &e->a;
+    const Method *resolved = node->link;
+    const SlowPath path = add_slow_path(e, node);
+    x86_op(a, X_MOV, RAX, class_word(target_registers.arguments[0]));
+    x86_op(a, X_MOVZX_BYTE, RBX,
+           indexed(BASE, RAX, 0, (int32_t)(offsetof(Class, itable_skips) + GET(resolved->owner)->itable_bucket)));
+    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(Class, itable)));
+    x86_alu(a, X_WIDE, ALU_ADD, RAX, direct(BASE));
+    x86_alu_immediate(a, 0, ALU_CMP, indexed(RAX, RBX, 3, 0), (Immediate){0, GET(resolved->owner)});
+    x86_jump(a, CC_NE, path.start);
+    x86_op(a, X_MOV, RAX, indexed(RAX, RBX, 3, offsetof(InterfaceEntry, methods)));
+    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, (int32_t)(resolved->slot * sizeof(MethodLink))));
+    x86_op(a, X_TEST, RAX, direct(RAX));
+    x86_jump(a, CC_E, path.start);
+    x86_op(a, X_MOV, RBX, indexed(BASE, RAX, 0, offsetof(Method, entry)));
+    x86_alu(a, X_WIDE, ALU_ADD, RBX, direct(BASE));
+    x86_bind(a, path.resume);
+}
+
+static void emit_interface_call(Emitter *e, const Node *node) {
+    if (node->block->is_cold) {
+        x86_load_link(&e->a, RAX, node->link);
+        return emit_stub_call(e, STUB_INTERFACE);
+    }
+    node->is_inlined ? emit_inline_selection(e, node) : emit_selection(e, node->link);
     x86_op(&e->a, X_INDIRECT, INDIRECT_CALL, direct(RBX));
 }
 

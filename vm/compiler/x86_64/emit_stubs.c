@@ -131,11 +131,12 @@ void emit_stub(Emitter *e, const Node *node) {
 
 void emit_slow_path(Emitter *e, const SlowPath *path) {
     const Node *node = path->node;
-    if (node->op == IR_CHECK || (node->stub == STUB_CHECK_CAST && class_is_told_by_one_word(node->inputs[1]->link))) {
+    if (node->op == IR_CHECK ||
+        (node->op == IR_STUB && node->stub == STUB_CHECK_CAST && class_is_told_by_one_word(node->inputs[1]->link))) {
         emit_stub_call(e, STUB_TRAP);
         record_call(e, node->state, NULL);
     } else {
-        emit_stub_itself(e, node);
+        node->op == IR_CALL ? emit_selection(e, node->link) : emit_stub_itself(e, node);
         x86_jump(&e->a, CC_ALWAYS, path->resume);
     }
 }

@@ -69,6 +69,8 @@ void emit_float_compare(Emitter *e, const Node *node, bool swapped);
 Operand emit_address(Emitter *e, const Node *node);
 void emit_memory(Emitter *e, const Node *node);
 void emit_call(Emitter *e, const Node *node);
+/* Leaves in rax the method that the first argument has for an interface's, and in rbx what to call. */
+void emit_selection(Emitter *e, const Method *resolved);
 void emit_stub_call(Emitter *e, Stub stub);
 void emit_stub(Emitter *e, const Node *node);
 void emit_slow_path(Emitter *e, const SlowPath *path);
