@@ -1,5 +1,6 @@
 /* The checksums of java.util.zip, whose callers have checked the ranges. libdeflate has vector code for CRC-32 and
- * Adler-32, which zlib has not. */
+ * Adler-32, which zlib has not, but none for AVX-512. */
+#include "vm/intrinsics/crc_fold.h"
 #include "vm/intrinsics/support.h"
 #include <libdeflate.h>
 #include <nmmintrin.h>
@@ -7,23 +8,31 @@
 
 #define ZIP "java/util/zip/"
 
+/* A CRC-32 is its register with all bits inverted. */
+static uint32_t crc32(uint32_t sum, const uint8_t *message, size_t length) {
+    if (!crc_is_worth_folding(length)) return libdeflate_crc32(sum, message, length);
+    _Alignas(VECTOR) uint8_t folded[CRC_FOLDED_SIZE]; /* Or libdeflate would begin byte by byte. */
+    const size_t done = crc_fold(CRC_32, ~sum, message, length, folded);
+    return libdeflate_crc32(libdeflate_crc32(~0U, folded, sizeof folded), message + done, length - done);
+}
+
 /* A null address would ask libdeflate for the initial value. */
 #define CHECKSUM(function, class_name, suffix)                                                                 \
     static uint32_t function##_of_memory(uint32_t sum, const uint8_t *memory, int32_t start, int32_t length) { \
-        return length ? libdeflate_##function(sum, memory + start, (size_t)length) : sum;                      \
+        return length ? function(sum, memory + start, (size_t)length) : sum;                                   \
     }                                                                                                          \
     static uint32_t function##_of_array(uint32_t sum, Ref array, int32_t start, int32_t length) {              \
         return function##_of_memory(sum, array_data(array), start, length);                                    \
     }                                                                                                          \
     static uint32_t function##_of_byte(uint32_t sum, int32_t byte) {                                           \
-        return libdeflate_##function(sum, &(uint8_t){(uint8_t)byte}, 1);                                       \
+        return function(sum, &(uint8_t){(uint8_t)byte}, 1);                                                    \
     }                                                                                                          \
     LEAF(LEAF_TOTAL, function##_of_memory, ZIP class_name ".updateByteBuffer" suffix "(IJII)");                \
     LEAF(LEAF_TOTAL, function##_of_array, ZIP class_name ".updateBytes" suffix "(I[BII)");                     \
     LEAF(LEAF_TOTAL, function##_of_byte, ZIP class_name ".update(II)")
 
 CHECKSUM(crc32, "CRC32", "0");
-CHECKSUM(adler32, "Adler32", "");
+CHECKSUM(libdeflate_adler32, "Adler32", "");
 
 typedef uint64_t Word __attribute__((aligned(1)));
 
@@ -58,7 +67,14 @@ NEEDS("sse4.2,pclmul") static uint32_t crc32c(uint64_t crc, const uint8_t *at, c
 }
 
 static int32_t crc32c_of_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t end) {
-    return CPU_HAS(SSE4_2) && CPU_HAS(PCLMULQDQ) ? (int32_t)crc32c(crc, memory + start, memory + end) : LEAF_REFUSED;
+    if (!CPU_HAS(SSE4_2) || !CPU_HAS(PCLMULQDQ)) return LEAF_REFUSED;
+    const uint8_t *rest = memory + start;
+    if (crc_is_worth_folding((size_t)(end - start))) {
+        uint8_t folded[CRC_FOLDED_SIZE];
+        rest += crc_fold(CRC_32C, crc, rest, (size_t)(end - start), folded);
+        crc = crc32c(0, folded, folded + sizeof folded);
+    }
+    return (int32_t)crc32c(crc, rest, memory + end);
 }
 LEAF(LEAF_PARTIAL, crc32c_of_memory, ZIP "CRC32C.updateDirectByteBuffer(IJII)");
 

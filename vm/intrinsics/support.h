@@ -1,14 +1,9 @@
-/* What the leaves in this folder share: bounds, the processor's features, and vectors. */
+/* What the leaves in this folder share: bounds and vectors. */
 #pragma once
 #include "vm/objects/object.h"
 #include "vm/runtime/leaf.h"
+#include "vm/runtime/processor.h"
 #include <emmintrin.h>
-#include <sys/platform/x86.h>
-
-/* As the C library found it at start, since asking the processor is slow in a virtual machine. */
-#define CPU_HAS(feature) (CACHED(1 + CPU_FEATURE_ACTIVE(feature)) - 1)
-/* For a function that may be called only where the processor has `features`. */
-#define NEEDS(features) __attribute__((target(features)))
 
 static inline bool is_within(int32_t size, int32_t start, int32_t length) {
     return (start | length) >= 0 && length <= size - start;

@@ -3,8 +3,10 @@
 #include "vm/classes/names.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/processor.h"
 
 typedef char Vector __attribute__((vector_size(16)));
+typedef char WideVector __attribute__((vector_size(32)));
 
 /* Volatile keeps the compiler from turning a loop of these into a call of memmove. An unaligned access splits only at
  * a cache line, which is never inside an element. */
@@ -27,29 +29,40 @@ static ALWAYS_INLINE void copy_vector_ends(char *target, const char *source, siz
     UNALIGNED(Vector, target + inner) = third;
 }
 
+#define UNROLLED _Pragma("GCC unroll 4")
+
+/* The loops store to aligned addresses, and leave the ragged ends to `head_` and `tail_`. */
+#define COPY_LONG(Type, target, source, size)                                                                   \
+    do {                                                                                                        \
+        const size_t last_ = (size) - sizeof(Type);                                                             \
+        const Type head_ = UNALIGNED(Type, source), tail_ = UNALIGNED(Type, (source) + last_);                  \
+        if ((size_t)((target) - (source)) >= (size)) {                                                          \
+            UNROLLED for (size_t at_ = -(uintptr_t)(target) % sizeof(Type); at_ < last_; at_ += sizeof(Type)) { \
+                UNALIGNED(Type, (target) + at_) = UNALIGNED(Type, (source) + at_);                              \
+            }                                                                                                   \
+        } else {                                                                                                \
+            const size_t ragged_ = (uintptr_t)((target) + (size)) % sizeof(Type);                               \
+            UNROLLED for (ptrdiff_t at_ = (ptrdiff_t)(last_ - ragged_); at_ > 0; at_ -= sizeof(Type)) {         \
+                UNALIGNED(Type, (target) + at_) = UNALIGNED(Type, (source) + at_);                              \
+            }                                                                                                   \
+        }                                                                                                       \
+        UNALIGNED(Type, target) = head_;                                                                        \
+        UNALIGNED(Type, (target) + last_) = tail_;                                                              \
+    } while (0)
+
 static __attribute__((noinline)) void copy_long(char *target, const char *source, size_t size) {
-    const size_t last = size - sizeof(Vector);
-    const Vector head = UNALIGNED(Vector, source), tail = UNALIGNED(Vector, source + last);
-    /* The loops store to aligned addresses, and leave the ragged ends to `head` and `tail`. */
-    if ((size_t)(target - source) >= size) {
-#pragma GCC unroll 4
-        for (size_t at = -(uintptr_t)target % sizeof(Vector); at < last; at += sizeof(Vector))
-            UNALIGNED(Vector, target + at) = UNALIGNED(Vector, source + at);
-    } else {
-#pragma GCC unroll 4
-        for (size_t end = size - (uintptr_t)(target + size) % sizeof(Vector); end > sizeof(Vector);
-             end -= sizeof(Vector))
-            UNALIGNED(Vector, target + end - sizeof(Vector)) = UNALIGNED(Vector, source + end - sizeof(Vector));
-    }
-    UNALIGNED(Vector, target) = head;
-    UNALIGNED(Vector, target + last) = tail;
+    COPY_LONG(Vector, target, source, size);
+}
+
+NEEDS("avx2") static void copy_long_with_avx2(char *target, const char *source, size_t size) {
+    COPY_LONG(WideVector, target, source, size);
 }
 
 void copy_elements(void *target, const void *source, size_t size) {
     char *to = target;
     const char *from = source;
     if (size > 4 * sizeof(Vector))
-        copy_long(to, from, size);
+        (CPU_HAS(AVX2) ? copy_long_with_avx2 : copy_long)(to, from, size);
     else if (size > 2 * sizeof(Vector))
         copy_vector_ends(to, from, size);
     else if (size >= sizeof(Vector))
