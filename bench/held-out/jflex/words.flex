@@ -1,0 +1,6 @@
+%%
+%class Words
+%int
+%%
+[a-z]+ { return 1; }
+[^]    { }

@@ -1,0 +1,1 @@
+<list><item count="2">milk</item><item>stamps</item></list>
