@@ -148,7 +148,7 @@ static void record_state(Allocator *a, const Node *node) {
         entry->reg = node_is_constant(entry->value) ? NO_REGISTER : entry->value->current_reg;
         if (entry->reg == NO_REGISTER) need_from_home(entry->value);
     }
-    if (state->kind == STATE_CALLING) record_references(a, node);
+    if (state->kind == STATE_CALLING || state->kind == STATE_PAUSING) record_references(a, node);
 }
 
 /* Whether nothing but the next node would find the result in a register. */

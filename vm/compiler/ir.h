@@ -114,7 +114,8 @@ typedef enum __attribute__((packed)) {
     STATE_FAILING,  /* The interpreter will execute the instruction, which is sure to throw. */
     STATE_DOOMED,   /* The interpreter will carry on to an athrow. */
     STATE_RARE,     /* The interpreter will carry on. */
-    STATE_OUTDATED, /* Likewise, and compiling again would help. */
+    STATE_PAUSING,  /* As STATE_CALLING, but the interpreter may be made to carry on. */
+    STATE_OUTDATED, /* The interpreter will carry on, and compiling again would help. */
 } StateKind;
 
 enum { NO_REGISTER = -1, MAX_REGISTERS = 32, STATE_LOCK_SLOT = 0 };
@@ -145,7 +146,7 @@ typedef struct {
     uint16_t scope, bci, depth;
     uint32_t value_count;
     StateValue *values;
-    /* From the allocator, for STATE_CALLING: the live references. */
+    /* From the allocator, for STATE_CALLING and STATE_PAUSING: the live references. */
     uint32_t reference_registers, spilled_reference_count;
     Node **spilled_references;
 } FrameState;
@@ -257,6 +258,7 @@ typedef struct {
     uint32_t node_count;
     bool is_irreducible; /* Then a block may have more dominators than Block.dominator leads to. */
     bool has_virtual_objects;
+    bool has_loop_with_operands;
     bool has_head; /* From the emitter. See target.h. */
     /* From liveness analysis and the allocator. */
     Node **globals;

@@ -27,7 +27,7 @@ bool jit_request(Thread *t, Method *method);
 /* For a caller whose Profile.survey.levels is not 0: whether to interpret `callee` even if it has code. */
 bool jit_surveys(const Profile *caller, Method *callee);
 /* Starts looking for hot code. The first request does so too, but a run of stored code may make none. */
-void jit_expect_long_run(void);
+void jit_start_sampling(void);
 /* How long all threads have spent compiling. */
 int64_t jit_nanos(void);
 

@@ -93,7 +93,7 @@ static bool start_locked(void) {
     return is_started;
 }
 
-void jit_expect_long_run(void) {
+void jit_start_sampling(void) {
     pthread_mutex_lock(&lock);
     start_locked();
     pthread_mutex_unlock(&lock);

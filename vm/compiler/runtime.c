@@ -64,6 +64,14 @@ static bool initialize(Thread *t, Class *cls) {
 
 static void sample_caller(const StubFrame *frame) { survey_sample(space_offset(frame->link.return_address) - 1); }
 
+/* Failing without an exception hands the frame to the interpreter. */
+static bool poll_in_loop(Thread *t, const StubFrame *frame) {
+    const Site site = frame_site(&frame->link);
+    const bool should_leave = survey_takes_loop(space_offset(frame->link.return_address) - 1, site.scope);
+    sample_caller(frame);
+    return thread_poll_slow(t) && !should_leave;
+}
+
 /* The method has no frame yet, so its class and arguments need other roots. A sample here counts for its caller too,
  * whose time it mostly was. */
 static bool reenter(Thread *t, StubFrame *frame) {
@@ -151,7 +159,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_SELECT: return refuse_selection(t, frame->arguments[0].ref, space_at(operand), frame->arguments[1].i);
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
     case STUB_THROW: t->exception = operand; return false;
-    case STUB_POLL: sample_caller(frame); return thread_poll_slow(t);
+    case STUB_POLL: return poll_in_loop(t, frame);
     case STUB_SAMPLE: return sample_receiver(t, frame);
     case STUB_INITIALIZE: return initialize(t, space_at(operand));
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);

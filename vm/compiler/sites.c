@@ -1,6 +1,6 @@
 #include "vm/compiler/sites.h"
 
-enum { SITES_PER_GROUP = 16, KIND_BITS = 2, WIDTH_BITS = 2 };
+enum { SITES_PER_GROUP = 16, KIND_BITS = 2, WIDTH_BITS = 2, LONGEST_LEFT_METHOD = 8000 };
 
 typedef struct {
     uint32_t pc_before; /* Of the site before the group, from which its first counts. */
@@ -103,19 +103,25 @@ static uint16_t *renumber_scopes(Graph *graph, const EmittedSite *sites, size_t 
     return numbers;
 }
 
+/* A loop that could not be compiled by itself would stay interpreted. */
+static bool may_leave_loops(const Graph *graph) {
+    const CompileRequest *request = &graph->request;
+    return !request->is_hot && request->osr_bci == NOT_OSR && !graph->has_loop_with_operands &&
+           request->method->code_length <= LONGEST_LEFT_METHOD;
+}
+
 void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, CompiledMethod *compiled) {
     uint16_t scope_count;
     const uint16_t *numbers = renumber_scopes(graph, sites, count, &scope_count);
     const size_t head_size =
         sizeof(CodeTables) + scope_count * sizeof(InlinedScope) + group_count(count) * sizeof(Group);
     CodeTables *tables = (CodeTables *)VEC_EXTEND(&compiled->tables, head_size);
-    *tables = (CodeTables){(uint32_t)count,
-                           scope_count,
-                           graph->request.osr_bci != NOT_OSR,
-                           graph->has_head,
-                           graph->has_virtual_objects,
-                           0,
-                           0};
+    *tables = (CodeTables){.site_count = (uint32_t)count,
+                           .scope_count = scope_count,
+                           .is_osr = graph->request.osr_bci != NOT_OSR,
+                           .has_head = graph->has_head,
+                           .has_virtual_objects = graph->has_virtual_objects,
+                           .may_leave_loops = may_leave_loops(graph)};
     for (size_t i = 0; i < graph->scopes.count; i++) {
         if (i && !numbers[i]) continue;
         InlinedScope *scope = &tables->scopes[numbers[i]];

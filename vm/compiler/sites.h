@@ -9,7 +9,8 @@ typedef struct {
     uint32_t site_count;
     uint16_t scope_count;
     bool is_osr : 1, has_head : 1, has_virtual_objects : 1;
-    uint8_t unused_bits : 5, unused;
+    bool may_leave_loops : 1; /* The interpreter can take over at each poll, and will find its way into better code. */
+    uint8_t unused_bits : 4, unused;
     InlinedScope scopes[];
 } CodeTables;
 

@@ -5,7 +5,7 @@
 #define PRESERVING_STUBS(X)                                                                      \
     X(TRAP)             /* Resumes the caller in the interpreter. */                             \
     X(THROW)            /* exception */                                                          \
-    X(POLL)             /* The slow path of a loop's safepoint. */                               \
+    X(POLL)             /* A loop's safepoint. May also do as TRAP does. */                      \
     X(SAMPLE)           /* receiver or null: gives whether a loop should be compiled again. */   \
     X(INITIALIZE)       /* class */                                                              \
     X(MIRROR)           /* class: thaws it and gives its Class object. */                        \

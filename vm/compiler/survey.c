@@ -2,9 +2,11 @@
 #include "vm/compiler/code_map.h"
 #include "vm/compiler/jit.h"
 #include "vm/interpreter/profile.h"
+#include <sys/param.h>
 
-/* A survey costs milliseconds, which a run that is about to end would not win back. */
-enum { HOT_SAMPLES = 6, EARLY_HOT_SAMPLES = 24, EARLY_SAMPLES = 1000 };
+/* A survey costs milliseconds, which a run that is about to end would not win back, unless one method has a good
+ * share of all its samples. */
+enum { HOT_SAMPLES = 6, EARLY_HOT_SAMPLES = 24, EARLY_SAMPLES = 1000, DOMINANT_SHARE = 3 /* One in so many. */ };
 enum { SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400 };
 
 /* What training saw would drown this run's few calls, and hide its receivers. */
@@ -22,7 +24,8 @@ void survey_end(Method *method) {
 
 static uint32_t samples_needed(void) {
     static uint32_t taken;
-    return taken < EARLY_SAMPLES && ++taken < EARLY_SAMPLES ? EARLY_HOT_SAMPLES : HOT_SAMPLES;
+    if (taken >= EARLY_SAMPLES || ++taken >= EARLY_SAMPLES) return HOT_SAMPLES;
+    return MAX(MIN(taken / DOMINANT_SHARE, (uint32_t)EARLY_HOT_SAMPLES), (uint32_t)HOT_SAMPLES);
 }
 
 void survey_sample(uint32_t offset) {
@@ -39,6 +42,16 @@ void survey_sample(uint32_t offset) {
     profile->calls = ALIGN_UP(profile->calls, jit_thresholds.call_mask + 1);
     profile->survey.calls = SURVEYED_CALLS;
     survey_begin(method);
+}
+
+bool survey_takes_loop(uint32_t offset, uint32_t scope) {
+    const CodeRange *range = code_map_find(offset);
+    const CodeTables *tables = code_tables(range);
+    Method *root = GET(tables->scopes[0].method), *looping = GET(tables->scopes[scope].method);
+    const Entrance *start = entrance_if_any(root, NOT_OSR);
+    if (!tables->may_leave_loops || !start || !start->is_hot || root->entry == range->code) return false;
+    forget_training(looping, profile_of(looping));
+    return true;
 }
 
 bool jit_surveys(const Profile *caller, Method *callee) {

@@ -1,4 +1,5 @@
 /* The invocation API: how C code makes or finds the VM, gets a JNIEnv, and attaches its own threads. */
+#include "vm/compiler/jit.h"
 #include "vm/jdk/boot.h"
 #include "vm/jni/functions.h"
 #include "vm/launcher/home.h"
@@ -116,6 +117,7 @@ static jint create_vm(JavaVM **vm, void **env, const JavaVMInitArgs *args) {
     }
     Thread *t = thread_adopt(false);
     if (!boot_java(t)) return JNI_ERR;
+    jit_start_sampling();
     thread_block(t);
     *vm = &jni_java_vm;
     *env = jni_env(t);

@@ -1,6 +1,5 @@
 #include "vm/objects/allocate.h"
 #include "vm/classes/load.h"
-#include "vm/compiler/jit.h"
 #include "vm/objects/copy.h"
 #include "vm/objects/roots.h"
 #include "vm/options.h"
@@ -11,7 +10,6 @@ static __attribute__((noinline)) Ref collect_and_allocate(Thread *t, uint32_t gr
     world_stop(t);
     const Ref object = gc_collect_and_allocate(&t->buffer, granules);
     world_resume(t);
-    jit_expect_long_run();
     if (!object) throw_out_of_memory(t, "Java heap space");
     return object;
 }

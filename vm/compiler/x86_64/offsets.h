@@ -4,6 +4,7 @@
 #define ASSEMBLY_CONSTANTS(X)                                        \
     X(THREAD_CURSOR, 8, offsetof(Thread, buffer.cursor))             \
     X(THREAD_LIMIT, 12, offsetof(Thread, buffer.limit))              \
+    X(THREAD_EXCEPTION, 40, offsetof(Thread, exception))             \
     X(THREAD_ID, 44, offsetof(Thread, id))                           \
     X(CLASS_STATE, 32, offsetof(Class, state))                       \
     X(CLASS_ITABLE, 36, offsetof(Class, itable))                     \

@@ -122,11 +122,13 @@ preserve_around_c:
     mov edx, r11d
     call [r15 + TABLE + TABLE_SERVE]
     test al, al
-    jz unwind
+    jz 1f
     transfer_all 0
     mov rax, [rsp + FRAME_FIRST]
     leave
     ret
+1:  cmp dword ptr [r14 + THREAD_EXCEPTION], 0
+    je deoptimize
 
 /* Cuts the stack back until rbp's frame returns to a site that may catch the pending exception, or to C. That frame then
  * serves as a stub's, and if it is one, its saved registers are still there. */
