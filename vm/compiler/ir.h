@@ -258,7 +258,6 @@ typedef struct {
     uint32_t node_count;
     bool is_irreducible; /* Then a block may have more dominators than Block.dominator leads to. */
     bool has_virtual_objects;
-    bool has_loop_with_operands;
     bool has_head; /* From the emitter. See target.h. */
     /* From liveness analysis and the allocator. */
     Node **globals;

@@ -67,7 +67,7 @@ static void sample_caller(const StubFrame *frame) { survey_sample(space_offset(f
 /* Failing without an exception hands the frame to the interpreter. */
 static bool poll_in_loop(Thread *t, const StubFrame *frame) {
     const Site site = frame_site(&frame->link);
-    const bool should_leave = survey_takes_loop(space_offset(frame->link.return_address) - 1, site.scope);
+    const bool should_leave = survey_takes_loop(space_offset(frame->link.return_address) - 1, &site);
     sample_caller(frame);
     return thread_poll_slow(t) && !should_leave;
 }

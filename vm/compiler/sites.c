@@ -1,6 +1,6 @@
 #include "vm/compiler/sites.h"
 
-enum { SITES_PER_GROUP = 16, KIND_BITS = 2, WIDTH_BITS = 2, LONGEST_LEFT_METHOD = 8000 };
+enum { SITES_PER_GROUP = 16, KIND_BITS = 2, WIDTH_BITS = 2 };
 
 typedef struct {
     uint32_t pc_before; /* Of the site before the group, from which its first counts. */
@@ -103,13 +103,6 @@ static uint16_t *renumber_scopes(Graph *graph, const EmittedSite *sites, size_t 
     return numbers;
 }
 
-/* A loop that could not be compiled by itself would stay interpreted. */
-static bool may_leave_loops(const Graph *graph) {
-    const CompileRequest *request = &graph->request;
-    return !request->is_hot && request->osr_bci == NOT_OSR && !graph->has_loop_with_operands &&
-           request->method->code_length <= LONGEST_LEFT_METHOD;
-}
-
 void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, CompiledMethod *compiled) {
     uint16_t scope_count;
     const uint16_t *numbers = renumber_scopes(graph, sites, count, &scope_count);
@@ -121,7 +114,7 @@ void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, Compiled
                            .is_osr = graph->request.osr_bci != NOT_OSR,
                            .has_head = graph->has_head,
                            .has_virtual_objects = graph->has_virtual_objects,
-                           .may_leave_loops = may_leave_loops(graph)};
+                           .is_hot = graph->request.is_hot};
     for (size_t i = 0; i < graph->scopes.count; i++) {
         if (i && !numbers[i]) continue;
         InlinedScope *scope = &tables->scopes[numbers[i]];

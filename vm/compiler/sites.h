@@ -9,7 +9,7 @@ typedef struct {
     uint32_t site_count;
     uint16_t scope_count;
     bool is_osr : 1, has_head : 1, has_virtual_objects : 1;
-    bool may_leave_loops : 1; /* The interpreter can take over at each poll, and will find its way into better code. */
+    bool is_hot : 1; /* Otherwise each poll in a loop has STATE_PAUSING. */
     uint8_t unused_bits : 4, unused;
     InlinedScope scopes[];
 } CodeTables;

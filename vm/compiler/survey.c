@@ -7,7 +7,7 @@
 /* A survey costs milliseconds, which a run that is about to end would not win back, unless one method has a good
  * share of all its samples. */
 enum { HOT_SAMPLES = 6, EARLY_HOT_SAMPLES = 24, EARLY_SAMPLES = 1000, DOMINANT_SHARE = 3 /* One in so many. */ };
-enum { SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400 };
+enum { SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400, LARGEST_TAKEN_METHOD = 8000 };
 
 /* What training saw would drown this run's few calls, and hide its receivers. */
 static void forget_training(Method *method, Profile *profile) {
@@ -44,12 +44,13 @@ void survey_sample(uint32_t offset) {
     survey_begin(method);
 }
 
-bool survey_takes_loop(uint32_t offset, uint32_t scope) {
-    const CodeRange *range = code_map_find(offset);
-    const CodeTables *tables = code_tables(range);
-    Method *root = GET(tables->scopes[0].method), *looping = GET(tables->scopes[scope].method);
+bool survey_takes_loop(uint32_t offset, const Site *site) {
+    const CodeTables *tables = site->tables;
+    Method *root = GET(tables->scopes[0].method), *looping = GET(tables->scopes[site->scope].method);
+    /* A loop that might not get code of its own is better off where it is. */
+    if (tables->is_hot || tables->is_osr || site->depth || root->code_length > LARGEST_TAKEN_METHOD) return false;
     const Entrance *start = entrance_if_any(root, NOT_OSR);
-    if (!tables->may_leave_loops || !start || !start->is_hot || root->entry == range->code) return false;
+    if (!start || !start->is_hot || root->entry == code_map_find(offset)->code) return false;
     forget_training(looping, profile_of(looping));
     return true;
 }

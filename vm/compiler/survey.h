@@ -5,12 +5,13 @@
  * own profiles may come from another program, or from another phase of this one. */
 #pragma once
 #include "vm/compiler/entrance.h"
+#include "vm/compiler/sites.h"
 
 /* Counts a sample for the code at `offset`, if any lies there. */
 void survey_sample(uint32_t offset);
-/* Whether the interpreter should take over the loop in `scope` that polls at `offset`. It should if that code was found
- * hot at an earlier sample, since a call that goes on for long would never reach the better version. */
-bool survey_takes_loop(uint32_t offset, uint32_t scope);
+/* Whether the interpreter should take over the loop that polls at `site`, in the code at `offset`. It should if that
+ * code was found hot at an earlier sample, since a call that goes on for long would never reach the better version. */
+bool survey_takes_loop(uint32_t offset, const Site *site);
 /* For a method that is being interpreted anyway. */
 void survey_begin(Method *method);
 /* Ends the survey of a method, and lets its code run again. */

@@ -189,7 +189,6 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
         phi->bits = slot;
     }
     renew_all_memory(b);
-    b->graph->has_loop_with_operands |= scope->top > scope->method->max_locals;
     append(b, &(Node){.op = IR_POLL,
                       .state = capture_state(b, b->graph->request.is_hot ? STATE_CALLING : STATE_PAUSING, 0)});
 }
