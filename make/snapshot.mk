@@ -11,8 +11,7 @@ $(WARMUP): snapshot/default/Warmup.java | prerequisites
 	$(Q)$(JAVA_HOME)/bin/javac --release 17 -Xlint:all -Werror -d $(OUT)/warmup $<
 	$(Q)$(JAVA_HOME)/bin/jar --create --file $@ -C $(OUT)/warmup .
 
-# A snapshot fits one build of the JDK, so an upgrade of the JDK makes a new one.
-$(DEFAULT_SNAPSHOT): $(THAW) $(WARMUP) $(wildcard $(JAVA_HOME)/lib/modules)
+$(DEFAULT_SNAPSHOT): $(THAW) $(WARMUP)
 	@mkdir -p $(@D)
 	$(Q)env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u LC_ALL LANG=C.UTF-8 JAVA_HOME='$(JAVA_HOME)' \
 		$(THAW) -Xsnapshot:off -Xsnapshot:base -Xsnapshot:profile -Xsnapshot:write=$@ -cp $(WARMUP) Warmup

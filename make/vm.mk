@@ -51,8 +51,8 @@ $(OUT)/obj/%.o: % $(OUT)/flags
 
 %_avx2.c.o: FILE_CFLAGS := -mavx2
 
-# Changes when the flags do, such as for another JDK, and then everything is compiled again.
-FLAGS_RECORD := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS))
+# Changes when the flags or the JDK do, and then everything is built again. An upgraded JDK's files may have old times.
+FLAGS_RECORD := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS)) $(shell cksum $(JAVA_HOME)/release 2>/dev/null)
 .PHONY: prerequisites
 $(OUT)/flags: prerequisites
 	@mkdir -p $(@D)

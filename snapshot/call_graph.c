@@ -89,6 +89,10 @@ static void free_call(void *call) {
 void call_graph_end(void) {
     tdestroy(calls, free_call);
     calls = NULL;
-    for (size_t i = 0; i < all_classes->count; i++) free(SIDE_TABLE_AT(subtypes, all_classes->items[i])->items);
+    for (size_t i = 0; i < all_classes->count; i++) {
+        ClassVec *list = SIDE_TABLE_AT(subtypes, all_classes->items[i]);
+        free(list->items);
+        *list = (ClassVec){0};
+    }
     free(subtypes);
 }

@@ -52,10 +52,11 @@ compile_java_tests() {
     for test in "$@"; do
         [[ $test == java/* ]] || continue
         folder=$RESULTS/$test
-        [[ $folder/classes/${test##*/}.class -nt test/$test.java && $folder/classes -nt test/$test.c &&
-            $folder/classes -nt $JAVA_HOME/lib/modules ]] && continue
+        [[ $folder/classes/${test##*/}.class -nt test/$test.java && $folder/classes -nt test/$test.c ]] &&
+            cmp -s "$JAVA_HOME/release" "$folder/release" && continue
         rm -rf "$folder"
         mkdir -p "$folder/classes"
+        cp "$JAVA_HOME/release" "$folder"
         options=$(directive "$test" javac)
         commands+="${folder#"$PWD/"}/compile.log $options -encoding UTF-8 -cp $(class_path_of "$test" "${folder#"$PWD/"}")"
         commands+=" -d ${folder#"$PWD/"}/classes test/$test.java"$'\n'
