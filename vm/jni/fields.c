@@ -1,7 +1,7 @@
 /* The JNI functions that read and write fields. */
 #include "vm/jni/functions.h"
 
-static void *field_address(jobject holder, const Field *field) {
+static ALWAYS_INLINE void *field_address(jobject holder, const Field *field) {
     return field->access & ACC_STATIC ? field_static_address(field) : object_field(handle_ref(holder), field->offset);
 }
 
