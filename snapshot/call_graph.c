@@ -92,7 +92,7 @@ void call_graph_end(void) {
     for (size_t i = 0; i < all_classes->count; i++) {
         ClassVec *list = SIDE_TABLE_AT(subtypes, all_classes->items[i]);
         free(list->items);
-        *list = (ClassVec){0};
+        *list = (ClassVec){0}; /* The analyzer cannot tell that no class comes twice. */
     }
     free(subtypes);
 }

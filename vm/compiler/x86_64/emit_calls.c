@@ -24,11 +24,16 @@ static void emit_arguments(Emitter *e, const Node *node) {
     for (uint32_t i = 0; i < count; i++) emit_move(e, moves[i].to, moves[i].from, moves[i].value);
 }
 
+/* Puts in rbx the address of the code of the method in rax. */
+static void emit_entry_address(Emitter *e) {
+    x86_op(&e->a, X_MOV, RBX, indexed(BASE, RAX, 0, offsetof(Method, entry)));
+    x86_alu(&e->a, X_WIDE, ALU_ADD, RBX, direct(BASE));
+}
+
 /* A jump of its own predicts better, and the stub's is smaller. */
 static void emit_entry_call(Emitter *e, const Node *node) {
     if (node->block->is_cold) return emit_stub_call(e, STUB_DISPATCH);
-    x86_op(&e->a, X_MOV, RBX, indexed(BASE, RAX, 0, offsetof(Method, entry)));
-    x86_alu(&e->a, X_WIDE, ALU_ADD, RBX, direct(BASE));
+    emit_entry_address(e);
     x86_op(&e->a, X_INDIRECT, INDIRECT_CALL, direct(RBX));
 }
 
@@ -44,18 +49,15 @@ static void emit_inline_selection(Emitter *e, const Node *node) {
     const Method *resolved = node->link;
     const SlowPath path = add_slow_path(e, node);
     x86_op(a, X_MOV, RAX, class_word(target_registers.arguments[0]));
-    x86_op(a, X_MOVZX_BYTE, RBX,
-           indexed(BASE, RAX, 0, (int32_t)(offsetof(Class, itable_skips) + GET(resolved->owner)->itable_bucket)));
-    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(Class, itable)));
-    x86_alu(a, X_WIDE, ALU_ADD, RAX, direct(BASE));
-    x86_alu_immediate(a, 0, ALU_CMP, indexed(RAX, RBX, 3, 0), (Immediate){0, GET(resolved->owner)});
+    emit_bucket_start(e, GET(resolved->owner));
+    x86_alu_immediate(a, 0, ALU_CMP, indexed(BASE, RAX, 0, offsetof(InterfaceEntry, interface)),
+                      (Immediate){0, GET(resolved->owner)});
     x86_jump(a, CC_NE, path.start);
-    x86_op(a, X_MOV, RAX, indexed(RAX, RBX, 3, offsetof(InterfaceEntry, methods)));
+    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(InterfaceEntry, methods)));
     x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, (int32_t)(resolved->slot * sizeof(MethodLink))));
     x86_op(a, X_TEST, RAX, direct(RAX));
     x86_jump(a, CC_E, path.start);
-    x86_op(a, X_MOV, RBX, indexed(BASE, RAX, 0, offsetof(Method, entry)));
-    x86_alu(a, X_WIDE, ALU_ADD, RBX, direct(BASE));
+    emit_entry_address(e);
     x86_bind(a, path.resume);
 }
 

@@ -43,17 +43,21 @@ static void emit_new_array(Emitter *e, const Node *node, Label slow) {
     x86_op(a, X_MOV_TO, length, indexed(BASE, RAX, SPACE_REF_SHIFT, ARRAY_LENGTH_OFFSET));
 }
 
-/* Compares `interface` with the first one in its bucket of the class in rax, which it leaves there; 0 if there is none.
- */
-static void emit_first_in_bucket(Emitter *e, const Class *interface) {
+void emit_bucket_start(Emitter *e, const Class *interface) {
     Assembler *a = &e->a;
     _Static_assert(sizeof(InterfaceEntry) == 1 << 3, "an index is scaled");
     x86_op(a, X_MOVZX_BYTE, R11,
            indexed(BASE, RAX, 0, (int32_t)(offsetof(Class, itable_skips) + interface->itable_bucket)));
     x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(Class, itable)));
     x86_op(a, X_LEA, RAX, indexed(RAX, R11, 3, 0));
-    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(InterfaceEntry, interface)));
-    x86_alu_immediate(a, 0, ALU_CMP, direct(RAX), (Immediate){0, interface});
+}
+
+/* Compares `interface` with the first one in its bucket of the class in rax, which it leaves there; 0 if there is none.
+ */
+static void emit_first_in_bucket(Emitter *e, const Class *interface) {
+    emit_bucket_start(e, interface);
+    x86_op(&e->a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(InterfaceEntry, interface)));
+    x86_alu_immediate(&e->a, 0, ALU_CMP, direct(RAX), (Immediate){0, interface});
 }
 
 static void emit_skip_for_null(Emitter *e, int object, Label target) {

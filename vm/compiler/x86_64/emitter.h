@@ -72,6 +72,8 @@ void emit_call(Emitter *e, const Node *node);
 /* Leaves in rax the method that the first argument has for an interface's, and in rbx what to call. */
 void emit_selection(Emitter *e, const Method *resolved);
 void emit_stub_call(Emitter *e, Stub stub);
+/* Turns the class in rax into the offset of the first InterfaceEntry in the bucket of `interface`. Uses r11. */
+void emit_bucket_start(Emitter *e, const Class *interface);
 void emit_stub(Emitter *e, const Node *node);
 void emit_slow_path(Emitter *e, const SlowPath *path);
 /* Compares the stack pointer with its limit, which sets the carry flag if the thread must poll. */
