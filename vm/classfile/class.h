@@ -37,6 +37,14 @@ enum { JAVA_1 = 45, JAVA_4 = 48, JAVA_5, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_11
 
 enum { MAX_ARRAY_DIMENSIONS = 255 };
 
+/* Gives each name in a list the next bit of `type`, so that no two can share one. */
+#define AS_FLAG_POSITION(name) name##_POSITION,
+#define AS_FLAG(name) name = 1 << name##_POSITION,
+#define DEFINE_FLAGS(list, type)                  \
+    enum { list(AS_FLAG_POSITION) list##_COUNT }; \
+    enum { list(AS_FLAG) };                       \
+    _Static_assert(list##_COUNT <= 8 * sizeof(type), #list " do not fit")
+
 /* Checked attributes as the class file has them, one after another: name index, length, body. See attributes.h. */
 typedef struct {
     uint32_t length;
@@ -93,7 +101,11 @@ typedef struct {
     };
 } PoolEntry;
 
-enum { FIELD_INJECTED = 1 /* Added by the VM: no reflection or resolution finds it. */, FIELD_STABLE = 2 };
+#define FIELD_FLAGS(X)                                                             \
+    X(FIELD_INJECTED) /* Added by the VM: no reflection or resolution finds it. */ \
+    X(FIELD_STABLE)                                                                \
+    X(FIELD_CONTENDED) /* Has @Contended, in a class that may use it. */
+DEFINE_FLAGS(FIELD_FLAGS, uint8_t);
 
 struct Field {
     uint32_t offset; /* Bytes from the object's start; for a static, from the start of its owner's ClassState. */
@@ -123,18 +135,19 @@ typedef enum __attribute__((packed)) {
     METHOD_LINK_TO_NATIVE,
 } MethodKind;
 
-enum { /* The first six come from the JDK's annotations, in classes that may use them. */
-       METHOD_HIDDEN = 1,
-       METHOD_CALLER_SENSITIVE = 2,
-       METHOD_LAMBDA_FORM = 4,
-       METHOD_FORCE_INLINE = 8,
-       METHOD_DONT_INLINE = 16,
-       METHOD_SCOPED = 32,
-       METHOD_INJECTED = 64,   /* Added by the VM: reflection does not list it. */
-       METHOD_STAND_IN = 128,  /* A static that invokevirtual calls for a VarHandle access, with the handle first. */
-       METHOD_MALFORMED = 128, /* The parser met an illegal instruction and put nops from there on. Never verifies. */
-       METHOD_HAS_LEAF = 256,  /* See vm/runtime/leaf.h. */
-};
+/* The first six come from the JDK's annotations, in classes that may use them. */
+#define METHOD_FLAGS(X)                                                                                         \
+    X(METHOD_HIDDEN)                                                                                            \
+    X(METHOD_CALLER_SENSITIVE)                                                                                  \
+    X(METHOD_LAMBDA_FORM)                                                                                       \
+    X(METHOD_FORCE_INLINE)                                                                                      \
+    X(METHOD_DONT_INLINE)                                                                                       \
+    X(METHOD_SCOPED)                                                                                            \
+    X(METHOD_INJECTED)  /* Added by the VM: reflection does not list it. */                                     \
+    X(METHOD_STAND_IN)  /* A static that invokevirtual calls for a VarHandle access, with the handle first. */  \
+    X(METHOD_MALFORMED) /* The parser met an illegal instruction and put nops from there on. Never verifies. */ \
+    X(METHOD_HAS_LEAF)  /* See vm/runtime/leaf.h. */
+DEFINE_FLAGS(METHOD_FLAGS, uint16_t);
 
 typedef struct {
     uint16_t start, end, handler, catch_type;
@@ -201,21 +214,22 @@ typedef struct {
     LINK(MethodLink) methods; /* By Method.slot. A null method: selection fails (JVMS 5.4.6). Null in an interface. */
 } InterfaceEntry;
 
-enum {
-    CLASS_HIDDEN = 1,
-    CLASS_VM_MADE = 2, /* Spun by vm/invoke: no access checks, no verification. */
-    CLASS_TRUSTED = 4, /* From the JDK's image or made by its reflection: not verified. */
-    CLASS_MAGIC = 8,   /* Extends MagicAccessorImpl: no access checks. */
-    CLASS_FINALIZABLE = 16,
-    CLASS_CLONEABLE = 32,
-    CLASS_HAS_DEFAULTS = 64, /* An interface that declares an instance method with a body. */
-    CLASS_RECORD = 128,
-    CLASS_VERIFIED = 256,
-    CLASS_HAS_CONSTANT_VALUES = 512,
-    CLASS_FROM_JAR = 1024,        /* So its string constants are no data of the run, and a snapshot may hold them. */
-    CLASS_IN_NAMED_MODULE = 2048, /* Set only in a class that was given as bytes. */
-    CLASS_CORE = 4096,            /* The training run had loaded it when its boot layer was made. */
-};
+#define CLASS_FLAGS(X)                                                                                           \
+    X(CLASS_HIDDEN)                                                                                              \
+    X(CLASS_VM_MADE) /* Spun by vm/invoke: no access checks, no verification. */                                 \
+    X(CLASS_TRUSTED) /* From the JDK's image or made by its reflection: not verified. */                         \
+    X(CLASS_MAGIC)   /* Extends MagicAccessorImpl: no access checks. */                                          \
+    X(CLASS_FINALIZABLE)                                                                                         \
+    X(CLASS_CLONEABLE)                                                                                           \
+    X(CLASS_HAS_DEFAULTS) /* An interface that declares an instance method with a body. */                       \
+    X(CLASS_CONTENDED)    /* Has @Contended itself, and may use it. */                                           \
+    X(CLASS_RECORD)                                                                                              \
+    X(CLASS_VERIFIED)                                                                                            \
+    X(CLASS_HAS_CONSTANT_VALUES)                                                                                 \
+    X(CLASS_FROM_JAR)        /* So its string constants are no data of the run, and a snapshot may hold them. */ \
+    X(CLASS_IN_NAMED_MODULE) /* Set only in a class that was given as bytes. */                                  \
+    X(CLASS_CORE)            /* The training run had loaded it when its boot layer was made. */
+DEFINE_FLAGS(CLASS_FLAGS, uint16_t);
 
 typedef enum __attribute__((packed)) {
     REFERENCE_NONE,
