@@ -96,7 +96,7 @@ Class *class_nest_host(Thread *t, Class *cls) {
     Class *host = GET(cls->nest_host);
     /* A hidden class links to the class that it was defined beside. */
     if (host && host != cls && cls->flags & CLASS_HIDDEN) return class_nest_host(t, host);
-    if (!host) SET(cls->nest_host, host = determine_nest_host(t, cls));
+    if (!host && (host = determine_nest_host(t, cls))) host = resolve_keep(&cls->nest_host.offset, host);
     return host && t && !class_thaw(t, host) ? NULL : host;
 }
 

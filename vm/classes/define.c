@@ -43,6 +43,7 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
     __atomic_add_fetch(&classes_parsed, 1, __ATOMIC_RELAXED);
     SET(draft->keeper, definition->keeper);
     if (options.trusted) draft->flags |= CLASS_TRUSTED;
+    if (definition->hidden) draft->flags |= CLASS_HIDDEN;
     return true;
 }
 
@@ -171,7 +172,6 @@ static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions o
     if (!parse(t, definition, options, &draft) || !check_name(t, definition, &draft) ||
         !supertypes_link(t, loader, &draft, class_load) || (!options.trusted && !supertypes_check(t, loader, &draft)))
         return NULL;
-    if (definition->hidden) draft.flags |= CLASS_HIDDEN;
     if (!definition->hidden && is_jar(definition->origin)) draft.flags |= CLASS_FROM_JAR;
     if (module_name_of(loader, class_package_of(GET(draft.name)))) draft.flags |= CLASS_IN_NAMED_MODULE;
     SET(draft.source, source);

@@ -3,6 +3,7 @@
 #include "vm/classes/known.h"
 #include "vm/classes/loader.h"
 #include "vm/objects/object.h"
+#include "vm/objects/roots.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/exception.h"
 
@@ -16,14 +17,16 @@ typedef struct {
 
 typedef struct Failure {
     const Loader *loader;
-    const PoolEntry *entry;
+    const void *key;
     Description error, cause;
     struct Failure *next;
 } Failure;
 
-static Failure *buckets[BUCKET_COUNT];
+static Failure *buckets[BUCKET_COUNT]; /* Read without the lock. */
+/* Held to link a class constant or to note its failure, so that only one of the two happens. */
+static pthread_mutex_t outcome_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static Failure **bucket_of(const PoolEntry *entry) { return &buckets[space_offset(entry) % BUCKET_COUNT]; }
+static Failure **bucket_of(const void *key) { return &buckets[space_offset(key) % BUCKET_COUNT]; }
 
 /* A loader's own exception class may have any constructors, so its nearest boot superclass stands in for it. */
 static Description describe(Ref exception) {
@@ -35,26 +38,54 @@ static Description describe(Ref exception) {
     return (Description){cls, message ? string_to_utf8(message) : NULL};
 }
 
-void failure_remember(Thread *t, const Class *from, const PoolEntry *entry) {
-    if (!exception_is(t, EXC_LINKAGE)) return;
-    Failure *failure = memory_allocate(sizeof *failure), **bucket = bucket_of(entry);
-    *failure = (Failure){.loader = class_keeper(from), .entry = entry, .error = describe(t->exception)};
-    const Ref cause = FIELD(Ref, t->exception, "java/lang/Throwable", "cause");
-    if (cause && cause != t->exception) failure->cause = describe(cause);
+static const Failure *find_failure(const void *key) {
+    const Failure *failure = __atomic_load_n(bucket_of(key), __ATOMIC_ACQUIRE);
+    while (failure && failure->key != key) failure = failure->next;
+    return failure;
+}
+
+static void remember(const Class *from, const void *key, Ref exception, const Symbol *default_message) {
+    Failure *failure = memory_allocate(sizeof *failure), **bucket = bucket_of(key);
+    *failure = (Failure){.loader = class_keeper(from), .key = key, .error = describe(exception)};
+    if (!failure->error.message && default_message) failure->error.message = memory_format("%s", default_message->text);
+    const Ref cause = FIELD(Ref, exception, "java/lang/Throwable", "cause");
+    if (cause && cause != exception) failure->cause = describe(cause);
     while (!__atomic_compare_exchange_n(bucket, &failure->next, failure, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
     }
 }
 
-static void throw_like(Thread *t, Description description) {
-    throw_caused(t, class_name(description.cls), "%s", description.message ? description.message : "");
+void failure_remember(Thread *t, const Class *from, const void *key) {
+    if (exception_is(t, EXC_LINKAGE)) remember(from, key, t->exception, NULL);
 }
 
-bool failure_repeat(Thread *t, const PoolEntry *entry) {
-    const Failure *failure = __atomic_load_n(bucket_of(entry), __ATOMIC_ACQUIRE);
-    while (failure && failure->entry != entry) failure = failure->next;
+Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found) {
+    if (!found && !exception_is(t, EXC_LINKAGE)) return NULL;
+    pthread_mutex_lock(&outcome_lock);
+    const bool is_first = !entry->cls.offset && !find_failure(entry);
+    if (is_first && found) SET(entry->cls, found);
+    if (is_first && !found) remember(from, entry, t->exception, GET(entry->symbol));
+    pthread_mutex_unlock(&outcome_lock);
+    if (is_first) return found;
+    if (t) t->exception = 0;
+    return failure_repeat(t, entry) ? NULL : GET(entry->cls);
+}
+
+/* Gives whether the exception could be made. */
+static bool throw_like(Thread *t, Description description) {
+    if (description.message)
+        throw_new(t, class_name(description.cls), "%s", description.message);
+    else
+        throw_without_message(t, class_name(description.cls));
+    return object_class(t->exception) == description.cls;
+}
+
+bool failure_repeat(Thread *t, const void *key) {
+    const Failure *failure = find_failure(key);
     if (!failure || !t) return failure;
-    if (failure->cause.cls) throw_like(t, failure->cause);
-    throw_like(t, failure->error);
+    const RootScope scope = scope_open(t);
+    const Ref cause = failure->cause.cls && throw_like(t, failure->cause) ? exception_take(t) : 0;
+    if (throw_like(t, failure->error) && cause) SET_REF_FIELD(t->exception, "java/lang/Throwable", "cause", cause);
+    scope_close(t, scope);
     return true;
 }
 

@@ -1,11 +1,14 @@
-/* A class constant that once failed to resolve fails in the same way ever after (JVMS 5.4.3). Failures belong to the
- * process, not to a snapshot. Any thread may call in. */
+/* A constant or call site that once failed to resolve fails in the same way ever after (JVMS 5.4.3). Failures belong to
+ * the process, not to a snapshot. Any thread may call in. A `key` is an address in the class space of `from`. */
 #pragma once
 #include "vm/classfile/class.h"
 
-/* Notes the pending exception, if it is a LinkageError. */
-void failure_remember(Thread *t, const Class *from, const PoolEntry *entry);
-/* Whether the entry has failed before. If so, and unless `t` is NULL, throws an error like the first. */
-bool failure_repeat(Thread *t, const PoolEntry *entry);
+/* Notes the pending exception, if it is a LinkageError. Runs no Java. */
+void failure_remember(Thread *t, const Class *from, const void *key);
+/* Ends an attempt at a class constant that has `found` a class, or has an exception pending. The first to end with a
+ * class or a LinkageError decides for all threads. Gives that class, or NULL with the error pending. */
+Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found);
+/* Whether `key` has failed before. If so, and unless `t` is NULL, throws an error like the first. */
+bool failure_repeat(Thread *t, const void *key);
 /* For class unloading. */
 void failure_forget_dead(void);

@@ -79,26 +79,50 @@ static bool is_virtual(const Method *method) {
     return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && GET(method->name)->text[0] != '<';
 }
 
-/* JVMS 5.4.5. `inherited` is the latest override in its slot, which makes the rule transitive. */
-static bool overrides(const Class *cls, const Method *method, const Method *inherited) {
-    return inherited->name.offset == method->name.offset && inherited->descriptor.offset == method->descriptor.offset &&
-           (inherited->access & (ACC_PUBLIC | ACC_PROTECTED) || class_same_package(cls, GET(inherited->owner)));
+static bool is_like(const Method *a, const Method *b) {
+    return a->name.offset == b->name.offset && a->descriptor.offset == b->descriptor.offset;
+}
+
+static bool is_open(const Method *method) { return method->access & (ACC_PUBLIC | ACC_PROTECTED); }
+
+/* Overriding is transitive (JVMS 5.4.5), so any package may override a slot once it has held a public or protected
+ * method. Until then all of its methods are of one package. */
+static bool is_open_slot(const Class *cls, size_t slot) {
+    for (; cls && slot < cls->vtable_count; cls = GET(cls->super))
+        if (is_open(GET(cls->vtable[slot]))) return true;
+    return false;
 }
 
 /* A final method that overrides nothing is in no vtable, so this searches the superclasses themselves. */
 static const Method *find_overridden_final(const Class *cls, const Method *method) {
     for (const Class *super = GET(cls->super); super; super = GET(super->super)) {
         const Method *inherited = class_declared_method(super, GET(method->name), GET(method->descriptor));
-        if (inherited && is_virtual(inherited) && overrides(cls, method, inherited))
-            return inherited->access & ACC_FINAL ? inherited : NULL;
+        if (inherited && is_virtual(inherited) && inherited->access & ACC_FINAL &&
+            (is_open(inherited) || class_same_package(cls, super)))
+            return inherited;
     }
     return NULL;
 }
 
+/* Puts `method` in each inherited slot that it overrides. Gives one that serves for calls of `method` too, because
+ * whatever overrides that slot also overrides `method`, or METHOD_NO_SLOT. */
+static uint16_t override_slots(const Class *cls, Method *method, MethodVec *vtable) {
+    const Class *super = GET(cls->super);
+    uint16_t shared = METHOD_NO_SLOT;
+    for (uint16_t slot = 0; super && slot < super->vtable_count; slot++) {
+        const Method *inherited = GET(super->vtable[slot]);
+        if (!is_like(inherited, method)) continue;
+        const bool is_open_to_all = is_open_slot(super, slot);
+        if (!is_open_to_all && !class_same_package(cls, GET(inherited->owner))) continue;
+        vtable->items[slot] = method;
+        if (is_open(method) || !is_open_to_all) shared = slot;
+    }
+    return shared;
+}
+
 static void assign_vtable_slots(const Class *cls, MethodVec *vtable) {
     const Class *super = GET(cls->super);
-    const size_t inherited_count = super ? super->vtable_count : 0;
-    for (size_t slot = 0; slot < inherited_count; slot++) VEC_PUSH(vtable, GET(super->vtable[slot]));
+    for (size_t slot = 0; super && slot < super->vtable_count; slot++) VEC_PUSH(vtable, GET(super->vtable[slot]));
     uint16_t itable_slots = 0;
     for (int i = 0; i < cls->method_count; i++) {
         Method *method = &GET(cls->methods)[i];
@@ -107,11 +131,7 @@ static void assign_vtable_slots(const Class *cls, MethodVec *vtable) {
             method->slot = itable_slots++;
             continue;
         }
-        for (size_t slot = 0; slot < inherited_count; slot++)
-            if (overrides(cls, method, GET(super->vtable[slot]))) {
-                vtable->items[slot] = method;
-                method->slot = (uint16_t)slot;
-            }
+        method->slot = override_slots(cls, method, vtable);
         if ((method->access | cls->access) & ACC_FINAL) {
             method->slot = METHOD_NO_SLOT;
         } else if (method->slot == METHOD_NO_SLOT) {

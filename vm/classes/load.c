@@ -69,21 +69,28 @@ static Ref dotted_name(Thread *t, const Symbol *name) {
     return string;
 }
 
-static Class *ask_java(Thread *t, const Loader *loader, const Symbol *name) {
-    if (!unload_make_room(t, loader, 0)) return NULL; /* A loader that only delegates has a table too. */
-    const RootScope scope = scope_open(t);
-    const bool is_serial = !FIELD(Ref, loader->object, "java/lang/ClassLoader", "parallelLockMap");
-    if (is_serial) monitor_enter(t, loader->object);
+static Class *call_load_class(Thread *t, const Loader *loader, const Symbol *name) {
     const Ref string = dotted_name(t, name);
     Value found = {0};
     const bool returned =
         string &&
         call_virtual(t, KNOWN_METHOD(t, "java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"),
                      ARGS({.ref = loader->object}, {.ref = string}), &found);
-    if (is_serial) monitor_exit(t, loader->object);
-    scope_close(t, scope);
     Class *cls = returned && found.ref ? mirror_class(found.ref) : NULL;
     return cls && GET(cls->name) == name && !(cls->flags & CLASS_HIDDEN) && !class_is_primitive(cls) ? cls : NULL;
+}
+
+static Class *ask_java(Thread *t, const Loader *loader, const Symbol *name) {
+    if (!unload_make_room(t, loader, 0)) return NULL; /* A loader that only delegates has a table too. */
+    const RootScope scope = scope_open(t);
+    const bool is_serial = !FIELD(Ref, loader->object, "java/lang/ClassLoader", "parallelLockMap");
+    if (is_serial) monitor_enter(t, loader->object);
+    /* The thread that held the lock may have loaded the class, and a loader need not expect to be asked twice. */
+    Class *cls = is_serial ? loader_find(loader, name) : NULL;
+    if (!cls) cls = call_load_class(t, loader, name);
+    if (is_serial) monitor_exit(t, loader->object);
+    scope_close(t, scope);
+    return cls;
 }
 
 static Class *find(Thread *t, Loader *loader, const Symbol *name);

@@ -20,9 +20,14 @@ static bool is_java_package(Ref name) {
     return true;
 }
 
-/* Only the JDK defines modules to the built-in loaders, and it does so before they have classes in those packages. */
+/* The boot layer precedes the classes of its packages, and a module in no layer is one that the library has made for
+ * its proxies. Not searching for these keeps a start from reading every stored class. */
+static bool may_come_too_late(const Module *module) {
+    return FIELD(Ref, module->object, "java/lang/Module", "layer") &&
+           KNOWN_STATIC(Ref, "java/lang/System", "bootLayer");
+}
+
 static bool has_class_in_package(const Loader *loader, Ref name) {
-    if (loader_is_builtin(loader)) return false;
     const Symbol *package = string_to_internal_name(name);
     ClassSegmentIter classes = class_segment_iter(loader);
     for (const Class *cls; (cls = class_segment_next(&classes));)
@@ -36,11 +41,13 @@ typedef struct {
     char *message;
 } Refusal;
 
-static Refusal check_package(const Loader *loader, const Symbol *module_name, Ref name) {
+static Refusal check_package(const Module *module, Ref name, bool is_late) {
+    const Loader *loader = GET(module->loader);
+    const Symbol *module_name = GET(module->name);
     const bool prohibited =
         loader != loader_boot() && loader != loader_builtin(LOADER_PLATFORM) && is_java_package(name);
     const Package *taken = package_find_string(loader, name);
-    if (!prohibited && !taken && !has_class_in_package(loader, name)) return (Refusal){0};
+    if (!prohibited && !taken && !(is_late && has_class_in_package(loader, name))) return (Refusal){0};
     char *text = string_to_utf8(name), *message;
     if (prohibited)
         message =
@@ -57,13 +64,15 @@ static Refusal check_package(const Loader *loader, const Symbol *module_name, Re
     return (Refusal){prohibited ? EXC_ILLEGAL_ARGUMENT : EXC_ILLEGAL_STATE, message};
 }
 
-static Refusal check_module(const Loader *loader, const Symbol *name, Ref package_names) {
-    for (const Module *other = GET(loader->modules); other; other = GET(other->next))
+static Refusal check_module(const Module *module) {
+    const Symbol *name = GET(module->name);
+    const bool is_late = may_come_too_late(module);
+    Refusal refusal = {0};
+    for (const Module *other = GET(GET(module->loader)->modules); other; other = GET(other->next))
         if (GET(other->name) == name)
             return (Refusal){EXC_ILLEGAL_STATE, memory_format("Module %s is already defined", name->text)};
-    Refusal refusal = {0};
-    for (int32_t i = 0; !refusal.exception && i < array_length(package_names); i++)
-        refusal = check_package(loader, name, array_ref(package_names, i));
+    for (int32_t i = 0; !refusal.exception && i < array_length(module->package_names); i++)
+        refusal = check_package(module, array_ref(module->package_names, i), is_late);
     return refusal;
 }
 
@@ -102,7 +111,7 @@ NATIVE(define_module, "java/lang/Module.defineModule0") {
     SET(draft.loader, loader);
 
     pthread_mutex_lock(&module_graph.lock);
-    const Refusal refusal = check_module(loader, name, draft.package_names);
+    const Refusal refusal = check_module(&draft);
     Module *module = refusal.exception ? NULL : add_module(&draft);
     pthread_mutex_unlock(&module_graph.lock);
 

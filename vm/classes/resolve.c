@@ -47,10 +47,10 @@ Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
     const bool is_own = name == GET(from->name) && (from->flags & (CLASS_HIDDEN | CLASS_TRUSTED)) != CLASS_HIDDEN;
     cls = is_own ? from : class_load(t, loader_for(from, name), name);
-    if (cls && access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls))
-        return resolve_keep(&entry->cls.offset, cls);
-    if (t) failure_remember(t, from, entry);
-    return NULL;
+    if (cls && !(access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls))) cls = NULL;
+    if (!cls && !t) return NULL;
+    cls = failure_settle(t, from, entry, cls);
+    return cls && usable(t, cls) ? cls : NULL;
 }
 
 static const char *visibility(uint16_t access) {
@@ -70,15 +70,18 @@ REFUSAL refuse_missing_field(Thread *t, const Class *named, const Symbol *name, 
                   MEMBER_JAVA_NAME(NULL, name, descriptor));
 }
 
+Field *resolve_named_field(Thread *t, const Class *named, const Symbol *name, const Symbol *descriptor) {
+    return class_find_field(named, name, descriptor) ?: refuse_missing_field(t, named, name, descriptor);
+}
+
 Field *resolve_field(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Field *field = GET(entry->field);
     if (field) return usable(t, GET(field->owner)) ? field : NULL;
     const Class *named = resolve_class(t, from, entry->first);
     if (!named) return NULL;
-    field = class_find_field(named, pool_member_name(from, index), pool_member_descriptor(from, index));
-    if (!field)
-        return refuse_missing_field(t, named, pool_member_name(from, index), pool_member_descriptor(from, index));
+    field = resolve_named_field(t, named, pool_member_name(from, index), pool_member_descriptor(from, index));
+    if (!field) return NULL;
     if (!access_allows_member(t, from, named, GET(field->owner), field->access))
         return refuse_field_access(t, from, field);
     if (!constraints_impose(t, from, GET(field->owner), GET(field->name), GET(field->descriptor))) return NULL;
@@ -193,35 +196,16 @@ Field *resolve_field_insn(Thread *t, const Method *in, const uint8_t *pc) {
     return field;
 }
 
-REFUSAL refuse_method_kind(Thread *t, const Method *method, Opcode op) {
+REFUSAL refuse_method_kind(Thread *t, const Class *named, const Method *method, bool wants_static) {
     return REFUSE(t, EXC_INCOMPATIBLE_CHANGE, "%s method '%s'",
-                  op == OP_invokestatic    ? "Expected static"
-                  : op == OP_invokevirtual ? "Expecting non-static"
-                                           : "Expected instance not static",
+                  wants_static                ? "Expected static"
+                  : class_is_interface(named) ? "Expected instance not static"
+                                              : "Expecting non-static",
                   METHOD_JAVA_NAME(method));
 }
 
-REFUSAL refuse_conflict(Thread *t, const InterfaceMethods *found) {
-    return REFUSE(t, EXC_INCOMPATIBLE_CHANGE, "Conflicting default methods: %s.%s %s.%s",
-                  class_name(GET(found->chosen->owner)), GET(found->chosen->name)->text,
-                  class_name(GET(found->rival->owner)), GET(found->rival->name)->text);
-}
-
-/* JVMS 6.5, invokespecial: a call of a superclass's method starts its search at the direct superclass. */
-static Method *select_special(Thread *t, const Class *from, uint16_t index, Method *resolved) {
-    const Class *start = GET(pool_entry(from, pool_entry(from, index)->first)->cls);
-    if (!start || GET(resolved->owner) == from || GET(resolved->name) == SYMBOL("<init>") ||
-        from->flags & (CLASS_VM_MADE | CLASS_MAGIC))
-        return resolved;
-    const Symbol *name = GET(resolved->name), *descriptor = GET(resolved->descriptor);
-    if (start != from && start != GET(from->super) && !class_is_interface(start) && class_is_subtype(from, start)) {
-        start = GET(from->super);
-        Method *nearer = class_find_method(start, name, descriptor);
-        if (nearer && !(nearer->access & ACC_STATIC)) resolved = nearer;
-    }
-    if (GET(resolved->owner) == start || !class_is_interface(GET(resolved->owner))) return resolved;
-    const InterfaceMethods found = class_interface_methods(start, name, descriptor);
-    return found.rival ? refuse_conflict(t, &found) : resolved;
+bool resolve_check_method_kind(Thread *t, const Class *named, const Method *method, bool wants_static) {
+    return wants_static != method_has_receiver(method) || refuse_method_kind(t, named, method, wants_static);
 }
 
 static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
@@ -238,8 +222,9 @@ Method *resolve_invoke_insn(Thread *t, const Method *in, const uint8_t *pc) {
     const uint16_t index = read_be16(pc + 1);
     Method *method = resolve_method(t, from, index);
     if (!method) return NULL;
-    if ((*pc == OP_invokestatic) == method_has_receiver(method)) return refuse_method_kind(t, method, *pc);
-    return *pc == OP_invokespecial ? select_special(t, from, index, method) : method;
+    const Class *named = pool_named_class(from, index) ?: GET(method->owner);
+    if (!resolve_check_method_kind(t, named, method, *pc == OP_invokestatic)) return NULL;
+    return *pc == OP_invokespecial ? select_special(t, from, named, method) : method;
 }
 
 static bool resolve_string(Thread *t, const PoolEntry *entry, Value *result) {
@@ -283,25 +268,4 @@ JavaType resolve_constant_type(const Class *from, uint16_t index) {
     case POOL_DYNAMIC: return type_of_letter(pool_member_descriptor(from, index)->text[0]);
     default: return TYPE_REF;
     }
-}
-
-bool throw_missing_interface(Thread *t, const Class *receiver, const Class *interface) {
-    return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Class %s does not implement the requested interface %s",
-                     CLASS_JAVA_NAME(receiver), CLASS_JAVA_NAME(interface));
-}
-
-bool throw_selection_error(Thread *t, const Class *receiver, const Method *resolved) {
-    const Class *owner = GET(resolved->owner);
-    const Symbol *name = GET(resolved->name), *descriptor = GET(resolved->descriptor);
-    if (!class_is_subtype(receiver, owner)) return throw_missing_interface(t, receiver, owner);
-    const Method *inherited = class_find_implementation(receiver, name, descriptor);
-    if (inherited && !(inherited->access & (ACC_PUBLIC | ACC_ABSTRACT)))
-        return throw_new(t, EXC_ILLEGAL_ACCESS, "'%s'", METHOD_JAVA_NAME(inherited));
-    const InterfaceMethods found = class_interface_methods(receiver, name, descriptor);
-    if (!inherited && found.rival) return refuse_conflict(t, &found);
-    return throw_new(
-        t, EXC_ABSTRACT_METHOD,
-        "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
-        CLASS_JAVA_NAME(receiver), resolved->access & ACC_ABSTRACT ? "abstract " : "",
-        MEMBER_JAVA_NAME(NULL, name, descriptor), class_kind_name(owner), CLASS_JAVA_NAME(owner));
 }

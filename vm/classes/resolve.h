@@ -6,6 +6,7 @@
 #pragma once
 #include "base/memory.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/select.h"
 #include "vm/classfile/opcodes.h"
 
 /* `t` may be NULL in all of these. With a thread, the class or the member's owner is thawed. */
@@ -15,29 +16,21 @@ Method *resolve_method(Thread *t, Class *from, uint16_t index);
 /* Its search and checks, for a name that is in no pool. A NULL `from` may use any method. A signature-polymorphic
  * method is given as declared. */
 Method *resolve_named_method(Thread *t, Class *from, const Class *named, const Symbol *name, const Symbol *descriptor);
+/* Only the search. */
+Field *resolve_named_field(Thread *t, const Class *named, const Symbol *name, const Symbol *descriptor);
 /* For the field instruction at `pc`, with the instruction's own checks: static or not, and stores to finals. */
 Field *resolve_field_insn(Thread *t, const Method *in, const uint8_t *pc);
 /* For any of the five invoke instructions at `pc`, with its own checks. For invokespecial it gives the method to run,
  * and for invokedynamic a static method that takes the site's arguments. */
 Method *resolve_invoke_insn(Thread *t, const Method *in, const uint8_t *pc);
 
-/* For the invokeinterface at `pc`, linked to `resolved`: the interface that the receiver must be tested against, or
- * NULL where selecting the method proves that, or the caller is trusted. Verification leaves this test to the call. */
-static inline Class *resolve_interface_to_test(const Class *from, const uint8_t *pc, const Method *resolved) {
-    if (*pc != OP_invokeinterface || from->flags & CLASS_TRUSTED) return NULL;
-    const ClassLink named = pool_entry(from, pool_entry(from, read_be16(pc + 1))->first)->cls;
-    return named.offset == resolved->owner.offset && resolved->slot != METHOD_NO_SLOT ? NULL : GET(named);
-}
-/* Returns false. */
-bool throw_missing_interface(Thread *t, const Class *receiver, const Class *interface);
+/* Throws unless `method`, found through `named`, is static exactly if that is wanted. */
+bool resolve_check_method_kind(Thread *t, const Class *named, const Method *method, bool wants_static);
 
 /* Any loadable constant (JVMS 4.4). A reference that it gives stays reachable from `from`. */
 bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result);
 /* The type that ldc pushes for it. */
 JavaType resolve_constant_type(const Class *from, uint16_t index);
-
-/* Throws the error for a call of `resolved` on `receiver` for which method_select gave NULL. Returns false. */
-bool throw_selection_error(Thread *t, const Class *receiver, const Method *resolved);
 
 /* Asks the question for each class, field and method in the pool. */
 void resolve_all_quietly(Class *from);

@@ -7,41 +7,72 @@
 #include "vm/classfile/attributes.h"
 #include "vm/runtime/exception.h"
 
-/* A class whose supertypes this thread is loading. */
+/* A class that a thread is defining, and the supertype that it is loading for it. With a parallel-capable loader the
+ * thread holds the lock of the one name and wants that of the other, so a circle of these would be a deadlock. */
 typedef struct Pending {
+    const Thread *thread;
     const Loader *loader;
-    const Symbol *name;
-    const struct Pending *outer;
+    const Symbol *name, *supertype;
+    struct Pending *next;
 } Pending;
-static __thread const Pending *pending;
+static Pending *all_pending; /* Never has a circle, as the entry that would close one is refused. */
+static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool refuse_circularity(Thread *t, const Class *draft) {
-    return throw_new(t, "java/lang/ClassCircularityError", "%s", class_name(draft));
+/* If loading `name` has to wait for the class of `own`: the first class on the way that the same thread is defining. */
+static const Symbol *find_circle(const Pending *own, const Symbol *name) {
+    if (name == own->name) return name;
+    for (const Pending *other = all_pending; other; other = other->next) {
+        if (other->name != name || other->loader != own->loader || loader_find(own->loader, name)) continue;
+        const Symbol *first = find_circle(own, other->supertype);
+        if (first) return other->thread == own->thread ? name : first;
+    }
+    return NULL;
+}
+
+/* A circle through several loaders shows only when a definition starts again. */
+static bool is_repeated(const Pending *own) {
+    for (const Pending *other = all_pending; other; other = other->next)
+        if (other->thread == own->thread && other->loader == own->loader && other->name == own->name) return true;
+    return false;
+}
+
+static bool begin_waiting(Thread *t, Pending *own) {
+    pthread_mutex_lock(&pending_lock);
+    const Symbol *circular = is_repeated(own) ? own->name : find_circle(own, own->supertype);
+    own->next = all_pending;
+    if (!circular) all_pending = own;
+    pthread_mutex_unlock(&pending_lock);
+    return !circular || throw_new(t, "java/lang/ClassCircularityError", "%s", circular->text);
+}
+
+static void end_waiting(const Pending *own) {
+    pthread_mutex_lock(&pending_lock);
+    Pending **link = &all_pending;
+    while (*link != own) link = &(*link)->next;
+    *link = own->next;
+    pthread_mutex_unlock(&pending_lock);
 }
 
 static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16_t index, SupertypeLoader *load) {
-    if (index == draft->this_index) return refuse_circularity(t, draft);
-    Class *supertype = load(t, loader, pool_symbol(draft, index));
+    Pending own = {t, loader, GET(draft->name), pool_symbol(draft, index), NULL};
+    /* No name leads to a hidden class, so nothing can wait for it. */
+    const bool may_be_awaited = !(draft->flags & CLASS_HIDDEN) || index == draft->this_index;
+    if (may_be_awaited && !begin_waiting(t, &own)) return false;
+    Class *supertype = load(t, loader, own.supertype);
+    if (may_be_awaited) end_waiting(&own);
     ClassLink *link = &pool_entry(draft, index)->cls;
     if (!link->offset) SET(*link, supertype);
     return supertype && GET(*link) == supertype;
 }
 
 bool supertypes_link(Thread *t, Loader *loader, Class *draft, SupertypeLoader *load) {
-    for (const Pending *other = pending; other; other = other->outer)
-        if (other->loader == loader && other->name == GET(draft->name)) return refuse_circularity(t, draft);
     if (!thread_poll(t)) return false;
-    const Pending own = {loader, GET(draft->name), pending};
-    pending = &own;
-    bool linked = true;
-    for (int i = 0; linked && i < draft->interface_count; i++)
-        linked = link_supertype(t, loader, draft, GET(draft->interfaces)[i], load);
-    if (linked && draft->super_index) {
-        linked = link_supertype(t, loader, draft, draft->super_index, load);
-        draft->super = pool_entry(draft, draft->super_index)->cls;
-    }
-    pending = own.outer;
-    return linked;
+    for (int i = 0; i < draft->interface_count; i++)
+        if (!link_supertype(t, loader, draft, GET(draft->interfaces)[i], load)) return false;
+    if (!draft->super_index) return true;
+    if (!link_supertype(t, loader, draft, draft->super_index, load)) return false;
+    draft->super = pool_entry(draft, draft->super_index)->cls;
+    return true;
 }
 
 static bool permits(const Class *sealed, const Class *cls) {
