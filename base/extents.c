@@ -1,5 +1,7 @@
 #include "base/extents.h"
 
+enum { FEW_EXTENTS = 16 };
+
 bool extents_have(Extents *extents, uint32_t size) {
     if (size > extents->largest) return false;
     for (size_t tried = 0; tried < extents->free.count; tried++, extents->rover++) {
@@ -22,6 +24,7 @@ uint32_t extents_take(Extents *extents, uint32_t size) {
 void extents_give(Extents *extents, uint32_t start, uint32_t size) {
     VEC_PUSH(&extents->free, (Extent){start, size});
     if (size > extents->largest) extents->largest = size;
+    if (++extents->unjoined > FEW_EXTENTS + extents->free.count / 2) extents_join(extents);
 }
 
 static int by_start(const void *a, const void *b) {
@@ -30,7 +33,8 @@ static int by_start(const void *a, const void *b) {
 }
 
 void extents_join(Extents *extents) {
-    if (!extents->free.count) return;
+    if (!extents->unjoined || !extents->free.count) return;
+    extents->unjoined = 0;
     Extent *last = extents->free.items, *const end = last + extents->free.count;
     qsort(last, extents->free.count, sizeof *last, by_start);
     for (const Extent *next = last + 1; next < end; next++) {

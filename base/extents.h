@@ -1,5 +1,4 @@
-/* The free ranges of an area whose blocks come back in batches. It keeps nothing in the area itself, and takes no lock.
- */
+/* The free ranges of an area. It keeps nothing in the area itself, and takes no lock. */
 #pragma once
 #include "base/memory.h"
 
@@ -7,9 +6,12 @@ typedef struct {
     uint32_t start, size;
 } Extent;
 
+typedef VEC(Extent) ExtentVec;
+
 /* Starts as {0}. */
 typedef struct {
-    VEC(Extent) free;
+    ExtentVec free;
+    size_t unjoined;  /* How many were given since neighbours were last joined. */
     size_t rover;     /* Where the last search ended. */
     uint32_t largest; /* No extent is larger. */
 } Extents;
@@ -19,5 +21,5 @@ bool extents_have(Extents *extents, uint32_t size);
 /* The start of `size` bytes that are free no longer, or 0 if no extent has as many. */
 uint32_t extents_take(Extents *extents, uint32_t size);
 void extents_give(Extents *extents, uint32_t start, uint32_t size);
-/* Joins neighbours. Call it after each batch. */
+/* Joins neighbours, so that larger blocks fit. Giving does it too, but only often enough to keep the list short. */
 void extents_join(Extents *extents);

@@ -55,6 +55,7 @@ static void lend_more(size_t size) {
 
 void *space_borrow(size_t size) {
     pthread_mutex_lock(&lending_lock);
+    if (!extents_have(&lendable, (uint32_t)size)) extents_join(&lendable);
     if (!extents_have(&lendable, (uint32_t)size)) lend_more(ALIGN_UP(size, LENDING_STEP));
     const uint32_t start = extents_take(&lendable, (uint32_t)size);
     lendable_size -= size;

@@ -8,7 +8,7 @@
 Class *class_table_next_any(ClassTableIter *iter);
 Class *class_segment_next_any(ClassSegmentIter *iter);
 
-/* In a training run an unloaded loader keeps its classes for the writer,
+/* In a training run an unloaded loader may keep its classes for the writer,
  * though nothing in the heap is theirs any more. loader_next_any gives such loaders after the live ones. */
 Loader *loader_next_any(const Loader *loader);
 /* A loader with no object, for the writer alone. */

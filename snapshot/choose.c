@@ -149,7 +149,8 @@ static Verdict judge_defined(const Class *cls) {
 }
 
 static Verdict judge(const Class *cls) {
-    if (GET(cls->loader) == loader_builtin(LOADER_NONE) || class_is_withdrawn(cls)) return LEFT_OUT;
+    if (GET(cls->loader) == loader_builtin(LOADER_NONE) || class_is_withdrawn(cls) || class_keeper(cls)->is_freed)
+        return LEFT_OUT;
     if (class_is_primitive(cls)) return BY_NAME;
     if (class_is_array(cls)) return verdict_of(GET(cls->component));
     return cls->flags & CLASS_VM_MADE ? judge_vm_made(cls) : judge_defined(cls);

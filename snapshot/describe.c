@@ -56,7 +56,7 @@ DESCRIBE(describe_profile) {
     for (uint32_t bci = 0; bci < method->code_length;) {
         const Insn insn = insn_at(GET(method->code), bci);
         const ProfileCell *cell = &profile->cells[bci / 3];
-        if (op_is_invoke(insn.op) && cell->receiver.offset > PROFILE_ANY_RECEIVER) {
+        if (profile_has_receiver(&insn, cell)) {
             VISIT(plain, &profile->cells[next_cell], (bci / 3 - next_cell) * sizeof *cell);
             OPTIONAL(cell->receiver);
             next_cell = bci / 3 + 1;

@@ -35,12 +35,16 @@ static void keep_unadopted(Class *cls) {
     if (loader_record(loader, cls) == cls) adopt_companion(cls, &(Class){.loader.offset = space_offset(loader)});
 }
 
-static bool may_link_to(const Class *cls) { return !class_has_no_loader(cls) && !class_is_withdrawn(cls); }
+static bool may_link_to(const Class *cls) {
+    return !class_has_no_loader(cls) && !class_is_withdrawn(cls) && !class_keeper(cls)->is_freed;
+}
 
 /* The class that a guarded method is in can be one that the VM made for `host`. */
 static bool recall_method(const Class *host, MethodLink *link, Method *expected) {
     Class *owner = GET(expected->owner);
-    if (link->offset || (owner->flags & CLASS_VM_MADE && class_is_built_on_withdrawn(owner))) return false;
+    if (link->offset || class_keeper(owner)->is_freed ||
+        (owner->flags & CLASS_VM_MADE && class_is_built_on_withdrawn(owner)))
+        return false;
     if (owner->flags & CLASS_VM_MADE) adopt_companion(owner, host);
     if (may_link_to(owner)) SET(*link, expected);
     return link->offset;

@@ -104,7 +104,7 @@ static Class *class_of_file(const Loader *loader, Bytes entry) {
         const char *slash = memchr(start + strlen(versions), '/', (size_t)(end - start) - strlen(versions));
         if (slash) start = slash + 1;
     }
-    const Symbol *name = symbol_find(start, (size_t)(end - start));
+    const Symbol *name = symbol_find(NULL, start, (size_t)(end - start));
     return name ? loader_find(loader, name) : NULL;
 }
 

@@ -28,7 +28,7 @@ Bytes image_class_bytes(const char *name) {
 }
 
 static bool join_hierarchy(Class *cls) {
-    SET(cls->package, class_package_of(GET(cls->name)));
+    SET(cls->package, class_package_of(NULL, GET(cls->name)));
     for (int i = 0; i < cls->field_count; i++) SET(GET(cls->fields)[i].owner, cls);
     for (int i = 0; i < cls->method_count; i++) SET(GET(cls->methods)[i].owner, cls);
     if (!cls->super_index) return true;

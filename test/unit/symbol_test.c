@@ -16,11 +16,46 @@ static void *intern_many(void *results) {
 }
 
 START_TEST(equal_bytes_give_one_symbol) {
-    ck_assert(!symbol_find("java", 4));
+    ck_assert(!symbol_find(NULL, "java", 4));
     const Symbol *symbol = symbol_intern("java/lang", 4);
     ck_assert_str_eq(symbol->text, "java");
-    ck_assert(symbol == SYMBOL("java") && symbol == symbol_find("java", 4) && symbol != SYMBOL("jav"));
+    ck_assert(symbol == SYMBOL("java") && symbol == symbol_find(NULL, "java", 4) && symbol != SYMBOL("jav"));
     ck_assert_int_eq(SYMBOL("")->length, 0);
+}
+END_TEST
+
+START_TEST(a_symbol_dies_with_its_last_holder) {
+    SymbolHolder first = {0}, second = {0}, heir = {0};
+    const Symbol *shared = symbol_of_for(&first, "shared"), *lasting = symbol_of_for(&first, "lasting");
+    symbol_of_for(&first, "own");
+    ck_assert(shared == symbol_of_for(&second, "shared") && lasting == symbol_of("lasting"));
+    symbol_hand_over(&second, &heir);
+    symbol_release(&first);
+    symbol_release(&second);
+    ck_assert(!symbol_find(&first, "own", 3) && symbol_find(&heir, "shared", 6) == shared);
+    symbol_release(&heir);
+    ck_assert(!symbol_find(&first, "shared", 6) && symbol_find(&first, "lasting", 7) == lasting);
+    ck_assert_str_eq(lasting->text, "lasting");
+}
+END_TEST
+
+static void *hold_many(__attribute__((unused)) void *unused) {
+    LOCAL_SYMBOLS(held);
+    for (int i = 0; i < 10 * NAME_COUNT; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "name%d", i % NAME_COUNT);
+        if (strcmp(symbol_of_for(&held, name)->text, name) != 0) ck_abort_msg("%s has another text", name);
+        if (i % 999 == 0) symbol_release(&held);
+    }
+    return NULL;
+}
+
+START_TEST(racing_holders_leave_nothing_behind) {
+    pthread_t thread;
+    ck_assert(!pthread_create(&thread, NULL, hold_many, NULL));
+    hold_many(NULL);
+    pthread_join(thread, NULL);
+    ck_assert(!symbol_held_size() && !space_lent());
 }
 END_TEST
 
@@ -53,7 +88,7 @@ START_TEST(stored_symbols_come_first) {
     SET(slots[stored->hash % COUNT_OF(slots)], stored);
     symbol_adopt_stored(slots, COUNT_OF(slots));
     ck_assert(symbol_of("stored") == stored);
-    ck_assert(symbol_of("added") == symbol_find("added", 5));
+    ck_assert(symbol_of("added") == symbol_find(NULL, "added", 5));
 }
 END_TEST
 
@@ -72,6 +107,8 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("symbol");
     TCase *tests = tcase_create("symbol");
     tcase_add_test(tests, equal_bytes_give_one_symbol);
+    tcase_add_test(tests, a_symbol_dies_with_its_last_holder);
+    tcase_add_test(tests, racing_holders_leave_nothing_behind);
     tcase_add_test(tests, racing_threads_agree_while_the_table_grows);
     tcase_add_test(tests, stored_symbols_come_first);
     tcase_add_test(tests, segments_start_small_and_take_any_size);

@@ -34,10 +34,11 @@ static Meaning *find_root(const Loader *loader, const Symbol *name) {
     return meaning ? root_of(meaning) : NULL;
 }
 
-static Meaning *add_root(const Loader *loader, const Symbol *name) {
+static Meaning *add_root(Loader *loader, const Symbol *name) {
     if (!buckets) buckets = memory_allocate(BUCKET_COUNT * sizeof(Meaning *));
     Meaning **bucket = bucket_of(loader, name), *meaning = memory_allocate(sizeof *meaning);
-    *meaning = (Meaning){.name = name, .loader = loader, .next_in_bucket = *bucket};
+    *meaning = (Meaning){
+        .name = symbol_keep(segment_symbols(&loader->segments), name), .loader = loader, .next_in_bucket = *bucket};
     return *bucket = meaning;
 }
 
@@ -47,7 +48,7 @@ static const Class *loaded_by(const Loader *loader, const Symbol *name) {
     return cls && !class_is_frozen(cls) ? cls : NULL;
 }
 
-static bool bind(const Loader *one, const Loader *other, const Symbol *name, bool may_add) {
+static bool bind(Loader *one, Loader *other, const Symbol *name, bool may_add) {
     Meaning *first = find_root(one, name), *second = find_root(other, name);
     const Class *first_class = first && first->cls ? first->cls : loaded_by(one, name);
     const Class *second_class = second && second->cls ? second->cls : loaded_by(other, name);
@@ -62,12 +63,13 @@ static bool bind(const Loader *one, const Loader *other, const Symbol *name, boo
 }
 
 /* The first name in the descriptor on which the loaders cannot agree, or NULL. */
-static const Symbol *bind_descriptor(const Loader *one, const Loader *other, const Symbol *descriptor, bool may_add) {
+static const Symbol *bind_descriptor(SymbolHolder *holder, Loader *one, Loader *other, const Symbol *descriptor,
+                                     bool may_add) {
     ASSERT(descriptor, "a member without a descriptor");
     for (const char *start = descriptor->text, *end; (start = strchr(start, 'L')); start = end) {
         end = strchr(++start, ';');
         if (text_starts_with(start, "java/")) continue; /* No other loader may define these. */
-        const Symbol *name = symbol_intern(start, (size_t)(end - start));
+        const Symbol *name = symbol_intern_for(holder, start, (size_t)(end - start));
         pthread_mutex_lock(&lock);
         const bool agree = bind(one, other, name, may_add);
         pthread_mutex_unlock(&lock);
@@ -99,20 +101,23 @@ __attribute__((noinline, cold)) static bool refuse_call(Thread *t, const Class *
                      GET(owner->name)->text, type->text, CLASS_PLACE_AND_PARENT(from), CLASS_PLACE_AND_PARENT(owner));
 }
 
-static const Symbol *disputed_type(const Class *from, const Class *owner, const Symbol *descriptor, bool may_add) {
-    const Loader *one = GET(from->loader), *other = GET(owner->loader);
+static const Symbol *disputed_type(SymbolHolder *holder, const Class *from, const Class *owner,
+                                   const Symbol *descriptor, bool may_add) {
+    Loader *one = GET(from->loader), *other = GET(owner->loader);
     if (one == other || (loader_is_builtin(one) && loader_is_builtin(other))) return NULL;
-    return bind_descriptor(one, other, descriptor, may_add);
+    return bind_descriptor(holder, one, other, descriptor, may_add);
 }
 
 bool constraints_impose(Thread *t, const Class *from, const Class *owner, const Symbol *name,
                         const Symbol *descriptor) {
-    const Symbol *type = disputed_type(from, owner, descriptor, t);
+    LOCAL_SYMBOLS(held);
+    const Symbol *type = disputed_type(&held, from, owner, descriptor, t);
     return !type || (t && refuse_member(t, from, owner, name, descriptor, type));
 }
 
 bool constraints_impose_on_call(Thread *t, const Class *from, const Method *method) {
-    const Symbol *type = disputed_type(from, GET(method->owner), GET(method->descriptor), t);
+    LOCAL_SYMBOLS(held);
+    const Symbol *type = disputed_type(&held, from, GET(method->owner), GET(method->descriptor), t);
     return !type || (t && refuse_call(t, from, method, type));
 }
 

@@ -30,10 +30,39 @@ enum { EXPANSION_LIMIT = 16 };
 
 uint32_t classes_parsed;
 
-static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions options, Class *draft) {
-    Loader *loader = definition->loader, *keeper = definition->keeper ? definition->keeper : loader;
-    if (!unload_make_room(t, keeper, definition->bytes.length * EXPANSION_LIMIT)) return false;
-    options.segments = &keeper->segments;
+/* What a draft has taken from its keeper. A program may try a failing definition any number of times, so it all goes
+ * back unless the draft becomes a class. */
+typedef struct {
+    Loader *keeper;
+    ExtentVec blocks;
+    SymbolHolder symbols;
+} Attempt;
+
+static SymbolHolder *attempt_symbols(Attempt *attempt) {
+    return segment_symbols(&attempt->keeper->segments) ? &attempt->symbols : NULL;
+}
+
+static Class *attempt_end(Attempt *attempt, Class *cls) {
+    if (cls)
+        symbol_hand_over(&attempt->symbols, &attempt->keeper->segments.symbols);
+    else
+        segment_take_back(&attempt->keeper->segments, &attempt->blocks);
+    symbol_release(&attempt->symbols);
+    free(attempt->blocks.items);
+    return cls;
+}
+
+static void set_name(SymbolHolder *holder, Class *draft, const Symbol *name) {
+    if (name != GET(draft->name)) SET(draft->name, symbol_keep(holder, name));
+    SET(draft->package, class_package_of(holder, name));
+}
+
+static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions options, Attempt *attempt, Class *draft) {
+    const Loader *loader = definition->loader;
+    if (!unload_make_room(t, attempt->keeper, definition->bytes.length * EXPANSION_LIMIT)) return false;
+    options.segments = &attempt->keeper->segments;
+    options.blocks = &attempt->blocks;
+    options.symbols = attempt_symbols(attempt);
     options.boot_loader = loader == loader_boot();
     options.custom_loader = !loader_is_builtin(loader);
     options.preview = vm_options.enable_preview || options.trusted;
@@ -41,6 +70,7 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
     Error error;
     if (!classfile_parse(definition->bytes, &options, draft, &error)) return throw_error(t, &error);
     __atomic_add_fetch(&classes_parsed, 1, __ATOMIC_RELAXED);
+    set_name(options.symbols, draft, definition->hidden && definition->name ? definition->name : GET(draft->name));
     SET(draft->keeper, definition->keeper);
     if (options.trusted) draft->flags |= CLASS_TRUSTED;
     if (definition->hidden) draft->flags |= CLASS_HIDDEN;
@@ -79,17 +109,18 @@ static const ClassSource *image_source(const Symbol *module) {
 }
 
 /* False with no exception if there is no such class. */
-static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
-    const Symbol *module =
-        module_java_base_is_defined() ? module_name_of(loader_boot(), class_package_of(name)) : SYMBOL("java.base");
+static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Class *draft) {
+    LOCAL_SYMBOLS(held);
+    const Symbol *module = module_java_base_is_defined() ? module_name_of(loader_boot(), class_package_of(&held, name))
+                                                         : SYMBOL("java.base");
     const BootPathClass outside = boot_path_find(module, name);
     const Bytes bytes = outside.origin ? (Bytes){outside.bytes.items, outside.bytes.count}
                         : module       ? jimage_find(module->text, name->text, ".class")
                                        : (Bytes){0};
     const ParseOptions options = {.trusted = !outside.origin, .vm_annotations = true};
     const ClassDefinition definition = {.loader = loader_boot(), .bytes = bytes, .name = name};
-    const bool parsed =
-        (outside.origin || bytes.data) && parse(t, &definition, options, draft) && check_own_name(t, name, draft);
+    const bool parsed = (outside.origin || bytes.data) && parse(t, &definition, options, attempt, draft) &&
+                        check_own_name(t, name, draft);
     if (parsed && outside.origin) SET(draft->source, source_new(loader_boot(), SOURCE_BOOT_PATH, outside.origin));
     if (parsed && !outside.origin) SET(draft->source, image_source(module));
     if (parsed && !outside.origin) shortcut_attach_all(draft);
@@ -104,10 +135,11 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Class *draft) {
 Class *class_define_for_boot(Thread *t, const Symbol *name) {
     Loader *loader = loader_boot();
     Class draft = {0};
-    if (!parse_for_boot(t, name, &draft) || !supertypes_link(t, loader, &draft, load_for_boot) ||
-        (!(draft.flags & CLASS_TRUSTED) && !supertypes_check(t, loader, &draft)))
-        return NULL;
-    Class *cls = lay_out(t, loader, &draft);
+    Attempt attempt = {.keeper = loader};
+    const bool is_sound = parse_for_boot(t, name, &attempt, &draft) &&
+                          supertypes_link(t, loader, &draft, load_for_boot) &&
+                          (draft.flags & CLASS_TRUSTED || supertypes_check(t, loader, &draft));
+    Class *cls = attempt_end(&attempt, is_sound ? lay_out(t, loader, &draft) : NULL);
     if (!cls) return NULL;
     /* The segment comes first, as another thread may thaw the class as soon as it has a name. The loser of a race
      * stays frozen for good. */
@@ -121,14 +153,13 @@ static bool is_reflection_loader(const Loader *loader) {
            GET(object_class(loader->object)->loader) == loader_boot();
 }
 
-static bool check_name(Thread *t, const ClassDefinition *definition, Class *draft) {
+static bool check_name(Thread *t, const ClassDefinition *definition, const Class *draft) {
     const Loader *loader = definition->loader;
-    if (definition->hidden && definition->name) SET(draft->name, definition->name);
     if (!check_own_name(t, definition->name, draft)) return false;
     if (text_starts_with(class_name(draft), "java/") && loader != loader_boot() &&
         loader != loader_builtin(LOADER_PLATFORM))
         return throw_new(t, "java/lang/SecurityException", "Prohibited package name: %s",
-                         CLASS_JAVA_NAME(&(Class){.name = {space_offset(class_package_of(GET(draft->name)))}}));
+                         CLASS_JAVA_NAME(&(Class){.name = draft->package}));
     return true;
 }
 
@@ -165,15 +196,22 @@ static Class *frozen_in_the_way(Thread *t, Loader *loader, const Symbol *name, c
 
 static bool is_jar(const char *url) { return url && (text_ends_with(url, ".jar") || strstr(url, ".jar!/")); }
 
+/* Publishing checks this too, but a class that has been laid out cannot be taken back. */
+static bool check_name_is_free(Thread *t, const ClassDefinition *definition, const Class *draft) {
+    const Class *existing = definition->hidden ? NULL : loader_find(definition->loader, GET(draft->name));
+    return !existing || class_is_frozen(existing) || throw_duplicate(t, definition->loader, existing);
+}
+
 static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions options, const ContentHash *content,
-                    const ClassSource *source) {
+                    const ClassSource *source, Attempt *attempt) {
     Loader *loader = definition->loader;
     Class draft = {0};
-    if (!parse(t, definition, options, &draft) || !check_name(t, definition, &draft) ||
-        !supertypes_link(t, loader, &draft, class_load) || (!options.trusted && !supertypes_check(t, loader, &draft)))
+    if (!parse(t, definition, options, attempt, &draft) || !check_name(t, definition, &draft) ||
+        !supertypes_link(t, loader, &draft, class_load) || (!options.trusted && !supertypes_check(t, loader, &draft)) ||
+        !check_name_is_free(t, definition, &draft))
         return NULL;
     if (!definition->hidden && is_jar(definition->origin)) draft.flags |= CLASS_FROM_JAR;
-    if (module_name_of(loader, class_package_of(GET(draft.name)))) draft.flags |= CLASS_IN_NAMED_MODULE;
+    if (module_name_of(loader, GET(draft.package))) draft.flags |= CLASS_IN_NAMED_MODULE;
     SET(draft.source, source);
     draft.content = *content;
     Class *cls = lay_out(t, loader, &draft);
@@ -222,9 +260,11 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
     };
     const ContentHash content = source ? content_hash_of(definition->bytes, 0)
                                        : adopt_content_of(definition, options.trusted, options.vm_annotations);
+    Attempt attempt = {.keeper = definition->keeper ? definition->keeper : loader};
+    segment_note_block(&attempt.blocks, source, sizeof *source);
     Class *cls = adopt(t, definition, &content);
-    if (!cls && !t->exception) cls = build(t, definition, options, &content, source);
-    return cls ? publish(t, definition, cls) : NULL;
+    if (!cls && !t->exception) cls = build(t, definition, options, &content, source, &attempt);
+    return attempt_end(&attempt, cls) ? publish(t, definition, cls) : NULL;
 }
 
 /* The boot loader's weak classes are the library's lambda forms, which every start makes. They need keepers only so as
@@ -245,11 +285,15 @@ Class *class_define(Thread *t, const ClassDefinition *definition) {
 
 Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces) {
     Loader *loader = GET(host->loader);
-    const ParseOptions options = {.segments = &class_keeper(host)->segments, .trusted = true, .vm_annotations = true};
+    const ParseOptions options = {.segments = &class_keeper(host)->segments,
+                                  .symbols = class_symbols(host),
+                                  .trusted = true,
+                                  .vm_annotations = true};
     Class draft = {0};
     Error error;
     if (!classfile_parse(bytes, &options, &draft, &error))
         fatal("the VM spun a bad class for %s: %s", class_name(host), error.message);
+    set_name(options.symbols, &draft, GET(draft.name));
     draft.flags |= CLASS_HIDDEN | CLASS_VM_MADE | CLASS_TRUSTED;
     SET(draft.nest_host, host);
     draft.keeper = host->keeper;

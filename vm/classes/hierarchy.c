@@ -116,7 +116,7 @@ uint16_t class_itable_slot_count(const Class *interface) {
     return 0;
 }
 
-const Symbol *class_package_of(const Symbol *class_name) {
+const Symbol *class_package_of(SymbolHolder *holder, const Symbol *class_name) {
     const char *slash = memrchr(class_name->text, '/', class_name->length);
-    return symbol_intern(class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+    return symbol_intern_for(holder, class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
 }

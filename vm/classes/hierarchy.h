@@ -33,4 +33,4 @@ InterfaceMethods class_interface_methods(const Class *cls, const Symbol *name, c
 /* The length of an InterfaceEntry's method table for this interface. */
 uint16_t class_itable_slot_count(const Class *interface);
 /* "java/lang" for "java/lang/String". */
-const Symbol *class_package_of(const Symbol *class_name);
+const Symbol *class_package_of(SymbolHolder *holder, const Symbol *class_name);

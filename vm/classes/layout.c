@@ -251,7 +251,6 @@ static Class *settle(const Class *draft) {
 Class *layout_class(Loader *loader, const Class *parsed, const Method **overridden) {
     Class draft = *parsed;
     SET(draft.loader, loader);
-    SET(draft.package, class_package_of(GET(draft.name)));
     const Class *super = GET(draft.super);
     *overridden = NULL;
     for (int i = 0; i < draft.method_count && !(draft.flags & CLASS_TRUSTED); i++) {
@@ -277,7 +276,7 @@ static const Symbol *array_name(const Class *component) {
     char *text = class_is_primitive(component) ? memory_format("[%c", component->primitive_type)
                  : class_is_array(component)   ? memory_format("[%s", class_name(component))
                                                : memory_format("[L%s;", class_name(component));
-    const Symbol *name = symbol_intern(text, strnlen(text, SYMBOL_MAX_LENGTH));
+    const Symbol *name = symbol_intern_for(class_symbols(component), text, strnlen(text, SYMBOL_MAX_LENGTH));
     free(text);
     return name;
 }

@@ -56,7 +56,8 @@ Class *class_find_boot(Thread *t, const Symbol *name) {
 /* The built-in loaders all send a package of the boot layer to its module's loader, without running anything else. */
 static Loader *builtin_owner(Loader *loader, const Symbol *name) {
     if (!loader_is_builtin(loader) || loader == loader_boot()) return loader;
-    const Symbol *package = class_package_of(name);
+    LOCAL_SYMBOLS(held);
+    const Symbol *package = class_package_of(&held, name);
     for (BuiltinLoader which = LOADER_BOOT; which < LOADER_APP; which++)
         if (module_name_of(loader_builtin(which), package)) return loader_builtin(which);
     return loader;
@@ -102,8 +103,9 @@ static Class *find_array(Thread *t, Loader *loader, const char *descriptor, size
     Class *cls = NULL;
     if (dimensions > MAX_ARRAY_DIMENSIONS) return NULL;
     if (rest == 1 && *element != TYPE_VOID) cls = class_primitive((JavaType)*element);
+    LOCAL_SYMBOLS(held);
     if (rest > 2 && *element == 'L' && element[1] != '[' && element[rest - 1] == ';')
-        cls = find(t, loader, symbol_intern(element + 1, rest - 2));
+        cls = find(t, loader, symbol_intern_for(&held, element + 1, rest - 2));
     for (size_t i = 0; cls && i < dimensions; i++) cls = class_array_of(t, cls);
     return cls;
 }
@@ -148,8 +150,9 @@ Class *class_for_name(Thread *t, Loader *loader, const Symbol *name) {
 Class *class_load_descriptor(Thread *t, Loader *loader, const char *descriptor) {
     const size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
     if (length == 1) return class_primitive((JavaType)*descriptor);
-    return class_load(
-        t, loader, *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2) : symbol_intern(descriptor, length));
+    LOCAL_SYMBOLS(held);
+    const size_t wrapping = *descriptor == 'L'; /* The letter, and the semicolon at the other end. */
+    return class_load(t, loader, symbol_intern_for(&held, descriptor + wrapping, length - 2 * wrapping));
 }
 
 static bool load_primitive(Thread *t, size_t index, JavaType type, const char *name) {

@@ -1,9 +1,13 @@
 #include "vm/classes/loader.h"
 #include "frozen.h"
+#include "vm/interpreter/profile.h"
 #include "vm/objects/object.h"
 #include "vm/options.h"
 
 enum { FIRST_TABLE_CAPACITY = 16, PREFETCH_DISTANCE = 8 };
+/* A program that unloads more than this replaces its classes as it goes, and its next run gains nothing from the old.
+ */
+enum { MOST_KEPT_DEAD = 64 * SPACE_MB };
 
 typedef LINK(Loader) LoaderLink;
 
@@ -11,7 +15,12 @@ _Static_assert(SPACE_LOADERS + (LOADER_NONE + 1) * sizeof(Loader) <= SPACE_STATE
 
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static Loader *last_loader;
-static Loader *unloaded; /* Those whose metadata is kept. */
+/* The dead loaders whose classes a training run keeps. They may link to each other, so they all go together. */
+static struct {
+    Loader *first;
+    size_t size;
+    bool has_stopped;
+} unloaded;
 
 /* Zeroed memory is an unlocked mutex and an empty table, so a loader needs only its place in the list. */
 static Loader *enlist(Loader *loader) {
@@ -25,7 +34,7 @@ void loader_initialize_builtins(void) {
 
 static Loader *new_record(void) {
     Loader *loader = space_borrow(sizeof *loader);
-    loader->segments.is_borrowed = !vm_options.is_training;
+    loader->segments.is_borrowed = true;
     return loader;
 }
 
@@ -91,7 +100,7 @@ bool loader_outlives(const Loader *loader, const Loader *other) {
 }
 
 bool loader_may_link(const Loader *holder, const Class *cls) {
-    return loader_outlives(class_keeper(cls), holder) || vm_options.is_training || class_is_stored(cls);
+    return loader_outlives(class_keeper(cls), holder) || loader_keeps_dead() || class_is_stored(cls);
 }
 
 void *loader_allocate(Loader *loader, size_t size) {
@@ -112,19 +121,46 @@ void loader_keep_class(Loader *loader, const Class *cls) {
     if (!loader_outlives(class_keeper(cls), loader)) loader_keep(loader, class_keeper(cls)->object);
 }
 
+bool loader_keeps_dead(void) { return vm_options.is_training && !unloaded.has_stopped; }
+
 /* Stored classes stay mapped, so the record of a loader that adopted some stays to say that they are dead. */
+static void free_loader(Loader *loader) {
+    segment_free(&loader->segments);
+    if (loader->family.offset)
+        *loader = (Loader){.is_dead = true, .is_freed = true};
+    else
+        space_give_back(memset(loader, 0, sizeof *loader), sizeof *loader);
+}
+
+static bool is_safe_receiver(const Class *from, const Class *receiver) {
+    return loader_may_link(class_keeper(from), receiver);
+}
+
+void loader_stop_keeping_dead(void) {
+    if (!loader_keeps_dead()) return;
+    unloaded.has_stopped = true;
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
+        ClassSegmentIter classes = class_segment_iter(loader);
+        for (const Class *cls; (cls = class_segment_next(&classes));) profile_keep_receivers(cls, is_safe_receiver);
+    }
+    for (Loader *loader; (loader = unloaded.first);) {
+        unloaded.first = loader->next;
+        free_loader(loader);
+    }
+    space_join_free();
+}
+
 static void release(Loader *loader) {
     free(loader->kept.items);
     memset(&loader->kept, 0, sizeof loader->kept);
     loader->object = 0;
-    segment_retire(&loader->segments);
-    if (vm_options.is_training) {
-        loader->next = unloaded;
-        unloaded = loader;
-    } else if (loader->family.offset) {
-        *loader = (Loader){.is_dead = true};
+    const size_t size = segment_retire(&loader->segments);
+    if (loader_keeps_dead()) {
+        loader->next = unloaded.first;
+        unloaded.first = loader;
+        unloaded.size += sizeof *loader + size + symbol_holder_size(&loader->segments.symbols);
     } else {
-        space_give_back(memset(loader, 0, sizeof *loader), sizeof *loader);
+        free_loader(loader);
     }
 }
 
@@ -138,10 +174,11 @@ void loader_release_dead(void) {
             last_loader = loader;
         }
     }
+    if (unloaded.size > MOST_KEPT_DEAD) loader_stop_keeping_dead();
     space_join_free();
 }
 
-Loader *loader_next_any(const Loader *loader) { return loader == last_loader ? unloaded : loader->next; }
+Loader *loader_next_any(const Loader *loader) { return loader == last_loader ? unloaded.first : loader->next; }
 
 /* The slot that has `name`, or the empty one where it belongs. */
 static ClassLink *class_table_slot(ClassTable *table, const Symbol *name) {

@@ -37,6 +37,7 @@ struct Loader {
     LINK(struct Module) modules;   /* Likewise. */
     bool is_keeper;
     bool is_dead;         /* While a full collection marks: as far as it knows yet. */
+    bool is_freed;        /* Only the record is left, for the stored classes that it had adopted. */
     VEC(Ref) kept;        /* See loader_keep. */
     Loader *next;         /* All live loaders, from the boot loader on. */
     Loader *next_reached; /* Belongs to unload.c. */
@@ -69,6 +70,8 @@ bool loader_may_link(const Loader *holder, const Class *cls);
  */
 void *loader_allocate(Loader *loader, size_t size) __attribute__((returns_nonnull));
 void *loader_allocate_state(Loader *loader, size_t size) __attribute__((returns_nonnull));
+/* Holds the symbols that a class uses, for as long as it lives. */
+static inline SymbolHolder *class_symbols(const Class *cls) { return segment_symbols(&class_keeper(cls)->segments); }
 /* Keeps `object` alive as long as the loader is, without keeping the loader alive. */
 void loader_keep(Loader *loader, Ref object);
 /* The same for a class that the loader did not get by name. */
@@ -85,8 +88,13 @@ void loader_keep_class(Loader *loader, const Class *cls);
             link_ = &record_->next;                      \
         }                                                \
     }
-/* Takes the dead loaders off the list, and frees what they own. The world is stopped. */
+
+/* These need the world stopped. The first takes the dead loaders off the list, and frees what they own. A training run
+ * keeps their classes for the snapshot, until it has too many or calls the second. */
 void loader_release_dead(void);
+void loader_stop_keeping_dead(void);
+/* Whether a loader that dies now would keep its classes. */
+bool loader_keeps_dead(void);
 
 /* The class recorded under `name`, which may be frozen, or NULL. Never thaws. Arrays and hidden classes have no entry.
  */

@@ -3,7 +3,6 @@
 #include "vm/classes/module_graph.h"
 #include "vm/classes/names.h"
 #include "vm/objects/string.h"
-#include "vm/options.h"
 #include <stdio.h>
 
 enum { BUCKET_COUNT = 256, STRING_HASH_FACTOR = 31, MODULE_TEXT_SIZE = 300 };
@@ -38,7 +37,9 @@ static uint32_t hash_of_symbol(const Symbol *name) {
 }
 
 static const Symbol *package_symbol(Package *package) {
-    if (!GET(package->symbol)) SET(package->symbol, string_to_internal_name(package->name));
+    if (GET(package->symbol)) return GET(package->symbol);
+    SymbolHolder *holder = segment_symbols(&GET(GET(package->module)->loader)->segments);
+    SET(package->symbol, string_to_internal_name(holder, package->name));
     return GET(package->symbol);
 }
 
@@ -53,9 +54,10 @@ Package *package_find(const Loader *loader, const Symbol *name) {
 Package *package_find_string(const Loader *loader, Ref name) {
     if (!loader->packages) return NULL;
     const uint32_t hash = hash_of_string(name);
+    LOCAL_SYMBOLS(held);
     for (Package *package = GET(bucket_of(loader, hash)->first); package; package = GET(package->next))
         if (package->name == name ||
-            (package->hash == hash && package_symbol(package) == string_to_internal_name(name)))
+            (package->hash == hash && package_symbol(package) == string_to_internal_name(&held, name)))
             return package;
     return NULL;
 }
@@ -169,7 +171,7 @@ static void prune_module(Module *module, bool is_dead) {
     for (int32_t i = 0; i < array_length(module->package_names); i++) {
         Package *package = (Package *)(module + 1) + i;
         prune(&package->exported_to, is_dead);
-        if (is_dead && vm_options.is_training) package_symbol(package);
+        if (is_dead && loader_keeps_dead()) package_symbol(package);
     }
     if (is_dead) module->object = 0;
 }

@@ -28,7 +28,8 @@ static bool may_come_too_late(const Module *module) {
 }
 
 static bool has_class_in_package(const Loader *loader, Ref name) {
-    const Symbol *package = string_to_internal_name(name);
+    LOCAL_SYMBOLS(held);
+    const Symbol *package = string_to_internal_name(&held, name);
     ClassSegmentIter classes = class_segment_iter(loader);
     for (const Class *cls; (cls = class_segment_next(&classes));)
         if (GET(cls->package) == package) return true;
@@ -102,7 +103,8 @@ static void adopt_early_classes(Module *java_base) {
 NATIVE(define_module, "java/lang/Module.defineModule0") {
     Module draft = {.object = args[0].ref, .is_open = args[1].i, .location = args[3].ref, .package_names = args[4].ref};
     Loader *loader = loader_of_module(draft.object);
-    const Symbol *name = string_to_symbol(FIELD(Ref, draft.object, "java/lang/Module", "name"));
+    const Symbol *name =
+        string_to_symbol(segment_symbols(&loader->segments), FIELD(Ref, draft.object, "java/lang/Module", "name"));
     if (!name) return throw_new(t, EXC_ILLEGAL_ARGUMENT, "Module name is too long");
     const bool is_base = name == SYMBOL("java.base");
     if (is_base && loader != loader_boot())
@@ -192,7 +194,8 @@ NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNam
 
 /* The location of the package's module; or, on the appended boot class path, the jar or directory of one class. */
 NATIVE(system_package_location, "jdk/internal/loader/BootLoader.getSystemPackageLocation") {
-    const Symbol *name = string_to_symbol(args[0].ref);
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = string_to_symbol(&held, args[0].ref);
     if (!name || (!package_find(loader_boot(), name) && !options_property("jdk.boot.class.path.append"))) return true;
     ClassSegmentIter classes = class_segment_iter(loader_boot());
     for (const Class *cls; (cls = class_segment_next(&classes));) {

@@ -32,7 +32,7 @@ uint32_t source_location_index(const ClassSource *stored) { return (uint32_t)loc
 const ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url) {
     ClassSource *source = segment_allocate(&keeper->segments, sizeof *source);
     source->kind = kind;
-    SET(source->url, symbol_of(url));
+    SET(source->url, symbol_of_for(segment_symbols(&keeper->segments), url));
     return source;
 }
 
@@ -52,7 +52,7 @@ const ClassSource *source_of_definition(const Thread *t, Loader *loader, const S
         !is_called_by(t, SYMBOL(BUILTIN_LOADER)))
         return NULL;
     const bool is_in_image = text_starts_with(url, "jrt:/");
-    const bool is_in_module = is_in_image || module_name_of(loader, class_package_of(name));
+    const bool is_in_module = is_in_image || module_name_of(loader, class_package_of(NULL, name));
     if (is_in_module && text_ends_with(url, "/")) return NULL; /* An exploded module. */
     return source_new(loader, is_in_image ? SOURCE_IMAGE : is_in_module ? SOURCE_MODULE_JAR : SOURCE_CLASS_PATH, url);
 }

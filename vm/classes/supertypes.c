@@ -109,7 +109,6 @@ static bool check_supertype(Thread *t, const Class *draft, const Class *supertyp
 
 bool supertypes_check(Thread *t, Loader *loader, Class *draft) {
     SET(draft->loader, loader);
-    SET(draft->package, class_package_of(GET(draft->name)));
     if (draft->super.offset && !check_supertype(t, draft, GET(draft->super), false)) return false;
     for (int i = 0; i < draft->interface_count; i++)
         if (!check_supertype(t, draft, class_interface(draft, i), true)) return false;

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-/* Between two full collections, the segments may grow by what the first left, and at least by this. */
+/* Between two full collections, class space may grow by what the first left, and at least by this. */
 enum { MIN_GROWTH = 32 * SPACE_MB };
 
 bool unload_is_marking;
@@ -26,17 +26,18 @@ static bool has_room(const Loader *loader, size_t size) {
     return loader->segments.is_borrowed ? space_can_lend(size) : space_has_room(size);
 }
 
+static size_t footprint(void) { return segment_total_size() + symbol_held_size(); }
+
 static bool should_collect(const Loader *loader, size_t size) {
-    return loader_any_can_die() && (segment_total_size() >= collection_threshold || !has_room(loader, size));
+    return !has_room(loader, size) || (loader_any_can_die() && footprint() >= collection_threshold);
 }
 
-static void plan_next_collection(void) {
-    collection_threshold = segment_total_size() + MAX(segment_total_size(), (size_t)MIN_GROWTH);
-}
+static void plan_next_collection(void) { collection_threshold = footprint() + MAX(footprint(), (size_t)MIN_GROWTH); }
 
 bool unload_make_room(Thread *t, const Loader *loader, size_t size) {
-    if (LIKELY(!should_collect(loader, size))) return has_room(loader, size) || throw_out_of_memory(t, "Metaspace");
+    if (LIKELY(!should_collect(loader, size))) return true;
     world_stop(t);
+    if (!space_can_lend(size)) loader_stop_keeping_dead();
     for (GcKind kind = GC_FULL; kind <= GC_LAST_RESORT && should_collect(loader, size); kind++) {
         gc_collect_because(kind, "class space");
         plan_next_collection(); /* Also under a policy that never collects. */

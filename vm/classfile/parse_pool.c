@@ -14,8 +14,8 @@ typedef struct {
     size_t count;
 } Texts;
 
-static void intern_texts(Texts *texts) {
-    symbol_intern_batch(texts->requests, texts->count);
+static void intern_texts(const Parser *p, Texts *texts) {
+    symbol_intern_batch(p->options->symbols, texts->requests, texts->count);
     texts->count = 0;
 }
 
@@ -23,7 +23,7 @@ static bool read_utf8(Parser *p, PoolEntry *entry, Texts *texts) {
     const uint16_t length = reader_u2(&p->in);
     const Bytes text = {reader_take(&p->in, length), length};
     if (!parser_check_overrun(p) || !check_utf8(p, text)) return false;
-    if (texts->count == SYMBOL_BATCH) intern_texts(texts);
+    if (texts->count == SYMBOL_BATCH) intern_texts(p, texts);
     texts->requests[texts->count++] = (SymbolRequest){(const char *)text.data, length, &entry->symbol};
     return true;
 }
@@ -79,7 +79,7 @@ static bool read_entries(Parser *p) {
         if ((tag == POOL_LONG || tag == POOL_DOUBLE) && ++i == count)
             return PARSER_REJECT(p, "Invalid constant pool entry %u", i - 1);
     }
-    intern_texts(&texts);
+    intern_texts(p, &texts);
     return parser_check_overrun(p);
 }
 

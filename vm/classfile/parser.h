@@ -8,6 +8,8 @@
 
 typedef struct {
     SegmentList *segments; /* Receives the class's tables. */
+    ExtentVec *blocks;     /* Lists them for segment_take_back, unless it is NULL. */
+    SymbolHolder *symbols; /* Holds the class's texts. */
     bool trusted;          /* Skip the checks on names and code that only cost time, and drop stack maps. */
     bool vm_annotations;   /* Honour @Hidden, @CallerSensitive, @ForceInline, @Stable and their kin. */
     bool boot_loader;      /* Add the fields of injected_fields.h. */

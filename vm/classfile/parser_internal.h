@@ -40,7 +40,9 @@ static inline bool parser_has(const Parser *p, uint16_t index, PoolTag tag) {
     return index < p->cls->pool_count && pool_tag(p->cls, index) == tag;
 }
 static inline void *parser_allocate(const Parser *p, size_t count, size_t size) {
-    return segment_allocate(p->options->segments, count * size);
+    void *block = segment_allocate(p->options->segments, count * size);
+    if (p->options->blocks) segment_note_block(p->options->blocks, block, count * size);
+    return block;
 }
 /* Reads the index of a constant with that tag. `what` names it in the error, for which the result is 0. */
 uint16_t parser_read_index(Parser *p, PoolTag tag, const char *what);

@@ -28,11 +28,36 @@ void *segment_allocate(SegmentList *list, size_t size) {
     if (!size) return NULL;
     size = ALIGN_UP(size, 4);
     pthread_mutex_lock(&list->lock);
-    Segment *segment = segment_with_room(list, size);
-    void *block = (char *)segment + segment->used;
-    segment->used += (uint32_t)size;
+    void *block = list->spare ? space_at(extents_take(list->spare, (uint32_t)size)) : NULL;
+    if (!block) {
+        Segment *segment = segment_with_room(list, size);
+        block = (char *)segment + segment->used;
+        segment->used += (uint32_t)size;
+    }
     pthread_mutex_unlock(&list->lock);
     return block;
+}
+
+void segment_note_block(ExtentVec *blocks, const void *block, size_t size) {
+    if (!block) return;
+    const Extent extent = {space_offset(block), (uint32_t)ALIGN_UP(size, 4)};
+    Extent *last = blocks->count ? &blocks->items[blocks->count - 1] : NULL;
+    if (last && last->start + last->size == extent.start)
+        last->size += extent.size;
+    else
+        VEC_PUSH(blocks, extent);
+}
+
+void segment_take_back(SegmentList *list, const ExtentVec *blocks) {
+    if (!blocks->count) return;
+    pthread_mutex_lock(&list->lock);
+    if (!list->spare) list->spare = memory_allocate(sizeof *list->spare);
+    for (const Extent *block = blocks->items; block < blocks->items + blocks->count; block++) {
+        memset(space_at(block->start), 0, block->size);
+        extents_give(list->spare, block->start, block->size);
+    }
+    extents_join(list->spare);
+    pthread_mutex_unlock(&list->lock);
 }
 
 void *segment_allocate_aligned(SegmentList *list, size_t size) {
@@ -50,14 +75,23 @@ void segment_add_class(SegmentList *list, Class *cls) {
 
 size_t segment_total_size(void) { return total_size; }
 
-void segment_retire(SegmentList *list) {
+size_t segment_retire(const SegmentList *list) {
+    size_t size = 0;
+    for (const Segment *segment = GET(list->newest); segment; segment = GET(segment->next)) size += segment->size;
+    total_size -= size;
+    return size;
+}
+
+void segment_free(SegmentList *list) {
+    ASSERT(list->is_borrowed, "only borrowed segments can be freed");
     for (Segment *segment = GET(list->newest), *next; segment; segment = next) {
         const size_t size = segment->size;
         next = GET(segment->next);
-        total_size -= size;
-        if (!list->is_borrowed) continue;
         memset(segment_classes(segment, segment->class_count), 0, segment->class_count * sizeof(ClassLink));
         space_give_back(memset(segment, 0, segment->used), size);
     }
-    if (list->is_borrowed) SET(list->newest, NULL);
+    symbol_release(&list->symbols);
+    if (list->spare) free(list->spare->free.items);
+    free(list->spare);
+    *list = (SegmentList){0};
 }

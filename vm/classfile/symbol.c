@@ -1,5 +1,7 @@
+/* A symbol is in one of three tables, which are searched in turn. The snapshot's and that of the symbols added for ever
+ * only grow, so readers take no lock. The third counts each symbol's holds under the lock, and frees it with the last.
+ */
 #include "vm/classfile/symbol.h"
-#include "base/memory.h"
 #include <pthread.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -23,6 +25,19 @@ typedef struct {
     size_t length;
     uint32_t hash;
 } Key;
+
+/* Its Symbol follows it. */
+typedef struct Held {
+    LINK(struct Held) next;
+    uint32_t holds;
+} Held;
+typedef LINK(Held) HeldLink;
+
+static struct {
+    HeldLink *chains;
+    uint32_t capacity, count;
+    size_t size;
+} held;
 
 static const SymbolLink *stored_slots;
 static uint32_t stored_capacity;
@@ -59,11 +74,6 @@ static const Symbol *find_added(const Key *key) {
     }
 }
 
-static const Symbol *find(const Key *key) {
-    const Symbol *symbol = find_stored(key);
-    return symbol ? symbol : find_added(key);
-}
-
 static void insert(Table *into, uint32_t hash, const Symbol *symbol) {
     const uint32_t mask = into->capacity - 1;
     uint32_t index = hash & mask;
@@ -83,33 +93,98 @@ static void grow(void) {
     __atomic_store_n(&table, larger, __ATOMIC_RELEASE);
 }
 
-static const Symbol *add(const Key *key) {
-    Symbol *symbol = space_allocate_meta(offsetof(Symbol, text) + key->length + 1);
+static Symbol *fill(Symbol *symbol, const Key *key) {
     symbol->hash = key->hash;
     symbol->length = (uint16_t)key->length;
     memcpy(symbol->text, key->bytes, key->length);
-    if (!table || table->count >= table->capacity / 4 * 3) grow();
-    insert(table, key->hash, symbol);
     return symbol;
 }
 
-static const Symbol *intern(const Key *key) {
-    ASSERT(key->length <= SYMBOL_MAX_LENGTH, "a symbol of %zu bytes", key->length);
-    const Symbol *symbol = find(key);
+static size_t symbol_size(size_t length) { return offsetof(Symbol, text) + length + 1; }
+static size_t held_size(size_t length) { return ALIGN_UP(sizeof(Held) + symbol_size(length), 8); }
+static Symbol *symbol_in(Held *record) { return (Symbol *)(record + 1); }
+static HeldLink *chain_of(uint32_t hash) { return &held.chains[hash & (held.capacity - 1)]; }
+
+static Held *find_held(const Key *key) {
+    Held *record = held.count ? GET(*chain_of(key->hash)) : NULL;
+    while (record && !matches(symbol_in(record), key)) record = GET(record->next);
+    return record;
+}
+
+static void chain(Held *record) {
+    HeldLink *head = chain_of(symbol_in(record)->hash);
+    record->next.offset = head->offset;
+    SET(*head, record);
+}
+
+static void grow_chains(void) {
+    HeldLink *const old = held.chains;
+    const uint32_t old_capacity = held.capacity;
+    held.capacity = old ? old_capacity * GROWTH : FIRST_CAPACITY;
+    held.chains = memory_allocate(held.capacity * sizeof *held.chains);
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        for (Held *record = GET(old[i]), *next; record; record = next) {
+            next = GET(record->next);
+            chain(record);
+        }
+    }
+    free(old);
+}
+
+static Held *add_held(const Key *key) {
+    if (held.count == held.capacity) grow_chains();
+    Held *record = space_borrow(held_size(key->length));
+    fill(symbol_in(record), key);
+    chain(record);
+    held.count++;
+    held.size += held_size(key->length);
+    return record;
+}
+
+static void remove_held(Held *record) {
+    uint32_t *link = &chain_of(symbol_in(record)->hash)->offset;
+    while (*link != space_offset(record)) link = &((Held *)space_at(*link))->next.offset;
+    *link = record->next.offset;
+    const size_t size = held_size(symbol_in(record)->length);
+    held.count--;
+    held.size -= size;
+    space_give_back(memset(record, 0, size), size);
+}
+
+/* A held symbol that is wanted for ever keeps its address, and gets a hold that nothing releases. */
+static const Symbol *look_up_locked(SymbolHolder *holder, const Key *key, bool may_add) {
+    const Symbol *symbol = find_added(key);
     if (symbol) return symbol;
+    Held *record = find_held(key);
+    if (!record && !may_add) return NULL;
+    if (!record && holder) record = add_held(key);
+    if (record) record->holds++;
+    symbol = record ? symbol_in(record) : fill(space_allocate_meta(symbol_size(key->length)), key);
+    if (holder) {
+        VEC_PUSH(holder, space_offset(record));
+    } else {
+        if (!table || table->count >= table->capacity / 4 * 3) grow();
+        insert(table, key->hash, symbol);
+    }
+    return symbol;
+}
+
+static const Symbol *look_up(SymbolHolder *holder, const Key *key, bool may_add) {
+    ASSERT(key->length <= SYMBOL_MAX_LENGTH || !may_add, "a symbol of %zu bytes", key->length);
+    const Symbol *symbol = find_stored(key);
+    if (symbol || (symbol = find_added(key))) return symbol;
     pthread_mutex_lock(&table_lock);
-    symbol = find_added(key);
-    if (!symbol) symbol = add(key);
+    symbol = look_up_locked(holder, key, may_add);
     pthread_mutex_unlock(&table_lock);
     return symbol;
 }
 
-const Symbol *symbol_intern(const char *bytes, size_t length) {
+const Symbol *symbol_intern_for(SymbolHolder *holder, const char *bytes, size_t length) {
     const Key key = key_of(bytes, length);
-    return intern(&key);
+    return look_up(holder, &key, true);
 }
 
-void symbol_intern_batch(const SymbolRequest *requests, size_t count) {
+void symbol_intern_batch(SymbolHolder *holder, const SymbolRequest *requests, size_t count) {
     ASSERT(count <= SYMBOL_BATCH, "a batch of %zu symbols", count);
     const Table *added = __atomic_load_n(&table, __ATOMIC_ACQUIRE);
     Key keys[SYMBOL_BATCH];
@@ -121,12 +196,47 @@ void symbol_intern_batch(const SymbolRequest *requests, size_t count) {
     for (size_t i = 0; i < count && stored_capacity; i++)
         for (uint32_t probe = 0; probe < PREFETCHED_PROBES && stored_slot(&keys[i], probe)->offset; probe++)
             __builtin_prefetch(GET(*stored_slot(&keys[i], probe)));
-    for (size_t i = 0; i < count; i++) SET(*requests[i].result, intern(&keys[i]));
+    for (size_t i = 0; i < count; i++) SET(*requests[i].result, look_up(holder, &keys[i], true));
 }
 
-const Symbol *symbol_find(const char *bytes, size_t length) {
+const Symbol *symbol_find(SymbolHolder *holder, const char *bytes, size_t length) {
     const Key key = key_of(bytes, length);
-    return find(&key);
+    return look_up(holder, &key, false);
+}
+
+void symbol_release(SymbolHolder *holder) {
+    if (!holder->items) return;
+    pthread_mutex_lock(&table_lock);
+    for (size_t i = 0; i < holder->count; i++) {
+        Held *record = space_at(holder->items[i]);
+        ASSERT(record->holds, "the symbol %s was released more often than held", symbol_in(record)->text);
+        if (!--record->holds) remove_held(record);
+    }
+    pthread_mutex_unlock(&table_lock);
+    free(holder->items);
+    *holder = (SymbolHolder){0};
+}
+
+void symbol_hand_over(SymbolHolder *from, SymbolHolder *to) {
+    if (!from->items) return;
+    pthread_mutex_lock(&table_lock);
+    memcpy(VEC_EXTEND(to, from->count), from->items, from->count * sizeof *from->items);
+    pthread_mutex_unlock(&table_lock);
+    from->count = 0;
+    symbol_release(from);
+}
+
+size_t symbol_held_size(void) { return __atomic_load_n(&held.size, __ATOMIC_RELAXED); }
+
+size_t symbol_holder_size(const SymbolHolder *holder) {
+    size_t size = 0;
+    pthread_mutex_lock(&table_lock);
+    for (size_t i = 0; i < holder->count; i++) {
+        Held *record = space_at(holder->items[i]);
+        size += held_size(symbol_in(record)->length) / record->holds;
+    }
+    pthread_mutex_unlock(&table_lock);
+    return size;
 }
 
 char *symbol_with_dots(const Symbol *name) {
@@ -136,7 +246,7 @@ char *symbol_with_dots(const Symbol *name) {
 }
 
 void symbol_adopt_stored(const SymbolLink *slots, uint32_t capacity) {
-    ASSERT(!table, "symbols were interned before the snapshot's were adopted");
+    ASSERT(!table && !held.count, "symbols were interned before the snapshot's were adopted");
     stored_slots = slots;
     stored_capacity = capacity;
 }

@@ -1,7 +1,9 @@
 /* Interned modified UTF-8 names. Equal bytes give one pointer, so compare with ==.
- * A Symbol is immutable, lives for ever, and may lie in a mapped snapshot.
+ * A Symbol is immutable, and may lie in a mapped snapshot. It lives as long as the last holder that asked for it, so
+ * one that is read from a class is good while that class is.
  * Any thread may call in. Nothing here collects garbage or runs Java. */
 #pragma once
+#include "base/memory.h"
 #include "vm/types.h"
 #include <string.h>
 
@@ -12,7 +14,21 @@ struct Symbol {
 };
 enum { SYMBOL_MAX_LENGTH = UINT16_MAX };
 
-const Symbol *symbol_intern(const char *bytes, size_t length) __attribute__((returns_nonnull));
+/* Keeps symbols alive: for a loader that can be unloaded, or for one lookup of a name that the program chose.
+ * Starts as {0}, and threads may share it. A NULL holder keeps them for ever. */
+typedef VEC(uint32_t) SymbolHolder;
+/* Lets go of all that it holds, and leaves it empty. */
+void symbol_release(SymbolHolder *holder);
+/* Declares a holder that lasts to the end of its block. */
+#define LOCAL_SYMBOLS(name) __attribute__((cleanup(symbol_release))) SymbolHolder name = {0}
+/* Leaves `from` empty. */
+void symbol_hand_over(SymbolHolder *from, SymbolHolder *to);
+/* Bytes in the symbols that began in any holder; and a holder's share of those that it holds. */
+size_t symbol_held_size(void);
+size_t symbol_holder_size(const SymbolHolder *holder);
+
+const Symbol *symbol_intern_for(SymbolHolder *holder, const char *bytes, size_t length)
+    __attribute__((returns_nonnull));
 /* The same for several texts, whose cache misses then overlap. */
 typedef struct {
     const char *bytes;
@@ -20,10 +36,21 @@ typedef struct {
     SymbolLink *result;
 } SymbolRequest;
 enum { SYMBOL_BATCH = 32 };
-void symbol_intern_batch(const SymbolRequest *requests, size_t count);
+void symbol_intern_batch(SymbolHolder *holder, const SymbolRequest *requests, size_t count);
 /* NULL when no such symbol exists, so nothing can have that name. */
-const Symbol *symbol_find(const char *bytes, size_t length);
-static inline const Symbol *symbol_of(const char *text) { return symbol_intern(text, strlen(text)); }
+const Symbol *symbol_find(SymbolHolder *holder, const char *bytes, size_t length);
+static inline const Symbol *symbol_of_for(SymbolHolder *holder, const char *text) {
+    return symbol_intern_for(holder, text, strlen(text));
+}
+static inline const Symbol *symbol_keep(SymbolHolder *holder, const Symbol *symbol) {
+    return symbol_intern_for(holder, symbol->text, symbol->length);
+}
+
+/* For the names that the VM itself knows, which it keeps for ever. */
+static inline const Symbol *symbol_intern(const char *bytes, size_t length) {
+    return symbol_intern_for(NULL, bytes, length);
+}
+static inline const Symbol *symbol_of(const char *text) { return symbol_of_for(NULL, text); }
 
 /* Java writes the name of a class or package with dots. The second gives text for the caller to free. */
 static inline int dot_for_slash(int character) { return character == '/' ? '.' : character; }

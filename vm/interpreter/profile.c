@@ -12,3 +12,17 @@ Profile *profile_of(Method *method) {
                                 __ATOMIC_ACQUIRE);
     return GET(state->profile);
 }
+
+void profile_keep_receivers(const Class *cls, bool (*keeps)(const Class *from, const Class *receiver)) {
+    for (int i = 0; i < cls->method_count; i++) {
+        const Method *method = &GET(cls->methods)[i];
+        Profile *profile = method->kind == METHOD_BYTECODE ? GET(GET(method->state)->profile) : NULL;
+        for (uint32_t bci = 0; profile && bci < method->code_length;) {
+            const Insn insn = insn_at(GET(method->code), bci);
+            ProfileCell *cell = &profile->cells[bci / 3];
+            if (profile_has_receiver(&insn, cell) && !keeps(cls, GET(cell->receiver)))
+                cell->receiver.offset = PROFILE_ANY_RECEIVER;
+            bci = insn.next_bci;
+        }
+    }
+}

@@ -1,5 +1,6 @@
 /* What the interpreter has seen of a method. Threads update it without locks: it guides, and proves nothing. */
 #pragma once
+#include "vm/classfile/bytecode.h"
 #include "vm/classfile/class.h"
 
 /* These instructions are at least three bytes long, so bci / 3 gives each a cell of its own. A switch is long enough
@@ -12,6 +13,10 @@ typedef union {
     ClassLink receiver;    /* An invoke: null if it never ran, the one receiver class seen, or PROFILE_ANY_RECEIVER. */
 } ProfileCell;
 enum { PROFILE_ANY_RECEIVER = 1 }; /* Also for an invoke that does not select, or a class that could be freed first. */
+
+static inline bool profile_has_receiver(const Insn *insn, const ProfileCell *cell) {
+    return op_is_invoke(insn->op) && cell->receiver.offset > PROFILE_ANY_RECEIVER;
+}
 
 struct Profile {
     uint32_t calls, loops; /* Entries and backward branches. */
@@ -32,3 +37,6 @@ static inline const Profile *profile_find(const Method *method) {
 
 /* This run's profile, made on first use, with the training run's cells. */
 Profile *profile_of(Method *method);
+
+/* Makes the profiles of a class's methods forget each receiver that `keeps` refuses. The world is stopped. */
+void profile_keep_receivers(const Class *cls, bool (*keeps)(const Class *from, const Class *receiver));

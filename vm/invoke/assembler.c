@@ -36,9 +36,9 @@ static uint16_t add_constant(Assembler *a, PoolTag tag, uint32_t first, uint32_t
 }
 
 static uint16_t add_symbol(Assembler *a, const Symbol *symbol) { return add_constant(a, POOL_UTF8, 0, 0, symbol); }
-static uint16_t add_text(Assembler *a, const char *text) { return add_symbol(a, symbol_of(text)); }
+static uint16_t add_text(Assembler *a, const char *text) { return add_symbol(a, symbol_of_for(&a->symbols, text)); }
 static uint16_t add_type(Assembler *a, const char *type) {
-    return add_symbol(a, symbol_intern(type, type_length(type)));
+    return add_symbol(a, symbol_intern_for(&a->symbols, type, type_length(type)));
 }
 
 static uint16_t add_member(Assembler *a, PoolTag tag, uint16_t class_index, uint16_t name, uint16_t descriptor,
@@ -49,8 +49,8 @@ static uint16_t add_member(Assembler *a, PoolTag tag, uint16_t class_index, uint
 uint16_t asm_class(Assembler *a, const char *name) { return add_constant(a, POOL_CLASS, add_text(a, name), 0, NULL); }
 
 uint16_t asm_class_of_type(Assembler *a, const char *type) {
-    const uint16_t name =
-        *type == '[' ? add_type(a, type) : add_symbol(a, symbol_intern(type + 1, type_length(type) - 2));
+    const uint16_t name = *type == '[' ? add_type(a, type)
+                                       : add_symbol(a, symbol_intern_for(&a->symbols, type + 1, type_length(type) - 2));
     return add_constant(a, POOL_CLASS, name, 0, NULL);
 }
 
@@ -142,7 +142,8 @@ void asm_push_long(Assembler *a, int64_t value) {
 }
 
 void asm_push_string(Assembler *a, const char *text, size_t length) {
-    asm_pool_op(a, OP_ldc_w, add_constant(a, POOL_STRING, add_symbol(a, symbol_intern(text, length)), 0, NULL));
+    asm_pool_op(a, OP_ldc_w,
+                add_constant(a, POOL_STRING, add_symbol(a, symbol_intern_for(&a->symbols, text, length)), 0, NULL));
 }
 
 /* Loads, stores and returns each come in this order of types. */
@@ -277,6 +278,7 @@ Method *asm_define(Assembler *a, Class *const *interfaces, uint16_t interface_co
     free(a->fields.items);
     free(a->methods.items);
     free(a->code.items);
+    symbol_release(&a->symbols);
     Method *first = GET(cls->methods);
     first->flags |= METHOD_INJECTED;
     return first;

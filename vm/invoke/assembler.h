@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Class *host;
     VEC(AsmConstant) pool;
+    SymbolHolder symbols;
     ByteVec fields, methods, code;
     uint16_t this_index, field_count, method_count;
     uint16_t max_locals, max_arguments; /* Of the open method. */

@@ -52,7 +52,7 @@ static Method *new_linker(Class *owner, MethodKind kind, uint16_t access, const 
         .entry = ENTRY_RUNTIME, .slot = METHOD_NO_SLOT, .access = ACC_PRIVATE | ACC_FINAL | access, .kind = kind};
     SET(linker->owner, owner);
     SET(linker->name, name);
-    SET(linker->descriptor, descriptor);
+    SET(linker->descriptor, symbol_keep(class_symbols(owner), descriptor));
     SET(linker->state, loader_allocate_state(class_keeper(owner), sizeof(MethodState)));
     descriptor_shape_method(linker);
     return linker;

@@ -102,9 +102,9 @@ static void append_type(ByteVec *out, Ref mirror) {
 }
 
 /* `type` is a MethodType, a Class or a descriptor. NULL if no symbol can be that long. */
-static const Symbol *descriptor_of(Ref type) {
+static const Symbol *descriptor_of(SymbolHolder *holder, Ref type) {
     const Symbol *kind = GET(object_class(type)->name);
-    if (kind == SYMBOL("java/lang/String")) return string_to_symbol(type);
+    if (kind == SYMBOL("java/lang/String")) return string_to_symbol(holder, type);
     ByteVec text = {0};
     if (kind == SYMBOL("java/lang/Class")) {
         append_type(&text, type);
@@ -115,7 +115,8 @@ static const Symbol *descriptor_of(Ref type) {
         VEC_PUSH(&text, ')');
         append_type(&text, FIELD(Ref, type, "java/lang/invoke/MethodType", "rtype"));
     }
-    const Symbol *descriptor = text.count <= SYMBOL_MAX_LENGTH ? symbol_intern((char *)text.items, text.count) : NULL;
+    const Symbol *descriptor =
+        text.count <= SYMBOL_MAX_LENGTH ? symbol_intern_for(holder, (char *)text.items, text.count) : NULL;
     free(text.items);
     return descriptor;
 }
@@ -184,11 +185,12 @@ NATIVE(member_resolve, NATIVES "resolve") {
     if (!named || !name || !type) return throw_new(t, EXC_ILLEGAL_ARGUMENT, "nothing to resolve");
     /* The public lookup stands for no class, so it must add no loader constraints. */
     const bool is_public_lookup = args[2].i == LOOKUP_UNCONDITIONAL;
+    LOCAL_SYMBOLS(held);
     const Request request = {
         .named = mirror_class(named),
         .caller = args[1].ref && !is_public_lookup ? mirror_class(args[1].ref) : NULL,
-        .name = string_to_symbol(name),
-        .descriptor = descriptor_of(type),
+        .name = string_to_symbol(&held, name),
+        .descriptor = descriptor_of(&held, type),
         .kind = member_kind(member),
         .is_speculative = args[3].i,
     };

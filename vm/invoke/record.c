@@ -27,7 +27,7 @@ static void emit_to_string(Assembler *a, const Components *components) {
     for (int i = 0; i < components->count; i++) {
         const int length = (int)strcspn(name, ";");
         char *text = memory_format("%s%.*s=", i == 0 ? "[" : ", ", length, name);
-        const Symbol *label = symbol_of(text);
+        const Symbol *label = symbol_of_for(&a->symbols, text);
         free(text);
         name += length + 1;
         concat_add_text(&parts, label->text, label->length);

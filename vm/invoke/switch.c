@@ -38,7 +38,8 @@ static const Class *load_by_binary_name(const Site *site, const Symbol *dotted) 
     if (strpbrk(dotted->text, "/[;")) return NULL;
     char *name = memory_format("%s", dotted->text);
     for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '/';
-    const Class *cls = class_load(site->t, GET(site->host->loader), symbol_of(name));
+    LOCAL_SYMBOLS(held);
+    const Class *cls = class_load(site->t, GET(site->host->loader), symbol_of_for(&held, name));
     free(name);
     return cls && access_check_class(site->t, site->host, cls) ? cls : NULL;
 }

@@ -72,7 +72,8 @@ NATIVE(set_signers, CLASS ".setSigners") {
 
 NATIVE(get_primitive_class, CLASS ".getPrimitiveClass") {
     if (!args[0].ref) return throw_null_pointer(t);
-    const Symbol *name = string_to_symbol(args[0].ref);
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = string_to_symbol(&held, args[0].ref);
 #define RETURN_IF_NAMED(type, java_name, box) \
     if (name == GET(class_primitive(type)->name)) return return_class(result, class_primitive(type));
     PRIMITIVE_TYPES(RETURN_IF_NAMED)

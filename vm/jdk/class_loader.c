@@ -40,7 +40,8 @@ static bool throw_with_name(Thread *t, const char *exception, const char *prefix
 /* (name, initialize, loader, caller) */
 NATIVE(for_name, "java/lang/Class.forName0") {
     if (!args[0].ref) return throw_null_pointer(t);
-    const Symbol *name = string_to_internal_name(args[0].ref);
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = string_to_internal_name(&held, args[0].ref);
     if (!name || has_slash(args[0].ref)) return throw_with_name(t, EXC_CLASS_NOT_FOUND, "", args[0].ref);
     if (!is_class_or_array_name(name->text)) return throw_new(t, EXC_CLASS_NOT_FOUND, "%s", name->text);
     Loader *loader = loader_of(args[2].ref);
@@ -50,7 +51,8 @@ NATIVE(for_name, "java/lang/Class.forName0") {
 }
 
 NATIVE(find_bootstrap_class, LOADER ".findBootstrapClass") {
-    const Symbol *name = args[0].ref ? string_to_internal_name(args[0].ref) : NULL;
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = args[0].ref ? string_to_internal_name(&held, args[0].ref) : NULL;
     if (!name || !is_class_or_array_name(name->text)) return true;
     return return_class(result, class_find_boot(t, name)) || !t->exception;
 }
@@ -62,7 +64,8 @@ static bool caller_will_load(const Thread *t) {
 }
 
 NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
-    const Symbol *name = args[1].ref ? string_to_internal_name(args[1].ref) : NULL;
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = args[1].ref ? string_to_internal_name(&held, args[1].ref) : NULL;
     const Loader *loader = loader_if_known(args[0].ref);
     Class *cls = name && loader ? loader_find_current(loader, name) : NULL;
     if (!cls || (class_is_frozen(cls) && !caller_will_load(t))) return true;
@@ -72,7 +75,8 @@ NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
 /* Completes `definition` with a name and an origin, which may be null, and defines it from a copy of its bytes, which
  * no other thread can change under the parser. */
 static Class *define(Thread *t, ClassDefinition definition, Ref name, Ref origin) {
-    if (name && !(definition.name = string_to_internal_name(name))) {
+    LOCAL_SYMBOLS(held);
+    if (name && !(definition.name = string_to_internal_name(&held, name))) {
         throw_with_name(t, EXC_NO_CLASS_DEF, "Class name exceeds maximum length of 65535: ", name);
         return NULL;
     }

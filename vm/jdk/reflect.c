@@ -222,7 +222,8 @@ static RecordComponent read_component(const Class *cls, const uint8_t **cursor) 
 
 static const Method *component_accessor(const Class *cls, const RecordComponent *component) {
     char *text = memory_format("()%s", component->descriptor->text);
-    const Symbol *descriptor = symbol_find(text, strlen(text));
+    LOCAL_SYMBOLS(held);
+    const Symbol *descriptor = symbol_find(&held, text, strlen(text));
     free(text);
     return descriptor ? class_declared_method(cls, component->name, descriptor) : NULL;
 }

@@ -190,7 +190,8 @@ NATIVE(static_field_offset, UNSAFE ".staticFieldOffset0") {
 }
 
 NATIVE(named_field_offset, UNSAFE ".objectFieldOffset1") {
-    const Symbol *name = string_to_symbol(args[2].ref);
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = string_to_symbol(&held, args[2].ref);
     return return_offset(result, name ? class_declared_field(mirror_class(args[1].ref), name, NULL) : NULL) ||
            throw_without_message(t, EXC_INTERNAL);
 }

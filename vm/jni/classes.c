@@ -9,10 +9,12 @@
 #include "vm/runtime/call.h"
 
 /* NULL when nothing can have that name. */
-static const Symbol *existing_symbol(const char *text) { return symbol_find(text, strlen(text)); }
+static const Symbol *existing_symbol(SymbolHolder *holder, const char *text) {
+    return symbol_find(holder, text, strlen(text));
+}
 
-static const Symbol *class_name_symbol(Thread *t, const char *name, size_t length) {
-    if (length <= SYMBOL_MAX_LENGTH) return symbol_intern(name, length);
+static const Symbol *class_name_symbol(Thread *t, SymbolHolder *holder, const char *name, size_t length) {
+    if (length <= SYMBOL_MAX_LENGTH) return symbol_intern_for(holder, name, length);
     throw_new(t, EXC_NO_CLASS_DEF, "Class name exceeds maximum length of %d: %s", SYMBOL_MAX_LENGTH, name);
     return NULL;
 }
@@ -21,7 +23,8 @@ jclass jni_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyt
     JNI_ENTER(env);
     ClassDefinition definition = {.loader = loader_of(handle_ref(loader)),
                                   .bytes = {(const uint8_t *)bytes, length < 0 ? 0 : (size_t)length}};
-    if (name && !(definition.name = class_name_symbol(t, name, strlen(name)))) return NULL;
+    LOCAL_SYMBOLS(held);
+    if (name && !(definition.name = class_name_symbol(t, &held, name, strlen(name)))) return NULL;
     const Class *cls = class_define(t, &definition);
     return cls ? JNI_LOCAL(class_mirror(cls)) : NULL;
 }
@@ -49,7 +52,8 @@ static Class *find_class(Thread *t, const char *name) {
     }
     const size_t length = strlen(name);
     const bool is_descriptor = name[0] == 'L' && name[length - 1] == ';'; /* Libraries rely on HotSpot taking it. */
-    const Symbol *symbol = class_name_symbol(t, name + is_descriptor, is_descriptor ? length - 2 : length);
+    LOCAL_SYMBOLS(held);
+    const Symbol *symbol = class_name_symbol(t, &held, name + is_descriptor, is_descriptor ? length - 2 : length);
     Loader *loader = symbol ? context_loader(t) : NULL;
     Class *cls = loader ? class_load(t, loader, symbol) : NULL;
     return cls && class_initialize(t, cls) ? cls : NULL;
@@ -103,7 +107,8 @@ static jmethodID find_method(JNIEnv *env, jclass handle, const char *name, const
     Class *cls = handle_class(handle);
     if (!class_initialize(t, cls)) return NULL;
     if (!name) name = "<init>";
-    const Symbol *symbol = existing_symbol(name), *descriptor = existing_symbol(signature);
+    LOCAL_SYMBOLS(held);
+    const Symbol *symbol = existing_symbol(&held, name), *descriptor = existing_symbol(&held, signature);
     Method *method = NULL;
     if (symbol && descriptor)
         method = (name[0] == '<' ? class_declared_method : class_find_method)(cls, symbol, descriptor);
@@ -127,7 +132,8 @@ static jfieldID find_field(JNIEnv *env, jclass handle, const char *name, const c
     JNI_ENTER(env);
     Class *cls = handle_class(handle);
     if (!class_initialize(t, cls)) return NULL;
-    const Symbol *symbol = existing_symbol(name), *descriptor = existing_symbol(signature);
+    LOCAL_SYMBOLS(held);
+    const Symbol *symbol = existing_symbol(&held, name), *descriptor = existing_symbol(&held, signature);
     for (const Class *from = cls; from && symbol && descriptor; from = GET(from->super)) {
         Field *field = class_find_field(from, symbol, descriptor);
         if (field && (field->access & ACC_STATIC) == is_static) return (jfieldID)field;
@@ -170,7 +176,8 @@ jobject jni_ToReflectedField(JNIEnv *env, JNI_UNUSED jclass cls, jfieldID field,
 }
 
 static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *entry) {
-    const Symbol *name = existing_symbol(entry->name), *descriptor = existing_symbol(entry->signature);
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = existing_symbol(&held, entry->name), *descriptor = existing_symbol(&held, entry->signature);
     const Method *method = name && descriptor ? class_find_method(cls, name, descriptor) : NULL;
     if (!method)
         return throw_new(t, EXC_NO_SUCH_METHOD, "Method %s.%s%s not found", CLASS_JAVA_NAME(cls), entry->name,

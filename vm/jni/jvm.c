@@ -28,7 +28,8 @@ EXPORT(void *, JVM_FindLibraryEntry, void *library, const char *name) { return d
 /* The JDK's own launcher finds LauncherHelper with this. */
 EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name) {
     JNI_ENTER(env);
-    const Class *cls = strlen(name) <= SYMBOL_MAX_LENGTH ? class_find_boot(t, symbol_of(name)) : NULL;
+    LOCAL_SYMBOLS(held);
+    const Class *cls = strlen(name) <= SYMBOL_MAX_LENGTH ? class_find_boot(t, symbol_of_for(&held, name)) : NULL;
     return cls ? JNI_LOCAL(class_mirror(cls)) : NULL;
 }
 

@@ -52,7 +52,7 @@ NATIVE(get_flags, FLAG ".getFlags") {
     const Ref names = args[0].ref;
     for (int i = 0; i < FLAG_COUNT; i++) {
         const Flag flag = flag_at(i);
-        if (names && string_to_symbol(array_ref(names, 0)) != symbol_of(flag.name)) continue;
+        if (names && string_to_symbol(NULL, array_ref(names, 0)) != symbol_of(flag.name)) continue;
         if (!set_made_element(args[1].ref, result->i++, flag_new(t, flag))) return false;
     }
     return true;

@@ -97,7 +97,7 @@ char *string_to_utf8(Ref string) {
     return utf8;
 }
 
-static const Symbol *to_symbol(Ref string, bool dots_to_slashes) {
+static const Symbol *to_symbol(SymbolHolder *holder, Ref string, bool dots_to_slashes) {
     const Text text = string_text(string);
     if (text_length(text) > SYMBOL_MAX_LENGTH) return NULL;
     char short_text[SHORT_TEXT];
@@ -106,10 +106,10 @@ static const Symbol *to_symbol(Ref string, bool dots_to_slashes) {
     const size_t length = encode(text, utf8);
     for (size_t i = 0; dots_to_slashes && i < length; i++)
         if (utf8[i] == '.') utf8[i] = '/';
-    const Symbol *symbol = length <= SYMBOL_MAX_LENGTH ? symbol_intern(utf8, length) : NULL;
+    const Symbol *symbol = length <= SYMBOL_MAX_LENGTH ? symbol_intern_for(holder, utf8, length) : NULL;
     if (utf8 != short_text) free(utf8);
     return symbol;
 }
 
-const Symbol *string_to_symbol(Ref string) { return to_symbol(string, false); }
-const Symbol *string_to_internal_name(Ref string) { return to_symbol(string, true); }
+const Symbol *string_to_symbol(SymbolHolder *holder, Ref string) { return to_symbol(holder, string, false); }
+const Symbol *string_to_internal_name(SymbolHolder *holder, Ref string) { return to_symbol(holder, string, true); }

@@ -16,5 +16,5 @@ uint16_t string_char_at(Ref string, int32_t index);
 /* Modified UTF-8 with a closing zero, for the caller to free. */
 char *string_to_utf8(Ref string) __attribute__((returns_nonnull));
 /* NULL if it is too long for a symbol. The second turns dots into slashes. */
-const Symbol *string_to_symbol(Ref string);
-const Symbol *string_to_internal_name(Ref string);
+const Symbol *string_to_symbol(SymbolHolder *holder, Ref string);
+const Symbol *string_to_internal_name(SymbolHolder *holder, Ref string);

@@ -59,7 +59,7 @@ static bool apply_array_load(Verifier *v, const OpInfo *info) {
     VType array;
     if (!pop_array_and_index(v, v->insn.op - OP_iaload, &array)) return false;
     if (v->insn.op != OP_aaload) return type_frame_push(v, vtype_of_letter(info->pushes[0]));
-    return type_frame_push(v, array == VT_NULL ? VT_NULL : vtype_component(array));
+    return type_frame_push(v, array == VT_NULL ? VT_NULL : vtype_component(v, array));
 }
 
 static bool apply_array_store(Verifier *v, const OpInfo *info) {
@@ -164,7 +164,7 @@ bool apply_instruction(Verifier *v) {
     case OP_invokevirtual ... OP_invokedynamic: return apply_invocation(v);
     case OP_new: return type_frame_push(v, VTYPE(SORT_NEW, insn->bci));
     case OP_newarray: return apply_new_array(v, 1, primitive_array(insn_immediate(insn)));
-    case OP_anewarray: return apply_new_array(v, 1, vtype_array_of(vtype_of_class(v, insn_pool_index(insn))));
+    case OP_anewarray: return apply_new_array(v, 1, vtype_array_of(v, vtype_of_class(v, insn_pool_index(insn))));
     case OP_multianewarray:
         return apply_new_array(v, insn->code[insn->bci + 3], vtype_of_class(v, insn_pool_index(insn)));
     case OP_arraylength: return pop_array(v, "ZBCSIJFDL[", &type) && type_frame_push(v, VT_INT);

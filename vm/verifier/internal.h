@@ -69,6 +69,7 @@ struct Verifier {
     bool class_is_missing, stack_map_is_malformed;
     bool infers;                  /* No stack maps are used, and the rules are those of the older verifier. */
     const Signature **signatures; /* By pool index of the descriptor; filled on demand. */
+    SymbolHolder symbols;         /* The names of types that the class does not spell out. */
     Arena class_arena;
 
     /* The method at hand. */
@@ -99,8 +100,8 @@ static inline bool verifier_is_instruction(const Verifier *v, uint32_t bci) {
 const char *vtype_text(VType type);
 VType vtype_of_letter(char letter); /* For primitives and void. */
 VType vtype_of_class(const Verifier *v, uint16_t pool_index);
-VType vtype_component(VType array);
-VType vtype_array_of(VType named); /* Top if there can be no such array. */
+VType vtype_component(Verifier *v, VType array);
+VType vtype_array_of(Verifier *v, VType named); /* Top if there can be no such array. */
 const Signature *signature_parse(Verifier *v, const Symbol *descriptor);
 const Signature *signature_of_member(Verifier *v, uint16_t pool_index);
 const Class *verifier_superclass_named(const Verifier *v, VType type);

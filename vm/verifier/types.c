@@ -23,26 +23,27 @@ VType vtype_of_letter(char letter) {
     }
 }
 
-static VType type_between(const char *start, const char *end) {
-    if (*start == 'L') return vtype_named(symbol_intern(start + 1, (size_t)(end - start - 2)));
-    return *start == '[' ? vtype_named(symbol_intern(start, (size_t)(end - start))) : vtype_of_letter(*start);
+static VType type_between(Verifier *v, const char *start, const char *end) {
+    if (*start == 'L') return vtype_named(symbol_intern_for(&v->symbols, start + 1, (size_t)(end - start - 2)));
+    return *start == '[' ? vtype_named(symbol_intern_for(&v->symbols, start, (size_t)(end - start)))
+                         : vtype_of_letter(*start);
 }
 
 VType vtype_of_class(const Verifier *v, uint16_t pool_index) {
     return pool_index == v->cls->this_index ? v->this_type : vtype_named(pool_symbol(v->cls, pool_index));
 }
 
-VType vtype_component(VType array) {
+VType vtype_component(Verifier *v, VType array) {
     const Symbol *name = vtype_name(array);
-    return type_between(name->text + 1, name->text + name->length);
+    return type_between(v, name->text + 1, name->text + name->length);
 }
 
-VType vtype_array_of(VType named) {
+VType vtype_array_of(Verifier *v, VType named) {
     const Symbol *name = vtype_name(named);
     if (strspn(name->text, "[") >= MAX_ARRAY_DIMENSIONS || name->length + strlen("[L;") > SYMBOL_MAX_LENGTH)
         return VT_TOP;
     char *text = memory_format(vtype_is_array(named) ? "[%s" : "[L%s;", name->text);
-    const VType array = vtype_named(symbol_of(text));
+    const VType array = vtype_named(symbol_of_for(&v->symbols, text));
     free(text);
     return array;
 }
@@ -54,10 +55,10 @@ const Signature *signature_parse(Verifier *v, const Symbol *descriptor) {
     if (*type == '(')
         for (type++; *type++ != ')'; count++) type = descriptor_skip(type - 1);
     Signature *signature = arena_allocate(&v->class_arena, sizeof *signature + count * sizeof(VType));
-    signature->result = type_between(type, descriptor->text + descriptor->length);
+    signature->result = type_between(v, type, descriptor->text + descriptor->length);
     for (type = descriptor->text + 1; signature->count < count;) {
         const char *end = descriptor_skip(type);
-        const VType parameter = type_between(type, end);
+        const VType parameter = type_between(v, type, end);
         signature->parameters[signature->count++] = parameter;
         signature->slots += 1 + vtype_is_wide(parameter);
         type = end;
@@ -103,7 +104,7 @@ bool vtype_is_assignable_slow(Verifier *v, VType from, VType to) {
     if (from == VT_NULL || to == VT_OBJECT) return true;
     if (vtype_is_array(to))
         return holds_references(from) && holds_references(to) &&
-               vtype_is_assignable(v, vtype_component(from), vtype_component(to));
+               vtype_is_assignable(v, vtype_component(v, from), vtype_component(v, to));
     const Class *target = load(v, to);
     if (!target) return false;
     if (vtype_is_array(from)) return v->infers ? class_is_interface(target) : is_array_interface(to);
@@ -124,8 +125,8 @@ VType vtype_merge(Verifier *v, VType a, VType b) {
     if (!vtype_is_initialized(a) || !vtype_is_initialized(b)) return VT_TOP;
     if (a == VT_NULL || b == VT_NULL) return a == VT_NULL ? b : a;
     if (holds_references(a) && holds_references(b)) {
-        const VType component = vtype_merge(v, vtype_component(a), vtype_component(b));
-        return component ? vtype_array_of(component) : VT_TOP;
+        const VType component = vtype_merge(v, vtype_component(v, a), vtype_component(v, b));
+        return component ? vtype_array_of(v, component) : VT_TOP;
     }
     if (a == VT_OBJECT || b == VT_OBJECT || vtype_is_array(a) || vtype_is_array(b)) return VT_OBJECT;
     return common_superclass(v, a, b);

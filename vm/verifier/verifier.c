@@ -48,21 +48,23 @@ static bool verify_each_method(Verifier *v, bool infers) {
 }
 
 /* No descriptor can name a hidden class, so its type gets a name that is not legal. */
-static VType type_of_this(const Class *cls) {
+static VType type_of_this(SymbolHolder *holder, const Class *cls) {
     if (!(cls->flags & CLASS_HIDDEN)) return vtype_named(GET(cls->name));
     char *name = memory_format("%.1000s.hidden", class_name(cls));
-    const VType type = vtype_named(symbol_of(name));
+    const VType type = vtype_named(symbol_of_for(holder, name));
     free(name);
     return type;
 }
 
 bool verify_methods(const Class *cls, ClassFinder *find, void *context, Error *error) {
-    Verifier v = {.cls = cls, .this_type = type_of_this(cls), .find = find, .context = context, .error = error};
+    Verifier v = {.cls = cls, .find = find, .context = context, .error = error};
+    v.this_type = type_of_this(&v.symbols, cls);
     v.signatures = arena_allocate(&v.class_arena, cls->pool_count * sizeof(Signature *));
     bool ok = verify_each_method(&v, cls->major_version < JAVA_6);
     if (!ok && cls->major_version == JAVA_6 && !v.class_is_missing && !v.stack_map_is_malformed) /* JVMS 4.10 */
         ok = verify_each_method(&v, true);
     arena_release(&v.class_arena);
+    symbol_release(&v.symbols);
     if (v.class_is_missing) return error_set(error, ERR_NONE, "a class that %s names is missing", class_name(cls));
     return ok;
 }
