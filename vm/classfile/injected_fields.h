@@ -13,6 +13,7 @@
     X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")                               \
     X("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;")                                \
     X("java/util/zip/Inflater", "vmInflated", "[B")                                                  \
+    X("java/util/zip/Inflater", "vmIsPrivate", "Z")                                                  \
     X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmMethod", "Ljava/lang/Object;")           \
     X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmConstructor", "Ljava/lang/Object;") \
     X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmMadeClass", "Ljava/lang/Object;")   \

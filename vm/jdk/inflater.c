@@ -1,13 +1,16 @@
 /* Inflating a jar's entries in one step. A loader that the snapshot cannot skip spends a fifth of its time in zlib, and
- * libdeflate does the same work in under half of that. Whatever it cannot do at once is left to the JDK's native. */
+ * libdeflate does the same work in under half of that. Whatever it cannot do at once is left to the JDK's native.
+ *
+ * zlib never sees such a stream, so the Inflater cannot tell how much input has been used so far, nor go on with other
+ * input. Hence only a ZipFile's own Inflaters come this way: the program never gets hold of one, and the stream that
+ * reads it shows nothing but the output. */
 #include "vm/classfile/packed.h"
-#include "vm/jdk/callers.h"
+#include "vm/jdk/deflate_check.h"
+#include "vm/jdk/shortcut.h"
 #include "vm/objects/allocate.h"
-#include "vm/runtime/native.h"
 #include <libdeflate.h>
 #include <pthread.h>
 #include <sys/param.h>
-#include <zlib.h>
 
 #define INFLATER "java/util/zip/Inflater"
 
@@ -28,13 +31,11 @@ typedef struct {
 static pthread_mutex_t scratch_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct libdeflate_decompressor *decompressor;
 
-/* Only an InflaterInputStream is sure to come back through this native with the same input. zlib starts the checksum of
- * a stream with a header at 1. */
-static bool is_raw_stream_at_start(const Thread *t, const Value *args) {
-    const z_stream *stream = (const z_stream *)(intptr_t)args[STREAM].j;
-    if (stream->total_in || stream->adler) return false;
-    const Method *reader = callers_method_at(t, 2);
-    return reader && class_is_boot_class(GET(reader->owner), SYMBOL("java/util/zip/InflaterInputStream"));
+/* These are all for raw streams, and are reset between entries. */
+SHORTCUT(lend_inflater, "java/util/zip/ZipFile$CleanableResource", "getInflater", "") {
+    if (!shortcut_decline(t, args, result)) return false;
+    FIELD(bool, result->ref, INFLATER, "vmIsPrivate") = true;
+    return true;
 }
 
 static Ref unpack(Thread *t, const PackedClass *file) {
@@ -51,7 +52,7 @@ static Ref inflate_whole(Thread *t, const Value *args) {
                          (size_t)args[INPUT_LENGTH].i};
     const PackedClass *file = packed_find(input);
     if (file) return unpack(t, file);
-    if (pthread_mutex_trylock(&scratch_lock)) return 0;
+    if (!deflate_is_unambiguous(input) || pthread_mutex_trylock(&scratch_lock)) return 0;
     if (!decompressor) decompressor = libdeflate_alloc_decompressor();
     Inflated *inflated = memory_resize(NULL, sizeof *inflated + LARGEST_ENTRY);
     size_t read, written;
@@ -80,9 +81,10 @@ static int64_t hand_over(Ref array, size_t done, const Value *args) {
 
 NATIVE(inflate_bytes, INFLATER ".inflateBytesBytes") {
     const Ref self = args[SELF].ref;
+    if (!FIELD(bool, self, INFLATER, "vmIsPrivate")) return native_call_library(t, args, result);
     const int64_t done = FIELD(int64_t, self, INFLATER, "bytesWritten");
     if (!done) {
-        const bool may_try = args[INPUT_LENGTH].i && is_raw_stream_at_start(t, args);
+        const bool may_try = args[INPUT_LENGTH].i && !FIELD(int64_t, self, INFLATER, "bytesRead");
         SET_REF_FIELD(self, INFLATER, "vmInflated", may_try ? inflate_whole(t, args) : 0);
         if (t->exception) return false;
     }
