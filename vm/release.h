@@ -15,6 +15,9 @@ typedef struct {
     uint16_t class_version;
     int32_t jni_version, management_version;
     bool describes_missing_fields; /* HotSpot's NoSuchFieldError has more than the name. */
+    bool explains_sealing;         /* Its error for an unpermitted subclass says which rule is broken. */
+    bool itables_hold_errors;      /* Its AbstractMethodError for invokeinterface is that of invokevirtual. */
+    bool reads_stack_maps_lazily;  /* It ignores what follows a StackMapTable that has no frames. */
 
     const char *source_launcher; /* The module and class that run a source file. */
     MainReport main_report;
