@@ -2,7 +2,7 @@
 # ARGS names some of the suites or programs; `make suites OPTIONS=-Xcomp` passes options to Thaw.
 
 SUITES = $(or $(ARGS),$(patsubst test/suites/%/packages,%,$(wildcard test/suites/*/packages)))
-PROGRAMS = $(foreach name,$(or $(ARGS),*),$(or $(wildcard bench/more/$(name) bench/held-out/$(name)),$(name)))
+PROGRAMS = $(foreach name,$(or $(ARGS),*),$(or $(wildcard bench/more/$(name)),$(name)))
 
 .PHONY: suites programs
 suites:
