@@ -135,10 +135,13 @@ static bool confirm(Thread *t, StubFrame *frame) {
     return returned;
 }
 
-static bool refuse_selection(Thread *t, Ref receiver, const Class *interface, int32_t slot) {
+/* The first operand has the interface, and the slot in its high half. */
+static bool call_unselected(Thread *t, StubFrame *frame) {
+    const Class *interface = space_at(frame->first.ref);
     const Method *resolved = GET(interface->methods);
-    while (resolved->slot != slot) resolved++;
-    return throw_selection_error(t, object_class(receiver), resolved);
+    while (resolved->slot != frame->first.j >> 32) resolved++;
+    Method *selected = select_slowly(t, object_class(frame->arguments[0].ref), resolved);
+    return selected && call(t, frame, selected);
 }
 
 static bool sample_receiver(Thread *t, StubFrame *frame) {
@@ -156,7 +159,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_RUNTIME: return call(t, frame, space_at(operand));
     case STUB_CALLEE_OF_SITE: return call(t, frame, frame_site(&frame->link).callee);
     case STUB_REENTER: return reenter(t, frame);
-    case STUB_SELECT: return refuse_selection(t, frame->arguments[0].ref, space_at(operand), frame->arguments[1].i);
+    case STUB_SELECT: return call_unselected(t, frame);
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
     case STUB_THROW: t->exception = operand; return false;
     case STUB_POLL: return poll_in_loop(t, frame);

@@ -374,13 +374,15 @@ jump:
         if (callee->slot != METHOD_NO_SLOT) {
             Method *selected = method_select(object_class(object), callee);
             if (UNLIKELY(!selected || selected->kind == METHOD_ABSTRACT))
-                THROW(throw_selection_error(t, object_class(object), callee));
+                TRY(selected = select_slowly(t, object_class(object), callee));
             callee = selected;
         }
         goto call;
     CASE(invokespecial)
         LINKED_METHOD(GET(callee->name) == SYMBOL("<init>"));
-        if (!get_a(sp - callee->arg_slots)) goto null_pointer;
+        if (!(object = get_a(sp - callee->arg_slots))) goto null_pointer;
+        if (UNLIKELY(resolve_interface_to_test(from, pc, callee)) && !class_is_subtype(object_class(object), from))
+            THROW(throw_missing_interface(t, object_class(object), from));
         goto call_directly;
     CASE(invokedynamic)
         TRY(callee = resolve_invoke_insn(t, frame->method, pc));

@@ -228,7 +228,8 @@ stub SELECT
     jne 1b
 3:  lea rbx, [rip + 4f]
     ret
-4:  mov esi, r11d
+4:  shl r11, 32
+    or rax, r11
     serve_call SELECT
 
 /* The return address tells which method it is. */
