@@ -10,22 +10,54 @@ static int64_t double_bits(double value) { return (Value){.d = value}.j; }
 static float float_of(int32_t bits) { return (Value){.i = bits}.f; }
 static int32_t float_bits(float value) { return (Value){.f = value}.i; }
 
-#define UNARY(name)                                                                         \
-    static int64_t math_##name(int64_t bits) { return double_bits(name(double_of(bits))); } \
-    LEAF(LEAF_TOTAL, math_##name, MATH #name "(D)")
-UNARY(sin);
-UNARY(cos);
-UNARY(tan);
-UNARY(exp);
-UNARY(log);
-UNARY(floor);
-UNARY(ceil);
-UNARY(rint);
+/* glibc takes multiples of pi/2 from an argument with an absolute error of up to 2^-96, which is many ulps where
+ * little is left. Such a remainder shows in the result, and the long double functions reduce exactly. */
+static bool is_near_multiple(double angle, double result) {
+    return fabs(angle) > 1 && (fabs(result) < 0x1p-20 || fabs(result) > 0x1p20);
+}
 
-/* C gives 1 where the base is 1 or -1 and the exponent is not a number or infinite. */
-static int64_t math_pow(int64_t base_bits, int64_t exponent_bits) {
-    const double base = double_of(base_bits), exponent = double_of(exponent_bits);
-    return double_bits(fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent));
+#define TRIGONOMETRIC(name)                                                       \
+    static double accurate_##name(double angle) {                                 \
+        const double result = name(angle);                                        \
+        return is_near_multiple(angle, result) ? (double)name##l(angle) : result; \
+    }
+TRIGONOMETRIC(sin)
+TRIGONOMETRIC(cos)
+TRIGONOMETRIC(tan)
+
+/* glibc's log10 may be 2 ulps off. */
+static double accurate_log10(double value) { return value > 0 ? (double)log10l(value) : log(value); }
+
+#define UNARY(name, function)                                                                   \
+    static int64_t math_##name(int64_t bits) { return double_bits(function(double_of(bits))); } \
+    LEAF(LEAF_TOTAL, math_##name, MATH #name "(D)")
+UNARY(sin, accurate_sin);
+UNARY(cos, accurate_cos);
+UNARY(tan, accurate_tan);
+UNARY(exp, exp);
+UNARY(log, log);
+UNARY(log10, accurate_log10);
+UNARY(floor, floor);
+UNARY(ceil, ceil);
+UNARY(rint, rint);
+
+/* Compiled code clears the sign of a NaN too, which JDK 17's bytecode does not. */
+UNARY(abs, fabs);
+static int32_t float_abs(int32_t bits) { return bits & INT32_MAX; }
+LEAF(LEAF_TOTAL, float_abs, MATH "abs(F)");
+
+/* C differs from Java on a signaling NaN to the power of 0, and on 1 or -1 to a power that is not finite. Squares and
+ * square roots are correctly rounded, as on HotSpot. */
+static double power(double base, double exponent) {
+    if (exponent == 0) return 1;
+    if (exponent == 2) return base * base;
+    if (exponent == 0.5 && base > 0) return sqrt(base);
+    if (isnan(base)) return base + base;
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
+}
+
+static int64_t math_pow(int64_t base, int64_t exponent) {
+    return double_bits(power(double_of(base), double_of(exponent)));
 }
 LEAF(LEAF_TOTAL, math_pow, MATH "pow(DD)");
 
