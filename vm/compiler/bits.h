@@ -8,6 +8,7 @@ typedef uint64_t Bits;
 static inline uint32_t bits_words(uint32_t count) { return (count + 63) / 64; }
 static inline bool bits_has(const Bits *set, uint32_t index) { return set[index / 64] >> index % 64 & 1; }
 static inline void bits_add(Bits *set, uint32_t index) { set[index / 64] |= (Bits)1 << index % 64; }
+static inline void bits_remove(Bits *set, uint32_t index) { set[index / 64] &= ~((Bits)1 << index % 64); }
 
 /* Adds the members of `more` that are not in `except`, which may be NULL. True if `set` grew. */
 static inline bool bits_merge(Bits *set, const Bits *more, const Bits *except, uint32_t words) {

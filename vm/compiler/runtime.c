@@ -167,6 +167,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_INITIALIZE: return initialize(t, space_at(operand));
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
     case STUB_CONFIRM: return confirm(t, frame);
+    case STUB_FINALIZABLE: return object_register_finalizer(t, operand);
     case STUB_LOCK: monitor_enter(t, operand); return true;
     case STUB_UNLOCK: return monitor_exit(t, operand);
     default: {

@@ -18,6 +18,7 @@
     X(NEW_ARRAY_2)                                                                               \
     X(NEW_ARRAY_4)                                                                               \
     X(NEW_ARRAY_8)                                                                               \
+    X(FINALIZABLE) /* object: registers it if its class has a finalizer. */                      \
     X(LOCK)        /* object */                                                                  \
     X(UNLOCK)      /* object */                                                                  \
     X(IS_SUBTYPE)  /* class, target class: gives 0 or, unless it is inlined, 1. */               \

@@ -479,6 +479,7 @@ static bool is_due_for_compiling(Profile *profile) {
 
 bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result) {
     if (is_due_for_compiling(profile_of(method)) && jit_request(t, method)) return jit_call(t, method, args, result);
+    if (method_is_object_constructor(method) && !object_register_finalizer(t, args[0].ref)) return false;
 
     Slot slots[method->max_locals + method->max_stack + 1];
     InterpretedFrame frame = {{t->top_frame, FRAME_INTERPRETED}, method, GET(method->code), slots,

@@ -22,22 +22,18 @@ static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
     return object;
 }
 
-static __attribute__((noinline)) Ref register_finalizer(Thread *t, Ref object) {
-    if (vm_options.ignore_finalizers) return object;
+bool object_register_finalizer(Thread *t, Ref object) {
+    if (!(object_class(object)->flags & CLASS_FINALIZABLE) || vm_options.ignore_finalizers) return true;
     const RootScope scope = scope_open(t);
     root_local(t, object);
     const bool registered =
         call_direct(t, KNOWN_METHOD(t, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"),
                     ARGS({.ref = object}), NULL);
     scope_close(t, scope);
-    return registered ? object : 0;
+    return registered;
 }
 
-Ref object_allocate(Thread *t, Class *cls) {
-    if (!cls) return 0;
-    const Ref object = allocate(t, cls, instance_granules(cls));
-    return UNLIKELY(cls->flags & CLASS_FINALIZABLE) && object ? register_finalizer(t, object) : object;
-}
+Ref object_allocate(Thread *t, Class *cls) { return cls ? allocate(t, cls, instance_granules(cls)) : 0; }
 
 bool array_check_length(Thread *t, int32_t length) {
     return length >= 0 || throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
@@ -126,5 +122,5 @@ Ref object_clone(Thread *t, Ref original) {
     Class *cls = object_class(original);
     const uint32_t granules = granules_of(original);
     const Ref copy = copy_body(root_local(t, allocate(t, cls, granules)), original, granules);
-    return copy && cls->flags & CLASS_FINALIZABLE ? register_finalizer(t, copy) : copy;
+    return copy && object_register_finalizer(t, copy) ? copy : 0;
 }

@@ -3,12 +3,19 @@
 #pragma once
 #include "vm/objects/object.h"
 
-/* For the interpreter and compiled code: the result is in no scope. A finalizable object is registered.
+/* For the interpreter and compiled code: the result is in no scope.
  * A negative length throws NegativeArraySizeException. */
 Ref object_allocate(Thread *t, Class *cls);
 Ref array_allocate(Thread *t, Class *array_class, int32_t length);
 /* That check alone. */
 bool array_check_length(Thread *t, int32_t length);
+
+/* An object becomes finalizable in Object's constructor (JLS 12.6.1), or by being a clone. Whatever runs that
+ * constructor calls the second, which does nothing unless the object's class has a finalizer. */
+static inline bool method_is_object_constructor(const Method *method) {
+    return !GET(method->owner)->super.offset && GET(method->name) == SYMBOL("<init>");
+}
+bool object_register_finalizer(Thread *t, Ref object);
 
 /* For C: the result is rooted in the current scope. */
 Ref object_new(Thread *t, Class *cls);

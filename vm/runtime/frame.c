@@ -1,5 +1,6 @@
 #include "vm/runtime/frame.h"
 #include "vm/compiler/jit.h"
+#include "vm/interpreter/dead_locals.h"
 #include "vm/runtime/call.h"
 
 StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
@@ -71,6 +72,7 @@ static void visit_native(const NativeFrame *frame, RefVisitor *visitor) {
 }
 
 void stack_visit_roots(const Thread *t, RefVisitor *visitor) {
+    dead_locals_clear(t);
     for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
         switch (frame->kind) {
         case FRAME_INTERPRETED: visit_interpreted((const InterpretedFrame *)frame, visitor); break;

@@ -50,8 +50,8 @@ typedef struct {
 } StackIter;
 StackIter stack_iter(const Thread *t);
 bool stack_next(StackIter *iter);
-/* A local of the method given last, or null if it is no reference. A compiled method keeps only those that its handlers
- * need, unless it is AccessController.executePrivileged or binds scoped values. */
+/* A local of the method given last, or null if it is no reference. A compiled method keeps
+ * only those that its handlers need, unless it is AccessController.executePrivileged or binds scoped values. */
 Ref stack_local(const StackIter *iter, uint16_t index);
 /* What the method given last has locked by being synchronized, or null. */
 Ref stack_method_lock(const StackIter *iter);
@@ -65,5 +65,5 @@ typedef uint64_t StackPlace;
 /* Lists at most `most`, newest first, without decoding any. */
 size_t stack_places(const Thread *t, StackPlace *places, size_t most);
 
-/* Visits the references in all frames of a stopped thread, or of the current one. */
+/* Visits the references in all frames of a stopped thread, or of the current one, after clearing dead locals. */
 void stack_visit_roots(const Thread *t, RefVisitor *visitor);

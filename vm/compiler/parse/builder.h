@@ -234,6 +234,8 @@ void pass_guard(Builder *b, const StoredGuard *guard);
 bool use_link(Builder *b, const Class *target);
 void ensure_initialized(Builder *b, Class *cls);
 Node *mirror_of(Builder *b, Class *cls);
+/* What Object's constructor does. */
+void register_finalizer(Builder *b, Node *object);
 Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length);
 Test subtype_test(Builder *b, Node *cls, Class *target);
 void complete_with_instance_test(Builder *b, Node *object, Class *target);

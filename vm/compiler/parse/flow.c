@@ -57,11 +57,16 @@ static Insn scan_locals(const Flow *flow, const FlowBlock *block, uint32_t bci, 
     }
 }
 
+static bool covers(const ExceptionHandler *handler, const FlowBlock *block) {
+    return block->start >= handler->start && block->start < handler->end;
+}
+
 static void describe_block(Graph *graph, Flow *flow, FlowBlock *block) {
-    block->live_in = GRAPH_NEW(graph, Bits, 4 * (size_t)flow->words);
+    block->live_in = GRAPH_NEW(graph, Bits, 5 * (size_t)flow->words);
     block->live_out = block->live_in + flow->words;
     block->stored = block->live_out + flow->words;
     block->handler_live = block->stored + flow->words;
+    block->maybe_unset = block->handler_live + flow->words;
     block->loop_end = UINT32_MAX;
     const Insn last = scan_locals(flow, block, block->start, block->live_in, block->stored);
     block->last = last.bci;
@@ -75,8 +80,65 @@ static void describe_block(Graph *graph, Flow *flow, FlowBlock *block) {
         block->successors[block->successor_count++] = block + 1;
     for (uint32_t i = 0; i < handler_count; i++) {
         const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
-        if (block->start >= handler->start && block->start < handler->end)
-            block->successors[block->successor_count++] = flow_block_at(flow, handler->handler);
+        if (covers(handler, block)) block->successors[block->successor_count++] = flow_block_at(flow, handler->handler);
+    }
+}
+
+/* Follows `block` up to `end`. `unset` has the locals that may hold no reference, and `ever_unset`, which may be NULL,
+ * gains those that a store makes so. */
+static void follow_stores(const Flow *flow, const FlowBlock *block, uint32_t end, Bits *unset, Bits *ever_unset) {
+    memcpy(unset, block->maybe_unset, flow->words * sizeof *unset);
+    for (uint32_t bci = block->start; bci < end;) {
+        const Insn insn = insn_at(GET(flow->method->code), bci);
+        bci = insn.next_bci;
+        if (!(op_info[insn.op].flags & OPF_STORE)) continue;
+        const JavaType type = (JavaType)op_info[insn.op].pops[0];
+        (type == TYPE_REF ? bits_remove : bits_add)(unset, insn_local(&insn));
+        if (type_is_wide(type)) bits_add(unset, insn_local(&insn) + 1U);
+        if (ever_unset) bits_merge(ever_unset, unset, NULL, flow->words);
+    }
+}
+
+static void reach_with(const Flow *flow, FlowBlock *block, const Bits *unset, Bits *pending) {
+    if (!bits_merge(block->maybe_unset, unset, NULL, flow->words) && block->has_types) return;
+    block->has_types = true;
+    bits_add(pending, (uint32_t)(block - flow->blocks));
+}
+
+/* A forward analysis, from the arguments on. */
+static void find_unset_locals(Graph *graph, const Flow *flow) {
+    const Method *method = flow->method;
+    const uint32_t pending_words = bits_words(flow->block_count);
+    Bits *const unset = GRAPH_NEW(graph, Bits, 2 * (size_t)flow->words + pending_words);
+    Bits *const ever_unset = unset + flow->words, *const pending = ever_unset + flow->words;
+    for (uint32_t local = 0; local < method->max_locals; local++) bits_add(unset, local);
+    const char *shape = GET(method->shape)->text;
+    for (uint32_t i = 0, local = 0; i < method->arg_count; local += 1U + type_is_wide((JavaType)shape[i++]))
+        if (shape[i] == TYPE_REF) bits_remove(unset, local);
+    reach_with(flow, flow->blocks, unset, pending);
+    for (uint32_t index; (index = bits_next(pending, pending_words, 0)) != UINT32_MAX && !graph_is_too_large(graph);) {
+        const FlowBlock *block = &flow->blocks[index];
+        bits_remove(pending, index);
+        memcpy(ever_unset, block->maybe_unset, flow->words * sizeof *ever_unset);
+        follow_stores(flow, block, block->end, unset, ever_unset);
+        for (uint32_t i = 0; i < block->successor_count; i++) reach_with(flow, block->successors[i], unset, pending);
+        for (uint32_t i = 0; i < method->handler_count; i++)
+            if (covers(&GET(method->handlers)[i], block))
+                reach_with(flow, flow_block_at(flow, GET(method->handlers)[i].handler), ever_unset, pending);
+        graph->work += (size_t)(flow->words + 1) * (block->end - block->start + method->handler_count);
+    }
+}
+
+static void add_references(const Flow *flow, Bits *live, const Bits *unset) {
+    for (uint32_t local = 0; local < flow->method->max_locals; local++)
+        if (!bits_has(unset, local)) bits_add(live, local);
+}
+
+static void make_references_live(Graph *graph, const Flow *flow) {
+    find_unset_locals(graph, flow);
+    for (FlowBlock *block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
+        if (block->has_types && !graph_is_too_large(graph)) add_references(flow, block->live_in, block->maybe_unset);
+        graph->work += flow->method->max_locals;
     }
 }
 
@@ -192,14 +254,20 @@ static bool only_throws(const Flow *flow, const FlowBlock *block) {
     return block->successor_count || GET(flow->method->code)[block->last] == OP_athrow;
 }
 
-bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, Flow *flow) {
+bool flow_find_liveness(Graph *graph, const Method *method, bool keeps_references, Flow *flow) {
     *flow = (Flow){.method = method, .words = bits_words(method->max_locals)};
     flow->reaches_handlers = method->handler_count && graph->request.is_hot && feedback_has_busy_handlers(method);
     find_blocks(graph, flow);
     for (uint32_t i = 0; i < flow->block_count && !graph_is_too_large(graph); i++)
         describe_block(graph, flow, &flow->blocks[i]);
+    flow->keeps_references = keeps_references && !flow->has_subroutines && !graph_is_too_large(graph);
+    if (flow->keeps_references) make_references_live(graph, flow);
     find_liveness(graph, flow);
-    if (graph_is_too_large(graph)) return false;
+    return !graph_is_too_large(graph);
+}
+
+bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, bool keeps_references, Flow *flow) {
+    if (!flow_find_liveness(graph, method, keeps_references, flow)) return false;
     find_loop_headers(graph, flow, flow_block_at(flow, entry_bci));
     order_blocks(graph, flow, flow_block_at(flow, entry_bci));
     for (uint32_t order = flow->order_count; order-- && !graph_is_too_large(graph);) {
@@ -217,6 +285,12 @@ const Bits *flow_live_at(Graph *graph, const Flow *flow, const FlowBlock *block,
     bits_merge(live, block->live_out, stored, flow->words);
     bits_merge(live, block->handler_live, NULL, flow->words);
     graph->work += block->end - bci;
+    if (flow->keeps_references) {
+        Bits *unset = stored;
+        follow_stores(flow, block, bci, unset, NULL);
+        add_references(flow, live, unset);
+        graph->work += bci - block->start + flow->method->max_locals;
+    }
     return live;
 }
 
@@ -244,8 +318,7 @@ JavaType flow_local_type(Graph *graph, const Flow *flow, FlowBlock *block, uint3
             bits_add(pending, (uint32_t)(block->successors[i] - flow->blocks));
         for (uint32_t i = 0; bits_has(block->handler_live, local) && i < flow->method->handler_count; i++) {
             const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
-            if (block->start >= handler->start && block->start < handler->end)
-                bits_add(pending, flow->block_index[handler->handler]);
+            if (covers(handler, block)) bits_add(pending, flow->block_index[handler->handler]);
         }
         for (uint32_t i = 0; i < words; i++) pending[i] &= ~reached[i];
         const uint32_t next = bits_next(pending, words, 0);

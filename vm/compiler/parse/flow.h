@@ -9,6 +9,8 @@ typedef struct FlowBlock {
     Bits *live_in, *live_out, *stored;
     Bits *handler_live; /* What its handlers read. */
     Bits *loop_stored;  /* A loop header: what the loop may change. NULL when that could be anything. */
+    Bits *maybe_unset;  /* With Flow.keeps_references: what may hold no reference at its start. */
+    bool has_types;     /* That analysis has reached it. */
     bool is_covered;    /* By a handler. */
     bool is_loop_header;
     bool only_throws; /* Every path from here soon leaves the method by athrow. */
@@ -27,11 +29,14 @@ typedef struct {
     uint16_t *block_index;
     uint32_t block_count, order_count, words;
     bool is_irreducible, has_subroutines;
-    bool reaches_handlers;
+    bool reaches_handlers, keeps_references;
 } Flow;
 
-/* Orders the blocks from the one at `entry_bci`. False if the method is too large. */
-bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, Flow *flow);
+/* Finds the blocks and their live locals. With `keeps_references`, a local is also live wherever it holds a reference
+ * on every path, read or not: see vm/interpreter/dead_locals.h. False if the method is too large. */
+bool flow_find_liveness(Graph *graph, const Method *method, bool keeps_references, Flow *flow);
+/* Also orders the blocks, from the one at `entry_bci`. */
+bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, bool keeps_references, Flow *flow);
 
 static inline FlowBlock *flow_block_at(const Flow *flow, uint32_t bci) { return &flow->blocks[flow->block_index[bci]]; }
 

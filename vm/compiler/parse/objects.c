@@ -108,17 +108,25 @@ void parse_new(Builder *b) {
     Class *cls = linked_class(b);
     if (!cls) return trap(b, STATE_OUTDATED);
     if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) return trap(b, STATE_RARE);
-    const bool is_plain = !(cls->flags & CLASS_FINALIZABLE), is_inlined = is_plain && is_hot(b);
+    const bool is_inlined = is_hot(b);
     if (is_inlined) ensure_initialized(b, cls);
-    Node *link = link_constant(b, cls), *object = append_quiet_stub(b, is_plain ? STUB_NEW : STUB_NEW_SLOW, link, NULL);
+    Node *link = link_constant(b, cls), *object = append_quiet_stub(b, STUB_NEW, link, NULL);
     object->is_inlined = is_inlined;
-    if (!is_plain || !is_initialized(b, cls)) {
+    if (!is_initialized(b, cls)) {
         forget_all_memory(b);
         note_initialized(b, link);
     }
-    if (is_plain) skip_cards_of_new(b, object);
+    skip_cards_of_new(b, object);
     learn_type(b, object, cls, true, NULL);
     push(b, object);
+}
+
+/* The class is known wherever the constructors are inlined at the `new`, and in those of a final class. */
+void register_finalizer(Builder *b, Node *object) {
+    const TypeFact known = type_of(b, object);
+    if (known.exact && !(known.cls->flags & CLASS_FINALIZABLE)) return;
+    append_stub(b, STUB_FINALIZABLE, TYPE_VOID, object, NULL, capture_state(b, STATE_CALLING, 0))->is_inlined =
+        is_hot(b);
 }
 
 Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length) {

@@ -2,11 +2,13 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"
+#include "vm/objects/allocate.h"
 #include "vm/options.h"
 #include "vm/runtime/frame.h"
 #include "vm/runtime/scoped_values.h"
 
 enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
+enum { HOTSPOT_INTERPRETED_CALLS = 200 };
 
 const Profile *usable_profile(const Method *method) {
     return vm_options.mode == MODE_COMPILE ? NULL : profile_find(method);
@@ -40,6 +42,15 @@ static bool arrive(Builder *b, const Edge *edges, uint32_t bci) {
     return false;
 }
 
+/* Uses the locals after a call, which keeps them alive through it and through all that went before. */
+static void keep_references_alive(Builder *b, const Edge *outcome) {
+    for (uint32_t local = 0; local < b->scope->method->max_locals; local++) {
+        Node *value = outcome->slots[local];
+        if (value && value->type == TYPE_REF && !node_is_constant(value))
+            block_append(outcome->block, node_new(b->graph, &(Node){.op = IR_KEEP_ALIVE, INPUTS(value)}));
+    }
+}
+
 static void parse_instructions(Builder *b, const FlowBlock *block) {
     Scope *scope = b->scope;
     for (uint32_t bci = block->start;;) {
@@ -48,6 +59,8 @@ static void parse_instructions(Builder *b, const FlowBlock *block) {
         parse_instruction(b);
         const Edge *outcomes = scope->outcomes;
         scope->outcomes = NULL;
+        if (scope->flow.keeps_references && op_is_invoke(scope->insn.op))
+            for (const Edge *edge = outcomes; edge; edge = edge->next) keep_references_alive(b, edge);
         if (graph_is_too_large(b->graph)) return;
         if (bci < block->end) {
             if (outcomes ? arrive(b, outcomes, bci) : b->block != NULL) continue;
@@ -121,6 +134,14 @@ static void parse_body(Builder *b) {
     parse_blocks(b, scope->block->order);
 }
 
+/* A program may count on a local that it never reads again, such as a lock file's in `main`, as long as the method is
+ * interpreted. So where only a snapshot has it compiled, the code keeps what the interpreter would. */
+static bool keeps_unread_locals(const Builder *b, const Method *method) {
+    if (!builds_stored_code(b) || GET(method->owner)->flags & (CLASS_TRUSTED | CLASS_VM_MADE)) return false;
+    const Profile *profile = profile_find(method);
+    return !profile || profile->calls < HOTSPOT_INTERPRETED_CALLS;
+}
+
 static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_bci) {
     Graph *graph = b->graph;
     Scope *caller = b->scope;
@@ -131,10 +152,10 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
                      .index = (uint32_t)graph->scopes.count,
                      .top = method->max_locals,
                      .is_in_loop = b->block->is_in_loop};
-    if (!flow_analyze(graph, method, 0, &scope->flow)) return false;
+    if (!flow_analyze(graph, method, 0, keeps_unread_locals(b, method), &scope->flow)) return false;
     const bool has_own_shape =
         entry_bci && (scope->flow.is_irreducible || !flow_block_at(&scope->flow, entry_bci)->is_reachable);
-    if (has_own_shape && !flow_analyze(graph, method, entry_bci, &scope->flow)) return false;
+    if (has_own_shape && !flow_analyze(graph, method, entry_bci, false, &scope->flow)) return false;
     graph->is_irreducible |= scope->flow.is_irreducible;
     scope->shows_locals =
         scoped_values_are_bound_by(method) || (GET(method->name) == SYMBOL("executePrivileged") &&
@@ -162,6 +183,7 @@ static void parse_called(Builder *b, Node **args) {
         scope->slots[slot] = args[i];
     if (!(method->access & ACC_STATIC) && !class_is_interface(scope->owner))
         learn_type(b, args[0], scope->owner, false, b->block);
+    if (method_is_object_constructor(method)) register_finalizer(b, args[0]);
     if (method->access & ACC_SYNCHRONIZED) {
         Node *lock = method->access & ACC_STATIC ? mirror_of(b, scope->owner) : args[0];
         append_stub(b, STUB_LOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_CALLING, 0));

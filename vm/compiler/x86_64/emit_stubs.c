@@ -2,7 +2,7 @@
 #include "vm/compiler/x86_64/emitter.h"
 #include "vm/runtime/thread.h"
 
-enum { LONGEST_INLINE_ARRAY = 1 << 24 };
+enum { LONGEST_INLINE_ARRAY = 1 << 24, X_TEST_BYTE_IMMEDIATE = 0xf6 };
 
 static void emit_stub_itself(Emitter *e, const Node *node) {
     if (node->input_count > 1) emit_input(e, R11, node, 1);
@@ -117,6 +117,12 @@ static void emit_common_case(Emitter *e, const Node *node) {
         if (node->type != TYPE_VOID) x86_load_number(a, RAX, false);
         x86_alu_immediate(a, 0, ALU_SUB, memory(THREAD, offsetof(Thread, calls_until_sample)), immediate(1));
         x86_jump(a, CC_S, path.start);
+        break;
+    case STUB_FINALIZABLE:
+        x86_op(a, X_MOV, RAX, class_word(node->input_regs[0]));
+        x86_op(a, X_TEST_BYTE_IMMEDIATE, 0, indexed(BASE, RAX, 0, offsetof(Class, flags)));
+        x86_byte(a, CLASS_FINALIZABLE);
+        x86_jump(a, CC_NE, path.start);
         break;
     case STUB_INITIALIZE:
         x86_op(a, 0x80, ALU_CMP, in_space(&class_state(node->inputs[0]->link)->status));

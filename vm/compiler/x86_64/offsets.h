@@ -12,6 +12,7 @@
     X(CLASS_INSTANCE_SIZE, 44, offsetof(Class, instance_size))       \
     X(CLASS_DEPTH, 50, offsetof(Class, depth))                       \
     X(CLASS_ACCESS, 52, offsetof(Class, access))                     \
+    X(CLASS_FLAGS, 54, offsetof(Class, flags))                       \
     X(CLASS_ELEMENT_TYPE, 56, offsetof(Class, element_type))         \
     X(CLASS_ITABLE_BUCKET, 60, offsetof(Class, itable_bucket))       \
     X(CLASS_ITABLE_SKIPS, 64, offsetof(Class, itable_skips))         \
@@ -20,6 +21,7 @@
     X(CLASS_DISPLAY, 0, offsetof(Class, display))                    \
     X(DISPLAY_SIZE, 8, CLASS_DISPLAY_SIZE)                           \
     X(INTERFACE_FLAG, 0x200, ACC_INTERFACE)                          \
+    X(FINALIZABLE_FLAG, 16, CLASS_FINALIZABLE)                       \
     X(ITABLE_ENTRY_SIZE, 8, sizeof(InterfaceEntry))                  \
     X(ITABLE_METHODS, 4, offsetof(InterfaceEntry, methods))          \
     X(POOL_ENTRY_SIZE, 8, sizeof(PoolEntry))                         \

@@ -398,6 +398,13 @@ new_array:
     pop rcx
     serve_preserving NEW_ARRAY_1
 
+stub FINALIZABLE
+    mov r11d, [r15 + 8 * rax]
+    test byte ptr [r15 + r11 + CLASS_FLAGS], FINALIZABLE_FLAG
+    jnz 1f
+    ret
+1:  serve_preserving FINALIZABLE
+
 /* Leaves the object in r11d, its lock word in eax, and in ecx the word for this thread holding it once. */
 .macro read_lock
     push rcx

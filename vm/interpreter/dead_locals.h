@@ -1,0 +1,10 @@
+/* Which locals of an interpreted frame keep their objects alive. As in HotSpot's interpreter, they are those that hold
+ * a reference on every path to the current instruction. So a variable of a loop's body or of one branch is dead after
+ * it, but one that is merely never read again is not, and programs count on both.
+ *
+ * The interpreter spends nothing on this: a collection analyzes the frame's method and clears the other locals. */
+#pragma once
+#include "vm/types.h"
+
+/* The thread must be the current one or stopped. Leaves alone a frame whose objects are all marked already. */
+void dead_locals_clear(const Thread *t);
