@@ -2,6 +2,7 @@
 #include "base/extents.h"
 #include "vm/classes/loader.h"
 #include "vm/compiler/perf_map.h"
+#include "vm/compiler/target.h"
 #include "vm/options.h"
 #include <pthread.h>
 #include <sys/mman.h>
@@ -10,15 +11,24 @@ static const size_t JIT_AREA_SIZE = (size_t)SPACE_STORED_CODE - (size_t)SPACE_JI
 
 /* No two methods share a line of the JIT's area, so a table can say whose each line is. */
 enum { LINE_SIZE = 64 };
-typedef LINK(const CodeRange) RangeLink;
+typedef LINK(JitCode) CodeLink;
+
+/* Other code may call a method's entry directly, and nothing lists those calls. So freed code leaves its first line
+ * behind, which sends them on, until the method itself dies. */
+typedef struct {
+    uint32_t entry;
+    MethodLink method;
+} Forwarder;
 
 static const CodeRange *stored_ranges;
 static uint32_t stored_count;
 static pthread_mutex_t install_lock = PTHREAD_MUTEX_INITIALIZER;
 static uint8_t *writable_area; /* The JIT's area once more, at another address. */
-static RangeLink *lines;
+static CodeLink *lines;
+static VEC(JitCode *) installed;
+static VEC(Forwarder) forwarders;
 static Extents free_code;
-static uint32_t used_end; /* No code has ever lain past this offset. */
+static uint32_t generation;
 
 void stored_code_adopt(const CodeRange *ranges, uint32_t count) {
     stored_ranges = ranges;
@@ -27,7 +37,7 @@ void stored_code_adopt(const CodeRange *ranges, uint32_t count) {
 }
 
 void stored_code_discard(const CodeRange *ranges, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) GET(code_tables(&ranges[i])->scopes[0].method)->entry = ENTRY_RUNTIME;
+    for (uint32_t i = 0; i < count; i++) code_method(&ranges[i])->entry = ENTRY_RUNTIME;
 }
 
 /* Moving no bytes of a shared mapping maps it a second time. */
@@ -47,42 +57,84 @@ static bool map_jit_area(void) {
     return true;
 }
 
-static RangeLink *line_at(uint32_t offset) { return &lines[(offset - SPACE_JIT_CODE) / LINE_SIZE]; }
+static CodeLink *line_at(uint32_t offset) { return &lines[(offset - SPACE_JIT_CODE) / LINE_SIZE]; }
+static uint8_t *writable_at(uint32_t offset) { return writable_area + (offset - SPACE_JIT_CODE); }
 
-static void set_lines(uint32_t start, uint32_t size, const CodeRange *range) {
-    for (uint32_t offset = start; offset < start + size; offset += LINE_SIZE) SET(*line_at(offset), range);
+static void set_lines(const CodeRange *range, JitCode *code) {
+    for (uint32_t offset = 0; offset < range->size; offset += LINE_SIZE) SET(*line_at(range->code + offset), code);
 }
 
 static uint32_t in_place(__attribute__((unused)) const CodePlacement *placement, uint32_t offset) { return offset; }
 
-uint32_t code_map_install(const CompiledMethod *compiled, Loader *loader) {
-    const uint32_t size = stored_code_size(compiled), tables_size = stored_code_tables_size(compiled);
+uint32_t code_map_install(const CompiledMethod *compiled, const CodeConstants *constants) {
+    const uint32_t size = stored_code_size(compiled);
+    const size_t record_size =
+        ALIGN_UP(sizeof(JitCode) + constants->count * sizeof(Ref) + stored_code_tables_size(compiled), 8);
     pthread_mutex_lock(&install_lock);
-    const bool may_install = (writable_area || map_jit_area()) && space_has_room(tables_size);
+    const bool may_install = (writable_area || map_jit_area()) && space_can_lend(record_size);
     const uint32_t entry = may_install ? extents_take(&free_code, ALIGN_UP(size, LINE_SIZE)) : 0;
-    if (entry + size > used_end) used_end = entry + size;
+    JitCode *code = entry ? space_borrow(record_size) : NULL;
+    if (code) VEC_PUSH(&installed, code);
     pthread_mutex_unlock(&install_lock);
-    if (!entry) return 0;
-    CodeRange *range = loader_allocate(loader, sizeof *range + tables_size);
-    *range = (CodeRange){entry, size, space_offset(range + 1)};
-    stored_code_place(compiled, &(CodePlacement){.code_offset = entry,
-                                                 .code = writable_area + (entry - SPACE_JIT_CODE),
-                                                 .tables = (uint8_t *)(range + 1),
-                                                 .forward = in_place});
-    set_lines(entry, size, range);
-    if (vm_options.perf_map) perf_map_add(range);
+    if (!code) return 0;
+    uint8_t *tables = (uint8_t *)(code->constants + constants->count);
+    *code = (JitCode){.range = {entry, size, space_offset(tables)},
+                      .record_size = (uint32_t)record_size,
+                      .constant_count = (uint32_t)constants->count};
+    for (size_t i = 0; i < constants->count; i++) code->constants[i] = constants->items[i];
+    stored_code_place(
+        compiled,
+        &(CodePlacement){.code_offset = entry, .code = writable_at(entry), .tables = tables, .forward = in_place});
+    set_lines(&code->range, code);
+    if (vm_options.perf_map) perf_map_add(&code->range);
     return entry;
 }
 
-void code_map_forget_dead(void) {
-    for (uint32_t offset = SPACE_JIT_CODE, size; offset < used_end; offset += size) {
-        const CodeRange *range = GET(*line_at(offset));
-        size = range ? ALIGN_UP(range->size, LINE_SIZE) : LINE_SIZE;
-        if (!range || !method_keeper(GET(code_tables(range)->scopes[0].method))->is_dead) continue;
-        set_lines(offset, size, NULL);
-        extents_give(&free_code, offset, size);
+JitCode *code_map_find_jit(uint32_t offset) {
+    return lines && offset >= SPACE_JIT_CODE && offset < SPACE_STORED_CODE ? GET(*line_at(offset)) : NULL;
+}
+
+JitCode *const *code_map_list(size_t *count) {
+    *count = installed.count;
+    return installed.items;
+}
+
+uint32_t code_map_generation(void) { return generation; }
+
+static void release(JitCode *code) {
+    const CodeRange *range = &code->range;
+    const uint32_t kept = code_tables(range)->is_osr || method_keeper(code_method(range))->is_dead ? 0 : LINE_SIZE;
+    const uint32_t freed = ALIGN_UP(range->size, LINE_SIZE) - kept, record_size = code->record_size;
+    if (kept) VEC_PUSH(&forwarders, (Forwarder){range->code, {space_offset(code_method(range))}});
+    if (freed) extents_give(&free_code, range->code + kept, freed);
+    set_lines(range, NULL);
+    space_give_back(memset(code, 0, record_size), record_size);
+}
+
+void code_map_free_if(bool (*is_unwanted)(JitCode *code)) {
+    size_t count = 0;
+    for (size_t i = 0; i < installed.count; i++) {
+        JitCode *code = installed.items[i];
+        is_unwanted(code) ? release(code) : (void)(installed.items[count++] = code);
     }
+    if (count == installed.count) return;
+    installed.count = count;
+    generation++;
+    for (const Forwarder *each = forwarders.items; each < forwarders.items + forwarders.count; each++)
+        target_write_forwarder(writable_at(each->entry), each->entry, GET(each->method));
     extents_join(&free_code);
+    space_join_free();
+}
+
+static bool has_dead_method(JitCode *code) { return method_keeper(code_method(&code->range))->is_dead; }
+
+void code_map_forget_dead(void) {
+    for (size_t i = forwarders.count; i--;) {
+        if (!method_keeper(GET(forwarders.items[i].method))->is_dead) continue;
+        extents_give(&free_code, forwarders.items[i].entry, LINE_SIZE);
+        forwarders.items[i] = forwarders.items[--forwarders.count];
+    }
+    code_map_free_if(has_dead_method);
 }
 
 /* The file's page gives way to a changed copy in one step, and is at no time both writable and executable. */
@@ -102,7 +154,7 @@ static bool rewrite_stored_head(uint32_t entry, uint64_t head) {
 bool code_map_rewrite_head(uint32_t entry, uint64_t head) {
     if (!code_tables(code_map_find(entry))->has_head) return true;
     if (entry >= SPACE_STORED_CODE) return rewrite_stored_head(entry, head);
-    __atomic_store_n((uint64_t *)(writable_area + (entry - SPACE_JIT_CODE)), head, __ATOMIC_RELEASE);
+    __atomic_store_n((uint64_t *)writable_at(entry), head, __ATOMIC_RELEASE);
     return true;
 }
 
@@ -113,10 +165,8 @@ static void protect_stored(int protection) {
 }
 
 void code_map_rewrite(void (*rewrite)(const CodeRange *range, uint8_t *code, void *context), void *context) {
-    for (uint32_t offset = SPACE_JIT_CODE; offset < used_end; offset += LINE_SIZE) {
-        const CodeRange *range = GET(*line_at(offset));
-        if (range && range->code == offset) rewrite(range, writable_area + (offset - SPACE_JIT_CODE), context);
-    }
+    for (size_t i = 0; i < installed.count; i++)
+        rewrite(&installed.items[i]->range, writable_at(installed.items[i]->range.code), context);
     if (!stored_count) return;
     protect_stored(PROT_READ | PROT_WRITE);
     for (uint32_t i = 0; i < stored_count; i++) rewrite(&stored_ranges[i], space_at(stored_ranges[i].code), context);
@@ -131,9 +181,8 @@ static const CodeRange *nearest_stored(uint32_t offset) {
 }
 
 const CodeRange *code_map_find(uint32_t offset) {
-    const CodeRange *range = offset >= SPACE_STORED_CODE         ? nearest_stored(offset)
-                             : lines && offset >= SPACE_JIT_CODE ? GET(*line_at(offset))
-                                                                 : NULL;
+    const JitCode *jit = code_map_find_jit(offset);
+    const CodeRange *range = offset >= SPACE_STORED_CODE ? nearest_stored(offset) : jit ? &jit->range : NULL;
     return range && offset - range->code < range->size ? range : NULL;
 }
 

@@ -47,9 +47,19 @@ static void rebuild(Site *site, InterpretedFrame **frames, InterpretedFrame *fre
     }
 }
 
+/* Making them may collect garbage, and no frame keeps the code alive any more. */
+static void make_virtual_objects(Thread *t, const StubFrame *stub, const Site *site, InterpretedFrame *const *frames) {
+    JitCode *code = code_map_find_jit(space_offset(stub->link.return_address) - 1);
+    ASSERT(code, "stored code has virtual objects");
+    __atomic_add_fetch(&code->readers, 1, __ATOMIC_RELAXED);
+    virtual_objects_make(t, &stub->link, site, frames);
+    __atomic_sub_fetch(&code->readers, 1, __ATOMIC_RELAXED);
+}
+
 bool deoptimize(Thread *t, StubFrame *stub) {
     Site site = frame_site(&stub->link);
     const CodeTables *tables = site.tables;
+    const bool is_osr = tables->is_osr; /* The code and its tables may be freed once the interpreter runs. */
     Method *root = GET(tables->scopes[0].method);
     size_t count = 1, slot_count = slots_needed(root);
     for (uint32_t index = site.scope; index; index = tables->scopes[index].caller, count++)
@@ -65,13 +75,13 @@ bool deoptimize(Thread *t, StubFrame *stub) {
 
     Value result = {0};
     t->top_frame = &frames[0]->header;
-    if (tables->has_virtual_objects) virtual_objects_make(t, &stub->link, &site, frames);
-    for (size_t level = 0; level < count - tables->is_osr; level++)
+    if (tables->has_virtual_objects) make_virtual_objects(t, stub, &site, frames);
+    for (size_t level = 0; level < count - is_osr; level++)
         if (interpreter_resume(t, frames[level], &result) && level + 1 < count)
             interpreter_finish_invoke(frames[level + 1], frames[level]->method->return_type, result);
     t->top_frame = callers.header.caller;
 
-    if (tables->is_osr) {
+    if (is_osr) {
         current_loop_entry->is_resumed = true;
         current_loop_entry->is_outdated = site.flags & SITE_OUTDATED || should_catch;
         return true;

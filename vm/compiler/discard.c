@@ -8,24 +8,27 @@ static bool holds(const CodeTables *tables, MethodTest *is_stale) {
     return false;
 }
 
-static bool run_holds(const CompiledRun *run, MethodTest *is_stale) {
-    for (const FrameLink *link = run->link; !target_is_entry_link(link); link = link->caller)
-        if (holds(frame_site(link).tables, is_stale)) return true;
-    return false;
+typedef struct {
+    MethodTest *is_stale;
+    bool is_hit;
+} Search;
+
+static void search_frame(const FrameLink *link, void *context) {
+    Search *search = context;
+    search->is_hit |= holds(frame_site(link).tables, search->is_stale);
 }
 
 bool discard_would_hit_running_code(MethodTest *is_stale) {
-    for (const Thread *t = thread_first(); t; t = t->next)
-        for (const Frame *frame = t->top_frame; frame; frame = frame->caller)
-            if (frame->kind == FRAME_COMPILED && run_holds((const CompiledRun *)frame, is_stale)) return true;
-    return false;
+    Search search = {is_stale, false};
+    frames_visit_running(search_frame, &search);
+    return search.is_hit;
 }
 
 /* Other code calls this directly, so its entry must lead on. */
 static void discard_if_stale(const CodeRange *range, uint8_t *code, void *context) {
     const CodeTables *tables = code_tables(range);
     if (!holds(tables, *(MethodTest **)context)) return;
-    entrance_forget_code(GET(tables->scopes[0].method), range->code);
+    entrance_forget_code(code_method(range), range->code);
     if (!tables->is_osr) *(uint64_t *)code = target_head_reentering(*(const uint64_t *)code, range->code);
 }
 

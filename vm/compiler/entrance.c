@@ -59,8 +59,8 @@ static void replace(Entrance *start, uint32_t entry) {
     start->entry = 0;
 }
 
-void entrance_publish(Entrance *entrance, CompiledMethod *compiled) {
-    const uint32_t entry = compiled ? code_map_install(compiled, method_keeper(GET(entrance->method))) : 0;
+void entrance_publish(Entrance *entrance, CompiledMethod *compiled, const CodeConstants *constants) {
+    const uint32_t entry = compiled ? code_map_install(compiled, constants) : 0;
     stored_code_free(compiled);
     pthread_mutex_lock(&lock);
     if (entrance->osr_bci != NOT_OSR)
@@ -97,9 +97,19 @@ void entrance_reinstate(Entrance *start) {
     pthread_mutex_unlock(&lock);
 }
 
+static Entrance *find_with_code(const Method *method, uint32_t entry) {
+    const Profile *profile = profile_find(method);
+    Entrance *entrance = profile ? GET(profile->jit) : NULL;
+    while (entrance && entrance->entry != entry) entrance = GET(entrance->next);
+    return entrance;
+}
+
+bool entrance_has_code(const Method *method, uint32_t entry) {
+    return method->entry == entry || find_with_code(method, entry);
+}
+
 void entrance_forget_code(Method *method, uint32_t entry) {
     if (method->entry == entry) method->entry = ENTRY_RUNTIME;
-    const Profile *profile = profile_find(method);
-    for (Entrance *each = profile ? GET(profile->jit) : NULL; each; each = GET(each->next))
-        if (each->entry == entry) each->entry = 0;
+    Entrance *entrance = find_with_code(method, entry);
+    if (entrance) entrance->entry = 0;
 }

@@ -27,12 +27,14 @@ Entrance *entrance_if_any(const Method *method, uint32_t osr_bci);
 /* The request for its next version. */
 CompileRequest entrance_request(const Entrance *entrance);
 /* Sends all calls to `compiled`, and frees it. NULL, or a full code area, means that there will be no more versions. */
-void entrance_publish(Entrance *entrance, CompiledMethod *compiled);
+void entrance_publish(Entrance *entrance, CompiledMethod *compiled, const CodeConstants *constants);
 
 /* Sends calls of the method to the interpreter, if `entry` is its code. */
 bool entrance_set_aside(Entrance *start, uint32_t entry);
 /* Undoes that, if it has been done. */
 void entrance_reinstate(Entrance *start);
 
+/* Whether calls or loops of `method` enter the code at `entry`, or will once it is reinstated. */
+bool entrance_has_code(const Method *method, uint32_t entry);
 /* Lets neither calls nor loops of `method` enter the code at `entry` again. The world is stopped. */
 void entrance_forget_code(Method *method, uint32_t entry);

@@ -46,7 +46,7 @@ size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most) {
     size_t count = 0;
     for (const FrameLink *link = ((const CompiledRun *)frame)->link; count < most && !target_is_entry_link(link);
          link = link->caller)
-        places[count++] = space_offset(link->return_address);
+        places[count++] = (StackPlace)code_map_generation() << 32 | space_offset(link->return_address);
     return count;
 }
 
@@ -64,7 +64,7 @@ Ref jit_frames_lock(const CompiledCursor *cursor) { return reference_in_slot(cur
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
     for (const FrameLink *link = ((const CompiledRun *)frame)->link; !target_is_entry_link(link); link = link->caller) {
         Site site = frame_site(link);
-        /* Constants live on anyway, but management finds a thread's locks among its roots. */
+        /* The code keeps its constants alive, but management finds a thread's locks among its roots. */
         for (SiteValue value; site_next_value(&site, &value);)
             if (value.kind == IN_CONSTANT && value.width == WIDTH_REFERENCE) visitor->visit(visitor, (Ref)value.number);
         for (uint32_t left = site.reference_registers; left; left &= left - 1)
@@ -72,6 +72,17 @@ void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
         for (size_t byte = 0; byte < site.reference_slots.length; byte++)
             for (uint32_t left = site.reference_slots.data[byte]; left; left &= left - 1)
                 visitor->visit(visitor, *frame_slot(link->caller, 8 * byte + (size_t)__builtin_ctz(left) + 1));
+    }
+}
+
+void frames_visit_running(void (*visit)(const FrameLink *link, void *context), void *context) {
+    for (const Thread *t = thread_first(); t; t = t->next) {
+        for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
+            if (frame->kind != FRAME_COMPILED) continue;
+            for (const FrameLink *link = ((const CompiledRun *)frame)->link; !target_is_entry_link(link);
+                 link = link->caller)
+                visit(link, context);
+        }
     }
 }
 

@@ -16,6 +16,9 @@ Site frame_site(const FrameLink *link);
 /* One of the values of that site. */
 uint64_t frame_value(const FrameLink *link, const SiteValue *value);
 
+/* Gives `visit` the link that returns to each compiled frame of each thread. The world is stopped. */
+void frames_visit_running(void (*visit)(const FrameLink *link, void *context), void *context);
+
 /* These three are the RuntimeTable's. */
 bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
 Unwound frames_unwind(FrameLink *link);

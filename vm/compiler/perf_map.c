@@ -41,7 +41,7 @@ void perf_map_add(const CodeRange *range) {
     pthread_once(&once, create_file);
     const CodeTables *tables = code_tables(range);
     const char *kind = range->code >= SPACE_STORED_CODE ? "stored" : tables->is_osr ? "loop" : "jit";
-    const Method *method = GET(tables->scopes[0].method);
+    const Method *method = code_method(range);
     char *const name = memory_format("%s.%s%s", CLASS_JAVA_NAME(GET(method->owner)), GET(method->name)->text,
                                      GET(method->descriptor)->text);
     add_line(range->code, range->size, name, kind);

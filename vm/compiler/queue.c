@@ -18,11 +18,13 @@ static VEC(Entrance *) waiting;
 static uint32_t is_asleep; /* A futex. */
 static bool is_started, must_start_over;
 static int64_t nanos_compiling;
+static CodeConstants constants_in_use; /* By the thread's current compilation. They change only under its pin. */
 
 int64_t jit_nanos(void) { return __atomic_load_n(&nanos_compiling, __ATOMIC_RELAXED); }
 
-static void finish(Entrance *entrance, CompiledMethod *compiled, int64_t start) {
-    entrance_publish(entrance, compiled);
+static void finish(Entrance *entrance, CompiledMethod *compiled, CodeConstants *constants, int64_t start) {
+    entrance_publish(entrance, compiled, constants);
+    constants->count = 0;
     __atomic_store_n(&entrance->is_queued, false, __ATOMIC_RELEASE);
     __atomic_add_fetch(&nanos_compiling, clock_nanos(CLOCK_MONOTONIC) - start, __ATOMIC_RELAXED);
 }
@@ -32,8 +34,11 @@ static void compile_at_once(Thread *t, Entrance *entrance) {
     char *description = ASSERTIONS_ON ? memory_format("compiling %s", METHOD_JAVA_NAME(GET(entrance->method))) : NULL;
     t->activity = description ? description : "compiling the method that is called or looping";
     const int64_t start = clock_nanos(CLOCK_MONOTONIC);
-    const CompileRequest request = entrance_request(entrance);
-    finish(entrance, compile(&request), start);
+    CodeConstants constants = {0};
+    CompileRequest request = entrance_request(entrance);
+    request.constants = &constants;
+    finish(entrance, compile(&request), &constants, start);
+    free(constants.items);
     t->activity = activity;
     free(description);
 }
@@ -60,6 +65,7 @@ static bool compile_next(void) {
         const int64_t start = clock_nanos(CLOCK_MONOTONIC);
         const bool is_permanent = loader_is_builtin(method_keeper(GET(entrance->method)));
         CompileRequest request = entrance_request(entrance);
+        request.constants = &constants_in_use;
         request.after_building = is_permanent ? world_unpin : NULL;
         CompiledMethod *compiled = NULL;
         do {
@@ -68,7 +74,7 @@ static bool compile_next(void) {
             compiled = compile(&request);
             if (is_permanent) world_pin();
         } while (must_start_over);
-        finish(entrance, compiled, start);
+        finish(entrance, compiled, &constants_in_use, start);
     }
     world_unpin();
     return entrance;
@@ -115,5 +121,7 @@ void queue_forget_dead(void) {
     for (size_t i = waiting.count; i--;)
         if (method_keeper(GET(waiting.items[i]->method))->is_dead) waiting.items[i] = waiting.items[--waiting.count];
 }
+
+const CodeConstants *queue_constants_in_use(void) { return &constants_in_use; }
 
 void queue_start_over(void) { must_start_over = true; }

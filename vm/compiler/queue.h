@@ -11,3 +11,5 @@ void queue_add(Thread *t, Entrance *entrance);
 void queue_forget_dead(void);
 /* Has the method that is being compiled built again, as its links may have gone. The world is stopped. */
 void queue_start_over(void);
+/* The objects that the method being compiled has folded. The world is stopped. */
+const CodeConstants *queue_constants_in_use(void);

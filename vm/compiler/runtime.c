@@ -75,7 +75,7 @@ static bool poll_in_loop(Thread *t, const StubFrame *frame) {
 /* The method has no frame yet, so its class and arguments need other roots. A sample here counts for its caller too,
  * whose time it mostly was. */
 static bool reenter(Thread *t, StubFrame *frame) {
-    Method *method = GET(code_tables(code_map_find(frame->first.ref - 1))->scopes[0].method);
+    Method *method = code_method(code_map_find(frame->first.ref - 1));
     if (t->stack_limit != t->stack_floor) {
         survey_sample(frame->first.ref - 1);
         sample_caller(frame);

@@ -31,7 +31,7 @@ static uint32_t samples_needed(void) {
 void survey_sample(uint32_t offset) {
     const CodeRange *range = code_map_find(offset);
     if (!range || code_tables(range)->is_osr || !jit_works_in_background()) return;
-    Method *method = GET(code_tables(range)->scopes[0].method);
+    Method *method = code_method(range);
     Entrance *start = entrance_of(method, NOT_OSR);
     if (start->is_hot || start->is_queued || start->is_refused || ++start->samples < samples_needed()) return;
     if (!entrance_set_aside(start, range->code)) return;

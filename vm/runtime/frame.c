@@ -32,7 +32,7 @@ bool stack_next(StackIter *iter) {
     }
 }
 
-/* A compiled frame's place is its offset in the code, and so has no upper half. */
+/* A compiled frame's place has the code map's generation for its upper half, which is below any method's offset. */
 size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
     size_t count = 0;
     for (const Frame *frame = t->top_frame; frame && count < most; frame = frame->caller) {

@@ -152,7 +152,7 @@ Builder builder_new(Graph *graph, uint32_t bucket_count);
 Node *constant(Builder *b, JavaType type, int64_t bits);
 static inline Node *int_constant(Builder *b, int32_t value) { return constant(b, TYPE_INT, value); }
 Node *link_constant(Builder *b, const void *target);
-/* JIT code only. Something must keep the object alive for ever. */
+/* JIT code only. The code dies with the object, so it may also link to whatever that keeps alive. */
 Node *object_constant(Builder *b, Ref object);
 Node *value_constant(Builder *b, JavaType type, Value value);
 

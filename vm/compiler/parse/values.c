@@ -96,7 +96,10 @@ Node *link_constant(Builder *b, const void *target) {
 
 Node *object_constant(Builder *b, Ref object) {
     Node *node = constant(b, TYPE_REF, object);
-    if (object && !node->is_non_null) learn_type(b, node, object_class(object), true, NULL);
+    if (object && !node->is_non_null) {
+        VEC_PUSH(b->graph->request.constants, object);
+        learn_type(b, node, object_class(object), true, NULL);
+    }
     node->is_non_null = object;
     return node;
 }

@@ -125,6 +125,17 @@ uint64_t target_head_reentering(uint64_t head, uint32_t entry) {
     return head_with(head, 0xe8, entry, target_stub_offset(STUB_REENTER));
 }
 
+void target_write_forwarder(uint8_t *code, uint32_t entry, const Method *method) {
+    const uint32_t to = method->entry == ENTRY_RUNTIME ? target_stub_offset(STUB_DISPATCH) : method->entry;
+    const struct __attribute__((packed)) {
+        uint8_t move;
+        uint32_t method;
+        uint8_t jump;
+        uint32_t distance;
+    } forwarder = {0xb8 + RAX, space_offset(method), 0xe9, to - entry - (uint32_t)sizeof forwarder};
+    memcpy(code, &forwarder, sizeof forwarder);
+}
+
 Value target_enter(Thread *t, uint32_t entry, const Value *args, uint32_t count, const Method *method) {
     typedef int64_t Enter(Thread *, uint32_t, const Value *, uint32_t, uint32_t, char *);
     return (Value){.j = ((Enter *)installed(stub_enter))(t, entry, args, count, space_offset(method), space_base)};
