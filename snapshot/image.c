@@ -3,7 +3,7 @@
 
 /* Every block starts on a word, so one table entry for each word can forward any address inside any block. An entry is
  * the part, plus one, above the word's index in that part. */
-enum { WORD = 4, PART_SHIFT = 28, WORD_COUNT = (SPACE_CARDS - SPACE_LOADERS) / WORD };
+enum { WORD = 4, PART_SHIFT = 28, CHUNK_SIZE = SPACE_MB, CHUNK_COUNT = (SPACE_CARDS - SPACE_LOADERS) / CHUNK_SIZE };
 
 typedef struct {
     Block block;
@@ -12,7 +12,7 @@ typedef struct {
 } Placed;
 
 struct Image {
-    uint32_t *words;
+    uint32_t *chunks[CHUNK_COUNT]; /* The table, made where it is needed, as a limit on memory counts all of it. */
     VEC(Placed) blocks;
     VEC(const Symbol *) symbols;
     size_t sizes[PART_COUNT];
@@ -32,21 +32,26 @@ typedef struct {
     bool failed;
 } Pass;
 
-Image *image_new(void) {
-    Image *image = memory_allocate(sizeof *image);
-    image->words = memory_allocate(WORD_COUNT * sizeof *image->words); /* Untouched pages cost nothing. */
-    return image;
-}
+Image *image_new(void) { return memory_allocate(sizeof(Image)); }
 
 void image_free(Image *image) {
-    free(image->words);
+    for (size_t i = 0; i < CHUNK_COUNT; i++) free(image->chunks[i]);
     free(image->blocks.items);
     free(image->symbols.items);
     free(image->bytes);
     free(image);
 }
 
-static uint32_t *word_at(const Image *image, uint32_t offset) { return &image->words[(offset - SPACE_LOADERS) / WORD]; }
+static uint32_t word_at(const Image *image, uint32_t offset) {
+    const uint32_t *chunk = image->chunks[(offset - SPACE_LOADERS) / CHUNK_SIZE];
+    return chunk ? chunk[offset % CHUNK_SIZE / WORD] : 0;
+}
+
+static void set_word(Image *image, uint32_t offset, uint32_t word) {
+    uint32_t **chunk = &image->chunks[(offset - SPACE_LOADERS) / CHUNK_SIZE];
+    if (!*chunk) *chunk = memory_allocate(CHUNK_SIZE);
+    (*chunk)[offset % CHUNK_SIZE / WORD] = word;
+}
 
 Room image_reserve(Image *image, Part part, size_t size) {
     const size_t start = ALIGN_UP(image->sizes[part], part == PART_STATE || part == PART_INDEXES ? 8 : WORD);
@@ -56,11 +61,11 @@ Room image_reserve(Image *image, Part part, size_t size) {
 
 static void add_block(Pass *pass, const char *link, Block block) {
     Image *image = pass->image;
-    if (!block.start || !block.size || *word_at(image, space_offset(block.start))) return;
+    if (!block.start || !block.size || word_at(image, space_offset(block.start))) return;
     const Room room = image_reserve(image, block.part, block.size);
-    uint32_t *words = word_at(image, space_offset(block.start));
     for (uint32_t i = 0; i < ALIGN_UP(block.size, WORD) / WORD; i++)
-        words[i] = (block.part + 1U) << PART_SHIFT | (room.start / WORD + i);
+        set_word(image, space_offset(block.start) + i * WORD,
+                 (block.part + 1U) << PART_SHIFT | (room.start / WORD + i));
     if (block.part == PART_STATE) return;
     VEC_PUSH(&image->blocks, (Placed){block, pass->index, link});
     if (block.part == PART_NAMES || block.part == PART_SYMBOLS) VEC_PUSH(&image->symbols, block.start);
@@ -87,7 +92,7 @@ uint32_t image_room_offset(const Image *image, Room room) { return image->bases[
 uint32_t image_forward(const Image *image, uint32_t offset) {
     if (offset < SPACE_LOADERS || offset >= SPACE_CARDS) return 0;
     if (offset < SPACE_STATE) return offset; /* The built-in loaders are always there. */
-    const uint32_t word = *word_at(image, offset);
+    const uint32_t word = word_at(image, offset);
     if (!word) return 0;
     return image_room_offset(image, (Room){(word >> PART_SHIFT) - 1, word % (1U << PART_SHIFT) * WORD + offset % WORD});
 }
