@@ -1,18 +1,26 @@
 /* Where control can go from an instruction, other than to the next one. */
 #include "vm/verifier/internal.h"
 
-static bool flow_to(Verifier *v, FlowFunction *flow, uint32_t target) {
-    if (!verifier_is_instruction(v, target)) return VERIFY_FAIL(v, "Illegal target of jump or branch");
+static bool refuse_target(Verifier *v, uint32_t target, const char *inferred) {
+    return VERIFY_FAIL(v, verifier_text(v, "Expecting a stackmap frame at branch target %d", (int)target),
+                       .inferred = inferred, .reason = "Expected stackmap frame at this location.");
+}
+
+/* A target that type checking can use has a stack map frame. */
+static bool flow_to(Verifier *v, FlowFunction *flow, uint32_t target, const char *inferred) {
+    if (!verifier_is_instruction(v, target) || (!v->infers && !v->saved[target]))
+        return refuse_target(v, target, inferred);
     return flow(v, target, &v->frame);
 }
 
 bool flow_to_targets(Verifier *v, FlowFunction *flow) {
     const Insn *insn = &v->insn;
-    if (op_info[insn->op].flags & OPF_BRANCH) return flow_to(v, flow, insn_target(insn));
+    if (op_info[insn->op].flags & OPF_BRANCH)
+        return flow_to(v, flow, insn_target(insn), "Illegal target of jump or branch");
     if (op_info[insn->op].format != FMT_SWITCH) return true;
-    if (!flow_to(v, flow, insn_default_target(insn))) return false;
+    if (!flow_to(v, flow, insn_default_target(insn), "Illegal default target in switch")) return false;
     for (uint32_t i = 0, count = insn_case_count(insn); i < count; i++)
-        if (!flow_to(v, flow, insn_case_target(insn, i))) return false;
+        if (!flow_to(v, flow, insn_case_target(insn, i), "Illegal branch in tableswitch")) return false;
     return true;
 }
 
@@ -23,7 +31,8 @@ bool flow_to_handlers(Verifier *v, FlowFunction *flow) {
     for (int i = 0; i < v->method->handler_count; i++) {
         const ExceptionHandler *entry = &handlers[i];
         if (v->locals_changed ? bci < entry->start || bci >= entry->end : bci != entry->start) continue;
-        if (!v->method->max_stack) return VERIFY_FAIL(v, "Operand stack overflow");
+        if (!v->method->max_stack) return type_frame_refuse_overflow(v);
+        if (!v->infers && !v->saved[entry->handler]) return refuse_target(v, entry->handler, NULL);
         VType exception = entry->catch_type ? vtype_of_class(v, entry->catch_type) : VT_THROWABLE;
         TypeFrame frame = v->frame;
         frame.stack = &exception;

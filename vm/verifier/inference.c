@@ -53,7 +53,7 @@ static bool merge_into(Verifier *v, uint32_t target, const TypeFrame *frame) {
         return type_frame_save(v, target, frame);
     }
     if (known->depth != frame->depth)
-        return VERIFY_FAIL(v, "Inconsistent stack height %u != %u", frame->depth, known->depth);
+        return VERIFY_FAIL(v, verifier_text(v, "Inconsistent stack height %u != %u", frame->depth, known->depth));
     bool changed = merge_calls(v, known, frame);
     for (uint32_t i = 0; i < known->depth; i++) {
         changed |= merge_slot(v, &known->stack[i], frame->stack[i]);
@@ -102,8 +102,7 @@ static bool return_to(Verifier *v, const Insn *jsr, const TypeFrame *at_ret, con
 
 static bool leave_subroutine(Verifier *v) {
     const VType address = type_frame_local(&v->frame, insn_local(&v->insn));
-    if (vtype_sort(address) != SORT_RETURN_ADDRESS)
-        return verifier_mismatch(v, "Bad local variable type", address, "returnAddress");
+    if (vtype_sort(address) != SORT_RETURN_ADDRESS) return VERIFY_FAIL(v, inferred_local_fault(v, address, false));
     const uint32_t subroutine = vtype_bci(address);
     if (v->exits[subroutine] && v->exits[subroutine] != v->insn.bci)
         return VERIFY_FAIL(v, "Multiple returns to single jsr");

@@ -2,6 +2,7 @@
 #pragma once
 #include "vm/classfile/bytecode.h"
 #include "vm/verifier/verifier.h"
+#include <stdio.h>
 
 /* A verification type (JVMS 4.10.1.2). The low bits give its sort. A class or array is the offset of its name, so no
  * class is loaded until two different names must be compared. */
@@ -66,6 +67,7 @@ struct Verifier {
     ClassFinder *find;
     void *context;
     Error *error;
+    char *message; /* The whole of it, which may be too long for `error`. */
     bool class_is_missing, stack_map_is_malformed;
     bool infers;                  /* No stack maps are used, and the rules are those of the older verifier. */
     const Signature **signatures; /* By pool index of the descriptor; filled on demand. */
@@ -80,24 +82,44 @@ struct Verifier {
     uint8_t *marks;    /* AT_* for each offset, and for the end of the code. */
     TypeFrame **saved; /* By offset: the stack map's frames, or what has been inferred so far. */
     TypeFrame frame;
+    uint32_t depth_before; /* Of its stack, when the instruction began. */
     VType return_type;
     uint32_t call_size;
     uint16_t *exits;     /* By offset of a subroutine: that of its ret, or 0. */
     bool locals_changed; /* Since the exception handlers last saw them. */
 };
 
-/* verifier.c */
-bool verifier_report(Verifier *v, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3) __attribute__((cold));
-#define VERIFY_FAIL(v, ...) (verifier_report(v, ERR_VERIFY, __VA_ARGS__), false)
-#define FORMAT_FAIL(v, ...) (verifier_report(v, ERR_CLASS_FORMAT, __VA_ARGS__), false)
-/* Fails with `problem`, giving as the reason that `found` is not what was `wanted`. */
-bool verifier_mismatch(Verifier *v, const char *problem, VType found, const char *wanted) __attribute__((cold));
+/* Why a method is refused. Only `problem` is required. */
+typedef struct {
+    const char *problem;
+    const char *inferred; /* The older verifier's words, where they differ. */
+    const char *reason;
+    const TypeFrame *frame, *map; /* To show: the current one, and the stack map's for `target`. */
+    uint32_t target;
+    bool is_at_target;    /* The place to show is `target`, not the instruction at hand. */
+    bool frame_is_of_map; /* `frame` is for `target`. */
+    bool is_format_error, names_method;
+} Fault;
+
+/* report.c. The texts last as long as the method is at hand. */
+void verifier_report(Verifier *v, const Fault *fault) __attribute__((cold));
+#define VERIFY_FAIL(v, ...) (verifier_report(v, &(Fault){.problem = __VA_ARGS__}), false)
+#define FORMAT_FAIL(v, ...) VERIFY_FAIL(v, __VA_ARGS__, .is_format_error = true, .names_method = true)
+const char *verifier_text(Verifier *v, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
+const char *vtype_text(Verifier *v, VType type);
+static inline const char *half_text(VType wide) { return wide == VT_LONG ? "long_2nd" : "double_2nd"; }
+/* A type, and where it comes from. */
+const char *local_text(Verifier *v, const TypeFrame *frame, uint32_t index);
+const char *operand_text(Verifier *v, const TypeFrame *frame, uint32_t index);
+const char *constant_text(Verifier *v, uint16_t index);
+/* A reason. `wanted` is NULL where no one type would do. */
+const char *mismatch_text(Verifier *v, const char *found, const char *wanted);
+
 static inline bool verifier_is_instruction(const Verifier *v, uint32_t bci) {
     return bci < v->method->code_length && v->marks[bci] & AT_INSTRUCTION;
 }
 
 /* types.c. A class that cannot be loaded gives false or top, and sets class_is_missing. */
-const char *vtype_text(VType type);
 VType vtype_of_letter(char letter); /* For primitives and void. */
 VType vtype_of_class(const Verifier *v, uint16_t pool_index);
 VType vtype_component(Verifier *v, VType array);
@@ -121,7 +143,13 @@ void type_frame_set_local(Verifier *v, uint32_t index, VType type); /* One slot 
 void type_frame_replace(Verifier *v, VType from, VType to);
 bool type_frame_push(Verifier *v, VType type);
 bool type_frame_pop(Verifier *v, VType wanted);
+/* The same, with the older verifier's words for an object of the wrong class. */
+bool type_frame_pop_object(Verifier *v, VType wanted, const char *inferred);
 bool type_frame_pop_slot(Verifier *v, VType *found);
+/* Fails for the slot that was popped last. */
+bool type_frame_refuse_operand(Verifier *v, const char *problem, const char *wanted, const char *inferred)
+    __attribute__((cold));
+bool type_frame_refuse_overflow(Verifier *v) __attribute__((cold));
 /* Keeps a copy of `frame` as Verifier.saved[bci]. */
 bool type_frame_save(Verifier *v, uint32_t bci, const TypeFrame *frame);
 void type_frame_restore(Verifier *v, uint32_t bci);
@@ -131,9 +159,12 @@ bool mark_instructions(Verifier *v);
 bool check_handlers(Verifier *v);
 bool check_variable_ranges(Verifier *v);
 bool check_operands(Verifier *v);
+bool check_local(Verifier *v);
 
 /* effects.c and members.c: what Verifier.insn does to Verifier.frame, given that its operands have been checked. */
 bool apply_instruction(Verifier *v);
+/* The older verifier's words for a local that holds the wrong type. */
+const char *inferred_local_fault(Verifier *v, VType found, bool wants_wide);
 bool apply_field_access(Verifier *v);
 bool apply_invocation(Verifier *v);
 
@@ -145,6 +176,7 @@ bool flow_through_instruction(Verifier *v, FlowFunction *flow);
 
 /* stack_map.c: fills Verifier.saved, given the frame on entry. */
 bool read_stack_map(Verifier *v);
+void write_stack_map(const Verifier *v, FILE *out);
 /* type_check.c and inference.c: the two ways to verify a method. */
 bool check_types(Verifier *v);
 bool infer_types(Verifier *v);

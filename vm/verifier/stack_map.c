@@ -1,6 +1,7 @@
 /* Expanding the StackMapTable attribute (JVMS 4.7.4). Each frame is built in Verifier.frame from the one before. */
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/reader.h"
+#include "vm/release.h"
 #include "vm/verifier/internal.h"
 
 enum { ONE_ITEM = 64, RESERVED = 128, ONE_ITEM_EXTENDED = 247, SAME_EXTENDED = 251, FULL = 255 };
@@ -8,12 +9,12 @@ enum { ITEM_OBJECT = 7, ITEM_UNINITIALIZED };
 
 /* The table does not suit the code. A class of version 50 may still pass by inference, but not with a malformed one. */
 static bool misfit(Verifier *v, const char *problem) {
-    return FORMAT_FAIL(v, "StackMapTable format error: %s", problem);
+    return FORMAT_FAIL(v, verifier_text(v, "StackMapTable format error: %s", problem));
 }
 
 static bool malformed(Verifier *v, const char *problem) {
     v->stack_map_is_malformed = true;
-    return misfit(v, problem);
+    return VERIFY_FAIL(v, verifier_text(v, "StackMapTable format error: %s", problem), .is_format_error = true);
 }
 
 static bool read_type(Verifier *v, Reader *in, VType *type) {
@@ -60,7 +61,7 @@ static bool append_stack(Verifier *v, Reader *in, unsigned count) {
 static bool chop_locals(Verifier *v, unsigned count) {
     TypeFrame *frame = &v->frame;
     while (count--) {
-        if (!frame->local_count) return malformed(v, "bad chop");
+        if (!frame->local_count) return misfit(v, "bad type array size");
         frame->local_count -= 1 + (frame->locals[frame->local_count - 1] == VT_HALF);
     }
     return true;
@@ -83,6 +84,8 @@ static bool contains(const VType *types, uint32_t count, VType type) {
     return false;
 }
 
+static int offset_delta(Reader *in, uint8_t kind) { return kind < RESERVED ? kind % ONE_ITEM : reader_u2(in); }
+
 bool read_stack_map(Verifier *v) {
     const Bytes table = attributes_find(v->cls, v->method->code_attributes, SYMBOL("StackMapTable"));
     if (!table.length) return true;
@@ -91,15 +94,72 @@ bool read_stack_map(Verifier *v) {
     const int count = reader_u2(&in);
     for (int i = 0, bci = -1; i < count; i++) {
         const uint8_t kind = reader_u1(&in);
-        bci += 1 + (kind < RESERVED ? kind % ONE_ITEM : reader_u2(&in));
+        bci += 1 + offset_delta(&in, kind);
         if (!read_frame_types(v, &in, kind)) return false;
         if (in.overrun) break;
-        if (!verifier_is_instruction(v, (uint32_t)bci))
-            return VERIFY_FAIL(v, "StackMapTable error: bad offset %d", bci);
         frame->this_is_uninitialized = contains(frame->locals, frame->local_count, VT_UNINITIALIZED_THIS) ||
                                        contains(frame->stack, frame->depth, VT_UNINITIALIZED_THIS);
+        v->depth_before = frame->depth;
+        if (!verifier_is_instruction(v, (uint32_t)bci))
+            return VERIFY_FAIL(v, "StackMapTable error: bad offset", .reason = "Invalid stackmap specification.",
+                               .frame = frame, .target = (uint32_t)bci, .frame_is_of_map = true);
         if (!type_frame_save(v, (uint32_t)bci, frame)) return false;
     }
     if (count) type_frame_enter_method(v);
-    return reader_is_done(&in) || malformed(v, "wrong attribute size");
+    if (reader_is_done(&in) || (!count && !in.overrun && vm_release->reads_stack_maps_lazily)) return true;
+    return malformed(v, in.overrun && !(count && vm_release->reads_stack_maps_lazily)
+                            ? "access beyond the end of attribute"
+                            : "wrong attribute size");
+}
+
+static void write_types(Reader *in, FILE *out, unsigned count) {
+    static const char names[][18] = {"Top",  "Integer",           "Float",  "Double",       "Long",
+                                     "Null", "UninitializedThis", "Object", "Uninitialized"};
+    for (unsigned i = 0; i < count && !in->overrun; i++) {
+        const uint8_t tag = reader_u1(in);
+        if (i) fputc(',', out);
+        tag > ITEM_UNINITIALIZED ? fprintf(out, "BAD:%u", tag) : fputs(names[tag], out);
+        if (tag == ITEM_OBJECT || tag == ITEM_UNINITIALIZED) fprintf(out, "[#%u]", reader_u2(in));
+    }
+}
+
+static const char *frame_kind_name(uint8_t kind) {
+    if (kind < RESERVED) return kind < ONE_ITEM ? "same_frame" : "same_locals_1_stack_item_frame";
+    if (kind == ONE_ITEM_EXTENDED) return "same_locals_1_stack_item_extended";
+    if (kind <= SAME_EXTENDED) return kind < SAME_EXTENDED ? "chop_frame" : "same_frame_extended";
+    return kind < FULL ? "append_frame" : "full_frame";
+}
+
+static void write_frame_types(Reader *in, FILE *out, uint8_t kind) {
+    if (kind < ONE_ITEM || kind == SAME_EXTENDED) return;
+    fputc(',', out);
+    if (kind <= ONE_ITEM_EXTENDED) {
+        write_types(in, out, 1);
+    } else if (kind < SAME_EXTENDED) {
+        fprintf(out, "%d", SAME_EXTENDED - kind);
+    } else if (kind < FULL) {
+        write_types(in, out, kind - SAME_EXTENDED);
+    } else {
+        fputc('{', out);
+        write_types(in, out, reader_u2(in));
+        fputs("},{", out);
+        write_types(in, out, reader_u2(in));
+        fputc('}', out);
+    }
+}
+
+/* As the class file has it, up to where it stops making sense. */
+void write_stack_map(const Verifier *v, FILE *out) {
+    const Bytes table = attributes_find(v->cls, v->method->code_attributes, SYMBOL("StackMapTable"));
+    if (!table.length) return;
+    Reader in = reader_of(table);
+    fputs("  Stackmap Table:\n", out);
+    for (int count = reader_u2(&in), bci = -1; count && reader_left(&in) && bci <= UINT16_MAX; count--) {
+        const uint8_t kind = reader_u1(&in);
+        if (kind >= RESERVED && kind < ONE_ITEM_EXTENDED) return;
+        bci += 1 + offset_delta(&in, kind);
+        fprintf(out, "    %s(@%d", frame_kind_name(kind), bci);
+        write_frame_types(&in, out, kind);
+        fputs(")\n", out);
+    }
 }

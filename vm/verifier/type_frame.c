@@ -41,27 +41,56 @@ void type_frame_replace(Verifier *v, VType from, VType to) {
         if (frame->stack[i] == from) frame->stack[i] = to;
 }
 
+bool type_frame_refuse_overflow(Verifier *v) {
+    return VERIFY_FAIL(v, "Operand stack overflow", .inferred = "Stack size too large",
+                       .reason = "Exceeded max stack size.", .frame = &v->frame);
+}
+
+bool type_frame_refuse_operand(Verifier *v, const char *problem, const char *wanted, const char *inferred) {
+    return VERIFY_FAIL(v, problem, .inferred = inferred, .frame = &v->frame,
+                       .reason = mismatch_text(v, operand_text(v, &v->frame, v->frame.depth), wanted));
+}
+
 bool type_frame_push(Verifier *v, VType type) {
     TypeFrame *frame = &v->frame;
-    if (frame->depth + vtype_is_wide(type) >= v->method->max_stack) return VERIFY_FAIL(v, "Operand stack overflow");
+    if (frame->depth + vtype_is_wide(type) >= v->method->max_stack) return type_frame_refuse_overflow(v);
     frame->stack[frame->depth++] = type;
     if (vtype_is_wide(type)) frame->stack[frame->depth++] = VT_HALF;
     return true;
 }
 
 bool type_frame_pop_slot(Verifier *v, VType *found) {
-    if (!v->frame.depth) return VERIFY_FAIL(v, "Operand stack underflow");
+    if (!v->frame.depth)
+        return VERIFY_FAIL(v, "Operand stack underflow", .inferred = "Unable to pop operand off an empty stack",
+                           .reason = "Attempt to pop empty stack.", .frame = &v->frame);
     *found = v->frame.stack[--v->frame.depth];
     return true;
 }
 
-bool type_frame_pop(Verifier *v, VType wanted) {
-    VType found;
+__attribute__((cold)) static bool refuse_type(Verifier *v, VType found, VType wanted, const char *inferred) {
+    const char *text = vtype_text(v, wanted);
+    if (!vtype_is_named(wanted))
+        inferred = verifier_text(v, "Expecting to find %s on stack", text);
+    else if (!vtype_is_initialized(found))
+        inferred = "Expecting to find object/array on stack";
+    return type_frame_refuse_operand(v, "Bad type on operand stack", text, inferred);
+}
+
+bool type_frame_pop_object(Verifier *v, VType wanted, const char *inferred) {
+    VType found = VT_TOP;
     if (!type_frame_pop_slot(v, &found)) return false;
-    const bool is_whole = !vtype_is_wide(wanted) || (found == VT_HALF && v->frame.depth);
-    if (is_whole && vtype_is_wide(wanted)) found = v->frame.stack[--v->frame.depth];
-    return (is_whole && vtype_is_assignable(v, found, wanted)) ||
-           verifier_mismatch(v, "Bad type on operand stack", found, vtype_text(wanted));
+    if (!vtype_is_wide(wanted)) return vtype_is_assignable(v, found, wanted) || refuse_type(v, found, wanted, inferred);
+    const bool is_half = found == VT_HALF;
+    /* HotSpot has returns, fields and calls take the halves one by one. */
+    if (!v->infers && v->insn.op >= OP_ireturn &&
+        !(is_half && v->frame.depth && v->frame.stack[v->frame.depth - 1] == wanted))
+        return type_frame_refuse_operand(v, "Bad type on operand stack", half_text(wanted), NULL);
+    if (!is_half && v->infers) return refuse_type(v, found, wanted, inferred);
+    return type_frame_pop_slot(v, &found) && ((is_half && found == wanted) || refuse_type(v, found, wanted, inferred));
+}
+
+bool type_frame_pop(Verifier *v, VType wanted) {
+    return type_frame_pop_object(v, wanted, "Incompatible argument to function");
 }
 
 /* Copies what `from` holds into the arrays of `to`. */
@@ -89,5 +118,6 @@ bool type_frame_save(Verifier *v, uint32_t bci, const TypeFrame *frame) {
 
 void type_frame_restore(Verifier *v, uint32_t bci) {
     copy_frame(v, &v->frame, v->saved[bci]);
+    v->depth_before = v->frame.depth;
     v->locals_changed = true;
 }

@@ -2,17 +2,6 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/verifier/internal.h"
 
-const char *vtype_text(VType type) {
-    static const char simple[][20] = {"integer",           "float", "long", "double", "second half", "null",
-                                      "uninitializedThis", "void"};
-    switch (vtype_sort(type)) {
-    case SORT_NAMED: return type ? vtype_name(type)->text : "top";
-    case SORT_SIMPLE: return simple[type >> SORT_BITS];
-    case SORT_NEW: return "uninitialized";
-    default: return "returnAddress";
-    }
-}
-
 VType vtype_of_letter(char letter) {
     switch (letter) {
     case TYPE_LONG: return VT_LONG;
@@ -105,6 +94,7 @@ bool vtype_is_assignable_slow(Verifier *v, VType from, VType to) {
     if (vtype_is_array(to))
         return holds_references(from) && holds_references(to) &&
                vtype_is_assignable(v, vtype_component(v, from), vtype_component(v, to));
+    if (v->infers && holds_references(from)) return is_array_interface(to);
     const Class *target = load(v, to);
     if (!target) return false;
     if (vtype_is_array(from)) return v->infers ? class_is_interface(target) : is_array_interface(to);
@@ -128,6 +118,8 @@ VType vtype_merge(Verifier *v, VType a, VType b) {
         const VType component = vtype_merge(v, vtype_component(v, a), vtype_component(v, b));
         return component ? vtype_array_of(v, component) : VT_TOP;
     }
-    if (a == VT_OBJECT || b == VT_OBJECT || vtype_is_array(a) || vtype_is_array(b)) return VT_OBJECT;
+    if (a == VT_OBJECT || vtype_is_array(a) || holds_references(b)) return VT_OBJECT;
+    /* The result needs no class, but a missing one is an error on HotSpot. */
+    if (b == VT_OBJECT || vtype_is_array(b)) return load(v, a) ? VT_OBJECT : VT_TOP;
     return common_superclass(v, a, b);
 }

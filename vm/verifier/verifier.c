@@ -1,34 +1,12 @@
-/* Takes each method of a class through one of the two verifiers, and words the errors. */
+/* Takes each method of a class through one of the two verifiers. */
 #include "vm/classes/guard.h"
 #include "vm/classes/load.h"
 #include "vm/runtime/exception.h"
 #include "vm/verifier/internal.h"
-#include <stdarg.h>
-#include <stdio.h>
-
-bool verifier_report(Verifier *v, ErrorKind kind, const char *format, ...) {
-    char problem[sizeof v->error->message / 2];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(problem, sizeof problem, format, arguments);
-    va_end(arguments);
-    const Method *method = v->method;
-    return error_set(v->error, kind, "%s\nException Details:\n  Location:\n    %s.%s%s @%u: %s\n", problem,
-                     class_name(v->cls), GET(method->name)->text, GET(method->descriptor)->text, v->insn.bci,
-                     method->flags & METHOD_MALFORMED ? "<illegal>" : op_info[v->insn.op].name);
-}
-
-bool verifier_mismatch(Verifier *v, const char *problem, VType found, const char *wanted) {
-    verifier_report(v, ERR_VERIFY, "%s", problem);
-    const size_t length = strlen(v->error->message);
-    snprintf(v->error->message + length, sizeof v->error->message - length,
-             "  Reason:\n    Type '%s' is not assignable to '%s'\n", vtype_text(found), wanted);
-    return false;
-}
 
 static bool verify_method(Verifier *v, const Method *method) {
     v->method = method;
-    v->saved_words = 0;
+    v->saved_words = v->depth_before = 0;
     v->insn = insn_at(GET(method->code), 0);
     v->marks = arena_allocate(&v->arena, method->code_length + 1u);
     v->saved = arena_allocate(&v->arena, method->code_length * sizeof(TypeFrame *));
@@ -56,16 +34,24 @@ static VType type_of_this(SymbolHolder *holder, const Class *cls) {
     return type;
 }
 
+/* The caller frees Verifier.message. */
+static bool run(Verifier *v) {
+    const Class *cls = v->cls;
+    v->this_type = type_of_this(&v->symbols, cls);
+    v->signatures = arena_allocate(&v->class_arena, cls->pool_count * sizeof(Signature *));
+    bool ok = verify_each_method(v, cls->major_version < JAVA_6);
+    if (!ok && cls->major_version == JAVA_6 && !v->class_is_missing && !v->stack_map_is_malformed) /* JVMS 4.10 */
+        ok = verify_each_method(v, true);
+    arena_release(&v->class_arena);
+    symbol_release(&v->symbols);
+    if (v->class_is_missing) return error_set(v->error, ERR_NONE, "a class that %s names is missing", class_name(cls));
+    return ok;
+}
+
 bool verify_methods(const Class *cls, ClassFinder *find, void *context, Error *error) {
     Verifier v = {.cls = cls, .find = find, .context = context, .error = error};
-    v.this_type = type_of_this(&v.symbols, cls);
-    v.signatures = arena_allocate(&v.class_arena, cls->pool_count * sizeof(Signature *));
-    bool ok = verify_each_method(&v, cls->major_version < JAVA_6);
-    if (!ok && cls->major_version == JAVA_6 && !v.class_is_missing && !v.stack_map_is_malformed) /* JVMS 4.10 */
-        ok = verify_each_method(&v, true);
-    arena_release(&v.class_arena);
-    symbol_release(&v.symbols);
-    if (v.class_is_missing) return error_set(error, ERR_NONE, "a class that %s names is missing", class_name(cls));
+    const bool ok = run(&v);
+    free(v.message);
     return ok;
 }
 
@@ -84,6 +70,10 @@ static const Class *load_for_verification(void *context, const Symbol *name) {
 
 bool verify_class(Thread *t, Class *cls) {
     Error error;
-    return verify_methods(cls, load_for_verification, &(Loading){t, cls}, &error) ||
-           (error.kind != ERR_NONE && throw_error(t, &error));
+    Verifier v = {.cls = cls, .find = load_for_verification, .context = &(Loading){t, cls}, .error = &error};
+    const bool ok = run(&v);
+    if (!ok && error.kind != ERR_NONE)
+        throw_new(t, error.kind == ERR_VERIFY ? "java/lang/VerifyError" : EXC_CLASS_FORMAT, "%s", v.message);
+    free(v.message);
+    return ok;
 }

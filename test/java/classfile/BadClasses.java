@@ -11,7 +11,7 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Classes that javac would not write, each with the error that defining, verifying or linking it gives. */
+/** Classes that javac would not write, each with the error and message that defining, verifying or linking it gives. */
 public class BadClasses {
     static final String OBJECT = "java/lang/Object";
 
@@ -123,7 +123,13 @@ public class BadClasses {
         } catch (ReflectiveOperationException | LinkageError e) {
             error = e;
         }
-        System.out.println(title + ": " + (error == null ? "ok" : error.getClass().getSimpleName()));
+        System.out.println(title + ": " + (error == null ? "ok" : describe(error)));
+    }
+
+    /** Without hash codes, a misspelling of 17's, and the operands that HotSpot has half moved when its stack overflows. */
+    static String describe(Throwable error) {
+        String text = error.toString().replaceAll("@(0x)?\\p{XDigit}{4,}", "@").replace("unitialized", "uninitialized");
+        return text.contains("Operand stack overflow") ? text.replaceAll("stack: .*", "") : text;
     }
 
     static void run(String title, Loader loader) {
@@ -186,7 +192,7 @@ public class BadClasses {
                 "n:, new T, a:, frame top | n, goto a",
                 "catch a b b java/lang/String, a:, nop, b:, frame top | java/lang/String, return",
                 "catch a b h java/lang/Error, a:, iconst_0, istore 0, b:, return, h:, frame java/lang/String | java/lang/Error, aload 0, return",
-                "catch a b h java/lang/Error, a:, iconst_0, istore 0, nop, b:, return, h:, frame java/lang/String | java/lang/Error, aload 0, return",
+                "catch a b h java/lang/Error, a:, iconst_0, istore 0, nop, b:, return, h:, frame java/lang/String | java/lang/Error, return",
                 "jsr s, aload 0, return, s:, astore 1, ret 1", "jsr s, aload 0, return, s:, astore 0, ret 0",
                 "jsr s, iconst_0, istore 0, jsr s, iload 0, return, s:, astore 1, ret 1", "jsr s, ret 1, s:, astore 1, ret 1",
                 "jsr s, return, s:, astore 1, jsr s, ret 1", "jsr s, return, s:, astore 1, aload 1, ret 1", "ret 0",
@@ -204,6 +210,17 @@ public class BadClasses {
         report("a hidden class passes for its name", () -> MethodHandles.lookup().defineHiddenClass(hidden, true));
     }
 
+    /** Which classes the verifier for old versions loads to merge or assign two types. */
+    static void missingTypes() {
+        List<String> types = List.of("Ljava/lang/Object;", "LMissing;", "Ljava/lang/Runnable;", "[I", "[[I", "[LMissing;", "[[Ljava/lang/String;");
+        for (String a : types)
+            for (String b : types)
+                for (String use : List.of("iconst_0, ifeq j, pop, aload 1, j:", "putstatic T f " + b)) {
+                    String source = "class public T, method static m (" + a + b + ")V, aload 0, " + use + ", return";
+                    if ((a + b).contains("Missing")) report(source, () -> Class.forName("T", true, new Loader(null, Opcodes.V1_4, source)));
+                }
+    }
+
     static void supertypes() {
         run("missing superclass", "class public T A");
         run("circle", "class public T A", "class public A T");
@@ -213,6 +230,13 @@ public class BadClasses {
         run("superclass of another package", "class public T p/A", "class super p/A");
         run("superclass not exported", "class public T jdk/internal/loader/BuiltinClassLoader");
         run("sealed superclass", "class public T A", "class public A, permits B");
+        run("sealed superinterface", "class public T " + OBJECT + " A", "class public+interface+abstract A, permits B");
+        run("sealed in another package", "class super T p/A", "class public p/A, permits T");
+        run("sealed in another package than one with a name", "class public T q/r/B", "class super q/r/B p/s/A", "class public p/s/A, permits q/r/B");
+        run("sealed in another module", new Loader(new Loader(null, Opcodes.V17, "class public A, permits T"), Opcodes.V17, "class public T A"));
+        run("superinterface not exported", "class public T " + OBJECT + " jdk/internal/access/JavaLangAccess");
+        run("final method past a namesake", "class public T p/B, method public m ()V, return",
+                "class public p/B A, method public m ()V, return", "class public A, method final m ()V, return");
         run("final method", "class public T, method public notify ()V, return");
     }
 
@@ -227,9 +251,13 @@ public class BadClasses {
         String caller = test("getstatic A s I") + ", host A", owner = "class public A, field private+static s I";
         run("nestmate", caller, owner + ", member T");
         run("disowned nestmate", caller, owner);
+        run("missing hosts", caller.replace("host A", "host p/H"), owner + ", host G");
+        run("host in another package", caller.replace("host A", "host p/H"), owner, "class public p/H, member T");
 
         String i = "class public+interface+abstract I, method public m ()V, return", call = test(create("A") + ", invokeinterface I m ()V");
         String implementer = "class public A " + OBJECT + " I", body = constructor(OBJECT);
+        run("abstract again", test(create("A") + ", invokevirtual C m ()V"), "class public A B" + constructor("B"),
+                "class public+abstract B C, method public+abstract m ()V" + constructor("C"), "class public C, method public m ()V, return" + body);
         run("no such interface", call, i, "class public A" + body);
         run("no implementation", call, "class public+interface+abstract I, method public+abstract m ()V", implementer + body);
         run("implementation not public", call, i, implementer + body + ", method protected m ()V, return");
@@ -261,11 +289,27 @@ public class BadClasses {
         }
     }
 
+    static void overridesInDispute() {
+        for (String header : List.of("class public T L", "class public T " + OBJECT + " I")) {
+            String shared = "class public S", override = ", method public v (LS;)V, return";
+            Loader outer = new Loader(null, Opcodes.V17, shared, "class public L" + override,
+                    "class public+interface+abstract I, method public+abstract v (LS;)V");
+            Loader inner = new Loader(outer, Opcodes.V17, shared, header + override);
+            report(header, () -> {
+                outer.loadClass("S");
+                inner.loadClass("S");
+                Class.forName("T", true, inner);
+            });
+        }
+    }
+
     public static void main(String[] args) {
         formats();
         code();
+        missingTypes();
         supertypes();
         members();
         loaderConstraints();
+        overridesInDispute();
     }
 }
