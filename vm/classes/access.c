@@ -1,6 +1,7 @@
 #include "vm/classes/access.h"
 #include "base/text.h"
 #include "vm/classes/describe.h"
+#include "vm/classes/failures.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/module.h"
@@ -11,6 +12,7 @@
 #include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
+#include <stdio.h>
 
 static bool is_exempt(const Class *from) { return from->flags & (CLASS_VM_MADE | CLASS_MAGIC); }
 
@@ -30,9 +32,8 @@ bool access_check_class(Thread *t, const Class *from, const Class *target) {
     return target->access & ACC_PUBLIC ? check_modules(t, from, target) : refuse_class(t, from, target);
 }
 
-static bool has_security_manager(void) {
-    return vm_release->has_security_manager &&
-           *(const Ref *)field_static_address(KNOWN_FIELD("java/lang/System", "security"));
+bool has_security_manager(void) {
+    return vm_release->has_security_manager && KNOWN_STATIC(Ref, "java/lang/System", "security");
 }
 
 /* A program that has removed its manager may well install one again. */
@@ -54,12 +55,23 @@ bool access_package_may_be_refused(const Class *from, const Class *target) {
     return had_security_manager || has_security_manager() || is_jdk_internal(target);
 }
 
+static Ref domain_of(const Class *cls) { return FIELD(Ref, class_mirror(cls), "java/lang/Class", "protectionDomain"); }
+
+/* On HotSpot, a protection domain that has once reached a class through its loader is not refused it later. */
+static bool domain_has_link(const Loader *loader, Ref domain, const Class *target) {
+    ClassSegmentIter classes = class_segment_iter(loader);
+    for (const Class *cls; (cls = class_segment_next(&classes));)
+        for (uint16_t i = 1; i < cls->pool_count && !(cls->flags & CLASS_VM_MADE) && domain_of(cls) == domain; i++)
+            if (pool_tag(cls, i) == POOL_CLASS && GET(pool_entry(cls, i)->cls) == target) return true;
+    return false;
+}
+
 bool access_check_package(Thread *t, const Class *from, const Loader *loader, const Class *target) {
     static __thread bool is_checking; /* The manager's own code resolves classes too. */
     if (!t) return !access_package_may_be_refused(from, target);
     if (!loader->object || class_is_frozen(from) || is_checking || !has_security_manager()) return true;
     had_security_manager = true;
-    const Ref domain = FIELD(Ref, class_mirror(from), "java/lang/Class", "protectionDomain");
+    const Ref domain = domain_of(from);
     while (class_is_array(target)) target = GET(target->component);
     if (!domain || class_is_primitive(target)) return true;
     is_checking = true;
@@ -69,7 +81,9 @@ bool access_check_package(Thread *t, const Class *from, const Loader *loader, co
                                  "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"),
                     ARGS({.ref = loader->object}, {.ref = class_mirror(target)}, {.ref = domain}), NULL);
     is_checking = false;
-    return allowed;
+    if (!allowed && exception_is(t, "java/lang/SecurityException") && domain_has_link(loader, domain, target))
+        t->exception = 0;
+    return !t->exception;
 }
 
 bool class_list_names(const Class *cls, Bytes list, const Symbol *name) {
@@ -78,18 +92,57 @@ bool class_list_names(const Class *cls, Bytes list, const Symbol *name) {
     return false;
 }
 
+/* 0 for a class that claims no host. */
+static uint16_t nest_host_index(const Class *cls) {
+    const Bytes named = attributes_find(cls, cls->attributes, SYMBOL("NestHost"));
+    return named.data && !(cls->flags & CLASS_HIDDEN) ? read_be16(named.data) : 0;
+}
+
+/* NULL if `host` is right for the class. */
+static const char *membership_fault(const Class *cls, const Class *host) {
+    if (class_is_array(host)) return "host is not an instance class";
+    if (!class_same_package(cls, host)) return "types are in different packages";
+    const Bytes members = attributes_find(host, host->attributes, SYMBOL("NestMembers"));
+    return class_list_names(host, members, GET(cls->name)) ? NULL : "current type is not listed as a nest member";
+}
+
 /* JVMS 5.4.4: a host that fails to load or does not list the class leaves it in a nest of its own. */
 static Class *determine_nest_host(Thread *t, Class *cls) {
-    const Bytes named = attributes_find(cls, cls->attributes, SYMBOL("NestHost"));
-    if (!named.data || cls->flags & CLASS_HIDDEN) return cls;
-    Class *host = resolve_class(t, cls, read_be16(named.data));
-    if (!host) {
-        if (!t || exception_is(t, "java/lang/VirtualMachineError")) return NULL;
-        t->exception = 0;
-        return cls;
-    }
-    const Bytes members = attributes_find(host, host->attributes, SYMBOL("NestMembers"));
-    return class_same_package(cls, host) && class_list_names(host, members, GET(cls->name)) ? host : cls;
+    const uint16_t index = nest_host_index(cls);
+    if (!index) return cls;
+    Class *host = resolve_class(t, cls, index);
+    if (host) return membership_fault(cls, host) ? cls : host;
+    if (!t || exception_is(t, "java/lang/VirtualMachineError")) return NULL;
+    t->exception = 0;
+    return cls;
+}
+
+/* For the caller to free. NULL if the class is in the nest that it claims. */
+static char *nest_fault(const Class *cls) {
+    const uint16_t index = GET(cls->nest_host) == cls ? nest_host_index(cls) : 0;
+    if (!index) return NULL;
+    const PoolEntry *entry = pool_entry(cls, index);
+    const Class *host = GET(entry->cls);
+    const char *fault = host ? membership_fault(cls, host) : NULL;
+    if (fault)
+        return memory_format("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                             CLASS_JAVA_NAME(cls), LOADER_NAME(GET(cls->loader)), CLASS_JAVA_NAME(host),
+                             LOADER_NAME(GET(host->loader)), fault);
+    char *cause = failure_describe(entry);
+    char *text = memory_format("Nest host resolution of %s with host %s failed%s%s", CLASS_JAVA_NAME(cls),
+                               GET(entry->symbol)->text, cause ? ": " : "", cause ?: "");
+    free(cause);
+    return text;
+}
+
+const char *nest_faults(const Class *from, const Class *owner, uint16_t member_access, char *buffer, size_t size) {
+    if (!(member_access & ACC_PRIVATE)) return "";
+    char *first = nest_fault(from), *second = nest_fault(owner);
+    if (!first && !second) return "";
+    snprintf(buffer, size, ", (%s%s%s)", first ?: "", first && second ? ", " : "", second ?: "");
+    free(first);
+    free(second);
+    return buffer;
 }
 
 Class *class_nest_host(Thread *t, Class *cls) {
@@ -101,7 +154,7 @@ Class *class_nest_host(Thread *t, Class *cls) {
 }
 
 static bool are_nestmates(Thread *t, Class *a, Class *b) {
-    const Class *host = class_same_package(a, b) ? class_nest_host(t, a) : NULL;
+    const Class *host = class_nest_host(t, a);
     return host && host == class_nest_host(t, b);
 }
 

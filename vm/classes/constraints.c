@@ -1,6 +1,7 @@
 #include "vm/classes/constraints.h"
 #include "base/text.h"
 #include "vm/classes/describe.h"
+#include "vm/classes/hierarchy.h"
 #include "vm/classes/names.h"
 #include "vm/runtime/exception.h"
 
@@ -78,19 +79,48 @@ static const Symbol *bind_descriptor(SymbolHolder *holder, Loader *one, Loader *
     return NULL;
 }
 
-__attribute__((noinline, cold)) static bool refuse_member(Thread *t, const Class *from, const Class *owner,
-                                                          const Symbol *name, const Symbol *descriptor,
-                                                          const Symbol *type) {
-    return throw_new(
-        t, EXC_LINKAGE,
-        "loader constraint violation: when linking %s.%s:%s, the class loader %s of %s and the class loader %s "
-        "of %s have different Class objects for the type %s used in the signature (%s)",
-        CLASS_JAVA_NAME(owner), name->text, descriptor->text, LOADER_NAME(GET(from->loader)), CLASS_JAVA_NAME(from),
-        LOADER_NAME(GET(owner->loader)), CLASS_JAVA_NAME(owner), type->text, CLASS_PLACES(from, owner));
+#define REFUSAL __attribute__((noinline, cold)) static bool
+
+REFUSAL refuse_field(Thread *t, const Class *from, const Field *field, const Symbol *type) {
+    const Class *owner = GET(field->owner);
+    const char *type_name = CLASS_JAVA_NAME(&(Class){.name = {space_offset(type)}});
+    return throw_new(t, EXC_LINKAGE,
+                     "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the "
+                     "current class, %s, and the class loader %s for the field's defining %s, %s, have different Class "
+                     "objects for type %s (%s; %s)",
+                     GET(field->name)->text, type_name, LOADER_NAME(GET(from->loader)), CLASS_JAVA_NAME(from),
+                     LOADER_NAME(GET(owner->loader)), class_kind_name(owner), CLASS_JAVA_NAME(owner), type_name,
+                     CLASS_PLACE_AND_PARENT(from), CLASS_PLACE_AND_PARENT(owner));
 }
 
-__attribute__((noinline, cold)) static bool refuse_call(Thread *t, const Class *from, const Method *method,
-                                                        const Symbol *type) {
+REFUSAL refuse_override(Thread *t, const Class *cls, const Method *selected, const Method *declared,
+                        const Symbol *type) {
+    const Class *lower = GET(selected->owner), *upper = GET(declared->owner);
+    const char *type_name = CLASS_JAVA_NAME(&(Class){.name = {space_offset(type)}});
+    const char *lower_loader = LOADER_NAME(GET(lower->loader)), *upper_loader = LOADER_NAME(GET(upper->loader));
+    /* To HotSpot, a default method that the superclass selected is part of the vtable. */
+    const Class *super = GET(cls->super);
+    if (class_is_interface(upper) &&
+        (lower != cls || !class_is_subtype(super, upper) ||
+         class_find_method(super, GET(declared->name), GET(declared->descriptor)) != declared))
+        return throw_new(t, EXC_LINKAGE,
+                         "loader constraint violation in interface itable initialization for class %s: when selecting "
+                         "method '%s' the class loader %s for super interface %s, and the class loader %s of the "
+                         "selected method's %s, %s have different Class objects for the type %s used in the signature "
+                         "(%s; %s)",
+                         CLASS_JAVA_NAME(cls), METHOD_JAVA_NAME(declared), upper_loader, CLASS_JAVA_NAME(upper),
+                         lower_loader, class_kind_name(lower), CLASS_JAVA_NAME(lower), type_name,
+                         CLASS_PLACE_AND_PARENT(upper), CLASS_PLACE_AND_PARENT(lower));
+    return throw_new(t, EXC_LINKAGE,
+                     "loader constraint violation for class %s: when selecting overriding method '%s' the class loader "
+                     "%s of the selected method's type %s, and the class loader %s for its super type %s have "
+                     "different Class objects for the type %s used in the signature (%s; %s)",
+                     CLASS_JAVA_NAME(cls), METHOD_JAVA_NAME(selected), lower_loader, CLASS_JAVA_NAME(lower),
+                     upper_loader, CLASS_JAVA_NAME(upper), type_name, CLASS_PLACE_AND_PARENT(lower),
+                     CLASS_PLACE_AND_PARENT(upper));
+}
+
+REFUSAL refuse_call(Thread *t, const Class *from, const Method *method, const Symbol *type) {
     const Class *owner = GET(method->owner);
     return throw_new(t, EXC_LINKAGE,
                      "loader constraint violation: when resolving %smethod '%s' the class loader %s of the current "
@@ -108,11 +138,10 @@ static const Symbol *disputed_type(SymbolHolder *holder, const Class *from, cons
     return bind_descriptor(holder, one, other, descriptor, may_add);
 }
 
-bool constraints_impose(Thread *t, const Class *from, const Class *owner, const Symbol *name,
-                        const Symbol *descriptor) {
+bool constraints_impose_on_field(Thread *t, const Class *from, const Field *field) {
     LOCAL_SYMBOLS(held);
-    const Symbol *type = disputed_type(&held, from, owner, descriptor, t);
-    return !type || (t && refuse_member(t, from, owner, name, descriptor, type));
+    const Symbol *type = disputed_type(&held, from, GET(field->owner), GET(field->descriptor), t);
+    return !type || (t && refuse_field(t, from, field, type));
 }
 
 bool constraints_impose_on_call(Thread *t, const Class *from, const Method *method) {
@@ -121,18 +150,19 @@ bool constraints_impose_on_call(Thread *t, const Class *from, const Method *meth
     return !type || (t && refuse_call(t, from, method, type));
 }
 
-static bool impose_on_override(Thread *t, const Method *selected, const Method *declared) {
-    return !selected || selected == declared ||
-           constraints_impose(t, GET(selected->owner), GET(declared->owner), GET(declared->name),
-                              GET(declared->descriptor));
+static bool impose_on_override(Thread *t, const Class *cls, const Method *selected, const Method *declared) {
+    if (!selected || selected == declared) return true;
+    LOCAL_SYMBOLS(held);
+    const Symbol *type = disputed_type(&held, GET(selected->owner), GET(declared->owner), GET(declared->descriptor), t);
+    return !type || refuse_override(t, cls, selected, declared, type);
 }
 
-static bool impose_on_interface(Thread *t, const InterfaceEntry *entry) {
+static bool impose_on_interface(Thread *t, const Class *cls, const InterfaceEntry *entry) {
     const Class *interface = GET(entry->interface);
     for (int i = 0; entry->methods.offset && i < interface->method_count; i++) {
         const Method *declared = &GET(interface->methods)[i];
         if (declared->slot != METHOD_NO_SLOT &&
-            !impose_on_override(t, GET(GET(entry->methods)[declared->slot]), declared))
+            !impose_on_override(t, cls, GET(GET(entry->methods)[declared->slot]), declared))
             return false;
     }
     return true;
@@ -142,18 +172,19 @@ bool constraints_impose_on_overrides(Thread *t, const Class *cls) {
     if (loader_is_builtin(GET(cls->loader))) return true;
     const Class *super = GET(cls->super);
     for (int slot = 0; slot < super->vtable_count; slot++)
-        if (!impose_on_override(t, GET(cls->vtable[slot]), GET(super->vtable[slot]))) return false;
+        if (!impose_on_override(t, cls, GET(cls->vtable[slot]), GET(super->vtable[slot]))) return false;
     for (int i = 0; i < cls->itable_count; i++)
-        if (!impose_on_interface(t, &GET(cls->itable)[i])) return false;
+        if (!impose_on_interface(t, cls, &GET(cls->itable)[i])) return false;
     return true;
 }
 
-__attribute__((noinline, cold)) static void refuse_class(Thread *t, const Loader *loader, const Class *earlier) {
+__attribute__((noinline, cold)) static void refuse_class(Thread *t, const Loader *loader, const Class *cls,
+                                                         const Class *earlier) {
     throw_new(t, EXC_LINKAGE,
               "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
               "previously loaded by %s. (%s)",
-              LOADER_NAME(loader), class_kind_name(earlier), CLASS_JAVA_NAME(earlier), class_kind_name(earlier),
-              LOADER_NAME(GET(earlier->loader)), CLASS_PLACE(earlier));
+              LOADER_NAME(loader), class_kind_name(cls), CLASS_JAVA_NAME(cls), class_kind_name(earlier),
+              LOADER_NAME(GET(earlier->loader)), CLASS_PLACE_AND_PARENT(earlier));
 }
 
 Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
@@ -164,7 +195,7 @@ Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
     Class *recorded = violates ? NULL : loader_record(loader, cls);
     if (root && recorded) root->cls = recorded;
     pthread_mutex_unlock(&lock);
-    if (violates) refuse_class(t, loader, earlier);
+    if (violates) refuse_class(t, loader, cls, earlier);
     return recorded;
 }
 

@@ -4,9 +4,8 @@
 #pragma once
 #include "vm/classes/loader.h"
 
-/* For a member of `owner` that `from` uses or overrides. With a NULL thread it adds no constraint, and gives true only
- * if none is needed. */
-bool constraints_impose(Thread *t, const Class *from, const Class *owner, const Symbol *name, const Symbol *descriptor);
+/* For a field that `from` resolves. With a NULL thread it adds no constraint, and gives true only if none is needed. */
+bool constraints_impose_on_field(Thread *t, const Class *from, const Field *field);
 /* The same for a method that `from` resolves. */
 bool constraints_impose_on_call(Thread *t, const Class *from, const Method *method);
 /* For each method of a supertype that `cls` selects another method for (JVMS 5.4.2). */

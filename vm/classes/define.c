@@ -63,6 +63,7 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
     options.segments = &attempt->keeper->segments;
     options.blocks = &attempt->blocks;
     options.symbols = attempt_symbols(attempt);
+    options.contended = options.vm_annotations;
     options.boot_loader = loader == loader_boot();
     options.custom_loader = !loader_is_builtin(loader);
     options.preview = vm_options.enable_preview || options.trusted;
@@ -158,8 +159,9 @@ static bool check_name(Thread *t, const ClassDefinition *definition, const Class
     if (!check_own_name(t, definition->name, draft)) return false;
     if (text_starts_with(class_name(draft), "java/") && loader != loader_boot() &&
         loader != loader_builtin(LOADER_PLATFORM))
-        return throw_new(t, "java/lang/SecurityException", "Prohibited package name: %s",
-                         CLASS_JAVA_NAME(&(Class){.name = draft->package}));
+        return throw_new(t, "java/lang/SecurityException",
+                         "Class loader (instance of): %s tried to load prohibited package name: %s",
+                         LOADER_NAME(loader), CLASS_JAVA_NAME(&(Class){.name = draft->package}));
     return true;
 }
 

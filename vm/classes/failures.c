@@ -2,6 +2,7 @@
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/known.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/names.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
@@ -87,6 +88,13 @@ bool failure_repeat(Thread *t, const void *key) {
     if (throw_like(t, failure->error) && cause) SET_REF_FIELD(t->exception, "java/lang/Throwable", "cause", cause);
     scope_close(t, scope);
     return true;
+}
+
+char *failure_describe(const void *key) {
+    const Failure *failure = find_failure(key);
+    if (!failure) return NULL;
+    const char *message = failure->error.message;
+    return memory_format("%s%s%s", CLASS_JAVA_NAME(failure->error.cls), message ? ": " : "", message ?: "");
 }
 
 static void release(Failure *failure) {

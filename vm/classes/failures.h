@@ -10,5 +10,7 @@ void failure_remember(Thread *t, const Class *from, const void *key);
 Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found);
 /* Whether `key` has failed before. If so, and unless `t` is NULL, throws an error like the first. */
 bool failure_repeat(Thread *t, const void *key);
+/* Its error as Throwable.toString gives it, for the caller to free. NULL if it has not failed. */
+char *failure_describe(const void *key);
 /* For class unloading. */
 void failure_forget_dead(void);

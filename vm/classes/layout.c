@@ -2,7 +2,9 @@
 #include "base/memory.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classfile/opcodes.h"
+#include "vm/classfile/parser.h"
 #include "vm/objects/object.h"
+#include "vm/options.h"
 #include <sys/param.h>
 
 static void *allocate_for(const Class *cls, size_t size) {
@@ -11,8 +13,19 @@ static void *allocate_for(const Class *cls, size_t size) {
 
 static bool is_static(const Field *field) { return field->access & ACC_STATIC; }
 
-/* Places the instance fields, or the primitive statics, from `offset` on: always the widest field that needs no gap. */
-static uint32_t place_fields(const Class *cls, bool statics, uint32_t offset) {
+/* Fields that lie together. Any other value stands for a name that @Contended gives, or for one field without a name.
+ */
+typedef uint32_t FieldGroup;
+enum { GROUP_STATIC, GROUP_PLAIN };
+
+static FieldGroup group_of(const Field *field) {
+    if (LIKELY(!(field->flags & FIELD_CONTENDED))) return is_static(field) ? GROUP_STATIC : GROUP_PLAIN;
+    const Symbol *name = field_contention_group(field);
+    return name ? space_offset(name) : space_offset(field);
+}
+
+/* Places those of a group that have no offset yet, from `offset` on: always the widest field that needs no gap. */
+static uint32_t place_fields(const Class *cls, FieldGroup group, uint32_t offset) {
     Field *fields = GET(cls->fields);
     int next_of_size[9] = {0};
     for (;;) {
@@ -20,8 +33,8 @@ static uint32_t place_fields(const Class *cls, bool statics, uint32_t offset) {
         uint32_t size = 8;
         for (; size; size /= 2) {
             int *next = &next_of_size[size];
-            while (*next < cls->field_count && (is_static(&fields[*next]) != statics || fields[*next].offset ||
-                                                type_size(fields[*next].type) != size))
+            while (*next < cls->field_count &&
+                   (fields[*next].offset || type_size(fields[*next].type) != size || group_of(&fields[*next]) != group))
                 ++*next;
             if (*next == cls->field_count) continue;
             any_left = true;
@@ -31,6 +44,20 @@ static uint32_t place_fields(const Class *cls, bool statics, uint32_t offset) {
         if (size) fields[next_of_size[size]].offset = offset;
         offset += size ? size : 1;
     }
+}
+
+/* Padding on both sides keeps a contended class or group out of the cache lines of other fields and objects. */
+static uint32_t place_instance_fields(const Class *cls, uint32_t offset) {
+    const uint32_t padding = 128;
+    bool is_padded = cls->flags & CLASS_CONTENDED;
+    offset = place_fields(cls, GROUP_PLAIN, is_padded ? offset + padding : offset);
+    for (int i = 0; i < cls->field_count; i++) {
+        const Field *field = &GET(cls->fields)[i];
+        if (!(field->flags & FIELD_CONTENDED) || field->offset) continue;
+        offset = place_fields(cls, group_of(field), offset + padding);
+        is_padded = true;
+    }
+    return is_padded ? offset + padding : offset;
 }
 
 static bool is_traced(const Class *cls, const Field *field) {
@@ -62,7 +89,7 @@ static void make_state(Class *cls) {
     uint32_t next_constant = cls->root_count;
     for (uint16_t i = 1; i < cls->pool_count; i++) cls->root_count += pool_tag_is_heap_constant(pool_tag(cls, i));
     const uint32_t statics_end =
-        place_fields(cls, true, (uint32_t)(sizeof(ClassState) + cls->root_count * sizeof(Ref)));
+        place_fields(cls, GROUP_STATIC, (uint32_t)(sizeof(ClassState) + cls->root_count * sizeof(Ref)));
     const uint32_t methods_start = ALIGN_UP(statics_end, 4);
     cls->state_size = (uint32_t)(methods_start + cls->method_count * sizeof(MethodState));
 
@@ -261,7 +288,7 @@ Class *layout_class(Loader *loader, const Class *parsed, const Method **overridd
     Class *cls = settle(&draft);
     if (!cls) return NULL;
     SET(pool_entry(cls, cls->this_index)->cls, cls);
-    cls->instance_size = place_fields(cls, false, super ? super->instance_size : sizeof(ObjectHeader));
+    cls->instance_size = place_instance_fields(cls, super ? super->instance_size : sizeof(ObjectHeader));
     list_references(cls, super);
     list_interfaces(cls);
     /* Only a class with instances needs to select. */

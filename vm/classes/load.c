@@ -1,6 +1,7 @@
 /* From name to class (JVMS 5.3.1 to 5.3.3). */
 #include "vm/classes/load.h"
 #include "frozen.h"
+#include "vm/classes/access.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/define.h"
 #include "vm/classes/hierarchy.h"
@@ -127,7 +128,9 @@ static Class *find(Thread *t, Loader *loader, const Symbol *name) {
     if (!t) return answer(loader, name);
     Class *cls = loader_find_current(loader, name);
     if (cls) return thawed(t, cls);
-    const Loader *owner = builtin_owner(loader, name);
+    /* Under a security manager the application's loader checks the package before it delegates. */
+    const bool checks_package = loader == loader_builtin(LOADER_APP) && has_security_manager();
+    const Loader *owner = checks_package ? loader : builtin_owner(loader, name);
     if (owner != loader) cls = thawed(t, loader_find(owner, name));
     if (!cls && !t->exception && owner == loader_boot()) cls = class_find_boot(t, name);
     if (!cls && !t->exception && loader != loader_boot()) cls = ask_java(t, loader, name);

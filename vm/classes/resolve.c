@@ -59,9 +59,9 @@ static const char *visibility(uint16_t access) {
 
 REFUSAL refuse_field_access(Thread *t, const Class *from, const Field *field) {
     if (t && t->exception) return NULL;
-    return REFUSE(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %sfield %s.%s (%s)", CLASS_JAVA_NAME(from),
+    return REFUSE(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %sfield %s.%s (%s)%s", CLASS_JAVA_NAME(from),
                   visibility(field->access), CLASS_JAVA_NAME(GET(field->owner)), GET(field->name)->text,
-                  CLASS_PLACES(from, GET(field->owner)));
+                  CLASS_PLACES(from, GET(field->owner)), NEST_FAULTS(from, GET(field->owner), field->access));
 }
 
 REFUSAL refuse_missing_field(Thread *t, const Class *named, const Symbol *name, const Symbol *descriptor) {
@@ -84,7 +84,7 @@ Field *resolve_field(Thread *t, Class *from, uint16_t index) {
     if (!field) return NULL;
     if (!access_allows_member(t, from, named, GET(field->owner), field->access))
         return refuse_field_access(t, from, field);
-    if (!constraints_impose(t, from, GET(field->owner), GET(field->name), GET(field->descriptor))) return NULL;
+    if (!constraints_impose_on_field(t, from, field)) return NULL;
     return resolve_keep(&entry->field.offset, field);
 }
 
@@ -114,9 +114,10 @@ REFUSAL refuse_inherited_constructor(Thread *t, const Class *named, const Method
 
 REFUSAL refuse_method_access(Thread *t, const Class *from, const Method *method) {
     if (t && t->exception) return NULL;
-    return REFUSE(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %s%smethod '%s' (%s)", CLASS_JAVA_NAME(from),
+    return REFUSE(t, EXC_ILLEGAL_ACCESS, "class %s tried to access %s%smethod '%s' (%s)%s", CLASS_JAVA_NAME(from),
                   method->access & ACC_ABSTRACT ? "abstract " : "", visibility(method->access),
-                  METHOD_JAVA_NAME(method), CLASS_PLACES(from, GET(method->owner)));
+                  METHOD_JAVA_NAME(method), CLASS_PLACES(from, GET(method->owner)),
+                  NEST_FAULTS(from, GET(method->owner), method->access));
 }
 
 Method *resolve_named_method(Thread *t, Class *from, const Class *named, const Symbol *name, const Symbol *descriptor) {

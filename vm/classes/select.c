@@ -84,7 +84,7 @@ static bool refuse_abstract(Thread *t, Opcode op, const Class *receiver, const M
                             const Method *selected) {
     const Class *owner = GET(resolved->owner);
     const Symbol *name = GET(resolved->name), *descriptor = GET(resolved->descriptor);
-    if (!selected && inherits_defaults(receiver) && (op != OP_invokeinterface || vm_release->describes_missing_fields))
+    if (!selected && inherits_defaults(receiver) && (op != OP_invokeinterface || vm_release->itables_hold_errors))
         return throw_new(t, EXC_ABSTRACT_METHOD, "Method %s.%s%s is abstract", class_name(receiver), name->text,
                          descriptor->text);
     const bool names_selected = selected && selected != resolved;

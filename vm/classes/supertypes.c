@@ -5,6 +5,7 @@
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
 #include "vm/classfile/attributes.h"
+#include "vm/release.h"
 #include "vm/runtime/exception.h"
 
 /* A class that a thread is defining, and the supertype that it is loading for it. With a parallel-capable loader the
@@ -75,14 +76,57 @@ bool supertypes_link(Thread *t, Loader *loader, Class *draft, SupertypeLoader *l
     return true;
 }
 
-static bool permits(const Class *sealed, const Class *cls) {
+typedef enum { PERMITTED, IN_OTHER_MODULE, IN_OTHER_PACKAGE, NOT_LISTED } Permission;
+
+static Permission permission_of(const Class *sealed, const Class *cls) {
     const Bytes permitted = attributes_find(sealed, sealed->attributes, SYMBOL("PermittedSubclasses"));
-    if (!permitted.data) return true;
+    if (!permitted.data) return PERMITTED;
     if (module_object_of(GET(sealed->loader), GET(sealed->package)) !=
         module_object_of(GET(cls->loader), GET(cls->package)))
-        return false;
-    if (!(cls->access & ACC_PUBLIC) && !class_same_package(sealed, cls)) return false;
-    return class_list_names(sealed, permitted, GET(cls->name));
+        return IN_OTHER_MODULE;
+    if (!(cls->access & ACC_PUBLIC) && !class_same_package(sealed, cls)) return IN_OTHER_PACKAGE;
+    return class_list_names(sealed, permitted, GET(cls->name)) ? PERMITTED : NOT_LISTED;
+}
+
+static const char *module_text(const Class *cls) {
+    const Symbol *name = module_name_of(GET(cls->loader), GET(cls->package));
+    return name ? name->text : "unnamed module";
+}
+
+static bool refuse_subclass(Thread *t, const Class *draft, const Class *sealed, Permission permission) {
+    const char *name = CLASS_JAVA_NAME(draft), *sealed_name = CLASS_JAVA_NAME(sealed);
+    const char *loader = LOADER_NAME(GET(draft->loader)), *sealed_loader = LOADER_NAME(GET(sealed->loader));
+    if (!vm_release->explains_sealing)
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot %s sealed %s %s", name,
+                         !class_is_interface(sealed) ? "inherit from"
+                         : class_is_interface(draft) ? "extend"
+                                                     : "implement",
+                         class_is_interface(sealed) ? "interface" : "class", sealed_name);
+    if (permission == IN_OTHER_MODULE)
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
+                         "Failed same module check: subclass %s is in module '%s' with loader %s, and sealed class %s "
+                         "is in module '%s' with loader %s",
+                         name, module_text(draft), loader, sealed_name, module_text(sealed), sealed_loader);
+    if (permission == IN_OTHER_PACKAGE)
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
+                         "Failed same package check: non-public subclass %s is in package '%s' with classloader %s, "
+                         "and sealed class %s is in package '%s' with classloader %s",
+                         name, GET(draft->package)->length ? GET(draft->package)->text : "unnamed", loader, sealed_name,
+                         GET(sealed->package)->length ? GET(sealed->package)->text : "unnamed", sealed_loader);
+    return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
+                     "Failed listed permitted subclass check: class %s is not a permitted subclass of %s", name,
+                     sealed_name);
+}
+
+static bool refuse_access(Thread *t, const Class *draft, const Class *supertype) {
+    const bool is_interface = class_is_interface(supertype);
+    const char *role = is_interface ? "superinterface" : "superclass";
+    char reason[2 * DESCRIPTION_SIZE];
+    if (supertype->access & ACC_PUBLIC && !module_allows_access(draft, supertype, reason, sizeof reason))
+        return throw_new(t, EXC_ILLEGAL_ACCESS, "%s%s check failed: %s", role, is_interface ? "" : " access", reason);
+    return throw_new(t, EXC_ILLEGAL_ACCESS, "class %s cannot access its %s%s %s (%s)", CLASS_JAVA_NAME(draft),
+                     !is_interface && supertype->access & ACC_ABSTRACT ? "abstract " : "", role,
+                     CLASS_JAVA_NAME(supertype), CLASS_PLACES(draft, supertype));
 }
 
 static bool check_supertype(Thread *t, const Class *draft, const Class *supertype, bool as_interface) {
@@ -95,16 +139,9 @@ static bool check_supertype(Thread *t, const Class *draft, const Class *supertyp
         return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s has interface %s as super class", name, super_name);
     if (supertype->access & ACC_FINAL)
         return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot inherit from final class %s", name, super_name);
-    if (!permits(supertype, draft))
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot %s sealed %s %s", name,
-                         !as_interface               ? "inherit from"
-                         : class_is_interface(draft) ? "extend"
-                                                     : "implement",
-                         as_interface ? "interface" : "class", super_name);
-    if (access_check_class(NULL, draft, supertype)) return true;
-    return throw_new(t, EXC_ILLEGAL_ACCESS, "class %s cannot access its %s%s %s (%s)", name,
-                     !as_interface && supertype->access & ACC_ABSTRACT ? "abstract " : "",
-                     as_interface ? "superinterface" : "superclass", super_name, CLASS_PLACES(draft, supertype));
+    const Permission permission = permission_of(supertype, draft);
+    if (permission != PERMITTED) return refuse_subclass(t, draft, supertype, permission);
+    return access_check_class(NULL, draft, supertype) || refuse_access(t, draft, supertype);
 }
 
 bool supertypes_check(Thread *t, Loader *loader, Class *draft) {

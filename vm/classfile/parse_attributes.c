@@ -10,34 +10,60 @@ enum {
 enum { ONCE = 1, KEEP = 2, KEEP_TO_VERIFY = 4 };
 
 static bool skip_body(Parser *p) {
-    p->in.at = p->in.end;
-    return true;
+    reader_take(&p->in, p->attribute.length);
+    return parser_check_overrun(p);
 }
 
-static bool parse_nothing(Parser *p) { return parser_check_overrun(p); }
-static bool parse_text_index(Parser *p) { return parser_read_index(p, POOL_UTF8, "the text of an attribute"); }
-static bool parse_class_index(Parser *p) { return parser_read_index(p, POOL_CLASS, "a class in an attribute"); }
+static bool parse_nothing(Parser *p) { return attribute_has_length(p, 0); }
 
-static bool parse_class_list(Parser *p) {
+static bool parse_source_file(Parser *p) {
+    return attribute_has_length(p, 2) &&
+           PARSER_READ_INDEX(p, POOL_UTF8, "Invalid SourceFile attribute at constant pool index %u");
+}
+
+static bool parse_signature(Parser *p) {
+    return attribute_has_length(p, 2) &&
+           (p->attribute.place == IN_CLASS
+                ? PARSER_READ_INDEX(p, POOL_UTF8, "Invalid constant pool index %u in Signature attribute")
+                : PARSER_READ_INDEX(p, POOL_UTF8, "Invalid Signature attribute at constant pool index %u"));
+}
+
+static bool parse_exceptions(Parser *p) {
     for (int count = reader_u2(&p->in); count; count--)
-        if (!parse_class_index(p)) return false;
+        if (!PARSER_READ_INDEX(p, POOL_CLASS, "Exception name has bad type at constant pool %u")) return false;
     return true;
 }
+
+static bool parse_class_index(Parser *p, const char *role) {
+    const uint16_t index = reader_u2(&p->in);
+    return parser_has(p, index, POOL_CLASS) ||
+           PARSER_REJECT(p, "%s class_info_index %u has bad constant type", role, index);
+}
+
+static bool parse_class_list(Parser *p, const char *role) {
+    if (!parser_expect(p, p->attribute.length, 1)) return false;
+    for (int count = reader_u2(&p->in); count; count--)
+        if (!parse_class_index(p, role)) return false;
+    return true;
+}
+
+static bool parse_nest_host(Parser *p) { return attribute_has_length(p, 2) && parse_class_index(p, "Nest-host"); }
+static bool parse_nest_members(Parser *p) { return parse_class_list(p, "Nest member"); }
 
 static bool parse_permitted_subclasses(Parser *p) {
     return p->cls->access & ACC_FINAL ? PARSER_REJECT(p, "PermittedSubclasses attribute in final class")
-                                      : parse_class_list(p);
+                                      : parse_class_list(p, "Permitted subclass");
 }
 
 /* Reflection checks the names when it is asked for them. */
 static bool parse_method_parameters(Parser *p) {
-    reader_take(&p->in, (size_t)reader_u1(&p->in) * PARAMETER_SIZE);
-    return true;
+    const size_t size = (size_t)reader_u1(&p->in) * PARAMETER_SIZE;
+    return attribute_has_length(p, 1 + size) && (reader_take(&p->in, size) || parser_check_overrun(p));
 }
 
 static bool parse_synthetic(Parser *p) {
     *(p->method ? &p->method->access : p->field ? &p->field->access : &p->cls->access) |= ACC_SYNTHETIC;
-    return true;
+    return parse_nothing(p);
 }
 
 static PoolTag constant_tag_for(const Field *field) {
@@ -52,11 +78,16 @@ static PoolTag constant_tag_for(const Field *field) {
 
 static bool parse_constant_value(Parser *p) {
     Field *field = p->field;
-    field->constant_value = reader_u2(&p->in);
+    if (!attribute_has_length(p, 2)) return false;
+    const uint16_t index = field->constant_value = reader_u2(&p->in);
     p->cls->flags |= CLASS_HAS_CONSTANT_VALUES;
-    const bool has_constants = field->type != TYPE_REF || GET(field->descriptor) == SYMBOL("Ljava/lang/String;");
-    return (has_constants && parser_has(p, field->constant_value, constant_tag_for(field))) ||
-           PARSER_REJECT(p, "Inconsistent constant value type");
+    if (!index || index >= p->cls->pool_count)
+        return PARSER_REJECT(p, "Bad initial value index %u in ConstantValue attribute", index);
+    const bool fits = pool_tag(p->cls, index) == constant_tag_for(field);
+    if (field->type != TYPE_REF) return fits || PARSER_REJECT(p, "Inconsistent constant value type");
+    if (GET(field->descriptor)->text[0] == '[') return PARSER_REJECT(p, "Unable to set initial value %u", index);
+    return (fits && GET(field->descriptor) == SYMBOL("Ljava/lang/String;")) ||
+           PARSER_REJECT(p, "Bad string initial value");
 }
 
 /* The commonest come first. A reader must use up the body. */
@@ -66,14 +97,14 @@ static bool parse_constant_value(Parser *p) {
     X(LocalVariableTable, IN_CODE, JAVA_1, KEEP, parse_local_variables)                     \
     X(StackMapTable, IN_CODE, JAVA_6, ONCE | KEEP_TO_VERIFY, skip_body)                     \
     X(LocalVariableTypeTable, IN_CODE, JAVA_5, 0, parse_local_variable_types)               \
-    X(Signature, IN_DECLARATION, JAVA_5, ONCE | KEEP, parse_text_index)                     \
-    X(Exceptions, IN_METHOD, JAVA_1, KEEP, parse_class_list)                                \
+    X(Signature, IN_DECLARATION, JAVA_5, ONCE | KEEP, parse_signature)                      \
+    X(Exceptions, IN_METHOD, JAVA_1, ONCE | KEEP, parse_exceptions)                         \
     X(RuntimeVisibleAnnotations, IN_DECLARATION, JAVA_5, ONCE | KEEP, parse_vm_annotations) \
     X(ConstantValue, IN_STATIC_FIELD, JAVA_1, ONCE, parse_constant_value)                   \
-    X(SourceFile, IN_CLASS, JAVA_1, ONCE | KEEP, parse_text_index)                          \
+    X(SourceFile, IN_CLASS, JAVA_1, ONCE | KEEP, parse_source_file)                         \
     X(InnerClasses, IN_CLASS, JAVA_1, ONCE | KEEP, parse_inner_classes)                     \
-    X(NestHost, IN_CLASS, JAVA_11, ONCE | KEEP, parse_class_index)                          \
-    X(NestMembers, IN_CLASS, JAVA_11, ONCE | KEEP, parse_class_list)                        \
+    X(NestHost, IN_CLASS, JAVA_11, ONCE | KEEP, parse_nest_host)                            \
+    X(NestMembers, IN_CLASS, JAVA_11, ONCE | KEEP, parse_nest_members)                      \
     X(BootstrapMethods, IN_CLASS, JAVA_7, ONCE | KEEP, parse_bootstrap_methods)             \
     X(EnclosingMethod, IN_CLASS, JAVA_5, ONCE | KEEP, parse_enclosing_method)               \
     X(MethodParameters, IN_METHOD, JAVA_1, ONCE | KEEP, parse_method_parameters)            \
@@ -123,15 +154,72 @@ static bool is_kept(const Parser *p, AttributeKind kind) {
     return rules[kind].flags & (p->options->trusted ? KEEP : KEEP | KEEP_TO_VERIFY);
 }
 
-static bool parse_attribute(Parser *p, AttributeKind kind, uint32_t length) {
-    const Bytes body = {reader_take(&p->in, length), length};
-    if (!parser_check_overrun(p)) return false;
-    const Reader outer = p->in;
-    p->in = reader_of(body);
-    const bool parsed = parse_body(p, kind);
-    const bool has_wrong_length = parsed ? !reader_is_done(&p->in) : p->in.overrun;
-    p->in = outer;
-    return has_wrong_length ? PARSER_REJECT(p, "Wrong %s attribute length %u", rules[kind].name, length) : parsed;
+/* Each attribute has its own words for one fault, as it does in HotSpot. */
+__attribute__((cold)) static bool refuse_length(Parser *p) {
+    const AttributePlace place = p->attribute.place;
+    const char *name = rules[p->attribute.kind].name;
+    const uint32_t length = p->attribute.length;
+    switch (p->attribute.kind) {
+    case ATTRIBUTE_Code: return PARSER_REJECT(p, "Code segment has wrong length");
+    case ATTRIBUTE_BootstrapMethods: return PARSER_REJECT(p, "Bad length on BootstrapMethods");
+    case ATTRIBUTE_LocalVariableTable:
+    case ATTRIBUTE_LocalVariableTypeTable: return PARSER_REJECT(p, "%s has wrong length", name);
+    case ATTRIBUTE_LineNumberTable:
+    case ATTRIBUTE_Exceptions:
+    case ATTRIBUTE_Record: return PARSER_REJECT(p, "%s attribute has wrong length", name);
+    case ATTRIBUTE_MethodParameters:
+        return parser_fail(p, "Invalid MethodParameters method attribute length %u in class file", length);
+    case ATTRIBUTE_ConstantValue:
+    case ATTRIBUTE_Deprecated:
+    case ATTRIBUTE_Synthetic:
+        return PARSER_REJECT(p, "Invalid %s %s attribute length %u", name,
+                             place == IN_CLASS    ? "classfile"
+                             : place == IN_METHOD ? "method"
+                                                  : "field",
+                             length);
+    case ATTRIBUTE_Signature:
+        if (place & IN_ANY_FIELD) return PARSER_REJECT(p, "Wrong size %u for field's Signature attribute", length);
+        if (place != IN_CLASS)
+            return PARSER_REJECT(p, "Invalid Signature attribute length %u%s", length,
+                                 place == IN_COMPONENT ? " in Record component" : "");
+        __attribute__((fallthrough));
+    case ATTRIBUTE_EnclosingMethod: return PARSER_REJECT(p, "Wrong %s attribute length %u", name, length);
+    default: return PARSER_REJECT(p, "Wrong %s attribute length", name);
+    }
+}
+
+__attribute__((cold)) static bool refuse_second(Parser *p, AttributeKind kind, AttributePlace place) {
+    if (kind == ATTRIBUTE_ConstantValue) return PARSER_REJECT(p, "Duplicate ConstantValue attribute");
+    const bool names_place =
+        kind != ATTRIBUTE_Code && kind != ATTRIBUTE_Exceptions && kind != ATTRIBUTE_MethodParameters;
+    return PARSER_REJECT(p, "Multiple %s attributes%s", rules[kind].name,
+                         place & IN_ANY_FIELD                ? " for field"
+                         : place == IN_METHOD && names_place ? " for method"
+                         : place == IN_COMPONENT             ? " for Record component"
+                                                             : "");
+}
+
+__attribute__((cold)) static bool refuse_name(Parser *p, AttributePlace place, uint16_t index) {
+    if (place == IN_CLASS) return PARSER_REJECT(p, "Attribute name has bad constant pool index %u", index);
+    if (place & IN_ANY_FIELD) return PARSER_REJECT(p, "Invalid field attribute index %u", index);
+    return PARSER_REJECT(p, "Invalid %s attribute name index %u",
+                         place == IN_METHOD ? "method"
+                         : place == IN_CODE ? "code"
+                                            : "Record",
+                         index);
+}
+
+bool attribute_has_length(Parser *p, size_t length) { return p->attribute.length == length || refuse_length(p); }
+
+/* The body is read for what it holds, and only then compared with its length. */
+static bool parse_attribute(Parser *p, AttributeHeader header) {
+    const AttributeHeader outer = p->attribute;
+    const uint8_t *body = p->in.at;
+    p->attribute = header;
+    const bool parsed = parse_body(p, (AttributeKind)header.kind) && parser_check_overrun(p) &&
+                        attribute_has_length(p, (size_t)(p->in.at - body));
+    p->attribute = outer;
+    return parsed;
 }
 
 static const Attributes *copy_kept(const Parser *p, AttributePlace place, const uint8_t *table, size_t kept_size) {
@@ -152,17 +240,19 @@ bool parse_attributes(Parser *p, AttributePlace place, AttributesLink *kept) {
     size_t kept_size = 0;
     bool seen[ATTRIBUTE_UNKNOWN + 1] = {0};
     for (; count; count--) {
-        const Symbol *name = parser_read_symbol(p, POOL_UTF8, "attribute name");
-        if (!name) return false;
-        const AttributeKind kind = kind_of(p, name, place);
-        if (seen[kind] && rules[kind].flags & ONCE) return PARSER_REJECT(p, "Multiple '%s' attributes", name->text);
-        seen[kind] = true;
+        const uint16_t name = reader_u2(&p->in);
         const uint32_t length = reader_u4(&p->in);
-        if (!parse_attribute(p, kind, length)) return false;
+        if (p->in.overrun || !parser_has(p, name, POOL_UTF8)) return refuse_name(p, place, name);
+        const AttributeKind kind = kind_of(p, pool_symbol(p->cls, name), place);
+        if (seen[kind] && rules[kind].flags & ONCE) return refuse_second(p, kind, place);
+        if (kind == ATTRIBUTE_NestHost && seen[ATTRIBUTE_NestMembers])
+            return PARSER_REJECT(p, "Conflicting NestMembers and NestHost attributes");
+        if (kind == ATTRIBUTE_NestMembers && seen[ATTRIBUTE_NestHost])
+            return PARSER_REJECT(p, "Conflicting NestHost and NestMembers attributes");
+        seen[kind] = true;
+        if (!parse_attribute(p, (AttributeHeader){(int)kind, place, length})) return false;
         if (is_kept(p, kind)) kept_size += HEADER_SIZE + (size_t)length;
     }
-    if (seen[ATTRIBUTE_NestHost] && seen[ATTRIBUTE_NestMembers])
-        return PARSER_REJECT(p, "Conflicting NestMembers and NestHost attributes");
     if (kept && kept_size) SET(*kept, copy_kept(p, place, table, kept_size));
     return parser_check_overrun(p);
 }

@@ -65,15 +65,16 @@ static bool check_variables_agree(Parser *p) {
     if (!p->variables.count) return true;
     const UniqueKey *twice = unique_keys_duplicate(&p->variables);
     if (twice && parser_since(p, JAVA_5))
-        return PARSER_REJECT(p, "Duplicated LocalVariableTable attribute entry '%s'", variable_name(p, twice));
+        return PARSER_REJECT(p, "Duplicated LocalVariableTable attribute entry for '%s'", variable_name(p, twice));
     for (size_t i = 0; i < p->generic_variables.count; i++) {
         const UniqueKey *key = &p->generic_variables.items[i];
         if (!unique_keys_contain(&p->variables, key))
-            return PARSER_REJECT(p, "LVTT entry for '%s' does not match any LVT entry", variable_name(p, key));
+            return parser_fail(p, "LVTT entry for '%s' in class file %s does not match any LVT entry",
+                               variable_name(p, key), parser_class_name(p));
     }
     twice = unique_keys_duplicate(&p->generic_variables);
     return !twice ||
-           PARSER_REJECT(p, "Duplicated LocalVariableTypeTable attribute entry '%s'", variable_name(p, twice));
+           PARSER_REJECT(p, "Duplicated LocalVariableTypeTable attribute entry for '%s'", variable_name(p, twice));
 }
 
 bool parse_code(Parser *p) {
@@ -89,6 +90,7 @@ bool parse_code(Parser *p) {
 
 bool parse_line_numbers(Parser *p) {
     const uint16_t count = reader_u2(&p->in);
+    if (!attribute_has_length(p, 2 + (size_t)count * LINE_SIZE)) return false;
     const uint8_t *lines = reader_take(&p->in, (size_t)count * LINE_SIZE);
     for (size_t i = 0; lines && !p->options->trusted && i < count; i++)
         if (read_be16(lines + i * LINE_SIZE) >= p->method->code_length)
@@ -99,10 +101,11 @@ bool parse_line_numbers(Parser *p) {
 static bool parse_variable(Parser *p, bool is_generic) {
     const char *table = is_generic ? "LocalVariableTypeTable" : "LocalVariableTable";
     const uint32_t start = reader_u2(&p->in), length = reader_u2(&p->in);
-    if (start >= p->method->code_length) return PARSER_REJECT(p, "Invalid pc %u in %s", start, table);
+    if (start >= p->method->code_length) return PARSER_REJECT(p, "Invalid start_pc %u in %s", start, table);
     if (start + length > p->method->code_length) return PARSER_REJECT(p, "Invalid length %u in %s", length, table);
-    const uint16_t name_index = parser_read_index(p, POOL_UTF8, table);
-    const Symbol *type = name_index ? parser_read_symbol(p, POOL_UTF8, table) : NULL;
+    const uint16_t name_index = PARSER_READ_INDEX(p, POOL_UTF8, "Name index %u in %s has bad constant type", table);
+    if (!name_index) return false;
+    const Symbol *type = PARSER_READ_SYMBOL(p, POOL_UTF8, "Signature index %u in %s has bad constant type", table);
     if (!type) return false;
     const Symbol *name = pool_symbol(p->cls, name_index);
     if (!(is_generic ? check_field_name(p, name) : check_field_name_and_type(p, name, type))) return false;
@@ -116,6 +119,7 @@ static bool parse_variable(Parser *p, bool is_generic) {
 
 static bool parse_variables(Parser *p, bool is_generic) {
     const uint16_t count = reader_u2(&p->in);
+    if (!attribute_has_length(p, 2 + (size_t)count * VARIABLE_SIZE)) return false;
     if (p->options->trusted) reader_take(&p->in, (size_t)count * VARIABLE_SIZE);
     for (int i = 0; !p->options->trusted && i < count; i++)
         if (!parse_variable(p, is_generic)) return false;

@@ -11,12 +11,19 @@ typedef struct {
 #define AS_INJECTED_FIELD(...) {__VA_ARGS__},
 static const InjectedField injected_fields[] = {INJECTED_FIELDS(AS_INJECTED_FIELD)};
 
-static bool read_name_and_descriptor(Parser *p, SymbolLink *name, SymbolLink *descriptor) {
-    SET(*name, parser_read_symbol(p, POOL_UTF8, "member name"));
-    if (!name->offset) return false;
-    SET(*descriptor, parser_read_symbol(p, POOL_UTF8, "member signature"));
+static bool read_text(Parser *p, bool is_method, const char *part, SymbolLink *text) {
+    const uint16_t index = reader_u2(&p->in);
+    if (!parser_has(p, index, POOL_UTF8))
+        return PARSER_REJECT(p, "%s constant pool index %u for %s %s", is_method ? "Illegal" : "Invalid", index,
+                             is_method ? "method" : "field", part);
+    SET(*text, pool_symbol(p->cls, index));
+    return true;
+}
+
+static bool read_name_and_descriptor(Parser *p, bool is_method, SymbolLink *name, SymbolLink *descriptor) {
+    if (!read_text(p, is_method, "name", name) || !read_text(p, is_method, "signature", descriptor)) return false;
     if (!p->options->trusted) VEC_PUSH(&p->keys, (UniqueKey){name->offset, descriptor->offset});
-    return descriptor->offset;
+    return true;
 }
 
 static bool check_no_duplicate(Parser *p, const char *sort) {
@@ -48,7 +55,7 @@ static void inject_field(Class *cls, const InjectedField *injected) {
 
 static bool parse_field(Parser *p, Field *field) {
     field->access = reader_u2(&p->in);
-    if (!check_field_modifiers(p, field) || !read_name_and_descriptor(p, &field->name, &field->descriptor) ||
+    if (!check_field_modifiers(p, field) || !read_name_and_descriptor(p, false, &field->name, &field->descriptor) ||
         !check_field_name_and_type(p, GET(field->name), GET(field->descriptor)))
         return false;
     field->type = type_of_letter(GET(field->descriptor)->text[0]);
@@ -77,9 +84,9 @@ static bool parse_method(Parser *p, Method *method) {
     method->entry = ENTRY_RUNTIME;
     method->slot = METHOD_NO_SLOT;
     method->access = reader_u2(&p->in);
-    if (!read_name_and_descriptor(p, &method->name, &method->descriptor) ||
-        !check_method_name_and_type(p, GET(method->name), GET(method->descriptor)) ||
-        !check_method_modifiers(p, method))
+    if (!read_name_and_descriptor(p, true, &method->name, &method->descriptor) ||
+        !check_method_name(p, GET(method->name)) || !check_method_modifiers(p, method) ||
+        !check_method_descriptor(p, GET(method->name), GET(method->descriptor)))
         return false;
     if (!descriptor_shape_method(method)) return PARSER_REJECT(p, "Too many arguments in method signature");
     method->kind = method->access & ACC_NATIVE     ? METHOD_NATIVE

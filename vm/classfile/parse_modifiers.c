@@ -22,14 +22,14 @@ static bool is_legal_class(const Parser *p, unsigned access) {
     return access & ACC_ABSTRACT && !(access & since_java_5(p, ACC_SUPER | ACC_ENUM));
 }
 
-bool check_class_modifiers(Parser *p, uint16_t *access) {
+bool check_class_modifiers(Parser *p, uint16_t *access, unsigned member_access) {
     if (*access & ACC_MODULE && parser_since(p, JAVA_9))
         return error_set(p->error, ERR_NOT_A_CLASS, "%s is not a class because access_flag ACC_MODULE is set",
                          parser_class_name(p));
     *access &= ANY_CLASS;
     if (*access & ACC_INTERFACE && !parser_since(p, JAVA_6)) *access |= ACC_ABSTRACT;
     return p->options->trusted || is_legal_class(p, *access) ||
-           parser_fail(p, "Illegal class modifiers in class %s: 0x%X", parser_class_name(p), *access);
+           parser_fail(p, "Illegal class modifiers in class %s: 0x%X", parser_class_name(p), *access | member_access);
 }
 
 static bool is_legal_field(const Parser *p, unsigned access) {
@@ -55,7 +55,7 @@ static bool is_legal_interface_method(const Parser *p, unsigned access) {
 
 static bool is_legal_method(const Parser *p, const Symbol *name, unsigned access) {
     const bool is_constructor = name == SYMBOL("<init>");
-    if (class_is_interface(p->cls)) return !is_constructor && is_legal_interface_method(p, access);
+    if (class_is_interface(p->cls)) return is_legal_interface_method(p, access);
     if (!has_one_visibility(access)) return false;
     const unsigned concrete = ACC_STATIC | ACC_FINAL | ACC_NATIVE;
     if (is_constructor) return !(access & (concrete | ACC_SYNCHRONIZED | ACC_ABSTRACT | since_java_5(p, ACC_BRIDGE)));
@@ -65,6 +65,7 @@ static bool is_legal_method(const Parser *p, const Symbol *name, unsigned access
 
 bool check_method_modifiers(Parser *p, Method *method) {
     const Symbol *name = GET(method->name);
+    const unsigned declared = method->access;
     method->access &= ANY_METHOD;
     if (name == SYMBOL("<clinit>")) {
         if (parser_since(p, JAVA_7) && !(method->access & ACC_STATIC))
@@ -72,7 +73,9 @@ bool check_method_modifiers(Parser *p, Method *method) {
         method->access = ACC_STATIC;
         return true;
     }
+    if (name == SYMBOL("<init>") && class_is_interface(p->cls))
+        return PARSER_REJECT(p, "Interface cannot have a method named <init>");
     return p->options->trusted || is_legal_method(p, name, method->access) ||
            parser_fail(p, "Method %s in class %s has illegal modifiers: 0x%X", name->text, parser_class_name(p),
-                       method->access);
+                       declared);
 }

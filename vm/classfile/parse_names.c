@@ -47,9 +47,11 @@ static bool is_java_identifier(const char *start, const char *end, NameKind kind
     return true;
 }
 
+static bool needs_identifiers(const Parser *p) { return !parser_since(p, JAVA_5) && p->options->custom_loader; }
+
 static bool is_name(const Parser *p, const char *start, const char *end, NameKind kind) {
     if (start == end) return false;
-    if (!parser_since(p, JAVA_5) && p->options->custom_loader) return is_java_identifier(start, end, kind);
+    if (needs_identifiers(p)) return is_java_identifier(start, end, kind);
     /* Without a branch on the byte, as descriptors are most of a class file's text. */
     enum { NEVER = 1, SLASH = 2, ANGLE = 4, TWO_SLASHES = SLASH << 8 };
     static const uint8_t kinds[256] = {
@@ -105,9 +107,21 @@ static bool is_method_descriptor(const Parser *p, const Symbol *name, const Symb
     return type && (!strcmp(type, ")V") || (name->text[0] != '<' && is_one_type(p, type + 1)));
 }
 
-static bool fail_descriptor(Parser *p, const char *sort, const Symbol *name, const Symbol *descriptor) {
-    return parser_fail(p, "%s \"%s\" in class %s has illegal signature \"%s\"", sort, name->text, parser_class_name(p),
-                       descriptor->text);
+/* The first fault that has a message of its own, or NULL. */
+static const char *fault_in_types(const Parser *p, const char *descriptor) {
+    const char *type = descriptor + (*descriptor == '(');
+    for (const char *end; (end = skip_type(p, type));) type = end + (*end == ')');
+    const size_t dimensions = strspn(type, "[");
+    if (dimensions > MAX_ARRAY_DIMENSIONS) return "Array type descriptor has more than 255 dimensions";
+    const bool has_bad_name = type[dimensions] == 'L' && strchr(type, ';') && !needs_identifiers(p);
+    return has_bad_name ? "Class name is empty or contains illegal character in descriptor" : NULL;
+}
+
+static bool fail_descriptor(Parser *p, bool is_method, const Symbol *name, const Symbol *descriptor) {
+    const char *fault = is_method == (descriptor->text[0] == '(') ? fault_in_types(p, descriptor->text) : NULL;
+    if (fault) return PARSER_REJECT(p, "%s", fault);
+    return parser_fail(p, "%s \"%s\" in class %s has illegal signature \"%s\"", is_method ? "Method" : "Field",
+                       name->text, parser_class_name(p), descriptor->text);
 }
 
 /* HotSpot lets the classes of its built-in loaders name their members as they like, and obfuscators rely on it. */
@@ -119,8 +133,10 @@ static bool check_member_name(Parser *p, const Symbol *name, NameKind kind) {
 
 bool check_class_name(Parser *p, const Symbol *name) {
     if (p->options->trusted) return true;
-    return (name->text[0] == '[' ? is_one_type(p, name->text) : symbol_is_name(p, name, NAME_OF_CLASS)) ||
-           PARSER_REJECT(p, "Illegal class name \"%s\"", name->text);
+    const bool is_array = name->text[0] == '[';
+    if (is_array ? is_one_type(p, name->text) : symbol_is_name(p, name, NAME_OF_CLASS)) return true;
+    const char *fault = is_array ? fault_in_types(p, name->text) : NULL;
+    return fault ? PARSER_REJECT(p, "%s", fault) : PARSER_REJECT(p, "Illegal class name \"%s\"", name->text);
 }
 
 bool check_field_name(Parser *p, const Symbol *name) { return check_member_name(p, name, NAME_OF_FIELD); }
@@ -128,16 +144,14 @@ bool check_field_name(Parser *p, const Symbol *name) { return check_member_name(
 bool check_field_name_and_type(Parser *p, const Symbol *name, const Symbol *descriptor) {
     if (p->options->trusted) return true;
     return check_field_name(p, name) &&
-           (is_one_type(p, descriptor->text) || fail_descriptor(p, "Field", name, descriptor));
+           (is_one_type(p, descriptor->text) || fail_descriptor(p, false, name, descriptor));
 }
 
 bool check_method_descriptor(Parser *p, const Symbol *name, const Symbol *descriptor) {
     return p->options->trusted || is_method_descriptor(p, name, descriptor) ||
-           fail_descriptor(p, "Method", name, descriptor);
+           fail_descriptor(p, true, name, descriptor);
 }
 
-bool check_method_name_and_type(Parser *p, const Symbol *name, const Symbol *descriptor) {
-    const bool is_initializer = name == SYMBOL("<init>") || name == SYMBOL("<clinit>");
-    return (is_initializer || check_member_name(p, name, NAME_OF_METHOD)) &&
-           check_method_descriptor(p, name, descriptor);
+bool check_method_name(Parser *p, const Symbol *name) {
+    return name == SYMBOL("<init>") || name == SYMBOL("<clinit>") || check_member_name(p, name, NAME_OF_METHOD);
 }

@@ -91,10 +91,15 @@ static bool join_method_handle(Parser *p, uint16_t index) {
     const uint16_t kind = pool_entry(p->cls, index)->first, member = pool_entry(p->cls, index)->second;
     if (kind < REF_GET_FIELD || kind > REF_INVOKE_INTERFACE)
         return PARSER_REJECT(p, "Bad method handle kind at constant pool index %u", index);
-    if (kind <= REF_PUT_STATIC) return expect_tag(p, member, POOL_FIELD);
-    if (kind == REF_INVOKE_INTERFACE) return expect_tag(p, member, POOL_INTERFACE_METHOD);
+    if (!member || member >= p->cls->pool_count) return expect_tag(p, member, POOL_METHOD);
+    const PoolTag tag = pool_tag(p->cls, member);
     const bool may_be_interface = (kind == REF_INVOKE_STATIC || kind == REF_INVOKE_SPECIAL) && parser_since(p, JAVA_8);
-    return (may_be_interface && parser_has(p, member, POOL_INTERFACE_METHOD)) || expect_tag(p, member, POOL_METHOD);
+    const char *wanted = kind <= REF_PUT_STATIC         ? (tag == POOL_FIELD ? NULL : "a field")
+                         : kind == REF_INVOKE_INTERFACE ? (tag == POOL_INTERFACE_METHOD ? NULL : "an interface method")
+                         : tag == POOL_METHOD || (may_be_interface && tag == POOL_INTERFACE_METHOD) ? NULL
+                                                                                                    : "a method";
+    return !wanted || parser_fail(p, "Invalid constant pool index %u in class file %s (not %s)", member,
+                                  parser_class_name(p), wanted);
 }
 
 /* Checks the indexes in an entry, and replaces one that names a text with its symbol. */
@@ -126,7 +131,7 @@ static bool check_name_and_type(Parser *p, const PoolEntry *entry) {
     if (!name->length || !descriptor->length)
         return parser_fail(p, "Illegal zero length constant pool entry at %u in class %s",
                            descriptor->length ? entry->first : entry->second, parser_class_name(p));
-    return descriptor->text[0] == '(' ? check_method_name_and_type(p, name, descriptor)
+    return descriptor->text[0] == '(' ? check_method_name(p, name) && check_method_descriptor(p, name, descriptor)
                                       : check_field_name_and_type(p, name, descriptor);
 }
 
@@ -137,7 +142,8 @@ static bool check_member(Parser *p, uint16_t index, bool is_method) {
         return is_method ? check_method_descriptor(p, name, descriptor)
                          : check_field_name_and_type(p, name, descriptor);
     return pool_tag(p->cls, index) != POOL_METHOD || name->text[0] != '<' || name == SYMBOL("<init>") ||
-           PARSER_REJECT(p, "Bad method name at constant pool index %u", index);
+           PARSER_REJECT(p, "Bad method name at constant pool index %u",
+                         pool_entry(p->cls, pool_entry(p->cls, index)->second)->first);
 }
 
 static bool check_method_handle(Parser *p, const PoolEntry *entry) {

@@ -26,18 +26,6 @@ bool parser_expect(Parser *p, size_t count, size_t size) {
     return parser_check_overrun(p);
 }
 
-uint16_t parser_read_index(Parser *p, PoolTag tag, const char *what) {
-    const uint16_t index = reader_u2(&p->in);
-    if (parser_has(p, index, tag)) return index;
-    PARSER_REJECT(p, "Invalid constant pool index %u for %s", index, what);
-    return 0;
-}
-
-const Symbol *parser_read_symbol(Parser *p, PoolTag tag, const char *what) {
-    const uint16_t index = parser_read_index(p, tag, what);
-    return index ? pool_symbol(p->cls, index) : NULL;
-}
-
 static int compare_keys(const void *left, const void *right) {
     const UniqueKey *a = left, *b = right;
     if (a->high != b->high) return a->high < b->high ? -1 : 1;
@@ -98,7 +86,7 @@ static bool parse_header(Parser *p) {
 static bool parse_this_class(Parser *p) {
     Class *cls = p->cls;
     cls->access = reader_u2(&p->in);
-    if (!check_class_modifiers(p, &cls->access)) return false;
+    if (!check_class_modifiers(p, &cls->access, 0)) return false;
     cls->modifiers = cls->access & ACC_OF_CLASSES;
     if (p->module_tag) return PARSER_REJECT(p, "Unknown constant tag %u", p->module_tag);
     cls->this_index = reader_u2(&p->in);

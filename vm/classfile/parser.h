@@ -12,6 +12,7 @@ typedef struct {
     SymbolHolder *symbols; /* Holds the class's texts. */
     bool trusted;          /* Skip the checks on names and code that only cost time, and drop stack maps. */
     bool vm_annotations;   /* Honour @Hidden, @CallerSensitive, @ForceInline, @Stable and their kin. */
+    bool contended;        /* Honour @Contended. */
     bool boot_loader;      /* Add the fields of injected_fields.h. */
     bool custom_loader;    /* Check member names, and hold classes before version 49 to Java's identifiers. */
     bool preview;          /* Accept classes that use this release's preview features. */
@@ -24,3 +25,6 @@ typedef struct {
  * left to the class's definition. Keeps no pointer into `bytes`. Fails with ERR_CLASS_FORMAT, ERR_CLASS_VERSION or, for
  * a module descriptor, ERR_NOT_A_CLASS. */
 bool classfile_parse(Bytes bytes, const ParseOptions *options, Class *draft, Error *error);
+
+/* The group that the @Contended of a FIELD_CONTENDED names, or NULL if the field is to be alone. */
+const Symbol *field_contention_group(const Field *field);

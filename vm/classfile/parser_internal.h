@@ -9,8 +9,24 @@ typedef struct {
 } UniqueKey;
 typedef VEC(UniqueKey) UniqueKeys;
 
+typedef enum {
+    IN_CLASS = 1,
+    IN_FIELD = 2,
+    IN_STATIC_FIELD = 4,
+    IN_METHOD = 8,
+    IN_CODE = 16,
+    IN_COMPONENT = 32
+} AttributePlace;
+
 typedef struct {
-    Reader in; /* Narrowed to an attribute's body while that is read. */
+    int kind; /* A row of the table in parse_attributes.c. */
+    AttributePlace place;
+    uint32_t length; /* As declared: its reader may find otherwise. */
+} AttributeHeader;
+
+typedef struct {
+    Reader in;
+    AttributeHeader attribute; /* The innermost that is being read. */
     const ParseOptions *options;
     Class *cls;
     Error *error;
@@ -44,10 +60,18 @@ static inline void *parser_allocate(const Parser *p, size_t count, size_t size) 
     if (p->options->blocks) segment_note_block(p->options->blocks, block, count * size);
     return block;
 }
-/* Reads the index of a constant with that tag. `what` names it in the error, for which the result is 0. */
-uint16_t parser_read_index(Parser *p, PoolTag tag, const char *what);
+/* Reads the index of a constant with that tag. Gives 0 with an error, whose `format` takes the index. */
+#define PARSER_READ_INDEX(p, tag, format, ...)                                                                  \
+    ({                                                                                                          \
+        const uint16_t index_ = reader_u2(&(p)->in);                                                            \
+        (uint16_t)(parser_has(p, index_, tag) ? index_ : (PARSER_REJECT(p, format, index_, ##__VA_ARGS__), 0)); \
+    })
 /* The same, giving the text of a Utf8 or the name of a Class, or NULL. */
-const Symbol *parser_read_symbol(Parser *p, PoolTag tag, const char *what);
+#define PARSER_READ_SYMBOL(p, ...)                                \
+    ({                                                            \
+        const uint16_t read_ = PARSER_READ_INDEX(p, __VA_ARGS__); \
+        read_ ? pool_symbol((p)->cls, read_) : NULL;              \
+    })
 
 /* parse_pool.c */
 bool parse_pool(Parser *p);
@@ -57,11 +81,11 @@ bool check_utf8(Parser *p, Bytes text);
 bool check_class_name(Parser *p, const Symbol *name);
 bool check_field_name_and_type(Parser *p, const Symbol *name, const Symbol *descriptor);
 bool check_field_name(Parser *p, const Symbol *name);
-bool check_method_name_and_type(Parser *p, const Symbol *name, const Symbol *descriptor);
+bool check_method_name(Parser *p, const Symbol *name);
 bool check_method_descriptor(Parser *p, const Symbol *name, const Symbol *descriptor);
 
 /* parse_modifiers.c: these also drop the bits that mean nothing. */
-bool check_class_modifiers(Parser *p, uint16_t *access);
+bool check_class_modifiers(Parser *p, uint16_t *access, unsigned member_access);
 bool check_field_modifiers(Parser *p, Field *field);
 bool check_method_modifiers(Parser *p, Method *method);
 
@@ -70,16 +94,10 @@ bool parse_fields(Parser *p);
 bool parse_methods(Parser *p);
 
 /* parse_attributes.c */
-typedef enum {
-    IN_CLASS = 1,
-    IN_FIELD = 2,
-    IN_STATIC_FIELD = 4,
-    IN_METHOD = 8,
-    IN_CODE = 16,
-    IN_COMPONENT = 32
-} AttributePlace;
 /* Reads a counted table of attributes. If `kept` is not NULL, it gets those that the VM reads later. */
 bool parse_attributes(Parser *p, AttributePlace place, AttributesLink *kept);
+/* Whether the attribute that is being read has declared this length. */
+bool attribute_has_length(Parser *p, size_t length);
 
 /* The rest each read the body of one attribute. parse_code.c */
 bool parse_code(Parser *p);
@@ -93,5 +111,5 @@ bool parse_enclosing_method(Parser *p);
 bool parse_bootstrap_methods(Parser *p);
 bool parse_record(Parser *p);
 
-/* parse_annotations.c: sets the flags that the JDK's own annotations ask for. Never fails. */
+/* parse_annotations.c: sets the flags that the JDK's own annotations ask for. */
 bool parse_vm_annotations(Parser *p);

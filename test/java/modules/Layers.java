@@ -1,6 +1,10 @@
+// options: --add-opens java.base/java.lang=ALL-UNNAMED
 import java.io.*;
 import java.lang.module.*;
+import java.lang.reflect.Method;
 import java.util.*;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 /** Linking follows readability and exports as they change, in layers made from two renamed classes. */
 public class Layers {
@@ -82,5 +86,12 @@ public class Layers {
         loader.loadClass("client.User");
         refuse(loader, client());
         refuse(loader, ModuleDescriptor.newModule("j").packages(Set.of("java.extra")));
+
+        ClassWriter early = new ClassWriter(0);
+        early.visit(Opcodes.V11, 0, "early/Bird", null, "java/lang/Object", null);
+        Method define = ClassLoader.class.getDeclaredMethod("defineClass", String.class, byte[].class, int.class, int.class);
+        define.setAccessible(true);
+        define.invoke(Layers.class.getClassLoader(), null, early.toByteArray(), 0, early.toByteArray().length);
+        refuse(Layers.class.getClassLoader(), ModuleDescriptor.newModule("late").packages(Set.of("early")));
     }
 }
