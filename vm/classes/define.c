@@ -269,16 +269,10 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
     return attempt_end(&attempt, cls) ? publish(t, definition, cls) : NULL;
 }
 
-/* The boot loader's weak classes are the library's lambda forms, which every start makes. They need keepers only so as
- * not to pin the classes that their handles refer to. */
-static bool needs_keeper(const ClassDefinition *definition) {
-    return definition->is_weak && (definition->loader != loader_boot() || loader_any_can_die());
-}
-
 Class *class_define(Thread *t, const ClassDefinition *definition) {
     const RootScope scope = scope_open(t);
     ClassDefinition complete = *definition;
-    if (needs_keeper(definition)) complete.keeper = loader_new_keeper(definition->loader);
+    if (definition->is_weak) complete.keeper = loader_new_keeper(definition->loader);
     Class *cls = define(t, &complete);
     if (complete.keeper) loader_enlist_keeper(complete.keeper, cls ? class_mirror(cls) : 0);
     scope_close(t, scope);
