@@ -1,8 +1,7 @@
 #include "vm/classes/guard.h"
-#include "vm/classes/adopt.h"
 #include "vm/classes/load.h"
 #include "vm/classes/resolve.h"
-#include "vm/runtime/thread.h"
+#include "vm/invoke/invoke.h"
 
 static pthread_mutex_t lists_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -38,31 +37,13 @@ uint32_t guard_add(Class *cls, Guard guard) {
     return key;
 }
 
-/* A VM-made class keeps all its links, so it may run only if its host's loader gives each of those classes. */
-static bool confirm_vm_made(Thread *t, const Class *host, Class *made) {
-    for (uint16_t i = 1; i < made->pool_count; i++) {
-        const Class *linked = pool_tag(made, i) == POOL_CLASS ? GET(pool_entry(made, i)->cls) : NULL;
-        if (!linked || linked == made || linked == host) continue;
-        if (linked->flags & CLASS_HIDDEN) return false;
-        Loader *loader = resolve_loader_for_vm_made(host, GET(linked->name));
-        if (class_load(t, loader, GET(linked->name)) != linked) return false;
-    }
-    adopt_companion(made, host);
-    return true;
-}
-
-static bool confirm_stand_in(Thread *t, const Class *host, MethodLink *link, const Method *expected) {
-    if (!confirm_vm_made(t, host, GET(expected->owner))) return false;
-    return resolve_keep(&link->offset, expected) == expected;
-}
-
 static bool confirm_constant(Thread *t, Class *from, const Guard *guard) {
     const void *expected = GET(guard->expected);
     const PoolTag tag = pool_tag(from, guard->index);
     if (tag == POOL_CLASS) return resolve_class(t, from, guard->index) == expected;
     if (tag == POOL_FIELD) return resolve_field(t, from, guard->index) == expected;
     if (((const Method *)expected)->flags & METHOD_STAND_IN)
-        return confirm_stand_in(t, from, &pool_entry(from, guard->index)->method, expected);
+        return invoke_confirm(t, from, &pool_entry(from, guard->index)->method, expected);
     return resolve_method(t, from, guard->index) == expected;
 }
 
@@ -70,7 +51,7 @@ bool guard_confirm(Thread *t, Class *from, uint32_t key, bool *holds) {
     const Guard *guard = &GET(from->guards)->items[key];
     *holds = guard->kind == GUARD_CONSTANT
                  ? confirm_constant(t, from, guard)
-                 : confirm_stand_in(t, from, &GET(from->call_sites)[guard->index], GET(guard->expected));
+                 : invoke_confirm(t, from, &GET(from->call_sites)[guard->index], GET(guard->expected));
     if (*holds) __atomic_store_n(GET(guard->passed), true, __ATOMIC_RELEASE);
     return !t->exception;
 }

@@ -143,8 +143,8 @@ Method *resolve_method(Thread *t, Class *from, uint16_t index) {
 
     const Symbol *descriptor = pool_member_descriptor(from, index);
     method = resolve_named_method(t, from, named, pool_member_name(from, index), descriptor);
+    if (method && invoke_is_polymorphic(method)) method = invoke_resolve_polymorphic(t, from, index, method);
     if (!method) return NULL;
-    if (invoke_is_polymorphic(method)) method = invoke_link_polymorphic(from, method, descriptor);
     method = resolve_keep(&entry->method.offset, method);
     return usable(t, GET(method->owner)) ? method : NULL;
 }
@@ -212,7 +212,7 @@ bool resolve_check_method_kind(Thread *t, const Class *named, const Method *meth
 static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
     MethodLink *site = &GET(from->call_sites)[call_site_index(pc)];
     if (!site->offset && class_has_no_loader(from)) return NULL;
-    Method *target = site->offset ? GET(*site) : invoke_link_call_site(t, from, read_be16(pc + 1));
+    Method *target = site->offset ? GET(*site) : invoke_resolve_call_site(t, from, read_be16(pc + 1), site);
     if (target && target != GET(*site)) target = resolve_keep(&site->offset, target);
     return target && usable(t, GET(target->owner)) ? target : NULL;
 }

@@ -37,9 +37,18 @@ REFUSAL refuse_special(Thread *t, const Method *resolved) {
     return t && throw_new(t, EXC_ABSTRACT_METHOD, "'%s'", METHOD_JAVA_NAME(resolved));
 }
 
+static bool inherits_defaults(const Class *cls) {
+    for (int i = 0; i < cls->itable_count; i++)
+        if (GET(GET(cls->itable)[i].interface)->flags & CLASS_HAS_DEFAULTS) return true;
+    return false;
+}
+
+/* Where a class has default methods, HotSpot gives the abstract methods of its interfaces a body, which throws. */
 Method *select_special_with_body(Thread *t, const Class *from, const Class *named, Method *resolved) {
     Method *selected = select_special(t, from, named, resolved);
-    return selected && selected->kind == METHOD_ABSTRACT && !refuse_special(t, resolved) ? NULL : selected;
+    if (!selected || selected->kind != METHOD_ABSTRACT) return selected;
+    const bool is_inherited = !class_is_interface(named) && class_is_interface(GET(selected->owner));
+    return (is_inherited && inherits_defaults(named)) || refuse_special(t, resolved) ? selected : NULL;
 }
 
 /* How the newest Java frame is calling a method. */
@@ -71,12 +80,6 @@ bool throw_missing_interface(Thread *t, const Class *receiver, const Class *inte
                          CLASS_JAVA_NAME(receiver), CLASS_JAVA_NAME(interface));
     return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Class %s does not implement the requested interface %s",
                      CLASS_JAVA_NAME(receiver), CLASS_JAVA_NAME(interface));
-}
-
-static bool inherits_defaults(const Class *cls) {
-    for (int i = 0; i < cls->itable_count; i++)
-        if (GET(GET(cls->itable)[i].interface)->flags & CLASS_HAS_DEFAULTS) return true;
-    return false;
 }
 
 /* `selected` is an abstract method of a class, or NULL. */

@@ -200,12 +200,14 @@ void asm_land(Assembler *a, AsmBranch branch) {
     a->code.items[branch + 2] = (uint8_t)distance;
 }
 
-Assembler asm_start(Class *host, const char *kind, uint32_t number) {
+Assembler asm_start(Class *host, const char *kind, uint32_t number, const ClassVec *required) {
     Assembler a = {.host = host};
     VEC_PUSH(&a.pool, (AsmConstant){.tag = POOL_UNUSED});
     char *name = memory_format("%.*s$$%s$%u", MAX_HOST_NAME, class_name(host), kind, number);
     a.this_index = asm_class(&a, name);
     free(name);
+    for (size_t i = 0; i < required->count; i++) asm_linked_class(&a, required->items[i]);
+    a.super_index = asm_class(&a, "java/lang/Object");
     return a;
 }
 
@@ -230,7 +232,7 @@ static void put_constant(ByteVec *out, const AsmConstant *constant) {
 
 static ByteVec write_class_file(Assembler *a, Class *const *interfaces, uint16_t interface_count) {
     ByteVec supertypes = {0}, out = {0}; /* The pool comes first, but these add to it. */
-    put_u2(&supertypes, asm_class(a, "java/lang/Object"));
+    put_u2(&supertypes, a->super_index);
     put_u2(&supertypes, interface_count);
     for (int i = 0; i < interface_count; i++) put_u2(&supertypes, asm_linked_class(a, interfaces[i]));
 

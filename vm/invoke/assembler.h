@@ -2,6 +2,7 @@
  * Nothing here touches a Java object. A `type` points at a field descriptor, which may be part of a longer text. */
 #pragma once
 #include "base/memory.h"
+#include "vm/classes/loader.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/opcodes.h"
 
@@ -19,12 +20,14 @@ typedef struct {
     VEC(AsmConstant) pool;
     SymbolHolder symbols;
     ByteVec fields, methods, code;
-    uint16_t this_index, field_count, method_count;
+    uint16_t this_index, super_index, field_count, method_count;
     uint16_t max_locals, max_arguments; /* Of the open method. */
 } Assembler;
 
-/* Starts a class named `host` + "$$" + `kind` + "$" + `number`. Only asm_define releases it. */
-Assembler asm_start(Class *host, const char *kind, uint32_t number);
+/* Starts a class named `host` + "$$" + `kind` + "$" + `number`. Only asm_define releases it.
+ * Its pool links to the classes in `required` before it names the superclass, which is how invoke_confirm knows them.
+ */
+Assembler asm_start(Class *host, const char *kind, uint32_t number, const ClassVec *required);
 /* Defines the class, frozen, and returns its first method, which reflection does not list. */
 Method *asm_define(Assembler *a, Class *const *interfaces, uint16_t interface_count);
 

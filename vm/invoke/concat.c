@@ -124,7 +124,7 @@ static bool recipe_fits(const Site *site, const char *recipe, int constant_count
 
 static Method *spin(const Site *site, const char *recipe, int constant_count) {
     if (!recipe_fits(site, recipe, constant_count)) return NULL;
-    Assembler a = asm_start(site->host, "Concat", site->index);
+    Assembler a = asm_start(site->host, "Concat", site->index, &site->classes);
     asm_open_method(&a, ACC_STATIC, "concat", site->descriptor->text);
     ConcatParts parts = {0};
     const char *type = site->descriptor->text + 1;

@@ -1,5 +1,7 @@
 /* MethodType, MethodHandle and Dynamic constants. An object goes in the constant's slot, so that whoever finds the slot
- * filled may use it as it is. A null, a primitive or a failure leaves the slot empty and is kept in a table here. */
+ * filled may use it as it is. A null or a primitive leaves the slot empty and is kept in a table here, and a failure
+ * is remembered under the slot's address. */
+#include "vm/classes/failures.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
@@ -14,7 +16,6 @@ typedef struct Outcome {
     const Loader *loader;
     const Ref *slot;
     Value value;
-    Ref error; /* Null for a success. */
 } Outcome;
 
 enum { BUCKET_COUNT = 128 };
@@ -29,12 +30,13 @@ static const Outcome *find_outcome(const Ref *slot) {
     return outcome;
 }
 
-static bool is_settled(const Ref *slot) { return __atomic_load_n(slot, __ATOMIC_ACQUIRE) || find_outcome(slot); }
+static bool is_settled(const Ref *slot) {
+    return __atomic_load_n(slot, __ATOMIC_ACQUIRE) || find_outcome(slot) || failure_repeat(NULL, slot);
+}
 
-static void add_outcome(Loader *loader, const Ref *slot, Ref box, Ref error) {
+static void add_outcome(Loader *loader, const Ref *slot, Ref box) {
     Outcome *outcome = memory_allocate(sizeof *outcome);
-    *outcome = (Outcome){.next = *bucket_of(slot), .loader = loader, .slot = slot, .error = error};
-    if (error) loader_keep(loader, error);
+    *outcome = (Outcome){.next = *bucket_of(slot), .loader = loader, .slot = slot};
     if (box) unbox_value(box, &outcome->value);
     __atomic_store_n(bucket_of(slot), outcome, __ATOMIC_RELEASE);
 }
@@ -48,21 +50,21 @@ static Ref compute(Thread *t, Class *from, uint16_t index) {
     }
 }
 
-/* Only a LinkageError is final (JVMS 5.4.3): any other exception stays pending. In a race the first wins. */
+/* Only a LinkageError is final (JVMS 5.4.3). In a race the first wins. False leaves this thread's exception pending. */
 static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
     const Ref constant = compute(t, from, index);
     if (t->exception && !exception_is(t, EXC_LINKAGE)) return false;
-    const Ref error = t->exception ? exception_take(t) : 0;
-    const bool is_primitive = resolve_constant_type(from, index) != TYPE_REF;
     pthread_mutex_lock(&publish_lock);
-    if (!is_settled(slot)) {
-        if (constant && !is_primitive)
-            __atomic_store_n(slot, constant, __ATOMIC_RELEASE);
-        else
-            add_outcome(class_keeper(from), slot, constant, error);
-    }
+    if (is_settled(slot))
+        t->exception = 0;
+    else if (t->exception)
+        failure_remember(t, from, slot);
+    else if (constant && resolve_constant_type(from, index) == TYPE_REF)
+        __atomic_store_n(slot, constant, __ATOMIC_RELEASE);
+    else
+        add_outcome(class_keeper(from), slot, constant);
     pthread_mutex_unlock(&publish_lock);
-    return true;
+    return !t->exception;
 }
 
 bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value *result) {
@@ -76,9 +78,9 @@ bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value 
     *result = (Value){.j = *slot};
     if (result->ref) return true;
     const Outcome *outcome = find_outcome(slot);
+    if (!outcome) return !failure_repeat(t, slot);
     *result = outcome->value;
-    if (outcome->error) t->exception = outcome->error;
-    return !outcome->error;
+    return true;
 }
 
 void invoke_forget_dead(void) {

@@ -7,8 +7,12 @@
 
 /* The static method that an invokedynamic with this constant calls. Lambdas, string concatenation, record methods and
  * switches get a method of a VM-made class; the rest a METHOD_CALL_SITE, which runs its bootstrap when first called.
- * `t` may be NULL. */
-Method *invoke_link_call_site(Thread *t, Class *from, uint16_t pool_index);
+ * The caller sets `link` to it, but a failure that is final is recorded there. `t` may be NULL. */
+Method *invoke_resolve_call_site(Thread *t, Class *from, uint16_t pool_index, MethodLink *link);
+
+/* Sets `link` to a snapshot's method of a VM-made class, if linking the site afresh would use the same classes. May run
+ * Java. If it gives false, an exception may be pending: the one that linking would throw. */
+bool invoke_confirm(Thread *t, Class *host, MethodLink *link, const Method *expected);
 
 /* Fills the static of a VM-made class, where ConstantValues are filled for others (JVMS 5.5, step 6): a lambda that
  * captures nothing gets its one instance with no <clinit> to run. May collect garbage. */
@@ -20,15 +24,17 @@ static inline bool invoke_is_polymorphic(const Method *declared) {
     return invoke_polymorphic_kind(declared) != declared->kind;
 }
 
-/* The linker, owned by `from`, for a call of the signature-polymorphic `declared` with `descriptor`. A VarHandle access
- * may get a static method of a VM-made class instead, whose first argument is the handle. */
-Method *invoke_link_polymorphic(Class *from, const Method *declared, const Symbol *descriptor);
+/* The linker, owned by `from`, for its constant that names the signature-polymorphic `declared`. A VarHandle access may
+ * get a static method of a VM-made class instead, whose first argument is the handle. `t` may be NULL. */
+Method *invoke_resolve_polymorphic(Thread *t, Class *from, uint16_t pool_index, const Method *declared);
+/* The linker for invokeBasic or a linkTo method. NULL if `descriptor` has too many parameters. */
+Method *invoke_link_basic(Class *from, const Method *declared, const Symbol *descriptor);
 
 /* MethodState.binding of a METHOD_CALL_SITE or METHOD_POLYMORPHIC: what the library linked in this process. The target
  * takes the site's arguments and then `object`. Compiled code reads it too. */
 typedef struct {
-    MethodLink target; /* Null if linking failed. */
-    Ref object;        /* The appendix, or the error. The linker's keeper keeps it, and the target. */
+    MethodLink target; /* Null if linking failed. The binding is then the failure's key (vm/classes/failures.h). */
+    Ref object;        /* The appendix. The linker's keeper keeps it, and the target. */
 } LinkerBinding;
 
 /* Runs a linker. The caller has pushed its frame and opened a scope. */

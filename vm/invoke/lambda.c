@@ -1,6 +1,5 @@
 /* LambdaMetafactory's call sites. The class has the members that the library would give it, and a hidden factory
  * method for the site to call. */
-#include "vm/classes/access.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
 #include "vm/classes/resolve.h"
@@ -44,7 +43,9 @@ static bool add_erased_type(Lambda *lambda, int position) {
     for (int i = 0; i < lambda->erased_count; i++)
         if (lambda->erased_types[i] == type) return false;
     lambda->erased_types[lambda->erased_count++] = type;
-    return type && parameter_slots(type->text) <= MAX_SLOTS;
+    /* A method of Object's may be final, or a finalizer. */
+    const Class *object = loader_find(loader_boot(), SYMBOL("java/lang/Object"));
+    return type && parameter_slots(type->text) <= MAX_SLOTS && !class_declared_method(object, lambda->site->name, type);
 }
 
 static bool add_marker(Lambda *lambda, int position) {
@@ -115,17 +116,21 @@ static bool read_implementation(Lambda *lambda) {
         lambda->handle_type = memory_format("%.*sL%s;", descriptor->length - 1, descriptor->text, owner);
     else
         lambda->handle_type = memory_format("%s", descriptor->text);
-    return true;
+    return parameter_slots(lambda->handle_type) <= MAX_SLOTS;
+}
+
+/* Whether the interface's method could clash with one that the class has for itself. */
+static bool is_reserved(const Symbol *name) {
+    return name->text[0] == '<' || name == SYMBOL("get$Lambda") || name == SYMBOL("writeReplace") ||
+           name == SYMBOL("writeObject") || name == SYMBOL("readObject");
 }
 
 static bool read_plain_arguments(Lambda *lambda) {
     const Site *site = lambda->site;
     lambda->dynamic_type = site_text_argument(site, ARGUMENT_DYNAMIC_TYPE, POOL_METHOD_TYPE);
     if (!lambda->dynamic_type || !add_erased_type(lambda, ARGUMENT_ERASED_TYPE)) return false;
-    if (site->name->text[0] == '<' || parameter_slots(site->descriptor->text) > MAX_SLOTS) return false;
-    Class *interface =
-        class_load_descriptor(site->t, GET(site->host->loader), descriptor_return_type(site->descriptor));
-    return add_interface(lambda, interface) && access_check_class(site->t, site->host, interface) &&
+    if (is_reserved(site->name) || parameter_slots(site->descriptor->text) > MAX_SLOTS) return false;
+    return add_interface(lambda, site_resolve_type(site->t, site->host, descriptor_return_type(site->descriptor))) &&
            read_implementation(lambda);
 }
 
@@ -293,7 +298,7 @@ static void emit_refusal(Assembler *a, const char *name, const char *descriptor)
 
 static Method *assemble(const Lambda *lambda) {
     const Site *site = lambda->site;
-    Assembler a = asm_start(site->host, "Lambda", site->index);
+    Assembler a = asm_start(site->host, "Lambda", site->index, &site->classes);
     Captures captures;
     declare_captures(&a, site, &captures);
     const char *parameters = site->descriptor->text;

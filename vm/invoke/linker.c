@@ -1,4 +1,6 @@
 /* Running linkers: the methods that stand for a call site or for a signature-polymorphic call. */
+#include "vm/invoke/linker.h"
+#include "vm/classes/failures.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/loader.h"
@@ -10,21 +12,37 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
-/* Only a LinkageError is final (JVMS 5.4.3): after any other, the next call tries again. In a race the first wins. */
-static const LinkerBinding *bind(Thread *t, const Method *linker) {
-    Ref object = 0;
-    Method *target = upcall_link(t, linker, &object);
-    if (!target && !exception_is(t, EXC_LINKAGE)) return NULL;
+/* Without a target, it stands for the pending error. False if another thread was first. */
+static bool publish(Thread *t, const Method *linker, Method *target, Ref appendix) {
     Loader *keeper = method_keeper(linker);
     LinkerBinding *binding = loader_allocate(keeper, sizeof *binding);
     SET(binding->target, target);
-    binding->object = target ? object : exception_take(t);
-    MethodState *state = GET(linker->state);
-    if (__sync_bool_compare_and_swap(&state->binding.offset, 0, space_offset(binding))) {
-        loader_keep(keeper, binding->object);
-        if (target) loader_keep_class(keeper, GET(target->owner));
-    }
-    return GET(state->binding);
+    binding->object = appendix;
+    if (!target) failure_remember(t, GET(linker->owner), binding);
+    if (!__sync_bool_compare_and_swap(&GET(linker->state)->binding.offset, 0, space_offset(binding))) return false;
+    if (appendix) loader_keep(keeper, appendix);
+    if (target) loader_keep_class(keeper, GET(target->owner));
+    return true;
+}
+
+void linker_fail(Thread *t, const Method *linker) { publish(t, linker, NULL, 0); }
+
+/* Only a LinkageError is final (JVMS 5.4.3): after any other, the next call tries again. In a race the first wins. */
+static const LinkerBinding *bind(Thread *t, const Method *linker) {
+    Ref appendix = 0;
+    Method *target = upcall_link(t, linker, &appendix);
+    if (!target && !exception_is(t, EXC_LINKAGE)) return NULL;
+    if (publish(t, linker, target, target ? appendix : 0) && !target) return NULL;
+    t->exception = 0;
+    return GET(GET(linker->state)->binding);
+}
+
+/* As on HotSpot, a call site's error has its cause only the first time. Returns false. */
+static bool repeat_failure(Thread *t, const Method *linker, const LinkerBinding *binding) {
+    failure_repeat(t, binding);
+    if (linker->kind == METHOD_CALL_SITE && exception_is(t, EXC_LINKAGE))
+        SET_REF_FIELD(t->exception, "java/lang/Throwable", "cause", t->exception);
+    return false;
 }
 
 static bool call_static(Thread *t, Method *target, const Value *args, Value *result) {
@@ -35,10 +53,7 @@ static bool call_bound(Thread *t, const Method *linker, const Value *args, Value
     const LinkerBinding *binding = GET(GET(linker->state)->binding);
     if (UNLIKELY(!binding)) binding = bind(t, linker);
     if (!binding) return false;
-    if (!binding->target.offset) {
-        t->exception = binding->object;
-        return false;
-    }
+    if (!binding->target.offset) return repeat_failure(t, linker, binding);
     Value extended[linker->arg_count + 1];
     for (int i = 0; i < linker->arg_count; i++) extended[i] = args[i];
     extended[linker->arg_count].ref = binding->object;
@@ -61,8 +76,8 @@ static bool call_member(Thread *t, const Method *linker, const Value *args, Valu
     if (!args[0].ref) return throw_null_pointer(t);
     if (linker->kind == METHOD_LINK_TO_SPECIAL) return call_unrooted(t, named, args, result);
     const Class *receiver = object_class(args[0].ref);
-    Method *selected = method_select(receiver, named);
-    return selected ? call_unrooted(t, selected, args, result) : throw_selection_error(t, receiver, named);
+    Method *selected = method_select(receiver, named) ?: select_slowly(t, receiver, named);
+    return selected && call_unrooted(t, selected, args, result);
 }
 
 bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *result) {

@@ -128,13 +128,20 @@ typedef struct {
     bool is_speculative;
 } Request;
 
+static Method *find_basic(Thread *t, const Request *request, const Method *declared) {
+    Method *linker = invoke_link_basic(request->named, declared, request->descriptor);
+    if (!linker)
+        throw_new(t, EXC_ILLEGAL_ARGUMENT, "bad parameter count %d",
+                  parameter_slots(request->descriptor->text) + method_has_receiver(declared));
+    return linker;
+}
+
 /* invokeBasic and the linkTo methods exist with any type. The library stands in for the other polymorphic ones. */
 static Method *find_method(Thread *t, const Request *request) {
     if (request->name && request->descriptor && request->name != SYMBOL("<clinit>")) {
         Method *method = resolve_named_method(t, request->caller, request->named, request->name, request->descriptor);
         if (!method || !invoke_is_polymorphic(method)) return method;
-        if (invoke_polymorphic_kind(method) != METHOD_POLYMORPHIC)
-            return invoke_link_polymorphic(request->named, method, request->descriptor);
+        if (invoke_polymorphic_kind(method) != METHOD_POLYMORPHIC) return find_basic(t, request, method);
     }
     throw_new(t, EXC_NO_SUCH_METHOD, "method resolution failed");
     return NULL;
@@ -151,18 +158,15 @@ static bool check_named_class(Thread *t, const Request *request) {
     return true;
 }
 
-static bool check_method_kind(Thread *t, HandleKind kind, const Method *method) {
-    if ((kind == REF_INVOKE_STATIC) != method_has_receiver(method)) return true;
-    return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "%s method '%s'",
-                     kind == REF_INVOKE_STATIC ? "Expected static" : "Expecting non-static", METHOD_JAVA_NAME(method));
-}
-
 /* The library often speculates on its own methods, so such a request is only a question and makes no exception. */
 static bool resolve_method_request(Thread *t, Ref member, const Request *request) {
     Thread *asker = request->is_speculative && !request->caller ? NULL : t;
     Method *method = check_named_class(asker, request) ? find_method(asker, request) : NULL;
-    return method && check_method_kind(asker, request->kind, method) &&
-           fill_with_method(t, member, method, request->named, request->kind == REF_INVOKE_SPECIAL);
+    if (!method || !resolve_check_method_kind(asker, request->named, method, request->kind == REF_INVOKE_STATIC))
+        return false;
+    const bool is_special = request->kind == REF_INVOKE_SPECIAL;
+    if (is_special) method = select_special_with_body(asker, request->caller ?: request->named, request->named, method);
+    return method && fill_with_method(t, member, method, request->named, is_special);
 }
 
 /* The library checks access to fields, and whether they are static. */

@@ -1,4 +1,5 @@
 /* ObjectMethods' call sites: a record's toString, hashCode and equals. */
+#include "base/text.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/concat.h"
 #include "vm/invoke/site.h"
@@ -123,11 +124,19 @@ static const Field *component_field(const Site *site, int component) {
     return field && GET(field->owner) == site->host && !(field->access & ACC_STATIC) ? field : NULL;
 }
 
+/* The library splits the names, and puts them and the class's into a format or a recipe unescaped. */
+static bool names_are_plain(const Site *site, const Symbol *names) {
+    const char *const special = "%\1\2";
+    return !strpbrk(names->text, special) && !strpbrk(class_name(site->host), special) &&
+           !text_ends_with(names->text, ";");
+}
+
 static bool read_components(const Site *site, Components *components) {
     enum { MAX_NAMES_LENGTH = SYMBOL_MAX_LENGTH - sizeof ", =" };
     const uint16_t class_index = site_argument(site, ARGUMENT_CLASS, POOL_CLASS);
     const Symbol *names = site_text_argument(site, ARGUMENT_NAMES, POOL_STRING);
     if (!class_index || !names || resolve_class(site->t, site->host, class_index) != site->host) return false;
+    if (!names_are_plain(site, names)) return false;
     int name_count = names->length > 0;
     for (const char *at = names->text; *at; at++) name_count += *at == ';';
     components->names = names->text;
@@ -155,7 +164,7 @@ Method *record_spin(const Site *site) {
     if (site->name == SYMBOL("equals") && takes_record_then(site, OBJECT_TYPE ")Z")) emit = emit_equals;
     Components components;
     if (!emit || !read_components(site, &components)) return NULL;
-    Assembler a = asm_start(site->host, "Record", site->index);
+    Assembler a = asm_start(site->host, "Record", site->index, &site->classes);
     asm_open_method(&a, ACC_STATIC, site->name->text, site->descriptor->text);
     emit(&a, &components);
     asm_close_method(&a);

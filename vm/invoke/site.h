@@ -9,19 +9,34 @@
 typedef struct {
     Thread *t; /* May be NULL. */
     Class *host;
-    uint16_t index; /* Of the InvokeDynamic constant. */
+    uint16_t index; /* Of the InvokeDynamic constant, or of a signature-polymorphic method. */
     const Symbol *name, *descriptor;
     BootstrapMethod bootstrap;
+    ClassVec classes; /* From site_resolve_classes, for its caller to free. */
 } Site;
+
+/* Loads each class that the site's descriptor and static arguments name, in their order, and checks access to it.
+ * Stops with no exception at a handle whose member is missing, as that error comes first. */
+bool site_resolve_classes(Site *site);
+/* The same for one field descriptor, or 'V'. */
+Class *site_resolve_type(Thread *t, const Class *host, const char *type);
+/* Only the checks. Gives `cls`, which may be NULL, or NULL if they fail. */
+Class *site_check_class(Thread *t, const Class *host, Class *cls);
+
+static inline uint16_t bootstrap_argument(BootstrapMethod bootstrap, int position) {
+    return read_be16(bootstrap.arguments + 2 * (size_t)position);
+}
 
 /* Also for a Dynamic constant. */
 static inline Site site_at(Thread *t, Class *host, uint16_t index) {
-    return (Site){t,
-                  host,
-                  index,
-                  pool_member_name(host, index),
-                  pool_member_descriptor(host, index),
-                  attributes_bootstrap_method(host, pool_entry(host, index)->first)};
+    Site site = {.t = t,
+                 .host = host,
+                 .index = index,
+                 .name = pool_member_name(host, index),
+                 .descriptor = pool_member_descriptor(host, index)};
+    if (pool_tag(host, index) != POOL_METHOD)
+        site.bootstrap = attributes_bootstrap_method(host, pool_entry(host, index)->first);
+    return site;
 }
 
 /* For a MethodHandle constant. Names are enough for the library's methods, as no other loader may define their classes.
@@ -35,7 +50,7 @@ static inline bool handle_names_static(const Class *host, uint16_t index, const 
 /* The pool index of a static argument, or 0 if there is none with this tag at `position`. */
 static inline uint16_t site_argument(const Site *site, int position, PoolTag tag) {
     if (position >= site->bootstrap.argument_count) return 0;
-    const uint16_t index = read_be16(site->bootstrap.arguments + 2 * (size_t)position);
+    const uint16_t index = bootstrap_argument(site->bootstrap, position);
     return pool_tag(site->host, index) == tag ? index : 0;
 }
 

@@ -1,6 +1,5 @@
 /* SwitchBootstraps' call sites. Each takes a value and a label's index to start from, and gives the index of the first
  * label that matches: -1 for null, and the number of labels for none. */
-#include "vm/classes/access.h"
 #include "vm/classes/load.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/site.h"
@@ -39,9 +38,9 @@ static const Class *load_by_binary_name(const Site *site, const Symbol *dotted) 
     char *name = memory_format("%s", dotted->text);
     for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '/';
     LOCAL_SYMBOLS(held);
-    const Class *cls = class_load(site->t, GET(site->host->loader), symbol_of_for(&held, name));
+    Class *cls = class_load(site->t, GET(site->host->loader), symbol_of_for(&held, name));
     free(name);
-    return cls && access_check_class(site->t, site->host, cls) ? cls : NULL;
+    return site_check_class(site->t, site->host, cls);
 }
 
 static bool read_enum_description(const Site *site, int position, Label *label) {
@@ -157,7 +156,7 @@ static Method *spin(const Site *site, LabelReader *read_label) {
     Label labels[count];
     for (int i = 0; i < count; i++)
         if (!read_label(site, i, &labels[i])) return NULL;
-    Assembler a = asm_start(site->host, "TypeSwitch", site->index);
+    Assembler a = asm_start(site->host, "TypeSwitch", site->index, &site->classes);
     asm_open_method(&a, ACC_STATIC, "typeSwitch", site->descriptor->text);
     emit_preconditions(&a, count);
     for (int i = 0; i < count; i++) emit_case(&a, &labels[i], i);
@@ -167,4 +166,8 @@ static Method *spin(const Site *site, LabelReader *read_label) {
 }
 
 Method *switch_spin_on_types(const Site *site) { return spin(site, read_type_label); }
-Method *switch_spin_on_enum(const Site *site) { return spin(site, read_enum_label); }
+
+/* As a preview in JDK 17, the bootstrap initializes the enum. */
+Method *switch_spin_on_enum(const Site *site) {
+    return site->host->major_version > JAVA_17 ? spin(site, read_enum_label) : NULL;
+}

@@ -1,6 +1,5 @@
 #include "vm/invoke/upcall.h"
-#include "vm/classes/access.h"
-#include "vm/classes/load.h"
+#include "vm/classes/initialize.h"
 #include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/member_name.h"
@@ -30,8 +29,8 @@ static Ref new_objects(Thread *t, int32_t length) {
 }
 
 static Ref mirror_of_type(Thread *t, const Class *from, const char *type) {
-    const Class *cls = class_load_descriptor(t, GET(from->loader), type);
-    return cls && access_check_class(t, from, cls) ? class_mirror(cls) : 0;
+    const Class *cls = site_resolve_type(t, from, type);
+    return cls ? class_mirror(cls) : 0;
 }
 
 Ref upcall_method_type(Thread *t, const Class *from, const Symbol *descriptor) {
@@ -61,20 +60,33 @@ static bool name_and_type(Thread *t, const Class *from, uint16_t index, Value *n
     return name->ref;
 }
 
+/* JVMS 5.4.3.5: the member is resolved before the classes of its type, and its errors are not the library's. */
+static bool resolve_handle_member(Thread *t, Class *from, Class *named, HandleKind kind, uint16_t index) {
+    const Symbol *name = pool_member_name(from, index), *descriptor = pool_member_descriptor(from, index);
+    if (!class_link(t, named)) return false;
+    if (kind <= REF_PUT_STATIC) return resolve_named_field(t, named, name, descriptor);
+    Method *method = resolve_named_method(t, from, named, name, descriptor);
+    return method && resolve_check_method_kind(t, named, method, kind == REF_INVOKE_STATIC) &&
+           (kind != REF_INVOKE_SPECIAL || select_special_with_body(t, from, named, method));
+}
+
 Ref upcall_method_handle(Thread *t, Class *from, uint16_t pool_index) {
     const PoolEntry *handle = pool_entry(from, pool_index);
     const uint16_t member = handle->second;
-    const Class *named = resolve_class(t, from, pool_entry(from, member)->first);
+    Class *named = resolve_class(t, from, pool_entry(from, member)->first);
     if (!named) return 0;
     const PoolTag tag = pool_tag(from, member);
     if (tag != POOL_FIELD && class_is_interface(named) != (tag == POOL_INTERFACE_METHOD))
         return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
                          "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is "
                          "CONSTANT_%sMethodRef and should be CONSTANT_%sMethodRef",
-                         CLASS_JAVA_NAME(named), pool_member_name(from, member)->text, pool_index,
-                         tag == POOL_METHOD ? "" : "Interface", tag == POOL_METHOD ? "Interface" : "");
+                         CLASS_JAVA_NAME(named),
+                         MEMBER_JAVA_NAME(NULL, pool_member_name(from, member), pool_member_descriptor(from, member)),
+                         pool_index, tag == POOL_METHOD ? "" : "Interface", tag == POOL_METHOD ? "Interface" : "");
     Value args[5] = {{.ref = class_mirror(from)}, {.i = handle->first}, {.ref = class_mirror(named)}};
-    if (!name_and_type(t, from, member, &args[3], &args[4])) return 0;
+    if (!resolve_handle_member(t, from, named, handle->first, member) ||
+        !name_and_type(t, from, member, &args[3], &args[4]))
+        return 0;
     return call_for_object(t,
                            KNOWN_METHOD(t, NATIVES, "linkMethodHandleConstant",
                                         "(" CLASS_TYPE "I" CLASS_TYPE STRING_TYPE OBJECT_TYPE
@@ -89,7 +101,7 @@ static bool static_arguments(Thread *t, Class *from, BootstrapMethod bootstrap, 
     arguments->ref = new_objects(t, bootstrap.argument_count);
     if (!arguments->ref) return false;
     for (int i = 0; i < bootstrap.argument_count; i++) {
-        const uint16_t index = read_be16(bootstrap.arguments + 2 * (size_t)i);
+        const uint16_t index = bootstrap_argument(bootstrap, i);
         const JavaType type = resolve_constant_type(from, index);
         Value value;
         Ref box;
@@ -97,6 +109,17 @@ static bool static_arguments(Thread *t, Class *from, BootstrapMethod bootstrap, 
         array_store_ref(arguments->ref, i, box);
     }
     return true;
+}
+
+void upcall_wrap_exception(Thread *t) {
+    if (exception_is(t, "java/lang/Error")) return;
+    const RootScope scope = scope_open(t);
+    const Ref cause = exception_take(t);
+    const Ref error =
+        call_new(t, KNOWN_METHOD(t, "java/lang/BootstrapMethodError", "<init>", "(Ljava/lang/Throwable;)V"),
+                 ARGS({.ref = cause}));
+    if (error) t->exception = error;
+    scope_close(t, scope);
 }
 
 /* Calls linkCallSite, or linkDynamicConstant, which takes no `appendix_holder`. */
@@ -109,6 +132,7 @@ static Ref call_bootstrap(Thread *t, Method *link, Class *from, uint16_t pool_in
     const bool resolved = link && thread_poll(t) && resolve_constant(t, from, bootstrap.handle_index, &rest[0]) &&
                           name_and_type(t, from, pool_index, &rest[1], &rest[2]) &&
                           static_arguments(t, from, bootstrap, &rest[3]);
+    if (!resolved) upcall_wrap_exception(t);
     return resolved ? call_for_object(t, link, args) : 0;
 }
 

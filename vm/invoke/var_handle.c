@@ -1,5 +1,4 @@
 #include "vm/invoke/var_handle.h"
-#include "vm/invoke/assembler.h"
 #include "vm/release.h"
 #include <stdio.h>
 
@@ -131,7 +130,7 @@ static AsmBranch emit_exact_test(Assembler *a, const Class *var_handle_class) {
     return asm_branch(a, OP_ifne);
 }
 
-Method *var_handle_shortcut(Class *var_handle_class, Method *linker) {
+Method *var_handle_shortcut(const Site *site, Class *var_handle_class, Method *linker) {
     const Symbol *name = GET(linker->name), *site_type = GET(linker->descriptor);
     Access access;
     if (site_type->length > MAX_DESCRIPTOR_LENGTH || !classify(linker, &access)) return linker;
@@ -139,7 +138,7 @@ Method *var_handle_shortcut(Class *var_handle_class, Method *linker) {
     name_handle_class(&access, handle_name, sizeof handle_name);
     char *descriptor = memory_format("(" VAR_HANDLE_TYPE "%s", site_type->text + 1);
 
-    Assembler a = asm_start(GET(linker->owner), name->text, site_type->hash);
+    Assembler a = asm_start(site->host, name->text, site_type->hash, &site->classes);
     const uint16_t handle_class = asm_class(&a, handle_name);
     asm_open_method(&a, ACC_STATIC, name->text, descriptor);
     asm_load(&a, TYPE_REF, 0);
@@ -162,5 +161,6 @@ Method *var_handle_shortcut(Class *var_handle_class, Method *linker) {
     free(descriptor);
     Method *stand_in = asm_define(&a, NULL, 0);
     stand_in->flags |= METHOD_STAND_IN;
+    stand_in->pool_index = site->index;
     return stand_in;
 }

@@ -59,12 +59,16 @@ public class Bootstraps {
         };
     }
 
+    static String describe(Throwable e) {
+        return (e + " <- " + e.getCause()).replaceAll("[/@]0?x?\\p{XDigit}{6,}", "");
+    }
+
     static void check(String what, Consumer<MethodVisitor> body) throws Exception {
         Supplier<Object> made = define(body);
         bootstrapCalls = 0;
         Object first = made.get(), second = made.get();
-        if (first instanceof Throwable e) first = e.getClass() + (e.getCause() == null ? "" : " " + e.getCause().getClass());
-        if (second instanceof Throwable e) second = e.getClass();
+        if (first instanceof Throwable e) first = describe(e) + " " + (e == second);
+        if (second instanceof Throwable e) second = describe(e);
         System.out.println(what + ": " + first + ", " + second + ", " + bootstrapCalls);
     }
     static void checkSite(String name, String type, Handle bootstrap, Object... arguments) throws Exception {
