@@ -48,9 +48,12 @@ static const Release releases[] = {
         .buffer_constructor = "(JJ)V",
         .explains_sealing = true,
         .itables_hold_errors = true,
+        .says_not_direct = true,
         .reads_stack_maps_lazily = true,
         .find_native_takes_method = true,
+        .lambdas_mark_bridges = true,
         .prepend_takes_prefix = true,
+        .refuses_reflected_access = true,
     },
 };
 

@@ -17,6 +17,7 @@ typedef struct {
     bool describes_missing_fields; /* HotSpot's NoSuchFieldError has more than the name. */
     bool explains_sealing;         /* Its error for an unpermitted subclass says which rule is broken. */
     bool itables_hold_errors;      /* Its AbstractMethodError for invokeinterface is that of invokevirtual. */
+    bool says_not_direct;          /* Where earlier ones call an interface indirect. */
     bool reads_stack_maps_lazily;  /* It ignores what follows a StackMapTable that has no frames. */
 
     const char *source_launcher; /* The module and class that run a source file. */
@@ -33,10 +34,13 @@ typedef struct {
     bool reflection_inflates;      /* Else it runs on method handles. */
     bool frames_hold_member_names; /* Else a StackWalker's frames are all ClassFrameInfos. */
 
-    bool bootstraps_take_index;  /* linkCallSite and linkDynamicConstant want the constant's index. */
-    bool lambdas_are_numbered;   /* Host$$Lambda$7 rather than Host$$Lambda. */
-    bool prepend_takes_prefix;   /* StringConcatHelper.prepend always writes two parts. */
-    bool array_views_are_atomic; /* A VarHandle that views a byte[] has more than plain get and set. */
+    bool bootstraps_take_index; /* linkCallSite and linkDynamicConstant want the constant's index. */
+    bool lambdas_are_numbered;  /* Host$$Lambda$7 rather than Host$$Lambda. */
+    bool lambdas_mark_bridges;  /* With ACC_BRIDGE. */
+    bool prepend_takes_prefix;  /* StringConcatHelper.prepend always writes two parts. */
+    bool
+        refuses_reflected_access; /* Reflection on an access mode of VarHandle is unsupported, not an unbound native. */
+    bool array_views_are_atomic;  /* A VarHandle that views a byte[] has more than plain get and set. */
 } Release;
 
 /* The oldest until release_choose says otherwise, which the launcher does before boot. */

@@ -122,10 +122,17 @@ static bool recipe_fits(const Site *site, const char *recipe, int constant_count
            type_equals(descriptor_return_type(site->descriptor), STRING_TYPE);
 }
 
-static Method *spin(const Site *site, const char *recipe, int constant_count) {
-    if (!recipe_fits(site, recipe, constant_count)) return NULL;
-    Assembler a = asm_start(site->host, "Concat", site->index, &site->classes);
-    asm_open_method(&a, ACC_STATIC, "concat", site->descriptor->text);
+/* The library gives String.valueOf's result for a primitive by itself, and that need not be a new String. */
+static void emit_value_of(Assembler *a, JavaType type) {
+    char descriptor[sizeof "(I)" STRING_TYPE];
+    snprintf(descriptor, sizeof descriptor, "(%c)" STRING_TYPE,
+             type == TYPE_BYTE || type == TYPE_SHORT ? TYPE_INT : type);
+    asm_load(a, type, 0);
+    asm_call(a, OP_invokestatic, "java/lang/String", "valueOf", descriptor);
+    asm_return(a, TYPE_REF);
+}
+
+static void emit_recipe(Assembler *a, const Site *site, const char *recipe) {
     ConcatParts parts = {0};
     const char *type = site->descriptor->text + 1;
     uint16_t local = 0, constants = 0;
@@ -138,12 +145,22 @@ static Method *spin(const Site *site, const char *recipe, int constant_count) {
             const Symbol *constant = site_text_argument(site, ++constants, POOL_STRING);
             concat_add_text(&parts, constant->text, constant->length);
         } else {
-            local = asm_load(&a, type_of_letter(*type), local);
-            concat_add_value(&a, &parts, type);
+            local = asm_load(a, type_of_letter(*type), local);
+            concat_add_value(a, &parts, type);
             type = descriptor_skip(type);
         }
     }
-    concat_finish(&a, &parts);
+    concat_finish(a, &parts);
+}
+
+static Method *spin(const Site *site, const char *recipe, int constant_count) {
+    if (!recipe_fits(site, recipe, constant_count)) return NULL;
+    Assembler a = asm_start(site->host, "Concat", site->index, &site->classes);
+    asm_open_method(&a, ACC_STATIC, "concat", site->descriptor->text);
+    if (recipe[0] == RECIPE_ARGUMENT && !recipe[1] && type_of_letter(site->descriptor->text[1]) != TYPE_REF)
+        emit_value_of(&a, type_of_letter(site->descriptor->text[1]));
+    else
+        emit_recipe(&a, site, recipe);
     asm_close_method(&a);
     return asm_define(&a, NULL, 0);
 }

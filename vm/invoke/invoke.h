@@ -14,6 +14,10 @@ Method *invoke_resolve_call_site(Thread *t, Class *from, uint16_t pool_index, Me
  * Java. If it gives false, an exception may be pending: the one that linking would throw. */
 bool invoke_confirm(Thread *t, Class *host, MethodLink *link, const Method *expected);
 
+/* Whether a property asks LambdaMetafactory to dump its classes or to shape them otherwise. It then links the program's
+ * lambdas itself. */
+bool invoke_lambdas_are_configured(void);
+
 /* Fills the static of a VM-made class, where ConstantValues are filled for others (JVMS 5.5, step 6): a lambda that
  * captures nothing gets its one instance with no <clinit> to run. May collect garbage. */
 bool invoke_prepare_class(Thread *t, Class *cls);

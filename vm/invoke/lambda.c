@@ -5,7 +5,10 @@
 #include "vm/classes/resolve.h"
 #include "vm/invoke/adapt.h"
 #include "vm/invoke/invoke.h"
+#include "vm/invoke/member_name.h"
 #include "vm/objects/allocate.h"
+#include "vm/options.h"
+#include "vm/release.h"
 #include <stdio.h>
 
 enum { ARGUMENT_ERASED_TYPE, ARGUMENT_IMPLEMENTATION, ARGUMENT_DYNAMIC_TYPE, PLAIN_ARGUMENT_COUNT };
@@ -21,7 +24,7 @@ typedef struct {
     bool serializable;
     HandleKind kind;
     Class *named; /* The class through which the handle names the implementation. */
-    const Method *implementation;
+    Method *implementation;
     char *handle_type; /* The implementation's descriptor, with its receiver and what a constructor makes. */
 } Lambda;
 
@@ -226,8 +229,8 @@ static Opcode implementation_opcode(const Lambda *lambda) {
 }
 
 static void emit_forwarder(Assembler *a, const Lambda *lambda, const Captures *captures, const Symbol *erased_type) {
-    asm_open_method(a, ACC_PUBLIC | (erased_type == lambda->erased_types[0] ? 0 : ACC_BRIDGE), lambda->site->name->text,
-                    erased_type->text);
+    const bool is_bridge = vm_release->lambdas_mark_bridges && erased_type != lambda->erased_types[0];
+    asm_open_method(a, ACC_PUBLIC | (is_bridge ? ACC_BRIDGE : 0), lambda->site->name->text, erased_type->text);
     if (lambda->kind == REF_NEW_INVOKE_SPECIAL) emit_new(a, asm_linked_class(a, lambda->named));
     const char *wanted = lambda->handle_type + 1, *erased = erased_type->text + 1;
     for (int i = 0; i < captures->count; i++, wanted = descriptor_skip(wanted)) emit_read_capture(a, captures, i);
@@ -262,7 +265,7 @@ static void emit_captures_array(Assembler *a, const Captures *captures) {
 
 /* Names the implementation as Lookup.revealDirect does. */
 static void emit_write_replace(Assembler *a, const Lambda *lambda, const Captures *captures) {
-    const Method *method = lambda->implementation;
+    const Method *method = member_name_target(lambda->implementation);
     const Class *declaring = GET(method->owner);
     if (lambda->kind == REF_INVOKE_VIRTUAL && class_is_interface(declaring)) declaring = lambda->named;
     const bool is_object_method = lambda->kind == REF_INVOKE_INTERFACE && !class_is_interface(declaring);
@@ -319,7 +322,14 @@ static Method *assemble(const Lambda *lambda) {
     return factory;
 }
 
+bool invoke_lambdas_are_configured(void) {
+    return options_property("jdk.internal.lambda.dumpProxyClasses") ||
+           options_property("jdk.invoke.LambdaMetafactory.dumpProxyClassFiles") ||
+           options_property("jdk.internal.lambda.disableEagerInitialization");
+}
+
 static Method *spin(const Site *site, bool has_flags) {
+    if (!site_is_in_boot_image(site) && invoke_lambdas_are_configured()) return NULL;
     Lambda lambda = {.site = site};
     const bool is_valid = read_plain_arguments(&lambda) &&
                           (has_flags ? read_flags(&lambda) : site->bootstrap.argument_count == PLAIN_ARGUMENT_COUNT) &&

@@ -8,6 +8,7 @@
 #include "vm/jdk/reflect.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/box.h"
+#include "vm/release.h"
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives."
 #define MEMBER(type, member, name) FIELD(type, member, MEMBER_NAME, name)
@@ -62,12 +63,22 @@ int32_t member_name_method_flags(const Method *method) {
            (method->flags & METHOD_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0);
 }
 
+static Class *root_class(void) { return loader_find(loader_boot(), SYMBOL("java/lang/Object")); }
+
+Method *member_name_target(Method *method) {
+    if (method->kind != METHOD_ABSTRACT || !class_is_interface(GET(method->owner))) return method;
+    Method *original = class_declared_method(root_class(), GET(method->name), GET(method->descriptor));
+    return original && original->access & ACC_PUBLIC ? original : method;
+}
+
 static bool fill_with_method(Thread *t, Ref member, Method *method, const Class *named, bool is_special) {
+    const int32_t flags = member_name_method_flags(method);
+    method = member_name_target(method);
     const Ref resolved = resolved_method_new(t, method);
     if (!resolved) return false;
     const HandleKind kind = dispatch_kind(method, named, is_special);
     const Class *owner = GET(method->owner);
-    MEMBER(int32_t, member, "flags") = member_name_method_flags(method) | (int)kind << KIND_SHIFT;
+    MEMBER(int32_t, member, "flags") = flags | (int)kind << KIND_SHIFT;
     SET_REF_FIELD(member, MEMBER_NAME, "method", resolved);
     SET_REF_FIELD(member, MEMBER_NAME, "clazz",
                   class_mirror(kind == REF_INVOKE_VIRTUAL && class_is_interface(owner) ? named : owner));
@@ -128,6 +139,10 @@ typedef struct {
     bool is_speculative;
 } Request;
 
+static bool is_well_formed(const Request *request) {
+    return request->name && request->descriptor && !class_is_primitive(request->named);
+}
+
 static Method *find_basic(Thread *t, const Request *request, const Method *declared) {
     Method *linker = invoke_link_basic(request->named, declared, request->descriptor);
     if (!linker)
@@ -138,7 +153,7 @@ static Method *find_basic(Thread *t, const Request *request, const Method *decla
 
 /* invokeBasic and the linkTo methods exist with any type. The library stands in for the other polymorphic ones. */
 static Method *find_method(Thread *t, const Request *request) {
-    if (request->name && request->descriptor && request->name != SYMBOL("<clinit>")) {
+    if (is_well_formed(request) && request->name != SYMBOL("<clinit>")) {
         Method *method = resolve_named_method(t, request->caller, request->named, request->name, request->descriptor);
         if (!method || !invoke_is_polymorphic(method)) return method;
         if (invoke_polymorphic_kind(method) != METHOD_POLYMORPHIC) return find_basic(t, request, method);
@@ -158,6 +173,18 @@ static bool check_named_class(Thread *t, const Request *request) {
     return true;
 }
 
+/* For an instruction, verification sees to this. */
+static bool check_direct_interface(Thread *t, const Request *request, const Method *method) {
+    const Class *caller = request->caller;
+    bool is_direct = !caller || !class_is_interface(request->named) || caller == request->named;
+    for (int i = 0; !is_direct && i < caller->interface_count; i++)
+        is_direct = class_interface(caller, i) == request->named;
+    return is_direct ||
+           throw_new(t, EXC_INCOMPATIBLE_CHANGE, "Interface method reference: '%s', is %s superinterface of %s",
+                     METHOD_JAVA_NAME(method), vm_release->says_not_direct ? "not in a direct" : "in an indirect",
+                     CLASS_JAVA_NAME(caller));
+}
+
 /* The library often speculates on its own methods, so such a request is only a question and makes no exception. */
 static bool resolve_method_request(Thread *t, Ref member, const Request *request) {
     Thread *asker = request->is_speculative && !request->caller ? NULL : t;
@@ -165,16 +192,16 @@ static bool resolve_method_request(Thread *t, Ref member, const Request *request
     if (!method || !resolve_check_method_kind(asker, request->named, method, request->kind == REF_INVOKE_STATIC))
         return false;
     const bool is_special = request->kind == REF_INVOKE_SPECIAL;
+    if (is_special && !check_direct_interface(asker, request, method)) return false;
     if (is_special) method = select_special_with_body(asker, request->caller ?: request->named, request->named, method);
     return method && fill_with_method(t, member, method, request->named, is_special);
 }
 
 /* The library checks access to fields, and whether they are static. */
 static bool resolve_field_request(Thread *t, Ref member, const Request *request) {
-    const Field *field = request->name && request->descriptor
-                             ? class_find_field(request->named, request->name, request->descriptor)
-                             : NULL;
-    if (!field) return throw_new(t, EXC_NO_SUCH_FIELD, "%s", request->name ? request->name->text : "");
+    if (!is_well_formed(request)) return throw_new(t, EXC_NO_SUCH_FIELD, "field resolution failed");
+    const Field *field = resolve_named_field(t, request->named, request->name, request->descriptor);
+    if (!field) return false;
     fill_with_field(member, field, request->kind >= REF_PUT_FIELD);
     return true;
 }
@@ -191,7 +218,7 @@ NATIVE(member_resolve, NATIVES "resolve") {
     const bool is_public_lookup = args[2].i == LOOKUP_UNCONDITIONAL;
     LOCAL_SYMBOLS(held);
     const Request request = {
-        .named = mirror_class(named),
+        .named = class_is_array(mirror_class(named)) ? root_class() : mirror_class(named),
         .caller = args[1].ref && !is_public_lookup ? mirror_class(args[1].ref) : NULL,
         .name = string_to_symbol(&held, name),
         .descriptor = descriptor_of(&held, type),

@@ -20,3 +20,5 @@ int32_t member_name_method_flags(const Method *method);
 
 /* Makes `member` name a method of a thawed class. May collect garbage; false with an exception pending. */
 bool member_name_fill(Thread *t, Ref member, Method *method);
+/* The method that a MemberName for `method` leads to: Object's, where an interface only repeats one of those. */
+Method *member_name_target(Method *method);

@@ -15,6 +15,11 @@ typedef struct {
     ClassVec classes; /* From site_resolve_classes, for its caller to free. */
 } Site;
 
+/* Such sites are linked alike in every run, so the default snapshot can hold them. */
+static inline bool site_is_in_boot_image(const Site *site) {
+    return site->host->flags & CLASS_TRUSTED && GET(site->host->loader) == loader_boot();
+}
+
 /* Loads each class that the site's descriptor and static arguments name, in their order, and checks access to it.
  * Stops with no exception at a handle whose member is missing, as that error comes first. */
 bool site_resolve_classes(Site *site);

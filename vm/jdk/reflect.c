@@ -1,4 +1,5 @@
 #include "vm/jdk/reflect.h"
+#include "vm/classes/access.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/load.h"
 #include "vm/classes/resolve.h"
@@ -77,7 +78,7 @@ static bool store_signature(Thread *t, Ref *slot, const Class *cls, Bytes attrib
 
 static bool store_type(Thread *t, Ref *slot, const Class *from, const char *descriptor) {
     const Class *type = class_load_descriptor(t, GET(from->loader), descriptor);
-    return type && store_made(slot, class_mirror(type));
+    return type && access_check_package(t, from, GET(from->loader), type) && store_made(slot, class_mirror(type));
 }
 
 static Bytes field_attribute(const Field *field, const Symbol *name) {

@@ -1,9 +1,11 @@
 /* Calling methods and constructors through reflection. */
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/names.h"
+#include "vm/invoke/invoke.h"
 #include "vm/jdk/reflect.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/box.h"
+#include "vm/release.h"
 #include "vm/runtime/call.h"
 
 static bool throw_type_mismatch(Thread *t) { return throw_new(t, EXC_ILLEGAL_ARGUMENT, "argument type mismatch"); }
@@ -57,6 +59,12 @@ static bool throw_from_target(Thread *t) {
     return false;
 }
 
+static bool check_not_access_mode(Thread *t, const Method *method) {
+    return !vm_release->refuses_reflected_access || !invoke_is_polymorphic(method) ||
+           GET(GET(method->owner)->name) != SYMBOL("java/lang/invoke/VarHandle") ||
+           throw_new(t, EXC_UNSUPPORTED, "VarHandle access mode methods cannot be invoked reflectively");
+}
+
 /* (Method, receiver, arguments) */
 NATIVE(method_invoke, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
     Method *method = reflect_to_method(args[0].ref);
@@ -68,7 +76,8 @@ NATIVE(method_invoke, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
     Value values[method->arg_count + 1], returned = {0};
     values[0] = args[1];
     if (!reflect_convert_arguments(t, args[0].ref, args[2].ref, values + has_receiver)) return false;
-    if (!(has_receiver ? call_virtual : call_direct)(t, method, values, &returned)) return throw_from_target(t);
+    if (!check_not_access_mode(t, method) || !(has_receiver ? call_virtual : call_direct)(t, method, values, &returned))
+        return throw_from_target(t);
     return box_value(t, method->return_type, returned, &result->ref);
 }
 NATIVE_ALIAS(method_invoke, "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor.invoke0");

@@ -1,6 +1,7 @@
 /* The natives of jdk.internal.misc.Unsafe. Each has the Unsafe itself as args[0]. A place in memory is two arguments:
  * an object and an offset from it, or null and an address. */
 #include "vm/classes/hierarchy.h"
+#include "vm/jdk/callers.h"
 #include "vm/jdk/reflect.h"
 #include "vm/jdk/results.h"
 #include "vm/jdk/shortcut.h"
@@ -87,35 +88,19 @@ NATIVE_ALIAS(one_way_fence, UNSAFE ".storeFence");
 
 static void *pointer_of(Value address) { return (void *)(uintptr_t)address.j; }
 
-/* The newest large block from allocateMemory, until it is freed. A direct buffer clears its block next. */
-static void *fresh_block;
-enum { LARGE_BLOCK = 1 << 20 };
-
-static void *remember(void *block, size_t size) {
-    if (size >= LARGE_BLOCK) __atomic_store_n(&fresh_block, block, __ATOMIC_RELAXED);
-    return block;
-}
-
-static void *forget(void *block) {
-    void *expected = block;
-    if (__atomic_load_n(&fresh_block, __ATOMIC_RELAXED) == block)
-        __atomic_compare_exchange_n(&fresh_block, &expected, NULL, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-    return block;
-}
-
 /* Java turns a zero from these two into an OutOfMemoryError. */
 NATIVE(allocate_memory, UNSAFE ".allocateMemory0") {
-    result->j = (intptr_t)remember(malloc(args[1].j), args[1].j);
+    result->j = (intptr_t)malloc(args[1].j);
     return true;
 }
 
 NATIVE(reallocate_memory, UNSAFE ".reallocateMemory0") {
-    result->j = (intptr_t)realloc(forget(pointer_of(args[1])), args[2].j);
+    result->j = (intptr_t)realloc(pointer_of(args[1]), args[2].j);
     return true;
 }
 
 NATIVE(free_memory, UNSAFE ".freeMemory0") {
-    free(forget(pointer_of(args[1])));
+    free(pointer_of(args[1]));
     return true;
 }
 
@@ -129,18 +114,26 @@ static bool clear_lazily(char *block, size_t size) {
     return true;
 }
 
+/* Only a block that nobody has seen yet may lose its pages: a device could be using any other, or a file be mapped over
+ * it. `depth` is where the direct buffer's constructor would be on the stack. */
+static void fill(const Thread *t, void *start, size_t size, int value, int depth) {
+    enum { LARGE_BLOCK = 1 << 20 };
+    const Method *caller = !value && size >= LARGE_BLOCK ? callers_method_at(t, depth) : NULL;
+    const bool is_fresh = caller && GET(caller->name) == SYMBOL("<init>") &&
+                          class_is_boot_class(GET(caller->owner), SYMBOL("java/nio/DirectByteBuffer"));
+    if (!is_fresh || !clear_lazily(start, size)) memset(start, value, size);
+}
+
+/* A direct buffer comes here through two overloads of setMemory. */
 NATIVE(set_memory, UNSAFE ".setMemory0") {
-    void *start = address_of(&args[1]);
-    const size_t size = args[3].j;
-    const bool clears_fresh =
-        !args[4].i && size >= LARGE_BLOCK && start == __atomic_load_n(&fresh_block, __ATOMIC_RELAXED);
-    if (!clears_fresh || !clear_lazily(forget(start), size)) memset(start, args[4].i, size);
+    fill(t, address_of(&args[1]), args[3].j, args[4].i, 3);
     return true;
 }
 
 /* (address, size, value). The library would clear a direct buffer in pieces, and so touch all its pages. */
 SHORTCUT(set_memory_in_one_piece, "java/nio/Bits", "setMemory", "(JJB)V") {
-    return set_memory(t, ARGS({.ref = 0}, {.ref = 0}, args[0], args[1], args[2]), result);
+    fill(t, pointer_of(args[0]), args[1].j, args[2].i, 1);
+    return true;
 }
 
 static void copy_memory(__attribute__((unused)) Ref unsafe, Ref source, int64_t source_offset, Ref target,

@@ -26,6 +26,7 @@ public class Bootstraps {
             case "exception" -> throw new IOException("checked");
             case "error" -> throw new AssertionError("not a linkage error");
             case "linkage" -> throw new NoClassDefFoundError("passed on");
+            case "bare" -> throw new UnsatisfiedLinkError();
             case "number" -> -7;
             case "array" -> new int[] {1, 2};
             case "none" -> null;
@@ -79,7 +80,7 @@ public class Bootstraps {
     }
 
     static void constants() throws Exception {
-        for (String name : List.of("text", "none", "exception", "error", "linkage", "number"))
+        for (String name : List.of("text", "none", "exception", "error", "linkage", "bare", "number"))
             checkConstant(name, constant(name, "Ljava/lang/String;"));
         check("constant long", code -> {
             code.visitLdcInsn(constant("number", "J"));
@@ -101,7 +102,8 @@ public class Bootstraps {
             own("nothing"), constant("none", "Ljava/lang/Object;"), constant("number", "D"));
         checkSite("oneArray", type, own("listing"), constant("array", "[I"));
         checkSite("wrongType", "()Ljava/lang/String;", own("listing"));
-        for (String name : List.of("text", "none", "exception", "error", "linkage")) checkSite(name, type, own("anything"));
+        for (String name : List.of("text", "none", "exception", "error", "linkage", "bare"))
+            checkSite(name, type, own("anything"));
         Supplier<Object> site = define(code -> code.visitInvokeDynamicInsn("mutable", type, own("mutable")));
         System.out.println(site.get());
         MUTABLE.setTarget(MethodHandles.constant(Object.class, "second"));

@@ -48,5 +48,9 @@ public class Concat {
         references("\u20ac", 12, null);
         show(new Text("left") + "-" + new Text("right"));
         many(1, 2, "c");
+        // A primitive by itself need not give a new String.
+        boolean none = args.length == 0;
+        byte small = (byte) (args.length - 3);
+        System.out.println(("" + none == "true") + "," + java.util.List.of("" + small, "" + (char) small, "" + small / 2f, "" + small * 1L).hashCode());
     }
 }

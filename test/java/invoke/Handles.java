@@ -34,7 +34,7 @@ public class Handles {
         try {
             System.out.println(what + ": " + action.run());
         } catch (Throwable e) {
-            String cause = e.getCause() == null ? "" : " from " + e.getCause().getClass();
+            String cause = e.getCause() == null ? "" : " from " + e.getCause();
             System.out.println(what + ": " + e.toString().replaceAll("@\\p{XDigit}+", "") + cause);
         }
     }
@@ -87,6 +87,17 @@ public class Handles {
         show("inaccessible", () -> LOOKUP.findVirtual(String.class, "isLatin1", methodType(boolean.class)));
         show("final", () -> LOOKUP.findSetter(Base.class, "fixed", int.class));
         show("abstract", () -> Square.inside().findSpecial(Base.class, "sides", number, Square.class).type());
+        show("indirect", () -> Square.inside().findSpecial(Shape.class, "describe", methodType(String.class), Square.class));
+        show("of an array", () -> LOOKUP.findGetter(int[].class, "length", int.class));
+        show("of a primitive", () -> LOOKUP.findVirtual(int.class, "sides", number));
+        show("array clone", () -> LOOKUP.findVirtual(int[].class, "clone", methodType(Object.class)));
+        show("repeated", () -> {
+            MethodHandle equals = LOOKUP.findVirtual(Comparator.class, "equals", methodType(boolean.class, Object.class));
+            return equals + " " + LOOKUP.revealDirect(equals);
+        });
+        show("repeated, reflected", () -> LOOKUP.unreflect(Comparator.class.getMethod("equals", Object.class)));
+        show("reflected access", () -> VarHandle.class.getMethod("get", Object[].class)
+            .invoke(arrayElementVarHandle(int[].class), (Object) new Object[0]));
         show("null receiver", () -> LOOKUP.findVirtual(Shape.class, "sides", number).invoke((Shape) null));
         show("inexact", () -> (long) own("add", int.class, int.class, int.class).invokeExact(1, 2));
         show("bad cast", () -> own("isSmall", boolean.class, int.class).invoke((Object) "1"));

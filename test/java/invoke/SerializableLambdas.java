@@ -9,6 +9,9 @@ public class SerializableLambdas implements Serializable {
     interface Greeter {
         default String greet() { return "hello"; }
     }
+    interface General<T> { T echo(T value); }
+    interface Special { String echo(String value); }
+    interface Both extends General<String>, Special {}
     static class Polite implements Greeter {}
 
     private final String name = String.valueOf('n');
@@ -21,11 +24,15 @@ public class SerializableLambdas implements Serializable {
         return new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     }
 
-    @SuppressWarnings("unchecked")
-    static <T> void check(Action<T, ?> action, T argument) throws Exception {
+    static <T> void describe(Action<T, ?> action) throws Exception {
         Method replace = action.getClass().getDeclaredMethod("writeReplace");
         replace.setAccessible(true);
         System.out.println(replace.invoke(action));
+    }
+
+    @SuppressWarnings("unchecked")
+    static <T> void check(Action<T, ?> action, T argument) throws Exception {
+        describe(action);
         System.out.println(((Action<T, ?>) copy(action)).apply(argument));
     }
 
@@ -37,6 +44,9 @@ public class SerializableLambdas implements Serializable {
         check(Integer::toHexString, 255);
         check((Action<String, StringBuilder>) StringBuilder::new, "made");
         check(List<Integer>::size, List.of(1, 2));
+        describe(List<Integer>::hashCode);
+        Both both = (Both & Serializable) text -> text;
+        System.out.println(Arrays.stream(both.getClass().getDeclaredMethods()).filter(Method::isBridge).count());
         check(Greeter::greet, new Polite());
         check(new SerializableLambdas().capturingThis(1L << 40, 0.5), "s");
         Supplier<String> marked = (Supplier<String> & Serializable) () -> "marked";
