@@ -28,6 +28,7 @@ static CodeLink *lines;
 static VEC(JitCode *) installed;
 static VEC(Forwarder) forwarders;
 static Extents free_code;
+static uint32_t used_end = SPACE_JIT_CODE; /* No code has ever lain past this offset. */
 static uint32_t generation;
 
 void stored_code_adopt(const CodeRange *ranges, uint32_t count) {
@@ -53,7 +54,6 @@ static bool map_jit_area(void) {
     }
     writable_area = writable;
     lines = memory_allocate(JIT_AREA_SIZE / LINE_SIZE * sizeof *lines);
-    extents_give(&free_code, SPACE_JIT_CODE, (uint32_t)JIT_AREA_SIZE);
     return true;
 }
 
@@ -66,13 +66,21 @@ static void set_lines(const CodeRange *range, JitCode *code) {
 
 static uint32_t in_place(__attribute__((unused)) const CodePlacement *placement, uint32_t offset) { return offset; }
 
+/* Freed memory goes first, as it is resident already. */
+static uint32_t take_room(uint32_t size) {
+    const uint32_t reused = extents_take(&free_code, size);
+    if (reused || size > SPACE_STORED_CODE - used_end) return reused;
+    used_end += size;
+    return used_end - size;
+}
+
 uint32_t code_map_install(const CompiledMethod *compiled, const CodeConstants *constants) {
     const uint32_t size = stored_code_size(compiled);
     const size_t record_size =
         ALIGN_UP(sizeof(JitCode) + constants->count * sizeof(Ref) + stored_code_tables_size(compiled), 8);
     pthread_mutex_lock(&install_lock);
     const bool may_install = (writable_area || map_jit_area()) && space_can_lend(record_size);
-    const uint32_t entry = may_install ? extents_take(&free_code, ALIGN_UP(size, LINE_SIZE)) : 0;
+    const uint32_t entry = may_install ? take_room(ALIGN_UP(size, LINE_SIZE)) : 0;
     JitCode *code = entry ? space_borrow(record_size) : NULL;
     if (code) VEC_PUSH(&installed, code);
     pthread_mutex_unlock(&install_lock);
