@@ -6,13 +6,12 @@ Q := $(if $(V),,@)
 # allows nothing else. The other variants are position-independent, so that tests expose a native address in a snapshot.
 CFLAGS_release := -O2 -fno-pie
 LDFLAGS_release := -no-pie
-LDLIBS_release := -Wl,-Bstatic -ljemalloc_pic -lunwind -llzma -Wl,-Bdynamic
+LDLIBS_release := -Wl,-Bstatic -lunwind -llzma -Wl,-Bdynamic
 
 CFLAGS_debug := -O1 -fPIE -DTHAW_DEBUG
 LDFLAGS_debug := -pie
-LDLIBS_debug := -l:libjemalloc_pic.a -lunwind
+LDLIBS_debug := -lunwind
 
-# ASan brings its own allocator.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 CFLAGS_sanitize := $(CFLAGS_debug) $(SANITIZERS)
 LDFLAGS_sanitize := -pie $(SANITIZERS)
