@@ -1,34 +1,66 @@
 #include "space.h"
+#include "base/commit.h"
 #include "base/extents.h"
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum { HUGE_PAGE = 2 * SPACE_MB, HEADROOM = 8 * SPACE_MB };
 /* What is lent grows down from the end of class space, so nothing permanent lies between its blocks. It stops short of
  * the rest, so that a program that filled the area with loaders can carry on. */
 enum { LENDING_STEP = SPACE_MB, NEVER_LENT = 64 * SPACE_MB };
 
+/* Whoever asks for room finds COMMIT_AHEAD bytes more, for the small blocks that nobody asks for. */
+enum { COMMIT_STEP = 4 * SPACE_MB, COMMIT_AHEAD = SPACE_MB };
+
 typedef struct {
     size_t next, end;
+    size_t committed; /* From the area's start up to here. */
+    bool has_grown;
     const char *const name;
 } Area;
 
 char *space_base;
-static Area meta = {SPACE_CLASSES, (size_t)SPACE_CARDS, "class space"};
-static Area state = {SPACE_STATE, (size_t)SPACE_CLASSES, "class state space"};
+static Area meta = {SPACE_CLASSES, (size_t)SPACE_CARDS, SPACE_CLASSES, .name = "class space"};
+static Area state = {SPACE_STATE, (size_t)SPACE_CLASSES, SPACE_LOADERS, .name = "class state space"};
+static pthread_mutex_t commit_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static pthread_mutex_t lending_lock = PTHREAD_MUTEX_INITIALIZER;
 static Extents lendable;
 static size_t lendable_size;
+static size_t lending_committed = (size_t)SPACE_CARDS; /* From here up to the end of class space. */
+
+/* The first step leaves no slack, as no program could start without it. */
+static bool commit_up_to(Area *area, size_t end, size_t slack) {
+    if (LIKELY(end <= __atomic_load_n(&area->committed, __ATOMIC_ACQUIRE))) return true;
+    pthread_mutex_lock(&commit_lock);
+    const size_t start = area->committed;
+    const bool committed = end <= start || commit_memory(space_base + start, ALIGN_UP(end, COMMIT_STEP) - start,
+                                                         area->has_grown ? slack : 0);
+    if (committed) __atomic_store_n(&area->committed, MAX(start, ALIGN_UP(end, COMMIT_STEP)), __ATOMIC_RELEASE);
+    area->has_grown = true;
+    pthread_mutex_unlock(&commit_lock);
+    return committed;
+}
+
+/* Under lending_lock. */
+static bool commit_down_to(size_t start, size_t slack) {
+    start -= start % COMMIT_STEP;
+    if (start >= lending_committed) return true;
+    if (!commit_memory(space_base + start, lending_committed - start, slack)) return false;
+    lending_committed = start;
+    return true;
+}
+
+static _Noreturn void fail_to_commit(const Area *area) { fatal("cannot commit memory for the %s: %m", area->name); }
 
 bool space_reserve(size_t heap_size, Error *error) {
     const size_t size = (size_t)SPACE_HEAP + heap_size;
     char *range = mmap(NULL, size + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (range == MAP_FAILED) return error_from_errno(error, "cannot reserve %zu MB of address space", size / SPACE_MB);
     space_base = range + (-(uintptr_t)range & (HUGE_PAGE - 1));
-    if (mprotect(space_base + (size_t)SPACE_LOADERS, size - (size_t)SPACE_LOADERS, PROT_READ | PROT_WRITE) ||
-        mprotect(space_base + (size_t)SPACE_RUNTIME_TABLE, PAGE_BYTES, PROT_READ | PROT_WRITE))
-        return error_from_errno(error, "cannot commit %zu MB of address space", size / SPACE_MB);
+    if (!commit_up_to(&state, SPACE_STATE, 0) || !commit_memory(space_at(SPACE_RUNTIME_TABLE), PAGE_BYTES, 0))
+        return error_from_errno(error, "cannot commit memory for classes");
     return true;
 }
 
@@ -36,19 +68,27 @@ static void *allocate(Area *area, size_t size) {
     size = ALIGN_UP(size, 8);
     const size_t start = __atomic_fetch_add(&area->next, size, __ATOMIC_SEQ_CST);
     if (start + size > __atomic_load_n(&area->end, __ATOMIC_SEQ_CST)) fatal("the %s is full", area->name);
+    if (!commit_up_to(area, start + size, 0)) fail_to_commit(area);
     return space_base + start;
 }
 
 void *space_allocate_meta(size_t size) { return allocate(&meta, size); }
 void *space_allocate_state(size_t size) { return allocate(&state, size); }
 
-bool space_has_room(size_t size) { return meta.next + size + HEADROOM < meta.end && state.next + HEADROOM < state.end; }
+static bool fits(size_t size) { return meta.next + size + HEADROOM < meta.end && state.next + HEADROOM < state.end; }
+
+bool space_has_room(size_t size) {
+    return fits(size) && commit_up_to(&meta, meta.next + size + COMMIT_AHEAD, COMMIT_SLACK) &&
+           commit_up_to(&state, state.next + COMMIT_AHEAD, COMMIT_SLACK);
+}
+
 size_t space_meta_used(void) { return meta.next - (size_t)SPACE_CLASSES; }
 size_t space_state_used(void) { return state.next - SPACE_STATE; }
 
 static void lend_more(size_t size) {
     const size_t start = __atomic_sub_fetch(&meta.end, size, __ATOMIC_SEQ_CST);
     if (start < __atomic_load_n(&meta.next, __ATOMIC_SEQ_CST)) fatal("the %s is full", meta.name);
+    if (!commit_down_to(start, 0)) fail_to_commit(&meta);
     extents_give(&lendable, (uint32_t)start, (uint32_t)size);
     lendable_size += size;
 }
@@ -64,11 +104,11 @@ void *space_borrow(size_t size) {
 }
 
 bool space_can_lend(size_t size) {
-    if (space_has_room(size + NEVER_LENT)) return true;
     pthread_mutex_lock(&lending_lock);
-    const bool fits = size <= lendable_size && extents_have(&lendable, (uint32_t)size);
+    const bool can_lend = (fits(size + NEVER_LENT) && commit_down_to(meta.end - size - COMMIT_AHEAD, COMMIT_SLACK)) ||
+                          (size <= lendable_size && extents_have(&lendable, (uint32_t)size));
     pthread_mutex_unlock(&lending_lock);
-    return fits && space_has_room(0);
+    return can_lend && space_has_room(0);
 }
 
 void space_give_back(void *block, size_t size) {
@@ -89,5 +129,7 @@ size_t space_lent(void) { return (size_t)SPACE_CARDS - meta.end - lendable_size;
 void space_set_aside(size_t meta_size, size_t state_size) {
     ASSERT(!space_meta_used() && !space_state_used(), "class space is already in use");
     meta.next += ALIGN_UP(meta_size, PAGE_BYTES);
+    meta.committed = meta.next;
     state.next += ALIGN_UP(state_size, 8);
+    if (!commit_up_to(&state, state.next, 0)) fail_to_commit(&state);
 }

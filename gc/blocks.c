@@ -1,6 +1,8 @@
 #include "gc/blocks.h"
+#include "base/commit.h"
 #include "base/memory.h"
 #include "base/prefault.h"
+#include "gc/cards.h"
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -9,6 +11,8 @@ enum {
     FIRST_BLOCK = HEAP_START / BLOCK_GRANULES,
     HUGE_PAGE_BLOCKS = 2 * SPACE_MB / GC_GRANULE / BLOCK_GRANULES,
     CROWDED_GRANULES = BLOCK_GRANULES / 8 * 7, /* A block that holds more is passed over, until the heap is tight. */
+    FIRST_COMMITTED_BLOCKS = 10 * HUGE_PAGE_BLOCKS,
+    HEAP_PER_SLACK = 32, /* Marking needs native memory too. */
     SIZE_CLASSES = 32,
     POISON = 0xde,
 };
@@ -29,7 +33,8 @@ typedef struct {
 static struct {
     pthread_mutex_t lock;
     Block *blocks;
-    size_t frontier, end; /* Block indexes. */
+    size_t frontier, committed, end; /* Block indexes. */
+    bool was_refused;                /* The last attempt to commit more failed. */
     size_t next_to_take;
     Ref next_to_reserve[SIZE_CLASSES]; /* Where the last search for each power of two ended. */
     VEC(Run) reserved;                 /* Marked until the next collection, so that nobody else finds them free. */
@@ -53,15 +58,40 @@ static void rewind_searches(void) {
     for (size_t i = 0; i < SIZE_CLASSES; i++) heap.next_to_reserve[i] = HEAP_START;
 }
 
+static size_t bytes_of(size_t blocks) { return blocks * BLOCK_GRANULES * GC_GRANULE; }
+
+static bool commit_up_to(size_t end, size_t slack) {
+    end = MIN(ALIGN_UP(end, HUGE_PAGE_BLOCKS), heap.end);
+    if (!marks_commit(block_start(end)) || !cards_commit(block_start(end)) ||
+        !gc_table_commit(heap.blocks, sizeof(Block), BLOCK_GRANULES, block_start(end)) ||
+        !commit_memory(ref_address(block_start(heap.committed)), bytes_of(end - heap.committed), slack))
+        return false;
+    heap.committed = end;
+    return true;
+}
+
+/* Growing by a quarter takes few system calls. Near the system's limit it grows by what is needed. */
+static bool make_usable(size_t end) {
+    if (LIKELY(end <= heap.committed)) return true;
+    const size_t size = heap.committed - FIRST_BLOCK,
+                 slack = COMMIT_SLACK + bytes_of(end - FIRST_BLOCK) / HEAP_PER_SLACK;
+    const size_t ample = heap.committed + MAX(size / 4, FIRST_COMMITTED_BLOCKS);
+    heap.was_refused = !(ample > end && !heap.was_refused && commit_up_to(ample, slack)) && !commit_up_to(end, slack);
+    return !heap.was_refused;
+}
+
 bool blocks_initialize(Ref end, Error *error) {
-    heap.frontier = FIRST_BLOCK;
+    heap.frontier = heap.committed = FIRST_BLOCK;
     heap.end = end / BLOCK_GRANULES;
     rewind_searches();
     /* Advice only: small pages work too, at several times the cost. */
     madvise(ref_address(HEAP_START), (size_t)(end - HEAP_START) * GC_GRANULE, MADV_HUGEPAGE);
-    return (heap.blocks = gc_table_reserve(sizeof(Block), BLOCK_GRANULES, end, error));
+    return (heap.blocks = gc_table_reserve(sizeof(Block), BLOCK_GRANULES, end, error)) &&
+           (commit_up_to(FIRST_BLOCK + FIRST_COMMITTED_BLOCKS, 0) ||
+            error_from_errno(error, "cannot commit memory for the heap"));
 }
 
+size_t blocks_capacity(void) { return ((heap.was_refused ? heap.committed : heap.end) - FIRST_BLOCK) * BLOCK_GRANULES; }
 Ref blocks_frontier(void) { return block_start(heap.frontier); }
 size_t blocks_handed_out(void) { return __atomic_load_n(&heap.handed_out, __ATOMIC_RELAXED); }
 bool blocks_are_tight(void) { return heap.tight; }
@@ -75,10 +105,10 @@ static bool is_available(const Block *block) {
 /* Halfway through a huge page that is new to the heap, so that a run which stops there wastes little. */
 static void prefault_after(size_t index) {
     const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
-    if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 && next + HUGE_PAGE_BLOCKS <= heap.end &&
+    if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 && next + HUGE_PAGE_BLOCKS <= heap.committed &&
         !heap.blocks[next].dirty && !heap.blocks[next].touched &&
         heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget)
-        prefault(ref_address(block_start(next)), (size_t)HUGE_PAGE_BLOCKS * BLOCK_GRANULES * GC_GRANULE);
+        prefault(ref_address(block_start(next)), bytes_of(HUGE_PAGE_BLOCKS));
 }
 
 static void hand_out(size_t index, size_t granules) {
@@ -90,7 +120,7 @@ static void hand_out(size_t index, size_t granules) {
 
 static Ref take_locked(void) {
     if (heap.handed_out >= heap.budget) return 0;
-    while (heap.next_to_take < heap.end) {
+    while (heap.next_to_take < heap.end && make_usable(heap.next_to_take + 1)) {
         const size_t index = heap.next_to_take++;
         Block *block = &heap.blocks[index];
         if (!is_available(block)) continue;
@@ -142,7 +172,7 @@ static Run reserve_locked(uint32_t least, uint32_t most) {
     if (heap.handed_out + least > heap.budget) return (Run){0};
     Ref *search = &heap.next_to_reserve[__builtin_clz(least)];
     const Run run = find_run(*search, least, most);
-    if (!run.start) return run;
+    if (!run.start || !make_usable((run.end - 1) / BLOCK_GRANULES + 1)) return (Run){0};
     *search = run.end;
     VEC_PUSH(&heap.reserved, run);
     marks_set_range(run.start, run.end);
@@ -236,7 +266,7 @@ void blocks_release(size_t keep) {
     for (index = ALIGN_UP(index, HUGE_PAGE_BLOCKS); index < heap.frontier; index += HUGE_PAGE_BLOCKS) {
         const size_t count = MIN((size_t)HUGE_PAGE_BLOCKS, heap.end - index);
         if (is_releasable(index, index + count) &&
-            !madvise(ref_address(block_start(index)), count * BLOCK_GRANULES * GC_GRANULE, MADV_DONTNEED))
+            !madvise(ref_address(block_start(index)), bytes_of(count), MADV_DONTNEED))
             memset(&heap.blocks[index], 0, count * sizeof(Block));
     }
 }

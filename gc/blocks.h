@@ -9,6 +9,8 @@ enum {
 };
 
 bool blocks_initialize(Ref end, Error *error);
+/* How much the heap can hold: less than was reserved, while the system refuses to commit more. */
+size_t blocks_capacity(void);
 /* No block from here on has ever been used. */
 Ref blocks_frontier(void);
 

@@ -1,10 +1,13 @@
 #include "gc/cards.h"
+#include "base/commit.h"
 #include "gc/marks.h"
 #include "gc/trace.h"
 
 enum { FIRST_CARD = HEAP_START / CARD_GRANULES, CACHE_LINE_GRANULES = 8 };
 
 static char *card_table(void) { return space_base + (size_t)SPACE_CARDS; }
+
+bool cards_commit(Ref end) { return commit_memory(card_table(), end / CARD_GRANULES, 0); }
 
 /* A place no later than the start of `card`, and no earlier than `known`, that is not inside a marked object. */
 static Ref boundary_before(size_t card, Ref known) {

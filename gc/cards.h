@@ -6,3 +6,5 @@
 /* Queues what the old objects in dirty cards refer to. Call before anything young is marked. */
 void cards_scan(Ref end);
 void cards_clean(Ref end);
+/* Makes the cards writable for all that lies below `end`, class state included. */
+bool cards_commit(Ref end);

@@ -34,7 +34,9 @@ static struct {
 static uint64_t now_nanos(void) { return (uint64_t)clock_nanos(CLOCK_MONOTONIC); }
 
 static void plan_next(void) {
-    gc.plan = gc.policy->plan(&gc.sizes);
+    GcSizes sizes = gc.sizes;
+    sizes.capacity = blocks_capacity();
+    gc.plan = gc.policy->plan(&sizes);
     blocks_set_budget(gc.plan.budget);
 }
 
@@ -111,7 +113,7 @@ static void resize(GcKind kind) {
     sizes->occupied = blocks_survey(kind != GC_YOUNG, gc.options.verify || gc.options.stress);
     if (kind != GC_YOUNG) {
         sizes->occupied_after_full = sizes->occupied;
-        blocks_set_tight(kind == GC_LAST_RESORT || sizes->occupied > sizes->capacity / 2);
+        blocks_set_tight(kind == GC_LAST_RESORT || sizes->occupied > blocks_capacity() / 2);
     }
     plan_next();
     if (kind != GC_YOUNG) blocks_release(gc.plan.headroom);

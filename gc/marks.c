@@ -1,4 +1,5 @@
 #include "gc/marks.h"
+#include "base/commit.h"
 #include <sys/mman.h>
 
 uint64_t *gc_marks;
@@ -6,15 +7,24 @@ uint8_t *gc_anchors;
 
 void *gc_table_reserve(size_t item_size, size_t span, Ref end, Error *error) {
     const size_t size = (end / span + 1) * item_size;
-    void *table = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *table = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (table != MAP_FAILED) return table;
     error_from_errno(error, "cannot reserve %zu KB for a side table", size / 1024);
     return NULL;
 }
 
+bool gc_table_commit(void *table, size_t item_size, size_t span, Ref end) {
+    return commit_memory((char *)table + HEAP_START / span * item_size, (end - HEAP_START) / span * item_size, 0);
+}
+
 bool marks_initialize(Ref end, Error *error) {
     return (gc_marks = gc_table_reserve(sizeof *gc_marks, CARD_GRANULES, end, error)) &&
            (gc_anchors = gc_table_reserve(sizeof *gc_anchors, CARD_GRANULES, end, error));
+}
+
+bool marks_commit(Ref end) {
+    return gc_table_commit(gc_marks, sizeof *gc_marks, CARD_GRANULES, end) &&
+           gc_table_commit(gc_anchors, sizeof *gc_anchors, CARD_GRANULES, end);
 }
 
 void marks_reset(Ref end) {

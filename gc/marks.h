@@ -11,10 +11,14 @@ _Static_assert(CARD_GRANULES *GC_GRANULE == 1 << SPACE_CARD_SHIFT, "a mark word 
 extern uint64_t *gc_marks __attribute__((visibility("hidden")));
 extern uint8_t *gc_anchors __attribute__((visibility("hidden")));
 
-/* Zero pages for a table of an item for each `span` granules of a heap that ends at `end`, indexed by Ref / span. */
+/* Read-only zero pages for a table of an item for each `span` granules of a heap that ends at `end`, indexed by Ref /
+ * span. */
 void *gc_table_reserve(size_t item_size, size_t span, Ref end, Error *error);
+/* Makes it writable for the heap below `end`. */
+bool gc_table_commit(void *table, size_t item_size, size_t span, Ref end);
 
 bool marks_initialize(Ref end, Error *error);
+bool marks_commit(Ref end);
 /* Clears the marks and anchors below `end`. */
 void marks_reset(Ref end);
 /* Other threads may be changing the marks on either side. */

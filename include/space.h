@@ -11,7 +11,8 @@ extern char *space_base __attribute__((visibility("hidden")));
 enum { PAGE_BYTES = 4096 };
 #define SPACE_MAX_HEAP ((size_t)30 << 30)
 
-/* Reserves the range. State, class space, cards and heap are writable zero pages; the code areas are inaccessible. */
+/* Reserves the range. State and class space are committed as they are allocated. The other areas are inaccessible until
+ * their owners commit them. */
 bool space_reserve(size_t heap_size, Error *error);
 
 /* A Java object: its offset from the base divided by 8. Zero is null. Objects never move. */
@@ -41,8 +42,8 @@ static inline uint32_t space_offset(const void *address) {
         __atomic_store_n(&(link).offset, space_offset(target_), __ATOMIC_RELEASE); \
     })
 
-/* Zeroed and 8-aligned, never freed. They stop the VM when the area is full, so ask space_has_room before work whose
- * size the program chooses. */
+/* Zeroed and 8-aligned, never freed. They stop the VM when the area is full or cannot be committed, so ask
+ * space_has_room before work whose size the program chooses. */
 void *space_allocate_meta(size_t size) __attribute__((returns_nonnull));
 void *space_allocate_state(size_t size) __attribute__((returns_nonnull));
 bool space_has_room(size_t size);
@@ -59,5 +60,5 @@ void space_join_free(void);
 /* Bytes that are borrowed now. They are no part of space_meta_used. */
 size_t space_lent(void);
 
-/* Leaves the start of both areas to a snapshot. Call before any allocation. */
+/* Leaves the start of both areas to a snapshot, which has mapped its classes there. Call before any allocation. */
 void space_set_aside(size_t meta_size, size_t state_size);
