@@ -1,4 +1,5 @@
 #include "base/worker.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include <pthread.h>
 #include <signal.h>
@@ -14,6 +15,7 @@ static void *run(void *record) {
     const Task task = *(const Task *)record;
     free(record);
     prctl(PR_SET_NAME, task.name);
+    float_mode_enter_java();
     return task.body(task.argument);
 }
 
@@ -23,6 +25,7 @@ bool worker_start(const char *name, size_t stack_size, void *(*body)(void *argum
     sigset_t blocked;
     sigfillset(&blocked);
     sigdelset(&blocked, SIGSEGV); /* A fault must still give a crash report. */
+    sigdelset(&blocked, SIGBUS);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size);

@@ -34,17 +34,14 @@ static Thread *calling_thread(void) {
 }
 
 /* The library ends the process for an exception of the target's, so only one from its own handler arrives here. */
-static Value call_handle(Thread *t, const Value *args) {
-    const RootScope scope = scope_open(t);
-    const Ref pending = root_local(t, t->exception);
-    t->exception = 0;
+static Value call_handle(JNIEnv *env, const Ref *handle, Value *args) {
+    JNI_ENTER(env);
+    args[0].ref = *handle;
     Value result = {0};
     if (!invoke_basic(t, args, &result)) {
         exception_describe(t);
         fatal("an upcall threw an exception, which C cannot catch");
     }
-    t->exception = pending;
-    scope_close(t, scope);
     return result;
 }
 
@@ -62,11 +59,7 @@ static void run(__attribute__((unused)) ffi_cif *cif, void *c_results, void **c_
     /* A function that returns a struct in memory gives back its first argument. */
     const int64_t first_argument = signature->argument_count ? args[1].j : 0;
 
-    Thread *t = calling_thread();
-    thread_unblock(t);
-    args[0].ref = *upcall->handle;
-    const Value result = call_handle(t, args);
-    thread_block(t);
+    const Value result = call_handle(jni_env(calling_thread()), upcall->handle, args);
 
     results[0] = result_count == MOST_RESULTS ? buffer[0] : result_count ? result.j : first_argument;
     if (result_count == MOST_RESULTS) results[1] = buffer[second_result];

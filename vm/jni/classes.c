@@ -3,6 +3,7 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
 #include "vm/classes/names.h"
+#include "vm/classes/resolve.h"
 #include "vm/jdk/reflect.h"
 #include "vm/jni/binding.h"
 #include "vm/jni/functions.h"
@@ -61,11 +62,8 @@ static Class *find_class(Thread *t, const char *name) {
 
 jclass jni_FindClass(JNIEnv *env, const char *name) {
     JNI_ENTER(env);
-    const Ref earlier = exception_take(t);
     const Class *cls = find_class(t, name);
-    if (!cls) return NULL;
-    t->exception = earlier;
-    return JNI_LOCAL(class_mirror(cls));
+    return cls ? JNI_LOCAL(class_mirror(cls)) : NULL;
 }
 
 jclass jni_GetSuperclass(JNIEnv *env, jclass handle) {
@@ -128,6 +126,16 @@ jmethodID jni_GetStaticMethodID(JNIEnv *env, jclass cls, const char *name, const
     return find_method(env, cls, name, signature, ACC_STATIC);
 }
 
+/* Initializing a class leaves most of its interfaces alone, but their constants can be read through it. */
+static bool prepare_constant(Thread *t, const Field *field) {
+    Class *owner = GET(field->owner);
+    if (!(field->access & ACC_STATIC) || !field->constant_value || class_status(owner) > CLASS_LINKED) return true;
+    Value value;
+    if (!resolve_constant(t, owner, field->constant_value, &value)) return false;
+    value_store(field_static_address(field), field->type, value);
+    return true;
+}
+
 static jfieldID find_field(JNIEnv *env, jclass handle, const char *name, const char *signature, uint16_t is_static) {
     JNI_ENTER(env);
     Class *cls = handle_class(handle);
@@ -136,7 +144,8 @@ static jfieldID find_field(JNIEnv *env, jclass handle, const char *name, const c
     const Symbol *symbol = existing_symbol(&held, name), *descriptor = existing_symbol(&held, signature);
     for (const Class *from = cls; from && symbol && descriptor; from = GET(from->super)) {
         Field *field = class_find_field(from, symbol, descriptor);
-        if (field && (field->access & ACC_STATIC) == is_static) return (jfieldID)field;
+        if (field && (field->access & ACC_STATIC) == is_static)
+            return prepare_constant(t, field) ? (jfieldID)field : NULL;
     }
     if (is_static)
         throw_new(t, EXC_NO_SUCH_FIELD, "%s", name);

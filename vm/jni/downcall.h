@@ -2,6 +2,7 @@
  * separately, gives each further argument a word of stack, and lets a function ignore what it does not need. */
 #pragma once
 #include "vm/jni/env.h"
+#include "vm/options.h"
 
 /* The first integer register takes the JNIEnv. */
 enum { INTEGER_REGISTERS = 5, FLOAT_REGISTERS = 8 };

@@ -8,13 +8,17 @@ void *const jni_function_table[] = {JNI_FUNCTIONS jni_IsVirtualThread, jni_GetSt
 JniVisit jni_visit_begin(JNIEnv *env) {
     Thread *t = jni_thread(env);
     thread_unblock(t);
-    return (JniVisit){.thread = t, .scope = scope_open(t)};
+    const JniVisit visit = {t, scope_open(t), t->exception, float_mode_enter_java()};
+    if (UNLIKELY(visit.pending)) exception_take(t);
+    return visit;
 }
 
 void jni_visit_end(const JniVisit *visit) {
-    scope_close(visit->thread, visit->scope);
-    if (visit->result) root_local(visit->thread, visit->result);
-    thread_block(visit->thread);
+    Thread *t = visit->thread;
+    scope_close(t, visit->scope);
+    if (!t->exception) t->exception = visit->pending;
+    float_mode_leave_java(visit->float_mode);
+    thread_block(t);
 }
 
 jint jni_MonitorEnter(JNIEnv *env, jobject handle) {

@@ -1,9 +1,10 @@
 /* What the JNI functions share: handles, local frames, and the step from JNI code into the VM and back.
  *
- * JNI code runs as a blocked thread. Objects never move, so a local handle is the Ref itself, kept alive by an entry in
- * Thread.local_roots; a global or weak one is the address of a root slot. A jfieldID is a Field, a jmethodID a Method.
- */
+ * JNI code runs as a blocked thread. Objects never move, so a local handle holds the Ref itself, and above that the
+ * place in Thread.local_roots that keeps it alive; a global or weak one is the address of a root slot. A jfieldID is a
+ * Field, a jmethodID a Method. */
 #pragma once
+#include "base/float_mode.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
 #include "vm/runtime/exception.h"
@@ -19,6 +20,8 @@ static inline JNIEnv *jni_env(Thread *t) {
 static inline Thread *jni_thread(JNIEnv *env) { return (Thread *)((char *)env - offsetof(Thread, jni_functions)); }
 
 bool jni_version_is_supported(jint version);
+/* Like string_new, but takes text that is not modified UTF-8 as HotSpot does. */
+Ref jni_string_from_utf8(Thread *t, const char *text);
 
 /* For a parameter that the JNI specification has and this VM does not need. */
 #define JNI_UNUSED __attribute__((unused))
@@ -28,26 +31,25 @@ enum { HANDLE_LOCAL, HANDLE_GLOBAL, HANDLE_WEAK, HANDLE_KIND_BITS = 2, HANDLE_KI
 
 static inline int handle_kind(jobject handle) { return (int)((uintptr_t)handle & HANDLE_KIND_MASK); }
 static inline Ref *handle_slot(jobject handle) { return (Ref *)((uintptr_t)handle & ~(uintptr_t)HANDLE_KIND_MASK); }
-/* The caller keeps `ref` rooted. */
+/* The caller keeps `ref` rooted, so the handle has no place of its own, and deleting it does nothing. */
 static inline jobject handle_of(Ref ref) { return (jobject)((uintptr_t)ref << HANDLE_KIND_BITS); }
 static inline Ref handle_ref(jobject handle) {
     return handle_kind(handle) == HANDLE_LOCAL ? (Ref)((uintptr_t)handle >> HANDLE_KIND_BITS) : *handle_slot(handle);
 }
 static inline Class *handle_class(jclass handle) { return mirror_class(handle_ref(handle)); }
 
-static inline jvalue jni_from_value(JavaType type, Value value) {
-    return type == TYPE_REF ? (jvalue){.l = handle_of(value.ref)} : (jvalue){.j = value.j};
-}
 static inline Value jni_to_value(JavaType type, jvalue value) {
     if (type == TYPE_REF) return (Value){.j = handle_ref(value.l)};
     return type == TYPE_BOOLEAN ? (Value){.j = value.z != 0} : value_load(&value, type);
 }
 
-/* A JNI function's stay in the VM. Of all that it roots, only `result` outlasts it. */
+/* A JNI function's stay in the VM. It runs with no exception pending and in Java's floating-point mode, and what it
+ * roots goes at its end. */
 typedef struct {
     Thread *thread;
     RootScope scope;
-    Ref result;
+    Ref pending; /* It is pending again at the end, unless the function has thrown another. */
+    FloatMode float_mode;
 } JniVisit;
 
 JniVisit jni_visit_begin(JNIEnv *env);
@@ -66,8 +68,10 @@ static inline void jni_visit_end_if_begun(const JniVisit *visit) {
         (condition) ? jni_visit_begin(env) : (JniVisit) {             \
         0                                                             \
     }
-/* The new local handle that a function which used JNI_ENTER returns. */
-#define JNI_LOCAL(ref) handle_of(visit.result = (ref))
+/* The new local handle that a function which used JNI_ENTER returns. It drops the function's roots, so it comes last.
+ */
+#define JNI_LOCAL(ref) jni_new_local(&visit, ref)
+jobject jni_new_local(JniVisit *visit, Ref ref);
 
 #define JNI_PRIMITIVES(X) /* name in functions, C type, member of jvalue, type */ \
     X(Boolean, jboolean, z, TYPE_BOOLEAN)                                         \

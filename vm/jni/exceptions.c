@@ -4,6 +4,9 @@
 #include "vm/jni/functions.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/crash.h"
+#include "vm/runtime/thread_private.h"
+#include <stdio.h>
 
 jint jni_Throw(JNIEnv *env, jthrowable exception) {
     JNI_ENTER(env);
@@ -14,7 +17,6 @@ jint jni_Throw(JNIEnv *env, jthrowable exception) {
 /* As in HotSpot, a failure to make the exception throws that failure instead, and still counts as success. */
 jint jni_ThrowNew(JNIEnv *env, jclass class_handle, const char *message) {
     JNI_ENTER(env);
-    t->exception = 0;
     const Class *cls = handle_class(class_handle);
     const Symbol *descriptor = message ? SYMBOL("(Ljava/lang/String;)V") : SYMBOL("()V");
     Method *constructor = class_declared_method(cls, SYMBOL("<init>"), descriptor);
@@ -23,7 +25,7 @@ jint jni_ThrowNew(JNIEnv *env, jclass class_handle, const char *message) {
                   message ? "java.lang.String" : "");
         return JNI_OK;
     }
-    const Ref text = message ? string_new(t, message) : 0;
+    const Ref text = message ? jni_string_from_utf8(t, message) : 0;
     const Ref exception = t->exception ? 0 : call_new(t, constructor, ARGS({.ref = text}));
     if (exception) t->exception = exception;
     return JNI_OK;
@@ -32,22 +34,33 @@ jint jni_ThrowNew(JNIEnv *env, jclass class_handle, const char *message) {
 jthrowable jni_ExceptionOccurred(JNIEnv *env) {
     if (!jni_ExceptionCheck(env)) return NULL;
     JNI_ENTER(env);
-    return JNI_LOCAL(t->exception);
+    return JNI_LOCAL(visit.pending);
 }
 
 jboolean jni_ExceptionCheck(JNIEnv *env) { return jni_thread(env)->exception != 0; }
 
 void jni_ExceptionClear(JNIEnv *env) {
     JNI_ENTER(env);
-    t->exception = 0;
+    visit.pending = 0;
 }
 
 void jni_ExceptionDescribe(JNIEnv *env) {
+    if (!jni_ExceptionCheck(env)) return;
     JNI_ENTER(env);
-    if (t->exception) exception_describe(t);
+    t->exception = visit.pending;
+    visit.pending = 0;
+    if (t->object) {
+        char *name = string_to_utf8(THREAD_FIELD(Ref, t->object, "name"));
+        dprintf(STDERR_FILENO, "Exception in thread \"%s\" ", name);
+        free(name);
+    }
+    exception_describe(t);
 }
 
+/* The VM has not failed, so there is no crash report. */
 void jni_FatalError(JNIEnv *env, const char *message) {
     JNI_ENTER(env);
-    fatal("FATAL ERROR in native method: %s", message);
+    dprintf(STDOUT_FILENO, "FATAL ERROR in native method: %s\n", message);
+    thread_print_stack(t, STDOUT_FILENO);
+    crash_abort();
 }

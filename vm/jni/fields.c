@@ -8,8 +8,7 @@ static ALWAYS_INLINE void *field_address(jobject holder, const Field *field) {
 static ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type) {
     JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
     const Value value = value_load(field_address(holder, (const Field *)field), type);
-    if (type == TYPE_REF) visit.result = value.ref;
-    return jni_from_value(type, value);
+    return type == TYPE_REF ? (jvalue){.l = JNI_LOCAL(value.ref)} : (jvalue){.j = value.j};
 }
 
 static ALWAYS_INLINE void set_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type, jvalue value) {

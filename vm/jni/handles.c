@@ -1,11 +1,54 @@
-/* The JNI functions for local, global and weak references. */
+/* The JNI functions for local, global and weak references.
+ *
+ * Deleting a local reference leaves a hole among the thread's local roots, which the next new one in the same frame
+ * fills. Thread.jni_holes is a stack of the holes, and of the places where frames were pushed. Nothing tidies it when a
+ * frame ends: an entry counts only while the root that it names is still a hole or the start of a frame. */
 #include "vm/jni/functions.h"
+#include <sys/param.h>
 
-enum { MAX_LOCAL_CAPACITY = 65536 /* HotSpot refuses to promise more. */ };
+enum {
+    MAX_LOCAL_CAPACITY = 65536, /* HotSpot refuses to promise more. */
+    PLACE_SHIFT = 32 + HANDLE_KIND_BITS,
+};
+
+/* What a hole holds: an object that never dies, so that a real reference to it may be taken for a hole. */
+static Ref filler(Thread *t) { return class_mirror(KNOWN_CLASS(t, "java/lang/Object")); }
 
 /* A native method's local frame is its scope. One that it pushes starts after a null among the roots. */
 static RootScope scope_of_method(const Thread *t) {
     return t->top_frame ? ((const NativeFrame *)t->top_frame)->scope : 0;
+}
+
+static JniHole *newest_hole(const JniVisit *visit) {
+    Thread *t = visit->thread;
+    for (; t->jni_holes.count; t->jni_holes.count--) {
+        JniHole *hole = &t->jni_holes.items[t->jni_holes.count - 1];
+        if (hole->place < visit->scope &&
+            t->local_roots.items[hole->place] == (hole->place < hole->frame_start ? 0 : filler(t)))
+            return hole;
+    }
+    return NULL;
+}
+
+static size_t frame_start(const Thread *t, const JniHole *newest) {
+    return MAX(scope_of_method(t), newest ? newest->frame_start : 0);
+}
+
+jobject jni_new_local(JniVisit *visit, Ref ref) {
+    if (!ref) return NULL;
+    Thread *t = visit->thread;
+    const JniHole *hole = newest_hole(visit);
+    size_t place;
+    if (hole && hole->place >= frame_start(t, hole)) {
+        place = hole->place;
+        t->jni_holes.count--;
+        t->local_roots.items[place] = ref;
+    } else {
+        place = visit->scope;
+        scope_close(t, visit->scope++);
+        root_local(t, ref);
+    }
+    return (jobject)((place + 1) << PLACE_SHIFT | (uintptr_t)handle_of(ref));
 }
 
 jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
@@ -15,8 +58,10 @@ jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
 jint jni_PushLocalFrame(JNIEnv *env, jint capacity) {
     if (jni_EnsureLocalCapacity(env, capacity) != JNI_OK) return JNI_ERR;
     JNI_ENTER(env);
+    newest_hole(&visit); /* Or a loop that pushes and pops would pile up entries. */
+    VEC_PUSH(&t->jni_holes, (JniHole){(uint32_t)visit.scope, (uint32_t)visit.scope + 1});
+    scope_close(t, visit.scope++);
     root_local(t, 0);
-    visit.scope = scope_open(t);
     return JNI_OK;
 }
 
@@ -33,17 +78,18 @@ jobject jni_NewLocalRef(JNIEnv *env, jobject object) {
     return JNI_LOCAL(handle_ref(object));
 }
 
-/* Handles to one object are alike, so any one of its entries in the newest frame may go. If this handle is an argument
- * or an older frame's, its own root stays and keeps the object alive in place of that entry. */
 void jni_DeleteLocalRef(JNIEnv *env, jobject object) {
-    if (!object || handle_kind(object) != HANDLE_LOCAL) return;
+    const size_t place = ((uintptr_t)object >> PLACE_SHIFT) - 1;
+    if (handle_kind(object) != HANDLE_LOCAL || place == SIZE_MAX) return;
     JNI_ENTER(env);
-    Ref *roots = t->local_roots.items;
-    for (size_t i = visit.scope; i-- > scope_of_method(t) && roots[i];) {
-        if (roots[i] != handle_ref(object)) continue;
-        roots[i] = roots[--visit.scope];
+    if (place >= visit.scope || t->local_roots.items[place] != handle_ref(object)) return;
+    const size_t start = frame_start(t, newest_hole(&visit));
+    if (place >= start && place + 1 == visit.scope) {
+        visit.scope--;
         return;
     }
+    t->local_roots.items[place] = filler(t);
+    if (place >= start) VEC_PUSH(&t->jni_holes, (JniHole){(uint32_t)place, (uint32_t)start});
 }
 
 static jobject new_slot_handle(JNIEnv *env, jobject object, Ref *(*new_slot)(Ref), int kind) {

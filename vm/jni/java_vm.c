@@ -1,12 +1,19 @@
 /* The invocation API: how C code makes or finds the VM, gets a JNIEnv, and attaches its own threads. */
+#include "vm/jni/java_vm.h"
 #include "vm/compiler/jit.h"
 #include "vm/jdk/boot.h"
 #include "vm/jni/functions.h"
 #include "vm/launcher/home.h"
+#include "vm/options.h"
 #include "vm/release.h"
+#include "vm/runtime/crash.h"
 
 /* Set once JNI_CreateJavaVM has failed or DestroyJavaVM has run. A process can have no second VM. */
 static bool is_over;
+
+/* What a host may pass among its options. */
+static void (*exit_hook)(jint status);
+jint (*jni_vfprintf_hook)(FILE *file, const char *format, va_list arguments);
 
 bool jni_version_is_supported(jint version) {
     static const jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
@@ -38,10 +45,12 @@ static jint get_env(JNI_UNUSED JavaVM *vm, void **env, jint version) {
 
 static jint attach(void **env, const JavaVMAttachArgs *args, bool daemon) {
     Thread *t = thread_current();
-    if (is_over) return JNI_ERR;
+    if (is_over || world_is_halted()) return JNI_ERR;
     if (!t) {
         if (args && !jni_version_is_supported(args->version)) args = NULL;
+        const FloatMode mode = float_mode_enter_java();
         t = thread_attach(args ? args->name : NULL, args ? handle_ref(args->group) : 0, daemon);
+        float_mode_leave_java(mode);
         if (!t) return JNI_ERR;
         thread_block(t);
     }
@@ -55,10 +64,13 @@ static jint attach_daemon(JNI_UNUSED JavaVM *vm, void **env, void *args) { retur
 
 static jint detach_thread(JNI_UNUSED JavaVM *vm) {
     Thread *t = thread_current();
+    if (world_is_halted()) return JNI_ERR;
     if (!t) return JNI_OK;
     if (t->top_frame) return JNI_ERR;
+    const FloatMode mode = float_mode_enter_java();
     thread_unblock(t);
     thread_detach(t);
+    float_mode_leave_java(mode);
     return JNI_OK;
 }
 
@@ -67,12 +79,21 @@ static jint destroy_vm(JavaVM *vm) {
     JavaVMAttachArgs args = {.version = JNI_VERSION_1_2, .name = "DestroyJavaVM"};
     if (attach_thread(vm, &env, &args) != JNI_OK || jni_thread(env)->top_frame) return JNI_ERR;
     Thread *t = jni_thread(env);
+    const FloatMode mode = float_mode_enter_java();
     thread_unblock(t);
     boot_end_java(t);
     const int status = boot_finish(t, EXIT_SUCCESS);
     is_over = true;
-    thread_detach(t);
+    thread_abandon(t);
+    float_mode_leave_java(mode);
     return status == EXIT_SUCCESS ? JNI_OK : JNI_ERR;
+}
+
+void jni_exit_process(Thread *t, int status, bool is_destroyed) {
+    is_over = is_destroyed;
+    thread_abandon(t);
+    if (exit_hook) exit_hook(status);
+    exit(status);
 }
 
 static const struct JNIInvokeInterface_ invoke_table = {
@@ -88,7 +109,22 @@ static bool takes_init_args(const JavaVMInitArgs *args) {
     return args->version != JNI_VERSION_1_1 && jni_version_is_supported(args->version);
 }
 
-jint JNI_GetDefaultJavaVMInitArgs(void *args) { return takes_init_args(args) ? JNI_OK : JNI_EVERSION; }
+/* The start of JNI 1.1's arguments. Launchers still ask in this form how large a stack the main thread needs. */
+typedef struct {
+    jint version;
+    char **properties;
+    jint check_source, native_stack_size, java_stack_size;
+} OldInitArgs;
+
+jint JNI_GetDefaultJavaVMInitArgs(void *args) {
+    if (takes_init_args(args)) return JNI_OK;
+    OldInitArgs *old = args;
+    if (old->version == JNI_VERSION_1_1) {
+        old->version = JNI_VERSION_1_2;
+        old->java_stack_size = (jint)thread_os_stack_size(DEFAULT_STACK_SIZE);
+    }
+    return JNI_ERR;
+}
 
 jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
     const bool exists = space_base && !is_over;
@@ -97,11 +133,24 @@ jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
     return JNI_OK;
 }
 
+static bool take_hook(const JavaVMOption *option) {
+    if (!strcmp(option->optionString, "exit"))
+        exit_hook = option->extraInfo;
+    else if (!strcmp(option->optionString, "abort"))
+        crash_set_abort_hook(option->extraInfo);
+    else if (!strcmp(option->optionString, "vfprintf"))
+        jni_vfprintf_hook = option->extraInfo;
+    else
+        return false;
+    return true;
+}
+
 static bool apply_options(Settings *settings, const JavaVMInitArgs *args, Error *error) {
     if (!settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error)) return false;
     settings->ignore_unrecognized |= args->ignoreUnrecognized;
     for (jint i = 0; i < args->nOptions; i++)
-        if (!settings_apply(settings, memory_format("%s", args->options[i].optionString), error) &&
+        if (!take_hook(&args->options[i]) &&
+            !settings_apply(settings, memory_format("%s", args->options[i].optionString), error) &&
             !(args->ignoreUnrecognized && after_prefix(error->message, "Unrecognized option")))
             return false;
     return settings_apply_variable(settings, "_JAVA_OPTIONS", error) && settings_finish(settings, error);
@@ -112,7 +161,7 @@ static jint create_vm(JavaVM **vm, void **env, const JavaVMInitArgs *args) {
     settings.java_home = home_of_host();
     Error error;
     if (!apply_options(&settings, args, &error) || !settings_prepare_vm(&settings, &error)) {
-        fprintf(stderr, "Error: %s\n", error.message);
+        jio_fprintf(stderr, "Error: %s\n", error.message);
         return JNI_ERR;
     }
     Thread *t = thread_adopt(false);
@@ -128,7 +177,9 @@ jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *args) {
     static bool was_called;
     if (!takes_init_args(args)) return JNI_EVERSION;
     if (space_base || __atomic_exchange_n(&was_called, true, __ATOMIC_ACQ_REL)) return is_over ? JNI_ERR : JNI_EEXIST;
+    const FloatMode mode = float_mode_enter_java();
     const jint status = create_vm(vm, env, args);
+    float_mode_leave_java(mode);
     is_over = status != JNI_OK;
     return status;
 }

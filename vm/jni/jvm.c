@@ -4,17 +4,26 @@
 #include "vm/classes/load.h"
 #include "vm/classes/names.h"
 #include "vm/jni/env.h"
+#include "vm/jni/java_vm.h"
 #include "vm/options.h"
 #include "vm/release.h"
+#include "vm/runtime/crash.h"
+#include "vm/runtime/signals.h"
 #include <dlfcn.h>
+#include <fenv.h>
 #include <pthread.h>
 
 #define EXPORT(type, name, ...)       \
     JNIEXPORT type name(__VA_ARGS__); \
     type name(__VA_ARGS__)
 
+/* A library that is linked with -ffast-math has subnormals flushed to zero as it loads, and one with -mpc32 has the
+ * x87 round early. */
 EXPORT(void *, JVM_LoadLibrary, const char *path, jboolean throw_on_failure) {
+    fenv_t before;
+    fegetenv(&before);
     void *library = dlopen(path, RTLD_LAZY);
+    fesetenv(&before);
     if (library || !throw_on_failure) return library;
     JNI_ENTER(jni_env(thread_current()));
     throw_new(t, EXC_UNSATISFIED_LINK, "%s: %s", path, dlerror());
@@ -33,7 +42,11 @@ EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name) {
     return cls ? JNI_LOCAL(class_mirror(cls)) : NULL;
 }
 
-EXPORT(jboolean, JVM_IsSupportedJNIVersion, jint version) { return jni_version_is_supported(version); }
+/* libjava asks as soon as JNI_OnLoad returns, and that may have changed the floating-point mode too. */
+EXPORT(jboolean, JVM_IsSupportedJNIVersion, jint version) {
+    float_mode_enter_java();
+    return jni_version_is_supported(version);
+}
 
 EXPORT(jint, JVM_ActiveProcessorCount, void) { return vm_options.processor_count; }
 
@@ -70,6 +83,13 @@ EXPORT(void *, JVM_GetManagement, jint version) {
     return version == vm_release->management_version ? table : NULL;
 }
 
+/* A program's own fault handler calls this, under -XX:+AllowUserSignalHandlers. */
+EXPORT(int, JVM_handle_linux_signal, int number, siginfo_t *info, void *context, int abort_if_unrecognized) {
+    if (signals_claim(number, info, context)) return true;
+    if (abort_if_unrecognized) crash_report(number, info, context);
+    return false;
+}
+
 EXPORT(char *, JVM_NativePath, char *path) { return path; }
 
 EXPORT(void *, JVM_RawMonitorCreate, void) {
@@ -103,13 +123,13 @@ EXPORT(int, jio_snprintf, char *buffer, size_t size, const char *format, ...) {
 }
 
 EXPORT(int, jio_vfprintf, FILE *file, const char *format, va_list arguments) {
-    return vfprintf(file, format, arguments);
+    return (jni_vfprintf_hook ?: vfprintf)(file, format, arguments);
 }
 
-EXPORT(int, jio_fprintf, FILE *file, const char *format, ...) {
+int jio_fprintf(FILE *file, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vfprintf(file, format, arguments);
+    const int length = jio_vfprintf(file, format, arguments);
     va_end(arguments);
     return length;
 }

@@ -1,25 +1,52 @@
 /* The JNI functions for strings. */
+#include "base/text.h"
 #include "base/utf8.h"
 #include "vm/jni/functions.h"
 #include "vm/objects/string.h"
 
 jstring jni_NewString(JNIEnv *env, const jchar *units, jsize length) {
     JNI_ENTER(env);
-    return JNI_LOCAL(string_from_utf16(t, units, length < 0 ? 0 : (size_t)length));
+    if (length >= 0) return JNI_LOCAL(string_from_utf16(t, units, (size_t)length));
+    throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
+    return NULL;
+}
+
+static bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+
+static bool starts_sequence(const char *text) {
+    return (*text & 0xe0) == 0xc0 ? is_continuation(text[1])
+                                  : (*text & 0xf0) == 0xe0 && is_continuation(text[1]) && is_continuation(text[2]);
+}
+
+/* A byte that starts no sequence stands for itself, so most Latin-1 text comes through. The string has as many
+ * characters as there are bytes that continue none. */
+Ref jni_string_from_utf8(Thread *t, const char *text) {
+    if (text_is_ascii(text)) return string_new(t, text);
+    size_t length = 0;
+    for (const char *at = text; *at; at++) length += !is_continuation(*at);
+    jchar *units = memory_resize(NULL, length * sizeof *units);
+    for (size_t i = 0; i < length; i++) units[i] = starts_sequence(text) ? utf8_next_unit(&text) : (uint8_t)*text++;
+    const Ref string = string_from_utf16(t, units, length);
+    free(units);
+    return string;
 }
 
 jstring jni_NewStringUTF(JNIEnv *env, const char *text) {
     JNI_ENTER(env);
-    return text ? JNI_LOCAL(string_new(t, text)) : NULL;
+    return text ? JNI_LOCAL(jni_string_from_utf8(t, text)) : NULL;
 }
+
+/* AllocObject makes a String with no characters at all, until its constructor runs. */
+static bool is_blank(Ref string) { return !FIELD(Ref, string, "java/lang/String", "value"); }
+static jsize length_of(Ref string) { return is_blank(string) ? 0 : string_length(string); }
 
 jsize jni_GetStringLength(JNIEnv *env, jstring string) {
     JNI_ENTER(env);
-    return string_length(handle_ref(string));
+    return length_of(handle_ref(string));
 }
 
 static bool check_string_region(Thread *t, Ref string, jsize start, jsize length) {
-    return (start >= 0 && length >= 0 && start <= string_length(string) - length) ||
+    return (start >= 0 && length >= 0 && start <= length_of(string) - length) ||
            throw_without_message(t, "java/lang/StringIndexOutOfBoundsException");
 }
 
@@ -28,21 +55,21 @@ static jchar *copy_units(Ref string, jsize start, jsize length, jchar *buffer) {
     return buffer;
 }
 
-/* With a closing zero, for the caller to free. */
-static jchar *new_units(Ref string, jsize start, jsize length) {
-    return copy_units(string, start, length, memory_allocate(((size_t)length + 1) * sizeof(jchar)));
-}
-
 void jni_GetStringRegion(JNIEnv *env, jstring string, jsize start, jsize length, jchar *buffer) {
     JNI_ENTER(env);
     if (check_string_region(t, handle_ref(string), start, length))
         copy_units(handle_ref(string), start, length, buffer);
 }
 
-const jchar *jni_GetStringChars(JNIEnv *env, jstring string, jboolean *is_copy) {
+/* With a closing zero, which libraries count on. */
+const jchar *jni_GetStringChars(JNIEnv *env, jstring handle, jboolean *is_copy) {
     JNI_ENTER(env);
+    const Ref string = handle_ref(handle);
+    jchar *units = is_blank(string) ? NULL : malloc(((size_t)length_of(string) + 1) * sizeof *units);
+    if (!units) return NULL;
     if (is_copy) *is_copy = JNI_TRUE;
-    return new_units(handle_ref(string), 0, string_length(handle_ref(string)));
+    units[length_of(string)] = 0;
+    return copy_units(string, 0, length_of(string), units);
 }
 
 void jni_ReleaseStringChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string, const jchar *units) {
@@ -59,6 +86,7 @@ void jni_ReleaseStringCritical(JNIEnv *env, jstring string, const jchar *units) 
 
 const char *jni_GetStringUTFChars(JNIEnv *env, jstring string, jboolean *is_copy) {
     JNI_ENTER(env);
+    if (is_blank(handle_ref(string))) return NULL;
     if (is_copy) *is_copy = JNI_TRUE;
     return string_to_utf8(handle_ref(string));
 }
@@ -67,14 +95,24 @@ void jni_ReleaseStringUTFChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string
     free((void *)text);
 }
 
-jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string) {
-    const char *text = jni_GetStringUTFChars(env, string, NULL);
-    const size_t length = strlen(text);
-    free((void *)text);
-    return (jlong)length;
+/* The length of as many whole characters as fit in `most` bytes. */
+static jlong utf8_length(JNIEnv *env, jstring handle, jlong most) {
+    JNI_ENTER(env);
+    const Ref string = handle_ref(handle);
+    jlong total = 0;
+    for (jsize i = 0, length = length_of(string); i < length; i++) {
+        char bytes[3];
+        const jlong size = utf8_put_unit(bytes, string_char_at(string, i)) - bytes;
+        if (total + size > most) break;
+        total += size;
+    }
+    return total;
 }
 
-jsize jni_GetStringUTFLength(JNIEnv *env, jstring string) { return (jsize)jni_GetStringUTFLengthAsLong(env, string); }
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string) { return utf8_length(env, string, INT64_MAX); }
+
+/* It leaves room for a closing zero. */
+jsize jni_GetStringUTFLength(JNIEnv *env, jstring string) { return (jsize)utf8_length(env, string, INT32_MAX - 1); }
 
 void jni_GetStringUTFRegion(JNIEnv *env, jstring handle, jsize start, jsize length, char *buffer) {
     JNI_ENTER(env);

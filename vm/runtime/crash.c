@@ -1,6 +1,5 @@
 #include "vm/runtime/crash.h"
-#include "vm/compiler/jit.h"
-#include "vm/runtime/mapping_fault.h"
+#include "vm/runtime/chaining.h"
 #include "vm/runtime/thread_private.h"
 #include <dlfcn.h>
 #include <setjmp.h>
@@ -13,6 +12,7 @@ enum { MAX_NATIVE_FRAMES = 64, REPORT_SECONDS = 10 };
 
 static int reporter; /* The OS thread that writes the report. */
 static sigjmp_buf abandon_section;
+static void (*abort_hook)(void);
 
 static void print_native_frame(int depth, uintptr_t pc, const char *function, uintptr_t offset) {
     Dl_info library;
@@ -59,23 +59,26 @@ static void print_report(int number, const siginfo_t *info, void *context) {
     print_section("Native stack", print_native_stack, context);
 }
 
-static void on_fault(int number, siginfo_t *info, void *context) {
-    if (number == SIGSEGV && info->si_code > 0 && jit_handle_fault(info->si_addr, context)) return;
-    if (number == SIGBUS && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr)) return;
-    const int first = __sync_val_compare_and_swap(&reporter, 0, gettid());
-    if (first == gettid()) siglongjmp(abandon_section, 1);
-    if (first)
-        for (;;) pause();
-    /* Printing can wait for a lock that the crashed code holds. */
-    signal(SIGALRM, SIG_DFL);
-    alarm(REPORT_SECONDS);
-    print_report(number, info, context);
-    signal(SIGABRT, SIG_DFL);
+void crash_resume_report(void) {
+    const int writer = __atomic_load_n(&reporter, __ATOMIC_RELAXED);
+    if (writer && writer == gettid()) siglongjmp(abandon_section, 1);
+}
+
+void crash_set_abort_hook(void (*hook)(void)) { abort_hook = hook; }
+
+void crash_abort(void) {
+    chaining_bypass(SIGABRT, SIG_DFL);
+    if (abort_hook) abort_hook();
     abort();
 }
 
-void crash_install_handlers(void) {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-    const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    for (size_t i = 0; i < COUNT_OF(faults); i++) sigaction(faults[i], &action, NULL);
+void crash_report(int number, siginfo_t *info, void *context) {
+    crash_resume_report();
+    if (!__sync_bool_compare_and_swap(&reporter, 0, gettid()))
+        for (;;) pause();
+    /* Printing can wait for a lock that the crashed code holds. */
+    chaining_bypass(SIGALRM, SIG_DFL);
+    alarm(REPORT_SECONDS);
+    print_report(number, info, context);
+    crash_abort();
 }

@@ -2,7 +2,6 @@
  * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
  */
 #include "vm/objects/roots.h"
-#include "vm/runtime/exception.h"
 #include "vm/runtime/mapping_fault.h"
 #include "vm/runtime/thread_private.h"
 #include <pthread.h>
@@ -18,6 +17,7 @@ static Thread *threads;
 uint32_t world_stopping;
 static Thread *stopper;
 static int stop_depth;
+static bool is_halted;
 
 Thread *thread_first(void) { return threads; }
 
@@ -77,20 +77,26 @@ static void await_blocked(Thread *other) {
     }
 }
 
-void world_stop(Thread *t) {
-    if (__atomic_load_n(&stopper, __ATOMIC_RELAXED) == t) {
-        stop_depth++;
-        return;
-    }
+static bool is_stopper(const Thread *t) { return __atomic_load_n(&stopper, __ATOMIC_RELAXED) == t; }
+
+static void lock_world(Thread *t) {
     thread_block(t);
     pthread_mutex_lock(&world_lock);
-    pthread_rwlock_wrlock(&pin_lock);
     thread_unblock(t);
+}
+
+static void ask_others_to_stop(Thread *t) {
     __atomic_store_n(&stopper, t, __ATOMIC_RELAXED);
-    stop_depth = 1;
     __atomic_store_n(&world_stopping, 1, __ATOMIC_SEQ_CST);
     for (Thread *other = threads; other; other = other->next)
         if (other != t) thread_request_poll(other);
+}
+
+void world_stop(Thread *t) {
+    if (!is_stopper(t)) lock_world(t);
+    if (stop_depth++) return;
+    pthread_rwlock_wrlock(&pin_lock);
+    ask_others_to_stop(t);
     for (Thread *other = threads; other; other = other->next)
         if (other != t) await_blocked(other);
 }
@@ -98,12 +104,22 @@ void world_stop(Thread *t) {
 void world_resume(Thread *t) {
     ASSERT(stopper == t, "thread %u did not stop the world", t->id);
     if (--stop_depth) return;
-    __atomic_store_n(&world_stopping, 0, __ATOMIC_SEQ_CST);
-    __atomic_store_n(&stopper, NULL, __ATOMIC_RELAXED);
-    futex_wake_all(&world_stopping);
+    if (!is_halted) {
+        __atomic_store_n(&world_stopping, 0, __ATOMIC_SEQ_CST);
+        __atomic_store_n(&stopper, NULL, __ATOMIC_RELAXED);
+        futex_wake_all(&world_stopping);
+    }
     pthread_rwlock_unlock(&pin_lock);
-    pthread_mutex_unlock(&world_lock);
+    if (!is_halted) pthread_mutex_unlock(&world_lock);
 }
+
+void world_halt(Thread *t) {
+    if (!is_stopper(t)) lock_world(t);
+    __atomic_store_n(&is_halted, true, __ATOMIC_RELAXED);
+    ask_others_to_stop(t);
+}
+
+bool world_is_halted(void) { return __atomic_load_n(&is_halted, __ATOMIC_RELAXED); }
 
 bool thread_check_stop(Thread *t) {
     Ref *const sent = __atomic_exchange_n(&t->stop_exception, NULL, __ATOMIC_ACQUIRE);
@@ -122,5 +138,5 @@ bool thread_poll_slow(Thread *t) {
     }
     while (__atomic_load_n(&t->suspended, __ATOMIC_ACQUIRE)) thread_doze(t, DEADLINE_NEVER);
     if (!mapping_fault_check(t) || !thread_check_stop(t)) return false;
-    return (uintptr_t)__builtin_frame_address(0) >= t->stack_floor || throw_stack_overflow(t);
+    return (uintptr_t)__builtin_frame_address(0) >= t->stack_floor || thread_extend_stack(t);
 }

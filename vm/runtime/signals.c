@@ -1,9 +1,15 @@
-/* The signals that Java handles, and SIGQUIT. A handler only counts its signal; the dispatcher does the rest. */
+/* A fault is settled in its handler. For the signals that Java handles, and SIGQUIT, the handler only counts its
+ * signal, and the dispatcher does the rest. */
 #include "vm/runtime/signals.h"
+#include "vm/compiler/jit.h"
 #include "vm/objects/string.h"
+#include "vm/options.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/chaining.h"
 #include "vm/runtime/crash.h"
+#include "vm/runtime/mapping_fault.h"
 #include "vm/runtime/native.h"
+#include "vm/runtime/os_stack.h"
 #include "vm/runtime/thread_private.h"
 #include <errno.h>
 #include <signal.h>
@@ -11,6 +17,7 @@
 
 enum { HANDLER_JAVA = 2 }; /* Signal.handle0 counts -1, 0 and 1 as SIG_ERR, SIG_DFL and SIG_IGN do. */
 
+static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 static const char dispatcher_name[] = "Signal Dispatcher";
 static uint32_t pending[NSIG];
 static uint32_t arrivals; /* A futex. */
@@ -33,8 +40,29 @@ static void on_signal(int number) {
     errno = saved_errno;
 }
 
-/* Unlike SIG_IGN, a handler is not inherited by child processes. */
-static void on_harmless_signal(int number) { (void)number; }
+bool signals_claim(int number, siginfo_t *info, void *context) {
+    const bool is_fault = info && context && info->si_code > 0;
+    if (number == SIGSEGV && is_fault &&
+        (jit_handle_fault(info->si_addr, context) || os_stack_absorb_fault(info->si_addr)))
+        return true;
+    if (number == SIGBUS && is_fault && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr)) return true;
+    /* The failed write tells of these two. Unlike SIG_IGN, a handler is not inherited by child processes. */
+    return chaining_pass_on(number, info, context) || number == SIGPIPE || number == SIGXFSZ;
+}
+
+static void on_shared_signal(int number, siginfo_t *info, void *context) {
+    const int saved_errno = errno;
+    if (number != SIGPIPE && number != SIGXFSZ) crash_resume_report();
+    if (!signals_claim(number, info, context)) crash_report(number, info, context);
+    errno = saved_errno;
+}
+
+/* Only another process can make a request. Go, for one, sends the same signal to its own threads all the time. */
+static void on_intercepted_signal(int number, siginfo_t *info, void *context) {
+    const bool java_handles = __atomic_load_n(&intercepted.java_sees, __ATOMIC_RELAXED) == on_signal;
+    if (java_handles || info->si_code == SI_USER) on_signal(number);
+    if (!java_handles) chaining_pass_on(number, info, context);
+}
 
 /* Gives the old handler, or SIG_ERR. */
 static sighandler_t set_handler(int number, sighandler_t handler) {
@@ -43,17 +71,52 @@ static sighandler_t set_handler(int number, sighandler_t handler) {
     return sigaction(number, &action, &old) ? SIG_ERR : old.sa_handler;
 }
 
+/* An abort gets a report, unless the process has its own use for it. */
+static void report_aborts(void) {
+    struct sigaction old;
+    sigaction(SIGABRT,
+              &(struct sigaction){.sa_sigaction = crash_report, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER},
+              &old);
+    if (old.sa_handler != SIG_DFL) sigaction(SIGABRT, &old, NULL);
+}
+
 void signals_install(void) {
-    crash_install_handlers();
-    set_handler(SIGPIPE, on_harmless_signal);
-    set_handler(SIGXFSZ, on_harmless_signal);
+    chaining_begin_claims();
+    for (size_t i = 0; i < COUNT_OF(faults); i++) chaining_install(faults[i], on_shared_signal);
+    chaining_install(SIGPIPE, on_shared_signal);
+    chaining_install(SIGXFSZ, on_shared_signal);
+    chaining_end_claims();
+    report_aborts();
     set_handler(SIGQUIT, on_signal);
 }
 
 void signals_intercept(int number, bool (*take)(Thread *t)) {
     intercepted.number = number;
     intercepted.take = take;
-    intercepted.java_sees = set_handler(number, on_signal);
+    struct sigaction old;
+    sigaction(number, NULL, &old);
+    intercepted.java_sees = old.sa_handler;
+    chaining_install(number, on_intercepted_signal);
+}
+
+static bool starts_shutdown(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
+
+void signals_unblock(sigset_t *before) {
+    sigset_t needed;
+    sigemptyset(&needed);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) sigaddset(&needed, faults[i]);
+    for (int number = 1; number <= SIGTERM; number++)
+        if (starts_shutdown(number)) sigaddset(&needed, number);
+    pthread_sigmask(SIG_UNBLOCK, &needed, before);
+}
+
+/* One thread is enough for these, and the others pass their masks on to child processes. */
+static void unblock_requests(void) {
+    sigset_t requests;
+    sigemptyset(&requests);
+    sigaddset(&requests, SIGQUIT);
+    if (intercepted.number) sigaddset(&requests, intercepted.number);
+    pthread_sigmask(SIG_UNBLOCK, &requests, NULL);
 }
 
 /* The caller is not running. */
@@ -100,6 +163,7 @@ static void dispatch(Thread *t, int number) {
 }
 
 static _Noreturn void dispatch_for_ever(Thread *t) {
+    unblock_requests();
     for (;;) {
         thread_block(t);
         const int number = await_signal();
@@ -111,6 +175,7 @@ static _Noreturn void dispatch_for_ever(Thread *t) {
 void signals_offer_thread(void) { thread_offered = true; }
 
 void signals_serve(void) {
+    unblock_requests();
     for (;;) {
         const int number = await_signal();
         Thread *const t = thread_attach_service(dispatcher_name);
@@ -146,8 +211,7 @@ static bool is_refused(int number) {
 /* Whoever started the process (nohup, say) may have ruled out that a signal ends it. */
 static bool stays_ignored(int number) {
     struct sigaction old;
-    return (number == SIGHUP || number == SIGINT || number == SIGTERM) && !sigaction(number, NULL, &old) &&
-           old.sa_handler == SIG_IGN;
+    return starts_shutdown(number) && !sigaction(number, NULL, &old) && old.sa_handler == SIG_IGN;
 }
 
 NATIVE(handle_signal, "jdk/internal/misc/Signal.handle0") {
@@ -163,6 +227,7 @@ NATIVE(handle_signal, "jdk/internal/misc/Signal.handle0") {
 }
 
 NATIVE(raise_signal, "jdk/internal/misc/Signal.raise0") {
-    raise(args[0].i);
+    const int number = args[0].i;
+    raise(number);
     return true;
 }

@@ -1,9 +1,14 @@
 /* The process's signals: faults, the ones that Java handles, and the thread dump. */
 #pragma once
 #include "vm/types.h"
+#include <signal.h>
 
-/* Installs the fault handlers, survives SIGPIPE and SIGXFSZ, and raises the open-file limit. Before any Java runs. */
+/* Installs the fault handlers, and survives SIGPIPE and SIGXFSZ. Before any Java runs. */
 void signals_install(void);
+/* Lets the calling thread take the signals that Java code needs. `before` gets its old mask, and may be NULL. */
+void signals_unblock(sigset_t *before);
+/* For a signal handler: whether the VM, or a handler that it has displaced, deals with the signal. */
+bool signals_claim(int number, siginfo_t *info, void *context);
 /* From now on signals reach Signal.dispatch, and SIGQUIT prints a thread dump. Part of boot. */
 bool signals_start_dispatcher(Thread *t);
 /* The dispatcher offers each signal `number` to `take`, and passes it on to Java if that gives false. The signal must

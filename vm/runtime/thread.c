@@ -1,12 +1,16 @@
 /* A thread's life: its record, and its OS thread and stack. */
+#include "base/float_mode.h"
 #include "vm/objects/string.h"
 #include "vm/options.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
+#include "vm/runtime/os_stack.h"
+#include "vm/runtime/signals.h"
 #include "vm/runtime/thread_private.h"
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 
 enum {
@@ -16,9 +20,16 @@ enum {
     /* Below the limit: room for the largest frame that a method can have, or for JNI code and the VM's own C. */
     STACK_RESERVE = 1280 * 1024,
     SIGNAL_STACK_SIZE = 96 * 1024,
+    USUAL_STACK_LIMIT = 8 * 1024 * 1024,
+    /* A new stack has -Xss committed, as on HotSpot. Java may use a share of that before it commits the rest. */
+    MIN_COMMITTED_STACK = 512 * 1024,
+    FIRST_FLOOR_DIVISOR = 4,
 };
 
 static __thread Thread *current;
+/* An attached thread gets its own signal mask back. */
+static __thread bool is_adopted;
+static __thread sigset_t mask_before_adoption;
 
 /* Guards the rest. Records are kept for reuse, so that a wake which races with a thread's end touches no freed memory.
  */
@@ -71,6 +82,7 @@ static Thread *record_open(Ref object, bool daemon) {
 static void record_close(Thread *t) {
     world_remove(t);
     free(t->local_roots.items);
+    free(t->jni_holes.items);
     stack_record_release(&t->stack_record);
     const bool kept_vm_alive = t->keeps_vm_alive;
     pthread_mutex_lock(&records_lock);
@@ -91,10 +103,10 @@ static void enter(Thread *t) {
     thread_unblock(t);
 }
 
-static void leave(Thread *t) {
+void thread_abandon(Thread *t) {
     thread_block(t);
     current = NULL;
-    record_close(t);
+    if (is_adopted) pthread_sigmask(SIG_SETMASK, &mask_before_adoption, NULL);
 }
 
 bool threads_time_waits;
@@ -113,21 +125,37 @@ WaitTimes thread_wait_times(const Thread *t) {
 void thread_detach(Thread *t) {
     monitor_release_unscoped(t);
     if (t->object) thread_object_end(t);
-    leave(t);
+    thread_abandon(t);
+    record_close(t);
 }
 
-static void *run_os_thread(void *record) {
+static size_t first_committed(size_t stack_size) { return MAX(stack_size, MIN_COMMITTED_STACK); }
+
+static void run_os_thread(void *record) {
     Thread *const t = record;
-    /* A handler needs a stack of its own to report that C code overran this one. It stays untouched until then. */
+    /* A handler needs a stack of its own when C code overruns this one. It stays untouched until then. */
     char signal_stack[SIGNAL_STACK_SIZE];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
-    t->stack_floor = (uintptr_t)signal_stack - t->stack_floor;
+    t->stack_floor = (uintptr_t)signal_stack - first_committed(t->stack_size) / FIRST_FLOOR_DIVISOR;
+    t->grown_stack_floor = (uintptr_t)signal_stack - t->stack_size * STACK_SCALE;
+    signals_unblock(NULL);
+    float_mode_enter_java();
     enter(t);
     t->body(t);
     thread_detach(t);
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    return NULL;
 }
+
+bool thread_extend_stack(Thread *t) {
+    const uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
+    if (!t->grown_stack_floor || depth < t->grown_stack_floor) return throw_stack_overflow(t);
+    if (!os_stack_grow()) return throw_out_of_memory(t, "unable to commit memory for the thread's stack");
+    t->stack_floor = t->grown_stack_floor;
+    thread_request_poll(t); /* Which sets the limit. */
+    return true;
+}
+
+size_t thread_os_stack_size(size_t stack_size) { return stack_size * STACK_SCALE + SIGNAL_STACK_SIZE + STACK_RESERVE; }
 
 /* `requested` counts as -Xss does, with 0 for the default. Gives 0 or an errno. */
 static int spawn(Thread *t, int64_t requested) {
@@ -135,15 +163,9 @@ static int spawn(Thread *t, int64_t requested) {
                   : vm_options.stack_size ? vm_options.stack_size
                                           : DEFAULT_STACK_SIZE;
     size = size < MIN_JAVA_STACK ? MIN_JAVA_STACK : size > MAX_STACK_SIZE ? MAX_STACK_SIZE : size;
-    t->stack_floor = size * STACK_SCALE; /* A depth, until the thread knows where its stack is. */
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes,
-                              ALIGN_UP(size * STACK_SCALE + SIGNAL_STACK_SIZE + STACK_RESERVE, PAGE_BYTES));
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    const int failure = pthread_create(&(pthread_t){0}, &attributes, run_os_thread, t);
-    pthread_attr_destroy(&attributes);
-    return failure;
+    t->stack_size = size;
+    return os_stack_start_thread(thread_os_stack_size(size), first_committed(size) + SIGNAL_STACK_SIZE, run_os_thread,
+                                 t);
 }
 
 static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_HELD_FIELD(int64_t, t->object, "stackSize")); }
@@ -207,12 +229,18 @@ static uintptr_t foreign_stack_floor(void) {
     size_t size;
     pthread_attr_getstack(&attributes, &low, &size);
     pthread_attr_destroy(&attributes);
+    /* After `ulimit -s unlimited` the first thread's stack would end only with the machine's memory. */
+    const size_t most = MAX(thread_os_stack_size(vm_options.stack_size), USUAL_STACK_LIMIT);
+    const uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)low;
+    if (gettid() == getpid() && room > most) low = (char *)low + (room - most);
     return (uintptr_t)low + (size / 4 < STACK_RESERVE ? size / 4 : STACK_RESERVE);
 }
 
 Thread *thread_adopt(bool daemon) {
     Thread *const t = record_open(0, daemon);
     t->stack_floor = foreign_stack_floor();
+    signals_unblock(&mask_before_adoption);
+    is_adopted = true;
     enter(t);
     return t;
 }

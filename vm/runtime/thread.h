@@ -12,6 +12,11 @@ typedef struct {
     int64_t blocked, waited, since;
 } WaitTimes;
 
+/* Indexes of Thread.local_roots. See vm/jni/handles.c. */
+typedef struct {
+    uint32_t place, frame_start;
+} JniHole;
+
 /* Compiled code reads the members up to top_frame. */
 struct Thread {
     /* A stack pointer below this calls thread_poll. UINTPTR_MAX asks the thread to stop, so one comparison serves as
@@ -41,7 +46,10 @@ struct Thread {
     uint64_t blocked_count, waited_count;
     WaitTimes wait_times;
     StackRecord stack_record;
-    void (*body)(Thread *t); /* What its OS thread runs. */
+    VEC(JniHole) jni_holes;
+    size_t stack_size;           /* As -Xss counts it. Both are 0 on an attached thread. */
+    uintptr_t grown_stack_floor; /* The floor once the whole stack is committed. */
+    void (*body)(Thread *t);     /* What its OS thread runs. */
 };
 
 /* NULL on a thread that the VM does not know. */
@@ -53,6 +61,8 @@ Thread *thread_of_object(Ref object);
 
 bool thread_object_is_virtual(Ref object);
 
+/* The bytes of stack that a thread needs for an -Xss of `stack_size`. */
+size_t thread_os_stack_size(size_t stack_size);
 /* Starts `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet. */
 bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);
 /* Makes the "system" and "main" thread groups and the main thread's object. Part of boot. */
@@ -67,6 +77,8 @@ Thread *thread_adopt(bool daemon);
 /* For JNI. `group` may be null and `name` NULL. Attaching leaves the thread running; NULL if it fails. */
 Thread *thread_attach(const char *name, Ref group, bool daemon);
 void thread_detach(Thread *t);
+/* What is left of detaching once `t` has halted the world. */
+void thread_abandon(Thread *t);
 /* Ends the main Java thread (dispatching its pending exception, if any), carries on as "DestroyJavaVM", and waits until
  * only daemons are left. */
 void thread_await_last(Thread *t);
@@ -106,6 +118,10 @@ static inline void thread_unblock(Thread *t) {
 /* Returns once every other thread is stopped or blocked. Another thread's stop may come first. Stops nest. */
 void world_stop(Thread *t);
 void world_resume(Thread *t);
+/* For the VM's end: every other thread stops for good, at its next poll or its next step into the VM. It does not wait
+ * for that. A second caller never returns. */
+void world_halt(Thread *t);
+bool world_is_halted(void);
 /* For a thread that the VM does not know: the world does not stop between these two. */
 void world_pin(void);
 void world_unpin(void);

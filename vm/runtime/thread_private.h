@@ -57,6 +57,8 @@ bool thread_check_stop(Thread *t);
 
 /* Starts the OS thread of a java.lang.Thread. False with an OutOfMemoryError pending. */
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t));
+/* For a thread that has passed its floor: lowers that, or else throws. */
+bool thread_extend_stack(Thread *t);
 /* Shows the current thread's Java name in ps and debuggers. */
 void thread_publish_name(Ref name);
 /* Waits until all other threads are daemons. */
