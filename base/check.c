@@ -2,13 +2,20 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+static void (*diversion)(const char *message);
+
+void fatal_divert(void (*end)(const char *message)) { diversion = end; }
+
+/* Without stderr's lock, which another thread may hold for ever. */
 void fatal(const char *format, ...) {
+    char message[2048];
     va_list arguments;
     va_start(arguments, format);
-    fputs("thaw: fatal: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    if (diversion) diversion(message);
+    dprintf(STDERR_FILENO, "thaw: fatal: %s\n", message);
     abort();
 }

@@ -11,6 +11,8 @@
 
 /* Prints the message on stderr and aborts, which gives a crash report once the VM's handlers are installed. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
+/* From now on `fatal` gives its message to `end` instead, which must not return. */
+void fatal_divert(void (*end)(const char *message));
 
 #ifdef THAW_DEBUG
 #define ASSERTIONS_ON true

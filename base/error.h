@@ -11,7 +11,8 @@ typedef enum {
     ERR_CLASS_VERSION,
     ERR_NOT_A_CLASS,
     ERR_VERIFY,
-    ERR_SNAPSHOT
+    ERR_SNAPSHOT,
+    ERR_PROCESS_LOST /* A helper process died or could not start. */
 } ErrorKind;
 
 typedef struct {

@@ -12,5 +12,6 @@ typedef struct {
     bool resets_turns; /* On success. See cache_take_turn. */
 } BackgroundWrite;
 
-/* Runs the job as fork_and_run would, with the file locked, and then trims the cache. `t` is NULL before Java runs. */
+/* Runs the job as fork_and_detach does, with the file locked, and then trims the cache. `t` is NULL before Java runs.
+ */
 bool background_start(Thread *t, const BackgroundWrite *job, Error *error);

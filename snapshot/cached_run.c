@@ -3,9 +3,9 @@
 #include "snapshot/cache.h"
 #include "snapshot/cache_entry.h"
 #include "snapshot/cache_key.h"
+#include "snapshot/cache_restore.h"
 #include "snapshot/default_snapshot.h"
 #include "snapshot/report.h"
-#include "snapshot/restore.h"
 #include "snapshot/write.h"
 #include <sys/stat.h>
 
@@ -35,7 +35,7 @@ bool cached_run_start(SnapshotOptions *options) {
         return false;
     }
     written_at_start = written_at(path);
-    const Restored restored = snapshot_restore_and_report(path, CHECK_OWNER, &error);
+    const Restored restored = cache_restore(path, options);
     if (restored == RESTORED_ALL) {
         cache_note_use(path);
         miss_limit = FEWEST_MISSES + count_stored_names() / CLASSES_PER_MISS;
@@ -59,7 +59,9 @@ static bool is_due(const char *path, bool has_trained, Error *error) {
 }
 
 void cached_run_finish(Thread *t, const SnapshotOptions *options, bool has_trained) {
-    if (!has_trained && __atomic_load_n(&classes_parsed, __ATOMIC_RELAXED) < miss_limit) return;
+    /* What a restored run adds to a file depends on the runs before it. */
+    if (!has_trained && (options->reproducible || __atomic_load_n(&classes_parsed, __ATOMIC_RELAXED) < miss_limit))
+        return;
     const BackgroundWrite job = {options->automatic, options->cache_limit, snapshot_write_stopped, options,
                                  .resets_turns = has_trained};
     Error error;

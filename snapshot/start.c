@@ -1,6 +1,7 @@
 /* What each -Xsnapshot option means: which file is restored at the start, and which is written at the end. */
 #include "frozen.h"
 #include "snapshot.h"
+#include "snapshot/cache_restore.h"
 #include "snapshot/cached_run.h"
 #include "snapshot/default_snapshot.h"
 #include "snapshot/destination.h"
@@ -10,6 +11,7 @@
 #include "snapshot/write.h"
 #include "vm/jdk/boot.h"
 #include "vm/options.h"
+#include "vm/runtime/thread.h"
 #include <stdio.h>
 
 static SnapshotOptions chosen;
@@ -22,20 +24,26 @@ static bool write_now(Thread *t, Error *error) {
     return true;
 }
 
+/* The world halts first, or the program would get to do more because the exit waits for a write. */
 static int finish(Thread *t, int status) {
+    world_halt(t);
     report_phase("exit");
     report_classes();
     if (is_cached && chosen.automatic) cached_run_finish(t, &chosen, writes_at_exit);
     Error error;
     if (is_cached || !writes_at_exit || write_now(t, &error)) return status;
-    fprintf(stderr, "%s: %s\n", chosen.write ? "Error" : "Warning", error.message);
+    /* Nothing is wrong with the program or its options if the writer dies, and the next run tries again. */
+    if (!chosen.write && error.kind == ERR_PROCESS_LOST)
+        report("%s", error.message);
+    else
+        fprintf(stderr, "%s: %s\n", chosen.write ? "Error" : "Warning", error.message);
     return chosen.write && status == EXIT_SUCCESS ? EXIT_FAILURE : status;
 }
 
 /* A run that could not write the file does not train for it. */
 static void restore_or_train(const char *path) {
     Error error;
-    const Restored restored = snapshot_restore_and_report(path, CHECK_OWNER, &error);
+    const Restored restored = cache_restore(path, &chosen);
     if (restored == RESTORED_ALL) return;
     writes_at_exit = destination_check(path, &error);
     if (writes_at_exit) return;
@@ -50,8 +58,6 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
     /* A file that is written on purpose may be shipped. The other options keep a cache, where only speed counts. */
     chosen.reproducible |= options->write && !options->keeps_profile;
     writes_at_exit = options->write;
-    vm_options.fixed_salt = options->write;
-    if (options->write) vm_options.compile_in_foreground = true;
     if (options->verbose) {
         report_enable();
         boot_set_phase_hook(report_phase);
@@ -74,6 +80,9 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
         request_accept(snapshot_write_path(&chosen), write_now);
     }
     vm_options.is_training = writes_at_exit;
+    /* Which methods run must depend neither on the order of a Set.of nor on when the compiler finishes. */
+    if (options->write || (writes_at_exit && chosen.reproducible))
+        vm_options.fixed_salt = vm_options.compile_in_foreground = true;
     boot_set_exit_hook(finish);
     report_phase("restore");
     return true;

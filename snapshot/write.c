@@ -86,7 +86,7 @@ bool snapshot_write_stopped(const void *argument, Error *error) {
 bool snapshot_write(Thread *t, const SnapshotOptions *options, Error *error) {
     const char *path = snapshot_write_path(options);
     if (!destination_begin(path, error)) return false;
-    const bool written = fork_and_run(t, snapshot_write_stopped, options, error);
+    const bool written = fork_and_run(t, &(ForkedJob){snapshot_write_stopped, options, options->verbose}, error);
     if (!written) destination_tidy(path);
     return written;
 }

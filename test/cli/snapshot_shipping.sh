@@ -1,5 +1,5 @@
 #!/bin/bash
-# Checks that -Xsnapshot:write= gives the same bytes in any folder, whatever values and counts a run sees.
+# Checks that -Xsnapshot:write= and :reproducible give the same bytes in any folder, whatever values and counts a run sees.
 source "$(dirname "$0")/../runner/cli.sh"
 is_debug_build && exit
 
@@ -33,6 +33,20 @@ for folder in a quite/another/folder; do
     check 0 out "rolled 3" -Xsnapshot:write="$folder/dice.snap" -cp "$folder/dice.jar" Dice $((turn++))
 done
 expect "the two files are the same" cmp a/dice.snap "$folder/dice.snap"
+
+# So does a file that is kept as a cache, also when it replaces one that is partly stale.
+mkdir other && echo 'class Dice { public static void main(String[] args) { System.out.println("other"); } }' >other/Dice.java
+"$jdk/bin/javac" other/Dice.java
+check 0 out "other" -Xsnapshot=stale.snap -cp other Dice
+for file in fresh.snap stale.snap; do
+    check 0 out "rolled 3" -Xsnapshot=$file -Xsnapshot:reproducible -cp dice.jar Dice $((turn++))
+    expect "$file is the same" cmp a/dice.snap $file
+done
+check 0 err "snapshot\] using stale.snap" -Xsnapshot=stale.snap -Xsnapshot:reproducible -verbose:snapshot -cp dice.jar Dice 1
+check 0 out "rolled 3" -Xsnapshot -Xsnapshot:reproducible -cp dice.jar Dice 2
+check_tool 0 out "Dice" cache
+expect "the cache's file is the same" cmp a/dice.snap .cache/thaw/Dice*.snapshot
+
 check 0 out "rolled 3" -Xsnapshot:write=counted.snap -Xsnapshot:profile -cp dice.jar Dice 1
 expect "a real profile gives another file" test -s counted.snap -a "$(cksum <counted.snap)" != "$(cksum <a/dice.snap)"
 check 1 err "cannot be combined" -Xsnapshot:write=both.snap -Xsnapshot:profile -Xsnapshot:reproducible -cp dice.jar Dice 1

@@ -145,7 +145,7 @@ serve -Xsnapshot=store/b.snap
 exec 3>&-
 writer_of_server && kill -KILL $writer
 expect "the writer's death does not change the status" ends_with 0
-expect "but is reported" grep -q 'Warning: .* ended early: Killed' server.err
+expect "nor the output" [ ! -s server.err ]
 expect "no litter is left by kill -9" holds_only store a.snap
 is_used Server store/a.snap
 
