@@ -25,15 +25,21 @@ public class Main {
             System.load(Path.of("libdefine.so").toAbsolutePath().toString());
             define(name, neighbour.getClassLoader(), other(name));
         }
-        case "running" -> new HashMap<>().computeIfAbsent(name, key -> {
+        case "running", "only-running" -> {
+            Map<String, String> map = new HashMap<>();
             try {
-                return MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup()).defineClass(other(name));
-            } catch (Exception | LinkageError e) {
-                System.out.println(e.getClass());
-                return null;
+                map.computeIfAbsent(name, key -> {
+                    try {
+                        if (how.equals("running")) prepare("lookup", name);
+                    } catch (Exception e) {
+                        throw new AssertionError(e);
+                    }
+                    return map.put("a change", "that makes the running method throw");
+                });
+            } catch (RuntimeException e) {
+                System.out.println(e);
             }
-        });
-        case "load" -> Class.forName(name.replace('/', '.'));
+        }
         case "warm" -> {
             for (int i = 0; i < 50_000; i++) Library.maybeJoin(false);
         }
@@ -89,7 +95,8 @@ public final class StringJoiner {
     public String toString() { return text; }
 }
 END
-source_file jdk/java.base/java/util/ConcurrentModificationException.java <<<'package java.util; class ConcurrentModificationException {}'
+source_file jdk/java.base/java/util/ConcurrentModificationException.java <<<'package java.util;
+public class ConcurrentModificationException extends RuntimeException { public ConcurrentModificationException() { super("other"); } }'
 source_file jdk/java.sql/java/sql/SQLException.java <<<'package java.sql; public class SQLException extends Exception { public String getSQLState() { return "other"; } }'
 cat >define.c <<'END'
 #include <jni.h>
@@ -126,10 +133,11 @@ check 0 out "other:cd" -Xsnapshot:restore=a.snap -Xsnapshot:write=a.snap "${app[
 same all "app.Main java.util.StringJoiner" "" "${app[@]}" lookup java/util/StringJoiner
 same all app.Main java.util.StringJoiner "${app[@]}"
 
-# The one limit: running code of the JDK that links to the class keeps it.
+# A compiled method of the JDK that is running when the class is defined goes on to use the new one.
 needed=java/util/ConcurrentModificationException
-train "${app[@]}" load $needed
-check 0 out "LinkageError*${needed//\//.} source: snapshot*a-b" -Xsnapshot:restore=a.snap -verbose:class "${app[@]}" running $needed load $needed
+train "${app[@]}" only-running $needed
+same all "java.util.HashMap app.Main" "${needed//\//.}" "${app[@]}" running $needed
+expect "the running method makes the other class" grep -q 'Exception: other' out
 
 train -p app.jar -m app/app.Main
 same all "app.Main app.Library" "app.Own app.Heir" -p app.jar -m app/app.Main lookup app/Own

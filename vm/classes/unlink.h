@@ -4,12 +4,13 @@
 #pragma once
 #include "vm/classes/withdraw.h"
 
-/* Drops every link to a withdrawn class, and the code that has one. None of that code may be running, and neither may
- * any other thread. */
+/* Drops every link to a withdrawn class, and discards the code that has one. No other thread may be running, and no
+ * Java code at all if a core class is among them. */
 void unlink_withdrawn(void);
 
 /* Withdraws `cls` and its dependents and unlinks them, while the program runs. Changes nothing and gives false if it
- * has thawed, or if running code has a link to one of them, as a compiled frame cannot be left at a call. */
+ * would have been loaded by now without a snapshot: it has thawed, is a core class, or is named by a call site in use.
+ */
 bool unlink_while_running(Thread *t, Class *cls);
 
 /* Gives CLASS_CORE to every class that is loaded now. */

@@ -8,27 +8,14 @@ static bool holds(const CodeTables *tables, MethodTest *is_stale) {
     return false;
 }
 
-typedef struct {
-    MethodTest *is_stale;
-    bool is_hit;
-} Search;
-
-static void search_frame(const FrameLink *link, void *context) {
-    Search *search = context;
-    search->is_hit |= holds(frame_site(link).tables, search->is_stale);
-}
-
-bool discard_would_hit_running_code(MethodTest *is_stale) {
-    Search search = {is_stale, false};
-    frames_visit_running(search_frame, &search);
-    return search.is_hit;
-}
+static void open_exit(uint32_t pc, void *code) { target_open_exit((uint8_t *)code + pc); }
 
 /* Other code calls this directly, so its entry must lead on. */
 static void discard_if_stale(const CodeRange *range, uint8_t *code, void *context) {
     const CodeTables *tables = code_tables(range);
     if (!holds(tables, *(MethodTest **)context)) return;
     entrance_forget_code(code_method(range), range->code);
+    sites_visit_exits(tables, open_exit, code);
     if (!tables->is_osr) *(uint64_t *)code = target_head_reentering(*(const uint64_t *)code, range->code);
 }
 

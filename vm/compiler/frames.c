@@ -97,8 +97,8 @@ Unwound frames_unwind(FrameLink *link) {
 bool jit_handle_fault(const void *address, void *context) {
     const uint8_t *site_address = target_fault_pc(context) + 1;
     Site site;
-    if ((uintptr_t)address - (uintptr_t)space_base >= SPACE_RUNTIME_TABLE || !code_map_find_site(site_address, &site))
-        return false;
+    const bool is_null = (uintptr_t)address - (uintptr_t)space_base < SPACE_RUNTIME_TABLE;
+    if (!code_map_find_site(site_address, &site) || !(is_null || site.flags & SITE_IS_EXIT)) return false;
     target_redirect_to_trap(context, site_address);
     return true;
 }

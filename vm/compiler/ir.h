@@ -56,6 +56,7 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(KEEP_ALIVE, IRF_EFFECT)                                                                                       \
     X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                                 \
     X(POLL, IRF_EFFECT)   /* First in the header of a loop that polls; the back edges do the work. */               \
+    X(EXIT, IRF_EFFECT)   /* Does nothing until its code is discarded, and then traps. See discard.h. */            \
     X(STUB, IRF_EFFECT)   /* One of PRESERVING_STUBS. */                                                            \
     X(CALL, IRF_EFFECT)   /* Leaves nothing in registers. */                                                        \
     X(GOTO, IRF_EFFECT)   /* From pass_give_phi_inputs on, its inputs are those that it gives its target's phis. */ \

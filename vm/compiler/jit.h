@@ -52,5 +52,6 @@ void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
 /* For class unloading: frees the code of dead loaders' methods. No other code refers to it. */
 void jit_forget_dead(void);
 
-/* For the SIGSEGV handler. If compiled code went through null, redirects `context`, a ucontext_t, and gives true. */
+/* For the SIGSEGV handler. If compiled code went through null or an open exit, redirects `context`, a ucontext_t, and
+ * gives true. */
 bool jit_handle_fault(const void *address, void *context);

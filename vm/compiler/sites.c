@@ -53,7 +53,7 @@ static uint32_t flags_of(const EmittedSite *site) {
     const FrameState *state = site->state;
     return (state->catches ? SITE_CATCHES : 0) | (state->kind == STATE_OUTDATED ? SITE_OUTDATED : 0) |
            (!site->is_fault && state->takes_exceptions ? SITE_TAKES_EXCEPTIONS : 0) |
-           (site->callee ? SITE_HAS_CALLEE : 0) |
+           (site->callee ? SITE_HAS_CALLEE : 0) | (site->is_exit ? SITE_IS_EXIT : 0) |
            (!site->is_fault && state->reference_registers ? SITE_HAS_REGISTERS : 0) |
            (!site->is_fault && state->spilled_reference_count ? SITE_HAS_SLOTS : 0) |
            (state->value_count || state->kind >= STATE_DOOMED ? SITE_HAS_VALUES : 0);
@@ -130,7 +130,9 @@ void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, Compiled
                 (Group){pc_before, (uint32_t)compiled->tables.count};
         FrameState state = *sites[i].state;
         state.scope = numbers[state.scope];
-        put_site(compiled, &body, &(EmittedSite){sites[i].pc, &state, sites[i].callee, sites[i].is_fault}, pc_before);
+        EmittedSite site = sites[i];
+        site.state = &state;
+        put_site(compiled, &body, &site, pc_before);
     }
     free(body.items);
 }
@@ -175,6 +177,16 @@ uint32_t site_find(const CodeTables *tables, uint32_t pc) {
         at += size;
     }
     return 0;
+}
+
+void sites_visit_exits(const CodeTables *tables, void (*visit)(uint32_t pc, void *context), void *context) {
+    const uint8_t *at = (const uint8_t *)(groups_of(tables) + group_count(tables->site_count));
+    for (uint32_t index = 0, pc = 0; index < tables->site_count; index++) {
+        pc += (uint32_t)get_number(&at);
+        const size_t size = get_number(&at);
+        if (*at & SITE_IS_EXIT) visit(pc, context);
+        at += size;
+    }
 }
 
 bool site_next_value(Site *site, SiteValue *value) {

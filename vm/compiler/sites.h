@@ -22,7 +22,8 @@ enum {
     SITE_HAS_REGISTERS = 8,
     SITE_HAS_SLOTS = 16,
     SITE_HAS_VALUES = 32,
-    SITE_FLAG_BITS = 6,
+    SITE_IS_EXIT = 64, /* See IR_EXIT. It is known by its address as a fault is. */
+    SITE_FLAG_BITS = 7,
 };
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     const FrameState *state;
     const Method *callee; /* For STUB_CALLEE_OF_SITE; may be NULL. */
     bool is_fault;        /* It needs no references, whatever its state. */
+    bool is_exit;
 } EmittedSite;
 
 /* `sites` rise. */
@@ -48,6 +50,8 @@ typedef struct {
 /* Where in `tables` the record for `pc` starts, or 0. */
 uint32_t site_find(const CodeTables *tables, uint32_t pc);
 void site_read(const CodeTables *tables, uint32_t record, Site *site);
+/* Gives `visit` the place of each exit, as site_find takes it. */
+void sites_visit_exits(const CodeTables *tables, void (*visit)(uint32_t pc, void *context), void *context);
 
 typedef enum { WIDTH_NARROW, WIDTH_REFERENCE, WIDTH_WIDE } ValueWidth;
 

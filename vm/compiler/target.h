@@ -39,6 +39,8 @@ void target_emit(Graph *graph, CompiledMethod *compiled);
 uint64_t target_head_jumping(uint64_t head, uint32_t entry, uint32_t to);
 uint64_t target_head_reentering(uint64_t head, uint32_t entry); /* Calls STUB_REENTER. */
 
+/* Makes the exit that ends at `end` fault. */
+void target_open_exit(uint8_t *end);
 /* Writes to `code`, which will run at `entry`, a few instructions that enter `method` as it is now. */
 void target_write_forwarder(uint8_t *code, uint32_t entry, const Method *method);
 

@@ -25,6 +25,7 @@ static bool checks_null(const Node *node) {
 }
 
 static bool tests_invariants(const Loop *loop, const Node *node) {
+    if (node->op == IR_EXIT) return true;
     if (node->op == IR_CHECK || node->op == IR_BRANCH)
         return may_be_invariant(loop, node->inputs[0], DEEPEST_INPUT) &&
                may_be_invariant(loop, node->inputs[1], DEEPEST_INPUT);

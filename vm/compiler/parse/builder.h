@@ -232,6 +232,10 @@ bool find_guard(Builder *b, const Class *target, StoredGuard *guard);
 void pass_guard(Builder *b, const StoredGuard *guard);
 /* Both at once. */
 bool use_link(Builder *b, const Class *target);
+/* Says that the code cannot have been discarded here, nor until the next safepoint. */
+void note_code_is_current(Builder *b);
+/* Says that `cls` has thawed by here, and so can no longer be unlinked. */
+void note_thawed(Builder *b, const Class *cls);
 void ensure_initialized(Builder *b, Class *cls);
 Node *mirror_of(Builder *b, Class *cls);
 /* What Object's constructor does. */

@@ -32,7 +32,7 @@ static bool try_handlers(Builder *b, Scope *scope, Node *exception) {
             return false;
         }
         Class *cls = resolve_class(NULL, scope->owner, handler->catch_type);
-        if (!cls) return false;
+        if (!cls || class_is_frozen(cls)) return false; /* A frozen class may yet be withdrawn. */
         const Fork fork = fork_on(b, subtype_test(b, class_of(b, exception), cls), 0.7F);
         if (enter_fork(b, &fork, fork.yes)) enter_handler(b, scope, handler, exception);
         if (!enter_fork(b, &fork, fork.no)) return false;

@@ -278,6 +278,7 @@ bool pass_build(Graph *graph) {
     b.calls = expected_calls(&b, request->method);
     enter(&b, block_new(graph, NULL));
     b.block->frequency = 1;
+    note_code_is_current(&b);
     Scope root;
     /* Within a subroutine the types of the locals depend on its caller. */
     const bool is_possible =

@@ -2,7 +2,7 @@
 #include "vm/compiler/x86_64/emitter.h"
 #include "vm/runtime/thread.h"
 
-enum { STACK_ALIGNMENT = 16, LARGEST_UNCHECKED_FRAME = 1024 };
+enum { STACK_ALIGNMENT = 16, LARGEST_UNCHECKED_FRAME = 1024, X_NOP = 0x90 };
 
 Operand operand_at(Location location) {
     if (location.kind == IN_REGISTER) return direct(location.index);
@@ -110,6 +110,10 @@ static void emit_node(Emitter *e, const Node *node) {
     case IR_ADDRESS ... IR_FENCE: emit_memory(e, node); break;
     case IR_STUB: emit_stub(e, node); break;
     case IR_CALL: emit_call(e, node); break;
+    case IR_EXIT:
+        record(e, (EmittedSite){.state = node->state, .is_fault = true, .is_exit = true});
+        x86_byte(&e->a, X_NOP);
+        break;
     case IR_KEEP_ALIVE:
     case IR_POLL: break;
     default: emit_control(e, node);
