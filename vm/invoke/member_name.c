@@ -9,6 +9,7 @@
 #include "vm/jdk/results.h"
 #include "vm/objects/box.h"
 #include "vm/release.h"
+#include <search.h>
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives."
 #define MEMBER(type, member, name) FIELD(type, member, MEMBER_NAME, name)
@@ -143,8 +144,29 @@ static bool is_well_formed(const Request *request) {
     return request->name && request->descriptor && !class_is_primitive(request->named);
 }
 
+static int compare_linkers(const void *a, const void *b) {
+    const Method *left = a, *right = b;
+    return memcmp(&left->name, &right->name, sizeof left->name)
+               ?: memcmp(&left->descriptor, &right->descriptor, sizeof left->descriptor);
+}
+
+/* These linkers are the boot loader's and are never freed, while the library asks again whenever it has dropped its
+ * forms for a type. So each is made once. */
+static Method *shared_basic_linker(const Request *request, const Method *declared) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *linkers;
+    Method wanted = {.name = declared->name};
+    SET(wanted.descriptor, request->descriptor);
+    pthread_mutex_lock(&lock);
+    Method *const *found = tfind(&wanted, &linkers, compare_linkers);
+    Method *linker = found ? *found : invoke_link_basic(request->named, declared, request->descriptor);
+    if (!found && linker) tsearch(linker, &linkers, compare_linkers);
+    pthread_mutex_unlock(&lock);
+    return linker;
+}
+
 static Method *find_basic(Thread *t, const Request *request, const Method *declared) {
-    Method *linker = invoke_link_basic(request->named, declared, request->descriptor);
+    Method *linker = shared_basic_linker(request, declared);
     if (!linker)
         throw_new(t, EXC_ILLEGAL_ARGUMENT, "bad parameter count %d",
                   parameter_slots(request->descriptor->text) + method_has_receiver(declared));
