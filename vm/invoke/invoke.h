@@ -18,9 +18,11 @@ bool invoke_confirm(Thread *t, Class *host, MethodLink *link, const Method *expe
  * lambdas itself. */
 bool invoke_lambdas_are_configured(void);
 
-/* Fills the static of a VM-made class, where ConstantValues are filled for others (JVMS 5.5, step 6): a lambda that
- * captures nothing gets its one instance with no <clinit> to run. May collect garbage. */
+/* Initializing a VM-made class is the end of linking its site, so threads race and no failure is final. Once its
+ * interfaces are initialized, this gives a lambda that captures nothing its one instance. May collect garbage. */
 bool invoke_prepare_class(Thread *t, Class *cls);
+/* If they could not be, this wraps the pending exception as LambdaMetafactory would. Returns false. */
+bool invoke_refuse_class(Thread *t);
 
 /* The kind of linker that calls of `declared` need; its own kind if it is not signature-polymorphic (JVMS 2.9.3). */
 MethodKind invoke_polymorphic_kind(const Method *declared);

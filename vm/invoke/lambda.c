@@ -6,6 +6,7 @@
 #include "vm/invoke/adapt.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/member_name.h"
+#include "vm/jdk/results.h"
 #include "vm/objects/allocate.h"
 #include "vm/options.h"
 #include "vm/release.h"
@@ -346,6 +347,8 @@ bool invoke_prepare_class(Thread *t, Class *cls) {
     const Field *sole = GET(cls->fields);
     if (cls->field_count == 0 || !(sole->access & ACC_STATIC)) return true;
     const Ref instance = object_allocate(t, cls);
-    *(Ref *)field_static_address(sole) = instance;
+    __sync_bool_compare_and_swap((Ref *)field_static_address(sole), 0, instance);
     return instance;
 }
+
+bool invoke_refuse_class(Thread *t) { return throw_wrapped(t, EXC_INTERNAL); }

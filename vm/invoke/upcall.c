@@ -4,6 +4,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/site.h"
+#include "vm/jdk/results.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/box.h"
 #include "vm/objects/string.h"
@@ -112,14 +113,7 @@ static bool static_arguments(Thread *t, Class *from, BootstrapMethod bootstrap, 
 }
 
 void upcall_wrap_exception(Thread *t) {
-    if (exception_is(t, "java/lang/Error")) return;
-    const RootScope scope = scope_open(t);
-    const Ref cause = exception_take(t);
-    const Ref error =
-        call_new(t, KNOWN_METHOD(t, "java/lang/BootstrapMethodError", "<init>", "(Ljava/lang/Throwable;)V"),
-                 ARGS({.ref = cause}));
-    if (error) t->exception = error;
-    scope_close(t, scope);
+    if (!exception_is(t, "java/lang/Error")) throw_wrapped(t, "java/lang/BootstrapMethodError");
 }
 
 /* Calls linkCallSite, or linkDynamicConstant, which takes no `appendix_holder`. */

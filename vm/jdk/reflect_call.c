@@ -49,15 +49,7 @@ bool reflect_convert_arguments(Thread *t, Ref executable, Ref given, Value *valu
     return true;
 }
 
-/* Wraps the pending exception in an InvocationTargetException. Returns false. */
-static bool throw_from_target(Thread *t) {
-    const Ref cause = exception_take(t);
-    const Ref wrapper = call_new(
-        t, KNOWN_METHOD(t, "java/lang/reflect/InvocationTargetException", "<init>", "(Ljava/lang/Throwable;)V"),
-        ARGS({.ref = cause}));
-    if (wrapper) t->exception = wrapper;
-    return false;
-}
+static bool throw_from_target(Thread *t) { return throw_wrapped(t, "java/lang/reflect/InvocationTargetException"); }
 
 static bool check_not_access_mode(Thread *t, const Method *method) {
     return !vm_release->refuses_reflected_access || !invoke_is_polymorphic(method) ||

@@ -44,3 +44,13 @@ Ref class_name_string(Thread *t, const Class *cls) {
     if (name) ref_store(cached, name);
     return name;
 }
+
+bool throw_wrapped(Thread *t, const char *class_name) {
+    const RootScope scope = scope_open(t);
+    const Ref cause = exception_take(t);
+    const Ref wrapper =
+        call_new(t, known_method(t, class_name, "<init>", "(Ljava/lang/Throwable;)V"), ARGS({.ref = cause}));
+    if (wrapper) t->exception = wrapper;
+    scope_close(t, scope);
+    return false;
+}

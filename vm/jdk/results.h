@@ -40,3 +40,6 @@ Ref string_from_platform(Thread *t, const char *text);
 Ref direct_buffer_new(Thread *t, const void *address, int64_t size);
 /* The interned string that Class.getName gives. */
 Ref class_name_string(Thread *t, const Class *cls);
+
+/* Replaces the pending exception with one of a boot class whose constructor takes it as the cause. Returns false. */
+bool throw_wrapped(Thread *t, const char *class_name);
