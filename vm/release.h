@@ -16,6 +16,8 @@ typedef struct {
     int32_t jni_version, management_version;
     bool describes_missing_fields; /* HotSpot's NoSuchFieldError has more than the name. */
     bool explains_sealing;         /* Its error for an unpermitted subclass says which rule is broken. */
+    bool refuses_trailing_slash;   /* In a class's name, also before version 49. */
+    bool verifies_special_owner;   /* A Methodref of invokespecial may not name an indirect superinterface either. */
     bool itables_hold_errors;      /* Its AbstractMethodError for invokeinterface is that of invokevirtual. */
     bool says_not_direct;          /* Where earlier ones call an interface indirect. */
     bool reads_stack_maps_lazily;  /* It ignores what follows a StackMapTable that has no frames. */
