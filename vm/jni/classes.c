@@ -16,7 +16,8 @@ static const Symbol *existing_symbol(SymbolHolder *holder, const char *text) {
 
 static const Symbol *class_name_symbol(Thread *t, SymbolHolder *holder, const char *name, size_t length) {
     if (length <= SYMBOL_MAX_LENGTH) return symbol_intern_for(holder, name, length);
-    throw_new(t, EXC_NO_CLASS_DEF, "Class name exceeds maximum length of %d: %s", SYMBOL_MAX_LENGTH, name);
+    throw_new(t, EXC_NO_CLASS_DEF, "Class name exceeds maximum length of %d: %.*s", SYMBOL_MAX_LENGTH,
+              SYMBOL_MAX_LENGTH, name);
     return NULL;
 }
 
