@@ -135,13 +135,14 @@ typedef enum __attribute__((packed)) {
     METHOD_LINK_TO_NATIVE,
 } MethodKind;
 
-/* The first six come from the JDK's annotations, in classes that may use them. */
+/* The first seven come from the JDK's annotations, in classes that may use them. */
 #define METHOD_FLAGS(X)                                                                                         \
     X(METHOD_HIDDEN)                                                                                            \
     X(METHOD_CALLER_SENSITIVE)                                                                                  \
     X(METHOD_LAMBDA_FORM)                                                                                       \
     X(METHOD_FORCE_INLINE)                                                                                      \
     X(METHOD_DONT_INLINE)                                                                                       \
+    X(METHOD_RESERVED_STACK)                                                                                    \
     X(METHOD_SCOPED)                                                                                            \
     X(METHOD_INJECTED)  /* Added by the VM: reflection does not list it. */                                     \
     X(METHOD_STAND_IN)  /* A static that invokevirtual calls for a VarHandle access, with the handle first. */  \

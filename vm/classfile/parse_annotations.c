@@ -32,6 +32,7 @@ static uint16_t method_flag_of(const Symbol *type) {
     if (type == SYMBOL("Ljdk/internal/vm/annotation/ForceInline;")) return METHOD_FORCE_INLINE;
     if (type == SYMBOL("Ljdk/internal/vm/annotation/DontInline;")) return METHOD_DONT_INLINE;
     if (type == SYMBOL("Ljdk/internal/vm/annotation/Hidden;")) return METHOD_HIDDEN;
+    if (type == SYMBOL("Ljdk/internal/vm/annotation/ReservedStackAccess;")) return METHOD_RESERVED_STACK;
     if (type == SYMBOL("Ljdk/internal/reflect/CallerSensitive;")) return METHOD_CALLER_SENSITIVE;
     if (type == SYMBOL("Ljava/lang/invoke/LambdaForm$Compiled;")) return METHOD_LAMBDA_FORM;
     if (type == SYMBOL("Ljdk/internal/misc/ScopedMemoryAccess$Scoped;")) return METHOD_SCOPED;

@@ -3,6 +3,7 @@
 #include "vm/compiler/frames.h"
 #include "vm/compiler/queue.h"
 #include "vm/compiler/survey.h"
+#include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/profile.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/copy.h"
@@ -50,6 +51,9 @@ bool jit_initialize(Error *error) {
 }
 
 bool jit_call(Thread *t, Method *method, const Value *args, Value *result) {
+    /* Compiled code would fail its stack check again and again, even where the poll lets it pass. */
+    if (UNLIKELY((uintptr_t)__builtin_frame_address(0) < t->stack_floor))
+        return interpreter_call(t, method, args, result);
     Value extended[method->arg_count + TARGET_ARGUMENT_REGISTERS];
     const char *shape = GET(method->shape)->text;
     for (uint32_t i = 0; i < method->arg_count; i++) extended[i] = value_extended((JavaType)shape[i], args[i]);

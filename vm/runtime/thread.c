@@ -24,6 +24,9 @@ enum {
     /* A new stack has -Xss committed, as on HotSpot. Java may use a share of that before it commits the rest. */
     MIN_COMMITTED_STACK = 512 * 1024,
     FIRST_FLOOR_DIVISOR = 4,
+    /* How far a @ReservedStackAccess method, and the methods that it calls, may go into the reserve. */
+    CRITICAL_STACK = 4096 * STACK_SCALE,
+    CRITICAL_FRAMES = 32,
 };
 
 static __thread Thread *current;
@@ -146,9 +149,17 @@ static void run_os_thread(void *record) {
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 
+/* An error halfway through taking a lock would leave it held by nobody, so the library marks such methods. */
+static bool may_pass_floor(const Thread *t, uintptr_t excess) {
+    StackIter frames = stack_iter(t);
+    for (int depth = 0; excess < CRITICAL_STACK && depth < CRITICAL_FRAMES && stack_next(&frames); depth++)
+        if (frames.method->flags & METHOD_RESERVED_STACK) return true;
+    return false;
+}
+
 bool thread_extend_stack(Thread *t) {
-    const uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
-    if (!t->grown_stack_floor || depth < t->grown_stack_floor) return throw_stack_overflow(t);
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0), floor = t->grown_stack_floor ?: t->stack_floor;
+    if (here < floor) return may_pass_floor(t, floor - here) || throw_stack_overflow(t);
     if (!os_stack_grow()) return throw_out_of_memory(t, "unable to commit memory for the thread's stack");
     t->stack_floor = t->grown_stack_floor;
     thread_request_poll(t); /* Which sets the limit. */
