@@ -59,6 +59,14 @@ void failure_remember(Thread *t, const Class *from, const void *key) {
     if (exception_is(t, EXC_LINKAGE)) remember(from, key, t->exception, NULL);
 }
 
+void failure_remember_constant(Thread *t, const Class *from, uint16_t index, const void *key) {
+    const PoolTag tag = pool_tag(from, index);
+    const Symbol *subject = tag == POOL_METHOD_TYPE
+                                ? pool_symbol(from, index)
+                                : pool_member_name(from, tag == POOL_DYNAMIC ? index : pool_entry(from, index)->second);
+    if (exception_is(t, EXC_LINKAGE)) remember(from, key, t->exception, subject);
+}
+
 Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found) {
     if (!found && !exception_is(t, EXC_LINKAGE)) return NULL;
     pthread_mutex_lock(&outcome_lock);

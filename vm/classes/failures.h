@@ -5,6 +5,8 @@
 
 /* Notes the pending exception, if it is a LinkageError. Runs no Java. */
 void failure_remember(Thread *t, const Class *from, const void *key);
+/* The same for a MethodType, MethodHandle or Dynamic constant, which names itself if the error has no message. */
+void failure_remember_constant(Thread *t, const Class *from, uint16_t index, const void *key);
 /* Ends an attempt at a class constant that has `found` a class, or has an exception pending. The first to end with a
  * class or a LinkageError decides for all threads. Gives that class, or NULL with the error pending. */
 Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found);

@@ -140,7 +140,9 @@ static uint16_t override_slots(const Class *cls, Method *method, MethodVec *vtab
         const Method *inherited = GET(super->vtable[slot]);
         if (!is_like(inherited, method)) continue;
         const bool is_open_to_all = is_open_slot(super, slot);
-        if (!is_open_to_all && !class_same_package(cls, GET(inherited->owner))) continue;
+        /* Before version 51, HotSpot goes by the latest method alone. */
+        const bool is_open_to_this = cls->major_version < JAVA_7 ? is_open(inherited) : is_open_to_all;
+        if (!is_open_to_this && !class_same_package(cls, GET(inherited->owner))) continue;
         vtable->items[slot] = method;
         if (is_open(method) || !is_open_to_all) shared = slot;
     }

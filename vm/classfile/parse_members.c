@@ -86,7 +86,8 @@ static bool parse_method(Parser *p, Method *method) {
     method->access = reader_u2(&p->in);
     if (!read_name_and_descriptor(p, true, &method->name, &method->descriptor) ||
         !check_method_name(p, GET(method->name)) || !check_method_modifiers(p, method) ||
-        !check_method_descriptor(p, GET(method->name), GET(method->descriptor)))
+        !check_method_descriptor(p, GET(method->name), GET(method->descriptor)) ||
+        !check_initializer_type(p, GET(method->name), GET(method->descriptor)))
         return false;
     if (!descriptor_shape_method(method)) return PARSER_REJECT(p, "Too many arguments in method signature");
     method->kind = method->access & ACC_NATIVE     ? METHOD_NATIVE

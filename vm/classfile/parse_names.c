@@ -1,5 +1,7 @@
 /* Modified UTF-8 (JVMS 4.4.7), names (4.2) and descriptors (4.3). */
+#include "base/text.h"
 #include "vm/classfile/parser_internal.h"
+#include "vm/release.h"
 
 typedef enum { NAME_OF_CLASS, NAME_OF_FIELD, NAME_OF_METHOD } NameKind;
 
@@ -44,7 +46,7 @@ static bool is_java_identifier(const char *start, const char *end, NameKind kind
         if (c >= '0' && c <= '9' && at > start) continue;
         if (c != '/' || kind != NAME_OF_CLASS || (at > start && at[-1] == '/')) return false;
     }
-    return true;
+    return end[-1] != '/' || !vm_release->refuses_trailing_slash;
 }
 
 static bool needs_identifiers(const Parser *p) { return !parser_since(p, JAVA_5) && p->options->custom_loader; }
@@ -99,12 +101,11 @@ static bool is_one_type(const Parser *p, const char *type) {
     return end && !*end;
 }
 
-static bool is_method_descriptor(const Parser *p, const Symbol *name, const Symbol *descriptor) {
-    if (name == SYMBOL("<clinit>") && parser_since(p, JAVA_7)) return descriptor == SYMBOL("()V");
+static bool is_method_descriptor(const Parser *p, const Symbol *descriptor) {
     const char *type = descriptor->text;
     if (*type++ != '(') return false;
     while (type && *type != ')') type = skip_type(p, type);
-    return type && (!strcmp(type, ")V") || (name->text[0] != '<' && is_one_type(p, type + 1)));
+    return type && (!strcmp(type, ")V") || is_one_type(p, type + 1));
 }
 
 /* The first fault that has a message of its own, or NULL. */
@@ -148,7 +149,13 @@ bool check_field_name_and_type(Parser *p, const Symbol *name, const Symbol *desc
 }
 
 bool check_method_descriptor(Parser *p, const Symbol *name, const Symbol *descriptor) {
-    return p->options->trusted || is_method_descriptor(p, name, descriptor) ||
+    return p->options->trusted || is_method_descriptor(p, descriptor) || fail_descriptor(p, true, name, descriptor);
+}
+
+bool check_initializer_type(Parser *p, const Symbol *name, const Symbol *descriptor) {
+    if (p->options->trusted || name->text[0] != '<') return true;
+    const bool takes_nothing = name == SYMBOL("<clinit>") && parser_since(p, JAVA_7);
+    return (takes_nothing ? descriptor == SYMBOL("()V") : text_ends_with(descriptor->text, ")V")) ||
            fail_descriptor(p, true, name, descriptor);
 }
 

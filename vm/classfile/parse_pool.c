@@ -141,6 +141,7 @@ static bool check_member(Parser *p, uint16_t index, bool is_method) {
     if (is_method != (descriptor->text[0] == '('))
         return is_method ? check_method_descriptor(p, name, descriptor)
                          : check_field_name_and_type(p, name, descriptor);
+    if (is_method && !check_initializer_type(p, name, descriptor)) return false;
     return pool_tag(p->cls, index) != POOL_METHOD || name->text[0] != '<' || name == SYMBOL("<init>") ||
            PARSER_REJECT(p, "Bad method name at constant pool index %u",
                          pool_entry(p->cls, pool_entry(p->cls, index)->second)->first);

@@ -82,6 +82,7 @@ bool check_class_name(Parser *p, const Symbol *name);
 bool check_field_name_and_type(Parser *p, const Symbol *name, const Symbol *descriptor);
 bool check_field_name(Parser *p, const Symbol *name);
 bool check_method_name(Parser *p, const Symbol *name);
+bool check_initializer_type(Parser *p, const Symbol *name, const Symbol *descriptor);
 bool check_method_descriptor(Parser *p, const Symbol *name, const Symbol *descriptor);
 
 /* parse_modifiers.c: these also drop the bits that mean nothing. */

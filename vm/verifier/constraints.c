@@ -1,6 +1,7 @@
 /* The static constraints on code (JVMS 4.9.1), beyond those that the parser needs to decode it. */
 #include "vm/classes/names.h"
 #include "vm/classfile/attributes.h"
+#include "vm/release.h"
 #include "vm/verifier/internal.h"
 
 enum { FIRST_ARRAY_TYPE = 4, LAST_ARRAY_TYPE = 11, VARIABLE_SIZE = 10 };
@@ -118,9 +119,13 @@ static bool check_special_owner(Verifier *v, uint16_t index) {
     if (v->infers ? !verifier_superclass_named(v, owner) : !vtype_is_assignable(v, v->this_type, owner))
         return VERIFY_FAIL(v, "Bad invokespecial instruction: current class isn't assignable to reference class.",
                            .inferred = "Illegal use of nonvirtual function call");
-    return pool_tag(v->cls, index) == POOL_METHOD ||
+    if (!vm_release->verifies_special_owner)
+        return pool_tag(v->cls, index) == POOL_METHOD ||
+               VERIFY_FAIL(
+                   v, "Bad invokespecial instruction: interface method reference is in an indirect superinterface.");
+    return (pool_tag(v->cls, index) == POOL_METHOD && verifier_superclass_named(v, owner)) ||
            VERIFY_FAIL(v,
-                       "Bad invokespecial instruction: interface method reference is in an indirect superinterface.");
+                       "Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.");
 }
 
 static bool check_invocation(Verifier *v, uint16_t index) {

@@ -11,7 +11,7 @@ public class LinkageErrors extends ClassLoader {
     static final String OBJECT = "java/lang/Object";
     static final int INTERFACE = ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT;
     final Map<String, ClassWriter> classes = new HashMap<>();
-    int caseCount;
+    int caseCount, version = V11;
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
@@ -40,7 +40,7 @@ public class LinkageErrors extends ClassLoader {
 
     ClassWriter type(int access, String name, String parent, String... interfaces) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        writer.visit(V11, access, name, null, parent, interfaces);
+        writer.visit(version, access, name, null, parent, interfaces);
         classes.put(name, writer);
         if ((access & ACC_INTERFACE) == 0) {
             method(writer, ACC_PUBLIC, "<init>", code -> {
@@ -160,6 +160,15 @@ public class LinkageErrors extends ClassLoader {
         for (String receiver : new String[] {"lib/Stranger", "app/Returning", "lib/Transitive"}) {
             call(INVOKEVIRTUAL, receiver, "app/Root", "act");
             call(INVOKEVIRTUAL, receiver, "lib/Stranger", "act");
+        }
+
+        // One that narrows a public method hides it only from classes of old versions.
+        method(type(ACC_PUBLIC, "lib/Wide", OBJECT), ACC_PUBLIC, "act", "Wide");
+        method(type(ACC_PUBLIC, "lib/Narrow", "lib/Wide"), 0, "act", "Narrow");
+        for (int classVersion : new int[] {V1_6, V11}) {
+            version = classVersion;
+            method(type(ACC_PUBLIC, "app/Beyond" + version, "lib/Narrow"), ACC_PUBLIC, "act", "Beyond");
+            call(INVOKEVIRTUAL, "app/Beyond" + version, "lib/Wide", "act");
         }
     }
 

@@ -159,6 +159,7 @@ public class BadClasses {
         link("class interface+abstract T java/lang/Number");
         link("class public T [I");
         link("class public T T");
+        link("class public T, method static m ()V, new a/, return");
         link("class public T " + OBJECT + " java/lang/Cloneable java/lang/Cloneable");
         for (String member : List.of("field public+private a I", "field final+volatile a I", "field public a.b I",
                 "field public a-b I", "field public a V", "field public a La;b;", "field public a " + "[".repeat(256) + "I",
@@ -206,6 +207,9 @@ public class BadClasses {
             link("class public T, field public own I, method public <init> ()V, " + body);
         link("class public T java/util/AbstractList, method static m (Ljava/util/ArrayList;)I, aload 0, getfield java/util/AbstractList modCount I, ireturn");
         link("class public T java/util/AbstractList, method static m ()V, " + create("java/util/AbstractList") + ", return");
+        for (String tag : List.of("", " interface"))
+            run("indirect superinterface" + tag, test("nop").replaceFirst(" T", " T java/lang/Thread")
+                    + ", method static m (LT;)V, aload 0, invokespecial java/lang/Runnable run ()V" + tag + ", return");
         byte[] hidden = new Assembler("class public T, method public m ()LT;, aload 0, areturn").writer.toByteArray();
         report("a hidden class passes for its name", () -> MethodHandles.lookup().defineHiddenClass(hidden, true));
     }
