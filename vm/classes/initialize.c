@@ -1,4 +1,5 @@
 #include "vm/classes/initialize.h"
+#include "base/float_mode.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/guard.h"
 #include "vm/classes/names.h"
@@ -127,8 +128,10 @@ static bool run_initializer(Thread *t, Class *cls) {
     class_state(cls)->init_thread = t->id;
     const RootScope scope = scope_open(t);
     Value ignored;
+    const FloatMode float_mode = float_mode_enter_java();
     const bool initialized = set_constant_values(t, cls) && initialize_supertypes(t, cls) &&
                              (!cls->initializer.offset || call_unrooted(t, GET(cls->initializer), &ignored, &ignored));
+    float_mode_set(float_mode); /* A native method that it called may have changed that. */
     if (initialized)
         finish(cls, CLASS_INITIALIZED);
     else
