@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct Failure {
     const Loader *loader;
-    const void *key;
+    const void *key; /* A failed class constant has a second record, with no error, under the name that it wanted. */
     Description error, cause;
     struct Failure *next;
 } Failure;
@@ -45,14 +45,19 @@ static const Failure *find_failure(const void *key) {
     return failure;
 }
 
-static void remember(const Class *from, const void *key, Ref exception, const Symbol *default_message) {
-    Failure *failure = memory_allocate(sizeof *failure), **bucket = bucket_of(key);
-    *failure = (Failure){.loader = class_keeper(from), .key = key, .error = describe(exception)};
-    if (!failure->error.message && default_message) failure->error.message = memory_format("%s", default_message->text);
-    const Ref cause = FIELD(Ref, exception, "java/lang/Throwable", "cause");
-    if (cause && cause != exception) failure->cause = describe(cause);
+static void add(Failure draft) {
+    Failure *failure = memory_allocate(sizeof *failure), **bucket = bucket_of(draft.key);
+    *failure = draft;
     while (!__atomic_compare_exchange_n(bucket, &failure->next, failure, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
     }
+}
+
+static void remember(const Class *from, const void *key, Ref exception, const Symbol *default_message) {
+    Failure failure = {.loader = class_keeper(from), .key = key, .error = describe(exception)};
+    if (!failure.error.message && default_message) failure.error.message = memory_format("%s", default_message->text);
+    const Ref cause = FIELD(Ref, exception, "java/lang/Throwable", "cause");
+    if (cause && cause != exception) failure.cause = describe(cause);
+    add(failure);
 }
 
 void failure_remember(Thread *t, const Class *from, const void *key) {
@@ -72,7 +77,10 @@ Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *fou
     pthread_mutex_lock(&outcome_lock);
     const bool is_first = !entry->cls.offset && !find_failure(entry);
     if (is_first && found) SET(entry->cls, found);
-    if (is_first && !found) remember(from, entry, t->exception, GET(entry->symbol));
+    if (is_first && !found) {
+        remember(from, entry, t->exception, GET(entry->symbol));
+        add((Failure){.loader = class_keeper(from), .key = GET(entry->symbol)});
+    }
     pthread_mutex_unlock(&outcome_lock);
     if (is_first) return found;
     if (t) t->exception = 0;
@@ -96,6 +104,14 @@ bool failure_repeat(Thread *t, const void *key) {
     if (throw_like(t, failure->error) && cause) SET_REF_FIELD(t->exception, "java/lang/Throwable", "cause", cause);
     scope_close(t, scope);
     return true;
+}
+
+bool failure_is_on_name(const Loader *loader, const Symbol *name) {
+    for (const Failure *failure = __atomic_load_n(bucket_of(name), __ATOMIC_ACQUIRE); failure; failure = failure->next)
+        if (failure->key == name &&
+            (failure->loader->is_keeper ? GET(failure->loader->parent) : failure->loader) == loader)
+            return true;
+    return false;
 }
 
 char *failure_describe(const void *key) {

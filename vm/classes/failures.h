@@ -12,6 +12,8 @@ void failure_remember_constant(Thread *t, const Class *from, uint16_t index, con
 Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found);
 /* Whether `key` has failed before. If so, and unless `t` is NULL, throws an error like the first. */
 bool failure_repeat(Thread *t, const void *key);
+/* Whether a class constant with this name has failed in any class of `loader`. */
+bool failure_is_on_name(const Loader *loader, const Symbol *name);
 /* Its error as Throwable.toString gives it, for the caller to free. NULL if it has not failed. */
 char *failure_describe(const void *key);
 /* For class unloading. */
