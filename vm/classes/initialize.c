@@ -58,7 +58,6 @@ static void finish(Class *cls, ClassStatus status) {
 }
 
 static bool set_constant_values(Thread *t, Class *cls) {
-    if (cls->flags & CLASS_VM_MADE) return invoke_prepare_class(t, cls);
     if (!(cls->flags & CLASS_HAS_CONSTANT_VALUES)) return true;
     for (int i = 0; i < cls->field_count; i++) {
         const Field *field = &GET(cls->fields)[i];
@@ -140,8 +139,18 @@ static bool run_initializer(Thread *t, Class *cls) {
     return initialized;
 }
 
+/* The library would make a class for each thread and each attempt, so nobody waits for this one, and it never fails for
+ * good. */
+static bool initialize_vm_made(Thread *t, Class *cls) {
+    if (!initialize_interfaces(t, cls)) return invoke_refuse_class(t);
+    if (!invoke_prepare_class(t, cls)) return false;
+    advance(cls, CLASS_LINKED, CLASS_INITIALIZED);
+    return true;
+}
+
 bool class_initialize_slow(Thread *t, Class *cls) {
     if (!class_link(t, cls)) return false;
+    if (cls->flags & CLASS_VM_MADE) return initialize_vm_made(t, cls);
     const ClassState *state = class_state(cls);
     if (state->init_thread == t->id) return true;
     if (advance(cls, CLASS_LINKED, CLASS_INITIALIZING)) return run_initializer(t, cls);
