@@ -8,7 +8,6 @@
 #include "vm/invoke/upcall.h"
 #include "vm/objects/box.h"
 #include "vm/objects/roots.h"
-#include "vm/objects/string.h"
 #include "vm/runtime/exception.h"
 #include <pthread.h>
 
@@ -59,29 +58,13 @@ static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
     if (is_settled(slot))
         t->exception = 0;
     else if (t->exception)
-        failure_remember(t, from, slot);
+        failure_remember_constant(t, from, index, slot);
     else if (constant && resolve_constant_type(from, index) == TYPE_REF)
         __atomic_store_n(slot, constant, __ATOMIC_RELEASE);
     else
         add_outcome(class_keeper(from), slot, constant);
     pthread_mutex_unlock(&publish_lock);
     return !t->exception;
-}
-
-/* As on HotSpot, the copy of an error that had no message names the constant. Returns false. */
-static bool repeat_failure(Thread *t, const Class *from, uint16_t index, const Ref *slot) {
-    failure_repeat(t, slot);
-    if (!exception_is(t, EXC_LINKAGE) || FIELD(Ref, t->exception, "java/lang/Throwable", "detailMessage")) return false;
-    const PoolTag tag = pool_tag(from, index);
-    const Symbol *name = tag == POOL_METHOD_TYPE
-                             ? pool_symbol(from, index)
-                             : pool_member_name(from, tag == POOL_DYNAMIC ? index : pool_entry(from, index)->second);
-    const RootScope scope = scope_open(t);
-    const Ref error = exception_take(t), message = string_of_symbol(t, name);
-    SET_REF_FIELD(error, "java/lang/Throwable", "detailMessage", message);
-    t->exception = error;
-    scope_close(t, scope);
-    return false;
 }
 
 bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value *result) {
@@ -95,7 +78,7 @@ bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value 
     *result = (Value){.j = *slot};
     if (result->ref) return true;
     const Outcome *outcome = find_outcome(slot);
-    if (!outcome) return repeat_failure(t, from, pool_index, slot);
+    if (!outcome) return !failure_repeat(t, slot);
     *result = outcome->value;
     return true;
 }
