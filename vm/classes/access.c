@@ -117,11 +117,12 @@ static Class *determine_nest_host(Thread *t, Class *cls) {
     return cls;
 }
 
+bool class_lost_its_nest(const Class *cls) { return GET(cls->nest_host) == cls && nest_host_index(cls); }
+
 /* For the caller to free. NULL if the class is in the nest that it claims. */
 static char *nest_fault(const Class *cls) {
-    const uint16_t index = GET(cls->nest_host) == cls ? nest_host_index(cls) : 0;
-    if (!index) return NULL;
-    const PoolEntry *entry = pool_entry(cls, index);
+    if (!class_lost_its_nest(cls)) return NULL;
+    const PoolEntry *entry = pool_entry(cls, nest_host_index(cls));
     const Class *host = GET(entry->cls);
     const char *fault = host ? membership_fault(cls, host) : NULL;
     if (fault)

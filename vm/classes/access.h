@@ -17,6 +17,8 @@ bool access_allows_member(Thread *t, Class *from, const Class *named, Class *own
 /* The class itself when its NestHost is absent or invalid. NULL only for a VirtualMachineError, which is pending. */
 Class *class_nest_host(Thread *t, Class *cls);
 
+/* Whether this run has found its NestHost missing or invalid, which the next need not. */
+bool class_lost_its_nest(const Class *cls);
 /* For the error when a member is refused. If it is private: ", (...)" with why either class is not in the nest that it
  * claims. Otherwise, or if both are, empty. The macro's text lives until the end of the enclosing block. */
 const char *nest_faults(const Class *from, const Class *owner, uint16_t member_access, char *buffer, size_t size);

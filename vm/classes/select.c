@@ -63,11 +63,12 @@ static Call current_call(const Thread *t, const Method *method) {
     if (!stack_next(&frames) || frames.method->kind != METHOD_BYTECODE) return (Call){0};
     const uint8_t *pc = GET(frames.method->code) + frames.bci;
     if (!op_is_invoke(*pc) || *pc == OP_invokedynamic) return (Call){0};
-    const Class *from = GET(frames.method->owner);
+    Class *from = GET(frames.method->owner);
     const uint16_t index = read_be16(pc + 1);
     const Symbol *name = pool_member_name(from, index);
+    /* Stored code may have passed a guard without linking the constant, so it is asked for. */
     if (!method || (name == GET(method->name) && pool_member_descriptor(from, index) == GET(method->descriptor)))
-        return (Call){*pc, GET(pool_entry(from, index)->method)};
+        return (Call){*pc, resolve_method(NULL, from, index)};
     return (Call){.op = name == SYMBOL("linkToVirtual")     ? OP_invokevirtual
                         : name == SYMBOL("linkToInterface") ? OP_invokeinterface
                                                             : OP_nop};
