@@ -24,17 +24,6 @@ static inline bool class_is_stored(const Class *cls) { return space_offset(cls) 
 /* How many class files this run has parsed, for want of a stored class. */
 extern uint32_t classes_parsed;
 
-/* An entry of today's class path. */
-typedef struct {
-    const char *name; /* A canonical path, which for a folder ends in a slash; or a URL relative to the jar whose
-                         manifest has it. */
-    int parent;       /* The index of that jar, or -1. */
-    Bytes manifest;   /* Data is NULL when there is none. */
-} SourceLocation;
-/* `indexes` gives the location for each ClassSource.path_index of the snapshot. Keeps both arrays. */
-void source_set_locations(const SourceLocation *locations, size_t count, const int *indexes);
-uint32_t source_location_index(const struct ClassSource *stored);
-
 /* While the writer links: a question about a name that a loader was never asked for takes the boot loader's class. That
  * is nearly always its answer, and a guard checks it. */
 extern bool questions_guess;

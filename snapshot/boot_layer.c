@@ -1,7 +1,6 @@
 #include "snapshot/boot_layer.h"
 #include "snapshot/class_path.h"
 #include "snapshot/report.h"
-#include "vm/classes/access.h"
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
 #include "vm/classes/unlink.h"
@@ -20,26 +19,17 @@ static bool package_fits(const Class *cls) {
     const Ref location = module_location_of(GET(cls->loader), GET(cls->package));
     if (!location) return false;
     char *url = string_to_utf8(location);
-    const ClassPath path = class_path_at_start(0);
-    const bool fits = source->kind == SOURCE_IMAGE
-                          ? !strcmp(url, GET(source->url)->text)
-                          : class_path_find_url(&path, url, source->kind) == (int)source_location_index(source);
+    const bool fits = source->kind == SOURCE_IMAGE ? !strcmp(url, GET(source->url)->text)
+                                                   : class_path_find_module(url) == class_path_index_of(cls);
     free(url);
     return fits;
-}
-
-static bool supertypes_are_accessible(const Class *cls) {
-    if (cls->flags & CLASS_TRUSTED) return true;
-    for (int i = 0; i < cls->interface_count; i++)
-        if (!access_check_class(NULL, cls, class_interface(cls, i))) return false;
-    return access_check_class(NULL, cls, GET(cls->super));
 }
 
 /* The classes of a package share their source. */
 static bool fits(const Class *cls, const ClassSource **known_to_fit) {
     if (GET(cls->source) != *known_to_fit && !package_fits(cls)) return false;
     *known_to_fit = GET(cls->source);
-    return supertypes_are_accessible(cls);
+    return true;
 }
 
 void boot_layer_withdraw_misfits(Thread *t) {

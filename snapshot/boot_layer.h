@@ -3,6 +3,6 @@
 #pragma once
 #include "vm/types.h"
 
-/* Withdraws each class that the boot layer would not give: its module is absent or another file, a module has taken its
- * package, or its supertype is no longer accessible. */
+/* Withdraws each class that the boot layer would not give: its module is absent or another file, or a module has taken
+ * its package. */
 void boot_layer_withdraw_misfits(Thread *t);

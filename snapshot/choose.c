@@ -21,12 +21,11 @@ typedef struct {
 typedef struct {
     const void *place; /* A URL's symbol, or for a family its loader. */
     const Symbol *package;
+    uint32_t path_index;
     const ClassSource *stored; /* NULL: no snapshot can check this place. */
 } SourceKey;
 
 static struct {
-    const ClassPath *class_path;
-    size_t unchanged_count;
     bool base_only;
     Decision *decisions;
     VEC(SourceKey) sources;
@@ -68,15 +67,15 @@ static int entry_index(const Class *cls) {
     if (GET(cls->loader) != loader_builtin(LOADER_APP)) return -1;
     /* The boot loader is asked first, and a snapshot does not check what is appended to its path. */
     if (source->kind == SOURCE_CLASS_PATH && options_property("jdk.boot.class.path.append")) return -1;
-    return class_is_stored(cls) ? (int)source_location_index(source)
-                                : class_path_find_url(choice.class_path, GET(source->url)->text, source->kind);
+    return class_path_index_of(cls);
 }
 
 static const ClassSource *make_searched_source(const Class *cls) {
     const ClassSource *live = GET(cls->source);
     if (live->kind == SOURCE_IMAGE) return new_source(*live);
     const int index = entry_index(cls);
-    if (index < 0 || (size_t)index >= choice.unchanged_count || choice.class_path->items[index].is_signed) return NULL;
+    const PlannedJar *jar = index < 0 ? NULL : class_path_plan()->items[index].jar;
+    if (index < 0 || (jar && jar->survey.is_signed)) return NULL;
     return new_source((ClassSource){.kind = live->kind, .path_index = (uint32_t)index});
 }
 
@@ -89,7 +88,8 @@ static const ClassSource *make_family(const Class *cls) {
 /* Classes of one package tend to come together, so the search starts at the newest. */
 static const ClassSource *shared_source(SourceKey key, const Class *cls, const ClassSource *(*make)(const Class *cls)) {
     for (size_t i = choice.sources.count; i-- > 0;)
-        if (choice.sources.items[i].place == key.place && choice.sources.items[i].package == key.package)
+        if (choice.sources.items[i].place == key.place && choice.sources.items[i].package == key.package &&
+            choice.sources.items[i].path_index == key.path_index)
             return choice.sources.items[i].stored;
     key.stored = make(cls);
     VEC_PUSH(&choice.sources, key);
@@ -100,14 +100,16 @@ static const ClassSource *shared_source(SourceKey key, const Class *cls, const C
 static const ClassSource *searched_source(const Class *cls) {
     const ClassSource *source = GET(cls->source);
     if (!source || !source_is_searched(source)) return NULL;
+    /* A jar spells some such names in other bytes than a symbol does, and a folder as the locale says. */
+    if (source_is_entry(source) && !text_is_ascii(class_name(cls))) return NULL;
     if (choice.base_only && (source->kind != SOURCE_IMAGE || GET(source->url) != SYMBOL("jrt:/java.base"))) return NULL;
     const void *place = source->url.offset ? (const void *)GET(source->url) : source;
-    return shared_source((SourceKey){.place = place, .package = GET(cls->package)}, cls, make_searched_source);
+    return shared_source((SourceKey){.place = place, .package = GET(cls->package), .path_index = source->path_index},
+                         cls, make_searched_source);
 }
 
 static bool jar_has_class(const char *url, const Class *cls) {
-    char *jar = manifest_resolve_url("/", url + (text_starts_with(url, "jar:") ? strlen("jar:") : 0));
-    if (text_ends_with(jar, "!/")) jar[strlen(jar) - strlen("!/")] = '\0';
+    char *jar = manifest_file_of_url(url);
     char *entry = memory_format("%s.class", class_name(cls));
     ByteVec bytes = {0};
     bool found = false;
@@ -166,6 +168,17 @@ bool choose_is_stored(const Class *cls) { return verdict_of(cls) != LEFT_OUT; }
 bool choose_is_adoptable(const Class *cls) { return verdict_of(cls) == ADOPTABLE; }
 const ClassSource *choose_source(const Class *cls) { return GET(decision_of(cls)->source); }
 
+/* Whether access needs no export or read that a manifest or the program can add, and another run thus lack. */
+static bool access_is_lasting(const Class *from, const Class *target) {
+    const ClassSource *own = choose_source(from), *other = choose_source(target);
+    if (!other || class_same_package(from, target) || (class_is_of_jdk(from) && class_is_of_jdk(target))) return true;
+    if (other->kind == SOURCE_IMAGE && GET(other->url) == SYMBOL("jrt:/java.base"))
+        return text_starts_with(class_name(target), "java/");
+    if (!own || own->kind != other->kind) return false;
+    return own->kind == SOURCE_CLASS_PATH ||
+           (own->url.offset == other->url.offset && own->path_index == other->path_index);
+}
+
 /* A VM-made class is confirmed as a whole, and a class's supertypes before it thaws. Any other class may have changed,
  * or the program may define another by its name first. That is so rare in the JDK that its own links take the risk (see
  * vm/classes/unlink.h), as do those to the classes that every start loads. */
@@ -176,7 +189,8 @@ bool choose_link_is_certain(const Class *from, const Class *target) {
     for (int i = 0; i < from->interface_count; i++)
         if (target == class_interface(from, i)) return true;
     if (access_package_may_be_refused(from, target)) return false;
-    if (!loader_is_builtin(GET(from->loader)) || verdict_of(target) != BY_NAME) return false;
+    if (!loader_is_builtin(GET(from->loader)) || verdict_of(target) != BY_NAME || !access_is_lasting(from, target))
+        return false;
     return class_is_subtype(from, target) || target->flags & CLASS_VM_MADE ||
            (choose_source(target)->kind == SOURCE_IMAGE && (from->flags & CLASS_TRUSTED || target->flags & CLASS_CORE));
 }
@@ -213,9 +227,7 @@ bool choose_is_possible(Error *error) {
     return true;
 }
 
-uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool base_only) {
-    choice.class_path = class_path;
-    choice.unchanged_count = unchanged_count;
+uint32_t choose_begin(bool base_only) {
     choice.base_only = base_only;
     choice.decisions = SIDE_TABLE_NEW(Class, Decision);
     const ClassVec classes = choose_classes();

@@ -4,9 +4,8 @@
 
 /* False if a patch has replaced a core class: the compiler knows some of those by heart, so no code could be stored. */
 bool choose_is_possible(Error *error);
-/* Starts a choice. Classes from `class_path` count only up to its first `unchanged_count` entries. Returns how many of
- * its entries the chosen classes rely on. */
-uint32_t choose_begin(const ClassPath *class_path, size_t unchanged_count, bool base_only);
+/* Starts a choice. Returns how many entries of the class path's plan the chosen classes rely on. */
+uint32_t choose_begin(bool base_only);
 void choose_end(void);
 
 /* These also answer for arrays and VM-made classes that appear meanwhile. Several threads may ask at once. */

@@ -2,127 +2,146 @@
 #include "base/text.h"
 #include "snapshot/manifest.h"
 #include "snapshot/module_path.h"
+#include "snapshot/proof.h"
 #include "vm/classfile/mapped_file.h"
 #include "vm/options.h"
+#include <langinfo.h>
+#include <unistd.h>
+#include <xxhash.h>
 
 #define BLANKS " \t\r\n\f"
 
+enum { MOST_ENTRIES = 10000 }; /* Manifests and symbolic links can make a path that has no end. */
+
 typedef struct {
-    ClassPath path;
-    size_t limit;
-} Scan;
+    const char *url;
+    int parent;
+} Link;
 
-/* What a jar says of other jars. */
-typedef struct {
-    ByteVec index; /* META-INF/INDEX.LIST, if it has one. */
-    bool has_prefix;
-} JarHints;
+static ClassPath plan;
+static const int *places;
 
-static bool is_file_of(const ClassPathEntry *entry, const struct stat *status) {
-    return entry->inode == status->st_ino && entry->device == status->st_dev;
+static struct {
+    const EntryIdentity *stored;
+    size_t stored_count;
+    char *elements;  /* What is left of the class path, or NULL. */
+    VEC(Link) links; /* A stack, which comes first. */
+    bool has_begun;
+} scan;
+
+void class_path_expect(const EntryIdentity *stored, size_t count) {
+    scan.stored = stored;
+    scan.stored_count = count;
 }
 
-/* A file that is no jar stays a missing entry, as it does for the loader. */
-static JarHints read_jar(ClassPathEntry *entry, EntryKind kind) {
-    JarHints hints = {0};
-    Bytes jar;
-    JarIdentity identity;
-    ByteVec manifest = {0};
-    bool has_manifest = false, has_index = false;
-    Error ignored;
-    if (!mapped_file_open(entry->path, &jar, &ignored)) return hints;
-    const bool is_jar =
-        jar_identity_in(jar, &identity, &ignored) &&
-        (kind == ENTRY_MODULE || jar_read_entry_in(jar, "META-INF/MANIFEST.MF", &manifest, &has_manifest, &ignored)) &&
-        (!identity.has_index || jar_read_entry_in(jar, "META-INF/INDEX.LIST", &hints.index, &has_index, &ignored));
-    mapped_file_close(jar);
-    if (!is_jar) return hints;
-    entry->identity = (EntryIdentity){{identity.hash[0], identity.hash[1]}, kind};
-    entry->is_signed = identity.is_signed;
-    if (has_manifest) entry->location.manifest = (Bytes){VEC_EXTEND(&manifest, 0) - manifest.count, manifest.count};
-    hints.has_prefix = identity.has_prefix;
-    return hints;
+const ClassPath *class_path_plan(void) { return &plan; }
+
+static void end_plan(void) {
+    scan.elements = NULL;
+    scan.links.count = 0;
 }
 
-/* Many jars have an index that lists only themselves. */
-static bool indexes_other_jars(const ClassPathEntry *jar, ByteVec *index) {
-    VEC_PUSH(index, '\0');
-    char *rest;
-    for (char *line = strtok_r((char *)index->items, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
-        if (!text_ends_with(line, ".jar")) continue;
-        char *path = manifest_resolve_url(jar->path, line);
-        struct stat status;
-        const bool is_other = !stat(path, &status) && !is_file_of(jar, &status);
-        free(path);
-        if (is_other) return true;
-    }
-    return false;
-}
-
-static void add_entry(Scan *scan, SourceLocation location, char *path);
-
-/* An index changes the order of the search, and with a security manager the loader may pass over a jar with a prefix.
- */
-static void add_jar(Scan *scan, ClassPathEntry entry) {
-    JarHints hints = read_jar(&entry, ENTRY_JAR);
-    char *urls = manifest_class_path(entry.location.manifest), *rest;
-    const int index = (int)scan->path.count;
-    if (hints.has_prefix && options_property("java.security.manager"))
-        scan->limit = 0;
-    else
-        VEC_PUSH(&scan->path, entry);
-    if (hints.index.count && (*urls || indexes_other_jars(&entry, &hints.index))) scan->limit = 0;
-    free(hints.index.items);
-    for (char *url = strtok_r(urls, BLANKS, &rest); url; url = strtok_r(NULL, BLANKS, &rest))
-        add_entry(scan, (SourceLocation){.name = url, .parent = index}, manifest_resolve_url(entry.path, url));
-} /* NOLINT(clang-analyzer-unix.Malloc): the entries keep their URLs. */
-
-/* The same jar in another folder would add other jars. */
-static bool is_listed(const ClassPath *path, const ClassPathEntry *entry) {
-    for (const ClassPathEntry *other = path->items; other < path->items + path->count; other++) {
-        if (other->inode != entry->inode || other->device != entry->device || other->identity.kind == ENTRY_MODULE)
-            continue;
-        const size_t length = (size_t)(basename(entry->path) - entry->path);
-        if (!strncmp(other->path, entry->path, length) && basename(other->path) == other->path + length) return true;
-    }
-    return false;
-}
-
-/* False if there is no such file. */
-static bool find_file(ClassPathEntry *entry) {
-    struct stat status;
-    if (stat(entry->path, &status)) return false;
-    entry->device = status.st_dev;
-    entry->inode = status.st_ino;
+static bool find_digest(PlannedJar *jar, int descriptor) {
+    const int proven = proof_find(jar->stamp) - PROOF_OF_ENTRIES;
+    const size_t prefix_size = jar->survey.prefix_size;
+    if (proven >= 0 && (size_t)proven < scan.stored_count)
+        jar->digest = scan.stored[proven].digest;
+    else if (!digest_add_file(&jar->digest, descriptor, prefix_size, jar->stamp.size - prefix_size))
+        return false;
+    for (size_t i = 0; !jar->is_plain && i < scan.stored_count; i++)
+        jar->is_plain = scan.stored[i].digest == jar->digest && scan.stored[i].is_plain;
     return true;
 }
 
-/* Takes `path` over, whose last slash alone makes it a folder for the loader, whether or not that exists yet. */
-static void add_entry(Scan *scan, SourceLocation location, char *path) {
-    ClassPathEntry entry = {.location = location, .path = path};
-    if (text_ends_with(path, "/")) entry.identity.kind = ENTRY_DIRECTORY;
-    const bool exists = scan->path.count < scan->limit && find_file(&entry);
-    if (scan->path.count >= scan->limit || (exists && is_listed(&scan->path, &entry)))
+static const PlannedJar *read_open_jar(int descriptor, const char *path) {
+    PlannedJar jar = {.stamp = file_stamp_of_descriptor(descriptor)};
+    for (size_t i = 0; i < plan.count; i++)
+        if (plan.items[i].jar && plan.items[i].jar->stamp.hash == jar.stamp.hash) return plan.items[i].jar;
+    Bytes bytes;
+    Error ignored;
+    if (!mapped_file_of(descriptor, path, &bytes, &ignored)) return NULL;
+    const bool is_jar = jar_survey(bytes, &jar.survey, &ignored);
+    mapped_file_close(bytes);
+    if (is_jar && find_digest(&jar, descriptor)) return memcpy(memory_allocate(sizeof jar), &jar, sizeof jar);
+    free(jar.survey.manifest.items);
+    free(jar.survey.index.items);
+    return NULL;
+}
+
+static const PlannedJar *read_jar(const char *path) {
+    const int descriptor = file_open_to_read(path);
+    if (descriptor < 0) return NULL;
+    const PlannedJar *jar = read_open_jar(descriptor, path);
+    close(descriptor);
+    return jar;
+}
+
+/* Many jars have an index that lists only themselves, often by a name that they no longer have. */
+static bool indexes_other_jars(const ClassPathEntry *entry) {
+    const ByteVec *index = &entry->jar->survey.index;
+    char *text = memory_format("%.*s", (int)index->count, index->items), *rest;
+    bool is_other = memchr(index->items, '\0', index->count);
+    for (char *line = strtok_r(text, "\r\n", &rest); line && !is_other; line = strtok_r(NULL, "\r\n", &rest)) {
+        if (!text_ends_with(line, ".jar")) continue;
+        char *path = manifest_resolve_url(entry->path, line);
+        struct stat status;
+        is_other = !manifest_url_is_plain(entry->path, line) ||
+                   (!stat(path, &status) && file_stamp_of(&status).hash != entry->jar->stamp.hash);
         free(path);
-    else if (exists && entry.identity.kind != ENTRY_DIRECTORY)
-        add_jar(scan, entry);
-    else
-        VEC_PUSH(&scan->path, entry);
+    }
+    free(text);
+    return is_other;
 }
 
-static void add_module(const char *path, void *context) {
-    Scan *scan = context;
-    if (scan->path.count >= scan->limit) return;
-    ClassPathEntry entry = {.path = memory_format("%s", path)};
-    if (find_file(&entry)) free(read_jar(&entry, ENTRY_MODULE).index.items);
-    entry.identity.kind = ENTRY_MODULE;
-    VEC_PUSH(&scan->path, entry);
+/* An index changes the order of the search. */
+static void push_links(const ClassPathEntry *entry, int index) {
+    const JarSurvey *survey = &entry->jar->survey;
+    char *urls = manifest_class_path((Bytes){survey->manifest.items, survey->manifest.count}), *rest;
+    if (survey->index.items && (*urls || indexes_other_jars(entry))) {
+        free(urls);
+        end_plan();
+        return;
+    }
+    const size_t first = scan.links.count;
+    for (char *url = strtok_r(urls, BLANKS, &rest); url; url = strtok_r(NULL, BLANKS, &rest))
+        VEC_PUSH(&scan.links, (Link){url, index});
+    for (size_t low = first, high = scan.links.count; low + 1 < high; low++, high--) {
+        const Link link = scan.links.items[low];
+        scan.links.items[low] = scan.links.items[high - 1];
+        scan.links.items[high - 1] = link;
+    }
+    if (first == scan.links.count) free(urls);
+} /* NOLINT(clang-analyzer-unix.Malloc): the entries keep their URLs. */
+
+/* The loader passes over a URL that it has opened before, but tries a missing one again. */
+static bool is_listed(const ClassPathEntry *entry) {
+    for (const ClassPathEntry *other = plan.items; other < plan.items + plan.count; other++)
+        if (other->path_hash == entry->path_hash && other->kind != ENTRY_MISSING && !strcmp(other->path, entry->path))
+            return true;
+    return false;
 }
 
-/* As the loader's URL for an element of the class path has it. Empty if there is no such file. */
+/* A last slash alone makes it a folder for the loader, whether or not that exists yet. */
+static void add_entry(ClassPathEntry entry) {
+    if (text_ends_with(entry.path, "/")) {
+        entry.kind = ENTRY_DIRECTORY;
+        entry.is_plain &= !entry.link; /* The loader resolves its symbolic links when it gets there. */
+    } else if ((entry.jar = read_jar(entry.path))) {
+        entry.kind = ENTRY_JAR;
+        /* A security manager or a property may have the loader pass over a jar with a prefix. */
+        entry.is_plain &= entry.jar->is_plain && !entry.jar->survey.has_prefix;
+        push_links(&entry, (int)plan.count);
+    }
+    VEC_PUSH(&plan, entry);
+}
+
+/* As File.getCanonicalFile and the URL of its result have it. Empty if there is no such file. */
 static char *canonical_path(const char *name) {
-    char *real = realpath(*name ? name : ".", NULL);
-    if (!real) return memory_format("%s", "");
+    const char *folder = *name == '/' ? NULL : options_property("user.dir");
+    char *absolute = folder ? memory_format("%s/%s", folder, name) : memory_format("%s", *name ? name : ".");
+    char *real = realpath(absolute, NULL);
+    free(absolute);
+    if (!real) return memory_allocate(1);
     struct stat status;
     const bool needs_slash = !stat(real, &status) && S_ISDIR(status.st_mode) && !text_ends_with(real, "/");
     char *path = memory_format("%s%s", real, needs_slash ? "/" : "");
@@ -130,36 +149,75 @@ static char *canonical_path(const char *name) {
     return path;
 }
 
-ClassPath class_path_scan(size_t limit) {
-    Scan scan = {.limit = limit};
-    module_path_visit_jars(add_module, &scan);
+static ClassPathEntry next_entry(void) {
+    if (!scan.links.count)
+        return (ClassPathEntry){.path = canonical_path(strsep(&scan.elements, ":")), .is_plain = true};
+    const Link link = scan.links.items[--scan.links.count];
+    const char *base = plan.items[link.parent].path;
+    return (ClassPathEntry){.path = manifest_resolve_url(base, link.url),
+                            .link = link.url,
+                            .parent = link.parent,
+                            .is_plain = manifest_url_is_plain(base, link.url)};
+}
+
+/* With another user.dir, the library looks for a module in one folder and reads it in the other. */
+static void add_module(const char *path, __attribute__((unused)) void *context) {
+    if (*path != '/' && options_property("user.dir")) return;
+    char *spelled = memory_allocate(strlen(path) + 1);
+    for (char *end = spelled; *path; path++)
+        if (*path != '/' || path[1] != '/') *end++ = *path;
+    VEC_PUSH(&plan, (ClassPathEntry){.path = spelled, .kind = ENTRY_MODULE, .jar = read_jar(spelled)});
+}
+
+static void begin(void) {
+    scan.has_begun = true;
+    module_path_visit_jars(add_module, NULL);
     const char *text = options_property("java.class.path");
-    if (!text || (!*text && options_property("jdk.module.main"))) return scan.path;
-    char *names = memory_format("%s", text);
-    for (char *rest = names, *name; scan.path.count < scan.limit && (name = strsep(&rest, ":"));) {
-        char *path = canonical_path(name);
-        add_entry(&scan, (SourceLocation){.name = path, .parent = -1}, path);
-    }
-    free(names);
-    return scan.path;
+    if (!text || (!*text && options_property("jdk.module.main"))) return;
+    /* That has the loader print each name that it searches for. */
+    if (!options_property("sun.misc.URLClassPath.debug")) scan.elements = CACHED(memory_format("%s", text));
 }
 
-ClassPath class_path_at_start(size_t limit) {
-    static Scan furthest;
-    if (limit > furthest.limit) furthest = (Scan){class_path_scan(limit), limit};
-    return furthest.path;
+void class_path_extend(size_t limit) {
+    if (limit && !scan.has_begun) begin();
+    while (plan.count < limit && plan.count < MOST_ENTRIES && (scan.links.count || scan.elements)) {
+        ClassPathEntry entry = next_entry();
+        entry.path_hash = XXH3_64bits(entry.path, strlen(entry.path));
+        if (is_listed(&entry))
+            free(entry.path);
+        else
+            add_entry(entry);
+    }
 }
 
-int class_path_find_url(const ClassPath *path, const char *url, SourceKind kind) {
-    char *file = manifest_resolve_url("/", url);
-    struct stat status;
-    const bool exists = !stat(file, &status);
-    free(file);
-    for (size_t i = 0; exists && i < path->count; i++) {
-        const ClassPathEntry *entry = &path->items[i];
-        if (entry->identity.kind != ENTRY_MISSING && is_file_of(entry, &status) &&
-            (entry->identity.kind == ENTRY_MODULE) == (kind == SOURCE_MODULE_JAR))
-            return (int)i;
+void class_path_set_places(const int *indexes) { places = indexes; }
+
+int class_path_index_of(const Class *cls) {
+    const ClassSource *source = GET(cls->source);
+    return class_is_stored(cls) ? places[source->path_index] : (int)source->path_index;
+}
+
+int class_path_find_module(const char *url) {
+    static const char scheme[] = "file:/";
+    const char *folder = CACHED(getcwd(NULL, 0));
+    if (!text_starts_with(url, scheme)) return -1;
+    char *decoded = manifest_decode_url(url + strlen(scheme));
+    const char *file = decoded + strspn(decoded, "/");
+    int found = -1;
+    for (size_t i = 0; found < 0 && i < plan.count && plan.items[i].kind == ENTRY_MODULE; i++) {
+        const char *path = plan.items[i].path;
+        char *absolute = memory_format("%s/%s", *path == '/' || !folder ? "" : folder, path);
+        if (!strcmp(absolute + strspn(absolute, "/"), file)) found = (int)i;
+        free(absolute);
     }
-    return -1;
+    free(decoded);
+    return found;
+}
+
+/* The two forms of UTF-8 differ in zeros and surrogates, which start with these bytes. */
+bool class_path_is_native(const char *text) {
+    if (text_is_ascii(text)) return true;
+    for (const uint8_t *at = (const uint8_t *)text; *at; at++)
+        if (*at == 0xC0 || *at >= 0xF0 || (*at == 0xED && at[1] >= 0xA0)) return false;
+    return !strcmp(nl_langinfo(CODESET), "UTF-8") && !options_property("sun.jnu.encoding");
 }

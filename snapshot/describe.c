@@ -1,6 +1,7 @@
 #include "snapshot/describe.h"
 #include "snapshot/choose.h"
 #include "snapshot/links.h"
+#include "snapshot/privacy.h"
 #include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/source.h"
@@ -116,22 +117,58 @@ DESCRIBE(describe_call_sites) {
     }
 }
 
-/* The strings of a generated class may be data of the run, so the class takes them from its bytes when it is adopted.
- */
-static bool is_withheld(const Class *cls, uint16_t index) {
+enum { ATTRIBUTE_HEADER_SIZE = 6 };
+
+typedef VEC(const Symbol *) Texts;
+
+static void add_attribute_names(Texts *texts, const Class *cls, AttributesLink link) {
+    const Attributes *attributes = GET(link);
+    for (uint32_t at = 0; attributes && at < attributes->length;
+         at += ATTRIBUTE_HEADER_SIZE + read_be32(attributes->data + at + 2))
+        VEC_PUSH(texts, pool_symbol(cls, read_be16(attributes->data + at)));
+}
+
+static int by_address(const void *a, const void *b) {
+    const uint32_t left = space_offset(*(const Symbol *const *)a), right = space_offset(*(const Symbol *const *)b);
+    return (left > right) - (left < right);
+}
+
+/* The texts that are read from the pool before a class is adopted, sorted. */
+static Texts texts_for_linking(const Class *cls) {
+    Texts texts = {0};
+    VEC_PUSH(&texts, GET(cls->name));
+    add_attribute_names(&texts, cls, cls->attributes);
+    for (uint16_t i = 1; i < cls->pool_count; i++) {
+        if (pool_tag(cls, i) != POOL_NAME_AND_TYPE) continue;
+        VEC_PUSH(&texts, pool_symbol(cls, pool_entry(cls, i)->first));
+        VEC_PUSH(&texts, pool_symbol(cls, pool_entry(cls, i)->second));
+    }
+    qsort(texts.items, texts.count, sizeof *texts.items, by_address);
+    return texts;
+}
+
+static bool is_string(const Class *cls, const Symbol *text) {
+    for (uint16_t i = 1; i < cls->pool_count; i++)
+        if (pool_tag(cls, i) == POOL_STRING && pool_symbol(cls, i) == text) return true;
+    return false;
+}
+
+/* The texts of a generated class may be data of the run, so it takes them from its bytes when it is adopted: all but
+ * `needed`, which is empty if the JDK made the class, and only its strings can be. */
+static bool is_withheld(const Class *cls, uint16_t index, const Texts *needed) {
     const PoolTag tag = pool_tag(cls, index);
     if (cls->flags & (CLASS_FROM_JAR | CLASS_VM_MADE) || (tag != POOL_UTF8 && tag != POOL_STRING) ||
         !choose_is_adoptable(cls))
         return false;
-    for (uint16_t i = 1; i < cls->pool_count; i++)
-        if (pool_tag(cls, i) == POOL_STRING && pool_symbol(cls, i) == pool_symbol(cls, index)) return true;
-    return false;
+    const Symbol *text = pool_symbol(cls, index);
+    return is_string(cls, text) ||
+           (needed->count && !bsearch(&text, needed->items, needed->count, sizeof *needed->items, by_address));
 }
 
-static void describe_pool_entry(Visitor *v, const Class *cls, uint16_t index) {
+static void describe_pool_entry(Visitor *v, const Class *cls, uint16_t index, const Texts *needed) {
     const PoolEntry *entry = pool_entry(cls, index);
     const PoolTag tag = pool_tag(cls, index);
-    if (is_withheld(cls, index))
+    if (is_withheld(cls, index, needed))
         TRANSIENT(entry->symbol);
     else if (tag == POOL_UTF8 || tag == POOL_CLASS || tag == POOL_STRING || tag == POOL_METHOD_TYPE)
         NAME(entry->symbol, tag == POOL_STRING ? PART_NAMES : PART_SYMBOLS);
@@ -151,7 +188,10 @@ static void describe_pool_entry(Visitor *v, const Class *cls, uint16_t index) {
 }
 
 DESCRIBE(describe_pool) {
-    EACH(PoolEntry, entry) describe_pool_entry(v, parent, (uint16_t)(entry - (const PoolEntry *)block));
+    const Texts needed =
+        choose_is_adoptable(parent) && privacy_is_generated(parent) ? texts_for_linking(parent) : (Texts){0};
+    EACH(PoolEntry, entry) describe_pool_entry(v, parent, (uint16_t)(entry - (const PoolEntry *)block), &needed);
+    free(needed.items);
 }
 
 static bool is_needless(const Class *cls, const Guard *guard) {

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, READ_ONLY = S_IRUSR | S_IRGRP | S_IROTH };
+enum { MOST_LINKS = 40 };
 
 typedef struct {
     char *file;   /* What the path's links lead to. It need not exist. */
@@ -43,6 +43,12 @@ static Destination follow_links(const char *path) {
         destination = (Destination){file, folder_of(file)};
     }
     return destination;
+}
+
+char *destination_folder(const char *path) {
+    const Destination destination = follow_links(path);
+    free(destination.file);
+    return destination.folder;
 }
 
 /* A start of the magic counts, as it is what a truncated snapshot has. */
@@ -108,10 +114,10 @@ static bool give_name(int file, const Destination *destination, Error *error) {
 }
 
 /* On a file system that has no unnamed files. */
-static bool write_by_name(const Destination *destination, const Bytes *parts, size_t count, Error *error) {
+static bool write_by_name(const Destination *destination, mode_t mode, const Bytes *parts, size_t count, Error *error) {
     if (!write_id) write_id = arc4random(); /* A write in the background has no VM to tidy up after it. */
     char *temporary = temporary_name(destination);
-    const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, READ_ONLY);
+    const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     const bool written = file < 0 ? error_from_errno(error, "cannot create the file")
                                   : fill(file, parts, count, error) && promote(temporary, destination, error);
     if (file >= 0) close(file);
@@ -126,7 +132,7 @@ bool destination_begin(const char *path, Error *error) {
 }
 
 /* No signal that can wait may come between a file's two names, and no SIGKILL that is meant for the VM's group. */
-bool destination_replace(const char *path, const Bytes *parts, size_t count, Error *error) {
+bool destination_replace(const char *path, mode_t mode, const Bytes *parts, size_t count, Error *error) {
     if (!destination_check(path, error)) return false;
     Destination destination = follow_links(path);
     sigset_t all, before;
@@ -134,8 +140,8 @@ bool destination_replace(const char *path, const Bytes *parts, size_t count, Err
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const pid_t group = getpgrp();
     setpgid(0, 0);
-    const int file = open(destination.folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, READ_ONLY);
-    const bool written = file < 0 ? write_by_name(&destination, parts, count, error)
+    const int file = open(destination.folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    const bool written = file < 0 ? write_by_name(&destination, mode, parts, count, error)
                                   : fill(file, parts, count, error) && give_name(file, &destination, error);
     if (file >= 0) close(file);
     setpgid(0, group);

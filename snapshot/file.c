@@ -2,6 +2,8 @@
 #include "snapshot/checksum.h"
 #include "snapshot/destination.h"
 #include "snapshot/identity.h"
+#include "snapshot/jdk_image.h"
+#include "snapshot/proof.h"
 #include <fcntl.h>
 #include <lz4hc.h>
 #include <sys/mman.h>
@@ -34,11 +36,12 @@ bool snapshot_file_save(const char *path, SnapshotHeader *header, const uint8_t 
     }
     HeaderPage page = {.bytes = {0}};
     page.header = *header;
-    page.header.checksum = snapshot_file_checksum(&page, stored);
+    header->checksum = page.header.checksum = snapshot_file_checksum(&page, stored);
     const Bytes parts[] = {{page.bytes, sizeof page},
                            {stored[IMAGE_CLASSES], header->images[IMAGE_CLASSES].stored_size},
                            {stored[IMAGE_CODE], header->images[IMAGE_CODE].stored_size}};
-    const bool written = destination_replace(path, parts, COUNT_OF(parts), error);
+    const mode_t mode = header->is_private ? S_IRUSR : S_IRUSR | S_IRGRP | S_IROTH;
+    const bool written = destination_replace(path, mode, parts, COUNT_OF(parts), error);
     for (ImageKind kind = 0; header->is_compressed && kind < IMAGE_COUNT; kind++) free((void *)stored[kind]);
     return written;
 }
@@ -54,7 +57,8 @@ static bool are_roots_inside(const SnapshotHeader *header) {
     const SnapshotRoots *roots = &header->roots;
     bool inside = is_inside(header, roots->symbols.offset, roots->symbol_capacity * sizeof(SymbolLink)) &&
                   is_inside(header, roots->code_ranges.offset, roots->code_range_count * sizeof(CodeRange)) &&
-                  is_inside(header, roots->class_path.offset, roots->class_path_count * sizeof(EntryIdentity));
+                  is_inside(header, roots->class_path.offset, roots->class_path_count * sizeof(EntryIdentity)) &&
+                  is_inside(header, roots->jdk_extents.offset, roots->jdk_extent_count * sizeof(FileExtent));
     inside &= !roots->class_files.capacity ||
               is_inside(header, roots->class_files.slots.offset, roots->class_files.capacity * sizeof(PackedLink));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++)
@@ -134,6 +138,14 @@ static bool check_and_place(int file, size_t size, const HeaderPage *page, Error
     return placed;
 }
 
+/* The snapshot must be in place, and is taken away again if it does not fit. */
+static bool check_jdk_image(int file, const SnapshotHeader *header, Error *error) {
+    proof_begin(file, header->checksum);
+    if (jdk_image_check(&header->roots, error)) return true;
+    unmap_images(header);
+    return false;
+}
+
 static bool is_trustworthy(const struct stat *status, Error *error) {
     if (status->st_uid != 0 && status->st_uid != geteuid())
         return error_set(error, ERR_SNAPSHOT, "another user owns it");
@@ -147,9 +159,10 @@ bool snapshot_file_map(const char *path, Scrutiny scrutiny, SnapshotHeader *head
     HeaderPage page = {.bytes = {0}};
     const bool mapped = (!fstat(file, &status) || error_from_errno(error, "cannot look at it")) &&
                         read_header(file, &status, &page, error) &&
-                        (scrutiny < CHECK_RUN || identity_check_run(&page.header.identity, error)) &&
+                        (scrutiny < CHECK_RUN || identity_check_run(&page.header, error)) &&
                         (scrutiny < CHECK_OWNER || is_trustworthy(&status, error)) &&
-                        check_and_place(file, (size_t)status.st_size, &page, error);
+                        check_and_place(file, (size_t)status.st_size, &page, error) &&
+                        (scrutiny < CHECK_RUN || check_jdk_image(file, &page.header, error));
     close(file);
     if (mapped) *header = page.header;
     return mapped;

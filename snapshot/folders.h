@@ -1,11 +1,9 @@
-/* The class files in the folders of the class path. */
+/* The class files in the folders of the class path. `folder` ends in a slash. */
 #pragma once
-#include "snapshot/class_path.h"
+#include "vm/classfile/class.h"
 
 /* Where `folder` would have `cls`. For the caller to free. */
-char *folder_file_of(const ClassPathEntry *folder, const Class *cls);
-bool folder_file_gives(const char *file, const Class *cls);
-
-/* A program may write a class file into its own class path, and then load it. So from now on a stored class is
- * withdrawn at its first use if a folder has changed or shadowed it since this call. */
-void folders_watch(void);
+char *folder_file_of(const char *folder, const Class *cls);
+/* Whether the loader's search for `cls` would end there; and whether it would then read the same bytes. */
+bool folder_has(const char *folder, const Class *cls);
+bool folder_gives(const char *folder, const Class *cls);

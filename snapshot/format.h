@@ -43,9 +43,14 @@ typedef enum { ENTRY_MISSING, ENTRY_JAR, ENTRY_DIRECTORY, ENTRY_MODULE } EntryKi
 
 /* What is known of one entry of the module path or the class path. */
 typedef struct {
-    uint64_t jar_hash[2];
-    uint64_t kind; /* An EntryKind. */
+    uint64_t digest;   /* Of all of a jar but what has been put in front of it. */
+    uint32_t kind;     /* An EntryKind. */
+    uint32_t is_plain; /* A jar that the library has accepted, and whose manifest is plain (manifest.h). */
 } EntryIdentity;
+
+typedef struct {
+    uint64_t offset, length;
+} FileExtent;
 
 /* What a run must have in common with the training run. */
 typedef struct {
@@ -72,6 +77,9 @@ typedef struct {
     uint32_t class_path_count;
     PackedTable class_files;
     uint32_t state_size;
+    LINK(const FileExtent) jdk_extents; /* The parts of lib/modules that gave classes. */
+    uint32_t jdk_extent_count;
+    uint64_t jdk_digest;
 } SnapshotRoots;
 
 /* Only `magic`, `checksum` and `identity.vm_build` keep their places from build to build. */
@@ -80,7 +88,10 @@ typedef struct {
     uint64_t checksum; /* Of every byte of the file that follows it. */
     RunIdentity identity;
     uint32_t cpu_features;
-    uint32_t is_compressed;
+    uint8_t is_compressed;
+    uint8_t needs_preview; /* A stored class depends on preview features. */
+    uint8_t is_private;    /* See privacy.h. */
+    uint8_t unused;
     ImageExtent images[IMAGE_COUNT];
     SnapshotRoots roots;
     /* These two are for thaw-snapshot to show. */

@@ -1,6 +1,7 @@
 #include "snapshot/identity.h"
 #include "base/text.h"
 #include "vm/classfile/jimage.h"
+#include "vm/invoke/invoke.h"
 #include "vm/options.h"
 #include <elf.h>
 #include <link.h>
@@ -30,7 +31,8 @@ static void read_build_id(uint8_t id[BUILD_ID_SIZE]) {
     fatal("the VM was linked without a build id");
 }
 
-/* VersionProps has the vendor and full version of the build; the header and length tell a jlinked image apart. */
+/* VersionProps has the vendor and full version of the build; the header and length tell most jlinked images apart, and
+ * jdk_image.h the rest. */
 static uint64_t jdk_identity(void) {
     const Bytes image = jimage_bytes(), version = jimage_find("java.base", "java/lang/VersionProps", ".class");
     return XXH3_64bits_withSeed(version.data, version.length,
@@ -40,7 +42,8 @@ static uint64_t jdk_identity(void) {
 /* What patches and module paths hold is checked class by class. */
 static bool decides_classes(const char *key) {
     return (text_starts_with(key, "jdk.module.") && !text_starts_with(key, "jdk.module.patch.")) ||
-           text_starts_with(key, "jdk.util.jar.") || text_starts_with(key, "jdk.net.URLClassPath.");
+           text_starts_with(key, "jdk.util.jar.") || text_starts_with(key, "jdk.util.zip.") ||
+           text_starts_with(key, "jdk.jar.") || text_starts_with(key, "jdk.net.URLClassPath.");
 }
 
 static bool is_module_path(const char *key) {
@@ -52,6 +55,7 @@ static uint64_t options_identity(void) {
     static const char *const switches[] = {"jdk.boot.class.path.append", "java.system.class.loader",
                                            "java.security.manager"};
     uint64_t hash = options_run_jar(); /* Only then can a manifest export packages. */
+    hash = hash << 1 | invoke_lambdas_are_configured();
     for (size_t i = 0; i < COUNT_OF(switches); i++) hash = hash << 1 | !!options_property(switches[i]);
     for (size_t i = 0; i < vm_options.properties.count; i++) {
         const Property *property = &vm_options.properties.items[i];
@@ -75,15 +79,25 @@ RunIdentity identity_of_run(bool base_only) {
     return identity;
 }
 
+bool identity_needs_preview(const ClassVec *classes) {
+    for (size_t i = 0; i < classes->count; i++) {
+        const Class *cls = classes->items[i];
+        if (cls->major_version >= JAVA_12 && cls->minor_version && !(cls->flags & CLASS_TRUSTED)) return true;
+    }
+    return false;
+}
+
 bool identity_check_build(const RunIdentity *stored, Error *error) {
     return !memcmp(stored->vm_build, identity_of_build().vm_build, BUILD_ID_SIZE) ||
            error_set(error, ERR_SNAPSHOT, "it was written by another build of Thaw");
 }
 
-bool identity_check_run(const RunIdentity *stored, Error *error) {
+bool identity_check_run(const SnapshotHeader *header, Error *error) {
+    const RunIdentity *stored = &header->identity;
     const RunIdentity own = identity_of_run(!stored->options);
     if (stored->jdk != own.jdk) return error_set(error, ERR_SNAPSHOT, "it was written for another build of the JDK");
     if (stored->options != own.options)
         return error_set(error, ERR_SNAPSHOT, "it was written with other module, jar or loader options");
-    return true;
+    return !header->needs_preview || vm_options.enable_preview ||
+           error_set(error, ERR_SNAPSHOT, "its classes need --enable-preview");
 }

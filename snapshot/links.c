@@ -50,11 +50,22 @@ static bool names_foreign_class(const Symbol *descriptor) {
     return false;
 }
 
-/* The named class decides the member, unless resolving it also imposes loader constraints or spins a class. */
+/* Whether only a third class, the host of their nest, says that `from` may use the member. */
+static bool depends_on_nest_host(const Class *from, uint16_t index, const Class *owner) {
+    const PoolEntry *entry = pool_entry(from, index);
+    const uint16_t access =
+        pool_tag(from, index) == POOL_FIELD ? GET(entry->field)->access : GET(entry->method)->access;
+    return access & ACC_PRIVATE && owner != from && !(from->flags & CLASS_TRUSTED) && GET(from->nest_host) != owner &&
+           GET(owner->nest_host) != from;
+}
+
+/* The named class decides the member, unless resolving it also asks a nest's host, imposes loader constraints or spins
+ * a class. */
 static bool member_needs_guard(const Class *from, uint16_t index) {
     const Class *owner = pool_linked_class(from, index);
     if (from->flags & CLASS_VM_MADE) return false;
     if (owner->flags & CLASS_VM_MADE) return choose_is_adoptable(owner);
+    if (depends_on_nest_host(from, index, owner)) return true;
     return owner->loader.offset != from->loader.offset && !loader_is_builtin(GET(from->loader)) &&
            names_foreign_class(pool_member_descriptor(from, index));
 }

@@ -1,8 +1,10 @@
 #include "snapshot/report.h"
 #include "base/clock.h"
 #include "frozen.h"
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static bool is_enabled;
 static double phase_start;
@@ -18,16 +20,17 @@ void report_enable(void) {
     end_phase("process start", clock_millis(CLOCK_PROCESS_CPUTIME_ID));
 }
 
+/* The writer must not take the lock of a FILE, which a native thread may have held at the fork. */
 void report(const char *format, ...) {
     if (!is_enabled) return;
     va_list arguments;
     va_start(arguments, format);
-    flockfile(stderr);
-    fputs("[snapshot] ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    funlockfile(stderr);
+    char line[PIPE_BUF] = "[snapshot] ";
+    vsnprintf(line + strlen(line), sizeof line - strlen(line) - strlen("\n"), format, arguments);
     va_end(arguments);
+    const size_t length = strlen(line);
+    line[length] = '\n';
+    (void)!write(STDERR_FILENO, line, length + 1);
 }
 
 void report_background(const char *path, const Error *obstacle) {

@@ -1,12 +1,25 @@
 #include "snapshot/restore.h"
 #include "base/prefault.h"
+#include "snapshot/privacy.h"
+#include "snapshot/proof.h"
 #include "snapshot/report.h"
 #include "snapshot/stale.h"
+#include <fcntl.h>
+#include <unistd.h>
 
 enum { STATE_WORTH_PREFAULTING = 256 * 1024 }; /* Less does not pay for a thread. */
 
+/* Once a process has threads, the kernel takes milliseconds to grow its table of descriptors, which starts with 64. */
+static void make_room_for_jars(uint32_t count) {
+    enum { FEW_JARS = 32 };
+    const int highest = count > FEW_JARS ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, count + FEW_JARS) : -1;
+    if (highest >= 0) close(highest);
+}
+
 static void adopt(const SnapshotHeader *header) {
     const SnapshotRoots *roots = &header->roots;
+    make_room_for_jars(roots->class_path_count);
+    if (header->is_private) privacy_inherit();
     space_set_aside(header->images[IMAGE_CLASSES].size, roots->state_size);
     if (roots->state_size > STATE_WORTH_PREFAULTING) prefault(space_at(SPACE_LOADERS), roots->state_size);
     stored_classes_end = SPACE_CLASSES + header->images[IMAGE_CLASSES].size;
@@ -39,6 +52,7 @@ Restored snapshot_restore(const char *path, Scrutiny scrutiny, Error *error) {
 
 Restored snapshot_restore_and_report(const char *path, Scrutiny scrutiny, Error *error) {
     const Restored restored = snapshot_restore(path, scrutiny, error);
+    if (restored != RESTORED_NOTHING) proof_keep(path, false);
     if (restored == RESTORED_ALL)
         report("using %s", path);
     else

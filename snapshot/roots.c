@@ -1,5 +1,6 @@
 #include "snapshot/roots.h"
 #include "snapshot/choose.h"
+#include "snapshot/opening.h"
 #include "snapshot/tables.h"
 
 static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
@@ -37,6 +38,9 @@ RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *ro
             rooms.segments[which] = image_reserve(image, PART_INDEXES, segment_size_for(classes, which));
         rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
     }
+    rooms.extents = jdk_image_extents(classes, &roots->jdk_digest);
+    roots->jdk_extent_count = (uint32_t)rooms.extents.count;
+    rooms.jdk_extents = image_reserve(image, PART_INDEXES, rooms.extents.count * sizeof(FileExtent));
     return rooms;
 }
 
@@ -75,8 +79,7 @@ static void fill_segment(const Image *image, const RootRooms *rooms, BuiltinLoad
             segment_classes(segment, ++segment->class_count)->offset = forward(image, classes->items[i]);
 }
 
-void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *classes, const ClassPath *class_path,
-                SnapshotRoots *roots) {
+void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *classes, SnapshotRoots *roots) {
     fill_symbols(image, rooms, roots);
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) fill_table(image, rooms, which, classes, roots);
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
@@ -84,6 +87,8 @@ void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *clas
     for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) roots->primitives[i].offset = forward(image, primitive_classes[i]);
     roots->class_path.offset = image_room_offset(image, rooms->class_path);
     EntryIdentity *identities = image_at(image, roots->class_path.offset);
-    for (uint32_t i = 0; i < roots->class_path_count; i++) identities[i] = class_path->items[i].identity;
+    for (uint32_t i = 0; i < roots->class_path_count; i++) identities[i] = opening_identity_of(i);
+    roots->jdk_extents.offset = image_room_offset(image, rooms->jdk_extents);
+    memcpy(image_at(image, roots->jdk_extents.offset), rooms->extents.items, rooms->extents.count * sizeof(FileExtent));
     roots->state_size = image_part_size(image, PART_STATE);
 }

@@ -2,9 +2,11 @@
 #include "snapshot/boot_layer.h"
 #include "snapshot/folders.h"
 #include "snapshot/module_path.h"
+#include "snapshot/opening.h"
+#include "snapshot/proof.h"
 #include "vm/classes/unlink.h"
 #include "vm/jdk/boot.h"
-#include <unistd.h>
+#include <strings.h>
 
 typedef struct {
     ClassPath path;
@@ -18,18 +20,23 @@ typedef struct {
 } Check;
 
 static bool is_same(const Check *check, size_t stored_index, size_t index) {
-    return index < check->path.count &&
-           !memcmp(&check->path.items[index].identity, &check->stored[stored_index], sizeof(EntryIdentity));
+    if (index >= check->path.count) return false;
+    const ClassPathEntry *entry = &check->path.items[index];
+    const EntryIdentity *stored = &check->stored[stored_index];
+    return entry->kind == stored->kind && (entry->jar ? entry->jar->digest : 0) == stored->digest;
+}
+
+static void plan_up_to(Check *check, size_t limit) {
+    class_path_extend(limit);
+    check->path = *class_path_plan();
 }
 
 /* What comes after the training run's entries cannot matter while they are all still in front. */
 static void scan(Check *check) {
-    check->path = class_path_at_start(check->stored_count);
-    for (uint32_t i = 0; i < check->stored_count; i++) {
-        if (is_same(check, i, i)) continue;
-        check->path = class_path_at_start(SIZE_MAX);
-        return;
-    }
+    class_path_expect(check->stored, check->stored_count);
+    plan_up_to(check, check->stored_count);
+    for (uint32_t i = 0; i < check->stored_count; i++)
+        if (!is_same(check, i, i)) plan_up_to(check, SIZE_MAX);
 }
 
 static int *unmatched(size_t count) { return memset(memory_allocate(count * sizeof(int)), -1, count * sizeof(int)); }
@@ -39,6 +46,7 @@ static void pair(Check *check, uint32_t stored_index, size_t index) {
         return;
     check->today[stored_index] = (int)index;
     check->in_training[index] = (int)stored_index;
+    if (check->path.items[index].jar) proof_add(PROOF_OF_ENTRIES + stored_index, check->path.items[index].jar->stamp);
 }
 
 /* Directories have no identity, so they pair up in order, and their classes are then checked one by one. */
@@ -86,21 +94,21 @@ static void examine_if_gone(Check *check, Class *cls) {
 
 static void examine_in_directory(Check *check, Class *cls) {
     if (index_today(check, cls) < check->examined) return;
-    char *file = folder_file_of(&check->path.items[check->examined], cls);
-    if (index_today(check, cls) > check->examined) {
-        if (!access(file, F_OK)) withdraw(check, cls, file, STALE_SHADOWED);
-    } else if (!folder_file_gives(file, cls)) {
-        withdraw(check, cls, file, STALE_CHANGED);
-    }
+    const char *folder = check->path.items[check->examined].path;
+    const bool is_own = index_today(check, cls) == check->examined;
+    if (is_own ? folder_gives(folder, cls) : !folder_has(folder, cls)) return;
+    char *file = folder_file_of(folder, cls);
+    withdraw(check, cls, file, is_own ? STALE_CHANGED : STALE_SHADOWED);
     free(file);
 }
 
-/* An entry for any release counts, whether or not the jar is multi-release. */
+/* An entry for any release counts, whether or not the jar is multi-release. So does a folder of that name. */
 static Class *class_of_file(const Loader *loader, Bytes entry) {
     static const char versions[] = "META-INF/versions/", suffix[] = ".class";
+    if (entry.length && entry.data[entry.length - 1] == '/') entry.length--;
     const char *start = (const char *)entry.data, *end = start + entry.length - strlen(suffix);
     if (entry.length <= strlen(suffix) || memcmp(end, suffix, strlen(suffix)) != 0) return NULL;
-    if (end - start > (ptrdiff_t)strlen(versions) && !memcmp(start, versions, strlen(versions))) {
+    if (end - start > (ptrdiff_t)strlen(versions) && !strncasecmp(start, versions, strlen(versions))) {
         const char *slash = memchr(start + strlen(versions), '/', (size_t)(end - start) - strlen(versions));
         if (slash) start = slash + 1;
     }
@@ -138,12 +146,10 @@ static void examine_entries(Check *check) {
     for (check->examined = 0; check->examined < (int)check->path.count; check->examined++) {
         const ClassPathEntry *entry = &check->path.items[check->examined];
         Error ignored; /* It was a whole jar a moment ago. */
-        if (entry->identity.kind == ENTRY_DIRECTORY) {
-            folders_watch();
+        if (entry->kind == ENTRY_DIRECTORY)
             for_each_class(check, examine_in_directory);
-        } else if (entry->identity.kind != ENTRY_MISSING && may_shadow(check, check->examined)) {
+        else if (entry->jar && may_shadow(check, check->examined))
             jar_visit_names(entry->path, examine_jar_entry, check, &ignored);
-        }
     }
 }
 
@@ -151,9 +157,8 @@ static void examine_class_path(Check *check) {
     scan(check);
     match_entries(check);
     examine_entries(check);
-    SourceLocation *locations = memory_allocate(check->path.count * sizeof *locations);
-    for (size_t i = 0; i < check->path.count; i++) locations[i] = check->path.items[i].location;
-    source_set_locations(locations, check->path.count, check->today);
+    class_path_set_places(check->today);
+    opening_follow_plan();
     free(check->in_training);
 }
 

@@ -7,6 +7,9 @@
 #include "snapshot/fork.h"
 #include "snapshot/identity.h"
 #include "snapshot/merge.h"
+#include "snapshot/opening.h"
+#include "snapshot/privacy.h"
+#include "snapshot/proof.h"
 #include "snapshot/report.h"
 #include "snapshot/roots.h"
 #include "vm/options.h"
@@ -19,8 +22,8 @@ static ClassVec ordered_classes(bool reproducible) {
 }
 
 /* Fills `image` and the header. Returns the code image, for the caller to free, or NULL. */
-static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducible, SnapshotHeader *header,
-                      Error *error) {
+static uint8_t *build(Image *image, const SnapshotOptions *options, SnapshotHeader *header, Error *error) {
+    const bool reproducible = options->reproducible;
     ClassVec classes = ordered_classes(reproducible);
     StoredCode code = code_compile(&classes, reproducible);
     report_phase("link and compile");
@@ -32,7 +35,9 @@ static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducib
     const ClassFiles class_files = header->is_compressed ? (ClassFiles){0} : class_files_reserve(image, &classes);
     uint8_t *code_image = NULL;
     if (image_fill(image, error)) {
-        roots_fill(image, &rooms, &classes, class_path, &header->roots);
+        roots_fill(image, &rooms, &classes, &header->roots);
+        header->needs_preview = identity_needs_preview(&classes);
+        header->is_private = privacy_is_needed(&classes, snapshot_write_path(options));
         for (Part part = 0; part < PART_COUNT; part++) header->part_sizes[part] = image_part_size(image, part);
         header->roots.class_files = class_files_fill(image, &class_files);
         code_image = code_place(&code, image, &header->roots);
@@ -41,6 +46,7 @@ static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducib
         report("%zu classes in %u KB, code for %u of %zu methods in %u KB", classes.count,
                header->images[IMAGE_CLASSES].size / 1024, code.compiled_count, code.methods.count, code.size / 1024);
     }
+    free(rooms.extents.items);
     free(class_files.files.items);
     code_free(&code);
     free(classes.items);
@@ -48,20 +54,24 @@ static uint8_t *build(Image *image, const ClassPath *class_path, bool reproducib
     return code_image;
 }
 
-static size_t count_unchanged(const ClassPath *before) {
-    const ClassPath now = class_path_scan(before->count);
-    size_t count = 0;
-    while (count < now.count &&
-           !memcmp(&now.items[count].identity, &before->items[count].identity, sizeof(EntryIdentity)))
-        count++;
-    return count;
+void snapshot_prepare_to_write(size_t class_path_limit) {
+    jdk_image_stamp();
+    class_path_extend(class_path_limit);
+    opening_follow_plan();
 }
 
-void snapshot_prepare_to_write(size_t class_path_limit) { class_path_at_start(class_path_limit); }
+static void attach_proofs(const char *path, const SnapshotHeader *header) {
+    proof_begin(-1, header->checksum);
+    proof_add(PROOF_OF_JDK, jdk_image_stamp());
+    for (uint32_t i = 0; i < header->roots.class_path_count; i++) {
+        const PlannedJar *jar = class_path_plan()->items[i].jar;
+        if (jar) proof_add(PROOF_OF_ENTRIES + i, jar->stamp);
+    }
+    proof_keep(path, true);
+}
 
 bool snapshot_write_stopped(const void *argument, Error *error) {
     const SnapshotOptions *options = argument;
-    const ClassPath class_path = class_path_at_start(0);
     if (!choose_is_possible(error)) return false;
     const bool base_only = options->base_only;
     SnapshotHeader header = {.identity = identity_of_run(base_only),
@@ -71,12 +81,13 @@ bool snapshot_write_stopped(const void *argument, Error *error) {
     Image *image = image_new();
     questions_guess = true;
     merge_unused();
-    header.roots.class_path_count = choose_begin(&class_path, count_unchanged(&class_path), base_only);
-    uint8_t *code_image = build(image, &class_path, options->reproducible, &header, error);
+    header.roots.class_path_count = choose_begin(base_only);
+    uint8_t *code_image = build(image, options, &header, error);
     choose_end();
     const bool saved =
         code_image && snapshot_file_save(snapshot_write_path(options), &header,
                                          (const uint8_t *[]){image_bytes(image).data, code_image}, error);
+    if (saved) attach_proofs(snapshot_write_path(options), &header);
     free(code_image);
     image_free(image);
     report_phase("save");

@@ -2,11 +2,13 @@
 #include "vm/classfile/jar.h"
 
 void fuzz_one(Bytes input) {
-    JarIdentity identity;
+    JarSurvey survey;
     ByteVec manifest = {0};
     bool found;
     Error error;
-    jar_identity_in(input, &identity, &error);
+    jar_survey(input, &survey, &error);
+    free(survey.manifest.items);
+    free(survey.index.items);
     jar_read_entry_in(input, "META-INF/MANIFEST.MF", &manifest, &found, &error);
     free(manifest.items);
 }

@@ -63,19 +63,18 @@ static Bytes build_jar(JarPlan plan) {
     return (Bytes){out.items, out.count};
 }
 
-static JarIdentity identity_of(JarPlan plan) {
-    JarIdentity identity;
+static JarSurvey survey_of(JarPlan plan) {
+    JarSurvey survey;
     Error error;
-    ck_assert_msg(jar_identity_in(build_jar(plan), &identity, &error), "%s", error.message);
-    return identity;
+    ck_assert_msg(jar_survey(build_jar(plan), &survey, &error), "%s", error.message);
+    return survey;
 }
 
 START_TEST(every_layout_of_a_jar_is_read) {
-    const JarPlan bare = {"a.txt", "content", .zip64 = _i & 1};
-    JarPlan plan = bare;
+    JarPlan plan = {"a.txt", "content", .zip64 = _i & 1};
     if (_i & 2) plan.script = "#!/bin/sh\nexec java -jar \"$0\"\n";
     if (_i & 4) plan.comment = "PK\5\6 only looks like the start of an end record";
-    ck_assert_mem_eq(identity_of(plan).hash, identity_of(bare).hash, 16);
+    ck_assert_uint_eq(survey_of(plan).prefix_size, plan.script ? strlen(plan.script) : 0);
     ByteVec content = {0};
     bool found;
     Error error;
@@ -86,21 +85,23 @@ START_TEST(every_layout_of_a_jar_is_read) {
 }
 END_TEST
 
-START_TEST(identity_follows_the_directory) {
-    const JarIdentity plain = identity_of((JarPlan){.name = "a.SF", .content = "1"});
-    ck_assert(!plain.is_signed && !plain.has_index);
-    ck_assert_mem_ne(plain.hash, identity_of((JarPlan){.name = "a.SF", .content = "12"}).hash, 16);
-    ck_assert(identity_of((JarPlan){.name = "meta-inf/a.sf", .content = ""}).is_signed);
-    ck_assert(identity_of((JarPlan){.name = "META-INF/INDEX.LIST", .content = ""}).has_index);
+START_TEST(a_survey_finds_the_metadata) {
+    const JarSurvey plain = survey_of((JarPlan){.name = "a.SF", .content = "1"});
+    ck_assert(!plain.is_signed && !plain.has_versions && !plain.index.items && !plain.manifest.items);
+    ck_assert(survey_of((JarPlan){.name = "meta-inf/a.sf", .content = ""}).is_signed);
+    ck_assert(survey_of((JarPlan){.name = "META-INF/versions/9/A.class", .content = ""}).has_versions);
+    const JarSurvey indexed = survey_of((JarPlan){.name = "META-INF/INDEX.LIST", .content = ""});
+    ck_assert(indexed.index.items);
+    free(indexed.index.items);
 }
 END_TEST
 
 START_TEST(every_truncated_jar_is_refused) {
     const Bytes jar = build_jar((JarPlan){"a.txt", "content", .zip64 = _i});
-    JarIdentity identity;
+    JarSurvey survey;
     Error error;
     for (size_t length = 0; length < jar.length; length++)
-        ck_assert(!jar_identity_in((Bytes){jar.data, length}, &identity, &error));
+        ck_assert(!jar_survey((Bytes){jar.data, length}, &survey, &error));
 }
 END_TEST
 
@@ -153,7 +154,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("archive");
     TCase *tests = tcase_create("archive");
     tcase_add_loop_test(tests, every_layout_of_a_jar_is_read, 0, 8);
-    tcase_add_test(tests, identity_follows_the_directory);
+    tcase_add_test(tests, a_survey_finds_the_metadata);
     tcase_add_loop_test(tests, every_truncated_jar_is_refused, 0, 2);
     tcase_add_test(tests, a_deflated_manifest_is_read_from_a_file);
     tcase_add_test(tests, the_image_finds_exactly_its_paths);

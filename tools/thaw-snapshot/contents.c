@@ -126,7 +126,7 @@ json_t *contents_describe_class_path(const Contents *contents) {
         }
         const EntryIdentity *entry = &GET(roots->class_path)[index];
         json_array_append_new(rows, json_pack("{si ss si so}", "entry", index, "kind", kinds[entry->kind], "classes",
-                                              count, "hash", json_hex(entry->jar_hash, sizeof entry->jar_hash)));
+                                              count, "hash", json_hex(&entry->digest, sizeof entry->digest)));
     }
     return rows;
 }

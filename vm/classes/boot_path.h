@@ -8,7 +8,10 @@ typedef struct {
     char *origin; /* The jar or directory; NULL if there is no such class. The caller frees both. */
 } BootPathClass;
 
+/* As on HotSpot, the jars are opened at the start and stay open, and an entry that is missing then never counts. */
+void boot_path_open(void);
 /* Searches the patches of `module`, or the appended path when it is NULL. An unreadable entry is passed over. */
 BootPathClass boot_path_find(const Symbol *module, const Symbol *class_name);
+bool boot_path_patches(const Symbol *module);
 /* The next value of --patch-module, which is MODULE=PATH, or NULL. `cursor` starts at 0. */
 const char *boot_path_next_patch(size_t *cursor);

@@ -189,7 +189,7 @@ static bool give_way(Thread *t, Class *frozen) {
 /* A frozen class gives way, unless the loader's own search has just `found` its bytes. Any other definition brings its
  * own protection domain. */
 static Class *frozen_in_the_way(Thread *t, Loader *loader, const Symbol *name, const Bytes *found) {
-    Class *existing = loader_find(loader, name);
+    Class *existing = found ? loader_find_current(t, loader, name) : loader_find(loader, name);
     if (!existing || !class_is_frozen(existing)) return NULL;
     const bool may_go = GET(existing->loader) == loader && class_may_be_withdrawn(existing) &&
                         !(found && class_has_content(existing, *found));
@@ -253,6 +253,7 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
     const ClassSource *source = source_of_definition(t, loader, name, definition->origin);
     Class *existing = name ? frozen_in_the_way(t, loader, name, source ? &definition->bytes : NULL) : NULL;
     if (existing) return define_again(t, definition, existing);
+    if (t->exception) return NULL;
 
     const bool privileged = loader == loader_boot() || loader == loader_builtin(LOADER_PLATFORM);
     const ParseOptions options = {

@@ -2,6 +2,7 @@
 #include "vm/classes/load.h"
 #include "frozen.h"
 #include "vm/classes/access.h"
+#include "vm/classes/boot_path.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/define.h"
 #include "vm/classes/hierarchy.h"
@@ -126,8 +127,8 @@ static Class *find(Thread *t, Loader *loader, const Symbol *name) {
     if (name->text[0] == '[') return find_array(t, loader, name->text, name->length);
     if (loader == loader_builtin(LOADER_NONE)) return NULL;
     if (!t) return answer(loader, name);
-    Class *cls = loader_find_current(loader, name);
-    if (cls) return thawed(t, cls);
+    Class *cls = loader_find_current(t, loader, name);
+    if (cls || t->exception) return thawed(t, cls);
     /* Under a security manager the application's loader checks the package before it delegates. */
     const bool checks_package = loader == loader_builtin(LOADER_APP) && has_security_manager();
     const Loader *owner = checks_package ? loader : builtin_owner(loader, name);
@@ -168,6 +169,7 @@ static bool load_primitive(Thread *t, size_t index, JavaType type, const char *n
 }
 
 bool class_load_first(Thread *t) {
+    boot_path_open();
     const Symbol *name = SYMBOL("java/lang/Class");
     Class *class_class = loader_find(loader_boot(), name);
     if (!class_class) class_class = class_define_for_boot(t, name);

@@ -1,8 +1,6 @@
 #include "vm/classes/withdraw.h"
 #include "frozen.h"
 
-void (*withdraw_if_changed)(Class *cls);
-
 bool withdraw_class(Class *cls) {
     ClassStatus frozen = CLASS_FROZEN;
     return __atomic_compare_exchange_n(&class_state(cls)->status, &frozen, CLASS_WITHDRAWN, false, __ATOMIC_ACQ_REL,
@@ -37,16 +35,17 @@ void withdraw_dependents(ClassVec *added) {
 }
 
 /* Supertypes thaw with their subclass, and nothing looks for them by name. */
-static void check_with_supertypes(Class *cls) {
-    if (!cls || !class_may_be_withdrawn(cls)) return;
-    withdraw_if_changed(cls);
-    check_with_supertypes(GET(cls->super));
-    for (int i = 0; i < cls->interface_count; i++) check_with_supertypes(class_interface(cls, i));
+static bool examine_with_supertypes(Thread *t, Class *cls) {
+    if (!cls || !class_may_be_withdrawn(cls) || !source_is_entry(GET(cls->source))) return true;
+    if (!source_follower->examine(t, cls) ||
+        !examine_with_supertypes(t, class_is_withdrawn(cls) ? NULL : GET(cls->super)))
+        return false;
+    for (int i = 0; i < cls->interface_count && !class_is_withdrawn(cls); i++)
+        if (!examine_with_supertypes(t, class_interface(cls, i))) return false;
+    return true;
 }
 
-Class *loader_find_current(const Loader *loader, const Symbol *name) {
+Class *loader_find_current(Thread *t, const Loader *loader, const Symbol *name) {
     Class *cls = loader_find(loader, name);
-    if (LIKELY(!withdraw_if_changed)) return cls;
-    check_with_supertypes(cls);
-    return class_is_withdrawn(cls) ? NULL : cls;
+    return examine_with_supertypes(t, cls) && !class_is_withdrawn(cls) ? cls : NULL;
 }

@@ -18,7 +18,6 @@ void withdraw_dependents(ClassVec *added);
 /* Whether a supertype, an array's component or a link of a VM-made class is withdrawn. */
 bool class_is_built_on_withdrawn(const Class *cls);
 
-/* Set if files may have changed since the start. It withdraws `cls` if its own has. */
-extern void (*withdraw_if_changed)(Class *cls);
-/* loader_find, for a caller that will thaw the class. */
-Class *loader_find_current(const Loader *loader, const Symbol *name);
+/* loader_find, for a caller that will thaw the class. It first withdraws one that the loader's search would not give
+ * now. This alone may run Java, and give NULL with an exception pending. */
+Class *loader_find_current(Thread *t, const Loader *loader, const Symbol *name);

@@ -3,8 +3,6 @@
 #include "vm/classfile/mapped_file.h"
 #include <libdeflate.h>
 #include <strings.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #define PACKED __attribute__((packed))
 #define META_INF "META-INF/"
@@ -140,21 +138,6 @@ static bool has_suffix(const Entry *entry, const char *suffix) {
     return !strncasecmp(entry->name + entry->file.name_length - strlen(suffix), suffix, strlen(suffix));
 }
 
-bool jar_identity_in(Bytes jar, JarIdentity *out, Error *error) {
-    Directory directory = {0};
-    if (!find_directory(jar, &directory, error)) return false;
-    const XXH128_hash_t hash = XXH3_128bits(directory.entries.data, directory.entries.length);
-    *out = (JarIdentity){.hash = {hash.low64, hash.high64},
-                         .has_prefix = !record_at(jar, 0, sizeof(Local), LOCAL_SIGNATURE)};
-    for (const Entry *entry; (entry = next_entry(&directory.entries));) {
-        if (!is_metadata(entry)) continue;
-        out->is_signed |= has_suffix(entry, ".SF") || has_suffix(entry, ".RSA") || has_suffix(entry, ".DSA") ||
-                          has_suffix(entry, ".EC");
-        out->has_index |= has_name(entry, META_INF "INDEX.LIST");
-    }
-    return check_all_read(directory.entries, error);
-}
-
 /* Those of an entry's sizes and offset that do not fit in 32 bits lie in an extra field, in this order. */
 enum { SIZE, COMPRESSED_SIZE, LOCAL_OFFSET, EXTENT_COUNT };
 
@@ -189,6 +172,27 @@ static bool read_entry(Bytes archive, const Entry *entry, ByteVec *out, Error *e
     const Bytes packed = {range_at(archive, start, extents[COMPRESSED_SIZE]), extents[COMPRESSED_SIZE]};
     return (packed.data && expand(packed, entry->file.method, VEC_EXTEND(out, extents[SIZE]), extents[SIZE])) ||
            damaged(error, "invalid entry data");
+}
+
+bool jar_survey(Bytes jar, JarSurvey *out, Error *error) {
+    static const char versions[] = META_INF "versions/";
+    *out = (JarSurvey){.has_prefix = !record_at(jar, 0, sizeof(Local), LOCAL_SIGNATURE)};
+    Directory directory = {0};
+    if (!find_directory(jar, &directory, error)) return false;
+    out->prefix_size = jar.length - directory.archive.length;
+    const Entry *manifest = NULL, *index = NULL;
+    for (const Entry *entry; (entry = next_entry(&directory.entries));) {
+        if (!is_metadata(entry)) continue;
+        out->is_signed |= has_suffix(entry, ".SF") || has_suffix(entry, ".RSA") || has_suffix(entry, ".DSA") ||
+                          has_suffix(entry, ".EC");
+        out->has_versions |=
+            entry->file.name_length > strlen(versions) && !strncasecmp(entry->name, versions, strlen(versions));
+        if (has_name(entry, META_INF "MANIFEST.MF")) manifest = entry;
+        if (has_name(entry, META_INF "INDEX.LIST")) index = entry;
+    }
+    return check_all_read(directory.entries, error) &&
+           (!manifest || read_entry(directory.archive, manifest, &out->manifest, error)) &&
+           (!index || read_entry(directory.archive, index, &out->index, error));
 }
 
 bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, Error *error) {

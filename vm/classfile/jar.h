@@ -5,11 +5,13 @@
 #include "base/memory.h"
 
 typedef struct {
-    uint64_t hash[2]; /* XXH3 of the central directory, which has each entry's name, size and CRC. */
-    bool is_signed;   /* Has a signature file in META-INF. */
-    bool has_index;   /* Has META-INF/INDEX.LIST. */
-    bool has_prefix;  /* Something has been put in front of it. */
-} JarIdentity;
+    size_t prefix_size; /* Of what has been put in front of it, as its directory's offsets tell. */
+    bool has_prefix;    /* It does not start with an entry. */
+    bool is_signed;     /* Has a signature file in META-INF. */
+    bool has_versions;  /* Has entries in META-INF/versions. */
+    /* META-INF/MANIFEST.MF and META-INF/INDEX.LIST. `items` is NULL for one that it lacks. */
+    ByteVec manifest, index;
+} JarSurvey;
 
 /* Appends an entry of at most 16 MB to `out`. A missing one is no error. Case does not count under META-INF/. */
 bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *found, Error *error);
@@ -17,6 +19,6 @@ bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *foun
 bool jar_visit_names(const char *path, void (*visit)(const char *path, Bytes name, void *context), void *context,
                      Error *error);
 
-/* For a jar that is in memory. */
-bool jar_identity_in(Bytes jar, JarIdentity *out, Error *error);
+/* The rest are for a jar that is in memory. The caller frees the two texts, even after a failure. */
+bool jar_survey(Bytes jar, JarSurvey *out, Error *error);
 bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, Error *error);

@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool map_descriptor(int descriptor, const char *path, Bytes *contents, Error *error) {
+int file_open_to_read(const char *path) { return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); }
+
+bool mapped_file_of(int descriptor, const char *path, Bytes *contents, Error *error) {
     struct stat status;
     if (fstat(descriptor, &status)) return error_from_errno(error, "cannot read %s", path);
     if (!S_ISREG(status.st_mode) || !status.st_size)
@@ -16,9 +18,9 @@ static bool map_descriptor(int descriptor, const char *path, Bytes *contents, Er
 }
 
 bool mapped_file_open(const char *path, Bytes *contents, Error *error) {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* A named pipe must not hold us up. */
+    const int descriptor = file_open_to_read(path);
     if (descriptor < 0) return error_from_errno(error, "cannot open %s", path);
-    const bool mapped = map_descriptor(descriptor, path, contents, error);
+    const bool mapped = mapped_file_of(descriptor, path, contents, error);
     close(descriptor);
     return mapped;
 }

@@ -67,9 +67,9 @@ NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
     LOCAL_SYMBOLS(held);
     const Symbol *name = args[1].ref ? string_to_internal_name(&held, args[1].ref) : NULL;
     const Loader *loader = loader_if_known(args[0].ref);
-    Class *cls = name && loader ? loader_find_current(loader, name) : NULL;
-    if (!cls || (class_is_frozen(cls) && !caller_will_load(t))) return true;
-    return class_thaw(t, cls) && return_class(result, cls);
+    Class *cls = name && loader ? loader_find(loader, name) : NULL;
+    if (cls && class_is_frozen(cls)) cls = caller_will_load(t) ? loader_find_current(t, loader, name) : NULL;
+    return cls ? class_thaw(t, cls) && return_class(result, cls) : !t->exception;
 }
 
 /* Completes `definition` with a name and an origin, which may be null, and defines it from a copy of its bytes, which
