@@ -1,5 +1,6 @@
 #include "vm/objects/heap.h"
 #include "vm/classes/unload.h"
+#include "vm/compiler/reclaim.h"
 #include "vm/objects/collection.h"
 #include "vm/options.h"
 #include "vm/runtime/monitor.h"
@@ -37,6 +38,7 @@ static void visit_roots(GcRootVisitor *visitor) {
     for (const Thread *t = thread_first(); t; t = t->next) visit_thread(t, visitor);
     roots_visit_global(labelled(visitor, "a global root"));
     references_visit_pending(labelled(visitor, "the pending references"));
+    reclaim_visit_roots(visitor);
     if (visitor->starts_full) unload_begin();
     for (const Loader *loader = loader_boot(); loader; loader = loader->next)
         if (!visitor->starts_full || loader_is_builtin(loader)) unload_visit_loader(loader, visitor);
@@ -46,6 +48,7 @@ static void process_weak(GcKind kind) {
     unload_trace();
     references_process(kind);
     unload_finish();
+    reclaim_code(kind);
     roots_clear_dead_weak();
     intern_remove_dead();
     monitor_sweep(gc_is_live);
