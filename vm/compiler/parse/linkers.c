@@ -1,6 +1,5 @@
 /* Calls of linkers, which go straight to the method that vm/invoke would run. Where JIT code knows the handle, the
  * target is a constant and may be inlined. */
-#include "vm/classes/loader.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/invoke/invoke.h"
 #include "vm/invoke/member_name.h"
@@ -62,7 +61,7 @@ static Node *entry_of(Builder *b, const Path *path, Node *handle) {
     const Method *entry = member ? member_name_method(member) : NULL;
     if (!entry || !(entry->flags & METHOD_FORCE_INLINE))
         return target_of(b, path, load_field(b, path->entry, form, false));
-    loader_keep_class(keeper_of_code(b), GET(entry->owner));
+    object_constant(b, member); /* It keeps the entry's class alive. */
     return int_constant(b, (int32_t)space_offset(entry));
 }
 

@@ -147,12 +147,6 @@ static bool is_instance_constant(const Node *object, const Field *field) {
            class_is_subtype(object_class((Ref)object->bits), GET(field->owner));
 }
 
-static Node *kept_constant(Builder *b, JavaType type, Value value) {
-    if (type == TYPE_REF && value.ref && !constant(b, TYPE_REF, value.ref)->is_non_null)
-        loader_keep(keeper_of_code(b), value.ref);
-    return value_constant(b, type, value);
-}
-
 static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     const bool is_final = field->access & ACC_FINAL, is_stable = field->flags & FIELD_STABLE;
     if (builds_stored_code(b) || !(is_final || is_stable)) return NULL;
@@ -164,7 +158,7 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     const bool is_fixed = object ? value.j && (is_stable || has_true_finals(GET(field->owner)))
                                  : (is_final || value.j) && is_constant_static(field, value);
     if (!is_fixed) return NULL;
-    Node *folded = kept_constant(b, field->type, value);
+    Node *folded = value_constant(b, field->type, value);
     folded->has_stable_elements |= is_stable && value.j && GET(field->descriptor)->text[0] == '[';
     return folded;
 }
@@ -182,7 +176,7 @@ static Node *gamble_on_target(Builder *b, const Field *field, const Node *site, 
     if (!is_call_site_target(field) || !is_instance_constant(site, field) || !b->graph->request.is_hot ||
         b->scope->insn.op != OP_getfield || !may_gamble(b))
         return loaded;
-    Node *target = kept_constant(b, TYPE_REF, value_load(object_field((Ref)site->bits, field->offset), TYPE_REF));
+    Node *target = value_constant(b, TYPE_REF, value_load(object_field((Ref)site->bits, field->offset), TYPE_REF));
     check(b, (Test){IF_EQ, loaded, target, false}, STATE_OUTDATED, 0);
     return target;
 }
@@ -240,7 +234,7 @@ static Node *fold_element(Builder *b, const Place *place) {
     const Ref array = (Ref)place->base->bits;
     if (place->displacement >= ARRAY_DATA_OFFSET + (int64_t)array_length(array) * type_size(place->type)) return NULL;
     const Value value = value_load(object_field(array, (size_t)place->displacement), place->type);
-    return value.j ? kept_constant(b, place->type, value) : NULL;
+    return value.j ? value_constant(b, place->type, value) : NULL;
 }
 
 void parse_array_load(Builder *b, JavaType type) {
