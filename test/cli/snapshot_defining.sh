@@ -25,21 +25,16 @@ public class Main {
             System.load(Path.of("libdefine.so").toAbsolutePath().toString());
             define(name, neighbour.getClassLoader(), other(name));
         }
-        case "running", "only-running" -> {
-            Map<String, String> map = new HashMap<>();
-            try {
-                map.computeIfAbsent(name, key -> {
-                    try {
-                        if (how.equals("running")) prepare("lookup", name);
-                    } catch (Exception e) {
-                        throw new AssertionError(e);
-                    }
-                    return map.put("a change", "that makes the running method throw");
-                });
-            } catch (RuntimeException e) {
-                System.out.println(e);
+        case "running", "only-running" -> System.out.println(new Date() {
+            @Override public long getTime() {
+                try {
+                    if (how.equals("running")) prepare("jni", name);
+                } catch (Exception e) {
+                    throw new AssertionError(e);
+                }
+                return 0;
             }
-        }
+        }.toInstant());
         case "warm" -> {
             for (int i = 0; i < 50_000; i++) Library.maybeJoin(false);
         }
@@ -95,8 +90,14 @@ public final class StringJoiner {
     public String toString() { return text; }
 }
 END
-source_file jdk/java.base/java/util/ConcurrentModificationException.java <<<'package java.util;
-public class ConcurrentModificationException extends RuntimeException { public ConcurrentModificationException() { super("other"); } }'
+source_file jdk/java.base/java/time/Instant.java <<'END'
+package java.time;
+
+public final class Instant {
+    public static Instant ofEpochMilli(long millis) { return new Instant(); }
+    public String toString() { return "other instant"; }
+}
+END
 source_file jdk/java.sql/java/sql/SQLException.java <<<'package java.sql; public class SQLException extends Exception { public String getSQLState() { return "other"; } }'
 cat >define.c <<'END'
 #include <jni.h>
@@ -134,10 +135,9 @@ same all "app.Main java.util.StringJoiner" "" "${app[@]}" lookup java/util/Strin
 same all app.Main java.util.StringJoiner "${app[@]}"
 
 # A compiled method of the JDK that is running when the class is defined goes on to use the new one.
-needed=java/util/ConcurrentModificationException
-train "${app[@]}" only-running $needed
-same all "java.util.HashMap app.Main" "${needed//\//.}" "${app[@]}" running $needed
-expect "the running method makes the other class" grep -q 'Exception: other' out
+train "${app[@]}" only-running -
+same all "java.util.Date app.Main" java.time.Instant "${app[@]}" running java/time/Instant
+expect "the running method calls the other class" grep -q '^other instant' out
 
 train -p app.jar -m app/app.Main
 same all "app.Main app.Library" "app.Own app.Heir" -p app.jar -m app/app.Main lookup app/Own
