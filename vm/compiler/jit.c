@@ -3,6 +3,7 @@
 #include "vm/compiler/frames.h"
 #include "vm/compiler/queue.h"
 #include "vm/compiler/survey.h"
+#include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/profile.h"
 #include "vm/objects/allocate.h"
@@ -138,7 +139,7 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     if (entrance->is_refused) return request_method_instead(t, method);
     if (!entrance->entry) request_loop(t, method, entrance);
     const uint32_t entry = __atomic_load_n(&entrance->entry, __ATOMIC_ACQUIRE);
-    if (!entry) return OSR_RESUME;
+    if (!entry || (jit_works_in_background() && unread_locals_forbid_osr(frame))) return OSR_RESUME;
     /* So that the next call asks for the whole method. */
     if (method->entry == ENTRY_RUNTIME) profile_of(method)->calls |= jit_thresholds.call_mask;
 

@@ -1,10 +1,14 @@
 #include "vm/interpreter/dead_locals.h"
 #include "vm/compiler/parse/flow.h"
+#include "vm/interpreter/profile.h"
+#include "vm/objects/object.h"
 #include "vm/runtime/thread.h"
 
 enum { REMEMBERED_METHODS = 32, LARGEST_MEMORY = SPACE_MB };
+/* HotSpot's Tier3InvocationThreshold and Tier3BackEdgeThreshold. */
+enum { INTERPRETED_CALLS = 200, INTERPRETED_TURNS = 60000 };
 
-/* A deep stack has many frames of a few methods. */
+/* A deep stack has many frames of a few methods. All of these have the same `keeps_references`. */
 typedef struct {
     Graph memory;
     Flow flows[REMEMBERED_METHODS];
@@ -18,14 +22,14 @@ static bool holds_unmarked_object(const InterpretedFrame *frame) {
 }
 
 /* NULL if any local may be live: the analysis does not follow a `ret`, and gives up on a method that is too large. */
-static const Bits *live_locals(Analyses *analyses, const InterpretedFrame *frame) {
+static const Bits *live_locals(Analyses *analyses, const InterpretedFrame *frame, bool keeps_references) {
     const Method *method = frame->method;
     if (analyses->memory.work > LARGEST_MEMORY) {
         graph_release(&analyses->memory);
         *analyses = (Analyses){0};
     }
     Flow *flow = &analyses->flows[space_offset(method) / sizeof *method % REMEMBERED_METHODS];
-    if (flow->method != method && !flow_find_liveness(&analyses->memory, method, true, flow)) return NULL;
+    if (flow->method != method && !flow_find_liveness(&analyses->memory, method, keeps_references, flow)) return NULL;
     const uint32_t bci = (uint32_t)(frame->pc - GET(method->code));
     return flow->has_subroutines ? NULL : flow_live_at(&analyses->memory, flow, flow_block_at(flow, bci), bci);
 }
@@ -35,9 +39,32 @@ void dead_locals_clear(const Thread *t) {
     for (const Frame *each = t->top_frame; each; each = each->caller) {
         const InterpretedFrame *frame = (const InterpretedFrame *)each;
         if (each->kind != FRAME_INTERPRETED || !holds_unmarked_object(frame)) continue;
-        const Bits *live = live_locals(&analyses, frame);
+        const Bits *live = live_locals(&analyses, frame, true);
         for (uint32_t local = 0; live && local < frame->method->max_locals; local++)
             if (frame->locals[local] & SLOT_REF && !bits_has(live, local)) frame->locals[local] = SLOT_REF;
     }
     graph_release(&analyses.memory);
+}
+
+bool unread_locals_matter(const Method *method) {
+    if (GET(method->owner)->flags & (CLASS_TRUSTED | CLASS_VM_MADE)) return false;
+    const Profile *profile = profile_find(method);
+    return !profile || profile->calls < INTERPRETED_CALLS;
+}
+
+/* Nearly every `main` has its arguments to spare, and nobody waits for those to die. */
+static bool is_worth_keeping(Slot slot) {
+    return slot > SLOT_REF && GET(object_class((Ref)slot)->name) != SYMBOL("[Ljava/lang/String;");
+}
+
+bool unread_locals_forbid_osr(const InterpretedFrame *frame) {
+    if (profile_of(frame->method)->loops >= INTERPRETED_TURNS || !unread_locals_matter(frame->method)) return false;
+    Analyses with = {0}, without = {0};
+    const Bits *kept = live_locals(&with, frame, true), *read = live_locals(&without, frame, false);
+    bool has_unread = false;
+    for (uint32_t local = 0; kept && read && local < frame->method->max_locals; local++)
+        has_unread |= bits_has(kept, local) && !bits_has(read, local) && is_worth_keeping(frame->locals[local]);
+    graph_release(&with.memory);
+    graph_release(&without.memory);
+    return has_unread;
 }

@@ -4,7 +4,13 @@
  *
  * The interpreter spends nothing on this: a collection analyzes the frame's method and clears the other locals. */
 #pragma once
-#include "vm/types.h"
+#include "vm/runtime/frame.h"
 
 /* The thread must be the current one or stopped. Leaves alone a frame whose objects are all marked already. */
 void dead_locals_clear(const Thread *t);
+
+/* Compiled code keeps only the locals that it will read. But a program may count on another, such as a lock file's in
+ * `main`, for as long as HotSpot would interpret the method. This says whether that could be so. */
+bool unread_locals_matter(const Method *method);
+/* Whether it is so for `frame`, which holds such a local and has not looped for long. */
+bool unread_locals_forbid_osr(const InterpretedFrame *frame);

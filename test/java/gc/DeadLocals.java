@@ -63,6 +63,13 @@ public class DeadLocals {
         }
     }
 
+    /** The pauses give a compiler the time to make code for the loop. */
+    static void neverReadAfterLoop() throws InterruptedException {
+        Object local = watched();
+        for (int i = 0; i < 20_000; i++) if (i % 2000 == 0) Thread.sleep(2);
+        report("never read, after a loop");
+    }
+
     static void unusedArgument(double before, Object argument) { report("an unused argument"); }
 
     static void locked() {
@@ -90,6 +97,7 @@ public class DeadLocals {
         locked();
         fenced();
         neverRead(args.length == 0);
+        neverReadAfterLoop();
         unusedArgument(0, watched());
     }
 }

@@ -2,13 +2,13 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"
+#include "vm/interpreter/dead_locals.h"
 #include "vm/objects/allocate.h"
 #include "vm/options.h"
 #include "vm/runtime/frame.h"
 #include "vm/runtime/scoped_values.h"
 
 enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
-enum { HOTSPOT_INTERPRETED_CALLS = 200 };
 
 const Profile *usable_profile(const Method *method) {
     return vm_options.mode == MODE_COMPILE ? NULL : profile_find(method);
@@ -134,14 +134,6 @@ static void parse_body(Builder *b) {
     parse_blocks(b, scope->block->order);
 }
 
-/* A program may count on a local that it never reads again, such as a lock file's in `main`, as long as the method is
- * interpreted. So where only a snapshot has it compiled, the code keeps what the interpreter would. */
-static bool keeps_unread_locals(const Builder *b, const Method *method) {
-    if (!builds_stored_code(b) || GET(method->owner)->flags & (CLASS_TRUSTED | CLASS_VM_MADE)) return false;
-    const Profile *profile = profile_find(method);
-    return !profile || profile->calls < HOTSPOT_INTERPRETED_CALLS;
-}
-
 static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_bci) {
     Graph *graph = b->graph;
     Scope *caller = b->scope;
@@ -152,7 +144,8 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
                      .index = (uint32_t)graph->scopes.count,
                      .top = method->max_locals,
                      .is_in_loop = b->block->is_in_loop};
-    if (!flow_analyze(graph, method, 0, keeps_unread_locals(b, method), &scope->flow)) return false;
+    const bool keeps_references = builds_stored_code(b) && unread_locals_matter(method);
+    if (!flow_analyze(graph, method, 0, keeps_references, &scope->flow)) return false;
     const bool has_own_shape =
         entry_bci && (scope->flow.is_irreducible || !flow_block_at(&scope->flow, entry_bci)->is_reachable);
     if (has_own_shape && !flow_analyze(graph, method, entry_bci, false, &scope->flow)) return false;
