@@ -17,15 +17,15 @@ home=$work/moved/lib/thaw/jdk
 expect "no link leads to the checkout or the first o'place" test -z "$(find moved -lname "$checkout/*" -o -lname "$work/*")"
 THAW=$home/bin/javac check 0 out "" Hello.java
 JAVA_HOME=$home THAW=moved/bin/thaw check 0 err "] using $work/moved/lib/thaw/lib/default.snapshot" -verbose:snapshot Hello
-THAW=moved/bin/thaw check 0 out "Thaw in" -Xsnapshot=hello.snap Hello
+THAW=moved/bin/thaw check 0 out "Thaw*VM in" -Xsnapshot=hello.snap Hello
 THAW=moved/bin/thaw-snapshot check 0 out "" verify hello.snap
 
 # The library reads the executable's snapshots, and belongs to the home or the launcher that loads it.
-JAVA_HOME=/nowhere THAW=$jdk/bin/java check 0 out "Hello source: snapshot*Thaw in $(realpath "$jdk")" \
+JAVA_HOME=/nowhere THAW=$jdk/bin/java check 0 out "Hello source: snapshot*Thaw*VM in $(realpath "$jdk")" \
     -XXaltjvm="$work/moved/lib/thaw/lib" -Xsnapshot:restore=hello.snap -verbose:class Hello
 cc -o embed moved/share/doc/thaw/examples/embed.c -I"$home/include" -I"$home/include/linux" -L"$home/lib/server" -ljvm \
     -Wl,-rpath,"$home/lib/server"
-JAVA_HOME=/nowhere THAW=./embed check 0 out "Thaw in $home" Hello
+JAVA_HOME=/nowhere THAW=./embed check 0 out "Thaw*VM in $home" Hello
 THAW=moved/bin/thaw-snapshot check 0 out "embed-" cache
 JAVA_TOOL_OPTIONS=-verbose:class THAW=./embed check 0 out "Hello source: snapshot" Hello
 

@@ -25,11 +25,11 @@ CLASSPATH='lib/*' tool javap 0 out "public class Lib" Lib
 tool jar 0 err "java.vm.name = Thaw" --version -J-XshowSettings:properties
 
 # The link that was started decides, whatever JAVA_HOME says; `thaw` itself goes by JAVA_HOME.
-JAVA_HOME=/nowhere tool java 0 out "lib Thaw in $home"$'\n'"lib Thaw in $home" Fork again
-JAVA_HOME=$home check 0 out "lib Thaw in $home"$'\n'"lib Thaw in $home" Fork again
+JAVA_HOME=/nowhere tool java 0 out "lib Thaw*VM in $home"$'\n'"lib Thaw*VM in $home" Fork again
+JAVA_HOME=$home check 0 out "lib Thaw*VM in $home"$'\n'"lib Thaw*VM in $home" Fork again
 ln -s "$home/bin/javap" second && ln -s second first
 THAW=./first check 0 out "public class Fork" Fork.class
-JAVA_TOOL_OPTIONS=-Xsnapshot tool java 0 out "lib Thaw in $home"$'\n'"lib Thaw in $home" Fork again
+JAVA_TOOL_OPTIONS=-Xsnapshot tool java 0 out "lib Thaw*VM in $home"$'\n'"lib Thaw*VM in $home" Fork again
 check_tool 0 out "Fork-" cache
 
 # The tools that watch other VMs still see HotSpot's.
@@ -49,7 +49,7 @@ check 0 out "" "$jdk" "own home"
 check 2 err "neither empty nor" "$jdk" lib
 check 2 err "is no JDK" lib other
 home="$work/own home"
-tool java 0 out "lib Thaw in $home" Fork
+tool java 0 out "lib Thaw*VM in $home" Fork
 ln -s "$thaw" "$home/bin/novel"
 tool novel 1 err "does not know the JDK's tool novel"
 ln -sfn /nowhere "$home/library"

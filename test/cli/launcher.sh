@@ -68,7 +68,7 @@ check 1 err 'Unable to access jarfile missing.jar' -jar missing.jar
 check 1 err 'Usage: thaw'
 
 # Options
-check 0 out '<Thaw><é=1>' -Dkey=é=1 "${show[@]}" java.vm.name key
+check 0 out '<Thaw 64-Bit Server VM><é=1>' -Dkey=é=1 "${show[@]}" java.vm.name key
 check 0 out '<truefalse>' -ea "${show[@]}" assertions
 check 0 out '<falsetrue>' -ea -da:app... -esa "${show[@]}" assertions
 check 0 out '<true>' --add-opens java.base/java.lang=ALL-UNNAMED "${show[@]}" open
@@ -95,7 +95,7 @@ _JAVA_OPTIONS=-Dkey=last check 0 out '<last>' -Dkey=first "${show[@]}" key
 # Refusals
 check 1 err 'Unrecognized option: -bogus' -bogus "${show[@]}"
 check 1 err '-javaagent:a.jar is not supported' -javaagent:a.jar "${show[@]}"
-check 1 err '-Xmx asks for 65536 MB' -Xmx64g "${show[@]}"
+check 1 err 'stack size specified is too small' -Xss1k "${show[@]}"
 check 1 err 'Module missing not found' --add-modules missing "${show[@]}"
 JAVA_HOME=lib check 1 err 'is no JDK' -version
 

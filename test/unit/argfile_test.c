@@ -69,9 +69,9 @@ END_TEST
 START_TEST(a_variable_knows_only_quotes) {
     Arguments words = {0};
     Error error;
-    ck_assert(argfile_split_variable("V", " -Da='b c' \"#\\n\" ", &words, &error));
-    ck_assert(!argfile_split_variable("V", "'open", &words, &error));
-    ck_assert_str_eq(error.message, "Unmatched quote in environment variable V");
+    ck_assert(argfile_split_quoted("V", " -Da='b c' \"#\\n\" ", &words, &error));
+    ck_assert(!argfile_split_quoted("V", "'open", &words, &error));
+    ck_assert_str_eq(error.message, "Unmatched quote in V");
     assert_words(words, "-Da=b c|#\\n|open|");
 }
 END_TEST

@@ -9,7 +9,7 @@ static Error error;
 #define PARSE(...) command_parse(&command, (const char *const[]){__VA_ARGS__, NULL}, &error)
 
 static void start_afresh(void) {
-    vm_options = (VmOptions){0};
+    vm_options = vm_default_options;
     clearenv();
 }
 
@@ -105,7 +105,6 @@ static const char *const bad_options[] = {
     "-XX:",
     "-XX:+Bogus",
     "-XX:MaxRAMPercentage=200",
-    "-XX:ThreadStackSize=1",
     "-XX:ThreadStackSize=2g",
     "-XX:UseContainerSupport=false",
     "-XX:ExitOnOutOfMemoryError=true",
@@ -115,7 +114,6 @@ static const char *const bad_options[] = {
     "-Xmx-1",
     "-Xmx99999999999999999999",
     "-Xmx99999999999t",
-    "-Xss1k",
     "-Xss2g",
     "-Xgc:stress=0",
     "-Xgcpolicy:other",
@@ -131,7 +129,7 @@ static const char *const bad_options[] = {
 
 START_TEST(a_bad_option_is_named) {
     ck_assert(!PARSE(bad_options[_i]));
-    ck_assert_msg(strstr(error.message, bad_options[_i]), "%s", error.message);
+    ck_assert_msg(strstr(error.message, bad_options[_i] + strspn(bad_options[_i], "-X:+")), "%s", error.message);
 }
 END_TEST
 

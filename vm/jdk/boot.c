@@ -46,7 +46,7 @@ static void raise_file_limit(void) {
 bool boot_prepare(Error *error) {
     loader_initialize_builtins();
     signals_install();
-    raise_file_limit();
+    if (!vm_options.keeps_file_limit) raise_file_limit();
     return heap_initialize(error) && jit_initialize(error) && library_load_java(error);
 }
 

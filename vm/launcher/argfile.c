@@ -51,26 +51,35 @@ void argfile_split(const char *text, Arguments *arguments) {
     }
 }
 
-bool argfile_read(const char *path, Arguments *arguments, Error *error) {
+char *argfile_read_text(const char *path, Error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     FILE *const file = fopen(path, "re");
-    if (!file) return error_from_errno(error, "could not open `%s'", path);
-    char *text = NULL;
-    const ssize_t length = getdelim(&text, &(size_t){0}, '\0', file);
-    bool usable = !ferror(file) || error_from_errno(error, "could not read `%s'", path);
-    fclose(file);
-    if (usable && length > 0) {
-        const size_t skipped = strncmp(text, byte_order_mark, 3) ? 0 : 3;
-        if (text[length - 1])
-            argfile_split(text + skipped, arguments);
-        else
-            usable = error_set(error, ERR_USAGE, "`%s' has zero bytes, as UTF-16 does: save it as UTF-8", path);
+    if (!file) {
+        error_from_errno(error, "could not open `%s'", path);
+        return NULL;
     }
-    free(text);
-    return usable;
+    char *raw = NULL, *text = NULL;
+    const ssize_t length = getdelim(&raw, &(size_t){0}, '\0', file);
+    if (ferror(file))
+        error_from_errno(error, "could not read `%s'", path);
+    else if (length > 0 && !raw[length - 1])
+        error_set(error, ERR_USAGE, "`%s' has zero bytes, as UTF-16 does: save it as UTF-8", path);
+    else
+        text = memory_format("%s", length <= 0 ? "" : raw + (strncmp(raw, byte_order_mark, 3) ? 0 : 3));
+    fclose(file);
+    free(raw);
+    return text;
 }
 
-bool argfile_split_variable(const char *name, const char *text, Arguments *arguments, Error *error) {
+bool argfile_read(const char *path, Arguments *arguments, Error *error) {
+    char *const text = argfile_read_text(path, error);
+    if (!text) return false;
+    argfile_split(text, arguments);
+    free(text);
+    return true;
+}
+
+bool argfile_split_quoted(const char *source, const char *text, Arguments *arguments, Error *error) {
     for (const char *at = text; *(at += strspn(at, BLANKS));) {
         Text word = {0};
         char quote = '\0';
@@ -83,7 +92,7 @@ bool argfile_split_variable(const char *name, const char *text, Arguments *argum
                 VEC_PUSH(&word, *at);
         }
         finish(&word, arguments);
-        if (quote) return error_set(error, ERR_USAGE, "Unmatched quote in environment variable %s", name);
+        if (quote) return error_set(error, ERR_USAGE, "Unmatched quote in %s", source);
     }
     return true;
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const char launcher_variable[] = "JDK_JAVA_OPTIONS";
+#define LAUNCHER_VARIABLE "JDK_JAVA_OPTIONS"
 
 /* Each takes a value: as the next word, or if it has two dashes also after an equals sign. */
 static const char valued_options[] =
@@ -151,19 +151,19 @@ static bool read_options(Parser *parser) {
 }
 
 static bool read_launcher_variable(Parser *parser) {
-    const char *const text = secure_getenv(launcher_variable);
+    const char *const text = secure_getenv(LAUNCHER_VARIABLE);
     if (!text) return true;
-    fprintf(stderr, "NOTE: Picked up %s: %s\n", launcher_variable, text);
+    fprintf(stderr, "NOTE: Picked up %s: %s\n", LAUNCHER_VARIABLE, text);
     const char *const *const command_line = parser->words;
     Arguments words = {0};
-    if (!argfile_split_variable(launcher_variable, text, &words, parser->error)) return false;
+    if (!argfile_split_quoted("environment variable " LAUNCHER_VARIABLE, text, &words, parser->error)) return false;
     insert(parser, &words);
     parser->words = (const char *const[]){NULL};
     const bool read = read_options(parser);
     parser->words = command_line;
-    if (!read) return error_wrap(parser->error, "%s", launcher_variable);
+    if (!read) return error_wrap(parser->error, "%s", LAUNCHER_VARIABLE);
     return (!parser->command->mode && parser->command->action == ACTION_RUN) ||
-           error_set(parser->error, ERR_USAGE, "environment variable %s cannot say what to run", launcher_variable);
+           error_set(parser->error, ERR_USAGE, "environment variable %s cannot say what to run", LAUNCHER_VARIABLE);
 }
 
 static void describe_launch(const Command *command) {
@@ -177,7 +177,7 @@ static void describe_launch(const Command *command) {
 
 bool command_parse(Command *command, const char *const *words, Error *error) {
     Parser parser = {.command = command, .words = words, .error = error};
-    if (!settings_apply_variable(&command->settings, "JAVA_TOOL_OPTIONS", error)) return false;
+    if (!settings_begin(&command->settings, error)) return false;
     const char *const class_path = getenv("CLASSPATH");
     if (class_path)
         settings_set_property(command->is_tool ? "env.class.path" : "java.class.path", class_path_expand(class_path));

@@ -1,5 +1,7 @@
 /* Filling in what the options left open: the JDK, the heap's size, and the properties that the VM supplies. */
 #include "space.h"
+#include "vm/classfile/jimage.h"
+#include "vm/jdk/boot.h"
 #include "vm/launcher/home.h"
 #include "vm/launcher/machine.h"
 #include "vm/launcher/settings.h"
@@ -9,7 +11,9 @@
     "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:" \
     "/usr/lib/jni:/lib:/usr/lib"
 
-enum { MIN_HEAP = 2 * SPACE_MB, MIN_DEFAULT_HEAP = 8 * SPACE_MB, DEFAULT_RAM_PERCENT = 25 };
+enum { MIN_HEAP = 2 * SPACE_MB, MIN_DEFAULT_HEAP = 8 * SPACE_MB };
+/* Up to this size HotSpot gives the heap MinRAMPercentage of the memory, and beyond it MaxRAMPercentage. */
+enum { SMALL_HEAP = 96 * SPACE_MB / 10 * 13 };
 
 /* The JAVA_VERSION in the JDK's `release` file, or NULL. */
 static const char *read_java_version(const char *home, Error *error) {
@@ -31,34 +35,51 @@ static bool check_release(const char **version, Error *error) {
                      *version);
 }
 
-static size_t default_max_heap(const Settings *settings, size_t memory) {
-    const double percent = settings->max_ram_percent ? settings->max_ram_percent : DEFAULT_RAM_PERCENT;
-    const double share = (double)(settings->max_ram ? settings->max_ram : memory) * percent / 100;
-    size_t size = share < (double)SPACE_MAX_HEAP ? (size_t)share : SPACE_MAX_HEAP;
-    const size_t room = machine_heap_room();
-    if (size > room) size = room;
-    if (size < MIN_DEFAULT_HEAP) size = MIN_DEFAULT_HEAP;
-    return size < vm_options.initial_heap ? vm_options.initial_heap : size;
+static size_t at_most(size_t size, size_t limit) { return size < limit ? size : limit; }
+static size_t at_least(size_t size, size_t floor) { return size > floor ? size : floor; }
+
+static size_t heap_share(size_t memory, double percent) {
+    const double share = (double)memory * percent / 100;
+    return share < (double)SPACE_MAX_HEAP ? (size_t)share : SPACE_MAX_HEAP;
 }
 
-static bool fit_machine(const Settings *settings, Error *error) {
-    const Machine whole = machine_measure();
-    Machine machine = whole;
-    if (!settings->ignore_cgroups) machine_apply_own_cgroups(&machine);
-    vm_options.is_contained = machine.memory < whole.memory || machine.processors < whole.processors;
-    if (!vm_options.processor_count) vm_options.processor_count = machine.processors;
+static size_t default_max_heap(size_t memory) {
+    size_t size = heap_share(memory, vm_options.min_ram_percent);
+    if (size >= SMALL_HEAP) size = at_least(heap_share(memory, vm_options.max_ram_percent), SMALL_HEAP);
+    if (vm_options.default_heap_limit) size = at_most(size, vm_options.default_heap_limit);
+    return at_least(at_least(at_most(size, machine_heap_room()), MIN_DEFAULT_HEAP), vm_options.initial_heap);
+}
+
+static bool size_heap(size_t memory, Error *error) {
     const char *const option = vm_options.max_heap ? "-Xmx" : "-Xms";
-    if (!vm_options.max_heap) vm_options.max_heap = default_max_heap(settings, machine.memory);
-    if (vm_options.max_heap > SPACE_MAX_HEAP)
-        return error_set(error, ERR_USAGE, "%s asks for %zu MB, and Thaw's heap holds at most %zu MB", option,
-                         vm_options.max_heap / SPACE_MB, SPACE_MAX_HEAP / SPACE_MB);
+    if (!vm_options.max_heap) vm_options.max_heap = default_max_heap(memory);
     if (vm_options.max_heap < MIN_HEAP)
         return error_set(error, ERR_USAGE, "Too small maximum heap: -Xmx needs at least 2m");
     if (vm_options.initial_heap > vm_options.max_heap)
-        return error_set(error, ERR_USAGE,
-                         "Initial heap size (-Xms) set to a larger value than the maximum heap size (-Xmx)");
-    vm_options.max_heap = ALIGN_UP(vm_options.max_heap, MIN_HEAP);
+        return error_set(error, ERR_USAGE, "Initial heap size set to a larger value than the maximum heap size");
+    if (vm_options.max_heap > SPACE_MAX_HEAP)
+        options_warn("%s asks for %zu MB, and is lowered to the %zu MB that Thaw's heap can hold", option,
+                     vm_options.max_heap / SPACE_MB, SPACE_MAX_HEAP / SPACE_MB);
+    vm_options.max_heap = ALIGN_UP(at_most(vm_options.max_heap, SPACE_MAX_HEAP), MIN_HEAP);
+    if (!vm_options.initial_heap) vm_options.initial_heap = heap_share(memory, vm_options.initial_ram_percent);
+    vm_options.initial_heap = at_most(vm_options.initial_heap, vm_options.max_heap);
     return true;
+}
+
+static bool fit_machine(Error *error) {
+    const Machine whole = machine_measure();
+    Machine machine = whole;
+    if (!vm_options.ignore_cgroups) machine_apply_own_cgroups(&machine);
+    vm_options.is_contained = machine.memory < whole.memory || machine.processors < whole.processors;
+    if (vm_options.processor_count <= 0) vm_options.processor_count = machine.processors;
+    return size_heap(vm_options.max_ram ? vm_options.max_ram : machine.memory, error);
+}
+
+static bool size_stack(Error *error) {
+    if (!vm_options.stack_size) vm_options.stack_size = DEFAULT_STACK_SIZE;
+    return vm_options.stack_size >= MIN_STACK_SIZE ||
+           error_set(error, ERR_USAGE, "The Java thread stack size specified is too small. Specify at least %dk",
+                     MIN_STACK_SIZE / 1024);
 }
 
 static void default_property(const char *key, const char *value) {
@@ -73,7 +94,7 @@ static void supply_properties(const char *java_version) {
     default_property("java.library.path",
                      libraries ? memory_format("%s:" SYSTEM_LIBRARY_PATH, libraries) : SYSTEM_LIBRARY_PATH);
     default_property("sun.boot.library.path", memory_format("%s/lib", vm_options.java_home));
-    settings_set_property("java.vm.name", "Thaw");
+    settings_set_property("java.vm.name", VM_NAME);
     settings_set_property("java.vm.vendor", "The Thaw project");
     settings_set_property("java.vm.version", java_version); /* Programs parse it as the Java release. */
     settings_set_property("java.vm.info", modes[vm_options.mode]);
@@ -88,7 +109,7 @@ static void supply_properties(const char *java_version) {
 static bool check_combination(const Settings *settings, Error *error) {
     const SnapshotOptions *const snapshot = &settings->snapshot;
     if (settings->unrecognized && !settings->ignore_unrecognized)
-        return error_set(error, ERR_USAGE, "Unrecognized VM option '%s'", settings->unrecognized);
+        return error_set(error, ERR_USAGE, "%s", settings->unrecognized);
     if (snapshot->automatic && (snapshot->restore || snapshot->write))
         return error_set(error, ERR_USAGE, "-Xsnapshot=FILE cannot be combined with -Xsnapshot:restore or :write");
     if (snapshot->reproducible && snapshot->keeps_profile)
@@ -96,13 +117,25 @@ static bool check_combination(const Settings *settings, Error *error) {
     return true;
 }
 
+static bool apply_stored_options(Settings *settings, Error *error) {
+    const Bytes stored = jimage_find("java.base", "jdk/internal/vm/options", "");
+    if (!stored.data) return true;
+    char *const text = memory_format("%.*s", (int)stored.length, stored.data);
+    const bool applied = settings_apply_text(settings, FLAG_FROM_IMAGE, "the run-time image's options", text, error);
+    free(text);
+    return applied;
+}
+
+bool settings_begin(Settings *settings, Error *error) {
+    settings->origin = FLAG_FROM_COMMAND_LINE;
+    return home_find(settings, error) && check_release(&settings->java_version, error) && boot_open_jdk(error) &&
+           apply_stored_options(settings, error) && settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error);
+}
+
 bool settings_finish(Settings *settings, Error *error) {
-    const char *java_version = NULL;
-    if (!check_combination(settings, error) || !home_find(settings, error) || !check_release(&java_version, error) ||
-        !fit_machine(settings, error))
-        return false;
-    if (!vm_options.stack_size) vm_options.stack_size = DEFAULT_STACK_SIZE;
+    if (!check_combination(settings, error) || !fit_machine(error) || !size_stack(error)) return false;
+    hotspot_flags_finish();
     default_property("java.home", settings->java_home);
-    supply_properties(java_version);
+    supply_properties(settings->java_version);
     return true;
 }

@@ -1,94 +1,196 @@
-/* HotSpot's -XX flags: the few that Thaw honours, those that it refuses, and the tuning that scripts commonly pass. */
+/* Options that start with -XX:. vm/flags/ has the flags themselves, and this the syntax, the files of options, and the
+ * flags that stand for something else. The messages are HotSpot's, which scripts look for. */
+#include "vm/launcher/argfile.h"
 #include "vm/launcher/settings.h"
-#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
 
-static const char refused_flags[] = "StartFlightRecording FlightRecorder* EnableJVMCI* UseJVMCI* OnOutOfMemoryError "
-                                    "CrashOnOutOfMemoryError Flags VMOptionsFile";
+/* Deprecated names, each with the flag that it sets. */
+static const struct {
+    const char *old_name, *name;
+} aliases[] = {{"CreateMinidumpOnCrash", "CreateCoredumpOnCrash"}, {"DefaultMaxRAMFraction", "MaxRAMFraction"}};
 
-/* They steer collectors, compilers, archives and diagnostics that Thaw does not have. No program's result depends on
- * them. */
-static const char harmless_flags[] =
-    "UseG1GC UseSerialGC UseParallelGC UseZGC UseShenandoahGC UseEpsilonGC G1* Shenandoah* ZUncommit* ZCollection* "
-    "ParallelGCThreads ConcGCThreads ParallelRefProcEnabled MaxGCPauseMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit "
-    "UseGCOverheadLimit InitiatingHeapOccupancyPercent NewSize MaxNewSize NewRatio SurvivorRatio TargetSurvivorRatio "
-    "MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio MinHeapSize SoftMaxHeapSize InitialRAMPercentage "
-    "MinRAMPercentage AdaptiveSizePolicyWeight UseAdaptiveSizePolicy AlwaysPreTouch "
-    "ExplicitGCInvokesConcurrent ScavengeBeforeFullGC SoftRefLRUPolicyMSPerMB UseStringDeduplication UseTLAB "
-    "ResizeTLAB TLABSize UseNUMA UseLargePages UseTransparentHugePages UseCompressedOops UseCompressedClassPointers "
-    "MetaspaceSize CompressedClassSpaceSize ClassUnloading* StringTableSize "
-    "Tier* CICompilerCount* CompileThreshold* CompileCommand* BackgroundCompilation ReservedCodeCacheSize "
-    "InitialCodeCacheSize UseCodeCacheFlushing SegmentedCodeCache MaxInline* FreqInlineSize Inline* DoEscapeAnalysis "
-    "OptimizeStringConcat UseBiasedLocking AutoBoxCacheMax OmitStackTraceInFastThrow UseAVX UseSSE "
-    "SharedArchiveFile SharedClassListFile ArchiveClassesAtExit AutoCreateSharedArchive UseSharedSpaces "
-    "VerifySharedSpaces BytecodeVerification* UnlockExperimentalVMOptions UnlockDiagnosticVMOptions UsePerfData "
-    "PerfDisableSharedMem DisableAttachMechanism HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile OnError "
-    "CreateCoredumpOnCrash NativeMemoryTracking ShowCodeDetailsInExceptionMessages MaxJavaStackTraceDepth "
-    "DisplayVMOutputTo* PrintGC* PrintWarnings PrintCommandLineFlags PreserveFramePointer DebugNonSafepoints "
-    "UseThreadPriorities ThreadPriorityPolicy MaxFDLimit AOT* ZGenerational UseCompactObjectHeaders "
-    "EnableDynamicAgentLoading TrimNativeHeapInterval UseDynamicNumberOf* AlwaysActAsServerClassMachine "
-    "MinMetaspaceFreeRatio MaxMetaspaceFreeRatio UseCountedLoopSafepoints UseLoopPredicate";
+/* Whoever turns one of these on waits for something that will not come. */
+static const struct {
+    const char *names, *reason;
+    bool is_refused;
+} absent_features[] = {
+    {"StartFlightRecording", "Thaw has no Flight Recorder", true},
+    {"DumpSharedSpaces", "use -Xsnapshot:write=FILE instead", true},
+    {"EnableJVMCI EnableJVMCIProduct UseJVMCICompiler UseGraalJIT", "Thaw has no compiler interface", false},
+    {"HeapDumpBeforeFullGC HeapDumpAfterFullGC", "Thaw writes no heap dumps", false},
+    {"AllocateHeapAt", "Thaw's heap is always in anonymous memory", false},
+    {"PreserveAllAnnotations", "Thaw keeps only the annotations that are visible at run time", false},
+    {"AbortVMOnException SelfDestructTimer PauseAtStartup WhiteBoxAPI",
+     "Thaw lacks HotSpot's means of debugging itself", false},
+};
 
-static bool set_percent(double *percent, const char *text) {
-    char *rest;
-    *percent = strtod(text, &rest);
-    return rest != text && !*rest && *percent > 0 && *percent <= 100;
+/* The parts of "+Name", "-Name", "Name=value" or "Name:=value". */
+typedef struct {
+    const char *whole; /* Without the sign. */
+    char sign;         /* Or zero. */
+    char name[FLAG_NAME_SIZE];
+    const char *rest;
+} Word;
+
+static Word split_word(const char *text) {
+    Word word = {.sign = *text == '+' || *text == '-' ? *text : '\0'};
+    word.whole = text + (word.sign != '\0');
+    word.rest = word.whole + strcspn(word.whole, "=:");
+    snprintf(word.name, sizeof word.name, "%.*s", (int)(word.rest - word.whole), word.whole);
+    return word;
 }
 
-static bool set_processor_count(const char *text) {
-    size_t count = 0;
-    if (strcmp(text, "-1") && (!parse_size(text, &count) || count > INT_MAX)) return false;
-    vm_options.processor_count = (int)count;
+/* Warns of a flag that is deprecated or obsolete, and renames an alias. False if it is obsolete. */
+static bool check_standing(Word *word) {
+    const char *since = NULL;
+    const FlagStanding standing = flag_standing(word->name, &since);
+    if (standing == FLAG_OBSOLETE) options_warn("Ignoring option %s; support was removed in %s", word->name, since);
+    if (standing != FLAG_DEPRECATED) return standing == FLAG_CURRENT;
+    const char *successor = NULL;
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (!strcmp(aliases[i].old_name, word->name)) successor = aliases[i].name;
+    options_warn("Option %s was deprecated in version %s and will likely be removed in a future release.%s%s%s",
+                 word->name, since, successor ? " Use option " : "", successor ? successor : "",
+                 successor ? " instead." : "");
+    if (successor) snprintf(word->name, sizeof word->name, "%s", successor);
     return true;
 }
 
-static bool set_direct_memory(const char *text) {
-    size_t size;
-    if (!parse_size(text, &size)) return false;
-    settings_set_property("sun.nio.MaxDirectMemorySize", memory_format("%zu", size));
+static bool check_unlocked(const Flag *flag, Error *error) {
+    const char *const unlock = flag_missing_unlock(flag);
+    /* It is Thaw's own way to work with perf. */
+    if (!unlock || !strcmp(flag->name, "DumpPerfMapAtExit")) return true;
+    return error_set(
+        error, ERR_USAGE,
+        "VM option '%s' is %s and must be enabled via -XX:+%s.\nError: The unlock option must precede '%s'.",
+        flag->name, flag->kind == FLAG_DIAGNOSTIC ? "diagnostic" : "experimental", unlock, flag->name);
+}
+
+static bool check_feature(const Word *word, Error *error) {
+    if (word->sign == '-' || !strcmp(word->rest, "=")) return true;
+    for (size_t i = 0; i < COUNT_OF(absent_features); i++) {
+        if (!word_matches(absent_features[i].names, word->name)) continue;
+        if (absent_features[i].is_refused)
+            return error_set(error, ERR_USAGE, "-XX:%s%s is not supported: %s", word->sign ? "+" : "", word->whole,
+                             absent_features[i].reason);
+        options_warn("Ignoring option %s; %s", word->name, absent_features[i].reason);
+    }
     return true;
 }
 
-static bool set_stack_kilobytes(const char *text) {
-    size_t kilobytes;
-    return parse_size(text, &kilobytes) && !__builtin_mul_overflow(kilobytes, 1024, &vm_options.stack_size) &&
-           stack_size_is_valid(vm_options.stack_size);
+static bool improper(const Word *word, Error *error) {
+    return error_set(error, ERR_USAGE, "Improperly specified VM option '%s'", word->whole);
 }
 
-/* `sign` is the one that sets `on`. */
-static bool set_switch(bool *on, const char *value, const char *sign) {
-    *on = !strcmp(value, sign);
-    return word_matches("+ -", value);
-}
-
-/* False if `value` does not suit the flag. It is "+" or "-" for a switch. */
-static bool apply_flag(Settings *settings, const char *name, const char *value, const char *option) {
-    if (!strcmp(name, "MaxHeapSize")) return parse_size(value, &vm_options.max_heap);
-    if (!strcmp(name, "InitialHeapSize")) return parse_size(value, &vm_options.initial_heap);
-    if (!strcmp(name, "MaxMetaspaceSize")) return parse_size(value, &vm_options.max_class_space);
-    if (!strcmp(name, "ThreadStackSize")) return set_stack_kilobytes(value);
-    if (!strcmp(name, "MaxRAM")) return parse_size(value, &settings->max_ram);
-    if (!strcmp(name, "MaxRAMPercentage")) return set_percent(&settings->max_ram_percent, value);
-    if (!strcmp(name, "ActiveProcessorCount")) return set_processor_count(value);
-    if (!strcmp(name, "MaxDirectMemorySize")) return set_direct_memory(value);
-    if (!strcmp(name, "UseContainerSupport")) return set_switch(&settings->ignore_cgroups, value, "-");
-    if (!strcmp(name, "DisableExplicitGC")) return set_switch(&vm_options.ignore_explicit_gc, value, "+");
-    if (!strcmp(name, "ExitOnOutOfMemoryError")) return set_switch(&vm_options.exit_on_out_of_memory, value, "+");
-    if (!strcmp(name, "DumpPerfMapAtExit")) return set_switch(&vm_options.perf_map, value, "+");
-    if (!strcmp(name, "IgnoreUnrecognizedVMOptions")) return set_switch(&settings->ignore_unrecognized, value, "+");
-    if (!word_matches(harmless_flags, name) && !word_matches(refused_flags, name) && !settings->unrecognized)
-        settings->unrecognized = option;
+static bool read_value(const Flag *flag, const Word *word, FlagValue *value, Error *error) {
+    if (flag->type == FLAG_BOOL) {
+        value->number = word->sign == '+';
+        if (!word->sign) return error_set(error, ERR_USAGE, "Missing +/- setting for VM option '%s'", word->whole);
+        return !*word->rest || improper(word, error);
+    }
+    if (word->sign) return error_set(error, ERR_USAGE, "Unexpected +/- setting in VM option '%s'", word->whole);
+    const char *const replacement = flag_holds_text(flag) ? after_prefix(word->rest, ":=") : NULL;
+    const char *const text = replacement                                         ? replacement
+                             : word_matches("FlightRecorderOptions", word->name) ? word->rest + (*word->rest != '\0')
+                                                                                 : after_prefix(word->rest, "=");
+    if (!text || !flag_parse(flag, text, value)) return improper(word, error);
+    const char *const earlier = flag->type == FLAG_CCSTRLIST && !replacement ? flag_value(flag).text : NULL;
+    if (earlier) value->text = value->text ? memory_format("%s\n%s", earlier, value->text) : earlier;
     return true;
+}
+
+/* A percentage wins over the fraction that says the same. */
+static bool set_fraction(double *percent, const char *percent_flag, FlagValue fraction) {
+    if (fraction.number && flag_origin(percent_flag) == FLAG_FROM_DEFAULT)
+        *percent = 100 / (double)(uint64_t)fraction.number;
+    return fraction.number;
+}
+
+/* What a flag means beyond its own member of vm_options. False if the value makes no sense. */
+static bool apply_consequence(Settings *settings, const char *name, FlagValue value) {
+    if (!strcmp(name, "MaxRAMFraction")) return set_fraction(&vm_options.max_ram_percent, "MaxRAMPercentage", value);
+    if (!strcmp(name, "MinRAMFraction")) return set_fraction(&vm_options.min_ram_percent, "MinRAMPercentage", value);
+    if (!strcmp(name, "InitialRAMFraction"))
+        return set_fraction(&vm_options.initial_ram_percent, "InitialRAMPercentage", value);
+    if (!strcmp(name, "ContendedPaddingWidth")) return value.number % 8 == 0;
+    if (!strcmp(name, "MaxHeapSize")) return value.number;
+    if (!strcmp(name, "AggressiveHeap") && value.number) vm_options.max_ram_percent = 50;
+    if (!strcmp(name, "IgnoreUnrecognizedVMOptions")) settings->ignore_unrecognized = value.number;
+    if (!strcmp(name, "MaxDirectMemorySize"))
+        settings_set_property("sun.nio.MaxDirectMemorySize", memory_format("%zu", vm_options.max_direct_memory));
+    if (!strcmp(name, "AutoBoxCacheMax"))
+        settings_set_property("java.lang.Integer.IntegerCache.high", memory_format("%d", vm_options.integer_cache_max));
+    if (!strcmp(name, "ManagementServer") && value.number) settings_add_module(settings, "jdk.management.agent");
+    return true;
+}
+
+static bool apply_word(Settings *settings, const char *text, FlagOrigin origin, Error *error) {
+    Word word = split_word(text);
+    Flag flag;
+    FlagValue value = {0};
+    if (!check_standing(&word)) return true;
+    if (!flag_find(word.name, &flag)) {
+        if (!settings->unrecognized) settings->unrecognized = memory_format("Unrecognized VM option '%s'", word.whole);
+        return true;
+    }
+    if (!check_unlocked(&flag, error) || !check_feature(&word, error) || !read_value(&flag, &word, &value, error))
+        return false;
+    /* The file of -XX:Flags counts as coming before all other options. */
+    const FlagOrigin earlier = flag_origin(flag.name);
+    if (origin == FLAG_FROM_FILE && earlier != FLAG_FROM_DEFAULT && earlier != FLAG_FROM_FILE) return true;
+    if (!flag_set(&flag, value, origin, error))
+        return error_wrap(error, "Improperly specified VM option '%s'", word.whole);
+    return apply_consequence(settings, flag.name, value) || improper(&word, error);
+}
+
+/* Its words lack the "-XX:". */
+static bool apply_flags_file(Settings *settings, const char *path, Error *error) {
+    Arguments words = {0};
+    bool applied = argfile_read(path, &words, error) || error_wrap(error, "-XX:Flags");
+    for (size_t i = 0; applied && i < words.count; i++) {
+        VEC_PUSH(&vm_options.vm_arguments, words.items[i]);
+        applied = apply_word(settings, words.items[i], FLAG_FROM_FILE, error);
+    }
+    free(words.items);
+    return applied;
+}
+
+static bool apply_options_file(Settings *settings, const char *path, Error *error) {
+    if (settings->is_in_options_file)
+        return error_set(error, ERR_USAGE, "A VM options file may not refer to a VM options file, such as '%s'", path);
+    char *const text = argfile_read_text(path, error);
+    if (!text) return error_wrap(error, "Could not open options file '%s'", path);
+    vm_options.vm_arguments.count--; /* Its content takes its place. */
+    settings->is_in_options_file = true;
+    const bool applied = settings_apply_text(settings, settings->origin, path, text, error);
+    settings->is_in_options_file = false;
+    free(text);
+    return applied;
 }
 
 bool hotspot_flag_apply(Settings *settings, const char *option, Error *error) {
-    const char *const flag = option + strlen("-XX:");
-    const bool is_switch = *flag == '+' || *flag == '-';
-    const char *const start = flag + is_switch, *const end = start + strcspn(start, "=:");
-    const char *const value = is_switch ? (*flag == '+' ? "+" : "-") : end + (*end != '\0');
-    char *const name = memory_format("%.*s", (int)(end - start), start);
-    const bool refused = *flag != '-' && word_matches(refused_flags, name);
-    const bool applied = !refused && apply_flag(settings, name, value, option);
-    free(name);
-    if (refused) return error_set(error, ERR_USAGE, "%s is not supported by Thaw", option);
-    return applied || error_set(error, ERR_USAGE, "Improperly specified VM option '%s'", option);
+    const char *const text = option + strlen("-XX:"), *path;
+    if ((path = after_prefix(text, "Flags="))) return apply_flags_file(settings, path, error);
+    if ((path = after_prefix(text, "VMOptionsFile="))) return apply_options_file(settings, path, error);
+    return apply_word(settings, text, settings->origin, error);
+}
+
+static void print_options(void) {
+    for (size_t i = 0; i < vm_options.vm_arguments.count; i++) {
+        const char *const text = after_prefix(vm_options.vm_arguments.items[i], "-XX:");
+        if (text && !after_prefix(text, "Flags=")) printf("VM option '%s'\n", text);
+    }
+    fflush(stdout);
+}
+
+void hotspot_flags_finish(void) {
+    if (flag_origin("MaxHeapSize") == FLAG_FROM_DEFAULT) flag_note_origin("MaxHeapSize", FLAG_FROM_ERGONOMICS);
+    if (flag_is_on("PrintVMOptions")) print_options();
+    if (flag_is_on("PrintFlagsInitial")) {
+        flags_print_table(flag_default);
+        _exit(EXIT_SUCCESS);
+    }
+    if (flag_is_on("PrintCommandLineFlags")) flags_print_changed();
+    if (flag_is_on("PrintFlagsFinal")) flags_print_table(flag_value);
 }

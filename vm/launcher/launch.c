@@ -80,8 +80,8 @@ static bool perform(Thread *t, const Command *command) {
 
 bool settings_prepare_vm(const Settings *settings, Error *error) {
     if (vm_options.processor_count > 1) prefault_enable();
-    return space_reserve(vm_options.max_heap, error) && boot_open_jdk(error) &&
-           snapshot_start(&settings->snapshot, error) && boot_prepare(error);
+    return space_reserve(vm_options.max_heap, error) && snapshot_start(&settings->snapshot, error) &&
+           boot_prepare(error);
 }
 
 void command_run(Thread *t, void *command) {

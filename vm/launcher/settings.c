@@ -2,17 +2,14 @@
 #include "gc.h"
 #include "gc_policies.h"
 #include "vm/launcher/argfile.h"
-#include <ctype.h>
-#include <errno.h>
 #include <stdio.h>
-
-enum { MIN_STACK_SIZE = 136 * 1024 };
 
 /* They ask for what Thaw does anyway, or tune something that it does not have. */
 static const char harmless_options[] =
-    "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xnoclassgc -Xrs -Xmn* -Xverify -Xverify:all "
+    "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xnoclassgc -Xverify -Xverify:all "
     "-Xverify:remote -Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xlog:disable "
-    "-Xincgc -Xdebug -Xnoagent --finalization=enabled";
+    "-Xincgc -Xoss* -Xsqnopause -Xoptimize -Xusealtsigs -Xprof -Xconcurrentio -Xmaxf* -Xminf* -Xmaxjitcodesize* "
+    "-Xdebug -Xnoagent --finalization=enabled";
 
 static const struct {
     const char *options, *reason;
@@ -48,17 +45,6 @@ bool word_matches(const char *list, const char *word) {
     return false;
 }
 
-bool parse_size(const char *text, size_t *size) {
-    static const char units[] = "kmgt";
-    if (!isdigit((unsigned char)*text)) return false;
-    char *rest;
-    errno = 0;
-    *size = strtoul(text, &rest, 10);
-    if (errno || !*rest) return !errno;
-    const char *const unit = strchr(units, tolower((unsigned char)*rest));
-    return unit && !rest[1] && !__builtin_mul_overflow(*size, (size_t)1 << 10 * (unit - units + 1), size);
-}
-
 void settings_set_property(const char *key, const char *value) {
     VEC_PUSH(&vm_options.properties, (Property){key, value});
 }
@@ -74,13 +60,18 @@ static bool apply_property_option(Settings *settings, const char *option) {
     return false;
 }
 
+void settings_add_module(Settings *settings, const char *name) {
+    apply_property_option(settings, memory_format("--add-modules=%s", name));
+}
+
 static bool define_property(Settings *settings, const char *definition) {
     const char *const end = strchrnul(definition, '=');
     const char *const key = memory_format("%.*s", (int)(end - definition), definition);
     settings_set_property(key, *end ? end + 1 : end);
     if (!after_prefix(key, "com.sun.management") || vm_options.management_agent) return true;
     vm_options.management_agent = true;
-    return apply_property_option(settings, "--add-modules=jdk.management.agent");
+    settings_add_module(settings, "jdk.management.agent");
+    return true;
 }
 
 static bool append_boot_class_path(const char *path) {
@@ -123,6 +114,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
         {"--finalization=disabled", &vm_options.ignore_finalizers},
+        {"-Xrs", &vm_options.reduce_signal_usage},
         {"-Xbatch", &vm_options.compile_in_foreground},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
@@ -143,19 +135,21 @@ static bool set_file(const char **file, const char *path, const char *option, Er
     return *path || error_set(error, ERR_USAGE, "%s needs a file name", option);
 }
 
-bool stack_size_is_valid(size_t size) { return !size || (size >= MIN_STACK_SIZE && size <= MAX_STACK_SIZE); }
+/* Sets `size`, which the flag of that name stands for. */
+static bool set_size(const Settings *settings, size_t *size, const char *flag_name, const char *text) {
+    flag_note_origin(flag_name, settings->origin);
+    return flag_parse_size(text, size);
+}
 
-static bool set_stack_size(const char *text, const char *option, Error *error) {
-    if (!parse_size(text, &vm_options.stack_size) || vm_options.stack_size > MAX_STACK_SIZE)
-        return error_set(error, ERR_USAGE, "Invalid thread stack size: %s", option);
-    return stack_size_is_valid(vm_options.stack_size) ||
-           error_set(error, ERR_USAGE, "The Java thread stack size of %s is too small. Specify at least %dk", option,
-                     MIN_STACK_SIZE / 1024);
+static bool set_stack_size(const Settings *settings, const char *text, const char *option, Error *error) {
+    return (set_size(settings, &vm_options.stack_size, "ThreadStackSize", text) &&
+            vm_options.stack_size <= MAX_STACK_SIZE) ||
+           error_set(error, ERR_USAGE, "Invalid thread stack size: %s", option);
 }
 
 static bool set_gc_stress(const char *text, const char *option, Error *error) {
     size_t period = GC_STRESS_SECTIONS;
-    if (strcmp(text, "thaw") != 0 && (!parse_size(text, &period) || !period || period >= GC_STRESS_SECTIONS))
+    if (strcmp(text, "thaw") != 0 && (!flag_parse_size(text, &period) || !period || period >= GC_STRESS_SECTIONS))
         return error_set(error, ERR_USAGE, "%s needs a count of allocations from 1, or 'thaw'", option);
     vm_options.gc_stress = (uint32_t)period;
     return true;
@@ -168,19 +162,20 @@ static bool set_gc_policy(const char *name, const char *option, Error *error) {
 }
 
 static bool warn_ignored(const char *option, const char *reason) {
-    fprintf(stderr, "Thaw warning: ignoring option %s; %s\n", option, reason);
+    options_warn("Ignoring option %s; %s", option, reason);
     return true;
 }
 
-static bool apply_unsupported(const char *option, Error *error) {
+static bool apply_unsupported(Settings *settings, const char *option, Error *error) {
     if (word_matches(harmless_options, option)) return true;
-    if (after_prefix(option, "--illegal-access=")) return warn_ignored(option, "support was removed in Java 17");
+    if (after_prefix(option, "--illegal-access=")) return warn_ignored(option, "support was removed in 17.0");
     if (word_matches("-Xlog -Xlog:* -Xloggc:* -verbose:module", option))
         return warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (word_matches(refusals[i].options, option))
             return error_set(error, ERR_USAGE, "%s is not supported: %s", option, refusals[i].reason);
-    return error_set(error, ERR_USAGE, "Unrecognized option: %s", option);
+    if (!settings->unrecognized) settings->unrecognized = memory_format("Unrecognized option: %s", option);
+    return true;
 }
 
 bool settings_apply(Settings *settings, const char *option, Error *error) {
@@ -190,33 +185,44 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
     if ((rest = after_prefix(option, "-D"))) return define_property(settings, rest);
     if (after_prefix(option, "-XX:")) return hotspot_flag_apply(settings, option, error);
     if ((rest = after_prefix(option, "-Xmx")))
-        return (parse_size(rest, &vm_options.max_heap) && vm_options.max_heap) ||
+        return (set_size(settings, &vm_options.max_heap, "MaxHeapSize", rest) && vm_options.max_heap) ||
                error_set(error, ERR_USAGE, "Invalid maximum heap size: %s", option);
     if ((rest = after_prefix(option, "-Xms")))
-        return parse_size(rest, &vm_options.initial_heap) ||
+        return set_size(settings, &vm_options.initial_heap, "InitialHeapSize", rest) ||
                error_set(error, ERR_USAGE, "Invalid initial heap size: %s", option);
-    if ((rest = after_prefix(option, "-Xss"))) return set_stack_size(rest, option, error);
+    if ((rest = after_prefix(option, "-Xmn")))
+        return flag_parse_size(rest, &(size_t){0}) ||
+               error_set(error, ERR_USAGE, "Invalid initial young generation size: %s", option);
+    if ((rest = after_prefix(option, "-Xss"))) return set_stack_size(settings, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot="))) return set_file(&snapshot->automatic, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot:restore="))) return set_file(&snapshot->restore, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot:write="))) return set_file(&snapshot->write, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot:cache-limit=")))
-        return (parse_size(rest, &snapshot->cache_limit) && snapshot->cache_limit) ||
+        return (flag_parse_size(rest, &snapshot->cache_limit) && snapshot->cache_limit) ||
                error_set(error, ERR_USAGE, "%s needs a size, such as 500m", option);
     if ((rest = after_prefix(option, "-Xgcpolicy:"))) return set_gc_policy(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:stress="))) return set_gc_stress(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:log="))) return set_file(&vm_options.gc_log, rest, option, error);
     if ((rest = after_prefix(option, "-Xbootclasspath/a:"))) return append_boot_class_path(rest);
     return apply_switch(settings, option) || apply_property_option(settings, option) ||
-           apply_assertion_option(option) || apply_unsupported(option, error);
+           apply_assertion_option(option) || apply_unsupported(settings, option, error);
+}
+
+bool settings_apply_text(Settings *settings, FlagOrigin origin, const char *source, const char *text, Error *error) {
+    const FlagOrigin outer = settings->origin;
+    settings->origin = origin;
+    Arguments options = {0};
+    bool applied = argfile_split_quoted(source, text, &options, error);
+    for (size_t i = 0; applied && i < options.count; i++) applied = settings_apply(settings, options.items[i], error);
+    free(options.items);
+    settings->origin = outer;
+    return applied;
 }
 
 bool settings_apply_variable(Settings *settings, const char *name, Error *error) {
+    if (!settings->java_version) return settings_begin(settings, error);
     const char *const text = secure_getenv(name);
     if (!text) return true;
     fprintf(stderr, "Picked up %s: %s\n", name, text);
-    Arguments options = {0};
-    bool applied = argfile_split_variable(name, text, &options, error);
-    for (size_t i = 0; applied && i < options.count; i++) applied = settings_apply(settings, options.items[i], error);
-    free(options.items);
-    return applied;
+    return settings_apply_text(settings, FLAG_FROM_ENVIRONMENT, name, text, error);
 }

@@ -3,6 +3,7 @@
 #include "vm/classes/initialize.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/names.h"
+#include "vm/flags/on_error.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
@@ -115,15 +116,31 @@ static bool throw_without_java(Thread *t, Class *cls, const char *message) {
     return false;
 }
 
-/* As on HotSpot, no shutdown hook runs. */
-static _Noreturn void exit_out_of_memory(const char *message) {
+/* Does what the options ask for at the first OutOfMemoryError. As on HotSpot, no shutdown hook runs. */
+static void report_out_of_memory(Thread *t, const char *message) {
     enum { EXIT_OUT_OF_MEMORY = 3 };
-    dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
-    _exit(EXIT_OUT_OF_MEMORY);
+    static bool was_reported;
+    const bool is_fatal = vm_options.crash_on_out_of_memory || vm_options.exit_on_out_of_memory;
+    if (__atomic_exchange_n(&was_reported, true, __ATOMIC_RELAXED)) return;
+    if (vm_options.heap_dump_on_out_of_memory)
+        options_warn("Ignoring option HeapDumpOnOutOfMemoryError; Thaw writes no heap dumps");
+    if (!is_fatal && !vm_options.out_of_memory_commands) return;
+    world_stop(t);
+    if (vm_options.out_of_memory_commands) dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n", message);
+    on_error_run("OnOutOfMemoryError", vm_options.out_of_memory_commands);
+    if (vm_options.crash_on_out_of_memory) {
+        dprintf(STDOUT_FILENO, "Aborting due to java.lang.OutOfMemoryError: %s\n", message);
+        fatal("OutOfMemory encountered: %s", message);
+    }
+    if (vm_options.exit_on_out_of_memory) {
+        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        _exit(EXIT_OUT_OF_MEMORY);
+    }
+    world_resume(t);
 }
 
 bool throw_out_of_memory(Thread *t, const char *message) {
-    if (t && vm_options.exit_on_out_of_memory) exit_out_of_memory(message);
+    if (t) report_out_of_memory(t, message);
     return t && throw_without_java(t, out_of_memory_class, message);
 }
 
