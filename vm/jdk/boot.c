@@ -4,6 +4,7 @@
 #include "vm/classes/unlink.h"
 #include "vm/classfile/jimage.h"
 #include "vm/compiler/jit.h"
+#include "vm/jni/java_vm.h"
 #include "vm/jni/library.h"
 #include "vm/objects/heap.h"
 #include "vm/objects/object.h"
@@ -124,20 +125,11 @@ bool boot_java(Thread *t) {
 void boot_set_exit_hook(int (*hook)(Thread *t, int status)) { exit_hook = hook; }
 
 int boot_finish(Thread *t, int status) {
-    static bool is_halting;
-    if (__atomic_exchange_n(&is_halting, true, __ATOMIC_ACQ_REL)) {
-        thread_block(t);
-        for (;;) pause();
-    }
+    world_halt(t);
     return exit_hook ? exit_hook(t, status) : status;
 }
 
-void boot_halt(Thread *t, int status) {
-    status = boot_finish(t, status);
-    /* Libraries' exit handlers may call into the VM, and other threads run on meanwhile, as on HotSpot. */
-    thread_block(t);
-    exit(status);
-}
+void boot_halt(Thread *t, int status) { jni_exit_process(t, boot_finish(t, status), false); }
 
 void boot_end_java(Thread *t) {
     thread_await_last(t);
@@ -149,5 +141,5 @@ void boot_end_java(Thread *t) {
 
 void boot_shut_down(Thread *t, int status) {
     boot_end_java(t);
-    boot_halt(t, status);
+    jni_exit_process(t, boot_finish(t, status), true);
 }
