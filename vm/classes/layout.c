@@ -151,7 +151,8 @@ static uint16_t override_slots(const Class *cls, Method *method, MethodVec *vtab
 
 static void assign_vtable_slots(const Class *cls, MethodVec *vtable) {
     const Class *super = GET(cls->super);
-    for (size_t slot = 0; super && slot < super->vtable_count; slot++) VEC_PUSH(vtable, GET(super->vtable[slot]));
+    Method **inherited = VEC_EXTEND(vtable, super ? super->vtable_count : 0);
+    for (size_t slot = 0; super && slot < super->vtable_count; slot++) inherited[slot] = GET(super->vtable[slot]);
     uint16_t itable_slots = 0;
     for (int i = 0; i < cls->method_count; i++) {
         Method *method = &GET(cls->methods)[i];

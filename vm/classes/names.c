@@ -1,5 +1,4 @@
 #include "vm/classes/names.h"
-#include "vm/classes/load.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/release.h"
 #include <stdio.h>
@@ -33,13 +32,18 @@ const char *class_java_name(const Class *cls, char *buffer, size_t size) {
     return buffer;
 }
 
+static const char *primitive_name(JavaType type) {
+#define AS_NAME(letter, java_name, box) type == (letter) ? (java_name):
+    return PRIMITIVE_TYPES(AS_NAME) "";
+}
+
 static void add_type(Text *text, const char *type) {
     const size_t dimensions = strspn(type, "[");
     type += dimensions;
     if (*type == 'L')
         add_dotted(text, type + 1, strcspn(type + 1, ";"));
     else
-        add(text, class_name(class_primitive((JavaType)*type)));
+        add(text, primitive_name((JavaType)*type));
     for (size_t i = 0; i < dimensions; i++) add(text, "[]");
 }
 

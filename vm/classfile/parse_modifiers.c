@@ -74,7 +74,7 @@ bool check_method_modifiers(Parser *p, Method *method) {
         return true;
     }
     if (name == SYMBOL("<init>") && class_is_interface(p->cls))
-        return PARSER_REJECT(p, "Interface cannot have a method named <init>");
+        return parser_fail(p, "Interface cannot have a method named <init>, class file %s", parser_class_name(p));
     return p->options->trusted || is_legal_method(p, name, method->access) ||
            parser_fail(p, "Method %s in class %s has illegal modifiers: 0x%X", name->text, parser_class_name(p),
                        declared);

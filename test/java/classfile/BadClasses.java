@@ -44,6 +44,7 @@ public class BadClasses {
                 case "class" -> writer.visit(Opcodes.V17, constant("ACC_", w[1]), name = w[2], null, w.length > 3 ? w[3] : OBJECT,
                         Arrays.copyOfRange(w, Math.min(4, w.length), w.length));
                 case "field" -> writer.visitField(constant("ACC_", w[1]), w[2], w[3], null, w.length > 4 ? w[4] : null);
+                case "unused" -> writer.newNameType(w[1], w[2]);
                 case "permits" -> writer.visitPermittedSubclass(w[1]);
                 case "host" -> writer.visitNestHost(w[1]);
                 case "member" -> writer.visitNestMember(w[1]);
@@ -159,6 +160,9 @@ public class BadClasses {
         link("class interface+abstract T java/lang/Number");
         link("class public T [I");
         link("class public T T");
+        link("class public T, method static m ()V, aconst_null, invokespecial T <init> ()I, return");
+        link("class interface+abstract T, method public+abstract <init> ()V");
+        if (Runtime.version().feature() > 17) link("class public T, unused <init> ()I"); // 17 is stricter than JVMS 4.4.6.
         link("class public T, method static m ()V, new a/, return");
         link("class public T " + OBJECT + " java/lang/Cloneable java/lang/Cloneable");
         for (String member : List.of("field public+private a I", "field final+volatile a I", "field public a.b I",
