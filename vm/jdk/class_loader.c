@@ -8,6 +8,7 @@
 #include "vm/objects/roots.h"
 
 #define LOADER "java/lang/ClassLoader"
+#define NAME_TOO_LONG "Class name exceeds maximum length of 65535: "
 
 /* The end of the class name at `name`, or NULL if it has an empty part (JVMS 4.2.1). As in the JDK, the last may be. */
 static const char *skip_class_name(const char *name) {
@@ -42,7 +43,8 @@ NATIVE(for_name, "java/lang/Class.forName0") {
     if (!args[0].ref) return throw_null_pointer(t);
     LOCAL_SYMBOLS(held);
     const Symbol *name = string_to_internal_name(&held, args[0].ref);
-    if (!name || has_slash(args[0].ref)) return throw_with_name(t, EXC_CLASS_NOT_FOUND, "", args[0].ref);
+    if (!name) return throw_with_name(t, EXC_CLASS_NOT_FOUND, NAME_TOO_LONG, args[0].ref);
+    if (has_slash(args[0].ref)) return throw_with_name(t, EXC_CLASS_NOT_FOUND, "", args[0].ref);
     if (!is_class_or_array_name(name->text)) return throw_new(t, EXC_CLASS_NOT_FOUND, "%s", name->text);
     Loader *loader = loader_of(args[2].ref);
     Class *cls = class_for_name(t, loader, name);
@@ -77,7 +79,7 @@ NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
 static Class *define(Thread *t, ClassDefinition definition, Ref name, Ref origin) {
     LOCAL_SYMBOLS(held);
     if (name && !(definition.name = string_to_internal_name(&held, name))) {
-        throw_with_name(t, EXC_NO_CLASS_DEF, "Class name exceeds maximum length of 65535: ", name);
+        throw_with_name(t, EXC_NO_CLASS_DEF, NAME_TOO_LONG, name);
         return NULL;
     }
     uint8_t *copy = memory_resize(NULL, definition.bytes.length + 1);
