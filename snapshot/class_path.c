@@ -53,6 +53,15 @@ static bool find_digest(PlannedJar *jar, int descriptor) {
     return true;
 }
 
+static void copy_opened_parts(PlannedJar *jar, const uint8_t *start) {
+    for (int i = 0; i < JAR_OPENED_PARTS; i++) {
+        Bytes *part = &jar->survey.opened_parts[i];
+        if (!part->length) continue;
+        jar->part_offsets[i] = (size_t)(part->data - start);
+        part->data = memcpy(memory_resize(NULL, part->length), part->data, part->length);
+    }
+}
+
 static const PlannedJar *read_open_jar(int descriptor, const char *path) {
     PlannedJar jar = {.stamp = file_stamp_of_descriptor(descriptor)};
     for (size_t i = 0; i < plan.count; i++)
@@ -60,9 +69,10 @@ static const PlannedJar *read_open_jar(int descriptor, const char *path) {
     Bytes bytes;
     Error ignored;
     if (!mapped_file_of(descriptor, path, &bytes, &ignored)) return NULL;
-    const bool is_jar = jar_survey(bytes, &jar.survey, &ignored);
+    const bool is_jar = jar_survey(bytes, &jar.survey, &ignored) && find_digest(&jar, descriptor);
+    if (is_jar) copy_opened_parts(&jar, bytes.data);
     mapped_file_close(bytes);
-    if (is_jar && find_digest(&jar, descriptor)) return memcpy(memory_allocate(sizeof jar), &jar, sizeof jar);
+    if (is_jar) return memcpy(memory_allocate(sizeof jar), &jar, sizeof jar);
     free(jar.survey.manifest.items);
     free(jar.survey.index.items);
     return NULL;

@@ -12,7 +12,8 @@
 typedef struct {
     FileStamp stamp;
     uint64_t digest;
-    JarSurvey survey;
+    JarSurvey survey; /* Its `opened_parts` are copies, of what lay at these offsets. */
+    size_t part_offsets[JAR_OPENED_PARTS];
     bool is_plain; /* The snapshot says so of a jar with this digest. */
 } PlannedJar;
 

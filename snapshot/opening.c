@@ -310,7 +310,7 @@ SHORTCUT(open_class_path_jar, JAR_LOADER, "getJarFile", "(Ljava/net/URL;)Ljava/u
     const int index = next_replayed(args[1].ref);
     if (index >= 0 && run.plan[index].kind == ENTRY_MISSING)
         return throw_new(t, "java/io/FileNotFoundException", "%s", run.opened[index].path);
-    if (index >= 0) return pinned_jar_hand_over(t, &run.opened[index].pin, args, 1, result);
+    if (index >= 0) return pinned_jar_hand_over(t, &run.opened[index].pin, run.plan[index].jar, args, 1, result);
     if (run.phase == VM_OPENS) run.phase = LIBRARY_OPENS;
     return shortcut_decline(t, args, result);
 }
@@ -337,7 +337,7 @@ SHORTCUT(open_module_jar, "jdk/internal/module/ModuleReferences$JarModuleReader"
     while (index < run.module_count && strcmp(run.plan[index].path, path) != 0) index++;
     free(path);
     return index < run.module_count && open_module(index)
-               ? pinned_jar_hand_over(t, &run.opened[index].pin, args, 0, result)
+               ? pinned_jar_hand_over(t, &run.opened[index].pin, run.plan[index].jar, args, 0, result)
                : shortcut_decline(t, args, result);
 }
 

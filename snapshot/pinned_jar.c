@@ -84,18 +84,31 @@ static Ref name_like(Thread *t, Ref like, const char *path) {
                : 0;
 }
 
-static int copy_of(int descriptor) {
+/* The file as a library that had opened it in time would see it: today's bytes, but for what it read then. */
+static int copy_as_opened(int descriptor, const PlannedJar *jar) {
     const int copy = memfd_create("jar", MFD_CLOEXEC);
-    for (off_t offset = 0; copy >= 0 && sendfile(copy, descriptor, &offset, INT32_MAX) > 0;) continue;
-    return copy;
+    if (copy < 0) return copy;
+    for (off_t offset = 0; sendfile(copy, descriptor, &offset, INT32_MAX) > 0;) continue;
+    bool is_whole = !ftruncate(copy, (off_t)jar->stamp.size);
+    for (int i = 0; is_whole && i < JAR_OPENED_PARTS; i++) {
+        const Bytes part = jar->survey.opened_parts[i];
+        is_whole = pwrite(copy, part.data, part.length, (off_t)jar->part_offsets[i]) == (ssize_t)part.length;
+    }
+    if (!is_whole) close(copy);
+    return is_whole ? copy : -1;
 }
 
-/* Opening a descriptor's name checks the file's mode again, so a copy stands in for one that is no longer readable. */
-static bool open_by_descriptor(Thread *t, int descriptor, const Value *args, int last, Value *result) {
-    char path[sizeof "/proc/self/fd/2147483647"];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
-    const int again = file_open_to_read(path), stand_in = again >= 0 ? again : copy_of(descriptor);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", stand_in);
+#define DESCRIPTOR_PATH(name, descriptor)          \
+    char name[sizeof "/proc/self/fd/-2147483648"]; \
+    snprintf(name, sizeof name, "/proc/self/fd/%d", descriptor)
+
+/* Opening a descriptor's name checks the file's mode again, so one that is no longer readable needs a copy too. */
+static bool open_by_descriptor(Thread *t, const PinnedJar *pin, const PlannedJar *jar, const Value *args, int last,
+                               Value *result) {
+    DESCRIPTOR_PATH(pinned, pin->descriptor);
+    const int again = state_of(pin) == PIN_INTACT ? file_open_to_read(pinned) : -1;
+    const int stand_in = again >= 0 ? again : copy_as_opened(pin->descriptor, jar);
+    DESCRIPTOR_PATH(path, stand_in);
     Value changed[2] = {args[0]};
     changed[last].ref = name_like(t, args[last].ref, path);
     const bool opened = changed[last].ref && shortcut_decline(t, changed, result);
@@ -104,14 +117,15 @@ static bool open_by_descriptor(Thread *t, int descriptor, const Value *args, int
 }
 
 /* The path comes first, as the library then shares the file with the program's own JarFiles and jar: URLs. */
-bool pinned_jar_hand_over(Thread *t, PinnedJar *pin, const Value *args, int last, Value *result) {
+bool pinned_jar_hand_over(Thread *t, PinnedJar *pin, const PlannedJar *jar, const Value *args, int last,
+                          Value *result) {
     if (pin->is_borrowed) return shortcut_decline(t, args, result);
-    const bool opened = shortcut_decline(t, args, result);
-    if (!opened && !exception_is(t, "java/lang/Exception")) return false;
+    const bool opened = pinned_jar_is_intact(pin, jar) && shortcut_decline(t, args, result);
+    if (t->exception && !exception_is(t, "java/lang/Exception")) return false;
     if (!opened || !is_same_file(library_jar_descriptor(result->ref), pin->descriptor)) {
         t->exception = 0;
         if ((opened && !call_virtual(t, KNOWN_METHOD(t, "java/util/zip/ZipFile", "close", "()V"), result, NULL)) ||
-            !open_by_descriptor(t, pin->descriptor, args, last, result))
+            !open_by_descriptor(t, pin, jar, args, last, result))
             return false;
     }
     /* So the process has no more files open than it would without a snapshot. */

@@ -23,4 +23,4 @@ bool pinned_jar_is_intact(PinnedJar *pin, const PlannedJar *jar);
 
 /* For the running shortcut of a method that gives a JarFile, and whose last argument is a URL, a Path or a String that
  * names the file. It opens the pinned one. */
-bool pinned_jar_hand_over(Thread *t, PinnedJar *pin, const Value *args, int last, Value *result);
+bool pinned_jar_hand_over(Thread *t, PinnedJar *pin, const PlannedJar *jar, const Value *args, int last, Value *result);

@@ -162,7 +162,8 @@ static bool expand(Bytes packed, uint16_t method, uint8_t *out, size_t size) {
     return ok;
 }
 
-static bool read_entry(Bytes archive, const Entry *entry, ByteVec *out, Error *error) {
+/* `stored` gets the entry as it lies in the archive, with its header. */
+static bool read_entry(Bytes archive, const Entry *entry, ByteVec *out, Bytes *stored, Error *error) {
     uint64_t extents[EXTENT_COUNT] = {entry->file.size, entry->file.compressed_size, entry->local_offset};
     widen_extents(entry, extents);
     if (extents[SIZE] > MAX_ENTRY_SIZE) return damaged(error, "the entry is too large");
@@ -170,6 +171,7 @@ static bool read_entry(Bytes archive, const Entry *entry, ByteVec *out, Error *e
     if (!local) return damaged(error, "invalid local header");
     const size_t start = extents[LOCAL_OFFSET] + sizeof *local + local->file.name_length + local->file.extra_length;
     const Bytes packed = {range_at(archive, start, extents[COMPRESSED_SIZE]), extents[COMPRESSED_SIZE]};
+    *stored = (Bytes){(const uint8_t *)local, start - extents[LOCAL_OFFSET] + packed.length};
     return (packed.data && expand(packed, entry->file.method, VEC_EXTEND(out, extents[SIZE]), extents[SIZE])) ||
            damaged(error, "invalid entry data");
 }
@@ -180,6 +182,9 @@ bool jar_survey(Bytes jar, JarSurvey *out, Error *error) {
     Directory directory = {0};
     if (!find_directory(jar, &directory, error)) return false;
     out->prefix_size = jar.length - directory.archive.length;
+    out->opened_parts[JAR_START] = (Bytes){jar.data, sizeof(uint32_t)};
+    out->opened_parts[JAR_DIRECTORY] =
+        (Bytes){directory.entries.data, (size_t)(jar.data + jar.length - directory.entries.data)};
     const Entry *manifest = NULL, *index = NULL;
     for (const Entry *entry; (entry = next_entry(&directory.entries));) {
         if (!is_metadata(entry)) continue;
@@ -191,8 +196,9 @@ bool jar_survey(Bytes jar, JarSurvey *out, Error *error) {
         if (has_name(entry, META_INF "INDEX.LIST")) index = entry;
     }
     return check_all_read(directory.entries, error) &&
-           (!manifest || read_entry(directory.archive, manifest, &out->manifest, error)) &&
-           (!index || read_entry(directory.archive, index, &out->index, error));
+           (!manifest ||
+            read_entry(directory.archive, manifest, &out->manifest, &out->opened_parts[JAR_MANIFEST], error)) &&
+           (!index || read_entry(directory.archive, index, &out->index, &out->opened_parts[JAR_INDEX], error));
 }
 
 bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, Error *error) {
@@ -203,7 +209,7 @@ bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, E
         if (has_name(entry, name)) match = entry;
     *found = match;
     return check_all_read(directory.entries, error) &&
-           (!match || read_entry(directory.archive, match, out, error) || error_wrap(error, "%s", name));
+           (!match || read_entry(directory.archive, match, out, &(Bytes){0}, error) || error_wrap(error, "%s", name));
 }
 
 bool jar_read_entry(const char *path, const char *name, ByteVec *out, bool *found, Error *error) {

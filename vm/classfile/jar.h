@@ -4,6 +4,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+/* What opening a jar reads of it. */
+enum { JAR_START, JAR_MANIFEST, JAR_INDEX, JAR_DIRECTORY, JAR_OPENED_PARTS };
+
 typedef struct {
     size_t prefix_size; /* Of what has been put in front of it, as its directory's offsets tell. */
     bool has_prefix;    /* It does not start with an entry. */
@@ -11,6 +14,7 @@ typedef struct {
     bool has_versions;  /* Has entries in META-INF/versions. */
     /* META-INF/MANIFEST.MF and META-INF/INDEX.LIST. `items` is NULL for one that it lacks. */
     ByteVec manifest, index;
+    Bytes opened_parts[JAR_OPENED_PARTS]; /* They lie in the jar's own bytes. */
 } JarSurvey;
 
 /* Appends an entry of at most 16 MB to `out`. A missing one is no error. Case does not count under META-INF/. */
