@@ -2,6 +2,7 @@
 #include "snapshot/choose.h"
 #include "snapshot/links.h"
 #include "snapshot/privacy.h"
+#include "vm/classes/access.h"
 #include "vm/classes/guard.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/source.h"
@@ -253,7 +254,7 @@ static void describe_hierarchy(Visitor *v, const Class *cls) {
     REQUIRED(cls->super);
     REQUIRED(cls->component);
     OPTIONAL(cls->array_class);
-    if (cls->nest_host.offset && choose_link_is_certain(cls, GET(cls->nest_host)))
+    if (cls->nest_host.offset && !class_lost_its_nest(cls) && choose_link_is_certain(cls, GET(cls->nest_host)))
         OPTIONAL(cls->nest_host);
     else
         TRANSIENT(cls->nest_host);

@@ -1,4 +1,5 @@
 #include "vm/classes/guard.h"
+#include "vm/classes/failures.h"
 #include "vm/classes/load.h"
 #include "vm/classes/resolve.h"
 #include "vm/invoke/invoke.h"
@@ -47,12 +48,20 @@ static bool confirm_constant(Thread *t, Class *from, const Guard *guard) {
     return resolve_method(t, from, guard->index) == expected;
 }
 
+/* Other classes share the flag, and one whose constant has failed must go on asking, so as to fail again. */
+static bool may_pass_for_all(const Class *from, const Guard *guard) {
+    if (guard->kind != GUARD_CONSTANT) return true;
+    const uint16_t named =
+        pool_tag(from, guard->index) == POOL_CLASS ? guard->index : pool_entry(from, guard->index)->first;
+    return !failure_is_on_name(GET(from->loader), pool_symbol(from, named));
+}
+
 bool guard_confirm(Thread *t, Class *from, uint32_t key, bool *holds) {
     const Guard *guard = &GET(from->guards)->items[key];
     *holds = guard->kind == GUARD_CONSTANT
                  ? confirm_constant(t, from, guard)
                  : invoke_confirm(t, from, &GET(from->call_sites)[guard->index], GET(guard->expected));
-    if (*holds) __atomic_store_n(GET(guard->passed), true, __ATOMIC_RELEASE);
+    if (*holds && may_pass_for_all(from, guard)) __atomic_store_n(GET(guard->passed), true, __ATOMIC_RELEASE);
     return !t->exception;
 }
 
