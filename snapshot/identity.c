@@ -56,6 +56,8 @@ static uint64_t options_identity(void) {
                                            "java.security.manager"};
     uint64_t hash = options_run_jar(); /* Only then can a manifest export packages. */
     hash = hash << 1 | invoke_lambdas_are_configured();
+    hash = hash << 2 | (uint64_t)vm_options.ignore_contended << 1 | vm_options.contended_anywhere;
+    hash = hash << 16 | (uint64_t)vm_options.contended_padding;
     for (size_t i = 0; i < COUNT_OF(switches); i++) hash = hash << 1 | !!options_property(switches[i]);
     for (size_t i = 0; i < vm_options.properties.count; i++) {
         const Property *property = &vm_options.properties.items[i];
