@@ -7,9 +7,6 @@
 
 #define REFERENCE_FIELD(reference, name) FIELD(Ref, reference, "java/lang/ref/Reference", name)
 
-/* An unused soft reference lasts this long for each free megabyte, as HotSpot's default has it. */
-enum { SOFT_MILLIS_PER_FREE_MB = 1000 };
-
 typedef VEC(Ref) References;
 
 /* Chained by Reference.discovered. */
@@ -85,7 +82,7 @@ static void finalize_dead(const References *references) {
 void references_process(GcKind kind) {
     const GcUsage usage = kind == GC_YOUNG ? (GcUsage){0} : gc_usage();
     References by_kind[REFERENCE_PHANTOM + 1] = {0};
-    discover(kind, (int64_t)((usage.max - usage.used) / SPACE_MB * SOFT_MILLIS_PER_FREE_MB), by_kind);
+    discover(kind, (int64_t)((usage.max - usage.used) / SPACE_MB) * vm_options.soft_millis_per_free_mb, by_kind);
     if (soft_clock) *soft_clock += (int64_t)(usage.nanos_since_full / 1000000);
 
     pthread_mutex_lock(&pending.lock);
