@@ -63,7 +63,7 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
     options.segments = &attempt->keeper->segments;
     options.blocks = &attempt->blocks;
     options.symbols = attempt_symbols(attempt);
-    options.contended = options.vm_annotations;
+    options.contended = !vm_options.ignore_contended && (options.vm_annotations || vm_options.contended_anywhere);
     options.boot_loader = loader == loader_boot();
     options.custom_loader = !loader_is_builtin(loader);
     options.preview = vm_options.enable_preview || options.trusted;

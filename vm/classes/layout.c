@@ -48,7 +48,7 @@ static uint32_t place_fields(const Class *cls, FieldGroup group, uint32_t offset
 
 /* Padding on both sides keeps a contended class or group out of the cache lines of other fields and objects. */
 static uint32_t place_instance_fields(const Class *cls, uint32_t offset) {
-    const uint32_t padding = 128;
+    const uint32_t padding = (uint32_t)vm_options.contended_padding;
     bool is_padded = cls->flags & CLASS_CONTENDED;
     offset = place_fields(cls, GROUP_PLAIN, is_padded ? offset + padding : offset);
     for (int i = 0; i < cls->field_count; i++) {
