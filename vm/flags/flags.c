@@ -137,7 +137,7 @@ const char *flag_missing_unlock(const Flag *flag) {
     const char *const unlock = flag->kind == FLAG_DIAGNOSTIC     ? "UnlockDiagnosticVMOptions"
                                : flag->kind == FLAG_EXPERIMENTAL ? "UnlockExperimentalVMOptions"
                                                                  : NULL;
-    return unlock && !flag_is_on(unlock) ? unlock : NULL;
+    return unlock && strcmp(unlock, flag->name) != 0 && !flag_is_on(unlock) ? unlock : NULL;
 }
 
 static Change last_change(const char *name) {
