@@ -5,11 +5,12 @@
 #include "vm/jdk/callers.h"
 #include "vm/jdk/results.h"
 #include "vm/objects/roots.h"
+#include "vm/options.h"
 
 #define THROWABLE "java/lang/Throwable"
 #define ELEMENT "java/lang/StackTraceElement"
 
-enum { MAX_DEPTH = 1024, NATIVE_LINE_NUMBER = -2 };
+enum { NATIVE_LINE_NUMBER = -2 };
 _Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one element of a long[]");
 
 /* Gives how many calls are left without the newest ones called `name` that work on a throwable of class `thrown`. */
@@ -26,30 +27,32 @@ static void root_keeper(Thread *t, const Loader *keeper, const Loader **last) {
     if (keeper && keeper != *last) root_local(t, (*last = keeper)->object);
 }
 
-/* Takes the frames that show from the thread's record, and roots their loaders. */
-static int32_t pick_frames(Thread *t, const Class *thrown, BacktraceFrame frames[static MAX_DEPTH]) {
-    const RecordedCall *calls = t->stack_record.calls.items;
-    size_t left = skip_own_methods(calls, t->stack_record.calls.count, thrown, SYMBOL("fillInStackTrace"));
-    left = skip_own_methods(calls, left, thrown, SYMBOL("<init>"));
-    const bool newest_shows = left && !calls[left - 1].is_hidden;
-    const Loader *last = NULL;
-    int32_t depth = 0;
-    while (left && depth < MAX_DEPTH) {
-        const RecordedCall *call = &calls[--left];
-        if (call->is_hidden) continue;
-        frames[depth++] = (BacktraceFrame){call->method, call->bci, false};
-        root_keeper(t, GET(call->keeper), &last);
+static int32_t depth_limit(void) { return vm_options.max_trace_depth ?: INT32_MAX; }
+
+/* Brings the thread's record up to date, for a very deep stack only as far as it takes. Gives how many frames the trace
+ * has. They are among the first `*end` calls of the record. */
+static int32_t count_frames(Thread *t, const Class *thrown, size_t *end) {
+    const int32_t limit = depth_limit();
+    for (size_t most = (size_t)limit + (size_t)limit / 8 + 1;; most *= 2) {
+        const bool is_whole = stack_record_update(t, most);
+        const RecordedCall *calls = t->stack_record.calls.items;
+        *end = skip_own_methods(calls, t->stack_record.calls.count, thrown, SYMBOL("fillInStackTrace"));
+        *end = skip_own_methods(calls, *end, thrown, SYMBOL("<init>"));
+        int32_t depth = 0;
+        for (size_t left = *end; left && depth < limit;) depth += !calls[--left].is_hidden;
+        if (is_whole || depth == limit) return depth;
     }
-    frames[0].is_newest = newest_shows;
-    return depth;
 }
 
-/* A very deep stack is recorded only as far as it takes. */
-static int32_t collect_frames(Thread *t, const Class *thrown, BacktraceFrame frames[static MAX_DEPTH]) {
-    for (size_t most = MAX_DEPTH + MAX_DEPTH / 8;; most *= 2) {
-        const bool is_whole = stack_record_update(t, most);
-        const int32_t depth = pick_frames(t, thrown, frames);
-        if (is_whole || depth == MAX_DEPTH) return depth;
+/* Fills `array` with those frames, and roots their loaders. */
+static void copy_frames(Thread *t, size_t end, Ref array) {
+    const RecordedCall *call = t->stack_record.calls.items + end;
+    BacktraceFrame *frames = array_data(array);
+    const Loader *last = NULL;
+    for (int32_t depth = 0; depth < array_length(array);) {
+        if ((--call)->is_hidden) continue;
+        frames[depth++] = (BacktraceFrame){call->method, call->bci, call == t->stack_record.calls.items + end - 1};
+        root_keeper(t, GET(call->keeper), &last);
     }
 }
 
@@ -67,11 +70,12 @@ static Ref with_loaders(Thread *t, Ref array, RootScope scope) {
 }
 
 bool backtrace_fill(Thread *t, Ref throwable) {
-    BacktraceFrame frames[MAX_DEPTH];
+    if (vm_options.omit_stack_traces) return true;
     const RootScope scope = scope_open(t);
-    const int32_t depth = collect_frames(t, object_class(throwable), frames);
+    size_t end;
+    const int32_t depth = count_frames(t, object_class(throwable), &end);
     const Ref array = array_allocate(t, class_primitive_array(TYPE_LONG), depth);
-    if (array) memcpy(array_data(array), frames, depth * sizeof *frames);
+    if (array) copy_frames(t, end, array);
     const Ref backtrace = array ? with_loaders(t, array, scope) : 0;
     scope_close(t, scope);
     FIELD(int32_t, throwable, THROWABLE, "depth") = backtrace ? depth : 0;
@@ -91,7 +95,7 @@ const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
 Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
     Backtrace trace = {0};
     const Loader *last = NULL;
-    for (StackIter iter = stack_iter(stopped); trace.count < MAX_DEPTH && stack_next(&iter);) {
+    for (StackIter iter = stack_iter(stopped); trace.count < (size_t)depth_limit() && stack_next(&iter);) {
         const RecordedCall call = stack_record_call(&iter);
         VEC_PUSH(&trace, (BacktraceFrame){call.method, call.bci, false});
         root_keeper(t, GET(call.keeper), &last);

@@ -1,10 +1,14 @@
 /* Which frames count when the library asks who is calling. Nothing here collects garbage or runs Java. */
 #pragma once
 #include "vm/classfile/class.h"
+#include "vm/options.h"
 
+static inline bool method_is_marked_hidden(const Method *method) {
+    return method->flags & METHOD_HIDDEN || GET(method->owner)->flags & CLASS_HIDDEN;
+}
 /* Whether stack traces leave it out. */
 static inline bool method_is_hidden(const Method *method) {
-    return method->flags & METHOD_HIDDEN || GET(method->owner)->flags & CLASS_HIDDEN;
+    return method_is_marked_hidden(method) && !vm_options.show_hidden_frames;
 }
 
 bool class_is_boot_class(const Class *cls, const Symbol *name);

@@ -8,6 +8,7 @@
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/operand_sources.h"
 #include "vm/jdk/results.h"
+#include "vm/options.h"
 #include <stdio.h>
 
 /* How many fields and array elements deep an expression is shown. */
@@ -174,6 +175,7 @@ static void print_cause(const Message *m, const Insn *insn) {
 }
 
 NATIVE(extended_message, "java/lang/NullPointerException.getExtendedNPEMessage") {
+    if (vm_options.plain_null_pointer_messages) return true;
     size_t depth, length;
     const BacktraceFrame *top = backtrace_frames(args[0].ref, &depth);
     if (depth == 0 || !top->is_newest || GET(top->method)->kind != METHOD_BYTECODE) return true;

@@ -40,8 +40,8 @@ static bool is_walker_frame(const Method *method) {
 static bool fill_class_info(Thread *t, const Walk *walk, Ref info) {
     Method *method = walk->iter.method;
     int32_t *flags = &FIELD(int32_t, info, CLASS_INFO, "flags");
-    *flags =
-        (*flags & ~MEMBER_FLAGS) | member_name_method_flags(method) | (method_is_hidden(method) ? MEMBER_IS_HIDDEN : 0);
+    *flags = (*flags & ~MEMBER_FLAGS) | member_name_method_flags(method) |
+             (method_is_marked_hidden(method) ? MEMBER_IS_HIDDEN : 0);
     return SET_MADE_FIELD(info, CLASS_INFO, "classOrMemberName",
                           walk->mode & FILL_CLASSES_ONLY ? class_mirror(GET(method->owner))
                                                          : resolved_method_new(t, method));
