@@ -55,6 +55,7 @@ static uint64_t options_identity(void) {
     static const char *const switches[] = {"jdk.boot.class.path.append", "java.system.class.loader",
                                            "java.security.manager"};
     uint64_t hash = options_run_jar(); /* Only then can a manifest export packages. */
+    hash = hash << 1 | vm_options.relaxes_access;
     hash = hash << 1 | invoke_lambdas_are_configured();
     hash = hash << 2 | (uint64_t)vm_options.ignore_contended << 1 | vm_options.contended_anywhere;
     hash = hash << 16 | (uint64_t)vm_options.contended_padding;

@@ -55,6 +55,7 @@ typedef struct {
     bool keeps_file_limit;                     /* Else the soft limit on open files is raised to the hard one. */
     bool ignore_contended, contended_anywhere; /* Else @Contended counts in the JDK's own classes. */
     int32_t contended_padding;                 /* Bytes, a multiple of 8. */
+    bool relaxes_access;                       /* Among the old classes that a built-in loader has from one place. */
 
     int32_t max_trace_depth; /* Of a throwable's stack trace; 0 for no limit. */
     bool omit_stack_traces, show_hidden_frames, plain_null_pointer_messages;

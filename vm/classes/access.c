@@ -9,12 +9,22 @@
 #include "vm/classes/resolve.h"
 #include "vm/classfile/attributes.h"
 #include "vm/objects/object.h"
+#include "vm/options.h"
 #include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include <stdio.h>
 
 static bool is_exempt(const Class *from) { return from->flags & (CLASS_VM_MADE | CLASS_MAGIC); }
+
+static Ref domain_of(const Class *cls) { return FIELD(Ref, class_mirror(cls), "java/lang/Class", "protectionDomain"); }
+
+/* -XX:+RelaxAccessControlCheck opens to each other the old classes that a built-in loader has from one place. */
+static bool is_relaxed(const Thread *t, const Class *from, const Class *target) {
+    return vm_options.relaxes_access && from->major_version < JAVA_8 && target->major_version < JAVA_8 && t &&
+           !t->exception && from->loader.offset == target->loader.offset && loader_is_builtin(GET(from->loader)) &&
+           !class_is_frozen(from) && !class_is_frozen(target) && domain_of(from) == domain_of(target);
+}
 
 static bool refuse_class(Thread *t, const Class *from, const Class *target) {
     return t && throw_new(t, EXC_ILLEGAL_ACCESS, "failed to access class %s from class %s (%s)",
@@ -29,7 +39,8 @@ static bool check_modules(Thread *t, const Class *from, const Class *target) {
 bool access_check_class(Thread *t, const Class *from, const Class *target) {
     while (class_is_array(target)) target = GET(target->component);
     if (is_exempt(from) || class_is_primitive(target) || class_same_package(from, target)) return true;
-    return target->access & ACC_PUBLIC ? check_modules(t, from, target) : refuse_class(t, from, target);
+    return target->access & ACC_PUBLIC ? check_modules(t, from, target)
+                                       : is_relaxed(t, from, target) || refuse_class(t, from, target);
 }
 
 bool has_security_manager(void) {
@@ -54,8 +65,6 @@ bool access_package_may_be_refused(const Class *from, const Class *target) {
         return false;
     return had_security_manager || has_security_manager() || is_jdk_internal(target);
 }
-
-static Ref domain_of(const Class *cls) { return FIELD(Ref, class_mirror(cls), "java/lang/Class", "protectionDomain"); }
 
 /* On HotSpot, a protection domain that has once reached a class through its loader is not refused it later. */
 static bool domain_has_link(const Loader *loader, Ref domain, const Class *target) {
@@ -159,10 +168,14 @@ static bool are_nestmates(Thread *t, Class *a, Class *b) {
     return host && host == class_nest_host(t, b);
 }
 
-bool access_allows_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access) {
+static bool rules_allow_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access) {
     if (member_access & ACC_PUBLIC || from == owner || is_exempt(from)) return true;
     if (member_access & ACC_PRIVATE) return are_nestmates(t, from, owner);
     if (class_same_package(from, owner)) return true;
     if (!(member_access & ACC_PROTECTED) || !class_is_subtype(from, owner)) return false;
     return member_access & ACC_STATIC || class_is_subtype(named, from) || class_is_subtype(from, named);
+}
+
+bool access_allows_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access) {
+    return rules_allow_member(t, from, named, owner, member_access) || is_relaxed(t, from, owner);
 }

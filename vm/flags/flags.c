@@ -41,6 +41,7 @@ static const Binding bindings[] = {
     {"DisableExplicitGC", SWITCH(ignore_explicit_gc)},
     {"SoftRefLRUPolicyMSPerMB", NUMBER(soft_millis_per_free_mb, 0, INT32_MAX)},
     {"AutoBoxCacheMax", NUMBER(integer_cache_max, 0, INT32_MAX)},
+    {"RelaxAccessControlCheck", SWITCH(relaxes_access)},
     {"EnableContended", NEGATED(ignore_contended)},
     {"RestrictContended", NEGATED(contended_anywhere)},
     {"ContendedPaddingWidth", NUMBER(contended_padding, 0, 8192)},
