@@ -92,6 +92,7 @@ static bool enter_subroutine(Verifier *v) {
 static bool return_to(Verifier *v, const Insn *jsr, const TypeFrame *at_ret, const uint32_t *call) {
     TypeFrame *frame = &v->frame;
     type_frame_restore(v, jsr->bci);
+    merge_calls(v, frame, at_ret); /* As on HotSpot, an outer subroutine is left unless every caller is in it. */
     for (uint32_t i = 0; i < v->method->max_locals; i++)
         if (has_written(call, i)) type_frame_set_slot(v, i, unless_new(type_frame_local(at_ret, i)));
     for (uint32_t i = 0; i < at_ret->depth; i++) frame->stack[i] = unless_new(at_ret->stack[i]);

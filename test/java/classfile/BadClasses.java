@@ -201,6 +201,8 @@ public class BadClasses {
                 "jsr s, aload 0, return, s:, astore 1, ret 1", "jsr s, aload 0, return, s:, astore 0, ret 0",
                 "jsr s, iconst_0, istore 0, jsr s, iload 0, return, s:, astore 1, ret 1", "jsr s, ret 1, s:, astore 1, ret 1",
                 "jsr s, return, s:, astore 1, jsr s, ret 1", "jsr s, return, s:, astore 1, aload 1, ret 1", "ret 0",
+                "jsr s, jsr t, return, s:, astore 1, jsr t, ret 1, t:, astore 2, ret 2",
+                "jsr s, jsr s, return, s:, astore 1, jsr t, jsr t, ret 1, t:, astore 2, ret 2",
                 "jsr s, return, s:, astore 1, jsr t, return, t:, pop, ret 1", "new T, astore 2, jsr s, aload 2, return, s:, astore 1, ret 1"))
             link("class public T, method static m (Ljava/lang/String;)V, " + body);
         String superCall = "aload 0, invokespecial " + OBJECT + " <init> ()V";
