@@ -21,6 +21,8 @@ static bool dispatch(Thread *t, CallKind kind, Method *method, Value *args, Valu
     /* Getting the ID began to initialize the class. Its initializer may be waiting for this very call. */
     if (method->access & ACC_STATIC) return call_unrooted(t, method, args, result);
     if (!args[0].ref) return throw_null_pointer(t);
+    if (kind != CALL_VIRTUAL && method->kind == METHOD_ABSTRACT)
+        return throw_new(t, "java/lang/AbstractMethodError", "%s", GET(method->name)->text);
     return (kind == CALL_VIRTUAL ? call_virtual : call_direct)(t, method, args, result);
 }
 

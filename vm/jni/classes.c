@@ -111,6 +111,9 @@ static jmethodID find_method(JNIEnv *env, jclass handle, const char *name, const
     Method *method = NULL;
     if (symbol && descriptor)
         method = (name[0] == '<' ? class_declared_method : class_find_method)(cls, symbol, descriptor);
+    /* JNI checks no access, so an interface has Object's protected methods too. */
+    if (!method && symbol && descriptor && name[0] != '<' && class_is_interface(cls))
+        method = class_declared_method(GET(cls->super), symbol, descriptor);
     if (method && (method->access & ACC_STATIC) == is_static) return (jmethodID)method;
     if (symbol && descriptor)
         throw_new(t, EXC_NO_SUCH_METHOD, "%sL%s;.%s%s", is_static ? "static " : "", class_name(cls), name, signature);
@@ -188,10 +191,13 @@ jobject jni_ToReflectedField(JNIEnv *env, JNI_UNUSED jclass cls, jfieldID field,
 static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *entry) {
     LOCAL_SYMBOLS(held);
     const Symbol *name = existing_symbol(&held, entry->name), *descriptor = existing_symbol(&held, entry->signature);
-    const Method *method = name && descriptor ? class_find_method(cls, name, descriptor) : NULL;
-    if (!method)
+    if (!name || !descriptor)
         return throw_new(t, EXC_NO_SUCH_METHOD, "Method %s.%s%s not found", CLASS_JAVA_NAME(cls), entry->name,
                          entry->signature);
+    const Method *method = class_find_method(cls, name, descriptor);
+    if (!method)
+        return throw_new(t, EXC_NO_SUCH_METHOD, "Method '%s' name or signature does not match",
+                         MEMBER_JAVA_NAME(cls, name, descriptor));
     if (method->kind != METHOD_NATIVE)
         return throw_new(t, EXC_NO_SUCH_METHOD, "Method '%s' is not declared as native", METHOD_JAVA_NAME(method));
     binding_register(method, entry->fnPtr);

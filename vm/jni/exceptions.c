@@ -21,8 +21,11 @@ jint jni_ThrowNew(JNIEnv *env, jclass class_handle, const char *message) {
     const Symbol *descriptor = message ? SYMBOL("(Ljava/lang/String;)V") : SYMBOL("()V");
     Method *constructor = class_declared_method(cls, SYMBOL("<init>"), descriptor);
     if (!constructor) {
-        throw_new(t, EXC_NO_SUCH_METHOD, "%s: method 'void <init>(%s)' not found", CLASS_JAVA_NAME(cls),
-                  message ? "java.lang.String" : "");
+        if (class_find_method(cls, SYMBOL("<init>"), descriptor))
+            throw_new(t, EXC_NO_SUCH_METHOD, "%s: method '%s' not found", CLASS_JAVA_NAME(cls),
+                      MEMBER_JAVA_NAME(NULL, SYMBOL("<init>"), descriptor));
+        else
+            throw_new(t, EXC_NO_SUCH_METHOD, "'%s'", MEMBER_JAVA_NAME(cls, SYMBOL("<init>"), descriptor));
         return JNI_OK;
     }
     const Ref text = message ? jni_string_from_utf8(t, message) : 0;

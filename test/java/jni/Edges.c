@@ -73,3 +73,14 @@ JNIEXPORT void Java_Edges_workWhilePending(JNIEnv *env, jclass edges, jthrowable
     (*env)->NewObjectArray(env, 1, unused, NULL);
     (*env)->CallStaticVoidMethod(env, unused, (*env)->GetStaticMethodID(env, unused, "show", "()V"));
 }
+
+JNIEXPORT void Java_Edges_misuse(JNIEnv *env, jclass edges, jint how, jobject receiver) {
+    jclass runnable = (*env)->FindClass(env, "java/lang/Runnable");
+    switch (how) {
+    case 0: (*env)->GetMethodID(env, runnable, "finalize", "()V"); break;
+    case 1: (*env)->RegisterNatives(env, edges, &(JNINativeMethod){"misuse", "()V", NULL}, 1); break;
+    case 2: (*env)->ThrowNew(env, edges, "no such constructor"); break;
+    default:
+        (*env)->CallNonvirtualVoidMethod(env, receiver, runnable, (*env)->GetMethodID(env, runnable, "run", "()V"));
+    }
+}

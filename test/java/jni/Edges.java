@@ -27,6 +27,7 @@ public class Edges {
     static native String fromBytes(byte[] bytes, boolean throwing);
     static native String negativeLength();
     static native String blankString();
+    static native void misuse(int how, Runnable receiver);
     static native void workWhilePending(Throwable pending);
 
     static String units(String text) { return text.chars().mapToObj(Integer::toHexString).collect(Collectors.joining(" ")); }
@@ -52,6 +53,13 @@ public class Edges {
             say(e);
         }
         say(blankString());
+        for (int how = 0; how < 4; how++)
+            try {
+                misuse(how, new Thread());
+                say("accepted");
+            } catch (LinkageError e) {
+                say(e);
+            }
         try {
             workWhilePending(new ArithmeticException("pending"));
         } catch (ArithmeticException e) {
