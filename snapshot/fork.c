@@ -25,8 +25,10 @@
 
 enum {
     KEPT_FILE = STDERR_FILENO + 1,
-    MOST_ATTEMPTS = 20,
-    PROBE_MICROS = 10 * 1000, /* For each attempt so far, as the copy may only be short of processor time. */
+    MOST_ATTEMPTS = 60,
+    /* Later attempts get longer, as the copy may only be short of processor time. */
+    FIRST_PROBE_MICROS = 5000,
+    PROBE_MICROS_PER_ATTEMPT = 1000,
     PROBE_STACK_SIZE = 256 * 1024,
     UNCACHED_BLOCK_SIZE = 48 * 1024, /* Allocators serve smaller ones from a cache of the thread's, with no lock. */
     DEATH_CHECK_MILLIS = 5,
@@ -117,7 +119,10 @@ static void *use_allocator(__attribute__((unused)) void *argument) {
 /* Those of malloc, of the list of streams, and of thread stacks and thread-local storage. */
 static void probe_locks(int attempt) {
     own_outcome->stage = STAGE_PROBING;
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = (suseconds_t)attempt * PROBE_MICROS}, NULL);
+    setitimer(
+        ITIMER_REAL,
+        &(struct itimerval){.it_value.tv_usec = FIRST_PROBE_MICROS + (suseconds_t)attempt * PROBE_MICROS_PER_ATTEMPT},
+        NULL);
     use_allocator(NULL);
     volunteer_for_oom_killer();
     pthread_t thread;
