@@ -1,5 +1,6 @@
 # libjvm.so, for programs that embed the VM or run it as `java -XXaltjvm=build/lib`. Its objects are compiled apart, as
-# position-independent code would slow the executable's start. It shares the executable's build id and so its snapshots.
+# position-independent code would slow the executable's start. It uses its host's malloc, and shares the
+# executable's build id and so its snapshots.
 
 LIBJVM := $(OUT)/lib/libjvm.so
 LIBJVM_OBJECTS := $(LIBRARY_OBJECTS:$(OUT)/obj/%=$(OUT)/obj/pic/%)

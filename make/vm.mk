@@ -2,16 +2,23 @@
 
 Q := $(if $(V),,@)
 
+# jemalloc serves the VM alone; see base/allocator.c. The linker sends our calls to the __wrap_ functions.
+JEMALLOC := $(OUT)/obj/libjemalloc.a
+JEMALLOC_NAMES := malloc=__wrap_malloc calloc=__wrap_calloc $(foreach name,realloc free aligned_alloc memalign valloc \
+	posix_memalign malloc_usable_size mmap munmap pthread_atfork secure_getenv readlink,$(name)=jemalloc_$(name))
+JEMALLOC_LIBS := $(JEMALLOC) -Wl,--exclude-libs=libjemalloc.a,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+
 # The release executable has a fixed address: it starts with no relocation to apply, and Debian's static libunwind
 # allows nothing else. The other variants are position-independent, so that tests expose a native address in a snapshot.
 CFLAGS_release := -O2 -fno-pie
 LDFLAGS_release := -no-pie
-LDLIBS_release := -Wl,-Bstatic -lunwind -llzma -Wl,-Bdynamic
+LDLIBS_release := $(JEMALLOC_LIBS) -Wl,-Bstatic -lunwind -llzma -Wl,-Bdynamic
 
 CFLAGS_debug := -O1 -fPIE -DTHAW_DEBUG
 LDFLAGS_debug := -pie
-LDLIBS_debug := -lunwind
+LDLIBS_debug := $(JEMALLOC_LIBS) -lunwind
 
+# ASan brings its own allocator.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 CFLAGS_sanitize := $(CFLAGS_debug) $(SANITIZERS)
 LDFLAGS_sanitize := -pie $(SANITIZERS)
@@ -40,6 +47,12 @@ LIBRARY_OBJECTS := $(filter-out %/vm/launcher/main.c.o,$(OBJECTS))
 $(THAW): $(OBJECTS) $(EXPORT_MAP)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(OBJECTS) $(LDLIBS)
+
+# Whatever links this object needs the library too.
+$(OUT)/obj/base/allocator.c.o: $(JEMALLOC)
+$(JEMALLOC): make/vm.mk | prerequisites
+	@mkdir -p $(@D)
+	$(Q)objcopy $(JEMALLOC_NAMES:%=--redefine-sym %) "$$($(CC) -print-file-name=libjemalloc_pic.a)" $@
 
 # For linking another file that reads and writes the executable's snapshots.
 SAME_BUILD_ID = -Wl,--build-id=0x$$(LC_ALL=C readelf -n $(THAW) | sed -n 's/.*Build ID: //p')

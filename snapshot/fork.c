@@ -1,10 +1,12 @@
 /* The C library's fork runs every library's atfork handlers and takes its own locks, any of which may be held by a
- * thread that the stopped world keeps waiting. So the copy is made by the bare system call, which takes no lock.
+ * thread that the stopped world keeps waiting. So the copy is made by the bare system call, with only the VM's own
+ * allocator locked.
  *
  * A lock that a thread in native code held at that instant stays locked in the copy for ever. So the copy first tries
  * the locks that it will need. If it gets stuck, it ends, and the VM forks again. Should it get stuck later, on a lock
  * that it rarely needs, a watchdog ends it. */
 #include "snapshot/fork.h"
+#include "base/allocator.h"
 #include "base/clock.h"
 #include "base/float_mode.h"
 #include "vm/runtime/chaining.h"
@@ -111,12 +113,12 @@ static void volunteer_for_oom_killer(void) {
 }
 
 static void *use_allocator(__attribute__((unused)) void *argument) {
-    void *volatile block = malloc(UNCACHED_BLOCK_SIZE);
+    void *volatile block = process_malloc(UNCACHED_BLOCK_SIZE);
     free(block);
     return NULL;
 }
 
-/* Those of malloc, of the list of streams, and of thread stacks and thread-local storage. */
+/* Those of the process's malloc, of the list of streams, and of thread stacks and thread-local storage. */
 static void probe_locks(int attempt) {
     own_outcome->stage = STAGE_PROBING;
     setitimer(
@@ -153,9 +155,11 @@ static void detach(void) {
 }
 
 static _Noreturn void run_copy(const Copy *copy) {
+    allocator_after_fork_in_child();
     own_outcome = copy->outcome;
     float_mode_enter_java();
     die_quietly();
+    alarm(1);
     os_stack_grow(); /* The handler that would do it on demand is gone. */
     close_files(copy);
     probe_locks(copy->attempt);
@@ -197,9 +201,11 @@ static bool start(Thread *t, Copy *copy, Error *error) {
     sigfillset(&all);
     if (t) world_stop(t);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    allocator_before_fork();
     copy->child = clone_process();
     if (!copy->child) run_copy(copy);
     if (copy->child < 0) error_set(error, ERR_PROCESS_LOST, "cannot start the writing process: %m");
+    allocator_after_fork_in_parent();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (copy->child > 0) await_working_or_ended(copy);
     if (t) world_resume(t);

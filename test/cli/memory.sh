@@ -1,8 +1,43 @@
 #!/bin/bash
-# Checks that the VM leaves malloc to the process, commits memory as it is used, and survives a refusal.
+# Checks that the VM keeps its allocator to itself, commits memory as it is used, and survives a refusal.
 source "$(dirname "$0")/../runner/cli.sh"
 
-expect "the VM exports no allocator" [ -z "$(nm -D --defined-only "$THAW" | grep -Ew 'malloc|calloc|realloc|free|memalign')" ]
+expect "the VM exports no allocator" [ -z "$(nm -D --defined-only "$THAW" | grep -Ew 'malloc|calloc|realloc|free|memalign|mallctl')" ]
+
+cat >Crossing.java <<'END'
+public class Crossing {
+    static native long exchange(long block, String text);
+
+    public static void main(String[] args) throws Exception {
+        System.load(new java.io.File("libcrossing.so").getAbsolutePath());
+        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        var unsafe = (sun.misc.Unsafe) field.get(null);
+        long block = unsafe.reallocateMemory(exchange(unsafe.allocateMemory(100), "crossed"), 1 << 20);
+        System.out.println("it holds " + (char) unsafe.getByte(block));
+        unsafe.freeMemory(block);
+    }
+}
+END
+cat >crossing.c <<'END'
+#include <jni.h>
+#include <stdlib.h>
+#include <string.h>
+
+jlong Java_Crossing_exchange(JNIEnv *env, jclass cls, jlong block, jstring text) {
+    free((void *)block);
+    const char *chars = (*env)->GetStringUTFChars(env, text, NULL);
+    char *copy = strdup(chars);
+    free((void *)chars);
+    return (jlong)copy;
+}
+END
+"$jdk/bin/javac" -XDignore.symbol.file Crossing.java
+cc -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" -o libcrossing.so crossing.c
+check 0 out "it holds c" Crossing
+THAW=env check 0 out "it holds c" LD_PRELOAD=libjemalloc.so.2 "$THAW" Crossing
+THAW=env check 0 out "it holds c" MALLOC_CONF=unheard:true "$THAW" Crossing
+expect "the user's settings are not for the VM's jemalloc" [ "$(grep -c jemalloc err)" = 0 ]
 
 cat >Filling.java <<'END'
 import java.nio.file.*;

@@ -25,7 +25,9 @@ cat >host.c <<'END'
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,12 +63,12 @@ void *malloc(size_t size) {
     return __libc_malloc(size);
 }
 
-void *__libc_calloc(size_t count, size_t size);
-void *calloc(size_t count, size_t size) {
-    const char *fate = vm && getpid() != vm && count * size > 100000 ? getenv("FATE") : NULL;
+/* The VM's own allocator gets its memory here. */
+void *mmap(void *at, size_t size, int protection, int flags, int file, off_t offset) {
+    const char *fate = vm && getpid() != vm && flags & MAP_NORESERVE ? getenv("FATE") : NULL;
     if (fate && !strcmp(fate, "fault")) *(volatile char *)8 = 0;
     while (fate && !strcmp(fate, "stall")) pause();
-    return fate ? NULL : __libc_calloc(count, size);
+    return (void *)(fate ? -1 : syscall(SYS_mmap, at, size, protection, flags, file, offset));
 }
 
 /* The writer's last step. */

@@ -1,4 +1,5 @@
 /* The JNI functions for arrays and direct buffers. */
+#include "base/allocator.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/classes/initialize.h"
 #include "vm/classes/load.h"
@@ -73,7 +74,7 @@ static void *copy_elements_out(JNIEnv *env, jarray handle, jboolean *is_copy) {
     const Ref array = handle_ref(handle);
     const size_t size = elements_size(array);
     if (is_copy) *is_copy = size != 0;
-    void *copy = malloc(size ? size : 1);
+    void *copy = process_malloc(size ? size : 1);
     return copy ? memcpy(copy, array_data(array), size) : NULL;
 }
 

@@ -1,4 +1,5 @@
 /* The JNI functions for strings. */
+#include "base/allocator.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "vm/jni/functions.h"
@@ -65,7 +66,7 @@ void jni_GetStringRegion(JNIEnv *env, jstring string, jsize start, jsize length,
 const jchar *jni_GetStringChars(JNIEnv *env, jstring handle, jboolean *is_copy) {
     JNI_ENTER(env);
     const Ref string = handle_ref(handle);
-    jchar *units = is_blank(string) ? NULL : malloc(((size_t)length_of(string) + 1) * sizeof *units);
+    jchar *units = is_blank(string) ? NULL : process_malloc(((size_t)length_of(string) + 1) * sizeof *units);
     if (!units) return NULL;
     if (is_copy) *is_copy = JNI_TRUE;
     units[length_of(string)] = 0;
@@ -84,21 +85,12 @@ void jni_ReleaseStringCritical(JNIEnv *env, jstring string, const jchar *units) 
     jni_ReleaseStringChars(env, string, units);
 }
 
-const char *jni_GetStringUTFChars(JNIEnv *env, jstring string, jboolean *is_copy) {
-    JNI_ENTER(env);
-    if (is_blank(handle_ref(string))) return NULL;
-    if (is_copy) *is_copy = JNI_TRUE;
-    return string_to_utf8(handle_ref(string));
-}
-
 void jni_ReleaseStringUTFChars(JNI_UNUSED JNIEnv *env, JNI_UNUSED jstring string, const char *text) {
     free((void *)text);
 }
 
 /* The length of as many whole characters as fit in `most` bytes. */
-static jlong utf8_length(JNIEnv *env, jstring handle, jlong most) {
-    JNI_ENTER(env);
-    const Ref string = handle_ref(handle);
+static jlong utf8_length(Ref string, jlong most) {
     jlong total = 0;
     for (jsize i = 0, length = length_of(string); i < length; i++) {
         char bytes[3];
@@ -109,15 +101,36 @@ static jlong utf8_length(JNIEnv *env, jstring handle, jlong most) {
     return total;
 }
 
-jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string) { return utf8_length(env, string, INT64_MAX); }
+jlong jni_GetStringUTFLengthAsLong(JNIEnv *env, jstring string) {
+    JNI_ENTER(env);
+    return utf8_length(handle_ref(string), INT64_MAX);
+}
 
 /* It leaves room for a closing zero. */
-jsize jni_GetStringUTFLength(JNIEnv *env, jstring string) { return (jsize)utf8_length(env, string, INT32_MAX - 1); }
+jsize jni_GetStringUTFLength(JNIEnv *env, jstring string) {
+    JNI_ENTER(env);
+    return (jsize)utf8_length(handle_ref(string), INT32_MAX - 1);
+}
+
+/* With a closing zero. */
+static void copy_utf8(Ref string, jsize start, jsize length, char *buffer) {
+    for (jsize i = 0; i < length; i++) buffer = utf8_put_unit(buffer, string_char_at(string, start + i));
+    *buffer = '\0';
+}
 
 void jni_GetStringUTFRegion(JNIEnv *env, jstring handle, jsize start, jsize length, char *buffer) {
     JNI_ENTER(env);
     const Ref string = handle_ref(handle);
-    if (!check_string_region(t, string, start, length) || !buffer) return;
-    for (jsize i = 0; i < length; i++) buffer = utf8_put_unit(buffer, string_char_at(string, start + i));
-    *buffer = '\0';
+    if (check_string_region(t, string, start, length) && buffer) copy_utf8(string, start, length, buffer);
+}
+
+/* Some libraries free the copy themselves, which HotSpot lets them. */
+const char *jni_GetStringUTFChars(JNIEnv *env, jstring handle, jboolean *is_copy) {
+    JNI_ENTER(env);
+    const Ref string = handle_ref(handle);
+    char *text = is_blank(string) ? NULL : process_malloc((size_t)utf8_length(string, INT64_MAX) + 1);
+    if (!text) return NULL;
+    if (is_copy) *is_copy = JNI_TRUE;
+    copy_utf8(string, 0, length_of(string), text);
+    return text;
 }
