@@ -1,4 +1,5 @@
 #include "base/check.h"
+#include "base/text.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,6 @@ void fatal(const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (diversion) diversion(message);
-    dprintf(STDERR_FILENO, "thaw: fatal: %s\n", message);
+    text_print(STDERR_FILENO, "thaw: fatal: %s\n", message);
     abort();
 }

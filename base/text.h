@@ -1,5 +1,6 @@
 /* Strings that end in a zero byte. */
 #pragma once
+#include "base/check.h"
 #include <stdbool.h>
 #include <string.h>
 
@@ -18,3 +19,6 @@ static inline bool text_is_ascii(const char *text) {
 
 /* The words with a space between each two, for the caller to free. */
 char *text_join(const char *const *words, size_t count);
+
+/* Like dprintf, but it takes no lock and allocates nothing, so a signal handler may call it. It cuts at 4 KB. */
+void text_print(int descriptor, const char *format, ...) PRINTF_LIKE(2);

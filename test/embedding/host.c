@@ -3,6 +3,9 @@
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define LOOK_UP(library, function) ((__typeof__(function) *)dlsym(library, #function))
 
@@ -32,12 +35,33 @@ static void print_count(void *library) {
     printf("VMs %d\n", count);
 }
 
+static jint print_for_vm(FILE *file, const char *format, va_list arguments) {
+    return vfprintf(file, format, arguments);
+}
+static void on_vm_exit(jint status) { printf("exit hook %d\n", status); }
+static void on_vm_abort(void) { puts("abort hook"); }
+
+/* In a process of its own, as it ends with System.exit. */
+static void use_hooks(void *library) {
+    JavaVMOption hooks[] = {{"vfprintf", print_for_vm}, {"exit", on_vm_exit}, {"abort", on_vm_abort}};
+    JavaVMInitArgs args = {JNI_VERSION_1_8, sizeof hooks / sizeof *hooks, hooks, JNI_FALSE};
+    JavaVM *vm;
+    JNIEnv *env;
+    if (LOOK_UP(library, JNI_CreateJavaVM)(&vm, (void **)&env, &args) != JNI_OK) exit(1);
+    jclass system = (*env)->FindClass(env, "java/lang/System");
+    (*env)->CallStaticVoidMethod(env, system, (*env)->GetStaticMethodID(env, system, "exit", "(I)V"), 7);
+}
+
 int main(int argc, char **argv) {
     void *library = argc == 2 ? dlopen(argv[1], RTLD_NOW) : NULL;
     if (!library) {
         fprintf(stderr, "%s\n", argc == 2 ? dlerror() : "usage: host LIBJVM");
         return 1;
     }
+    int status = 0;
+    if (!fork()) use_hooks(library);
+    wait(&status);
+    printf("status %d\n", WEXITSTATUS(status));
     JavaVMOption options[] = {
         {"-Dgreeting=hello", NULL}, {"-Djava.class.path=nowhere", NULL}, {"-Xmx32m", NULL}, {"-Xunheard", NULL}};
     JavaVMInitArgs args = {JNI_VERSION_1_8, sizeof options / sizeof *options, options, JNI_TRUE};

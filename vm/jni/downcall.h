@@ -38,6 +38,7 @@ static ALWAYS_INLINE bool downcall_run(Thread *t, const Downcall *plan, void *co
     thread_block(t);
     const DowncallResults results = downcall_enter(env, plan, args, code);
     thread_unblock(t);
+    if (UNLIKELY(vm_options.restore_mxcsr)) float_mode_enter_java();
     if (UNLIKELY(t->exception)) return false;
     const JavaType type = plan->return_type;
     if (type == TYPE_INT || type == TYPE_LONG || type == TYPE_VOID)

@@ -146,12 +146,11 @@ static bool take_hook(const JavaVMOption *option) {
 }
 
 static bool apply_options(Settings *settings, const JavaVMInitArgs *args, Error *error) {
-    if (!settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error)) return false;
+    if (!settings_begin(settings, error)) return false;
     settings->ignore_unrecognized |= args->ignoreUnrecognized;
     for (jint i = 0; i < args->nOptions; i++)
         if (!take_hook(&args->options[i]) &&
-            !settings_apply(settings, memory_format("%s", args->options[i].optionString), error) &&
-            !(args->ignoreUnrecognized && after_prefix(error->message, "Unrecognized option")))
+            !settings_apply(settings, memory_format("%s", args->options[i].optionString), error))
             return false;
     return settings_apply_variable(settings, "_JAVA_OPTIONS", error) && settings_finish(settings, error);
 }

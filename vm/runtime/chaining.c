@@ -1,4 +1,5 @@
 #include "vm/runtime/chaining.h"
+#include "vm/options.h"
 #include <dlfcn.h>
 #include <pthread.h>
 
@@ -19,6 +20,10 @@ void chaining_end_claims(void) {
 }
 
 void chaining_install(int number, SignalHandler *handler) {
+    struct sigaction old;
+    if (vm_options.allow_user_signal_handlers && !libc_sigaction(number, NULL, &old) && old.sa_handler != SIG_DFL &&
+        old.sa_handler != SIG_IGN)
+        return;
     const struct sigaction action = {.sa_sigaction = handler,
                                      .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
     sigaction(number, &action, &displaced[number]);
@@ -27,7 +32,7 @@ void chaining_install(int number, SignalHandler *handler) {
 bool chaining_pass_on(int number, siginfo_t *info, void *context) {
     struct sigaction *const current = (libjsig_action ? libjsig_action(number) : NULL) ?: &displaced[number];
     struct sigaction action = *current;
-    if (action.sa_handler == SIG_DFL) return false;
+    if (action.sa_handler == SIG_DFL || vm_options.no_signal_chaining) return false;
     if (action.sa_handler == SIG_IGN) return !info || info->si_code <= 0;
     if (action.sa_flags & SA_RESETHAND) current->sa_handler = SIG_DFL;
     if (!(action.sa_flags & SA_NODEFER)) sigaddset(&action.sa_mask, number);

@@ -1,28 +1,32 @@
 #include "vm/runtime/crash.h"
+#include "base/text.h"
+#include "vm/flags/on_error.h"
+#include "vm/options.h"
 #include "vm/runtime/chaining.h"
 #include "vm/runtime/thread_private.h"
 #include <dlfcn.h>
 #include <setjmp.h>
 #include <signal.h>
-#include <stdio.h>
 #define UNW_LOCAL_ONLY
 #include <libunwind.h>
 
 enum { MAX_NATIVE_FRAMES = 64, REPORT_SECONDS = 10 };
 
 static int reporter; /* The OS thread that writes the report. */
+static int output = STDERR_FILENO;
 static sigjmp_buf abandon_section;
+static volatile bool is_in_section;
 static void (*abort_hook)(void);
 
 static void print_native_frame(int depth, uintptr_t pc, const char *function, uintptr_t offset) {
     Dl_info library;
-    dprintf(STDERR_FILENO, "  #%-2d 0x%012lx", depth, pc);
-    if (function) dprintf(STDERR_FILENO, " %s+0x%lx", function, offset);
+    text_print(output, "  #%-2d 0x%012lx", depth, pc);
+    if (function) text_print(output, " %s+0x%lx", function, offset);
     if (pc - (uintptr_t)space_base < (size_t)SPACE_LOADERS)
-        dprintf(STDERR_FILENO, " compiled Java code");
+        text_print(output, " compiled Java code");
     else if (dladdr((void *)pc, &library))
-        dprintf(STDERR_FILENO, " (%s+0x%lx)", library.dli_fname, pc - (uintptr_t)library.dli_fbase);
-    dprintf(STDERR_FILENO, "\n");
+        text_print(output, " (%s+0x%lx)", library.dli_fname, pc - (uintptr_t)library.dli_fbase);
+    text_print(output, "\n");
 }
 
 static void print_native_stack(void *context) {
@@ -38,38 +42,47 @@ static void print_native_stack(void *context) {
     } while (++depth < MAX_NATIVE_FRAMES && unw_step(&cursor) > 0);
 }
 
-static void print_java_stack(void *thread) { thread_print_stack(thread, STDERR_FILENO); }
+static void print_java_stack(void *thread) { thread_print_stack(thread, output); }
 
 /* The state that a section reads may be what is broken, so a fault in one ends only that section. */
 static void print_section(const char *title, void (*print)(void *argument), void *argument) {
-    dprintf(STDERR_FILENO, "\n%s:\n", title);
+    text_print(output, "\n%s:\n", title);
+    is_in_section = true;
     if (sigsetjmp(abandon_section, true))
-        dprintf(STDERR_FILENO, "  (unreadable from here on)\n");
+        text_print(output, "  (unreadable from here on)\n");
     else
         print(argument);
+    is_in_section = false;
 }
 
 static void print_report(int number, const siginfo_t *info, void *context) {
     Thread *const t = thread_current();
-    dprintf(STDERR_FILENO, "\nthaw: crashed with SIG%s", sigabbrev_np(number));
-    if (info->si_code > 0) dprintf(STDERR_FILENO, " at address %p", info->si_addr);
-    dprintf(STDERR_FILENO, " in thread %d of process %d\n", gettid(), getpid());
-    if (t && t->activity) dprintf(STDERR_FILENO, "The VM was busy with: %s\n", t->activity);
+    text_print(output, "\nthaw: crashed with SIG%s", sigabbrev_np(number));
+    if (info->si_code > 0) text_print(output, " at address %p", info->si_addr);
+    text_print(output, " in thread %d of process %d\n", gettid(), getpid());
+    if (t && t->activity) text_print(output, "The VM was busy with: %s\n", t->activity);
     if (t) print_section("Java stack", print_java_stack, t);
     print_section("Native stack", print_native_stack, context);
 }
 
+static _Noreturn void abort_at_once(__attribute__((unused)) int number) {
+    if (vm_options.no_core_dump) _exit(EXIT_FAILURE);
+    chaining_bypass(SIGABRT, SIG_DFL);
+    abort();
+}
+
 void crash_resume_report(void) {
     const int writer = __atomic_load_n(&reporter, __ATOMIC_RELAXED);
-    if (writer && writer == gettid()) siglongjmp(abandon_section, 1);
+    if (!writer || writer != gettid()) return;
+    if (is_in_section) siglongjmp(abandon_section, 1);
+    abort_at_once(SIGABRT);
 }
 
 void crash_set_abort_hook(void (*hook)(void)) { abort_hook = hook; }
 
 void crash_abort(void) {
-    chaining_bypass(SIGABRT, SIG_DFL);
     if (abort_hook) abort_hook();
-    abort();
+    abort_at_once(SIGABRT);
 }
 
 void crash_report(int number, siginfo_t *info, void *context) {
@@ -77,8 +90,11 @@ void crash_report(int number, siginfo_t *info, void *context) {
     if (!__sync_bool_compare_and_swap(&reporter, 0, gettid()))
         for (;;) pause();
     /* Printing can wait for a lock that the crashed code holds. */
-    chaining_bypass(SIGALRM, SIG_DFL);
+    chaining_bypass(SIGALRM, abort_at_once);
     alarm(REPORT_SECONDS);
     print_report(number, info, context);
+    if ((output = on_error_open_file()) >= 0) print_report(number, info, context);
+    alarm(0); /* A command may be a debugger. */
+    on_error_run("OnError", vm_options.crash_commands);
     crash_abort();
 }

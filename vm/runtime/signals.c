@@ -87,7 +87,7 @@ void signals_install(void) {
     chaining_install(SIGXFSZ, on_shared_signal);
     chaining_end_claims();
     report_aborts();
-    set_handler(SIGQUIT, on_signal);
+    if (!vm_options.reduce_signal_usage) set_handler(SIGQUIT, on_signal);
 }
 
 void signals_intercept(int number, bool (*take)(Thread *t)) {
@@ -105,7 +105,7 @@ void signals_unblock(sigset_t *before) {
     sigset_t needed;
     sigemptyset(&needed);
     for (size_t i = 0; i < COUNT_OF(faults); i++) sigaddset(&needed, faults[i]);
-    for (int number = 1; number <= SIGTERM; number++)
+    for (int number = 1; number <= SIGTERM && !vm_options.reduce_signal_usage; number++)
         if (starts_shutdown(number)) sigaddset(&needed, number);
     pthread_sigmask(SIG_UNBLOCK, &needed, before);
 }
@@ -114,7 +114,7 @@ void signals_unblock(sigset_t *before) {
 static void unblock_requests(void) {
     sigset_t requests;
     sigemptyset(&requests);
-    sigaddset(&requests, SIGQUIT);
+    if (!vm_options.reduce_signal_usage) sigaddset(&requests, SIGQUIT);
     if (intercepted.number) sigaddset(&requests, intercepted.number);
     pthread_sigmask(SIG_UNBLOCK, &requests, NULL);
 }
@@ -205,7 +205,8 @@ NATIVE(find_signal, "jdk/internal/misc/Signal.findSignal0") {
 }
 
 static bool is_refused(int number) {
-    return number == SIGQUIT || number == SIGSEGV || number == SIGFPE || number == SIGILL;
+    return number == SIGQUIT || number == SIGSEGV || number == SIGFPE || number == SIGILL ||
+           (starts_shutdown(number) && vm_options.reduce_signal_usage);
 }
 
 /* Whoever started the process (nohup, say) may have ruled out that a signal ends it. */
@@ -228,6 +229,6 @@ NATIVE(handle_signal, "jdk/internal/misc/Signal.handle0") {
 
 NATIVE(raise_signal, "jdk/internal/misc/Signal.raise0") {
     const int number = args[0].i;
-    raise(number);
+    if (!vm_options.reduce_signal_usage || !(starts_shutdown(number) || number == SIGQUIT)) raise(number);
     return true;
 }

@@ -1,27 +1,27 @@
 /* Threads and their stacks as text, in the form that HotSpot's SIGQUIT dump has and tools read. */
+#include "base/text.h"
 #include "vm/classes/names.h"
 #include "vm/classfile/attributes.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/locks.h"
-#include <stdio.h>
 
 enum { MAX_PRINTED_FRAMES = 1024 };
 
 static void print_frame(const Method *method, uint32_t bci, int descriptor) {
     const Class *const owner = GET(method->owner);
     const Symbol *file = attributes_source_file(owner);
-    dprintf(descriptor, "\tat %s.%s(", CLASS_JAVA_NAME(owner), GET(method->name)->text);
+    text_print(descriptor, "\tat %s.%s(", CLASS_JAVA_NAME(owner), GET(method->name)->text);
     if (method->kind == METHOD_NATIVE || !file) {
-        dprintf(descriptor, "%s)\n", method->kind == METHOD_NATIVE ? "Native Method" : "Unknown Source");
+        text_print(descriptor, "%s)\n", method->kind == METHOD_NATIVE ? "Native Method" : "Unknown Source");
         return;
     }
     const int line = attributes_line_number(method, bci);
-    dprintf(descriptor, line < 0 ? "%s)\n" : "%s:%d)\n", file->text, line);
+    text_print(descriptor, line < 0 ? "%s)\n" : "%s:%d)\n", file->text, line);
 }
 
 static void print_object(const char *relation, Ref object, int descriptor) {
-    dprintf(descriptor, "\t- %s <0x%016lx> (a %s)\n", relation, (uintptr_t)ref_address(object),
-            CLASS_JAVA_NAME(object_class(object)));
+    text_print(descriptor, "\t- %s <0x%016lx> (a %s)\n", relation, (uintptr_t)ref_address(object),
+               CLASS_JAVA_NAME(object_class(object)));
 }
 
 static void print_obstacle(const Thread *t, int descriptor) {
@@ -66,9 +66,9 @@ static char *name_of(Ref thread) { return string_to_utf8(THREAD_FIELD(Ref, threa
 
 static void print_thread(const Thread *t) {
     char *const name = name_of(t->object);
-    dprintf(STDOUT_FILENO, "\n\"%s\" #%ld%s prio=%d tid=%u nid=0x%x\n   java.lang.Thread.State: %s\n", name,
-            THREAD_FIELD(int64_t, t->object, "tid"), t->keeps_vm_alive ? "" : " daemon",
-            THREAD_HELD_FIELD(int32_t, t->object, "priority"), t->id, t->os_id, status_text(thread_status(t)));
+    text_print(STDOUT_FILENO, "\n\"%s\" #%ld%s prio=%d tid=%u nid=0x%x\n   java.lang.Thread.State: %s\n", name,
+               THREAD_FIELD(int64_t, t->object, "tid"), t->keeps_vm_alive ? "" : " daemon",
+               THREAD_HELD_FIELD(int32_t, t->object, "priority"), t->id, t->os_id, status_text(thread_status(t)));
     free(name);
     const HeldMonitors held = locks_held_monitors(t);
     print_stack(t, &held, STDOUT_FILENO);
@@ -80,7 +80,7 @@ static void print_deadlocks(void) {
     FOR_EACH_ALIVE(stuck) {
         if (!locks_is_deadlocked(stuck, true)) continue;
         char *const name = name_of(stuck->object), *const owner = name_of(locks_obstacle_owner(stuck));
-        dprintf(STDOUT_FILENO, "%s\"%s\" waits for \"%s\"\n", heading, name, owner);
+        text_print(STDOUT_FILENO, "%s\"%s\" waits for \"%s\"\n", heading, name, owner);
         print_obstacle(stuck, STDOUT_FILENO);
         free(name);
         free(owner);
@@ -90,9 +90,9 @@ static void print_deadlocks(void) {
 
 void thread_dump_all(Thread *t) {
     world_stop(t);
-    dprintf(STDOUT_FILENO, "Full thread dump Thaw:\n");
+    text_print(STDOUT_FILENO, "Full thread dump Thaw:\n");
     FOR_EACH_ALIVE(other) print_thread(other);
     print_deadlocks();
-    dprintf(STDOUT_FILENO, "\n");
+    text_print(STDOUT_FILENO, "\n");
     world_resume(t);
 }
