@@ -3,9 +3,9 @@
 
 static void find(Bytes image, const char *module, const char *name, const char *extension) {
     const Bytes found = jimage_find(module, name, extension);
-    ASSERT(!found.data ||
-               (found.data >= image.data && found.length <= (size_t)(image.data + image.length - found.data)),
-           "a resource lies outside the image");
+    const size_t offset = (uintptr_t)found.data - (uintptr_t)image.data;
+    ASSERT(offset > image.length || found.length <= image.length - offset, "a resource runs over the image's end");
+    jimage_release(found);
 }
 
 void fuzz_one(Bytes input) {

@@ -1,6 +1,9 @@
 /* An image has a header, a perfect hash table from paths to locations, the locations, their strings, and the data. */
 #include "vm/classfile/jimage.h"
+#include "vm/classfile/class.h"
 #include "vm/classfile/mapped_file.h"
+#include "vm/classfile/reader.h"
+#include <libdeflate.h>
 #include <stdio.h>
 
 enum { IMAGE_VERSION = 0x10000, HASH_MULTIPLIER = 0x01000193, PATH_PARTS = 5 };
@@ -84,9 +87,6 @@ bool jimage_adopt(Bytes bytes, Error *error) {
     image.locations = (Bytes){bytes.data + locations, header->locations_size};
     image.strings = (Bytes){bytes.data + strings, header->strings_size};
     image.data = (Bytes){bytes.data + data, bytes.length - data};
-    uint64_t location[AT_COUNT] = {0};
-    if (locate("java.base", "java/lang/Object", ".class", location) && location[AT_COMPRESSED_SIZE])
-        return error_set(error, ERR_SYSTEM, "compressed run-time images (jlink --compress) are not supported");
     return true;
 }
 
@@ -97,15 +97,166 @@ bool jimage_open(const char *path, Error *error) {
 
 Bytes jimage_bytes(void) { return image.whole; }
 
+/* Each plugin that compressed a resource has put a header before its result, which names the plugin. "zip" is a zlib
+ * stream. "compact-cp" is a class file whose Utf8 constants have moved to the image's table of strings. */
+typedef struct __attribute__((packed)) {
+    uint32_t magic;
+    uint64_t size, expanded_size;
+    uint32_t plugin_name, unused;
+    uint8_t is_last;
+} PluginHeader;
+
+static const uint32_t PLUGIN_MAGIC = 0xCAFEFAFA;
+enum { MAX_PLUGINS = 4, MAX_ZLIB_RATIO = 1032 };
+enum { TAG_MODULE = 19, TAG_PACKAGE = 20, TAG_SHARED_STRING = 23, TAG_SHARED_DESCRIPTOR = 25 };
+
+static bool unzip(Bytes packed, uint64_t size, ByteVec *out) {
+    if (size / MAX_ZLIB_RATIO > packed.length) return false;
+    struct libdeflate_decompressor *const inflater = libdeflate_alloc_decompressor();
+    if (!inflater) return false;
+    const bool inflated = libdeflate_zlib_decompress(inflater, packed.data, packed.length, VEC_EXTEND(out, size), size,
+                                                     NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    return inflated;
+}
+
+/* Four bytes, unless the top bit is set: then the next two bits count the bytes. */
+static uint32_t read_packed(Reader *in) {
+    const uint8_t first = reader_u1(in);
+    const bool is_short = first & 0x80;
+    uint32_t value = is_short ? first & 0x1f : first;
+    for (int left = is_short ? first >> 5 & 3 : 4; left > 1; left--) value = value << 8 | reader_u1(in);
+    return value;
+}
+
+static void copy(Reader *in, size_t length, ByteVec *out) {
+    const uint8_t *const bytes = reader_take(in, length);
+    if (bytes) memcpy(VEC_EXTEND(out, length), bytes, length);
+}
+
+/* False if the string is empty. */
+static bool append_shared(Reader *in, ByteVec *out) {
+    const char *const text = string_at(read_packed(in));
+    const size_t length = strlen(text);
+    memcpy(VEC_EXTEND(out, length), text, length);
+    return length;
+}
+
+/* A shape, such as "(L;I)V", and then a package and a simple name for each L. */
+static void append_descriptor(Reader *in, ByteVec *out) {
+    const char *shape = string_at(read_packed(in));
+    const size_t length = read_packed(in);
+    const uint8_t *const list = reader_take(in, length);
+    if (!list) return;
+    Reader names = reader_of((Bytes){list, length});
+    for (; *shape && !names.overrun; shape++) {
+        VEC_PUSH(out, (uint8_t)*shape);
+        if (*shape != 'L') continue;
+        if (append_shared(&names, out)) VEC_PUSH(out, '/');
+        append_shared(&names, out);
+    }
+    in->overrun |= names.overrun;
+}
+
+static bool restore_utf8(uint8_t tag, Reader *in, ByteVec *out) {
+    VEC_PUSH(out, POOL_UTF8);
+    (void)VEC_EXTEND(out, sizeof(uint16_t));
+    const size_t start = out->count;
+    if (tag == TAG_SHARED_STRING)
+        append_shared(in, out);
+    else if (tag == TAG_SHARED_DESCRIPTOR)
+        append_descriptor(in, out);
+    else
+        copy(in, reader_u2(in), out);
+    const size_t length = out->count - start;
+    out->items[start - 2] = (uint8_t)(length >> 8);
+    out->items[start - 1] = (uint8_t)length;
+    return length <= UINT16_MAX;
+}
+
+/* What follows the tag of a constant that is no Utf8 (JVMS 4.4). The parser refuses the tags that do not exist. */
+static size_t constant_size(uint8_t tag) {
+    switch (tag) {
+    case POOL_CLASS:
+    case POOL_STRING:
+    case POOL_METHOD_TYPE:
+    case TAG_MODULE:
+    case TAG_PACKAGE: return 2;
+    case POOL_METHOD_HANDLE: return 3;
+    case POOL_LONG:
+    case POOL_DOUBLE: return 8;
+    default: return 4;
+    }
+}
+
+static bool restore_strings(Bytes packed, ByteVec *out) {
+    enum { POOL_COUNT_OFFSET = 8, POOL_OFFSET = 10 };
+    Reader in = reader_of(packed);
+    copy(&in, POOL_OFFSET, out);
+    const unsigned count = in.overrun ? 0 : read_be16(packed.data + POOL_COUNT_OFFSET);
+    for (unsigned index = 1; index < count && !in.overrun; index++) {
+        const uint8_t tag = reader_u1(&in);
+        if (tag == POOL_UTF8 || tag == TAG_SHARED_STRING || tag == TAG_SHARED_DESCRIPTOR) {
+            if (!restore_utf8(tag, &in, out)) return false;
+            continue;
+        }
+        VEC_PUSH(out, tag);
+        copy(&in, constant_size(tag), out);
+        index += tag == POOL_LONG || tag == POOL_DOUBLE;
+    }
+    copy(&in, reader_left(&in), out);
+    return !in.overrun;
+}
+
+static bool has_header(Bytes bytes) {
+    return bytes.length >= sizeof(PluginHeader) && ((const PluginHeader *)bytes.data)->magic == PLUGIN_MAGIC;
+}
+
+static bool undo_plugin(Bytes stored, ByteVec *out, Error *error) {
+    if (!has_header(stored)) return error_set(error, ERR_SYSTEM, "its header is damaged");
+    const PluginHeader *const header = (const PluginHeader *)stored.data;
+    const Bytes packed = {stored.data + sizeof *header, stored.length - sizeof *header};
+    const char *const plugin = string_at(header->plugin_name);
+    const bool is_zip = !strcmp(plugin, "zip");
+    if (!is_zip && strcmp(plugin, "compact-cp") != 0)
+        return error_set(error, ERR_SYSTEM, "it was compressed by the unknown plugin '%s'", plugin);
+    return (is_zip ? unzip(packed, header->expanded_size, out) : restore_strings(packed, out)) ||
+           error_set(error, ERR_SYSTEM, "its %s data is damaged", plugin);
+}
+
+/* On success the caller frees the data of `expanded`. */
+static bool expand(Bytes stored, Bytes *expanded, Error *error) {
+    ByteVec last = {0};
+    for (int plugins = 0; !plugins || (plugins < MAX_PLUGINS && has_header(stored)); plugins++) {
+        ByteVec next = {0};
+        const bool undone = undo_plugin(stored, &next, error);
+        free(last.items);
+        if (!undone) {
+            free(next.items);
+            return false;
+        }
+        last = next;
+        stored = (Bytes){last.items, last.count};
+    }
+    *expanded = stored;
+    return true;
+}
+
 Bytes jimage_find(const char *module, const char *name, const char *extension) {
     uint64_t location[AT_COUNT] = {0};
     if (!locate(module, name, extension, location)) return (Bytes){0};
-    if (location[AT_COMPRESSED_SIZE]) {
-        fprintf(stderr, "thaw: /%s/%s%s is compressed (jlink --compress), which is not supported\n", module, name,
-                extension);
-        return (Bytes){0};
-    }
-    if (location[AT_OFFSET] > image.data.length || location[AT_SIZE] > image.data.length - location[AT_OFFSET])
-        return (Bytes){0};
-    return (Bytes){image.data.data + location[AT_OFFSET], location[AT_SIZE]};
+    const uint64_t size = location[AT_COMPRESSED_SIZE] ?: location[AT_SIZE];
+    if (location[AT_OFFSET] > image.data.length || size > image.data.length - location[AT_OFFSET]) return (Bytes){0};
+    const Bytes stored = {image.data.data + location[AT_OFFSET], size};
+    if (!location[AT_COMPRESSED_SIZE]) return stored;
+    Bytes expanded = {0};
+    Error error;
+    if (!expand(stored, &expanded, &error))
+        fprintf(stderr, "thaw: cannot read /%s/%s%s from the run-time image: %s\n", module, name, extension,
+                error.message);
+    return expanded;
+}
+
+void jimage_release(Bytes resource) {
+    if ((uintptr_t)resource.data - (uintptr_t)image.whole.data > image.whole.length) free((void *)resource.data);
 }

@@ -9,5 +9,7 @@ bool jimage_adopt(Bytes bytes, Error *error);
 /* The whole mapping. */
 Bytes jimage_bytes(void);
 /* The resource /`module`/`name``extension`, such as ("java.base", "java/lang/Object", ".class"). Data is NULL if
- * absent. */
+ * absent or damaged. One that jlink has compressed is expanded, and lies outside the mapping until it is released. */
 Bytes jimage_find(const char *module, const char *name, const char *extension);
+/* Takes any result of jimage_find. */
+void jimage_release(Bytes resource);
