@@ -23,16 +23,18 @@ static Ref usage_new(Thread *t, size_t initial, size_t used, size_t committed, s
         ARGS({.j = (int64_t)initial}, {.j = (int64_t)used}, {.j = (int64_t)committed}, {.j = (int64_t)max}));
 }
 
+size_t class_space_used(void) { return space_meta_used() + space_state_used() + space_lent(); }
+
 Ref pool_usage(Thread *t, PoolIndex pool, size_t heap_used) {
     const HeapUsage heap = heap_usage();
     if (pool == POOL_HEAP)
         return usage_new(t, vm_options.initial_heap, heap_used, heap_used > heap.committed ? heap_used : heap.committed,
                          heap.max);
-    const size_t used = space_meta_used() + space_state_used() + space_lent();
+    const size_t used = class_space_used();
     return usage_new(t, 0, used, used, SPACE_CARDS - SPACE_STATE);
 }
 
-static PoolIndex pool_index(Ref pool) { return FIELD(bool, pool, POOL, "isHeap") ? POOL_HEAP : POOL_CLASS_SPACE; }
+PoolIndex pool_index(Ref pool) { return FIELD(bool, pool, POOL, "isHeap") ? POOL_HEAP : POOL_CLASS_SPACE; }
 
 NATIVE(memory_usage, MEMORY ".getMemoryUsage0") {
     return return_object(result, pool_usage(t, args[1].i ? POOL_HEAP : POOL_CLASS_SPACE, heap_usage().used));
@@ -58,9 +60,10 @@ NATIVE(reset_peak_usage, POOL ".resetPeakUsage0") {
 
 static Ref pool_new(Thread *t, PoolIndex pool) {
     const Ref name = string_new(t, pool == POOL_HEAP ? "Heap" : "Class space");
-    const int64_t threshold = pool == POOL_HEAP ? THRESHOLD_OFF : THRESHOLD_UNSUPPORTED;
-    return name ? call_new(t, KNOWN_METHOD(t, POOL, "<init>", "(Ljava/lang/String;ZJJ)V"),
-                           ARGS({.ref = name}, {.i = pool == POOL_HEAP}, {.j = threshold}, {.j = threshold}))
+    const int64_t collection_threshold = pool == POOL_HEAP ? THRESHOLD_OFF : THRESHOLD_UNSUPPORTED;
+    return name ? call_new(
+                      t, KNOWN_METHOD(t, POOL, "<init>", "(Ljava/lang/String;ZJJ)V"),
+                      ARGS({.ref = name}, {.i = pool == POOL_HEAP}, {.j = THRESHOLD_OFF}, {.j = collection_threshold}))
                 : 0;
 }
 

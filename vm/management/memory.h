@@ -9,6 +9,8 @@
 
 typedef enum { POOL_CLASS_SPACE, POOL_HEAP, POOL_COUNT } PoolIndex;
 
+PoolIndex pool_index(Ref pool);
+size_t class_space_used(void);
 /* A MemoryUsage. `heap_used` is the heap's figure for the moment in question; class space is given as it is now. */
 Ref pool_usage(Thread *t, PoolIndex pool, size_t heap_used);
 /* A GcInfo. */

@@ -1,4 +1,4 @@
-/* Tells listeners of each collection, and of the heap's thresholds, which are compared only then. A thread does this,
+/* Tells listeners of each collection, and of the pools' thresholds, which are compared only then. A thread does this,
  * from the moment that a program first asks. */
 #include "vm/jdk/results.h"
 #include "vm/management/memory.h"
@@ -15,7 +15,7 @@ static GcEvent *queue;
 static uint32_t queued_count; /* A futex. */
 
 /* Global roots, or NULL while nobody listens to that bean. */
-static Ref *collector_bean, *heap_bean;
+static Ref *collector_bean, *pool_beans[POOL_COUNT];
 
 static void enqueue(const GcEvent *event) {
     queue[queued_count++ % QUEUE_LENGTH] = *event;
@@ -43,30 +43,32 @@ static bool announce_collection(Thread *t, Ref bean, const GcEvent *event) {
 
 static bool reaches(size_t used, int64_t threshold) { return threshold > 0 && used >= (size_t)threshold; }
 
-static bool trigger(Thread *t, Ref sensor, size_t used) {
-    const Ref usage = pool_usage(t, POOL_HEAP, used);
+static bool trigger(Thread *t, Ref pool, Ref sensor, size_t used) {
+    const Ref usage = pool_usage(t, pool_index(pool), used);
     return usage && call_direct(t, KNOWN_METHOD(t, SENSOR, "trigger", "(ILjava/lang/management/MemoryUsage;)V"),
                                 ARGS({.ref = sensor}, {.i = 1}, {.ref = usage}), NULL);
 }
 
 /* The usage threshold fires when it is crossed, the collection threshold after each collection that stays above it. */
-static bool check_thresholds(Thread *t, Ref pool, const GcEvent *event) {
+static bool check_thresholds(Thread *t, Ref pool, size_t used_before, size_t used_after) {
     const Ref usage_sensor = FIELD(Ref, pool, POOL, "usageSensor"),
               collection_sensor = FIELD(Ref, pool, POOL, "gcSensor");
     const int64_t usage_threshold = FIELD(int64_t, pool, POOL, "usageThreshold");
-    const bool crossed = reaches(event->used_before, usage_threshold) && !FIELD(bool, usage_sensor, SENSOR, "on");
-    if (crossed && !trigger(t, usage_sensor, event->used_before)) return false;
-    FIELD(bool, usage_sensor, SENSOR, "on") = reaches(event->used_after, usage_threshold);
-    const bool stays_above = reaches(event->used_after, FIELD(int64_t, pool, POOL, "collectionThreshold"));
+    const bool crossed = reaches(used_before, usage_threshold) && !FIELD(bool, usage_sensor, SENSOR, "on");
+    if (crossed && !trigger(t, pool, usage_sensor, used_before)) return false;
+    FIELD(bool, usage_sensor, SENSOR, "on") = reaches(used_after, usage_threshold);
+    const bool stays_above = reaches(used_after, FIELD(int64_t, pool, POOL, "collectionThreshold"));
     FIELD(bool, collection_sensor, SENSOR, "on") = stays_above;
-    return !stays_above || trigger(t, collection_sensor, event->used_after);
+    return !stays_above || trigger(t, pool, collection_sensor, used_after);
 }
 
 /* As on HotSpot, a listener that throws, or a full heap, costs only that notification. */
 static void deliver(Thread *t, GcEvent event) {
     const RootScope scope = scope_open(t);
     if (collector_bean && !announce_collection(t, *collector_bean, &event)) t->exception = 0;
-    if (heap_bean && !check_thresholds(t, *heap_bean, &event)) t->exception = 0;
+    const Ref *const heap = pool_beans[POOL_HEAP], *const classes = pool_beans[POOL_CLASS_SPACE];
+    if (heap && !check_thresholds(t, *heap, event.used_before, event.used_after)) t->exception = 0;
+    if (classes && !check_thresholds(t, *classes, class_space_used(), class_space_used())) t->exception = 0;
     scope_close(t, scope);
 }
 
@@ -95,8 +97,8 @@ NATIVE(watch_collections, EXTENDED_COLLECTOR ".setNotificationEnabled") {
     return watch(t, &collector_bean, args[0].ref);
 }
 
-NATIVE(watch_heap, POOL ".setPoolUsageSensor") { return watch(t, &heap_bean, args[0].ref); }
-NATIVE_ALIAS(watch_heap, POOL ".setPoolCollectionSensor");
+NATIVE(watch_pool, POOL ".setPoolUsageSensor") { return watch(t, &pool_beans[pool_index(args[0].ref)], args[0].ref); }
+NATIVE_ALIAS(watch_pool, POOL ".setPoolCollectionSensor");
 /* The thresholds are read from the bean. */
 NATIVE_ALIAS(native_nothing, POOL ".setUsageThreshold0");
 NATIVE_ALIAS(native_nothing, POOL ".setCollectionThreshold0");
