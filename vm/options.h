@@ -68,6 +68,7 @@ typedef struct {
     bool reduce_signal_usage, allow_user_signal_handlers, no_signal_chaining;
     bool restore_mxcsr; /* After each JNI call. */
     bool no_warnings, warns_on_stdout;
+    bool output_on_stderr; /* Else a failure of the module system is reported on stdout. */
 } VmOptions;
 
 extern VmOptions vm_options;

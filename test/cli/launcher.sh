@@ -83,6 +83,24 @@ check 0 err '-Xgcpolicy' -X
 check 0 out "java.base@$release*demo" -p demo --list-modules
 check 0 out 'exports app' -p demo --describe-module demo
 
+check 0 err "Thaw 64-Bit Server VM (build $release" -version
+check 0 err "$("$jdk/bin/java" -fullversion 2>&1)" -fullversion Missing
+check 0 out "$("$jdk/bin/java" --full-version)" --full-version
+check 0 out "64-Bit Server VM ($release*linux-amd64" -Xinternalversion
+check 0 out '<jdk.module.path><set>' -Djdk.module.path=none -Djdk.module.paths=set "${show[@]}" jdk.module.path jdk.module.paths
+check 1 err '-Djava.ext.dirs=lib is not supported' -Djava.ext.dirs=lib "${show[@]}"
+check 1 err 'Cannot specify java.base more than once' --patch-module java.base=a --patch-module java.base=b -version
+check 0 out 'app.Show source:' '-Xlog:gc=off,class+load*=debug:stdout:uptime' -Xlog:all=warning:stderr "${show[@]}"
+expect "logs that are only turned off need no warning" test ! -s err
+check 0 err 'Ignoring option -Xlog:safepoint' -Xlog:safepoint "${show[@]}"
+DISPLAY=:none check 0 out '<shown>' -splash:missing.png "${show[@]}" shown
+
+# A script's first line is one argument. The home that it names wins over JAVA_HOME.
+"${THAW%/*}/thaw-home" "$jdk" home || exit
+{ echo "#!$work/home/bin/java --source $release -Dkey='a b'" && cat src/app/Show.java; } >script
+chmod +x script
+JAVA_HOME=/nowhere THAW=./script check 0 out "<a b><$work/home><--source 1>" key java.home '--source 1'
+
 # Files and the environment
 printf '\xef\xbb\xbf# saved on Windows\r\n-cp demo\r\n"-Dkey=a \\\r\n   b"\r\napp.Show key\r\n' >arguments
 check 0 out '<a b><@arguments>' @arguments @arguments
@@ -96,7 +114,7 @@ _JAVA_OPTIONS=-Dkey=last check 0 out '<last>' -Dkey=first "${show[@]}" key
 check 1 err 'Unrecognized option: -bogus' -bogus "${show[@]}"
 check 1 err '-javaagent:a.jar is not supported' -javaagent:a.jar "${show[@]}"
 check 1 err 'stack size specified is too small' -Xss1k "${show[@]}"
-check 1 err 'Module missing not found' --add-modules missing "${show[@]}"
+check 1 out 'Module missing not found' --add-modules missing "${show[@]}"
 JAVA_HOME=lib check 1 err 'is no JDK' -version
 
 # Signals and limits

@@ -65,6 +65,7 @@ static const Binding bindings[] = {
     {"DumpPerfMapAtExit", SWITCH(perf_map)},
     {"PrintWarnings", NEGATED(no_warnings)},
     {"DisplayVMOutputToStdout", SWITCH(warns_on_stdout)},
+    {"DisplayVMOutputToStderr", SWITCH(output_on_stderr)},
     /* Libraries work out the sizes of objects from these, or look for a compiler to hand their code to. */
     {"ObjectAlignmentInBytes", FACT(GC_GRANULE)},
     {"UseCompressedOops", FACT(true)},

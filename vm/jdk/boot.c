@@ -89,7 +89,7 @@ static bool start_modules(Thread *t) {
     boot_end_phase("core library");
     Value status;
     const bool returned = call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase2", "(ZZ)I"),
-                                      ARGS({.i = true}, {.i = false}), &status);
+                                      ARGS({.i = vm_options.output_on_stderr}, {.i = false}), &status);
     boot_end_phase("module graph");
     return returned && status.i == 0;
 }

@@ -14,6 +14,7 @@ static const char valued_options[] =
 typedef struct {
     Command *command;
     const char *const *words; /* What is left of the command line. */
+    const char *last_typed;   /* The word that was last taken from it. */
     Arguments inserted;       /* What comes before that, from files and the environment, last word first. */
     size_t from_file;         /* So many of the upcoming words came from a file, and name no further one. */
     bool files_disabled, is_jar, is_source;
@@ -29,7 +30,7 @@ static void insert(Parser *parser, Arguments *arguments) {
 static const char *next_literal(Parser *parser) {
     if (parser->from_file) parser->from_file--;
     if (parser->inserted.count) return parser->inserted.items[--parser->inserted.count];
-    return *parser->words ? *parser->words++ : NULL;
+    return parser->last_typed = *parser->words ? *parser->words++ : NULL;
 }
 
 /* The next word, with @files replaced by their content; NULL at the end. */
@@ -70,9 +71,14 @@ static bool apply_valued(Parser *parser, const char *name, const char *value) {
 
 static bool choose_action(Command *command, const char *option) {
     static const char *const options[] = {
-        [ACTION_DRY_RUN] = "--dry-run",           [ACTION_VERSION] = "-version --version",
-        [ACTION_HELP] = "-help --help -h -?",     [ACTION_EXTRA_HELP] = "-X --help-extra",
-        [ACTION_LIST_MODULES] = "--list-modules", [ACTION_VALIDATE_MODULES] = "--validate-modules",
+        [ACTION_DRY_RUN] = "--dry-run",
+        [ACTION_VERSION] = "-version --version",
+        [ACTION_FULL_VERSION] = "-fullversion --full-version",
+        [ACTION_INTERNAL_VERSION] = "-Xinternalversion",
+        [ACTION_HELP] = "-help --help -h -?",
+        [ACTION_EXTRA_HELP] = "-X --help-extra",
+        [ACTION_LIST_MODULES] = "--list-modules",
+        [ACTION_VALIDATE_MODULES] = "--validate-modules",
     };
     for (Action action = 0; action < COUNT_OF(options); action++) {
         if (!options[action] || !word_matches(options[action], option)) continue;
@@ -94,8 +100,12 @@ static bool apply_plain(Parser *parser, const char *option) {
         settings_set_property("jdk.module.showModuleResolution", "true");
     else if (!strcmp(option, "-Xdiag"))
         settings_set_property("sun.java.launcher.diag", "true");
-    else if (word_matches("-mx* -ms* -ss*", option))
+    else if (word_matches("-mx* -ms* -ss* -noclassgc", option))
         return settings_apply(&command->settings, memory_format("-X%s", option + 1), parser->error);
+    else if (after_prefix(option, "-splash:"))
+        command->splash_image = after_prefix(option, "-splash:");
+    else if (word_matches("-checksource -cs -noasyncgc", option))
+        fprintf(stderr, "Warning: %s option is no longer supported.\n", option);
     else if (word_matches("-XshowSettings -XshowSettings:*", option))
         command->show_settings = option;
     else if (word_matches("-showversion --show-version", option)) {
@@ -106,7 +116,17 @@ static bool apply_plain(Parser *parser, const char *option) {
     return true;
 }
 
+/* The kernel passes all that follows the program on a script's first line as one word (JEP 330). */
+static bool split_script_options(Parser *parser, const char *text) {
+    Arguments words = {0};
+    const bool split = argfile_split_quoted(text, text, &words, parser->error);
+    insert(parser, &words);
+    return split;
+}
+
 static bool apply_option(Parser *parser, const char *option) {
+    if (after_prefix(option, "--source") && strpbrk(option, " \t") && option == parser->last_typed)
+        return split_script_options(parser, option);
     const char *value = option[1] == '-' ? strchr(option, '=') : NULL;
     char name[32];
     snprintf(name, sizeof name, "%.*s", value ? (int)(value - option) : (int)sizeof name - 1, option);
@@ -136,11 +156,15 @@ static bool choose_target(Parser *parser, const char *word) {
     return settings_apply(&command->settings, "--add-modules=ALL-DEFAULT", parser->error);
 }
 
+static bool ends_options(Action action) {
+    return action == ACTION_VERSION || action == ACTION_FULL_VERSION || action == ACTION_INTERNAL_VERSION ||
+           action == ACTION_HELP || action == ACTION_EXTRA_HELP;
+}
+
 /* Reads up to and including the word that says what to run. */
 static bool read_options(Parser *parser) {
     const Command *const command = parser->command;
-    while (!command->mode && command->action != ACTION_VERSION && command->action != ACTION_HELP &&
-           command->action != ACTION_EXTRA_HELP) {
+    while (!command->mode && !ends_options(command->action)) {
         const char *word;
         if (!next_word(parser, &word)) return false;
         if (!word)

@@ -11,6 +11,8 @@ typedef enum {
     ACTION_RUN,
     ACTION_DRY_RUN,
     ACTION_VERSION,
+    ACTION_FULL_VERSION,
+    ACTION_INTERNAL_VERSION,
     ACTION_HELP,
     ACTION_EXTRA_HELP,
     ACTION_LIST_MODULES,
@@ -27,6 +29,7 @@ typedef struct {
     bool to_stdout;            /* Help and version go there when asked for with two dashes. */
     const char *show_settings; /* The -XshowSettings option, or NULL. */
     const char *described_module;
+    const char *splash_image; /* That of -splash, or NULL. */
     LaunchMode mode;
     const char *target;  /* What LauncherHelper loads the main class from. */
     Arguments arguments; /* For main. */
@@ -40,4 +43,7 @@ const char *class_path_expand(const char *class_path);
 
 /* Boots Java on the main thread, does what the Command asks, and ends the process. */
 _Noreturn void command_run(Thread *t, void *command);
+/* Shows the image of -splash or of the jar's SplashScreen-Image, if there is a display. Like `java`, it says nothing of
+ * a failure. Call once libjava is loaded. */
+void command_show_splash(const Command *command);
 void command_print_help(const Command *command);

@@ -123,6 +123,7 @@ static bool apply_stored_options(Settings *settings, Error *error) {
     char *const text = memory_format("%.*s", (int)stored.length, stored.data);
     const bool applied = settings_apply_text(settings, FLAG_FROM_IMAGE, "the run-time image's options", text, error);
     free(text);
+    jimage_release(stored);
     return applied;
 }
 
@@ -134,6 +135,9 @@ bool settings_begin(Settings *settings, Error *error) {
 
 bool settings_finish(Settings *settings, Error *error) {
     if (!check_combination(settings, error) || !fit_machine(error) || !size_stack(error)) return false;
+    if (settings->has_reserved_property)
+        options_warn("Ignoring system property options whose names match the '-Djdk.module.*'. names that are reserved "
+                     "for internal use.");
     hotspot_flags_finish();
     default_property("java.home", settings->java_home);
     supply_properties(settings->java_version);

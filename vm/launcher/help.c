@@ -24,6 +24,7 @@ static const char standard_help[] =
     "  --enable-preview                      allow classes that use preview features\n"
     "  -verbose:class|gc|jni|snapshot        say what the VM is doing\n"
     "  -version, --version                   print the version and exit; -showversion carries on\n"
+    "  -splash:<image>                       show an image while the program starts\n"
     "  @<file>                               read more arguments from a file\n"
     "  -help, --help                         print this text; -X or --help-extra lists further options\n"
     "\n"
@@ -59,7 +60,7 @@ static const char extra_help[] =
     "  --source <version>          the language version of a source file\n"
     "  --disable-@files            take later words that start with @ as they are\n"
     "\n"
-    "HotSpot's common tuning flags are accepted. Agents, JVMTI and JFR are refused.\n";
+    "HotSpot's -XX flags are accepted; -XX:+PrintFlagsFinal lists them. Agents, JVMTI and JFR are refused.\n";
 
 void command_print_help(const Command *command) {
     FILE *const stream = command->to_stdout ? stdout : stderr;

@@ -113,7 +113,6 @@ static bool apply_consequence(Settings *settings, const char *name, FlagValue va
     if (!strcmp(name, "MinRAMFraction")) return set_fraction(&vm_options.min_ram_percent, "MinRAMPercentage", value);
     if (!strcmp(name, "InitialRAMFraction"))
         return set_fraction(&vm_options.initial_ram_percent, "InitialRAMPercentage", value);
-    if (!strcmp(name, "ContendedPaddingWidth")) return value.number % 8 == 0;
     if (!strcmp(name, "MaxHeapSize")) return value.number;
     if (!strcmp(name, "AggressiveHeap") && value.number) vm_options.max_ram_percent = 50;
     if (!strcmp(name, "IgnoreUnrecognizedVMOptions")) settings->ignore_unrecognized = value.number;
@@ -141,6 +140,9 @@ static bool apply_word(Settings *settings, const char *text, FlagOrigin origin, 
     if (origin == FLAG_FROM_FILE && earlier != FLAG_FROM_DEFAULT && earlier != FLAG_FROM_FILE) return true;
     if (!flag_set(&flag, value, origin, error))
         return error_wrap(error, "Improperly specified VM option '%s'", word.whole);
+    if (vm_options.contended_padding % 8)
+        return error_set(error, ERR_USAGE, "ContendedPaddingWidth (%d) must be a multiple of 8",
+                         vm_options.contended_padding);
     return apply_consequence(settings, flag.name, value) || improper(&word, error);
 }
 
@@ -151,6 +153,7 @@ static bool apply_flags_file(Settings *settings, const char *path, Error *error)
     for (size_t i = 0; applied && i < words.count; i++) {
         VEC_PUSH(&vm_options.vm_arguments, words.items[i]);
         applied = apply_word(settings, words.items[i], FLAG_FROM_FILE, error);
+        if (flag_is_on("PrintVMOptions")) dprintf(STDOUT_FILENO, "VM option '%s'\n", words.items[i]);
     }
     free(words.items);
     return applied;

@@ -80,6 +80,8 @@ bool jdk_tool_parse_command(Command *command, const char *name, const char *cons
         const Arguments all = launcher_words(tool, words);
         const bool parsed = command_parse(command, all.items, error);
         free(all.items);
+        /* Without jmods they copy the JDK's own files, and check that none has changed. */
+        if (parsed && word_matches("jlink jpackage", name)) settings_set_property("java.home", vm_options.java_home);
         return parsed;
     }
     return error_set(error, ERR_USAGE, "Thaw does not know the JDK's tool %s", name);

@@ -7,6 +7,7 @@
 #include "vm/objects/allocate.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/call.h"
+#include <stdio.h>
 #include <unistd.h>
 
 #define HELPER(t, name, descriptor) KNOWN_METHOD(t, "sun/launcher/LauncherHelper", name, descriptor)
@@ -44,6 +45,25 @@ static bool show_version(Thread *t, bool to_stdout) {
     return call_direct(t, KNOWN_METHOD(t, "java/lang/VersionProps", "print", "(Z)V"), ARGS({.i = !to_stdout}), NULL);
 }
 
+static bool show_full_version(Thread *t, const Command *command) {
+    const Ref key = string_new(t, "java.runtime.version");
+    Value property;
+    if (!key ||
+        !call_direct(t, KNOWN_METHOD(t, "java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;"),
+                     ARGS({.ref = key}), &property))
+        return false;
+    char *const version = string_to_utf8(property.ref);
+    if (command->action == ACTION_INTERNAL_VERSION)
+        dprintf(STDOUT_FILENO, VM_NAME " (%s) for linux-amd64 JRE (%s), built with C compiler " __VERSION__ "\n",
+                command->settings.java_version, version);
+    else if (command->to_stdout)
+        dprintf(STDOUT_FILENO, "openjdk %s\n", version);
+    else
+        dprintf(STDERR_FILENO, "openjdk full version \"%s\"\n", version);
+    free(version);
+    return true;
+}
+
 static bool describe_module(Thread *t, const char *name) {
     const Ref text = platform_string(t, name);
     return text && call_direct(t, HELPER(t, "describeModule", "(Ljava/lang/String;)V"), ARGS({.ref = text}), NULL);
@@ -62,6 +82,8 @@ static bool run_main(Thread *t, const Command *command) {
 }
 
 static bool perform(Thread *t, const Command *command) {
+    if (command->action == ACTION_FULL_VERSION || command->action == ACTION_INTERNAL_VERSION)
+        return show_full_version(t, command);
     if (command->show_settings && !show_settings(t, command->show_settings)) return false;
     if (command->action == ACTION_VERSION) return show_version(t, command->to_stdout);
     if (command->show_version && !show_version(t, command->to_stdout)) return false;
@@ -85,6 +107,7 @@ bool settings_prepare_vm(const Settings *settings, Error *error) {
 }
 
 void command_run(Thread *t, void *command) {
+    command_show_splash(command);
     if (!boot_java(t)) _exit(EXIT_FAILURE);
     boot_shut_down(t, perform(t, command) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -6,10 +6,9 @@
 
 /* They ask for what Thaw does anyway, or tune something that it does not have. */
 static const char harmless_options[] =
-    "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xnoclassgc -Xverify -Xverify:all "
-    "-Xverify:remote -Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xlog:disable "
-    "-Xincgc -Xoss* -Xsqnopause -Xoptimize -Xusealtsigs -Xprof -Xconcurrentio -Xmaxf* -Xminf* -Xmaxjitcodesize* "
-    "-Xdebug -Xnoagent --finalization=enabled";
+    "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xnoclassgc -Xverify -Xverify:all -Xverify:remote "
+    "-Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xincgc -Xmaxf* -Xminf* -Xmaxjitcodesize* "
+    "-Xdebug -Xnoagent";
 
 static const struct {
     const char *options, *reason;
@@ -64,14 +63,45 @@ void settings_add_module(Settings *settings, const char *name) {
     apply_property_option(settings, memory_format("--add-modules=%s", name));
 }
 
-static bool define_property(Settings *settings, const char *definition) {
-    const char *const end = strchrnul(definition, '=');
+static bool patch_module(Settings *settings, const char *patch, const char *option, Error *error) {
+    if (!strchr(patch, '='))
+        return error_set(error, ERR_USAGE, "Missing '=' in --patch-module specification: %s", patch);
+    const bool is_base = after_prefix(patch, "java.base=");
+    if (is_base && settings->patches_java_base)
+        return error_set(error, ERR_USAGE, "Cannot specify java.base more than once to --patch-module");
+    settings->patches_java_base |= is_base;
+    return apply_property_option(settings, option);
+}
+
+/* Only the module options may set these, with or without a number after them. */
+static bool is_reserved(const char *key) {
+    for (size_t i = 0; after_prefix(key, "jdk.module.") && i < COUNT_OF(property_options); i++) {
+        const char *const rest = after_prefix(key, property_options[i].key);
+        if (rest && (!*rest || *rest == '.')) return true;
+    }
+    return false;
+}
+
+static bool define_property(Settings *settings, const char *definition, Error *error) {
+    const char *const end = strchrnul(definition, '='), *const value = *end ? end + 1 : end;
     const char *const key = memory_format("%.*s", (int)(end - definition), definition);
-    settings_set_property(key, *end ? end + 1 : end);
+    if (word_matches("java.ext.dirs java.endorsed.dirs", key) && *value && strcmp(value, "\"\"") != 0)
+        return error_set(error, ERR_USAGE, "-D%s is not supported. Use -classpath or --upgrade-module-path instead.",
+                         definition);
+    if (is_reserved(key)) return settings->has_reserved_property = true;
+    /* HotSpot takes these only from -Xbootclasspath/a and -XX:MaxDirectMemorySize. */
+    if (word_matches("jdk.boot.class.path.append sun.nio.MaxDirectMemorySize", key)) return true;
+    settings_set_property(key, value);
     if (!after_prefix(key, "com.sun.management") || vm_options.management_agent) return true;
     vm_options.management_agent = true;
     settings_add_module(settings, "jdk.management.agent");
     return true;
+}
+
+static bool set_finalization(const char *value, Error *error) {
+    vm_options.ignore_finalizers = !strcmp(value, "disabled");
+    return word_matches("enabled disabled", value) ||
+           error_set(error, ERR_USAGE, "Invalid finalization value '%s', must be 'disabled' or 'enabled'.", value);
 }
 
 static bool append_boot_class_path(const char *path) {
@@ -101,8 +131,8 @@ static bool apply_switch(Settings *settings, const char *option) {
         const char *options;
         bool *flag;
     } switches[] = {
-        {"-verbose -verbose:class -Xlog:class+load", &vm_options.verbose_class},
-        {"-verbose:gc -verbosegc -Xlog:gc", &vm_options.verbose_gc},
+        {"-verbose -verbose:class", &vm_options.verbose_class},
+        {"-verbose:gc -verbosegc", &vm_options.verbose_gc},
         {"-verbose:jni", &vm_options.verbose_jni},
         {"-verbose:snapshot", &settings->snapshot.verbose},
         {"-Xgc:verify", &vm_options.gc_verify},
@@ -113,7 +143,6 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xsnapshot:profile", &settings->snapshot.keeps_profile},
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
-        {"--finalization=disabled", &vm_options.ignore_finalizers},
         {"-Xrs", &vm_options.reduce_signal_usage},
         {"-Xbatch", &vm_options.compile_in_foreground},
     };
@@ -169,8 +198,10 @@ static bool warn_ignored(const char *option, const char *reason) {
 static bool apply_unsupported(Settings *settings, const char *option, Error *error) {
     if (word_matches(harmless_options, option)) return true;
     if (after_prefix(option, "--illegal-access=")) return warn_ignored(option, "support was removed in 17.0");
+    if (!strcmp(option, "-Xprof")) return warn_ignored(option, "support was removed in 10.0");
     if (word_matches("-Xlog -Xlog:* -Xloggc:* -verbose:module", option))
-        return warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
+        return hotspot_log_apply(option) ||
+               warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (word_matches(refusals[i].options, option))
             return error_set(error, ERR_USAGE, "%s is not supported: %s", option, refusals[i].reason);
@@ -182,7 +213,7 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
     VEC_PUSH(&vm_options.vm_arguments, option);
     SnapshotOptions *const snapshot = &settings->snapshot;
     const char *rest;
-    if ((rest = after_prefix(option, "-D"))) return define_property(settings, rest);
+    if ((rest = after_prefix(option, "-D"))) return define_property(settings, rest, error);
     if (after_prefix(option, "-XX:")) return hotspot_flag_apply(settings, option, error);
     if ((rest = after_prefix(option, "-Xmx")))
         return (set_size(settings, &vm_options.max_heap, "MaxHeapSize", rest) && vm_options.max_heap) ||
@@ -204,6 +235,12 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
     if ((rest = after_prefix(option, "-Xgc:stress="))) return set_gc_stress(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:log="))) return set_file(&vm_options.gc_log, rest, option, error);
     if ((rest = after_prefix(option, "-Xbootclasspath/a:"))) return append_boot_class_path(rest);
+    if ((rest = after_prefix(option, "--patch-module="))) return patch_module(settings, rest, option, error);
+    if ((rest = after_prefix(option, "--finalization="))) return set_finalization(rest, error);
+    if ((rest = after_prefix(option, "--sun-misc-unsafe-memory-access=")) &&
+        !word_matches("allow warn debug deny", rest))
+        return error_set(error, ERR_USAGE, "Value specified to --sun-misc-unsafe-memory-access not recognized: '%s'",
+                         rest);
     return apply_switch(settings, option) || apply_property_option(settings, option) ||
            apply_assertion_option(option) || apply_unsupported(settings, option, error);
 }

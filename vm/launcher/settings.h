@@ -13,7 +13,7 @@ typedef struct {
     const char *java_home;    /* Canonical, or NULL until JAVA_HOME or the default gives it. It may be one of Thaw's. */
     FlagOrigin origin;        /* Of the options that are being applied. */
     const char *java_version; /* As the JDK's `release` file has it. */
-    bool ignore_unrecognized, is_in_options_file;
+    bool ignore_unrecognized, is_in_options_file, has_reserved_property, patches_java_base;
     const char *unrecognized; /* The complaint about the first unknown option. A later option may yet excuse it. */
     unsigned property_counts[NUMBERED_PROPERTY_KINDS];
 } Settings;
@@ -40,6 +40,8 @@ static inline const char *after_prefix(const char *text, const char *prefix) {
 /* Whether `list`, words with a space between them, has `word`. One that ends in '*' stands for any that starts so. */
 bool word_matches(const char *list, const char *word);
 
+/* Applies what Thaw can of an -Xlog option. False if it asks for more. */
+bool hotspot_log_apply(const char *option);
 /* Applies an option that starts with "-XX:". */
 bool hotspot_flag_apply(Settings *settings, const char *option, Error *error);
 /* Does what takes all the flags to be known, and the heap to be sized. */
