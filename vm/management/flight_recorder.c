@@ -59,7 +59,9 @@ NATIVE(process_id, JVM ".getPid") {
     return return_object(result, string_new(t, text));
 }
 
-/* 17 makes a class that writes the event's fields, among them two that only instrumentation adds. Nothing calls it. */
+/* 17 generates a method that writes the event's fields, among them two that only instrumentation adds. Nothing would
+ * call it, so it is left out. */
+SHORTCUT_ALIAS(native_nothing, "jdk/jfr/internal/EventHandlerCreator", "buildWriteMethod", "");
 SHORTCUT(written_fields, "jdk/jfr/internal/EventHandlerCreator", "createFieldInfos", "") {
     return call_direct(t, KNOWN_METHOD(t, "java/util/Collections", "emptyList", "()Ljava/util/List;"), NULL, result);
 }
