@@ -1,5 +1,6 @@
 /* The natives of jdk.internal.misc.Unsafe. Each has the Unsafe itself as args[0]. A place in memory is two arguments:
  * an object and an offset from it, or null and an address. */
+#include "base/allocator.h"
 #include "vm/classes/hierarchy.h"
 #include "vm/jdk/callers.h"
 #include "vm/jdk/reflect.h"
@@ -90,7 +91,7 @@ static void *pointer_of(Value address) { return (void *)(uintptr_t)address.j; }
 
 /* Java turns a zero from these two into an OutOfMemoryError. */
 NATIVE(allocate_memory, UNSAFE ".allocateMemory0") {
-    result->j = (intptr_t)malloc(args[1].j);
+    result->j = (intptr_t)process_malloc(args[1].j);
     return true;
 }
 
