@@ -36,7 +36,7 @@ typedef struct {
     uint32_t gc_stress;         /* Collect at every Nth allocation; 0 for never. */
     bool gc_verify;
     bool ignore_explicit_gc;
-    int32_t soft_millis_per_free_mb; /* How long an unused soft reference lasts. */
+    int64_t soft_millis_per_free_mb; /* How long an unused soft reference lasts. */
     const char *gc_log;              /* A path, or NULL. */
     bool fixed_salt;                 /* Immutable sets and maps have the same order in every run. */
     bool perf_map;                   /* See vm/compiler/perf_map.h. */

@@ -1,4 +1,5 @@
 #include "gc.h"
+#include "space.h"
 #include "vm/flags/table.h"
 #include "vm/options.h"
 #include "vm/release.h"
@@ -6,13 +7,23 @@
 #include <errno.h>
 #include <pthread.h>
 
-typedef enum { AS_BOOL, AS_NEGATED_BOOL, AS_INT32, AS_SIZE, AS_KILOBYTES, AS_PERCENT, AS_TEXT, AS_FACT } Storage;
+typedef enum {
+    AS_BOOL,
+    AS_NEGATED_BOOL,
+    AS_INT32,
+    AS_INT64,
+    AS_SIZE,
+    AS_KILOBYTES,
+    AS_PERCENT,
+    AS_TEXT,
+    AS_FACT
+} Storage;
 
 typedef struct {
     const char *name;
     Storage storage;
     uint16_t offset;  /* In VmOptions. */
-    int32_t min, max; /* For AS_INT32 and AS_KILOBYTES. A fact's value is `min`. */
+    int64_t min, max; /* Equal for no range. A fact's value is `min`. */
 } Binding;
 
 #define MEMBER(storage, Type, member) storage, _Generic(vm_options.member, Type : offsetof(VmOptions, member))
@@ -39,7 +50,8 @@ static const Binding bindings[] = {
     {"UseContainerSupport", NEGATED(ignore_cgroups)},
     {"MaxFDLimit", NEGATED(keeps_file_limit)},
     {"DisableExplicitGC", SWITCH(ignore_explicit_gc)},
-    {"SoftRefLRUPolicyMSPerMB", NUMBER(soft_millis_per_free_mb, 0, INT32_MAX)},
+    {"SoftRefLRUPolicyMSPerMB", MEMBER(AS_INT64, int64_t, soft_millis_per_free_mb), 0,
+     INT64_MAX / (SPACE_MAX_HEAP / SPACE_MB)},
     {"AutoBoxCacheMax", NUMBER(integer_cache_max, 0, INT32_MAX)},
     {"RelaxAccessControlCheck", SWITCH(relaxes_access)},
     {"EnableContended", NEGATED(ignore_contended)},
@@ -160,6 +172,7 @@ static void record(Change change) {
 void flag_note_origin(const char *name, FlagOrigin origin) { record((Change){name, origin, {0}}); }
 FlagOrigin flag_origin(const char *name) { return last_change(name).origin; }
 bool flag_is_on(const char *name) { return last_change(name).value.number; }
+const char *flag_given_text(const char *name) { return last_change(name).value.text; }
 
 static const Binding *binding_of(const Flag *flag) {
     for (const Binding *binding = bindings; binding < bindings + COUNT_OF(bindings); binding++)
@@ -173,7 +186,8 @@ static FlagValue load(const Binding *binding, const VmOptions *options) {
     case AS_BOOL: return (FlagValue){.number = *(const bool *)member};
     case AS_NEGATED_BOOL: return (FlagValue){.number = !*(const bool *)member};
     case AS_INT32: return (FlagValue){.number = *(const int32_t *)member};
-    case AS_SIZE: return (FlagValue){.number = (int64_t) * (const size_t *)member};
+    case AS_INT64:
+    case AS_SIZE: return (FlagValue){.number = *(const int64_t *)member};
     case AS_KILOBYTES: return (FlagValue){.number = (int64_t)(*(const size_t *)member / 1024)};
     case AS_PERCENT: return (FlagValue){.real = *(const double *)member};
     case AS_TEXT: return (FlagValue){.text = *(const char *const *)member};
@@ -187,7 +201,8 @@ static void store(const Binding *binding, FlagValue value) {
     case AS_BOOL: *(bool *)member = value.number; break;
     case AS_NEGATED_BOOL: *(bool *)member = !value.number; break;
     case AS_INT32: *(int32_t *)member = (int32_t)value.number; break;
-    case AS_SIZE: *(size_t *)member = (size_t)value.number; break;
+    case AS_INT64:
+    case AS_SIZE: *(int64_t *)member = value.number; break;
     case AS_KILOBYTES: *(size_t *)member = (size_t)value.number * 1024; break;
     case AS_PERCENT: *(double *)member = value.real; break;
     case AS_TEXT: *(const char **)member = value.text; break;
@@ -206,7 +221,7 @@ FlagValue flag_default(const Flag *flag) {
 }
 
 static bool is_in_range(const Binding *binding, FlagValue value) {
-    if (binding->storage == AS_PERCENT) return value.real >= binding->min && value.real <= binding->max;
+    if (binding->storage == AS_PERCENT) return value.real >= (double)binding->min && value.real <= (double)binding->max;
     return binding->min >= binding->max || binding->storage == AS_FACT ||
            (value.number >= binding->min && value.number <= binding->max);
 }
@@ -214,7 +229,7 @@ static bool is_in_range(const Binding *binding, FlagValue value) {
 bool flag_set(const Flag *flag, FlagValue value, FlagOrigin origin, Error *error) {
     const Binding *const binding = binding_of(flag);
     if (binding && !is_in_range(binding, value))
-        return error_set(error, ERR_USAGE, "%s is outside the allowed range [ %d ... %d ]", flag->name, binding->min,
+        return error_set(error, ERR_USAGE, "%s is outside the allowed range [ %ld ... %ld ]", flag->name, binding->min,
                          binding->max);
     if (binding) store(binding, value);
     record((Change){memory_format("%s", flag->name), origin, value});

@@ -62,8 +62,9 @@ const char *flag_missing_unlock(const Flag *flag);
 FlagValue flag_value(const Flag *flag);
 FlagValue flag_default(const Flag *flag);
 FlagOrigin flag_origin(const char *name);
-/* Whether an option has turned on a flag that has no member in vm_options. */
+/* For flags that have no member in vm_options. They are false or NULL until they are set. */
 bool flag_is_on(const char *name);
+const char *flag_given_text(const char *name);
 
 /* For any type but bool. False if `text` is no value of the type. */
 bool flag_parse(const Flag *flag, const char *text, FlagValue *value);

@@ -2,7 +2,6 @@
 #include "vm/options.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -11,8 +10,7 @@
 
 #define SHELL "/bin/sh"
 
-/* False, with errno set, if the result is too long. */
-static bool expand(const char *text, size_t length, char expanded[PATH_MAX]) {
+bool on_error_expand(const char *text, size_t length, char expanded[PATH_MAX]) {
     int used = 0;
     *expanded = '\0';
     for (const char *at = text, *const end = text + length; at < end && used < PATH_MAX; at++) {
@@ -46,7 +44,7 @@ void on_error_run(const char *flag, const char *commands) {
     for (const char *at = commands; *(at += strspn(at, " ;\n"));) {
         const size_t length = strcspn(at, ";\n");
         char command[PATH_MAX];
-        if (!expand(at, length, command) || !run(command))
+        if (!on_error_expand(at, length, command) || !run(command))
             dprintf(STDOUT_FILENO, "#   Cannot run a command of -XX:%s: %m\n", flag);
         at += length;
     }
@@ -56,7 +54,8 @@ int on_error_open_file(void) {
     const char *const name = vm_options.crash_file;
     if (!name) return -1;
     char path[PATH_MAX];
-    const int file = expand(name, strlen(name), path) ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
+    const int file =
+        on_error_expand(name, strlen(name), path) ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
     if (file < 0)
         dprintf(STDERR_FILENO, "\nCannot write the report to %s: %m\n", name);
     else

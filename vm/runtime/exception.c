@@ -5,6 +5,7 @@
 #include "vm/classes/names.h"
 #include "vm/flags/on_error.h"
 #include "vm/jdk/backtrace.h"
+#include "vm/management/heap_dump.h"
 #include "vm/objects/allocate.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
@@ -122,10 +123,12 @@ static void report_out_of_memory(Thread *t, const char *message) {
     static bool was_reported;
     const bool is_fatal = vm_options.crash_on_out_of_memory || vm_options.exit_on_out_of_memory;
     if (__atomic_exchange_n(&was_reported, true, __ATOMIC_RELAXED)) return;
-    if (vm_options.heap_dump_on_out_of_memory)
-        options_warn("Ignoring option HeapDumpOnOutOfMemoryError; Thaw writes no heap dumps");
-    if (!is_fatal && !vm_options.out_of_memory_commands) return;
+    if (!is_fatal && !vm_options.out_of_memory_commands && !vm_options.heap_dump_on_out_of_memory) return;
     world_stop(t);
+    if (vm_options.heap_dump_on_out_of_memory) {
+        dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\n", message);
+        heap_dump_for_operator();
+    }
     if (vm_options.out_of_memory_commands) dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n", message);
     on_error_run("OnOutOfMemoryError", vm_options.out_of_memory_commands);
     if (vm_options.crash_on_out_of_memory) {
