@@ -23,6 +23,8 @@ install: installable
 	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw/docs/internals docs/internals/*
 	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw/examples examples/*
 	$(Q)umask 022 && mkdir -p $(ROOT)/bin && $(ROOT)/lib/thaw/bin/thaw-home '$(JAVA_HOME)' $(ROOT)/lib/thaw/jdk
+	@# Its owner can record in the snapshot that it matches the JDK, which spares everyone's starts that check.
+	$(Q)$(ROOT)/lib/thaw/jdk/bin/java -Xsnapshot:restore=$(ROOT)/lib/thaw/lib/default.snapshot -version >/dev/null 2>&1 || true
 	$(Q)for command in $(COMMANDS); do \
 		ln -sf ../lib/thaw/bin/$$command $(ROOT)/bin/ && \
 		install -D -m 644 packaging/completion.bash $(ROOT)/$(COMPLETIONS)/$$command || exit; \
