@@ -103,6 +103,11 @@ check 1 err "Could not open options file 'missing'" -XX:VMOptionsFile=missing -v
 check 0 out 'OutOfMemoryError: Java heap space*<caught><caught>' -Xmx32m '-XX:OnOutOfMemoryError=echo %p $PPID 5%% >>ran; echo b >>ran' \
     '-XX:OnOutOfMemoryError=echo c >>ran' Ask full full
 expect "the commands run once, in order" grep -qzP '^(\d+) \1 5%\nb\nc\n$' ran
+mkdir dumps
+check 3 out 'Dumping heap to dumps/java_pid*.hprof ...*Heap dump file created*Terminating' -Xmx32m -XX:+HeapDumpOnOutOfMemoryError \
+    -XX:HeapDumpPath=dumps -XX:+ExitOnOutOfMemoryError Ask full
+expect "the dump is private" test "$(stat -c %a dumps/*.hprof)" = 600
+check 0 out 'Unable to create Ask.java: File exists*<caught>' -Xmx32m Ask HeapDumpOnOutOfMemoryError=true HeapDumpPath=Ask.java full
 check 137 out 'Executing' -Xmx32m '-XX:OnOutOfMemoryError=kill -9 %p' Ask full
 check 134 out 'Aborting due to java.lang.OutOfMemoryError: Java heap space' -Xmx32m -XX:+CrashOnOutOfMemoryError Ask full
 check 1 out 'OnError=*Executing' -Xmx32m -XX:+CrashOnOutOfMemoryError -XX:-CreateCoredumpOnCrash -XX:ErrorFile=crash-%p.log \

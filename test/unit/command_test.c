@@ -114,6 +114,8 @@ static const char *const bad_options[] = {
     "-Xmx-1",
     "-Xmx99999999999999999999",
     "-Xmx99999999999t",
+    "-Xmn1x",
+    "-Xminf2",
     "-Xss2g",
     "-Xgc:stress=0",
     "-Xgcpolicy:other",

@@ -6,6 +6,7 @@
 #include "vm/launcher/machine.h"
 #include "vm/launcher/settings.h"
 #include "vm/release.h"
+#include <stdio.h>
 
 #define SYSTEM_LIBRARY_PATH                                                                                 \
     "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:" \
@@ -77,9 +78,10 @@ static bool fit_machine(Error *error) {
 
 static bool size_stack(Error *error) {
     if (!vm_options.stack_size) vm_options.stack_size = DEFAULT_STACK_SIZE;
-    return vm_options.stack_size >= MIN_STACK_SIZE ||
-           error_set(error, ERR_USAGE, "The Java thread stack size specified is too small. Specify at least %dk",
-                     MIN_STACK_SIZE / 1024);
+    if (vm_options.stack_size >= MIN_STACK_SIZE) return true;
+    /* Scripts that probe for the least size read HotSpot's stdout. */
+    printf("\nThe Java thread stack size specified is too small. Specify at least %dk\n", MIN_STACK_SIZE / 1024);
+    return error_set(error, ERR_USAGE, "Invalid thread stack size: -Xss needs at least %dk", MIN_STACK_SIZE / 1024);
 }
 
 static void default_property(const char *key, const char *value) {

@@ -18,7 +18,7 @@ static const struct {
     {"StartFlightRecording", "Thaw has no Flight Recorder", true},
     {"DumpSharedSpaces", "use -Xsnapshot:write=FILE instead", true},
     {"EnableJVMCI EnableJVMCIProduct UseJVMCICompiler UseGraalJIT", "Thaw has no compiler interface", false},
-    {"HeapDumpBeforeFullGC HeapDumpAfterFullGC", "Thaw writes no heap dumps", false},
+    {"HeapDumpBeforeFullGC HeapDumpAfterFullGC", "Thaw dumps the heap only on request or when it is full", false},
     {"AllocateHeapAt", "Thaw's heap is always in anonymous memory", false},
     {"PreserveAllAnnotations", "Thaw keeps only the annotations that are visible at run time", false},
     {"AbortVMOnException SelfDestructTimer PauseAtStartup WhiteBoxAPI",
@@ -177,6 +177,11 @@ bool hotspot_flag_apply(Settings *settings, const char *option, Error *error) {
     if ((path = after_prefix(text, "Flags="))) return apply_flags_file(settings, path, error);
     if ((path = after_prefix(text, "VMOptionsFile="))) return apply_options_file(settings, path, error);
     return apply_word(settings, text, settings->origin, error);
+}
+
+bool hotspot_flag_set(const Settings *settings, const char *name, int64_t number) {
+    Flag flag;
+    return flag_find(name, &flag) && flag_set(&flag, (FlagValue){.number = number}, settings->origin, &(Error){0});
 }
 
 static void print_options(void) {

@@ -7,7 +7,7 @@
 /* They ask for what Thaw does anyway, or tune something that it does not have. */
 static const char harmless_options[] =
     "-server -client -Xshare:auto -Xshare:on -Xshare:off -Xnoclassgc -Xverify -Xverify:all -Xverify:remote "
-    "-Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xincgc -Xmaxf* -Xminf* -Xmaxjitcodesize* "
+    "-Xverify:none -noverify -verify -verifyremote -Xfuture -Xcheck:jni -Xincgc -Xmaxjitcodesize* "
     "-Xdebug -Xnoagent";
 
 static const struct {
@@ -176,6 +176,21 @@ static bool set_stack_size(const Settings *settings, const char *text, const cha
            error_set(error, ERR_USAGE, "Invalid thread stack size: %s", option);
 }
 
+static bool set_young_size(const Settings *settings, const char *text) {
+    size_t size;
+    return flag_parse_size(text, &size) && hotspot_flag_set(settings, "NewSize", (int64_t)size) &&
+           hotspot_flag_set(settings, "MaxNewSize", (int64_t)size);
+}
+
+static bool set_free_ratio(const Settings *settings, const char *flag_name, const char *text, const char *option,
+                           Error *error) {
+    char *rest;
+    const double ratio = strtod(text, &rest);
+    return (*text && !*rest && ratio >= 0 && ratio <= 1 &&
+            hotspot_flag_set(settings, flag_name, (int64_t)(ratio * 100))) ||
+           error_set(error, ERR_USAGE, "Bad heap free percentage size: %s", option);
+}
+
 static bool set_gc_stress(const char *text, const char *option, Error *error) {
     size_t period = GC_STRESS_SECTIONS;
     if (strcmp(text, "thaw") != 0 && (!flag_parse_size(text, &period) || !period || period >= GC_STRESS_SECTIONS))
@@ -222,8 +237,12 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
         return set_size(settings, &vm_options.initial_heap, "InitialHeapSize", rest) ||
                error_set(error, ERR_USAGE, "Invalid initial heap size: %s", option);
     if ((rest = after_prefix(option, "-Xmn")))
-        return flag_parse_size(rest, &(size_t){0}) ||
+        return set_young_size(settings, rest) ||
                error_set(error, ERR_USAGE, "Invalid initial young generation size: %s", option);
+    if ((rest = after_prefix(option, "-Xminf")))
+        return set_free_ratio(settings, "MinHeapFreeRatio", rest, option, error);
+    if ((rest = after_prefix(option, "-Xmaxf")))
+        return set_free_ratio(settings, "MaxHeapFreeRatio", rest, option, error);
     if ((rest = after_prefix(option, "-Xss"))) return set_stack_size(settings, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot="))) return set_file(&snapshot->automatic, rest, option, error);
     if ((rest = after_prefix(option, "-Xsnapshot:restore="))) return set_file(&snapshot->restore, rest, option, error);
@@ -257,7 +276,6 @@ bool settings_apply_text(Settings *settings, FlagOrigin origin, const char *sour
 }
 
 bool settings_apply_variable(Settings *settings, const char *name, Error *error) {
-    if (!settings->java_version) return settings_begin(settings, error);
     const char *const text = secure_getenv(name);
     if (!text) return true;
     fprintf(stderr, "Picked up %s: %s\n", name, text);

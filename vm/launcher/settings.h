@@ -44,5 +44,7 @@ bool word_matches(const char *list, const char *word);
 bool hotspot_log_apply(const char *option);
 /* Applies an option that starts with "-XX:". */
 bool hotspot_flag_apply(Settings *settings, const char *option, Error *error);
+/* For an option that is another spelling of a flag. False if the flag does not take the number. */
+bool hotspot_flag_set(const Settings *settings, const char *name, int64_t number);
 /* Does what takes all the flags to be known, and the heap to be sized. */
 void hotspot_flags_finish(void);
