@@ -1,4 +1,5 @@
 /* Turning a compiled frame into one interpreted frame for each of its scopes, and running those to their end. */
+#include "vm/classfile/opcodes.h"
 #include "vm/compiler/feedback.h"
 #include "vm/compiler/frames.h"
 #include "vm/compiler/virtual_objects.h"
@@ -47,6 +48,14 @@ static void rebuild(Site *site, InterpretedFrame **frames, InterpretedFrame *fre
     }
 }
 
+/* Of those that hot code can catch by itself: a division's or an array's. */
+static bool is_failed_check(const Site *site) {
+    const Opcode op = GET(GET(site->tables->scopes[site->scope].method)->code)[site->bci];
+    const bool has_check = (op >= OP_iaload && op <= OP_saload) || (op >= OP_iastore && op <= OP_sastore) ||
+                           op == OP_idiv || op == OP_ldiv || op == OP_irem || op == OP_lrem;
+    return has_check && (site->flags & (SITE_CATCHES | SITE_OUTDATED)) == SITE_CATCHES;
+}
+
 /* Making them may collect garbage, and no frame keeps the code alive any more. */
 static void make_virtual_objects(Thread *t, const StubFrame *stub, const Site *site, InterpretedFrame *const *frames) {
     JitCode *code = code_map_find_jit(space_offset(stub->link.return_address) - 1);
@@ -71,7 +80,8 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     restore_values(stub, site, frames);
     const uint32_t entry = code_map_find(space_offset(stub->link.return_address) - 1)->code;
     if (site.flags & SITE_OUTDATED) feedback_note_trap(&site);
-    const bool should_catch = t->exception && entry < SPACE_STORED_CODE && feedback_note_exception(&site);
+    const bool should_catch =
+        (t->exception || is_failed_check(&site)) && entry < SPACE_STORED_CODE && feedback_note_exception(&site);
 
     Value result = {0};
     t->top_frame = &frames[0]->header;

@@ -278,6 +278,9 @@ void sample_receiver(Builder *b, Node *receiver);
 void throw_exception(Builder *b, Node *exception);
 /* For the call just appended. Carries on where it has returned normally. */
 void catch_after(Builder *b, const Node *call);
+/* For an instruction that throws the boot class `thrown` unless `test` holds. `operands` is as for capture_state. False
+ * if that has left no block. */
+bool check_or_catch(Builder *b, Test test, const char *thrown, uint32_t operands);
 
 /* calls.c, inlining.c, selection.c, intrinsics.c, linkers.c. Each way to call completes the instruction, and so leaves
  * no block. */

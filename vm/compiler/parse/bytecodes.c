@@ -1,5 +1,6 @@
 /* Parsing one instruction. */
 #include "vm/compiler/parse/builder.h"
+#include "vm/runtime/exception.h"
 
 /* In the order of the array loads, and of the stores. */
 static const char element_types[] = "IJFDLBCS";
@@ -35,8 +36,9 @@ static void duplicate(Scope *scope, uint32_t count, uint32_t depth) {
 static void parse_binary(Builder *b, IrOp operation) {
     const Opcode op = b->scope->insn.op;
     Node *right = pop(b, popped_type(op, 1)), *left = pop(b, popped_type(op, 0));
-    if (op_info[op].flags & OPF_THROWS)
-        check(b, (Test){IF_NE, right, constant(b, right->type, 0), false}, STATE_FAILING, 0);
+    if (op_info[op].flags & OPF_THROWS &&
+        !check_or_catch(b, (Test){IF_NE, right, constant(b, right->type, 0), false}, EXC_ARITHMETIC, 0))
+        return;
     const int if_unordered = op == OP_fcmpl || op == OP_dcmpl ? -1 : 1;
     push(b, operation == IR_COMPARE ? compare(b, left, right, if_unordered) : binary(b, operation, left, right));
 }

@@ -1,10 +1,17 @@
 /* Catching in hot code, at the calls and throws where earlier versions have often had to hand an exception to the
- * interpreter. Such a call returns as usual with the exception pending, and the code tests for that. */
+ * interpreter. Such a call returns as usual with the exception pending, and the code tests for that. A
+ * check that often fails becomes a branch to its handler, if that never looks at the exception. */
+#include "vm/classes/hierarchy.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolve.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/runtime/thread.h"
 
 static const float THROWING_SHARE = 0.1F;
+
+static bool covers_instruction(const Scope *scope, const ExceptionHandler *handler) {
+    return scope->insn.bci >= handler->start && scope->insn.bci < handler->end;
+}
 
 /* The handler gets the locals as they are, and the exception as its one operand. */
 static void enter_handler(Builder *b, Scope *scope, const ExceptionHandler *handler, Node *exception) {
@@ -26,7 +33,7 @@ static bool try_handlers(Builder *b, Scope *scope, Node *exception) {
     if (scope->block->is_covered && !scope->flow.reaches_handlers) return false;
     for (uint32_t i = 0; scope->block->is_covered && i < scope->method->handler_count; i++) {
         const ExceptionHandler *handler = &GET(scope->method->handlers)[i];
-        if (scope->insn.bci < handler->start || scope->insn.bci >= handler->end) continue;
+        if (!covers_instruction(scope, handler)) continue;
         if (!handler->catch_type) {
             enter_handler(b, scope, handler, exception);
             return false;
@@ -59,4 +66,37 @@ void catch_after(Builder *b, const Node *call) {
     store(b, pending, constant(b, TYPE_REF, 0));
     throw_exception(b, exception);
     enter_fork(b, &fork, fork.no);
+}
+
+/* The scope's own handler for an exception of exactly `thrown`. NULL if there is none, or the interpreter must look. */
+static const ExceptionHandler *find_own_handler(const Scope *scope, const Class *thrown) {
+    for (uint32_t i = 0; thrown && scope->flow.reaches_handlers && i < scope->method->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(scope->method->handlers)[i];
+        if (!covers_instruction(scope, handler)) continue;
+        if (!handler->catch_type) return handler;
+        const Class *cls = resolve_class(NULL, scope->owner, handler->catch_type);
+        if (!cls || class_is_subtype(thrown, cls)) return cls ? handler : NULL;
+    }
+    return NULL;
+}
+
+static bool ignores_exception(Builder *b, const ExceptionHandler *handler) {
+    const Flow *flow = &b->scope->flow;
+    const Insn first = insn_at(GET(flow->method->code), handler->handler);
+    if (!(op_info[first.op].flags & OPF_STORE)) return first.op == OP_pop;
+    const Bits *live = flow_live_at(b->graph, flow, flow_block_at(flow, first.next_bci), first.next_bci);
+    return !bits_has(live, insn_local(&first));
+}
+
+bool check_or_catch(Builder *b, Test test, const char *thrown, uint32_t operands) {
+    const ExceptionHandler *handler = b->scope->block->is_covered && catches_often(b)
+                                          ? find_own_handler(b->scope, loader_find(loader_boot(), symbol_of(thrown)))
+                                          : NULL;
+    if (!handler || !ignores_exception(b, handler)) {
+        check(b, test, STATE_FAILING, operands);
+        return true;
+    }
+    const Fork fork = fork_on(b, test, 1 - THROWING_SHARE);
+    if (enter_fork(b, &fork, fork.no)) enter_handler(b, b->scope, handler, constant(b, TYPE_REF, 0));
+    return enter_fork(b, &fork, fork.yes);
 }

@@ -4,6 +4,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/objects/object.h"
+#include "vm/runtime/exception.h"
 
 /* `inputs` has room for the address and one more. */
 static Node access_node(IrOp op, const Place *place, Node **inputs) {
@@ -221,10 +222,11 @@ Place element_place(Node *array, Node *index, JavaType type) {
     return place;
 }
 
+/* May leave no block. */
 static Place pop_element(Builder *b, JavaType type) {
     Node *index = pop(b, TYPE_INT), *array = pop(b, TYPE_REF);
     Node *length = length_of(b, array);
-    check(b, (Test){IF_BELOW, index, length, false}, STATE_FAILING, b->scope->insn_top - b->scope->top);
+    check_or_catch(b, (Test){IF_BELOW, index, length, false}, EXC_ARRAY_INDEX, b->scope->insn_top - b->scope->top);
     return element_place(array, index, type);
 }
 
@@ -239,6 +241,7 @@ static Node *fold_element(Builder *b, const Place *place) {
 
 void parse_array_load(Builder *b, JavaType type) {
     const Place place = pop_element(b, type);
+    if (!b->block) return;
     Node *value = fold_element(b, &place);
     if (value) return push(b, value);
     value = load(b, place);
@@ -270,6 +273,7 @@ static Node *masked_for(Builder *b, Node *array, Node *value) {
 void parse_array_store(Builder *b, JavaType type) {
     Node *value = pop(b, type);
     const Place place = pop_element(b, type);
+    if (!b->block) return;
     if (type == TYPE_BYTE) value = masked_for(b, place.base, value);
     if (type == TYPE_REF && !is_sure_to_fit(b, place.base, value))
         append_stub(b, STUB_CHECK_STORE, TYPE_VOID, value, place.base, capture_state(b, STATE_FAILING, 3))->is_inlined =
