@@ -19,6 +19,7 @@
 #include "vm/classfile/jimage.h"
 #include "vm/classfile/parser.h"
 #include "vm/jdk/shortcut.h"
+#include "vm/management/flight_recorder.h"
 #include "vm/objects/object.h"
 #include "vm/objects/roots.h"
 #include "vm/options.h"
@@ -125,9 +126,11 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Clas
     if (parsed && outside.origin) SET(draft->source, source_new(loader_boot(), SOURCE_BOOT_PATH, outside.origin));
     if (parsed && !outside.origin) SET(draft->source, image_source(module));
     if (parsed && !outside.origin) shortcut_attach_all(draft);
+    if (parsed && !outside.origin) flight_recorder_open_event(draft);
     if (parsed) leaf_attach_all(draft, !outside.origin);
     /* A patch of java.base runs before a verifier could. */
     if (module) draft->flags |= CLASS_TRUSTED;
+    if (!outside.origin) jimage_release(bytes);
     free(outside.bytes.items);
     free(outside.origin);
     return parsed;
