@@ -61,8 +61,7 @@ Class *scratch_class_parse(Bytes bytes, Error *error) {
     memset(scratch + 1, 0, scratch->used - sizeof *scratch);
     scratch->used = sizeof *scratch;
     Class *cls = segment_allocate(&segments, sizeof *cls);
-    return classfile_parse(bytes, &(ParseOptions){.segments = &segments, .custom_loader = true}, cls, error) ? cls
-                                                                                                             : NULL;
+    return classfile_parse(bytes, &(ParseOptions){.segments = &segments}, cls, error) ? cls : NULL;
 }
 
 bool scratch_class_verify(Bytes bytes, Error *error) {

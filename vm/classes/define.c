@@ -66,7 +66,6 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
     options.symbols = attempt_symbols(attempt);
     options.contended = !vm_options.ignore_contended && (options.vm_annotations || vm_options.contended_anywhere);
     options.boot_loader = loader == loader_boot();
-    options.custom_loader = !loader_is_builtin(loader);
     options.preview = vm_options.enable_preview || options.trusted;
     options.name = definition->name;
     Error error;

@@ -49,7 +49,7 @@ static bool is_java_identifier(const char *start, const char *end, NameKind kind
     return end[-1] != '/' || !vm_release->refuses_trailing_slash;
 }
 
-static bool needs_identifiers(const Parser *p) { return !parser_since(p, JAVA_5) && p->options->custom_loader; }
+static bool needs_identifiers(const Parser *p) { return !parser_since(p, JAVA_5) && !p->options->boot_loader; }
 
 static bool is_name(const Parser *p, const char *start, const char *end, NameKind kind) {
     if (start == end) return false;
@@ -125,9 +125,9 @@ static bool fail_descriptor(Parser *p, bool is_method, const Symbol *name, const
                        name->text, parser_class_name(p), descriptor->text);
 }
 
-/* HotSpot lets the classes of its built-in loaders name their members as they like, and obfuscators rely on it. */
+/* HotSpot does not check the members' names in a class of the boot loader. */
 static bool check_member_name(Parser *p, const Symbol *name, NameKind kind) {
-    if (p->options->trusted || !p->options->custom_loader || symbol_is_name(p, name, kind)) return true;
+    if (p->options->trusted || p->options->boot_loader || symbol_is_name(p, name, kind)) return true;
     return parser_fail(p, "Illegal %s name \"%s\" in class %s", kind == NAME_OF_FIELD ? "field" : "method", name->text,
                        parser_class_name(p));
 }

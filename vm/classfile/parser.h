@@ -13,8 +13,7 @@ typedef struct {
     bool trusted;          /* Skip the checks on names and code that only cost time, and drop stack maps. */
     bool vm_annotations;   /* Honour @Hidden, @CallerSensitive, @ForceInline, @Stable and their kin. */
     bool contended;        /* Honour @Contended. */
-    bool boot_loader;      /* Add the fields of injected_fields.h. */
-    bool custom_loader;    /* Check member names, and hold classes before version 49 to Java's identifiers. */
+    bool boot_loader;      /* Add the fields of injected_fields.h, and let members have any name. */
     bool preview;          /* Accept classes that use this release's preview features. */
     const Symbol *name;    /* What messages call the class until it has named itself; may be NULL. */
 } ParseOptions;
