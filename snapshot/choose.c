@@ -168,15 +168,10 @@ bool choose_is_stored(const Class *cls) { return verdict_of(cls) != LEFT_OUT; }
 bool choose_is_adoptable(const Class *cls) { return verdict_of(cls) == ADOPTABLE; }
 const ClassSource *choose_source(const Class *cls) { return GET(decision_of(cls)->source); }
 
-/* Whether access needs no export or read that a manifest or the program can add, and another run thus lack. */
 static bool access_is_lasting(const Class *from, const Class *target) {
-    const ClassSource *own = choose_source(from), *other = choose_source(target);
-    if (!other || class_same_package(from, target) || (class_is_of_jdk(from) && class_is_of_jdk(target))) return true;
-    if (other->kind == SOURCE_IMAGE && GET(other->url) == SYMBOL("jrt:/java.base"))
-        return text_starts_with(class_name(target), "java/");
-    if (!own || own->kind != other->kind) return false;
-    return own->kind == SOURCE_CLASS_PATH ||
-           (own->url.offset == other->url.offset && own->path_index == other->path_index);
+    return !choose_source(target) || class_same_package(from, target) ||
+           (class_is_of_jdk(from) && class_is_of_jdk(target)) ||
+           source_always_exports(choose_source(target), target, choose_source(from));
 }
 
 /* A VM-made class is confirmed as a whole, and a class's supertypes before it thaws. Any other class may have changed,

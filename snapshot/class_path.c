@@ -3,6 +3,7 @@
 #include "snapshot/manifest.h"
 #include "snapshot/module_path.h"
 #include "snapshot/proof.h"
+#include "snapshot/report.h"
 #include "vm/classfile/mapped_file.h"
 #include "vm/options.h"
 #include <langinfo.h>
@@ -41,13 +42,15 @@ static void end_plan(void) {
     scan.links.count = 0;
 }
 
-static bool find_digest(PlannedJar *jar, int descriptor) {
+static bool find_digest(PlannedJar *jar, int descriptor, const char *path) {
     const int proven = proof_find(jar->stamp) - PROOF_OF_ENTRIES;
     const size_t prefix_size = jar->survey.prefix_size;
-    if (proven >= 0 && (size_t)proven < scan.stored_count)
+    if (proven >= 0 && (size_t)proven < scan.stored_count) {
         jar->digest = scan.stored[proven].digest;
-    else if (!digest_add_file(&jar->digest, descriptor, prefix_size, jar->stamp.size - prefix_size))
-        return false;
+    } else {
+        report("hashing %s", path);
+        if (!digest_add_file(&jar->digest, descriptor, prefix_size, jar->stamp.size - prefix_size)) return false;
+    }
     for (size_t i = 0; !jar->is_plain && i < scan.stored_count; i++)
         jar->is_plain = scan.stored[i].digest == jar->digest && scan.stored[i].is_plain;
     return true;
@@ -69,7 +72,7 @@ static const PlannedJar *read_open_jar(int descriptor, const char *path) {
     Bytes bytes;
     Error ignored;
     if (!mapped_file_of(descriptor, path, &bytes, &ignored)) return NULL;
-    const bool is_jar = jar_survey(bytes, &jar.survey, &ignored) && find_digest(&jar, descriptor);
+    const bool is_jar = jar_survey(bytes, &jar.survey, &ignored) && find_digest(&jar, descriptor, path);
     if (is_jar) copy_opened_parts(&jar, bytes.data);
     mapped_file_close(bytes);
     if (is_jar) return memcpy(memory_allocate(sizeof jar), &jar, sizeof jar);

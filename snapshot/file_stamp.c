@@ -5,20 +5,22 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* The kernel's file times follow its tick. A file system that has no nanoseconds may round to two seconds. */
-enum { TICK_MILLIS = 20, COARSE_MILLIS = 2000, PIECE_SIZE = 64 * 1024 };
+enum { TICK_MILLIS = 20, PIECE_SIZE = 64 * 1024 };
 
+/* The kernel's file times follow its tick. A time in whole seconds is too coarse, or was made up by an image builder.
+ */
 static bool is_settled(struct timespec changed) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    const int64_t age_millis = (now.tv_sec - changed.tv_sec) * 1000 + (now.tv_nsec - changed.tv_nsec) / 1000000;
-    return age_millis > (changed.tv_nsec ? TICK_MILLIS : COARSE_MILLIS);
+    return changed.tv_nsec &&
+           (now.tv_sec - changed.tv_sec) * 1000 + (now.tv_nsec - changed.tv_nsec) / 1000000 > TICK_MILLIS;
 }
 
+/* A device's number differs from boot to boot and among containers, so it counts only where the times say little. */
 FileStamp file_stamp_of(const struct stat *status) {
-    const uint64_t facts[] = {status->st_dev,         status->st_ino,          status->st_size,
-                              status->st_mtim.tv_sec, status->st_mtim.tv_nsec, status->st_ctim.tv_sec,
-                              status->st_ctim.tv_nsec};
+    const uint64_t facts[] = {status->st_ino,         status->st_size,
+                              status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+                              status->st_ctim.tv_sec, (uint64_t)status->st_ctim.tv_nsec ?: status->st_dev};
     return (FileStamp){XXH3_64bits(facts, sizeof facts) | 1, (uint64_t)status->st_size, is_settled(status->st_ctim)};
 }
 

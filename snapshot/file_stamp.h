@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 
 typedef struct {
-    uint64_t hash; /* Of device, inode, size, and the times of modification and change. 0 for no file. */
+    uint64_t hash; /* Of inode, size, and the times of modification and change. 0 for no file. */
     uint64_t size;
-    /* Whether the file was old enough that any later change must give it another time. Only then does the stamp prove
+    /* Whether any later change must give the file another time. Only then does the stamp prove
      * anything to a later run. */
     bool is_settled;
 } FileStamp;

@@ -1,5 +1,6 @@
 #include "snapshot/jdk_image.h"
 #include "snapshot/proof.h"
+#include "snapshot/report.h"
 #include "vm/classes/source.h"
 #include "vm/classfile/jimage.h"
 #include "vm/classfile/mapped_file.h"
@@ -73,6 +74,7 @@ static bool has_digest(const SnapshotRoots *roots) {
 
 bool jdk_image_check(const SnapshotRoots *roots, Error *error) {
     if (proof_find(jdk_image_stamp()) == PROOF_OF_JDK) return true;
+    report("hashing %s", jdk_image_path());
     if (!has_digest(roots)) return error_set(error, ERR_SNAPSHOT, "it was written for another build of the JDK");
     proof_add(PROOF_OF_JDK, jdk_image_stamp());
     return true;

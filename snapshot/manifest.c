@@ -2,8 +2,15 @@
 #include "base/text.h"
 #include <ctype.h>
 #include <strings.h>
+#include <sys/param.h>
 
-static bool is_line_end(uint8_t byte) { return byte == '\r' || byte == '\n'; }
+enum { LONGEST_LINE = 512 }; /* The library refuses a manifest that has a longer one. */
+
+static const uint8_t *find_line_end(const uint8_t *at, const uint8_t *end) {
+    const size_t length = MIN((size_t)(end - at), LONGEST_LINE);
+    const uint8_t *feed = memchr(at, '\n', length);
+    return memchr(at, '\r', feed ? (size_t)(feed - at) : length) ?: feed;
+}
 
 /* Takes a line and its continuations off `rest`, and appends their text and a zero to `text`. False at the end, and
  * for lines whose last has no line end, which the library drops. */
@@ -11,8 +18,7 @@ static bool take_line(Bytes *rest, ByteVec *text) {
     const uint8_t *at = rest->data, *const end = at + rest->length;
     for (bool is_first = true; is_first || (at < end && *at == ' '); is_first = false) {
         const uint8_t *start = at + !is_first;
-        while (at < end && !is_line_end(*at)) at++;
-        if (at == end) return false;
+        if (!(at = find_line_end(at, end))) return false;
         memcpy(VEC_EXTEND(text, (size_t)(at - start)), start, (size_t)(at - start));
         const bool is_blank = is_first && at == start;
         at += at + 1 < end && at[0] == '\r' && at[1] == '\n' ? 2 : 1;
@@ -23,8 +29,7 @@ static bool take_line(Bytes *rest, ByteVec *text) {
     return true;
 }
 
-char *manifest_class_path(Bytes manifest) {
-    static const char key[] = "Class-Path: ";
+char *manifest_value(Bytes manifest, const char *key) {
     char *value = NULL;
     ByteVec line = {0};
     for (; manifest.length && take_line(&manifest, &line) && *line.items; line.count = 0) {
@@ -35,6 +40,8 @@ char *manifest_class_path(Bytes manifest) {
     free(line.items);
     return value ?: memory_allocate(1);
 }
+
+char *manifest_class_path(Bytes manifest) { return manifest_value(manifest, "Class-Path: "); }
 
 static int by_text(const void *a, const void *b) { return strcasecmp(*(char *const *)a, *(char *const *)b); }
 

@@ -197,11 +197,14 @@ static bool module_gives(const Class *cls, size_t own) {
            is_intact(own);
 }
 
-/* Exports and reads can be added while the program runs, so those of training may be missing. */
+static bool is_accessible(const Class *cls, const Class *super) {
+    return source_always_exports(GET(super->source), super, GET(cls->source)) || access_check_class(NULL, cls, super);
+}
+
 static bool supertypes_are_accessible(const Class *cls) {
     for (int i = 0; i < cls->interface_count; i++)
-        if (!access_check_class(NULL, cls, class_interface(cls, i))) return false;
-    return cls->depth == 1 || access_check_class(NULL, cls, GET(cls->super));
+        if (!is_accessible(cls, class_interface(cls, i))) return false;
+    return is_accessible(cls, GET(cls->super));
 }
 
 static bool is_lost(size_t index) {

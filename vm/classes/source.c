@@ -31,6 +31,13 @@ bool class_is_of_jdk(const Class *cls) {
     return text_starts_with(module, "java.") || text_starts_with(module, "jdk.");
 }
 
+bool source_always_exports(const ClassSource *own, const Class *cls, const ClassSource *user) {
+    if (GET(own->url) == SYMBOL("jrt:/java.base")) return text_starts_with(class_name(cls), "java/");
+    return user && user->kind == own->kind &&
+           (own->kind == SOURCE_CLASS_PATH ||
+            (user->url.offset == own->url.offset && user->path_index == own->path_index));
+}
+
 /* Whoever had the bytes comes after the forms of defineClass in ClassLoader and SecureClassLoader. */
 static bool is_called_by(const Thread *t, const Symbol *searcher) {
     for (StackIter iter = stack_iter(t); stack_next(&iter);) {

@@ -41,6 +41,10 @@ static inline bool source_is_searched(const ClassSource *source) {
 /* Whether it is from one of the JDK's own modules, or made by one. An image can hold an application's too. */
 bool class_is_of_jdk(const Class *cls);
 
+/* Whether a public class of the stored source `own` is open to those of `user`, which may be NULL, with no export or
+ * read that a manifest or the program can add, and another run thus lack. */
+bool source_always_exports(const ClassSource *own, const Class *cls, const ClassSource *user);
+
 /* How a snapshot follows the application loader's search. See snapshot/opening.h. All may collect garbage, and false
  * means that an exception is pending. */
 typedef struct {
