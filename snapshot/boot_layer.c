@@ -1,6 +1,7 @@
 #include "snapshot/boot_layer.h"
 #include "snapshot/class_path.h"
 #include "snapshot/report.h"
+#include "vm/classes/boot_path.h"
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
 #include "vm/classes/unlink.h"
@@ -13,11 +14,16 @@ static bool is_in_no_module(const Symbol *package) {
     return true;
 }
 
+bool boot_layer_may_patch(const Class *cls) {
+    const Symbol *module = module_name_of(GET(cls->loader), GET(cls->package));
+    return module && boot_path_patch_may_change(module, GET(cls->loader) == loader_boot());
+}
+
 static bool package_fits(const Class *cls) {
     const ClassSource *source = GET(cls->source);
     if (source->kind == SOURCE_CLASS_PATH) return is_in_no_module(GET(cls->package));
     const Ref location = module_location_of(GET(cls->loader), GET(cls->package));
-    if (!location) return false;
+    if (!location || boot_layer_may_patch(cls)) return false;
     char *url = string_to_utf8(location);
     const bool fits = source->kind == SOURCE_IMAGE ? !strcmp(url, GET(source->url)->text)
                                                    : class_path_find_module(url) == class_path_index_of(cls);
@@ -35,12 +41,12 @@ static bool fits(const Class *cls, const ClassSource **known_to_fit) {
 void boot_layer_withdraw_misfits(Thread *t) {
     bool any = false, any_of_jdk = false;
     const ClassSource *known_to_fit = NULL;
+    const bool base_fits = !boot_path_patch_may_change(SYMBOL("java.base"), true);
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
         ClassSegmentIter iter = class_segment_iter(loader_builtin(which));
         for (Class *cls; (cls = class_segment_next_any(&iter));) {
-            if (!class_may_be_withdrawn(cls) || GET(GET(cls->source)->url) == SYMBOL("jrt:/java.base") ||
-                fits(cls, &known_to_fit))
-                continue;
+            if (!class_may_be_withdrawn(cls) || cls->flags & CLASS_CORE) continue;
+            if (GET(GET(cls->source)->url) == SYMBOL("jrt:/java.base") ? base_fits : fits(cls, &known_to_fit)) continue;
             report("not using %s: the modules have changed", CLASS_JAVA_NAME(cls));
             any |= withdraw_class(cls);
             any_of_jdk |= GET(cls->source)->kind == SOURCE_IMAGE;

@@ -3,6 +3,9 @@
 #pragma once
 #include "vm/types.h"
 
-/* Withdraws each class that the boot layer would not give: its module is absent or another file, or a module has taken
- * its package. */
+/* Whether a patch could come to shadow the class while the program runs. */
+bool boot_layer_may_patch(const Class *cls);
+
+/* Withdraws each class that the boot layer might not give: its module is absent, another file or may be patched, or a
+ * module has taken its package. */
 void boot_layer_withdraw_misfits(Thread *t);

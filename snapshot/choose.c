@@ -1,5 +1,6 @@
 #include "snapshot/choose.h"
 #include "base/text.h"
+#include "snapshot/boot_layer.h"
 #include "snapshot/manifest.h"
 #include "snapshot/report.h"
 #include "vm/classes/access.h"
@@ -72,6 +73,7 @@ static int entry_index(const Class *cls) {
 
 static const ClassSource *make_searched_source(const Class *cls) {
     const ClassSource *live = GET(cls->source);
+    if (GET(cls->loader) != loader_boot() && boot_layer_may_patch(cls)) return NULL;
     if (live->kind == SOURCE_IMAGE) return new_source(*live);
     const int index = entry_index(cls);
     const PlannedJar *jar = index < 0 ? NULL : class_path_plan()->items[index].jar;

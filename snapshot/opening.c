@@ -6,9 +6,7 @@
 #include "snapshot/pinned_jar.h"
 #include "snapshot/report.h"
 #include "vm/classes/access.h"
-#include "vm/classes/boot_path.h"
 #include "vm/classes/known.h"
-#include "vm/classes/module.h"
 #include "vm/classes/names.h"
 #include "vm/classes/withdraw.h"
 #include "vm/jdk/callers.h"
@@ -191,12 +189,6 @@ static bool open_module(size_t index) {
     return class_path_is_native(run.plan[index].path) && pinned_jar_open(&run.opened[index].pin, &run.plan[index]);
 }
 
-/* The library opens a module's patches when it pleases. */
-static bool module_gives(const Class *cls, size_t own) {
-    return !boot_path_patches(module_name_of(GET(cls->loader), GET(cls->package))) && open_module(own) &&
-           is_intact(own);
-}
-
 static bool is_accessible(const Class *cls, const Class *super) {
     return source_always_exports(GET(super->source), super, GET(cls->source)) || access_check_class(NULL, cls, super);
 }
@@ -231,7 +223,7 @@ static bool examine(Thread *t, Class *cls) {
     if (!class_is_stored(cls)) return true;
     const size_t own = (size_t)class_path_index_of(cls);
     const RootScope scope = scope_open(t);
-    const bool is_given = own < run.module_count ? module_gives(cls, own) : class_path_gives(t, cls, own);
+    const bool is_given = own < run.module_count ? open_module(own) && is_intact(own) : class_path_gives(t, cls, own);
     scope_close(t, scope);
     if (t->exception) return false;
     if (is_given && supertypes_are_accessible(cls)) return true;

@@ -82,6 +82,21 @@ check 0 out "app.Main source: snapshot*other 0" -Xsnapshot:restore=trial.snap -v
 explains 1 "base/java/util/Stack.class  now shadows *java.util.Stack" --patch-module java.base=base -p moved "${main[@]}"
 check 0 out "java.lang.Object source: snapshot*other -1" -verbose:class --patch-module java.base=base -p moved "${main[@]}"
 
+# A folder that patches a module can gain a class while the program runs.
+source_file Copy.java <<'END'
+import java.nio.file.*;
+
+public class Copy {
+    public static void main(String[] args) throws Exception {
+        if (args.length > 0) Files.copy(Path.of("base/java/util/Stack.class"), Path.of("late/java/util/Stack.class"));
+        System.out.println(new java.util.Stack<>().size());
+    }
+}
+END
+compile -d copy src/Copy.java && mkdir -p late/java/util
+check 0 out 0 -Xsnapshot:write=late.snap --patch-module java.base=late -cp copy Copy
+check 0 out -1 -Xsnapshot:restore=late.snap --patch-module java.base=late -cp copy Copy now
+
 # Classes that every start loads can be patched too, though no snapshot can then be written.
 for class in java/util/ArrayList java/io/Serializable java/lang/Object; do
     rm -rf core && "$jdk/bin/jimage" extract --dir core --include "/java.base/$class.class" "$jdk/lib/modules"

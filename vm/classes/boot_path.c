@@ -64,10 +64,12 @@ static bool is_patch_of(const char *patch, const Symbol *module) {
     return patch && text_starts_with(patch, module->text) && patch[module->length] == '=';
 }
 
-bool boot_path_patches(const Symbol *module) {
+bool boot_path_patch_may_change(const Symbol *module, bool is_of_boot_loader) {
     size_t cursor = 0;
-    for (const char *patch; (patch = boot_path_next_patch(&cursor));)
+    for (const char *patch; !is_of_boot_loader && (patch = boot_path_next_patch(&cursor));)
         if (is_patch_of(patch, module)) return true;
+    for (size_t i = 0; i < entries.count; i++)
+        if (entries.items[i].jar < 0 && is_patch_of(entries.items[i].module, module)) return true;
     return false;
 }
 

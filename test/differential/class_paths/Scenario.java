@@ -159,7 +159,7 @@ class Scenario {
         options.add(pick(List.of("-Duser.dir=" + root + "/lib", "-Duser.dir=" + root, "-Djdk.util.jar.enableMultiRelease=false",
                 "-Djdk.util.jar.version=9", "-Djdk.net.URLClassPath.disableClassPathURLCheck=true",
                 "-Djdk.net.URLClassPath.showIgnoredClassPathEntries=true", "-Dsun.misc.URLClassPath.disableJarChecking=false",
-                "-Xbootclasspath/a:" + pick(List.of("b.jar", "one")), "--enable-preview", "-Xint")));
+                "-Xbootclasspath/a:" + pick(List.of("b.jar", "one")), "--patch-module=m=one", "--enable-preview", "-Xint")));
     }
 
     /** Makes a file that a change can move into place. */
@@ -180,7 +180,7 @@ class Scenario {
             case 0, 1, 2 -> steps("move", uri(jar), spare(other));
             case 3 -> steps("move", uri(jar), spare(own));
             case 4 -> steps("delete", uri(jar));
-            case 5 -> steps("write", uri(jar), spare(oneIn(2) ? own : tampered(own)));
+            case 5 -> steps("write", uri(jar), spare(pick(List.of(own, tampered(own), other))));
             case 6 -> steps("mode", uri(oneIn(3) ? folder + "/" + fileOf(name) : jar), pick(List.of("---------", "rw-------")));
             case 7 -> steps("link", uri("alias.jar"), uri(pick(JARS)));
             case 8 -> oneIn(2) ? steps("link", uri("current"), uri(folder)) : steps("link", uri("link"), uri("lib"));
