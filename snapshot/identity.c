@@ -35,8 +35,10 @@ static void read_build_id(uint8_t id[BUILD_ID_SIZE]) {
  * jdk_image.h the rest. */
 static uint64_t jdk_identity(void) {
     const Bytes image = jimage_bytes(), version = jimage_find("java.base", "java/lang/VersionProps", ".class");
-    return XXH3_64bits_withSeed(version.data, version.length,
-                                XXH3_64bits_withSeed(image.data, JIMAGE_HEADER_SIZE, image.length));
+    const uint64_t hash = XXH3_64bits_withSeed(version.data, version.length,
+                                               XXH3_64bits_withSeed(image.data, JIMAGE_HEADER_SIZE, image.length));
+    jimage_release(version);
+    return hash;
 }
 
 /* What patches and module paths hold is checked class by class. */

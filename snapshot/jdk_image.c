@@ -41,6 +41,7 @@ static FileExtent extent_of(const Class *cls, Bytes image) {
     const char *module = GET(GET(cls->source)->url)->text + strlen(IMAGE_URL_PREFIX);
     const Bytes file = jimage_find(module, class_name(cls), ".class");
     const uint64_t offset = (uintptr_t)file.data - (uintptr_t)image.data;
+    jimage_release(file);
     return offset < image.length ? (FileExtent){offset, file.length} : (FileExtent){0, image.length};
 }
 
