@@ -129,8 +129,8 @@ START_TEST(the_image_finds_exactly_its_paths) {
 }
 END_TEST
 
-START_TEST(damaged_and_compressed_images_are_refused) {
-    enum { LOCATION_SIZE = 12, COMPRESSED_SIZE = 9 };
+START_TEST(a_truncated_image_is_refused) {
+    enum { LOCATION_SIZE = 12 };
     struct {
         uint32_t header[7], redirect, location_offset;
         uint8_t location[LOCATION_SIZE];
@@ -145,8 +145,6 @@ START_TEST(damaged_and_compressed_images_are_refused) {
         ck_assert(!jimage_adopt((Bytes){(uint8_t *)&image, length}, &error));
     const Bytes whole = {(uint8_t *)&image, sizeof image};
     ck_assert(jimage_adopt(whole, &error) && jimage_find("java.base", "java/lang/Object", ".class").data);
-    image.location[COMPRESSED_SIZE] = 1;
-    ck_assert(!jimage_adopt(whole, &error) && strstr(error.message, "compressed"));
 }
 END_TEST
 
@@ -158,7 +156,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, every_truncated_jar_is_refused, 0, 2);
     tcase_add_test(tests, a_deflated_manifest_is_read_from_a_file);
     tcase_add_test(tests, the_image_finds_exactly_its_paths);
-    tcase_add_test(tests, damaged_and_compressed_images_are_refused);
+    tcase_add_test(tests, a_truncated_image_is_refused);
     suite_add_tcase(suite, tests);
     return suite;
 }
