@@ -83,7 +83,7 @@ check 0 err '-Xgcpolicy' -X
 check 0 out "java.base@$release*demo" -p demo --list-modules
 check 0 out 'exports app' -p demo --describe-module demo
 
-check 0 err "Thaw 64-Bit Server VM (build $release" -version
+check 0 err "Thaw 64-Bit Server VM *build $release" -version
 check 0 err "$("$jdk/bin/java" -fullversion 2>&1)" -fullversion Missing
 check 0 out "$("$jdk/bin/java" --full-version)" --full-version
 check 0 out "64-Bit Server VM ($release*linux-amd64" -Xinternalversion
@@ -93,11 +93,29 @@ check 1 err 'Cannot specify java.base more than once' --patch-module java.base=a
 check 0 out 'app.Show source:' '-Xlog:gc=off,class+load*=debug:stdout:uptime' -Xlog:all=warning:stderr "${show[@]}"
 expect "logs that are only turned off need no warning" test ! -s err
 check 0 err 'Ignoring option -Xlog:safepoint' -Xlog:safepoint "${show[@]}"
-DISPLAY=:none check 0 out '<shown>' -splash:missing.png "${show[@]}" shown
+
+# The splash screen, with a JDK whose library prints what it would show.
+mkdir -p splashing/lib && ln -s "$jdk"/{release,conf} splashing && ln -s "$jdk"/lib/* splashing/lib
+rm -f splashing/lib/libsplashscreen.so
+cc -w -shared -fPIC -include stdio.h -x c -o splashing/lib/libsplashscreen.so - <<'END' || exit
+int SplashInit(void) { return 1; }
+int SplashLoadFile(const char *path) { return dprintf(1, "<file %s>", path); }
+int SplashLoadMemory(const char *data, int size) { return dprintf(1, "<data %.*s>", size, data); }
+void SplashSetFileJarName(const char *image, const char *jar) { dprintf(1, "<%s in %s>", image, jar ? jar : "no jar"); }
+void SplashSetScaleFactor(float scale) {}
+int SplashGetScaledImgNameMaxPstfixLen(void) { return 1; }
+char SplashGetScaledImageName(void) { return 0; }
+END
+printf pixels >logo.gif && echo 'SplashScreen-Image: logo.gif' >manifest
+"$jdk/bin/jar" --create --file splash.jar --main-class app.Show --manifest manifest logo.gif -C demo app || exit
+splash() { JAVA_HOME=splashing DISPLAY=:none "$THAW" -Xsnapshot:off "$@" main; }
+expect "a jar shows its image" test "$(splash -jar splash.jar)" = '<data pixels><logo.gif in splash.jar><main>'
+expect "-splash wins" test "$(splash -splash:a.png -jar splash.jar)" = '<file a.png><a.png in no jar><main>'
+expect "a headless run shows none" test "$(splash -Djava.awt.headless=true -jar splash.jar)" = '<main>'
 
 # A script's first line is one argument. The home that it names wins over JAVA_HOME.
 "${THAW%/*}/thaw-home" "$jdk" home || exit
-{ echo "#!$work/home/bin/java --source $release -Dkey='a b'" && cat src/app/Show.java; } >script
+{ echo "#!$work/home/bin/java --source $release -Dkey='a b'" && tail -n +2 src/app/Show.java; } >script
 chmod +x script
 JAVA_HOME=/nowhere THAW=./script check 0 out "<a b><$work/home><--source 1>" key java.home '--source 1'
 
