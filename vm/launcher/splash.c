@@ -1,4 +1,5 @@
 /* The JDK's libsplashscreen.so owns the window, and java.awt.SplashScreen finds it there. */
+#include "snapshot/manifest.h"
 #include "vm/classfile/jar.h"
 #include "vm/launcher/command.h"
 #include <dlfcn.h>
@@ -62,5 +63,13 @@ void command_show_splash(const Command *command) {
         return;
     const char *const headless = options_property("java.awt.headless");
     if (headless && !strcmp(headless, "true")) return;
-    if (command->splash_image) show(NULL, command->splash_image);
+    if (command->splash_image) {
+        show(NULL, command->splash_image);
+        return;
+    }
+    const ByteVec manifest = read_entry(command->target, "META-INF/MANIFEST.MF");
+    char *const image = manifest_value((Bytes){manifest.items, manifest.count}, "SplashScreen-Image: ");
+    if (*image) show(command->target, image);
+    free(image);
+    free(manifest.items);
 }
