@@ -8,6 +8,6 @@
  * cannot survive a failure there. */
 enum { COMMIT_SLACK = 16 * 1024 * 1024 };
 
-/* Commits the pages that the range touches, but only if `slack` more bytes could be committed as well. A slack other
- * than 0 costs two more system calls. False with errno set. */
+/* Commits the pages that the range touches, but only if `slack` more bytes could be committed as well. Finding that out
+ * takes two system calls now and then. False with errno set. */
 bool commit_memory(void *start, size_t size, size_t slack);
