@@ -95,7 +95,7 @@ class Scenario {
         }
         if (isOdd() && !jar.equals("driver.jar"))
             lines.add(pick(List.of("no colon", "\nName: p/\nSealed: true", "\nName: q/\nClass-Path: a.jar", "Long: " + "x".repeat(600))));
-        String text = String.join("\n", lines) + (isOdd() ? "" : "\n");
+        String text = String.join("\n", lines) + (isOdd() && !jar.equals("driver.jar") ? "" : "\n");
         return text.replace("\n", isOdd() ? "\r" : oneIn(2) ? "\r\n" : "\n").getBytes(StandardCharsets.UTF_8);
     }
 
