@@ -100,12 +100,24 @@ bool library_jar_follows_options(Ref jar_file) {
     return follows_options_with(FIELD(int32_t, jar_file, JAR_FILE, "versionFeature"));
 }
 
+bool library_has_read_manifest(Ref jar_file) { return FIELD(Ref, jar_file, JAR_FILE, "manRef"); }
+
 bool library_manifest_of(Thread *t, Ref jar_file, Ref *manifest) {
     Value result = {0};
-    const bool returned = call_direct(t, KNOWN_METHOD(t, JAR_FILE, "getManifest", "()Ljava/util/jar/Manifest;"),
-                                      ARGS({.ref = jar_file}), &result);
+    const bool returned =
+        call_direct(t, KNOWN_METHOD(t, JAR_FILE, "ensureInitialization", "()V"), ARGS({.ref = jar_file}), NULL) &&
+        call_direct(t, KNOWN_METHOD(t, JAR_FILE, "getManifest", "()Ljava/util/jar/Manifest;"), ARGS({.ref = jar_file}),
+                    &result);
     *manifest = result.ref;
     return returned;
+}
+
+bool library_give_manifest(Thread *t, Ref jar_file, Ref manifest) {
+    if (!manifest) return true;
+    const Ref reference = call_new(t, KNOWN_METHOD(t, "java/lang/ref/SoftReference", "<init>", "(Ljava/lang/Object;)V"),
+                                   ARGS({.ref = manifest}));
+    if (reference) SET_REF_FIELD(jar_file, JAR_FILE, "manRef", reference);
+    return reference;
 }
 
 bool library_parse_manifest(Thread *t, Bytes bytes, Ref *manifest) {

@@ -33,6 +33,9 @@ int library_jar_descriptor(Ref jar_file);
 bool library_prepare_for_jar(Thread *t, bool has_versions, bool *follows_options);
 bool library_jar_follows_options(Ref jar_file);
 
+bool library_has_read_manifest(Ref jar_file);
+/* Leaves the JarFile of an unsigned jar as if it had read `manifest`, which may be null. */
+bool library_give_manifest(Thread *t, Ref jar_file, Ref manifest);
 /* Both may give a null `manifest`. */
 bool library_manifest_of(Thread *t, Ref jar_file, Ref *manifest);
 bool library_parse_manifest(Thread *t, Bytes bytes, Ref *manifest);

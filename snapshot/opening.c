@@ -132,7 +132,8 @@ static bool match(size_t index, const LibraryEntry *theirs) {
         return false;
     }
     if (!is_confirmed(index)) opened->url = root_global(theirs->url);
-    if (theirs->jar_file) __atomic_store_n(&opened->jar_file, root_global(theirs->jar_file), __ATOMIC_RELEASE);
+    if (theirs->jar_file && !opened->jar_file)
+        __atomic_store_n(&opened->jar_file, root_global(theirs->jar_file), __ATOMIC_RELEASE);
     __atomic_store_n(&opened->url_path, url_path, __ATOMIC_RELEASE);
     confirm(index);
     return true;
@@ -266,19 +267,20 @@ static Ref url_of(Thread *t, size_t index) {
     return *opened->url;
 }
 
+/* The VM and the library share what either has read, as the file may be overwritten before the other would. */
 static bool manifest_of(Thread *t, size_t index, Ref *manifest) {
     const PlannedJar *jar = run.plan[index].jar;
     Opened *opened = &run.opened[index];
-    *manifest = 0;
-    if (!jar) return true;
-    if (!jar->is_plain) return library_manifest_of(t, *opened->jar_file, manifest);
-    if (!__atomic_load_n(&opened->manifest, __ATOMIC_ACQUIRE)) {
-        if (!library_parse_manifest(t, (Bytes){jar->survey.manifest.items, jar->survey.manifest.count}, manifest))
-            return false;
-        __atomic_store_n(&opened->manifest, root_global(*manifest), __ATOMIC_RELEASE);
-    }
-    *manifest = *opened->manifest;
-    return true;
+    const Ref *known = __atomic_load_n(&opened->manifest, __ATOMIC_ACQUIRE);
+    const Ref *jar_file = __atomic_load_n(&opened->jar_file, __ATOMIC_ACQUIRE);
+    *manifest = known ? *known : 0;
+    if (known || !jar) return true;
+    if (jar_file && (!jar->is_plain || library_has_read_manifest(*jar_file)))
+        return library_manifest_of(t, *jar_file, manifest);
+    if (!library_parse_manifest(t, (Bytes){jar->survey.manifest.items, jar->survey.manifest.count}, manifest))
+        return false;
+    __atomic_store_n(&opened->manifest, root_global(*manifest), __ATOMIC_RELEASE);
+    return !jar_file || library_give_manifest(t, *jar_file, *manifest);
 }
 
 static bool describe_origin(Thread *t, const Class *cls, Ref *url, Ref *manifest) {
@@ -298,6 +300,14 @@ static int next_replayed(Ref url) {
     return (int)index;
 }
 
+static bool hand_over(Thread *t, size_t index, const Value *args, Value *result) {
+    Opened *opened = &run.opened[index];
+    if (!pinned_jar_hand_over(t, &opened->pin, run.plan[index].jar, args, 1, result)) return false;
+    __atomic_store_n(&opened->jar_file, root_global(result->ref), __ATOMIC_RELEASE);
+    const Ref *manifest = __atomic_load_n(&opened->manifest, __ATOMIC_ACQUIRE);
+    return !manifest || library_give_manifest(t, result->ref, *manifest);
+}
+
 /* (this, URL). The library opens the entries of a URLClassPath with its monitor held. */
 SHORTCUT(open_class_path_jar, JAR_LOADER, "getJarFile", "(Ljava/net/URL;)Ljava/util/jar/JarFile;") {
     if (!run.count || !library_path() || monitor_owner(library_path()) != t->id)
@@ -305,7 +315,7 @@ SHORTCUT(open_class_path_jar, JAR_LOADER, "getJarFile", "(Ljava/net/URL;)Ljava/u
     const int index = next_replayed(args[1].ref);
     if (index >= 0 && run.plan[index].kind == ENTRY_MISSING)
         return throw_new(t, "java/io/FileNotFoundException", "%s", run.opened[index].path);
-    if (index >= 0) return pinned_jar_hand_over(t, &run.opened[index].pin, run.plan[index].jar, args, 1, result);
+    if (index >= 0) return hand_over(t, (size_t)index, args, result);
     if (run.phase == VM_OPENS) run.phase = LIBRARY_OPENS;
     return shortcut_decline(t, args, result);
 }

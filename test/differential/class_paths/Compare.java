@@ -23,6 +23,7 @@ public class Compare {
         var printed = new ArrayList<>(Files.readAllLines(out.toPath(), StandardCharsets.ISO_8859_1));
         for (String name : Scenario.CLASSES) if (printed.contains("[class,load] " + name + " source: snapshot")) thawed++;
         printed.removeIf(line -> line.startsWith("[class,load]"));
+        printed.replaceAll(line -> line.replaceAll("(ResolutionException):.*", "$1")); // Chance decides which clash it names.
         var warnings = new ArrayList<>(Files.readAllLines(err.toPath(), StandardCharsets.ISO_8859_1));
         warnings.removeIf(line -> line.contains("java.util.jar.Attributes read") || line.contains("VM warning")); // The first has the time.
         return new Result(status, printed, warnings);
