@@ -16,7 +16,7 @@ $package public class ${1#*.} extends $2 implements java.util.concurrent.Callabl
 END
 }
 template p.A Object q.C
-template p.B Object p.A
+template p.B p.A q.C
 template p.Sub q.D p.B
 template q.C Object m.M
 template q.D Object p.Sub

@@ -45,10 +45,11 @@ static bool publish(Class *cls, Ref mirror) {
     return __atomic_compare_exchange_n((uint64_t *)state, &frozen, thawed, false, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE);
 }
 
+/* In the order of loading, which decides the jar that a package is defined from. */
 static bool thaw_supertypes(Thread *t, const Class *cls) {
-    if (cls->super.offset && !class_thaw(t, GET(cls->super))) return false;
     for (int i = 0; i < cls->interface_count; i++)
         if (!class_thaw(t, class_interface(cls, i))) return false;
+    if (cls->super.offset && !class_thaw(t, GET(cls->super))) return false;
     return !class_is_array(cls) || class_thaw(t, GET(cls->component));
 }
 
@@ -83,7 +84,8 @@ bool class_thaw_slow(Thread *t, Class *cls) {
     const RootScope scope = scope_open(t);
     Ref domain = 0, mirror = 0;
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(1);
-    if (thread_poll(t) && thaw_supertypes(t, cls) && find_protection_domain(t, cls, &domain) &&
+    /* The loader defines the package of a class before it loads the supertypes, which may be in it too. */
+    if (thread_poll(t) && find_protection_domain(t, cls, &domain) && thaw_supertypes(t, cls) &&
         (!class_may_be_withdrawn(cls) || constraints_admit_frozen(t, cls)))
         mirror = new_mirror(t, cls, domain);
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(-1);
