@@ -13,6 +13,7 @@ import java.nio.file.*;
 public class Main {
     public static void main(String[] args) throws Exception {
         Proxy.newProxyInstance(Main.class.getClassLoader(), new Class<?>[] {Runnable.class}, (proxy, method, values) -> null);
+        java.lang.invoke.MethodHandles.insertArguments(java.lang.invoke.MethodHandles.identity(float.class), 0, 1f);
         ClassLoader loader = Main.class.getClassLoader();
         for (String arg : args) {
             if (arg.startsWith("-")) Files.delete(Path.of(arg.substring(1)));
@@ -56,6 +57,7 @@ has_mode() {
     check 0 out "" -Xsnapshot:write=a.snap "${@:2}"
     expect "${*:2} gives mode $1" [ "$(stat -c %a a.snap)" = "$1" ]
 }
+expect "the default snapshot is as public as its jar" [ "$(stat -c %a "${THAW%/*}"/../lib/default.snapshot)" = "$(stat -c %a "${THAW%/*}"/../lib/warmup.jar | tr 6 4)" ]
 mkdir -m 700 closed && cp lib.jar closed
 has_mode 444 "${run[@]}"
 has_mode 444 -cp main.jar:lib Main Lib
