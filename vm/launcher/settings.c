@@ -214,7 +214,7 @@ static bool apply_unsupported(Settings *settings, const char *option, Error *err
     if (word_matches(harmless_options, option)) return true;
     if (after_prefix(option, "--illegal-access=")) return warn_ignored(option, "support was removed in 17.0");
     if (!strcmp(option, "-Xprof")) return warn_ignored(option, "support was removed in 10.0");
-    if (word_matches("-Xlog -Xlog:* -Xloggc:* -verbose:module", option))
+    if (word_matches("-Xlog -Xlog:* -Xloggc:* -verbose:*", option))
         return hotspot_log_apply(option) ||
                warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
