@@ -51,7 +51,7 @@ check 0 out "$(grep -F ' MaxHeapSize ' theirs | sed 's/{ergonomic}/{command line
 
 # Mistakes are refused in HotSpot's words.
 for option in +UseG1gc NewRatoi=2 '' UseG1GC +NewRatio NewRatio NewRatio=x NewRatio=-1 +PrintWarnings=1 ActiveProcessorCount=1x \
-    MaxRAMPercentage=half ContendedPaddingWidth=12 +PrintInlining +UseEpsilonGC; do
+    MaxRAMPercentage=half ContendedPaddingWidth=12 +PrintInlining +UseEpsilonGC UnlockExperimentalVMOptions; do
     check 1 err "$("$jdk/bin/java" "-XX:$option" -version 2>&1 | head -n 1)" "-XX:$option" -version
 done
 check 1 err 'AutoBoxCacheMax is outside the allowed range' -XX:AutoBoxCacheMax=-1 -version
@@ -97,6 +97,7 @@ check 0 out "VM option '+PrintVMOptions'*<?-Xss1m, -Xmx32m, -Dkey=a b, -XX:+Prin
     -Xss1m -XX:VMOptionsFile=options -Xmx34m Ask arguments heap
 echo -XX:VMOptionsFile=circle >circle
 check 1 err 'may not refer to a VM options file' -XX:VMOptionsFile=circle -version
+check 1 err 'is already specified' -XX:VMOptionsFile=options -XX:VMOptionsFile=options -version
 check 1 err "Could not open options file 'missing'" -XX:VMOptionsFile=missing -version
 
 # Failures

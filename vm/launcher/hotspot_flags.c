@@ -57,8 +57,9 @@ static bool check_standing(Word *word) {
     return true;
 }
 
-static bool check_unlocked(const Flag *flag, Error *error) {
-    const char *const unlock = flag_missing_unlock(flag);
+static bool check_unlocked(const Flag *flag, const Word *word, Error *error) {
+    const char *const unlock =
+        after_prefix(flag->name, "Unlock") && !word->sign ? flag->name : flag_missing_unlock(flag);
     /* It is Thaw's own way to work with perf. */
     if (!unlock || !strcmp(flag->name, "DumpPerfMapAtExit")) return true;
     return error_set(
@@ -133,7 +134,8 @@ static bool apply_word(Settings *settings, const char *text, FlagOrigin origin, 
         if (!settings->unrecognized) settings->unrecognized = memory_format("Unrecognized VM option '%s'", word.whole);
         return true;
     }
-    if (!check_unlocked(&flag, error) || !check_feature(&word, error) || !read_value(&flag, &word, &value, error))
+    if (!check_unlocked(&flag, &word, error) || !check_feature(&word, error) ||
+        !read_value(&flag, &word, &value, error))
         return false;
     /* The file of -XX:Flags counts as coming before all other options. */
     const FlagOrigin earlier = flag_origin(flag.name);
@@ -160,14 +162,21 @@ static bool apply_flags_file(Settings *settings, const char *path, Error *error)
 }
 
 static bool apply_options_file(Settings *settings, const char *path, Error *error) {
-    if (settings->is_in_options_file)
-        return error_set(error, ERR_USAGE, "A VM options file may not refer to a VM options file, such as '%s'", path);
+    if (settings->options_file)
+        return error_set(error, ERR_USAGE,
+                         "A VM options file may not refer to a VM options file. Specification of "
+                         "'-XX:VMOptionsFile=<file-name>' in the options file '%s' is an error.",
+                         settings->options_file);
+    if (settings->origins_with_file & 1U << settings->origin)
+        return error_set(error, ERR_USAGE,
+                         "A -XX:VMOptionsFile is already specified in the options before -XX:VMOptionsFile=%s", path);
+    settings->origins_with_file |= 1U << settings->origin;
     char *const text = argfile_read_text(path, error);
     if (!text) return error_wrap(error, "Could not open options file '%s'", path);
     vm_options.vm_arguments.count--; /* Its content takes its place. */
-    settings->is_in_options_file = true;
+    settings->options_file = path;
     const bool applied = settings_apply_text(settings, settings->origin, path, text, error);
-    settings->is_in_options_file = false;
+    settings->options_file = NULL;
     free(text);
     return applied;
 }

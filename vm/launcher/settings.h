@@ -13,8 +13,10 @@ typedef struct {
     const char *java_home;    /* Canonical, or NULL until JAVA_HOME or the default gives it. It may be one of Thaw's. */
     FlagOrigin origin;        /* Of the options that are being applied. */
     const char *java_version; /* As the JDK's `release` file has it. */
-    bool ignore_unrecognized, is_in_options_file, has_reserved_property, patches_java_base;
-    const char *unrecognized; /* The complaint about the first unknown option. A later option may yet excuse it. */
+    bool ignore_unrecognized, has_reserved_property, patches_java_base;
+    const char *unrecognized;   /* The complaint about the first unknown option. A later option may yet excuse it. */
+    const char *options_file;   /* The -XX:VMOptionsFile that is being applied, or NULL. */
+    unsigned origins_with_file; /* A bit for each FlagOrigin that has named one. */
     unsigned property_counts[NUMBERED_PROPERTY_KINDS];
 } Settings;
 
