@@ -58,14 +58,14 @@ static bool check_standing(Word *word) {
 }
 
 static bool check_unlocked(const Flag *flag, const Word *word, Error *error) {
+    const bool lacks_sign = flag->type == FLAG_BOOL && !word->sign;
     const char *const unlock =
-        after_prefix(flag->name, "Unlock") && !word->sign ? flag->name : flag_missing_unlock(flag);
+        lacks_sign && after_prefix(flag->name, "Unlock") ? flag->name : flag_missing_unlock(flag);
     /* It is Thaw's own way to work with perf. */
     if (!unlock || !strcmp(flag->name, "DumpPerfMapAtExit")) return true;
-    return error_set(
-        error, ERR_USAGE,
-        "VM option '%s' is %s and must be enabled via -XX:+%s.\nError: The unlock option must precede '%s'.",
-        flag->name, flag->kind == FLAG_DIAGNOSTIC ? "diagnostic" : "experimental", unlock, flag->name);
+    return error_set(error, ERR_USAGE, "VM option '%s' is %s and must be enabled via -XX:+%s.\nError: %s '%s'.",
+                     flag->name, flag->kind == FLAG_DIAGNOSTIC ? "diagnostic" : "experimental", unlock,
+                     lacks_sign ? "Missing +/- setting for VM option" : "The unlock option must precede", flag->name);
 }
 
 static bool check_feature(const Word *word, Error *error) {
