@@ -1,7 +1,7 @@
 # The tools that run Java programs. Each is its folder in tools/ and the shared tools/common/.
 
 JOB_TOOLS := thaw-bench thaw-gc-harness
-tool_objects = $(patsubst %,$(OUT)/obj/%.o,$(wildcard tools/$(1)/*.c tools/common/*.c) base/check.c base/memory.c)
+tool_objects = $(patsubst %,$(OUT)/obj/%.o,$(wildcard tools/$(1)/*.c tools/common/*.c) $(addprefix base/,check.c memory.c text.c))
 
 .SECONDEXPANSION:
 $(JOB_TOOLS:%=$(OUT)/bin/%): $$(call tool_objects,$$(@F))
