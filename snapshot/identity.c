@@ -104,5 +104,5 @@ bool identity_check_run(const SnapshotHeader *header, Error *error) {
     if (stored->options != own.options)
         return error_set(error, ERR_SNAPSHOT, "it was written with other module, jar or loader options");
     return !header->needs_preview || vm_options.enable_preview ||
-           error_set(error, ERR_SNAPSHOT, "its classes need --enable-preview");
+           error_set(error, ERR_SNAPSHOT, "it has classes that need --enable-preview");
 }
