@@ -14,7 +14,12 @@ public class Where {
 }
 END
 "$jdk/bin/javac" -d main src/Where.java
-"$jdk/bin/javac" -d extra src/extra/Extra.java
+cat >src/extra/Optional.java <<'END'
+package extra;
+class Absent extends Exception {}
+public class Optional { static Exception widen(Absent absent) { return absent; } }
+END
+"$jdk/bin/javac" -d extra src/extra/*.java && rm extra/extra/Absent.class
 "$jdk/bin/javac" --patch-module java.base=patch -d patched patch/java/util/Added.java
 "$jdk/bin/jar" -c -f extra.jar -C extra .
 
@@ -22,4 +27,7 @@ check 0 out "<null null>" -Xbootclasspath/a:absent:extra -cp main Where extra.Ex
 check 0 out "<null null>" -Xbootclasspath/a:extra.jar -cp main:extra Where extra.Extra
 check 1 err ClassNotFoundException -Xbootclasspath/a:patched -cp main Where java.util.Added
 check 0 out "<null java.base>" --patch-module java.base=patched -cp main Where java.util.Added
+# Only verification would miss the class, and HotSpot does not verify the boot path.
+check 0 out "<null null>" -Xbootclasspath/a:extra -cp main Where extra.Optional
+check 1 err NoClassDefFoundError -cp main:extra Where extra.Optional
 finish

@@ -93,7 +93,7 @@ START_TEST(tables_keep_their_sites_and_forward_their_links) {
     EmittedSite sites[SITE_COUNT];
     for (uint32_t i = 0; i < SITE_COUNT; i++) {
         states[i] = (FrameState){.scope = 2, .bci = (uint16_t)(i * 100), .reference_registers = i};
-        sites[i] = (EmittedSite){(i + 1) * SPACING, &states[i], i % 2 ? callee : NULL, false};
+        sites[i] = (EmittedSite){.pc = (i + 1) * SPACING, .state = &states[i], .callee = i % 2 ? callee : NULL};
     }
     sites_encode(&graph, sites, SITE_COUNT, compiled);
     place();

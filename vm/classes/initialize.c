@@ -20,11 +20,17 @@ static bool advance(Class *cls, ClassStatus from, ClassStatus to) {
     return __atomic_compare_exchange_n(&class_state(cls)->status, &from, to, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
+/* HotSpot does not verify the boot class path, so its classes may name others that only the verifier would miss. */
+static bool forgive_missing_class(Thread *t, const Class *cls) {
+    if (GET(cls->loader) == loader_boot() && exception_is(t, "java/lang/NoClassDefFoundError")) t->exception = 0;
+    return !t->exception;
+}
+
 static bool verify(Thread *t, Class *cls) {
     bool is_verified = cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE | CLASS_MAGIC);
     if (!is_verified && cls->flags & CLASS_VERIFIED && !guard_confirm_verification(t, cls, &is_verified)) return false;
     if (is_verified) return true;
-    if (!verify_class(t, cls)) return false;
+    if (!verify_class(t, cls)) return forgive_missing_class(t, cls);
     __atomic_fetch_or(&cls->flags, CLASS_VERIFIED, __ATOMIC_RELAXED);
     return true;
 }

@@ -115,7 +115,8 @@ static jmethodID find_method(JNIEnv *env, jclass handle, const char *name, const
     if (!method && symbol && descriptor && name[0] != '<' && class_is_interface(cls))
         method = class_declared_method(GET(cls->super), symbol, descriptor);
     if (method && (method->access & ACC_STATIC) == is_static) return (jmethodID)method;
-    if (symbol && descriptor)
+    /* HotSpot gives the short form for a text that it has never met, but that would depend on the snapshot. */
+    if (symbol && class_find_method(cls, symbol, NULL))
         throw_new(t, EXC_NO_SUCH_METHOD, "%sL%s;.%s%s", is_static ? "static " : "", class_name(cls), name, signature);
     else
         throw_new(t, EXC_NO_SUCH_METHOD, "%s", name);

@@ -73,8 +73,11 @@ static bool run_main(Thread *t, const Command *command) {
     const Ref target = platform_string(t, command->target);
     Value mirror;
     if (!target || !call_direct(t, HELPER(t, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;"),
-                                ARGS({.i = true}, {.i = command->mode}, {.ref = target}), &mirror))
+                                ARGS({.i = true}, {.i = command->mode}, {.ref = target}), &mirror)) {
+        /* Odd words, but the ones that users search for. The exception follows. */
+        fputs("Error: A JNI error has occurred, please check your installation and try again\n", stderr);
         return false;
+    }
     boot_end_phase("main class");
     if (command->action == ACTION_DRY_RUN) return true;
     const Ref arguments = platform_strings(t, &command->arguments);
