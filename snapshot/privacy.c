@@ -15,11 +15,12 @@ void privacy_inherit(void) { was_private = true; }
 
 static bool is_made_by_jdk(const Class *cls) {
     static const char *const marks[] = {"$$Lambda", "$$TypeSwitch", "$$InjectedInvoker"};
+    const Symbol *name = GET(cls->name);
+    ASSERT(name, "a class without a name");
     for (size_t i = 0; cls->flags & CLASS_HIDDEN && i < COUNT_OF(marks); i++)
-        if (strstr(class_name(cls), marks[i])) return true;
+        if (strstr(name->text, marks[i])) return true;
     return cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE) || text_starts_with(class_name(cls), "java/") ||
-           text_starts_with(class_name(cls), "jdk/MHProxy") ||
-           GET(cls->name) == SYMBOL("sun/reflect/misc/Trampoline") ||
+           text_starts_with(name->text, "jdk/MHProxy") || GET(cls->name) == SYMBOL("sun/reflect/misc/Trampoline") ||
            (cls->super.offset && class_is_boot_class(GET(cls->super), SYMBOL("java/lang/reflect/Proxy")));
 }
 
