@@ -16,6 +16,7 @@ static const Release releases[] = {
         .has_security_manager = true,
         .frames_hold_member_names = true,
         .reflection_inflates = true,
+        .awaits_first_request = true,
         .bootstraps_take_index = true,
         .lambdas_are_numbered = true,
         .array_views_are_atomic = true,

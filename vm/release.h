@@ -20,6 +20,7 @@ typedef struct {
     bool verifies_special_owner;   /* A Methodref of invokespecial may not name an indirect superinterface either. */
     bool itables_hold_errors;      /* Its AbstractMethodError for invokeinterface is that of invokevirtual. */
     bool says_not_direct;          /* Where earlier ones call an interface indirect. */
+    bool awaits_first_request;     /* A loader that is not parallel-capable gets one request for a name at a time. */
     bool reads_stack_maps_lazily;  /* It ignores what follows a StackMapTable that has no frames. */
 
     const char *source_launcher; /* The module and class that run a source file. */

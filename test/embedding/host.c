@@ -35,6 +35,17 @@ static void print_count(void *library) {
     printf("VMs %d\n", count);
 }
 
+/* Attaches as soon as there is a VM to be found. */
+static void *attach_early(void *library) {
+    JavaVM *vm;
+    JNIEnv *env;
+    for (jsize count = 0; !count;) LOOK_UP(library, JNI_GetCreatedJavaVMs)(&vm, 1, &count);
+    if ((*vm)->AttachCurrentThread(vm, (void **)&env, NULL) != JNI_OK || !(*env)->FindClass(env, "java/sql/Time"))
+        exit(1);
+    (*vm)->DetachCurrentThread(vm);
+    return NULL;
+}
+
 static jint print_for_vm(FILE *file, const char *format, va_list arguments) {
     return vfprintf(file, format, arguments);
 }
@@ -47,7 +58,10 @@ static void use_hooks(void *library) {
     JavaVMInitArgs args = {JNI_VERSION_1_8, sizeof hooks / sizeof *hooks, hooks, JNI_FALSE};
     JavaVM *vm;
     JNIEnv *env;
+    pthread_t early;
+    pthread_create(&early, NULL, attach_early, library);
     if (LOOK_UP(library, JNI_CreateJavaVM)(&vm, (void **)&env, &args) != JNI_OK) exit(1);
+    pthread_join(early, NULL);
     jclass system = (*env)->FindClass(env, "java/lang/System");
     (*env)->CallStaticVoidMethod(env, system, (*env)->GetStaticMethodID(env, system, "exit", "(I)V"), 7);
 }

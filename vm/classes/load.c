@@ -15,6 +15,7 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/objects/roots.h"
 #include "vm/objects/string.h"
+#include "vm/release.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
@@ -83,14 +84,45 @@ static Class *call_load_class(Thread *t, const Loader *loader, const Symbol *nam
     return cls && GET(cls->name) == name && !(cls->flags & CLASS_HIDDEN) && !class_is_primitive(cls) ? cls : NULL;
 }
 
-static Class *ask_java(Thread *t, const Loader *loader, const Symbol *name) {
+/* A call of loadClass that is under way in a loader that is not parallel-capable, whose monitor guards the list. */
+typedef struct LoadRequest {
+    const Thread *thread;
+    const Symbol *name;
+    bool is_awaited;
+    struct LoadRequest *next;
+} LoadRequest;
+
+static LoadRequest *rival_request(const Thread *t, const Loader *loader, const Symbol *name) {
+    LoadRequest *request = vm_release->awaits_first_request ? loader->requests : NULL;
+    while (request && (request->name != name || request->thread == t)) request = request->next;
+    return request;
+}
+
+/* A loader need not expect to be asked twice, though the thread that held its lock may have loaded the class. Old
+ * loaders also wait on that lock to avoid deadlocks, and count on a second request to wake the first. */
+static Class *ask_serial_loader(Thread *t, Loader *loader, const Symbol *name) {
+    for (LoadRequest *rival; !loader_find(loader, name) && (rival = rival_request(t, loader, name));) {
+        if (!rival->is_awaited) monitor_notify(t, loader->object, true);
+        rival->is_awaited = true;
+        monitor_wait_uninterruptibly(t, loader->object);
+    }
+    Class *cls = loader_find(loader, name);
+    if (cls) return cls;
+    LoadRequest own = {.thread = t, .name = name, .next = loader->requests}, **link = &loader->requests;
+    *link = &own;
+    cls = call_load_class(t, loader, name);
+    while (*link != &own) link = &(*link)->next;
+    *link = own.next;
+    if (own.is_awaited) monitor_notify(t, loader->object, true);
+    return cls;
+}
+
+static Class *ask_java(Thread *t, Loader *loader, const Symbol *name) {
     if (!unload_make_room(t, loader, 0)) return NULL; /* A loader that only delegates has a table too. */
     const RootScope scope = scope_open(t);
     const bool is_serial = !FIELD(Ref, loader->object, "java/lang/ClassLoader", "parallelLockMap");
     if (is_serial) monitor_enter(t, loader->object);
-    /* The thread that held the lock may have loaded the class, and a loader need not expect to be asked twice. */
-    Class *cls = is_serial ? loader_find(loader, name) : NULL;
-    if (!cls) cls = call_load_class(t, loader, name);
+    Class *cls = is_serial ? ask_serial_loader(t, loader, name) : call_load_class(t, loader, name);
     if (is_serial) monitor_exit(t, loader->object);
     scope_close(t, scope);
     return cls;

@@ -35,6 +35,7 @@ struct Loader {
     pthread_mutex_t lock;
     struct PackageTable *packages; /* Belongs to module.c. */
     LINK(struct Module) modules;   /* Likewise. */
+    struct LoadRequest *requests;  /* Belongs to load.c. */
     bool is_keeper;
     bool is_dead;         /* While a full collection marks: as far as it knows yet. */
     bool is_freed;        /* Only the record is left, for the stored classes that it had adopted. */

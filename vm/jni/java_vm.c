@@ -10,6 +10,8 @@
 
 /* Set once JNI_CreateJavaVM has failed or DestroyJavaVM has run. A process can have no second VM. */
 static bool is_over;
+/* Other threads must not find a VM that is not ready for them. */
+static bool is_being_created;
 
 /* What a host may pass among its options. */
 static void (*exit_hook)(jint status);
@@ -127,7 +129,7 @@ jint JNI_GetDefaultJavaVMInitArgs(void *args) {
 }
 
 jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
-    const bool exists = space_base && !is_over;
+    const bool exists = space_base && !__atomic_load_n(&is_being_created, __ATOMIC_ACQUIRE) && !is_over;
     if (count) *count = exists;
     if (exists && capacity > 0) *vms = &jni_java_vm;
     return JNI_OK;
@@ -176,9 +178,11 @@ jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *args) {
     static bool was_called;
     if (!takes_init_args(args)) return JNI_EVERSION;
     if (space_base || __atomic_exchange_n(&was_called, true, __ATOMIC_ACQ_REL)) return is_over ? JNI_ERR : JNI_EEXIST;
+    __atomic_store_n(&is_being_created, true, __ATOMIC_SEQ_CST);
     const FloatMode mode = float_mode_enter_java();
     const jint status = create_vm(vm, env, args);
     float_mode_leave_java(mode);
     is_over = status != JNI_OK;
+    __atomic_store_n(&is_being_created, false, __ATOMIC_RELEASE);
     return status;
 }

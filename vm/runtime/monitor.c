@@ -201,19 +201,17 @@ void monitor_release_unscoped(Thread *t) {
     memset(&t->unscoped_locks, 0, sizeof t->unscoped_locks);
 }
 
-static void await_notification(Thread *t, Ref object, const Waiter *waiter, Deadline deadline) {
+static void await_notification(Thread *t, Ref object, const Waiter *waiter, Deadline deadline, bool is_interruptible) {
     t->awaited = object;
     t->waited_count++;
-    while (!__atomic_load_n(&waiter->notified, __ATOMIC_ACQUIRE) && !thread_is_interrupted(t) &&
+    while (!__atomic_load_n(&waiter->notified, __ATOMIC_ACQUIRE) && !(is_interruptible && thread_is_interrupted(t)) &&
            !deadline_has_passed(deadline))
         thread_doze(t, deadline);
     t->awaited = 0;
 }
 
-bool monitor_wait(Thread *t, Ref object, int64_t millis) {
-    if (!check_timeout(t, millis)) return false;
-    if (monitor_owner(object) != t->id) return throw_not_owner(t);
-    if (thread_is_interrupted(t)) return throw_interrupted(t, NULL);
+/* Whether the thread was notified. */
+static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interruptible) {
     Monitor *const monitor = inflate(object);
     const uint64_t recursions = monitor->recursions;
     Waiter waiter = {.thread = t};
@@ -223,15 +221,27 @@ bool monitor_wait(Thread *t, Ref object, int64_t millis) {
     monitor->recursions = 0;
     release(monitor);
 
-    await_notification(t, object, &waiter, millis ? deadline_after_millis(millis) : DEADLINE_NEVER);
+    await_notification(t, object, &waiter, millis ? deadline_after_millis(millis) : DEADLINE_NEVER, is_interruptible);
 
     acquire(t, monitor);
     monitor->recursions = recursions;
     thread_set_status(t, STATUS_RUNNABLE);
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     ring_remove(&waiter);
+    return waiter.notified;
+}
+
+bool monitor_wait(Thread *t, Ref object, int64_t millis) {
+    if (!check_timeout(t, millis)) return false;
+    if (monitor_owner(object) != t->id) return throw_not_owner(t);
+    if (thread_is_interrupted(t)) return throw_interrupted(t, NULL);
     /* A notification wins over an interrupt, which stays pending: it must not be lost (JLS 17.2.4). */
-    return waiter.notified || !thread_is_interrupted(t) || throw_interrupted(t, NULL);
+    return wait_as_owner(t, object, millis, true) || !thread_is_interrupted(t) || throw_interrupted(t, NULL);
+}
+
+void monitor_wait_uninterruptibly(Thread *t, Ref object) {
+    ASSERT(monitor_owner(object) == t->id, "waiting for a monitor that is not held");
+    wait_as_owner(t, object, 0, false);
 }
 
 bool monitor_notify(Thread *t, Ref object, bool all) {

@@ -20,6 +20,8 @@ uint32_t monitor_owner(Ref object);
 /* Object.wait, with 0 for no time limit, and Object.notify or notifyAll. False: an exception is pending. */
 bool monitor_wait(Thread *t, Ref object, int64_t millis);
 bool monitor_notify(Thread *t, Ref object, bool all);
+/* For the VM's own waits. An interrupt stays pending. */
+void monitor_wait_uninterruptibly(Thread *t, Ref object);
 
 /* Frees the full monitors that are idle or whose objects are dead. For the collector, after marking. */
 void monitor_sweep(bool (*is_live)(Ref object));
