@@ -5,6 +5,8 @@ thaw=$THAW root=${THAW%/bin/*}
 home=$root/jdk
 tool() { THAW=$home/bin/$1 check "${@:2}"; }
 
+expect "libjsig is beside libjvm too" test -f "$home/lib/server/libjsig.so"
+
 mkdir lib
 echo 'public class Lib { public static final String NAME = "lib"; }' >Lib.java
 cat >Fork.java <<'END'
