@@ -19,7 +19,9 @@ public class Compare {
         File out = here.resolve("out").toFile(), err = here.resolve("err").toFile();
         var builder = new ProcessBuilder(command).directory(scenario.root.toFile()).redirectOutput(out).redirectError(err);
         builder.environment().put("LC_ALL", scenario.locale);
-        int status = builder.start().waitFor();
+        Process process = builder.start();
+        if (!process.waitFor(1, java.util.concurrent.TimeUnit.MINUTES)) process.destroyForcibly(); // The status shows it.
+        int status = process.waitFor();
         var printed = new ArrayList<>(Files.readAllLines(out.toPath(), StandardCharsets.ISO_8859_1));
         for (String name : Scenario.CLASSES) if (printed.contains("[class,load] " + name + " source: snapshot")) thawed++;
         printed.removeIf(line -> line.startsWith("[class,load]"));

@@ -87,7 +87,9 @@ class Scenario {
         var lines = new ArrayList<>(List.of("Manifest-Version: 1.0", "Implementation-Version: " + ++serial));
         if (!extra.isEmpty()) lines.add(extra);
         if (isOdd()) lines.add("Sealed: true");
-        for (int i = oneIn(2) || jar.equals("driver.jar") && runsJar ? isOdd() ? 2 : 1 : 0; i > 0; i--) {
+        // Only one jar repeats an attribute: the library's logger can deadlock if a second warning comes while it starts.
+        int count = jar.equals("driver.jar") ? isOdd() ? 2 : runsJar || oneIn(2) ? 1 : 0 : random.nextInt(2);
+        for (int i = 0; i < count; i++) {
             var line = new StringBuilder(isOdd() ? "class-PATH: " : "Class-Path: ").append(url(jar));
             while (oneIn(2)) line.append(isOdd() ? "\t " : " ").append(url(jar));
             if (oneIn(3)) line.insert(line.length() - 1 - random.nextInt(Math.min(4, line.length() - 12)), "\n ");
