@@ -62,9 +62,12 @@ NATIVE(process_id, JVM ".getPid") {
 /* 17 generates a method that writes the event's fields, among them two that only instrumentation adds. Nothing would
  * call it, so it is left out. */
 SHORTCUT_ALIAS(native_nothing, "jdk/jfr/internal/EventHandlerCreator", "buildWriteMethod", "");
-SHORTCUT(written_fields, "jdk/jfr/internal/EventHandlerCreator", "createFieldInfos", "") {
+SHORTCUT(empty_list, "jdk/jfr/internal/EventHandlerCreator", "createFieldInfos", "") {
     return call_direct(t, KNOWN_METHOD(t, "java/util/Collections", "emptyList", "()Ljava/util/List;"), NULL, result);
 }
+
+/* The management bean's list of all event types, which is empty on a VM that has no recorder. */
+SHORTCUT_ALIAS(empty_list, "jdk/jfr/internal/management/ManagementSupport", "getEventTypes", "");
 
 void flight_recorder_open_event(Class *draft) {
     if (strcmp(class_name(draft), "jdk/jfr/Event") != 0) return;
