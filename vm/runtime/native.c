@@ -10,22 +10,38 @@ bool native_nothing(__attribute__((unused)) Thread *t, __attribute__((unused)) c
     return true;
 }
 
-/* Lengths rule out nearly every entry, so a scan costs less than building an index at each start would. */
+/* The entries are chained by the length of their names, which rules out nearly all and needs no name to be read. A link
+ * is an index plus one. */
+enum { CHAIN_COUNT = 256 };
+static uint16_t first_of_length[CHAIN_COUNT], *next_of_length;
+
+static void chain_entries(void) {
+    const size_t count = (size_t)(vm_natives_end - vm_natives_start);
+    next_of_length = memory_allocate(count * sizeof *next_of_length);
+    for (size_t i = 0; i < count; i++) {
+        uint16_t *first = &first_of_length[vm_natives_start[i].name_length % CHAIN_COUNT];
+        next_of_length[i] = *first;
+        *first = (uint16_t)(i + 1);
+    }
+}
+
+/* `descriptor` is empty for the entry that stands for any overload. */
+static NativeFunction *find_entry(const Symbol *owner, const Symbol *name, const Symbol *descriptor) {
+    const size_t start = owner->length + 1U, end = start + name->length, length = end + descriptor->length;
+    for (uint16_t link = first_of_length[length % CHAIN_COUNT]; link; link = next_of_length[link - 1]) {
+        const VmNative *entry = &vm_natives_start[link - 1];
+        if (entry->name_length == length && entry->name[owner->length] == '.' &&
+            !memcmp(entry->name + start, name->text, name->length) &&
+            !memcmp(entry->name, owner->text, owner->length) && !strcmp(entry->name + end, descriptor->text))
+            return entry->function;
+    }
+    return NULL;
+}
+
 NativeFunction *native_find(const Method *method) {
     const Loader *loader = GET(GET(method->owner)->loader);
     if (loader != loader_boot() && loader != loader_builtin(LOADER_PLATFORM)) return NULL;
+    if (!next_of_length) chain_entries(); /* The first thread calls natives before there is a second. */
     const Symbol *owner = GET(GET(method->owner)->name), *name = GET(method->name);
-    const Symbol *descriptor = GET(method->descriptor);
-    const size_t length = owner->length + 1u + name->length;
-    NativeFunction *any_overload = NULL;
-    for (const VmNative *entry = vm_natives_start; entry < vm_natives_end; entry++) {
-        if (entry->name_length != length && entry->name_length != length + descriptor->length) continue;
-        if (entry->name[owner->length] != '.' ||
-            memcmp(entry->name + owner->length + 1, name->text, name->length) != 0 ||
-            memcmp(entry->name, owner->text, owner->length) != 0)
-            continue;
-        if (entry->name_length == length) any_overload = entry->function;
-        if (strcmp(entry->name + length, descriptor->text) == 0) return entry->function;
-    }
-    return any_overload;
+    return find_entry(owner, name, GET(method->descriptor)) ?: find_entry(owner, name, SYMBOL(""));
 }
