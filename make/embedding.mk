@@ -23,8 +23,9 @@ $(EMBEDDING_TEST)/host: test/embedding/host.c
 	$(Q)$(CC) $(CPPFLAGS) $(COMMON_CFLAGS) -o $@ $<
 
 # One host runs on HotSpot's library and on Thaw's, and must print the same.
+EMBEDDING_JDK = $(JAVA_HOME)
 test-embedding: $(EMBEDDING_TEST)/host $(LIBJVM)
-	$(Q)$< $(JAVA_HOME)/lib/server/libjvm.so > $(EMBEDDING_TEST)/expected
-	$(Q)JAVA_HOME='$(JAVA_HOME)' timeout 60 $< $(LIBJVM) > $(EMBEDDING_TEST)/actual
-	$(Q)JAVA_HOME='$(JAVA_HOME)' timeout 60 $(JAVA_HOME)/bin/java -XXaltjvm="$$PWD/$(dir $(LIBJVM))" --version | grep -q Thaw
+	$(Q)$< $(EMBEDDING_JDK)/lib/server/libjvm.so > $(EMBEDDING_TEST)/expected
+	$(Q)JAVA_HOME='$(EMBEDDING_JDK)' timeout 60 $< $(LIBJVM) > $(EMBEDDING_TEST)/actual
+	$(Q)JAVA_HOME='$(EMBEDDING_JDK)' timeout 60 $(EMBEDDING_JDK)/bin/java -XXaltjvm="$$PWD/$(dir $(LIBJVM))" --version | grep -q Thaw
 	$(Q)diff $(EMBEDDING_TEST)/expected $(EMBEDDING_TEST)/actual && echo 'embedding: ok'

@@ -23,5 +23,6 @@ test-releases:
 	@status=0; for release in 17 21 25; do \
 		grep -q "^JAVA_VERSION=\"$$release" '$(JAVA_HOME)/release' && continue; \
 		echo "JDK $$release"; \
-		tools/find-jdk --fetch $$release && JAVA_HOME='$(JAVA_HOME)' test/run -r $$release $(ARGS) || status=1; \
+		jdk=$$(tools/find-jdk --fetch $$release) && JAVA_HOME='$(JAVA_HOME)' test/run -r $$release $(ARGS) && \
+			$(MAKE) -s test-embedding EMBEDDING_JDK="$$jdk" || status=1; \
 	done; exit $$status

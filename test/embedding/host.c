@@ -83,6 +83,11 @@ int main(int argc, char **argv) {
     JNIEnv *env, *second_env;
     print_count(library);
     printf("defaults %d\n", LOOK_UP(library, JNI_GetDefaultJavaVMInitArgs)(&args));
+    for (jint release = 19; release <= 25; release++) {
+        JavaVMInitArgs newer = {.version = release << 16};
+        if (LOOK_UP(library, JNI_GetDefaultJavaVMInitArgs)(&newer) == JNI_OK) args.version = newer.version;
+    }
+    printf("newest version %x\n", args.version);
     if (LOOK_UP(library, JNI_CreateJavaVM)(&vm, (void **)&env, &args) != JNI_OK) return 1;
     print_count(library);
     print_property(env, "greeting");

@@ -108,6 +108,9 @@ static const struct JNIInvokeInterface_ invoke_table = {
 JavaVM jni_java_vm = &invoke_table;
 
 static bool takes_init_args(const JavaVMInitArgs *args) {
+    /* Until a JDK has been found, the release is the oldest. */
+    if (!space_base && args->version > vm_release->jni_version)
+        settings_find_jdk(&(Settings){.java_home = home_of_host()}, &(Error){0});
     return args->version != JNI_VERSION_1_1 && jni_version_is_supported(args->version);
 }
 

@@ -129,10 +129,14 @@ static bool apply_stored_options(Settings *settings, Error *error) {
     return applied;
 }
 
+bool settings_find_jdk(Settings *settings, Error *error) {
+    return home_find(settings, error) && check_release(&settings->java_version, error);
+}
+
 bool settings_begin(Settings *settings, Error *error) {
     settings->origin = FLAG_FROM_COMMAND_LINE;
-    return home_find(settings, error) && check_release(&settings->java_version, error) && boot_open_jdk(error) &&
-           apply_stored_options(settings, error) && settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error);
+    return settings_find_jdk(settings, error) && boot_open_jdk(error) && apply_stored_options(settings, error) &&
+           settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error);
 }
 
 bool settings_finish(Settings *settings, Error *error) {

@@ -22,6 +22,8 @@ typedef struct {
 
 void settings_set_property(const char *key, const char *value);
 void settings_add_module(Settings *settings, const char *name);
+/* Finds the JDK, and chooses its release. */
+bool settings_find_jdk(Settings *settings, Error *error);
 /* Finds and opens the JDK, then applies the options that jlink stored in it and those of JAVA_TOOL_OPTIONS. */
 bool settings_begin(Settings *settings, Error *error);
 /* Fails, naming the option, if it is malformed or refused. One that is unknown makes settings_finish fail. */
