@@ -35,13 +35,10 @@ uint32_t classes_parsed;
  * back unless the draft becomes a class. */
 typedef struct {
     Loader *keeper;
+    bool is_searched; /* A built-in loader has found the class, so its texts are few enough to keep for ever. */
     ExtentVec blocks;
     SymbolHolder symbols;
 } Attempt;
-
-static SymbolHolder *attempt_symbols(Attempt *attempt) {
-    return segment_symbols(&attempt->keeper->segments) ? &attempt->symbols : NULL;
-}
 
 static Class *attempt_end(Attempt *attempt, Class *cls) {
     if (cls)
@@ -63,7 +60,7 @@ static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions opt
     if (!unload_make_room(t, attempt->keeper, definition->bytes.length * EXPANSION_LIMIT)) return false;
     options.segments = &attempt->keeper->segments;
     options.blocks = &attempt->blocks;
-    options.symbols = attempt_symbols(attempt);
+    options.symbols = attempt->is_searched ? NULL : &attempt->symbols;
     options.contended = !vm_options.ignore_contended && (options.vm_annotations || vm_options.contended_anywhere);
     options.boot_loader = loader == loader_boot();
     options.preview = vm_options.enable_preview || options.trusted;
@@ -138,7 +135,7 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Clas
 Class *class_define_for_boot(Thread *t, const Symbol *name) {
     Loader *loader = loader_boot();
     Class draft = {0};
-    Attempt attempt = {.keeper = loader};
+    Attempt attempt = {.keeper = loader, .is_searched = true};
     const bool is_sound = parse_for_boot(t, name, &attempt, &draft) &&
                           supertypes_link(t, loader, &draft, load_for_boot) &&
                           (draft.flags & CLASS_TRUSTED || supertypes_check(t, loader, &draft));
@@ -265,7 +262,7 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
     };
     const ContentHash content = source ? content_hash_of(definition->bytes, 0)
                                        : adopt_content_of(definition, options.trusted, options.vm_annotations);
-    Attempt attempt = {.keeper = definition->keeper ? definition->keeper : loader};
+    Attempt attempt = {.keeper = definition->keeper ? definition->keeper : loader, .is_searched = source};
     segment_note_block(&attempt.blocks, source, sizeof *source);
     Class *cls = adopt(t, definition, &content);
     if (!cls && !t->exception) cls = build(t, definition, options, &content, source, &attempt);

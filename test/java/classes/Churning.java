@@ -88,6 +88,8 @@ public class Churning {
         byte[] orphanBytes = orphan.toByteArray();
         repeat("a missing superclass", 200, NoClassDefFoundError.class, i -> lasting.define(orphanBytes));
         repeat("duplicates", 200, LinkageError.class, i -> lasting.define(supplier("Twice", "java/lang/Object", i + LONG)));
+        repeat("duplicates in a built-in loader", 200, LinkageError.class, i ->
+            MethodHandles.lookup().defineClass(supplier("Twice", "java/lang/Object", i + LONG)));
         System.out.println("the survivor keeps its text: " + ask(survivor).equals(LONG + 1));
     }
 }
