@@ -6,7 +6,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_CAPACITY = 256, GROWTH = 4, PREFETCHED_PROBES = 3 };
+enum { FIRST_CAPACITY = 256, GROWTH = 4, PREFETCHED_PROBES = 3, CHUNK_SIZE = 4096 };
 
 /* The hash lies beside the link, so that probing and growing touch no symbol. */
 typedef struct {
@@ -37,6 +37,8 @@ static struct {
     HeldLink *chains;
     uint32_t capacity, count;
     size_t size;
+    char *unused; /* The rest of the chunk that was borrowed last. */
+    size_t unused_size;
 } held;
 
 static const SymbolLink *stored_slots;
@@ -131,9 +133,19 @@ static void grow_chains(void) {
     free(old);
 }
 
+static void *borrow(size_t size) {
+    if (size > held.unused_size) {
+        if (held.unused_size) space_give_back(held.unused, held.unused_size);
+        held.unused_size = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+        held.unused = space_borrow(held.unused_size);
+    }
+    held.unused_size -= size;
+    return (held.unused += size) - size;
+}
+
 static Held *add_held(const Key *key) {
-    if (held.count == held.capacity) grow_chains();
-    Held *record = space_borrow(held_size(key->length));
+    if (held.count >= held.capacity / 2) grow_chains();
+    Held *record = borrow(held_size(key->length));
     fill(symbol_in(record), key);
     chain(record);
     held.count++;
@@ -157,6 +169,7 @@ static const Symbol *look_up_locked(SymbolHolder *holder, const Key *key, bool m
     if (symbol) return symbol;
     Held *record = find_held(key);
     if (!record && !may_add) return NULL;
+    ASSERT(key->length <= SYMBOL_MAX_LENGTH, "a symbol of %zu bytes", key->length);
     if (!record && holder) record = add_held(key);
     if (record) record->holds++;
     symbol = record ? symbol_in(record) : fill(space_allocate_meta(symbol_size(key->length)), key);
@@ -169,10 +182,11 @@ static const Symbol *look_up_locked(SymbolHolder *holder, const Key *key, bool m
     return symbol;
 }
 
+static const Symbol *find_lasting(const Key *key) { return find_stored(key) ?: find_added(key); }
+
 static const Symbol *look_up(SymbolHolder *holder, const Key *key, bool may_add) {
-    ASSERT(key->length <= SYMBOL_MAX_LENGTH || !may_add, "a symbol of %zu bytes", key->length);
-    const Symbol *symbol = find_stored(key);
-    if (symbol || (symbol = find_added(key))) return symbol;
+    const Symbol *symbol = find_lasting(key);
+    if (symbol) return symbol;
     pthread_mutex_lock(&table_lock);
     symbol = look_up_locked(holder, key, may_add);
     pthread_mutex_unlock(&table_lock);
@@ -196,7 +210,18 @@ void symbol_intern_batch(SymbolHolder *holder, const SymbolRequest *requests, si
     for (size_t i = 0; i < count && stored_capacity; i++)
         for (uint32_t probe = 0; probe < PREFETCHED_PROBES && stored_slot(&keys[i], probe)->offset; probe++)
             __builtin_prefetch(GET(*stored_slot(&keys[i], probe)));
-    for (size_t i = 0; i < count; i++) SET(*requests[i].result, look_up(holder, &keys[i], true));
+    size_t missing[SYMBOL_BATCH], missing_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Symbol *symbol = find_lasting(&keys[i]);
+        SET(*requests[i].result, symbol);
+        if (!symbol) missing[missing_count++] = i;
+    }
+    if (!missing_count) return;
+    pthread_mutex_lock(&table_lock);
+    for (size_t i = 0; i < missing_count && held.count; i++) __builtin_prefetch(GET(*chain_of(keys[missing[i]].hash)));
+    for (size_t i = 0; i < missing_count; i++)
+        SET(*requests[missing[i]].result, look_up_locked(holder, &keys[missing[i]], true));
+    pthread_mutex_unlock(&table_lock);
 }
 
 const Symbol *symbol_find(SymbolHolder *holder, const char *bytes, size_t length) {
