@@ -120,6 +120,27 @@ static bool is_open_slot(const Class *cls, size_t slot) {
     return false;
 }
 
+/* A set of names that may hold others too. It spares nearly every method the search below. */
+enum { NAME_FILTER_BITS = 512 };
+typedef struct {
+    uint8_t bits[NAME_FILTER_BITS / 8];
+} NameFilter;
+
+static uint32_t name_bit(const Method *method) { return method->name.offset / 8 % NAME_FILTER_BITS; }
+static bool may_have_name(const NameFilter *filter, const Method *method) {
+    return filter->bits[name_bit(method) / 8] >> name_bit(method) % 8 & 1;
+}
+
+static NameFilter inherited_final_names(const Class *cls) {
+    NameFilter filter = {0};
+    for (const Class *super = GET(cls->super); super; super = GET(super->super))
+        for (int i = 0; i < super->method_count; i++) {
+            const Method *method = &GET(super->methods)[i];
+            if (method->access & ACC_FINAL) filter.bits[name_bit(method) / 8] |= 1 << name_bit(method) % 8;
+        }
+    return filter;
+}
+
 /* A final method that overrides nothing is in no vtable, so this searches the superclasses themselves. */
 static const Method *find_overridden_final(const Class *cls, const Method *method) {
     for (const Class *super = GET(cls->super); super; super = GET(super->super)) {
@@ -283,9 +304,12 @@ Class *layout_class(Loader *loader, const Class *parsed, const Method **overridd
     SET(draft.loader, loader);
     const Class *super = GET(draft.super);
     *overridden = NULL;
-    for (int i = 0; i < draft.method_count && !(draft.flags & CLASS_TRUSTED); i++) {
+    const NameFilter final_names = draft.flags & CLASS_TRUSTED ? (NameFilter){0} : inherited_final_names(&draft);
+    for (int i = 0; i < draft.method_count; i++) {
         const Method *method = &GET(draft.methods)[i];
-        if (is_virtual(method) && (*overridden = find_overridden_final(&draft, method))) return NULL;
+        if (is_virtual(method) && may_have_name(&final_names, method) &&
+            (*overridden = find_overridden_final(&draft, method)))
+            return NULL;
     }
     if (most_interfaces(&draft) > UINT16_MAX || (super && super->depth == UINT16_MAX)) return NULL;
     Class *cls = settle(&draft);

@@ -23,16 +23,20 @@ static bool is_plain_word(const uint8_t *at) {
     return !((word | (word - 0x0101010101010101)) & 0x8080808080808080);
 }
 
+/* The last word overlaps the one before, so that no bytes are left over. */
+static bool is_plain_text(Bytes text) {
+    if (text.length < sizeof(uint64_t)) return false;
+    bool is_plain = is_plain_word(text.data + text.length - sizeof(uint64_t));
+    for (size_t i = 0; i + sizeof(uint64_t) < text.length; i += sizeof(uint64_t))
+        is_plain &= is_plain_word(text.data + i);
+    return is_plain;
+}
+
 bool check_utf8(Parser *p, Bytes text) {
-    if (p->options->trusted) return true;
+    if (p->options->trusted || is_plain_text(text)) return true;
     for (size_t i = 0, step; i < text.length; i += step) {
         const uint8_t *at = text.data + i;
-        if (text.length - i >= sizeof(uint64_t) && is_plain_word(at))
-            step = sizeof(uint64_t);
-        else if (*at && *at < 0x80)
-            step = 1;
-        else
-            step = multibyte_length(at, text.length - i, !parser_since(p, JAVA_4));
+        step = *at && *at < 0x80 ? 1 : multibyte_length(at, text.length - i, !parser_since(p, JAVA_4));
         if (!step) return PARSER_REJECT(p, "Illegal UTF8 string in constant pool");
     }
     return true;
