@@ -53,14 +53,18 @@ static size_t constant_size(PoolTag tag, const uint8_t *body) {
 static void fill_constants(const Class *cls, Bytes class_file, PoolTag wanted) {
     enum { POOL_START = 10 };
     const uint8_t *next = class_file.data + POOL_START;
+    SymbolBatch texts = {0};
     for (uint16_t i = 1; i < cls->pool_count; i++) {
         const PoolTag tag = pool_tag(cls, i);
         const uint8_t *body = next + (tag != POOL_UNUSED);
         next = body + constant_size(tag, body);
         if (tag != wanted || pool_entry(cls, i)->symbol.offset) continue;
-        SET(pool_entry(cls, i)->symbol, tag == POOL_UTF8 ? symbol_intern((const char *)body + 2, read_be16(body))
-                                                         : pool_symbol(cls, read_be16(body)));
+        if (tag == POOL_UTF8)
+            symbol_batch_add(&texts, (Bytes){body + 2, read_be16(body)}, &pool_entry(cls, i)->symbol);
+        else
+            SET(pool_entry(cls, i)->symbol, pool_symbol(cls, read_be16(body)));
     }
+    symbol_batch_flush(&texts);
 }
 
 bool adopt_claim(Class *cls, const ClassDefinition *definition) {

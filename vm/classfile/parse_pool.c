@@ -8,27 +8,15 @@ static int first_version_with(uint8_t tag) {
     return tag >= POOL_METHOD_HANDLE && tag <= POOL_INVOKE_DYNAMIC ? JAVA_7 : JAVA_1;
 }
 
-/* The texts that have been read but are not interned yet. */
-typedef struct {
-    SymbolRequest requests[SYMBOL_BATCH];
-    size_t count;
-} Texts;
-
-static void intern_texts(const Parser *p, Texts *texts) {
-    symbol_intern_batch(p->options->symbols, texts->requests, texts->count);
-    texts->count = 0;
-}
-
-static bool read_utf8(Parser *p, PoolEntry *entry, Texts *texts) {
+static bool read_utf8(Parser *p, PoolEntry *entry, SymbolBatch *texts) {
     const uint16_t length = reader_u2(&p->in);
     const Bytes text = {reader_take(&p->in, length), length};
     if (!parser_check_overrun(p) || !check_utf8(p, text)) return false;
-    if (texts->count == SYMBOL_BATCH) intern_texts(p, texts);
-    texts->requests[texts->count++] = (SymbolRequest){(const char *)text.data, length, &entry->symbol};
+    symbol_batch_add(texts, text, &entry->symbol);
     return true;
 }
 
-static bool read_entry(Parser *p, uint8_t tag, PoolEntry *entry, Texts *texts) {
+static bool read_entry(Parser *p, uint8_t tag, PoolEntry *entry, SymbolBatch *texts) {
     Reader *in = &p->in;
     if (!parser_since(p, first_version_with(tag)))
         return PARSER_REJECT(p, "Class file version does not support constant tag %u", tag);
@@ -71,7 +59,7 @@ static bool read_entries(Parser *p) {
     PoolEntry *entries = parser_allocate(p, count, sizeof *entries);
     SET(p->cls->pool_tags, tags);
     SET(p->cls->pool, entries);
-    Texts texts = {0};
+    SymbolBatch texts = {.holder = p->options->symbols};
     for (unsigned i = 1; i < count; i++) {
         const uint8_t tag = reader_u1(&p->in);
         tags[i] = tag;
@@ -79,7 +67,7 @@ static bool read_entries(Parser *p) {
         if ((tag == POOL_LONG || tag == POOL_DOUBLE) && ++i == count)
             return PARSER_REJECT(p, "Invalid constant pool entry %u", i - 1);
     }
-    intern_texts(p, &texts);
+    symbol_batch_flush(&texts);
     return parser_check_overrun(p);
 }
 

@@ -198,8 +198,10 @@ const Symbol *symbol_intern_for(SymbolHolder *holder, const char *bytes, size_t 
     return look_up(holder, &key, true);
 }
 
-void symbol_intern_batch(SymbolHolder *holder, const SymbolRequest *requests, size_t count) {
-    ASSERT(count <= SYMBOL_BATCH, "a batch of %zu symbols", count);
+void symbol_batch_flush(SymbolBatch *batch) {
+    const SymbolRequest *requests = batch->requests;
+    const size_t count = batch->count;
+    batch->count = 0;
     const Table *added = __atomic_load_n(&table, __ATOMIC_ACQUIRE);
     Key keys[SYMBOL_BATCH];
     for (size_t i = 0; i < count; i++) {
@@ -220,7 +222,7 @@ void symbol_intern_batch(SymbolHolder *holder, const SymbolRequest *requests, si
     pthread_mutex_lock(&table_lock);
     for (size_t i = 0; i < missing_count && held.count; i++) __builtin_prefetch(GET(*chain_of(keys[missing[i]].hash)));
     for (size_t i = 0; i < missing_count; i++)
-        SET(*requests[missing[i]].result, look_up_locked(holder, &keys[missing[i]], true));
+        SET(*requests[missing[i]].result, look_up_locked(batch->holder, &keys[missing[i]], true));
     pthread_mutex_unlock(&table_lock);
 }
 

@@ -36,7 +36,17 @@ typedef struct {
     SymbolLink *result;
 } SymbolRequest;
 enum { SYMBOL_BATCH = 32 };
-void symbol_intern_batch(SymbolHolder *holder, const SymbolRequest *requests, size_t count);
+typedef struct {
+    SymbolHolder *holder;
+    size_t count;
+    SymbolRequest requests[SYMBOL_BATCH];
+} SymbolBatch;
+/* A result is set by the next flush, which adding may cause. */
+void symbol_batch_flush(SymbolBatch *batch);
+static inline void symbol_batch_add(SymbolBatch *batch, Bytes text, SymbolLink *result) {
+    if (batch->count == SYMBOL_BATCH) symbol_batch_flush(batch);
+    batch->requests[batch->count++] = (SymbolRequest){(const char *)text.data, text.length, result};
+}
 /* NULL when no such symbol exists, so nothing can have that name. */
 const Symbol *symbol_find(SymbolHolder *holder, const char *bytes, size_t length);
 static inline const Symbol *symbol_of_for(SymbolHolder *holder, const char *text) {
