@@ -8,6 +8,8 @@
 #include <xxhash.h>
 
 enum { INITIAL_CAPACITY = 4096 /* Holds what the library interns as it boots. */ };
+/* A start interns thousands of strings, and would spend its time in long probes and in rehashing. */
+enum { FAST_GROWTH_LIMIT = 16384 };
 
 /* Empty when `string` is null. */
 typedef struct {
@@ -40,8 +42,9 @@ static void place(Entry entry) {
 static void grow(void) {
     Entry *old = table.entries;
     const size_t old_capacity = table.mask + 1;
-    table.entries = memory_allocate(2 * old_capacity * sizeof(Entry));
-    table.mask = 2 * old_capacity - 1;
+    const size_t capacity = old_capacity * (old_capacity <= FAST_GROWTH_LIMIT ? 4 : 2);
+    table.entries = memory_allocate(capacity * sizeof(Entry));
+    table.mask = capacity - 1;
     for (size_t i = 0; i < old_capacity; i++)
         if (old[i].string) place(old[i]);
     if (old != initial_entries) free(old);
