@@ -1,5 +1,5 @@
 #include "base/commit.h"
-#include "space.h"
+#include "base/space.h"
 #include <sys/mman.h>
 
 /* One look at what the system would grant serves for this much growth. */

@@ -1,6 +1,6 @@
 #include "base/prefault.h"
+#include "base/space.h"
 #include "base/worker.h"
-#include "space.h"
 #include <semaphore.h>
 
 enum { REQUEST_COUNT = 16, STACK_SIZE = 64 * 1024 };

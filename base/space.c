@@ -1,4 +1,4 @@
-#include "space.h"
+#include "base/space.h"
 #include "base/commit.h"
 #include "base/extents.h"
 #include <pthread.h>

@@ -2,7 +2,7 @@
  */
 #pragma once
 #include "base/memory.h"
-#include "vm/classes/loader.h"
+#include "loader.h"
 
 /* Like class_table_next and class_segment_next, but frozen classes count. */
 Class *class_table_next_any(ClassTableIter *iter);

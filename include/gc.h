@@ -1,7 +1,7 @@
 /* The collector as the VM sees it. It knows no Java: a GcClient tells it the roots and the shape of each object.
  * Objects never move, are whole granules, and are named by the Ref of their first granule. */
 #pragma once
-#include "space.h"
+#include "base/space.h"
 #include <string.h>
 
 enum { GC_GRANULE = 8, GC_CARD_DIRTY = 1 };

@@ -1,12 +1,12 @@
 /* The compiler as the snapshot sees it. Stored code assumes no static's value, no initialized or thawed class and no
  * absent subclass without a check, and restoring patches nothing in it. */
 #pragma once
-#include "vm/types.h"
+#include "types.h"
 
 /* Position-independent code, its site tables, and the relocation records that place both. */
 typedef struct CompiledMethod CompiledMethod;
 
-/* A test that must pass before an instruction may use its link. See vm/classes/guard.h. */
+/* A test that must pass before an instruction may use its link. See vm/core/frozen/guard.h. */
 typedef struct {
     uint32_t key;
     const uint32_t *passed; /* NULL if none is needed. */

@@ -9,10 +9,10 @@ EMBEDDING_TEST := $(OUT)/embedding
 .PHONY: libjvm test-embedding
 libjvm: all $(LIBJVM)
 
-$(LIBJVM): $(LIBJVM_OBJECTS) vm/jni/exports.map $(THAW)
+$(LIBJVM): $(LIBJVM_OBJECTS) vm/api/jni/exports.map $(THAW)
 	@mkdir -p $(@D)
 	$(Q)$(CC) -shared $(filter-out -pie -no-pie,$(LDFLAGS)) -Wl,-soname,libjvm.so,-z,defs,-z,nodelete $(SAME_BUILD_ID) \
-		-Wl,--version-script=vm/jni/exports.map -o $@ $(LIBJVM_OBJECTS) -lffi -lmd -lxxhash -llz4 -ldeflate -lunwind -lm
+		-Wl,--version-script=vm/api/jni/exports.map -o $@ $(LIBJVM_OBJECTS) -lffi -lmd -lxxhash -llz4 -ldeflate -lunwind -lm
 
 $(OUT)/obj/pic/%.o: % $(OUT)/flags
 	@mkdir -p $(@D)

@@ -17,6 +17,6 @@ $(OUT)/faults/$(1): $(OBJECTS) $(EXPORT_MAP)
 	$(Q)$$(CC) $$(CPPFLAGS) $$(CFLAGS) -DFAULT_$(1) $$(LDFLAGS) $$(EXPORT_LDFLAGS) -o $$@ $(2) \
 		$$(filter-out %/$(2).o,$$(OBJECTS)) $$(LDLIBS)
 endef
-$(eval $(call faulty_vm,NO_TABLE_SKIP,vm/classes/loader.c))
-$(eval $(call faulty_vm,NO_SEGMENT_SKIP,vm/classes/loader.c))
-$(eval $(call faulty_vm,HEAP_FIELD_KEPT,snapshot/describe.c))
+$(eval $(call faulty_vm,NO_TABLE_SKIP,vm/core/classes/loader.c))
+$(eval $(call faulty_vm,NO_SEGMENT_SKIP,vm/core/classes/loader.c))
+$(eval $(call faulty_vm,HEAP_FIELD_KEPT,snapshot/write/describe.c))

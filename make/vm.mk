@@ -35,7 +35,7 @@ CFLAGS := $(COMMON_CFLAGS) $(CFLAGS_$(VARIANT))
 # Only its __start_ and __stop_ symbols refer to the table of natives, which nostart-stop-gc keeps.
 LDFLAGS := $(LDFLAGS_$(VARIANT)) -Wl,--build-id,--as-needed,--gc-sections,-z,nostart-stop-gc,-z,noexecstack
 # The JDK's libraries ask for libjvm.so, and the executable answers to that name.
-EXPORT_MAP := vm/jni/exports.map
+EXPORT_MAP := vm/api/jni/exports.map
 EXPORT_LDFLAGS := -rdynamic -Wl,-soname,libjvm.so -Wl,--version-script=$(EXPORT_MAP)
 LDLIBS := -Wl,-Bstatic -lffi_pic -lmd -lxxhash -llz4 -ldeflate -Wl,-Bdynamic $(LDLIBS_$(VARIANT)) -lm
 

@@ -1,17 +1,17 @@
 /* What each -Xsnapshot option means: which file is restored at the start, and which is written at the end. */
 #include "frozen.h"
+#include "options.h"
 #include "snapshot.h"
-#include "snapshot/cache_restore.h"
-#include "snapshot/cached_run.h"
-#include "snapshot/default_snapshot.h"
-#include "snapshot/destination.h"
-#include "snapshot/report.h"
-#include "snapshot/request.h"
-#include "snapshot/restore.h"
-#include "snapshot/write.h"
-#include "vm/jdk/boot.h"
-#include "vm/options.h"
-#include "vm/runtime/thread.h"
+#include "snapshot/cache/cache_restore.h"
+#include "snapshot/cache/cached_run.h"
+#include "snapshot/cache/default_snapshot.h"
+#include "snapshot/file/destination.h"
+#include "snapshot/file/report.h"
+#include "snapshot/restore/restore.h"
+#include "snapshot/write/request.h"
+#include "snapshot/write/write.h"
+#include "vm/core/threads/thread.h"
+#include "vm/jdk/natives/boot.h"
 #include <stdio.h>
 
 static SnapshotOptions chosen;

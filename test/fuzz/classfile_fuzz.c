@@ -1,8 +1,8 @@
 /* Whatever the parser accepts, the rest of the VM may decode without further checks. */
+#include "bytecode.h"
 #include "test/fuzz/fuzz.h"
 #include "test/unit/image_classes.h"
 #include "vm/classfile/attributes.h"
-#include "vm/classfile/bytecode.h"
 
 static void decode(Class *cls, Method *method) {
     uint32_t bci = 0;

@@ -1,5 +1,5 @@
 #include "test/fuzz/fuzz.h"
-#include "space.h"
+#include "base/space.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,5 +1,5 @@
+#include "jar.h"
 #include "test/fuzz/fuzz.h"
-#include "vm/classfile/jar.h"
 
 void fuzz_one(Bytes input) {
     JarSurvey survey;

@@ -1,5 +1,5 @@
+#include "jimage.h"
 #include "test/fuzz/fuzz.h"
-#include "vm/classfile/jimage.h"
 
 static void find(Bytes image, const char *module, const char *name, const char *extension) {
     const Bytes found = jimage_find(module, name, extension);

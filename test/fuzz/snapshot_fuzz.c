@@ -1,8 +1,8 @@
 /* The input is changes to a valid header, and then the images; an odd first byte says that they are compressed. The
  * checksum is made right, as are the magic, the build id and the length. What the images hold is trusted, as an
  * executable is, and so is not followed. */
-#include "snapshot/file.h"
-#include "snapshot/identity.h"
+#include "snapshot/file/file.h"
+#include "snapshot/file/identity.h"
 #include "test/fuzz/fuzz.h"
 #include <sys/mman.h>
 #include <unistd.h>

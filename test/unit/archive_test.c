@@ -1,7 +1,7 @@
+#include "jar.h"
+#include "jimage.h"
 #include "test/unit/image_classes.h"
 #include "test/unit/unit.h"
-#include "vm/classfile/jar.h"
-#include "vm/classfile/jimage.h"
 
 /* A jar with one stored entry. */
 typedef struct {

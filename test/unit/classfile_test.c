@@ -1,9 +1,9 @@
+#include "bytecode.h"
+#include "hierarchy.h"
 #include "test/unit/image_classes.h"
 #include "test/unit/unit.h"
-#include "vm/classes/hierarchy.h"
 #include "vm/classfile/attributes.h"
-#include "vm/classfile/bytecode.h"
-#include "vm/release.h"
+#include "vm/options/release.h"
 
 enum { MAJOR_VERSION_OFFSET = 7, MUTANTS = 4000 };
 

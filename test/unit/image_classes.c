@@ -1,8 +1,8 @@
 #include "test/unit/image_classes.h"
-#include "vm/classes/hierarchy.h"
-#include "vm/classfile/jimage.h"
-#include "vm/release.h"
-#include "vm/verifier/verifier.h"
+#include "hierarchy.h"
+#include "jimage.h"
+#include "vm/classfile/verifier/verifier.h"
+#include "vm/options/release.h"
 
 enum { SCRATCH_SIZE = 16 << 20 };
 

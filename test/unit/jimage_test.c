@@ -1,5 +1,5 @@
+#include "jimage.h"
 #include "test/unit/unit.h"
-#include "vm/classfile/jimage.h"
 #include <libdeflate.h>
 
 #define STRINGS "\0m\0p\0a\0class\0zip\0compact-cp\0(L;I)L;"

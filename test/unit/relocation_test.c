@@ -1,6 +1,6 @@
 /* Each kind of relocation record, with each of its flags, from the assembler to placed code and back. */
 #include "test/unit/unit.h"
-#include "vm/compiler/code_map.h"
+#include "vm/code/code_map.h"
 #include "vm/compiler/target.h"
 #include "vm/compiler/x86_64/assembler.h"
 

@@ -1,6 +1,6 @@
+#include "segment.h"
+#include "symbol.h"
 #include "test/unit/unit.h"
-#include "vm/classfile/segment.h"
-#include "vm/classfile/symbol.h"
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>

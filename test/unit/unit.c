@@ -1,7 +1,7 @@
 /* The main function of every unit test program. */
 #include "test/unit/unit.h"
-#include "space.h"
-#include "vm/options.h"
+#include "base/space.h"
+#include "options.h"
 
 int main(void) {
     Error error = {0};

@@ -1,7 +1,7 @@
 /* thaw-bench: compares the whole-process time of Thaw and of HotSpot at its best. See docs/benchmarks.md. */
 #include "report.h"
 #include "tools/common/request.h"
-#include "vm/release.h"
+#include "vm/options/release.h"
 #include <stdio.h>
 
 enum { DEFAULT_RUNS = 11 };

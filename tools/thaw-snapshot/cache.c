@@ -1,5 +1,5 @@
 /* The `cache` command. */
-#include "snapshot/cache.h"
+#include "snapshot/cache/cache.h"
 #include "commands.h"
 #include "tools/common/process.h"
 #include "tools/common/text.h"

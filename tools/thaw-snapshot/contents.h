@@ -1,6 +1,6 @@
 /* What a snapshot holds, read from its mapped images. One snapshot is mapped at a time. */
 #pragma once
-#include "snapshot/format.h"
+#include "snapshot/file/format.h"
 #include <jansson.h>
 
 typedef struct {

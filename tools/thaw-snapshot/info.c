@@ -1,7 +1,7 @@
 /* The commands that show one snapshot. */
 #include "commands.h"
 #include "contents.h"
-#include "snapshot/file.h"
+#include "snapshot/file/file.h"
 #include "tools/common/text.h"
 
 static void add_section(json_t *rows, const char *name, uint32_t size) {

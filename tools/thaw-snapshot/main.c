@@ -1,7 +1,7 @@
 /* thaw-snapshot: looks into snapshots, and asks a running VM for one. See docs/snapshots.md. */
+#include "base/space.h"
 #include "commands.h"
 #include "print.h"
-#include "space.h"
 #include "tools/common/process.h"
 #include <limits.h>
 

@@ -1,9 +1,9 @@
-/* The `write` command: the caller's side of snapshot/request.h. */
+/* The `write` command: the caller's side of snapshot/write/request.h. */
+#include "base/mapped_file.h"
 #include "commands.h"
-#include "snapshot/request.h"
+#include "snapshot/write/request.h"
 #include "tools/common/process.h"
 #include "tools/common/text.h"
-#include "vm/classfile/mapped_file.h"
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>

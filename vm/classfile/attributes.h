@@ -2,7 +2,7 @@
  * indexes of those that the JVMS requires a VM to read; annotations are unchecked. */
 #pragma once
 #include "base/memory.h"
-#include "vm/classfile/class.h"
+#include "ram_class.h"
 
 /* The body of the first attribute called `name` in a table of `cls` or of one of its members. Data is NULL if absent.
  */

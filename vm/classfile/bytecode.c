@@ -1,4 +1,4 @@
-#include "vm/classfile/bytecode.h"
+#include "bytecode.h"
 
 /* After its padding a switch has its default, then low and high or a count of pairs, then its cases. */
 enum { TABLE_HEADER = 12, TABLE_CASE = 4, LOOKUP_HEADER = 8, LOOKUP_CASE = 8 };

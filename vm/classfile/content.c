@@ -1,4 +1,4 @@
-#include "vm/classfile/content.h"
+#include "content.h"
 #include <xxhash.h>
 
 ContentHash content_hash_of(Bytes class_file, uint64_t manner) {

@@ -1,6 +1,6 @@
 /* Field and method descriptors (JVMS 4.3) that are known to be well formed. */
 #pragma once
-#include "vm/classfile/class.h"
+#include "ram_class.h"
 
 /* The first character after the field descriptor at `type`. */
 static inline const char *descriptor_skip(const char *type) {

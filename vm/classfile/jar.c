@@ -1,6 +1,6 @@
 /* The records and field offsets are those of PKWARE's APPNOTE.TXT, section 4.3. */
-#include "vm/classfile/jar.h"
-#include "vm/classfile/mapped_file.h"
+#include "jar.h"
+#include "base/mapped_file.h"
 #include <libdeflate.h>
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 /* An image has a header, a perfect hash table from paths to locations, the locations, their strings, and the data. */
-#include "vm/classfile/jimage.h"
-#include "vm/classfile/class.h"
-#include "vm/classfile/mapped_file.h"
+#include "jimage.h"
+#include "base/mapped_file.h"
+#include "ram_class.h"
 #include "vm/classfile/reader.h"
 #include <libdeflate.h>
 #include <stdio.h>

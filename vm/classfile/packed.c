@@ -1,6 +1,6 @@
-#include "vm/classfile/packed.h"
+#include "packed.h"
+#include "options.h"
 #include "vm/classfile/parser.h"
-#include "vm/options.h"
 #include <lz4.h>
 #include <pthread.h>
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 /* The Code attribute and its debugging tables (JVMS 4.7.3, 4.7.12 to 4.7.14). */
-#include "vm/classfile/bytecode.h"
+#include "bytecode.h"
 #include "vm/classfile/parser_internal.h"
 
 enum { HANDLER_SIZE = 8, LINE_SIZE = 4, VARIABLE_SIZE = 10 };

@@ -1,7 +1,7 @@
 /* Modified UTF-8 (JVMS 4.4.7), names (4.2) and descriptors (4.3). */
 #include "base/text.h"
 #include "vm/classfile/parser_internal.h"
-#include "vm/release.h"
+#include "vm/options/release.h"
 
 typedef enum { NAME_OF_CLASS, NAME_OF_FIELD, NAME_OF_METHOD } NameKind;
 

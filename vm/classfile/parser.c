@@ -1,6 +1,6 @@
 /* The outline of a class file (JVMS 4.1), and the parser's common tools. */
 #include "vm/classfile/parser_internal.h"
-#include "vm/release.h"
+#include "vm/options/release.h"
 #include <stdarg.h>
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* The bounds-checked class file parser (JVMS 4.1 to 4.8). Nothing here collects garbage or runs Java. */
 #pragma once
 #include "base/memory.h"
-#include "vm/classfile/class.h"
-#include "vm/classfile/segment.h"
+#include "ram_class.h"
+#include "segment.h"
 
 #define CLASS_FILE_MAGIC 0xCAFEBABEU
 

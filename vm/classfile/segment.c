@@ -1,6 +1,6 @@
-#include "vm/classfile/segment.h"
+#include "segment.h"
 #include "base/prefault.h"
-#include "vm/classfile/class.h"
+#include "ram_class.h"
 #include <string.h>
 
 /* Many loaders define one small class, so segments start small and double. */

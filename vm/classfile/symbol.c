@@ -1,7 +1,7 @@
 /* A symbol is in one of three tables, which are searched in turn. The snapshot's and that of the symbols added for ever
  * only grow, so readers take no lock. The third counts each symbol's holds under the lock, and frees it with the last.
  */
-#include "vm/classfile/symbol.h"
+#include "symbol.h"
 #include <pthread.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,5 +1,5 @@
 /* The compiler's driver. */
-#include "vm/classes/names.h"
+#include "vm/classfile/names.h"
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
 

@@ -1,15 +1,15 @@
 /* The compiler's graph: SSA nodes in basic blocks. It has no critical edges, and only branches lead to handlers.
  * Everything lives in the graph's arena and belongs to one thread. */
 #pragma once
+#include "base/bits.h"
 #include "base/memory.h"
-#include "stored_code.h"
-#include "vm/classfile/class.h"
-#include "vm/compiler/bits.h"
-#include "vm/compiler/stub_list.h"
+#include "ram_class.h"
+#include "vm/code/stub_list.h"
+#include "vm/compiler/frame_state.h"
+#include "vm/compiler/request.h"
 #include <stdio.h>
 
 typedef struct Block Block;
-typedef struct Node Node;
 
 enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
 
@@ -102,56 +102,6 @@ typedef enum __attribute__((packed)) {
     CALL_LEAF,               /* To the C function at `bits` in the runtime table, which neither throws nor collects. */
 } CallKind;
 
-/* A method's place in the tree of inlined calls. The root is scope 0. */
-typedef struct {
-    MethodLink method;
-    uint16_t caller;
-    uint16_t caller_bci, caller_depth; /* Where the caller stands, and the operands that it holds meanwhile. */
-    uint16_t has_foreign_link;         /* Then the code's tables must name it, for discard.h. */
-} InlinedScope;
-
-typedef enum __attribute__((packed)) {
-    STATE_CALLING,  /* May collect garbage, and may come back with an exception. */
-    STATE_FAILING,  /* The interpreter will execute the instruction, which is sure to throw. */
-    STATE_DOOMED,   /* The interpreter will carry on to an athrow. */
-    STATE_RARE,     /* The interpreter will carry on. */
-    STATE_PAUSING,  /* As STATE_CALLING, but the interpreter may be made to carry on. */
-    STATE_OUTDATED, /* The interpreter will carry on, and compiling again would help. */
-} StateKind;
-
-enum { NO_REGISTER = -1, MAX_REGISTERS = 32, STATE_LOCK_SLOT = 0 };
-
-typedef struct {
-    Node *value;
-    uint32_t slot; /* STATE_LOCK_SLOT, or one more than its index among the locals and operands. */
-    uint8_t level; /* Scopes out from the innermost. */
-    int8_t reg;
-    bool must_exist; /* It is needed even if an exception comes, such as for lack of memory to make an object. */
-} StateValue;
-
-/* An object that the code never makes has a number for its reference, which is below that of any real one. Values of
- * STATE_OBJECT_LEVEL describe it: an array's length, the class's offset, then the fields that are not zero. */
-enum { MOST_VIRTUAL_OBJECTS = 255, STATE_OBJECT_LEVEL = 63, LARGEST_VIRTUAL_SIZE = 1024 };
-typedef union {
-    struct {
-        uint32_t size_log2 : 2, offset : 10, object : 8;
-    };
-    uint32_t slot;
-} VirtualField;
-
-/* What the interpreter would need at a node. No two nodes share one. */
-typedef struct {
-    StateKind kind;
-    bool catches;          /* Some scope has a handler or a lock, so an exception cannot just pop the frame. */
-    bool takes_exceptions; /* The code tests for one after this call. */
-    uint16_t scope, bci, depth;
-    uint32_t value_count;
-    StateValue *values;
-    /* From the allocator, for STATE_CALLING and STATE_PAUSING: the live references. */
-    uint32_t reference_registers, spilled_reference_count;
-    Node **spilled_references;
-} FrameState;
-
 /* A value's class is `cls` or, unless exact, a subtype; or it is null. It holds in the blocks that `block` dominates.
  */
 typedef struct TypeFact {
@@ -236,21 +186,6 @@ struct Block {
     const struct Move *moves; /* What its IR_GOTO does, in order. */
     uint32_t move_count;
 };
-
-enum { NOT_OSR = UINT32_MAX };
-
-typedef VEC(Ref) CodeConstants;
-
-typedef struct {
-    Method *method;
-    uint32_t osr_bci;          /* Such code takes the address of an interpreted frame's locals, and its lock. */
-    const StoredLinks *stored; /* NULL for the JIT. */
-    CodeConstants *constants;  /* For the JIT: gains each object that the code holds or has drawn a conclusion from. */
-    bool speculates;           /* Branches that never ran become traps. */
-    bool samples_receivers;    /* See feedback.h. */
-    bool is_hot;               /* Samples have shown that the run spends its time here. */
-    void (*after_building)(void); /* May be NULL. Called once nothing more will be linked, or read from the heap. */
-} CompileRequest;
 
 typedef struct {
     CompileRequest request;

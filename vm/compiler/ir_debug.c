@@ -1,5 +1,5 @@
 /* Printing and checking the graph. */
-#include "vm/classes/names.h"
+#include "vm/classfile/names.h"
 #include "vm/compiler/ir.h"
 #include <inttypes.h>
 

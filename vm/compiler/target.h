@@ -4,9 +4,9 @@
  * then 8 bytes of stack. A 32-bit value is zero-extended wherever it is in a register. The result comes in the result
  * register, and a call through Method.entry has the method's offset in the method register. No register survives. */
 #pragma once
-#include "vm/compiler/code.h"
+#include "vm/code/code.h"
 #include "vm/compiler/ir.h"
-#include "vm/runtime/leaf.h"
+#include "vm/core/threads/leaf.h"
 
 enum { TARGET_ARGUMENT_REGISTERS = 6, MOST_GATHERED_ARGUMENTS = 16 };
 

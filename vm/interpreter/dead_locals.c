@@ -1,8 +1,8 @@
 #include "vm/interpreter/dead_locals.h"
+#include "profile.h"
 #include "vm/compiler/parse/flow.h"
-#include "vm/interpreter/profile.h"
-#include "vm/objects/object.h"
-#include "vm/runtime/thread.h"
+#include "vm/core/objects/object.h"
+#include "vm/core/threads/thread.h"
 
 enum { REMEMBERED_METHODS = 32, LARGEST_MEMORY = SPACE_MB };
 /* HotSpot's Tier3InvocationThreshold and Tier3BackEdgeThreshold. */

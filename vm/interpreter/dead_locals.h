@@ -4,7 +4,7 @@
  *
  * The interpreter spends nothing on this: a collection analyzes the frame's method and clears the other locals. */
 #pragma once
-#include "vm/runtime/frame.h"
+#include "vm/core/threads/frame.h"
 
 /* The thread must be the current one or stopped. Leaves alone a frame whose objects are all marked already. */
 void dead_locals_clear(const Thread *t);

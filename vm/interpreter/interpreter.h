@@ -1,7 +1,7 @@
 /* The bytecode interpreter, in portable C. It is the one place that knows which exception each instruction throws:
  * compiled code hands a failing instruction back to it. False means that an exception is pending. */
 #pragma once
-#include "vm/runtime/thread.h"
+#include "vm/core/threads/thread.h"
 
 /* Runs a METHOD_BYTECODE. It counts, profiles, and asks the compiler when the method or a loop gets hot. */
 bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result);

@@ -1,13 +1,13 @@
 #include "vm/interpreter/slow_paths.h"
-#include "vm/classes/describe.h"
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/initialize.h"
-#include "vm/classes/load.h"
-#include "vm/classes/names.h"
-#include "vm/classes/resolve.h"
-#include "vm/objects/allocate.h"
-#include "vm/objects/roots.h"
-#include "vm/runtime/exception.h"
+#include "hierarchy.h"
+#include "vm/classfile/names.h"
+#include "vm/core/classes/describe.h"
+#include "vm/core/classes/initialize.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/classes/resolve.h"
+#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/exception.h"
 
 bool throw_bad_element(Thread *t, Ref array, int32_t index) {
     if (!array) return throw_null_pointer(t);

@@ -1,7 +1,7 @@
 /* What the dispatch loop leaves to functions, so that it stays small and its stack frame too. Each may collect garbage,
  * and gives false or null with an exception pending. */
 #pragma once
-#include "vm/runtime/thread.h"
+#include "vm/core/threads/thread.h"
 
 /* For an array access whose array is null or whose index is out of bounds. */
 bool throw_bad_element(Thread *t, Ref array, int32_t index);

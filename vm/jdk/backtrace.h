@@ -1,7 +1,7 @@
 /* Stack traces. A Throwable keeps its frames in a long[], and gets StackTraceElements only when someone asks.
  * If some belong to loaders that could be unloaded, it keeps an Object[] of that long[] and their keepers' objects. */
 #pragma once
-#include "vm/runtime/thread.h"
+#include "vm/core/threads/thread.h"
 
 typedef struct {
     MethodLink method;

@@ -1,6 +1,6 @@
 /* The natives that walk the stack for the sake of access control. */
 #include "vm/jdk/callers.h"
-#include "vm/classes/load.h"
+#include "vm/core/classes/load.h"
 #include "vm/jdk/results.h"
 
 #define CONTEXT "java/security/AccessControlContext"

@@ -1,7 +1,7 @@
 /* Which frames count when the library asks who is calling. Nothing here collects garbage or runs Java. */
 #pragma once
-#include "vm/classfile/class.h"
-#include "vm/options.h"
+#include "options.h"
+#include "ram_class.h"
 
 static inline bool method_is_marked_hidden(const Method *method) {
     return method->flags & METHOD_HIDDEN || GET(method->owner)->flags & CLASS_HIDDEN;

@@ -1,9 +1,9 @@
 #include "vm/jdk/results.h"
 #include "base/text.h"
-#include "vm/classes/names.h"
-#include "vm/objects/copy.h"
-#include "vm/release.h"
-#include "vm/runtime/call.h"
+#include "vm/classfile/names.h"
+#include "vm/core/objects/copy.h"
+#include "vm/core/threads/call.h"
+#include "vm/options/release.h"
 #include <langinfo.h>
 
 Ref instance_new(Thread *t, Class *cls) { return cls && class_initialize(t, cls) ? object_new(t, cls) : 0; }

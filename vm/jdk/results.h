@@ -1,10 +1,10 @@
 /* Making the results of natives. Whatever takes a thread may collect garbage, roots what it makes in the current scope,
  * and gives false or null with an exception pending. */
 #pragma once
-#include "vm/classes/initialize.h"
-#include "vm/objects/allocate.h"
-#include "vm/objects/string.h"
-#include "vm/runtime/native.h"
+#include "vm/core/classes/initialize.h"
+#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/string.h"
+#include "vm/core/threads/native.h"
 
 /* For what an allocator gave, where null means failure. */
 static inline bool return_object(Value *result, Ref object) {

@@ -1,8 +1,8 @@
 #include "vm/jdk/shortcut.h"
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/loader.h"
-#include "vm/objects/roots.h"
-#include "vm/runtime/call.h"
+#include "hierarchy.h"
+#include "loader.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/call.h"
 
 /* The linker makes these for the section. */
 extern const Shortcut shortcuts[] __asm__("__start_vm_shortcuts") __attribute__((visibility("hidden")));

@@ -1,7 +1,7 @@
 /* Shortcuts: natives that stand in for a method of the JDK's image in its common case, and leave the rest to its
  * bytecode. Unlike a leaf, a shortcut may allocate, throw and call Java. Reflection sees the method as it was. */
 #pragma once
-#include "vm/runtime/native.h"
+#include "vm/core/threads/native.h"
 
 typedef struct {
     const char *class_name, *method_name, *descriptor;

@@ -1,6 +1,6 @@
 #include "vm/launcher/command.h"
 #include "base/text.h"
-#include "vm/release.h"
+#include "vm/options/release.h"
 #include <stdio.h>
 #include <unistd.h>
 

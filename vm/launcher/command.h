@@ -1,8 +1,8 @@
 /* The `java` command line. */
 #pragma once
+#include "types.h"
 #include "vm/launcher/argfile.h"
 #include "vm/launcher/settings.h"
-#include "vm/types.h"
 
 /* The values are those of sun.launcher.LauncherHelper. */
 typedef enum { LAUNCH_NOTHING, LAUNCH_CLASS, LAUNCH_JAR, LAUNCH_MODULE, LAUNCH_SOURCE } LaunchMode;

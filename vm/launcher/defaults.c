@@ -1,11 +1,11 @@
 /* Filling in what the options left open: the JDK, the heap's size, and the properties that the VM supplies. */
-#include "space.h"
-#include "vm/classfile/jimage.h"
-#include "vm/jdk/boot.h"
+#include "base/space.h"
+#include "jimage.h"
+#include "vm/jdk/natives/boot.h"
 #include "vm/launcher/home.h"
 #include "vm/launcher/machine.h"
 #include "vm/launcher/settings.h"
-#include "vm/release.h"
+#include "vm/options/release.h"
 #include <stdio.h>
 
 #define SYSTEM_LIBRARY_PATH                                                                                 \

@@ -1,5 +1,5 @@
-/* Options that start with -XX:. vm/flags/ has the flags themselves, and this the syntax, the files of options, and the
- * flags that stand for something else. The messages are HotSpot's, which scripts look for. */
+/* Options that start with -XX:. vm/options/ has the flags themselves, and this the syntax, the files of options, and
+ * the flags that stand for something else. The messages are HotSpot's, which scripts look for. */
 #include "vm/launcher/argfile.h"
 #include "vm/launcher/settings.h"
 #include <stdio.h>

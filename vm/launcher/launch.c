@@ -1,12 +1,12 @@
 /* Carrying a command out. The JDK's LauncherHelper finds the main class and owns the texts of its errors. */
 #include "base/prefault.h"
 #include "base/text.h"
-#include "vm/jdk/boot.h"
-#include "vm/jdk/main_method.h"
+#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/string.h"
+#include "vm/core/threads/call.h"
+#include "vm/jdk/natives/boot.h"
+#include "vm/jdk/natives/main_method.h"
 #include "vm/launcher/command.h"
-#include "vm/objects/allocate.h"
-#include "vm/objects/string.h"
-#include "vm/runtime/call.h"
 #include <stdio.h>
 #include <unistd.h>
 

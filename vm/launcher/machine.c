@@ -1,6 +1,6 @@
 #include "vm/launcher/machine.h"
 #include "base/memory.h"
-#include "space.h"
+#include "base/space.h"
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>

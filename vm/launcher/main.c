@@ -1,7 +1,7 @@
-#include "vm/compiler/jit.h"
+#include "vm/core/threads/signals.h"
+#include "vm/core/threads/thread.h"
 #include "vm/launcher/home.h"
-#include "vm/runtime/signals.h"
-#include "vm/runtime/thread.h"
+#include "vm/tiering/jit.h"
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* The VM's own options, one word each, as JNI_CreateJavaVM also takes them. They end up in vm_options. Strings that are
  * passed in must live as long as the process. */
 #pragma once
+#include "options.h"
 #include "snapshot.h"
-#include "vm/flags/flags.h"
-#include "vm/options.h"
+#include "vm/options/flags.h"
 
 enum { NUMBERED_PROPERTY_KINDS = 6 };
 

@@ -1,10 +1,10 @@
 /* Escape analysis. An object that the code only reads, writes and compares is never made: its fields become values, and
  * the states say how to make it if the interpreter takes over. One that is stored in such an object has its turn in
  * the next round. */
-#include "vm/classes/hierarchy.h"
+#include "hierarchy.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"
-#include "vm/objects/object.h"
+#include "vm/core/objects/object.h"
 
 enum { MOST_FIELDS = 16, MOST_OBJECTS_IN_ROUND = 48, MOST_ROUNDS = 4 };
 

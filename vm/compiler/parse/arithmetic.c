@@ -2,7 +2,7 @@
 #include "vm/interpreter/arithmetic.h"
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/runtime/leaf.h"
+#include "vm/core/threads/leaf.h"
 
 static int width_of(const Node *value) { return type_is_wide(value->type) ? 64 : 32; }
 

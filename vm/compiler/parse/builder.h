@@ -1,10 +1,10 @@
 /* What the files that turn bytecode into the graph share. They interpret each method once, block by block, with nodes
  * for values, and inline by parsing the callee in a scope of its own. */
 #pragma once
-#include "vm/classfile/bytecode.h"
-#include "vm/compiler/feedback.h"
+#include "bytecode.h"
+#include "profile.h"
 #include "vm/compiler/parse/flow.h"
-#include "vm/interpreter/profile.h"
+#include "vm/tiering/feedback.h"
 
 /* Loads are numbered together with the version of the memory that they read. */
 typedef enum {

@@ -1,6 +1,6 @@
 /* Parsing one instruction. */
 #include "vm/compiler/parse/builder.h"
-#include "vm/runtime/exception.h"
+#include "vm/core/threads/exception.h"
 
 /* In the order of the array loads, and of the stores. */
 static const char element_types[] = "IJFDLBCS";

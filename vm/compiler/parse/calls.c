@@ -1,7 +1,7 @@
 /* Invokes: linking them, and the kinds of call. */
-#include "vm/classes/resolve.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
+#include "vm/core/classes/resolve.h"
 
 Node *append_call(Builder *b, Node model) {
     model.op = IR_CALL;

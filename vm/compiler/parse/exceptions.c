@@ -1,11 +1,11 @@
 /* Catching in hot code, at the calls and throws where earlier versions have often had to hand an exception to the
  * interpreter. Such a call returns as usual with the exception pending, and the code tests for that. A
  * check that often fails becomes a branch to its handler, if that never looks at the exception. */
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/loader.h"
-#include "vm/classes/resolve.h"
+#include "hierarchy.h"
+#include "loader.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/runtime/thread.h"
+#include "vm/core/classes/resolve.h"
+#include "vm/core/threads/thread.h"
 
 static const float THROWING_SHARE = 0.1F;
 

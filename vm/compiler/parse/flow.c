@@ -1,6 +1,6 @@
 #include "vm/compiler/parse/flow.h"
-#include "vm/classfile/bytecode.h"
-#include "vm/compiler/feedback.h"
+#include "bytecode.h"
+#include "vm/tiering/feedback.h"
 
 enum { UNVISITED, ON_PATH, VISITED };
 

@@ -1,11 +1,11 @@
 /* Library methods that get special code: what the function in their row builds, or else a call of their leaf. */
-#include "vm/classes/loader.h"
+#include "loader.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/target.h"
+#include "vm/core/objects/object.h"
+#include "vm/core/threads/thread.h"
 #include "vm/jdk/callers.h"
-#include "vm/objects/object.h"
-#include "vm/runtime/thread.h"
 
 typedef struct {
     Method *method;

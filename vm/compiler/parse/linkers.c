@@ -1,10 +1,10 @@
-/* Calls of linkers, which go straight to the method that vm/invoke would run. Where JIT code knows the handle, the
+/* Calls of linkers, which go straight to the method that vm/jdk/invoke would run. Where JIT code knows the handle, the
  * target is a constant and may be inlined. */
 #include "vm/compiler/parse/builder.h"
-#include "vm/invoke/invoke.h"
-#include "vm/invoke/member_name.h"
+#include "vm/jdk/invoke/invoke.h"
+#include "vm/jdk/invoke/member_name.h"
 
-/* The class of a target that nobody vouches for is initialized as vm/invoke would. */
+/* The class of a target that nobody vouches for is initialized as vm/jdk/invoke would. */
 static void call_found(Builder *b, Node *target, const Method *linker, Node **args, uint32_t count, bool is_static) {
     Method *known = node_is_number(target) ? space_at((uint32_t)target->bits) : NULL;
     if (known && is_static) ensure_initialized(b, GET(known->owner));

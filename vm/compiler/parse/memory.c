@@ -1,10 +1,10 @@
 /* Fields and array elements. */
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/load.h"
-#include "vm/classes/resolve.h"
+#include "hierarchy.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/objects/object.h"
-#include "vm/runtime/exception.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/classes/resolve.h"
+#include "vm/core/objects/object.h"
+#include "vm/core/threads/exception.h"
 
 /* `inputs` has room for the address and one more. */
 static Node access_node(IrOp op, const Place *place, Node **inputs) {

@@ -1,9 +1,9 @@
 /* Class initialization, constants, allocation and type tests. */
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/load.h"
-#include "vm/classes/resolve.h"
+#include "hierarchy.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/objects/object.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/classes/resolve.h"
+#include "vm/core/objects/object.h"
 
 enum { RUNS_WORTH_INLINE_LOAD = 8 };
 

@@ -1,12 +1,12 @@
 /* Parsing whole methods: the root, and those inlined into it. */
+#include "options.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"
+#include "vm/core/objects/allocate.h"
+#include "vm/core/threads/frame.h"
+#include "vm/core/threads/scoped_values.h"
 #include "vm/interpreter/dead_locals.h"
-#include "vm/objects/allocate.h"
-#include "vm/options.h"
-#include "vm/runtime/frame.h"
-#include "vm/runtime/scoped_values.h"
 
 enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
 

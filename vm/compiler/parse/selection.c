@@ -1,6 +1,6 @@
 /* Virtual and interface calls: finding the target, testing for the likely ones, or going through the tables. */
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/loader.h"
+#include "hierarchy.h"
+#include "loader.h"
 #include "vm/compiler/parse/builder.h"
 
 enum { LARGEST_INHERITED_SIZE = 24 };

@@ -1,6 +1,6 @@
 /* The accesses of jdk.internal.misc.Unsafe, recognized by the parts of their names: a verb, a type and a memory order.
  * Each takes the Unsafe, an object or null, an offset, and its operands. */
-#include "vm/classes/loader.h"
+#include "loader.h"
 #include "vm/compiler/parse/builder.h"
 
 enum { FIRST_OPERAND = 3 };

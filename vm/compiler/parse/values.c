@@ -1,10 +1,10 @@
 /* Constants, value numbering, and what is known about values. Whatever is recorded holds in the blocks that one block
  * dominates, so nothing has to be undone when the parser moves to another path. */
-#include "vm/classes/hierarchy.h"
-#include "vm/classes/load.h"
+#include "hierarchy.h"
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/objects/object.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/objects/object.h"
 
 /* Looking no further keeps the time linear. It only costs a chance to optimize. */
 enum { SEARCH_LIMIT = 12 };

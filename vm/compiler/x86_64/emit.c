@@ -1,6 +1,6 @@
 /* Emitting a method: its frame, its blocks and its moves. Each block's label is its index. */
 #include "vm/compiler/x86_64/emitter.h"
-#include "vm/runtime/thread.h"
+#include "vm/core/threads/thread.h"
 
 enum { STACK_ALIGNMENT = 16, LARGEST_UNCHECKED_FRAME = 1024, X_NOP = 0x90 };
 

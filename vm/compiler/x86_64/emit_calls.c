@@ -1,6 +1,6 @@
 /* Calls of methods. */
+#include "profile.h"
 #include "vm/compiler/x86_64/emitter.h"
-#include "vm/interpreter/profile.h"
 
 static void emit_relative_call(Emitter *e, RelocationKind kind, uint32_t target, uint8_t flags) {
     x86_byte(&e->a, 0xe8);

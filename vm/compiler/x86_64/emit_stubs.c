@@ -1,6 +1,6 @@
 /* Calls of the preserving stubs, and inline code for their common cases. That leaves any result in rax, as they do. */
 #include "vm/compiler/x86_64/emitter.h"
-#include "vm/runtime/thread.h"
+#include "vm/core/threads/thread.h"
 
 enum { LONGEST_INLINE_ARRAY = 1 << 24, X_TEST_BYTE_IMMEDIATE = 0xf6 };
 

@@ -1,7 +1,7 @@
 /* The stubs of stub_list.h, which are copied to SPACE_STUBS and so refer to nothing outside themselves.
  * r15 is space_base and r14 the Thread. The operands are in eax and r11d; rax is also the method and the result. */
-#include "space_layout.h"
-#include "vm/compiler/stub_list.h"
+#include "base/space_layout.h"
+#include "vm/code/stub_list.h"
 #include "vm/compiler/x86_64/offsets.h"
 
     .intel_syntax noprefix

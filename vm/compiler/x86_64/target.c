@@ -2,9 +2,9 @@
 #include "vm/compiler/target.h"
 #include "vm/compiler/x86_64/assembler.h"
 #include "vm/compiler/x86_64/offsets.h"
-#include "vm/objects/object.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/thread.h"
+#include "vm/core/objects/object.h"
+#include "vm/core/threads/monitor.h"
+#include "vm/core/threads/thread.h"
 #include <sys/platform/x86.h>
 #include <ucontext.h>
 

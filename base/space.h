@@ -1,0 +1,64 @@
+/* The one address range that holds code, class space, card table and Java heap, and the two kinds of 32-bit pointer
+ * into it. Any thread may allocate. Nothing here collects garbage or runs Java. */
+#pragma once
+#include "base/error.h"
+#include "base/space_layout.h"
+#include <stddef.h>
+#include <stdint.h>
+
+extern char *space_base __attribute__((visibility("hidden")));
+
+enum { PAGE_BYTES = 4096 };
+#define SPACE_MAX_HEAP ((size_t)30 << 30)
+
+/* Reserves the range. State and class space are committed as they are allocated. The other areas are inaccessible until
+ * their owners commit them. */
+bool space_reserve(size_t heap_size, Error *error);
+
+/* A Java object: its offset from the base divided by 8. Zero is null. Objects never move. */
+typedef uint32_t Ref;
+
+static inline void *ref_address(Ref ref) { return space_base + ((size_t)ref << SPACE_REF_SHIFT); }
+#ifdef __clang_analyzer__
+void *space_at(uint32_t offset); /* Opaque, or the analyzer takes every link for one that may be null. */
+#else
+static inline void *space_at(uint32_t offset) { return offset ? space_base + offset : NULL; }
+#endif
+static inline uint32_t space_offset(const void *address) {
+    return address ? (uint32_t)((const char *)address - space_base) : 0;
+}
+
+/* A link from one native structure in the range to another: a byte offset, typed through an array of no size. */
+#define LINK(Target)                             \
+    struct __attribute__((packed, aligned(4))) { \
+        uint32_t offset;                         \
+        __typeof__(Target) *type[0];             \
+    }
+#define GET(link) ((__typeof__((link).type[0]))space_at((link).offset))
+/* A release store, so a link may publish its target to other threads. */
+#define SET(link, target)                                                          \
+    ({                                                                             \
+        const __typeof__((link).type[0]) target_ = (target);                       \
+        __atomic_store_n(&(link).offset, space_offset(target_), __ATOMIC_RELEASE); \
+    })
+
+/* Zeroed and 8-aligned, never freed. They stop the VM when the area is full or cannot be committed, so ask
+ * space_has_room before work whose size the program chooses. */
+void *space_allocate_meta(size_t size) __attribute__((returns_nonnull));
+void *space_allocate_state(size_t size) __attribute__((returns_nonnull));
+bool space_has_room(size_t size);
+size_t space_meta_used(void);
+size_t space_state_used(void);
+
+/* Class space that can be given back, for loaders that may be unloaded. Zeroed and 8-aligned too. The size must be a
+ * multiple of 8, and a block must be all zero again when it is given back. */
+void *space_borrow(size_t size) __attribute__((returns_nonnull));
+bool space_can_lend(size_t size);
+void space_give_back(void *block, size_t size);
+/* Call after giving back many blocks, so that larger ones fit where they were. */
+void space_join_free(void);
+/* Bytes that are borrowed now. They are no part of space_meta_used. */
+size_t space_lent(void);
+
+/* Leaves the start of both areas to a snapshot, which has mapped its classes there. Call before any allocation. */
+void space_set_aside(size_t meta_size, size_t state_size);

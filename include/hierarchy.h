@@ -1,0 +1,36 @@
+/* Questions about linked classes. They work on frozen ones too, and never thaw, collect garbage or run Java. */
+#pragma once
+#include "ram_class.h"
+
+/* Whether a value of class `cls` may be assigned to `target` (JVMS 6.5, checkcast). */
+bool class_is_subtype(const Class *cls, const Class *target);
+bool class_same_package(const Class *a, const Class *b);
+
+/* Only what `cls` itself declares. A NULL descriptor matches any. */
+Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
+/* The searches of JVMS 5.4.3.2 to 5.4.3.4, without their access checks and signature-polymorphic case. */
+Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
+Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* The method that a virtual or interface call of `resolved` runs on an instance of `receiver` (JVMS 5.4.6). Any method
+ * that an interface declares goes through the itable, whatever the instruction. NULL: see throw_selection_error. */
+Method *method_select(const Class *receiver, Method *resolved);
+
+/* The entry for one of the interfaces that `cls` implements or extends, or NULL. */
+const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface);
+/* The nearest instance method of `cls` and its superclasses that could implement an interface's. */
+Method *class_find_implementation(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* The maximally specific superinterface methods (JVMS 5.4.3.3). */
+typedef struct {
+    Method *chosen; /* One with a body if there is any; NULL if there is no method at all. */
+    Method *rival;  /* Another with a body. */
+    int default_count;
+} InterfaceMethods;
+InterfaceMethods class_interface_methods(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* The length of an InterfaceEntry's method table for this interface. */
+uint16_t class_itable_slot_count(const Class *interface);
+/* "java/lang" for "java/lang/String". */
+const Symbol *class_package_of(SymbolHolder *holder, const Symbol *class_name);

@@ -1,0 +1,42 @@
+/* What the interpreter has seen of a method. Threads update it without locks: it guides, and proves nothing. */
+#pragma once
+#include "bytecode.h"
+#include "ram_class.h"
+
+/* These instructions are at least three bytes long, so bci / 3 gives each a cell of its own. A switch is long enough
+ * for one cell for each of its ways, which counts in `taken`. */
+typedef union {
+    struct { /* A conditional branch. Both saturate. */
+        uint16_t fallen, taken;
+    };
+    uint32_t has_met_null; /* checkcast, instanceof */
+    ClassLink receiver;    /* An invoke: null if it never ran, the one receiver class seen, or PROFILE_ANY_RECEIVER. */
+} ProfileCell;
+enum { PROFILE_ANY_RECEIVER = 1 }; /* Also for an invoke that does not select, or a class that could be freed first. */
+
+static inline bool profile_has_receiver(const Insn *insn, const ProfileCell *cell) {
+    return op_is_invoke(insn->op) && cell->receiver.offset > PROFILE_ANY_RECEIVER;
+}
+
+struct Profile {
+    uint32_t calls, loops; /* Entries and backward branches. */
+    struct {
+        uint16_t calls, levels; /* Those interpreted for a survey, and how far below this method it goes on. */
+    } survey;                   /* This and `jit` belong to vm/compiler. */
+    LINK(void) jit;
+    ProfileCell cells[];
+};
+
+static inline uint32_t profile_cell_count(const Method *method) { return method->code_length / 3U + 1; }
+
+/* This run's profile, else the training run's, else NULL: the method never ran. */
+static inline const Profile *profile_find(const Method *method) {
+    const Profile *own = GET(GET(method->state)->profile);
+    return own ? own : GET(method->trained);
+}
+
+/* This run's profile, made on first use, with the training run's cells. */
+Profile *profile_of(Method *method);
+
+/* Makes the profiles of a class's methods forget each receiver that `keeps` refuses. The world is stopped. */
+void profile_keep_receivers(const Class *cls, bool (*keeps)(const Class *from, const Class *receiver));

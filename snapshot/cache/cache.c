@@ -1,0 +1,157 @@
+#include "snapshot/cache/cache.h"
+#include "snapshot/cache/cache_entry.h"
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <pwd.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* So that a file which someone else put there is never removed. */
+#define NAME_PATTERN "*-????????????????"
+
+enum { DEFAULT_LIMIT = 1 << 30, LONGEST_TITLE = 80 };
+
+static const char *absolute_variable(const char *name) {
+    const char *value = secure_getenv(name);
+    return value && *value == '/' ? value : NULL;
+}
+
+char *cache_folder(Error *error) {
+    const char *base = absolute_variable("XDG_CACHE_HOME"), *home = absolute_variable("HOME");
+    if (base) return memory_format("%s/thaw", base);
+    const struct passwd *user = home ? NULL : getpwuid(geteuid());
+    if (user) home = user->pw_dir;
+    if (home && !access(home, X_OK)) return memory_format("%s/.cache/thaw", home);
+    error_set(error, ERR_SNAPSHOT, "the user has no home folder, and XDG_CACHE_HOME names no other");
+    return NULL;
+}
+
+static char *parent_of(const char *path) {
+    char *copy = memory_format("%s", path), *parent = memory_format("%s", dirname(copy));
+    free(copy);
+    return parent;
+}
+
+/* Under sudo, HOME can be another user's, who must not be left with folders of root's. */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each missing name in the path. */
+static bool make_own_folder(const char *path, struct stat *status, Error *error) {
+    if (stat(path, status)) {
+        if (errno != ENOENT) return error_from_errno(error, "cannot look at %s", path);
+        char *parent = parent_of(path);
+        const bool has_parent = make_own_folder(parent, status, error);
+        free(parent);
+        if (!has_parent) return false;
+        if ((mkdir(path, S_IRWXU) && errno != EEXIST) || stat(path, status))
+            return error_from_errno(error, "cannot make %s", path);
+    }
+    if (!S_ISDIR(status->st_mode)) return error_set(error, ERR_SNAPSHOT, "%s is no folder", path);
+    return !status->st_uid || status->st_uid == geteuid() ||
+           error_set(error, ERR_SNAPSHOT, "another user owns %s", path);
+}
+
+static bool open_folder(const char *folder, Error *error) {
+    struct stat status;
+    return make_own_folder(folder, &status, error) &&
+           (!(status.st_mode & S_IWOTH) || error_set(error, ERR_SNAPSHOT, "anyone may write to %s", folder));
+}
+
+char *cache_path(const char *title, uint64_t key, Error *error) {
+    char name[LONGEST_TITLE + 1] = "";
+    for (size_t i = 0; i < LONGEST_TITLE && title[i]; i++)
+        name[i] = (char)((title[i] > 0 && isalnum(title[i])) || (i && strchr(".-", title[i])) ? title[i] : '_');
+    char *folder = cache_folder(error), *path = NULL;
+    if (folder && open_folder(folder, error))
+        path = memory_format("%s/%s-%016" PRIx64 SNAPSHOT_SUFFIX, folder, name, key);
+    free(folder);
+    return path;
+}
+
+bool cache_is_writable(const char *path, Error *error) {
+    char *folder = parent_of(path);
+    const bool is_writable = !access(folder, W_OK) || error_from_errno(error, "cannot write to %s", folder);
+    free(folder);
+    return is_writable;
+}
+
+typedef VEC(char *) Paths;
+
+/* A folder that is not there has no files. */
+static bool find_files(const char *folder, const char *pattern, Paths *paths, Error *error) {
+    DIR *listing = opendir(folder);
+    if (!listing) return errno == ENOENT || error_from_errno(error, "cannot read %s", folder);
+    for (const struct dirent *file; (file = readdir(listing));)
+        if (!fnmatch(pattern, file->d_name, 0)) VEC_PUSH(paths, memory_format("%s/%s", folder, file->d_name));
+    closedir(listing);
+    return true;
+}
+
+static void free_paths(Paths *paths) {
+    while (paths->count) free(paths->items[--paths->count]);
+    free(paths->items);
+}
+
+static int by_latest_use(const void *a, const void *b) {
+    const struct timespec left = ((const CacheEntry *)a)->used, right = ((const CacheEntry *)b)->used;
+    const long difference = right.tv_sec - left.tv_sec ?: right.tv_nsec - left.tv_nsec;
+    return (difference > 0) - (difference < 0);
+}
+
+bool cache_list(const char *folder, CacheEntries *entries, Error *error) {
+    Paths paths = {0};
+    if (!find_files(folder, NAME_PATTERN SNAPSHOT_SUFFIX, &paths, error)) return false;
+    struct stat status;
+    for (size_t i = 0; i < paths.count; i++)
+        if (!lstat(paths.items[i], &status))
+            VEC_PUSH(entries, (CacheEntry){paths.items[i], (size_t)status.st_size, status.st_atim, status.st_mtim});
+    free(paths.items);
+    if (entries->count) qsort(entries->items, entries->count, sizeof(CacheEntry), by_latest_use);
+    return true;
+}
+
+void cache_trim(const char *path, size_t limit) {
+    char *folder = parent_of(path);
+    CacheEntries entries = {0};
+    Error ignored;
+    cache_note_use(path);
+    cache_list(folder, &entries, &ignored);
+    size_t total = 0;
+    for (size_t i = 0; i < entries.count; i++) total += entries.items[i].size;
+    for (size_t i = entries.count; i-- > 0 && total > (limit ?: DEFAULT_LIMIT);) {
+        if (!strcmp(entries.items[i].path, path)) continue;
+        cache_evict(entries.items[i].path);
+        total -= entries.items[i].size;
+    }
+    free(entries.items);
+    free(folder);
+}
+
+void cache_await_writers(const char *folder) {
+    Paths locks = {0};
+    Error ignored;
+    find_files(folder, NAME_PATTERN LOCK_SUFFIX, &locks, &ignored);
+    for (size_t i = 0; i < locks.count; i++) {
+        const int lock = open(locks.items[i], O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+        if (lock < 0) continue;
+        flock(lock, LOCK_SH);
+        close(lock);
+    }
+    free_paths(&locks);
+}
+
+bool cache_clear(const char *folder, Error *error) {
+    Paths paths = {0};
+    bool cleared = find_files(folder, NAME_PATTERN SNAPSHOT_SUFFIX "*", &paths, error) &&
+                   find_files(folder, NAME_PATTERN FAILURE_SUFFIX, &paths, error) &&
+                   find_files(folder, NAME_PATTERN LOCK_SUFFIX, &paths, error);
+    for (size_t i = 0; i < paths.count; i++)
+        if (unlink(paths.items[i]) && errno != ENOENT)
+            cleared = error_from_errno(error, "cannot remove %s", paths.items[i]);
+    free_paths(&paths);
+    return cleared;
+}

@@ -1,0 +1,11 @@
+/* Bare -Xsnapshot: restoring a program's file from the cache, and deciding when to write it again. Whatever is wrong
+ * with the cache, only -verbose:snapshot says so. */
+#pragma once
+#include "snapshot.h"
+#include "types.h"
+
+/* Restores what it can, and sets `options->automatic` to the program's file if this run may write it. True if the run
+ * trains: it will write whatever it misses. */
+bool cached_run_start(SnapshotOptions *options);
+/* At exit, if the run may write. */
+void cached_run_finish(Thread *t, const SnapshotOptions *options, bool has_trained);

@@ -1,0 +1,14 @@
+/* Finding the stored classes that today's class path would no longer give. */
+#pragma once
+#include "snapshot/class_path/class_path.h"
+
+typedef enum { STALE_CHANGED, STALE_LOST, STALE_SHADOWED } Staleness;
+
+/* From now on `observer` hears of each class that is withdrawn, but for subclasses. `file` is the jar or class file
+ * that is the cause, and NULL with STALE_LOST. */
+typedef void StaleObserver(const Class *cls, const char *file, Staleness how);
+void stale_observe(StaleObserver *observer);
+
+/* Tells the VM where each stored entry of the class path is today, and withdraws the classes that have changed, gone or
+ * are now shadowed. The snapshot must be in place. False, with the first cause, if there were any. */
+bool stale_withdraw(const SnapshotRoots *roots, Error *error);

@@ -1,0 +1,94 @@
+#include "snapshot/write/roots.h"
+#include "snapshot/class_path/opening.h"
+#include "snapshot/write/choose.h"
+#include "snapshot/write/tables.h"
+
+static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
+
+/* Only what a loader defined: which classes it has initiated is for each run to find out. */
+static bool is_in_table(const Class *cls, BuiltinLoader which) {
+    if (!choose_source(cls)) return false;
+    return choose_is_adoptable(cls) ? which == LOADER_NONE : GET(cls->loader) == loader_builtin(which);
+}
+
+static bool is_in_segment(const Class *cls, BuiltinLoader which) {
+    return GET(cls->loader) == loader_builtin(which) && !choose_is_adoptable(cls);
+}
+
+static uint32_t count_of(const ClassVec *classes, bool (*belongs)(const Class *, BuiltinLoader), BuiltinLoader which) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < classes->count; i++) count += belongs(classes->items[i], which);
+    return count;
+}
+
+static uint32_t segment_size_for(const ClassVec *classes, BuiltinLoader which) {
+    return sizeof(Segment) + count_of(classes, is_in_segment, which) * sizeof(ClassLink);
+}
+
+RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *roots) {
+    RootRooms rooms;
+    size_t symbol_count;
+    image_symbols(image, &symbol_count);
+    roots->symbol_capacity = table_capacity_for(symbol_count);
+    rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
+    rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) {
+        const uint32_t capacity = table_capacity_for(count_of(classes, is_in_table, which));
+        if (which != LOADER_NONE)
+            rooms.segments[which] = image_reserve(image, PART_INDEXES, segment_size_for(classes, which));
+        rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
+    }
+    rooms.extents = jdk_image_extents(classes, &roots->jdk_digest);
+    roots->jdk_extent_count = (uint32_t)rooms.extents.count;
+    rooms.jdk_extents = image_reserve(image, PART_INDEXES, rooms.extents.count * sizeof(FileExtent));
+    return rooms;
+}
+
+static void fill_symbols(const Image *image, const RootRooms *rooms, SnapshotRoots *roots) {
+    size_t count;
+    const Symbol *const *symbols = image_symbols(image, &count);
+    roots->symbols.offset = image_room_offset(image, rooms->symbols);
+    for (size_t i = 0; i < count; i++)
+        table_insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i]->hash,
+                     forward(image, symbols[i]));
+}
+
+static void fill_table(const Image *image, const RootRooms *rooms, BuiltinLoader which, const ClassVec *classes,
+                       SnapshotRoots *roots) {
+    roots->tables[which].offset = image_room_offset(image, rooms->tables[which]);
+    ClassTable *table = image_at(image, roots->tables[which].offset);
+    table->count = count_of(classes, is_in_table, which);
+    table->capacity = table_capacity_for(table->count);
+    for (size_t i = 0; i < classes->count; i++) {
+        const Class *cls = classes->items[i];
+        if (!is_in_table(cls, which)) continue;
+        table_insert((uint32_t *)table->slots, table->capacity,
+                     which == LOADER_NONE ? cls->content.words[0] : GET(cls->name)->hash, forward(image, cls));
+    }
+}
+
+/* The stored classes of a loader make one segment, which is full. */
+static void fill_segment(const Image *image, const RootRooms *rooms, BuiltinLoader which, const ClassVec *classes,
+                         SnapshotRoots *roots) {
+    roots->segments[which].offset = image_room_offset(image, rooms->segments[which]);
+    Segment *segment = image_at(image, roots->segments[which].offset);
+    segment->used = sizeof *segment;
+    segment->size = segment_size_for(classes, which);
+    for (size_t i = classes->count; i-- > 0;)
+        if (is_in_segment(classes->items[i], which))
+            segment_classes(segment, ++segment->class_count)->offset = forward(image, classes->items[i]);
+}
+
+void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *classes, SnapshotRoots *roots) {
+    fill_symbols(image, rooms, roots);
+    for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) fill_table(image, rooms, which, classes, roots);
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
+        fill_segment(image, rooms, which, classes, roots);
+    for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) roots->primitives[i].offset = forward(image, primitive_classes[i]);
+    roots->class_path.offset = image_room_offset(image, rooms->class_path);
+    EntryIdentity *identities = image_at(image, roots->class_path.offset);
+    for (uint32_t i = 0; i < roots->class_path_count; i++) identities[i] = opening_identity_of(i);
+    roots->jdk_extents.offset = image_room_offset(image, rooms->jdk_extents);
+    memcpy(image_at(image, roots->jdk_extents.offset), rooms->extents.items, rooms->extents.count * sizeof(FileExtent));
+    roots->state_size = image_part_size(image, PART_STATE);
+}

@@ -1,0 +1,15 @@
+/* The structures that the writer makes rather than copies, by which a restored VM finds the rest. */
+#pragma once
+#include "snapshot/file/jdk_image.h"
+#include "snapshot/write/image.h"
+
+typedef struct {
+    Room symbols, class_path, tables[LOADER_NONE + 1], segments[BUILTIN_LOADER_COUNT];
+    Room jdk_extents;
+    FileExtents extents;
+} RootRooms;
+
+/* Call once `classes` are in the image, and `roots` has its count of class path entries. */
+RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *roots);
+/* Call once the image is filled. The caller then frees `rooms->extents.items`. */
+void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *classes, SnapshotRoots *roots);

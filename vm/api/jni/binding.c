@@ -1,0 +1,49 @@
+#include "vm/api/jni/binding.h"
+#include "loader.h"
+#include "options.h"
+#include "vm/api/jni/library.h"
+#include "vm/classfile/names.h"
+#include <stdio.h>
+
+Binding *binding_create(const Method *method) {
+    Binding *binding = loader_allocate_state(method_keeper(method), sizeof *binding);
+    binding->vm_function = native_find(method);
+    uint32_t unbound = 0;
+    __atomic_compare_exchange_n(&GET(method->state)->binding.offset, &unbound, space_offset(binding), false,
+                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return GET(GET(method->state)->binding);
+}
+
+static void log_binding(const char *event, const Method *method) {
+    if (!vm_options.verbose_jni) return;
+    printf("[jni,resolve] %s %s\n", event, METHOD_JAVA_NAME(method));
+    fflush(stdout);
+}
+
+static void set_code(const Method *method, void *code) {
+    Binding *binding = binding_of(method);
+    if (code && !binding->downcall) __atomic_store_n(&binding->downcall, downcall_plan(method), __ATOMIC_RELEASE);
+    __atomic_store_n(&binding->code, code, __ATOMIC_RELEASE);
+}
+
+bool native_call_library(Thread *t, const Value *args, Value *result) {
+    const Method *method = ((const NativeFrame *)t->top_frame)->method;
+    const Binding *binding = binding_of(method);
+    void *code = __atomic_load_n(&binding->code, __ATOMIC_ACQUIRE);
+    if (!code) {
+        code = library_find_native(t, method);
+        log_binding(code ? "linked" : "cannot link", method);
+        if (!code) return false;
+        set_code(method, code);
+    }
+    Value extended[method->arg_count + 1];
+    for (int i = 0; i < method->arg_count; i++)
+        extended[i] = value_extended((JavaType)GET(method->shape)->text[i], args[i]);
+    return downcall_run(t, binding->downcall, code, extended, result);
+}
+
+void binding_register(const Method *method, void *code) {
+    if (binding_of(method)->vm_function || method->flags & METHOD_HAS_LEAF) return;
+    set_code(method, code);
+    log_binding(code ? "registered" : "unregistered", method);
+}

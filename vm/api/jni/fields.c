@@ -1,0 +1,30 @@
+/* The JNI functions that read and write fields. */
+#include "vm/api/jni/functions.h"
+
+static ALWAYS_INLINE void *field_address(jobject holder, const Field *field) {
+    return field->access & ACC_STATIC ? field_static_address(field) : object_field(handle_ref(holder), field->offset);
+}
+
+static ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type) {
+    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
+    const Value value = value_load(field_address(holder, (const Field *)field), type);
+    return type == TYPE_REF ? (jvalue){.l = JNI_LOCAL(value.ref)} : (jvalue){.j = value.j};
+}
+
+static ALWAYS_INLINE void set_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type, jvalue value) {
+    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
+    /* A boolean field keeps the lowest bit, where an argument is true for any bit. */
+    const Value stored = jni_to_value(type == TYPE_BOOLEAN ? TYPE_BYTE : type, value);
+    value_store(field_address(holder, (const Field *)field), type, stored);
+}
+
+#define DEFINE_ACCESSORS(Name, CType, member, type)                                       \
+    CType jni_Get##Name##Field(JNIEnv *env, jobject holder, jfieldID field) {             \
+        return get_field(env, holder, field, type).member;                                \
+    }                                                                                     \
+    void jni_Set##Name##Field(JNIEnv *env, jobject holder, jfieldID field, CType value) { \
+        set_field(env, holder, field, type, (jvalue){.member = value});                   \
+    }
+#define DEFINE_FIELD_FUNCTIONS(Type, ...) \
+    DEFINE_ACCESSORS(Type, __VA_ARGS__) DEFINE_ACCESSORS(Static##Type, __VA_ARGS__)
+JNI_VALUE_TYPES(DEFINE_FIELD_FUNCTIONS)

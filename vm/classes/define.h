@@ -1,7 +1,0 @@
-/* The part of class definition that only load.c uses. */
-#pragma once
-#include "vm/classes/load.h"
-
-/* Finds and defines a class for the boot loader, and leaves it frozen, so that it needs no Class object. Gives
- * NULL with no exception if there is no such class. */
-Class *class_define_for_boot(Thread *t, const Symbol *name);

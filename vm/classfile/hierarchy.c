@@ -1,0 +1,122 @@
+#include "hierarchy.h"
+
+const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface) {
+    const InterfaceEntry *itable = GET(cls->itable);
+    const uint32_t wanted = space_offset(interface);
+    for (int i = cls->itable_skips[interface->itable_bucket]; i < cls->itable_count; i++)
+        if (itable[i].interface.offset == wanted) return &itable[i];
+    return NULL;
+}
+
+bool class_is_subtype(const Class *cls, const Class *target) {
+    for (; class_is_array(target) && cls != target; cls = GET(cls->component), target = GET(target->component))
+        if (!class_is_array(cls)) return false;
+    if (cls == target) return true;
+    if (class_is_interface(target)) return class_find_interface(cls, target);
+    if (target->depth < CLASS_DISPLAY_SIZE) return GET(cls->display[target->depth]) == target;
+    while (cls->depth > target->depth) cls = GET(cls->super);
+    return cls == target;
+}
+
+bool class_same_package(const Class *a, const Class *b) {
+    return a->package.offset == b->package.offset && a->loader.offset == b->loader.offset;
+}
+
+Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor) {
+    Method *methods = GET(cls->methods);
+    const uint32_t wanted = space_offset(name);
+    for (int i = 0; i < cls->method_count; i++)
+        if (methods[i].name.offset == wanted && (!descriptor || GET(methods[i].descriptor) == descriptor))
+            return &methods[i];
+    return NULL;
+}
+
+Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor) {
+    Field *fields = GET(cls->fields);
+    const uint32_t wanted = space_offset(name);
+    for (int i = 0; i < cls->field_count; i++)
+        if (fields[i].name.offset == wanted && (!descriptor || GET(fields[i].descriptor) == descriptor))
+            return &fields[i];
+    return NULL;
+}
+
+Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor) {
+    for (; cls; cls = GET(cls->super)) {
+        Field *field = class_declared_field(cls, name, descriptor);
+        if (field && !(field->flags & FIELD_INJECTED)) return field;
+        for (int i = 0; i < cls->interface_count; i++)
+            if ((field = class_find_field(class_interface(cls, i), name, descriptor))) return field;
+    }
+    return NULL;
+}
+
+static Method *inheritable_method(const InterfaceEntry *entry, const Symbol *name, const Symbol *descriptor) {
+    Method *method = class_declared_method(GET(entry->interface), name, descriptor);
+    return method && !(method->access & (ACC_PRIVATE | ACC_STATIC)) ? method : NULL;
+}
+
+static bool is_maximally_specific(const Class *cls, const Method *method) {
+    const InterfaceEntry *itable = GET(cls->itable);
+    for (int i = 0; i < cls->itable_count; i++)
+        if (class_find_interface(GET(itable[i].interface), GET(method->owner)) &&
+            inheritable_method(&itable[i], GET(method->name), GET(method->descriptor)))
+            return false;
+    return true;
+}
+
+InterfaceMethods class_interface_methods(const Class *cls, const Symbol *name, const Symbol *descriptor) {
+    InterfaceMethods found = {0};
+    const InterfaceEntry *itable = GET(cls->itable);
+    for (int i = 0; i < cls->itable_count; i++) {
+        Method *method = inheritable_method(&itable[i], name, descriptor);
+        if (!method || !is_maximally_specific(cls, method)) continue;
+        if (method->access & ACC_ABSTRACT) {
+            if (!found.chosen) found.chosen = method;
+        } else if (found.default_count++) {
+            found.rival = method;
+        } else {
+            found.chosen = method;
+        }
+    }
+    return found;
+}
+
+Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *descriptor) {
+    ASSERT(cls, "a method is looked up in no class");
+    for (const Class *level = cls; level; level = GET(level->super)) {
+        Method *method = class_declared_method(level, name, descriptor);
+        if (!method) continue;
+        /* An interface has only the public instance methods of Object. */
+        if (level == cls || !class_is_interface(cls) || (method->access & (ACC_PUBLIC | ACC_STATIC)) == ACC_PUBLIC)
+            return method;
+    }
+    return class_interface_methods(cls, name, descriptor).chosen;
+}
+
+Method *class_find_implementation(const Class *cls, const Symbol *name, const Symbol *descriptor) {
+    for (; cls; cls = GET(cls->super)) {
+        Method *method = class_declared_method(cls, name, descriptor);
+        if (method && !(method->access & (ACC_PRIVATE | ACC_STATIC))) return method;
+    }
+    return NULL;
+}
+
+Method *method_select(const Class *receiver, Method *resolved) {
+    if (resolved->slot == METHOD_NO_SLOT) return resolved;
+    const Class *owner = GET(resolved->owner);
+    if (!class_is_interface(owner)) return GET(receiver->vtable[resolved->slot]);
+    const InterfaceEntry *entry = class_find_interface(receiver, owner);
+    return entry ? GET(GET(entry->methods)[resolved->slot]) : NULL;
+}
+
+/* Text that is cut to fit its buffer. */
+uint16_t class_itable_slot_count(const Class *interface) {
+    for (int i = interface->method_count; i-- > 0;)
+        if (GET(interface->methods)[i].slot != METHOD_NO_SLOT) return (uint16_t)(GET(interface->methods)[i].slot + 1);
+    return 0;
+}
+
+const Symbol *class_package_of(SymbolHolder *holder, const Symbol *class_name) {
+    const char *slash = memrchr(class_name->text, '/', class_name->length);
+    return symbol_intern_for(holder, class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+}

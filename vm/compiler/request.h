@@ -1,0 +1,19 @@
+/* What the compiler is asked for. */
+#pragma once
+#include "base/memory.h"
+#include "stored_code.h"
+
+enum { NOT_OSR = UINT32_MAX };
+
+typedef VEC(Ref) CodeConstants;
+
+typedef struct {
+    Method *method;
+    uint32_t osr_bci;          /* Such code takes the address of an interpreted frame's locals, and its lock. */
+    const StoredLinks *stored; /* NULL for the JIT. */
+    CodeConstants *constants;  /* For the JIT: gains each object that the code holds or has drawn a conclusion from. */
+    bool speculates;           /* Branches that never ran become traps. */
+    bool samples_receivers;    /* See feedback.h. */
+    bool is_hot;               /* Samples have shown that the run spends its time here. */
+    void (*after_building)(void); /* May be NULL. Called once nothing more will be linked, or read from the heap. */
+} CompileRequest;

@@ -1,0 +1,305 @@
+/* From class file to RAM class (JVMS 5.3.5). */
+#include "vm/core/classes/define.h"
+#include "base/text.h"
+#include "frozen.h"
+#include "hierarchy.h"
+#include "jimage.h"
+#include "options.h"
+#include "vm/classfile/names.h"
+#include "vm/classfile/parser.h"
+#include "vm/core/classes/boot_path.h"
+#include "vm/core/classes/constraints.h"
+#include "vm/core/classes/describe.h"
+#include "vm/core/classes/initialize.h"
+#include "vm/core/classes/layout.h"
+#include "vm/core/classes/module.h"
+#include "vm/core/classes/supertypes.h"
+#include "vm/core/classes/unload.h"
+#include "vm/core/frozen/adopt.h"
+#include "vm/core/frozen/source.h"
+#include "vm/core/frozen/thaw.h"
+#include "vm/core/frozen/unlink.h"
+#include "vm/core/objects/object.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/exception.h"
+#include "vm/core/threads/leaf.h"
+#include "vm/jdk/management/flight_recorder.h"
+#include "vm/jdk/shortcut.h"
+
+/* A RAM class is never larger than this many times its class file, plus its inherited tables. */
+enum { EXPANSION_LIMIT = 16 };
+
+uint32_t classes_parsed;
+
+/* What a draft has taken from its keeper. A program may try a failing definition any number of times, so it all goes
+ * back unless the draft becomes a class. */
+typedef struct {
+    Loader *keeper;
+    bool is_searched; /* A built-in loader has found the class, so its texts are few enough to keep for ever. */
+    ExtentVec blocks;
+    SymbolHolder symbols;
+} Attempt;
+
+static Class *attempt_end(Attempt *attempt, Class *cls) {
+    if (cls)
+        symbol_hand_over(&attempt->symbols, &attempt->keeper->segments.symbols);
+    else
+        segment_take_back(&attempt->keeper->segments, &attempt->blocks);
+    symbol_release(&attempt->symbols);
+    free(attempt->blocks.items);
+    return cls;
+}
+
+static void set_name(SymbolHolder *holder, Class *draft, const Symbol *name) {
+    if (name != GET(draft->name)) SET(draft->name, symbol_keep(holder, name));
+    SET(draft->package, class_package_of(holder, name));
+}
+
+static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions options, Attempt *attempt, Class *draft) {
+    const Loader *loader = definition->loader;
+    if (!unload_make_room(t, attempt->keeper, definition->bytes.length * EXPANSION_LIMIT)) return false;
+    options.segments = &attempt->keeper->segments;
+    options.blocks = &attempt->blocks;
+    options.symbols = attempt->is_searched ? NULL : &attempt->symbols;
+    options.contended = !vm_options.ignore_contended && (options.vm_annotations || vm_options.contended_anywhere);
+    options.boot_loader = loader == loader_boot();
+    options.preview = vm_options.enable_preview || options.trusted;
+    options.name = definition->name;
+    Error error;
+    if (!classfile_parse(definition->bytes, &options, draft, &error)) return throw_error(t, &error);
+    __atomic_add_fetch(&classes_parsed, 1, __ATOMIC_RELAXED);
+    set_name(options.symbols, draft, definition->hidden && definition->name ? definition->name : GET(draft->name));
+    SET(draft->keeper, definition->keeper);
+    if (options.trusted) draft->flags |= CLASS_TRUSTED;
+    if (definition->hidden) draft->flags |= CLASS_HIDDEN;
+    return true;
+}
+
+static bool check_own_name(Thread *t, const Symbol *expected, const Class *draft) {
+    return !expected || expected == GET(draft->name) ||
+           throw_new(t, EXC_NO_CLASS_DEF, "%s (wrong name: %s)", expected->text, class_name(draft));
+}
+
+static Class *lay_out(Thread *t, Loader *loader, const Class *draft) {
+    const Method *overridden;
+    Class *cls = layout_class(loader, draft, &overridden);
+    if (overridden)
+        throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s overrides final method %s.%s%s", CLASS_JAVA_NAME(draft),
+                  CLASS_JAVA_NAME(GET(overridden->owner)), GET(overridden->name)->text,
+                  GET(overridden->descriptor)->text);
+    else if (!cls)
+        throw_new(t, EXC_LINKAGE, "class %s has over 65534 virtual methods or supertypes", CLASS_JAVA_NAME(draft));
+    return cls;
+}
+
+/* A supertype may stay frozen until its subclass thaws. */
+static Class *load_for_boot(Thread *t, Loader *loader, const Symbol *name) {
+    Class *cls = loader_find(loader, name);
+    if (!cls) cls = class_define_for_boot(t, name);
+    return cls || t->exception ? cls : class_load(t, loader, name);
+}
+
+static const ClassSource *image_source(const Symbol *module) {
+    char *url = memory_format("jrt:/%s", module->text);
+    const ClassSource *source = source_new(loader_boot(), SOURCE_IMAGE, url);
+    free(url);
+    return source;
+}
+
+/* False with no exception if there is no such class. */
+static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Class *draft) {
+    LOCAL_SYMBOLS(held);
+    const Symbol *module = module_java_base_is_defined() ? module_name_of(loader_boot(), class_package_of(&held, name))
+                                                         : SYMBOL("java.base");
+    const BootPathClass outside = boot_path_find(module, name);
+    const Bytes bytes = outside.origin ? (Bytes){outside.bytes.items, outside.bytes.count}
+                        : module       ? jimage_find(module->text, name->text, ".class")
+                                       : (Bytes){0};
+    const ParseOptions options = {.trusted = !outside.origin, .vm_annotations = true};
+    const ClassDefinition definition = {.loader = loader_boot(), .bytes = bytes, .name = name};
+    const bool parsed = (outside.origin || bytes.data) && parse(t, &definition, options, attempt, draft) &&
+                        check_own_name(t, name, draft);
+    if (parsed && outside.origin) SET(draft->source, source_new(loader_boot(), SOURCE_BOOT_PATH, outside.origin));
+    if (parsed && !outside.origin) SET(draft->source, image_source(module));
+    if (parsed && !outside.origin) shortcut_attach_all(draft);
+    if (parsed && !outside.origin) flight_recorder_open_event(draft);
+    if (parsed) leaf_attach_all(draft, !outside.origin);
+    /* A patch of java.base runs before a verifier could. */
+    if (module) draft->flags |= CLASS_TRUSTED;
+    if (!outside.origin) jimage_release(bytes);
+    free(outside.bytes.items);
+    free(outside.origin);
+    return parsed;
+}
+
+Class *class_define_for_boot(Thread *t, const Symbol *name) {
+    Loader *loader = loader_boot();
+    Class draft = {0};
+    Attempt attempt = {.keeper = loader, .is_searched = true};
+    const bool is_sound = parse_for_boot(t, name, &attempt, &draft) &&
+                          supertypes_link(t, loader, &draft, load_for_boot) &&
+                          (draft.flags & CLASS_TRUSTED || supertypes_check(t, loader, &draft));
+    Class *cls = attempt_end(&attempt, is_sound ? lay_out(t, loader, &draft) : NULL);
+    if (!cls) return NULL;
+    /* The segment comes first, as another thread may thaw the class as soon as it has a name. The loser of a race
+     * stays frozen for good. */
+    segment_add_class(&loader->segments, cls);
+    return constraints_record(t, loader, cls);
+}
+
+static bool is_reflection_loader(const Loader *loader) {
+    return loader->object &&
+           GET(object_class(loader->object)->name) == SYMBOL("jdk/internal/reflect/DelegatingClassLoader") &&
+           GET(object_class(loader->object)->loader) == loader_boot();
+}
+
+static bool check_name(Thread *t, const ClassDefinition *definition, const Class *draft) {
+    const Loader *loader = definition->loader;
+    if (!check_own_name(t, definition->name, draft)) return false;
+    if (text_starts_with(class_name(draft), "java/") && loader != loader_boot() &&
+        loader != loader_builtin(LOADER_PLATFORM))
+        return throw_new(t, "java/lang/SecurityException",
+                         "Class loader (instance of): %s tried to load prohibited package name: %s",
+                         LOADER_NAME(loader), CLASS_JAVA_NAME(&(Class){.name = draft->package}));
+    return true;
+}
+
+static Class *throw_duplicate(Thread *t, const Loader *loader, const Class *existing) {
+    throw_new(t, EXC_LINKAGE, "loader %s attempted duplicate %s definition for %s. (%s)", LOADER_NAME(loader),
+              class_kind_name(existing), CLASS_JAVA_NAME(existing), CLASS_PLACE_AND_PARENT(existing));
+    return NULL;
+}
+
+/* A frozen class was never loaded as far as Java knows, so a definition of the same bytes takes it over. */
+static Class *define_again(Thread *t, const ClassDefinition *definition, Class *existing) {
+    const bool is_same = class_is_frozen(existing) && GET(existing->loader) == definition->loader &&
+                         class_has_content(existing, definition->bytes);
+    if (!is_same) return throw_duplicate(t, definition->loader, existing);
+    return class_thaw(t, existing) ? existing : NULL;
+}
+
+static bool give_way(Thread *t, Class *frozen) {
+    if (GET(frozen->source)->kind == SOURCE_IMAGE) return unlink_while_running(t, frozen);
+    if (!withdraw_class(frozen)) return false;
+    withdraw_dependents(NULL);
+    return true;
+}
+
+/* A frozen class gives way, unless the loader's own search has just `found` its bytes. Any other definition brings its
+ * own protection domain. */
+static Class *frozen_in_the_way(Thread *t, Loader *loader, const Symbol *name, const Bytes *found) {
+    Class *existing = found ? loader_find_current(t, loader, name) : loader_find(loader, name);
+    if (!existing || !class_is_frozen(existing)) return NULL;
+    const bool may_go = GET(existing->loader) == loader && class_may_be_withdrawn(existing) &&
+                        !(found && class_has_content(existing, *found));
+    return may_go && give_way(t, existing) ? NULL : existing;
+}
+
+static bool is_jar(const char *url) { return url && (text_ends_with(url, ".jar") || strstr(url, ".jar!/")); }
+
+/* Publishing checks this too, but a class that has been laid out cannot be taken back. */
+static bool check_name_is_free(Thread *t, const ClassDefinition *definition, const Class *draft) {
+    const Class *existing = definition->hidden ? NULL : loader_find(definition->loader, GET(draft->name));
+    return !existing || class_is_frozen(existing) || throw_duplicate(t, definition->loader, existing);
+}
+
+static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions options, const ContentHash *content,
+                    const ClassSource *source, Attempt *attempt) {
+    Loader *loader = definition->loader;
+    Class draft = {0};
+    if (!parse(t, definition, options, attempt, &draft) || !check_name(t, definition, &draft) ||
+        !supertypes_link(t, loader, &draft, class_load) || (!options.trusted && !supertypes_check(t, loader, &draft)) ||
+        !check_name_is_free(t, definition, &draft))
+        return NULL;
+    if (!definition->hidden && is_jar(definition->origin)) draft.flags |= CLASS_FROM_JAR;
+    if (module_name_of(loader, GET(draft.package))) draft.flags |= CLASS_IN_NAMED_MODULE;
+    SET(draft.source, source);
+    draft.content = *content;
+    Class *cls = lay_out(t, loader, &draft);
+    if (cls && !source && cls->flags & CLASS_FROM_JAR) SET(cls->source, source_of_claim(t, cls, definition->origin));
+    return cls;
+}
+
+/* NULL with no exception if no stored class fits. */
+static Class *adopt(Thread *t, const ClassDefinition *definition, const ContentHash *content) {
+    Loader *loader = definition->loader;
+    Class *stored = adopt_find(loader, content);
+    if (!stored) return NULL;
+    Class draft = *stored;
+    const bool fits = check_name(t, definition, &draft) && supertypes_link(t, loader, &draft, class_load) &&
+                      (draft.flags & CLASS_TRUSTED || supertypes_check(t, loader, &draft));
+    return fits && adopt_claim(stored, definition) ? stored : NULL;
+}
+
+static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) {
+    Loader *loader = definition->loader;
+    if (definition->nest_host) {
+        SET(cls->nest_host, definition->nest_host);
+        loader_keep_class(class_keeper(cls), definition->nest_host);
+    }
+    if (!class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
+    if (!definition->name && !definition->hidden) frozen_in_the_way(t, loader, GET(cls->name), NULL);
+    Class *recorded = definition->hidden ? cls : constraints_record(t, loader, cls);
+    if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
+    segment_add_class(&class_keeper(cls)->segments, cls);
+    class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
+    return cls;
+}
+
+static Class *define(Thread *t, const ClassDefinition *definition) {
+    Loader *loader = definition->loader;
+    const Symbol *name = definition->hidden ? NULL : definition->name;
+    const ClassSource *source = source_of_definition(t, loader, name, definition->origin);
+    Class *existing = name ? frozen_in_the_way(t, loader, name, source ? &definition->bytes : NULL) : NULL;
+    if (existing) return define_again(t, definition, existing);
+    if (t->exception) return NULL;
+
+    const bool privileged = loader == loader_boot() || loader == loader_builtin(LOADER_PLATFORM);
+    const ParseOptions options = {
+        .trusted = (source && source->kind == SOURCE_IMAGE) || is_reflection_loader(loader) ||
+                   (loader == loader_boot() && definition->hidden),
+        .vm_annotations = privileged || definition->vm_annotations,
+    };
+    const ContentHash content = source ? content_hash_of(definition->bytes, 0)
+                                       : adopt_content_of(definition, options.trusted, options.vm_annotations);
+    Attempt attempt = {.keeper = definition->keeper ? definition->keeper : loader, .is_searched = source};
+    segment_note_block(&attempt.blocks, source, sizeof *source);
+    Class *cls = adopt(t, definition, &content);
+    if (!cls && !t->exception) cls = build(t, definition, options, &content, source, &attempt);
+    return attempt_end(&attempt, cls) ? publish(t, definition, cls) : NULL;
+}
+
+Class *class_define(Thread *t, const ClassDefinition *definition) {
+    const RootScope scope = scope_open(t);
+    ClassDefinition complete = *definition;
+    if (definition->is_weak) complete.keeper = loader_new_keeper(definition->loader);
+    Class *cls = define(t, &complete);
+    if (complete.keeper) loader_enlist_keeper(complete.keeper, cls ? class_mirror(cls) : 0);
+    scope_close(t, scope);
+    return cls;
+}
+
+Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces) {
+    Loader *loader = GET(host->loader);
+    const ParseOptions options = {.segments = &class_keeper(host)->segments,
+                                  .symbols = class_symbols(host),
+                                  .trusted = true,
+                                  .vm_annotations = true};
+    Class draft = {0};
+    Error error;
+    if (!classfile_parse(bytes, &options, &draft, &error))
+        fatal("the VM spun a bad class for %s: %s", class_name(host), error.message);
+    set_name(options.symbols, &draft, GET(draft.name));
+    draft.flags |= CLASS_HIDDEN | CLASS_VM_MADE | CLASS_TRUSTED;
+    SET(draft.nest_host, host);
+    draft.keeper = host->keeper;
+    SET(draft.super, loader_find(loader_boot(), SYMBOL("java/lang/Object")));
+    pool_entry(&draft, draft.super_index)->cls = draft.super;
+    for (int i = 0; i < draft.interface_count; i++)
+        SET(pool_entry(&draft, GET(draft.interfaces)[i])->cls, interfaces[i]);
+    const Method *overridden;
+    Class *cls = layout_class(loader, &draft, &overridden);
+    if (!cls) fatal("the class that the VM spun for %s is too large", class_name(host));
+    segment_add_class(options.segments, cls);
+    return cls;
+}

@@ -1,0 +1,132 @@
+#include "vm/core/classes/failures.h"
+#include "hierarchy.h"
+#include "loader.h"
+#include "vm/classfile/names.h"
+#include "vm/core/classes/known.h"
+#include "vm/core/objects/object.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/objects/string.h"
+#include "vm/core/threads/exception.h"
+
+enum { BUCKET_COUNT = 61 };
+
+/* Enough to make an exception again, without keeping its objects alive. */
+typedef struct {
+    const Class *cls;
+    char *message;
+} Description;
+
+typedef struct Failure {
+    const Loader *loader;
+    const void *key; /* A failed class constant has a second record, with no error, under the name that it wanted. */
+    Description error, cause;
+    struct Failure *next;
+} Failure;
+
+static Failure *buckets[BUCKET_COUNT]; /* Read without the lock. */
+/* Held to link a class constant or to note its failure, so that only one of the two happens. */
+static pthread_mutex_t outcome_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static Failure **bucket_of(const void *key) { return &buckets[space_offset(key) % BUCKET_COUNT]; }
+
+/* A loader's own exception class may have any constructors, so its nearest boot superclass stands in for it. */
+static Description describe(Ref exception) {
+    const Class *cls = object_class(exception);
+    while (GET(cls->loader) != loader_boot() ||
+           !class_declared_method(cls, SYMBOL("<init>"), SYMBOL("(Ljava/lang/String;)V")))
+        cls = GET(cls->super);
+    const Ref message = FIELD(Ref, exception, "java/lang/Throwable", "detailMessage");
+    return (Description){cls, message ? string_to_utf8(message) : NULL};
+}
+
+static const Failure *find_failure(const void *key) {
+    const Failure *failure = __atomic_load_n(bucket_of(key), __ATOMIC_ACQUIRE);
+    while (failure && failure->key != key) failure = failure->next;
+    return failure;
+}
+
+static void add(Failure draft) {
+    Failure *failure = memory_allocate(sizeof *failure), **bucket = bucket_of(draft.key);
+    *failure = draft;
+    while (!__atomic_compare_exchange_n(bucket, &failure->next, failure, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+    }
+}
+
+static void remember(const Class *from, const void *key, Ref exception, const Symbol *default_message) {
+    Failure failure = {.loader = class_keeper(from), .key = key, .error = describe(exception)};
+    if (!failure.error.message && default_message) failure.error.message = memory_format("%s", default_message->text);
+    const Ref cause = FIELD(Ref, exception, "java/lang/Throwable", "cause");
+    if (cause && cause != exception) failure.cause = describe(cause);
+    add(failure);
+}
+
+void failure_remember(Thread *t, const Class *from, const void *key) {
+    if (exception_is(t, EXC_LINKAGE)) remember(from, key, t->exception, NULL);
+}
+
+void failure_remember_constant(Thread *t, const Class *from, uint16_t index, const void *key) {
+    const PoolTag tag = pool_tag(from, index);
+    const Symbol *subject = tag == POOL_METHOD_TYPE
+                                ? pool_symbol(from, index)
+                                : pool_member_name(from, tag == POOL_DYNAMIC ? index : pool_entry(from, index)->second);
+    if (exception_is(t, EXC_LINKAGE)) remember(from, key, t->exception, subject);
+}
+
+Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found) {
+    if (!found && !exception_is(t, EXC_LINKAGE)) return NULL;
+    pthread_mutex_lock(&outcome_lock);
+    const bool is_first = !entry->cls.offset && !find_failure(entry);
+    if (is_first && found) SET(entry->cls, found);
+    if (is_first && !found) {
+        remember(from, entry, t->exception, GET(entry->symbol));
+        add((Failure){.loader = class_keeper(from), .key = GET(entry->symbol)});
+    }
+    pthread_mutex_unlock(&outcome_lock);
+    if (is_first) return found;
+    if (t) t->exception = 0;
+    return failure_repeat(t, entry) ? NULL : GET(entry->cls);
+}
+
+/* Gives whether the exception could be made. */
+static bool throw_like(Thread *t, Description description) {
+    if (description.message)
+        throw_new(t, class_name(description.cls), "%s", description.message);
+    else
+        throw_without_message(t, class_name(description.cls));
+    return object_class(t->exception) == description.cls;
+}
+
+bool failure_repeat(Thread *t, const void *key) {
+    const Failure *failure = find_failure(key);
+    if (!failure || !t) return failure;
+    const RootScope scope = scope_open(t);
+    const Ref cause = failure->cause.cls && throw_like(t, failure->cause) ? exception_take(t) : 0;
+    if (throw_like(t, failure->error) && cause) SET_REF_FIELD(t->exception, "java/lang/Throwable", "cause", cause);
+    scope_close(t, scope);
+    return true;
+}
+
+bool failure_is_on_name(const Loader *loader, const Symbol *name) {
+    for (const Failure *failure = __atomic_load_n(bucket_of(name), __ATOMIC_ACQUIRE); failure; failure = failure->next)
+        if (failure->key == name &&
+            (failure->loader->is_keeper ? GET(failure->loader->parent) : failure->loader) == loader)
+            return true;
+    return false;
+}
+
+char *failure_describe(const void *key) {
+    const Failure *failure = find_failure(key);
+    if (!failure) return NULL;
+    const char *message = failure->error.message;
+    return memory_format("%s%s%s", CLASS_JAVA_NAME(failure->error.cls), message ? ": " : "", message ?: "");
+}
+
+static void release(Failure *failure) {
+    free(failure->error.message);
+    free(failure->cause.message);
+    free(failure);
+}
+
+void failure_forget_dead(void) {
+    for (size_t i = 0; i < BUCKET_COUNT; i++) LOADER_REMOVE_DEAD(&buckets[i], next, release);
+}

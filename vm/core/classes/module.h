@@ -1,0 +1,20 @@
+/* Run-time modules (JVMS 5.3.6): which module has each package of a loader, and who reads and exports what.
+ * They are defined anew at each start and are no part of a snapshot. These never collect garbage or run Java. */
+#pragma once
+#include "loader.h"
+
+/* The java.lang.Module of a class in `package`: the named one, else the loader's unnamed one. Null for the boot loader
+ * until java.base is defined, which then sets the module of every Class object that exists. */
+Ref module_object_of(const Loader *loader, const Symbol *package);
+/* The name of the module that has `package` in `loader`, or NULL for the unnamed module. */
+const Symbol *module_name_of(const Loader *loader, const Symbol *package);
+/* Its location, a String; null if it has none, or for the unnamed module. */
+Ref module_location_of(const Loader *loader, const Symbol *package);
+bool module_java_base_is_defined(void);
+
+/* Whether the module of `from` reads that of the public class `target`, which exports its package to it. True until
+ * the module system is up. If not, `reason` gets HotSpot's text for the IllegalAccessError. */
+bool module_allows_access(const Class *from, const Class *target, char *reason, size_t reason_size);
+
+/* For class unloading. */
+void module_forget_dead(void);

@@ -1,0 +1,116 @@
+#include "vm/core/frozen/unlink.h"
+#include "bytecode.h"
+#include "frozen.h"
+#include "vm/code/discard.h"
+#include "vm/core/frozen/adopt.h"
+#include "vm/core/threads/thread.h"
+
+typedef bool ClassTest(Class *cls);
+
+static bool any_in_segments(const Loader *loader, ClassTest *test) {
+    ClassSegmentIter iter = class_segment_iter(loader);
+    for (Class *cls; (cls = class_segment_next_any(&iter));)
+        if (test(cls)) return true;
+    return false;
+}
+
+/* The list of loaders is empty before boot. */
+static bool any_class(ClassTest *test) {
+    for (BuiltinLoader which = 0; which < LOADER_APP; which++)
+        if (any_in_segments(loader_builtin(which), test)) return true;
+    for (const Loader *loader = loader_builtin(LOADER_APP); loader; loader = loader->next)
+        if (any_in_segments(loader, test)) return true;
+    ClassTableIter iter = class_table_iter(loader_builtin(LOADER_NONE));
+    for (Class *cls; (cls = class_table_next_any(&iter));)
+        if (class_has_no_loader(cls) && test(cls)) return true;
+    return false;
+}
+
+static bool constant_is_stale(const Class *cls, uint16_t index) {
+    const Class *linked = pool_linked_class(cls, index);
+    if (!linked || pool_tag(cls, index) == POOL_CLASS) return class_is_withdrawn(linked);
+    return class_is_withdrawn(linked) || class_is_withdrawn(pool_linked_class(cls, pool_entry(cls, index)->first));
+}
+
+static bool call_site_is_stale(const Class *cls, uint16_t site) {
+    const Method *target = GET(GET(cls->call_sites)[site]);
+    return target && class_is_withdrawn(GET(target->owner));
+}
+
+static bool insn_is_stale(const Class *cls, const Insn *insn) {
+    if (insn->op == OP_invokedynamic) return call_site_is_stale(cls, call_site_index(insn->code + insn->bci));
+    const OperandFormat format = op_info[insn->op].format;
+    return format >= FMT_POOL1 && format <= FMT_POOL4 && constant_is_stale(cls, insn_pool_index(insn));
+}
+
+/* Code can also hold methods that it will never enter, behind a guard or a test of the receiver. */
+static bool has_stale_link(const Method *method) {
+    const Class *owner = GET(method->owner);
+    if (owner->flags & CLASS_VM_MADE ? class_has_no_loader(owner) : class_is_withdrawn(owner)) return false;
+    for (uint32_t bci = 0; bci < method->code_length;) {
+        const Insn insn = insn_at(GET(method->code), bci);
+        if (insn_is_stale(owner, &insn)) return true;
+        bci = insn.next_bci;
+    }
+    return false;
+}
+
+static bool is_any_method(__attribute__((unused)) const Method *method) { return true; }
+static bool is_withdrawn_from_core(Class *cls) { return cls->flags & CLASS_CORE && class_is_withdrawn(cls); }
+
+/* The compiler knows some core classes without following a link. */
+static MethodTest *stale_code_test(void) { return any_class(is_withdrawn_from_core) ? is_any_method : has_stale_link; }
+
+/* A class that is built on a withdrawn one keeps its links, by which adoption will refuse it. */
+static bool drop_stale_links(Class *cls) {
+    if (class_is_withdrawn(cls) || class_is_built_on_withdrawn(cls)) return false;
+    for (uint16_t i = 1; i < cls->pool_count; i++)
+        if (pool_tag(cls, i) != POOL_CLASS && constant_is_stale(cls, i)) pool_entry(cls, i)->cls.offset = 0;
+    for (uint16_t i = 1; i < cls->pool_count; i++)
+        if (constant_is_stale(cls, i)) pool_entry(cls, i)->cls.offset = 0;
+    for (uint16_t i = 0; i < cls->call_site_count; i++)
+        if (call_site_is_stale(cls, i)) SET(GET(cls->call_sites)[i], NULL);
+    if (class_is_withdrawn(GET(cls->array_class))) SET(cls->array_class, NULL);
+    if (!(cls->flags & CLASS_HIDDEN) && class_is_withdrawn(GET(cls->nest_host))) SET(cls->nest_host, NULL);
+    return false;
+}
+
+void unlink_withdrawn(void) {
+    discard_code_with(stale_code_test());
+    any_class(drop_stale_links);
+}
+
+static bool is_live_on_withdrawn(Class *cls) { return !class_is_frozen(cls) && class_is_built_on_withdrawn(cls); }
+
+/* A class that the VM made may run while it is frozen. */
+static bool is_any_withdrawn_running(void) {
+    for (const Thread *t = thread_first(); t; t = t->next)
+        for (StackIter frames = stack_iter(t); stack_next(&frames);)
+            if (class_is_withdrawn(GET(frames.method->owner))) return true;
+    return false;
+}
+
+static bool try_to_unlink(Class *cls) {
+    if (!class_may_be_withdrawn(cls) || cls->flags & CLASS_CORE) return class_is_withdrawn(cls);
+    ClassVec withdrawn = {0};
+    VEC_PUSH(&withdrawn, cls);
+    withdraw_class(cls);
+    withdraw_dependents(&withdrawn);
+    const bool is_needed = any_class(is_live_on_withdrawn) || is_any_withdrawn_running();
+    for (size_t i = 0; is_needed && i < withdrawn.count; i++) class_state(withdrawn.items[i])->status = CLASS_FROZEN;
+    free(withdrawn.items);
+    if (!is_needed) unlink_withdrawn();
+    return !is_needed;
+}
+
+bool unlink_while_running(Thread *t, Class *cls) {
+    world_stop(t);
+    const bool unlinked = try_to_unlink(cls);
+    world_resume(t);
+    return unlinked;
+}
+
+void unlink_mark_core(void) {
+    ClassSegmentIter iter = class_segment_iter(loader_boot());
+    for (Class *cls; (cls = class_segment_next(&iter));) __atomic_fetch_or(&cls->flags, CLASS_CORE, __ATOMIC_RELAXED);
+}

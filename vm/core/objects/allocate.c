@@ -1,0 +1,126 @@
+#include "vm/core/objects/allocate.h"
+#include "options.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/objects/copy.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/call.h"
+#include "vm/core/threads/exception.h"
+
+static __attribute__((noinline)) Ref collect_and_allocate(Thread *t, uint32_t granules) {
+    world_stop(t);
+    const Ref object = gc_collect_and_allocate(&t->buffer, granules);
+    world_resume(t);
+    if (!object) throw_out_of_memory(t, "Java heap space");
+    return object;
+}
+
+static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
+    ASSERT(!class_is_frozen(cls), "an instance of the frozen class %s was asked for", class_name(cls));
+    Ref object = gc_allocate(&t->buffer, granules);
+    if (UNLIKELY(!object) && !(object = collect_and_allocate(t, granules))) return 0;
+    SET(object_header(object)->cls, cls);
+    return object;
+}
+
+bool object_register_finalizer(Thread *t, Ref object) {
+    if (!(object_class(object)->flags & CLASS_FINALIZABLE) || vm_options.ignore_finalizers) return true;
+    const RootScope scope = scope_open(t);
+    root_local(t, object);
+    const bool registered =
+        call_direct(t, KNOWN_METHOD(t, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"),
+                    ARGS({.ref = object}), NULL);
+    scope_close(t, scope);
+    return registered;
+}
+
+Ref object_allocate(Thread *t, Class *cls) { return cls ? allocate(t, cls, instance_granules(cls)) : 0; }
+
+bool array_check_length(Thread *t, int32_t length) {
+    return length >= 0 || throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
+}
+
+static bool check_within_limit(Thread *t, size_t length) {
+    return length <= ARRAY_MAX_LENGTH || throw_out_of_memory(t, "Requested array size exceeds VM limit");
+}
+
+Ref array_allocate(Thread *t, Class *array_class, int32_t length) {
+    if (!array_class || !array_check_length(t, length) || !check_within_limit(t, (size_t)length)) return 0;
+    const Ref array = allocate(t, array_class, array_granules(array_class, length));
+    if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
+Ref object_new(Thread *t, Class *cls) { return root_local(t, object_allocate(t, cls)); }
+
+Ref array_new(Thread *t, Class *array_class, int32_t length) {
+    return root_local(t, array_allocate(t, array_class, length));
+}
+
+/* Each row is stored before its own rows are made, so the outermost array keeps them all alive. */
+static bool fill_rows(Thread *t, Ref array, int dimensions, const int32_t *lengths) {
+    if (!dimensions) return true;
+    Class *row_class = GET(object_class(array)->component);
+    for (int32_t i = 0; i < array_length(array); i++) {
+        const Ref row = array_allocate(t, row_class, lengths[0]);
+        if (!row) return false;
+        array_store_ref(array, i, row);
+        if (!fill_rows(t, row, dimensions - 1, lengths + 1)) return false;
+    }
+    return true;
+}
+
+Ref array_new_multi(Thread *t, Class *array_class, int dimensions, const int32_t *lengths) {
+    if (!array_class) return 0;
+    for (int i = 0; i < dimensions; i++)
+        if (!array_check_length(t, lengths[i])) return 0;
+    const Ref array = array_new(t, array_class, lengths[0]);
+    return array && fill_rows(t, array, dimensions - 1, lengths + 1) ? array : 0;
+}
+
+Ref array_new_bytes(Thread *t, size_t length) {
+    return check_within_limit(t, length) ? array_new(t, class_primitive_array(TYPE_BYTE), (int32_t)length) : 0;
+}
+
+Ref array_from_bytes(Thread *t, const void *bytes, size_t length) {
+    const Ref array = array_new_bytes(t, length);
+    if (array && length) memcpy(array_data(array), bytes, length);
+    return array;
+}
+
+static inline Ref try_allocate(const Class *cls, uint32_t granules) {
+    const Ref object = gc_allocate(&thread_current()->buffer, granules);
+    if (object) SET(object_header(object)->cls, (Class *)cls);
+    return object;
+}
+
+Ref array_try_allocate(const Class *array_class, int32_t length) {
+    if (class_is_frozen(array_class)) return 0;
+    const Ref array = try_allocate(array_class, array_granules(array_class, length));
+    if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
+static uint32_t granules_of(Ref object) {
+    const Class *cls = object_class(object);
+    return class_is_array(cls) ? array_granules(cls, array_length(object)) : instance_granules(cls);
+}
+
+/* `copy` may be null. It is young, so it needs no cards. */
+static Ref copy_body(Ref copy, Ref original, uint32_t granules) {
+    if (copy)
+        copy_elements(object_field(copy, sizeof(ObjectHeader)), object_field(original, sizeof(ObjectHeader)),
+                      (size_t)granules * GC_GRANULE - sizeof(ObjectHeader));
+    return copy;
+}
+
+Ref object_try_clone(Ref original) {
+    const uint32_t granules = granules_of(original);
+    return copy_body(try_allocate(object_class(original), granules), original, granules);
+}
+
+Ref object_clone(Thread *t, Ref original) {
+    Class *cls = object_class(original);
+    const uint32_t granules = granules_of(original);
+    const Ref copy = copy_body(root_local(t, allocate(t, cls, granules)), original, granules);
+    return copy && object_register_finalizer(t, copy) ? copy : 0;
+}

@@ -1,0 +1,65 @@
+#include "vm/core/threads/call.h"
+#include "hierarchy.h"
+#include "vm/api/jni/binding.h"
+#include "vm/classfile/names.h"
+#include "vm/core/classes/initialize.h"
+#include "vm/core/classes/resolve.h"
+#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/leaf.h"
+#include "vm/core/threads/monitor.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/jdk/invoke/invoke.h"
+#include "vm/tiering/jit.h"
+
+Ref call_lock_object(const Method *method, const Value *args) {
+    return method->access & ACC_STATIC ? class_mirror(GET(method->owner)) : args[0].ref;
+}
+
+static bool call_synchronized_native(Thread *t, Method *method, const Value *args, Value *result) {
+    const Ref lock = call_lock_object(method, args);
+    monitor_enter(t, lock);
+    const bool returned = binding_call(t, method, args, result);
+    return monitor_exit(t, lock) && returned;
+}
+
+bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) {
+    ASSERT(!t->exception, "%s is called with an exception pending", METHOD_JAVA_NAME(method));
+    if (method->flags & METHOD_HAS_LEAF && leaf_call(method, args, result)) return true;
+    if (method->kind == METHOD_BYTECODE)
+        return jit_has_code(method) ? jit_call(t, method, args, result) : interpreter_call(t, method, args, result);
+    if (method->kind == METHOD_ABSTRACT) return throw_selection_error(t, object_class(args[0].ref), method);
+    if (method->kind != METHOD_NATIVE) return call_in_frame(t, invoke_call_linker, method, args, result);
+    return method->access & ACC_SYNCHRONIZED ? call_in_frame(t, call_synchronized_native, method, args, result)
+                                             : call_in_frame(t, binding_call, method, args, result);
+}
+
+bool call_direct(Thread *t, Method *method, const Value *args, Value *result) {
+    if (!method) return false;
+    if (method->access & ACC_STATIC && !method_is_linker(method) && !class_initialize(t, GET(method->owner)))
+        return false;
+    Value value = {0};
+    if (!call_unrooted(t, method, args, &value)) return false;
+    if (!result) return true;
+    if (method->return_type == TYPE_REF) root_local(t, value.ref);
+    *result = value;
+    return true;
+}
+
+bool call_virtual(Thread *t, Method *method, const Value *args, Value *result) {
+    if (!method) return false;
+    if (!args[0].ref) return throw_null_pointer(t);
+    Method *selected = method_select(object_class(args[0].ref), method);
+    return selected ? call_direct(t, selected, args, result)
+                    : throw_selection_error(t, object_class(args[0].ref), method);
+}
+
+Ref call_new(Thread *t, Method *constructor, const Value *args) {
+    if (!constructor || !class_initialize(t, GET(constructor->owner))) return 0;
+    const Ref object = object_new(t, GET(constructor->owner));
+    if (!object) return 0;
+    Value with_receiver[constructor->arg_count];
+    with_receiver[0].ref = object;
+    for (int i = 1; i < constructor->arg_count; i++) with_receiver[i] = args[i - 1];
+    return call_direct(t, constructor, with_receiver, NULL) ? object : 0;
+}

@@ -1,0 +1,31 @@
+/* Calling methods. `args` has one Value for each argument, receiver first. These run Java and may collect garbage;
+ * false or null means that an exception is pending. */
+#pragma once
+#include "vm/core/objects/roots.h"
+
+/* Runs exactly `method`, by whatever means it has: leaf, compiled code, interpreter, native or linker. It initializes
+ * no class, and does not root its result. The callee takes the arguments over before anything can collect. */
+bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result);
+
+/* For C. A reference result is rooted in the current scope, and `result` may be NULL. A NULL method gives false, so
+ * that the result of KNOWN_METHOD can be passed straight in. */
+bool call_direct(Thread *t, Method *method, const Value *args, Value *result);  /* Initializes a static's owner. */
+bool call_virtual(Thread *t, Method *method, const Value *args, Value *result); /* Checks for null and selects. */
+/* Initializes the constructor's class, and makes an instance. `args` has no receiver. */
+Ref call_new(Thread *t, Method *constructor, const Value *args);
+
+/* Polls, and has `body` run a method in C, with a NativeFrame, a scope and a result that starts as zero. */
+typedef bool CallBody(Thread *t, Method *method, const Value *args, Value *result);
+static ALWAYS_INLINE bool call_in_frame(Thread *t, CallBody *body, Method *method, const Value *args, Value *result) {
+    NativeFrame frame = {{t->top_frame, FRAME_NATIVE}, method, args, scope_open(t)};
+    t->top_frame = &frame.header;
+    Value value = {0}; /* `result` may be one of the arguments. */
+    const bool returned = thread_poll(t) && body(t, method, args, &value);
+    scope_close(t, frame.scope);
+    t->top_frame = frame.header.caller;
+    *result = value;
+    return returned;
+}
+
+/* The object that a synchronized method locks. */
+Ref call_lock_object(const Method *method, const Value *args);

@@ -1,0 +1,83 @@
+#include "vm/core/threads/frame.h"
+#include "vm/core/threads/call.h"
+#include "vm/interpreter/dead_locals.h"
+#include "vm/tiering/jit.h"
+
+StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
+
+/* For a frame that is not compiled. False if walks leave it out. */
+static bool read_frame(const Frame *frame, Method **method, uint32_t *bci) {
+    if (frame->kind == FRAME_INTERPRETED) {
+        const InterpretedFrame *interpreted = (const InterpretedFrame *)frame;
+        *method = interpreted->method;
+        *bci = (uint32_t)(interpreted->pc - GET(interpreted->method->code));
+        return true;
+    }
+    *method = ((const NativeFrame *)frame)->method;
+    *bci = 0;
+    return !method_is_linker(*method);
+}
+
+bool stack_next(StackIter *iter) {
+    for (;;) {
+        if (iter->in_compiled && jit_frames_next(&iter->compiled, &iter->method, &iter->bci)) return true;
+        const Frame *frame = iter->current = iter->upcoming;
+        iter->in_compiled = frame && frame->kind == FRAME_COMPILED;
+        if (!frame) return false;
+        iter->upcoming = frame->caller;
+        if (iter->in_compiled)
+            iter->compiled = jit_frames_begin(frame);
+        else if (read_frame(frame, &iter->method, &iter->bci))
+            return true;
+    }
+}
+
+/* A compiled frame's place has the code map's generation for its upper half, which is below any method's offset. */
+size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
+    size_t count = 0;
+    for (const Frame *frame = t->top_frame; frame && count < most; frame = frame->caller) {
+        Method *method;
+        uint32_t bci;
+        if (frame->kind == FRAME_COMPILED)
+            count += jit_frames_places(frame, places + count, most - count);
+        else if (read_frame(frame, &method, &bci))
+            places[count++] = (StackPlace)space_offset(method) << 32 | bci;
+    }
+    return count;
+}
+
+Ref stack_local(const StackIter *iter, uint16_t index) {
+    if (iter->in_compiled) return jit_frames_local(&iter->compiled, index);
+    const Slot slot = ((const InterpretedFrame *)iter->current)->locals[index];
+    return slot & SLOT_REF ? (Ref)slot : 0;
+}
+
+Ref stack_method_lock(const StackIter *iter) {
+    if (!(iter->method->access & ACC_SYNCHRONIZED)) return 0;
+    if (iter->in_compiled) return jit_frames_lock(&iter->compiled);
+    if (iter->current->kind == FRAME_INTERPRETED) return ((const InterpretedFrame *)iter->current)->lock;
+    return call_lock_object(iter->method, ((const NativeFrame *)iter->current)->args);
+}
+
+static void visit_interpreted(const InterpretedFrame *frame, RefVisitor *visitor) {
+    for (const Slot *slot = frame->locals; slot < frame->top; slot++)
+        if (*slot & SLOT_REF) visitor->visit(visitor, (Ref)*slot);
+    visitor->visit(visitor, frame->lock);
+}
+
+static void visit_native(const NativeFrame *frame, RefVisitor *visitor) {
+    const char *shape = GET(frame->method->shape)->text;
+    for (int i = 0; i < frame->method->arg_count; i++)
+        if (shape[i] == TYPE_REF) visitor->visit(visitor, frame->args[i].ref);
+}
+
+void stack_visit_roots(const Thread *t, RefVisitor *visitor) {
+    dead_locals_clear(t);
+    for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
+        switch (frame->kind) {
+        case FRAME_INTERPRETED: visit_interpreted((const InterpretedFrame *)frame, visitor); break;
+        case FRAME_NATIVE: visit_native((const NativeFrame *)frame, visitor); break;
+        case FRAME_COMPILED: jit_frames_visit_roots(frame, visitor); break;
+        }
+    }
+}

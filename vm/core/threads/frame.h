@@ -1,0 +1,69 @@
+/* A thread's Java stack: a chain of records on its C stack, newest first. */
+#pragma once
+#include "gc.h"
+#include "ram_class.h"
+
+typedef enum { FRAME_INTERPRETED, FRAME_NATIVE, FRAME_COMPILED } FrameKind;
+
+/* FRAME_COMPILED stands for the whole run of compiled frames that called into C; vm/compiler defines the rest of it. */
+typedef struct Frame {
+    struct Frame *caller;
+    FrameKind kind;
+} Frame;
+
+/* A local or operand of the interpreter: 32 bits of value, and SLOT_REF if they are a reference, which is what makes
+ * its roots precise. A long or double takes two slots, low half first. A return address is its bytecode index. */
+typedef uint64_t Slot;
+#define SLOT_REF ((Slot)1 << 32)
+
+typedef struct {
+    Frame header;
+    Method *method;
+    const uint8_t *pc; /* The instruction under way. */
+    Slot *locals;      /* max_locals of them, then room for max_stack + 1 operands. */
+    Slot *top;         /* Just past the last operand. Every slot from `locals` up to here is scanned. */
+    Ref lock;          /* The object that a synchronized method has locked. */
+} InterpretedFrame;
+
+/* A native or linker method under way. Its reference arguments are roots. */
+typedef struct {
+    Frame header;
+    Method *method;
+    const Value *args;
+    size_t scope; /* Where its own roots start. */
+} NativeFrame;
+
+/* A place in a run of compiled frames. Only vm/compiler reads it. */
+typedef struct {
+    const void *link, *scopes; /* `scopes` is NULL before the first step. */
+    uint32_t scope, level;
+} CompiledCursor;
+
+/* Walks a stack from the newest method, with inlined ones and without linkers. The thread must be the current one or
+ * stopped. It may be copied, and stays valid while the frames that it has yet to visit do. */
+typedef struct {
+    Method *method;
+    uint32_t bci; /* 0 in a native. */
+    const Frame *current, *upcoming;
+    bool in_compiled;
+    CompiledCursor compiled;
+} StackIter;
+StackIter stack_iter(const Thread *t);
+bool stack_next(StackIter *iter);
+/* A local of the method given last, or null if it is no reference. A compiled method keeps
+ * only those that its handlers need, unless it is AccessController.executePrivileged or binds scoped values. */
+Ref stack_local(const StackIter *iter, uint16_t index);
+/* What the method given last has locked by being synchronized, or null. */
+Ref stack_method_lock(const StackIter *iter);
+
+/* Whether the method given last is the outermost of its frame on the machine's stack, the others being inlined in it.
+ */
+static inline bool stack_ends_frame(const StackIter *iter) { return !iter->in_compiled || !iter->compiled.scope; }
+
+/* Stands for one such frame. Equal places give a StackIter the same methods and indexes, until a class is unloaded. */
+typedef uint64_t StackPlace;
+/* Lists at most `most`, newest first, without decoding any. */
+size_t stack_places(const Thread *t, StackPlace *places, size_t most);
+
+/* Visits the references in all frames of a stopped thread, or of the current one, after clearing dead locals. */
+void stack_visit_roots(const Thread *t, RefVisitor *visitor);

@@ -1,0 +1,91 @@
+#include "vm/core/threads/locks.h"
+#include "bytecode.h"
+#include "vm/core/threads/monitor.h"
+
+#define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+
+const Thread *thread_skip_to_alive(const Thread *from) {
+    while (from && !(from->object && thread_of_object(from->object) && !from->is_virtual)) from = from->next;
+    return from;
+}
+
+static bool is_parked(const Thread *thread) {
+    return thread_status(thread) == STATUS_PARKED || thread_status(thread) == STATUS_PARKED_TIMED;
+}
+
+Ref locks_obstacle(const Thread *thread) {
+    return is_parked(thread) ? THREAD_FIELD(Ref, thread->object, "parkBlocker") : thread->awaited;
+}
+
+Ref locks_synchronizer_owner(Ref object) {
+    for (const Class *cls = object_class(object); cls; cls = GET(cls->super))
+        if (GET(cls->name) == SYMBOL(SYNCHRONIZER)) return FIELD(Ref, object, SYNCHRONIZER, "exclusiveOwnerThread");
+    return 0;
+}
+
+Ref locks_obstacle_owner(const Thread *thread) {
+    const Ref obstacle = locks_obstacle(thread);
+    if (!obstacle) return 0;
+    if (is_parked(thread)) return locks_synchronizer_owner(obstacle);
+    FOR_EACH_ALIVE(other) if (other->id == monitor_owner(obstacle)) return other->object;
+    return 0;
+}
+
+static const Thread *waits_for(const Thread *thread, bool with_synchronizers) {
+    const bool counts = thread_status(thread) == STATUS_BLOCKED || (with_synchronizers && is_parked(thread));
+    const Ref owner = counts ? locks_obstacle_owner(thread) : 0;
+    return owner ? thread_of_object(owner) : NULL;
+}
+
+bool locks_is_deadlocked(const Thread *thread, bool with_synchronizers) {
+    const Thread *at = waits_for(thread, with_synchronizers);
+    for (uint32_t steps = thread_counts().live; at && at != thread && steps; steps--)
+        at = waits_for(at, with_synchronizers);
+    return at == thread;
+}
+
+typedef struct {
+    RefVisitor visitor;
+    const Thread *thread;
+    HeldMonitors held;
+} MonitorSearch;
+
+static void note_if_owned(MonitorSearch *search, Ref object, int32_t depth) {
+    if (object && monitor_owner(object) == search->thread->id) VEC_PUSH(&search->held, (HeldMonitor){object, depth});
+}
+
+static bool is_reference_load(Opcode op) { return op == OP_aload || (op >= OP_aload_0 && op <= OP_aload_3); }
+
+/* No frame lists its monitors. But compilers cover a synchronized block with a handler that loads the lock from a
+ * local and leaves it, having at most put the exception away first. */
+static Ref unlocked_by(const StackIter *frame, const ExceptionHandler *handler) {
+    const uint8_t *code = GET(frame->method->code);
+    Insn insn = insn_at(code, handler->handler);
+    if (insn.op == OP_astore || (insn.op >= OP_astore_0 && insn.op <= OP_astore_3)) insn = insn_at(code, insn.next_bci);
+    return is_reference_load(insn.op) && code[insn.next_bci] == OP_monitorexit ? stack_local(frame, insn_local(&insn))
+                                                                               : 0;
+}
+
+static void search_frame(MonitorSearch *search, const StackIter *frame, int32_t depth) {
+    const ExceptionHandler *handlers = GET(frame->method->handlers);
+    for (int i = 0; i < frame->method->handler_count; i++)
+        if (frame->bci >= handlers[i].start && frame->bci < handlers[i].end)
+            note_if_owned(search, unlocked_by(frame, &handlers[i]), depth);
+    note_if_owned(search, stack_method_lock(frame), depth);
+}
+
+/* Finds what JNI code or unusual bytecode has locked, as long as some frame refers to it. */
+static void note_root(RefVisitor *visitor, Ref object) {
+    MonitorSearch *search = (MonitorSearch *)visitor;
+    for (size_t i = 0; i < search->held.count; i++)
+        if (search->held.items[i].object == object) return;
+    note_if_owned(search, object, LOCK_DEPTH_UNKNOWN);
+}
+
+HeldMonitors locks_held_monitors(const Thread *thread) {
+    MonitorSearch search = {{note_root}, thread, {0}};
+    int32_t depth = 0;
+    for (StackIter frames = stack_iter(thread); stack_next(&frames);) search_frame(&search, &frames, depth++);
+    stack_visit_roots(thread, &search.visitor);
+    return search.held;
+}

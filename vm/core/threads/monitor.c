@@ -1,0 +1,278 @@
+/* Thin locks, and the full monitors that they become under contention, deep recursion or Object.wait. A full monitor
+ * goes back only while the world is stopped, so a running thread may use the one that it has just looked up. */
+#include "vm/core/threads/monitor.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/native.h"
+#include "vm/core/threads/thread_private.h"
+#include <pthread.h>
+
+enum {
+    RECURSION_MASK = (1 << LOCK_OWNER_SHIFT) - LOCK_RECURSION_ONE,
+    SPINS_BEFORE_BLOCKING = 100,
+    CHUNK_MONITORS = 256,
+    MAX_CHUNKS = 1 << 18,
+};
+enum { MUTEX_FREE, MUTEX_HELD, MUTEX_CONTENDED };
+
+/* A thread in Object.wait. It lies on that thread's stack. */
+typedef struct Waiter {
+    struct Waiter *next, *previous; /* A ring; the waiter alone once it has been woken. */
+    Thread *thread;
+    bool notified;
+} Waiter;
+
+typedef struct {
+    uint32_t mutex;      /* A futex. */
+    uint32_t owner;      /* A Thread.id, or 0. */
+    uint32_t users;      /* Threads that are blocked on it or wait in it. */
+    Ref object;          /* Null while the monitor is free. */
+    uint64_t recursions; /* Entries beyond the first. */
+    /* The owner guards both. Notified threads are woken one at each release, when they can make progress. */
+    Waiter waiting, notified;
+} Monitor;
+
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static Monitor **chunks;
+static uint32_t monitor_count;
+static VEC(uint32_t) free_indexes;
+
+static void ring_clear(Waiter *ring) { ring->next = ring->previous = ring; }
+static Waiter *ring_first(Waiter *ring) { return ring->next == ring ? NULL : ring->next; }
+
+static void ring_remove(Waiter *waiter) {
+    waiter->previous->next = waiter->next;
+    waiter->next->previous = waiter->previous;
+    ring_clear(waiter);
+}
+
+static void ring_append(Waiter *ring, Waiter *waiter) {
+    waiter->next = ring;
+    waiter->previous = ring->previous;
+    ring->previous = waiter->previous->next = waiter;
+}
+
+static uint32_t *lock_word(Ref object) { return &object_header(object)->lock; }
+static uint32_t load_lock(Ref object) { return __atomic_load_n(lock_word(object), __ATOMIC_ACQUIRE); }
+static bool swap_lock(Ref object, uint32_t from, uint32_t to) {
+    return __sync_bool_compare_and_swap(lock_word(object), from, to);
+}
+static Monitor *monitor_at(uint32_t index) { return &chunks[index / CHUNK_MONITORS][index % CHUNK_MONITORS]; }
+static Monitor *monitor_of_word(uint32_t word) { return monitor_at(word >> 1); }
+
+static uint32_t take_free_index(void) {
+    if (free_indexes.count) return free_indexes.items[--free_indexes.count];
+    if (!chunks) chunks = memory_allocate(MAX_CHUNKS * sizeof(Monitor *));
+    if (monitor_count == MAX_CHUNKS * CHUNK_MONITORS) fatal("too many monitors are in use");
+    if (monitor_count % CHUNK_MONITORS == 0)
+        chunks[monitor_count / CHUNK_MONITORS] = memory_allocate(CHUNK_MONITORS * sizeof(Monitor));
+    return monitor_count++;
+}
+
+/* The object's full monitor. A new one takes over the state of the thin lock, whoever holds that. */
+static Monitor *inflate(Ref object) {
+    if (load_lock(object) & LOCK_INFLATED) return monitor_of_word(load_lock(object));
+    pthread_mutex_lock(&table_lock);
+    if (!(load_lock(object) & LOCK_INFLATED)) {
+        const uint32_t index = take_free_index();
+        Monitor *const monitor = monitor_at(index);
+        uint32_t word;
+        do {
+            word = load_lock(object);
+            *monitor = (Monitor){.mutex = word ? MUTEX_HELD : MUTEX_FREE,
+                                 .owner = word >> LOCK_OWNER_SHIFT,
+                                 .object = object,
+                                 .recursions = (word & RECURSION_MASK) / LOCK_RECURSION_ONE};
+            ring_clear(&monitor->waiting);
+            ring_clear(&monitor->notified);
+        } while (!swap_lock(object, word, index << 1 | LOCK_INFLATED));
+    }
+    pthread_mutex_unlock(&table_lock);
+    return monitor_of_word(load_lock(object));
+}
+
+static bool acquire_by_spinning(Monitor *monitor) {
+    for (int spins = 0; spins < SPINS_BEFORE_BLOCKING; spins++) {
+        if (__atomic_load_n(&monitor->mutex, __ATOMIC_RELAXED) == MUTEX_FREE &&
+            __sync_bool_compare_and_swap(&monitor->mutex, MUTEX_FREE, MUTEX_HELD))
+            return true;
+        __builtin_ia32_pause();
+    }
+    return false;
+}
+
+static void acquire_by_blocking(Thread *t, Monitor *monitor) {
+    __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+    t->awaited = monitor->object;
+    t->blocked_count++;
+    thread_set_status(t, STATUS_BLOCKED);
+    thread_block(t);
+    while (__atomic_exchange_n(&monitor->mutex, MUTEX_CONTENDED, __ATOMIC_ACQUIRE) != MUTEX_FREE)
+        futex_wait(&monitor->mutex, MUTEX_CONTENDED, DEADLINE_NEVER);
+    thread_unblock(t);
+    thread_set_status(t, STATUS_RUNNABLE);
+    t->awaited = 0;
+    __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+}
+
+static void acquire(Thread *t, Monitor *monitor) {
+    if (!acquire_by_spinning(monitor)) acquire_by_blocking(t, monitor);
+    __atomic_store_n(&monitor->owner, t->id, __ATOMIC_RELAXED);
+}
+
+static void release(Monitor *monitor) {
+    Waiter *const waiter = ring_first(&monitor->notified);
+    Thread *const heir = waiter ? waiter->thread : NULL;
+    if (waiter) ring_remove(waiter);
+    __atomic_store_n(&monitor->owner, 0, __ATOMIC_RELAXED);
+    if (__atomic_exchange_n(&monitor->mutex, MUTEX_FREE, __ATOMIC_RELEASE) == MUTEX_CONTENDED)
+        futex_wake(&monitor->mutex, 1);
+    if (heir) thread_wake(heir);
+}
+
+static uint32_t owner_in_word(uint32_t word) {
+    return word & LOCK_INFLATED ? __atomic_load_n(&monitor_of_word(word)->owner, __ATOMIC_RELAXED)
+                                : word >> LOCK_OWNER_SHIFT;
+}
+
+uint32_t monitor_owner(Ref object) { return owner_in_word(load_lock(object)); }
+
+static bool enter_thin(const Thread *t, Ref object) {
+    for (int spins = 0; spins < SPINS_BEFORE_BLOCKING; spins++) {
+        const uint32_t word = load_lock(object);
+        if (!word && swap_lock(object, 0, t->id << LOCK_OWNER_SHIFT)) return true;
+        if (word & LOCK_INFLATED) return false;
+        if (word >> LOCK_OWNER_SHIFT == t->id)
+            return (word & RECURSION_MASK) != RECURSION_MASK && swap_lock(object, word, word + LOCK_RECURSION_ONE);
+        __builtin_ia32_pause();
+    }
+    return false;
+}
+
+void monitor_enter(Thread *t, Ref object) {
+    if (LIKELY(enter_thin(t, object))) return;
+    Monitor *const monitor = inflate(object);
+    if (__atomic_load_n(&monitor->owner, __ATOMIC_RELAXED) == t->id)
+        monitor->recursions++;
+    else
+        acquire(t, monitor);
+}
+
+static bool throw_not_owner(Thread *t) {
+    return throw_new(t, "java/lang/IllegalMonitorStateException", "current thread is not owner");
+}
+
+bool monitor_exit(Thread *t, Ref object) {
+    uint32_t word = load_lock(object);
+    if (UNLIKELY(owner_in_word(word) != t->id)) return throw_not_owner(t);
+    if (LIKELY(!(word & LOCK_INFLATED) &&
+               swap_lock(object, word, word & RECURSION_MASK ? word - LOCK_RECURSION_ONE : 0)))
+        return true;
+    Monitor *const monitor = monitor_of_word(load_lock(object));
+    if (monitor->recursions)
+        monitor->recursions--;
+    else
+        release(monitor);
+    return true;
+}
+
+void monitor_enter_unscoped(Thread *t, Ref object) {
+    VEC_PUSH(&t->unscoped_locks, root_global(object));
+    monitor_enter(t, object);
+}
+
+bool monitor_exit_unscoped(Thread *t, Ref object) {
+    for (size_t i = t->unscoped_locks.count; i--;) {
+        Ref **entry = &t->unscoped_locks.items[i];
+        if (**entry != object) continue;
+        root_release(*entry);
+        *entry = t->unscoped_locks.items[--t->unscoped_locks.count];
+        break;
+    }
+    return monitor_exit(t, object);
+}
+
+void monitor_release_unscoped(Thread *t) {
+    for (size_t i = 0; i < t->unscoped_locks.count; i++) {
+        Ref *root = t->unscoped_locks.items[i];
+        if (monitor_owner(*root) == t->id) monitor_exit(t, *root);
+        root_release(root);
+    }
+    free(t->unscoped_locks.items);
+    memset(&t->unscoped_locks, 0, sizeof t->unscoped_locks);
+}
+
+static void await_notification(Thread *t, Ref object, const Waiter *waiter, Deadline deadline, bool is_interruptible) {
+    t->awaited = object;
+    t->waited_count++;
+    while (!__atomic_load_n(&waiter->notified, __ATOMIC_ACQUIRE) && !(is_interruptible && thread_is_interrupted(t)) &&
+           !deadline_has_passed(deadline))
+        thread_doze(t, deadline);
+    t->awaited = 0;
+}
+
+/* Whether the thread was notified. */
+static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interruptible) {
+    Monitor *const monitor = inflate(object);
+    const uint64_t recursions = monitor->recursions;
+    Waiter waiter = {.thread = t};
+    ring_append(&monitor->waiting, &waiter);
+    __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+    thread_set_status(t, millis ? STATUS_WAITING_TIMED : STATUS_WAITING);
+    monitor->recursions = 0;
+    release(monitor);
+
+    await_notification(t, object, &waiter, millis ? deadline_after_millis(millis) : DEADLINE_NEVER, is_interruptible);
+
+    acquire(t, monitor);
+    monitor->recursions = recursions;
+    thread_set_status(t, STATUS_RUNNABLE);
+    __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+    ring_remove(&waiter);
+    return waiter.notified;
+}
+
+bool monitor_wait(Thread *t, Ref object, int64_t millis) {
+    if (!check_timeout(t, millis)) return false;
+    if (monitor_owner(object) != t->id) return throw_not_owner(t);
+    if (thread_is_interrupted(t)) return throw_interrupted(t, NULL);
+    /* A notification wins over an interrupt, which stays pending: it must not be lost (JLS 17.2.4). */
+    return wait_as_owner(t, object, millis, true) || !thread_is_interrupted(t) || throw_interrupted(t, NULL);
+}
+
+void monitor_wait_uninterruptibly(Thread *t, Ref object) {
+    ASSERT(monitor_owner(object) == t->id, "waiting for a monitor that is not held");
+    wait_as_owner(t, object, 0, false);
+}
+
+bool monitor_notify(Thread *t, Ref object, bool all) {
+    const uint32_t word = load_lock(object);
+    if (owner_in_word(word) != t->id) return throw_not_owner(t);
+    if (!(word & LOCK_INFLATED)) return true; /* Waiting inflates. */
+    Monitor *const monitor = monitor_of_word(word);
+    for (Waiter *waiter; (waiter = ring_first(&monitor->waiting));) {
+        ring_remove(waiter);
+        ring_append(&monitor->notified, waiter);
+        thread_set_status(waiter->thread, STATUS_BLOCKED);
+        __atomic_store_n(&waiter->notified, true, __ATOMIC_RELEASE);
+        if (!all) break;
+    }
+    return true;
+}
+
+void monitor_sweep(bool (*is_live)(Ref object)) {
+    for (uint32_t index = 0; index < monitor_count; index++) {
+        Monitor *const monitor = monitor_at(index);
+        if (!monitor->object || monitor->users) continue;
+        if (is_live(monitor->object)) {
+            if (monitor->owner) continue;
+            *lock_word(monitor->object) = 0;
+        }
+        monitor->object = 0;
+        VEC_PUSH(&free_indexes, index);
+    }
+}
+
+NATIVE(object_wait, "java/lang/Object.wait") { return monitor_wait(t, args[0].ref, args[1].j); }
+NATIVE_ALIAS(object_wait, "java/lang/Object.wait0");
+NATIVE(object_notify, "java/lang/Object.notify") { return monitor_notify(t, args[0].ref, false); }
+NATIVE(object_notify_all, "java/lang/Object.notifyAll") { return monitor_notify(t, args[0].ref, true); }

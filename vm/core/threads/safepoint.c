@@ -1,0 +1,142 @@
+/* Stopping the world. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
+ * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
+ */
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/mapping_fault.h"
+#include "vm/core/threads/thread_private.h"
+#include <pthread.h>
+
+/* thread_block has no fence, so it can miss a stop that has just begun. The stopper then looks again after this. */
+enum { RECHECK_NANOS = 200 * 1000, SPINS_BEFORE_SLEEP = 200 };
+
+/* Held while the world is stopped and while the list changes. Only blocked threads wait for it. */
+static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Read by a pin and written by a stop, which goes first. */
+static pthread_rwlock_t pin_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+static Thread *threads;
+uint32_t world_stopping;
+static Thread *stopper;
+static int stop_depth;
+static bool is_halted;
+
+Thread *thread_first(void) { return threads; }
+
+void world_add(Thread *t) {
+    pthread_mutex_lock(&world_lock);
+    t->next = threads;
+    threads = t;
+    pthread_mutex_unlock(&world_lock);
+}
+
+void world_remove(Thread *t) {
+    pthread_mutex_lock(&world_lock);
+    Thread **link = &threads;
+    while (*link != t) link = &(*link)->next;
+    *link = t->next;
+    pthread_mutex_unlock(&world_lock);
+}
+
+void world_pin(void) { pthread_rwlock_rdlock(&pin_lock); }
+void world_unpin(void) { pthread_rwlock_unlock(&pin_lock); }
+
+bool world_request_polls(void) {
+    bool any_runs = false;
+    pthread_mutex_lock(&world_lock);
+    for (Thread *t = threads; t; t = t->next) {
+        if (__atomic_load_n(&t->blocked, __ATOMIC_RELAXED)) continue;
+        thread_request_poll(t);
+        any_runs = true;
+    }
+    pthread_mutex_unlock(&world_lock);
+    return any_runs;
+}
+
+static bool must_stop(const Thread *t) {
+    return UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST)) &&
+           __atomic_load_n(&stopper, __ATOMIC_RELAXED) != t;
+}
+
+void thread_block_slow(Thread *t) {
+    if (must_stop(t)) futex_wake(&t->blocked, 1);
+}
+
+void thread_unblock_slow(Thread *t) {
+    while (must_stop(t)) {
+        thread_block(t);
+        futex_wait(&world_stopping, 1, DEADLINE_NEVER);
+        __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+    }
+}
+
+static void await_blocked(Thread *other) {
+    for (int spins = 0; !__atomic_load_n(&other->blocked, __ATOMIC_SEQ_CST); spins++) {
+        if (spins < SPINS_BEFORE_SLEEP)
+            __builtin_ia32_pause();
+        else
+            futex_wait(&other->blocked, 0, deadline_after_nanos(RECHECK_NANOS));
+    }
+}
+
+static bool is_stopper(const Thread *t) { return __atomic_load_n(&stopper, __ATOMIC_RELAXED) == t; }
+
+static void lock_world(Thread *t) {
+    thread_block(t);
+    pthread_mutex_lock(&world_lock);
+    thread_unblock(t);
+}
+
+static void ask_others_to_stop(Thread *t) {
+    __atomic_store_n(&stopper, t, __ATOMIC_RELAXED);
+    __atomic_store_n(&world_stopping, 1, __ATOMIC_SEQ_CST);
+    for (Thread *other = threads; other; other = other->next)
+        if (other != t) thread_request_poll(other);
+}
+
+void world_stop(Thread *t) {
+    if (!is_stopper(t)) lock_world(t);
+    if (stop_depth++) return;
+    pthread_rwlock_wrlock(&pin_lock);
+    ask_others_to_stop(t);
+    for (Thread *other = threads; other; other = other->next)
+        if (other != t) await_blocked(other);
+}
+
+void world_resume(Thread *t) {
+    ASSERT(stopper == t, "thread %u did not stop the world", t->id);
+    if (--stop_depth) return;
+    if (!is_halted) {
+        __atomic_store_n(&world_stopping, 0, __ATOMIC_SEQ_CST);
+        __atomic_store_n(&stopper, NULL, __ATOMIC_RELAXED);
+        futex_wake_all(&world_stopping);
+    }
+    pthread_rwlock_unlock(&pin_lock);
+    if (!is_halted) pthread_mutex_unlock(&world_lock);
+}
+
+void world_halt(Thread *t) {
+    if (!is_stopper(t)) lock_world(t);
+    __atomic_store_n(&is_halted, true, __ATOMIC_RELAXED);
+    ask_others_to_stop(t);
+}
+
+bool world_is_halted(void) { return __atomic_load_n(&is_halted, __ATOMIC_RELAXED); }
+
+bool thread_check_stop(Thread *t) {
+    Ref *const sent = __atomic_exchange_n(&t->stop_exception, NULL, __ATOMIC_ACQUIRE);
+    if (!sent) return true;
+    t->exception = *sent;
+    root_release(sent);
+    return false;
+}
+
+bool thread_poll_slow(Thread *t) {
+    /* The limit goes back first, so that a request made from here on brings the thread back. */
+    __atomic_store_n(&t->stack_limit, t->stack_floor, __ATOMIC_SEQ_CST);
+    if (must_stop(t)) {
+        thread_block(t);
+        thread_unblock(t);
+    }
+    while (__atomic_load_n(&t->suspended, __ATOMIC_ACQUIRE)) thread_doze(t, DEADLINE_NEVER);
+    if (!mapping_fault_check(t) || !thread_check_stop(t)) return false;
+    return (uintptr_t)__builtin_frame_address(0) >= t->stack_floor || thread_extend_stack(t);
+}

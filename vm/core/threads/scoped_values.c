@@ -1,0 +1,36 @@
+#include "vm/core/threads/scoped_values.h"
+#include "vm/core/threads/native.h"
+#include "vm/core/threads/thread_private.h"
+#include "vm/jdk/callers.h"
+
+enum { BINDINGS_LOCAL = 1 };
+
+bool scoped_values_are_bound_by(const Method *method) {
+    const Class *owner = GET(method->owner);
+    return GET(method->name) == SYMBOL("runWith") &&
+           (class_is_boot_class(owner, SYMBOL("java/lang/Thread")) ||
+            class_is_boot_class(owner, SYMBOL("java/lang/ScopedValue$Carrier")));
+}
+
+void scoped_values_forget(Thread *t) {
+    if (!t->object) return;
+    THREAD_FIELD(Ref, t->object, "scopedValueBindings") = 0;
+    THREAD_FIELD(Ref, t->object, "vmScopedValueCache") = 0;
+}
+
+NATIVE(find_bindings, "java/lang/Thread.findScopedValueBindings") {
+    for (StackIter iter = stack_iter(t); !result->ref && stack_next(&iter);)
+        if (scoped_values_are_bound_by(iter.method)) result->ref = stack_local(&iter, BINDINGS_LOCAL);
+    return true;
+}
+NATIVE_ALIAS(native_nothing, "java/lang/Thread.ensureMaterializedForStackWalk");
+
+NATIVE(get_cache, "java/lang/Thread.scopedValueCache") {
+    result->ref = THREAD_FIELD(Ref, t->object, "vmScopedValueCache");
+    return true;
+}
+
+NATIVE(set_cache, "java/lang/Thread.setScopedValueCache") {
+    SET_REF_FIELD(t->object, "java/lang/Thread", "vmScopedValueCache", args[0].ref);
+    return true;
+}

@@ -1,0 +1,234 @@
+/* A fault is settled in its handler. For the signals that Java handles, and SIGQUIT, the handler only counts its
+ * signal, and the dispatcher does the rest. */
+#include "vm/core/threads/signals.h"
+#include "options.h"
+#include "vm/core/objects/string.h"
+#include "vm/core/threads/call.h"
+#include "vm/core/threads/chaining.h"
+#include "vm/core/threads/crash.h"
+#include "vm/core/threads/mapping_fault.h"
+#include "vm/core/threads/native.h"
+#include "vm/core/threads/os_stack.h"
+#include "vm/core/threads/thread_private.h"
+#include "vm/tiering/jit.h"
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+enum { HANDLER_JAVA = 2 }; /* Signal.handle0 counts -1, 0 and 1 as SIG_ERR, SIG_DFL and SIG_IGN do. */
+
+static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+static const char dispatcher_name[] = "Signal Dispatcher";
+static uint32_t pending[NSIG];
+static uint32_t arrivals; /* A futex. */
+static bool thread_offered, java_is_up;
+static struct {
+    int number;
+    bool (*take)(Thread *t);
+    sighandler_t java_sees;
+} intercepted;
+
+static void announce(void) {
+    __atomic_add_fetch(&arrivals, 1, __ATOMIC_SEQ_CST);
+    futex_wake(&arrivals, 1);
+}
+
+static void on_signal(int number) {
+    const int saved_errno = errno;
+    __atomic_add_fetch(&pending[number], 1, __ATOMIC_SEQ_CST);
+    announce();
+    errno = saved_errno;
+}
+
+bool signals_claim(int number, siginfo_t *info, void *context) {
+    const bool is_fault = info && context && info->si_code > 0;
+    if (number == SIGSEGV && is_fault &&
+        (jit_handle_fault(info->si_addr, context) || os_stack_absorb_fault(info->si_addr)))
+        return true;
+    if (number == SIGBUS && is_fault && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr)) return true;
+    /* The failed write tells of these two. Unlike SIG_IGN, a handler is not inherited by child processes. */
+    return chaining_pass_on(number, info, context) || number == SIGPIPE || number == SIGXFSZ;
+}
+
+static void on_shared_signal(int number, siginfo_t *info, void *context) {
+    const int saved_errno = errno;
+    if (number != SIGPIPE && number != SIGXFSZ) crash_resume_report();
+    if (!signals_claim(number, info, context)) crash_report(number, info, context);
+    errno = saved_errno;
+}
+
+/* Only another process can make a request. Go, for one, sends the same signal to its own threads all the time. */
+static void on_intercepted_signal(int number, siginfo_t *info, void *context) {
+    const bool java_handles = __atomic_load_n(&intercepted.java_sees, __ATOMIC_RELAXED) == on_signal;
+    if (java_handles || info->si_code == SI_USER) on_signal(number);
+    if (!java_handles) chaining_pass_on(number, info, context);
+}
+
+/* Gives the old handler, or SIG_ERR. */
+static sighandler_t set_handler(int number, sighandler_t handler) {
+    struct sigaction old;
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    return sigaction(number, &action, &old) ? SIG_ERR : old.sa_handler;
+}
+
+/* An abort gets a report, unless the process has its own use for it. */
+static void report_aborts(void) {
+    struct sigaction old;
+    sigaction(SIGABRT,
+              &(struct sigaction){.sa_sigaction = crash_report, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER},
+              &old);
+    if (old.sa_handler != SIG_DFL) sigaction(SIGABRT, &old, NULL);
+}
+
+void signals_install(void) {
+    chaining_begin_claims();
+    for (size_t i = 0; i < COUNT_OF(faults); i++) chaining_install(faults[i], on_shared_signal);
+    chaining_install(SIGPIPE, on_shared_signal);
+    chaining_install(SIGXFSZ, on_shared_signal);
+    chaining_end_claims();
+    report_aborts();
+    if (!vm_options.reduce_signal_usage) set_handler(SIGQUIT, on_signal);
+}
+
+void signals_intercept(int number, bool (*take)(Thread *t)) {
+    intercepted.number = number;
+    intercepted.take = take;
+    struct sigaction old;
+    sigaction(number, NULL, &old);
+    intercepted.java_sees = old.sa_handler;
+    chaining_install(number, on_intercepted_signal);
+}
+
+static bool starts_shutdown(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
+
+void signals_unblock(sigset_t *before) {
+    sigset_t needed;
+    sigemptyset(&needed);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) sigaddset(&needed, faults[i]);
+    for (int number = 1; number <= SIGTERM && !vm_options.reduce_signal_usage; number++)
+        if (starts_shutdown(number)) sigaddset(&needed, number);
+    pthread_sigmask(SIG_UNBLOCK, &needed, before);
+}
+
+/* One thread is enough for these, and the others pass their masks on to child processes. */
+static void unblock_requests(void) {
+    sigset_t requests;
+    sigemptyset(&requests);
+    if (!vm_options.reduce_signal_usage) sigaddset(&requests, SIGQUIT);
+    if (intercepted.number) sigaddset(&requests, intercepted.number);
+    pthread_sigmask(SIG_UNBLOCK, &requests, NULL);
+}
+
+/* The caller is not running. */
+static int await_signal(void) {
+    for (;;) {
+        const uint32_t seen = __atomic_load_n(&arrivals, __ATOMIC_SEQ_CST);
+        for (int number = 1; number < NSIG && __atomic_load_n(&java_is_up, __ATOMIC_SEQ_CST); number++) {
+            if (!__atomic_load_n(&pending[number], __ATOMIC_SEQ_CST)) continue;
+            __atomic_sub_fetch(&pending[number], 1, __ATOMIC_SEQ_CST);
+            return number;
+        }
+        futex_wait(&arrivals, seen, DEADLINE_NEVER);
+    }
+}
+
+/* jcmd, jstack and agents that attach leave such a file, and send SIGQUIT until they are answered or give up. */
+static bool is_attach_request(void) {
+    static const char *const folders[] = {".", "/tmp"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        char path[32];
+        snprintf(path, sizeof path, "%s/.attach_pid%d", folders[i], getpid());
+        if (!access(path, F_OK)) return true;
+    }
+    return false;
+}
+
+static void answer_quit(Thread *t) {
+    static bool has_refused;
+    if (!is_attach_request()) {
+        thread_dump_all(t);
+    } else if (!has_refused) {
+        has_refused = true;
+        fputs("Thaw warning: the Attach API is not supported; for a thread dump, use kill -QUIT\n", stderr);
+    }
+}
+
+static void dispatch(Thread *t, int number) {
+    if (number == intercepted.number && intercepted.take(t)) return;
+    if (number == SIGQUIT)
+        answer_quit(t);
+    else if (!call_direct(t, KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V"), ARGS({.i = number}),
+                          NULL))
+        exception_describe(t);
+}
+
+static _Noreturn void dispatch_for_ever(Thread *t) {
+    unblock_requests();
+    for (;;) {
+        thread_block(t);
+        const int number = await_signal();
+        thread_unblock(t);
+        dispatch(t, number);
+    }
+}
+
+void signals_offer_thread(void) { thread_offered = true; }
+
+void signals_serve(void) {
+    unblock_requests();
+    for (;;) {
+        const int number = await_signal();
+        Thread *const t = thread_attach_service(dispatcher_name);
+        if (t) {
+            dispatch(t, number);
+            dispatch_for_ever(t);
+        }
+        /* The heap is too full for Java to handle it. The process can still be ended. */
+        if (number != SIGQUIT && set_handler(number, SIG_DFL) != SIG_ERR) raise(number);
+    }
+}
+
+bool signals_start_dispatcher(Thread *t) {
+    __atomic_store_n(&java_is_up, true, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&arrivals, __ATOMIC_SEQ_CST)) announce();
+    return thread_offered || thread_start_service(t, dispatcher_name, dispatch_for_ever);
+}
+
+NATIVE(find_signal, "jdk/internal/misc/Signal.findSignal0") {
+    if (!args[0].ref) return throw_null_pointer(t);
+    char *const name = string_to_utf8(args[0].ref);
+    result->i = !strcmp(name, "IO") ? SIGIO : -1; /* The C library calls it POLL. */
+    for (int number = 1; number < SIGRTMIN; number++)
+        if (sigabbrev_np(number) && !strcmp(sigabbrev_np(number), name)) result->i = number;
+    free(name);
+    return true;
+}
+
+static bool is_refused(int number) {
+    return number == SIGQUIT || number == SIGSEGV || number == SIGFPE || number == SIGILL ||
+           (starts_shutdown(number) && vm_options.reduce_signal_usage);
+}
+
+/* Whoever started the process (nohup, say) may have ruled out that a signal ends it. */
+static bool stays_ignored(int number) {
+    struct sigaction old;
+    return starts_shutdown(number) && !sigaction(number, NULL, &old) && old.sa_handler == SIG_IGN;
+}
+
+NATIVE(handle_signal, "jdk/internal/misc/Signal.handle0") {
+    const int number = args[0].i;
+    const sighandler_t handler = args[1].j == HANDLER_JAVA ? on_signal : (sighandler_t)args[1].j;
+    const sighandler_t old = is_refused(number) ? SIG_ERR
+                             : number == intercepted.number
+                                 ? __atomic_exchange_n(&intercepted.java_sees, handler, __ATOMIC_RELAXED)
+                             : stays_ignored(number) ? SIG_IGN
+                                                     : set_handler(number, handler);
+    result->j = old == on_signal ? HANDLER_JAVA : (int64_t)old;
+    return true;
+}
+
+NATIVE(raise_signal, "jdk/internal/misc/Signal.raise0") {
+    const int number = args[0].i;
+    if (!vm_options.reduce_signal_usage || !(starts_shutdown(number) || number == SIGQUIT)) raise(number);
+    return true;
+}

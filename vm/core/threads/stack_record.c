@@ -1,0 +1,52 @@
+#include "vm/core/threads/stack_record.h"
+#include "loader.h"
+#include "vm/core/classes/unload.h"
+#include "vm/core/threads/thread.h"
+#include "vm/jdk/callers.h"
+
+#define REVERSE(items, count)                                     \
+    for (size_t low = 0, high = (count); low + 1 < high; low++) { \
+        const __typeof__(*(items)) item = (items)[--high];        \
+        (items)[high] = (items)[low];                             \
+        (items)[low] = item;                                      \
+    }
+
+/* Gives how many of the oldest places are as they were, and drops the calls of the others. */
+static size_t update_places(StackRecord *record, const Thread *t, size_t most) {
+    const size_t old_count = record->places.count;
+    StackPlace *const fresh = VEC_EXTEND(&record->places, most), *const places = record->places.items;
+    const size_t count = stack_places(t, fresh, most);
+    size_t same = 0;
+    while (same < count && same < old_count && places[same] == fresh[count - 1 - same]) same++;
+    REVERSE(fresh, count - same)
+    memmove(places + same, fresh, (count - same) * sizeof *places);
+    record->places.count = count;
+    for (size_t stale = old_count - same; stale;) stale -= record->calls.items[--record->calls.count].ends_frame;
+    return same;
+}
+
+RecordedCall stack_record_call(const StackIter *iter) {
+    const Loader *keeper = method_keeper(iter->method);
+    return (RecordedCall){{space_offset(iter->method)},
+                          {loader_is_builtin(keeper) ? 0 : space_offset(keeper)},
+                          (uint16_t)iter->bci,
+                          method_is_hidden(iter->method),
+                          stack_ends_frame(iter)};
+}
+
+bool stack_record_update(Thread *t, size_t most) {
+    StackRecord *record = &t->stack_record;
+    if (record->unloaded_classes != unload_class_count()) record->calls.count = record->places.count = 0;
+    record->unloaded_classes = unload_class_count();
+    const size_t same = update_places(record, t, most), kept = record->calls.count;
+    StackIter iter = stack_iter(t);
+    for (size_t left = record->places.count - same; left && stack_next(&iter); left -= stack_ends_frame(&iter))
+        VEC_PUSH(&record->calls, stack_record_call(&iter));
+    REVERSE(record->calls.items + kept, record->calls.count - kept)
+    return record->places.count < most;
+}
+
+void stack_record_release(StackRecord *record) {
+    free(record->calls.items);
+    free(record->places.items);
+}

@@ -1,0 +1,264 @@
+/* A thread's life: its record, and its OS thread and stack. */
+#include "base/float_mode.h"
+#include "options.h"
+#include "vm/core/objects/string.h"
+#include "vm/core/threads/exception.h"
+#include "vm/core/threads/monitor.h"
+#include "vm/core/threads/os_stack.h"
+#include "vm/core/threads/signals.h"
+#include "vm/core/threads/thread_private.h"
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+
+enum {
+    /* An interpreted frame here is about four times the size of HotSpot's, by which -Xss is chosen. */
+    STACK_SCALE = ASSERTIONS_ON ? 16 : 4, /* The debug build's frames are larger again. */
+    MIN_JAVA_STACK = 128 * 1024,
+    /* Below the limit: room for the largest frame that a method can have, or for JNI code and the VM's own C. */
+    STACK_RESERVE = 1280 * 1024,
+    SIGNAL_STACK_SIZE = 96 * 1024,
+    USUAL_STACK_LIMIT = 8 * 1024 * 1024,
+    /* A new stack has -Xss committed, as on HotSpot. Java may use a share of that before it commits the rest. */
+    MIN_COMMITTED_STACK = 512 * 1024,
+    FIRST_FLOOR_DIVISOR = 4,
+    /* How far a @ReservedStackAccess method, and the methods that it calls, may go into the reserve. */
+    CRITICAL_STACK = 4096 * STACK_SCALE,
+    CRITICAL_FRAMES = 32,
+};
+
+static __thread Thread *current;
+/* An attached thread gets its own signal mask back. */
+static __thread bool is_adopted;
+static __thread sigset_t mask_before_adoption;
+
+/* Guards the rest. Records are kept for reuse, so that a wake which races with a thread's end touches no freed memory.
+ */
+static pthread_mutex_t records_lock = PTHREAD_MUTEX_INITIALIZER;
+static Thread *spare_records;
+static uint32_t last_id; /* Linux runs out of thread ids at 2^22, before the lock word would. */
+static ThreadCounts counts;
+static uint32_t keeping_alive; /* A futex: the live threads that are no daemons. */
+
+/* Threads that are alive as Java sees it, but have no OS thread yet. */
+static VEC(Thread *) deferred;
+static bool deferral_is_over;
+
+Thread *thread_current(void) { return current; }
+
+ThreadCounts thread_counts(void) {
+    pthread_mutex_lock(&records_lock);
+    ThreadCounts result = counts;
+    result.daemons = counts.live - keeping_alive;
+    pthread_mutex_unlock(&records_lock);
+    return result;
+}
+
+void thread_reset_peak(void) {
+    pthread_mutex_lock(&records_lock);
+    counts.peak = counts.live;
+    pthread_mutex_unlock(&records_lock);
+}
+
+/* A blocked thread in the world's list. The caller must not be running. */
+static Thread *record_open(Ref object, bool daemon) {
+    pthread_mutex_lock(&records_lock);
+    Thread *t = spare_records;
+    if (t)
+        spare_records = t->next;
+    else
+        t = memory_allocate(sizeof *t);
+    *t = (Thread){.id = t->id ? t->id : ++last_id, .object = object, .blocked = 1, .keeps_vm_alive = !daemon};
+    t->is_virtual = thread_object_is_virtual(object);
+    counts.started += !t->is_virtual;
+    counts.live += !t->is_virtual;
+    if (counts.live > counts.peak) counts.peak = counts.live;
+    keeping_alive += !daemon;
+    pthread_mutex_unlock(&records_lock);
+    world_add(t);
+    return t;
+}
+
+/* `t` is blocked, and the caller is not running. */
+static void record_close(Thread *t) {
+    world_remove(t);
+    free(t->local_roots.items);
+    free(t->jni_holes.items);
+    stack_record_release(&t->stack_record);
+    const bool kept_vm_alive = t->keeps_vm_alive;
+    pthread_mutex_lock(&records_lock);
+    counts.live -= !t->is_virtual;
+    counts.allocated_by_ended += gc_allocated_bytes(&t->buffer);
+    keeping_alive -= kept_vm_alive;
+    t->next = spare_records;
+    spare_records = t;
+    pthread_mutex_unlock(&records_lock);
+    if (kept_vm_alive) futex_wake_all(&keeping_alive);
+}
+
+/* Makes `t` the calling OS thread's, and running. */
+static void enter(Thread *t) {
+    current = t;
+    t->os_id = gettid();
+    thread_request_poll(t); /* The first poll sets the limit, without losing a request that came earlier. */
+    thread_unblock(t);
+}
+
+void thread_abandon(Thread *t) {
+    thread_block(t);
+    current = NULL;
+    if (is_adopted) pthread_sigmask(SIG_SETMASK, &mask_before_adoption, NULL);
+}
+
+bool threads_time_waits;
+
+WaitTimes thread_wait_times(const Thread *t) {
+    WaitTimes times = t->wait_times;
+    const int64_t now = clock_nanos(CLOCK_MONOTONIC), elapsed = times.since ? now - times.since : 0;
+    if (thread_status(t) == STATUS_BLOCKED)
+        times.blocked += elapsed;
+    else if (thread_status(t) != STATUS_RUNNABLE)
+        times.waited += elapsed;
+    times.since = now;
+    return times;
+}
+
+void thread_detach(Thread *t) {
+    monitor_release_unscoped(t);
+    if (t->object) thread_object_end(t);
+    thread_abandon(t);
+    record_close(t);
+}
+
+static size_t first_committed(size_t stack_size) { return MAX(stack_size, MIN_COMMITTED_STACK); }
+
+static void run_os_thread(void *record) {
+    Thread *const t = record;
+    /* A handler needs a stack of its own when C code overruns this one. It stays untouched until then. */
+    char signal_stack[SIGNAL_STACK_SIZE];
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    t->stack_floor = (uintptr_t)signal_stack - first_committed(t->stack_size) / FIRST_FLOOR_DIVISOR;
+    t->grown_stack_floor = (uintptr_t)signal_stack - t->stack_size * STACK_SCALE;
+    signals_unblock(NULL);
+    float_mode_enter_java();
+    enter(t);
+    t->body(t);
+    thread_detach(t);
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+}
+
+/* An error halfway through taking a lock would leave it held by nobody, so the library marks such methods. */
+static bool may_pass_floor(const Thread *t, uintptr_t excess) {
+    StackIter frames = stack_iter(t);
+    for (int depth = 0; excess < CRITICAL_STACK && depth < CRITICAL_FRAMES && stack_next(&frames); depth++)
+        if (frames.method->flags & METHOD_RESERVED_STACK) return true;
+    return false;
+}
+
+bool thread_extend_stack(Thread *t) {
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0), floor = t->grown_stack_floor ?: t->stack_floor;
+    if (here < floor) return may_pass_floor(t, floor - here) || throw_stack_overflow(t);
+    if (!os_stack_grow()) return throw_out_of_memory(t, "unable to commit memory for the thread's stack");
+    t->stack_floor = t->grown_stack_floor;
+    thread_request_poll(t); /* Which sets the limit. */
+    return true;
+}
+
+size_t thread_os_stack_size(size_t stack_size) { return stack_size * STACK_SCALE + SIGNAL_STACK_SIZE + STACK_RESERVE; }
+
+/* `requested` counts as -Xss does, with 0 for the default. Gives 0 or an errno. */
+static int spawn(Thread *t, int64_t requested) {
+    size_t size = requested > 0           ? (size_t)requested
+                  : vm_options.stack_size ? vm_options.stack_size
+                                          : DEFAULT_STACK_SIZE;
+    size = size < MIN_JAVA_STACK ? MIN_JAVA_STACK : size > MAX_STACK_SIZE ? MAX_STACK_SIZE : size;
+    t->stack_size = size;
+    return os_stack_start_thread(thread_os_stack_size(size), first_committed(size) + SIGNAL_STACK_SIZE, run_os_thread,
+                                 t);
+}
+
+static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_HELD_FIELD(int64_t, t->object, "stackSize")); }
+
+static bool defer(Thread *t) {
+    if (deferral_is_over || !thread_object_only_serves_references(t->object)) return false;
+    pthread_mutex_lock(&records_lock);
+    VEC_PUSH(&deferred, t);
+    pthread_mutex_unlock(&records_lock);
+    return true;
+}
+
+void thread_start_deferred(void) {
+    deferral_is_over = true;
+    while (deferred.count && spawn_for_object(deferred.items[deferred.count - 1])) deferred.count--;
+}
+
+bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
+    const bool daemon = THREAD_HELD_FIELD(uint8_t, object, "daemon");
+    thread_block(t);
+    Thread *const child = record_open(object, daemon);
+    thread_unblock(t);
+    child->body = body;
+    thread_object_bind(child);
+    if (defer(child) || spawn_for_object(child)) return true;
+    thread_object_unbind(object);
+    thread_block(t);
+    record_close(child);
+    thread_unblock(t);
+    return throw_new(t, "java/lang/OutOfMemoryError",
+                     "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+void thread_publish_name(Ref name) {
+    char *const text = string_to_utf8(name);
+    prctl(PR_SET_NAME, text);
+    free(text);
+}
+
+static struct {
+    void (*body)(Thread *t, void *argument);
+    void *argument;
+} main_task;
+
+static void run_main_task(Thread *t) { main_task.body(t, main_task.argument); }
+
+bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error) {
+    main_task.body = body;
+    main_task.argument = argument;
+    Thread *const t = record_open(0, false);
+    t->body = run_main_task;
+    errno = spawn(t, 0);
+    return !errno || error_from_errno(error, "cannot start the main thread");
+}
+
+/* For a stack that somebody else made, which may be too small for the whole reserve. */
+static uintptr_t foreign_stack_floor(void) {
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes)) return 0;
+    void *low;
+    size_t size;
+    pthread_attr_getstack(&attributes, &low, &size);
+    pthread_attr_destroy(&attributes);
+    /* After `ulimit -s unlimited` the first thread's stack would end only with the machine's memory. */
+    const size_t most = MAX(thread_os_stack_size(vm_options.stack_size), USUAL_STACK_LIMIT);
+    const uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)low;
+    if (gettid() == getpid() && room > most) low = (char *)low + (room - most);
+    return (uintptr_t)low + (size / 4 < STACK_RESERVE ? size / 4 : STACK_RESERVE);
+}
+
+Thread *thread_adopt(bool daemon) {
+    Thread *const t = record_open(0, daemon);
+    t->stack_floor = foreign_stack_floor();
+    signals_unblock(&mask_before_adoption);
+    is_adopted = true;
+    enter(t);
+    return t;
+}
+
+void thread_await_daemons_only(Thread *t) {
+    thread_block(t);
+    for (uint32_t count; (count = __atomic_load_n(&keeping_alive, __ATOMIC_ACQUIRE)) > t->keeps_vm_alive;)
+        futex_wait(&keeping_alive, count, DEADLINE_NEVER);
+    thread_unblock(t);
+}

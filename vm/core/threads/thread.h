@@ -1,0 +1,131 @@
+/* Java threads, each on an OS thread, and the safepoints at which they all stop.
+ *
+ * A thread is running or blocked. A running thread may touch objects and must poll; it stops for a collection only in
+ * a call documented as collecting garbage. A blocked thread (waiting, or in JNI code) touches no object and holds up
+ * nothing. No mutex of the VM may be held across a poll, an allocation or thread_unblock. */
+#pragma once
+#include "base/memory.h"
+#include "vm/core/threads/stack_record.h"
+
+/* Nanoseconds spent blocked on monitors, and waiting, parked or asleep, up to the moment `since`. */
+typedef struct {
+    int64_t blocked, waited, since;
+} WaitTimes;
+
+/* Indexes of Thread.local_roots. See vm/api/jni/handles.c. */
+typedef struct {
+    uint32_t place, frame_start;
+} JniHole;
+
+/* Compiled code reads the members up to top_frame. */
+struct Thread {
+    /* A stack pointer below this calls thread_poll. UINTPTR_MAX asks the thread to stop, so one comparison serves as
+     * stack check and safepoint poll. */
+    volatile uintptr_t stack_limit;
+    GcBuffer buffer;
+    Ref exception; /* Pending, or null. */
+    uint32_t id;   /* Unique among live threads, from 1, and below 2^22. */
+    Ref object;    /* Its java.lang.Thread. */
+    Frame *top_frame;
+    VEC(Ref) local_roots;
+    const void *jni_functions; /* A JNIEnv is the address of this member. */
+    const char *activity;      /* What the VM is doing for it, for crash reports; may be NULL. */
+    Thread *next;
+    uint32_t blocked;           /* A futex: nonzero between thread_block and thread_unblock. */
+    uint32_t wake_state;        /* A futex; see park.c. */
+    bool park_permit;           /* Given by Unsafe.unpark. */
+    bool suspended;             /* By Thread.suspend. */
+    bool keeps_vm_alive;        /* It is no daemon. */
+    bool is_virtual;            /* Lists and counts of threads leave it out. */
+    int os_id;                  /* 0 until its OS thread runs. */
+    uintptr_t stack_floor;      /* What stack_limit is while nothing is asked of the thread. */
+    Ref *stop_exception;        /* A global root from Thread.stop, thrown at the next poll; or NULL. */
+    Ref awaited;                /* The object whose monitor it is blocked or waiting on, or null. */
+    VEC(Ref *) unscoped_locks;  /* A global root for each monitor_enter_unscoped that has had no exit. */
+    int32_t calls_until_sample; /* JIT code counts it down. See vm/tiering/feedback.h. */
+    uint64_t blocked_count, waited_count;
+    WaitTimes wait_times;
+    StackRecord stack_record;
+    VEC(JniHole) jni_holes;
+    size_t stack_size;           /* As -Xss counts it. Both are 0 on an attached thread. */
+    uintptr_t grown_stack_floor; /* The floor once the whole stack is committed. */
+    void (*body)(Thread *t);     /* What its OS thread runs. */
+};
+
+/* NULL on a thread that the VM does not know. */
+Thread *thread_current(void);
+
+/* The thread that runs a java.lang.Thread; NULL if that is not alive. Records are reused but never freed, so the result
+ * is safe to touch, though unless the world is stopped it may be another thread's by then. */
+Thread *thread_of_object(Ref object);
+
+bool thread_object_is_virtual(Ref object);
+
+/* The bytes of stack that a thread needs for an -Xss of `stack_size`. */
+size_t thread_os_stack_size(size_t stack_size);
+/* Starts `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet. */
+bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, Error *error);
+/* Makes the "system" and "main" thread groups and the main thread's object. Part of boot. */
+bool thread_create_main_object(Thread *t);
+/* Starts a daemon in the "system" group that runs `body` in C. */
+bool thread_start_service(Thread *t, const char *name, void (*body)(Thread *t));
+/* The reference handler, the finalizer and the cleaners get their OS threads only when there is work for them, which a
+ * short run never has. The collector calls this, with the world stopped, whenever references are pending. */
+void thread_start_deferred(void);
+/* Makes the calling OS thread a running one with no Thread object, as the main thread is before boot. */
+Thread *thread_adopt(bool daemon);
+/* For JNI. `group` may be null and `name` NULL. Attaching leaves the thread running; NULL if it fails. */
+Thread *thread_attach(const char *name, Ref group, bool daemon);
+void thread_detach(Thread *t);
+/* What is left of detaching once `t` has halted the world. */
+void thread_abandon(Thread *t);
+/* Ends the main Java thread (dispatching its pending exception, if any), carries on as "DestroyJavaVM", and waits until
+ * only daemons are left. */
+void thread_await_last(Thread *t);
+
+typedef struct {
+    uint32_t live, daemons, peak;
+    uint64_t started;
+    uint64_t allocated_by_ended; /* Bytes. */
+} ThreadCounts;
+ThreadCounts thread_counts(void);
+void thread_reset_peak(void);
+
+/* Stops for a safepoint if one is asked for. Gives false with a StackOverflowError pending if the stack is spent, or
+ * with what Thread.stop sent or mapping_fault.h describes. */
+bool thread_poll_slow(Thread *t);
+static inline bool thread_poll(Thread *t) {
+    return LIKELY((uintptr_t)__builtin_frame_address(0) >= t->stack_limit) || thread_poll_slow(t);
+}
+
+extern uint32_t world_stopping __attribute__((visibility("hidden"))); /* A futex; see safepoint.c. */
+void thread_block_slow(Thread *t);
+void thread_unblock_slow(Thread *t);
+
+static inline void thread_block(Thread *t) {
+    ASSERT(!t->blocked, "thread %u is blocked already", t->id);
+    __atomic_store_n(&t->blocked, 1, __ATOMIC_RELEASE);
+    if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_block_slow(t);
+}
+
+/* Waits while the world is stopped. */
+static inline void thread_unblock(Thread *t) {
+    ASSERT(t->blocked, "thread %u is running already", t->id);
+    __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+    if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_unblock_slow(t);
+}
+
+/* Returns once every other thread is stopped or blocked. Another thread's stop may come first. Stops nest. */
+void world_stop(Thread *t);
+void world_resume(Thread *t);
+/* For the VM's end: every other thread stops for good, at its next poll or its next step into the VM. It does not wait
+ * for that. A second caller never returns. */
+void world_halt(Thread *t);
+bool world_is_halted(void);
+/* For a thread that the VM does not know: the world does not stop between these two. */
+void world_pin(void);
+void world_unpin(void);
+/* Likewise: makes each running thread poll. False if none is running. */
+bool world_request_polls(void);
+/* All threads, by Thread.next. Only while the world is stopped. */
+Thread *thread_first(void);

@@ -1,0 +1,153 @@
+/* The natives of java.lang.Thread that do not sleep, and the one of ScopedMemoryAccess, which looks at all stacks. */
+#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/threads/call.h"
+#include "vm/core/threads/locks.h"
+#include "vm/core/threads/monitor.h"
+#include "vm/core/threads/native.h"
+#include "vm/jdk/backtrace.h"
+
+NATIVE_ALIAS(native_nothing, "java/lang/Thread.registerNatives");
+NATIVE_ALIAS(native_nothing, "java/lang/Thread.setPriority0");        /* Linux lets only root raise a priority. */
+NATIVE_ALIAS(native_nothing, "java/lang/Thread.clearInterruptEvent"); /* For Windows. */
+NATIVE_ALIAS(native_nothing, "jdk/internal/misc/ScopedMemoryAccess.registerNatives");
+
+NATIVE(current_thread, "java/lang/Thread.currentThread") {
+    result->ref = t->object;
+    return true;
+}
+NATIVE_ALIAS(current_thread, "java/lang/Thread.currentCarrierThread");
+NATIVE_ALIAS(native_nothing, "jdk/internal/vm/ContinuationSupport.isSupported0");
+NATIVE_ALIAS(native_nothing, "jdk/internal/vm/Continuation.registerNatives");
+NATIVE_ALIAS(native_nothing, "java/lang/VirtualThread.registerNatives");
+
+/* The library gives the main thread its id, and takes all others from this counter. It asks once. */
+NATIVE(next_id_address, "java/lang/Thread.getNextThreadIdOffset") {
+    static int64_t next_id;
+    next_id = THREAD_FIELD(int64_t, t->object, "tid") + 1;
+    result->j = (intptr_t)&next_id;
+    return true;
+}
+
+static void run_java_thread(Thread *t) {
+    thread_publish_name(THREAD_FIELD(Ref, t->object, "name"));
+    call_virtual(t, KNOWN_METHOD(t, "java/lang/Thread", "run", "()V"), ARGS({.ref = t->object}), NULL);
+}
+
+NATIVE(start, "java/lang/Thread.start0") {
+    if (thread_of_object(args[0].ref)) return throw_without_message(t, "java/lang/IllegalThreadStateException");
+    return thread_start(t, args[0].ref, run_java_thread);
+}
+
+NATIVE(set_native_name, "java/lang/Thread.setNativeName") {
+    if (args[0].ref == t->object) thread_publish_name(args[1].ref);
+    return true;
+}
+
+NATIVE(holds_lock, "java/lang/Thread.holdsLock") {
+    if (!args[0].ref) return throw_null_pointer(t);
+    result->i = monitor_owner(args[0].ref) == t->id;
+    return true;
+}
+
+NATIVE(get_threads, "java/lang/Thread.getThreads") {
+    const RootScope first = scope_open(t);
+    world_stop(t);
+    FOR_EACH_ALIVE(other) root_local(t, other->object);
+    world_resume(t);
+    const int32_t count = (int32_t)(t->local_roots.count - first);
+    result->ref = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Thread;"), count);
+    if (!result->ref) return false;
+    for (int32_t i = 0; i < count; i++) array_store_ref(result->ref, count - 1 - i, t->local_roots.items[first + i]);
+    return true;
+}
+NATIVE_ALIAS(get_threads, "sun/management/ThreadImpl.getThreads");
+
+static Ref to_element_arrays(Thread *t, const Backtrace *stacks, int32_t count) {
+    const Ref arrays = array_new(t, KNOWN_CLASS(t, "[[Ljava/lang/StackTraceElement;"), count);
+    for (int32_t i = 0; arrays && i < count; i++) {
+        const Ref elements = backtrace_to_elements(t, stacks[i].items, stacks[i].count);
+        if (!elements) return 0;
+        array_store_ref(arrays, i, elements);
+    }
+    return arrays;
+}
+
+NATIVE(dump_threads, "java/lang/Thread.dumpThreads") {
+    const int32_t count = array_length(args[0].ref);
+    Backtrace *const stacks = memory_allocate(count * sizeof *stacks);
+    world_stop(t);
+    for (int32_t i = 0; i < count; i++) {
+        const Thread *const other = thread_of_object(array_ref(args[0].ref, i));
+        if (other) stacks[i] = backtrace_capture(t, other);
+    }
+    world_resume(t);
+    result->ref = to_element_arrays(t, stacks, count);
+    for (int32_t i = 0; i < count; i++) free(stacks[i].items);
+    free(stacks);
+    return result->ref;
+}
+
+NATIVE(get_stack_trace, "java/lang/Thread.getStackTrace0") {
+    world_stop(t);
+    const Thread *const other = thread_of_object(args[0].ref);
+    Backtrace stack = other ? backtrace_capture(t, other) : (Backtrace){0};
+    world_resume(t);
+    backtrace_drop_hidden(&stack);
+    result->ref = backtrace_to_elements(t, stack.items, stack.count);
+    free(stack.items);
+    return result->ref;
+}
+
+NATIVE(stop, "java/lang/Thread.stop0") {
+    const Ref object = args[0].ref, exception = args[1].ref;
+    if (!exception) return throw_null_pointer(t);
+    if (object == t->object) {
+        t->exception = exception;
+        return false;
+    }
+    world_stop(t);
+    Thread *const target = thread_of_object(object);
+    if (target && !target->stop_exception) {
+        target->stop_exception = root_global(exception);
+        THREAD_FIELD(uint8_t, object, "interrupted") = true;
+        thread_wake(target);
+    }
+    world_resume(t);
+    return true;
+}
+
+/* Stopping the world has asked every other thread to poll, which is where it heeds the flag. */
+static bool set_suspended(Thread *t, Ref object, bool suspended) {
+    world_stop(t);
+    Thread *const target = thread_of_object(object);
+    if (target) {
+        __atomic_store_n(&target->suspended, suspended, __ATOMIC_RELEASE);
+        thread_wake(target);
+    }
+    world_resume(t);
+    return thread_poll_slow(t);
+}
+
+NATIVE(suspend, "java/lang/Thread.suspend0") { return set_suspended(t, args[0].ref, true); }
+NATIVE(resume, "java/lang/Thread.resume0") { return set_suspended(t, args[0].ref, false); }
+
+static bool is_in_scoped_access(const Thread *t) {
+    for (StackIter frames = stack_iter(t); stack_next(&frames);)
+        if (frames.method->flags & METHOD_SCOPED) return true;
+    return false;
+}
+
+/* The scope refuses new accesses by now, so it is safe to free once each access under way has ended. */
+NATIVE(close_scope, "jdk/internal/misc/ScopedMemoryAccess.closeScope0") {
+    for (bool accessed = true; accessed;) {
+        accessed = false;
+        world_stop(t);
+        for (const Thread *other = thread_first(); other; other = other->next)
+            accessed |= other != t && is_in_scoped_access(other);
+        world_resume(t);
+        if (accessed) thread_doze(t, deadline_after_nanos(NANOS_PER_MILLI / 10));
+    }
+    result->i = true;
+    return true;
+}

@@ -1,0 +1,102 @@
+/* The loops under the library's string codings: widening bytes, narrowing chars, and telling ASCII from the rest. */
+#include "vm/core/classes/load.h"
+#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/copy.h"
+#include "vm/jdk/intrinsics/support.h"
+
+enum { LAST_ASCII = 0x7f, LAST_LATIN1 = 0xff, LONG_RUN = 4 * VECTOR };
+
+static bool is_ascii_run(const uint8_t *at) {
+    return !lanes_of(load_vector(at) | load_vector(at + VECTOR) | load_vector(at + 2 * VECTOR) |
+                     load_vector(at + 3 * VECTOR));
+}
+
+static ALWAYS_INLINE int32_t count_ascii(Ref bytes, int32_t start, int32_t length) {
+    if (!has_range(bytes, start, length)) return LEAF_REFUSED;
+    const uint8_t *from = bytes_at(bytes, start);
+    int32_t done = 0;
+    while (length - done >= LONG_RUN && is_ascii_run(from + done)) done += LONG_RUN;
+    return done + (int32_t)FIRST_FLAGGED(length - done, at, lanes_of(load_vector(from + done + at)));
+}
+LEAF(LEAF_CHECKED, count_ascii, "java/lang/StringCoding.countPositives([BII)");
+
+static int32_t has_negatives(Ref bytes, int32_t start, int32_t length) {
+    const int32_t count = count_ascii(bytes, start, length);
+    return count == LEAF_REFUSED ? LEAF_REFUSED : count != length;
+}
+LEAF(LEAF_CHECKED, has_negatives, "java/lang/StringCoding.hasNegatives([BII)");
+
+static bool has_chars(Ref array, int32_t start, int32_t length) {
+    return array && is_within(char_count(array), start, length);
+}
+
+static int32_t widen(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
+    if (!has_range(source, source_start, length) || !has_chars(target, target_start, length)) return LEAF_REFUSED;
+    const uint8_t *from = bytes_at(source, source_start);
+    uint16_t *to = chars_at(target, target_start);
+    const ptrdiff_t last = length - CHARS;
+    if (last < 0) {
+        for (int32_t i = 0; i < length; i++) to[i] = from[i];
+        return 0;
+    }
+#pragma GCC unroll 2
+    for (ptrdiff_t i = 0; i < last; i += CHARS) widen_vector(to + i, from + i);
+    widen_vector(to + last, from + last);
+    return 0;
+}
+LEAF(LEAF_CHECKED, widen, "java/lang/StringLatin1.inflate([BI[");
+
+/* Narrows two vectors, which may overlap, if none of their chars is above `highest`. */
+static bool narrow_pair(uint8_t *to, const uint16_t *from, ptrdiff_t first, ptrdiff_t second, uint16_t highest) {
+    const __m128i a = load_vector(from + first), b = load_vector(from + second);
+    const __m128i excess = _mm_andnot_si128(_mm_set1_epi16((short)highest), a | b);
+    if (lanes_of(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != ALL_LANES) return false;
+    const __m128i both = _mm_packus_epi16(a, b);
+    _mm_storeu_si64(to + first, both);
+    _mm_storeu_si64(to + second, _mm_unpackhi_epi64(both, both));
+    return true;
+}
+
+/* Stops at the first char above `highest`, and gives the number before it. */
+static ALWAYS_INLINE int32_t narrow(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length,
+                                    uint16_t highest) {
+    if (!has_chars(source, source_start, length) || !has_range(target, target_start, length)) return LEAF_REFUSED;
+    const uint16_t *from = chars_at(source, source_start);
+    uint8_t *to = bytes_at(target, target_start);
+    const ptrdiff_t last = length - CHARS;
+    ptrdiff_t i = 0;
+    while (i + CHARS < last && narrow_pair(to, from, i, i + CHARS, highest)) i += 2 * CHARS;
+    if (last >= 0 && i + CHARS >= last && narrow_pair(to, from, i < last ? i : last, last, highest)) return length;
+    for (uint16_t unit; i < length && (unit = from[i]) <= highest; i++) to[i] = (uint8_t)unit;
+    return (int32_t)i;
+}
+
+/* JDK 17's compress gives 0 where it stops early, but its callers ask only whether it gave `length`. */
+static int32_t narrow_to_latin1(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
+    return narrow(source, source_start, target, target_start, length, LAST_LATIN1);
+}
+LEAF(LEAF_CHECKED, narrow_to_latin1, "java/lang/StringUTF16.compress([CI[BII)");
+LEAF(LEAF_CHECKED, narrow_to_latin1, "java/lang/StringUTF16.compress([BI[BII)");
+LEAF(LEAF_CHECKED, narrow_to_latin1, "java/lang/StringCoding.implEncodeISOArray([BI[BII)");
+LEAF(LEAF_CHECKED, narrow_to_latin1, "sun/nio/cs/ISO_8859_1$Encoder.implEncodeISOArray([CI[BII)");
+
+static int32_t narrow_to_ascii(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
+    return narrow(source, source_start, target, target_start, length, LAST_ASCII);
+}
+LEAF(LEAF_CHECKED, narrow_to_ascii, "java/lang/StringCoding.implEncodeAsciiArray([CI[BII)");
+
+static int32_t get_chars(Ref source, int32_t start, int32_t end, Ref target, int32_t target_start) {
+    const int32_t length = end - start;
+    if (end < 0 || !has_chars(source, start, length) || !has_range(target, target_start, length)) return LEAF_REFUSED;
+    copy_elements(chars_at(target, target_start), chars_at(source, start), (size_t)length * sizeof(uint16_t));
+    return 0;
+}
+LEAF(LEAF_CHECKED, get_chars, "java/lang/StringUTF16.getChars([BII[CI)");
+
+static Ref chars_to_bytes(Ref source, int32_t start, int32_t length) {
+    if (!has_range(source, start, length) || length > ARRAY_MAX_LENGTH / 2) return 0;
+    const Ref bytes = array_try_allocate(class_primitive_array(TYPE_BYTE), 2 * length);
+    if (bytes) memcpy(array_data(bytes), chars_at(source, start), (size_t)length * sizeof(uint16_t));
+    return bytes;
+}
+LEAF(LEAF_PARTIAL, chars_to_bytes, "java/lang/StringUTF16.toBytes([CII)");

@@ -1,0 +1,76 @@
+/* Comparing strings and arrays. */
+#include "vm/jdk/intrinsics/support.h"
+
+typedef uint64_t Word __attribute__((aligned(1)));
+
+enum { LONG_RUN = 4 * VECTOR };
+
+static inline uint32_t differing_lanes(const uint8_t *left, const uint8_t *right) {
+    return lanes_of(_mm_cmpeq_epi8(load_vector(left), load_vector(right))) ^ ALL_LANES;
+}
+
+/* The C library's memcmp has the widest vectors, but does not say where a difference is. */
+static __attribute__((noinline)) size_t skip_equal_runs(const uint8_t *left, const uint8_t *right, size_t size) {
+    size_t at = 0;
+    for (size_t run = LONG_RUN; run >= LONG_RUN && size - at >= LONG_RUN;) {
+        if (run > size - at) run = size - at;
+        if (memcmp(left + at, right + at, run) != 0) {
+            run /= 4;
+        } else {
+            at += run;
+            run *= 4;
+        }
+    }
+    return at;
+}
+
+/* Needs a vector's worth of readable bytes before the end of each range. */
+static ALWAYS_INLINE size_t common_prefix(const uint8_t *left, const uint8_t *right, size_t size) {
+    const size_t same = UNLIKELY(size > 4 * LONG_RUN) ? skip_equal_runs(left, right, size) : 0;
+    return same + FIRST_FLAGGED(size - same, at, differing_lanes(left + same + at, right + same + at));
+}
+
+/* The padding after an array's last element is zero, so whole words can be compared. */
+static int32_t strings_equal(Ref left, Ref right) {
+    const size_t size = (size_t)array_length(left);
+    if (size != (size_t)array_length(right)) return false;
+    const uint8_t *a = array_data(left), *b = array_data(right);
+    if (size > LONG_RUN) return !memcmp(a, b, size);
+    for (size_t at = 0; at < size; at += sizeof(Word))
+        if (*(const Word *)(a + at) != *(const Word *)(b + at)) return false;
+    return true;
+}
+LEAF(LEAF_TOTAL, strings_equal, "java/lang/StringLatin1.equals([B[B)");
+LEAF(LEAF_TOTAL, strings_equal, "java/lang/StringUTF16.equals([B[B)");
+
+static ALWAYS_INLINE int32_t compare_strings(Ref left, Ref right, int32_t unit_size) {
+    const int32_t excess = array_length(left) - array_length(right);
+    const size_t shorter = (size_t)array_length(excess < 0 ? left : right);
+    const size_t same = common_prefix(array_data(left), array_data(right), shorter);
+    if (same == shorter) return excess / unit_size;
+    const int32_t index = (int32_t)same / unit_size;
+    return unit_size == 1 ? *bytes_at(left, index) - *bytes_at(right, index)
+                          : *chars_at(left, index) - *chars_at(right, index);
+}
+
+static int32_t compare_latin1(Ref left, Ref right) { return compare_strings(left, right, sizeof(uint8_t)); }
+LEAF(LEAF_TOTAL, compare_latin1, "java/lang/StringLatin1.compareTo([B[B)");
+
+static int32_t compare_utf16(Ref left, Ref right) { return compare_strings(left, right, sizeof(uint16_t)); }
+LEAF(LEAF_TOTAL, compare_utf16, "java/lang/StringUTF16.compareTo([B[B)");
+
+static size_t short_common_prefix(const uint8_t *left, const uint8_t *right, size_t size) {
+    size_t at = 0;
+    while (at < size && left[at] == right[at]) at++;
+    return at;
+}
+
+/* Its -1 says that no element is left to compare. */
+static int32_t mismatch(Ref left, int64_t left_offset, Ref right, int64_t right_offset, int32_t length,
+                        int32_t log2_size) {
+    const uint8_t *a = unsafe_address(left, left_offset), *b = unsafe_address(right, right_offset);
+    const size_t size = (size_t)length << log2_size;
+    const size_t same = size >= VECTOR || (left && right) ? common_prefix(a, b, size) : short_common_prefix(a, b, size);
+    return same == size ? -1 : (int32_t)(same >> log2_size);
+}
+LEAF(LEAF_TOTAL, mismatch, "jdk/internal/util/ArraysSupport.vectorizedMismatch(");

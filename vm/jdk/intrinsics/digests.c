@@ -1,0 +1,90 @@
+/* One block of MD5, SHA-1 or SHA-2, by the processor's SHA instructions or else by libmd. The library has checked that
+ * the block is in bounds. */
+#include "vm/jdk/intrinsics/byte_order.h"
+#include <immintrin.h>
+#include <md5.h>
+#include <sha1.h>
+#include <sha2.h>
+
+#define PROVIDER "sun/security/provider/"
+#define STATE(digest, class_name) array_data(FIELD(Ref, digest, PROVIDER class_name, "state"))
+#define WITH_SHA NEEDS("sha,sse4.1")
+
+/* A vector holds four words of the message schedule, and serves four rounds. */
+enum { BLOCK_VECTORS = 4, SHA1_STEPS = 20, SHA256_STEPS = 16, REVERSED_WORDS = 0x1b, SWAPPED_PAIRS = 0xb1 };
+
+static bool has_sha_instructions(void) { return CPU_HAS(SHA) && CPU_HAS(SSE4_1); }
+
+/* The instruction takes its choice of function only as a literal. */
+WITH_SHA static ALWAYS_INLINE __m128i sha1_step(__m128i abcd, __m128i words, int step) {
+    switch (step / 5) {
+    case 0: return _mm_sha1rnds4_epu32(abcd, words, 0);
+    case 1: return _mm_sha1rnds4_epu32(abcd, words, 1);
+    case 2: return _mm_sha1rnds4_epu32(abcd, words, 2);
+    default: return _mm_sha1rnds4_epu32(abcd, words, 3);
+    }
+}
+
+/* These instructions want the first word in the highest lane. */
+WITH_SHA static void sha1_in_hardware(uint32_t *state, const uint8_t *block) {
+    const __m128i first_abcd = _mm_shuffle_epi32(load_vector(state), REVERSED_WORDS),
+                  first_e = _mm_set_epi32((int)state[4], 0, 0, 0);
+    __m128i w[SHA1_STEPS], abcd = first_abcd, before = abcd;
+#pragma GCC unroll SHA1_STEPS
+    for (int i = 0; i < SHA1_STEPS; i++) {
+        w[i] = i < BLOCK_VECTORS ? reverse_vector(load_vector(block + i * VECTOR))
+                                 : _mm_sha1msg2_epu32(_mm_sha1msg1_epu32(w[i - 4], w[i - 3]) ^ w[i - 2], w[i - 1]);
+        const __m128i with_e = i ? _mm_sha1nexte_epu32(before, w[i]) : _mm_add_epi32(first_e, w[i]);
+        before = abcd;
+        abcd = sha1_step(abcd, with_e, i);
+    }
+    store_vector(state, _mm_shuffle_epi32(_mm_add_epi32(abcd, first_abcd), REVERSED_WORDS));
+    state[4] = (uint32_t)_mm_extract_epi32(_mm_sha1nexte_epu32(before, first_e), 3);
+}
+
+WITH_SHA static ALWAYS_INLINE __m128i sha256_next_words(const __m128i *w) {
+    const __m128i partial = _mm_add_epi32(_mm_sha256msg1_epu32(w[-4], w[-3]), _mm_alignr_epi8(w[-1], w[-2], 4));
+    return _mm_sha256msg2_epu32(partial, w[-1]);
+}
+
+/* The vectors are named from their highest lane. */
+WITH_SHA static void sha256_in_hardware(uint32_t *state, const uint8_t *block, const uint32_t *constants) {
+    const __m128i cdab = _mm_shuffle_epi32(load_vector(state), SWAPPED_PAIRS),
+                  ghef = _mm_shuffle_epi32(load_vector(state + 4), SWAPPED_PAIRS);
+    const __m128i first_abef = _mm_unpacklo_epi64(ghef, cdab), first_cdgh = _mm_unpackhi_epi64(ghef, cdab);
+    __m128i w[SHA256_STEPS], abef = first_abef, cdgh = first_cdgh;
+#pragma GCC unroll SHA256_STEPS
+    for (int i = 0; i < SHA256_STEPS; i++) {
+        w[i] = i < BLOCK_VECTORS ? reverse_each_word(load_vector(block + i * VECTOR)) : sha256_next_words(w + i);
+        const __m128i words = _mm_add_epi32(w[i], load_vector(constants + 4 * i));
+        cdgh = _mm_sha256rnds2_epu32(cdgh, abef, words);
+        abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_unpackhi_epi64(words, words));
+    }
+    abef = _mm_add_epi32(abef, first_abef);
+    cdgh = _mm_add_epi32(cdgh, first_cdgh);
+    store_vector(state, _mm_shuffle_epi32(_mm_unpackhi_epi64(abef, cdgh), SWAPPED_PAIRS));
+    store_vector(state + 4, _mm_shuffle_epi32(_mm_unpacklo_epi64(abef, cdgh), SWAPPED_PAIRS));
+}
+
+static void md5_block(Ref digest, Ref bytes, int32_t start) {
+    MD5Transform(STATE(digest, "MD5"), bytes_at(bytes, start));
+}
+LEAF(LEAF_TOTAL, md5_block, PROVIDER "MD5.implCompress0([BI)");
+
+static void sha1_block(Ref digest, Ref bytes, int32_t start) {
+    (has_sha_instructions() ? sha1_in_hardware : SHA1Transform)(STATE(digest, "SHA"), bytes_at(bytes, start));
+}
+LEAF(LEAF_TOTAL, sha1_block, PROVIDER "SHA.implCompress0([BI)");
+
+static void sha256_block(Ref digest, Ref bytes, int32_t start) {
+    uint32_t *state = STATE(digest, "SHA2");
+    if (!has_sha_instructions()) return SHA256Transform(state, bytes_at(bytes, start));
+    const Ref *constants = field_static_address(KNOWN_FIELD(PROVIDER "SHA2", "ROUND_CONSTS"));
+    sha256_in_hardware(state, bytes_at(bytes, start), array_data(*constants));
+}
+LEAF(LEAF_TOTAL, sha256_block, PROVIDER "SHA2.implCompress0([BI)");
+
+static void sha512_block(Ref digest, Ref bytes, int32_t start) {
+    SHA512Transform(STATE(digest, "SHA5"), bytes_at(bytes, start));
+}
+LEAF(LEAF_TOTAL, sha512_block, PROVIDER "SHA5.implCompress0([BI)");

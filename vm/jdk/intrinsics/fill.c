@@ -1,0 +1,69 @@
+/* Arrays.fill. */
+#include "hierarchy.h"
+#include "vm/jdk/intrinsics/support.h"
+
+#define FILL "java/util/Arrays.fill(["
+
+/* Any 8 bytes of an array that holds only `bits`. */
+static uint64_t repeated(uint64_t bits, size_t element_size) {
+    if (element_size == sizeof(uint8_t)) return (uint8_t)bits * 0x0101010101010101UL;
+    if (element_size == sizeof(uint16_t)) return (uint16_t)bits * 0x0001000100010001UL;
+    return element_size == sizeof(uint32_t) ? (uint32_t)bits * 0x0000000100000001UL : bits;
+}
+
+/* Every store covers whole elements, so none is torn (JLS 17.6). */
+static void fill_memory(char *start, size_t size, uint64_t pattern) {
+    if (size >= VECTOR) {
+        const __m128i vector = _mm_set1_epi64x((int64_t)pattern);
+#pragma GCC unroll 4
+        for (size_t at = 0; at < size - VECTOR; at += VECTOR) store_vector(start + at, vector);
+        store_vector(start + size - VECTOR, vector);
+        return;
+    }
+#pragma GCC unroll 4
+    for (size_t piece = sizeof pattern; piece; piece /= 2) {
+        if (size & piece) memcpy(start, &pattern, piece);
+        start += size & piece;
+    }
+}
+
+static int32_t fill_range(Ref array, int32_t start, int32_t end, uint64_t bits) {
+    if (end < 0 || !has_range(array, start, end - start)) return LEAF_REFUSED;
+    const size_t element_size = type_size(object_class(array)->element_type), count = (size_t)(end - start);
+    char *first = (char *)array_data(array) + (size_t)start * element_size;
+    if (element_size == 1)
+        memset(first, (uint8_t)bits, count);
+    else
+        fill_memory(first, count * element_size, repeated(bits, element_size));
+    return 0;
+}
+
+static int32_t fill_all(Ref array, uint64_t bits) {
+    return array ? fill_range(array, 0, array_length(array), bits) : LEAF_REFUSED;
+}
+
+#define FILL_LEAVES(letter)                               \
+    LEAF(LEAF_CHECKED, fill_all, FILL letter letter ")"); \
+    LEAF(LEAF_CHECKED, fill_range, FILL letter "II" letter ")")
+FILL_LEAVES("Z");
+FILL_LEAVES("B");
+FILL_LEAVES("C");
+FILL_LEAVES("S");
+FILL_LEAVES("I");
+FILL_LEAVES("J");
+FILL_LEAVES("F");
+FILL_LEAVES("D");
+
+static int32_t fill_reference_range(Ref array, int32_t start, int32_t end, Ref value) {
+    if (!array || (value && !class_is_subtype(object_class(value), GET(object_class(array)->component))) ||
+        fill_range(array, start, end, value) == LEAF_REFUSED)
+        return LEAF_REFUSED;
+    if (value && start < end) gc_mark_cards((Ref *)array_data(array) + start, (size_t)(end - start));
+    return 0;
+}
+LEAF(LEAF_PARTIAL, fill_reference_range, FILL "Ljava/lang/Object;II");
+
+static int32_t fill_references(Ref array, Ref value) {
+    return array ? fill_reference_range(array, 0, array_length(array), value) : LEAF_REFUSED;
+}
+LEAF(LEAF_PARTIAL, fill_references, FILL "Ljava/lang/Object;L");

@@ -1,0 +1,66 @@
+/* The natives behind the runtime, compilation and class loading beans. */
+#include "base/clock.h"
+#include "loader.h"
+#include "options.h"
+#include "vm/core/classes/unload.h"
+#include "vm/core/objects/heap.h"
+#include "vm/jdk/results.h"
+#include "vm/tiering/jit.h"
+#include <unistd.h>
+
+#define VM_BEAN "sun/management/VMManagementImpl"
+
+NATIVE(declare_support, VM_BEAN ".initOptionalSupportFields") {
+    static const char *const supported[] = {"currentThreadCpuTimeSupport",  "otherThreadCpuTimeSupport",
+                                            "objectMonitorUsageSupport",    "synchronizerUsageSupport",
+                                            "threadAllocatedMemorySupport", "threadContentionMonitoringSupport",
+                                            "compTimeMonitoringSupport",    "gcNotificationSupport"};
+    for (size_t i = 0; i < COUNT_OF(supported); i++)
+        *(bool *)field_static_address(known_field(VM_BEAN, supported[i])) = true;
+    return true;
+}
+
+NATIVE(process_id, VM_BEAN ".getProcessId") {
+    result->i = getpid();
+    return true;
+}
+
+NATIVE(uptime, VM_BEAN ".getUptime0") {
+    result->j = (int64_t)heap_usage().nanos_since_start / NANOS_PER_MILLI;
+    return true;
+}
+
+NATIVE(startup_time, VM_BEAN ".getStartupTime") {
+    result->j = CACHED((clock_nanos(CLOCK_REALTIME) - (int64_t)heap_usage().nanos_since_start) / NANOS_PER_MILLI);
+    return true;
+}
+
+NATIVE(compile_time, VM_BEAN ".getTotalCompileTime") {
+    result->j = jit_nanos() / NANOS_PER_MILLI;
+    return true;
+}
+
+NATIVE(total_class_count, VM_BEAN ".getTotalClassCount") {
+    result->j = (int64_t)unload_class_count();
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
+        ClassSegmentIter classes = class_segment_iter(loader);
+        for (const Class *cls; (cls = class_segment_next(&classes));)
+            result->j += !class_is_array(cls) && !class_is_primitive(cls);
+    }
+    return true;
+}
+
+NATIVE(unloaded_class_count, VM_BEAN ".getUnloadedClassCount") {
+    result->j = (int64_t)unload_class_count();
+    return true;
+}
+
+NATIVE(is_verbose_class, VM_BEAN ".getVerboseClass") {
+    result->i = vm_options.verbose_class;
+    return true;
+}
+
+NATIVE(set_verbose_class, "sun/management/ClassLoadingImpl.setVerboseClass") {
+    vm_options.verbose_class = args[0].i;
+    return true;
+}

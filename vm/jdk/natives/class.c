@@ -1,0 +1,90 @@
+/* The natives of Class that ask about the class itself. Its members are in reflect.c, its relatives in nesting.c. */
+#include "hierarchy.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/threads/leaf.h"
+#include "vm/jdk/results.h"
+#include "vm/options/release.h"
+
+#define CLASS "java/lang/Class"
+
+/* A leaf that answers with a boolean or an int about `cls`. */
+#define CLASS_QUESTION(function, name, answer)   \
+    static int32_t function(Ref mirror) {        \
+        const Class *cls = mirror_class(mirror); \
+        return answer;                           \
+    }                                            \
+    LEAF(LEAF_TOTAL, function, CLASS "." name "()");
+
+CLASS_QUESTION(is_interface, "isInterface", class_is_interface(cls))
+CLASS_QUESTION(is_array, "isArray", class_is_array(cls))
+CLASS_QUESTION(is_primitive, "isPrimitive", class_is_primitive(cls))
+CLASS_QUESTION(is_hidden, "isHidden", (cls->flags & CLASS_HIDDEN) != 0)
+CLASS_QUESTION(get_modifiers, "getModifiers", cls->modifiers)
+CLASS_QUESTION(get_access_flags, "getClassAccessFlagsRaw0",
+               class_is_array(cls) ? 0 : cls->access &(ACC_OF_CLASSES | ACC_SUPER))
+LEAF(LEAF_TOTAL, get_access_flags, "jdk/internal/reflect/Reflection.getClassAccessFlags(");
+CLASS_QUESTION(get_file_version, "getClassFileVersion0",
+               class_is_primitive(cls) ? vm_release->class_version
+                                       : (int32_t)((uint32_t)cls->minor_version << 16 | cls->major_version))
+CLASS_QUESTION(is_record, "isRecord0", (cls->flags & CLASS_RECORD) != 0)
+
+static int32_t is_instance(Ref mirror, Ref object) {
+    return object && class_is_subtype(object_class(object), mirror_class(mirror));
+}
+LEAF(LEAF_TOTAL, is_instance, CLASS ".isInstance(");
+
+NATIVE(is_assignable_from, CLASS ".isAssignableFrom") {
+    if (!args[1].ref) return throw_null_pointer(t);
+    const Class *target = mirror_class(args[0].ref), *source = mirror_class(args[1].ref);
+    result->i =
+        class_is_primitive(target) || class_is_primitive(source) ? source == target : class_is_subtype(source, target);
+    return true;
+}
+
+NATIVE(init_class_name, CLASS ".initClassName") {
+    return return_object(result, class_name_string(t, mirror_class(args[0].ref)));
+}
+
+static Ref get_superclass(Ref mirror) {
+    const Class *cls = mirror_class(mirror);
+    return class_is_interface(cls) || !GET(cls->super) ? 0 : class_mirror(GET(cls->super));
+}
+LEAF(LEAF_TOTAL, get_superclass, CLASS ".getSuperclass()");
+
+NATIVE(get_interfaces, CLASS ".getInterfaces0") {
+    const Class *cls = mirror_class(args[0].ref);
+    const int count = class_is_array(cls) ? cls->itable_count : cls->interface_count;
+    const Ref interfaces = class_array_new(t, count);
+    for (int i = 0; interfaces && i < count; i++) array_store_ref(interfaces, i, class_mirror(class_interface(cls, i)));
+    return return_object(result, interfaces);
+}
+
+NATIVE(get_signers, CLASS ".getSigners") {
+    const Ref signers = FIELD(Ref, args[0].ref, CLASS, "signers");
+    return !signers || return_object(result, object_clone(t, signers));
+}
+
+NATIVE(set_signers, CLASS ".setSigners") {
+    const Class *cls = mirror_class(args[0].ref);
+    if (!class_is_array(cls) && !class_is_primitive(cls)) SET_REF_FIELD(args[0].ref, CLASS, "signers", args[1].ref);
+    return true;
+}
+
+NATIVE(get_primitive_class, CLASS ".getPrimitiveClass") {
+    if (!args[0].ref) return throw_null_pointer(t);
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = string_to_symbol(&held, args[0].ref);
+#define RETURN_IF_NAMED(type, java_name, box) \
+    if (name == GET(class_primitive(type)->name)) return return_class(result, class_primitive(type));
+    PRIMITIVE_TYPES(RETURN_IF_NAMED)
+    return throw_new(t, EXC_CLASS_NOT_FOUND, "%s", name ? name->text : "");
+}
+
+NATIVE_ALIAS(native_nothing, "java/io/ObjectStreamClass.initNative");
+
+/* The library's own version looks <clinit> up through JNI, which initializes the class. */
+NATIVE(has_static_initializer, "java/io/ObjectStreamClass.hasStaticInitializer") {
+    Class *cls = mirror_class(args[0].ref);
+    result->i = GET(cls->initializer) != NULL;
+    return class_initialize(t, cls);
+}

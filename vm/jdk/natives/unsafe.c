@@ -1,0 +1,238 @@
+/* The natives of jdk.internal.misc.Unsafe. Each has the Unsafe itself as args[0]. A place in memory is two arguments:
+ * an object and an offset from it, or null and an address. */
+#include "base/allocator.h"
+#include "hierarchy.h"
+#include "vm/core/threads/leaf.h"
+#include "vm/jdk/callers.h"
+#include "vm/jdk/reflect/reflect.h"
+#include "vm/jdk/results.h"
+#include "vm/jdk/shortcut.h"
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define UNSAFE "jdk/internal/misc/Unsafe"
+
+static void *address_of(const Value *place) { return unsafe_address(place[0].ref, place[1].j); }
+
+/* Memory outside the VM's range has no card. */
+static void mark_if_reference(const Value *place, JavaType type) {
+    if (type == TYPE_REF && place[0].ref) gc_mark_card(address_of(place));
+}
+
+static inline bool get(const Value *place, JavaType type, Value *result) {
+    *result = value_load(address_of(place), type);
+    if (type == TYPE_BOOLEAN) result->i = result->i != 0;
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return true;
+}
+
+static inline bool put(const Value *place, JavaType type, Value value, bool is_volatile) {
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    value_store(address_of(place), type == TYPE_REF ? TYPE_INT : type, value);
+    mark_if_reference(place, type);
+    if (is_volatile) __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+
+#define ACCESSORS(Name, type)                                                                                  \
+    NATIVE(get_##Name, UNSAFE ".get" #Name) { return get(&args[1], type, result); }                            \
+    NATIVE(put_##Name, UNSAFE ".put" #Name) { return put(&args[1], type, args[3], false); }                    \
+    NATIVE(put_volatile_##Name, UNSAFE ".put" #Name "Volatile") { return put(&args[1], type, args[3], true); } \
+    NATIVE_ALIAS(get_##Name, UNSAFE ".get" #Name "Volatile")
+
+ACCESSORS(Boolean, TYPE_BOOLEAN);
+ACCESSORS(Byte, TYPE_BYTE);
+ACCESSORS(Char, TYPE_CHAR);
+ACCESSORS(Short, TYPE_SHORT);
+ACCESSORS(Int, TYPE_INT);
+ACCESSORS(Long, TYPE_LONG);
+ACCESSORS(Float, TYPE_FLOAT);
+ACCESSORS(Double, TYPE_DOUBLE);
+ACCESSORS(Reference, TYPE_REF);
+
+/* Takes (place, expected, new value). Gives the value that was there, and whether it was the expected one. */
+static inline bool exchange(const Value *place, JavaType type, Value *found) {
+    void *address = address_of(place);
+    *found = place[2];
+    const bool swapped = type == TYPE_LONG ? __atomic_compare_exchange_n((int64_t *)address, &found->j, place[3].j,
+                                                                         false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+                                           : __atomic_compare_exchange_n((int32_t *)address, &found->i, place[3].i,
+                                                                         false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+    if (swapped) mark_if_reference(place, type);
+    return swapped;
+}
+
+#define EXCHANGES(Name, type)                                                 \
+    NATIVE(compare_and_set_##Name, UNSAFE ".compareAndSet" #Name) {           \
+        result->i = exchange(&args[1], type, &(Value){0});                    \
+        return true;                                                          \
+    }                                                                         \
+    NATIVE(compare_and_exchange_##Name, UNSAFE ".compareAndExchange" #Name) { \
+        exchange(&args[1], type, result);                                     \
+        return true;                                                          \
+    }
+
+EXCHANGES(Int, TYPE_INT)
+EXCHANGES(Long, TYPE_LONG)
+EXCHANGES(Reference, TYPE_REF)
+
+NATIVE(full_fence, UNSAFE ".fullFence") {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+
+NATIVE(one_way_fence, UNSAFE ".loadFence") {
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+    return true;
+}
+NATIVE_ALIAS(one_way_fence, UNSAFE ".storeFence");
+
+static void *pointer_of(Value address) { return (void *)(uintptr_t)address.j; }
+
+/* Java turns a zero from these two into an OutOfMemoryError. */
+NATIVE(allocate_memory, UNSAFE ".allocateMemory0") {
+    result->j = (intptr_t)process_malloc(args[1].j);
+    return true;
+}
+
+NATIVE(reallocate_memory, UNSAFE ".reallocateMemory0") {
+    result->j = (intptr_t)realloc(pointer_of(args[1]), args[2].j);
+    return true;
+}
+
+NATIVE(free_memory, UNSAFE ".freeMemory0") {
+    free(pointer_of(args[1]));
+    return true;
+}
+
+/* The allocator's pages are private and anonymous, so dropping them clears them, and only those that the program goes
+ * on to use will cost anything. */
+static bool clear_lazily(char *block, size_t size) {
+    const size_t page = (size_t)getpagesize(), head = -(uintptr_t)block % page, middle = (size - head) / page * page;
+    if (madvise(block + head, middle, MADV_DONTNEED)) return false;
+    memset(block, 0, head);
+    memset(block + head + middle, 0, size - head - middle);
+    return true;
+}
+
+/* Only a block that nobody has seen yet may lose its pages: a device could be using any other, or a file be mapped over
+ * it. `depth` is where the direct buffer's constructor would be on the stack. */
+static void fill(const Thread *t, void *start, size_t size, int value, int depth) {
+    enum { LARGE_BLOCK = 1 << 20 };
+    const Method *caller = !value && size >= LARGE_BLOCK ? callers_method_at(t, depth) : NULL;
+    const bool is_fresh = caller && GET(caller->name) == SYMBOL("<init>") &&
+                          class_is_boot_class(GET(caller->owner), SYMBOL("java/nio/DirectByteBuffer"));
+    if (!is_fresh || !clear_lazily(start, size)) memset(start, value, size);
+}
+
+/* A direct buffer comes here through two overloads of setMemory. */
+NATIVE(set_memory, UNSAFE ".setMemory0") {
+    fill(t, address_of(&args[1]), args[3].j, args[4].i, 3);
+    return true;
+}
+
+/* (address, size, value). The library would clear a direct buffer in pieces, and so touch all its pages. */
+SHORTCUT(set_memory_in_one_piece, "java/nio/Bits", "setMemory", "(JJB)V") {
+    fill(t, pointer_of(args[0]), args[1].j, args[2].i, 1);
+    return true;
+}
+
+static void copy_memory(__attribute__((unused)) Ref unsafe, Ref source, int64_t source_offset, Ref target,
+                        int64_t target_offset, int64_t size) {
+    memmove(unsafe_address(target, target_offset), unsafe_address(source, source_offset), (size_t)size);
+}
+LEAF(LEAF_TOTAL, copy_memory, UNSAFE ".copyMemory0(");
+
+static void reverse_bytes(uint8_t *element, size_t size) {
+    uint64_t bits = 0;
+    memcpy(&bits, element, size);
+    bits = __builtin_bswap64(bits) >> (64 - 8 * size);
+    memcpy(element, &bits, size);
+}
+
+NATIVE(copy_swap_memory, UNSAFE ".copySwapMemory0") {
+    const size_t size = args[5].j, element_size = args[6].j;
+    uint8_t *target = memmove(address_of(&args[3]), address_of(&args[1]), size);
+    for (size_t at = 0; at < size; at += element_size) reverse_bytes(target + at, element_size);
+    return true;
+}
+
+NATIVE(get_uncompressed_object, UNSAFE ".getUncompressedObject") {
+    const char *object = *(const char **)pointer_of(args[1]);
+    result->ref = object ? (Ref)((object - space_base) >> SPACE_REF_SHIFT) : 0;
+    return true;
+}
+
+/* NULL with an exception pending if the field is of the other kind. */
+static const Field *field_of_kind(Thread *t, Ref reflected, bool is_static) {
+    const Field *field = reflect_to_field(reflected);
+    if (((field->access & ACC_STATIC) != 0) == is_static) return field;
+    throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
+    return NULL;
+}
+
+static bool return_offset(Value *result, const Field *field) {
+    if (field) result->j = reflect_field_offset(field);
+    return field != NULL;
+}
+
+NATIVE(object_field_offset, UNSAFE ".objectFieldOffset0") {
+    return return_offset(result, field_of_kind(t, args[1].ref, false));
+}
+NATIVE(static_field_offset, UNSAFE ".staticFieldOffset0") {
+    return return_offset(result, field_of_kind(t, args[1].ref, true));
+}
+
+NATIVE(named_field_offset, UNSAFE ".objectFieldOffset1") {
+    LOCAL_SYMBOLS(held);
+    const Symbol *name = string_to_symbol(&held, args[2].ref);
+    return return_offset(result, name ? class_declared_field(mirror_class(args[1].ref), name, NULL) : NULL) ||
+           throw_without_message(t, EXC_INTERNAL);
+}
+
+NATIVE(static_field_base, UNSAFE ".staticFieldBase0") {
+    const Field *field = field_of_kind(t, args[1].ref, true);
+    return field && return_class(result, GET(field->owner));
+}
+
+/* HotSpot names an exception class here that does not exist, and this is what its callers get. */
+static bool check_array_class(Thread *t, const Class *cls) {
+    return class_is_array(cls) || throw_new(t, EXC_NO_CLASS_DEF, "java/lang/InvalidClassException");
+}
+
+NATIVE(array_base_offset, UNSAFE ".arrayBaseOffset0") {
+    result->i = ARRAY_DATA_OFFSET;
+    return check_array_class(t, mirror_class(args[1].ref));
+}
+
+NATIVE(array_index_scale, UNSAFE ".arrayIndexScale0") {
+    const Class *cls = mirror_class(args[1].ref);
+    result->i = (int32_t)type_size(cls->element_type);
+    return check_array_class(t, cls);
+}
+
+NATIVE(should_be_initialized, UNSAFE ".shouldBeInitialized0") {
+    const Class *cls = mirror_class(args[1].ref);
+    result->i = !class_is_array(cls) && !class_is_primitive(cls) && class_status(cls) != CLASS_INITIALIZED;
+    return true;
+}
+
+NATIVE(ensure_class_initialized, UNSAFE ".ensureClassInitialized0") {
+    return class_initialize(t, mirror_class(args[1].ref));
+}
+
+NATIVE(allocate_instance, UNSAFE ".allocateInstance") {
+    if (!args[1].ref) return throw_null_pointer(t);
+    return return_object(result, reflect_allocate_instance(t, mirror_class(args[1].ref)));
+}
+
+NATIVE(throw_exception, UNSAFE ".throwException") {
+    if (!args[1].ref) return throw_null_pointer(t);
+    t->exception = args[1].ref;
+    return false;
+}
+
+NATIVE(get_load_average, UNSAFE ".getLoadAverage0") {
+    result->i = getloadavg(array_data(args[1].ref), args[2].i);
+    return true;
+}

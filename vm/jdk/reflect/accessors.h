@@ -1,0 +1,18 @@
+/* What the shortcuts for reflection's accessors share. A library that runs reflection on method handles would start
+ * java.lang.invoke and spin classes for each member. The VM gives it its own accessors, but with no handle in them, and
+ * makes the call or access itself. Only one that is bound to fail gets the handle, so that the library words the error.
+ */
+#pragma once
+#include "vm/core/objects/object.h"
+#include "vm/core/threads/call.h"
+#include "vm/jdk/shortcut.h"
+
+#define ACCESSOR_FACTORY "jdk/internal/reflect/MethodHandleAccessorFactory"
+#define HANDLE_TYPE "Ljava/lang/invoke/MethodHandle;"
+
+/* Goes through the library, for the sake of the initializer's stack trace. */
+static inline bool accessor_initialize_class(Thread *t, const Class *cls) {
+    return class_status(cls) == CLASS_INITIALIZED ||
+           call_direct(t, KNOWN_METHOD(t, ACCESSOR_FACTORY, "ensureClassInitialized", "(Ljava/lang/Class;)V"),
+                       ARGS({.ref = class_mirror(cls)}), NULL);
+}

@@ -1,0 +1,101 @@
+/* The accessors of Method and Constructor. See accessors.h. */
+#include "hierarchy.h"
+#include "vm/core/objects/box.h"
+#include "vm/jdk/reflect/accessors.h"
+#include "vm/jdk/reflect/reflect.h"
+#include "vm/jdk/results.h"
+
+#define METHOD_ACCESSOR "jdk/internal/reflect/DirectMethodHandleAccessor"
+#define CONSTRUCTOR_ACCESSOR "jdk/internal/reflect/DirectConstructorHandleAccessor"
+#define METHOD_TYPE "Ljava/lang/reflect/Method;"
+#define CONSTRUCTOR_TYPE "Ljava/lang/reflect/Constructor;"
+#define TO_CONSTRUCTOR_ACCESSOR ")Ljdk/internal/reflect/ConstructorAccessorImpl;"
+
+/* Whether the library would use a plain handle. If not, or with an exception pending, false. */
+static bool would_use_handle(Thread *t, Ref executable) {
+    Value is_native;
+    return call_direct(t, KNOWN_METHOD(t, ACCESSOR_FACTORY, "useNativeAccessor", "(Ljava/lang/reflect/Executable;)Z"),
+                       ARGS({.ref = executable}), &is_native) &&
+           !is_native.i;
+}
+
+/* (Method, is caller-sensitive) */
+SHORTCUT(new_method_accessor, ACCESSOR_FACTORY, "newMethodAccessor", "") {
+    if (args[1].i || !would_use_handle(t, args[0].ref)) return !t->exception && shortcut_decline(t, args, result);
+    if (!accessor_initialize_class(t, GET(reflect_to_method(args[0].ref)->owner))) return false;
+    Method *constructor = KNOWN_METHOD(t, METHOD_ACCESSOR, "<init>", "(" METHOD_TYPE HANDLE_TYPE "Z)V");
+    if (!return_object(result, call_new(t, constructor, ARGS(args[0], {.ref = 0}, {.i = false})))) return false;
+    SET_REF_FIELD(result->ref, METHOD_ACCESSOR, "vmMethod", args[0].ref);
+    return true;
+}
+
+static bool return_constructor_accessor(Thread *t, const Class *made, Value executable, Value *result) {
+    if (!accessor_initialize_class(t, made)) return false;
+    Method *constructor = KNOWN_METHOD(t, CONSTRUCTOR_ACCESSOR, "<init>", "(" CONSTRUCTOR_TYPE HANDLE_TYPE ")V");
+    if (!return_object(result, call_new(t, constructor, ARGS(executable, {.ref = 0})))) return false;
+    SET_REF_FIELD(result->ref, CONSTRUCTOR_ACCESSOR, "vmConstructor", executable.ref);
+    SET_REF_FIELD(result->ref, CONSTRUCTOR_ACCESSOR, "vmMadeClass", class_mirror(made));
+    return true;
+}
+
+SHORTCUT(new_constructor_accessor, ACCESSOR_FACTORY, "newConstructorAccessor", "") {
+    if (!would_use_handle(t, args[0].ref)) return !t->exception && shortcut_decline(t, args, result);
+    return return_constructor_accessor(t, GET(reflect_to_method(args[0].ref)->owner), args[0], result);
+}
+
+/* (Class to make, Constructor of a superclass). One with parameters could be called wrongly, and then needs a handle.
+ */
+SHORTCUT(new_serialization_accessor, ACCESSOR_FACTORY, "newSerializableConstructorAccessor", "") {
+    const Class *made = mirror_class(args[0].ref);
+    const Method *constructor = reflect_to_method(args[1].ref);
+    if (made->access & (ACC_ABSTRACT | ACC_INTERFACE) || !class_is_subtype(made, GET(constructor->owner)) ||
+        constructor->arg_count > 1)
+        return shortcut_decline(t, args, result);
+    return return_constructor_accessor(t, made, args[1], result);
+}
+
+/* Declines the running call, once the accessor has at `offset` the handle that the bytecode of `factory` gives one. */
+static bool decline_with_handle(Thread *t, const Value *args, uint32_t offset, const Method *factory, Ref executable,
+                                Value *result) {
+    Ref *slot = object_field(args[0].ref, offset);
+    if (!*slot) {
+        Value full;
+        if (!call_direct(t, shortcut_original(factory), ARGS({.ref = executable}, {.i = false}), &full)) return false;
+        ref_store(slot, *(Ref *)object_field(full.ref, offset));
+    }
+    return shortcut_decline(t, args, result);
+}
+
+/* (this, receiver, arguments). The library has checked the receiver and the number of arguments. */
+SHORTCUT(invoke, METHOD_ACCESSOR, "invokeImpl", "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;") {
+    const Ref executable = FIELD(Ref, args[0].ref, METHOD_ACCESSOR, "vmMethod");
+    if (!executable) return shortcut_decline(t, args, result);
+    Method *method = reflect_to_method(executable);
+    const bool has_receiver = method_has_receiver(method);
+    Value values[method->arg_count + 1], returned = {0};
+    values[0] = args[1];
+    if (!reflect_convert_arguments(NULL, executable, args[2].ref, values + has_receiver))
+        return decline_with_handle(t, args, FIELD_OFFSET(METHOD_ACCESSOR, "target"),
+                                   KNOWN_METHOD(t, ACCESSOR_FACTORY, "newMethodAccessor",
+                                                "(" METHOD_TYPE "Z)Ljdk/internal/reflect/MethodAccessorImpl;"),
+                                   executable, result);
+    return (has_receiver ? call_virtual : call_direct)(t, method, values, &returned) &&
+           box_value_shared(t, method->return_type, returned, &result->ref);
+}
+
+/* (this, arguments) */
+SHORTCUT(construct, CONSTRUCTOR_ACCESSOR, "invokeImpl", "") {
+    const Ref executable = FIELD(Ref, args[0].ref, CONSTRUCTOR_ACCESSOR, "vmConstructor");
+    if (!executable) return shortcut_decline(t, args, result);
+    Method *constructor = reflect_to_method(executable);
+    Value values[constructor->arg_count];
+    if (!reflect_convert_arguments(NULL, executable, args[1].ref, values + 1))
+        return decline_with_handle(
+            t, args, FIELD_OFFSET(CONSTRUCTOR_ACCESSOR, "target"),
+            KNOWN_METHOD(t, ACCESSOR_FACTORY, "newConstructorAccessor", "(" CONSTRUCTOR_TYPE TO_CONSTRUCTOR_ACCESSOR),
+            executable, result);
+    Class *made = mirror_class(FIELD(Ref, args[0].ref, CONSTRUCTOR_ACCESSOR, "vmMadeClass"));
+    if (!return_object(result, reflect_allocate_instance(t, made))) return false;
+    values[0] = *result;
+    return call_direct(t, constructor, values, NULL);
+}

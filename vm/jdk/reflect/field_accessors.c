@@ -1,0 +1,101 @@
+/* The accessors of Field. See accessors.h. Each type of field has a class, whose other methods all lead to one getter
+ * and one setter. */
+#include "hierarchy.h"
+#include "vm/jdk/reflect/accessors.h"
+#include "vm/jdk/reflect/reflect.h"
+#include "vm/jdk/results.h"
+
+#define ACCESSOR_OF(name) "jdk/internal/reflect/MethodHandle" name "FieldAccessorImpl"
+#define ACCESSOR ACCESSOR_OF("")
+#define FIELD_TYPE "Ljava/lang/reflect/Field;"
+
+#define ACCESSOR_CLASSES(X) /* type, in the class's name, in its methods' names */ \
+    X(TYPE_BOOLEAN, "Boolean", "Boolean")                                          \
+    X(TYPE_BYTE, "Byte", "Byte")                                                   \
+    X(TYPE_CHAR, "Character", "Char")                                              \
+    X(TYPE_SHORT, "Short", "Short")                                                \
+    X(TYPE_INT, "Integer", "Int")                                                  \
+    X(TYPE_LONG, "Long", "Long")                                                   \
+    X(TYPE_FLOAT, "Float", "Float")                                                \
+    X(TYPE_DOUBLE, "Double", "Double")                                             \
+    X(TYPE_REF, "Object", "")
+
+enum { IS_READ_ONLY = 1 }; /* In fieldFlags. */
+
+static Method *accessor_constructor(Thread *t, JavaType type) {
+#define AS_CASE(field_type, name, method) \
+    case field_type: return KNOWN_METHOD(t, ACCESSOR_OF(name), "<init>", "(" FIELD_TYPE HANDLE_TYPE HANDLE_TYPE "ZZ)V");
+    switch (type) {
+        ACCESSOR_CLASSES(AS_CASE)
+    default: fatal("a field has type %d", type);
+    }
+}
+
+/* (Field, is read-only) */
+SHORTCUT(new_field_accessor, ACCESSOR_FACTORY, "newFieldAccessor", "") {
+    const Field *field = reflect_to_field(args[0].ref);
+    const Value none = {.ref = 0}, is_static = {.i = (field->access & ACC_STATIC) != 0};
+    return accessor_initialize_class(t, GET(field->owner)) &&
+           return_object(result, call_new(t, accessor_constructor(t, field->type),
+                                          ARGS(args[0], none, none, args[1], is_static)));
+}
+
+static Ref reflected_field(Ref accessor) {
+    return FIELD(Ref, accessor, "jdk/internal/reflect/FieldAccessorImpl", "field");
+}
+static bool is_read_only(Ref accessor) { return FIELD(int32_t, accessor, ACCESSOR, "fieldFlags") & IS_READ_ONLY; }
+
+static bool decline_with_handles(Thread *t, const Value *args, Value *result) {
+    const Ref accessor = args[0].ref;
+    if (!FIELD(Ref, accessor, ACCESSOR, "getter")) {
+        const Method *factory = KNOWN_METHOD(t, ACCESSOR_FACTORY, "newFieldAccessor",
+                                             "(" FIELD_TYPE "Z)Ljdk/internal/reflect/FieldAccessorImpl;");
+        Value full;
+        if (!call_direct(t, shortcut_original(factory),
+                         ARGS({.ref = reflected_field(accessor)}, {.i = is_read_only(accessor)}), &full))
+            return false;
+        SET_REF_FIELD(accessor, ACCESSOR, "setter", FIELD(Ref, full.ref, ACCESSOR, "setter"));
+        SET_REF_FIELD(accessor, ACCESSOR, "getter", FIELD(Ref, full.ref, ACCESSOR, "getter"));
+    }
+    return shortcut_decline(t, args, result);
+}
+
+/* NULL if `object` has no such field, or with an exception pending. */
+static void *address_in(Thread *t, const Field *field, Ref object) {
+    Class *owner = GET(field->owner);
+    if (field->access & ACC_STATIC) return class_initialize(t, owner) ? field_static_address(field) : NULL;
+    return object && class_is_subtype(object_class(object), owner) ? object_field(object, field->offset) : NULL;
+}
+
+/* (this, object) */
+static bool get(Thread *t, const Value *args, Value *result) {
+    const Field *field = reflect_to_field(reflected_field(args[0].ref));
+    const void *address = address_in(t, field, args[1].ref);
+    if (!address) return !t->exception && decline_with_handles(t, args, result);
+    *result = value_load(address, field->type);
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return true;
+}
+
+static bool fits(Ref reflected, Value value) {
+    const Class *type = mirror_class(FIELD(Ref, reflected, "java/lang/reflect/Field", "type"));
+    return class_is_primitive(type) || !value.ref || class_is_subtype(object_class(value.ref), type);
+}
+
+/* (this, object, value) */
+static bool set(Thread *t, const Value *args, Value *result) {
+    if (is_read_only(args[0].ref)) return shortcut_decline(t, args, result);
+    const Ref reflected = reflected_field(args[0].ref);
+    const Field *field = reflect_to_field(reflected);
+    void *address = fits(reflected, args[2]) ? address_in(t, field, args[1].ref) : NULL;
+    if (!address) return !t->exception && decline_with_handles(t, args, result);
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    value_store(address, field->type, args[2]);
+    if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+
+#define AS_SHORTCUTS(field_type, name, method)                \
+    SHORTCUT_ALIAS(get, ACCESSOR_OF(name), "get" method, ""); \
+    SHORTCUT_ALIAS(set, ACCESSOR_OF(name), "set" method, "");
+ACCESSOR_CLASSES(AS_SHORTCUTS)

@@ -1,0 +1,36 @@
+#include "options.h"
+#include "base/text.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* HotSpot's. */
+#define DEFAULTS                                                                                                 \
+    {                                                                                                            \
+        .soft_millis_per_free_mb = 1000, .max_ram_percent = 25, .min_ram_percent = 50, .integer_cache_max = 128, \
+        .contended_padding = 128, .max_trace_depth = 1024                                                        \
+    }
+
+const VmOptions vm_default_options = DEFAULTS;
+VmOptions vm_options = DEFAULTS;
+
+void options_warn(const char *format, ...) {
+    if (vm_options.no_warnings) return;
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    dprintf(vm_options.warns_on_stdout ? STDOUT_FILENO : STDERR_FILENO, VM_NAME " warning: %s\n", text);
+}
+
+const char *options_property(const char *key) {
+    for (size_t i = vm_options.properties.count; i-- > 0;)
+        if (!strcmp(vm_options.properties.items[i].key, key)) return vm_options.properties.items[i].value;
+    return NULL;
+}
+
+bool options_run_jar(void) {
+    const char *command = options_property("sun.java.command"), *jar = vm_options.class_path;
+    return command && jar && *jar && text_starts_with(command, jar) && strchr(" ", command[strlen(jar)]);
+}

@@ -1,0 +1,132 @@
+#include "vm/tiering/feedback.h"
+#include "loader.h"
+#include "profile.h"
+#include "vm/core/objects/object.h"
+#include "vm/core/threads/thread.h"
+
+enum {
+    SAMPLE_PERIOD = 256, /* Calls, at least. It varies up to twice that, so as not to keep step with a loop. */
+    FIRST_WEIGHT = 16,
+    LEAST_SAMPLES = 12,
+    RIPE_SAMPLES = 48,
+    MOST_USES = 2,
+    MOST_TESTS = 4,
+    MANY_CATCHES = 64,
+    LOOP_CATCHES = 320, /* A loop has to ask several times for a new version. */
+    LEAST_SHARE = 16,   /* A class needs one part in this many. */
+};
+
+static Feedback *find_from(Feedback *feedback, uint32_t path) {
+    while (feedback && feedback->path != path) feedback = GET(feedback->next);
+    return feedback;
+}
+
+Feedback *feedback_find(const Method *root, uint32_t path) {
+    const Entrance *start = entrance_if_any(root, NOT_OSR);
+    return start ? find_from(GET(start->feedback), path) : NULL;
+}
+
+/* Threads that race may each add a record. The older is then never found. */
+static Feedback *feedback_at(const Site *site) {
+    const InlinedScope *scopes = site->tables->scopes;
+    uint32_t path = feedback_path(0, GET(scopes[site->scope].method), site->bci);
+    for (uint32_t index = site->scope; index; index = scopes[index].caller)
+        path = feedback_path(path, GET(scopes[scopes[index].caller].method), scopes[index].caller_bci);
+    Method *root = GET(scopes[0].method);
+    Entrance *start = entrance_of(root, NOT_OSR);
+    Feedback *feedback = find_from(GET(start->feedback), path);
+    if (feedback) return feedback;
+    feedback = loader_allocate(method_keeper(root), sizeof *feedback);
+    feedback->path = path;
+    while (!__atomic_compare_exchange_n(&start->feedback.offset, &feedback->next.offset, space_offset(feedback), true,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+    }
+    return feedback;
+}
+
+uint32_t feedback_common_receivers(const Feedback *feedback, Receiver common[FEEDBACK_RECEIVERS]) {
+    const uint32_t whole = feedback->weight;
+    if (whole < LEAST_SAMPLES * FIRST_WEIGHT) return 0;
+    uint32_t count = 0, covered = 0;
+    for (uint32_t i = 0; i < FEEDBACK_RECEIVERS; i++) {
+        const Receiver receiver = feedback->receivers[i];
+        if (!receiver.cls.offset || receiver.weight < whole / LEAST_SHARE) continue;
+        uint32_t place = count++;
+        for (; place && common[place - 1].weight < receiver.weight; place--) common[place] = common[place - 1];
+        common[place] = receiver;
+    }
+    if (count > MOST_TESTS) count = MOST_TESTS;
+    for (uint32_t i = 0; i < count; i++) covered += common[i].weight;
+    return covered >= whole / 2 ? count : 0;
+}
+
+static bool is_ripe(const Feedback *feedback) {
+    return feedback->new_samples >= RIPE_SAMPLES &&
+           feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
+}
+
+/* A loop traps for ripe samples too, which refutes nothing. */
+void feedback_note_trap(const Site *site) {
+    Feedback *feedback = feedback_at(site);
+    if (!is_ripe(feedback)) feedback->has_trapped = true;
+}
+
+bool feedback_catches_often(const Feedback *feedback) { return feedback->catches >= MANY_CATCHES; }
+
+bool feedback_has_busy_handlers(const Method *method) {
+    const Entrance *start = entrance_if_any(method, NOT_OSR);
+    return start && start->has_busy_handlers;
+}
+
+/* False if none of the site's methods has handlers. */
+static bool mark_handlers_busy(const Site *site) {
+    bool has_handlers = false;
+    for (uint32_t index = site->scope;; index = site->tables->scopes[index].caller) {
+        Method *method = GET(site->tables->scopes[index].method);
+        if (method->handler_count) entrance_of(method, NOT_OSR)->has_busy_handlers = has_handlers = true;
+        if (!index) return has_handlers;
+    }
+}
+
+bool feedback_note_exception(const Site *site) {
+    Feedback *feedback = feedback_at(site);
+    if (feedback->catches >= LOOP_CATCHES) return false;
+    const uint32_t count = ++feedback->catches;
+    return count >= MANY_CATCHES && mark_handlers_busy(site) && (count == MANY_CATCHES || site->tables->is_osr);
+}
+
+/* A class that was seen only once gives way to a new one. */
+static void count_receiver(Feedback *feedback, const Class *cls, uint32_t weight) {
+    Receiver *lightest = feedback->receivers;
+    for (Receiver *each = lightest; each < feedback->receivers + FEEDBACK_RECEIVERS; each++) {
+        if (GET(each->cls) == cls) {
+            each->weight += weight;
+            return;
+        }
+        if (each->weight < lightest->weight) lightest = each;
+    }
+    if (lightest->weight <= weight) *lightest = (Receiver){{space_offset(cls)}, weight};
+}
+
+bool feedback_note_receiver(Thread *t, const Site *site, Ref receiver) {
+    Feedback *feedback = feedback_at(site);
+    t->calls_until_sample = (int32_t)(SAMPLE_PERIOD + (uint32_t)object_identity_hash(receiver + feedback->new_samples) /
+                                                          64 % SAMPLE_PERIOD);
+    if (receiver && feedback->new_samples < UINT16_MAX && feedback_wants_samples(feedback)) {
+        const uint32_t weight = FIRST_WEIGHT >> 2 * feedback->uses;
+        const Class *cls = object_class(receiver);
+        feedback->new_samples++;
+        feedback->weight += weight;
+        if (loader_outlives(class_keeper(cls), method_keeper(GET(site->tables->scopes[0].method))))
+            count_receiver(feedback, cls, weight);
+    }
+    return is_ripe(feedback);
+}
+
+void feedback_note_use(Feedback *feedback) {
+    if (feedback->new_samples < LEAST_SAMPLES) return;
+    feedback->uses += feedback->new_samples >= RIPE_SAMPLES || !feedback->uses;
+    feedback->new_samples = 0;
+}
+
+bool feedback_wants_samples(const Feedback *feedback) { return !feedback || feedback->uses < MOST_USES; }

@@ -1,0 +1,47 @@
+/* What JIT code has met at an instruction: traps, exceptions, and samples of a call's receivers. The interpreter's
+ * profile mixes all of a method's callers, but this belongs to one path of inlined calls. It is kept with the method
+ * that was compiled. Any thread may call in. Counts are updated without a lock: they only guide. */
+#pragma once
+#include "vm/code/sites.h"
+#include "vm/tiering/entrance.h"
+
+enum { FEEDBACK_RECEIVERS = 6 };
+
+typedef struct {
+    ClassLink cls; /* It outlives the method that the record is kept with. */
+    uint32_t weight;
+} Receiver;
+
+typedef struct Feedback {
+    LINK(struct Feedback) next;
+    uint32_t path;
+    uint32_t weight;      /* Of all samples, also those of classes that found no room. */
+    uint16_t new_samples; /* Since a compiler last used them. */
+    uint8_t uses;         /* By hot code. Later samples have passed its tests, and so weigh less. */
+    bool has_trapped;
+    uint16_t catches;
+    Receiver receivers[FEEDBACK_RECEIVERS];
+} Feedback;
+
+/* Names a path by adding each of its instructions in turn, from the innermost out. Starts as 0. */
+static inline uint32_t feedback_path(uint32_t inner, const Method *method, uint32_t bci) {
+    return ((inner * 0x9e3779b1 + space_offset(method)) * 0x85ebca6b) + bci;
+}
+/* NULL if nothing has happened there. */
+Feedback *feedback_find(const Method *root, uint32_t path);
+
+void feedback_note_trap(const Site *site);
+/* For an exception that the interpreter has to take over. True if the code should be compiled again. */
+bool feedback_note_exception(const Site *site);
+bool feedback_catches_often(const Feedback *feedback);
+/* Whether that holds at some site that the method's handlers may cover. */
+bool feedback_has_busy_handlers(const Method *method);
+/* Serves STUB_SAMPLE. True if the code should be compiled again. */
+bool feedback_note_receiver(Thread *t, const Site *site, Ref receiver);
+
+/* Gives the receivers that are worth a test each, the heaviest first, and their count. */
+uint32_t feedback_common_receivers(const Feedback *feedback, Receiver common[FEEDBACK_RECEIVERS]);
+/* Says that hot code has been built with them. */
+void feedback_note_use(Feedback *feedback);
+/* Whether more samples could change anything. `feedback` may be NULL. */
+bool feedback_wants_samples(const Feedback *feedback);
