@@ -51,3 +51,15 @@ typedef struct {
 } Arena;
 void *arena_allocate(Arena *arena, size_t size) __attribute__((malloc, returns_nonnull)); /* Zeroed, 8-aligned. */
 void arena_release(Arena *arena);
+
+/* The memory of an analysis whose input the program chooses. Giving up once it is spent bounds time and memory. */
+typedef struct {
+    Arena arena;
+    size_t work; /* Bytes allocated, and as much again for other effort. */
+} Budget;
+#define BUDGET_NEW(budget, Type, count) ((Type *)budget_allocate(budget, sizeof(Type) * (count)))
+static inline void *budget_allocate(Budget *budget, size_t size) {
+    budget->work += size;
+    return arena_allocate(&budget->arena, size);
+}
+static inline bool budget_is_spent(const Budget *budget) { return budget->work > (size_t)64 << 20; }

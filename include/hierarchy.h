@@ -34,3 +34,13 @@ InterfaceMethods class_interface_methods(const Class *cls, const Symbol *name, c
 uint16_t class_itable_slot_count(const Class *interface);
 /* "java/lang" for "java/lang/String". */
 const Symbol *class_package_of(SymbolHolder *holder, const Symbol *class_name);
+
+bool class_is_boot_class(const Class *cls, const Symbol *name);
+/* Whether `cls` is the boot class called `name`, or extends it. */
+bool class_extends_boot_class(const Class *cls, const Symbol *name);
+
+/* The kind of linker that calls of `declared` need; its own kind if it is not signature-polymorphic (JVMS 2.9.3). */
+MethodKind method_linker_kind(const Method *declared);
+static inline bool method_is_polymorphic(const Method *declared) {
+    return method_linker_kind(declared) != declared->kind;
+}

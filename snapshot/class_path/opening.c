@@ -11,9 +11,9 @@
 #include "vm/core/frozen/withdraw.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
+#include "vm/core/threads/callers.h"
 #include "vm/core/threads/exception.h"
 #include "vm/core/threads/monitor.h"
-#include "vm/jdk/callers.h"
 #include "vm/jdk/shortcut.h"
 #include <unistd.h>
 

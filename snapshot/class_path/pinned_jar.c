@@ -5,8 +5,8 @@
 #include "vm/core/objects/object.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
+#include "vm/core/threads/callers.h"
 #include "vm/core/threads/exception.h"
-#include "vm/jdk/callers.h"
 #include "vm/jdk/shortcut.h"
 #include <stdio.h>
 #include <sys/mman.h>

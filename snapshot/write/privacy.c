@@ -7,7 +7,7 @@
 #include "snapshot/file/jdk_image.h"
 #include "snapshot/file/report.h"
 #include "vm/classfile/names.h"
-#include "vm/jdk/callers.h"
+#include "vm/core/threads/callers.h"
 
 static bool was_private;
 

@@ -68,5 +68,8 @@ bool scratch_class_verify(Bytes bytes, Error *error) {
     Class *cls = scratch_class_parse(bytes, error);
     if (!cls) return false;
     if (!join_hierarchy(cls)) return error_set(error, ERR_NONE, "no superclass");
-    return verify_methods(cls, image_class_find, NULL, error);
+    char *report;
+    const bool is_verified = verify_methods(cls, image_class_find, NULL, error, &report);
+    free(report);
+    return is_verified;
 }

@@ -1,4 +1,5 @@
 #include "hierarchy.h"
+#include "loader.h"
 
 const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface) {
     const InterfaceEntry *itable = GET(cls->itable);
@@ -109,7 +110,6 @@ Method *method_select(const Class *receiver, Method *resolved) {
     return entry ? GET(GET(entry->methods)[resolved->slot]) : NULL;
 }
 
-/* Text that is cut to fit its buffer. */
 uint16_t class_itable_slot_count(const Class *interface) {
     for (int i = interface->method_count; i-- > 0;)
         if (GET(interface->methods)[i].slot != METHOD_NO_SLOT) return (uint16_t)(GET(interface->methods)[i].slot + 1);
@@ -119,4 +119,28 @@ uint16_t class_itable_slot_count(const Class *interface) {
 const Symbol *class_package_of(SymbolHolder *holder, const Symbol *class_name) {
     const char *slash = memrchr(class_name->text, '/', class_name->length);
     return symbol_intern_for(holder, class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+}
+
+bool class_is_boot_class(const Class *cls, const Symbol *name) {
+    return GET(cls->name) == name && GET(cls->loader) == loader_boot();
+}
+
+bool class_extends_boot_class(const Class *cls, const Symbol *name) {
+    while (cls && !class_is_boot_class(cls, name)) cls = GET(cls->super);
+    return cls != NULL;
+}
+
+MethodKind method_linker_kind(const Method *declared) {
+    const uint16_t required = ACC_NATIVE | ACC_VARARGS;
+    if ((declared->access & required) != required) return declared->kind;
+    const Symbol *owner = GET(GET(declared->owner)->name), *name = GET(declared->name);
+    if (owner == SYMBOL("java/lang/invoke/VarHandle")) return METHOD_POLYMORPHIC;
+    if (owner != SYMBOL("java/lang/invoke/MethodHandle")) return declared->kind;
+    if (name == SYMBOL("invokeBasic")) return METHOD_INVOKE_BASIC;
+    if (name == SYMBOL("linkToStatic")) return METHOD_LINK_TO_STATIC;
+    if (name == SYMBOL("linkToSpecial")) return METHOD_LINK_TO_SPECIAL;
+    if (name == SYMBOL("linkToVirtual")) return METHOD_LINK_TO_VIRTUAL;
+    if (name == SYMBOL("linkToInterface")) return METHOD_LINK_TO_INTERFACE;
+    if (name == SYMBOL("linkToNative")) return METHOD_LINK_TO_NATIVE;
+    return METHOD_POLYMORPHIC;
 }

@@ -1,16 +1,17 @@
 /* What the stubs ask of C. */
 #include "hierarchy.h"
 #include "loader.h"
-#include "vm/api/jni/binding.h"
 #include "vm/code/frames.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/frozen/guard.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/copy.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/monitor.h"
+#include "vm/core/threads/native.h"
 #include "vm/tiering/feedback.h"
 #include "vm/tiering/survey.h"
 
@@ -193,13 +194,8 @@ static bool is_plain_native(const Method *method) {
 }
 
 static ALWAYS_INLINE bool run_native(Thread *t, Method *method, const Value *args, Value *result) {
-    const Binding *binding = binding_of(method);
-    void *code = __atomic_load_n(&binding->code, __ATOMIC_ACQUIRE);
-    if (code && !binding->vm_function) return downcall_run(t, binding->downcall, code, args, result);
-    Value in_memory = {0}; /* So that `result` can stay in a register. */
-    const bool returned = binding_call(t, method, args, &in_memory);
-    *result = in_memory;
-    return returned;
+    NativeFunction *own = binding_of(method)->vm_function;
+    return own ? own(t, args, result) : vm_hooks.call_jni(t, method, args, result);
 }
 
 /* The same for the commonest request, in one C frame instead of four. */

@@ -209,7 +209,7 @@ static void find_last_uses(Allocator *a, const Block *block) {
     a->references.count = 0;
     FOR_BITS(index, block->live_in, graph->live_words) {
         if (graph->globals[index]->type == TYPE_REF) VEC_PUSH(&a->references, graph->globals[index]);
-        a->graph->work += sizeof(Node *);
+        a->graph->budget.work += sizeof(Node *);
     }
     FOR_NODES(phi, block->phis) {
         if (phi->type == TYPE_REF) VEC_PUSH(&a->references, phi);
@@ -307,7 +307,7 @@ static void start_block(Allocator *a, Block *block) {
     place_phis(a, block, source, horizon);
     if (block->is_loop_header) preload_for_loop(a, block, horizon);
     block->entry_registers = snapshot(a);
-    a->graph->work += block->predecessor_count * sizeof a->registers;
+    a->graph->budget.work += block->predecessor_count * sizeof a->registers;
 }
 
 bool pass_allocate_registers(Graph *graph) {

@@ -19,7 +19,7 @@ static void replace_redundant_phis(Graph *graph) {
         FOR_BLOCKS(block, graph) {
             FOR_NODES(phi, block->phis) {
                 if (!phi->replacement) changed |= replace_if_redundant(phi);
-                graph->work += phi->input_count;
+                graph->budget.work += phi->input_count;
             }
         }
     }

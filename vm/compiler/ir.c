@@ -7,11 +7,11 @@ void graph_release(Graph *graph) {
     free(graph->blocks.items);
     free(graph->layout.items);
     free(graph->scopes.items);
-    arena_release(&graph->arena);
+    arena_release(&graph->budget.arena);
 }
 
 Node *node_new(Graph *graph, const Node *model) {
-    Node *node = graph_allocate(graph, sizeof *node + model->input_count * sizeof(Node *));
+    Node *node = budget_allocate(&graph->budget, sizeof *node + model->input_count * sizeof(Node *));
     *node = *model;
     node->id = graph->node_count++;
     node->is_used = false;
@@ -23,7 +23,8 @@ Node *node_new(Graph *graph, const Node *model) {
 }
 
 FrameState *state_copy(Graph *graph, const FrameState *state, uint32_t extra) {
-    FrameState *copy = graph_allocate(graph, sizeof *copy + (state->value_count + extra) * sizeof(StateValue));
+    FrameState *copy =
+        budget_allocate(&graph->budget, sizeof *copy + (state->value_count + extra) * sizeof(StateValue));
     *copy = *state;
     copy->values = (StateValue *)(copy + 1);
     for (uint32_t i = 0; i < state->value_count; i++) copy->values[i] = state->values[i];

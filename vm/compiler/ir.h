@@ -189,8 +189,7 @@ struct Block {
 
 typedef struct {
     CompileRequest request;
-    Arena arena;
-    size_t work;         /* Bytes allocated, and as much again for other effort. See graph_is_too_large. */
+    Budget budget;
     VEC(Block *) blocks; /* Each after all its predecessors but the back edges. */
     VEC(Block *) layout;
     VEC(InlinedScope) scopes;
@@ -203,13 +202,9 @@ typedef struct {
     uint32_t live_words, slot_count;
 } Graph;
 
-#define GRAPH_NEW(graph, Type, count) ((Type *)graph_allocate(graph, sizeof(Type) * (count)))
-static inline void *graph_allocate(Graph *graph, size_t size) {
-    graph->work += size;
-    return arena_allocate(&graph->arena, size);
-}
-/* Passes give up once this holds, which bounds the time and memory of a compilation. */
-static inline bool graph_is_too_large(const Graph *graph) { return graph->work > (size_t)64 << 20; }
+#define GRAPH_NEW(graph, Type, count) BUDGET_NEW(&(graph)->budget, Type, count)
+/* Passes give up once this holds. */
+static inline bool graph_is_too_large(const Graph *graph) { return budget_is_spent(&graph->budget); }
 void graph_release(Graph *graph);
 
 /* A copy of `model` and its inputs, in no block yet. */

@@ -23,7 +23,7 @@ static Block *follower_of(Graph *graph, const Block *block) {
         const bool is_better = !best || next->frequency > best->frequency ||
                                (next->frequency >= best->frequency && next->index < best->index);
         if (is_better && may_follow(block, next)) best = next;
-        graph->work += next->predecessor_count;
+        graph->budget.work += next->predecessor_count;
     }
     return best;
 }

@@ -56,7 +56,7 @@ static void spread_liveness(Graph *graph) {
             again |= bits_merge(block->live_in, block->live_out, defined_in(graph, block), graph->live_words) &&
                      block->is_loop_header;
         }
-        graph->work += graph->blocks.count * graph->live_words;
+        graph->budget.work += graph->blocks.count * graph->live_words;
     }
 }
 

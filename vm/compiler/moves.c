@@ -34,7 +34,7 @@ Move *moves_order(Graph *graph, Move *moves, uint32_t *count) {
     }
     while (waiting && !graph_is_too_large(graph)) {
         const uint32_t before = done;
-        graph->work += (size_t)waiting * waiting;
+        graph->budget.work += (size_t)waiting * waiting;
         for (uint32_t i = waiting; i--;) {
             if (is_read(moves, waiting, moves[i].to)) continue;
             ordered[done++] = moves[i];

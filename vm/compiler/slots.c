@@ -23,7 +23,7 @@ static void take_slot(Graph *graph, SlotPool *pool, Node *value) {
     if (index == pool->count) VEC_EXTEND(pool, 1);
     pool->items[index] = value->live_until > value->position ? value->live_until : value->position;
     value->slot = (uint16_t)(index + 1);
-    graph->work += index;
+    graph->budget.work += index;
 }
 
 /* Narrow slots lie nearest to the frame pointer, where their addresses are short. */

@@ -1,6 +1,6 @@
 #include "vm/interpreter/dead_locals.h"
 #include "profile.h"
-#include "vm/compiler/parse/flow.h"
+#include "vm/classfile/flow.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/threads/thread.h"
 
@@ -10,7 +10,7 @@ enum { INTERPRETED_CALLS = 200, INTERPRETED_TURNS = 60000 };
 
 /* A deep stack has many frames of a few methods. All of these have the same `keeps_references`. */
 typedef struct {
-    Graph memory;
+    Budget memory;
     Flow flows[REMEMBERED_METHODS];
 } Analyses;
 
@@ -25,11 +25,13 @@ static bool holds_unmarked_object(const InterpretedFrame *frame) {
 static const Bits *live_locals(Analyses *analyses, const InterpretedFrame *frame, bool keeps_references) {
     const Method *method = frame->method;
     if (analyses->memory.work > LARGEST_MEMORY) {
-        graph_release(&analyses->memory);
+        arena_release(&analyses->memory.arena);
         *analyses = (Analyses){0};
     }
     Flow *flow = &analyses->flows[space_offset(method) / sizeof *method % REMEMBERED_METHODS];
-    if (flow->method != method && !flow_find_liveness(&analyses->memory, method, keeps_references, flow)) return NULL;
+    if (flow->method != method &&
+        !flow_find_liveness(&analyses->memory, method, (FlowOptions){.keeps_references = keeps_references}, flow))
+        return NULL;
     const uint32_t bci = (uint32_t)(frame->pc - GET(method->code));
     return flow->has_subroutines ? NULL : flow_live_at(&analyses->memory, flow, flow_block_at(flow, bci), bci);
 }
@@ -43,7 +45,7 @@ void dead_locals_clear(const Thread *t) {
         for (uint32_t local = 0; live && local < frame->method->max_locals; local++)
             if (frame->locals[local] & SLOT_REF && !bits_has(live, local)) frame->locals[local] = SLOT_REF;
     }
-    graph_release(&analyses.memory);
+    arena_release(&analyses.memory.arena);
 }
 
 bool unread_locals_matter(const Method *method) {
@@ -64,7 +66,7 @@ bool unread_locals_forbid_osr(const InterpretedFrame *frame) {
     bool has_unread = false;
     for (uint32_t local = 0; kept && read && local < frame->method->max_locals; local++)
         has_unread |= bits_has(kept, local) && !bits_has(read, local) && is_worth_keeping(frame->locals[local]);
-    graph_release(&with.memory);
-    graph_release(&without.memory);
+    arena_release(&with.memory.arena);
+    arena_release(&without.memory.arena);
     return has_unread;
 }

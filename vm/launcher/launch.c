@@ -1,6 +1,7 @@
 /* Carrying a command out. The JDK's LauncherHelper finds the main class and owns the texts of its errors. */
 #include "base/prefault.h"
 #include "base/text.h"
+#include "vm/api/jni/library.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
@@ -106,7 +107,7 @@ static bool perform(Thread *t, const Command *command) {
 bool settings_prepare_vm(const Settings *settings, Error *error) {
     if (vm_options.processor_count > 1) prefault_enable();
     return space_reserve(vm_options.max_heap, error) && snapshot_start(&settings->snapshot, error) &&
-           boot_prepare(error);
+           boot_prepare(error) && library_load_java(error);
 }
 
 void command_run(Thread *t, void *command) {

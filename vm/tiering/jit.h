@@ -6,9 +6,6 @@
 /* Puts the stubs in place, after space_reserve. */
 bool jit_initialize(Error *error);
 
-static inline bool jit_has_code(const Method *method) {
-    return method->entry != ENTRY_RUNTIME && vm_options.mode != MODE_INTERPRET;
-}
 /* Otherwise nothing depends on timing, and no code is surveyed. */
 static inline bool jit_works_in_background(void) {
     return vm_options.mode == MODE_MIXED && !vm_options.compile_in_foreground;

@@ -6,7 +6,7 @@
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/allocate.h"
-#include "vm/jdk/results.h"
+#include "vm/core/objects/results.h"
 
 jsize jni_GetArrayLength(JNIEnv *env, jarray array) {
     JNI_ENTER_IF(env, handle_kind(array) == HANDLE_WEAK);

@@ -5,15 +5,6 @@
 #include "vm/classfile/names.h"
 #include <stdio.h>
 
-Binding *binding_create(const Method *method) {
-    Binding *binding = loader_allocate_state(method_keeper(method), sizeof *binding);
-    binding->vm_function = native_find(method);
-    uint32_t unbound = 0;
-    __atomic_compare_exchange_n(&GET(method->state)->binding.offset, &unbound, space_offset(binding), false,
-                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-    return GET(GET(method->state)->binding);
-}
-
 static void log_binding(const char *event, const Method *method) {
     if (!vm_options.verbose_jni) return;
     printf("[jni,resolve] %s %s\n", event, METHOD_JAVA_NAME(method));
@@ -26,8 +17,7 @@ static void set_code(const Method *method, void *code) {
     __atomic_store_n(&binding->code, code, __ATOMIC_RELEASE);
 }
 
-bool native_call_library(Thread *t, const Value *args, Value *result) {
-    const Method *method = ((const NativeFrame *)t->top_frame)->method;
+bool binding_call_jni(Thread *t, Method *method, const Value *args, Value *result) {
     const Binding *binding = binding_of(method);
     void *code = __atomic_load_n(&binding->code, __ATOMIC_ACQUIRE);
     if (!code) {
@@ -36,10 +26,7 @@ bool native_call_library(Thread *t, const Value *args, Value *result) {
         if (!code) return false;
         set_code(method, code);
     }
-    Value extended[method->arg_count + 1];
-    for (int i = 0; i < method->arg_count; i++)
-        extended[i] = value_extended((JavaType)GET(method->shape)->text[i], args[i]);
-    return downcall_run(t, binding->downcall, code, extended, result);
+    return downcall_run(t, binding->downcall, code, args, result);
 }
 
 void binding_register(const Method *method, void *code) {

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Which of a method's arguments each register and stack word takes. downcall_enter.S knows the layout. It lives as long
  * as the method. */
-typedef struct {
+typedef struct Downcall {
     jclass owner; /* For a static method, in place of the first of `integers`. */
     uint8_t float_count, stack_count;
     DowncallSource integers[INTEGER_REGISTERS], floats[FLOAT_REGISTERS];

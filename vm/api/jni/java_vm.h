@@ -3,6 +3,13 @@
 #include "types.h"
 #include <jni.h>
 
+typedef struct {
+    bool is_over;                   /* JNI_CreateJavaVM has failed or DestroyJavaVM has run. There is no second VM. */
+    bool is_being_created;          /* Other threads must not find a VM that is not ready for them. */
+    void (*exit_hook)(jint status); /* From the host's options, or NULL. */
+} JniHost;
+extern JniHost jni_host;
+
 /* NULL unless the host has given one. jio_fprintf prints through it. */
 extern jint (*jni_vfprintf_hook)(FILE *file, const char *format, va_list arguments);
 JNIEXPORT int jio_fprintf(FILE *file, const char *format, ...);

@@ -1,8 +1,5 @@
 /* Takes each method of a class through one of the two verifiers. */
 #include "vm/classfile/verifier/internal.h"
-#include "vm/core/classes/load.h"
-#include "vm/core/frozen/guard.h"
-#include "vm/core/threads/exception.h"
 
 static bool verify_method(Verifier *v, const Method *method) {
     v->method = method;
@@ -34,7 +31,6 @@ static VType type_of_this(SymbolHolder *holder, const Class *cls) {
     return type;
 }
 
-/* The caller frees Verifier.message. */
 static bool run(Verifier *v) {
     const Class *cls = v->cls;
     v->this_type = type_of_this(&v->symbols, cls);
@@ -48,32 +44,9 @@ static bool run(Verifier *v) {
     return ok;
 }
 
-bool verify_methods(const Class *cls, ClassFinder *find, void *context, Error *error) {
+bool verify_methods(const Class *cls, ClassFinder *find, void *context, Error *error, char **report) {
     Verifier v = {.cls = cls, .find = find, .context = context, .error = error};
     const bool ok = run(&v);
-    free(v.message);
-    return ok;
-}
-
-typedef struct {
-    Thread *thread;
-    Class *verified;
-} Loading;
-
-static const Class *load_for_verification(void *context, const Symbol *name) {
-    const Loading *loading = context;
-    const Class *cls = class_load(loading->thread, GET(loading->verified->loader), name);
-    /* A snapshot keeps the result only together with what it rests on. */
-    if (cls) guard_add(loading->verified, (Guard){.expected.offset = space_offset(cls), .kind = GUARD_VERIFICATION});
-    return cls;
-}
-
-bool verify_class(Thread *t, Class *cls) {
-    Error error;
-    Verifier v = {.cls = cls, .find = load_for_verification, .context = &(Loading){t, cls}, .error = &error};
-    const bool ok = run(&v);
-    if (!ok && error.kind != ERR_NONE)
-        throw_new(t, error.kind == ERR_VERIFY ? "java/lang/VerifyError" : EXC_CLASS_FORMAT, "%s", v.message);
-    free(v.message);
+    *report = v.message;
     return ok;
 }

@@ -30,7 +30,7 @@ static bool find_blocks(Loop *loop) {
         const Block *block = loop->blocks.items[done];
         if (!block_dominates(header, block)) return false;
         for (uint32_t i = block == header; i < block->predecessor_count; i++) add_block(loop, block->predecessors[i]);
-        loop->b.graph->work += sizeof *block;
+        loop->b.graph->budget.work += sizeof *block;
     }
     qsort(loop->blocks.items, loop->blocks.count, sizeof(Block *), compare_indexes);
     return header->predecessor_count > 1 && header->dominator == header->predecessors[0];
@@ -46,7 +46,7 @@ static void find_effects(Loop *loop) {
             if (node->op == IR_STORE) loop->changed_memory |= 1U << node->memory;
             loop->has_calls_or_loops |= node->op == IR_CALL;
             loop->may_collect |= node->op != IR_POLL && node->state && node->state->kind == STATE_CALLING;
-            loop->b.graph->work += sizeof(Node *) * (node_operand_count(node) + 1);
+            loop->b.graph->budget.work += sizeof(Node *) * (node_operand_count(node) + 1);
         }
     }
 }

@@ -40,7 +40,7 @@ static int64_t step_of(const Loop *loop, const Node *value) {
 }
 
 static bool runs_on_every_turn(const Loop *loop, const Block *block) {
-    loop->b.graph->work += loop->header->predecessor_count;
+    loop->b.graph->budget.work += loop->header->predecessor_count;
     if (graph_is_too_large(loop->b.graph)) return false;
     for (uint32_t i = 1; i < loop->header->predecessor_count; i++)
         if (!block_dominates(block, loop->header->predecessors[i])) return false;

@@ -74,7 +74,7 @@ static bool try_fork(Graph *graph, Block *fork) {
     if (fork->last->op != IR_BRANCH || fork->is_cold || type_is_float(fork->last->inputs[0]->type)) return false;
     Block *merge = merge_after(fork->successors[0], fork);
     if (!merge || merge != merge_after(fork->successors[1], fork)) return false;
-    graph->work += merge->predecessor_count;
+    graph->budget.work += merge->predecessor_count;
     const uint32_t yes = edge_from(fork->successors[0]), no = edge_from(fork->successors[1]);
     if (!has_few_choices(merge, yes, no)) return false;
     flatten(graph, fork, merge, yes, no);

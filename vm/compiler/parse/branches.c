@@ -29,7 +29,7 @@ float expected_turns(Builder *b) {
         const ProfileCell cell = counts_after(scope, block);
         if (cell.taken && leaves_loop(block->successors[0], header)) exits += cell.taken;
         if (cell.fallen && leaves_loop(block->successors[1], header)) exits += cell.fallen;
-        b->graph->work += sizeof *block;
+        b->graph->budget.work += sizeof *block;
     }
     const float exit_likelihood = exits / (float)(first.taken + first.fallen);
     return 1 / (exit_likelihood > 1                       ? 1

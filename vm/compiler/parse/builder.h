@@ -3,7 +3,8 @@
 #pragma once
 #include "bytecode.h"
 #include "profile.h"
-#include "vm/compiler/parse/flow.h"
+#include "vm/classfile/flow.h"
+#include "vm/compiler/ir.h"
 #include "vm/tiering/feedback.h"
 
 /* Loads are numbered together with the version of the memory that they read. */

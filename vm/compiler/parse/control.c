@@ -70,7 +70,7 @@ bool enter_fork(Builder *b, const Fork *fork, Block *block) {
 /* Sets the current block aside, with room on its stack for one more value. */
 static Edge *suspend(Builder *b, Edge **list) {
     const Scope *scope = b->scope;
-    Edge *edge = graph_allocate(b->graph, sizeof *edge + (scope->top + 2) * sizeof(Node *));
+    Edge *edge = budget_allocate(&b->graph->budget, sizeof *edge + (scope->top + 2) * sizeof(Node *));
     *edge = (Edge){b->block, (Node **)(edge + 1), scope->top, b->memory, *list};
     memcpy(edge->slots, scope->slots, scope->top * sizeof(Node *));
     b->block = NULL;

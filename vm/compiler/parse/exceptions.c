@@ -84,7 +84,7 @@ static bool ignores_exception(Builder *b, const ExceptionHandler *handler) {
     const Flow *flow = &b->scope->flow;
     const Insn first = insn_at(GET(flow->method->code), handler->handler);
     if (!(op_info[first.op].flags & OPF_STORE)) return first.op == OP_pop;
-    const Bits *live = flow_live_at(b->graph, flow, flow_block_at(flow, first.next_bci), first.next_bci);
+    const Bits *live = flow_live_at(&b->graph->budget, flow, flow_block_at(flow, first.next_bci), first.next_bci);
     return !bits_has(live, insn_local(&first));
 }
 

@@ -18,11 +18,11 @@ static const struct {
 typedef struct {
     uint32_t size, level, nodes;
     uint32_t recursions; /* How often a method may be inlined into itself. */
-} Budget;
+} Allowance;
 
-static Budget budget_of(const Builder *b) {
-    if (builds_stored_code(b)) return (Budget){200, 10, 700, 0};
-    return b->graph->request.is_hot ? (Budget){330, 15, 3000, 1} : (Budget){200, 10, 2000, 0};
+static Allowance budget_of(const Builder *b) {
+    if (builds_stored_code(b)) return (Allowance){200, 10, 700, 0};
+    return b->graph->request.is_hot ? (Allowance){330, 15, 3000, 1} : (Allowance){200, 10, 2000, 0};
 }
 
 static bool is_verified(const Class *cls) {
@@ -37,7 +37,7 @@ static uint32_t times_being_parsed(const Builder *b, const Method *method) {
 }
 
 /* Calls come in the order of the bytecode, so hot code keeps the later part of its budget for those that run most. */
-static uint32_t largest_size(const Builder *b, const Budget *budget) {
+static uint32_t largest_size(const Builder *b, const Allowance *budget) {
     const uint32_t nodes = b->graph->node_count - b->first_budgeted_node;
     if (b->graph->node_count >= MOST_FORCED_NODES) return 0;
     if (nodes >= budget->nodes || b->scope->level >= budget->level) return SMALL_SIZE;
@@ -50,7 +50,7 @@ static uint32_t largest_size(const Builder *b, const Budget *budget) {
 
 bool should_inline(const Builder *b, const Method *method) {
     const Graph *graph = b->graph;
-    const Budget budget = budget_of(b);
+    const Allowance budget = budget_of(b);
     if (method->kind != METHOD_BYTECODE || method->flags & METHOD_DONT_INLINE || !is_verified(GET(method->owner)))
         return false;
     if (b->scope->level >= DEEPEST_FORCED_LEVEL || graph->scopes.count >= MOST_SCOPES) return false;

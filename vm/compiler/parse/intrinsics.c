@@ -4,8 +4,8 @@
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/target.h"
 #include "vm/core/objects/object.h"
+#include "vm/core/threads/callers.h"
 #include "vm/core/threads/thread.h"
-#include "vm/jdk/callers.h"
 
 typedef struct {
     Method *method;

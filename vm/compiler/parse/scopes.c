@@ -145,10 +145,14 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
                      .top = method->max_locals,
                      .is_in_loop = b->block->is_in_loop};
     const bool keeps_references = builds_stored_code(b) && unread_locals_matter(method);
-    if (!flow_analyze(graph, method, 0, keeps_references, &scope->flow)) return false;
+    const bool reaches_handlers = method->handler_count && graph->request.is_hot && feedback_has_busy_handlers(method);
+    if (!flow_analyze(&graph->budget, method, 0, (FlowOptions){reaches_handlers, keeps_references}, &scope->flow))
+        return false;
     const bool has_own_shape =
         entry_bci && (scope->flow.is_irreducible || !flow_block_at(&scope->flow, entry_bci)->is_reachable);
-    if (has_own_shape && !flow_analyze(graph, method, entry_bci, false, &scope->flow)) return false;
+    if (has_own_shape &&
+        !flow_analyze(&graph->budget, method, entry_bci, (FlowOptions){reaches_handlers, false}, &scope->flow))
+        return false;
     graph->is_irreducible |= scope->flow.is_irreducible;
     scope->shows_locals =
         scoped_values_are_bound_by(method) || (GET(method->name) == SYMBOL("executePrivileged") &&
@@ -247,7 +251,7 @@ static void parse_from_loop(Builder *b) {
     FOR_BITS(slot, entry->live_in, scope->flow.words) {
         if (graph_is_too_large(b->graph)) return;
         scope->slots[slot] =
-            load_interpreted_local(b, locals, slot, flow_local_type(b->graph, &scope->flow, entry, slot));
+            load_interpreted_local(b, locals, slot, flow_local_type(&b->graph->budget, &scope->flow, entry, slot));
     }
     parse_body(b);
 }

@@ -16,7 +16,7 @@ static void capture_slots(Builder *b, const Scope *scope, const Bits *locals, ui
 
 static void capture_all(Builder *b, Scope *scope, uint32_t top) {
     if (!scope->live || scope->live_bci != scope->insn.bci)
-        scope->live = flow_live_at(b->graph, &scope->flow, scope->block, scope->live_bci = scope->insn.bci);
+        scope->live = flow_live_at(&b->graph->budget, &scope->flow, scope->block, scope->live_bci = scope->insn.bci);
     capture_slots(b, scope, scope->live, scope->method->max_locals, top);
 }
 

@@ -19,12 +19,11 @@
 #include "vm/core/frozen/source.h"
 #include "vm/core/frozen/thaw.h"
 #include "vm/core/frozen/unlink.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/exception.h"
 #include "vm/core/threads/leaf.h"
-#include "vm/jdk/management/flight_recorder.h"
-#include "vm/jdk/shortcut.h"
 
 /* A RAM class is never larger than this many times its class file, plus its inherited tables. */
 enum { EXPANSION_LIMIT = 16 };
@@ -121,8 +120,7 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Clas
                         check_own_name(t, name, draft);
     if (parsed && outside.origin) SET(draft->source, source_new(loader_boot(), SOURCE_BOOT_PATH, outside.origin));
     if (parsed && !outside.origin) SET(draft->source, image_source(module));
-    if (parsed && !outside.origin) shortcut_attach_all(draft);
-    if (parsed && !outside.origin) flight_recorder_open_event(draft);
+    if (parsed && !outside.origin) vm_hooks.substitute_methods(draft);
     if (parsed) leaf_attach_all(draft, !outside.origin);
     /* A patch of java.base runs before a verifier could. */
     if (module) draft->flags |= CLASS_TRUSTED;

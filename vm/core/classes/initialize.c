@@ -3,13 +3,14 @@
 #include "vm/classfile/names.h"
 #include "vm/classfile/verifier/verifier.h"
 #include "vm/core/classes/constraints.h"
+#include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/frozen/guard.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/exception.h"
-#include "vm/jdk/invoke/invoke.h"
 #include <pthread.h>
 
 /* Threads seldom wait for each other's initializers, so one lock and condition serve all classes. */
@@ -24,6 +25,29 @@ static bool advance(Class *cls, ClassStatus from, ClassStatus to) {
 static bool forgive_missing_class(Thread *t, const Class *cls) {
     if (GET(cls->loader) == loader_boot() && exception_is(t, "java/lang/NoClassDefFoundError")) t->exception = 0;
     return !t->exception;
+}
+
+typedef struct {
+    Thread *thread;
+    Class *verified;
+} Verification;
+
+static const Class *load_for_verification(void *context, const Symbol *name) {
+    const Verification *asking = context;
+    const Class *cls = class_load(asking->thread, GET(asking->verified->loader), name);
+    /* A snapshot keeps the result only together with what it rests on. */
+    if (cls) guard_add(asking->verified, (Guard){.expected.offset = space_offset(cls), .kind = GUARD_VERIFICATION});
+    return cls;
+}
+
+static bool verify_class(Thread *t, Class *cls) {
+    Error error;
+    char *report;
+    const bool ok = verify_methods(cls, load_for_verification, &(Verification){t, cls}, &error, &report);
+    if (!ok && error.kind != ERR_NONE)
+        throw_new(t, error.kind == ERR_VERIFY ? "java/lang/VerifyError" : EXC_CLASS_FORMAT, "%s", report);
+    free(report);
+    return ok;
 }
 
 static bool verify(Thread *t, Class *cls) {
@@ -148,8 +172,8 @@ static bool run_initializer(Thread *t, Class *cls) {
 /* The library would make a class for each thread and each attempt, so nobody waits for this one, and it never fails for
  * good. */
 static bool initialize_vm_made(Thread *t, Class *cls) {
-    if (!initialize_interfaces(t, cls)) return invoke_refuse_class(t);
-    if (!invoke_prepare_class(t, cls)) return false;
+    if (!initialize_interfaces(t, cls)) return vm_hooks.refuse_made_class(t);
+    if (!vm_hooks.prepare_made_class(t, cls)) return false;
     advance(cls, CLASS_LINKED, CLASS_INITIALIZED);
     return true;
 }

@@ -10,10 +10,10 @@
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/frozen/adopt.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/exception.h"
-#include "vm/jdk/invoke/invoke.h"
 #include "vm/options/release.h"
 
 /* A question that fails must not build its message, which reads Java objects. Loading recurses through these functions,
@@ -94,7 +94,7 @@ static Method *find_polymorphic(const Class *named, const Symbol *name) {
         GET(named->name) != SYMBOL("java/lang/invoke/VarHandle"))
         return NULL;
     Method *method = class_declared_method(named, name, NULL);
-    return method && invoke_is_polymorphic(method) ? method : NULL;
+    return method && method_is_polymorphic(method) ? method : NULL;
 }
 
 REFUSAL refuse_method_holder(Thread *t, const Class *named) {
@@ -143,7 +143,7 @@ Method *resolve_method(Thread *t, Class *from, uint16_t index) {
 
     const Symbol *descriptor = pool_member_descriptor(from, index);
     method = resolve_named_method(t, from, named, pool_member_name(from, index), descriptor);
-    if (method && invoke_is_polymorphic(method)) method = invoke_resolve_polymorphic(t, from, index, method);
+    if (method && method_is_polymorphic(method)) method = vm_hooks.link_polymorphic(t, from, index, method);
     if (!method) return NULL;
     method = resolve_keep(&entry->method.offset, method);
     return usable(t, GET(method->owner)) ? method : NULL;
@@ -212,7 +212,7 @@ bool resolve_check_method_kind(Thread *t, const Class *named, const Method *meth
 static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
     MethodLink *site = &GET(from->call_sites)[call_site_index(pc)];
     if (!site->offset && class_has_no_loader(from)) return NULL;
-    Method *target = site->offset ? GET(*site) : invoke_resolve_call_site(t, from, read_be16(pc + 1), site);
+    Method *target = site->offset ? GET(*site) : vm_hooks.link_call_site(t, from, read_be16(pc + 1), site);
     if (target && target != GET(*site)) target = resolve_keep(&site->offset, target);
     return target && usable(t, GET(target->owner)) ? target : NULL;
 }
@@ -253,7 +253,7 @@ bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result) {
     }
     default: {
         const RootScope scope = scope_open(t);
-        const bool resolved = invoke_resolve_constant(t, from, index, result);
+        const bool resolved = vm_hooks.resolve_handle_constant(t, from, index, result);
         scope_close(t, scope);
         return resolved;
     }

@@ -3,10 +3,9 @@
 #include "vm/core/classes/constraints.h"
 #include "vm/core/classes/failures.h"
 #include "vm/core/classes/module.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/threads/exception.h"
-#include "vm/jdk/invoke/invoke.h"
-#include "vm/tiering/jit.h"
 #include <stdio.h>
 #include <sys/param.h>
 
@@ -118,9 +117,9 @@ void unload_finish(void) {
     if (any_died) {
         constraints_forget_dead();
         failure_forget_dead();
-        invoke_forget_dead();
+        vm_hooks.forget_dead_constants();
         module_forget_dead();
-        jit_forget_dead();
+        vm_hooks.forget_dead_code();
         loader_release_dead();
     }
     plan_next_collection();

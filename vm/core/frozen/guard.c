@@ -2,7 +2,7 @@
 #include "vm/core/classes/failures.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
-#include "vm/jdk/invoke/invoke.h"
+#include "vm/core/hooks.h"
 
 static pthread_mutex_t lists_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -44,7 +44,7 @@ static bool confirm_constant(Thread *t, Class *from, const Guard *guard) {
     if (tag == POOL_CLASS) return resolve_class(t, from, guard->index) == expected;
     if (tag == POOL_FIELD) return resolve_field(t, from, guard->index) == expected;
     if (((const Method *)expected)->flags & METHOD_STAND_IN)
-        return invoke_confirm(t, from, &pool_entry(from, guard->index)->method, expected);
+        return vm_hooks.confirm_call_site(t, from, &pool_entry(from, guard->index)->method, expected);
     return resolve_method(t, from, guard->index) == expected;
 }
 
@@ -60,7 +60,7 @@ bool guard_confirm(Thread *t, Class *from, uint32_t key, bool *holds) {
     const Guard *guard = &GET(from->guards)->items[key];
     *holds = guard->kind == GUARD_CONSTANT
                  ? confirm_constant(t, from, guard)
-                 : invoke_confirm(t, from, &GET(from->call_sites)[guard->index], GET(guard->expected));
+                 : vm_hooks.confirm_call_site(t, from, &GET(from->call_sites)[guard->index], GET(guard->expected));
     if (*holds && may_pass_for_all(from, guard)) __atomic_store_n(GET(guard->passed), true, __ATOMIC_RELEASE);
     return !t->exception;
 }

@@ -6,7 +6,7 @@
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/callers.h"
+#include "vm/core/threads/callers.h"
 
 #define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 

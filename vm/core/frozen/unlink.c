@@ -1,8 +1,8 @@
 #include "vm/core/frozen/unlink.h"
 #include "bytecode.h"
 #include "frozen.h"
-#include "vm/code/discard.h"
 #include "vm/core/frozen/adopt.h"
+#include "vm/core/hooks.h"
 #include "vm/core/threads/thread.h"
 
 typedef bool ClassTest(Class *cls);
@@ -59,6 +59,7 @@ static bool is_any_method(__attribute__((unused)) const Method *method) { return
 static bool is_withdrawn_from_core(Class *cls) { return cls->flags & CLASS_CORE && class_is_withdrawn(cls); }
 
 /* The compiler knows some core classes without following a link. */
+typedef bool MethodTest(const Method *method);
 static MethodTest *stale_code_test(void) { return any_class(is_withdrawn_from_core) ? is_any_method : has_stale_link; }
 
 /* A class that is built on a withdrawn one keeps its links, by which adoption will refuse it. */
@@ -76,7 +77,7 @@ static bool drop_stale_links(Class *cls) {
 }
 
 void unlink_withdrawn(void) {
-    discard_code_with(stale_code_test());
+    vm_hooks.discard_code(stale_code_test());
     any_class(drop_stale_links);
 }
 

@@ -1,7 +1,7 @@
 #include "vm/core/objects/heap.h"
 #include "options.h"
-#include "vm/code/reclaim.h"
 #include "vm/core/classes/unload.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
@@ -38,7 +38,7 @@ static void visit_roots(GcRootVisitor *visitor) {
     for (const Thread *t = thread_first(); t; t = t->next) visit_thread(t, visitor);
     roots_visit_global(labelled(visitor, "a global root"));
     references_visit_pending(labelled(visitor, "the pending references"));
-    reclaim_visit_roots(visitor);
+    vm_hooks.visit_code_roots(visitor);
     if (visitor->starts_full) unload_begin();
     for (const Loader *loader = loader_boot(); loader; loader = loader->next)
         if (!visitor->starts_full || loader_is_builtin(loader)) unload_visit_loader(loader, visitor);
@@ -48,7 +48,7 @@ static void process_weak(GcKind kind) {
     unload_trace();
     references_process(kind);
     unload_finish();
-    reclaim_code(kind);
+    vm_hooks.reclaim_code(kind);
     roots_clear_dead_weak();
     intern_remove_dead();
     monitor_sweep(gc_is_live);

@@ -1,16 +1,14 @@
 #include "vm/core/threads/call.h"
 #include "hierarchy.h"
-#include "vm/api/jni/binding.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/leaf.h"
 #include "vm/core/threads/monitor.h"
-#include "vm/interpreter/interpreter.h"
-#include "vm/jdk/invoke/invoke.h"
-#include "vm/tiering/jit.h"
+#include "vm/core/threads/native.h"
 
 Ref call_lock_object(const Method *method, const Value *args) {
     return method->access & ACC_STATIC ? class_mirror(GET(method->owner)) : args[0].ref;
@@ -27,9 +25,10 @@ bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) 
     ASSERT(!t->exception, "%s is called with an exception pending", METHOD_JAVA_NAME(method));
     if (method->flags & METHOD_HAS_LEAF && leaf_call(method, args, result)) return true;
     if (method->kind == METHOD_BYTECODE)
-        return jit_has_code(method) ? jit_call(t, method, args, result) : interpreter_call(t, method, args, result);
+        return method_has_code(method) ? vm_hooks.call_compiled(t, method, args, result)
+                                       : vm_hooks.interpret(t, method, args, result);
     if (method->kind == METHOD_ABSTRACT) return throw_selection_error(t, object_class(args[0].ref), method);
-    if (method->kind != METHOD_NATIVE) return call_in_frame(t, invoke_call_linker, method, args, result);
+    if (method->kind != METHOD_NATIVE) return call_in_frame(t, vm_hooks.call_linker, method, args, result);
     return method->access & ACC_SYNCHRONIZED ? call_in_frame(t, call_synchronized_native, method, args, result)
                                              : call_in_frame(t, binding_call, method, args, result);
 }

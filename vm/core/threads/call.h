@@ -1,7 +1,12 @@
 /* Calling methods. `args` has one Value for each argument, receiver first. These run Java and may collect garbage;
  * false or null means that an exception is pending. */
 #pragma once
+#include "options.h"
 #include "vm/core/objects/roots.h"
+
+static inline bool method_has_code(const Method *method) {
+    return method->entry != ENTRY_RUNTIME && vm_options.mode != MODE_INTERPRET;
+}
 
 /* Runs exactly `method`, by whatever means it has: leaf, compiled code, interpreter, native or linker. It initializes
  * no class, and does not root its result. The callee takes the arguments over before anything can collect. */
@@ -29,3 +34,10 @@ static ALWAYS_INLINE bool call_in_frame(Thread *t, CallBody *body, Method *metho
 
 /* The object that a synchronized method locks. */
 Ref call_lock_object(const Method *method, const Value *args);
+
+/* MethodState.binding of a METHOD_CALL_SITE or METHOD_POLYMORPHIC: what the library linked in this process. The target
+ * takes the site's arguments and then `object`. Compiled code reads it too. */
+typedef struct {
+    MethodLink target; /* Null if linking failed. The binding is then the failure's key (vm/core/classes/failures.h). */
+    Ref object;        /* The appendix. The linker's keeper keeps it, and the target. */
+} LinkerBinding;

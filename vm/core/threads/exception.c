@@ -4,13 +4,13 @@
 #include "options.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/initialize.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
+#include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/scoped_values.h"
-#include "vm/jdk/backtrace.h"
-#include "vm/jdk/management/heap_dump.h"
 #include "vm/options/on_error.h"
 #include <stdarg.h>
 #include <stdio.h>
@@ -127,7 +127,7 @@ static void report_out_of_memory(Thread *t, const char *message) {
     world_stop(t);
     if (vm_options.heap_dump_on_out_of_memory) {
         dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\n", message);
-        heap_dump_for_operator();
+        vm_hooks.dump_heap();
     }
     if (vm_options.out_of_memory_commands) dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n", message);
     on_error_run("OnOutOfMemoryError", vm_options.out_of_memory_commands);

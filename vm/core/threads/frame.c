@@ -1,7 +1,6 @@
 #include "vm/core/threads/frame.h"
+#include "vm/core/hooks.h"
 #include "vm/core/threads/call.h"
-#include "vm/interpreter/dead_locals.h"
-#include "vm/tiering/jit.h"
 
 StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
 
@@ -20,13 +19,13 @@ static bool read_frame(const Frame *frame, Method **method, uint32_t *bci) {
 
 bool stack_next(StackIter *iter) {
     for (;;) {
-        if (iter->in_compiled && jit_frames_next(&iter->compiled, &iter->method, &iter->bci)) return true;
+        if (iter->in_compiled && vm_hooks.compiled_frames.next(&iter->compiled, &iter->method, &iter->bci)) return true;
         const Frame *frame = iter->current = iter->upcoming;
         iter->in_compiled = frame && frame->kind == FRAME_COMPILED;
         if (!frame) return false;
         iter->upcoming = frame->caller;
         if (iter->in_compiled)
-            iter->compiled = jit_frames_begin(frame);
+            iter->compiled = vm_hooks.compiled_frames.begin(frame);
         else if (read_frame(frame, &iter->method, &iter->bci))
             return true;
     }
@@ -39,7 +38,7 @@ size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
         Method *method;
         uint32_t bci;
         if (frame->kind == FRAME_COMPILED)
-            count += jit_frames_places(frame, places + count, most - count);
+            count += vm_hooks.compiled_frames.places(frame, places + count, most - count);
         else if (read_frame(frame, &method, &bci))
             places[count++] = (StackPlace)space_offset(method) << 32 | bci;
     }
@@ -47,14 +46,14 @@ size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
 }
 
 Ref stack_local(const StackIter *iter, uint16_t index) {
-    if (iter->in_compiled) return jit_frames_local(&iter->compiled, index);
+    if (iter->in_compiled) return vm_hooks.compiled_frames.local(&iter->compiled, index);
     const Slot slot = ((const InterpretedFrame *)iter->current)->locals[index];
     return slot & SLOT_REF ? (Ref)slot : 0;
 }
 
 Ref stack_method_lock(const StackIter *iter) {
     if (!(iter->method->access & ACC_SYNCHRONIZED)) return 0;
-    if (iter->in_compiled) return jit_frames_lock(&iter->compiled);
+    if (iter->in_compiled) return vm_hooks.compiled_frames.lock(&iter->compiled);
     if (iter->current->kind == FRAME_INTERPRETED) return ((const InterpretedFrame *)iter->current)->lock;
     return call_lock_object(iter->method, ((const NativeFrame *)iter->current)->args);
 }
@@ -72,12 +71,12 @@ static void visit_native(const NativeFrame *frame, RefVisitor *visitor) {
 }
 
 void stack_visit_roots(const Thread *t, RefVisitor *visitor) {
-    dead_locals_clear(t);
+    vm_hooks.clear_dead_locals(t);
     for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
         switch (frame->kind) {
         case FRAME_INTERPRETED: visit_interpreted((const InterpretedFrame *)frame, visitor); break;
         case FRAME_NATIVE: visit_native((const NativeFrame *)frame, visitor); break;
-        case FRAME_COMPILED: jit_frames_visit_roots(frame, visitor); break;
+        case FRAME_COMPILED: vm_hooks.compiled_frames.visit_roots(frame, visitor); break;
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "vm/core/threads/native.h"
 #include "loader.h"
+#include "vm/core/hooks.h"
 
 /* The linker makes these for the section. */
 extern const VmNative vm_natives_start[] __asm__("__start_vm_natives") __attribute__((visibility("hidden")));
@@ -38,10 +39,27 @@ static NativeFunction *find_entry(const Symbol *owner, const Symbol *name, const
     return NULL;
 }
 
-NativeFunction *native_find(const Method *method) {
+static NativeFunction *native_find(const Method *method) {
     const Loader *loader = GET(GET(method->owner)->loader);
     if (loader != loader_boot() && loader != loader_builtin(LOADER_PLATFORM)) return NULL;
     if (!next_of_length) chain_entries(); /* The first thread calls natives before there is a second. */
     const Symbol *owner = GET(GET(method->owner)->name), *name = GET(method->name);
     return find_entry(owner, name, GET(method->descriptor)) ?: find_entry(owner, name, SYMBOL(""));
+}
+
+Binding *binding_create(const Method *method) {
+    Binding *binding = loader_allocate_state(method_keeper(method), sizeof *binding);
+    binding->vm_function = native_find(method);
+    uint32_t unbound = 0;
+    __atomic_compare_exchange_n(&GET(method->state)->binding.offset, &unbound, space_offset(binding), false,
+                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    return GET(GET(method->state)->binding);
+}
+
+bool native_call_library(Thread *t, const Value *args, Value *result) {
+    Method *method = ((const NativeFrame *)t->top_frame)->method;
+    Value extended[method->arg_count + 1];
+    for (int i = 0; i < method->arg_count; i++)
+        extended[i] = value_extended((JavaType)GET(method->shape)->text[i], args[i]);
+    return vm_hooks.call_jni(t, method, extended, result);
 }

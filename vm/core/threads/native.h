@@ -27,10 +27,26 @@ typedef struct {
     static bool function(__attribute__((unused)) Thread *t, __attribute__((unused)) const Value *args, \
                          __attribute__((unused)) Value *result)
 
-/* NULL unless the VM implements the method. */
-NativeFunction *native_find(const Method *method);
+/* MethodState.binding of a METHOD_NATIVE. A method is a VM native for good or never, so it needs one record. */
+typedef struct {
+    NativeFunction *vm_function;     /* Or NULL. */
+    void *code;                      /* A JNI function; NULL until it is found or registered. */
+    const struct Downcall *downcall; /* How to call that. Set before `code`. */
+} Binding;
+
+Binding *binding_create(const Method *method) __attribute__((cold));
+static inline Binding *binding_of(const Method *method) {
+    Binding *binding = GET(((const MethodState *)(space_base + method->state.offset))->binding);
+    return binding ? binding : binding_create(method);
+}
 
 /* For a boot class's `registerNatives`, and the like, that the VM has no use for. */
 NativeFunction native_nothing;
 /* For a VM native that handles only the common case: passes the call on to the JDK's own JNI function. */
 NativeFunction native_call_library;
+
+/* Runs a METHOD_NATIVE. The caller has pushed its frame, opened a scope, zeroed `result` and, if the method is
+ * synchronized, locked. */
+static ALWAYS_INLINE bool binding_call(Thread *t, Method *method, const Value *args, Value *result) {
+    return (binding_of(method)->vm_function ?: native_call_library)(t, args, result);
+}

@@ -1,7 +1,7 @@
 #include "vm/core/threads/scoped_values.h"
+#include "vm/core/threads/callers.h"
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/thread_private.h"
-#include "vm/jdk/callers.h"
 
 enum { BINDINGS_LOCAL = 1 };
 

@@ -2,6 +2,7 @@
  * signal, and the dispatcher does the rest. */
 #include "vm/core/threads/signals.h"
 #include "options.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/chaining.h"
@@ -10,7 +11,6 @@
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/os_stack.h"
 #include "vm/core/threads/thread_private.h"
-#include "vm/tiering/jit.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -43,7 +43,7 @@ static void on_signal(int number) {
 bool signals_claim(int number, siginfo_t *info, void *context) {
     const bool is_fault = info && context && info->si_code > 0;
     if (number == SIGSEGV && is_fault &&
-        (jit_handle_fault(info->si_addr, context) || os_stack_absorb_fault(info->si_addr)))
+        (vm_hooks.handle_code_fault(info->si_addr, context) || os_stack_absorb_fault(info->si_addr)))
         return true;
     if (number == SIGBUS && is_fault && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr)) return true;
     /* The failed write tells of these two. Unlike SIG_IGN, a handler is not inherited by child processes. */

@@ -1,8 +1,8 @@
 #include "vm/core/threads/stack_record.h"
 #include "loader.h"
 #include "vm/core/classes/unload.h"
+#include "vm/core/threads/callers.h"
 #include "vm/core/threads/thread.h"
-#include "vm/jdk/callers.h"
 
 #define REVERSE(items, count)                                     \
     for (size_t low = 0, high = (count); low + 1 < high; low++) { \

@@ -1,11 +1,11 @@
 /* The natives of java.lang.Thread that do not sleep, and the one of ScopedMemoryAccess, which looks at all stacks. */
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
+#include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/locks.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
-#include "vm/jdk/backtrace.h"
 
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.registerNatives");
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.setPriority0");        /* Linux lets only root raise a priority. */

@@ -3,7 +3,7 @@
  * whatever refers to the heap hangs from MethodState.binding or a pool constant's slot, and is made anew at each start.
  */
 #pragma once
-#include "vm/core/threads/thread.h"
+#include "vm/core/threads/call.h"
 
 /* The static method that an invokedynamic with this constant calls. Lambdas, string concatenation, record methods and
  * switches get a method of a VM-made class; the rest a METHOD_CALL_SITE, which runs its bootstrap when first called.
@@ -24,24 +24,11 @@ bool invoke_prepare_class(Thread *t, Class *cls);
 /* If they could not be, this wraps the pending exception as LambdaMetafactory would. Returns false. */
 bool invoke_refuse_class(Thread *t);
 
-/* The kind of linker that calls of `declared` need; its own kind if it is not signature-polymorphic (JVMS 2.9.3). */
-MethodKind invoke_polymorphic_kind(const Method *declared);
-static inline bool invoke_is_polymorphic(const Method *declared) {
-    return invoke_polymorphic_kind(declared) != declared->kind;
-}
-
 /* The linker, owned by `from`, for its constant that names the signature-polymorphic `declared`. A VarHandle access may
  * get a static method of a VM-made class instead, whose first argument is the handle. `t` may be NULL. */
 Method *invoke_resolve_polymorphic(Thread *t, Class *from, uint16_t pool_index, const Method *declared);
 /* The linker for invokeBasic or a linkTo method. NULL if `descriptor` has too many parameters. */
 Method *invoke_link_basic(Class *from, const Method *declared, const Symbol *descriptor);
-
-/* MethodState.binding of a METHOD_CALL_SITE or METHOD_POLYMORPHIC: what the library linked in this process. The target
- * takes the site's arguments and then `object`. Compiled code reads it too. */
-typedef struct {
-    MethodLink target; /* Null if linking failed. The binding is then the failure's key (vm/core/classes/failures.h). */
-    Ref object;        /* The appendix. The linker's keeper keeps it, and the target. */
-} LinkerBinding;
 
 /* Runs a linker. The caller has pushed its frame and opened a scope. */
 bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *result);

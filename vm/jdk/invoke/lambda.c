@@ -5,10 +5,10 @@
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/objects/allocate.h"
+#include "vm/core/objects/results.h"
 #include "vm/jdk/invoke/adapt.h"
 #include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/invoke/member_name.h"
-#include "vm/jdk/results.h"
 #include "vm/options/release.h"
 #include <stdio.h>
 

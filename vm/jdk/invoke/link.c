@@ -1,4 +1,5 @@
 /* Choosing the method that a call site or a signature-polymorphic call runs. */
+#include "hierarchy.h"
 #include "vm/core/classes/constraints.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
@@ -130,31 +131,15 @@ Method *invoke_resolve_call_site(Thread *t, Class *from, uint16_t pool_index, Me
     return method;
 }
 
-MethodKind invoke_polymorphic_kind(const Method *declared) {
-    const uint16_t required = ACC_NATIVE | ACC_VARARGS;
-    if ((declared->access & required) != required) return declared->kind;
-    const Symbol *owner = GET(GET(declared->owner)->name), *name = GET(declared->name);
-    if (owner == SYMBOL("java/lang/invoke/VarHandle")) return METHOD_POLYMORPHIC;
-    if (owner != SYMBOL("java/lang/invoke/MethodHandle")) return declared->kind;
-    if (name == SYMBOL("invokeBasic")) return METHOD_INVOKE_BASIC;
-    if (name == SYMBOL("linkToStatic")) return METHOD_LINK_TO_STATIC;
-    if (name == SYMBOL("linkToSpecial")) return METHOD_LINK_TO_SPECIAL;
-    if (name == SYMBOL("linkToVirtual")) return METHOD_LINK_TO_VIRTUAL;
-    if (name == SYMBOL("linkToInterface")) return METHOD_LINK_TO_INTERFACE;
-    if (name == SYMBOL("linkToNative")) return METHOD_LINK_TO_NATIVE;
-    return METHOD_POLYMORPHIC;
-}
-
 Method *invoke_link_basic(Class *from, const Method *declared, const Symbol *descriptor) {
-    return new_linker(draft_linker(from, invoke_polymorphic_kind(declared), declared->access & ACC_STATIC,
+    return new_linker(draft_linker(from, method_linker_kind(declared), declared->access & ACC_STATIC,
                                    GET(declared->name), descriptor));
 }
 
 Method *invoke_resolve_polymorphic(Thread *t, Class *from, uint16_t pool_index, const Method *declared) {
     Site site = site_at(t, from, pool_index);
-    Method *method = invoke_polymorphic_kind(declared) == METHOD_POLYMORPHIC
-                         ? NULL
-                         : invoke_link_basic(from, declared, site.descriptor);
+    Method *method =
+        method_linker_kind(declared) == METHOD_POLYMORPHIC ? NULL : invoke_link_basic(from, declared, site.descriptor);
     if (method) return method;
     Class *declaring = GET(declared->owner);
     if (GET(declaring->name) != SYMBOL("java/lang/invoke/VarHandle") || from->flags & CLASS_VM_MADE)

@@ -2,10 +2,10 @@
 #include "vm/jdk/invoke/linker.h"
 #include "hierarchy.h"
 #include "loader.h"
-#include "vm/api/foreign/downcall.h"
 #include "vm/core/classes/failures.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/hooks.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/exception.h"
 #include "vm/jdk/invoke/invoke.h"
@@ -85,7 +85,7 @@ bool invoke_call_linker(Thread *t, Method *linker, const Value *args, Value *res
     case METHOD_CALL_SITE:
     case METHOD_POLYMORPHIC: return call_bound(t, linker, args, result);
     case METHOD_INVOKE_BASIC: return invoke_basic(t, args, result);
-    case METHOD_LINK_TO_NATIVE: return foreign_downcall(t, linker, args, result);
+    case METHOD_LINK_TO_NATIVE: return vm_hooks.call_foreign(t, linker, args, result);
     default: return call_member(t, linker, args, result);
     }
 }

@@ -4,10 +4,10 @@
 #include "vm/classfile/names.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/objects/box.h"
+#include "vm/core/objects/results.h"
 #include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/invoke/site.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/results.h"
 #include "vm/options/release.h"
 #include <search.h>
 
@@ -98,7 +98,7 @@ NATIVE(member_init, NATIVES "init") {
         return true;
     }
     Method *method = reflect_to_method(reflected);
-    return invoke_is_polymorphic(method) || member_name_fill(t, member, method);
+    return method_is_polymorphic(method) || member_name_fill(t, member, method);
 }
 
 static void append_text(ByteVec *out, const char *text) {
@@ -177,8 +177,8 @@ static Method *find_basic(Thread *t, const Request *request, const Method *decla
 static Method *find_method(Thread *t, const Request *request) {
     if (is_well_formed(request) && request->name != SYMBOL("<clinit>")) {
         Method *method = resolve_named_method(t, request->caller, request->named, request->name, request->descriptor);
-        if (!method || !invoke_is_polymorphic(method)) return method;
-        if (invoke_polymorphic_kind(method) != METHOD_POLYMORPHIC) return find_basic(t, request, method);
+        if (!method || !method_is_polymorphic(method)) return method;
+        if (method_linker_kind(method) != METHOD_POLYMORPHIC) return find_basic(t, request, method);
     }
     throw_new(t, EXC_NO_SUCH_METHOD, "method resolution failed");
     return NULL;

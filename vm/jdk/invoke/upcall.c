@@ -4,12 +4,12 @@
 #include "vm/core/classes/resolve.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/box.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/exception.h"
 #include "vm/jdk/invoke/member_name.h"
 #include "vm/jdk/invoke/site.h"
-#include "vm/jdk/results.h"
 #include "vm/options/release.h"
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives"

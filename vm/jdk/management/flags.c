@@ -1,8 +1,8 @@
 /* HotSpotDiagnosticMXBean's view of the -XX flags. */
 #include "vm/options/flags.h"
 #include "vm/core/objects/box.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/results.h"
 
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"

@@ -3,9 +3,9 @@
  * instrumented, so Event's own methods run, which do nothing. */
 #include "vm/jdk/management/flight_recorder.h"
 #include "vm/core/objects/box.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/frame.h"
-#include "vm/jdk/results.h"
 #include "vm/jdk/shortcut.h"
 #include <stdio.h>
 #include <unistd.h>

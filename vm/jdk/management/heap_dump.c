@@ -6,8 +6,8 @@
 #include "loader.h"
 #include "vm/classfile/attributes.h"
 #include "vm/core/objects/collection.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/frame.h"
-#include "vm/jdk/results.h"
 #include "vm/options/flags.h"
 #include "vm/options/on_error.h"
 #include <fcntl.h>

@@ -5,8 +5,8 @@
 #include "options.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/heap.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/results.h"
 
 #define MANAGER "sun/management/MemoryManagerImpl"
 #define COLLECTOR "sun/management/GarbageCollectorImpl"

@@ -1,10 +1,10 @@
 /* Tells listeners of each collection, and of the pools' thresholds, which are compared only then. A thread does this,
  * from the moment that a program first asks. */
 #include "base/futex.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/call.h"
 #include "vm/jdk/management/memory.h"
-#include "vm/jdk/results.h"
 
 #define SENSOR "sun/management/Sensor"
 

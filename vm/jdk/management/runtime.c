@@ -4,7 +4,7 @@
 #include "options.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/objects/heap.h"
-#include "vm/jdk/results.h"
+#include "vm/core/objects/results.h"
 #include "vm/tiering/jit.h"
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 /* ThreadMXBean's deadlocks and ThreadInfos. Facts are gathered with the world stopped, and become objects afterwards.
  */
+#include "vm/core/objects/results.h"
+#include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/backtrace.h"
 #include "vm/jdk/management/threads.h"
-#include "vm/jdk/results.h"
 
 typedef VEC(Ref) RefList;
 

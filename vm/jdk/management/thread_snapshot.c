@@ -1,10 +1,10 @@
 /* What HotSpotDiagnosticMXBean.dumpThreads asks about one thread. */
+#include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
+#include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/call.h"
+#include "vm/core/threads/callers.h"
 #include "vm/core/threads/locks.h"
-#include "vm/jdk/backtrace.h"
-#include "vm/jdk/callers.h"
-#include "vm/jdk/results.h"
 
 #define SNAPSHOT "jdk/internal/vm/ThreadSnapshot"
 #define ELEMENT "java/lang/StackTraceElement"

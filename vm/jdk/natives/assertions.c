@@ -1,7 +1,7 @@
 /* The launcher's -ea and -da rules, as classes and loaders ask for them. */
 #include "options.h"
 #include "vm/core/classes/load.h"
-#include "vm/jdk/results.h"
+#include "vm/core/objects/results.h"
 
 #define DIRECTIVES "java/lang/AssertionStatusDirectives"
 #define PACKAGE_SUFFIX "..."

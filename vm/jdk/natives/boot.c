@@ -1,11 +1,10 @@
 #include "vm/jdk/natives/boot.h"
 #include "jimage.h"
 #include "options.h"
-#include "vm/api/jni/java_vm.h"
-#include "vm/api/jni/library.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/frozen/unlink.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/heap.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/objects/roots.h"
@@ -48,7 +47,7 @@ bool boot_prepare(Error *error) {
     loader_initialize_builtins();
     signals_install();
     if (!vm_options.keeps_file_limit) raise_file_limit();
-    return heap_initialize(error) && jit_initialize(error) && library_load_java(error);
+    return heap_initialize(error) && jit_initialize(error);
 }
 
 static bool initialize(Thread *t, const char *class_name) {
@@ -129,7 +128,7 @@ int boot_finish(Thread *t, int status) {
     return exit_hook ? exit_hook(t, status) : status;
 }
 
-void boot_halt(Thread *t, int status) { jni_exit_process(t, boot_finish(t, status), false); }
+void boot_halt(Thread *t, int status) { vm_hooks.exit_process(t, boot_finish(t, status), false); }
 
 void boot_end_java(Thread *t) {
     thread_await_last(t);
@@ -141,5 +140,5 @@ void boot_end_java(Thread *t) {
 
 void boot_shut_down(Thread *t, int status) {
     boot_end_java(t);
-    jni_exit_process(t, boot_finish(t, status), true);
+    vm_hooks.exit_process(t, boot_finish(t, status), true);
 }

@@ -1,8 +1,8 @@
 /* The natives of Class that ask about the class itself. Its members are in reflect.c, its relatives in nesting.c. */
 #include "hierarchy.h"
 #include "vm/core/classes/load.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/leaf.h"
-#include "vm/jdk/results.h"
 #include "vm/options/release.h"
 
 #define CLASS "java/lang/Class"

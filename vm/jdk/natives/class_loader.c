@@ -3,9 +3,9 @@
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/frozen/withdraw.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
-#include "vm/jdk/callers.h"
-#include "vm/jdk/results.h"
+#include "vm/core/threads/callers.h"
 
 #define LOADER "java/lang/ClassLoader"
 #define NAME_TOO_LONG "Class name exceeds maximum length of 65535: "

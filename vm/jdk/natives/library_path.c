@@ -7,7 +7,7 @@
 #include "vm/core/objects/object.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/callers.h"
+#include "vm/core/threads/callers.h"
 #include "vm/options/release.h"
 #include <sys/param.h>
 

@@ -3,7 +3,7 @@
 #include "vm/classfile/names.h"
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/resolve.h"
-#include "vm/jdk/results.h"
+#include "vm/core/objects/results.h"
 
 #define CLASS "java/lang/Class"
 

@@ -6,9 +6,9 @@
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/core/classes/load.h"
-#include "vm/jdk/backtrace.h"
+#include "vm/core/objects/results.h"
+#include "vm/core/threads/backtrace.h"
 #include "vm/jdk/natives/operand_sources.h"
-#include "vm/jdk/results.h"
 #include <stdio.h>
 
 /* How many fields and array elements deep an expression is shown. */

@@ -1,6 +1,6 @@
 /* Reading the counters that a HotSpot process keeps in a file, for jps and jstat. Thaw's own processes have none. */
 #include "base/mapped_file.h"
-#include "vm/jdk/results.h"
+#include "vm/core/objects/results.h"
 #include <limits.h>
 #include <pwd.h>
 #include <stdio.h>

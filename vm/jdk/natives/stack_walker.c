@@ -1,11 +1,11 @@
 /* The natives behind StackWalker. callStackWalk keeps an iterator on the C stack and calls back into Java, which
  * fetches further batches through the iterator's address, its "anchor", for as long as that call lasts. */
 #include "vm/classfile/names.h"
+#include "vm/core/objects/results.h"
+#include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/backtrace.h"
-#include "vm/jdk/callers.h"
+#include "vm/core/threads/callers.h"
 #include "vm/jdk/invoke/member_name.h"
-#include "vm/jdk/results.h"
 #include "vm/options/release.h"
 
 #define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"

@@ -3,9 +3,9 @@
 #include "options.h"
 #include "vm/classfile/names.h"
 #include "vm/core/objects/copy.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/leaf.h"
 #include "vm/jdk/natives/boot.h"
-#include "vm/jdk/results.h"
 
 NATIVE_ALIAS(native_nothing, "java/lang/Class.registerNatives");
 NATIVE_ALIAS(native_nothing, "java/lang/ClassLoader.registerNatives");

@@ -2,10 +2,10 @@
  * an object and an offset from it, or null and an address. */
 #include "base/allocator.h"
 #include "hierarchy.h"
+#include "vm/core/objects/results.h"
+#include "vm/core/threads/callers.h"
 #include "vm/core/threads/leaf.h"
-#include "vm/jdk/callers.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/results.h"
 #include "vm/jdk/shortcut.h"
 #include <sys/mman.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "jimage.h"
 #include "options.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/results.h"
 #include <jni.h>
 
 NATIVE(vm_properties, "jdk/internal/util/SystemProps$Raw.vmProperties") {

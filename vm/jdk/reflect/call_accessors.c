@@ -1,9 +1,9 @@
 /* The accessors of Method and Constructor. See accessors.h. */
 #include "hierarchy.h"
 #include "vm/core/objects/box.h"
+#include "vm/core/objects/results.h"
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/results.h"
 
 #define METHOD_ACCESSOR "jdk/internal/reflect/DirectMethodHandleAccessor"
 #define CONSTRUCTOR_ACCESSOR "jdk/internal/reflect/DirectConstructorHandleAccessor"

@@ -1,8 +1,8 @@
 /* jdk.internal.reflect.ConstantPool, through which Java reads annotations. Its handle on a pool is the Class object. */
 #include "hierarchy.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/objects/results.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/results.h"
 
 #define POOL "jdk/internal/reflect/ConstantPool"
 

@@ -1,9 +1,9 @@
 /* The accessors of Field. See accessors.h. Each type of field has a class, whose other methods all lead to one getter
  * and one setter. */
 #include "hierarchy.h"
+#include "vm/core/objects/results.h"
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/results.h"
 
 #define ACCESSOR_OF(name) "jdk/internal/reflect/MethodHandle" name "FieldAccessorImpl"
 #define ACCESSOR ACCESSOR_OF("")

@@ -5,8 +5,8 @@
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
-#include "vm/jdk/results.h"
 
 #define CLASS "java/lang/Class"
 #define REFLECT_FIELD "java/lang/reflect/Field"

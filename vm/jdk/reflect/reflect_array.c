@@ -2,8 +2,8 @@
 #include "hierarchy.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/box.h"
+#include "vm/core/objects/results.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/results.h"
 
 #define ARRAY "java/lang/reflect/Array"
 

@@ -2,10 +2,9 @@
 #include "hierarchy.h"
 #include "vm/classfile/names.h"
 #include "vm/core/objects/box.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/results.h"
 #include "vm/options/release.h"
 
 static bool throw_type_mismatch(Thread *t) { return throw_new(t, EXC_ILLEGAL_ARGUMENT, "argument type mismatch"); }
@@ -52,7 +51,7 @@ bool reflect_convert_arguments(Thread *t, Ref executable, Ref given, Value *valu
 static bool throw_from_target(Thread *t) { return throw_wrapped(t, "java/lang/reflect/InvocationTargetException"); }
 
 static bool check_not_access_mode(Thread *t, const Method *method) {
-    return !vm_release->refuses_reflected_access || !invoke_is_polymorphic(method) ||
+    return !vm_release->refuses_reflected_access || !method_is_polymorphic(method) ||
            GET(GET(method->owner)->name) != SYMBOL("java/lang/invoke/VarHandle") ||
            throw_new(t, EXC_UNSUPPORTED, "VarHandle access mode methods cannot be invoked reflectively");
 }

@@ -1,7 +1,7 @@
 /* Which frames count when the library asks who is calling. Nothing here collects garbage or runs Java. */
 #pragma once
+#include "hierarchy.h"
 #include "options.h"
-#include "ram_class.h"
 
 static inline bool method_is_marked_hidden(const Method *method) {
     return method->flags & METHOD_HIDDEN || GET(method->owner)->flags & CLASS_HIDDEN;
@@ -10,10 +10,6 @@ static inline bool method_is_marked_hidden(const Method *method) {
 static inline bool method_is_hidden(const Method *method) {
     return method_is_marked_hidden(method) && !vm_options.show_hidden_frames;
 }
-
-bool class_is_boot_class(const Class *cls, const Symbol *name);
-/* Whether `cls` is the boot class called `name`, or extends it. */
-bool class_extends_boot_class(const Class *cls, const Symbol *name);
 
 /* Reflection and method handles make a call on behalf of the frame below them. */
 bool method_only_forwards_calls(const Method *method);

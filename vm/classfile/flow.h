@@ -1,6 +1,7 @@
 /* The shape of one method's bytecode: basic blocks, their order, loops and live locals. */
 #pragma once
-#include "vm/compiler/ir.h"
+#include "base/bits.h"
+#include "ram_class.h"
 
 typedef struct FlowBlock {
     uint32_t start, last, end; /* Bytecode indexes; `last` is that of its last instruction. */
@@ -32,15 +33,19 @@ typedef struct {
     bool reaches_handlers, keeps_references;
 } Flow;
 
-/* Finds the blocks and their live locals. With `keeps_references`, a local is also live wherever it holds a reference
- * on every path, read or not: see vm/interpreter/dead_locals.h. False if the method is too large. */
-bool flow_find_liveness(Graph *graph, const Method *method, bool keeps_references, Flow *flow);
+typedef struct {
+    bool reaches_handlers; /* A block's handlers count among its successors. */
+    bool keeps_references; /* A local is live wherever it holds a reference on every path, read or not. */
+} FlowOptions;
+
+/* Finds the blocks and their live locals. False if the method is too large. */
+bool flow_find_liveness(Budget *budget, const Method *method, FlowOptions options, Flow *flow);
 /* Also orders the blocks, from the one at `entry_bci`. */
-bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, bool keeps_references, Flow *flow);
+bool flow_analyze(Budget *budget, const Method *method, uint32_t entry_bci, FlowOptions options, Flow *flow);
 
 static inline FlowBlock *flow_block_at(const Flow *flow, uint32_t bci) { return &flow->blocks[flow->block_index[bci]]; }
 
 /* The locals that may be read from the instruction at `bci` on. Only the first slot of a long or double counts. */
-const Bits *flow_live_at(Graph *graph, const Flow *flow, const FlowBlock *block, uint32_t bci);
+const Bits *flow_live_at(Budget *budget, const Flow *flow, const FlowBlock *block, uint32_t bci);
 /* The type of a local that is live into `block`, in a method without subroutines. */
-JavaType flow_local_type(Graph *graph, const Flow *flow, FlowBlock *block, uint32_t local);
+JavaType flow_local_type(Budget *budget, const Flow *flow, FlowBlock *block, uint32_t local);

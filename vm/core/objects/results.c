@@ -1,4 +1,4 @@
-#include "vm/jdk/results.h"
+#include "vm/core/objects/results.h"
 #include "base/text.h"
 #include "vm/classfile/names.h"
 #include "vm/core/objects/copy.h"

@@ -1,34 +1,9 @@
 /* The natives that walk the stack for the sake of access control. */
-#include "vm/jdk/callers.h"
 #include "vm/core/classes/load.h"
-#include "vm/jdk/results.h"
+#include "vm/core/objects/results.h"
+#include "vm/core/threads/callers.h"
 
 #define CONTEXT "java/security/AccessControlContext"
-
-bool class_is_boot_class(const Class *cls, const Symbol *name) {
-    return GET(cls->name) == name && GET(cls->loader) == loader_boot();
-}
-
-bool class_extends_boot_class(const Class *cls, const Symbol *name) {
-    while (cls && !class_is_boot_class(cls, name)) cls = GET(cls->super);
-    return cls != NULL;
-}
-
-const Method *callers_method_at(const Thread *t, int depth) {
-    for (StackIter iter = stack_iter(t); stack_next(&iter);)
-        if (depth-- == 0) return iter.method;
-    return NULL;
-}
-
-static bool is_method_accessor(const Class *cls) {
-    return class_extends_boot_class(cls, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));
-}
-
-bool method_only_forwards_calls(const Method *method) {
-    const Class *owner = GET(method->owner);
-    return method->flags & METHOD_LAMBDA_FORM || is_method_accessor(owner) ||
-           (GET(method->name) == SYMBOL("invoke") && class_is_boot_class(owner, SYMBOL("java/lang/reflect/Method")));
-}
 
 /* The owner of the frame's method. A method that was inlined can belong to a class that nothing has thawed. */
 static Class *thawed_owner(Thread *t, const StackIter *iter) {

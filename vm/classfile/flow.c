@@ -1,6 +1,5 @@
-#include "vm/compiler/parse/flow.h"
+#include "vm/classfile/flow.h"
 #include "bytecode.h"
-#include "vm/tiering/feedback.h"
 
 enum { UNVISITED, ON_PATH, VISITED };
 
@@ -22,9 +21,9 @@ static uint32_t target_at(const Insn *insn, uint32_t index) {
     return is_switch(insn) ? insn_way_target(insn, index) : insn_target(insn);
 }
 
-static void find_blocks(Graph *graph, Flow *flow) {
+static void find_blocks(Budget *budget, Flow *flow) {
     const Method *method = flow->method;
-    uint16_t *starts = flow->block_index = GRAPH_NEW(graph, uint16_t, method->code_length + 1U);
+    uint16_t *starts = flow->block_index = BUDGET_NEW(budget, uint16_t, method->code_length + 1U);
     starts[0] = true;
     for (uint32_t bci = 0; bci < method->code_length;) {
         const Insn insn = insn_at(GET(method->code), bci);
@@ -38,7 +37,7 @@ static void find_blocks(Graph *graph, Flow *flow) {
         starts[handler->start] = starts[handler->end] = starts[handler->handler] = true;
     }
     for (uint32_t bci = 0; bci < method->code_length; bci++) flow->block_count += starts[bci];
-    flow->blocks = GRAPH_NEW(graph, FlowBlock, flow->block_count);
+    flow->blocks = BUDGET_NEW(budget, FlowBlock, flow->block_count);
     for (uint32_t bci = 0, count = 0; bci < method->code_length; bci++) {
         if (starts[bci]) flow->blocks[count++].start = bci;
         flow->blocks[count - 1].end = bci + 1;
@@ -61,8 +60,8 @@ static bool covers(const ExceptionHandler *handler, const FlowBlock *block) {
     return block->start >= handler->start && block->start < handler->end;
 }
 
-static void describe_block(Graph *graph, Flow *flow, FlowBlock *block) {
-    block->live_in = GRAPH_NEW(graph, Bits, 5 * (size_t)flow->words);
+static void describe_block(Budget *budget, Flow *flow, FlowBlock *block) {
+    block->live_in = BUDGET_NEW(budget, Bits, 5 * (size_t)flow->words);
     block->live_out = block->live_in + flow->words;
     block->stored = block->live_out + flow->words;
     block->handler_live = block->stored + flow->words;
@@ -73,7 +72,7 @@ static void describe_block(Graph *graph, Flow *flow, FlowBlock *block) {
     flow->has_subroutines |= is_jsr(&last);
     block->successor_count = target_count(&last);
     const uint32_t handler_count = flow->reaches_handlers ? flow->method->handler_count : 0;
-    block->successors = GRAPH_NEW(graph, FlowBlock *, block->successor_count + 1 + handler_count);
+    block->successors = BUDGET_NEW(budget, FlowBlock *, block->successor_count + 1 + handler_count);
     for (uint32_t i = 0; i < block->successor_count; i++)
         block->successors[i] = flow_block_at(flow, target_at(&last, i));
     if (falls_through(&last) && block->end < flow->method->code_length)
@@ -106,17 +105,17 @@ static void reach_with(const Flow *flow, FlowBlock *block, const Bits *unset, Bi
 }
 
 /* A forward analysis, from the arguments on. */
-static void find_unset_locals(Graph *graph, const Flow *flow) {
+static void find_unset_locals(Budget *budget, const Flow *flow) {
     const Method *method = flow->method;
     const uint32_t pending_words = bits_words(flow->block_count);
-    Bits *const unset = GRAPH_NEW(graph, Bits, 2 * (size_t)flow->words + pending_words);
+    Bits *const unset = BUDGET_NEW(budget, Bits, 2 * (size_t)flow->words + pending_words);
     Bits *const ever_unset = unset + flow->words, *const pending = ever_unset + flow->words;
     for (uint32_t local = 0; local < method->max_locals; local++) bits_add(unset, local);
     const char *shape = GET(method->shape)->text;
     for (uint32_t i = 0, local = 0; i < method->arg_count; local += 1U + type_is_wide((JavaType)shape[i++]))
         if (shape[i] == TYPE_REF) bits_remove(unset, local);
     reach_with(flow, flow->blocks, unset, pending);
-    for (uint32_t index; (index = bits_next(pending, pending_words, 0)) != UINT32_MAX && !graph_is_too_large(graph);) {
+    for (uint32_t index; (index = bits_next(pending, pending_words, 0)) != UINT32_MAX && !budget_is_spent(budget);) {
         const FlowBlock *block = &flow->blocks[index];
         bits_remove(pending, index);
         memcpy(ever_unset, block->maybe_unset, flow->words * sizeof *ever_unset);
@@ -125,7 +124,7 @@ static void find_unset_locals(Graph *graph, const Flow *flow) {
         for (uint32_t i = 0; i < method->handler_count; i++)
             if (covers(&GET(method->handlers)[i], block))
                 reach_with(flow, flow_block_at(flow, GET(method->handlers)[i].handler), ever_unset, pending);
-        graph->work += (size_t)(flow->words + 1) * (block->end - block->start + method->handler_count);
+        budget->work += (size_t)(flow->words + 1) * (block->end - block->start + method->handler_count);
     }
 }
 
@@ -134,17 +133,17 @@ static void add_references(const Flow *flow, Bits *live, const Bits *unset) {
         if (!bits_has(unset, local)) bits_add(live, local);
 }
 
-static void make_references_live(Graph *graph, const Flow *flow) {
-    find_unset_locals(graph, flow);
+static void make_references_live(Budget *budget, const Flow *flow) {
+    find_unset_locals(budget, flow);
     for (FlowBlock *block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
-        if (block->has_types && !graph_is_too_large(graph)) add_references(flow, block->live_in, block->maybe_unset);
-        graph->work += flow->method->max_locals;
+        if (block->has_types && !budget_is_spent(budget)) add_references(flow, block->live_in, block->maybe_unset);
+        budget->work += flow->method->max_locals;
     }
 }
 
-static bool spread_handler_liveness(Graph *graph, const Flow *flow) {
+static bool spread_handler_liveness(Budget *budget, const Flow *flow) {
     bool changed = false;
-    for (uint32_t i = 0; i < flow->method->handler_count && !graph_is_too_large(graph); i++) {
+    for (uint32_t i = 0; i < flow->method->handler_count && !budget_is_spent(budget); i++) {
         const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
         const Bits *live = flow_block_at(flow, handler->handler)->live_in;
         for (FlowBlock *block = flow_block_at(flow, handler->start); block <= flow_block_at(flow, handler->end - 1U);
@@ -152,32 +151,32 @@ static bool spread_handler_liveness(Graph *graph, const Flow *flow) {
             block->is_covered = true;
             bits_merge(block->handler_live, live, NULL, flow->words);
             changed |= bits_merge(block->live_in, live, NULL, flow->words);
-            graph->work += flow->words + 1;
+            budget->work += flow->words + 1;
         }
     }
     return changed;
 }
 
-static void find_liveness(Graph *graph, const Flow *flow) {
-    for (bool changed = true; changed && !graph_is_too_large(graph);) {
-        changed = spread_handler_liveness(graph, flow);
+static void find_liveness(Budget *budget, const Flow *flow) {
+    for (bool changed = true; changed && !budget_is_spent(budget);) {
+        changed = spread_handler_liveness(budget, flow);
         for (uint32_t index = flow->block_count; index--;) {
             FlowBlock *block = &flow->blocks[index];
             for (uint32_t i = 0; i < block->successor_count; i++)
                 bits_merge(block->live_out, block->successors[i]->live_in, NULL, flow->words);
             changed |= bits_merge(block->live_in, block->live_out, block->stored, flow->words);
-            graph->work += (size_t)(flow->words + 1) * (block->successor_count + 1);
+            budget->work += (size_t)(flow->words + 1) * (block->successor_count + 1);
         }
     }
 }
 
 /* A depth-first walk that marks the targets of retreating edges, and counts the other edges into each block. */
-static void find_loop_headers(Graph *graph, const Flow *flow, FlowBlock *entry) {
+static void find_loop_headers(Budget *budget, const Flow *flow, FlowBlock *entry) {
     typedef struct {
         FlowBlock *block;
         uint32_t next;
     } Step;
-    Step *const path = GRAPH_NEW(graph, Step, flow->block_count);
+    Step *const path = BUDGET_NEW(budget, Step, flow->block_count);
     path[0].block = entry;
     entry->visit = ON_PATH;
     for (uint32_t length = 1; length;) {
@@ -209,10 +208,10 @@ static FlowBlock *common_dominator(FlowBlock *a, FlowBlock *b) {
 }
 
 /* Always takes the earliest ready block, which keeps the source's order and so its loops in one piece. */
-static void order_blocks(Graph *graph, Flow *flow, FlowBlock *entry) {
+static void order_blocks(Budget *budget, Flow *flow, FlowBlock *entry) {
     const uint32_t words = bits_words(flow->block_count);
-    Bits *ready = GRAPH_NEW(graph, Bits, words);
-    flow->order = GRAPH_NEW(graph, FlowBlock *, flow->block_count);
+    Bits *ready = BUDGET_NEW(budget, Bits, words);
+    flow->order = BUDGET_NEW(budget, FlowBlock *, flow->block_count);
     bits_add(ready, (uint32_t)(entry - flow->blocks));
     for (uint32_t index; (index = bits_next(ready, words, 0)) != UINT32_MAX;) {
         ready[index / 64] &= ready[index / 64] - 1;
@@ -234,13 +233,13 @@ static void order_blocks(Graph *graph, Flow *flow, FlowBlock *entry) {
 
 /* A loop is taken to be the run of blocks from its header to its last back edge, or to the end of any loop that starts
  * in between. Inner loops go first, and so keep their blocks. */
-static void measure_loop(Graph *graph, const Flow *flow, FlowBlock *header) {
-    Bits *stored = GRAPH_NEW(graph, Bits, flow->words);
+static void measure_loop(Budget *budget, const Flow *flow, FlowBlock *header) {
+    Bits *stored = BUDGET_NEW(budget, Bits, flow->words);
     for (uint32_t order = header->order; order <= header->loop_end; order++) {
         const FlowBlock *block = flow->order[order];
         if (block->is_loop_header && block->loop_end > header->loop_end) header->loop_end = block->loop_end;
         bits_merge(stored, block->stored, NULL, flow->words);
-        graph->work += flow->words + 1;
+        budget->work += flow->words + 1;
     }
     for (uint32_t order = header->order; order <= header->loop_end; order++)
         if (flow->order[order]->loop_end == UINT32_MAX) flow->order[order]->loop_end = header->loop_end;
@@ -254,42 +253,42 @@ static bool only_throws(const Flow *flow, const FlowBlock *block) {
     return block->successor_count || GET(flow->method->code)[block->last] == OP_athrow;
 }
 
-bool flow_find_liveness(Graph *graph, const Method *method, bool keeps_references, Flow *flow) {
-    *flow = (Flow){.method = method, .words = bits_words(method->max_locals)};
-    flow->reaches_handlers = method->handler_count && graph->request.is_hot && feedback_has_busy_handlers(method);
-    find_blocks(graph, flow);
-    for (uint32_t i = 0; i < flow->block_count && !graph_is_too_large(graph); i++)
-        describe_block(graph, flow, &flow->blocks[i]);
-    flow->keeps_references = keeps_references && !flow->has_subroutines && !graph_is_too_large(graph);
-    if (flow->keeps_references) make_references_live(graph, flow);
-    find_liveness(graph, flow);
-    return !graph_is_too_large(graph);
+bool flow_find_liveness(Budget *budget, const Method *method, FlowOptions options, Flow *flow) {
+    *flow =
+        (Flow){.method = method, .words = bits_words(method->max_locals), .reaches_handlers = options.reaches_handlers};
+    find_blocks(budget, flow);
+    for (uint32_t i = 0; i < flow->block_count && !budget_is_spent(budget); i++)
+        describe_block(budget, flow, &flow->blocks[i]);
+    flow->keeps_references = options.keeps_references && !flow->has_subroutines && !budget_is_spent(budget);
+    if (flow->keeps_references) make_references_live(budget, flow);
+    find_liveness(budget, flow);
+    return !budget_is_spent(budget);
 }
 
-bool flow_analyze(Graph *graph, const Method *method, uint32_t entry_bci, bool keeps_references, Flow *flow) {
-    if (!flow_find_liveness(graph, method, keeps_references, flow)) return false;
-    find_loop_headers(graph, flow, flow_block_at(flow, entry_bci));
-    order_blocks(graph, flow, flow_block_at(flow, entry_bci));
-    for (uint32_t order = flow->order_count; order-- && !graph_is_too_large(graph);) {
+bool flow_analyze(Budget *budget, const Method *method, uint32_t entry_bci, FlowOptions options, Flow *flow) {
+    if (!flow_find_liveness(budget, method, options, flow)) return false;
+    find_loop_headers(budget, flow, flow_block_at(flow, entry_bci));
+    order_blocks(budget, flow, flow_block_at(flow, entry_bci));
+    for (uint32_t order = flow->order_count; order-- && !budget_is_spent(budget);) {
         FlowBlock *block = flow->order[order];
-        if (block->is_loop_header) measure_loop(graph, flow, block);
+        if (block->is_loop_header) measure_loop(budget, flow, block);
         block->only_throws = only_throws(flow, block);
     }
-    return !graph_is_too_large(graph);
+    return !budget_is_spent(budget);
 }
 
-const Bits *flow_live_at(Graph *graph, const Flow *flow, const FlowBlock *block, uint32_t bci) {
+const Bits *flow_live_at(Budget *budget, const Flow *flow, const FlowBlock *block, uint32_t bci) {
     if (bci == block->start) return block->live_in;
-    Bits *live = GRAPH_NEW(graph, Bits, 2 * (size_t)flow->words), *stored = live + flow->words;
+    Bits *live = BUDGET_NEW(budget, Bits, 2 * (size_t)flow->words), *stored = live + flow->words;
     scan_locals(flow, block, bci, live, stored);
     bits_merge(live, block->live_out, stored, flow->words);
     bits_merge(live, block->handler_live, NULL, flow->words);
-    graph->work += block->end - bci;
+    budget->work += block->end - bci;
     if (flow->keeps_references) {
         Bits *unset = stored;
         follow_stores(flow, block, bci, unset, NULL);
         add_references(flow, live, unset);
-        graph->work += bci - block->start + flow->method->max_locals;
+        budget->work += bci - block->start + flow->method->max_locals;
     }
     return live;
 }
@@ -307,9 +306,9 @@ static JavaType first_access(const Flow *flow, const FlowBlock *block, uint32_t 
 }
 
 /* Verified code reads one type from a live local on every path, so any read will do. */
-JavaType flow_local_type(Graph *graph, const Flow *flow, FlowBlock *block, uint32_t local) {
+JavaType flow_local_type(Budget *budget, const Flow *flow, FlowBlock *block, uint32_t local) {
     const uint32_t words = bits_words(flow->block_count);
-    Bits *reached = GRAPH_NEW(graph, Bits, 2 * (size_t)words), *pending = reached + words;
+    Bits *reached = BUDGET_NEW(budget, Bits, 2 * (size_t)words), *pending = reached + words;
     for (;;) {
         bits_add(reached, (uint32_t)(block - flow->blocks));
         const JavaType type = bits_has(block->live_in, local) ? first_access(flow, block, local) : TYPE_VOID;

@@ -1,0 +1,44 @@
+/* The one table through which vm/core, and any layer above it, calls upward. vm/launcher/hooks.c fills it in, and each
+ * function's contract stands at its own declaration. */
+#pragma once
+#include "vm/core/threads/call.h"
+
+typedef struct {
+    /* The ways to run a method. */
+    CallBody *interpret, *call_compiled, *call_linker, *call_jni;
+    bool (*call_foreign)(Thread *t, const Method *linker, const Value *args, Value *result);
+
+    /* Frames. */
+    void (*clear_dead_locals)(const Thread *t);
+    struct {
+        CompiledCursor (*begin)(const Frame *frame);
+        bool (*next)(CompiledCursor *cursor, Method **method, uint32_t *bci);
+        size_t (*places)(const Frame *frame, StackPlace *places, size_t most);
+        Ref (*local)(const CompiledCursor *cursor, uint32_t index);
+        Ref (*lock)(const CompiledCursor *cursor);
+        void (*visit_roots)(const Frame *frame, RefVisitor *visitor);
+    } compiled_frames;
+
+    /* Compiled code. */
+    bool (*handle_code_fault)(const void *address, void *context);
+    void (*visit_code_roots)(GcRootVisitor *visitor);
+    void (*reclaim_code)(GcKind kind);
+    void (*discard_code)(bool (*is_stale)(const Method *method));
+    void (*forget_dead_code)(void);
+
+    /* java.lang.invoke. */
+    Method *(*link_call_site)(Thread *t, Class *from, uint16_t pool_index, MethodLink *link);
+    Method *(*link_polymorphic)(Thread *t, Class *from, uint16_t pool_index, const Method *declared);
+    bool (*confirm_call_site)(Thread *t, Class *host, MethodLink *link, const Method *expected);
+    bool (*resolve_handle_constant)(Thread *t, Class *from, uint16_t pool_index, Value *result);
+    bool (*prepare_made_class)(Thread *t, Class *cls);
+    bool (*refuse_made_class)(Thread *t);
+    void (*forget_dead_constants)(void);
+
+    /* For a class of the JDK's image that has just been parsed. */
+    void (*substitute_methods)(Class *draft);
+    void (*dump_heap)(void);
+    __attribute__((noreturn)) void (*exit_process)(Thread *t, int status, bool is_destroyed);
+} VmHooks;
+
+extern const VmHooks vm_hooks __attribute__((visibility("hidden")));

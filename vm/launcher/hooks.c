@@ -1,0 +1,49 @@
+/* Joins the layers: the functions that the lower ones call in the upper ones. */
+#include "vm/core/hooks.h"
+#include "vm/api/foreign/downcall.h"
+#include "vm/api/jni/binding.h"
+#include "vm/api/jni/java_vm.h"
+#include "vm/code/discard.h"
+#include "vm/code/reclaim.h"
+#include "vm/interpreter/dead_locals.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/jdk/invoke/invoke.h"
+#include "vm/jdk/management/flight_recorder.h"
+#include "vm/jdk/management/heap_dump.h"
+#include "vm/jdk/shortcut.h"
+#include "vm/tiering/jit.h"
+
+static void substitute_methods(Class *draft) {
+    shortcut_attach_all(draft);
+    flight_recorder_open_event(draft);
+}
+
+const VmHooks vm_hooks = {
+    .interpret = interpreter_call,
+    .call_compiled = jit_call,
+    .call_linker = invoke_call_linker,
+    .call_jni = binding_call_jni,
+    .call_foreign = foreign_downcall,
+
+    .clear_dead_locals = dead_locals_clear,
+    .compiled_frames = {jit_frames_begin, jit_frames_next, jit_frames_places, jit_frames_local, jit_frames_lock,
+                        jit_frames_visit_roots},
+
+    .handle_code_fault = jit_handle_fault,
+    .visit_code_roots = reclaim_visit_roots,
+    .reclaim_code = reclaim_code,
+    .discard_code = discard_code_with,
+    .forget_dead_code = jit_forget_dead,
+
+    .link_call_site = invoke_resolve_call_site,
+    .link_polymorphic = invoke_resolve_polymorphic,
+    .confirm_call_site = invoke_confirm,
+    .resolve_handle_constant = invoke_resolve_constant,
+    .prepare_made_class = invoke_prepare_class,
+    .refuse_made_class = invoke_refuse_class,
+    .forget_dead_constants = invoke_forget_dead,
+
+    .substitute_methods = substitute_methods,
+    .dump_heap = heap_dump_for_operator,
+    .exit_process = jni_exit_process,
+};
