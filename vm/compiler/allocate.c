@@ -20,10 +20,6 @@ typedef struct {
     VEC(Node *) references; /* Includes all that are live. */
 } Allocator;
 
-static const int8_t *registers_for(const Node *value) {
-    return type_is_float(value->type) ? target_registers.floats : target_registers.integers;
-}
-
 static uint32_t next_use(Node *value, uint32_t after) {
     while (value->uses && value->uses->position <= after) value->uses = value->uses->later;
     return value->uses ? value->uses->position : NEVER;
@@ -66,17 +62,11 @@ static int8_t preferred_register(const Node *value) {
     return NO_REGISTER;
 }
 
-static bool belongs_with(int8_t reg, const Node *value) {
-    for (const int8_t *each = registers_for(value); *each != NO_REGISTER; each++)
-        if (*each == reg) return true;
-    return false;
-}
-
 /* A register whose value is not needed from `at` on, or else the one whose value is needed last. */
 static int8_t choose_register(Allocator *a, const Node *value, uint32_t at, int8_t second_choice) {
     const int8_t choices[] = {preferred_register(value), second_choice};
     for (size_t i = 0; i < COUNT_OF(choices); i++)
-        if (belongs_with(choices[i], value) && is_free(a, choices[i], at)) return choices[i];
+        if (register_suits(choices[i], value) && is_free(a, choices[i], at)) return choices[i];
     int8_t victim = NO_REGISTER;
     uint32_t farthest = 0;
     for (const int8_t *reg = registers_for(value); *reg != NO_REGISTER; reg++) {
@@ -148,7 +138,7 @@ static void record_state(Allocator *a, const Node *node) {
         entry->reg = node_is_constant(entry->value) ? NO_REGISTER : entry->value->current_reg;
         if (entry->reg == NO_REGISTER) need_from_home(entry->value);
     }
-    if (state->kind == STATE_CALLING || state->kind == STATE_PAUSING) record_references(a, node);
+    if (node_is_safepoint(node)) record_references(a, node);
 }
 
 /* Whether nothing but the next node would find the result in a register. */

@@ -26,6 +26,7 @@ static bool run_passes(Graph *graph) {
     }
     for (size_t i = 0; i < COUNT_OF(machine_passes); i++)
         if (!machine_passes[i](graph)) return false;
+    if (ASSERTIONS_ON) allocation_check(graph);
     if (should_print(graph->request.method)) graph_print(graph, stderr);
     return true;
 }

@@ -1,6 +1,16 @@
 #include "vm/compiler/moves.h"
 #include "vm/compiler/target.h"
 
+const int8_t *registers_for(const Node *value) {
+    return type_is_float(value->type) ? target_registers.floats : target_registers.integers;
+}
+
+bool register_suits(int reg, const Node *value) {
+    for (const int8_t *each = registers_for(value); *each != NO_REGISTER; each++)
+        if (*each == reg) return true;
+    return false;
+}
+
 int8_t register_holding(Node *const *registers, const Node *value) {
     for (int reg = 0; reg < MAX_REGISTERS; reg++)
         if (registers[reg] == value) return reg;

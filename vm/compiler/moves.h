@@ -24,5 +24,8 @@ static inline Location location_of(const Node *value, int reg) {
 /* Turns simultaneous moves into ones that can be made in turn, with constants last. Scrambles `moves`. */
 Move *moves_order(Graph *graph, Move *moves, uint32_t *count);
 
+/* Those that may be allocated to `value`, as a list of TargetRegisters. */
+const int8_t *registers_for(const Node *value);
+bool register_suits(int reg, const Node *value);
 /* In a block's entry or exit registers. NO_REGISTER if there is none. */
 int8_t register_holding(Node *const *registers, const Node *value);

@@ -25,3 +25,7 @@ bool pass_find_liveness(Graph *graph);
 bool pass_allocate_registers(Graph *graph);
 /* Needs registers. Numbers the slots, and orders the moves on each edge. */
 bool pass_assign_slots(Graph *graph);
+
+/* Needs every pass to have run. Stops the VM unless each operand, each value of a frame state and each live reference
+ * is where the allocator says. */
+void allocation_check(const Graph *graph);
