@@ -35,6 +35,8 @@ static inline uint32_t space_offset(const void *address) {
         __typeof__(Target) *type[0];             \
     }
 #define GET(link) ((__typeof__((link).type[0]))space_at((link).offset))
+/* For a link that another thread may be setting. */
+#define GET_ACQUIRE(link) ((__typeof__((link).type[0]))space_at(__atomic_load_n(&(link).offset, __ATOMIC_ACQUIRE)))
 /* A release store, so a link may publish its target to other threads. */
 #define SET(link, target)                                                          \
     ({                                                                             \
