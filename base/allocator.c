@@ -3,6 +3,7 @@
  * allocates for its callers too, in strdup, realpath, getline and many more. */
 #include "base/allocator.h"
 #include "base/check.h"
+#include "base/lock.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -32,7 +33,7 @@ static struct {
     size_t size;
 } regions[MOST_REGIONS];
 static size_t region_count;
-static pthread_mutex_t regions_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_MALLOC) regions_lock;
 
 static bool is_jemalloc_block(const void *block) {
     for (size_t i = __atomic_load_n(&region_count, __ATOMIC_ACQUIRE); i--;)
@@ -50,7 +51,7 @@ void vm_free(void *block) {
 
 void *jemalloc_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset) {
     if (flags & MAP_FIXED) return mmap(at, size, protection, flags, file, offset); /* Within a region. */
-    pthread_mutex_lock(&regions_lock);
+    mutex_lock(&regions_lock);
     errno = ENOMEM;
     void *region = region_count < MOST_REGIONS ? mmap(at, size, protection, flags, file, offset) : MAP_FAILED;
     if (region != MAP_FAILED) {
@@ -58,7 +59,7 @@ void *jemalloc_mmap(void *at, size_t size, int protection, int flags, int file, 
         regions[region_count].size = size;
         __atomic_store_n(&region_count, region_count + 1, __ATOMIC_RELEASE);
     }
-    pthread_mutex_unlock(&regions_lock);
+    mutex_unlock(&regions_lock);
     return region;
 }
 
@@ -87,15 +88,15 @@ int jemalloc_pthread_atfork(void (*before)(void), void (*in_parent)(void), void 
 
 void allocator_before_fork(void) {
     if (before_fork) before_fork();
-    pthread_mutex_lock(&regions_lock);
+    mutex_lock(&regions_lock);
 }
 
 void allocator_after_fork_in_parent(void) {
-    pthread_mutex_unlock(&regions_lock);
+    mutex_unlock(&regions_lock);
     if (after_fork_in_parent) after_fork_in_parent();
 }
 
 void allocator_after_fork_in_child(void) {
-    pthread_mutex_unlock(&regions_lock);
+    mutex_unlock(&regions_lock);
     if (after_fork_in_child) after_fork_in_child();
 }

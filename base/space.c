@@ -1,7 +1,7 @@
 #include "base/space.h"
 #include "base/commit.h"
 #include "base/extents.h"
-#include <pthread.h>
+#include "base/lock.h"
 #include <sys/mman.h>
 #include <sys/param.h>
 
@@ -23,9 +23,9 @@ typedef struct {
 char *space_base;
 static Area meta = {SPACE_CLASSES, (size_t)SPACE_CARDS, SPACE_CLASSES, .name = "class space"};
 static Area state = {SPACE_STATE, (size_t)SPACE_CLASSES, SPACE_LOADERS, .name = "class state space"};
-static pthread_mutex_t commit_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_INNERMOST) commit_lock;
 
-static pthread_mutex_t lending_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_INNERMOST) lending_lock;
 static Extents lendable;
 static size_t lendable_size;
 static size_t lending_committed = (size_t)SPACE_CARDS; /* From here up to the end of class space. */
@@ -33,13 +33,13 @@ static size_t lending_committed = (size_t)SPACE_CARDS; /* From here up to the en
 /* The first step leaves no slack, as no program could start without it. */
 static bool commit_up_to(Area *area, size_t end, size_t slack) {
     if (LIKELY(end <= __atomic_load_n(&area->committed, __ATOMIC_ACQUIRE))) return true;
-    pthread_mutex_lock(&commit_lock);
+    mutex_lock(&commit_lock);
     const size_t start = area->committed;
     const bool committed = end <= start || commit_memory(space_base + start, ALIGN_UP(end, COMMIT_STEP) - start,
                                                          area->has_grown ? slack : 0);
     if (committed) __atomic_store_n(&area->committed, MAX(start, ALIGN_UP(end, COMMIT_STEP)), __ATOMIC_RELEASE);
     area->has_grown = true;
-    pthread_mutex_unlock(&commit_lock);
+    mutex_unlock(&commit_lock);
     return committed;
 }
 
@@ -94,34 +94,34 @@ static void lend_more(size_t size) {
 }
 
 void *space_borrow(size_t size) {
-    pthread_mutex_lock(&lending_lock);
+    mutex_lock(&lending_lock);
     if (!extents_have(&lendable, (uint32_t)size)) extents_join(&lendable);
     if (!extents_have(&lendable, (uint32_t)size)) lend_more(ALIGN_UP(size, LENDING_STEP));
     const uint32_t start = extents_take(&lendable, (uint32_t)size);
     lendable_size -= size;
-    pthread_mutex_unlock(&lending_lock);
+    mutex_unlock(&lending_lock);
     return space_base + start;
 }
 
 bool space_can_lend(size_t size) {
-    pthread_mutex_lock(&lending_lock);
+    mutex_lock(&lending_lock);
     const bool can_lend = (fits(size + NEVER_LENT) && commit_down_to(meta.end - size - COMMIT_AHEAD, COMMIT_SLACK)) ||
                           (size <= lendable_size && extents_have(&lendable, (uint32_t)size));
-    pthread_mutex_unlock(&lending_lock);
+    mutex_unlock(&lending_lock);
     return can_lend && space_has_room(0);
 }
 
 void space_give_back(void *block, size_t size) {
-    pthread_mutex_lock(&lending_lock);
+    mutex_lock(&lending_lock);
     extents_give(&lendable, space_offset(block), (uint32_t)size);
     lendable_size += size;
-    pthread_mutex_unlock(&lending_lock);
+    mutex_unlock(&lending_lock);
 }
 
 void space_join_free(void) {
-    pthread_mutex_lock(&lending_lock);
+    mutex_lock(&lending_lock);
     extents_join(&lendable);
-    pthread_mutex_unlock(&lending_lock);
+    mutex_unlock(&lending_lock);
 }
 
 size_t space_lent(void) { return (size_t)SPACE_CARDS - meta.end - lendable_size; }

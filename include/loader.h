@@ -32,7 +32,7 @@ struct Loader {
     LINK(const struct ClassSource) family; /* The stored classes that it may adopt, once it has adopted one. */
     LINK(Loader) parent;                   /* Null in a built-in loader. */
     SegmentList segments;
-    pthread_mutex_t lock;
+    MUTEX(RANK_LOADER) lock;
     struct PackageTable *packages; /* Belongs to module.c. */
     LINK(struct Module) modules;   /* Likewise. */
     struct LoadRequest *requests;  /* Belongs to load.c. */

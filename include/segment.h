@@ -2,8 +2,8 @@
  * Any thread may allocate. Nothing here collects garbage or runs Java. */
 #pragma once
 #include "base/extents.h"
+#include "base/lock.h"
 #include "symbol.h"
-#include <pthread.h>
 
 /* Allocations fill it from the start, and links to classes from the end. A chain through the classes would make each
  * collection wait for one cache miss after another. */
@@ -21,7 +21,7 @@ static inline ClassLink *segment_classes(const Segment *segment, uint32_t count)
 typedef struct {
     LINK(Segment) newest;
     bool is_borrowed; /* Its segments come from space_borrow. */
-    pthread_mutex_t lock;
+    MUTEX(RANK_SEGMENTS) lock;
     SymbolHolder symbols; /* Use segment_symbols. */
     Extents *spare;       /* What segment_take_back was given; NULL until then. */
 } SegmentList;

@@ -1,8 +1,8 @@
 #include "packed.h"
+#include "base/lock.h"
 #include "options.h"
 #include "vm/classfile/parser.h"
 #include <lz4.h>
-#include <pthread.h>
 #include <sys/mman.h>
 
 enum { MOST_RESIDENT = SPACE_MB / 2, MOST_NOTED = 128 * SPACE_MB };
@@ -10,7 +10,7 @@ enum { MOST_RESIDENT = SPACE_MB / 2, MOST_NOTED = 128 * SPACE_MB };
 static PackedTable stored;
 static size_t bytes_resident;
 
-static pthread_mutex_t noted_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_INNERMOST) noted_lock;
 static PackedVec noted;
 static size_t bytes_noted;
 
@@ -55,10 +55,10 @@ void packed_note(Bytes input, size_t input_used, Bytes output) {
     file->packed_length =
         (uint32_t)LZ4_compress_default((const char *)output.data, (char *)file->packed, (int)output.length, room);
     file = memory_resize(file, packed_size(file));
-    pthread_mutex_lock(&noted_lock);
+    mutex_lock(&noted_lock);
     VEC_PUSH(&noted, file);
     __atomic_add_fetch(&bytes_noted, packed_size(file), __ATOMIC_RELAXED);
-    pthread_mutex_unlock(&noted_lock);
+    mutex_unlock(&noted_lock);
 }
 
 PackedVec packed_all(void) {

@@ -27,14 +27,14 @@ static Segment *segment_with_room(SegmentList *list, size_t room) {
 void *segment_allocate(SegmentList *list, size_t size) {
     if (!size) return NULL;
     size = ALIGN_UP(size, 4);
-    pthread_mutex_lock(&list->lock);
+    mutex_lock(&list->lock);
     void *block = list->spare ? space_at(extents_take(list->spare, (uint32_t)size)) : NULL;
     if (!block) {
         Segment *segment = segment_with_room(list, size);
         block = (char *)segment + segment->used;
         segment->used += (uint32_t)size;
     }
-    pthread_mutex_unlock(&list->lock);
+    mutex_unlock(&list->lock);
     return block;
 }
 
@@ -50,14 +50,14 @@ void segment_note_block(ExtentVec *blocks, const void *block, size_t size) {
 
 void segment_take_back(SegmentList *list, const ExtentVec *blocks) {
     if (!blocks->count) return;
-    pthread_mutex_lock(&list->lock);
+    mutex_lock(&list->lock);
     if (!list->spare) list->spare = memory_allocate(sizeof *list->spare);
     for (const Extent *block = blocks->items; block < blocks->items + blocks->count; block++) {
         memset(space_at(block->start), 0, block->size);
         extents_give(list->spare, block->start, block->size);
     }
     extents_join(list->spare);
-    pthread_mutex_unlock(&list->lock);
+    mutex_unlock(&list->lock);
 }
 
 void *segment_allocate_aligned(SegmentList *list, size_t size) {
@@ -66,11 +66,11 @@ void *segment_allocate_aligned(SegmentList *list, size_t size) {
 }
 
 void segment_add_class(SegmentList *list, Class *cls) {
-    pthread_mutex_lock(&list->lock);
+    mutex_lock(&list->lock);
     Segment *segment = segment_with_room(list, sizeof(ClassLink));
     SET(*segment_classes(segment, segment->class_count + 1), cls);
     __atomic_store_n(&segment->class_count, segment->class_count + 1, __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&list->lock);
+    mutex_unlock(&list->lock);
 }
 
 size_t segment_total_size(void) { return total_size; }

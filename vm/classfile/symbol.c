@@ -2,7 +2,7 @@
  * only grow, so readers take no lock. The third counts each symbol's holds under the lock, and frees it with the last.
  */
 #include "symbol.h"
-#include <pthread.h>
+#include "base/lock.h"
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -44,7 +44,7 @@ static struct {
 static const SymbolLink *stored_slots;
 static uint32_t stored_capacity;
 static Table *table;
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_SYMBOLS) table_lock;
 
 static Key key_of(const char *bytes, size_t length) {
     return (Key){bytes, length, (uint32_t)XXH3_64bits(bytes, length)};
@@ -187,9 +187,9 @@ static const Symbol *find_lasting(const Key *key) { return find_stored(key) ?: f
 static const Symbol *look_up(SymbolHolder *holder, const Key *key, bool may_add) {
     const Symbol *symbol = find_lasting(key);
     if (symbol) return symbol;
-    pthread_mutex_lock(&table_lock);
+    mutex_lock(&table_lock);
     symbol = look_up_locked(holder, key, may_add);
-    pthread_mutex_unlock(&table_lock);
+    mutex_unlock(&table_lock);
     return symbol;
 }
 
@@ -219,11 +219,11 @@ void symbol_batch_flush(SymbolBatch *batch) {
         if (!symbol) missing[missing_count++] = i;
     }
     if (!missing_count) return;
-    pthread_mutex_lock(&table_lock);
+    mutex_lock(&table_lock);
     for (size_t i = 0; i < missing_count && held.count; i++) __builtin_prefetch(GET(*chain_of(keys[missing[i]].hash)));
     for (size_t i = 0; i < missing_count; i++)
         SET(*requests[missing[i]].result, look_up_locked(batch->holder, &keys[missing[i]], true));
-    pthread_mutex_unlock(&table_lock);
+    mutex_unlock(&table_lock);
 }
 
 const Symbol *symbol_find(SymbolHolder *holder, const char *bytes, size_t length) {
@@ -233,22 +233,22 @@ const Symbol *symbol_find(SymbolHolder *holder, const char *bytes, size_t length
 
 void symbol_release(SymbolHolder *holder) {
     if (!holder->items) return;
-    pthread_mutex_lock(&table_lock);
+    mutex_lock(&table_lock);
     for (size_t i = 0; i < holder->count; i++) {
         Held *record = space_at(holder->items[i]);
         ASSERT(record->holds, "the symbol %s was released more often than held", symbol_in(record)->text);
         if (!--record->holds) remove_held(record);
     }
-    pthread_mutex_unlock(&table_lock);
+    mutex_unlock(&table_lock);
     free(holder->items);
     *holder = (SymbolHolder){0};
 }
 
 void symbol_hand_over(SymbolHolder *from, SymbolHolder *to) {
     if (!from->items) return;
-    pthread_mutex_lock(&table_lock);
+    mutex_lock(&table_lock);
     memcpy(VEC_EXTEND(to, from->count), from->items, from->count * sizeof *from->items);
-    pthread_mutex_unlock(&table_lock);
+    mutex_unlock(&table_lock);
     from->count = 0;
     symbol_release(from);
 }
@@ -257,12 +257,12 @@ size_t symbol_held_size(void) { return __atomic_load_n(&held.size, __ATOMIC_RELA
 
 size_t symbol_holder_size(const SymbolHolder *holder) {
     size_t size = 0;
-    pthread_mutex_lock(&table_lock);
+    mutex_lock(&table_lock);
     for (size_t i = 0; i < holder->count; i++) {
         Held *record = space_at(holder->items[i]);
         size += held_size(symbol_in(record)->length) / record->holds;
     }
-    pthread_mutex_unlock(&table_lock);
+    mutex_unlock(&table_lock);
     return size;
 }
 

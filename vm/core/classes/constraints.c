@@ -16,7 +16,7 @@ typedef struct Meaning {
 } Meaning;
 
 /* Also held while a class is recorded, so that no constraint slips in between the check and the record. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_CONSTRAINTS) lock;
 static Meaning **buckets;
 
 static Meaning **bucket_of(const Loader *loader, const Symbol *name) {
@@ -71,9 +71,9 @@ static const Symbol *bind_descriptor(SymbolHolder *holder, Loader *one, Loader *
         end = strchr(++start, ';');
         if (text_starts_with(start, "java/")) continue; /* No other loader may define these. */
         const Symbol *name = symbol_intern_for(holder, start, (size_t)(end - start));
-        pthread_mutex_lock(&lock);
+        mutex_lock(&lock);
         const bool agree = bind(one, other, name, may_add);
-        pthread_mutex_unlock(&lock);
+        mutex_unlock(&lock);
         if (!agree) return name;
     }
     return NULL;
@@ -188,13 +188,13 @@ __attribute__((noinline, cold)) static void refuse_class(Thread *t, const Loader
 }
 
 Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     Meaning *root = find_root(loader, GET(cls->name));
     const bool violates = root && root->cls && root->cls != cls && !loaded_by(loader, GET(cls->name));
     const Class *earlier = violates ? root->cls : NULL;
     Class *recorded = violates ? NULL : loader_record(loader, cls);
     if (root && recorded) root->cls = recorded;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     if (violates) refuse_class(t, loader, cls, earlier);
     return recorded;
 }

@@ -25,7 +25,7 @@ typedef struct Failure {
 
 static Failure *buckets[BUCKET_COUNT]; /* Read without the lock. */
 /* Held to link a class constant or to note its failure, so that only one of the two happens. */
-static pthread_mutex_t outcome_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_CLASSES) outcome_lock;
 
 static Failure **bucket_of(const void *key) { return &buckets[space_offset(key) % BUCKET_COUNT]; }
 
@@ -74,14 +74,14 @@ void failure_remember_constant(Thread *t, const Class *from, uint16_t index, con
 
 Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found) {
     if (!found && !exception_is(t, EXC_LINKAGE)) return NULL;
-    pthread_mutex_lock(&outcome_lock);
+    mutex_lock(&outcome_lock);
     const bool is_first = !entry->cls.offset && !find_failure(entry);
     if (is_first && found) SET(entry->cls, found);
     if (is_first && !found) {
         remember(from, entry, t->exception, GET(entry->symbol));
         add((Failure){.loader = class_keeper(from), .key = GET(entry->symbol)});
     }
-    pthread_mutex_unlock(&outcome_lock);
+    mutex_unlock(&outcome_lock);
     if (is_first) return found;
     if (t) t->exception = 0;
     return failure_repeat(t, entry) ? NULL : GET(entry->cls);

@@ -1,5 +1,6 @@
 #include "vm/core/classes/initialize.h"
 #include "base/float_mode.h"
+#include "base/lock.h"
 #include "vm/classfile/names.h"
 #include "vm/classfile/verifier/verifier.h"
 #include "vm/core/classes/constraints.h"
@@ -11,10 +12,9 @@
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/exception.h"
-#include <pthread.h>
 
 /* Threads seldom wait for each other's initializers, so one lock and condition serve all classes. */
-static pthread_mutex_t status_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_CLASSES) status_lock;
 static pthread_cond_t status_changed = PTHREAD_COND_INITIALIZER;
 
 static bool advance(Class *cls, ClassStatus from, ClassStatus to) {
@@ -73,17 +73,17 @@ bool class_link(Thread *t, Class *cls) {
 
 static void await_other_thread(Thread *t, const Class *cls) {
     thread_block(t);
-    pthread_mutex_lock(&status_lock);
-    while (class_status(cls) == CLASS_INITIALIZING) pthread_cond_wait(&status_changed, &status_lock);
-    pthread_mutex_unlock(&status_lock);
+    mutex_lock(&status_lock);
+    while (class_status(cls) == CLASS_INITIALIZING) mutex_wait(&status_lock, &status_changed);
+    mutex_unlock(&status_lock);
     thread_unblock(t);
 }
 
 static void finish(Class *cls, ClassStatus status) {
     class_state(cls)->init_thread = 0;
-    pthread_mutex_lock(&status_lock);
+    mutex_lock(&status_lock);
     __atomic_store_n(&class_state(cls)->status, status, __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&status_lock);
+    mutex_unlock(&status_lock);
     pthread_cond_broadcast(&status_changed);
 }
 

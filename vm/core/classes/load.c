@@ -41,12 +41,12 @@ Class *class_array_of(Thread *t, Class *component) {
         Class *array = layout_array(component, loader_find(boot, SYMBOL("java/lang/Object")),
                                     loader_find(boot, SYMBOL("java/lang/Cloneable")),
                                     loader_find(boot, SYMBOL("java/io/Serializable")));
-        pthread_mutex_lock(&loader->lock);
+        mutex_lock(&loader->lock);
         if (!component->array_class.offset) {
             segment_add_class(&loader->segments, array);
             SET(component->array_class, array);
         }
-        pthread_mutex_unlock(&loader->lock);
+        mutex_unlock(&loader->lock);
     }
     return thawed(t, GET(component->array_class));
 }

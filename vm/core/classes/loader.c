@@ -13,7 +13,7 @@ typedef LINK(Loader) LoaderLink;
 
 _Static_assert(SPACE_LOADERS + (LOADER_NONE + 1) * sizeof(Loader) <= SPACE_STATE, "the built-in loaders must fit");
 
-static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_LOADERS) registry_lock;
 static Loader *last_loader;
 /* The dead loaders whose classes a training run keeps. They may link to each other, so they all go together. */
 static struct {
@@ -71,9 +71,9 @@ static void make_records(Ref object) {
 Loader *loader_of(Ref object) {
     Loader *known = loader_if_known(object);
     if (LIKELY(known)) return known;
-    pthread_mutex_lock(&registry_lock);
+    mutex_lock(&registry_lock);
     make_records(object);
-    pthread_mutex_unlock(&registry_lock);
+    mutex_unlock(&registry_lock);
     return loader_if_known(object);
 }
 
@@ -88,9 +88,9 @@ Loader *loader_new_keeper(Loader *loader) {
 
 void loader_enlist_keeper(Loader *keeper, Ref mirror) {
     keeper->object = mirror;
-    pthread_mutex_lock(&registry_lock);
+    mutex_lock(&registry_lock);
     enlist(keeper);
-    pthread_mutex_unlock(&registry_lock);
+    mutex_unlock(&registry_lock);
 }
 
 bool loader_outlives(const Loader *loader, const Loader *other) {
@@ -112,9 +112,9 @@ void *loader_allocate_state(Loader *loader, size_t size) {
 }
 
 void loader_keep(Loader *loader, Ref object) {
-    pthread_mutex_lock(&loader->lock);
+    mutex_lock(&loader->lock);
     VEC_PUSH(&loader->kept, object);
-    pthread_mutex_unlock(&loader->lock);
+    mutex_unlock(&loader->lock);
 }
 
 void loader_keep_class(Loader *loader, const Class *cls) {
@@ -210,13 +210,13 @@ static ClassTable *grow(Loader *loader, const ClassTable *old) {
 }
 
 Class *loader_record(Loader *loader, Class *cls) {
-    pthread_mutex_lock(&loader->lock);
+    mutex_lock(&loader->lock);
     ClassTable *table = GET(loader->table);
     if (!table || table->count * 4 >= table->capacity * 3) SET(loader->table, table = grow(loader, table));
     ClassLink *slot = class_table_slot(table, GET(cls->name));
     table->count += !slot->offset;
     if (!slot->offset || class_status(GET(*slot)) == CLASS_WITHDRAWN) SET(*slot, cls);
-    pthread_mutex_unlock(&loader->lock);
+    mutex_unlock(&loader->lock);
     return GET(*slot);
 }
 

@@ -37,7 +37,7 @@ typedef struct Package {
 } Package;
 
 typedef struct {
-    pthread_mutex_t lock;
+    MUTEX(RANK_MODULES) lock;
     LINK(ModuleEdge) spare_edges;
     Module *java_base;
     Ref boot_unnamed;

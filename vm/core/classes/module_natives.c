@@ -112,10 +112,10 @@ NATIVE(define_module, "java/lang/Module.defineModule0") {
     SET(draft.name, name);
     SET(draft.loader, loader);
 
-    pthread_mutex_lock(&module_graph.lock);
+    mutex_lock(&module_graph.lock);
     const Refusal refusal = check_module(&draft);
     Module *module = refusal.exception ? NULL : add_module(&draft);
-    pthread_mutex_unlock(&module_graph.lock);
+    mutex_unlock(&module_graph.lock);
 
     if (!module) throw_new(t, refusal.exception, "%s", refusal.message);
     free(refusal.message);
@@ -126,9 +126,9 @@ NATIVE(define_module, "java/lang/Module.defineModule0") {
 static void add_to_set(ModuleSet *set, Ref module) {
     /* The set is pruned when a loader is unloaded, so an unnamed module's loader needs a record. */
     if (!MODULE_RECORD(module)) loader_of_module(module);
-    pthread_mutex_lock(&module_graph.lock);
+    mutex_lock(&module_graph.lock);
     module_set_add(set, module);
-    pthread_mutex_unlock(&module_graph.lock);
+    mutex_unlock(&module_graph.lock);
 }
 
 NATIVE(add_reads, "java/lang/Module.addReads0") {

@@ -17,7 +17,7 @@ typedef struct Pending {
     struct Pending *next;
 } Pending;
 static Pending *all_pending; /* Never has a circle, as the entry that would close one is refused. */
-static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_CLASSES) pending_lock;
 
 /* If loading `name` has to wait for the class of `own`: the first class on the way that the same thread is defining. */
 static const Symbol *find_circle(const Pending *own, const Symbol *name) {
@@ -38,20 +38,20 @@ static bool is_repeated(const Pending *own) {
 }
 
 static bool begin_waiting(Thread *t, Pending *own) {
-    pthread_mutex_lock(&pending_lock);
+    mutex_lock(&pending_lock);
     const Symbol *circular = is_repeated(own) ? own->name : find_circle(own, own->supertype);
     own->next = all_pending;
     if (!circular) all_pending = own;
-    pthread_mutex_unlock(&pending_lock);
+    mutex_unlock(&pending_lock);
     return !circular || throw_new(t, "java/lang/ClassCircularityError", "%s", circular->text);
 }
 
 static void end_waiting(const Pending *own) {
-    pthread_mutex_lock(&pending_lock);
+    mutex_lock(&pending_lock);
     Pending **link = &all_pending;
     while (*link != own) link = &(*link)->next;
     *link = own->next;
-    pthread_mutex_unlock(&pending_lock);
+    mutex_unlock(&pending_lock);
 }
 
 static bool link_supertype(Thread *t, Loader *loader, const Class *draft, uint16_t index, SupertypeLoader *load) {

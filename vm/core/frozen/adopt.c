@@ -4,7 +4,7 @@
 #include "vm/core/classes/module.h"
 #include "vm/core/frozen/source.h"
 
-static pthread_mutex_t claim_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_CLASSES) claim_lock;
 
 ContentHash adopt_content_of(const ClassDefinition *definition, bool trusted, bool vm_annotations) {
     const uint64_t hidden_name = definition->hidden && definition->name ? definition->name->hash : 0;
@@ -69,7 +69,7 @@ static void fill_constants(const Class *cls, Bytes class_file, PoolTag wanted) {
 
 bool adopt_claim(Class *cls, const ClassDefinition *definition) {
     Loader *loader = definition->loader;
-    pthread_mutex_lock(&claim_lock);
+    mutex_lock(&claim_lock);
     const bool claimed = may_take(loader, cls);
     if (claimed) {
         SET(loader->family, GET(cls->source));
@@ -78,7 +78,7 @@ bool adopt_claim(Class *cls, const ClassDefinition *definition) {
         SET(cls->keeper, definition->keeper);
         SET(cls->loader, loader);
     }
-    pthread_mutex_unlock(&claim_lock);
+    mutex_unlock(&claim_lock);
     if (!claimed) return false;
     if (!(cls->flags & CLASS_FROM_JAR)) {
         fill_constants(cls, definition->bytes, POOL_UTF8);
@@ -89,11 +89,11 @@ bool adopt_claim(Class *cls, const ClassDefinition *definition) {
 }
 
 void adopt_companion(Class *cls, const Class *host) {
-    pthread_mutex_lock(&claim_lock);
+    mutex_lock(&claim_lock);
     for (; cls && class_has_no_loader(cls); cls = GET(cls->array_class)) {
         SET(cls->keeper, GET(host->keeper));
         SET(cls->loader, GET(host->loader));
         segment_add_class(&class_keeper(host)->segments, cls);
     }
-    pthread_mutex_unlock(&claim_lock);
+    mutex_unlock(&claim_lock);
 }

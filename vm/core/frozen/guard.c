@@ -4,7 +4,7 @@
 #include "vm/core/classes/resolve.h"
 #include "vm/core/hooks.h"
 
-static pthread_mutex_t lists_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_CLASSES) lists_lock;
 
 static bool is_same(const Guard *a, const Guard *b) {
     return a->kind == b->kind && a->index == b->index &&
@@ -21,7 +21,7 @@ static GuardList *with_room(const Class *cls, GuardList *list) {
 }
 
 uint32_t guard_add(Class *cls, Guard guard) {
-    pthread_mutex_lock(&lists_lock);
+    mutex_lock(&lists_lock);
     GuardList *list = GET(cls->guards);
     const uint32_t count = list ? list->count : 0;
     uint32_t key = 0;
@@ -34,7 +34,7 @@ uint32_t guard_add(Class *cls, Guard guard) {
         __atomic_store_n(&list->count, count + 1, __ATOMIC_RELEASE);
         SET(cls->guards, list);
     }
-    pthread_mutex_unlock(&lists_lock);
+    mutex_unlock(&lists_lock);
     return key;
 }
 

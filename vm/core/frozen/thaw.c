@@ -79,6 +79,7 @@ static bool has_no_heap_reference(const Class *cls) {
 
 bool class_thaw_slow(Thread *t, Class *cls) {
     ASSERT(t, "a question thaws %s", class_name(cls));
+    ASSERT_MAY_COLLECT();
     ASSERT(!class_has_no_loader(cls), "%s thaws though no loader has adopted it", class_name(cls));
     ASSERT(has_no_heap_reference(cls), "frozen %s refers to the heap", class_name(cls));
     const RootScope scope = scope_open(t);

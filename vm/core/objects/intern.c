@@ -1,30 +1,16 @@
 /* The weak table of interned strings. */
+#include "base/hash.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/objects/text.h"
 #include "vm/core/threads/leaf.h"
-#include <pthread.h>
 #include <xxhash.h>
 
-enum { INITIAL_CAPACITY = 4096 /* Holds what the library interns as it boots. */ };
-/* A start interns thousands of strings, and would spend its time in long probes and in rehashing. */
-enum { FAST_GROWTH_LIMIT = 16384 };
+enum { FIRST_ROOM = 3000 /* Holds what the library interns as it boots. */ };
 
-/* Empty when `string` is null. */
-typedef struct {
-    uint32_t hash;
-    Ref string;
-} Entry;
-
-static Entry initial_entries[INITIAL_CAPACITY];
-
-/* Open addressing with linear probing, at most three quarters full. */
-static struct {
-    pthread_mutex_t lock;
-    Entry *entries;
-    size_t mask, count;
-} table = {PTHREAD_MUTEX_INITIALIZER, initial_entries, INITIAL_CAPACITY - 1, 0};
+static MUTEX(RANK_OBJECTS) lock;
+static HashTable *strings; /* By their text, so an entry stays where it is when its string moves. */
 
 static uint32_t text_hash(Text text) { return (uint32_t)XXH3_64bits(text.bytes.data, text.bytes.length); }
 
@@ -33,38 +19,25 @@ static bool text_equals(Text a, Text b) {
            !memcmp(a.bytes.data, b.bytes.data, a.bytes.length);
 }
 
-static void place(Entry entry) {
-    size_t i = entry.hash & table.mask;
-    while (table.entries[i].string) i = (i + 1) & table.mask;
-    table.entries[i] = entry;
-}
-
-static void grow(void) {
-    Entry *old = table.entries;
-    const size_t old_capacity = table.mask + 1;
-    const size_t capacity = old_capacity * (old_capacity <= FAST_GROWTH_LIMIT ? 4 : 2);
-    table.entries = memory_allocate(capacity * sizeof(Entry));
-    table.mask = capacity - 1;
-    for (size_t i = 0; i < old_capacity; i++)
-        if (old[i].string) place(old[i]);
-    if (old != initial_entries) free(old);
-}
-
 static bool *interned_flag(Ref string) { return &FIELD(bool, string, "java/lang/String", "vmIsInterned"); }
+
+static Ref find(Text text, uint32_t hash) {
+    FOR_HASHED(string, strings, hash) {
+        if (text_equals(text, string_text(string))) return string;
+    }
+    return 0;
+}
 
 /* The interned string with this text. If there is none, `candidate` becomes it, unless that is null. */
 static Ref find_or_add(Text text, uint32_t hash, Ref candidate) {
-    pthread_mutex_lock(&table.lock);
-    Entry *entry = &table.entries[hash & table.mask];
-    while (entry->string && (entry->hash != hash || !text_equals(text, string_text(entry->string))))
-        entry = &table.entries[(size_t)(entry + 1 - table.entries) & table.mask];
-    const Ref found = entry->string;
+    mutex_lock(&lock);
+    const Ref found = find(text, hash);
     if (!found && candidate) {
-        *entry = (Entry){hash, candidate};
+        if (!strings) hash_grow(&strings, FIRST_ROOM);
+        hash_insert(&strings, hash, candidate);
         *interned_flag(candidate) = true;
-        if (++table.count > table.mask / 4 * 3) grow();
     }
-    pthread_mutex_unlock(&table.lock);
+    mutex_unlock(&lock);
     return found ? found : candidate;
 }
 
@@ -89,24 +62,11 @@ Ref string_of_symbol(Thread *t, const Symbol *symbol) {
     return root_local(t, string);
 }
 
-/* Starts at an empty entry, so that each cluster is met from its beginning. What follows a removal in its cluster is
- * placed afresh, which can only move it back. */
-void intern_remove_dead(void) {
-    size_t start = 0;
-    while (table.entries[start].string) start++;
-    bool cluster_has_gap = false;
-    for (size_t i = 1; i <= table.mask; i++) {
-        Entry *slot = &table.entries[(start + i) & table.mask];
-        const Entry entry = *slot;
-        if (!entry.string) {
-            cluster_has_gap = false;
-        } else if (!gc_is_live(entry.string)) {
-            slot->string = 0;
-            table.count--;
-            cluster_has_gap = true;
-        } else if (cluster_has_gap) {
-            slot->string = 0;
-            place(entry);
-        }
-    }
+static Ref if_live(Ref string) { return gc_is_live(string) ? string : 0; }
+
+void intern_update(Ref (*update)(Ref string)) {
+    ASSERT_WORLD_STOPPED();
+    hash_sweep(strings, update);
 }
+
+void intern_remove_dead(void) { intern_update(if_live); }

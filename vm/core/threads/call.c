@@ -22,6 +22,8 @@ static bool call_synchronized_native(Thread *t, Method *method, const Value *arg
 }
 
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) {
+    ASSERT_RUNNING(t);
+    ASSERT_MAY_COLLECT();
     ASSERT(!t->exception, "%s is called with an exception pending", METHOD_JAVA_NAME(method));
     if (method->flags & METHOD_HAS_LEAF && leaf_call(method, args, result)) return true;
     if (method->kind == METHOD_BYTECODE)

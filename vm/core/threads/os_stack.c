@@ -1,5 +1,6 @@
 #include "vm/core/threads/os_stack.h"
 #include "base/commit.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/space.h"
 #include <errno.h>
@@ -20,7 +21,7 @@ typedef struct OsStack {
 } OsStack;
 
 static __thread OsStack *own;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_INNERMOST) lock;
 static OsStack *ended; /* The stacks of threads whose bodies have returned, newest first. */
 
 static void release(OsStack *stack) {
@@ -35,14 +36,14 @@ static bool is_vacant(OsStack *stack) {
 
 /* Takes a vacant stack off the list, after the first `skipped` ones. A size of 0 stands for any. */
 static OsStack *take_vacant(size_t skipped, size_t size, size_t committed) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     OsStack **link = &ended;
     for (size_t i = 0; *link; i++, link = &(*link)->next)
         if (i >= skipped && (!size || ((*link)->size == size && (*link)->committed == committed)) && is_vacant(*link))
             break;
     OsStack *stack = *link;
     if (stack) *link = stack->next;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return stack;
 }
 
@@ -60,10 +61,10 @@ static void retire(void *argument) {
     }
     stack->thread = pthread_self();
     stack->is_joined = false;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     stack->next = ended;
     ended = stack;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 static void *run(void *stack) {

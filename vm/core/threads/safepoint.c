@@ -1,6 +1,7 @@
 /* Stopping the world. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
  * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
  */
+#include "base/lock.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/mapping_fault.h"
 #include "vm/core/threads/thread_private.h"
@@ -10,44 +11,63 @@
 enum { RECHECK_NANOS = 200 * 1000, SPINS_BEFORE_SLEEP = 200 };
 
 /* Held while the world is stopped and while the list changes. Only blocked threads wait for it. */
-static pthread_mutex_t world_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_WORLD) world_lock;
 /* Read by a pin and written by a stop, which goes first. */
 static pthread_rwlock_t pin_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static Thread *threads;
 uint32_t world_stopping;
 static Thread *stopper;
 static int stop_depth;
-static bool is_halted;
+static bool is_stopped, is_halted;
 
-Thread *thread_first(void) { return threads; }
+_Thread_local const char *collection_forbidden_by;
+
+void check_may_collect(const char *function) {
+    ASSERT(!collection_forbidden_by, "%s may collect garbage, which %s forbids", function, collection_forbidden_by);
+    ASSERT(rank_held() <= RANK_WORLD, "%s may collect garbage under a lock of %s", function, rank_name(rank_held()));
+}
+
+bool world_is_stopped(void) { return __atomic_load_n(&is_stopped, __ATOMIC_RELAXED) || !threads; }
+
+Thread *thread_first(void) {
+    ASSERT_WORLD_STOPPED();
+    return threads;
+}
 
 void world_add(Thread *t) {
-    pthread_mutex_lock(&world_lock);
+    mutex_lock(&world_lock);
     t->next = threads;
     threads = t;
-    pthread_mutex_unlock(&world_lock);
+    mutex_unlock(&world_lock);
 }
 
 void world_remove(Thread *t) {
-    pthread_mutex_lock(&world_lock);
+    mutex_lock(&world_lock);
     Thread **link = &threads;
     while (*link != t) link = &(*link)->next;
     *link = t->next;
-    pthread_mutex_unlock(&world_lock);
+    mutex_unlock(&world_lock);
 }
 
-void world_pin(void) { pthread_rwlock_rdlock(&pin_lock); }
-void world_unpin(void) { pthread_rwlock_unlock(&pin_lock); }
+void world_pin(void) {
+    RANK_ENTER(RANK_PIN);
+    pthread_rwlock_rdlock(&pin_lock);
+}
+
+void world_unpin(void) {
+    RANK_LEAVE(RANK_PIN);
+    pthread_rwlock_unlock(&pin_lock);
+}
 
 bool world_request_polls(void) {
     bool any_runs = false;
-    pthread_mutex_lock(&world_lock);
+    mutex_lock(&world_lock);
     for (Thread *t = threads; t; t = t->next) {
         if (__atomic_load_n(&t->blocked, __ATOMIC_RELAXED)) continue;
         thread_request_poll(t);
         any_runs = true;
     }
-    pthread_mutex_unlock(&world_lock);
+    mutex_unlock(&world_lock);
     return any_runs;
 }
 
@@ -81,7 +101,7 @@ static bool is_stopper(const Thread *t) { return __atomic_load_n(&stopper, __ATO
 
 static void lock_world(Thread *t) {
     thread_block(t);
-    pthread_mutex_lock(&world_lock);
+    mutex_lock(&world_lock);
     thread_unblock(t);
 }
 
@@ -93,24 +113,28 @@ static void ask_others_to_stop(Thread *t) {
 }
 
 void world_stop(Thread *t) {
+    ASSERT_RUNNING(t);
+    ASSERT_MAY_COLLECT();
     if (!is_stopper(t)) lock_world(t);
     if (stop_depth++) return;
     pthread_rwlock_wrlock(&pin_lock);
     ask_others_to_stop(t);
     for (Thread *other = threads; other; other = other->next)
         if (other != t) await_blocked(other);
+    __atomic_store_n(&is_stopped, true, __ATOMIC_RELAXED);
 }
 
 void world_resume(Thread *t) {
     ASSERT(stopper == t, "thread %u did not stop the world", t->id);
     if (--stop_depth) return;
+    __atomic_store_n(&is_stopped, false, __ATOMIC_RELAXED);
     if (!is_halted) {
         __atomic_store_n(&world_stopping, 0, __ATOMIC_SEQ_CST);
         __atomic_store_n(&stopper, NULL, __ATOMIC_RELAXED);
         futex_wake_all(&world_stopping);
     }
     pthread_rwlock_unlock(&pin_lock);
-    if (!is_halted) pthread_mutex_unlock(&world_lock);
+    if (!is_halted) mutex_unlock(&world_lock);
 }
 
 void world_halt(Thread *t) {
@@ -130,6 +154,7 @@ bool thread_check_stop(Thread *t) {
 }
 
 bool thread_poll_slow(Thread *t) {
+    ASSERT_MAY_COLLECT();
     /* The limit goes back first, so that a request made from here on brings the thread back. */
     __atomic_store_n(&t->stack_limit, t->stack_floor, __ATOMIC_SEQ_CST);
     if (must_stop(t)) {

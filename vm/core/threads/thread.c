@@ -1,5 +1,6 @@
 /* A thread's life: its record, and its OS thread and stack. */
 #include "base/float_mode.h"
+#include "base/lock.h"
 #include "options.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/exception.h"
@@ -36,7 +37,7 @@ static __thread sigset_t mask_before_adoption;
 
 /* Guards the rest. Records are kept for reuse, so that a wake which races with a thread's end touches no freed memory.
  */
-static pthread_mutex_t records_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_OBJECTS) records_lock;
 static Thread *spare_records;
 static uint32_t last_id; /* Linux runs out of thread ids at 2^22, before the lock word would. */
 static ThreadCounts counts;
@@ -49,22 +50,22 @@ static bool deferral_is_over;
 Thread *thread_current(void) { return current; }
 
 ThreadCounts thread_counts(void) {
-    pthread_mutex_lock(&records_lock);
+    mutex_lock(&records_lock);
     ThreadCounts result = counts;
     result.daemons = counts.live - keeping_alive;
-    pthread_mutex_unlock(&records_lock);
+    mutex_unlock(&records_lock);
     return result;
 }
 
 void thread_reset_peak(void) {
-    pthread_mutex_lock(&records_lock);
+    mutex_lock(&records_lock);
     counts.peak = counts.live;
-    pthread_mutex_unlock(&records_lock);
+    mutex_unlock(&records_lock);
 }
 
 /* A blocked thread in the world's list. The caller must not be running. */
 static Thread *record_open(Ref object, bool daemon) {
-    pthread_mutex_lock(&records_lock);
+    mutex_lock(&records_lock);
     Thread *t = spare_records;
     if (t)
         spare_records = t->next;
@@ -76,7 +77,7 @@ static Thread *record_open(Ref object, bool daemon) {
     counts.live += !t->is_virtual;
     if (counts.live > counts.peak) counts.peak = counts.live;
     keeping_alive += !daemon;
-    pthread_mutex_unlock(&records_lock);
+    mutex_unlock(&records_lock);
     world_add(t);
     return t;
 }
@@ -88,13 +89,13 @@ static void record_close(Thread *t) {
     free(t->jni_holes.items);
     stack_record_release(&t->stack_record);
     const bool kept_vm_alive = t->keeps_vm_alive;
-    pthread_mutex_lock(&records_lock);
+    mutex_lock(&records_lock);
     counts.live -= !t->is_virtual;
     counts.allocated_by_ended += gc_allocated_bytes(&t->buffer);
     keeping_alive -= kept_vm_alive;
     t->next = spare_records;
     spare_records = t;
-    pthread_mutex_unlock(&records_lock);
+    mutex_unlock(&records_lock);
     if (kept_vm_alive) futex_wake_all(&keeping_alive);
 }
 
@@ -183,9 +184,9 @@ static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_HELD_FIELD(int
 
 static bool defer(Thread *t) {
     if (deferral_is_over || !thread_object_only_serves_references(t->object)) return false;
-    pthread_mutex_lock(&records_lock);
+    mutex_lock(&records_lock);
     VEC_PUSH(&deferred, t);
-    pthread_mutex_unlock(&records_lock);
+    mutex_unlock(&records_lock);
     return true;
 }
 

@@ -2,8 +2,9 @@
  *
  * A thread is running or blocked. A running thread may touch objects and must poll; it stops for a collection only in
  * a call documented as collecting garbage. A blocked thread (waiting, or in JNI code) touches no object and holds up
- * nothing. No mutex of the VM may be held across a poll, an allocation or thread_unblock. */
+ * nothing. No mutex of the VM may be held across a poll, an allocation, a call into Java or thread_unblock. */
 #pragma once
+#include "base/lock.h"
 #include "base/memory.h"
 #include "vm/core/threads/stack_record.h"
 
@@ -91,10 +92,33 @@ typedef struct {
 ThreadCounts thread_counts(void);
 void thread_reset_peak(void);
 
+/* The debug build checks these, and the release build has no code for them. */
+#define ASSERT_RUNNING(t) ASSERT((t) == thread_current() && !(t)->blocked, "%s needs its own running thread", __func__)
+#define ASSERT_WORLD_STOPPED() ASSERT(world_is_stopped(), "%s needs the world stopped", __func__)
+/* For wherever a collection can happen, whether or not one is due: polls, allocation, Java, the end of blocking. */
+#define ASSERT_MAY_COLLECT() (ASSERTIONS_ON ? check_may_collect(__func__) : (void)0)
+/* Nothing may collect garbage on this thread until the end of the block, which may thus hold unrooted references. */
+#define NO_COLLECTION() \
+    __attribute__((cleanup(no_collection_end), unused)) const char *const no_collection_ = no_collection_begin(__func__)
+
+void check_may_collect(const char *function);
+extern _Thread_local const char *collection_forbidden_by;
+static inline const char *no_collection_begin(const char *function) {
+    if (!ASSERTIONS_ON) return NULL;
+    const char *outer = collection_forbidden_by;
+    collection_forbidden_by = function;
+    return outer;
+}
+static inline void no_collection_end(const char *const *outer) {
+    if (ASSERTIONS_ON) collection_forbidden_by = *outer;
+}
+
 /* Stops for a safepoint if one is asked for. Gives false with a StackOverflowError pending if the stack is spent, or
  * with what Thread.stop sent or mapping_fault.h describes. */
 bool thread_poll_slow(Thread *t);
 static inline bool thread_poll(Thread *t) {
+    ASSERT_RUNNING(t);
+    ASSERT_MAY_COLLECT();
     return LIKELY((uintptr_t)__builtin_frame_address(0) >= t->stack_limit) || thread_poll_slow(t);
 }
 
@@ -111,6 +135,7 @@ static inline void thread_block(Thread *t) {
 /* Waits while the world is stopped. */
 static inline void thread_unblock(Thread *t) {
     ASSERT(t->blocked, "thread %u is running already", t->id);
+    ASSERT_MAY_COLLECT();
     __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
     if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_unblock_slow(t);
 }
@@ -122,6 +147,8 @@ void world_resume(Thread *t);
  * for that. A second caller never returns. */
 void world_halt(Thread *t);
 bool world_is_halted(void);
+/* Whether a stop is complete, or there is no thread yet. The collector's helper threads may ask too. */
+bool world_is_stopped(void);
 /* For a thread that the VM does not know: the world does not stop between these two. */
 void world_pin(void);
 void world_unpin(void);
