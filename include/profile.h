@@ -27,16 +27,16 @@ struct Profile {
     ProfileCell cells[];
 };
 
-static inline uint32_t profile_cell_count(const Method *method) { return method->code_length / 3U + 1; }
+static inline uint32_t profile_cell_count(const MethodBody *body) { return body->code_length / 3U + 1; }
 
 /* This run's profile, else the training run's, else NULL: the method never ran. */
-static inline const Profile *profile_find(const Method *method) {
-    const Profile *own = GET(GET(method->state)->profile);
-    return own ? own : GET(method->trained);
+static inline const Profile *profile_find(const MethodBody *body) {
+    const Profile *own = GET(GET(body->state)->profile);
+    return own ? own : GET(body->trained);
 }
 
 /* This run's profile, made on first use, with the training run's cells. */
-Profile *profile_of(Method *method);
+Profile *profile_of(const MethodBody *body);
 
 /* Makes the profiles of a class's methods forget each receiver that `keeps` refuses. The world is stopped. */
 void profile_keep_receivers(const Class *cls, bool (*keeps)(const Class *from, const Class *receiver));

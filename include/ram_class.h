@@ -160,9 +160,24 @@ typedef struct Profile Profile;
 
 /* The part of a method that changes. All zero at start. */
 typedef union {
-    LINK(Profile) profile; /* METHOD_BYTECODE */
-    LINK(void) binding;    /* Other kinds: what vm/api/jni or vm/jdk/invoke has bound it to, in class space. */
+    LINK(Profile) profile; /* Of a MethodBody. */
+    LINK(void) binding;    /* Of a method that has none: what it is bound to, in class space. */
 } MethodState;
+
+/* One version of a method's bytecode, with all that gives its indexes a meaning. A Method is the identity that links,
+ * tables, handles and reflection hold, and calls run its current body. A frame, and compiled code, keep to the body
+ * that they began with, so an old and a new version can coexist. */
+struct MethodBody {
+    MethodLink method;
+    ClassLink pool; /* Has the constants and call sites that the code names. */
+    LINK(MethodState) state;
+    LINK(Profile) trained;     /* The profile from the run that wrote the snapshot, or null. */
+    AttributesLink attributes; /* Those of the Code attribute. */
+    LINK(ExceptionHandler) handlers;
+    uint16_t code_length, max_stack, max_locals, handler_count;
+    uint8_t code[]; /* As in the class file, except that each invokedynamic ends in its index in Class.call_sites. */
+};
+typedef LINK(MethodBody) BodyLink;
 
 enum { METHOD_NO_SLOT = UINT16_MAX, ENTRY_RUNTIME = SPACE_STUBS };
 
@@ -175,19 +190,15 @@ struct Method {
     JavaType return_type;
     uint8_t arg_count, arg_slots; /* The receiver counts. A long or double is one argument and two slots. */
     SymbolLink shape;             /* A JavaType letter for each argument. */
-    LINK(MethodState) state;
-    /* As in the class file, except that each invokedynamic ends in its index in Class.call_sites. */
-    LINK(uint8_t) code;
-    uint16_t code_length, max_stack, max_locals, handler_count;
-    LINK(ExceptionHandler) handlers;
+    BodyLink body;                /* Null unless it is METHOD_BYTECODE. */
+    LINK(MethodState) state;      /* Null if it is. */
     SymbolLink name, descriptor;
     uint16_t flags;
     union {
         uint16_t pool_index; /* METHOD_CALL_SITE: the owner's InvokeDynamic constant. */
         uint16_t leaf;       /* METHOD_HAS_LEAF: its index. */
     };
-    AttributesLink attributes, code_attributes;
-    LINK(Profile) trained; /* The profile from the run that wrote the snapshot, or null. */
+    AttributesLink attributes;
 };
 
 typedef enum {
@@ -318,6 +329,12 @@ static inline void *field_static_address(const Field *field) {
 static inline bool method_has_receiver(const Method *method) {
     return !(method->access & ACC_STATIC) || method->flags & METHOD_STAND_IN;
 }
+static inline MethodBody *method_body(const Method *method) {
+    ASSERT(method->kind == METHOD_BYTECODE, "%s has no bytecode", GET(method->name)->text);
+    return (MethodBody *)(space_base + method->body.offset);
+}
+static inline Method *body_method(const MethodBody *body) { return GET(body->method); }
+static inline Class *body_pool(const MethodBody *body) { return GET(body->pool); }
 static inline bool method_is_linker(const Method *method) { return method->kind >= METHOD_CALL_SITE; }
 
 static inline PoolTag pool_tag(const Class *cls, uint16_t index) { return GET(cls->pool_tags)[index]; }

@@ -6,6 +6,7 @@ typedef struct Class Class;
 typedef struct Field Field;
 typedef struct Loader Loader;
 typedef struct Method Method;
+typedef struct MethodBody MethodBody;
 typedef struct Symbol Symbol;
 typedef struct Thread Thread;
 

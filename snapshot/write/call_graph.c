@@ -17,7 +17,7 @@ static void *calls;
 
 static bool may_have_run(const Method *method) {
     return method->kind != METHOD_ABSTRACT &&
-           (method->kind != METHOD_BYTECODE || method->flags & METHOD_HAS_LEAF || profile_find(method));
+           (method->kind != METHOD_BYTECODE || method->flags & METHOD_HAS_LEAF || profile_find(method_body(method)));
 }
 
 static bool was_constructed(const Class *cls) {
@@ -50,7 +50,7 @@ static CallTargets select_targets(const Class *named, Method *resolved) {
 static int compare_calls(const void *a, const void *b) { return memcmp(a, b, offsetof(Call, targets)); }
 
 const CallTargets *call_graph_targets(const Method *caller, const Insn *invoke) {
-    Call key = {.resolved = resolve_invoke_insn(NULL, caller, invoke->code + invoke->bci)};
+    Call key = {.resolved = resolve_invoke_insn(NULL, method_body(caller), invoke->code + invoke->bci)};
     const Class *from = GET(caller->owner);
     if (key.resolved && key.resolved->slot != METHOD_NO_SLOT &&
         (invoke->op == OP_invokevirtual || invoke->op == OP_invokeinterface)) {

@@ -33,7 +33,7 @@ static Vertices make_vertices(const ClassVec *classes) {
     for (size_t i = 0; i < classes->count; i++) {
         for (int m = 0; m < classes->items[i]->method_count; m++) {
             Method *method = &GET(classes->items[i]->methods)[m];
-            if (method->kind != METHOD_BYTECODE || !profile_find(method)) continue;
+            if (method->kind != METHOD_BYTECODE || !profile_find(method_body(method))) continue;
             Vertex *vertex = *vertex_of(method) = memory_allocate(sizeof *vertex);
             *vertex = (Vertex){.method = method, .calls = guess_profile(method)};
             VEC_PUSH(&all, vertex);
@@ -74,7 +74,7 @@ static void walk_from(Vertex *root, Vertices *finished) {
 static void spread_runs(const Vertex *caller) {
     const float guessed = caller->runs * (caller->is_recursive ? RECURSIVE_CALLS : 1);
     const float runs = guessed < 1 ? 1 : guessed > MOST_CALLS ? MOST_CALLS : guessed;
-    profile_of(caller->method)->calls = (uint32_t)runs;
+    profile_of(method_body(caller->method))->calls = (uint32_t)runs;
     for (size_t i = 0; i < caller->calls.count; i++) {
         Vertex *callee = *vertex_of(caller->calls.items[i].callee);
         if (callee) callee->runs += runs * caller->calls.items[i].runs;

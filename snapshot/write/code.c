@@ -8,20 +8,22 @@
 
 enum { MAX_COMPILER_THREADS = 8, BREAKPOINT = 0xcc };
 
-static bool has_run(const Method *method) { return method->kind == METHOD_BYTECODE && profile_find(method); }
+static bool has_run(const Method *method) {
+    return method->kind == METHOD_BYTECODE && profile_find(method_body(method));
+}
 
-static void link_call_sites(const Method *method) {
-    for (uint32_t bci = 0; bci < method->code_length;) {
-        const Insn insn = insn_at(GET(method->code), bci);
-        if (insn.op == OP_invokedynamic) resolve_invoke_insn(NULL, method, GET(method->code) + bci);
+static void link_call_sites(const MethodBody *body) {
+    for (uint32_t bci = 0; bci < body->code_length;) {
+        const Insn insn = insn_at(body->code, bci);
+        if (insn.op == OP_invokedynamic) resolve_invoke_insn(NULL, body, body->code + bci);
         bci = insn.next_bci;
     }
 }
 
 /* A profile is allocated at a method's first call. Code from an earlier snapshot keeps its order, and comes first. */
 static uint32_t first_use(const Method *method) {
-    const bool was_stored = method->trained.offset && method->entry >= SPACE_STORED_CODE;
-    return was_stored ? method->entry : space_offset(profile_find(method));
+    const bool was_stored = method_body(method)->trained.offset && method->entry >= SPACE_STORED_CODE;
+    return was_stored ? method->entry : space_offset(profile_find(method_body(method)));
 }
 
 static int by_first_use(const void *a, const void *b) {
@@ -69,7 +71,7 @@ StoredCode code_compile(const ClassVec *classes, bool reproducible) {
         resolve_all_quietly(cls);
         for (Method *method = GET(cls->methods); method && method < GET(cls->methods) + cls->method_count; method++) {
             if (!has_run(method)) continue;
-            if (cls->call_site_count) link_call_sites(method);
+            if (cls->call_site_count) link_call_sites(method_body(method));
             VEC_PUSH(&code.methods, (StoredMethod){.method = method});
         }
     }

@@ -49,14 +49,14 @@ DESCRIBE(describe_fields) {
 /* A cell holds branch counts or a link, and only the bytecode tells which. */
 DESCRIBE(describe_profile) {
     const Profile *profile = block;
-    const Method *method = parent;
+    const MethodBody *body = parent;
     PLAIN(profile->calls);
     PLAIN(profile->loops);
     TRANSIENT(profile->survey);
     TRANSIENT(profile->jit);
     uint32_t next_cell = 0;
-    for (uint32_t bci = 0; bci < method->code_length;) {
-        const Insn insn = insn_at(GET(method->code), bci);
+    for (uint32_t bci = 0; bci < body->code_length;) {
+        const Insn insn = insn_at(body->code, bci);
         const ProfileCell *cell = &profile->cells[bci / 3];
         if (profile_has_receiver(&insn, cell)) {
             VISIT(plain, &profile->cells[next_cell], (bci / 3 - next_cell) * sizeof *cell);
@@ -65,7 +65,24 @@ DESCRIBE(describe_profile) {
         }
         bci = insn.next_bci;
     }
-    VISIT(plain, &profile->cells[next_cell], (profile_cell_count(method) - next_cell) * sizeof(ProfileCell));
+    VISIT(plain, &profile->cells[next_cell], (profile_cell_count(body) - next_cell) * sizeof(ProfileCell));
+}
+
+DESCRIBE(describe_body) {
+    const MethodBody *body = block;
+    REQUIRED(body->method);
+    REQUIRED(body->pool);
+    REQUIRED(body->state);
+    const Profile *profile = profile_find(body);
+    const size_t profile_size = sizeof *profile + profile_cell_count(body) * sizeof(ProfileCell);
+    OWNS(body->trained, (Block){profile, profile_size, PART_PROFILES, describe_profile, body});
+    ATTRIBUTES(body->attributes);
+    OWNED(body->handlers, body->handler_count, PART_BYTECODE, NULL, NULL);
+    PLAIN(body->code_length);
+    PLAIN(body->max_stack);
+    PLAIN(body->max_locals);
+    PLAIN(body->handler_count);
+    VISIT(plain, body->code, body->code_length);
 }
 
 static void describe_method(Visitor *v, const Method *method) {
@@ -82,21 +99,13 @@ static void describe_method(Visitor *v, const Method *method) {
         OWNED(method->state, 1, PART_STATE, NULL, NULL);
     else
         REQUIRED(method->state);
-    OWNED(method->code, method->code_length, PART_BYTECODE, NULL, NULL);
-    PLAIN(method->code_length);
-    PLAIN(method->max_stack);
-    PLAIN(method->max_locals);
-    PLAIN(method->handler_count);
-    OWNED(method->handlers, method->handler_count, PART_BYTECODE, NULL, NULL);
+    const MethodBody *body = GET(method->body);
+    OWNED_BYTES(method->body, body ? sizeof *body + body->code_length : 0, PART_BYTECODE, describe_body, NULL);
     NAME(method->name, PART_SYMBOLS);
     NAME(method->descriptor, PART_SYMBOLS);
     PLAIN(method->flags);
     PLAIN(method->pool_index);
     ATTRIBUTES(method->attributes);
-    ATTRIBUTES(method->code_attributes);
-    const Profile *profile = method->kind == METHOD_BYTECODE ? profile_find(method) : NULL;
-    const size_t profile_size = sizeof *profile + profile_cell_count(method) * sizeof(ProfileCell);
-    OWNS(method->trained, (Block){profile, profile_size, PART_PROFILES, describe_profile, method});
 }
 
 DESCRIBE(describe_methods) { EACH(Method, method) describe_method(v, method); }

@@ -25,7 +25,7 @@ static bool never_completed(const Guess *guess, const Step *step) {
     if (step->targets) return !step->targets->methods.count;
     if (op != OP_new && (op < OP_getstatic || op > OP_putfield)) return op == OP_athrow;
     const Class *cls = pool_linked_class(GET(guess->method->owner), insn_pool_index(&step->insn));
-    return !cls || (cls->initializer.offset && !profile_find(GET(cls->initializer)));
+    return !cls || (cls->initializer.offset && !profile_find(method_body(GET(cls->initializer))));
 }
 
 /* The next instruction, a branch's target, or a switch's ways. NULL after the last. */
@@ -72,7 +72,7 @@ static void find_reached(const Guess *guess) {
 
 /* A loop is what lies between a header and the last branch back to it. */
 static void find_loops(const Guess *guess) {
-    bool *is_header = memory_allocate(guess->method->code_length);
+    bool *is_header = memory_allocate(method_body(guess->method)->code_length);
     for (size_t i = guess->steps.count; i-- > 0;) {
         const Step *step = guess->steps.items[i];
         if (!step->is_reached || !(op_info[step->insn.op].flags & OPF_BRANCH)) continue;
@@ -112,10 +112,10 @@ static ProfileCell guess_receiver(const CallTargets *targets) {
 
 static void decode(Guess *guess) {
     const Method *method = guess->method;
-    guess->at = memory_allocate((method->code_length + 1U) * sizeof(Step));
-    for (uint32_t bci = 0; bci < method->code_length; bci = guess->at[bci].insn.next_bci) {
+    guess->at = memory_allocate((method_body(method)->code_length + 1U) * sizeof(Step));
+    for (uint32_t bci = 0; bci < method_body(method)->code_length; bci = guess->at[bci].insn.next_bci) {
         Step *step = &guess->at[bci];
-        *step = (Step){.insn = insn_at(GET(method->code), bci), .runs = 1};
+        *step = (Step){.insn = insn_at(method_body(method)->code, bci), .runs = 1};
         if (op_is_invoke(step->insn.op)) step->targets = call_graph_targets(method, &step->insn);
         VEC_PUSH(&guess->steps, step);
     }
@@ -135,8 +135,8 @@ GuessedCalls guess_profile(Method *method) {
     find_doomed(&guess);
     find_reached(&guess);
     find_loops(&guess);
-    Profile *profile =
-        memset(profile_of(method), 0, sizeof *profile + profile_cell_count(method) * sizeof(ProfileCell));
+    Profile *profile = memset(profile_of(method_body(method)), 0,
+                              sizeof *profile + profile_cell_count(method_body(method)) * sizeof(ProfileCell));
     GuessedCalls calls = {0};
     for (size_t i = 0; i < guess.steps.count; i++) {
         const Step *step = guess.steps.items[i];

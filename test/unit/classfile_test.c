@@ -98,8 +98,8 @@ START_TEST(call_sites_are_numbered_in_order) {
     const Class *cls = parse_image_class("java/util/Comparator", (ParseOptions){.trusted = _i});
     int sites = 0;
     for (const Method *method = GET(cls->methods); method < GET(cls->methods) + cls->method_count; method++)
-        for (Insn insn = {0}; insn.next_bci < method->code_length;) {
-            insn = insn_at(GET(method->code), insn.next_bci);
+        for (Insn insn = {0}; method->body.offset && insn.next_bci < method_body(method)->code_length;) {
+            insn = insn_at(method_body(method)->code, insn.next_bci);
             if (insn.op == OP_invokedynamic) ck_assert_int_eq(read_be16(insn.code + insn.bci + 3), sites++);
         }
     ck_assert(sites > 1 && sites == cls->call_site_count);
@@ -111,13 +111,14 @@ START_TEST(options_decide_what_is_kept) {
     const Class *cls =
         parse_image_class("java/lang/reflect/Field", (ParseOptions){.trusted = trusted, .vm_annotations = trusted});
     Method *method = class_declared_method(cls, SYMBOL("setBoolean"), SYMBOL("(Ljava/lang/Object;Z)V"));
-    ck_assert_int_eq(!attributes_find(cls, method->code_attributes, SYMBOL("StackMapTable")).data, trusted);
+    ck_assert_int_eq(!attributes_find(cls, method_body(method)->attributes, SYMBOL("StackMapTable")).data, trusted);
     ck_assert_int_eq(!!(method->flags & METHOD_CALLER_SENSITIVE), trusted);
     ck_assert(!attributes_find(cls, method->attributes, SYMBOL("Code")).data);
     ck_assert_int_eq(attributes_find(cls, method->attributes, SYMBOL("Exceptions")).length, 6);
     ck_assert_str_eq(GET(method->shape)->text, "LLZ");
-    SET(method->owner, (Class *)cls);
-    ck_assert_int_lt(attributes_line_number(method, 0), attributes_line_number(method, method->code_length - 1u));
+    SET(method_body(method)->pool, (Class *)cls);
+    ck_assert_int_lt(attributes_line_number(method_body(method), 0),
+                     attributes_line_number(method_body(method), method_body(method)->code_length - 1u));
 }
 END_TEST
 

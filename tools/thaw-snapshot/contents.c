@@ -90,7 +90,10 @@ static json_t *source_of(const Class *cls) {
 static size_t size_of(const Class *cls) {
     size_t size = sizeof *cls + cls->vtable_count * sizeof(MethodLink) + cls->field_count * sizeof(Field) +
                   cls->pool_count * (sizeof(PoolEntry) + sizeof(PoolTag));
-    for (int i = 0; i < cls->method_count; i++) size += sizeof(Method) + GET(cls->methods)[i].code_length;
+    for (int i = 0; i < cls->method_count; i++) {
+        const MethodBody *body = GET(GET(cls->methods)[i].body);
+        size += sizeof(Method) + (body ? sizeof *body + body->code_length : 0);
+    }
     return size;
 }
 

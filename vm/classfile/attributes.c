@@ -27,11 +27,11 @@ Bytes attributes_find(const Class *cls, AttributesLink attributes, const Symbol 
 }
 
 /* A method may have several tables, in any order (JVMS 4.7.12). */
-int attributes_line_number(const Method *method, uint32_t bci) {
+int attributes_line_number(const MethodBody *body, uint32_t bci) {
     int line = -1;
     uint32_t best_start = 0;
-    Bytes rest = bytes_of(method->code_attributes), table;
-    while ((table = find_next(GET(method->owner), &rest, SYMBOL("LineNumberTable"))).data) {
+    Bytes rest = bytes_of(body->attributes), table;
+    while ((table = find_next(body_pool(body), &rest, SYMBOL("LineNumberTable"))).data) {
         for (size_t at = 2; at + 4 <= table.length; at += 4) {
             const uint32_t start = read_be16(table.data + at);
             if (start > bci || start < best_start) continue;

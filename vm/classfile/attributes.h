@@ -13,7 +13,7 @@ Bytes attributes_find_in(const Class *cls, Bytes attributes, const Symbol *name)
 /* NULL if the class does not name it. */
 const Symbol *attributes_source_file(const Class *cls);
 /* The source line of a bytecode index, or -1. */
-int attributes_line_number(const Method *method, uint32_t bci);
+int attributes_line_number(const MethodBody *body, uint32_t bci);
 
 typedef struct {
     uint16_t handle_index, argument_count;

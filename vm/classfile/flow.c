@@ -22,23 +22,23 @@ static uint32_t target_at(const Insn *insn, uint32_t index) {
 }
 
 static void find_blocks(Budget *budget, Flow *flow) {
-    const Method *method = flow->method;
-    uint16_t *starts = flow->block_index = BUDGET_NEW(budget, uint16_t, method->code_length + 1U);
+    const MethodBody *body = flow->body;
+    uint16_t *starts = flow->block_index = BUDGET_NEW(budget, uint16_t, body->code_length + 1U);
     starts[0] = true;
-    for (uint32_t bci = 0; bci < method->code_length;) {
-        const Insn insn = insn_at(GET(method->code), bci);
+    for (uint32_t bci = 0; bci < body->code_length;) {
+        const Insn insn = insn_at(body->code, bci);
         bci = insn.next_bci;
         if (!(op_info[insn.op].flags & (OPF_BRANCH | OPF_STOPS))) continue;
         starts[bci] = true;
         for (uint32_t i = 0, count = target_count(&insn); i < count; i++) starts[target_at(&insn, i)] = true;
     }
-    for (uint32_t i = 0; i < method->handler_count; i++) {
-        const ExceptionHandler *handler = &GET(method->handlers)[i];
+    for (uint32_t i = 0; i < body->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(body->handlers)[i];
         starts[handler->start] = starts[handler->end] = starts[handler->handler] = true;
     }
-    for (uint32_t bci = 0; bci < method->code_length; bci++) flow->block_count += starts[bci];
+    for (uint32_t bci = 0; bci < body->code_length; bci++) flow->block_count += starts[bci];
     flow->blocks = BUDGET_NEW(budget, FlowBlock, flow->block_count);
-    for (uint32_t bci = 0, count = 0; bci < method->code_length; bci++) {
+    for (uint32_t bci = 0, count = 0; bci < body->code_length; bci++) {
         if (starts[bci]) flow->blocks[count++].start = bci;
         flow->blocks[count - 1].end = bci + 1;
         flow->block_index[bci] = (uint16_t)(count - 1);
@@ -48,7 +48,7 @@ static void find_blocks(Budget *budget, Flow *flow) {
 /* Adds to `read` what the rest of `block` reads before writing, and to `stored` what it writes. */
 static Insn scan_locals(const Flow *flow, const FlowBlock *block, uint32_t bci, Bits *read, Bits *stored) {
     for (;;) {
-        const Insn insn = insn_at(GET(flow->method->code), bci);
+        const Insn insn = insn_at(flow->body->code, bci);
         if (reads_local(&insn) && !bits_has(stored, insn_local(&insn))) bits_add(read, insn_local(&insn));
         if (writes_local(&insn)) bits_add(stored, insn_local(&insn));
         bci = insn.next_bci;
@@ -71,14 +71,14 @@ static void describe_block(Budget *budget, Flow *flow, FlowBlock *block) {
     block->last = last.bci;
     flow->has_subroutines |= is_jsr(&last);
     block->successor_count = target_count(&last);
-    const uint32_t handler_count = flow->reaches_handlers ? flow->method->handler_count : 0;
+    const uint32_t handler_count = flow->reaches_handlers ? flow->body->handler_count : 0;
     block->successors = BUDGET_NEW(budget, FlowBlock *, block->successor_count + 1 + handler_count);
     for (uint32_t i = 0; i < block->successor_count; i++)
         block->successors[i] = flow_block_at(flow, target_at(&last, i));
-    if (falls_through(&last) && block->end < flow->method->code_length)
+    if (falls_through(&last) && block->end < flow->body->code_length)
         block->successors[block->successor_count++] = block + 1;
     for (uint32_t i = 0; i < handler_count; i++) {
-        const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
+        const ExceptionHandler *handler = &GET(flow->body->handlers)[i];
         if (covers(handler, block)) block->successors[block->successor_count++] = flow_block_at(flow, handler->handler);
     }
 }
@@ -88,7 +88,7 @@ static void describe_block(Budget *budget, Flow *flow, FlowBlock *block) {
 static void follow_stores(const Flow *flow, const FlowBlock *block, uint32_t end, Bits *unset, Bits *ever_unset) {
     memcpy(unset, block->maybe_unset, flow->words * sizeof *unset);
     for (uint32_t bci = block->start; bci < end;) {
-        const Insn insn = insn_at(GET(flow->method->code), bci);
+        const Insn insn = insn_at(flow->body->code, bci);
         bci = insn.next_bci;
         if (!(op_info[insn.op].flags & OPF_STORE)) continue;
         const JavaType type = (JavaType)op_info[insn.op].pops[0];
@@ -106,13 +106,13 @@ static void reach_with(const Flow *flow, FlowBlock *block, const Bits *unset, Bi
 
 /* A forward analysis, from the arguments on. */
 static void find_unset_locals(Budget *budget, const Flow *flow) {
-    const Method *method = flow->method;
+    const MethodBody *body = flow->body;
     const uint32_t pending_words = bits_words(flow->block_count);
     Bits *const unset = BUDGET_NEW(budget, Bits, 2 * (size_t)flow->words + pending_words);
     Bits *const ever_unset = unset + flow->words, *const pending = ever_unset + flow->words;
-    for (uint32_t local = 0; local < method->max_locals; local++) bits_add(unset, local);
-    const char *shape = GET(method->shape)->text;
-    for (uint32_t i = 0, local = 0; i < method->arg_count; local += 1U + type_is_wide((JavaType)shape[i++]))
+    for (uint32_t local = 0; local < body->max_locals; local++) bits_add(unset, local);
+    const char *shape = GET(body_method(body)->shape)->text;
+    for (uint32_t i = 0, local = 0; shape[i]; local += 1U + type_is_wide((JavaType)shape[i++]))
         if (shape[i] == TYPE_REF) bits_remove(unset, local);
     reach_with(flow, flow->blocks, unset, pending);
     for (uint32_t index; (index = bits_next(pending, pending_words, 0)) != UINT32_MAX && !budget_is_spent(budget);) {
@@ -121,15 +121,15 @@ static void find_unset_locals(Budget *budget, const Flow *flow) {
         memcpy(ever_unset, block->maybe_unset, flow->words * sizeof *ever_unset);
         follow_stores(flow, block, block->end, unset, ever_unset);
         for (uint32_t i = 0; i < block->successor_count; i++) reach_with(flow, block->successors[i], unset, pending);
-        for (uint32_t i = 0; i < method->handler_count; i++)
-            if (covers(&GET(method->handlers)[i], block))
-                reach_with(flow, flow_block_at(flow, GET(method->handlers)[i].handler), ever_unset, pending);
-        budget->work += (size_t)(flow->words + 1) * (block->end - block->start + method->handler_count);
+        for (uint32_t i = 0; i < body->handler_count; i++)
+            if (covers(&GET(body->handlers)[i], block))
+                reach_with(flow, flow_block_at(flow, GET(body->handlers)[i].handler), ever_unset, pending);
+        budget->work += (size_t)(flow->words + 1) * (block->end - block->start + body->handler_count);
     }
 }
 
 static void add_references(const Flow *flow, Bits *live, const Bits *unset) {
-    for (uint32_t local = 0; local < flow->method->max_locals; local++)
+    for (uint32_t local = 0; local < flow->body->max_locals; local++)
         if (!bits_has(unset, local)) bits_add(live, local);
 }
 
@@ -137,14 +137,14 @@ static void make_references_live(Budget *budget, const Flow *flow) {
     find_unset_locals(budget, flow);
     for (FlowBlock *block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
         if (block->has_types && !budget_is_spent(budget)) add_references(flow, block->live_in, block->maybe_unset);
-        budget->work += flow->method->max_locals;
+        budget->work += flow->body->max_locals;
     }
 }
 
 static bool spread_handler_liveness(Budget *budget, const Flow *flow) {
     bool changed = false;
-    for (uint32_t i = 0; i < flow->method->handler_count && !budget_is_spent(budget); i++) {
-        const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
+    for (uint32_t i = 0; i < flow->body->handler_count && !budget_is_spent(budget); i++) {
+        const ExceptionHandler *handler = &GET(flow->body->handlers)[i];
         const Bits *live = flow_block_at(flow, handler->handler)->live_in;
         for (FlowBlock *block = flow_block_at(flow, handler->start); block <= flow_block_at(flow, handler->end - 1U);
              block++) {
@@ -250,12 +250,11 @@ static bool only_throws(const Flow *flow, const FlowBlock *block) {
     if (block->is_covered || block->is_loop_header) return false;
     for (uint32_t i = 0; i < block->successor_count; i++)
         if (!block->successors[i]->only_throws) return false;
-    return block->successor_count || GET(flow->method->code)[block->last] == OP_athrow;
+    return block->successor_count || flow->body->code[block->last] == OP_athrow;
 }
 
-bool flow_find_liveness(Budget *budget, const Method *method, FlowOptions options, Flow *flow) {
-    *flow =
-        (Flow){.method = method, .words = bits_words(method->max_locals), .reaches_handlers = options.reaches_handlers};
+bool flow_find_liveness(Budget *budget, const MethodBody *body, FlowOptions options, Flow *flow) {
+    *flow = (Flow){.body = body, .words = bits_words(body->max_locals), .reaches_handlers = options.reaches_handlers};
     find_blocks(budget, flow);
     for (uint32_t i = 0; i < flow->block_count && !budget_is_spent(budget); i++)
         describe_block(budget, flow, &flow->blocks[i]);
@@ -265,8 +264,8 @@ bool flow_find_liveness(Budget *budget, const Method *method, FlowOptions option
     return !budget_is_spent(budget);
 }
 
-bool flow_analyze(Budget *budget, const Method *method, uint32_t entry_bci, FlowOptions options, Flow *flow) {
-    if (!flow_find_liveness(budget, method, options, flow)) return false;
+bool flow_analyze(Budget *budget, const MethodBody *body, uint32_t entry_bci, FlowOptions options, Flow *flow) {
+    if (!flow_find_liveness(budget, body, options, flow)) return false;
     find_loop_headers(budget, flow, flow_block_at(flow, entry_bci));
     order_blocks(budget, flow, flow_block_at(flow, entry_bci));
     for (uint32_t order = flow->order_count; order-- && !budget_is_spent(budget);) {
@@ -288,7 +287,7 @@ const Bits *flow_live_at(Budget *budget, const Flow *flow, const FlowBlock *bloc
         Bits *unset = stored;
         follow_stores(flow, block, bci, unset, NULL);
         add_references(flow, live, unset);
-        budget->work += bci - block->start + flow->method->max_locals;
+        budget->work += bci - block->start + flow->body->max_locals;
     }
     return live;
 }
@@ -296,7 +295,7 @@ const Bits *flow_live_at(Budget *budget, const Flow *flow, const FlowBlock *bloc
 /* The type that `block` reads from `local`: TYPE_VOID if it writes it first, TYPE_NONE if it leaves it alone. */
 static JavaType first_access(const Flow *flow, const FlowBlock *block, uint32_t local) {
     for (uint32_t bci = block->start; bci < block->end;) {
-        const Insn insn = insn_at(GET(flow->method->code), bci);
+        const Insn insn = insn_at(flow->body->code, bci);
         if (reads_local(&insn) && insn_local(&insn) == local)
             return insn.op == OP_iinc ? TYPE_INT : (JavaType)op_info[insn.op].pushes[0];
         if (writes_local(&insn) && insn_local(&insn) == local) return TYPE_VOID;
@@ -315,8 +314,8 @@ JavaType flow_local_type(Budget *budget, const Flow *flow, FlowBlock *block, uin
         if (type != TYPE_VOID && type != TYPE_NONE) return type;
         for (uint32_t i = 0; type == TYPE_NONE && i < block->successor_count; i++)
             bits_add(pending, (uint32_t)(block->successors[i] - flow->blocks));
-        for (uint32_t i = 0; bits_has(block->handler_live, local) && i < flow->method->handler_count; i++) {
-            const ExceptionHandler *handler = &GET(flow->method->handlers)[i];
+        for (uint32_t i = 0; bits_has(block->handler_live, local) && i < flow->body->handler_count; i++) {
+            const ExceptionHandler *handler = &GET(flow->body->handlers)[i];
             if (covers(handler, block)) bits_add(pending, flow->block_index[handler->handler]);
         }
         for (uint32_t i = 0; i < words; i++) pending[i] &= ~reached[i];

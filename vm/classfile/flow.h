@@ -24,7 +24,7 @@ typedef struct FlowBlock {
 } FlowBlock;
 
 typedef struct {
-    const Method *method;
+    const MethodBody *body;
     FlowBlock *blocks; /* By bytecode index. */
     FlowBlock **order; /* Those reachable, each after its predecessors but the back edges. */
     uint16_t *block_index;
@@ -39,9 +39,9 @@ typedef struct {
 } FlowOptions;
 
 /* Finds the blocks and their live locals. False if the method is too large. */
-bool flow_find_liveness(Budget *budget, const Method *method, FlowOptions options, Flow *flow);
+bool flow_find_liveness(Budget *budget, const MethodBody *body, FlowOptions options, Flow *flow);
 /* Also orders the blocks, from the one at `entry_bci`. */
-bool flow_analyze(Budget *budget, const Method *method, uint32_t entry_bci, FlowOptions options, Flow *flow);
+bool flow_analyze(Budget *budget, const MethodBody *body, uint32_t entry_bci, FlowOptions options, Flow *flow);
 
 static inline FlowBlock *flow_block_at(const Flow *flow, uint32_t bci) { return &flow->blocks[flow->block_index[bci]]; }
 

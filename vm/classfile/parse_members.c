@@ -97,7 +97,7 @@ static bool parse_method(Parser *p, Method *method) {
     if (class_is_interface(cls) && !(method->access & (ACC_ABSTRACT | ACC_STATIC))) cls->flags |= CLASS_HAS_DEFAULTS;
     p->method = method;
     if (!parse_attributes(p, IN_METHOD, &method->attributes)) return false;
-    return method->kind != METHOD_BYTECODE || method->code.offset ||
+    return method->kind != METHOD_BYTECODE || method->body.offset ||
            PARSER_REJECT(p, "Absent Code attribute in method that is not native or abstract");
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     Error *error;
     Field *field; /* The member whose attributes are being read. */
     Method *method;
+    MethodBody *body;
     uint32_t bootstraps_needed;              /* One more than the highest bootstrap method that the pool names. */
     uint8_t module_tag;                      /* A tag in the pool that only a module descriptor may have, or 0. */
     UniqueKeys keys;                         /* Of the table that is being read. */

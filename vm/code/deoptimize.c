@@ -7,11 +7,13 @@
 
 _Thread_local LoopEntry *current_loop_entry;
 
-static size_t slots_needed(const Method *method) { return (size_t)method->max_locals + method->max_stack + 1; }
+static size_t slots_needed(const Method *method) {
+    return (size_t)method_body(method)->max_locals + method_body(method)->max_stack + 1;
+}
 
 static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
-    frame->pc = GET(frame->method->code) + bci;
-    frame->top = frame->locals + frame->method->max_locals + depth;
+    frame->pc = frame->body->code + bci;
+    frame->top = frame->locals + frame->body->max_locals + depth;
     frame->lock = 0;
     memset(frame->locals, 0, (size_t)(frame->top - frame->locals) * sizeof(Slot));
 }
@@ -36,11 +38,12 @@ static void rebuild(Site *site, InterpretedFrame **frames, InterpretedFrame *fre
     for (uint32_t index = site->scope, level = 0;; level++) {
         const InlinedScope *scope = &site->tables->scopes[index];
         Method *method = GET(scope->method);
-        fresh[level] = (InterpretedFrame){.header = {caller, FRAME_INTERPRETED}, .method = method, .locals = slots};
+        fresh[level] = (InterpretedFrame){
+            .header = {caller, FRAME_INTERPRETED}, .method = method, .body = method_body(method), .locals = slots};
         slots += slots_needed(method);
         frames[level] = !index && site->tables->is_osr ? current_loop_entry->frame : &fresh[level];
         if (level) frames[level - 1]->header.caller = &frames[level]->header;
-        reset(frames[level], bci, level || site->flags & SITE_HAS_VALUES ? depth : method->max_stack);
+        reset(frames[level], bci, level || site->flags & SITE_HAS_VALUES ? depth : method_body(method)->max_stack);
         if (!index) return;
         bci = scope->caller_bci;
         depth = scope->caller_depth;
@@ -50,7 +53,7 @@ static void rebuild(Site *site, InterpretedFrame **frames, InterpretedFrame *fre
 
 /* Of those that hot code can catch by itself: a division's or an array's. */
 static bool is_failed_check(const Site *site) {
-    const Opcode op = GET(GET(site->tables->scopes[site->scope].method)->code)[site->bci];
+    const Opcode op = method_body(GET(site->tables->scopes[site->scope].method))->code[site->bci];
     const bool has_check = (op >= OP_iaload && op <= OP_saload) || (op >= OP_iastore && op <= OP_sastore) ||
                            op == OP_idiv || op == OP_ldiv || op == OP_irem || op == OP_lrem;
     return has_check && (site->flags & (SITE_CATCHES | SITE_OUTDATED)) == SITE_CATCHES;

@@ -16,23 +16,23 @@ typedef struct {
 
 /* Marks last until a full collection, so a young one passes over the frames that have not changed since the last. */
 static bool holds_unmarked_object(const InterpretedFrame *frame) {
-    for (const Slot *slot = frame->locals; slot < frame->locals + frame->method->max_locals; slot++)
+    for (const Slot *slot = frame->locals; slot < frame->locals + frame->body->max_locals; slot++)
         if (*slot > SLOT_REF && !gc_is_live((Ref)*slot)) return true;
     return false;
 }
 
 /* NULL if any local may be live: the analysis does not follow a `ret`, and gives up on a method that is too large. */
 static const Bits *live_locals(Analyses *analyses, const InterpretedFrame *frame, bool keeps_references) {
-    const Method *method = frame->method;
+    const MethodBody *body = frame->body;
     if (analyses->memory.work > LARGEST_MEMORY) {
         arena_release(&analyses->memory.arena);
         *analyses = (Analyses){0};
     }
-    Flow *flow = &analyses->flows[space_offset(method) / sizeof *method % REMEMBERED_METHODS];
-    if (flow->method != method &&
-        !flow_find_liveness(&analyses->memory, method, (FlowOptions){.keeps_references = keeps_references}, flow))
+    Flow *flow = &analyses->flows[space_offset(body) / sizeof(uint32_t) % REMEMBERED_METHODS];
+    if (flow->body != body &&
+        !flow_find_liveness(&analyses->memory, body, (FlowOptions){.keeps_references = keeps_references}, flow))
         return NULL;
-    const uint32_t bci = (uint32_t)(frame->pc - GET(method->code));
+    const uint32_t bci = (uint32_t)(frame->pc - body->code);
     return flow->has_subroutines ? NULL : flow_live_at(&analyses->memory, flow, flow_block_at(flow, bci), bci);
 }
 
@@ -42,7 +42,7 @@ void dead_locals_clear(const Thread *t) {
         const InterpretedFrame *frame = (const InterpretedFrame *)each;
         if (each->kind != FRAME_INTERPRETED || !holds_unmarked_object(frame)) continue;
         const Bits *live = live_locals(&analyses, frame, true);
-        for (uint32_t local = 0; live && local < frame->method->max_locals; local++)
+        for (uint32_t local = 0; live && local < frame->body->max_locals; local++)
             if (frame->locals[local] & SLOT_REF && !bits_has(live, local)) frame->locals[local] = SLOT_REF;
     }
     arena_release(&analyses.memory.arena);
@@ -50,7 +50,7 @@ void dead_locals_clear(const Thread *t) {
 
 bool unread_locals_matter(const Method *method) {
     if (GET(method->owner)->flags & (CLASS_TRUSTED | CLASS_VM_MADE)) return false;
-    const Profile *profile = profile_find(method);
+    const Profile *profile = profile_find(method_body(method));
     return !profile || profile->calls < INTERPRETED_CALLS;
 }
 
@@ -60,11 +60,11 @@ static bool is_worth_keeping(Slot slot) {
 }
 
 bool unread_locals_forbid_osr(const InterpretedFrame *frame) {
-    if (profile_of(frame->method)->loops >= INTERPRETED_TURNS || !unread_locals_matter(frame->method)) return false;
+    if (profile_of(frame->body)->loops >= INTERPRETED_TURNS || !unread_locals_matter(frame->method)) return false;
     Analyses with = {0}, without = {0};
     const Bits *kept = live_locals(&with, frame, true), *read = live_locals(&without, frame, false);
     bool has_unread = false;
-    for (uint32_t local = 0; kept && read && local < frame->method->max_locals; local++)
+    for (uint32_t local = 0; kept && read && local < frame->body->max_locals; local++)
         has_unread |= bits_has(kept, local) && !bits_has(read, local) && is_worth_keeping(frame->locals[local]);
     arena_release(&with.memory.arena);
     arena_release(&without.memory.arena);

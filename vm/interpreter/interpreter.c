@@ -223,8 +223,8 @@ void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value val
     variable = GET(pool[INDEX].member);           \
     if (UNLIKELY(!(variable) || !(is_fit))) TRY((variable) = (resolve))
 #define LINKED_FIELD(mask, wanted) \
-    LINKED(field, field, (field->access & (mask)) == (wanted), resolve_field_insn(t, frame->method, pc))
-#define LINKED_METHOD(is_fit) LINKED(callee, method, is_fit, resolve_invoke_insn(t, frame->method, pc))
+    LINKED(field, field, (field->access & (mask)) == (wanted), resolve_field_insn(t, frame->body, pc))
+#define LINKED_METHOD(is_fit) LINKED(callee, method, is_fit, resolve_invoke_insn(t, frame->body, pc))
 #define INITIALIZE(cls) \
     if (UNLIKELY(class_status(cls) != CLASS_INITIALIZED)) TRY(class_initialize_slow(t, cls))
 
@@ -232,10 +232,10 @@ void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value val
 bool interpreter_resume(Thread *t, InterpretedFrame *frame, Value *result) {
 #define AS_HANDLER(name, code, ...) [code] = &&do_##name,
     static const void *const handlers[OPCODE_COUNT] = {OPCODES(AS_HANDLER)};
-    Class *const from = GET(frame->method->owner);
+    Class *const from = body_pool(frame->body);
     const PoolEntry *const pool = GET(from->pool);
-    const uint8_t *const code = GET(frame->method->code);
-    Profile *const profile = profile_of(frame->method);
+    const uint8_t *const code = frame->body->code;
+    Profile *const profile = profile_of(frame->body);
     Slot *const locals = frame->locals;
     const uint8_t *pc;
     Slot *sp;
@@ -385,7 +385,7 @@ jump:
             THROW(throw_missing_interface(t, object_class(object), from));
         goto call_directly;
     CASE(invokedynamic)
-        TRY(callee = resolve_invoke_insn(t, frame->method, pc));
+        TRY(callee = resolve_invoke_insn(t, frame->body, pc));
         goto call_static;
     CASE(invokestatic)
         LINKED_METHOD(!method_has_receiver(callee));
@@ -454,7 +454,7 @@ null_pointer: THROW(throw_null_pointer(t));
     /* clang-format on */
 
 exception:
-    frame->top = sp = locals + frame->method->max_locals;
+    frame->top = sp = locals + frame->body->max_locals;
     operand = find_handler(t, frame);
     if (operand >= 0) {
         PUSH(a, t->exception);
@@ -478,12 +478,13 @@ static bool is_due_for_compiling(Profile *profile) {
 }
 
 bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result) {
-    if (is_due_for_compiling(profile_of(method)) && jit_request(t, method)) return jit_call(t, method, args, result);
+    MethodBody *const body = method_body(method);
+    if (is_due_for_compiling(profile_of(body)) && jit_request(t, method)) return jit_call(t, method, args, result);
     if (method_is_object_constructor(method) && !object_register_finalizer(t, args[0].ref)) return false;
 
-    Slot slots[method->max_locals + method->max_stack + 1];
-    InterpretedFrame frame = {{t->top_frame, FRAME_INTERPRETED}, method, GET(method->code), slots,
-                              slots + method->max_locals,        0};
+    Slot slots[body->max_locals + body->max_stack + 1];
+    InterpretedFrame frame = {{t->top_frame, FRAME_INTERPRETED}, method, body, body->code, slots,
+                              slots + body->max_locals,          0};
     const char *shape = GET(method->shape)->text;
     Slot *next = slots;
     for (int i = 0; i < method->arg_count; i++) next = push_value(next, (JavaType)shape[i], args[i]);

@@ -63,11 +63,11 @@ static bool catches(Thread *t, Class *from, uint16_t catch_type) {
 }
 
 int32_t find_handler(Thread *t, const InterpretedFrame *frame) {
-    const Method *method = frame->method;
-    const ExceptionHandler *handlers = GET(method->handlers);
-    const ptrdiff_t bci = frame->pc - GET(method->code);
-    for (int i = 0; i < method->handler_count; i++)
-        if (bci >= handlers[i].start && bci < handlers[i].end && catches(t, GET(method->owner), handlers[i].catch_type))
+    const MethodBody *body = frame->body;
+    const ExceptionHandler *handlers = GET(body->handlers);
+    const ptrdiff_t bci = frame->pc - body->code;
+    for (int i = 0; i < body->handler_count; i++)
+        if (bci >= handlers[i].start && bci < handlers[i].end && catches(t, body_pool(body), handlers[i].catch_type))
             return handlers[i].handler;
     return -1;
 }

@@ -25,8 +25,7 @@ static void attach(Class *draft, ptrdiff_t index) {
     twin->flags |= METHOD_INJECTED;
     twin->attributes.offset = 0;
     method->kind = METHOD_NATIVE;
-    method->code.offset = method->handlers.offset = method->code_attributes.offset = 0;
-    method->code_length = method->handler_count = 0;
+    method->body.offset = 0;
 }
 
 void shortcut_attach_all(Class *draft) {

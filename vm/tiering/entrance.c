@@ -18,12 +18,12 @@ static Entrance *find(const Profile *profile, uint32_t osr_bci) {
 }
 
 Entrance *entrance_if_any(const Method *method, uint32_t osr_bci) {
-    const Profile *profile = GET(GET(method->state)->profile);
+    const Profile *profile = GET(GET(method_body(method)->state)->profile);
     return profile ? find(profile, osr_bci) : NULL;
 }
 
 Entrance *entrance_of(Method *method, uint32_t osr_bci) {
-    Profile *profile = profile_of(method);
+    Profile *profile = profile_of(method_body(method));
     Entrance *entrance = find(profile, osr_bci);
     if (entrance) return entrance;
     pthread_mutex_lock(&lock);
@@ -98,7 +98,7 @@ void entrance_reinstate(Entrance *start) {
 }
 
 static Entrance *find_with_code(const Method *method, uint32_t entry) {
-    const Profile *profile = profile_find(method);
+    const Profile *profile = profile_find(method_body(method));
     Entrance *entrance = profile ? GET(profile->jit) : NULL;
     while (entrance && entrance->entry != entry) entrance = GET(entrance->next);
     return entrance;

@@ -83,7 +83,7 @@ static bool mark_handlers_busy(const Site *site) {
     bool has_handlers = false;
     for (uint32_t index = site->scope;; index = site->tables->scopes[index].caller) {
         Method *method = GET(site->tables->scopes[index].method);
-        if (method->handler_count) entrance_of(method, NOT_OSR)->has_busy_handlers = has_handlers = true;
+        if (method_body(method)->handler_count) entrance_of(method, NOT_OSR)->has_busy_handlers = has_handlers = true;
         if (!index) return has_handlers;
     }
 }

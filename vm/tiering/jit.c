@@ -103,7 +103,7 @@ void jit_note_ripe(Thread *t, Method *method, uint32_t entry) {
  */
 static bool is_loop_due(Method *method, Entrance *loop) {
     uint32_t compilations = 0;
-    for (const Entrance *each = GET(profile_of(method)->jit); each; each = GET(each->next))
+    for (const Entrance *each = GET(profile_of(method_body(method))->jit); each; each = GET(each->next))
         compilations += each->versions;
     return ++loop->requests > compilations / 2;
 }
@@ -121,7 +121,7 @@ static void request_loop(Thread *t, Method *method, Entrance *loop) {
         loop->is_hot = true;
         if (jit_works_in_background()) survey_begin(method);
     }
-    if (!loop->entry) profile_of(method)->loops -= WAITING_TURNS;
+    if (!loop->entry) profile_of(method_body(method))->loops -= WAITING_TURNS;
 }
 
 /* This turn of the loop stays interpreted, so the next call of its method must not be, even for a survey. */
@@ -134,14 +134,14 @@ static OsrOutcome request_method_instead(Thread *t, Method *method) {
 
 OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     Method *method = frame->method;
-    if (frame->top != frame->locals + method->max_locals) return request_method_instead(t, method);
-    Entrance *entrance = entrance_of(method, (uint32_t)(frame->pc - GET(method->code)));
+    if (frame->top != frame->locals + method_body(method)->max_locals) return request_method_instead(t, method);
+    Entrance *entrance = entrance_of(method, (uint32_t)(frame->pc - method_body(method)->code));
     if (entrance->is_refused) return request_method_instead(t, method);
     if (!entrance->entry) request_loop(t, method, entrance);
     const uint32_t entry = __atomic_load_n(&entrance->entry, __ATOMIC_ACQUIRE);
     if (!entry || (jit_works_in_background() && unread_locals_forbid_osr(frame))) return OSR_RESUME;
     /* So that the next call asks for the whole method. */
-    if (method->entry == ENTRY_RUNTIME) profile_of(method)->calls |= jit_thresholds.call_mask;
+    if (method->entry == ENTRY_RUNTIME) profile_of(method_body(method))->calls |= jit_thresholds.call_mask;
 
     LoopEntry run = {.frame = frame}, *const outer = current_loop_entry;
     const Value args[TARGET_ARGUMENT_REGISTERS] = {{.j = (intptr_t)frame->locals}, {.j = frame->lock}};
@@ -158,6 +158,6 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     if (run.is_outdated && entrance->entry == entry && is_due(entrance, 1))
         entrance->entry = 0;
     else /* The code is still good, so come back to it at the next turn. */
-        profile_of(method)->loops |= jit_thresholds.loop_mask;
+        profile_of(method_body(method))->loops |= jit_thresholds.loop_mask;
     return OSR_RESUME;
 }

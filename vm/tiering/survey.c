@@ -11,14 +11,14 @@ enum { SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400, L
 
 /* What training saw would drown this run's few calls, and hide its receivers. */
 static void forget_training(Method *method, Profile *profile) {
-    if (method->trained.offset && !profile->survey.calls && profile->calls <= jit_thresholds.call_mask)
-        memset(profile->cells, 0, profile_cell_count(method) * sizeof(ProfileCell));
+    if (method_body(method)->trained.offset && !profile->survey.calls && profile->calls <= jit_thresholds.call_mask)
+        memset(profile->cells, 0, profile_cell_count(method_body(method)) * sizeof(ProfileCell));
 }
 
-void survey_begin(Method *method) { profile_of(method)->survey.levels = SURVEY_LEVELS; }
+void survey_begin(Method *method) { profile_of(method_body(method))->survey.levels = SURVEY_LEVELS; }
 
 void survey_end(Method *method) {
-    profile_of(method)->survey.levels = 0;
+    profile_of(method_body(method))->survey.levels = 0;
     entrance_reinstate(entrance_of(method, NOT_OSR));
 }
 
@@ -37,7 +37,7 @@ void survey_sample(uint32_t offset) {
     if (!entrance_set_aside(start, range->code)) return;
     start->is_hot = true;
     start->versions = 0;
-    Profile *profile = profile_of(method);
+    Profile *profile = profile_of(method_body(method));
     forget_training(method, profile);
     profile->calls = ALIGN_UP(profile->calls, jit_thresholds.call_mask + 1);
     profile->survey.calls = SURVEYED_CALLS;
@@ -48,18 +48,19 @@ bool survey_takes_loop(uint32_t offset, const Site *site) {
     const CodeTables *tables = site->tables;
     Method *root = GET(tables->scopes[0].method), *looping = GET(tables->scopes[site->scope].method);
     /* A loop that might not get code of its own is better off where it is. */
-    if (tables->is_hot || tables->is_osr || site->depth || root->code_length > LARGEST_TAKEN_METHOD) return false;
+    if (tables->is_hot || tables->is_osr || site->depth || method_body(root)->code_length > LARGEST_TAKEN_METHOD)
+        return false;
     const Entrance *start = entrance_if_any(root, NOT_OSR);
     if (!start || !start->is_hot || root->entry == code_map_find(offset)->code) return false;
-    forget_training(looping, profile_of(looping));
+    forget_training(looping, profile_of(method_body(looping)));
     return true;
 }
 
 bool jit_surveys(const Profile *caller, Method *callee) {
     if (callee->kind != METHOD_BYTECODE || callee->flags & METHOD_HAS_LEAF ||
-        callee->code_length > LARGEST_SURVEYED_CALLEE)
+        method_body(callee)->code_length > LARGEST_SURVEYED_CALLEE)
         return false;
-    Profile *profile = profile_of(callee);
+    Profile *profile = profile_of(method_body(callee));
     if (profile->survey.calls >= SURVEYED_CALLS) return false;
     forget_training(callee, profile);
     profile->survey.levels = ++profile->survey.calls >= SURVEYED_CALLS ? 0 : caller->survey.levels - 1;

@@ -7,7 +7,7 @@
 enum { FIRST_ARRAY_TYPE = 4, LAST_ARRAY_TYPE = 11, VARIABLE_SIZE = 10 };
 
 static bool is_end(const Verifier *v, uint32_t bci) {
-    return bci == v->method->code_length || verifier_is_instruction(v, bci);
+    return bci == v->body->code_length || verifier_is_instruction(v, bci);
 }
 
 static bool check_handler(Verifier *v, const ExceptionHandler *entry) {
@@ -28,13 +28,13 @@ static bool check_handler(Verifier *v, const ExceptionHandler *entry) {
 }
 
 bool check_handlers(Verifier *v) {
-    for (int i = 0; i < v->method->handler_count; i++)
-        if (!check_handler(v, &GET(v->method->handlers)[i])) return false;
+    for (int i = 0; i < v->body->handler_count; i++)
+        if (!check_handler(v, &GET(v->body->handlers)[i])) return false;
     return true;
 }
 
 bool check_variable_ranges(Verifier *v) {
-    const Bytes table = attributes_find(v->cls, v->method->code_attributes, SYMBOL("LocalVariableTable"));
+    const Bytes table = attributes_find(v->cls, v->body->attributes, SYMBOL("LocalVariableTable"));
     for (size_t at = 2; at < table.length; at += VARIABLE_SIZE) {
         const uint32_t start = read_be16(table.data + at), length = read_be16(table.data + at + 2);
         if (!verifier_is_instruction(v, start))
@@ -46,9 +46,9 @@ bool check_variable_ranges(Verifier *v) {
 }
 
 bool mark_instructions(Verifier *v) {
-    const uint8_t *code = GET(v->method->code);
+    const uint8_t *code = v->body->code;
     uint32_t blank_from = 0;
-    for (uint32_t bci = 0, next; bci < v->method->code_length; bci = next) {
+    for (uint32_t bci = 0, next; bci < v->body->code_length; bci = next) {
         v->marks[bci] = AT_INSTRUCTION;
         next = insn_at(code, bci).next_bci;
         if (code[bci] != OP_nop) blank_from = next;
@@ -65,7 +65,7 @@ bool check_local(Verifier *v) {
                is_wide = type_is_wide((JavaType)(loads ? info->pushes[0] : info->pops[0]));
     const uint32_t index = insn_local(&v->insn);
     const bool loads_pair = loads && is_wide && !v->infers;
-    return index + is_wide < (loads_pair ? v->frame.local_count : v->method->max_locals) ||
+    return index + is_wide < (loads_pair ? v->frame.local_count : v->body->max_locals) ||
            VERIFY_FAIL(v, loads_pair ? "get long/double overflows locals" : "Local variable table overflow",
                        .inferred = "Illegal local variable number",
                        .reason = verifier_text(v, "Local index %u is invalid", index));

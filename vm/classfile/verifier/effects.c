@@ -126,7 +126,7 @@ static bool discard(Verifier *v, uint32_t slots) {
 static bool duplicate(Verifier *v, uint32_t slots, uint32_t skipped) {
     TypeFrame *frame = &v->frame;
     if (!check_whole_values(v, slots) || !check_whole_values(v, slots + skipped)) return false;
-    if (frame->depth + slots > v->method->max_stack) return type_frame_refuse_overflow(v);
+    if (frame->depth + slots > v->body->max_stack) return type_frame_refuse_overflow(v);
     VType *bottom = frame->stack + frame->depth - slots - skipped;
     memmove(bottom + slots, bottom, (slots + skipped) * sizeof *bottom);
     memcpy(bottom, frame->stack + frame->depth, slots * sizeof *bottom);

@@ -27,11 +27,11 @@ bool flow_to_targets(Verifier *v, FlowFunction *flow) {
 /* A handler that covers the instruction before has seen these locals already, unless they changed. */
 bool flow_to_handlers(Verifier *v, FlowFunction *flow) {
     const uint32_t bci = v->insn.bci;
-    const ExceptionHandler *handlers = GET(v->method->handlers);
-    for (int i = 0; i < v->method->handler_count; i++) {
+    const ExceptionHandler *handlers = GET(v->body->handlers);
+    for (int i = 0; i < v->body->handler_count; i++) {
         const ExceptionHandler *entry = &handlers[i];
         if (v->locals_changed ? bci < entry->start || bci >= entry->end : bci != entry->start) continue;
-        if (!v->method->max_stack) return type_frame_refuse_overflow(v);
+        if (!v->body->max_stack) return type_frame_refuse_overflow(v);
         if (!v->infers && !v->saved[entry->handler]) return refuse_target(v, entry->handler, NULL);
         VType exception = entry->catch_type ? vtype_of_class(v, entry->catch_type) : VT_THROWABLE;
         TypeFrame frame = v->frame;

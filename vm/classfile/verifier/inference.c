@@ -68,8 +68,8 @@ static bool merge_into(Verifier *v, uint32_t target, const TypeFrame *frame) {
 }
 
 static bool fall_into(Verifier *v, uint32_t bci) {
-    return bci < v->method->code_length ? merge_into(v, bci, &v->frame)
-                                        : VERIFY_FAIL(v, "Falling off the end of the code");
+    return bci < v->body->code_length ? merge_into(v, bci, &v->frame)
+                                      : VERIFY_FAIL(v, "Falling off the end of the code");
 }
 
 /* No uninitialized object enters or leaves a subroutine, which could run the same `new` again: two objects would then
@@ -93,7 +93,7 @@ static bool return_to(Verifier *v, const Insn *jsr, const TypeFrame *at_ret, con
     TypeFrame *frame = &v->frame;
     type_frame_restore(v, jsr->bci);
     merge_calls(v, frame, at_ret); /* As on HotSpot, an outer subroutine is left unless every caller is in it. */
-    for (uint32_t i = 0; i < v->method->max_locals; i++)
+    for (uint32_t i = 0; i < v->body->max_locals; i++)
         if (has_written(call, i)) type_frame_set_slot(v, i, unless_new(type_frame_local(at_ret, i)));
     for (uint32_t i = 0; i < at_ret->depth; i++) frame->stack[i] = unless_new(at_ret->stack[i]);
     frame->depth = at_ret->depth;
@@ -109,7 +109,7 @@ static bool leave_subroutine(Verifier *v) {
         return VERIFY_FAIL(v, "Multiple returns to single jsr");
     v->exits[subroutine] = (uint16_t)v->insn.bci;
     const TypeFrame *at_ret = v->saved[v->insn.bci];
-    for (Insn insn = {0}; insn.next_bci < v->method->code_length;) {
+    for (Insn insn = {0}; insn.next_bci < v->body->code_length;) {
         insn = insn_at(v->insn.code, insn.next_bci);
         if (!is_jsr(insn.op) || insn_target(&insn) != subroutine || !v->saved[insn.bci]) continue;
         const uint32_t *call = find_call(v, at_ret, subroutine);
@@ -141,16 +141,16 @@ static bool mark_block(Verifier *v, uint32_t target, const TypeFrame *frame) {
 /* The static constraints hold for unreachable code too. */
 static bool find_blocks(Verifier *v) {
     size_t jsr_count = 0;
-    for (uint32_t bci = 0; bci < v->method->code_length; bci = v->insn.next_bci) {
+    for (uint32_t bci = 0; bci < v->body->code_length; bci = v->insn.next_bci) {
         v->insn = insn_at(v->insn.code, bci);
         if (!check_operands(v) || !flow_to_targets(v, mark_block)) return false;
         if (is_jsr(v->insn.op) || v->insn.op == OP_ret) v->marks[bci] |= AT_BLOCK;
         jsr_count += is_jsr(v->insn.op);
     }
-    for (int i = 0; i < v->method->handler_count; i++) v->marks[GET(v->method->handlers)[i].handler] |= AT_BLOCK;
+    for (int i = 0; i < v->body->handler_count; i++) v->marks[GET(v->body->handlers)[i].handler] |= AT_BLOCK;
     if (jsr_count) {
         v->frame.calls = arena_allocate(&v->arena, jsr_count * v->call_size * sizeof(uint32_t));
-        v->exits = arena_allocate(&v->arena, v->method->code_length * sizeof *v->exits);
+        v->exits = arena_allocate(&v->arena, v->body->code_length * sizeof *v->exits);
     }
     return true;
 }
@@ -159,7 +159,7 @@ bool infer_types(Verifier *v) {
     if (!find_blocks(v) || !check_handlers(v) || !merge_into(v, 0, &v->frame)) return false;
     for (bool changed = true; changed;) {
         changed = false;
-        for (uint32_t bci = 0; bci < v->method->code_length; bci++) {
+        for (uint32_t bci = 0; bci < v->body->code_length; bci++) {
             if (!(v->marks[bci] & AT_CHANGE)) continue;
             v->marks[bci] &= (uint8_t)~AT_CHANGE;
             changed = true;

@@ -76,6 +76,7 @@ struct Verifier {
 
     /* The method at hand. */
     const Method *method;
+    const MethodBody *body;
     Arena arena;
     size_t saved_words;
     Insn insn;
@@ -116,7 +117,7 @@ const char *constant_text(Verifier *v, uint16_t index);
 const char *mismatch_text(Verifier *v, const char *found, const char *wanted);
 
 static inline bool verifier_is_instruction(const Verifier *v, uint32_t bci) {
-    return bci < v->method->code_length && v->marks[bci] & AT_INSTRUCTION;
+    return bci < v->body->code_length && v->marks[bci] & AT_INSTRUCTION;
 }
 
 /* types.c. A class that cannot be loaded gives false or top, and sets class_is_missing. */

@@ -78,8 +78,8 @@ static void write_frame(Verifier *v, FILE *out, const char *title, const TypeFra
 }
 
 static void write_code(Verifier *v, FILE *out) {
-    const uint32_t length = v->method->code_length;
-    uint8_t *code = memcpy(arena_allocate(&v->arena, length), GET(v->method->code), length);
+    const uint32_t length = v->body->code_length;
+    uint8_t *code = memcpy(arena_allocate(&v->arena, length), v->body->code, length);
     for (uint32_t bci = 0; bci < length; bci = insn_at(code, bci).next_bci)
         if (code[bci] == OP_invokedynamic) code[bci + 3] = code[bci + 4] = 0;
     fputs("  Bytecode:\n", out);
@@ -93,10 +93,10 @@ static void write_code(Verifier *v, FILE *out) {
     }
 }
 
-static void write_handlers(const Method *method, FILE *out) {
-    if (method->handler_count) fputs("  Exception Handler Table:\n", out);
-    for (int i = 0; i < method->handler_count; i++) {
-        const ExceptionHandler *entry = &GET(method->handlers)[i];
+static void write_handlers(const MethodBody *body, FILE *out) {
+    if (body->handler_count) fputs("  Exception Handler Table:\n", out);
+    for (int i = 0; i < body->handler_count; i++) {
+        const ExceptionHandler *entry = &GET(body->handlers)[i];
         fprintf(out, "    bci [%u, %u] => handler: %u\n", entry->start, entry->end, entry->handler);
     }
 }
@@ -106,15 +106,15 @@ static void write_details(Verifier *v, FILE *out, const Fault *fault) {
     const uint32_t bci = fault->is_at_target ? fault->target : v->insn.bci;
     fprintf(out, "\nException Details:\n  Location:\n    %s.%s%s @%u: %s\n  Reason:\n    %s\n", class_name(v->cls),
             GET(method->name)->text, GET(method->descriptor)->text, bci,
-            bci >= method->code_length         ? "<invalid>"
+            bci >= v->body->code_length        ? "<invalid>"
             : method->flags & METHOD_MALFORMED ? "<illegal>"
-                                               : op_info[GET(method->code)[bci]].name,
+                                               : op_info[v->body->code[bci]].name,
             fault->reason ?: "Error exists in the bytecode");
     if (fault->frame)
         write_frame(v, out, "Current", fault->frame, fault->frame_is_of_map ? fault->target : v->insn.bci);
     if (fault->map) write_frame(v, out, "Stackmap", fault->map, fault->target);
     write_code(v, out);
-    write_handlers(method, out);
+    write_handlers(v->body, out);
     write_stack_map(v, out);
 }
 

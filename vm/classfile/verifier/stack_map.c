@@ -51,11 +51,11 @@ static bool append_types(Verifier *v, Reader *in, unsigned count, VType *slots, 
 }
 
 static bool append_locals(Verifier *v, Reader *in, unsigned count) {
-    return append_types(v, in, count, v->frame.locals, &v->frame.local_count, v->method->max_locals);
+    return append_types(v, in, count, v->frame.locals, &v->frame.local_count, v->body->max_locals);
 }
 
 static bool append_stack(Verifier *v, Reader *in, unsigned count) {
-    return append_types(v, in, count, v->frame.stack, &v->frame.depth, v->method->max_stack);
+    return append_types(v, in, count, v->frame.stack, &v->frame.depth, v->body->max_stack);
 }
 
 static bool chop_locals(Verifier *v, unsigned count) {
@@ -87,7 +87,7 @@ static bool contains(const VType *types, uint32_t count, VType type) {
 static int offset_delta(Reader *in, uint8_t kind) { return kind < RESERVED ? kind % ONE_ITEM : reader_u2(in); }
 
 bool read_stack_map(Verifier *v) {
-    const Bytes table = attributes_find(v->cls, v->method->code_attributes, SYMBOL("StackMapTable"));
+    const Bytes table = attributes_find(v->cls, v->body->attributes, SYMBOL("StackMapTable"));
     if (!table.length) return true;
     TypeFrame *frame = &v->frame;
     Reader in = reader_of(table);
@@ -150,7 +150,7 @@ static void write_frame_types(Reader *in, FILE *out, uint8_t kind) {
 
 /* As the class file has it, up to where it stops making sense. */
 void write_stack_map(const Verifier *v, FILE *out) {
-    const Bytes table = attributes_find(v->cls, v->method->code_attributes, SYMBOL("StackMapTable"));
+    const Bytes table = attributes_find(v->cls, v->body->attributes, SYMBOL("StackMapTable"));
     if (!table.length) return;
     Reader in = reader_of(table);
     fputs("  Stackmap Table:\n", out);

@@ -38,7 +38,7 @@ static bool match_next(Verifier *v, uint32_t bci) {
 bool check_types(Verifier *v) {
     if (!check_handlers(v) || !check_variable_ranges(v) || !read_stack_map(v)) return false;
     bool falls_through = true;
-    for (uint32_t bci = 0; bci < v->method->code_length; bci = v->insn.next_bci) {
+    for (uint32_t bci = 0; bci < v->body->code_length; bci = v->insn.next_bci) {
         v->insn = insn_at(v->insn.code, bci);
         v->depth_before = v->frame.depth;
         if (v->saved[bci]) {
@@ -50,6 +50,6 @@ bool check_types(Verifier *v) {
         if (!check_operands(v) || !flow_through_instruction(v, match_target)) return false;
         falls_through = !(op_info[v->insn.op].flags & OPF_STOPS);
     }
-    return !falls_through || VERIFY_FAIL(v, "Control flow falls through code end", .target = v->method->code_length,
-                                         .is_at_target = true);
+    return !falls_through ||
+           VERIFY_FAIL(v, "Control flow falls through code end", .target = v->body->code_length, .is_at_target = true);
 }

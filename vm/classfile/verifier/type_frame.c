@@ -20,9 +20,9 @@ void type_frame_set_local(Verifier *v, uint32_t index, VType type) {
 
 void type_frame_enter_method(Verifier *v) {
     const Method *method = v->method;
-    VType *slots = arena_allocate(&v->arena, ((size_t)method->max_locals + method->max_stack) * sizeof *slots);
-    v->frame = (TypeFrame){.locals = slots, .stack = slots + method->max_locals};
-    v->call_size = 1 + (method->max_locals + 31u) / 32;
+    VType *slots = arena_allocate(&v->arena, ((size_t)v->body->max_locals + v->body->max_stack) * sizeof *slots);
+    v->frame = (TypeFrame){.locals = slots, .stack = slots + v->body->max_locals};
+    v->call_size = 1 + (v->body->max_locals + 31u) / 32;
     if (!(method->access & ACC_STATIC)) {
         v->frame.this_is_uninitialized = GET(method->name) == SYMBOL("<init>") && v->cls->super_index;
         type_frame_set_slot(v, 0, v->frame.this_is_uninitialized ? VT_UNINITIALIZED_THIS : v->this_type);
@@ -53,7 +53,7 @@ bool type_frame_refuse_operand(Verifier *v, const char *problem, const char *wan
 
 bool type_frame_push(Verifier *v, VType type) {
     TypeFrame *frame = &v->frame;
-    if (frame->depth + vtype_is_wide(type) >= v->method->max_stack) return type_frame_refuse_overflow(v);
+    if (frame->depth + vtype_is_wide(type) >= v->body->max_stack) return type_frame_refuse_overflow(v);
     frame->stack[frame->depth++] = type;
     if (vtype_is_wide(type)) frame->stack[frame->depth++] = VT_HALF;
     return true;

@@ -3,10 +3,11 @@
 
 static bool verify_method(Verifier *v, const Method *method) {
     v->method = method;
+    v->body = method_body(method);
     v->saved_words = v->depth_before = 0;
-    v->insn = insn_at(GET(method->code), 0);
-    v->marks = arena_allocate(&v->arena, method->code_length + 1u);
-    v->saved = arena_allocate(&v->arena, method->code_length * sizeof(TypeFrame *));
+    v->insn = insn_at(v->body->code, 0);
+    v->marks = arena_allocate(&v->arena, v->body->code_length + 1u);
+    v->saved = arena_allocate(&v->arena, v->body->code_length * sizeof(TypeFrame *));
     type_frame_enter_method(v);
     const bool ok = mark_instructions(v) && (v->infers ? infer_types(v) : check_types(v));
     arena_release(&v->arena);

@@ -41,6 +41,7 @@ typedef struct {
 typedef struct Scope {
     struct Scope *caller;
     Method *method;
+    MethodBody *body;
     Class *owner;
     const Profile *profile; /* NULL when nothing is known. */
     uint32_t index, level;

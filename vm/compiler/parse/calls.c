@@ -52,7 +52,7 @@ static Method *linked_method(Builder *b) {
     /* Linking a call site spins a class, which only a snapshot gains from doing early. */
     if (*pc == OP_invokedynamic && !builds_stored_code(b) && !GET(scope->owner->call_sites)[call_site_index(pc)].offset)
         return NULL;
-    Method *method = resolve_invoke_insn(NULL, scope->method, pc);
+    Method *method = resolve_invoke_insn(NULL, scope->body, pc);
     return method && use_link(b, GET(method->owner)) ? method : NULL;
 }
 

@@ -21,7 +21,7 @@ void enter(Builder *b, Block *block) {
 void move_to(Builder *b, uint32_t bci) {
     Scope *scope = b->scope;
     scope->block = flow_block_at(&scope->flow, bci);
-    scope->insn = insn_at(GET(scope->method->code), bci);
+    scope->insn = insn_at(scope->body->code, bci);
     scope->insn_top = scope->top;
 }
 
@@ -183,7 +183,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     enter(b, header);
     for (uint32_t slot = 0; slot < scope->top; slot++) {
         Node *initial = scope->slots[slot];
-        if (!initial || (stored && slot < scope->method->max_locals && !bits_has(stored, slot))) continue;
+        if (!initial || (stored && slot < scope->body->max_locals && !bits_has(stored, slot))) continue;
         Node *phi = scope->slots[slot] = phi_new(b, header, initial->type, 1);
         phi->inputs[0] = initial;
         phi->bits = slot;
@@ -219,7 +219,7 @@ void jump(Builder *b, uint32_t bci) {
     Landing *landing = &scope->landings[target - scope->flow.blocks];
     if (target->order > scope->block->order || landing->is_awaited) {
         Edge *edge = suspend(b, &landing->arrivals);
-        for (uint32_t local = 0; local < scope->method->max_locals; local++)
+        for (uint32_t local = 0; local < scope->body->max_locals; local++)
             if (!bits_has(target->live_in, local)) edge->slots[local] = NULL;
     } else if (landing->header) {
         close_loop(b, landing->header);

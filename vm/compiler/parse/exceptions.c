@@ -17,9 +17,9 @@ static bool covers_instruction(const Scope *scope, const ExceptionHandler *handl
 static void enter_handler(Builder *b, Scope *scope, const ExceptionHandler *handler, Node *exception) {
     Scope *const innermost = b->scope;
     const Scope before = *scope;
-    Node **const bottom = &scope->slots[scope->method->max_locals], *const covered = *bottom;
+    Node **const bottom = &scope->slots[scope->body->max_locals], *const covered = *bottom;
     b->scope = scope;
-    scope->top = scope->method->max_locals;
+    scope->top = scope->body->max_locals;
     push(b, exception);
     jump(b, handler->handler);
     *bottom = covered;
@@ -31,8 +31,8 @@ static void enter_handler(Builder *b, Scope *scope, const ExceptionHandler *hand
 /* False if the search cannot go on to the scope's caller, because it is over or the interpreter must do it. */
 static bool try_handlers(Builder *b, Scope *scope, Node *exception) {
     if (scope->block->is_covered && !scope->flow.reaches_handlers) return false;
-    for (uint32_t i = 0; scope->block->is_covered && i < scope->method->handler_count; i++) {
-        const ExceptionHandler *handler = &GET(scope->method->handlers)[i];
+    for (uint32_t i = 0; scope->block->is_covered && i < scope->body->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(scope->body->handlers)[i];
         if (!covers_instruction(scope, handler)) continue;
         if (!handler->catch_type) {
             enter_handler(b, scope, handler, exception);
@@ -70,8 +70,8 @@ void catch_after(Builder *b, const Node *call) {
 
 /* The scope's own handler for an exception of exactly `thrown`. NULL if there is none, or the interpreter must look. */
 static const ExceptionHandler *find_own_handler(const Scope *scope, const Class *thrown) {
-    for (uint32_t i = 0; thrown && scope->flow.reaches_handlers && i < scope->method->handler_count; i++) {
-        const ExceptionHandler *handler = &GET(scope->method->handlers)[i];
+    for (uint32_t i = 0; thrown && scope->flow.reaches_handlers && i < scope->body->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(scope->body->handlers)[i];
         if (!covers_instruction(scope, handler)) continue;
         if (!handler->catch_type) return handler;
         const Class *cls = resolve_class(NULL, scope->owner, handler->catch_type);
@@ -82,7 +82,7 @@ static const ExceptionHandler *find_own_handler(const Scope *scope, const Class 
 
 static bool ignores_exception(Builder *b, const ExceptionHandler *handler) {
     const Flow *flow = &b->scope->flow;
-    const Insn first = insn_at(GET(flow->method->code), handler->handler);
+    const Insn first = insn_at(flow->body->code, handler->handler);
     if (!(op_info[first.op].flags & OPF_STORE)) return first.op == OP_pop;
     const Bits *live = flow_live_at(&b->graph->budget, flow, flow_block_at(flow, first.next_bci), first.next_bci);
     return !bits_has(live, insn_local(&first));

@@ -55,9 +55,9 @@ bool should_inline(const Builder *b, const Method *method) {
         return false;
     if (b->scope->level >= DEEPEST_FORCED_LEVEL || graph->scopes.count >= MOST_SCOPES) return false;
     if (!(method->flags & METHOD_LAMBDA_FORM) && times_being_parsed(b, method) > budget.recursions) return false;
-    if (method->code_length <= ACCESSOR_SIZE && !(method->access & ACC_SYNCHRONIZED)) return true;
+    if (method_body(method)->code_length <= ACCESSOR_SIZE && !(method->access & ACC_SYNCHRONIZED)) return true;
     if (!profiled_receiver(b->scope) || b->block->is_cold) return false;
     if (method->flags & METHOD_FORCE_INLINE && (is_hot(b) || !(method->flags & METHOD_LAMBDA_FORM)))
         return graph->node_count < MOST_FORCED_NODES;
-    return method->code_length <= largest_size(b, &budget);
+    return method_body(method)->code_length <= largest_size(b, &budget);
 }

@@ -201,7 +201,7 @@ const Field *boot_field(const char *class_name, const char *name) {
 void parse_field_access(Builder *b) {
     const Scope *scope = b->scope;
     const Opcode op = scope->insn.op;
-    const Field *field = resolve_field_insn(NULL, scope->method, scope->insn.code + scope->insn.bci);
+    const Field *field = resolve_field_insn(NULL, scope->body, scope->insn.code + scope->insn.bci);
     if (!field || !use_link(b, GET(field->owner))) return trap(b, STATE_OUTDATED);
     if (field->access & ACC_STATIC) ensure_initialized(b, GET(field->owner));
     Node *value = op == OP_putfield || op == OP_putstatic ? pop(b, field->type) : NULL;

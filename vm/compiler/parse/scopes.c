@@ -11,7 +11,7 @@
 enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
 
 const Profile *usable_profile(const Method *method) {
-    return vm_options.mode == MODE_COMPILE ? NULL : profile_find(method);
+    return vm_options.mode == MODE_COMPILE || !method->body.offset ? NULL : profile_find(method_body(method));
 }
 
 static bool is_return(Opcode op) { return op >= OP_ireturn && op <= OP_return; }
@@ -44,7 +44,7 @@ static bool arrive(Builder *b, const Edge *edges, uint32_t bci) {
 
 /* Uses the locals after a call, which keeps them alive through it and through all that went before. */
 static void keep_references_alive(Builder *b, const Edge *outcome) {
-    for (uint32_t local = 0; local < b->scope->method->max_locals; local++) {
+    for (uint32_t local = 0; local < b->scope->body->max_locals; local++) {
         Node *value = outcome->slots[local];
         if (value && value->type == TYPE_REF && !node_is_constant(value))
             block_append(outcome->block, node_new(b->graph, &(Node){.op = IR_KEEP_ALIVE, INPUTS(value)}));
@@ -128,43 +128,45 @@ static void parse_body(Builder *b) {
     scope->entry = b->block;
     complete_with(b, NULL);
     scope->landings[scope->block - scope->flow.blocks].arrivals = scope->outcomes;
-    for (uint32_t local = 0; local < scope->method->max_locals; local++)
+    for (uint32_t local = 0; local < scope->body->max_locals; local++)
         if (!bits_has(scope->block->live_in, local)) scope->outcomes->slots[local] = NULL;
     scope->outcomes = NULL;
     parse_blocks(b, scope->block->order);
 }
 
 static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_bci) {
+    MethodBody *const body = method_body(method);
     Graph *graph = b->graph;
     Scope *caller = b->scope;
     *scope = (Scope){.caller = caller,
                      .method = method,
-                     .owner = GET(method->owner),
+                     .body = body,
+                     .owner = body_pool(body),
                      .profile = usable_profile(method),
                      .index = (uint32_t)graph->scopes.count,
-                     .top = method->max_locals,
+                     .top = body->max_locals,
                      .is_in_loop = b->block->is_in_loop};
     const bool keeps_references = builds_stored_code(b) && unread_locals_matter(method);
-    const bool reaches_handlers = method->handler_count && graph->request.is_hot && feedback_has_busy_handlers(method);
-    if (!flow_analyze(&graph->budget, method, 0, (FlowOptions){reaches_handlers, keeps_references}, &scope->flow))
+    const bool reaches_handlers = body->handler_count && graph->request.is_hot && feedback_has_busy_handlers(method);
+    if (!flow_analyze(&graph->budget, body, 0, (FlowOptions){reaches_handlers, keeps_references}, &scope->flow))
         return false;
     const bool has_own_shape =
         entry_bci && (scope->flow.is_irreducible || !flow_block_at(&scope->flow, entry_bci)->is_reachable);
     if (has_own_shape &&
-        !flow_analyze(&graph->budget, method, entry_bci, (FlowOptions){reaches_handlers, false}, &scope->flow))
+        !flow_analyze(&graph->budget, body, entry_bci, (FlowOptions){reaches_handlers, false}, &scope->flow))
         return false;
     graph->is_irreducible |= scope->flow.is_irreducible;
     scope->shows_locals =
         scoped_values_are_bound_by(method) || (GET(method->name) == SYMBOL("executePrivileged") &&
                                                GET(scope->owner->name) == SYMBOL("java/security/AccessController"));
     scope->landings = GRAPH_NEW(graph, Landing, scope->flow.block_count);
-    scope->slots = GRAPH_NEW(graph, Node *, (size_t)method->max_locals + method->max_stack + 2);
+    scope->slots = GRAPH_NEW(graph, Node *, (size_t)body->max_locals + body->max_stack + 2);
     InlinedScope record = {0};
     if (caller) {
         scope->level = caller->level + 1;
         record = (InlinedScope){.caller = (uint16_t)caller->index,
                                 .caller_bci = (uint16_t)caller->insn.bci,
-                                .caller_depth = (uint16_t)(caller->top - caller->method->max_locals)};
+                                .caller_depth = (uint16_t)(caller->top - caller->body->max_locals)};
     }
     SET(record.method, method);
     VEC_PUSH(&graph->scopes, record);
@@ -263,14 +265,15 @@ static float calls_seen(const Profile *profile) {
 static float expected_calls(const Builder *b, const Method *method) {
     if (!usable_profile(method)) return UNPROFILED_CALLS;
     if (!builds_stored_code(b)) return b->graph->request.is_hot ? HOT_CALLS : JIT_CALLS;
-    const float own = calls_seen(profile_find(method)), trained = calls_seen(GET(method->trained));
+    const float own = calls_seen(profile_find(method_body(method))),
+                trained = calls_seen(GET(method_body(method)->trained));
     return own > trained ? own : trained;
 }
 
 bool pass_build(Graph *graph) {
     const CompileRequest *request = &graph->request;
     const bool is_osr = request->osr_bci != NOT_OSR;
-    const uint32_t length = request->method->code_length;
+    const uint32_t length = method_body(request->method)->code_length;
     Builder b = builder_new(graph, length >= 1024 ? 16384 : request->is_hot ? 4096 : length >= 32 ? 1024 : 128);
     b.calls = expected_calls(&b, request->method);
     enter(&b, block_new(graph, NULL));

@@ -79,7 +79,8 @@ static Guesses guess_targets(const Builder *b, Method *resolved, const Class *kn
     guesses.is_complete = guesses.count == 1 && guesses.items[0].share >= 1;
     /* Receivers of many classes often inherit one small method. */
     if (!guesses.count && !class_is_interface(GET(resolved->owner)) && resolved->kind == METHOD_BYTECODE && is_hot(b) &&
-        resolved->code_length <= LARGEST_INHERITED_SIZE && usable_profile(resolved) && should_inline(b, resolved))
+        usable_profile(resolved) && method_body(resolved)->code_length <= LARGEST_INHERITED_SIZE &&
+        should_inline(b, resolved))
         guesses.items[guesses.count++] = (Guess){resolved, NULL, 0.7F};
     return guesses;
 }

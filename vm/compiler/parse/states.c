@@ -17,14 +17,14 @@ static void capture_slots(Builder *b, const Scope *scope, const Bits *locals, ui
 static void capture_all(Builder *b, Scope *scope, uint32_t top) {
     if (!scope->live || scope->live_bci != scope->insn.bci)
         scope->live = flow_live_at(&b->graph->budget, &scope->flow, scope->block, scope->live_bci = scope->insn.bci);
-    capture_slots(b, scope, scope->live, scope->method->max_locals, top);
+    capture_slots(b, scope, scope->live, scope->body->max_locals, top);
 }
 
 static void mark_what_must_exist(Builder *b, const Scope *scope, size_t first, bool all) {
     for (StateValue *entry = b->captured.items + first; entry < b->captured.items + b->captured.count; entry++)
         entry->must_exist =
             all || entry->slot == STATE_LOCK_SLOT ||
-            (entry->slot <= scope->method->max_locals && bits_has(scope->block->handler_live, entry->slot - 1));
+            (entry->slot <= scope->body->max_locals && bits_has(scope->block->handler_live, entry->slot - 1));
 }
 
 /* A scope needs all its values only if its callee can return to it. Otherwise only an exception can reach it. */
@@ -49,7 +49,7 @@ FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
                                     .catches = catches,
                                     .scope = (uint16_t)innermost->index,
                                     .bci = (uint16_t)innermost->insn.bci,
-                                    .depth = (uint16_t)(top - innermost->method->max_locals),
+                                    .depth = (uint16_t)(top - innermost->body->max_locals),
                                     .value_count = (uint32_t)b->captured.count,
                                     .values = b->captured.items},
                       0);

@@ -72,7 +72,7 @@ static void emit_interface_call(Emitter *e, const Node *node) {
 
 /* A method that has run is all but sure to get stored code. Returns the callee if its site must name it. */
 static const Method *emit_stored_call(Emitter *e, const Method *callee) {
-    const bool expects_code = callee->kind == METHOD_BYTECODE && profile_find(callee);
+    const bool expects_code = callee->kind == METHOD_BYTECODE && profile_find(method_body(callee));
     if (!expects_code) x86_load_link(&e->a, RAX, callee);
     emit_relative_call(e, RELOCATE_CALL, space_offset(callee), expects_code ? 0 : RELOCATION_PASSES_METHOD);
     return expects_code ? callee : NULL;

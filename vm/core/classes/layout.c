@@ -81,6 +81,17 @@ static void list_references(Class *cls, const Class *super) {
     SET(cls->ref_offsets, offsets);
 }
 
+static void settle_method(Class *cls, Method *method, MethodState *state) {
+    MethodBody *body = GET(method->body);
+    if (body) {
+        SET(body->method, method);
+        SET(body->pool, cls);
+        SET(body->state, state);
+    } else {
+        SET(method->state, state);
+    }
+}
+
 static void make_state(Class *cls) {
     Field *fields = GET(cls->fields);
     for (int i = 0; i < cls->field_count; i++)
@@ -99,7 +110,7 @@ static void make_state(Class *cls) {
         if (pool_tag_is_heap_constant(pool_tag(cls, i)))
             SET(pool_entry(cls, i)->constant, &state->roots[next_constant++]);
     for (int i = 0; i < cls->method_count; i++)
-        SET(GET(cls->methods)[i].state, (MethodState *)((char *)state + methods_start) + i);
+        settle_method(cls, &GET(cls->methods)[i], (MethodState *)((char *)state + methods_start) + i);
 }
 
 static bool is_virtual(const Method *method) {
@@ -261,7 +272,8 @@ static uint16_t derived_flags(const Class *cls) {
     const Method *finalize = class_declared_method(cls, SYMBOL("finalize"), SYMBOL("()V"));
     if (finalize && is_virtual(finalize)) {
         flags &= (uint16_t)~CLASS_FINALIZABLE;
-        if (finalize->code_length != 1 || *GET(finalize->code) != OP_return) flags |= CLASS_FINALIZABLE;
+        const MethodBody *body = GET(finalize->body);
+        if (!body || body->code_length != 1 || *body->code != OP_return) flags |= CLASS_FINALIZABLE;
     }
     if (GET(cls->name) == SYMBOL("jdk/internal/reflect/MagicAccessorImpl") && GET(cls->loader) == loader_boot())
         flags |= CLASS_MAGIC;

@@ -1,12 +1,12 @@
 #include "profile.h"
 #include "loader.h"
 
-Profile *profile_of(Method *method) {
-    MethodState *state = GET(method->state);
+Profile *profile_of(const MethodBody *body) {
+    MethodState *state = GET(body->state);
     if (LIKELY(state->profile.offset)) return GET(state->profile);
-    const size_t cells_size = profile_cell_count(method) * sizeof(ProfileCell);
-    Profile *profile = loader_allocate(method_keeper(method), sizeof *profile + cells_size);
-    if (method->trained.offset) memcpy(profile->cells, GET(method->trained)->cells, cells_size);
+    const size_t cells_size = profile_cell_count(body) * sizeof(ProfileCell);
+    Profile *profile = loader_allocate(class_keeper(body_pool(body)), sizeof *profile + cells_size);
+    if (body->trained.offset) memcpy(profile->cells, GET(body->trained)->cells, cells_size);
     uint32_t first = 0;
     __atomic_compare_exchange_n(&state->profile.offset, &first, space_offset(profile), false, __ATOMIC_RELEASE,
                                 __ATOMIC_ACQUIRE);
@@ -15,10 +15,10 @@ Profile *profile_of(Method *method) {
 
 void profile_keep_receivers(const Class *cls, bool (*keeps)(const Class *from, const Class *receiver)) {
     for (int i = 0; i < cls->method_count; i++) {
-        const Method *method = &GET(cls->methods)[i];
-        Profile *profile = method->kind == METHOD_BYTECODE ? GET(GET(method->state)->profile) : NULL;
-        for (uint32_t bci = 0; profile && bci < method->code_length;) {
-            const Insn insn = insn_at(GET(method->code), bci);
+        const MethodBody *body = GET(GET(cls->methods)[i].body);
+        Profile *profile = body ? GET(GET(body->state)->profile) : NULL;
+        for (uint32_t bci = 0; profile && bci < body->code_length;) {
+            const Insn insn = insn_at(body->code, bci);
             ProfileCell *cell = &profile->cells[bci / 3];
             if (profile_has_receiver(&insn, cell) && !keeps(cls, GET(cell->receiver)))
                 cell->receiver.offset = PROFILE_ANY_RECEIVER;

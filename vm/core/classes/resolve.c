@@ -187,13 +187,14 @@ static bool may_store_final(const Method *in, const Field *field) {
            GET(in->name) == (field->access & ACC_STATIC ? SYMBOL("<clinit>") : SYMBOL("<init>"));
 }
 
-Field *resolve_field_insn(Thread *t, const Method *in, const uint8_t *pc) {
-    Field *field = resolve_field(t, GET(in->owner), read_be16(pc + 1));
+Field *resolve_field_insn(Thread *t, const MethodBody *in, const uint8_t *pc) {
+    Field *field = resolve_field(t, body_pool(in), read_be16(pc + 1));
     if (!field) return NULL;
     const bool wants_static = *pc == OP_getstatic || *pc == OP_putstatic,
                stores = *pc == OP_putstatic || *pc == OP_putfield;
     if (wants_static != !!(field->access & ACC_STATIC)) return refuse_field_kind(t, field);
-    if (stores && field->access & ACC_FINAL && !may_store_final(in, field)) return refuse_final_store(t, in, field);
+    if (stores && field->access & ACC_FINAL && !may_store_final(body_method(in), field))
+        return refuse_final_store(t, body_method(in), field);
     return field;
 }
 
@@ -217,8 +218,8 @@ static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
     return target && usable(t, GET(target->owner)) ? target : NULL;
 }
 
-Method *resolve_invoke_insn(Thread *t, const Method *in, const uint8_t *pc) {
-    Class *from = GET(in->owner);
+Method *resolve_invoke_insn(Thread *t, const MethodBody *in, const uint8_t *pc) {
+    Class *from = body_pool(in);
     if (*pc == OP_invokedynamic) return resolve_call_site(t, from, pc);
     const uint16_t index = read_be16(pc + 1);
     Method *method = resolve_method(t, from, index);

@@ -47,8 +47,8 @@ static bool insn_is_stale(const Class *cls, const Insn *insn) {
 static bool has_stale_link(const Method *method) {
     const Class *owner = GET(method->owner);
     if (owner->flags & CLASS_VM_MADE ? class_has_no_loader(owner) : class_is_withdrawn(owner)) return false;
-    for (uint32_t bci = 0; bci < method->code_length;) {
-        const Insn insn = insn_at(GET(method->code), bci);
+    for (uint32_t bci = 0; method->body.offset && bci < method_body(method)->code_length;) {
+        const Insn insn = insn_at(method_body(method)->code, bci);
         if (insn_is_stale(owner, &insn)) return true;
         bci = insn.next_bci;
     }

@@ -130,8 +130,10 @@ bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t b
     Class *owner = GET(method->owner);
     if (!class_thaw(t, owner)) return false;
     describe_origin(element, class_mirror(owner));
-    FIELD(int32_t, element, ELEMENT, "lineNumber") =
-        method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER : attributes_line_number(method, bci);
+    FIELD(int32_t, element, ELEMENT, "lineNumber") = method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER
+                                                     : method->body.offset
+                                                         ? attributes_line_number(method_body(method), bci)
+                                                         : -1;
     const Symbol *file = attributes_source_file(owner);
     return SET_MADE_FIELD(element, ELEMENT, "declaringClass", class_name_string(t, owner)) &&
            SET_MADE_FIELD(element, ELEMENT, "methodName", string_of_symbol(t, GET(method->name))) &&

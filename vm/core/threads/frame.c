@@ -9,7 +9,7 @@ static bool read_frame(const Frame *frame, Method **method, uint32_t *bci) {
     if (frame->kind == FRAME_INTERPRETED) {
         const InterpretedFrame *interpreted = (const InterpretedFrame *)frame;
         *method = interpreted->method;
-        *bci = (uint32_t)(interpreted->pc - GET(interpreted->method->code));
+        *bci = (uint32_t)(interpreted->pc - interpreted->body->code);
         return true;
     }
     *method = ((const NativeFrame *)frame)->method;

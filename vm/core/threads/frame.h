@@ -19,6 +19,7 @@ typedef uint64_t Slot;
 typedef struct {
     Frame header;
     Method *method;
+    MethodBody *body;  /* The version that it runs. */
     const uint8_t *pc; /* The instruction under way. */
     Slot *locals;      /* max_locals of them, then room for max_stack + 1 operands. */
     Slot *top;         /* Just past the last operand. Every slot from `locals` up to here is scanned. */

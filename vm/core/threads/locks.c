@@ -59,7 +59,7 @@ static bool is_reference_load(Opcode op) { return op == OP_aload || (op >= OP_al
 /* No frame lists its monitors. But compilers cover a synchronized block with a handler that loads the lock from a
  * local and leaves it, having at most put the exception away first. */
 static Ref unlocked_by(const StackIter *frame, const ExceptionHandler *handler) {
-    const uint8_t *code = GET(frame->method->code);
+    const uint8_t *code = method_body(frame->method)->code;
     Insn insn = insn_at(code, handler->handler);
     if (insn.op == OP_astore || (insn.op >= OP_astore_0 && insn.op <= OP_astore_3)) insn = insn_at(code, insn.next_bci);
     return is_reference_load(insn.op) && code[insn.next_bci] == OP_monitorexit ? stack_local(frame, insn_local(&insn))
@@ -67,10 +67,12 @@ static Ref unlocked_by(const StackIter *frame, const ExceptionHandler *handler) 
 }
 
 static void search_frame(MonitorSearch *search, const StackIter *frame, int32_t depth) {
-    const ExceptionHandler *handlers = GET(frame->method->handlers);
-    for (int i = 0; i < frame->method->handler_count; i++)
-        if (frame->bci >= handlers[i].start && frame->bci < handlers[i].end)
-            note_if_owned(search, unlocked_by(frame, &handlers[i]), depth);
+    const MethodBody *body = GET(frame->method->body);
+    for (int i = 0; body && i < body->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(body->handlers)[i];
+        if (frame->bci >= handler->start && frame->bci < handler->end)
+            note_if_owned(search, unlocked_by(frame, handler), depth);
+    }
     note_if_owned(search, stack_method_lock(frame), depth);
 }
 

@@ -15,7 +15,7 @@ static void print_frame(const Method *method, uint32_t bci, int descriptor) {
         text_print(descriptor, "%s)\n", method->kind == METHOD_NATIVE ? "Native Method" : "Unknown Source");
         return;
     }
-    const int line = attributes_line_number(method, bci);
+    const int line = attributes_line_number(method_body(method), bci);
     text_print(descriptor, line < 0 ? "%s)\n" : "%s:%d)\n", file->text, line);
 }
 

@@ -97,7 +97,9 @@ static void write_frame(Dump *dump, const Method *method, uint32_t bci) {
     put(dump, dump->last_frame, ID_SIZE);
     for (size_t i = 0; i < COUNT_OF(names); i++) put(dump, first_name + i, ID_SIZE);
     put(dump, class_serial(GET(method->owner)), 4);
-    put(dump, (uint32_t)(method->kind == METHOD_BYTECODE ? attributes_line_number(method, bci) : NATIVE_LINE), 4);
+    put(dump,
+        (uint32_t)(method->kind == METHOD_BYTECODE ? attributes_line_number(method_body(method), bci) : NATIVE_LINE),
+        4);
 }
 
 /* NULL gives the empty trace. */

@@ -16,7 +16,7 @@ enum { MAX_DETAIL = 5 };
 
 typedef struct {
     FILE *out;
-    const Method *method;
+    const MethodBody *body;
     const Class *owner;
     OperandSources sources;
 } Message;
@@ -62,7 +62,7 @@ static void print_method(const Message *m, const Insn *insn) {
 /* From the LocalVariableTable (JVMS 4.7.13), or NULL. */
 static const char *declared_local_name(const Message *m, uint32_t bci, uint16_t local) {
     enum { ROW_SIZE = 10 };
-    const Bytes table = attributes_find(m->owner, m->method->code_attributes, SYMBOL("LocalVariableTable"));
+    const Bytes table = attributes_find(m->owner, m->body->attributes, SYMBOL("LocalVariableTable"));
     for (size_t at = 2; at + ROW_SIZE <= table.length; at += ROW_SIZE) {
         const uint8_t *row = table.data + at;
         if (read_be16(row + 8) == local && bci - read_be16(row) <= read_be16(row + 2))
@@ -85,7 +85,7 @@ static void print_local(const Message *m, const Insn *load, uint32_t user_bci) {
     const uint16_t local = insn_local(load);
     const char *name = declared_local_name(m, load->bci, local);
     const bool unchanged = local < 64 && !(m->sources.before[user_bci]->written_locals >> local & 1);
-    const int parameter = unchanged ? parameter_number(m->method, local) : -1;
+    const int parameter = unchanged ? parameter_number(body_method(m->body), local) : -1;
     if (name)
         fputs(name, m->out);
     else if (parameter == 0)
@@ -103,7 +103,7 @@ static bool is_named_call(Opcode op) { return op >= OP_invokevirtual && op <= OP
 static bool print_operand(const Message *m, uint32_t bci, uint32_t slot, int detail) {
     const uint16_t source = operand_source(&m->sources, bci, slot);
     if (detail == 0 || source == SOURCE_UNKNOWN) return false;
-    const Insn insn = insn_at(GET(m->method->code), source);
+    const Insn insn = insn_at(m->body->code, source);
     switch (insn.op) {
     case OP_iload:
     case OP_aload:
@@ -163,7 +163,7 @@ static bool print_action(const Message *m, const Insn *insn) {
 static void print_cause(const Message *m, const Insn *insn) {
     const char *pops = op_info[insn->op].pops;
     const uint32_t slot =
-        (*pops == '*' ? operand_slots_of_member_use(m->method, insn->bci) : operand_slots_of_letters(pops)) - 1;
+        (*pops == '*' ? operand_slots_of_member_use(m->body, insn->bci) : operand_slots_of_letters(pops)) - 1;
     const uint16_t source = operand_source(&m->sources, insn->bci, slot);
     if (source == SOURCE_UNKNOWN) return;
     const long action_end = ftell(m->out);
@@ -180,12 +180,13 @@ NATIVE(extended_message, "java/lang/NullPointerException.getExtendedNPEMessage")
     const BacktraceFrame *top = backtrace_frames(args[0].ref, &depth);
     if (depth == 0 || !top->is_newest || GET(top->method)->kind != METHOD_BYTECODE) return true;
     char *text;
-    Message m = {
-        .out = open_memstream(&text, &length), .method = GET(top->method), .owner = GET(GET(top->method)->owner)};
+    Message m = {.out = open_memstream(&text, &length),
+                 .body = method_body(GET(top->method)),
+                 .owner = GET(GET(top->method)->owner)};
     if (!m.out) return throw_out_of_memory(t, "Native memory for a NullPointerException's message");
-    const Insn insn = insn_at(GET(m.method->code), top->bci);
+    const Insn insn = insn_at(m.body->code, top->bci);
     if (print_action(&m, &insn)) {
-        m.sources = operand_sources_find(m.method, insn.bci);
+        m.sources = operand_sources_find(m.body, insn.bci);
         print_cause(&m, &insn);
         arena_release(&m.sources.arena);
     }

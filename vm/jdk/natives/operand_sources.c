@@ -20,13 +20,13 @@ uint32_t operand_slots_of_letters(const char *letters) {
     return slots;
 }
 
-static const Symbol *member_descriptor(const Method *method, const Insn *insn) {
-    return pool_member_descriptor(GET(method->owner), insn_pool_index(insn));
+static const Symbol *member_descriptor(const MethodBody *body, const Insn *insn) {
+    return pool_member_descriptor(body_pool(body), insn_pool_index(insn));
 }
 
-uint32_t operand_slots_of_member_use(const Method *method, uint32_t bci) {
-    const Insn insn = insn_at(GET(method->code), bci);
-    const char *type = member_descriptor(method, &insn)->text;
+uint32_t operand_slots_of_member_use(const MethodBody *body, uint32_t bci) {
+    const Insn insn = insn_at(body->code, bci);
+    const char *type = member_descriptor(body, &insn)->text;
     uint32_t slots =
         insn.op != OP_getstatic && insn.op != OP_putstatic && insn.op != OP_invokestatic && insn.op != OP_invokedynamic;
     if (*type != '(') return slots + (insn.op == OP_putfield || insn.op == OP_putstatic ? slots_of(*type) : 0);
@@ -38,7 +38,7 @@ uint32_t operand_slots_of_member_use(const Method *method, uint32_t bci) {
 static void pop(OperandState *state, uint32_t slots) { state->depth -= slots < state->depth ? slots : state->depth; }
 
 static void push(Analysis *a, uint16_t source, uint32_t slots) {
-    for (; slots > 0 && a->current->depth < a->found.method->max_stack; slots--)
+    for (; slots > 0 && a->current->depth < a->found.body->max_stack; slots--)
         a->current->sources[a->current->depth++] = source;
 }
 
@@ -57,9 +57,9 @@ static void replace(Analysis *a, const Insn *insn, uint32_t popped, uint32_t pus
 }
 
 static void execute_member_use(Analysis *a, const Insn *insn) {
-    const Symbol *descriptor = member_descriptor(a->found.method, insn);
+    const Symbol *descriptor = member_descriptor(a->found.body, insn);
     const char *pushed = descriptor->text[0] == '(' ? descriptor_return_type(descriptor) : descriptor->text;
-    replace(a, insn, operand_slots_of_member_use(a->found.method, insn->bci),
+    replace(a, insn, operand_slots_of_member_use(a->found.body, insn->bci),
             insn->op == OP_putfield || insn->op == OP_putstatic ? 0 : slots_of(*pushed));
 }
 
@@ -118,23 +118,23 @@ static void visit(Analysis *a, const Insn *insn) {
 
 /* One pass in code order. True if it came to `goal` with a state, which by then has met every forward path. */
 static bool sweep(Analysis *a, uint32_t goal) {
-    const Method *method = a->found.method;
-    for (uint32_t bci = 0; bci < method->code_length && a->kept_slots < MAX_KEPT_SLOTS;) {
+    const MethodBody *body = a->found.body;
+    for (uint32_t bci = 0; bci < body->code_length && a->kept_slots < MAX_KEPT_SLOTS;) {
         if (bci == goal && a->found.before[goal]) return true;
-        const Insn insn = insn_at(GET(method->code), bci);
+        const Insn insn = insn_at(body->code, bci);
         visit(a, &insn);
         bci = insn.next_bci;
     }
     return false;
 }
 
-OperandSources operand_sources_find(const Method *method, uint32_t bci) {
-    Analysis a = {.found.method = method};
-    a.found.before = arena_allocate(&a.found.arena, (method->code_length + 1U) * sizeof(OperandState *));
-    a.current = arena_allocate(&a.found.arena, state_size(method->max_stack));
+OperandSources operand_sources_find(const MethodBody *body, uint32_t bci) {
+    Analysis a = {.found.body = body};
+    a.found.before = arena_allocate(&a.found.arena, (body->code_length + 1U) * sizeof(OperandState *));
+    a.current = arena_allocate(&a.found.arena, state_size(body->max_stack));
     flow_to(&a, 0);
     push(&a, SOURCE_UNKNOWN, 1);
-    for (int i = 0; i < method->handler_count; i++) flow_to(&a, GET(method->handlers)[i].handler);
+    for (int i = 0; i < body->handler_count; i++) flow_to(&a, GET(body->handlers)[i].handler);
     do a.reached_more = false;
     while (!sweep(&a, bci) && a.reached_more);
     return a.found;

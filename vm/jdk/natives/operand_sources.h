@@ -14,17 +14,17 @@ typedef struct {
 } OperandState;
 
 typedef struct {
-    const Method *method;
+    const MethodBody *body;
     OperandState **before; /* By bytecode index; NULL where the analysis did not get. */
     Arena arena;           /* Holds all of it: release this when done. */
 } OperandSources;
 
 /* Follows a linked method's code far enough to know the state before `bci`, and before all that led there. */
-OperandSources operand_sources_find(const Method *method, uint32_t bci);
+OperandSources operand_sources_find(const MethodBody *body, uint32_t bci);
 
 /* The instruction that pushed the operand `slot` slots below the top, as the instruction at `bci` starts. */
 uint16_t operand_source(const OperandSources *found, uint32_t bci, uint32_t slot);
 /* The slots that the field access or invoke at `bci` pops, a receiver included. */
-uint32_t operand_slots_of_member_use(const Method *method, uint32_t bci);
+uint32_t operand_slots_of_member_use(const MethodBody *body, uint32_t bci);
 /* The slots for some JavaType letters, such as those of OpInfo. */
 uint32_t operand_slots_of_letters(const char *letters);
