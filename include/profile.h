@@ -20,10 +20,16 @@ static inline bool profile_has_receiver(const Insn *insn, const ProfileCell *cel
 
 struct Profile {
     uint32_t calls, loops; /* Entries and backward branches. */
-    struct {
-        uint16_t calls, levels; /* Those interpreted for a survey, and how far below this method it goes on. */
-    } survey;                   /* This and `jit` belong to vm/compiler. */
-    LINK(void) jit;
+    struct {               /* Not stored in a snapshot. */
+        /* The counts at which the interpreter next reports to the tiering policy. */
+        uint32_t calls_due, loops_due;
+        LINK(void) units;    /* See vm/tiering. */
+        LINK(void) feedback; /* See vm/compiler/feedback.h, also for `has_busy_handlers`. */
+        bool has_busy_handlers;
+        /* While hot code is profiled again: how many levels of callees are interpreted with this method. */
+        uint8_t reprofiled_levels;
+        uint8_t reprofiled_calls; /* How often it has been such a callee. */
+    } jit;
     ProfileCell cells[];
 };
 

@@ -52,8 +52,8 @@ DESCRIBE(describe_profile) {
     const MethodBody *body = parent;
     PLAIN(profile->calls);
     PLAIN(profile->loops);
-    TRANSIENT(profile->survey);
-    TRANSIENT(profile->jit);
+    for (const uint32_t *word = (const uint32_t *)&profile->jit; word < (const uint32_t *)profile->cells; word++)
+        TRANSIENT(*word);
     uint32_t next_cell = 0;
     for (uint32_t bci = 0; bci < body->code_length;) {
         const Insn insn = insn_at(body->code, bci);

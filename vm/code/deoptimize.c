@@ -1,9 +1,9 @@
 /* Turning a compiled frame into one interpreted frame for each of its scopes, and running those to their end. */
 #include "opcodes.h"
+#include "vm/code/events.h"
 #include "vm/code/frames.h"
 #include "vm/code/virtual_objects.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/tiering/feedback.h"
 
 _Thread_local LoopEntry *current_loop_entry;
 
@@ -81,10 +81,9 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller};
     rebuild(&site, frames, fresh, slots, &callers.header);
     restore_values(stub, site, frames);
-    const uint32_t entry = code_map_find(space_offset(stub->link.return_address) - 1)->code;
-    if (site.flags & SITE_OUTDATED) feedback_note_trap(&site);
-    const bool should_catch =
-        (t->exception || is_failed_check(&site)) && entry < SPACE_STORED_CODE && feedback_note_exception(&site);
+    const CodeRange *code = code_map_find(space_offset(stub->link.return_address) - 1);
+    if (site.flags & SITE_OUTDATED) code_events.trapped(t, code, &site);
+    if (t->exception || is_failed_check(&site)) code_events.threw(t, code, &site);
 
     Value result = {0};
     t->top_frame = &frames[0]->header;
@@ -96,11 +95,8 @@ bool deoptimize(Thread *t, StubFrame *stub) {
 
     if (is_osr) {
         current_loop_entry->is_resumed = true;
-        current_loop_entry->is_outdated = site.flags & SITE_OUTDATED || should_catch;
         return true;
     }
-    if (site.flags & SITE_OUTDATED) jit_note_outdated(t, root, entry);
-    if (should_catch) jit_note_ripe(t, root, entry);
     stub->first = value_extended(root->return_type, result);
     return !t->exception;
 }

@@ -1,6 +1,6 @@
 #include "vm/code/discard.h"
+#include "vm/code/events.h"
 #include "vm/code/frames.h"
-#include "vm/tiering/queue.h"
 
 static bool holds(const CodeTables *tables, MethodTest *is_stale) {
     for (uint32_t i = 0; i < tables->scope_count; i++)
@@ -14,12 +14,12 @@ static void open_exit(uint32_t pc, void *code) { target_open_exit((uint8_t *)cod
 static void discard_if_stale(const CodeRange *range, uint8_t *code, void *context) {
     const CodeTables *tables = code_tables(range);
     if (!holds(tables, *(MethodTest **)context)) return;
-    entrance_forget_code(code_method(range), range->code);
+    code_events.invalidated(range);
     sites_visit_exits(tables, open_exit, code);
     if (!tables->is_osr) *(uint64_t *)code = target_head_reentering(*(const uint64_t *)code, range->code);
 }
 
 void discard_code_with(MethodTest *is_stale) {
     code_map_rewrite(discard_if_stale, (void *)&is_stale);
-    queue_start_over();
+    code_events.assumptions_changed();
 }

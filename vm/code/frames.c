@@ -1,5 +1,4 @@
 #include "vm/code/frames.h"
-#include "vm/tiering/jit.h"
 
 Site frame_site(const FrameLink *link) {
     Site site;

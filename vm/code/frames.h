@@ -27,11 +27,19 @@ bool deoptimize(Thread *t, StubFrame *frame);
 /* A run of on-stack replacement code. Each thread's nest, so the newest is the only one that can be deoptimized. */
 typedef struct {
     InterpretedFrame *frame;
-    bool is_resumed, is_outdated;
+    bool is_resumed;
 } LoopEntry;
 extern _Thread_local LoopEntry *current_loop_entry;
 
-/* Counts a trap in the code at `entry`, and compiles its method again when that is due. */
-void jit_note_outdated(Thread *t, Method *method, uint32_t entry);
-/* Compiles the hot code at `entry` again, with the feedback that it has gathered. */
-void jit_note_ripe(Thread *t, Method *method, uint32_t entry);
+/* For stack walks: the methods of a FRAME_COMPILED, newest first, and its references. */
+CompiledCursor jit_frames_begin(const Frame *frame);
+bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci);
+/* See stack_places, stack_local and stack_method_lock. */
+size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most);
+Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index);
+Ref jit_frames_lock(const CompiledCursor *cursor);
+void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
+
+/* For the SIGSEGV handler. If compiled code went through null or an open exit, redirects `context`, a ucontext_t, and
+ * gives true. */
+bool jit_handle_fault(const void *address, void *context);

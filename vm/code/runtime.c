@@ -1,6 +1,7 @@
 /* What the stubs ask of C. */
 #include "hierarchy.h"
 #include "loader.h"
+#include "vm/code/events.h"
 #include "vm/code/frames.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/resolve.h"
@@ -12,8 +13,6 @@
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
-#include "vm/tiering/feedback.h"
-#include "vm/tiering/survey.h"
 
 static Value argument(const StubFrame *frame, size_t index) {
     return index < TARGET_ARGUMENT_REGISTERS ? frame->arguments[index]
@@ -63,13 +62,12 @@ static bool initialize(Thread *t, Class *cls) {
     return initialized;
 }
 
-static void sample_caller(const StubFrame *frame) { survey_sample(space_offset(frame->link.return_address) - 1); }
+static uint32_t caller_offset(const StubFrame *frame) { return space_offset(frame->link.return_address) - 1; }
 
 /* Failing without an exception hands the frame to the interpreter. */
 static bool poll_in_loop(Thread *t, const StubFrame *frame) {
     const Site site = frame_site(&frame->link);
-    const bool should_leave = survey_takes_loop(space_offset(frame->link.return_address) - 1, &site);
-    sample_caller(frame);
+    const bool should_leave = code_events.loop_sampled(code_map_find(caller_offset(frame)), &site);
     return thread_poll_slow(t) && !should_leave;
 }
 
@@ -78,8 +76,8 @@ static bool poll_in_loop(Thread *t, const StubFrame *frame) {
 static bool reenter(Thread *t, StubFrame *frame) {
     Method *method = code_method(code_map_find(frame->first.ref - 1));
     if (t->stack_limit != t->stack_floor) {
-        survey_sample(frame->first.ref - 1);
-        sample_caller(frame);
+        code_events.sampled(frame->first.ref - 1);
+        code_events.sampled(caller_offset(frame));
     }
     const RootScope scope = scope_open(t);
     rooted(t, GET(method->owner));
@@ -147,10 +145,7 @@ static bool call_unselected(Thread *t, StubFrame *frame) {
 
 static bool sample_receiver(Thread *t, StubFrame *frame) {
     const Site site = frame_site(&frame->link);
-    frame->first.j = feedback_note_receiver(t, &site, frame->first.ref);
-    if (frame->first.j && !site.tables->is_osr)
-        jit_note_ripe(t, GET(site.tables->scopes[0].method),
-                      code_map_find(space_offset(frame->link.return_address) - 1)->code);
+    frame->first.j = code_events.receiver_sampled(t, code_map_find(caller_offset(frame)), &site, frame->first.ref);
     return true;
 }
 

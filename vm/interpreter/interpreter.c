@@ -12,7 +12,6 @@
 #include "vm/core/threads/monitor.h"
 #include "vm/interpreter/arithmetic.h"
 #include "vm/interpreter/slow_paths.h"
-#include "vm/tiering/jit.h"
 
 /* Reading and writing the slots of each type, named by the letter that its instructions start with. */
 typedef int32_t type_i;
@@ -74,6 +73,9 @@ static inline int32_t narrow(JavaType type, int32_t value) {
 }
 
 static inline void count(uint16_t *counter) { *counter = (uint16_t)(*counter + (*counter != UINT16_MAX)); }
+
+/* Counts wrap around. */
+static inline bool has_reached(uint32_t count, uint32_t due) { return (int32_t)(count - due) >= 0; }
 
 static inline void note_receiver(ProfileCell *cell, const Class *from, Ref object) {
     const uint32_t receiver = object_header(object)->cls.offset;
@@ -339,9 +341,9 @@ jump:
     if (operand > 0) { NEXT(operand); }
     TRY(thread_poll(t));
     pc += operand;
-    if (LIKELY(++profile->loops & jit_thresholds.loop_mask) || vm_options.mode == MODE_INTERPRET) DISPATCH();
+    if (LIKELY(!has_reached(++profile->loops, profile->jit.loops_due))) DISPATCH();
     SAVE();
-    if (jit_enter_loop(t, frame, result) == OSR_RESUME) goto resume;
+    if (interpreter_events.loop_due(t, frame, result) == OSR_RESUME) goto resume;
     t->top_frame = frame->header.caller;
     return !t->exception;
 
@@ -395,7 +397,7 @@ call_directly:
     if (CELL->receiver.offset != PROFILE_ANY_RECEIVER) CELL->receiver.offset = PROFILE_ANY_RECEIVER;
 call:
     sp -= callee->arg_slots;
-    if (UNLIKELY(profile->survey.levels) && jit_surveys(profile, callee)) {
+    if (UNLIKELY(profile->jit.reprofiled_levels) && interpreter_events.reprofiles(profile, callee)) {
         TRY(interpreter_call(t, callee, as_arguments(sp, callee), &value));
     } else {
         TRY(call_unrooted(t, callee, as_arguments(sp, callee), &value));
@@ -471,15 +473,12 @@ leave:
     return !t->exception;
 }
 
-static bool is_due_for_compiling(Profile *profile) {
-    const uint32_t calls = ++profile->calls;
-    if (vm_options.mode == MODE_COMPILE && calls == 1) return true;
-    return UNLIKELY(!(calls & jit_thresholds.call_mask)) && vm_options.mode != MODE_INTERPRET;
-}
-
 bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result) {
     MethodBody *const body = method_body(method);
-    if (is_due_for_compiling(profile_of(body)) && jit_request(t, method)) return jit_call(t, method, args, result);
+    Profile *const profile = profile_of(body);
+    if (UNLIKELY(has_reached(++profile->calls, profile->jit.calls_due)) &&
+        interpreter_events.method_due(t, method, args))
+        return call_unrooted(t, method, args, result);
     if (method_is_object_constructor(method) && !object_register_finalizer(t, args[0].ref)) return false;
 
     Slot slots[body->max_locals + body->max_stack + 1];

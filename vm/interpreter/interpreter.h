@@ -3,7 +3,25 @@
 #pragma once
 #include "vm/core/threads/thread.h"
 
-/* Runs a METHOD_BYTECODE. It counts, profiles, and asks the compiler when the method or a loop gets hot. */
+typedef enum {
+    OSR_RETURNED, /* The method is over and its lock released; `result` is set. */
+    OSR_THREW,    /* Likewise, with an exception pending. */
+    OSR_RESUME,   /* Go on interpreting the frame, which may have moved on. */
+} OsrOutcome;
+
+/* What the interpreter reports to the tiering policy, which defines the table (vm/tiering). */
+typedef struct {
+    /* Profile.calls has reached `calls_due`. True if this call should be made again, as the method has code now. */
+    bool (*method_due)(Thread *t, Method *method, const Value *args);
+    /* Profile.loops has reached `loops_due`. `frame` is t->top_frame, before and after, and stands at a loop header.
+     * On-stack replacement may carry it on in compiled code. */
+    OsrOutcome (*loop_due)(Thread *t, InterpretedFrame *frame, Value *result);
+    /* For a caller with `reprofiled_levels`: whether to interpret `callee` even if it has code. */
+    bool (*reprofiles)(const Profile *caller, Method *callee);
+} InterpreterEvents;
+extern const InterpreterEvents interpreter_events __attribute__((visibility("hidden")));
+
+/* Runs a METHOD_BYTECODE, and counts and profiles it. */
 bool interpreter_call(Thread *t, Method *method, const Value *args, Value *result);
 
 /* Runs `frame`, which is t->top_frame, to its end, releases its lock and unlinks it. With an exception pending it

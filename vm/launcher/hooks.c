@@ -4,7 +4,6 @@
 #include "vm/api/jni/binding.h"
 #include "vm/api/jni/java_vm.h"
 #include "vm/code/discard.h"
-#include "vm/code/reclaim.h"
 #include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/jdk/invoke/invoke.h"
@@ -12,6 +11,7 @@
 #include "vm/jdk/management/heap_dump.h"
 #include "vm/jdk/shortcut.h"
 #include "vm/tiering/jit.h"
+#include "vm/tiering/reclaim.h"
 
 static void substitute_methods(Class *draft) {
     shortcut_attach_all(draft);

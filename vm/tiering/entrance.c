@@ -12,7 +12,7 @@ enum { SPECULATING_VERSIONS = 3, SPECULATING_HOT_VERSIONS = 6, MOST_REFINEMENTS 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static Entrance *find(const Profile *profile, uint32_t osr_bci) {
-    Entrance *entrance = GET(profile->jit);
+    Entrance *entrance = GET(profile->jit.units);
     while (entrance && entrance->osr_bci != osr_bci) entrance = GET(entrance->next);
     return entrance;
 }
@@ -29,9 +29,9 @@ Entrance *entrance_of(Method *method, uint32_t osr_bci) {
     pthread_mutex_lock(&lock);
     if (!(entrance = find(profile, osr_bci))) {
         entrance = loader_allocate(method_keeper(method), sizeof *entrance);
-        *entrance = (Entrance){.next.offset = profile->jit.offset, .osr_bci = osr_bci};
+        *entrance = (Entrance){.next.offset = profile->jit.units.offset, .osr_bci = osr_bci};
         SET(entrance->method, method);
-        SET(profile->jit, entrance);
+        SET(profile->jit.units, entrance);
     }
     pthread_mutex_unlock(&lock);
     return entrance;
@@ -97,19 +97,19 @@ void entrance_reinstate(Entrance *start) {
     pthread_mutex_unlock(&lock);
 }
 
-static Entrance *find_with_code(const Method *method, uint32_t entry) {
+Entrance *entrance_with_code(const Method *method, uint32_t entry) {
     const Profile *profile = profile_find(method_body(method));
-    Entrance *entrance = profile ? GET(profile->jit) : NULL;
+    Entrance *entrance = profile ? GET(profile->jit.units) : NULL;
     while (entrance && entrance->entry != entry) entrance = GET(entrance->next);
     return entrance;
 }
 
 bool entrance_has_code(const Method *method, uint32_t entry) {
-    return method->entry == entry || find_with_code(method, entry);
+    return method->entry == entry || entrance_with_code(method, entry);
 }
 
 void entrance_forget_code(Method *method, uint32_t entry) {
     if (method->entry == entry) method->entry = ENTRY_RUNTIME;
-    Entrance *entrance = find_with_code(method, entry);
+    Entrance *entrance = entrance_with_code(method, entry);
     if (entrance) entrance->entry = 0;
 }

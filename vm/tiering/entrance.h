@@ -9,13 +9,11 @@ typedef struct Entrance {
     uint32_t osr_bci;
     uint32_t entry; /* For a loop, its code. For a method's start, the code that is set aside. Otherwise 0. */
     uint64_t head;  /* The first bytes of that code, while it is set aside. */
-    LINK(struct Feedback) feedback; /* For a method's start, and shared by its loops. */
     uint32_t traps;
     uint32_t requests; /* For code, since it last got some. */
     uint8_t versions;  /* How often it has been compiled. */
     uint8_t samples;
-    uint8_t refinements;    /* Versions made for ripe feedback, which `versions` leaves out. */
-    bool has_busy_handlers; /* For a method's start. See feedback.h. */
+    uint8_t refinements; /* Versions made for ripe feedback, which `versions` leaves out. */
     bool is_hot, is_queued, is_refused;
 } Entrance;
 
@@ -34,6 +32,8 @@ bool entrance_set_aside(Entrance *start, uint32_t entry);
 /* Undoes that, if it has been done. */
 void entrance_reinstate(Entrance *start);
 
+/* The one whose `entry` this is, or NULL. */
+Entrance *entrance_with_code(const Method *method, uint32_t entry);
 /* Whether calls or loops of `method` enter the code at `entry`, or will once it is reinstated. */
 bool entrance_has_code(const Method *method, uint32_t entry);
 /* Lets neither calls nor loops of `method` enter the code at `entry` again. The world is stopped. */

@@ -1,7 +1,8 @@
 /* When to compile, and entering compiled code. */
 #include "vm/tiering/jit.h"
 #include "profile.h"
-#include "vm/code/frames.h"
+#include "vm/code/events.h"
+#include "vm/compiler/feedback.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/copy.h"
 #include "vm/interpreter/dead_locals.h"
@@ -32,10 +33,10 @@ JitThresholds jit_thresholds;
 /* Compiling on another processor costs the program nothing, so it starts early. A training run waits, so that its
  * profiles can tell hot methods from warm ones; longest if training is all that it is for. */
 static JitThresholds choose_thresholds(void) {
-    if (vm_options.is_training && vm_options.compile_in_foreground) return (JitThresholds){2048 - 1, 32768 - 1};
+    if (vm_options.is_training && vm_options.compile_in_foreground) return (JitThresholds){2048, 32768};
     if (!vm_options.is_training && jit_works_in_background() && vm_options.processor_count > 1)
-        return (JitThresholds){32 - 1, 2048 - 1};
-    return (JitThresholds){256 - 1, 8192 - 1};
+        return (JitThresholds){32, 2048};
+    return (JitThresholds){256, 8192};
 }
 
 bool jit_initialize(Error *error) {
@@ -62,11 +63,15 @@ bool jit_call(Thread *t, Method *method, const Value *args, Value *result) {
     return !t->exception;
 }
 
-bool jit_request(Thread *t, Method *method) {
+static bool method_due(Thread *t, Method *method, __attribute__((unused)) const Value *args) {
+    Profile *profile = profile_of(method_body(method));
+    const bool is_first = !profile->jit.calls_due;
+    profile->jit.calls_due = profile->calls + jit_thresholds.calls - is_first;
+    if (vm_options.mode == MODE_INTERPRET || (is_first && vm_options.mode != MODE_COMPILE)) return false;
     if (method->entry != ENTRY_RUNTIME) return false; /* It is interpreted for a caller's survey. */
     Entrance *start = entrance_of(method, NOT_OSR);
     if (start->entry) {
-        if (++start->requests * (jit_thresholds.call_mask + 1) < SURVEY_CALLS) return false;
+        if (++start->requests * jit_thresholds.calls < SURVEY_CALLS) return false;
         survey_end(method);
     }
     queue_add(t, start);
@@ -83,13 +88,13 @@ static bool is_due(Entrance *entrance, uint32_t traps_at_first) {
     return entrance->versions < LAST_VERSION && ++entrance->traps >= traps_at_first << 2 * replaced;
 }
 
-void jit_note_outdated(Thread *t, Method *method, uint32_t entry) {
+static void note_outdated(Thread *t, Method *method, uint32_t entry) {
     if (method->entry != entry) return;
     Entrance *start = entrance_of(method, NOT_OSR);
     if (is_due(start, TRAPS_BEFORE_RECOMPILING)) queue_add(t, start);
 }
 
-void jit_note_ripe(Thread *t, Method *method, uint32_t entry) {
+static void note_ripe(Thread *t, Method *method, uint32_t entry) {
     Entrance *start = entrance_of(method, NOT_OSR);
     const CompileRequest next = entrance_request(start);
     if (method->entry != entry || !next.is_hot || !next.samples_receivers || start->is_queued || !start->versions)
@@ -103,7 +108,7 @@ void jit_note_ripe(Thread *t, Method *method, uint32_t entry) {
  */
 static bool is_loop_due(Method *method, Entrance *loop) {
     uint32_t compilations = 0;
-    for (const Entrance *each = GET(profile_of(method_body(method))->jit); each; each = GET(each->next))
+    for (const Entrance *each = GET(profile_of(method_body(method))->jit.units); each; each = GET(each->next))
         compilations += each->versions;
     return ++loop->requests > compilations / 2;
 }
@@ -121,7 +126,8 @@ static void request_loop(Thread *t, Method *method, Entrance *loop) {
         loop->is_hot = true;
         if (jit_works_in_background()) survey_begin(method);
     }
-    if (!loop->entry) profile_of(method_body(method))->loops -= WAITING_TURNS;
+    if (!loop->entry)
+        profile_of(method_body(method))->jit.loops_due = profile_of(method_body(method))->loops + WAITING_TURNS;
 }
 
 /* This turn of the loop stays interpreted, so the next call of its method must not be, even for a survey. */
@@ -132,8 +138,12 @@ static OsrOutcome request_method_instead(Thread *t, Method *method) {
     return OSR_RESUME;
 }
 
-OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
+static OsrOutcome loop_due(Thread *t, InterpretedFrame *frame, Value *result) {
     Method *method = frame->method;
+    Profile *profile = profile_of(method_body(method));
+    const bool is_first = !profile->jit.loops_due;
+    profile->jit.loops_due = profile->loops + jit_thresholds.loops - is_first;
+    if (is_first || vm_options.mode == MODE_INTERPRET) return OSR_RESUME;
     if (frame->top != frame->locals + method_body(method)->max_locals) return request_method_instead(t, method);
     Entrance *entrance = entrance_of(method, (uint32_t)(frame->pc - method_body(method)->code));
     if (entrance->is_refused) return request_method_instead(t, method);
@@ -141,7 +151,7 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
     const uint32_t entry = __atomic_load_n(&entrance->entry, __ATOMIC_ACQUIRE);
     if (!entry || (jit_works_in_background() && unread_locals_forbid_osr(frame))) return OSR_RESUME;
     /* So that the next call asks for the whole method. */
-    if (method->entry == ENTRY_RUNTIME) profile_of(method_body(method))->calls |= jit_thresholds.call_mask;
+    if (method->entry == ENTRY_RUNTIME) profile->jit.calls_due = profile->calls + 1;
 
     LoopEntry run = {.frame = frame}, *const outer = current_loop_entry;
     const Value args[TARGET_ARGUMENT_REGISTERS] = {{.j = (intptr_t)frame->locals}, {.j = frame->lock}};
@@ -155,9 +165,41 @@ OsrOutcome jit_enter_loop(Thread *t, InterpretedFrame *frame, Value *result) {
         *result = value;
         return t->exception ? OSR_THREW : OSR_RETURNED;
     }
-    if (run.is_outdated && entrance->entry == entry && is_due(entrance, 1))
-        entrance->entry = 0;
-    else /* The code is still good, so come back to it at the next turn. */
-        profile_of(method_body(method))->loops |= jit_thresholds.loop_mask;
+    /* If the code is still good, come back to it at the next turn. */
+    if (entrance->entry) profile->jit.loops_due = profile->loops + 1;
     return OSR_RESUME;
 }
+
+const InterpreterEvents interpreter_events = {method_due, loop_due, survey_includes};
+
+static void note_outdated_loop(const CodeRange *code) {
+    Entrance *loop = entrance_with_code(code_method(code), code->code);
+    if (loop && is_due(loop, 1)) loop->entry = 0;
+}
+
+static bool loop_sampled(const CodeRange *code, const Site *site) {
+    const bool should_leave = survey_takes_loop(code->code, site);
+    survey_sample(code->code);
+    return should_leave;
+}
+
+static bool receiver_sampled(Thread *t, const CodeRange *code, const Site *site, Ref receiver) {
+    const bool is_ripe = feedback_note_receiver(t, site, receiver);
+    if (is_ripe && !site->tables->is_osr) note_ripe(t, code_method(code), code->code);
+    return is_ripe;
+}
+
+static void trapped(Thread *t, const CodeRange *code, const Site *site) {
+    feedback_note_trap(site);
+    site->tables->is_osr ? note_outdated_loop(code) : note_outdated(t, code_method(code), code->code);
+}
+
+static void threw(Thread *t, const CodeRange *code, const Site *site) {
+    if (code->code >= SPACE_STORED_CODE || !feedback_note_exception(site)) return;
+    site->tables->is_osr ? note_outdated_loop(code) : note_ripe(t, code_method(code), code->code);
+}
+
+static void invalidated(const CodeRange *code) { entrance_forget_code(code_method(code), code->code); }
+
+const CodeEvents code_events = {survey_sample, loop_sampled, receiver_sampled, trapped,
+                                threw,         invalidated,  queue_start_over};

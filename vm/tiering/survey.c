@@ -11,14 +11,14 @@ enum { SURVEY_LEVELS = 9, SURVEYED_CALLS = 255, LARGEST_SURVEYED_CALLEE = 400, L
 
 /* What training saw would drown this run's few calls, and hide its receivers. */
 static void forget_training(Method *method, Profile *profile) {
-    if (method_body(method)->trained.offset && !profile->survey.calls && profile->calls <= jit_thresholds.call_mask)
+    if (method_body(method)->trained.offset && !profile->jit.reprofiled_calls && profile->calls < jit_thresholds.calls)
         memset(profile->cells, 0, profile_cell_count(method_body(method)) * sizeof(ProfileCell));
 }
 
-void survey_begin(Method *method) { profile_of(method_body(method))->survey.levels = SURVEY_LEVELS; }
+void survey_begin(Method *method) { profile_of(method_body(method))->jit.reprofiled_levels = SURVEY_LEVELS; }
 
 void survey_end(Method *method) {
-    profile_of(method_body(method))->survey.levels = 0;
+    profile_of(method_body(method))->jit.reprofiled_levels = 0;
     entrance_reinstate(entrance_of(method, NOT_OSR));
 }
 
@@ -39,8 +39,8 @@ void survey_sample(uint32_t offset) {
     start->versions = 0;
     Profile *profile = profile_of(method_body(method));
     forget_training(method, profile);
-    profile->calls = ALIGN_UP(profile->calls, jit_thresholds.call_mask + 1);
-    profile->survey.calls = SURVEYED_CALLS;
+    profile->jit.calls_due = profile->calls + jit_thresholds.calls;
+    profile->jit.reprofiled_calls = SURVEYED_CALLS;
     survey_begin(method);
 }
 
@@ -56,13 +56,14 @@ bool survey_takes_loop(uint32_t offset, const Site *site) {
     return true;
 }
 
-bool jit_surveys(const Profile *caller, Method *callee) {
+bool survey_includes(const Profile *caller, Method *callee) {
     if (callee->kind != METHOD_BYTECODE || callee->flags & METHOD_HAS_LEAF ||
         method_body(callee)->code_length > LARGEST_SURVEYED_CALLEE)
         return false;
     Profile *profile = profile_of(method_body(callee));
-    if (profile->survey.calls >= SURVEYED_CALLS) return false;
+    if (profile->jit.reprofiled_calls >= SURVEYED_CALLS) return false;
     forget_training(callee, profile);
-    profile->survey.levels = ++profile->survey.calls >= SURVEYED_CALLS ? 0 : caller->survey.levels - 1;
+    profile->jit.reprofiled_levels =
+        ++profile->jit.reprofiled_calls >= SURVEYED_CALLS ? 0 : caller->jit.reprofiled_levels - 1;
     return true;
 }

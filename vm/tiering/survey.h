@@ -16,3 +16,5 @@ bool survey_takes_loop(uint32_t offset, const Site *site);
 void survey_begin(Method *method);
 /* Ends the survey of a method, and lets its code run again. */
 void survey_end(Method *method);
+/* For a caller that is being surveyed: whether to interpret `callee` even if it has code. */
+bool survey_includes(const Profile *caller, Method *callee);

@@ -4,8 +4,8 @@
 #include "bytecode.h"
 #include "profile.h"
 #include "vm/classfile/flow.h"
+#include "vm/compiler/feedback.h"
 #include "vm/compiler/ir.h"
-#include "vm/tiering/feedback.h"
 
 /* Loads are numbered together with the version of the memory that they read. */
 typedef enum {

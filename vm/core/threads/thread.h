@@ -43,7 +43,7 @@ struct Thread {
     Ref *stop_exception;        /* A global root from Thread.stop, thrown at the next poll; or NULL. */
     Ref awaited;                /* The object whose monitor it is blocked or waiting on, or null. */
     VEC(Ref *) unscoped_locks;  /* A global root for each monitor_enter_unscoped that has had no exit. */
-    int32_t calls_until_sample; /* JIT code counts it down. See vm/tiering/feedback.h. */
+    int32_t calls_until_sample; /* JIT code counts it down. See vm/compiler/feedback.h. */
     uint64_t blocked_count, waited_count;
     WaitTimes wait_times;
     StackRecord stack_record;

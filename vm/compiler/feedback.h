@@ -3,7 +3,7 @@
  * that was compiled. Any thread may call in. Counts are updated without a lock: they only guide. */
 #pragma once
 #include "vm/code/sites.h"
-#include "vm/tiering/entrance.h"
+#include "vm/core/threads/thread.h"
 
 enum { FEEDBACK_RECEIVERS = 6 };
 

@@ -1,4 +1,4 @@
-#include "vm/code/reclaim.h"
+#include "vm/tiering/reclaim.h"
 #include "vm/code/frames.h"
 #include "vm/tiering/entrance.h"
 #include "vm/tiering/queue.h"

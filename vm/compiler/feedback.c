@@ -1,4 +1,4 @@
-#include "vm/tiering/feedback.h"
+#include "vm/compiler/feedback.h"
 #include "loader.h"
 #include "profile.h"
 #include "vm/core/objects/object.h"
@@ -22,8 +22,8 @@ static Feedback *find_from(Feedback *feedback, uint32_t path) {
 }
 
 Feedback *feedback_find(const Method *root, uint32_t path) {
-    const Entrance *start = entrance_if_any(root, NOT_OSR);
-    return start ? find_from(GET(start->feedback), path) : NULL;
+    const Profile *profile = GET(GET(method_body(root)->state)->profile);
+    return profile ? find_from(GET(profile->jit.feedback), path) : NULL;
 }
 
 /* Threads that race may each add a record. The older is then never found. */
@@ -33,13 +33,13 @@ static Feedback *feedback_at(const Site *site) {
     for (uint32_t index = site->scope; index; index = scopes[index].caller)
         path = feedback_path(path, GET(scopes[scopes[index].caller].method), scopes[index].caller_bci);
     Method *root = GET(scopes[0].method);
-    Entrance *start = entrance_of(root, NOT_OSR);
-    Feedback *feedback = find_from(GET(start->feedback), path);
+    Profile *profile = profile_of(method_body(root));
+    Feedback *feedback = find_from(GET(profile->jit.feedback), path);
     if (feedback) return feedback;
     feedback = loader_allocate(method_keeper(root), sizeof *feedback);
     feedback->path = path;
-    while (!__atomic_compare_exchange_n(&start->feedback.offset, &feedback->next.offset, space_offset(feedback), true,
-                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+    while (!__atomic_compare_exchange_n(&profile->jit.feedback.offset, &feedback->next.offset, space_offset(feedback),
+                                        true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
     }
     return feedback;
 }
@@ -74,8 +74,8 @@ void feedback_note_trap(const Site *site) {
 bool feedback_catches_often(const Feedback *feedback) { return feedback->catches >= MANY_CATCHES; }
 
 bool feedback_has_busy_handlers(const Method *method) {
-    const Entrance *start = entrance_if_any(method, NOT_OSR);
-    return start && start->has_busy_handlers;
+    const Profile *profile = GET(GET(method_body(method)->state)->profile);
+    return profile && profile->jit.has_busy_handlers;
 }
 
 /* False if none of the site's methods has handlers. */
@@ -83,7 +83,8 @@ static bool mark_handlers_busy(const Site *site) {
     bool has_handlers = false;
     for (uint32_t index = site->scope;; index = site->tables->scopes[index].caller) {
         Method *method = GET(site->tables->scopes[index].method);
-        if (method_body(method)->handler_count) entrance_of(method, NOT_OSR)->has_busy_handlers = has_handlers = true;
+        if (method_body(method)->handler_count)
+            profile_of(method_body(method))->jit.has_busy_handlers = has_handlers = true;
         if (!index) return has_handlers;
     }
 }
