@@ -3,6 +3,7 @@
 #pragma once
 #include "base/memory.h"
 #include "loader.h"
+#include "source.h"
 
 /* Like class_table_next and class_segment_next, but frozen classes count. */
 Class *class_table_next_any(ClassTableIter *iter);
@@ -27,3 +28,28 @@ extern uint32_t classes_parsed;
 /* While the writer links: a question about a name that a loader was never asked for takes the boot loader's class. That
  * is nearly always its answer, and a guard checks it. */
 extern bool questions_guess;
+
+/* Withdrawing a frozen class that was stored by name: its file has changed, or the program has defined another class by
+ * that name first. A withdrawn class stays frozen, and its loader forgets it. Every link to a class of the class path
+ * or the module path is guarded (guard.h), so nothing else need change. For a class of the JDK, see unlink_withdrawn.
+ * Nothing here collects garbage or runs Java. */
+static inline bool class_may_be_withdrawn(const Class *cls) {
+    return class_status(cls) == CLASS_FROZEN && cls->source.offset && source_is_searched(GET(cls->source));
+}
+static inline bool class_is_withdrawn(const Class *cls) { return cls && class_status(cls) == CLASS_WITHDRAWN; }
+
+/* False if it has thawed meanwhile. Follow any number of these with withdraw_dependents. */
+bool withdraw_class(Class *cls);
+/* Withdraws the frozen classes that are built on withdrawn ones, and adds them to `added` unless that is NULL. */
+void withdraw_dependents(ClassVec *added);
+/* Whether a supertype, an array's component or a link of a VM-made class is withdrawn. */
+bool class_is_built_on_withdrawn(const Class *cls);
+/* Drops every link to a withdrawn class, and discards the code that has one. No other thread may be running, and no
+ * Java code at all if a core class is among them. */
+void unlink_withdrawn(void);
+
+/* Adoption: see vm/core/frozen/adopt.h. */
+static inline bool class_has_no_loader(const Class *cls) { return GET(cls->loader) == loader_builtin(LOADER_NONE); }
+/* Gives a class that has no bytes of its own, and its arrays, to the loader of its host or element. `cls` may be NULL.
+ */
+void adopt_companion(Class *cls, const Class *host);

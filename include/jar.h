@@ -26,3 +26,9 @@ bool jar_visit_names(const char *path, void (*visit)(const char *path, Bytes nam
 /* The rest are for a jar that is in memory. The caller frees the two texts, even after a failure. */
 bool jar_survey(Bytes jar, JarSurvey *out, Error *error);
 bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, Error *error);
+
+/* Takes a line and its continuations off `rest`, and appends their text and a zero to `text`. False at the end, and
+ * for lines whose last has no line end, which the library drops. */
+bool manifest_take_line(Bytes *rest, ByteVec *text);
+/* An attribute of the main section, for the caller to free. It may be empty. `key` ends with its colon and space. */
+char *manifest_value(Bytes manifest, const char *key);

@@ -3,10 +3,12 @@
 #pragma once
 #include "ram_class.h"
 
-#define JAR_LOADER "jdk/internal/loader/URLClassPath$JarLoader"
+/* Its monitor guards its lists. */
+void library_path_lock(Thread *t);
+void library_path_unlock(Thread *t);
+/* Keeps an object alive, and where it is, for good. */
+Ref *library_keep(Ref object);
 
-/* The URLClassPath, whose monitor guards its lists. Null until the boot layer is made. */
-Ref library_path(void);
 /* The URL for each element of the class path, in order, and then null. */
 Ref library_path_element(size_t index);
 
@@ -14,10 +16,12 @@ Ref library_path_element(size_t index);
 typedef struct {
     Ref url;      /* The code source of its classes. */
     Ref jar_file; /* Null unless it is a jar. */
-    Ref folder;   /* The String of its canonical path; null unless it is a folder. */
+    Ref folder;   /* A File; null unless it is a folder. */
 } LibraryEntry;
 /* False if it has not opened that many. */
 bool library_path_entry(size_t index, LibraryEntry *entry);
+/* Its canonical path, for the caller to free. */
+char *library_folder_path(Ref folder);
 
 /* Has the library search for the file of `cls`, and thus open all that loading it would. */
 bool library_path_search(Thread *t, const Class *cls);
@@ -39,3 +43,20 @@ bool library_give_manifest(Thread *t, Ref jar_file, Ref manifest);
 /* Both may give a null `manifest`. */
 bool library_manifest_of(Thread *t, Ref jar_file, Ref *manifest);
 bool library_parse_manifest(Thread *t, Bytes bytes, Ref *manifest);
+
+/* A call in which the application loader is about to open a jar. */
+typedef struct JarRequest JarRequest;
+/* Lets the call go on, for the file at `path`, or if that is NULL for the one that it names. Gives the JarFile. */
+Ref library_open_jar(Thread *t, const JarRequest *request, const char *path);
+/* The same for the file that it names, but if that fails with an Exception, it gives null with nothing pending. */
+Ref library_try_jar(Thread *t, const JarRequest *request);
+bool library_close_jar(Thread *t, Ref jar_file);
+/* Ends the call as if there were no file at `path`. Gives null. */
+Ref library_miss_jar(Thread *t, const char *path);
+
+/* Answers those calls, each with one of the functions above. */
+typedef struct {
+    Ref (*open_on_class_path)(Thread *t, const JarRequest *request, Ref url);   /* With the monitor held. */
+    Ref (*open_module)(Thread *t, const JarRequest *request, const char *path); /* NULL if no module is followed. */
+} JarOpener;
+extern JarOpener library_jar_opener;

@@ -202,7 +202,7 @@ struct Method {
 };
 
 typedef enum {
-    CLASS_WITHDRAWN = -1, /* Frozen for good. See vm/core/frozen/withdraw.h. */
+    CLASS_WITHDRAWN = -1, /* Frozen for good. See include/frozen.h. */
     CLASS_FROZEN,
     CLASS_LOADED,
     CLASS_LINKED,

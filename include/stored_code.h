@@ -6,7 +6,7 @@
 /* Position-independent code, its site tables, and the relocation records that place both. */
 typedef struct CompiledMethod CompiledMethod;
 
-/* A test that must pass before an instruction may use its link. See vm/core/frozen/guard.h. */
+/* A test that must pass before an instruction may use its link. See include/guard.h. */
 typedef struct {
     uint32_t key;
     const uint32_t *passed; /* NULL if none is needed. */

@@ -1,6 +1,7 @@
 /* What each -Xsnapshot option means: which file is restored at the start, and which is written at the end. */
 #include "frozen.h"
 #include "options.h"
+#include "process.h"
 #include "snapshot.h"
 #include "snapshot/cache/cache_restore.h"
 #include "snapshot/cache/cached_run.h"
@@ -10,8 +11,6 @@
 #include "snapshot/restore/restore.h"
 #include "snapshot/write/request.h"
 #include "snapshot/write/write.h"
-#include "vm/core/threads/thread.h"
-#include "vm/jdk/natives/boot.h"
 #include <stdio.h>
 
 static SnapshotOptions chosen;

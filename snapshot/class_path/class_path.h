@@ -6,7 +6,7 @@
 #pragma once
 #include "snapshot/file/file_stamp.h"
 #include "snapshot/file/format.h"
-#include "vm/core/frozen/source.h"
+#include "source.h"
 
 /* A jar as it was at the start. The entries that lead to one file share this. */
 typedef struct {

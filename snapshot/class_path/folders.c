@@ -1,6 +1,6 @@
 #include "snapshot/class_path/folders.h"
 #include "base/mapped_file.h"
-#include "vm/core/frozen/source.h"
+#include "source.h"
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -4,43 +4,6 @@
 #include <strings.h>
 #include <sys/param.h>
 
-enum { LONGEST_LINE = 512 }; /* The library refuses a manifest that has a longer one. */
-
-static const uint8_t *find_line_end(const uint8_t *at, const uint8_t *end) {
-    const size_t length = MIN((size_t)(end - at), LONGEST_LINE);
-    const uint8_t *feed = memchr(at, '\n', length);
-    return memchr(at, '\r', feed ? (size_t)(feed - at) : length) ?: feed;
-}
-
-/* Takes a line and its continuations off `rest`, and appends their text and a zero to `text`. False at the end, and
- * for lines whose last has no line end, which the library drops. */
-static bool take_line(Bytes *rest, ByteVec *text) {
-    const uint8_t *at = rest->data, *const end = at + rest->length;
-    for (bool is_first = true; is_first || (at < end && *at == ' '); is_first = false) {
-        const uint8_t *start = at + !is_first;
-        if (!(at = find_line_end(at, end))) return false;
-        memcpy(VEC_EXTEND(text, (size_t)(at - start)), start, (size_t)(at - start));
-        const bool is_blank = is_first && at == start;
-        at += at + 1 < end && at[0] == '\r' && at[1] == '\n' ? 2 : 1;
-        if (is_blank) break;
-    }
-    VEC_PUSH(text, '\0');
-    *rest = (Bytes){at, (size_t)(end - at)};
-    return true;
-}
-
-char *manifest_value(Bytes manifest, const char *key) {
-    char *value = NULL;
-    ByteVec line = {0};
-    for (; manifest.length && take_line(&manifest, &line) && *line.items; line.count = 0) {
-        if (strncasecmp((const char *)line.items, key, strlen(key)) != 0) continue;
-        free(value);
-        value = memory_format("%s", line.items + strlen(key));
-    }
-    free(line.items);
-    return value ?: memory_allocate(1);
-}
-
 char *manifest_class_path(Bytes manifest) { return manifest_value(manifest, "Class-Path: "); }
 
 static int by_text(const void *a, const void *b) { return strcasecmp(*(char *const *)a, *(char *const *)b); }
@@ -52,7 +15,7 @@ bool manifest_is_plain(Bytes manifest) {
     VEC(char *) keys = {0};
     ByteVec line = {0};
     char *section = memory_allocate(1);
-    for (bool starts_section = false; manifest.length && take_line(&manifest, &line); line.count = 0) {
+    for (bool starts_section = false; manifest.length && manifest_take_line(&manifest, &line); line.count = 0) {
         const char *text = (const char *)line.items;
         if (*text && starts_section) {
             free(section);

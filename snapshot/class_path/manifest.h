@@ -1,12 +1,10 @@
 /* Following the references in a jar's manifest as the library does. Every result is for the caller to free.
  * The answers are sure only for what is called plain here. For the rest they are a forecast: see opening.h. */
 #pragma once
-#include "base/memory.h"
+#include "jar.h"
 
 /* The value of Class-Path in the main section, with its continuation lines joined. It may be empty. */
 char *manifest_class_path(Bytes manifest);
-/* The same for any attribute of the main section. `key` ends with its colon and space. */
-char *manifest_value(Bytes manifest, const char *key);
 /* Whether a manifest that the library has accepted is one that it reads as manifest_class_path does, with no warning.
  */
 bool manifest_is_plain(Bytes manifest);

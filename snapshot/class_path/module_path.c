@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "jar.h"
 #include "options.h"
-#include "vm/core/classes/boot_path.h"
+#include "questions.h"
 #include <fts.h>
 #include <unistd.h>
 

@@ -1,20 +1,13 @@
 #include "snapshot/class_path/opening.h"
 #include "base/text.h"
+#include "frozen.h"
 #include "library_path.h"
+#include "process.h"
+#include "questions.h"
 #include "snapshot/class_path/folders.h"
 #include "snapshot/class_path/manifest.h"
 #include "snapshot/class_path/pinned_jar.h"
 #include "snapshot/file/report.h"
-#include "vm/classfile/names.h"
-#include "vm/core/classes/access.h"
-#include "vm/core/classes/known.h"
-#include "vm/core/frozen/withdraw.h"
-#include "vm/core/objects/string.h"
-#include "vm/core/threads/call.h"
-#include "vm/core/threads/callers.h"
-#include "vm/core/threads/exception.h"
-#include "vm/core/threads/monitor.h"
-#include "vm/jdk/shortcut.h"
 #include <unistd.h>
 
 /* What this run has made of an entry of the plan. */
@@ -68,7 +61,7 @@ static bool take_element(size_t index) {
         if (is_same || (!is_repeated && !*entry->path && !text_ends_with(path, "/"))) {
             run.next_element++;
             run.opened[index].path = path;
-            run.opened[index].url = root_global(url);
+            run.opened[index].url = library_keep(url);
             return true;
         }
         free(path);
@@ -105,7 +98,7 @@ static bool advance_in_vm(Thread *t, size_t target) {
  */
 static bool match_folder(Opened *opened, const LibraryEntry *theirs, const char *url_path) {
     if (!theirs->folder || !url_path || strstr(url_path, "/./") || strstr(url_path, "/../")) return false;
-    char *path = string_to_utf8(theirs->folder);
+    char *path = library_folder_path(theirs->folder);
     const bool is_usable = class_path_is_native(path);
     if (is_usable) opened->path = memory_format("%s/", path);
     free(path);
@@ -131,9 +124,9 @@ static bool match(size_t index, const LibraryEntry *theirs) {
         free(url_path);
         return false;
     }
-    if (!is_confirmed(index)) opened->url = root_global(theirs->url);
+    if (!is_confirmed(index)) opened->url = library_keep(theirs->url);
     if (theirs->jar_file && !opened->jar_file)
-        __atomic_store_n(&opened->jar_file, root_global(theirs->jar_file), __ATOMIC_RELEASE);
+        __atomic_store_n(&opened->jar_file, library_keep(theirs->jar_file), __ATOMIC_RELEASE);
     __atomic_store_n(&opened->url_path, url_path, __ATOMIC_RELEASE);
     confirm(index);
     return true;
@@ -160,10 +153,11 @@ static void compare_with_library(void) {
 }
 
 static bool catch_up(Thread *t, size_t target) {
-    monitor_enter(t, library_path());
+    library_path_lock(t);
     const bool advanced = advance_in_vm(t, target);
     if (run.phase == LIBRARY_OPENS) compare_with_library();
-    return monitor_exit(t, library_path()) && advanced;
+    library_path_unlock(t);
+    return advanced;
 }
 
 /* Gets as far as the entry `target` on the way to `cls`. False if that fails, maybe with an exception pending. */
@@ -191,7 +185,7 @@ static bool open_module(size_t index) {
 }
 
 static bool is_accessible(const Class *cls, const Class *super) {
-    return source_always_exports(GET(super->source), super, GET(cls->source)) || access_check_class(NULL, cls, super);
+    return source_always_exports(GET(super->source), super, GET(cls->source)) || access_allows_class(cls, super);
 }
 
 static bool supertypes_are_accessible(const Class *cls) {
@@ -220,18 +214,14 @@ static void withdraw_with_fellows(Class *cls, size_t own) {
     withdraw_dependents(NULL);
 }
 
-static bool examine(Thread *t, Class *cls) {
-    if (!class_is_stored(cls)) return true;
+static void examine(Thread *t, Class *cls) {
+    if (!class_is_stored(cls)) return;
     const size_t own = (size_t)class_path_index_of(cls);
-    const RootScope scope = scope_open(t);
     const bool is_given = own < run.module_count ? open_module(own) && is_intact(own) : class_path_gives(t, cls, own);
-    scope_close(t, scope);
-    if (t->exception) return false;
-    if (is_given && supertypes_are_accessible(cls)) return true;
+    if (thread_has_exception(t) || (is_given && supertypes_are_accessible(cls))) return;
     report("not using %s: %s", CLASS_JAVA_NAME(cls),
            is_given ? "a supertype is not accessible" : "the loader's search has changed since the start");
     withdraw_with_fellows(cls, own);
-    return true;
 }
 
 static int find_confirmed(const char *url) {
@@ -246,9 +236,9 @@ static int find_confirmed(const char *url) {
 static int locate(Thread *t, SourceKind kind, const char *url) {
     int index = kind == SOURCE_MODULE_JAR ? class_path_find_module(url) : find_confirmed(url);
     if (index < 0 && kind == SOURCE_CLASS_PATH) {
-        monitor_enter(t, library_path());
+        library_path_lock(t);
         compare_with_library();
-        monitor_exit(t, library_path());
+        library_path_unlock(t);
         index = find_confirmed(url);
     }
     if (index < 0 || run.plan[index].kind == ENTRY_DIRECTORY) return index;
@@ -262,7 +252,7 @@ static Ref url_of(Thread *t, size_t index) {
         const Ref base = url_of(t, (size_t)run.plan[index].parent);
         const Ref url = base ? library_resolve_url(t, base, run.plan[index].link) : 0;
         if (!url) return 0;
-        __atomic_store_n(&opened->url, root_global(url), __ATOMIC_RELEASE);
+        __atomic_store_n(&opened->url, library_keep(url), __ATOMIC_RELEASE);
     }
     return *opened->url;
 }
@@ -279,7 +269,7 @@ static bool manifest_of(Thread *t, size_t index, Ref *manifest) {
         return library_manifest_of(t, *jar_file, manifest);
     if (!library_parse_manifest(t, (Bytes){jar->survey.manifest.items, jar->survey.manifest.count}, manifest))
         return false;
-    __atomic_store_n(&opened->manifest, root_global(*manifest), __ATOMIC_RELEASE);
+    __atomic_store_n(&opened->manifest, library_keep(*manifest), __ATOMIC_RELEASE);
     return !jar_file || library_give_manifest(t, *jar_file, *manifest);
 }
 
@@ -300,50 +290,27 @@ static int next_replayed(Ref url) {
     return (int)index;
 }
 
-static bool hand_over(Thread *t, size_t index, const Value *args, Value *result) {
-    Opened *opened = &run.opened[index];
-    if (!pinned_jar_hand_over(t, &opened->pin, run.plan[index].jar, args, 1, result)) return false;
-    __atomic_store_n(&opened->jar_file, root_global(result->ref), __ATOMIC_RELEASE);
-    const Ref *manifest = __atomic_load_n(&opened->manifest, __ATOMIC_ACQUIRE);
-    return !manifest || library_give_manifest(t, result->ref, *manifest);
-}
-
-/* (this, URL). The library opens the entries of a URLClassPath with its monitor held. */
-SHORTCUT(open_class_path_jar, JAR_LOADER, "getJarFile", "(Ljava/net/URL;)Ljava/util/jar/JarFile;") {
-    if (!run.count || !library_path() || monitor_owner(library_path()) != t->id)
-        return shortcut_decline(t, args, result);
-    const int index = next_replayed(args[1].ref);
-    if (index >= 0 && run.plan[index].kind == ENTRY_MISSING)
-        return throw_new(t, "java/io/FileNotFoundException", "%s", run.opened[index].path);
-    if (index >= 0) return hand_over(t, (size_t)index, args, result);
-    if (run.phase == VM_OPENS) run.phase = LIBRARY_OPENS;
-    return shortcut_decline(t, args, result);
-}
-
-/* A reader that the program opens for itself sees the path as it is now. */
-static bool is_for_builtin_loader(const Thread *t) {
-    for (StackIter iter = stack_iter(t); stack_next(&iter);) {
-        const Class *owner = GET(iter.method->owner);
-        if (class_is_boot_class(owner, SYMBOL("jdk/internal/module/ModulePatcher$PatchedModuleReader"))) return false;
-        if (class_is_boot_class(owner, SYMBOL("jdk/internal/loader/BuiltinClassLoader")))
-            return GET(iter.method->name) == SYMBOL("moduleReaderFor");
+static Ref open_on_class_path(Thread *t, const JarRequest *request, Ref url) {
+    const int index = next_replayed(url);
+    if (index < 0) {
+        if (run.phase == VM_OPENS) run.phase = LIBRARY_OPENS;
+        return library_open_jar(t, request, NULL);
     }
-    return false;
+    Opened *opened = &run.opened[index];
+    if (run.plan[index].kind == ENTRY_MISSING) return library_miss_jar(t, opened->path);
+    const Ref jar_file = pinned_jar_hand_over(t, &opened->pin, run.plan[index].jar, request);
+    if (!jar_file) return 0;
+    __atomic_store_n(&opened->jar_file, library_keep(jar_file), __ATOMIC_RELEASE);
+    const Ref *manifest = __atomic_load_n(&opened->manifest, __ATOMIC_ACQUIRE);
+    return !manifest || library_give_manifest(t, jar_file, *manifest) ? jar_file : 0;
 }
 
-/* (Path or String) */
-SHORTCUT(open_module_jar, "jdk/internal/module/ModuleReferences$JarModuleReader", "newJarFile", "") {
-    if (!run.module_count || !is_for_builtin_loader(t)) return shortcut_decline(t, args, result);
-    Value name;
-    if (!call_virtual(t, KNOWN_METHOD(t, "java/lang/Object", "toString", "()Ljava/lang/String;"), args, &name))
-        return false;
-    char *path = string_to_utf8(name.ref);
+static Ref open_on_module_path(Thread *t, const JarRequest *request, const char *path) {
     size_t index = 0;
     while (index < run.module_count && strcmp(run.plan[index].path, path) != 0) index++;
-    free(path);
     return index < run.module_count && open_module(index)
-               ? pinned_jar_hand_over(t, &run.opened[index].pin, run.plan[index].jar, args, 0, result)
-               : shortcut_decline(t, args, result);
+               ? pinned_jar_hand_over(t, &run.opened[index].pin, run.plan[index].jar, request)
+               : library_open_jar(t, request, NULL);
 }
 
 void opening_follow_plan(void) {
@@ -357,6 +324,7 @@ void opening_follow_plan(void) {
     while (run.module_count < run.count && run.plan[run.module_count].kind == ENTRY_MODULE) run.module_count++;
     run.confirmed = run.opened_by_vm = run.replayed = run.next_compared = run.module_count;
     source_follower = &follower;
+    library_jar_opener = (JarOpener){open_on_class_path, run.module_count ? open_on_module_path : NULL};
 }
 
 EntryIdentity opening_identity_of(size_t index) {

@@ -1,13 +1,7 @@
 #include "snapshot/class_path/pinned_jar.h"
 #include "base/mapped_file.h"
 #include "library_path.h"
-#include "vm/core/classes/known.h"
-#include "vm/core/objects/object.h"
-#include "vm/core/objects/string.h"
-#include "vm/core/threads/call.h"
-#include "vm/core/threads/callers.h"
-#include "vm/core/threads/exception.h"
-#include "vm/jdk/shortcut.h"
+#include "process.h"
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
@@ -73,17 +67,6 @@ static bool is_same_file(int one, int other) {
            first.st_ino == second.st_ino;
 }
 
-/* Of the same type as `like`. */
-static Ref name_like(Thread *t, Ref like, const char *path) {
-    if (class_is_boot_class(object_class(like), SYMBOL("java/net/URL"))) return library_resolve_url(t, like, path);
-    Value name = {.ref = string_new(t, path)};
-    if (!name.ref || object_class(like) == object_class(name.ref)) return name.ref;
-    return call_virtual(t, KNOWN_METHOD(t, "java/nio/file/Path", "resolve", "(Ljava/lang/String;)Ljava/nio/file/Path;"),
-                        ARGS({.ref = like}, name), &name)
-               ? name.ref
-               : 0;
-}
-
 /* The file as a library that had opened it in time would see it: today's bytes, but for what it read then. */
 static int copy_as_opened(int descriptor, const PlannedJar *jar) {
     const int copy = memfd_create("jar", MFD_CLOEXEC);
@@ -103,35 +86,28 @@ static int copy_as_opened(int descriptor, const PlannedJar *jar) {
     snprintf(name, sizeof name, "/proc/self/fd/%d", descriptor)
 
 /* Opening a descriptor's name checks the file's mode again, so one that is no longer readable needs a copy too. */
-static bool open_by_descriptor(Thread *t, const PinnedJar *pin, const PlannedJar *jar, const Value *args, int last,
-                               Value *result) {
+static Ref open_by_descriptor(Thread *t, const PinnedJar *pin, const PlannedJar *jar, const JarRequest *request) {
     DESCRIPTOR_PATH(pinned, pin->descriptor);
     const int again = state_of(pin) == PIN_INTACT ? file_open_to_read(pinned) : -1;
     const int stand_in = again >= 0 ? again : copy_as_opened(pin->descriptor, jar);
     DESCRIPTOR_PATH(path, stand_in);
-    Value changed[2] = {args[0]};
-    changed[last].ref = name_like(t, args[last].ref, path);
-    const bool opened = changed[last].ref && shortcut_decline(t, changed, result);
+    const Ref opened = library_open_jar(t, request, path);
     if (stand_in >= 0) close(stand_in);
     return opened;
 }
 
 /* The path comes first, as the library then shares the file with the program's own JarFiles and jar: URLs. */
-bool pinned_jar_hand_over(Thread *t, PinnedJar *pin, const PlannedJar *jar, const Value *args, int last,
-                          Value *result) {
-    if (pin->is_borrowed) return shortcut_decline(t, args, result);
-    const bool opened = pinned_jar_is_intact(pin, jar) && shortcut_decline(t, args, result);
-    if (t->exception && !exception_is(t, "java/lang/Exception")) return false;
-    if (!opened || !is_same_file(library_jar_descriptor(result->ref), pin->descriptor)) {
-        t->exception = 0;
-        if ((opened && !call_virtual(t, KNOWN_METHOD(t, "java/util/zip/ZipFile", "close", "()V"), result, NULL)) ||
-            !open_by_descriptor(t, pin, jar, args, last, result))
-            return false;
+Ref pinned_jar_hand_over(Thread *t, PinnedJar *pin, const PlannedJar *jar, const JarRequest *request) {
+    if (pin->is_borrowed) return library_open_jar(t, request, NULL);
+    Ref opened = pinned_jar_is_intact(pin, jar) ? library_try_jar(t, request) : 0;
+    if (thread_has_exception(t)) return 0;
+    if (!opened || !is_same_file(library_jar_descriptor(opened), pin->descriptor)) {
+        if ((opened && !library_close_jar(t, opened)) || !(opened = open_by_descriptor(t, pin, jar, request))) return 0;
     }
     /* So the process has no more files open than it would without a snapshot. */
     pthread_mutex_lock(&lock);
-    close(__atomic_exchange_n(&pin->descriptor, library_jar_descriptor(result->ref), __ATOMIC_RELAXED));
+    close(__atomic_exchange_n(&pin->descriptor, library_jar_descriptor(opened), __ATOMIC_RELAXED));
     pin->is_borrowed = true;
     pthread_mutex_unlock(&lock);
-    return true;
+    return opened;
 }

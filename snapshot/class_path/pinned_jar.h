@@ -1,8 +1,8 @@
 /* A jar that is held open from the moment when the loader opened it, or would have. Whatever becomes of its path, the
  * library then reads that file. Any running thread may call in. */
 #pragma once
+#include "library_path.h"
 #include "snapshot/class_path/class_path.h"
-#include "vm/core/threads/native.h"
 
 typedef enum { PIN_UNOPENED, PIN_INTACT, PIN_REFUSED, PIN_OVERWRITTEN } PinState;
 
@@ -21,6 +21,5 @@ bool pinned_jar_borrow(PinnedJar *pin, const PlannedJar *jar, Ref jar_file);
 /* False for good once the open file has other bytes. */
 bool pinned_jar_is_intact(PinnedJar *pin, const PlannedJar *jar);
 
-/* For the running shortcut of a method that gives a JarFile, and whose last argument is a URL, a Path or a String that
- * names the file. It opens the pinned one. */
-bool pinned_jar_hand_over(Thread *t, PinnedJar *pin, const PlannedJar *jar, const Value *args, int last, Value *result);
+/* Has the library open the pinned file for `request`. Gives the JarFile, or null with an exception pending. */
+Ref pinned_jar_hand_over(Thread *t, PinnedJar *pin, const PlannedJar *jar, const JarRequest *request);

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "jimage.h"
 #include "options.h"
-#include "vm/jdk/invoke/invoke.h"
+#include "questions.h"
 #include <elf.h>
 #include <link.h>
 #include <xxhash.h>

@@ -4,7 +4,7 @@
 #include "options.h"
 #include "snapshot/file/proof.h"
 #include "snapshot/file/report.h"
-#include "vm/core/frozen/source.h"
+#include "source.h"
 #include <unistd.h>
 
 enum { GAP_WORTH_READING = 4096 }; /* One more system call would cost as much. */

@@ -1,12 +1,9 @@
 #include "snapshot/restore/boot_layer.h"
+#include "frozen.h"
+#include "process.h"
+#include "questions.h"
 #include "snapshot/class_path/class_path.h"
 #include "snapshot/file/report.h"
-#include "vm/classfile/names.h"
-#include "vm/core/classes/boot_path.h"
-#include "vm/core/classes/module.h"
-#include "vm/core/frozen/unlink.h"
-#include "vm/core/objects/string.h"
-#include "vm/core/threads/thread.h"
 
 static bool is_in_no_module(const Symbol *package) {
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
@@ -22,9 +19,8 @@ bool boot_layer_may_patch(const Class *cls) {
 static bool package_fits(const Class *cls) {
     const ClassSource *source = GET(cls->source);
     if (source->kind == SOURCE_CLASS_PATH) return is_in_no_module(GET(cls->package));
-    const Ref location = module_location_of(GET(cls->loader), GET(cls->package));
-    if (!location || boot_layer_may_patch(cls)) return false;
-    char *url = string_to_utf8(location);
+    char *url = boot_layer_may_patch(cls) ? NULL : module_url_of(GET(cls->loader), GET(cls->package));
+    if (!url) return false;
     const bool fits = source->kind == SOURCE_IMAGE ? !strcmp(url, GET(source->url)->text)
                                                    : class_path_find_module(url) == class_path_index_of(cls);
     free(url);

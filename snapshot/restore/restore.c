@@ -1,13 +1,17 @@
 #include "snapshot/restore/restore.h"
 #include "base/prefault.h"
+#include "frozen.h"
 #include "snapshot/file/proof.h"
 #include "snapshot/file/report.h"
 #include "snapshot/restore/stale.h"
-#include "snapshot/write/privacy.h"
 #include <fcntl.h>
 #include <unistd.h>
 
 enum { STATE_WORTH_PREFAULTING = 256 * 1024 }; /* Less does not pay for a thread. */
+
+static bool is_private;
+
+bool restored_snapshot_is_private(void) { return is_private; }
 
 /* Once a process has threads, the kernel takes milliseconds to grow its table of descriptors, which starts with 64. */
 static void make_room_for_jars(uint32_t count) {
@@ -19,7 +23,7 @@ static void make_room_for_jars(uint32_t count) {
 static void adopt(const SnapshotHeader *header) {
     const SnapshotRoots *roots = &header->roots;
     make_room_for_jars(roots->class_path_count);
-    if (header->is_private) privacy_inherit();
+    is_private = header->is_private;
     space_set_aside(header->images[IMAGE_CLASSES].size, roots->state_size);
     if (roots->state_size > STATE_WORTH_PREFAULTING) prefault(space_at(SPACE_LOADERS), roots->state_size);
     stored_classes_end = SPACE_CLASSES + header->images[IMAGE_CLASSES].size;

@@ -8,3 +8,5 @@ typedef enum { RESTORED_NOTHING, RESTORED_PART, RESTORED_ALL } Restored;
 Restored snapshot_restore(const char *path, Scrutiny scrutiny, Error *error);
 /* The same, with a line for -verbose:snapshot. */
 Restored snapshot_restore_and_report(const char *path, Scrutiny scrutiny, Error *error);
+/* Then so must any be that keeps classes of it by content. */
+bool restored_snapshot_is_private(void);

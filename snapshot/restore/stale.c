@@ -1,11 +1,11 @@
 #include "snapshot/restore/stale.h"
+#include "frozen.h"
+#include "process.h"
 #include "snapshot/class_path/folders.h"
 #include "snapshot/class_path/module_path.h"
 #include "snapshot/class_path/opening.h"
 #include "snapshot/file/proof.h"
 #include "snapshot/restore/boot_layer.h"
-#include "vm/core/frozen/unlink.h"
-#include "vm/jdk/natives/boot.h"
 #include <strings.h>
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "snapshot/write/call_graph.h"
 #include "hierarchy.h"
 #include "profile.h"
+#include "questions.h"
 #include "snapshot/file/format.h"
-#include "vm/core/classes/resolve.h"
 #include <search.h>
 
 typedef struct {
@@ -50,7 +50,7 @@ static CallTargets select_targets(const Class *named, Method *resolved) {
 static int compare_calls(const void *a, const void *b) { return memcmp(a, b, offsetof(Call, targets)); }
 
 const CallTargets *call_graph_targets(const Method *caller, const Insn *invoke) {
-    Call key = {.resolved = resolve_invoke_insn(NULL, method_body(caller), invoke->code + invoke->bci)};
+    Call key = {.resolved = resolve_invoke_quietly(method_body(caller), invoke->code + invoke->bci)};
     const Class *from = GET(caller->owner);
     if (key.resolved && key.resolved->slot != METHOD_NO_SLOT &&
         (invoke->op == OP_invokevirtual || invoke->op == OP_invokeinterface)) {

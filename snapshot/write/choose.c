@@ -1,15 +1,13 @@
 #include "snapshot/write/choose.h"
 #include "base/text.h"
+#include "frozen.h"
+#include "guard.h"
 #include "hierarchy.h"
 #include "options.h"
+#include "questions.h"
 #include "snapshot/class_path/manifest.h"
 #include "snapshot/file/report.h"
 #include "snapshot/restore/boot_layer.h"
-#include "vm/classfile/names.h"
-#include "vm/core/classes/access.h"
-#include "vm/core/classes/resolve.h"
-#include "vm/core/frozen/guard.h"
-#include "vm/core/frozen/withdraw.h"
 
 /* In rising order: a class gets no better verdict than what it is made from. */
 typedef enum { UNDECIDED, LEFT_OUT, ADOPTABLE, BY_NAME } Verdict;

@@ -2,9 +2,9 @@
 #include "bytecode.h"
 #include "options.h"
 #include "profile.h"
+#include "questions.h"
 #include "snapshot/write/canonical.h"
 #include "snapshot/write/links.h"
-#include "vm/core/classes/resolve.h"
 
 enum { MAX_COMPILER_THREADS = 8, BREAKPOINT = 0xcc };
 
@@ -15,7 +15,7 @@ static bool has_run(const Method *method) {
 static void link_call_sites(const MethodBody *body) {
     for (uint32_t bci = 0; bci < body->code_length;) {
         const Insn insn = insn_at(body->code, bci);
-        if (insn.op == OP_invokedynamic) resolve_invoke_insn(NULL, body, body->code + bci);
+        if (insn.op == OP_invokedynamic) resolve_invoke_quietly(body, body->code + bci);
         bci = insn.next_bci;
     }
 }

@@ -1,13 +1,13 @@
 #include "snapshot/write/describe.h"
 #include "bytecode.h"
+#include "guard.h"
 #include "hierarchy.h"
 #include "profile.h"
+#include "questions.h"
 #include "snapshot/write/choose.h"
 #include "snapshot/write/links.h"
 #include "snapshot/write/privacy.h"
-#include "vm/core/classes/access.h"
-#include "vm/core/frozen/guard.h"
-#include "vm/core/frozen/source.h"
+#include "source.h"
 
 #define VISIT(kind, ...) (v->kind ? v->kind(v, __VA_ARGS__) : (void)0)
 #define PLAIN(field) VISIT(plain, &(field), sizeof(field))

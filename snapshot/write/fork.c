@@ -9,13 +9,13 @@
 #include "base/allocator.h"
 #include "base/clock.h"
 #include "base/float_mode.h"
-#include "vm/core/threads/chaining.h"
-#include "vm/core/threads/os_stack.h"
-#include "vm/core/threads/thread.h"
+#include "base/memory.h"
+#include "process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -51,6 +51,7 @@ typedef struct {
     bool is_detached, has_world;
     int kept_file; /* If it is detached. */
     pid_t vm, child;
+    int status; /* As waitpid gives it. */
     int attempt;
     Outcome *outcome;
 } Copy;
@@ -212,11 +213,15 @@ static bool start(Thread *t, Copy *copy, Error *error) {
     return copy->child > 0;
 }
 
-static bool await(Thread *t, const Copy *copy, Error *error) {
-    int status = 0;
-    if (t) thread_block(t);
-    while (waitpid(copy->child, &status, __WALL) < 0 && errno == EINTR) continue;
-    if (t) thread_unblock(t);
+static void wait_for_end(void *context) {
+    Copy *copy = context;
+    while (waitpid(copy->child, &copy->status, __WALL) < 0 && errno == EINTR) continue;
+}
+
+static bool await(Thread *t, Copy *copy, Error *error) {
+    copy->status = 0;
+    thread_run_blocked(t, wait_for_end, copy);
+    const int status = copy->status;
     const Outcome *outcome = copy->outcome;
     if (copy->is_detached ? outcome->stage >= STAGE_WORKING && !status : outcome->stage == STAGE_SUCCEEDED) return true;
     if (outcome->error.kind) return error_set(error, outcome->error.kind, "%s", outcome->error.message);

@@ -1,9 +1,9 @@
 #include "snapshot/write/links.h"
 #include "base/text.h"
 #include "bytecode.h"
+#include "guard.h"
+#include "questions.h"
 #include "snapshot/write/choose.h"
-#include "vm/core/classes/access.h"
-#include "vm/core/frozen/guard.h"
 #include <search.h>
 
 /* Guards with equal keys share one flag, so a loader is asked once for each class, however many of its classes name it.

@@ -1,4 +1,4 @@
-/* Which links a snapshot keeps as they are, and which become guards (vm/core/frozen/guard.h). The world is stopped. */
+/* Which links a snapshot keeps as they are, and which become guards (include/guard.h). The world is stopped. */
 #pragma once
 #include "stored_code.h"
 

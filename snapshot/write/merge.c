@@ -1,9 +1,7 @@
 #include "snapshot/write/merge.h"
 #include "frozen.h"
-#include "vm/core/classes/resolve.h"
-#include "vm/core/frozen/adopt.h"
-#include "vm/core/frozen/guard.h"
-#include "vm/core/frozen/withdraw.h"
+#include "guard.h"
+#include "questions.h"
 
 static bool has_all_texts(const Class *cls) {
     for (uint16_t i = 1; i < cls->pool_count; i++)

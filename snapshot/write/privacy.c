@@ -1,17 +1,13 @@
 #include "snapshot/write/privacy.h"
 #include "base/text.h"
+#include "questions.h"
 #include "snapshot/class_path/class_path.h"
 #include "snapshot/class_path/folders.h"
 #include "snapshot/class_path/manifest.h"
 #include "snapshot/file/destination.h"
 #include "snapshot/file/jdk_image.h"
 #include "snapshot/file/report.h"
-#include "vm/classfile/names.h"
-#include "vm/core/threads/callers.h"
-
-static bool was_private;
-
-void privacy_inherit(void) { was_private = true; }
+#include "snapshot/restore/restore.h"
 
 static bool is_made_by_jdk(const Class *cls) {
     static const char *const marks[] = {"$$Lambda", "$$TypeSwitch", "$$InjectedInvoker"};
@@ -62,7 +58,7 @@ static char *file_of(const Class *cls) {
 /* NULL if there is none. Neighbours tend to share their jar. */
 static const char *reason_to_hide(const Class *cls, const char *snapshot_folder, char **last_public) {
     if (class_is_stored(cls) && cls->source.offset && GET(cls->source)->kind == SOURCE_CONTENT)
-        return was_private && !is_made_by_jdk(cls) ? "comes from a private snapshot" : NULL;
+        return restored_snapshot_is_private() && !is_made_by_jdk(cls) ? "comes from a private snapshot" : NULL;
     if (privacy_is_generated(cls)) return "may be generated";
     char *file = file_of(cls);
     if (!file) return NULL;

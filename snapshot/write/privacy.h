@@ -7,7 +7,5 @@
  * it holds only what other classes do. */
 bool privacy_is_generated(const Class *cls);
 
-/* The restored snapshot was private, and so is any that keeps classes of it by content. */
-void privacy_inherit(void);
 /* Whether a snapshot of `classes` at `path` must be private. */
 bool privacy_is_needed(const ClassVec *classes, const char *path);

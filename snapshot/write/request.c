@@ -1,6 +1,6 @@
 #include "snapshot/write/request.h"
-#include "vm/core/threads/signals.h"
-#include "vm/core/threads/thread.h"
+#include "base/memory.h"
+#include "process.h"
 #include <stdio.h>
 #include <unistd.h>
 
@@ -53,8 +53,7 @@ static bool on_signal(Thread *t) {
     const int caller = connect_to_caller();
     if (caller < 0) return false;
     refuse(__atomic_exchange_n(&waiting_caller, caller, __ATOMIC_ACQ_REL), "another request came");
-    if (thread_start_service(t, "Snapshot Writer", answer)) return true;
-    t->exception = 0;
+    if (thread_try_service(t, "Snapshot Writer", answer)) return true;
     refuse(__atomic_exchange_n(&waiting_caller, -1, __ATOMIC_ACQ_REL), "the VM cannot start another thread");
     return true;
 }

@@ -1,10 +1,10 @@
 #include "contents.h"
 #include "frozen.h"
 #include "snapshot/file/file.h"
+#include "source.h"
 #include "tools/common/process.h"
 #include "tools/common/text.h"
 #include "vm/code/code_map.h"
-#include "vm/core/frozen/source.h"
 
 static const char *const loader_names[] = {
     [LOADER_BOOT] = "boot", [LOADER_PLATFORM] = "platform", [LOADER_APP] = "application", [LOADER_NONE] = "other"};

@@ -1,10 +1,10 @@
 /* The `explain` command, which takes the launcher's steps up to and including the restore, and runs no Java. */
 #include "commands.h"
 #include "contents.h"
+#include "frozen.h"
 #include "snapshot/restore/restore.h"
 #include "snapshot/restore/stale.h"
 #include "tools/common/text.h"
-#include "vm/core/frozen/withdraw.h"
 #include "vm/jdk/natives/boot.h"
 #include "vm/launcher/command.h"
 #include <err.h>

@@ -1,13 +1,11 @@
 /* The names of classes and members as Java writes them. They work on frozen classes too. */
 #pragma once
+#include "questions.h"
 #include "ram_class.h"
 
-/* Writes the name as Class.getName gives it, cut to fit, and returns `buffer`. */
-const char *class_java_name(const Class *cls, char *buffer, size_t size);
 /* Writes "int java.lang.String.indexOf(int, int)", cut to fit, and returns `buffer`. */
 const char *method_java_name(const Method *method, char *buffer, size_t size);
 /* For messages: the text lives until the end of the enclosing block. */
-#define CLASS_JAVA_NAME(cls) class_java_name(cls, (char[512]){0}, 512)
 #define METHOD_JAVA_NAME(method) method_java_name(method, (char[1024]){0}, 1024)
 /* The same for a method or field that may not exist. `owner` may be NULL. */
 const char *member_java_name(const Class *owner, const Symbol *name, const Symbol *descriptor, char *buffer,

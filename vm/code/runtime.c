@@ -1,11 +1,11 @@
 /* What the stubs ask of C. */
+#include "guard.h"
 #include "hierarchy.h"
 #include "loader.h"
 #include "vm/code/events.h"
 #include "vm/code/frames.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/resolve.h"
-#include "vm/core/frozen/guard.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/copy.h"

@@ -1,6 +1,5 @@
 /* The JDK's libsplashscreen.so owns the window, and java.awt.SplashScreen finds it there. */
 #include "jar.h"
-#include "snapshot/class_path/manifest.h"
 #include "vm/launcher/command.h"
 #include <dlfcn.h>
 

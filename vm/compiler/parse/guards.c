@@ -1,9 +1,9 @@
 /* What must come before code uses a link. One of stored code may count only once this run has confirmed it
- * (vm/core/frozen/guard.h). One to a frozen class of the JDK may be taken away while the code runs (discard.h). */
+ * (include/guard.h). One to a frozen class of the JDK may be taken away while the code runs (discard.h). */
 #include "hierarchy.h"
+#include "source.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/core/frozen/source.h"
 
 #define GUARD_KEY(b, guard) (&(Node){.op = IR_STUB, .stub = STUB_CONFIRM, INPUTS(link_constant(b, (guard)->passed))})
 

@@ -179,3 +179,5 @@ static bool rules_allow_member(Thread *t, Class *from, const Class *named, Class
 bool access_allows_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access) {
     return rules_allow_member(t, from, named, owner, member_access) || is_relaxed(t, from, owner);
 }
+
+bool access_allows_class(const Class *from, const Class *target) { return access_check_class(NULL, from, target); }

@@ -12,7 +12,6 @@
 #include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/frozen/thaw.h"
-#include "vm/core/frozen/withdraw.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"

@@ -42,3 +42,7 @@ Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces);
 
 /* Loads or thaws the classes that every other needs. The first step of boot. */
 bool class_load_first(Thread *t);
+
+/* loader_find, for a caller that will thaw the class. It first withdraws one that the loader's search would not give
+ * now. This alone may run Java, and give NULL with an exception pending. */
+Class *loader_find_current(Thread *t, const Loader *loader, const Symbol *name);

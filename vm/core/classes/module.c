@@ -119,6 +119,11 @@ Ref module_location_of(const Loader *loader, const Symbol *package_name) {
     return package ? GET(package->module)->location : 0;
 }
 
+char *module_url_of(const Loader *loader, const Symbol *package) {
+    const Ref location = module_location_of(loader, package);
+    return location ? string_to_utf8(location) : NULL;
+}
+
 bool module_java_base_is_defined(void) { return module_graph.java_base; }
 
 static bool module_set_has(const ModuleSet *set, Membership member) {

@@ -2,12 +2,11 @@
  * They are defined anew at each start and are no part of a snapshot. These never collect garbage or run Java. */
 #pragma once
 #include "loader.h"
+#include "questions.h"
 
 /* The java.lang.Module of a class in `package`: the named one, else the loader's unnamed one. Null for the boot loader
  * until java.base is defined, which then sets the module of every Class object that exists. */
 Ref module_object_of(const Loader *loader, const Symbol *package);
-/* The name of the module that has `package` in `loader`, or NULL for the unnamed module. */
-const Symbol *module_name_of(const Loader *loader, const Symbol *package);
 /* Its location, a String; null if it has none, or for the unnamed module. */
 Ref module_location_of(const Loader *loader, const Symbol *package);
 bool module_java_base_is_defined(void);

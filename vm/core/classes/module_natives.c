@@ -1,8 +1,8 @@
 /* The natives through which java.lang.Module and BootLoader tell the VM of modules, and ask it of boot packages. */
 #include "options.h"
+#include "source.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/module_graph.h"
-#include "vm/core/frozen/source.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/native.h"

@@ -271,3 +271,5 @@ JavaType resolve_constant_type(const Class *from, uint16_t index) {
     default: return TYPE_REF;
     }
 }
+
+Method *resolve_invoke_quietly(const MethodBody *in, const uint8_t *pc) { return resolve_invoke_insn(NULL, in, pc); }

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "loader.h"
 #include "opcodes.h"
+#include "questions.h"
 #include "vm/core/classes/select.h"
 
 /* `t` may be NULL in all of these. With a thread, the class or the member's owner is thawed. */
@@ -31,9 +32,6 @@ bool resolve_check_method_kind(Thread *t, const Class *named, const Method *meth
 bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result);
 /* The type that ldc pushes for it. */
 JavaType resolve_constant_type(const Class *from, uint16_t index);
-
-/* Asks the question for each class, field and method in the pool. */
-void resolve_all_quietly(Class *from);
 
 /* Sets a link unless it is set, so that racing threads agree. Returns what it then leads to. */
 void *resolve_keep(uint32_t *link, const void *target);

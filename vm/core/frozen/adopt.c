@@ -1,8 +1,8 @@
 #include "vm/core/frozen/adopt.h"
 #include "frozen.h"
 #include "hierarchy.h"
+#include "source.h"
 #include "vm/core/classes/module.h"
-#include "vm/core/frozen/source.h"
 
 static MUTEX(RANK_CLASSES) claim_lock;
 

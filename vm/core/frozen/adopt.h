@@ -5,9 +5,8 @@
  * The classes that one loader defined in training form a family, and go to one loader, which takes no other family.
  * So classes share a run-time package now exactly if they did then. */
 #pragma once
+#include "frozen.h"
 #include "vm/core/classes/load.h"
-
-static inline bool class_has_no_loader(const Class *cls) { return GET(cls->loader) == loader_builtin(LOADER_NONE); }
 
 /* Hashes the bytes together with all else that decides what class they give, but for the supertypes. */
 ContentHash adopt_content_of(const ClassDefinition *definition, bool trusted, bool vm_annotations);
@@ -17,6 +16,3 @@ Class *adopt_find(const Loader *loader, const ContentHash *content);
 /* Makes the definition's loader its owner, unless another definition came first. It stays frozen, and in no table or
  * segment. */
 bool adopt_claim(Class *cls, const ClassDefinition *definition);
-/* Gives a class that has no bytes of its own, and its arrays, to the loader of its host or element. `cls` may be NULL.
- */
-void adopt_companion(Class *cls, const Class *host);

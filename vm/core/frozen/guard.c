@@ -1,4 +1,4 @@
-#include "vm/core/frozen/guard.h"
+#include "guard.h"
 #include "vm/core/classes/failures.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"

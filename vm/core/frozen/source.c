@@ -1,4 +1,4 @@
-#include "vm/core/frozen/source.h"
+#include "source.h"
 #include "base/text.h"
 #include "hierarchy.h"
 #include "vm/core/classes/known.h"

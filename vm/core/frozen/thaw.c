@@ -6,7 +6,6 @@
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/module.h"
 #include "vm/core/frozen/adopt.h"
-#include "vm/core/frozen/withdraw.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/exception.h"

@@ -2,11 +2,7 @@
  * code, which makes this slow: it visits every class and all compiled code. Nothing here collects garbage or runs Java.
  */
 #pragma once
-#include "vm/core/frozen/withdraw.h"
-
-/* Drops every link to a withdrawn class, and discards the code that has one. No other thread may be running, and no
- * Java code at all if a core class is among them. */
-void unlink_withdrawn(void);
+#include "frozen.h"
 
 /* Withdraws `cls` and its dependents and unlinks them, while the program runs. Changes nothing and gives false if it
  * would have been loaded by now without a snapshot: it has thawed, is a core class, or is named by a call site in use.

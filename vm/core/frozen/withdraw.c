@@ -1,5 +1,6 @@
-#include "vm/core/frozen/withdraw.h"
 #include "frozen.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/objects/roots.h"
 
 bool withdraw_class(Class *cls) {
     ClassStatus frozen = CLASS_FROZEN;
@@ -37,9 +38,10 @@ void withdraw_dependents(ClassVec *added) {
 /* Supertypes thaw with their subclass, and nothing looks for them by name. */
 static bool examine_with_supertypes(Thread *t, Class *cls) {
     if (!cls || !class_may_be_withdrawn(cls) || !source_is_entry(GET(cls->source))) return true;
-    if (!source_follower->examine(t, cls) ||
-        !examine_with_supertypes(t, class_is_withdrawn(cls) ? NULL : GET(cls->super)))
-        return false;
+    const RootScope scope = scope_open(t);
+    source_follower->examine(t, cls);
+    scope_close(t, scope);
+    if (t->exception || !examine_with_supertypes(t, class_is_withdrawn(cls) ? NULL : GET(cls->super))) return false;
     for (int i = 0; i < cls->interface_count && !class_is_withdrawn(cls); i++)
         if (!examine_with_supertypes(t, class_interface(cls, i))) return false;
     return true;

@@ -1,6 +1,7 @@
 /* Sharing signals with the rest of the process: with handlers that were installed before the VM's, and, if the JDK's
  * libjsig.so is loaded, with those that libraries install later. */
 #pragma once
+#include "process.h"
 #include <signal.h>
 #include <stdbool.h>
 
@@ -14,5 +15,3 @@ void chaining_end_claims(void);
 /* For a handler of the VM that does not claim its signal: runs the displaced handler, with its flags and mask. False
  * if there is none. Ignoring counts as handling, but not for a fault, which would only come again. */
 bool chaining_pass_on(int number, siginfo_t *info, void *context);
-/* Sets what the kernel does with a signal, which sigaction does not under libjsig. For a process that is ending. */
-void chaining_bypass(int number, sighandler_t handler);

@@ -1,13 +1,12 @@
 /* The stacks of the OS threads that the VM starts. Each is reserved whole, but only its top is committed until the
  * thread needs more. */
 #pragma once
+#include "process.h"
 #include <stdbool.h>
 #include <stddef.h>
 
 /* Runs `body` on a new thread with `size` bytes of stack, of which `committed` are usable at once. Gives 0 or an
  * errno. */
 int os_stack_start_thread(size_t size, size_t committed, void (*body)(void *argument), void *argument);
-/* Commits the rest of the calling thread's stack, if it is one of these. False if the system refuses. */
-bool os_stack_grow(void);
 /* For a SIGSEGV handler: grows the stack if `address` lies in that rest. */
 bool os_stack_absorb_fault(const void *address);

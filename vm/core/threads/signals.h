@@ -1,5 +1,6 @@
 /* The process's signals: faults, the ones that Java handles, and the thread dump. */
 #pragma once
+#include "process.h"
 #include "types.h"
 #include <signal.h>
 
@@ -11,9 +12,6 @@ void signals_unblock(sigset_t *before);
 bool signals_claim(int number, siginfo_t *info, void *context);
 /* From now on signals reach Signal.dispatch, and SIGQUIT prints a thread dump. Part of boot. */
 bool signals_start_dispatcher(Thread *t);
-/* The dispatcher offers each signal `number` to `take`, and passes it on to Java if that gives false. The signal must
- * be one that is ignored by default. At most once, before boot. */
-void signals_intercept(int number, bool (*take)(Thread *t));
 
 /* A launcher whose first thread has nothing else to do saves starting a dispatcher: it calls the first of these before
  * boot, and the second once the main thread is under way. The thread is attached only when a signal comes. */

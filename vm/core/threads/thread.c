@@ -263,3 +263,17 @@ void thread_await_daemons_only(Thread *t) {
         futex_wait(&keeping_alive, count, DEADLINE_NEVER);
     thread_unblock(t);
 }
+
+void thread_run_blocked(Thread *t, void (*wait)(void *context), void *context) {
+    if (t) thread_block(t);
+    wait(context);
+    if (t) thread_unblock(t);
+}
+
+bool thread_has_exception(const Thread *t) { return t->exception; }
+
+bool thread_try_service(Thread *t, const char *name, void (*body)(Thread *t)) {
+    const bool has_started = thread_start_service(t, name, body);
+    t->exception = 0;
+    return has_started;
+}

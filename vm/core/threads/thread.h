@@ -6,6 +6,7 @@
 #pragma once
 #include "base/lock.h"
 #include "base/memory.h"
+#include "process.h"
 #include "vm/core/threads/stack_record.h"
 
 /* Nanoseconds spent blocked on monitors, and waiting, parked or asleep, up to the moment `since`. */
@@ -140,12 +141,6 @@ static inline void thread_unblock(Thread *t) {
     if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_unblock_slow(t);
 }
 
-/* Returns once every other thread is stopped or blocked. Another thread's stop may come first. Stops nest. */
-void world_stop(Thread *t);
-void world_resume(Thread *t);
-/* For the VM's end: every other thread stops for good, at its next poll or its next step into the VM. It does not wait
- * for that. A second caller never returns. */
-void world_halt(Thread *t);
 bool world_is_halted(void);
 /* Whether a stop is complete, or there is no thread yet. The collector's helper threads may ask too. */
 bool world_is_stopped(void);

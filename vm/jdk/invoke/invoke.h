@@ -3,6 +3,7 @@
  * whatever refers to the heap hangs from MethodState.binding or a pool constant's slot, and is made anew at each start.
  */
 #pragma once
+#include "questions.h"
 #include "vm/core/threads/call.h"
 
 /* The static method that an invokedynamic with this constant calls. Lambdas, string concatenation, record methods and
@@ -13,10 +14,6 @@ Method *invoke_resolve_call_site(Thread *t, Class *from, uint16_t pool_index, Me
 /* Sets `link` to a snapshot's method of a VM-made class, if linking the site afresh would use the same classes. May run
  * Java. If it gives false, an exception may be pending: the one that linking would throw. */
 bool invoke_confirm(Thread *t, Class *host, MethodLink *link, const Method *expected);
-
-/* Whether a property asks LambdaMetafactory to dump its classes or to shape them otherwise. It then links the program's
- * lambdas itself. */
-bool invoke_lambdas_are_configured(void);
 
 /* Initializing a VM-made class is the end of linking its site, so threads race and no failure is final. Once its
  * interfaces are initialized, this gives a lambda that captures nothing its one instance. May collect garbage. */

@@ -1,8 +1,8 @@
 /* The natives through which Java finds and defines classes. */
+#include "frozen.h"
 #include "hierarchy.h"
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/load.h"
-#include "vm/core/frozen/withdraw.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/callers.h"

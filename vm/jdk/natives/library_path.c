@@ -8,19 +8,28 @@
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/callers.h"
+#include "vm/core/threads/exception.h"
+#include "vm/core/threads/monitor.h"
+#include "vm/jdk/shortcut.h"
 #include "vm/options/release.h"
 #include <sys/param.h>
 
 #define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 #define CLASS_PATH "jdk/internal/loader/URLClassPath"
+#define JAR_LOADER CLASS_PATH "$JarLoader"
 #define JAR_FILE "java/util/jar/JarFile"
 #define ZIP_FILE "java/util/zip/ZipFile"
 #define URL "java/net/URL"
 
-Ref library_path(void) {
+/* Null until the boot layer is made. */
+static Ref library_path(void) {
     const Ref loader = loader_builtin(LOADER_APP)->object;
     return loader ? FIELD(Ref, loader, BUILTIN_LOADER, "ucp") : 0;
 }
+
+void library_path_lock(Thread *t) { monitor_enter(t, library_path()); }
+void library_path_unlock(Thread *t) { monitor_exit(t, library_path()); }
+Ref *library_keep(Ref object) { return root_global(object); }
 
 static Ref list_item(Ref list, size_t index) {
     if (index >= (size_t)FIELD(int32_t, list, "java/util/ArrayList", "size")) return 0;
@@ -37,9 +46,11 @@ bool library_path_entry(size_t index, LibraryEntry *entry) {
         *entry = (LibraryEntry){.url = FIELD(Ref, loader, JAR_LOADER, "csu"),
                                 .jar_file = FIELD(Ref, loader, JAR_LOADER, "jar")};
     else if (class_is_boot_class(object_class(loader), SYMBOL(CLASS_PATH "$FileLoader")))
-        entry->folder = FIELD(Ref, FIELD(Ref, loader, CLASS_PATH "$FileLoader", "dir"), "java/io/File", "path");
+        entry->folder = FIELD(Ref, loader, CLASS_PATH "$FileLoader", "dir");
     return true;
 }
+
+char *library_folder_path(Ref folder) { return string_to_utf8(FIELD(Ref, folder, "java/io/File", "path")); }
 
 bool library_path_search(Thread *t, const Class *cls) {
     char *file = memory_format("%s.class", class_name(cls));
@@ -131,4 +142,71 @@ bool library_parse_manifest(Thread *t, Bytes bytes, Ref *manifest) {
     *manifest = call_new(t, KNOWN_METHOD(t, "java/util/jar/Manifest", "<init>", "(Ljava/io/InputStream;)V"),
                          ARGS({.ref = stream}));
     return *manifest;
+}
+
+struct JarRequest {
+    const Value *args;
+    int name_index; /* The last argument is a URL, a Path or a String that names the file. */
+};
+
+JarOpener library_jar_opener;
+
+/* Of the same type as `like`. */
+static Ref name_like(Thread *t, Ref like, const char *path) {
+    if (class_is_boot_class(object_class(like), SYMBOL("java/net/URL"))) return library_resolve_url(t, like, path);
+    Value name = {.ref = string_new(t, path)};
+    if (!name.ref || object_class(like) == object_class(name.ref)) return name.ref;
+    return call_virtual(t, KNOWN_METHOD(t, "java/nio/file/Path", "resolve", "(Ljava/lang/String;)Ljava/nio/file/Path;"),
+                        ARGS({.ref = like}, name), &name)
+               ? name.ref
+               : 0;
+}
+
+Ref library_open_jar(Thread *t, const JarRequest *request, const char *path) {
+    Value args[2] = {request->args[0], request->args[request->name_index]}, result = {0};
+    Ref *name = &args[request->name_index].ref;
+    if (path && !(*name = name_like(t, *name, path))) return 0;
+    return shortcut_decline(t, args, &result) ? result.ref : 0;
+}
+
+Ref library_try_jar(Thread *t, const JarRequest *request) {
+    const Ref jar_file = library_open_jar(t, request, NULL);
+    if (t->exception && exception_is(t, "java/lang/Exception")) t->exception = 0;
+    return jar_file;
+}
+
+bool library_close_jar(Thread *t, Ref jar_file) {
+    return call_virtual(t, KNOWN_METHOD(t, ZIP_FILE, "close", "()V"), ARGS({.ref = jar_file}), NULL);
+}
+
+Ref library_miss_jar(Thread *t, const char *path) { return throw_new(t, "java/io/FileNotFoundException", "%s", path); }
+
+/* (this, URL). The library opens the entries of a URLClassPath with its monitor held. */
+SHORTCUT(open_class_path_jar, JAR_LOADER, "getJarFile", "(Ljava/net/URL;)Ljava/util/jar/JarFile;") {
+    if (!library_jar_opener.open_on_class_path || !library_path() || monitor_owner(library_path()) != t->id)
+        return shortcut_decline(t, args, result);
+    return (result->ref = library_jar_opener.open_on_class_path(t, &(JarRequest){args, 1}, args[1].ref));
+}
+
+/* A reader that the program opens for itself sees the path as it is now. */
+static bool is_for_builtin_loader(const Thread *t) {
+    for (StackIter iter = stack_iter(t); stack_next(&iter);) {
+        const Class *owner = GET(iter.method->owner);
+        if (class_is_boot_class(owner, SYMBOL("jdk/internal/module/ModulePatcher$PatchedModuleReader"))) return false;
+        if (class_is_boot_class(owner, SYMBOL("jdk/internal/loader/BuiltinClassLoader")))
+            return GET(iter.method->name) == SYMBOL("moduleReaderFor");
+    }
+    return false;
+}
+
+/* (Path or String) */
+SHORTCUT(open_module_jar, "jdk/internal/module/ModuleReferences$JarModuleReader", "newJarFile", "") {
+    if (!library_jar_opener.open_module || !is_for_builtin_loader(t)) return shortcut_decline(t, args, result);
+    Value name;
+    if (!call_virtual(t, KNOWN_METHOD(t, "java/lang/Object", "toString", "()Ljava/lang/String;"), args, &name))
+        return false;
+    char *path = string_to_utf8(name.ref);
+    result->ref = library_jar_opener.open_module(t, &(JarRequest){args, 0}, path);
+    free(path);
+    return result->ref;
 }

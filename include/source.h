@@ -48,8 +48,8 @@ bool source_always_exports(const ClassSource *own, const Class *cls, const Class
 /* How a snapshot follows the application loader's search. See snapshot/class_path/opening.h. All may collect garbage,
  * and false means that an exception is pending. */
 typedef struct {
-    /* Withdraws a frozen class of an entry unless the search would give it now. */
-    bool (*examine)(Thread *t, Class *cls);
+    /* Withdraws a frozen class of an entry unless the search would give it now, or throws. */
+    void (*examine)(Thread *t, Class *cls);
     /* The code source of an examined class of the class path, and its manifest unless `manifest` is NULL. */
     bool (*describe_origin)(Thread *t, const Class *cls, Ref *url, Ref *manifest);
     /* The entry that the search has just read a class from, or -1 if that is not sure. Runs no Java. */
