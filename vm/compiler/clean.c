@@ -25,7 +25,10 @@ static void replace_redundant_phis(Graph *graph) {
     }
 }
 
-static bool has_effect(const Node *node) { return ir_op_flags[node->op] & IRF_EFFECT || node->state; }
+/* A load that acquires orders others, even if nothing uses its value. */
+static bool has_effect(const Node *node) {
+    return ir_op_flags[node->op] & IRF_EFFECT || node->state || (node->op == IR_LOAD && node->order >= ORDER_ACQUIRE);
+}
 
 static void mark_used(Graph *graph) {
     Node **const pending = GRAPH_NEW(graph, Node *, graph->node_count);

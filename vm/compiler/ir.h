@@ -92,6 +92,17 @@ typedef enum __attribute__((packed)) {
     AT_THREAD,
 } AddressMode;
 
+/* How an access or a fence is ordered against the accesses around it, in the terms of VarHandle. The passes move no
+ * store, and neither reuse nor move a load past anything that is not plain. What the processor needs beyond that is
+ * the back end's business. */
+typedef enum __attribute__((packed)) {
+    ORDER_PLAIN,
+    ORDER_OPAQUE,  /* Happens every time, but orders nothing else. */
+    ORDER_ACQUIRE, /* This load, or for a fence each earlier one, comes before all later accesses. */
+    ORDER_RELEASE, /* All earlier accesses come before this store, or for a fence before each later one. */
+    ORDER_VOLATILE,
+} MemoryOrder;
+
 typedef enum __attribute__((packed)) {
     CALL_DIRECT,             /* To the method `link`. */
     CALL_VIRTUAL,            /* Through the vtable entry `bits` bytes into the receiver's class. */
@@ -127,12 +138,14 @@ struct Node {
         CallKind call;
         Stub stub;
     };
-    uint8_t memory; /* IR_LOAD, IR_STORE: the MemoryKind. */
+    uint8_t memory;    /* IR_LOAD, IR_STORE: the MemoryKind. */
+    MemoryOrder order; /* IR_LOAD, IR_STORE, the atomic updates and IR_FENCE. */
     bool is_non_null : 1;
     bool is_never_negative : 1;
     bool has_stable_elements : 1; /* A constant array from a @Stable field. */
     bool is_inlined : 1;  /* IR_STUB, or a call that selects by interface: its common case is worth inline code. */
     bool checks_null : 1; /* CALL_VIRTUAL */
+    bool is_bounds_checked : 1;    /* IR_LOAD of an element: tests of its own array and index make it safe. */
     bool is_used : 1, is_read : 1; /* From pruning: it stays; and that not only for its effect. */
     uint32_t id, input_count;
     Node **inputs;

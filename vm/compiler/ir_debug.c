@@ -6,6 +6,7 @@
 #define AS_NAME(name, ...) #name,
 static const char op_names[IR_OP_COUNT][20] = {IR_OPS(AS_NAME)};
 static const char stub_names[STUB_COUNT][20] = {STUBS(AS_NAME)};
+static const char order_names[][10] = {"plain", "opaque", "acquire", "release", "volatile"};
 
 static void print_value(const Node *value, FILE *out) {
     if (!node_is_constant(value))
@@ -21,6 +22,7 @@ static void print_node(const Node *node, FILE *out) {
     if (node->op == IR_STUB) fprintf(out, ".%s", stub_names[node->stub]);
     if (node->op != IR_STUB && node->variant) fprintf(out, ".%u", node->variant);
     if (node->value_type) fprintf(out, ".%c", node->value_type);
+    if (node->order) fprintf(out, ".%s", order_names[node->order]);
     if (node->bits) fprintf(out, " #%" PRId64, node->bits);
     for (uint32_t i = 0; i < node_operand_count(node); i++) {
         if (i == node->input_count) fputs(" |", out);

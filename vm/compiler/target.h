@@ -30,6 +30,9 @@ bool target_fits_immediate(const Node *constant);
 /* Whether `node` can take an input from the result register. */
 bool target_reads_result_register(const Node *node);
 bool target_supports(IrOp op);
+/* Whether the processor would break that order without an IR_FENCE. Accesses bring their own fences, and an allocation
+ * orders its header before the stores that follow. */
+bool target_needs_fence(MemoryOrder order);
 
 /* Needs every pass to have run. */
 void target_emit(Graph *graph, CompiledMethod *compiled);

@@ -52,10 +52,12 @@ static bool hoist_check(Loop *loop, const Node *check) {
     return test.left && test.right && loop_require(loop, test);
 }
 
-/* The one unchecked access, to a string's characters, may rely on any test. */
+/* An intrinsic's access to an element has no check of its own, and so may rely on any test. */
 static bool is_unchanging_load(const Loop *loop, const Node *node) {
     if (node->op != IR_LOAD || node->state || is_class_load(node) || node->memory == MEMORY_UNKNOWN) return false;
-    if (node->memory == MEMORY_OTHER_ELEMENTS && node->value_type == TYPE_CHAR) return false;
+    if ((node->memory == MEMORY_OTHER_ELEMENTS || node->memory == MEMORY_REFERENCE_ELEMENTS) &&
+        !node->is_bounds_checked)
+        return false;
     return node->memory == MEMORY_IMMUTABLE || !(loop->changed_memory >> node->memory & 1);
 }
 

@@ -3,7 +3,7 @@
 
 /* The reference that `node` only tests, or NULL. */
 static const Node *tested_by(const Node *node) {
-    if (node->op == IR_LOAD) return node->state && !node->is_read ? node->inputs[0] : NULL;
+    if (node->op == IR_LOAD) return node->state && !node->is_read && !node->order ? node->inputs[0] : NULL;
     if (node->op != IR_CHECK || node->condition != IF_NE || node->inputs[0]->type != TYPE_REF) return NULL;
     return node_is_number(node->inputs[1]) && !node->inputs[1]->bits ? node->inputs[0] : NULL;
 }

@@ -15,7 +15,7 @@ typedef enum {
     MEMORY_SAFEPOINTS, /* Changes wherever a collection may happen. */
     MEMORY_KIND_COUNT,
     MEMORY_IMMUTABLE = MEMORY_KIND_COUNT,
-    MEMORY_UNKNOWN, /* In the node of a volatile or raw access. */
+    MEMORY_UNKNOWN, /* In the node of an access that is raw, or not plain. */
 } MemoryKind;
 
 typedef struct {
@@ -211,12 +211,17 @@ typedef struct {
     int64_t displacement;
     JavaType type;
     MemoryKind memory;
-    bool is_volatile;
-    bool checks_null; /* The instruction throws if `base` is null. */
+    MemoryOrder order;
+    bool is_bounds_checked; /* See Node. */
+    bool checks_null;       /* The instruction throws if `base` is null. */
 } Place;
 
 Node *load(Builder *b, Place place);
 void store(Builder *b, Place place, Node *value);
+/* For the return from a method. After a constructor, no thread may see the object before its final fields. */
+void publish_final_fields(Builder *b);
+/* Tells only the processor. Loads may still be reused across it. */
+void append_fence(Builder *b, MemoryOrder order);
 void mark_card(Builder *b, Place place);
 /* An object that no collection has seen needs no cards. */
 void skip_cards_of_new(Builder *b, Node *object);

@@ -110,7 +110,7 @@ static void refers_to(Builder *b, const Call *call) {
     const Place referent = {.mode = AT_OBJECT,
                             .base = call->args[0],
                             .type = TYPE_REF,
-                            .is_volatile = true,
+                            .order = ORDER_OPAQUE,
                             .displacement = boot_field("java/lang/ref/Reference", "referent")->offset};
     complete_with_test(b, (Test){IF_EQ, load(b, referent), call->args[1], false});
 }

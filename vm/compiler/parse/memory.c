@@ -1,6 +1,7 @@
 /* Fields and array elements. */
 #include "hierarchy.h"
 #include "vm/compiler/parse/builder.h"
+#include "vm/compiler/target.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/objects/object.h"
@@ -10,7 +11,9 @@
 static Node access_node(IrOp op, const Place *place, Node **inputs) {
     Node node = {
         .op = op, .address = place->mode, .value_type = place->type, .bits = place->displacement, .inputs = inputs};
-    node.memory = place->is_volatile || place->mode == AT_RAW ? MEMORY_UNKNOWN : place->memory;
+    node.order = place->order;
+    node.is_bounds_checked = place->is_bounds_checked;
+    node.memory = place->order || place->mode == AT_RAW ? MEMORY_UNKNOWN : place->memory;
     if (op == IR_LOAD) node.type = type_widened(place->type);
     if (place->base) inputs[node.input_count++] = place->base;
     if (place->index) inputs[node.input_count++] = place->index;
@@ -34,7 +37,7 @@ Node *load(Builder *b, Place place) {
     if (value) return value;
     model.state = implicit_null_check(b, &place);
     value = append(b, &model);
-    if (place.is_volatile)
+    if (place.order)
         forget_all_memory(b);
     else if (model.memory != MEMORY_UNKNOWN)
         number(b, &model, place.memory, value, b->block);
@@ -44,6 +47,7 @@ Node *load(Builder *b, Place place) {
 static Node card_node(const Place *place, Node **inputs) {
     Place card = *place;
     card.type = TYPE_REF;
+    card.order = ORDER_PLAIN;
     if (place->mode == AT_OBJECT && place->memory != MEMORY_REFERENCE_ELEMENTS) card.displacement = 0;
     return access_node(IR_MARK_CARD, &card, inputs);
 }
@@ -68,7 +72,6 @@ void store(Builder *b, Place place, Node *value) {
     append(b, &model);
     if (place.type == TYPE_REF && place.mode != AT_SPACE && !(node_is_number(value) && !value->bits))
         mark_card(b, place);
-    if (place.is_volatile) append(b, &(Node){.op = IR_FENCE});
     if (model.memory == MEMORY_UNKNOWN) {
         forget_all_memory(b);
         return;
@@ -76,6 +79,22 @@ void store(Builder *b, Place place, Node *value) {
     renew_memory(b, place.memory);
     const Node key = access_node(IR_LOAD, &place, (Node *[2]){0});
     if (place.type == value->type) number(b, &key, place.memory, value, b->block);
+}
+
+void append_fence(Builder *b, MemoryOrder order) {
+    if (target_needs_fence(order)) append(b, &(Node){.op = IR_FENCE, .order = order});
+}
+
+static bool has_final_instance_field(const Class *cls) {
+    for (uint32_t i = 0; i < cls->field_count; i++)
+        if ((GET(cls->fields)[i].access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL) return true;
+    return false;
+}
+
+/* JLS 17.5.1. A reader needs nothing, as its load of the field depends on its load of the object. */
+void publish_final_fields(Builder *b) {
+    if (GET(b->scope->method->name) == SYMBOL("<init>") && has_final_instance_field(b->scope->owner))
+        append_fence(b, ORDER_RELEASE);
 }
 
 Node *load_from_space(Builder *b, Node *base, size_t offset, JavaType type) {
@@ -124,7 +143,7 @@ Node *length_of(Builder *b, Node *array) {
 static Place field_place(Builder *b, const Field *field, Node *object) {
     Place place = {.type = field->type,
                    .memory = MEMORY_FIELDS + GET(field->name)->hash % MEMORY_REFERENCE_ELEMENTS,
-                   .is_volatile = field->access & ACC_VOLATILE};
+                   .order = field->access & ACC_VOLATILE ? ORDER_VOLATILE : ORDER_PLAIN};
     place.mode = object ? AT_OBJECT : AT_SPACE;
     place.base = object ? object : link_constant(b, field_static_address(field));
     place.displacement = object ? field->offset : 0;
@@ -188,8 +207,8 @@ Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null)
     Place place = field_place(b, field, object);
     place.checks_null &= checks_null;
     /* A loop must see a collection clear the one, and another thread set the other. */
-    place.is_volatile |=
-        is_field(field, SYMBOL("java/lang/ref/Reference"), SYMBOL("referent")) || is_call_site_target(field);
+    if (is_field(field, SYMBOL("java/lang/ref/Reference"), SYMBOL("referent"))) place.order = ORDER_OPAQUE;
+    if (is_call_site_target(field)) place.order = ORDER_VOLATILE;
     return gamble_on_target(b, field, object, declared_as(b, load(b, place), GET(field->descriptor)->text));
 }
 
@@ -227,7 +246,9 @@ static Place pop_element(Builder *b, JavaType type) {
     Node *index = pop(b, TYPE_INT), *array = pop(b, TYPE_REF);
     Node *length = length_of(b, array);
     check_or_catch(b, (Test){IF_BELOW, index, length, false}, EXC_ARRAY_INDEX, b->scope->insn_top - b->scope->top);
-    return element_place(array, index, type);
+    Place place = element_place(array, index, type);
+    place.is_bounds_checked = true;
+    return place;
 }
 
 /* An element of a @Stable array stays as it is once it is not zero. */

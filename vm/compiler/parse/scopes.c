@@ -203,6 +203,7 @@ void parse_return(Builder *b) {
     const JavaType type = scope->method->return_type;
     Node *value = type == TYPE_VOID ? NULL : pop(b, type), *lock = scope->lock;
     if (value && !is_trusted_code(b)) value = convert(b, value, type);
+    publish_final_fields(b);
     if (lock) {
         scope->lock = NULL;
         append_stub(b, STUB_UNLOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_CALLING, 0));

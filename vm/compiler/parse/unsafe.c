@@ -28,6 +28,20 @@ static const struct {
              {"Byte", TYPE_BYTE},     {"Char", TYPE_CHAR},     {"Short", TYPE_SHORT},
              {"Float", TYPE_FLOAT},   {"Double", TYPE_DOUBLE}, {"Boolean", TYPE_BOOLEAN}};
 
+/* The suffixes of the accesses, and the names of the fences. */
+static const struct {
+    const char *name;
+    MemoryOrder order;
+} orders[] = {{"Plain", ORDER_PLAIN},     {"Unaligned", ORDER_PLAIN}, {"Opaque", ORDER_OPAQUE},
+              {"Acquire", ORDER_ACQUIRE}, {"Release", ORDER_RELEASE}, {"Volatile", ORDER_VOLATILE}},
+  fences[] = {{"loadFence", ORDER_ACQUIRE}, {"storeFence", ORDER_RELEASE}, {"fullFence", ORDER_VOLATILE}};
+
+static MemoryOrder order_named(const char *suffix, bool is_atomic) {
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (!strcmp(suffix, orders[i].name)) return orders[i].order;
+    return *suffix || is_atomic ? ORDER_VOLATILE : ORDER_PLAIN;
+}
+
 static bool skip(const char **text, const char *word) {
     const size_t length = strlen(word);
     const bool is_there = !strncmp(*text, word, length);
@@ -61,6 +75,7 @@ static void update(Builder *b, const Verb *verb, Place place, const Method *meth
     Node *old = append(b, &(Node){.op = verb->op,
                                   .type = place.type,
                                   .address = AT_RAW,
+                                  .order = place.order,
                                   .value_type = place.type,
                                   .inputs = (Node *[]){place.base, operands[0], operands[verb->operands - 1]},
                                   .input_count = 1U + (uint32_t)verb->operands});
@@ -73,12 +88,14 @@ static void update(Builder *b, const Verb *verb, Place place, const Method *meth
 }
 
 static bool try_fence(Builder *b, const char *name) {
-    const bool is_full = !strcmp(name, "fullFence");
-    if (!is_full && strcmp(name, "loadFence") != 0 && strcmp(name, "storeFence") != 0) return false;
-    if (is_full) append(b, &(Node){.op = IR_FENCE});
-    forget_all_memory(b);
-    complete_with(b, NULL);
-    return true;
+    for (size_t i = 0; i < COUNT_OF(fences); i++) {
+        if (strcmp(name, fences[i].name) != 0) continue;
+        append_fence(b, fences[i].order);
+        forget_all_memory(b);
+        complete_with(b, NULL);
+        return true;
+    }
+    return false;
 }
 
 bool is_unsafe(const Class *cls) {
@@ -97,13 +114,12 @@ bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {
     if (is_atomic && (type != type_widened(type) || type_is_float(type))) return false;
 
     Place place = place_of(b, args[1], args[2], type);
+    place.order = order_named(rest, is_atomic);
     if (is_atomic) {
         update(b, verb, place, method, args + FIRST_OPERAND);
     } else if (verb->op == IR_LOAD) {
-        place.is_volatile = *rest && strcmp(rest, "Unaligned") != 0;
         complete_with(b, read(b, place));
     } else {
-        place.is_volatile = !strcmp(rest, "Volatile");
         store(b, place, type == TYPE_BOOLEAN ? convert(b, args[FIRST_OPERAND], type) : args[FIRST_OPERAND]);
         complete_with(b, NULL);
     }

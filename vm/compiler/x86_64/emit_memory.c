@@ -1,4 +1,5 @@
-/* Loads, stores, cards and atomic updates. */
+/* Loads, stores, cards and atomic updates. Every load of this processor acquires, every store releases, and a locked
+ * instruction is a full fence. So only a volatile store needs more than a plain one. */
 #include "gc.h"
 #include "vm/compiler/x86_64/emitter.h"
 
@@ -90,16 +91,18 @@ static void emit_atomic(Emitter *e, const Node *node) {
     emit_result(e, node, RAX);
 }
 
+/* Cheaper than mfence, and below the stack pointer it waits for no value. */
+static void emit_fence(Emitter *e) { x86_alu_immediate(&e->a, X_LOCK, ALU_OR, memory(RSP, -8), immediate(0)); }
+
 void emit_memory(Emitter *e, const Node *node) {
     switch (node->op) {
     case IR_ADDRESS: return emit_unsafe_address(e, node);
     case IR_MARK_CARD: return emit_card_mark(e, node);
-    case IR_FENCE: return x86_alu_immediate(&e->a, X_LOCK, ALU_OR, memory(RSP, -8), immediate(0));
+    case IR_FENCE: return emit_fence(e);
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return emit_atomic(e, node);
-    default: {
-        const Operand address = emit_address(e, node);
-        return node->op == IR_LOAD ? x86_op(&e->a, load_opcode(node), node->reg, address)
-                                   : emit_store(e, node, address);
-    }
+    case IR_LOAD: return x86_op(&e->a, load_opcode(node), node->reg, emit_address(e, node));
+    default:
+        emit_store(e, node, emit_address(e, node));
+        if (target_needs_fence(node->order)) emit_fence(e);
     }
 }

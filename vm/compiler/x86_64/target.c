@@ -98,6 +98,9 @@ bool target_supports(IrOp op) {
                                     : op != IR_TRAILING_ZEROS || CPU_FEATURE_ACTIVE(BMI1);
 }
 
+/* The only reordering is that of a load ahead of an earlier store. */
+bool target_needs_fence(MemoryOrder order) { return order == ORDER_VOLATILE; }
+
 bool x86_has_bmi2(void) { return CPU_FEATURE_ACTIVE(BMI2); }
 
 uint32_t stored_code_cpu_features(void) {
