@@ -25,7 +25,7 @@
     X(RANK_LOADERS)     /* The list of loaders. */                                                         \
     X(RANK_LOADER)      /* One loader's table, requests and kept objects. */                               \
     X(RANK_SEGMENTS)    /* One loader's class segments. */                                                 \
-    X(RANK_OBJECTS)     /* Interned strings, pending references, monitors, thread records, the heap. */    \
+    X(RANK_OBJECTS)     /* Interned strings, pending references, monitors, the heap. */                    \
     X(RANK_SYMBOLS)     /* The symbols, which the first use of a SYMBOL or FIELD may add to. */            \
     X(RANK_INNERMOST)   /* Any mutex under which nothing else is taken, though malloc may be called. */    \
     X(RANK_MALLOC)      /* The regions of the allocator. */

@@ -111,8 +111,8 @@ static void count_receiver(Feedback *feedback, const Class *cls, uint32_t weight
 
 bool feedback_note_receiver(Thread *t, const Site *site, Ref receiver) {
     Feedback *feedback = feedback_at(site);
-    t->calls_until_sample = (int32_t)(SAMPLE_PERIOD + (uint32_t)object_identity_hash(receiver + feedback->new_samples) /
-                                                          64 % SAMPLE_PERIOD);
+    t->calls_until_sample =
+        (int32_t)(SAMPLE_PERIOD + ((receiver + feedback->new_samples) * 0x9e3779b9U >> 8) % SAMPLE_PERIOD);
     if (receiver && feedback->new_samples < UINT16_MAX && feedback_wants_samples(feedback)) {
         const uint32_t weight = FIRST_WEIGHT >> 2 * feedback->uses;
         const Class *cls = object_class(receiver);

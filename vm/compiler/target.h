@@ -87,6 +87,7 @@ typedef struct {
     bool (*try_copy)(Ref source, uint32_t source_index, Ref target, uint32_t target_index, uint32_t length);
     Ref (*try_clone)(Ref original);
     void (*copy_elements)(void *target, const void *source, size_t size);
+    int32_t (*identity_hash)(Ref object);
     const void *leaves[MAX_LEAVES];
 } RuntimeTable;
 

@@ -1,3 +1,4 @@
+#include "base/lock.h"
 #include "base/space.h"
 #include "gc.h"
 #include "options.h"
@@ -5,7 +6,6 @@
 #include "vm/options/table.h"
 #include <ctype.h>
 #include <errno.h>
-#include <pthread.h>
 
 typedef enum {
     AS_BOOL,
@@ -95,7 +95,7 @@ typedef struct {
 } Change;
 
 static VEC(Change) changes; /* A later one wins. */
-static pthread_mutex_t changes_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_INNERMOST) changes_lock;
 
 static bool is_in_release(const char *releases) { return strstr(releases, vm_release->name); }
 
@@ -156,17 +156,17 @@ const char *flag_missing_unlock(const Flag *flag) {
 
 static Change last_change(const char *name) {
     Change found = {0};
-    pthread_mutex_lock(&changes_lock);
+    mutex_lock(&changes_lock);
     for (size_t i = 0; i < changes.count; i++)
         if (!strcmp(changes.items[i].name, name)) found = changes.items[i];
-    pthread_mutex_unlock(&changes_lock);
+    mutex_unlock(&changes_lock);
     return found;
 }
 
 static void record(Change change) {
-    pthread_mutex_lock(&changes_lock);
+    mutex_lock(&changes_lock);
     VEC_PUSH(&changes, change);
-    pthread_mutex_unlock(&changes_lock);
+    mutex_unlock(&changes_lock);
 }
 
 void flag_note_origin(const char *name, FlagOrigin origin) { record((Change){name, origin, {0}}); }

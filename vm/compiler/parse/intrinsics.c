@@ -29,10 +29,29 @@ static void rotate(Builder *b, const Call *call) {
     complete_with(b, binary(b, IR_OR, up, binary(b, IR_USHR, value, to_left ? negated : distance)));
 }
 
+static void call_leaf(Builder *b, const Method *method, Node **args);
+
+/* A lock word that has shown a hash stays right. The leaf serves an object that is locked or not hashed yet. */
+static void hash_from_lock_word(Builder *b, const Call *call) {
+    Node *object = call->args[0];
+    const uint32_t known = node_is_number(object) ? object_header((Ref)object->bits)->lock : 0;
+    if (known & LOCK_HASHED) return complete_with(b, int_constant(b, (int32_t)(known >> 1)));
+    Node *word = load(b, (Place){.mode = AT_OBJECT,
+                                 .base = object,
+                                 .displacement = offsetof(ObjectHeader, lock),
+                                 .type = TYPE_INT,
+                                 .memory = MEMORY_UNKNOWN});
+    const Fork fork =
+        fork_on(b, (Test){IF_NE, binary_with(b, IR_AND, word, LOCK_HASHED), int_constant(b, 0), false}, 1);
+    if (enter_fork(b, &fork, fork.yes)) complete_with(b, binary_with(b, IR_USHR, word, 1));
+    if (enter_fork(b, &fork, fork.no)) call_leaf(b, call->method, call->args);
+}
+
 static void identity_hash(Builder *b, const Call *call) {
-    Node *ref = unary(b, IR_REINTERPRET, TYPE_LONG, call->args[0]);
-    Node *product = binary_with(b, IR_MUL, ref, (int64_t)IDENTITY_HASH_MULTIPLIER);
-    complete_with(b, convert(b, binary_with(b, IR_USHR, product, IDENTITY_HASH_SHIFT), TYPE_INT));
+    if (!is_hot(b)) return call_leaf(b, call->method, call->args);
+    const Fork fork = fork_on(b, test_non_null(b, call->args[0]), 1);
+    if (enter_fork(b, &fork, fork.yes)) hash_from_lock_word(b, call);
+    if (enter_fork(b, &fork, fork.no)) complete_with(b, int_constant(b, 0));
 }
 
 /* The class of an instance is thawed. */

@@ -36,10 +36,13 @@
     X(OBJECT_LOCK, 4, offsetof(ObjectHeader, lock))                  \
     X(ARRAY_LENGTH, 8, ARRAY_LENGTH_OFFSET)                          \
     X(ARRAY_DATA, 16, ARRAY_DATA_OFFSET)                             \
-    X(HASH_MULTIPLIER, 0x9e3779b97f4a7c15, IDENTITY_HASH_MULTIPLIER) \
-    X(HASH_SHIFT, 33, IDENTITY_HASH_SHIFT)                           \
+    X(THREAD_DISPLACED, 56, offsetof(Thread, displaced))             \
+    X(DISPLACED_WORD, 4, offsetof(DisplacedHash, word))              \
+    X(DISPLACED_COUNT, 32, DISPLACED_HASHES)                         \
+    X(HASHED, 1, LOCK_HASHED)                                        \
+    X(DISPLACED, 4, LOCK_DISPLACED)                                  \
     X(OWNER_SHIFT, 10, LOCK_OWNER_SHIFT)                             \
-    X(RECURSION_ONE, 2, LOCK_RECURSION_ONE)                          \
+    X(RECURSION_ONE, 8, LOCK_RECURSION_ONE)                          \
     X(FRAME_SIZE, 320, offsetof(StubFrame, link))                    \
     X(FRAME_REGISTERS, 48, offsetof(StubFrame, registers))           \
     X(FRAME_FIRST, 304, offsetof(StubFrame, first))                  \
@@ -49,5 +52,6 @@
     X(TABLE_TRY_COPY, 32, offsetof(RuntimeTable, try_copy))          \
     X(TABLE_TRY_CLONE, 40, offsetof(RuntimeTable, try_clone))        \
     X(TABLE_COPY, 48, offsetof(RuntimeTable, copy_elements))         \
+    X(TABLE_COMPUTE_HASH, 56, offsetof(RuntimeTable, identity_hash)) \
     X(CARD_DIRTY, 1, GC_CARD_DIRTY)                                  \
     X(TABLE_HASH_CODE, 24, offsetof(RuntimeTable, object_hash_code))

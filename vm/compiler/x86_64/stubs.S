@@ -107,10 +107,11 @@ call_into_c:
     ret
 
 identity_hash:
-    movabs rax, HASH_MULTIPLIER
-    imul rax, rdi
-    shr rax, HASH_SHIFT
+    mov eax, [r15 + 8 * rdi + OBJECT_LOCK]
+    shr eax, 1
+    jnc 1f
     ret
+1:  jmp [r15 + TABLE + TABLE_COMPUTE_HASH]
 
 preserve_around_c:
     sub rsp, FRAME_FIRST
@@ -425,17 +426,38 @@ stub FINALIZABLE
     serve_preserving \name
 .endm
 
+/* Leaves in rdx, which it saves, what to add to r14 + THREAD_DISPLACED for the DisplacedHash of the object in r11d. */
+.macro find_displaced
+    push rdx
+    mov edx, r11d
+    and edx, 2 * (DISPLACED_COUNT - 1)
+    shl edx, 2
+.endm
+
 stub LOCK
     read_lock
     test eax, eax
     jnz 2f
     swap_lock LOCK
-2:  xor ecx, eax
+2:  test al, HASHED
+    jnz 5f
+    xor ecx, eax
+    and ecx, ~DISPLACED
     test ecx, ~RECURSION_MASK
     jnz 3b
     cmp ecx, RECURSION_MASK
     lea ecx, [rax + RECURSION_ONE]
     jne 1b
+    jmp 3b
+5:  find_displaced
+    cmp dword ptr [r14 + rdx + THREAD_DISPLACED], 0
+    jne 6f
+    mov [r14 + rdx + THREAD_DISPLACED + DISPLACED_WORD], eax
+    mov [r14 + rdx + THREAD_DISPLACED], r11d
+    pop rdx
+    or ecx, DISPLACED
+    jmp 1b
+6:  pop rdx
     jmp 3b
 
 stub UNLOCK
@@ -443,10 +465,21 @@ stub UNLOCK
     xor ecx, eax
     jnz 2f
     swap_lock UNLOCK
-2:  test ecx, ~RECURSION_MASK
+2:  cmp ecx, DISPLACED
+    je 5f
+    test ecx, ~(RECURSION_MASK | DISPLACED)
     lea ecx, [rax - RECURSION_ONE]
     jz 1b
     jmp 3b
+5:  find_displaced
+    mov ecx, [r14 + rdx + THREAD_DISPLACED + DISPLACED_WORD]
+    lock cmpxchg [r15 + 8 * r11 + OBJECT_LOCK], ecx
+    jne 6f
+    mov dword ptr [r14 + rdx + THREAD_DISPLACED], 0
+6:  pop rdx
+    pop rcx
+    jne 4b
+    ret
 
 /* Runs `yes` if the class in eax is a subtype of the one in r11d, and otherwise `no`. As class_is_subtype. */
 .macro test_subtype yes, no

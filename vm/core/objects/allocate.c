@@ -15,6 +15,8 @@ static __attribute__((noinline)) Ref collect_and_allocate(Thread *t, uint32_t gr
 }
 
 static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
+    ASSERT_RUNNING(t);
+    ASSERT_MAY_COLLECT();
     ASSERT(!class_is_frozen(cls), "an instance of the frozen class %s was asked for", class_name(cls));
     Ref object = gc_allocate(&t->buffer, granules);
     if (UNLIKELY(!object) && !(object = collect_and_allocate(t, granules))) return 0;

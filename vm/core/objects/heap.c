@@ -32,6 +32,7 @@ static void visit_thread(const Thread *t, GcRootVisitor *visitor) {
     gc_visit_roots(visitor, "a thread's object or exception", NULL, (Ref[]){t->object, t->exception}, 2);
     gc_visit_roots(visitor, "a thread's local root", NULL, t->local_roots.items, t->local_roots.count);
     stack_visit_roots(t, labelled(visitor, "a thread's stack"));
+    monitor_visit_roots(t, labelled(visitor, "a thread's lock"));
 }
 
 static void visit_roots(GcRootVisitor *visitor) {

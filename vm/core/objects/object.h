@@ -5,7 +5,7 @@
 
 typedef struct {
     ClassLink cls;
-    uint32_t lock; /* See vm/core/threads/monitor.h. */
+    uint32_t lock; /* Its lock or its identity hash. See vm/core/threads/monitor.h. */
 } ObjectHeader;
 
 enum { ARRAY_LENGTH_OFFSET = 8, ARRAY_DATA_OFFSET = 16, ARRAY_MAX_LENGTH = INT32_MAX - 2 };
@@ -19,12 +19,8 @@ static inline void *unsafe_address(Ref base, int64_t offset) {
     return (void *)((base ? (uintptr_t)ref_address(base) : 0) + (uintptr_t)offset);
 }
 
-/* An object never moves, so its place can be its identity. The product's high bits are the well mixed ones. */
-#define IDENTITY_HASH_MULTIPLIER 0x9e3779b97f4a7c15
-#define IDENTITY_HASH_SHIFT 33
-static inline int32_t object_identity_hash(Ref object) {
-    return (int32_t)(object * IDENTITY_HASH_MULTIPLIER >> IDENTITY_HASH_SHIFT);
-}
+/* 31 bits, and 0 only for null. The first call chooses them, and the lock word keeps them. The thread is running. */
+int32_t object_identity_hash(Ref object);
 
 /* FIELD(Ref, thread, "java/lang/Thread", "name") is the field, to read or assign. Assign references with
  * SET_REF_FIELD instead, which marks the card. */

@@ -1,10 +1,16 @@
 /* Thin locks, and the full monitors that they become under contention, deep recursion or Object.wait. A full monitor
- * goes back only while the world is stopped, so a running thread may use the one that it has just looked up. */
+ * goes back only while the world is stopped, so a running thread may use the one that it has just looked up.
+ *
+ * An identity hash fills the lock word, so it has to make way for a lock. The thread that takes a thin lock first
+ * copies the word to its own table, with plain stores, and puts it back with the compare-and-swap that unlocks. So
+ * locking a hashed object takes no more atomic instructions than locking another. Only inflation reads another
+ * thread's table. It may find the entry changed meanwhile, but an entry that names the object is always right, since
+ * an object's hash never changes, and the entry keeps the object alive and in place. */
 #include "vm/core/threads/monitor.h"
+#include "base/lock.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/thread_private.h"
-#include <pthread.h>
 
 enum {
     RECURSION_MASK = (1 << LOCK_OWNER_SHIFT) - LOCK_RECURSION_ONE,
@@ -26,12 +32,13 @@ typedef struct {
     uint32_t owner;      /* A Thread.id, or 0. */
     uint32_t users;      /* Threads that are blocked on it or wait in it. */
     Ref object;          /* Null while the monitor is free. */
+    uint32_t free_word;  /* The lock word after deflation: 0, or the hash. */
     uint64_t recursions; /* Entries beyond the first. */
     /* The owner guards both. Notified threads are woken one at each release, when they can make progress. */
     Waiter waiting, notified;
 } Monitor;
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_OBJECTS) table_lock;
 static Monitor **chunks;
 static uint32_t monitor_count;
 static VEC(uint32_t) free_indexes;
@@ -57,7 +64,33 @@ static bool swap_lock(Ref object, uint32_t from, uint32_t to) {
     return __sync_bool_compare_and_swap(lock_word(object), from, to);
 }
 static Monitor *monitor_at(uint32_t index) { return &chunks[index / CHUNK_MONITORS][index % CHUNK_MONITORS]; }
-static Monitor *monitor_of_word(uint32_t word) { return monitor_at(word >> 1); }
+static Monitor *monitor_of_word(uint32_t word) { return monitor_at(word >> LOCK_MONITOR_SHIFT); }
+
+static bool is_free(uint32_t word) { return !word || word & LOCK_HASHED; }
+static bool is_inflated(uint32_t word) { return (word & (LOCK_HASHED | LOCK_INFLATED)) == LOCK_INFLATED; }
+static bool is_thin_of(const Thread *t, uint32_t word) {
+    return (word & ~(RECURSION_MASK | LOCK_DISPLACED)) == t->id << LOCK_OWNER_SHIFT;
+}
+
+static DisplacedHash *displaced_hash(Thread *t, Ref object) { return &t->displaced[object / 2 % DISPLACED_HASHES]; }
+
+/* False if the place is another object's. */
+static bool displace(Thread *t, Ref object, uint32_t free_word) {
+    DisplacedHash *const entry = displaced_hash(t, object);
+    if (entry->object && entry->object != object) return false;
+    __atomic_store(entry, (&(DisplacedHash){object, free_word}), __ATOMIC_RELAXED);
+    return true;
+}
+
+static void forget_displaced(Thread *t, Ref object) {
+    DisplacedHash *const entry = displaced_hash(t, object);
+    if (entry->object == object) __atomic_store(entry, &(DisplacedHash){0}, __ATOMIC_RELEASE);
+}
+
+void monitor_visit_roots(const Thread *t, RefVisitor *visitor) {
+    for (size_t i = 0; i < DISPLACED_HASHES; i++)
+        if (t->displaced[i].object) visitor->visit(visitor, t->displaced[i].object);
+}
 
 static uint32_t take_free_index(void) {
     if (free_indexes.count) return free_indexes.items[--free_indexes.count];
@@ -68,26 +101,81 @@ static uint32_t take_free_index(void) {
     return monitor_count++;
 }
 
+/* Gives `monitor` the state that `word` stands for. False if the word has turned out to be stale. */
+static bool take_over(Monitor *monitor, Ref object, uint32_t word) {
+    *monitor = (Monitor){.object = object};
+    ring_clear(&monitor->waiting);
+    ring_clear(&monitor->notified);
+    if (is_free(word)) {
+        monitor->free_word = word;
+        return true;
+    }
+    monitor->mutex = MUTEX_HELD;
+    monitor->owner = word >> LOCK_OWNER_SHIFT;
+    monitor->recursions = (word & RECURSION_MASK) / LOCK_RECURSION_ONE;
+    if (!(word & LOCK_DISPLACED)) return true;
+    DisplacedHash entry;
+    __atomic_load(displaced_hash(thread_with_id(monitor->owner), object), &entry, __ATOMIC_ACQUIRE);
+    monitor->free_word = entry.word;
+    return entry.object == object;
+}
+
 /* The object's full monitor. A new one takes over the state of the thin lock, whoever holds that. */
 static Monitor *inflate(Ref object) {
-    if (load_lock(object) & LOCK_INFLATED) return monitor_of_word(load_lock(object));
-    pthread_mutex_lock(&table_lock);
-    if (!(load_lock(object) & LOCK_INFLATED)) {
+    if (is_inflated(load_lock(object))) return monitor_of_word(load_lock(object));
+    mutex_lock(&table_lock);
+    if (!is_inflated(load_lock(object))) {
         const uint32_t index = take_free_index();
-        Monitor *const monitor = monitor_at(index);
         uint32_t word;
-        do {
-            word = load_lock(object);
-            *monitor = (Monitor){.mutex = word ? MUTEX_HELD : MUTEX_FREE,
-                                 .owner = word >> LOCK_OWNER_SHIFT,
-                                 .object = object,
-                                 .recursions = (word & RECURSION_MASK) / LOCK_RECURSION_ONE};
-            ring_clear(&monitor->waiting);
-            ring_clear(&monitor->notified);
-        } while (!swap_lock(object, word, index << 1 | LOCK_INFLATED));
+        do word = load_lock(object);
+        while (!take_over(monitor_at(index), object, word) ||
+               !swap_lock(object, word, index << LOCK_MONITOR_SHIFT | LOCK_INFLATED));
     }
-    pthread_mutex_unlock(&table_lock);
+    mutex_unlock(&table_lock);
     return monitor_of_word(load_lock(object));
+}
+
+/* A lock word with a new hash. Each thread counts from a start of its own, and three rounds of xorshift and multiply
+ * make the counts look random. So the hashes depend only on the order in which threads start and objects are hashed. */
+static uint32_t new_hashed_word(Thread *t) {
+    for (;;) {
+        uint64_t bits = ++t->hash_counter;
+        bits = (bits ^ bits >> 32) * GOLDEN_RATIO_64;
+        bits = (bits ^ bits >> 29) * GOLDEN_RATIO_64;
+        bits = (bits ^ bits >> 32) * GOLDEN_RATIO_64;
+        if (bits >> 33) return (uint32_t)(bits >> 32) | LOCK_HASHED;
+    }
+}
+
+static uint32_t hashed_word_of_monitor(Thread *t, Monitor *monitor) {
+    if (!__atomic_load_n(&monitor->free_word, __ATOMIC_RELAXED))
+        __sync_bool_compare_and_swap(&monitor->free_word, 0, new_hashed_word(t));
+    return __atomic_load_n(&monitor->free_word, __ATOMIC_RELAXED);
+}
+
+static __attribute__((noinline)) uint32_t hashed_word(Thread *t, Ref object) {
+    ASSERT_RUNNING(t);
+    for (;;) {
+        const uint32_t word = load_lock(object);
+        if (word & LOCK_HASHED) return word;
+        if (word && !is_thin_of(t, word)) break;
+        if (word & LOCK_DISPLACED) return displaced_hash(t, object)->word;
+        const uint32_t hashed = new_hashed_word(t);
+        if (!word) {
+            if (swap_lock(object, 0, hashed)) return hashed;
+        } else if (!displace(t, object, hashed)) {
+            break;
+        } else if (swap_lock(object, word, word | LOCK_DISPLACED)) {
+            return hashed;
+        }
+    }
+    return hashed_word_of_monitor(t, inflate(object));
+}
+
+int32_t object_identity_hash(Ref object) {
+    if (!object) return 0;
+    const uint32_t word = load_lock(object);
+    return (int32_t)((LIKELY(word & LOCK_HASHED) ? word : hashed_word(thread_current(), object)) >> 1);
 }
 
 static bool acquire_by_spinning(Monitor *monitor) {
@@ -119,7 +207,8 @@ static void acquire(Thread *t, Monitor *monitor) {
     __atomic_store_n(&monitor->owner, t->id, __ATOMIC_RELAXED);
 }
 
-static void release(Monitor *monitor) {
+static void release(Thread *t, Monitor *monitor) {
+    forget_displaced(t, monitor->object);
     Waiter *const waiter = ring_first(&monitor->notified);
     Thread *const heir = waiter ? waiter->thread : NULL;
     if (waiter) ring_remove(waiter);
@@ -130,18 +219,24 @@ static void release(Monitor *monitor) {
 }
 
 static uint32_t owner_in_word(uint32_t word) {
+    if (word & LOCK_HASHED) return 0;
     return word & LOCK_INFLATED ? __atomic_load_n(&monitor_of_word(word)->owner, __ATOMIC_RELAXED)
                                 : word >> LOCK_OWNER_SHIFT;
 }
 
 uint32_t monitor_owner(Ref object) { return owner_in_word(load_lock(object)); }
 
-static bool enter_thin(const Thread *t, Ref object) {
+static bool enter_thin(Thread *t, Ref object) {
+    const uint32_t held = t->id << LOCK_OWNER_SHIFT;
     for (int spins = 0; spins < SPINS_BEFORE_BLOCKING; spins++) {
         const uint32_t word = load_lock(object);
-        if (!word && swap_lock(object, 0, t->id << LOCK_OWNER_SHIFT)) return true;
-        if (word & LOCK_INFLATED) return false;
-        if (word >> LOCK_OWNER_SHIFT == t->id)
+        if (!word && swap_lock(object, 0, held)) return true;
+        if (word & LOCK_HASHED) {
+            if (!displace(t, object, word)) return false;
+            if (swap_lock(object, word, held | LOCK_DISPLACED)) return true;
+        }
+        if (is_inflated(word)) return false;
+        if (is_thin_of(t, word))
             return (word & RECURSION_MASK) != RECURSION_MASK && swap_lock(object, word, word + LOCK_RECURSION_ONE);
         __builtin_ia32_pause();
     }
@@ -149,6 +244,8 @@ static bool enter_thin(const Thread *t, Ref object) {
 }
 
 void monitor_enter(Thread *t, Ref object) {
+    ASSERT_RUNNING(t);
+    ASSERT_MAY_COLLECT();
     if (LIKELY(enter_thin(t, object))) return;
     Monitor *const monitor = inflate(object);
     if (__atomic_load_n(&monitor->owner, __ATOMIC_RELAXED) == t->id)
@@ -161,17 +258,25 @@ static bool throw_not_owner(Thread *t) {
     return throw_new(t, "java/lang/IllegalMonitorStateException", "current thread is not owner");
 }
 
+/* False if the lock has just been inflated. */
+static bool exit_thin(Thread *t, Ref object, uint32_t word) {
+    if (word & RECURSION_MASK) return swap_lock(object, word, word - LOCK_RECURSION_ONE);
+    if (!(word & LOCK_DISPLACED)) return swap_lock(object, word, 0);
+    ASSERT(displaced_hash(t, object)->object == object, "a displaced hash is lost");
+    if (!swap_lock(object, word, displaced_hash(t, object)->word)) return false;
+    forget_displaced(t, object);
+    return true;
+}
+
 bool monitor_exit(Thread *t, Ref object) {
-    uint32_t word = load_lock(object);
+    const uint32_t word = load_lock(object);
     if (UNLIKELY(owner_in_word(word) != t->id)) return throw_not_owner(t);
-    if (LIKELY(!(word & LOCK_INFLATED) &&
-               swap_lock(object, word, word & RECURSION_MASK ? word - LOCK_RECURSION_ONE : 0)))
-        return true;
+    if (LIKELY(!is_inflated(word) && exit_thin(t, object, word))) return true;
     Monitor *const monitor = monitor_of_word(load_lock(object));
     if (monitor->recursions)
         monitor->recursions--;
     else
-        release(monitor);
+        release(t, monitor);
     return true;
 }
 
@@ -199,6 +304,9 @@ void monitor_release_unscoped(Thread *t) {
     }
     free(t->unscoped_locks.items);
     memset(&t->unscoped_locks, 0, sizeof t->unscoped_locks);
+    /* Bytecode may have left a lock held, and its hash must outlive the thread. */
+    for (size_t i = 0; i < DISPLACED_HASHES; i++)
+        if (t->displaced[i].object) inflate(t->displaced[i].object);
 }
 
 static void await_notification(Thread *t, Ref object, const Waiter *waiter, Deadline deadline, bool is_interruptible) {
@@ -212,6 +320,8 @@ static void await_notification(Thread *t, Ref object, const Waiter *waiter, Dead
 
 /* Whether the thread was notified. */
 static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interruptible) {
+    ASSERT_RUNNING(t);
+    ASSERT_MAY_COLLECT();
     Monitor *const monitor = inflate(object);
     const uint64_t recursions = monitor->recursions;
     Waiter waiter = {.thread = t};
@@ -219,7 +329,7 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     thread_set_status(t, millis ? STATUS_WAITING_TIMED : STATUS_WAITING);
     monitor->recursions = 0;
-    release(monitor);
+    release(t, monitor);
 
     await_notification(t, object, &waiter, millis ? deadline_after_millis(millis) : DEADLINE_NEVER, is_interruptible);
 
@@ -247,7 +357,7 @@ void monitor_wait_uninterruptibly(Thread *t, Ref object) {
 bool monitor_notify(Thread *t, Ref object, bool all) {
     const uint32_t word = load_lock(object);
     if (owner_in_word(word) != t->id) return throw_not_owner(t);
-    if (!(word & LOCK_INFLATED)) return true; /* Waiting inflates. */
+    if (!is_inflated(word)) return true; /* Waiting inflates. */
     Monitor *const monitor = monitor_of_word(word);
     for (Waiter *waiter; (waiter = ring_first(&monitor->waiting));) {
         ring_remove(waiter);
@@ -260,12 +370,13 @@ bool monitor_notify(Thread *t, Ref object, bool all) {
 }
 
 void monitor_sweep(bool (*is_live)(Ref object)) {
+    ASSERT_WORLD_STOPPED();
     for (uint32_t index = 0; index < monitor_count; index++) {
         Monitor *const monitor = monitor_at(index);
         if (!monitor->object || monitor->users) continue;
         if (is_live(monitor->object)) {
             if (monitor->owner) continue;
-            *lock_word(monitor->object) = 0;
+            *lock_word(monitor->object) = monitor->free_word;
         }
         monitor->object = 0;
         VEC_PUSH(&free_indexes, index);

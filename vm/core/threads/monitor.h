@@ -1,10 +1,33 @@
-/* Object monitors. The header's lock word is 0 when free, Thread.id << LOCK_OWNER_SHIFT when held once, plus
- * LOCK_RECURSION_ONE for each further entry. With LOCK_INFLATED set, the rest names a full monitor. A contender may
- * inflate a held lock at any time, so even its owner changes the word only by compare-and-swap. */
+/* Object monitors, and the identity hash, which shares the header's lock word with them.
+ *
+ *   0                                             free, and never hashed
+ *   hash << 1 | LOCK_HASHED                       free
+ *   Thread.id << LOCK_OWNER_SHIFT                 thin: held once, plus LOCK_RECURSION_ONE for each further entry,
+ *                                                 plus LOCK_DISPLACED if the hash waits in that Thread.displaced
+ *   index << LOCK_MONITOR_SHIFT | LOCK_INFLATED   a full monitor has the lock, and the hash if there is one
+ *
+ * Any thread may inflate a held lock at any time, so even its owner changes the word only by compare-and-swap. Nothing
+ * in the word depends on the object's address, so the collector copies it with the rest. */
 #pragma once
+#include "gc.h"
 #include "types.h"
 
-enum { LOCK_INFLATED = 1, LOCK_RECURSION_ONE = 2, LOCK_OWNER_SHIFT = 10 };
+enum {
+    LOCK_HASHED = 1,
+    LOCK_INFLATED = 2,
+    LOCK_DISPLACED = 4,
+    LOCK_RECURSION_ONE = 8,
+    LOCK_MONITOR_SHIFT = 2,
+    LOCK_OWNER_SHIFT = 10,
+};
+
+/* What the lock word of `object` will be again once its thin lock is released. Unused if `object` is null. */
+typedef struct __attribute__((aligned(8))) {
+    Ref object;
+    uint32_t word;
+} DisplacedHash;
+/* An object's one place among a thread's is Ref / 2 modulo this. If another has that place, the lock inflates. */
+enum { DISPLACED_HASHES = 32 };
 
 /* May block, so the caller keeps `object` rooted. */
 void monitor_enter(Thread *t, Ref object);
@@ -23,5 +46,7 @@ bool monitor_notify(Thread *t, Ref object, bool all);
 /* For the VM's own waits. An interrupt stays pending. */
 void monitor_wait_uninterruptibly(Thread *t, Ref object);
 
+/* The objects whose hashes `t` has displaced. They are found by address, so they must not move. */
+void monitor_visit_roots(const Thread *t, RefVisitor *visitor);
 /* Frees the full monitors that are idle or whose objects are dead. For the collector, after marking. */
 void monitor_sweep(bool (*is_live)(Ref object));

@@ -37,9 +37,10 @@ static __thread sigset_t mask_before_adoption;
 
 /* Guards the rest. Records are kept for reuse, so that a wake which races with a thread's end touches no freed memory.
  */
-static MUTEX(RANK_OBJECTS) records_lock;
+static MUTEX(RANK_INNERMOST) records_lock;
 static Thread *spare_records;
-static uint32_t last_id; /* Linux runs out of thread ids at 2^22, before the lock word would. */
+static VEC(Thread *) records; /* By id - 1. Linux runs out of thread ids at 2^22, before the lock word would. */
+static uint64_t last_hash_start;
 static ThreadCounts counts;
 static uint32_t keeping_alive; /* A futex: the live threads that are no daemons. */
 
@@ -48,6 +49,13 @@ static VEC(Thread *) deferred;
 static bool deferral_is_over;
 
 Thread *thread_current(void) { return current; }
+
+Thread *thread_with_id(uint32_t id) {
+    mutex_lock(&records_lock);
+    Thread *const t = records.items[id - 1];
+    mutex_unlock(&records_lock);
+    return t;
+}
 
 ThreadCounts thread_counts(void) {
     mutex_lock(&records_lock);
@@ -65,14 +73,16 @@ void thread_reset_peak(void) {
 
 /* A blocked thread in the world's list. The caller must not be running. */
 static Thread *record_open(Ref object, bool daemon) {
+    const bool is_virtual = thread_object_is_virtual(object);
     mutex_lock(&records_lock);
     Thread *t = spare_records;
     if (t)
         spare_records = t->next;
     else
-        t = memory_allocate(sizeof *t);
-    *t = (Thread){.id = t->id ? t->id : ++last_id, .object = object, .blocked = 1, .keeps_vm_alive = !daemon};
-    t->is_virtual = thread_object_is_virtual(object);
+        VEC_PUSH(&records, t = memory_allocate(sizeof *t));
+    *t = (Thread){.id = t->id ?: (uint32_t)records.count, .object = object, .blocked = 1, .keeps_vm_alive = !daemon};
+    t->hash_counter = last_hash_start += GOLDEN_RATIO_64;
+    t->is_virtual = is_virtual;
     counts.started += !t->is_virtual;
     counts.live += !t->is_virtual;
     if (counts.live > counts.peak) counts.peak = counts.live;

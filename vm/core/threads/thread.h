@@ -7,6 +7,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "process.h"
+#include "vm/core/threads/monitor.h"
 #include "vm/core/threads/stack_record.h"
 
 /* Nanoseconds spent blocked on monitors, and waiting, parked or asleep, up to the moment `since`. */
@@ -28,6 +29,7 @@ struct Thread {
     Ref exception; /* Pending, or null. */
     uint32_t id;   /* Unique among live threads, from 1, and below 2^22. */
     Ref object;    /* Its java.lang.Thread. */
+    DisplacedHash displaced[DISPLACED_HASHES];
     Frame *top_frame;
     VEC(Ref) local_roots;
     const void *jni_functions; /* A JNIEnv is the address of this member. */
@@ -45,6 +47,7 @@ struct Thread {
     Ref awaited;                /* The object whose monitor it is blocked or waiting on, or null. */
     VEC(Ref *) unscoped_locks;  /* A global root for each monitor_enter_unscoped that has had no exit. */
     int32_t calls_until_sample; /* JIT code counts it down. See vm/compiler/feedback.h. */
+    uint64_t hash_counter;      /* What its next identity hash is made from. */
     uint64_t blocked_count, waited_count;
     WaitTimes wait_times;
     StackRecord stack_record;
@@ -60,6 +63,8 @@ Thread *thread_current(void);
 /* The thread that runs a java.lang.Thread; NULL if that is not alive. Records are reused but never freed, so the result
  * is safe to touch, though unless the world is stopped it may be another thread's by then. */
 Thread *thread_of_object(Ref object);
+/* The record that has, or once had, this Thread.id. */
+Thread *thread_with_id(uint32_t id);
 
 bool thread_object_is_virtual(Ref object);
 

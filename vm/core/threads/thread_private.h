@@ -5,6 +5,9 @@
 #include "vm/core/threads/thread.h"
 #include "vm/options/release.h"
 
+/* 2^64 divided by the golden ratio. It is odd, and its multiples spread evenly. */
+#define GOLDEN_RATIO_64 UINT64_C(0x9e3779b97f4a7c15)
+
 #define THREAD_FIELD(type, object, name) FIELD(type, object, "java/lang/Thread", name)
 
 /* The object with the fields that only a thread on an OS thread has. It may be null until the constructor has run. */
