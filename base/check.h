@@ -9,6 +9,16 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define ALIGN_UP(value, alignment) (((value) + (alignment)-1) / (alignment) * (alignment))
 
+/* Evaluates `expression`, a scalar, until it first gives a value other than zero, and keeps that. Racing threads must
+ * agree. */
+#define CACHED(expression)                                                                          \
+    ({                                                                                              \
+        static __typeof__(expression) cached_;                                                      \
+        __typeof__(cached_) value_ = __atomic_load_n(&cached_, __ATOMIC_ACQUIRE);                   \
+        if (UNLIKELY(!value_)) __atomic_store_n(&cached_, value_ = (expression), __ATOMIC_RELEASE); \
+        value_;                                                                                     \
+    })
+
 /* Prints the message on stderr and aborts, which gives a crash report once the VM's handlers are installed. */
 _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
 /* From now on `fatal` gives its message to `end` instead, which must not return. */

@@ -1,6 +1,6 @@
 /* Choosing C code by the processor's features. */
 #pragma once
-#include "symbol.h"
+#include "base/check.h"
 #include <sys/platform/x86.h>
 
 /* As the C library found it at start, since asking the processor is slow in a virtual machine. */

@@ -9,11 +9,6 @@
 #include "ram_class.h"
 #include "segment.h"
 
-typedef struct {
-    uint32_t capacity, count; /* The capacity is a power of two. */
-    ClassLink slots[];        /* Open addressing on the name's hash. */
-} ClassTable;
-
 typedef VEC(Class *) ClassVec;
 typedef VEC(Method *) MethodVec;
 
@@ -27,15 +22,15 @@ typedef enum {
 } BuiltinLoader;
 
 struct Loader {
-    LINK(ClassTable) table; /* Read without the lock. */
-    Ref object;             /* Null for the boot loader, and for the other built-in ones until Java makes them. */
+    HashLink table; /* By the hash of the name. Read without the lock. */
+    Ref object;     /* Null for the boot loader, and for the other built-in ones until Java makes them. */
     LINK(const struct ClassSource) family; /* The stored classes that it may adopt, once it has adopted one. */
     LINK(Loader) parent;                   /* Null in a built-in loader. */
     SegmentList segments;
     MUTEX(RANK_LOADER) lock;
-    struct PackageTable *packages; /* Belongs to module.c. */
-    LINK(struct Module) modules;   /* Likewise. */
-    struct LoadRequest *requests;  /* Belongs to load.c. */
+    HashLink packages;            /* Belongs to module.c. */
+    LINK(struct Module) modules;  /* Likewise. */
+    struct LoadRequest *requests; /* Belongs to load.c. */
     bool is_keeper;
     bool is_dead;         /* While a full collection marks: as far as it knows yet. */
     bool is_freed;        /* Only the record is left, for the stored classes that it had adopted. */
@@ -71,24 +66,15 @@ bool loader_may_link(const Loader *holder, const Class *cls);
  */
 void *loader_allocate(Loader *loader, size_t size) __attribute__((returns_nonnull));
 void *loader_allocate_state(Loader *loader, size_t size) __attribute__((returns_nonnull));
+/* Adds to a table that lasts as long as the loader, and may be read without a lock. The caller excludes other writers.
+ */
+void loader_hash_insert(Loader *loader, HashLink *table, uint32_t hash, const void *value);
 /* Holds the symbols that a class uses, for as long as it lives. */
 static inline SymbolHolder *class_symbols(const Class *cls) { return segment_symbols(&class_keeper(cls)->segments); }
 /* Keeps `object` alive as long as the loader is, without keeping the loader alive. */
 void loader_keep(Loader *loader, Ref object);
 /* The same for a class that the loader did not get by name. */
 void loader_keep_class(Loader *loader, const Class *cls);
-
-/* Takes each record whose `loader` is dead out of the list at `*head`, and passes it to `release`. */
-#define LOADER_REMOVE_DEAD(head, next, release)          \
-    for (__typeof__(*(head)) *link_ = (head); *link_;) { \
-        __typeof__(*(head)) const record_ = *link_;      \
-        if (record_->loader->is_dead) {                  \
-            *link_ = record_->next;                      \
-            release(record_);                            \
-        } else {                                         \
-            link_ = &record_->next;                      \
-        }                                                \
-    }
 
 /* These need the world stopped. The first takes the dead loaders off the list, and frees what they own. A training run
  * keeps their classes for the snapshot, until it has too many or calls the second. */
@@ -105,7 +91,7 @@ Class *loader_record(Loader *loader, Class *cls);
 
 /* The live classes in a loader's hash table. */
 typedef struct {
-    const ClassTable *table;
+    const HashTable *table;
     uint32_t index;
 } ClassTableIter;
 ClassTableIter class_table_iter(const Loader *loader);

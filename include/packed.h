@@ -1,7 +1,7 @@
 /* Class files that are known by their deflated bytes. A program's own loader must read and inflate a class before it
  * can adopt the stored one, and unpacking LZ4 from the snapshot takes a fifth of that time. Any thread may call in. */
 #pragma once
-#include "base/space.h"
+#include "base/hash.h"
 #include "content.h"
 
 typedef struct {
@@ -10,14 +10,12 @@ typedef struct {
     uint32_t length, packed_length;
     uint8_t packed[];
 } PackedClass;
-typedef LINK(const PackedClass) PackedLink;
 
 static inline size_t packed_size(const PackedClass *file) { return sizeof *file + file->packed_length; }
 
 /* A snapshot's. Its records lie together, from `start` to `end`. */
 typedef struct {
-    LINK(const PackedLink) slots; /* Open addressing on the first word of `input`. */
-    uint32_t capacity;            /* A power of two, or 0. */
+    HashLink by_input; /* By the first word of `input`. Null if there is no record. */
     uint32_t start, end;
 } PackedTable;
 void packed_adopt(const PackedTable *table);

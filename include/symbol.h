@@ -3,6 +3,7 @@
  * one that is read from a class is good while that class is.
  * Any thread may call in. Nothing here collects garbage or runs Java. */
 #pragma once
+#include "base/hash.h"
 #include "base/memory.h"
 #include "types.h"
 #include <string.h>
@@ -66,13 +67,7 @@ static inline const Symbol *symbol_of(const char *text) { return symbol_of_for(N
 static inline int dot_for_slash(int character) { return character == '/' ? '.' : character; }
 char *symbol_with_dots(const Symbol *name) __attribute__((returns_nonnull));
 
-/* Evaluates `expression` until it first gives a value other than zero, and keeps that. Racing threads must agree. */
-#define CACHED(expression)                                    \
-    ({                                                        \
-        static __typeof__(expression) cached_;                \
-        LIKELY(cached_) ? cached_ : (cached_ = (expression)); \
-    })
 #define SYMBOL(literal) CACHED(symbol_intern("" literal, sizeof(literal) - 1))
 
-/* The symbols of a snapshot: an open-addressed table of `capacity` links, a power of two. Call before any interning. */
-void symbol_adopt_stored(const SymbolLink *slots, uint32_t capacity);
+/* The symbols of a snapshot, by their hashes. Call before any interning. */
+void symbol_adopt_stored(const HashTable *table);

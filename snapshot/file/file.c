@@ -55,14 +55,14 @@ static bool is_inside(const SnapshotHeader *header, uint32_t offset, uint64_t si
 
 static bool are_roots_inside(const SnapshotHeader *header) {
     const SnapshotRoots *roots = &header->roots;
-    bool inside = is_inside(header, roots->symbols.offset, roots->symbol_capacity * sizeof(SymbolLink)) &&
+    bool inside = is_inside(header, roots->symbols.offset, sizeof(HashTable)) &&
                   is_inside(header, roots->code_ranges.offset, roots->code_range_count * sizeof(CodeRange)) &&
                   is_inside(header, roots->class_path.offset, roots->class_path_count * sizeof(EntryIdentity)) &&
                   is_inside(header, roots->jdk_extents.offset, roots->jdk_extent_count * sizeof(FileExtent));
-    inside &= !roots->class_files.capacity ||
-              is_inside(header, roots->class_files.slots.offset, roots->class_files.capacity * sizeof(PackedLink));
+    inside &=
+        !roots->class_files.by_input.offset || is_inside(header, roots->class_files.by_input.offset, sizeof(HashTable));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++)
-        inside &= is_inside(header, roots->tables[which].offset, sizeof(ClassTable));
+        inside &= is_inside(header, roots->tables[which].offset, sizeof(HashTable));
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
         inside &= is_inside(header, roots->segments[which].offset, sizeof(Segment));
     return inside && roots->state_size <= SPACE_CLASSES - SPACE_STATE;

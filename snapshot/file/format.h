@@ -66,9 +66,7 @@ typedef struct {
 
 /* Where the structures that the VM adopts lie in the class image. */
 typedef struct {
-    LINK(const SymbolLink) symbols;
-    uint32_t symbol_capacity;
-    LINK(ClassTable) tables[LOADER_NONE + 1];
+    HashLink symbols, tables[LOADER_NONE + 1];
     LINK(Segment) segments[BUILTIN_LOADER_COUNT];
     ClassLink primitives[PRIMITIVE_TYPE_COUNT];
     LINK(const CodeRange) code_ranges;

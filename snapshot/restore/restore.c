@@ -28,7 +28,7 @@ static void adopt(const SnapshotHeader *header) {
     if (roots->state_size > STATE_WORTH_PREFAULTING) prefault(space_at(SPACE_LOADERS), roots->state_size);
     stored_classes_end = SPACE_CLASSES + header->images[IMAGE_CLASSES].size;
     packed_adopt(&roots->class_files);
-    symbol_adopt_stored(GET(roots->symbols), roots->symbol_capacity);
+    symbol_adopt_stored(GET(roots->symbols));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++)
         SET(loader_builtin(which)->table, GET(roots->tables[which]));
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)

@@ -1,5 +1,4 @@
 #include "snapshot/write/class_files.h"
-#include "snapshot/write/tables.h"
 
 static const PackedClass *file_at(const void *item) { return *(const PackedClass *const *)item; }
 static int by_content(const void *a, const void *b) {
@@ -28,19 +27,19 @@ ClassFiles class_files_reserve(Image *image, const ClassVec *classes) {
     free(known.items);
     if (!size) return chosen;
     chosen.records = image_reserve(image, PART_CLASS_FILES, size);
-    chosen.slots = image_reserve(image, PART_INDEXES, table_capacity_for(chosen.files.count) * sizeof(PackedLink));
+    chosen.slots = image_reserve_table(image, chosen.files.count);
     return chosen;
 }
 
 PackedTable class_files_fill(const Image *image, const ClassFiles *class_files) {
     if (!class_files->files.count) return (PackedTable){0};
-    PackedTable table = {.slots.offset = image_room_offset(image, class_files->slots),
-                         .capacity = table_capacity_for(class_files->files.count)};
+    PackedTable table = {0};
+    HashTable *by_input = image_start_table(image, class_files->slots, class_files->files.count, &table.by_input);
     table.start = table.end = image_room_offset(image, class_files->records);
     for (size_t i = 0; i < class_files->files.count; i++) {
         const PackedClass *file = class_files->files.items[i];
         memcpy(image_at(image, table.end), file, packed_size(file));
-        table_insert(image_at(image, table.slots.offset), table.capacity, file->input.words[0], table.end);
+        hash_add(by_input, file->input.words[0], table.end);
         table.end += (uint32_t)room_for(file);
     }
     return table;

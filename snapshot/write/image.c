@@ -59,6 +59,18 @@ Room image_reserve(Image *image, Part part, size_t size) {
     return (Room){part, (uint32_t)start};
 }
 
+/* With room to spare, so that a search for what is not there ends soon, and a run can add some values in place. */
+static size_t table_room(size_t count) { return count + count / 4 + 32; }
+
+Room image_reserve_table(Image *image, size_t count) {
+    return image_reserve(image, PART_INDEXES, hash_size_for(table_room(count)));
+}
+
+HashTable *image_start_table(const Image *image, Room room, size_t count, HashLink *link) {
+    link->offset = image_room_offset(image, room);
+    return hash_format(image_at(image, link->offset), table_room(count));
+}
+
 static void add_block(Pass *pass, const char *link, Block block) {
     Image *image = pass->image;
     if (!block.start || !block.size || word_at(image, space_offset(block.start))) return;

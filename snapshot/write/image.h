@@ -32,3 +32,7 @@ uint32_t image_forward(const Image *image, uint32_t offset);
 void *image_at(const Image *image, uint32_t offset);
 Bytes image_bytes(const Image *image); /* A whole number of pages. */
 uint32_t image_part_size(const Image *image, Part part);
+
+/* Room for a hash table of `count` values; and, once the image is filled, that table, empty, with `link` set to it. */
+Room image_reserve_table(Image *image, size_t count);
+HashTable *image_start_table(const Image *image, Room room, size_t count, HashLink *link);

@@ -1,7 +1,6 @@
 #include "snapshot/write/roots.h"
 #include "snapshot/class_path/opening.h"
 #include "snapshot/write/choose.h"
-#include "snapshot/write/tables.h"
 
 static uint32_t forward(const Image *image, const void *address) { return image_forward(image, space_offset(address)); }
 
@@ -29,14 +28,12 @@ RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *ro
     RootRooms rooms;
     size_t symbol_count;
     image_symbols(image, &symbol_count);
-    roots->symbol_capacity = table_capacity_for(symbol_count);
-    rooms.symbols = image_reserve(image, PART_INDEXES, roots->symbol_capacity * sizeof(SymbolLink));
+    rooms.symbols = image_reserve_table(image, symbol_count);
     rooms.class_path = image_reserve(image, PART_INDEXES, roots->class_path_count * sizeof(EntryIdentity));
     for (BuiltinLoader which = 0; which <= LOADER_NONE; which++) {
-        const uint32_t capacity = table_capacity_for(count_of(classes, is_in_table, which));
         if (which != LOADER_NONE)
             rooms.segments[which] = image_reserve(image, PART_INDEXES, segment_size_for(classes, which));
-        rooms.tables[which] = image_reserve(image, PART_INDEXES, sizeof(ClassTable) + capacity * sizeof(ClassLink));
+        rooms.tables[which] = image_reserve_table(image, count_of(classes, is_in_table, which));
     }
     rooms.extents = jdk_image_extents(classes, &roots->jdk_digest);
     roots->jdk_extent_count = (uint32_t)rooms.extents.count;
@@ -47,23 +44,18 @@ RootRooms roots_reserve(Image *image, const ClassVec *classes, SnapshotRoots *ro
 static void fill_symbols(const Image *image, const RootRooms *rooms, SnapshotRoots *roots) {
     size_t count;
     const Symbol *const *symbols = image_symbols(image, &count);
-    roots->symbols.offset = image_room_offset(image, rooms->symbols);
-    for (size_t i = 0; i < count; i++)
-        table_insert(image_at(image, roots->symbols.offset), roots->symbol_capacity, symbols[i]->hash,
-                     forward(image, symbols[i]));
+    HashTable *table = image_start_table(image, rooms->symbols, count, &roots->symbols);
+    for (size_t i = 0; i < count; i++) hash_add(table, symbols[i]->hash, forward(image, symbols[i]));
 }
 
 static void fill_table(const Image *image, const RootRooms *rooms, BuiltinLoader which, const ClassVec *classes,
                        SnapshotRoots *roots) {
-    roots->tables[which].offset = image_room_offset(image, rooms->tables[which]);
-    ClassTable *table = image_at(image, roots->tables[which].offset);
-    table->count = count_of(classes, is_in_table, which);
-    table->capacity = table_capacity_for(table->count);
+    HashTable *table =
+        image_start_table(image, rooms->tables[which], count_of(classes, is_in_table, which), &roots->tables[which]);
     for (size_t i = 0; i < classes->count; i++) {
         const Class *cls = classes->items[i];
         if (!is_in_table(cls, which)) continue;
-        table_insert((uint32_t *)table->slots, table->capacity,
-                     which == LOADER_NONE ? cls->content.words[0] : GET(cls->name)->hash, forward(image, cls));
+        hash_add(table, which == LOADER_NONE ? cls->content.words[0] : GET(cls->name)->hash, forward(image, cls));
     }
 }
 

@@ -22,7 +22,7 @@ static void map(const HeaderPage *page, Bytes images) {
     Error error;
     if (snapshot_file_map(path, CHECK_FILE, &header, &error)) {
         const SnapshotRoots *roots = &header.roots;
-        touch(GET(roots->symbols), roots->symbol_capacity * sizeof(SymbolLink));
+        touch(GET(roots->symbols), sizeof(HashTable));
         touch(GET(roots->code_ranges), roots->code_range_count * sizeof(CodeRange));
         touch(GET(roots->class_path), roots->class_path_count * sizeof(EntryIdentity));
         touch(space_at(SPACE_STORED_CODE), header.images[IMAGE_CODE].size);

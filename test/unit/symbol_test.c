@@ -84,9 +84,9 @@ START_TEST(stored_symbols_come_first) {
     Symbol *stored = space_allocate_meta(sizeof *stored + sizeof "stored");
     stored->hash = hash_of("stored");
     stored->length = (uint16_t)snprintf(stored->text, sizeof "stored", "stored");
-    SymbolLink slots[2] = {0};
-    SET(slots[stored->hash % COUNT_OF(slots)], stored);
-    symbol_adopt_stored(slots, COUNT_OF(slots));
+    HashLink table = {0};
+    hash_insert_shared(&table, stored->hash, space_offset(stored));
+    symbol_adopt_stored(GET(table));
     ck_assert(symbol_of("stored") == stored);
     ck_assert(symbol_of("added") == symbol_find(NULL, "added", 5));
 }

@@ -36,9 +36,8 @@ static void list_classes(Listing *listing, const SnapshotRoots *roots) {
         for (const Class *cls; (cls = class_segment_next_any(&iter));)
             if (!class_is_array(cls) && !class_is_primitive(cls)) list(listing, cls);
     }
-    const ClassTable *by_content = GET(roots->tables[LOADER_NONE]);
-    for (uint32_t i = 0; i < by_content->capacity; i++)
-        if (by_content->slots[i].offset) list(listing, GET(by_content->slots[i]));
+    for (uint32_t index = 0, link; (link = hash_next(GET(roots->tables[LOADER_NONE]), &index));)
+        list(listing, space_at(link));
     for (uint32_t i = 0; i < roots->code_range_count; i++) {
         const CodeRange *range = &GET(roots->code_ranges)[i];
         StoredClass *stored = list(listing, GET(GET(code_tables(range)->scopes[0].method)->owner));

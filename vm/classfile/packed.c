@@ -17,11 +17,11 @@ static size_t bytes_noted;
 void packed_adopt(const PackedTable *table) { stored = *table; }
 
 const PackedClass *packed_find(Bytes input) {
-    if (!stored.capacity) return NULL;
+    if (!stored.by_input.offset) return NULL;
     const ContentHash key = content_hash_of(input, 0);
-    for (uint32_t probe = 0; probe < stored.capacity; probe++) {
-        const PackedClass *file = GET(GET(stored.slots)[(key.words[0] + probe) & (stored.capacity - 1)]);
-        if (!file || content_equals(&file->input, &key)) return file;
+    FOR_HASHED(link, GET(stored.by_input), key.words[0]) {
+        const PackedClass *file = space_at(link);
+        if (content_equals(&file->input, &key)) return file;
     }
     return NULL;
 }
@@ -64,7 +64,6 @@ void packed_note(Bytes input, size_t input_used, Bytes output) {
 PackedVec packed_all(void) {
     PackedVec all = {0};
     for (size_t i = 0; i < noted.count; i++) VEC_PUSH(&all, noted.items[i]);
-    for (uint32_t i = 0; i < stored.capacity; i++)
-        if (GET(stored.slots)[i].offset) VEC_PUSH(&all, GET(GET(stored.slots)[i]));
+    for (uint32_t index = 0, link; (link = hash_next(GET(stored.by_input), &index));) VEC_PUSH(&all, space_at(link));
     return all;
 }

@@ -2,23 +2,12 @@
  * only grow, so readers take no lock. The third counts each symbol's holds under the lock, and frees it with the last.
  */
 #include "symbol.h"
+#include "base/hash.h"
 #include "base/lock.h"
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_CAPACITY = 256, GROWTH = 4, PREFETCHED_PROBES = 3, CHUNK_SIZE = 4096 };
-
-/* The hash lies beside the link, so that probing and growing touch no symbol. */
-typedef struct {
-    uint32_t hash;
-    SymbolLink symbol;
-} Slot;
-
-typedef struct Table {
-    uint32_t capacity, count;
-    const struct Table *outgrown; /* Never freed: a reader may still be in it. */
-    Slot slots[];
-} Table;
+enum { CHUNK_SIZE = 4096 };
 
 typedef struct {
     const char *bytes;
@@ -27,72 +16,30 @@ typedef struct {
 } Key;
 
 /* Its Symbol follows it. */
-typedef struct Held {
-    LINK(struct Held) next;
+typedef struct {
     uint32_t holds;
 } Held;
-typedef LINK(Held) HeldLink;
 
+static const HashTable *stored;
+static HashLink added;
 static struct {
-    HeldLink *chains;
-    uint32_t capacity, count;
+    HashTable *table;
     size_t size;
     char *unused; /* The rest of the chunk that was borrowed last. */
     size_t unused_size;
 } held;
-
-static const SymbolLink *stored_slots;
-static uint32_t stored_capacity;
-static Table *table;
 static MUTEX(RANK_SYMBOLS) table_lock;
 
 static Key key_of(const char *bytes, size_t length) {
     return (Key){bytes, length, (uint32_t)XXH3_64bits(bytes, length)};
 }
 
-static bool matches(const Symbol *symbol, const Key *key) {
-    return symbol->hash == key->hash && symbol->length == key->length && !memcmp(symbol->text, key->bytes, key->length);
-}
-
-static const SymbolLink *stored_slot(const Key *key, uint32_t probe) {
-    return &stored_slots[(key->hash + probe) & (stored_capacity - 1)];
-}
-
-static const Symbol *find_stored(const Key *key) {
-    for (uint32_t probe = 0; probe < stored_capacity; probe++) {
-        const Symbol *symbol = GET(*stored_slot(key, probe));
-        if (!symbol || matches(symbol, key)) return symbol;
+static ALWAYS_INLINE Symbol *find_in(const HashTable *table, const Key *key) {
+    FOR_HASHED(link, table, key->hash) {
+        Symbol *symbol = space_at(link);
+        if (symbol->length == key->length && !memcmp(symbol->text, key->bytes, key->length)) return symbol;
     }
     return NULL;
-}
-
-static const Symbol *find_added(const Key *key) {
-    const Table *current = __atomic_load_n(&table, __ATOMIC_ACQUIRE);
-    if (!current) return NULL;
-    for (uint32_t index = key->hash;; index++) {
-        const Slot *slot = &current->slots[index & (current->capacity - 1)];
-        const Symbol *symbol = space_at(__atomic_load_n(&slot->symbol.offset, __ATOMIC_ACQUIRE));
-        if (!symbol || (slot->hash == key->hash && matches(symbol, key))) return symbol;
-    }
-}
-
-static void insert(Table *into, uint32_t hash, const Symbol *symbol) {
-    const uint32_t mask = into->capacity - 1;
-    uint32_t index = hash & mask;
-    while (into->slots[index].symbol.offset) index = (index + 1) & mask;
-    into->slots[index].hash = hash;
-    SET(into->slots[index].symbol, symbol);
-    into->count++;
-}
-
-static void grow(void) {
-    const uint32_t capacity = table ? table->capacity * GROWTH : FIRST_CAPACITY;
-    Table *larger = memory_allocate(sizeof *larger + capacity * sizeof(Slot));
-    larger->capacity = capacity;
-    larger->outgrown = table;
-    for (uint32_t i = 0; table && i < table->capacity; i++)
-        if (table->slots[i].symbol.offset) insert(larger, table->slots[i].hash, GET(table->slots[i].symbol));
-    __atomic_store_n(&table, larger, __ATOMIC_RELEASE);
 }
 
 static Symbol *fill(Symbol *symbol, const Key *key) {
@@ -105,33 +52,7 @@ static Symbol *fill(Symbol *symbol, const Key *key) {
 static size_t symbol_size(size_t length) { return offsetof(Symbol, text) + length + 1; }
 static size_t held_size(size_t length) { return ALIGN_UP(sizeof(Held) + symbol_size(length), 8); }
 static Symbol *symbol_in(Held *record) { return (Symbol *)(record + 1); }
-static HeldLink *chain_of(uint32_t hash) { return &held.chains[hash & (held.capacity - 1)]; }
-
-static Held *find_held(const Key *key) {
-    Held *record = held.count ? GET(*chain_of(key->hash)) : NULL;
-    while (record && !matches(symbol_in(record), key)) record = GET(record->next);
-    return record;
-}
-
-static void chain(Held *record) {
-    HeldLink *head = chain_of(symbol_in(record)->hash);
-    record->next.offset = head->offset;
-    SET(*head, record);
-}
-
-static void grow_chains(void) {
-    HeldLink *const old = held.chains;
-    const uint32_t old_capacity = held.capacity;
-    held.capacity = old ? old_capacity * GROWTH : FIRST_CAPACITY;
-    held.chains = memory_allocate(held.capacity * sizeof *held.chains);
-    for (uint32_t i = 0; i < old_capacity; i++) {
-        for (Held *record = GET(old[i]), *next; record; record = next) {
-            next = GET(record->next);
-            chain(record);
-        }
-    }
-    free(old);
-}
+static Held *record_of(Symbol *symbol) { return (Held *)symbol - 1; }
 
 static void *borrow(size_t size) {
     if (size > held.unused_size) {
@@ -143,46 +64,42 @@ static void *borrow(size_t size) {
     return (held.unused += size) - size;
 }
 
-static Held *add_held(const Key *key) {
-    if (held.count >= held.capacity / 2) grow_chains();
-    Held *record = borrow(held_size(key->length));
-    fill(symbol_in(record), key);
-    chain(record);
-    held.count++;
-    held.size += held_size(key->length);
-    return record;
+static Symbol *add_held(const Key *key) {
+    Symbol *symbol = fill(symbol_in(borrow(held_size(key->length))), key);
+    hash_insert(&held.table, key->hash, space_offset(symbol));
+    __atomic_store_n(&held.size, held.size + held_size(key->length), __ATOMIC_RELAXED);
+    return symbol;
 }
 
 static void remove_held(Held *record) {
-    uint32_t *link = &chain_of(symbol_in(record)->hash)->offset;
-    while (*link != space_offset(record)) link = &((Held *)space_at(*link))->next.offset;
-    *link = record->next.offset;
-    const size_t size = held_size(symbol_in(record)->length);
-    held.count--;
-    held.size -= size;
+    const Symbol *symbol = symbol_in(record);
+    const size_t size = held_size(symbol->length);
+    hash_remove(held.table, symbol->hash, space_offset(symbol));
+    __atomic_store_n(&held.size, held.size - size, __ATOMIC_RELAXED);
     space_give_back(memset(record, 0, size), size);
 }
 
 /* A held symbol that is wanted for ever keeps its address, and gets a hold that nothing releases. */
 static const Symbol *look_up_locked(SymbolHolder *holder, const Key *key, bool may_add) {
-    const Symbol *symbol = find_added(key);
+    ASSERT_LOCKED_LAST(&table_lock);
+    Symbol *symbol = find_in(GET(added), key);
     if (symbol) return symbol;
-    Held *record = find_held(key);
-    if (!record && !may_add) return NULL;
+    symbol = find_in(held.table, key);
+    if (!symbol && !may_add) return NULL;
     ASSERT(key->length <= SYMBOL_MAX_LENGTH, "a symbol of %zu bytes", key->length);
-    if (!record && holder) record = add_held(key);
-    if (record) record->holds++;
-    symbol = record ? symbol_in(record) : fill(space_allocate_meta(symbol_size(key->length)), key);
-    if (holder) {
-        VEC_PUSH(holder, space_offset(record));
-    } else {
-        if (!table || table->count >= table->capacity / 4 * 3) grow();
-        insert(table, key->hash, symbol);
-    }
+    if (!symbol && holder) symbol = add_held(key);
+    if (symbol)
+        record_of(symbol)->holds++;
+    else
+        symbol = fill(space_allocate_meta(symbol_size(key->length)), key);
+    if (holder)
+        VEC_PUSH(holder, space_offset(record_of(symbol)));
+    else
+        hash_insert_shared(&added, key->hash, space_offset(symbol));
     return symbol;
 }
 
-static const Symbol *find_lasting(const Key *key) { return find_stored(key) ?: find_added(key); }
+static const Symbol *find_lasting(const Key *key) { return find_in(stored, key) ?: find_in(GET_ACQUIRE(added), key); }
 
 static const Symbol *look_up(SymbolHolder *holder, const Key *key, bool may_add) {
     const Symbol *symbol = find_lasting(key);
@@ -202,16 +119,13 @@ void symbol_batch_flush(SymbolBatch *batch) {
     const SymbolRequest *requests = batch->requests;
     const size_t count = batch->count;
     batch->count = 0;
-    const Table *added = __atomic_load_n(&table, __ATOMIC_ACQUIRE);
     Key keys[SYMBOL_BATCH];
     for (size_t i = 0; i < count; i++) {
         keys[i] = key_of(requests[i].bytes, requests[i].length);
-        if (stored_capacity) __builtin_prefetch(stored_slot(&keys[i], 0));
-        if (added) __builtin_prefetch(&added->slots[keys[i].hash & (added->capacity - 1)]);
+        hash_prefetch(stored, keys[i].hash);
+        hash_prefetch(GET_ACQUIRE(added), keys[i].hash);
     }
-    for (size_t i = 0; i < count && stored_capacity; i++)
-        for (uint32_t probe = 0; probe < PREFETCHED_PROBES && stored_slot(&keys[i], probe)->offset; probe++)
-            __builtin_prefetch(GET(*stored_slot(&keys[i], probe)));
+    for (size_t i = 0; i < count && stored; i++) __builtin_prefetch(space_at(hash_first(stored, keys[i].hash)));
     size_t missing[SYMBOL_BATCH], missing_count = 0;
     for (size_t i = 0; i < count; i++) {
         const Symbol *symbol = find_lasting(&keys[i]);
@@ -220,7 +134,7 @@ void symbol_batch_flush(SymbolBatch *batch) {
     }
     if (!missing_count) return;
     mutex_lock(&table_lock);
-    for (size_t i = 0; i < missing_count && held.count; i++) __builtin_prefetch(GET(*chain_of(keys[missing[i]].hash)));
+    for (size_t i = 0; i < missing_count; i++) hash_prefetch(held.table, keys[missing[i]].hash);
     for (size_t i = 0; i < missing_count; i++)
         SET(*requests[missing[i]].result, look_up_locked(batch->holder, &keys[missing[i]], true));
     mutex_unlock(&table_lock);
@@ -272,8 +186,7 @@ char *symbol_with_dots(const Symbol *name) {
     return text;
 }
 
-void symbol_adopt_stored(const SymbolLink *slots, uint32_t capacity) {
-    ASSERT(!table && !held.count, "symbols were interned before the snapshot's were adopted");
-    stored_slots = slots;
-    stored_capacity = capacity;
+void symbol_adopt_stored(const HashTable *table) {
+    ASSERT(!added.offset && !held.table, "symbols were interned before the snapshot's were adopted");
+    stored = table;
 }

@@ -5,22 +5,22 @@
 #include "vm/core/classes/describe.h"
 #include "vm/core/threads/exception.h"
 
-enum { BUCKET_COUNT = 4096 };
-
-/* What one loader means by one name. Those that must agree form a tree, whose root knows the class. */
+/* What one loader means by one name. Those that must agree form a tree, whose root knows the class.
+ * It lies in its loader's memory. */
 typedef struct Meaning {
     const Symbol *name;
     const Loader *loader;
     const Class *cls; /* NULL until one of the loaders has loaded it. */
-    struct Meaning *parent, *next_in_bucket;
+    struct Meaning *parent;
 } Meaning;
 
 /* Also held while a class is recorded, so that no constraint slips in between the check and the record. */
 static MUTEX(RANK_CONSTRAINTS) lock;
-static Meaning **buckets;
+static HashTable *meanings;
+static bool any_imposed; /* Read without the lock. */
 
-static Meaning **bucket_of(const Loader *loader, const Symbol *name) {
-    return &buckets[(name->hash + space_offset(loader) / 8) % BUCKET_COUNT];
+static uint32_t hash_of(const Loader *loader, const Symbol *name) {
+    return hash_pair(space_offset(loader), name->hash);
 }
 
 static Meaning *root_of(Meaning *meaning) {
@@ -30,17 +30,19 @@ static Meaning *root_of(Meaning *meaning) {
 }
 
 static Meaning *find_root(const Loader *loader, const Symbol *name) {
-    Meaning *meaning = buckets ? *bucket_of(loader, name) : NULL;
-    while (meaning && (meaning->name != name || meaning->loader != loader)) meaning = meaning->next_in_bucket;
-    return meaning ? root_of(meaning) : NULL;
+    FOR_HASHED(link, meanings, hash_of(loader, name)) {
+        Meaning *meaning = space_at(link);
+        if (meaning->name == name && meaning->loader == loader) return root_of(meaning);
+    }
+    return NULL;
 }
 
 static Meaning *add_root(Loader *loader, const Symbol *name) {
-    if (!buckets) buckets = memory_allocate(BUCKET_COUNT * sizeof(Meaning *));
-    Meaning **bucket = bucket_of(loader, name), *meaning = memory_allocate(sizeof *meaning);
-    *meaning = (Meaning){
-        .name = symbol_keep(segment_symbols(&loader->segments), name), .loader = loader, .next_in_bucket = *bucket};
-    return *bucket = meaning;
+    Meaning *meaning = loader_allocate(loader, sizeof *meaning);
+    *meaning = (Meaning){.name = symbol_keep(segment_symbols(&loader->segments), name), .loader = loader};
+    hash_insert(&meanings, hash_of(loader, name), space_offset(meaning));
+    __atomic_store_n(&any_imposed, true, __ATOMIC_RELEASE);
+    return meaning;
 }
 
 /* A frozen class is not loaded as far as Java knows. */
@@ -200,7 +202,7 @@ Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
 }
 
 bool constraints_admit_frozen(Thread *t, Class *cls) {
-    return !__atomic_load_n(&buckets, __ATOMIC_ACQUIRE) || constraints_record(t, GET(cls->loader), cls);
+    return !__atomic_load_n(&any_imposed, __ATOMIC_ACQUIRE) || constraints_record(t, GET(cls->loader), cls);
 }
 
 /* Leaves `meaning` a live root, or directly below one. */
@@ -214,10 +216,15 @@ static void detach_from_dead(Meaning *meaning) {
     meaning->parent = root == meaning ? NULL : root;
 }
 
+/* A dead loader's meanings stay readable until it is released, which comes later. */
+static uint32_t keep_if_live(uint32_t link) {
+    Meaning *meaning = space_at(link);
+    if (meaning->loader->is_dead) return 0;
+    detach_from_dead(meaning);
+    return link;
+}
+
 void constraints_forget_dead(void) {
-    if (!buckets) return;
-    for (size_t i = 0; i < BUCKET_COUNT; i++)
-        for (Meaning *meaning = buckets[i]; meaning; meaning = meaning->next_in_bucket)
-            if (!meaning->loader->is_dead) detach_from_dead(meaning);
-    for (size_t i = 0; i < BUCKET_COUNT; i++) LOADER_REMOVE_DEAD(&buckets[i], next_in_bucket, free);
+    ASSERT_WORLD_STOPPED();
+    hash_sweep(meanings, keep_if_live);
 }

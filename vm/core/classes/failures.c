@@ -8,26 +8,22 @@
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/exception.h"
 
-enum { BUCKET_COUNT = 61 };
-
 /* Enough to make an exception again, without keeping its objects alive. */
 typedef struct {
     const Class *cls;
     char *message;
 } Description;
 
-typedef struct Failure {
-    const Loader *loader;
+/* It lies in its loader's memory. */
+typedef struct {
+    Loader *loader;
     const void *key; /* A failed class constant has a second record, with no error, under the name that it wanted. */
     Description error, cause;
-    struct Failure *next;
 } Failure;
 
-static Failure *buckets[BUCKET_COUNT]; /* Read without the lock. */
+static HashLink failures; /* By the offset of the key. Read without the lock. */
 /* Held to link a class constant or to note its failure, so that only one of the two happens. */
 static MUTEX(RANK_CLASSES) outcome_lock;
-
-static Failure **bucket_of(const void *key) { return &buckets[space_offset(key) % BUCKET_COUNT]; }
 
 /* A loader's own exception class may have any constructors, so its nearest boot superclass stands in for it. */
 static Description describe(Ref exception) {
@@ -40,16 +36,15 @@ static Description describe(Ref exception) {
 }
 
 static const Failure *find_failure(const void *key) {
-    const Failure *failure = __atomic_load_n(bucket_of(key), __ATOMIC_ACQUIRE);
-    while (failure && failure->key != key) failure = failure->next;
-    return failure;
+    return space_at(hash_first(GET_ACQUIRE(failures), space_offset(key)));
 }
 
 static void add(Failure draft) {
-    Failure *failure = memory_allocate(sizeof *failure), **bucket = bucket_of(draft.key);
+    ASSERT_LOCKED_LAST(&outcome_lock);
+    ASSERT(space_at(space_offset(draft.key)) == draft.key, "the key of a failure is not in class space");
+    Failure *failure = loader_allocate(draft.loader, sizeof *failure);
     *failure = draft;
-    while (!__atomic_compare_exchange_n(bucket, &failure->next, failure, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
-    }
+    hash_insert_shared(&failures, space_offset(draft.key), space_offset(failure));
 }
 
 static void remember(const Class *from, const void *key, Ref exception, const Symbol *default_message) {
@@ -60,16 +55,21 @@ static void remember(const Class *from, const void *key, Ref exception, const Sy
     add(failure);
 }
 
-void failure_remember(Thread *t, const Class *from, const void *key) {
-    if (exception_is(t, EXC_LINKAGE)) remember(from, key, t->exception, NULL);
+static void remember_linkage_error(const Thread *t, const Class *from, const void *key, const Symbol *default_message) {
+    if (!exception_is(t, EXC_LINKAGE)) return;
+    mutex_lock(&outcome_lock);
+    if (!find_failure(key)) remember(from, key, t->exception, default_message);
+    mutex_unlock(&outcome_lock);
 }
+
+void failure_remember(Thread *t, const Class *from, const void *key) { remember_linkage_error(t, from, key, NULL); }
 
 void failure_remember_constant(Thread *t, const Class *from, uint16_t index, const void *key) {
     const PoolTag tag = pool_tag(from, index);
     const Symbol *subject = tag == POOL_METHOD_TYPE
                                 ? pool_symbol(from, index)
                                 : pool_member_name(from, tag == POOL_DYNAMIC ? index : pool_entry(from, index)->second);
-    if (exception_is(t, EXC_LINKAGE)) remember(from, key, t->exception, subject);
+    remember_linkage_error(t, from, key, subject);
 }
 
 Class *failure_settle(Thread *t, const Class *from, PoolEntry *entry, Class *found) {
@@ -107,10 +107,10 @@ bool failure_repeat(Thread *t, const void *key) {
 }
 
 bool failure_is_on_name(const Loader *loader, const Symbol *name) {
-    for (const Failure *failure = __atomic_load_n(bucket_of(name), __ATOMIC_ACQUIRE); failure; failure = failure->next)
-        if (failure->key == name &&
-            (failure->loader->is_keeper ? GET(failure->loader->parent) : failure->loader) == loader)
-            return true;
+    FOR_HASHED(link, GET_ACQUIRE(failures), space_offset(name)) {
+        const Loader *keeper = ((const Failure *)space_at(link))->loader;
+        if ((keeper->is_keeper ? GET(keeper->parent) : keeper) == loader) return true;
+    }
     return false;
 }
 
@@ -121,12 +121,15 @@ char *failure_describe(const void *key) {
     return memory_format("%s%s%s", CLASS_JAVA_NAME(failure->error.cls), message ? ": " : "", message ?: "");
 }
 
-static void release(Failure *failure) {
+static uint32_t keep_if_live(uint32_t link) {
+    const Failure *failure = space_at(link);
+    if (!failure->loader->is_dead) return link;
     free(failure->error.message);
     free(failure->cause.message);
-    free(failure);
+    return 0;
 }
 
 void failure_forget_dead(void) {
-    for (size_t i = 0; i < BUCKET_COUNT; i++) LOADER_REMOVE_DEAD(&buckets[i], next, release);
+    ASSERT_WORLD_STOPPED();
+    hash_sweep(GET(failures), keep_if_live);
 }

@@ -3,8 +3,9 @@
 #include "options.h"
 #include "profile.h"
 #include "vm/core/objects/object.h"
+#include "vm/core/threads/thread.h"
 
-enum { FIRST_TABLE_CAPACITY = 16, PREFETCH_DISTANCE = 8 };
+enum { PREFETCH_DISTANCE = 8 };
 /* A program that unloads more than this replaces its classes as it goes, and its next run gains nothing from the old.
  */
 enum { MOST_KEPT_DEAD = 64 * SPACE_MB };
@@ -111,6 +112,13 @@ void *loader_allocate_state(Loader *loader, size_t size) {
     return loader->segments.is_borrowed ? loader_allocate(loader, size) : space_allocate_state(size);
 }
 
+static void *allocate_table(void *loader, size_t size) { return loader_allocate(loader, size); }
+
+void loader_hash_insert(Loader *loader, HashLink *table, uint32_t hash, const void *value) {
+    hash_grow_shared(table, 1, allocate_table, loader);
+    hash_add(GET(*table), hash, space_offset(value));
+}
+
 void loader_keep(Loader *loader, Ref object) {
     mutex_lock(&loader->lock);
     VEC_PUSH(&loader->kept, object);
@@ -138,6 +146,7 @@ static bool is_safe_receiver(const Class *from, const Class *receiver) {
 
 void loader_stop_keeping_dead(void) {
     if (!loader_keeps_dead()) return;
+    ASSERT_WORLD_STOPPED();
     unloaded.has_stopped = true;
     for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
         ClassSegmentIter classes = class_segment_iter(loader);
@@ -165,6 +174,7 @@ static void release(Loader *loader) {
 }
 
 void loader_release_dead(void) {
+    ASSERT_WORLD_STOPPED();
     last_loader = loader_boot();
     for (Loader *loader; (loader = last_loader->next);) {
         if (loader->is_dead) {
@@ -180,56 +190,36 @@ void loader_release_dead(void) {
 
 Loader *loader_next_any(const Loader *loader) { return loader == last_loader ? unloaded.first : loader->next; }
 
-/* The slot that has `name`, or the empty one where it belongs. */
-static ClassLink *class_table_slot(ClassTable *table, const Symbol *name) {
-    const uint32_t mask = table->capacity - 1;
-    for (uint32_t index = name->hash & mask;; index = (index + 1) & mask) {
-        const Class *cls = GET(table->slots[index]);
-        if (!cls || GET(cls->name) == name) return &table->slots[index];
-    }
-}
-
-Class *loader_find(const Loader *loader, const Symbol *name) {
-    ClassTable *table = GET(loader->table);
-    Class *cls = table ? GET(*class_table_slot(table, name)) : NULL;
-    /* Another thread may have filled the empty slot since the search. */
-    return cls && GET(cls->name) == name && class_status(cls) != CLASS_WITHDRAWN ? cls : NULL;
-}
-
-/* The old table stays as it is, for threads that are reading it. */
-static ClassTable *grow(Loader *loader, const ClassTable *old) {
-    const uint32_t capacity = old ? old->capacity * 2 : FIRST_TABLE_CAPACITY;
-    ClassTable *table = loader_allocate(loader, sizeof *table + capacity * sizeof(ClassLink));
-    table->capacity = capacity;
-    table->count = old ? old->count : 0;
-    for (uint32_t i = 0; old && i < old->capacity; i++) {
-        Class *cls = GET(old->slots[i]);
-        if (cls) SET(*class_table_slot(table, GET(cls->name)), cls);
-    }
-    return table;
-}
-
-Class *loader_record(Loader *loader, Class *cls) {
-    mutex_lock(&loader->lock);
-    ClassTable *table = GET(loader->table);
-    if (!table || table->count * 4 >= table->capacity * 3) SET(loader->table, table = grow(loader, table));
-    ClassLink *slot = class_table_slot(table, GET(cls->name));
-    table->count += !slot->offset;
-    if (!slot->offset || class_status(GET(*slot)) == CLASS_WITHDRAWN) SET(*slot, cls);
-    mutex_unlock(&loader->lock);
-    return GET(*slot);
-}
-
-ClassTableIter class_table_iter(const Loader *loader) { return (ClassTableIter){GET(loader->table), 0}; }
-
-Class *class_table_next_any(ClassTableIter *iter) {
-    while (iter->table && iter->index < iter->table->capacity) {
-        Class *cls = GET(iter->table->slots[iter->index]);
-        iter->index++;
-        if (cls) return cls;
+static ALWAYS_INLINE Class *find_recorded(const Loader *loader, const Symbol *name) {
+    FOR_HASHED(link, GET_ACQUIRE(loader->table), name->hash) {
+        Class *cls = space_at(link);
+        if (cls->name.offset == space_offset(name)) return cls;
     }
     return NULL;
 }
+
+Class *loader_find(const Loader *loader, const Symbol *name) {
+    Class *cls = find_recorded(loader, name);
+    return cls && class_status(cls) != CLASS_WITHDRAWN ? cls : NULL;
+}
+
+Class *loader_record(Loader *loader, Class *cls) {
+    const Symbol *name = GET(cls->name);
+    mutex_lock(&loader->lock);
+    Class *known = find_recorded(loader, name);
+    if (!known)
+        loader_hash_insert(loader, &loader->table, name->hash, cls);
+    else if (class_status(known) == CLASS_WITHDRAWN)
+        hash_replace(GET(loader->table), name->hash, space_offset(known), space_offset(cls));
+    else
+        cls = known;
+    mutex_unlock(&loader->lock);
+    return cls;
+}
+
+ClassTableIter class_table_iter(const Loader *loader) { return (ClassTableIter){GET_ACQUIRE(loader->table), 0}; }
+
+Class *class_table_next_any(ClassTableIter *iter) { return space_at(hash_next(iter->table, &iter->index)); }
 
 Class *class_table_next(ClassTableIter *iter) {
     Class *cls = class_table_next_any(iter);

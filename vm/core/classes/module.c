@@ -3,24 +3,14 @@
 #include "vm/classfile/names.h"
 #include "vm/core/classes/module_graph.h"
 #include "vm/core/objects/string.h"
+#include "vm/core/threads/thread.h"
 #include <stdio.h>
 
-enum { BUCKET_COUNT = 256, STRING_HASH_FACTOR = 31, MODULE_TEXT_SIZE = 300 };
-
-typedef struct {
-    LINK(Package) first;
-} Bucket;
-
-struct PackageTable {
-    Bucket buckets[BUCKET_COUNT];
-};
+enum { STRING_HASH_FACTOR = 31, MODULE_TEXT_SIZE = 300 };
 
 ModuleGraph module_graph;
 
-static Bucket *bucket_of(const Loader *loader, uint32_t hash) {
-    return &loader->packages->buckets[hash % BUCKET_COUNT];
-}
-
+/* Both give what String.hashCode does for the name with dots. */
 static uint32_t hash_of_string(Ref string) {
     uint32_t hash = FIELD(uint32_t, string, "java/lang/String", "hash");
     if (hash) return hash;
@@ -44,34 +34,30 @@ static const Symbol *package_symbol(Package *package) {
 }
 
 Package *package_find(const Loader *loader, const Symbol *name) {
-    if (!loader->packages) return NULL;
-    const uint32_t hash = hash_of_symbol(name);
-    Package *package = GET(bucket_of(loader, hash)->first);
-    while (package && (package->hash != hash || package_symbol(package) != name)) package = GET(package->next);
-    return package;
+    const HashTable *packages = GET_ACQUIRE(loader->packages);
+    if (!packages) return NULL;
+    FOR_HASHED(link, packages, hash_of_symbol(name)) {
+        if (package_symbol(space_at(link)) == name) return space_at(link);
+    }
+    return NULL;
 }
 
 Package *package_find_string(const Loader *loader, Ref name) {
-    if (!loader->packages) return NULL;
-    const uint32_t hash = hash_of_string(name);
     LOCAL_SYMBOLS(held);
-    for (Package *package = GET(bucket_of(loader, hash)->first); package; package = GET(package->next))
-        if (package->name == name ||
-            (package->hash == hash && package_symbol(package) == string_to_internal_name(&held, name)))
-            return package;
+    FOR_HASHED(link, GET_ACQUIRE(loader->packages), hash_of_string(name)) {
+        Package *package = space_at(link);
+        if (package->name == name || package_symbol(package) == string_to_internal_name(&held, name)) return package;
+    }
     return NULL;
 }
 
 void package_add(Package *package, Module *module, Ref name) {
+    ASSERT_LOCKED_LAST(&module_graph.lock);
     Loader *loader = GET(module->loader);
-    if (!loader->packages) loader->packages = loader_allocate_state(loader, sizeof *loader->packages);
-    package->hash = hash_of_string(name);
     package->name = name;
     package->exported_to.all = module->is_open;
     SET(package->module, module);
-    Bucket *bucket = bucket_of(loader, package->hash);
-    SET(package->next, GET(bucket->first));
-    SET(bucket->first, package);
+    loader_hash_insert(loader, &loader->packages, hash_of_string(name), package);
 }
 
 static bool module_set_lists(const ModuleSet *set, Ref module) {
@@ -81,6 +67,7 @@ static bool module_set_lists(const ModuleSet *set, Ref module) {
 }
 
 void module_set_add(ModuleSet *set, Ref module) {
+    ASSERT_LOCKED_LAST(&module_graph.lock);
     if (module_set_lists(set, module)) return;
     ModuleEdge *edge = GET(module_graph.spare_edges);
     if (edge)
@@ -182,6 +169,7 @@ static void prune_module(Module *module, bool is_dead) {
 }
 
 void module_forget_dead(void) {
+    ASSERT_WORLD_STOPPED();
     for (const Loader *loader = loader_boot(); loader; loader = loader->next)
         for (Module *module = GET(loader->modules); module; module = GET(module->next))
             prune_module(module, loader->is_dead);

@@ -28,11 +28,9 @@ typedef struct Module {
 } Module;
 
 typedef struct Package {
-    uint32_t hash; /* As String.hashCode gives it for the name with dots. */
     Ref name;
     SymbolLink symbol;
     LINK(Module) module;
-    LINK(struct Package) next;
     ModuleSet exported_to;
 } Package;
 

@@ -22,11 +22,8 @@ static bool may_take(const Loader *loader, const Class *cls) {
 }
 
 Class *adopt_find(const Loader *loader, const ContentHash *content) {
-    const ClassTable *table = GET(loader_builtin(LOADER_NONE)->table);
-    if (!table) return NULL;
-    const uint32_t mask = table->capacity - 1;
-    for (uint32_t index = content->words[0] & mask; table->slots[index].offset; index = (index + 1) & mask) {
-        Class *cls = GET(table->slots[index]);
+    FOR_HASHED(link, GET(loader_builtin(LOADER_NONE)->table), content->words[0]) {
+        Class *cls = space_at(link);
         if (content_equals(&cls->content, content) && may_take(loader, cls) &&
             !(cls->flags & CLASS_IN_NAMED_MODULE) == !module_name_of(loader, GET(cls->package)))
             return cls;

@@ -11,26 +11,22 @@ bool native_nothing(__attribute__((unused)) Thread *t, __attribute__((unused)) c
     return true;
 }
 
-/* The entries are chained by the length of their names, which rules out nearly all and needs no name to be read. A link
- * is an index plus one. */
-enum { CHAIN_COUNT = 256 };
-static uint16_t first_of_length[CHAIN_COUNT], *next_of_length;
-
-static void chain_entries(void) {
+static HashTable *index_entries(void) {
     const size_t count = (size_t)(vm_natives_end - vm_natives_start);
-    next_of_length = memory_allocate(count * sizeof *next_of_length);
-    for (size_t i = 0; i < count; i++) {
-        uint16_t *first = &first_of_length[vm_natives_start[i].name_length % CHAIN_COUNT];
-        next_of_length[i] = *first;
-        *first = (uint16_t)(i + 1);
-    }
+    HashTable *table = NULL;
+    hash_grow(&table, count);
+    for (uint32_t i = 0; i < count; i++) hash_add(table, vm_natives_start[i].hash, i + 1);
+    return table;
 }
 
 /* `descriptor` is empty for the entry that stands for any overload. */
 static NativeFunction *find_entry(const Symbol *owner, const Symbol *name, const Symbol *descriptor) {
     const size_t start = owner->length + 1U, end = start + name->length, length = end + descriptor->length;
-    for (uint16_t link = first_of_length[length % CHAIN_COUNT]; link; link = next_of_length[link - 1]) {
-        const VmNative *entry = &vm_natives_start[link - 1];
+    const Symbol *last = descriptor->length ? descriptor : name;
+    /* The first thread calls natives before there is a second, so the table is made once. */
+    const HashTable *entries = CACHED(index_entries());
+    FOR_HASHED(number, entries, NATIVE_HASH(length, last->text[last->length - 1])) {
+        const VmNative *entry = &vm_natives_start[number - 1];
         if (entry->name_length == length && entry->name[owner->length] == '.' &&
             !memcmp(entry->name + start, name->text, name->length) &&
             !memcmp(entry->name, owner->text, owner->length) && !strcmp(entry->name + end, descriptor->text))
@@ -42,7 +38,6 @@ static NativeFunction *find_entry(const Symbol *owner, const Symbol *name, const
 static NativeFunction *native_find(const Method *method) {
     const Loader *loader = GET(GET(method->owner)->loader);
     if (loader != loader_boot() && loader != loader_builtin(LOADER_PLATFORM)) return NULL;
-    if (!next_of_length) chain_entries(); /* The first thread calls natives before there is a second. */
     const Symbol *owner = GET(GET(method->owner)->name), *name = GET(method->name);
     return find_entry(owner, name, GET(method->descriptor)) ?: find_entry(owner, name, SYMBOL(""));
 }

@@ -9,16 +9,20 @@ typedef bool NativeFunction(Thread *t, const Value *args, Value *result);
 
 typedef struct {
     const char *name;
-    size_t name_length;
+    uint32_t name_length, hash;
     NativeFunction *function;
 } VmNative;
+
+/* Needs no more of a name than the compiler can read, so that a start touches only the names of the natives it calls.
+ */
+#define NATIVE_HASH(length, last_character) ((uint32_t)(length) << 8 | (uint8_t)(last_character))
 
 /* Binds `function` to "class.method", or to "class.method(descriptor)" for one overload. */
 #define NATIVE_ALIAS(function, name) NATIVE_ENTRY(function, name, __COUNTER__)
 #define NATIVE_ENTRY(function, name, number) NATIVE_ENTRY_NUMBERED(function, name, number)
-#define NATIVE_ENTRY_NUMBERED(function, name, number) \
-    static const VmNative native_entry_##number       \
-        __attribute__((used, section("vm_natives"), aligned(8))) = {name, sizeof(name) - 1, function}
+#define NATIVE_ENTRY_NUMBERED(function, name, number)                                                        \
+    static const VmNative native_entry_##number __attribute__((used, section("vm_natives"), aligned(8))) = { \
+        name, sizeof(name) - 1, NATIVE_HASH(sizeof(name) - 1, (name)[sizeof(name) - 2]), function}
 
 /* NATIVE(object_notify, "java/lang/Object.notify") { ...; return true; } */
 #define NATIVE(function, name)                                                                         \

@@ -9,25 +9,18 @@
 #include "vm/core/threads/exception.h"
 #include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/invoke/upcall.h"
-#include <pthread.h>
 
-typedef struct Outcome {
-    struct Outcome *next;
+/* It lies in its loader's memory. */
+typedef struct {
     const Loader *loader;
-    const Ref *slot;
     Value value;
 } Outcome;
 
-enum { BUCKET_COUNT = 128 };
-static Outcome *buckets[BUCKET_COUNT]; /* Read without the lock. */
-static pthread_mutex_t publish_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static Outcome **bucket_of(const Ref *slot) { return &buckets[space_offset(slot) / sizeof *slot % BUCKET_COUNT]; }
+static HashLink outcomes; /* By the offset of the slot. Read without the lock. */
+static MUTEX(RANK_LINKING) publish_lock;
 
 static const Outcome *find_outcome(const Ref *slot) {
-    const Outcome *outcome = __atomic_load_n(bucket_of(slot), __ATOMIC_ACQUIRE);
-    while (outcome && outcome->slot != slot) outcome = outcome->next;
-    return outcome;
+    return space_at(hash_first(GET_ACQUIRE(outcomes), space_offset(slot)));
 }
 
 static bool is_settled(const Ref *slot) {
@@ -35,10 +28,10 @@ static bool is_settled(const Ref *slot) {
 }
 
 static void add_outcome(Loader *loader, const Ref *slot, Ref box) {
-    Outcome *outcome = memory_allocate(sizeof *outcome);
-    *outcome = (Outcome){.next = *bucket_of(slot), .loader = loader, .slot = slot};
+    Outcome *outcome = loader_allocate(loader, sizeof *outcome);
+    outcome->loader = loader;
     if (box) unbox_value(box, &outcome->value);
-    __atomic_store_n(bucket_of(slot), outcome, __ATOMIC_RELEASE);
+    hash_insert_shared(&outcomes, space_offset(slot), space_offset(outcome));
 }
 
 static Ref compute(Thread *t, Class *from, uint16_t index) {
@@ -54,7 +47,7 @@ static Ref compute(Thread *t, Class *from, uint16_t index) {
 static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
     const Ref constant = compute(t, from, index);
     if (t->exception && !exception_is(t, EXC_LINKAGE)) return false;
-    pthread_mutex_lock(&publish_lock);
+    mutex_lock(&publish_lock);
     if (is_settled(slot))
         t->exception = 0;
     else if (t->exception)
@@ -63,7 +56,7 @@ static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
         __atomic_store_n(slot, constant, __ATOMIC_RELEASE);
     else
         add_outcome(class_keeper(from), slot, constant);
-    pthread_mutex_unlock(&publish_lock);
+    mutex_unlock(&publish_lock);
     return !t->exception;
 }
 
@@ -83,6 +76,6 @@ bool invoke_resolve_constant(Thread *t, Class *from, uint16_t pool_index, Value 
     return true;
 }
 
-void invoke_forget_dead(void) {
-    for (size_t i = 0; i < BUCKET_COUNT; i++) LOADER_REMOVE_DEAD(&buckets[i], next, free);
-}
+static uint32_t keep_if_live(uint32_t link) { return ((const Outcome *)space_at(link))->loader->is_dead ? 0 : link; }
+
+void invoke_forget_dead(void) { hash_sweep(GET(outcomes), keep_if_live); }

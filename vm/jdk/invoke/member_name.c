@@ -9,7 +9,6 @@
 #include "vm/jdk/invoke/site.h"
 #include "vm/jdk/reflect/reflect.h"
 #include "vm/options/release.h"
-#include <search.h>
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives."
 #define MEMBER(type, member, name) FIELD(type, member, MEMBER_NAME, name)
@@ -144,24 +143,25 @@ static bool is_well_formed(const Request *request) {
     return request->name && request->descriptor && !class_is_primitive(request->named);
 }
 
-static int compare_linkers(const void *a, const void *b) {
-    const Method *left = a, *right = b;
-    return memcmp(&left->name, &right->name, sizeof left->name)
-               ?: memcmp(&left->descriptor, &right->descriptor, sizeof left->descriptor);
+static Method *find_linker(const HashTable *linkers, uint32_t hash, const Symbol *name, const Symbol *descriptor) {
+    FOR_HASHED(link, linkers, hash) {
+        Method *linker = space_at(link);
+        if (GET(linker->name) == name && GET(linker->descriptor) == descriptor) return linker;
+    }
+    return NULL;
 }
 
 /* These linkers are the boot loader's and are never freed, while the library asks again whenever it has dropped its
  * forms for a type. So each is made once. */
 static Method *shared_basic_linker(const Request *request, const Method *declared) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static void *linkers;
-    Method wanted = {.name = declared->name};
-    SET(wanted.descriptor, request->descriptor);
-    pthread_mutex_lock(&lock);
-    Method *const *found = tfind(&wanted, &linkers, compare_linkers);
-    Method *linker = found ? *found : invoke_link_basic(request->named, declared, request->descriptor);
-    if (!found && linker) tsearch(linker, &linkers, compare_linkers);
-    pthread_mutex_unlock(&lock);
+    static MUTEX(RANK_LINKING) lock;
+    static HashTable *linkers;
+    const uint32_t hash = hash_pair(GET(declared->name)->hash, request->descriptor->hash);
+    mutex_lock(&lock);
+    Method *linker = find_linker(linkers, hash, GET(declared->name), request->descriptor);
+    if (!linker && (linker = invoke_link_basic(request->named, declared, request->descriptor)))
+        hash_insert(&linkers, hash, space_offset(linker));
+    mutex_unlock(&lock);
     return linker;
 }
 
