@@ -48,4 +48,8 @@ static inline bool op_is_invoke(Opcode op) { return op >= OP_invokevirtual && op
 static inline bool op_is_conditional(Opcode op) { return (op_info[op].flags & (OPF_BRANCH | OPF_STOPS)) == OPF_BRANCH; }
 
 /* The element type for newarray's operand, which runs from 4 to 11. */
-static inline JavaType newarray_element_type(int operand) { return (JavaType) "ZCFDBSIJ"[operand - 4]; }
+static inline JavaType newarray_element_type(int operand) {
+#define AS_ELEMENT_TYPE(type, keyword, Name, Box, member, letter, size, code, ...) [code] = (type),
+    static const JavaType types[] = {PRIMITIVE_TYPES(AS_ELEMENT_TYPE)};
+    return types[operand];
+}

@@ -15,7 +15,7 @@ Loader *loader_next_any(const Loader *loader);
 /* A loader with no object, for the writer alone. */
 Loader *loader_new_stand_in(void);
 
-/* The classes of the primitive types, in the order of PRIMITIVE_TYPES. No table has them. */
+/* The classes of the primitive types, in the order of PRIMITIVE_CLASSES. No table has them. */
 extern Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
 
 /* Classes below this offset come from the mapped snapshot. */

@@ -1,5 +1,9 @@
 #include "vm/classfile/descriptor.h"
 
+#define AS_INFO(type, keyword, Name, Box, member, letter, size, code, wider) \
+    {type, #keyword, #Name, "java/lang/" #Box, "Ljava/lang/" #Box ";", wider},
+const PrimitiveInfo primitive_infos[] = {PRIMITIVE_CLASSES(AS_INFO)};
+
 bool descriptor_shape_method(Method *method) {
     char shape[UINT8_MAX];
     unsigned count = 0;

@@ -32,18 +32,13 @@ const char *class_java_name(const Class *cls, char *buffer, size_t size) {
     return buffer;
 }
 
-static const char *primitive_name(JavaType type) {
-#define AS_NAME(letter, java_name, box) type == (letter) ? (java_name):
-    return PRIMITIVE_TYPES(AS_NAME) "";
-}
-
 static void add_type(Text *text, const char *type) {
     const size_t dimensions = strspn(type, "[");
     type += dimensions;
     if (*type == 'L')
         add_dotted(text, type + 1, strcspn(type + 1, ";"));
     else
-        add(text, primitive_name((JavaType)*type));
+        add(text, primitive_info(*type) ? primitive_info(*type)->keyword : "");
     for (size_t i = 0; i < dimensions; i++) add(text, "[]");
 }
 

@@ -83,21 +83,9 @@ static bool symbol_is_name(const Parser *p, const Symbol *name, NameKind kind) {
 static const char *skip_type(const Parser *p, const char *type) {
     for (int dimensions = 0; *type == '['; type++)
         if (++dimensions > MAX_ARRAY_DIMENSIONS) return NULL;
-    switch (*type) {
-    case 'Z':
-    case 'B':
-    case 'C':
-    case 'S':
-    case 'I':
-    case 'J':
-    case 'F':
-    case 'D': return type + 1;
-    case 'L': {
-        const char *end = strchr(type, ';');
-        return end && is_name(p, type + 1, end, NAME_OF_CLASS) ? end + 1 : NULL;
-    }
-    default: return NULL;
-    }
+    if (*type != TYPE_REF) return letter_is_primitive(*type) ? type + 1 : NULL;
+    const char *end = strchr(type, ';');
+    return end && is_name(p, type + 1, end, NAME_OF_CLASS) ? end + 1 : NULL;
 }
 
 static bool is_one_type(const Parser *p, const char *type) {

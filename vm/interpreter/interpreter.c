@@ -61,17 +61,6 @@ static inline const Value *as_arguments(Slot *slots, const Method *callee) {
     return (const Value *)slots;
 }
 
-/* JVMS 6.5, ireturn. */
-static inline int32_t narrow(JavaType type, int32_t value) {
-    switch (type) {
-    case TYPE_BOOLEAN: return value & 1;
-    case TYPE_BYTE: return (int8_t)value;
-    case TYPE_CHAR: return (uint16_t)value;
-    case TYPE_SHORT: return (int16_t)value;
-    default: return value;
-    }
-}
-
 static inline void count(uint16_t *counter) { *counter = (uint16_t)(*counter + (*counter != UINT16_MAX)); }
 
 /* Counts wrap around. */
@@ -293,7 +282,7 @@ resume:
     CASE(bastore) {
         operand = POP(i);
         int8_t *element = &ELEMENT(int8_t);
-        *element = (int8_t)narrow(object_class(get_a(sp))->element_type, operand);
+        *element = (int8_t)type_narrow(object_class(get_a(sp))->element_type, operand);
     } NEXT(1);
     CASE(aastore) {
         object = POP(a);
@@ -445,7 +434,7 @@ call:
         if (!(object = POP(a))) goto null_pointer;
         THROW(t->exception = object);
 
-    CASE(ireturn) result->j = (uint32_t)narrow(frame->method->return_type, POP(i)); goto leave;
+    CASE(ireturn) result->j = (uint32_t)type_narrow(frame->method->return_type, POP(i)); goto leave;
     CASE(freturn) CASE(areturn) result->j = POP(a); goto leave;
     CASE(lreturn) CASE(dreturn) result->j = POP(l); goto leave;
     CASE(return) goto leave;

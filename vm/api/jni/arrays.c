@@ -100,21 +100,21 @@ static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize length, v
     }
 }
 
-#define DEFINE_ARRAY_FUNCTIONS(Type, CType, member, type)                                                        \
-    jarray jni_New##Type##Array(JNIEnv *env, jsize length) { return new_primitive_array(env, type, length); }    \
-    CType *jni_Get##Type##ArrayElements(JNIEnv *env, jarray array, jboolean *is_copy) {                          \
-        return copy_elements_out(env, array, is_copy);                                                           \
-    }                                                                                                            \
-    void jni_Release##Type##ArrayElements(JNIEnv *env, jarray array, CType *elements, jint mode) {               \
-        release_elements(env, array, elements, mode);                                                            \
-    }                                                                                                            \
-    void jni_Get##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, CType *buffer) {       \
-        copy_region(env, array, start, length, buffer, false);                                                   \
-    }                                                                                                            \
-    void jni_Set##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, const CType *buffer) { \
-        copy_region(env, array, start, length, (void *)buffer, true);                                            \
+#define DEFINE_ARRAY_FUNCTIONS(type, keyword, Type, ...)                                                              \
+    jarray jni_New##Type##Array(JNIEnv *env, jsize length) { return new_primitive_array(env, type, length); }         \
+    j##keyword *jni_Get##Type##ArrayElements(JNIEnv *env, jarray array, jboolean *is_copy) {                          \
+        return copy_elements_out(env, array, is_copy);                                                                \
+    }                                                                                                                 \
+    void jni_Release##Type##ArrayElements(JNIEnv *env, jarray array, j##keyword *elements, jint mode) {               \
+        release_elements(env, array, elements, mode);                                                                 \
+    }                                                                                                                 \
+    void jni_Get##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, j##keyword *buffer) {       \
+        copy_region(env, array, start, length, buffer, false);                                                        \
+    }                                                                                                                 \
+    void jni_Set##Type##ArrayRegion(JNIEnv *env, jarray array, jsize start, jsize length, const j##keyword *buffer) { \
+        copy_region(env, array, start, length, (void *)buffer, true);                                                 \
     }
-JNI_PRIMITIVES(DEFINE_ARRAY_FUNCTIONS)
+PRIMITIVE_TYPES(DEFINE_ARRAY_FUNCTIONS)
 
 jobject jni_NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity) {
     JNI_ENTER(env);

@@ -81,8 +81,9 @@ static jvalue call_with_list(JNIEnv *env, CallKind kind, JavaType wanted, jobjec
     DEFINE_FORMS(CallNonvirtual##Type##Method, CType, give, pick, type, CALL_NONVIRTUAL, jobject target, \
                  JNI_UNUSED jclass cls)                                                                  \
     DEFINE_FORMS(CallStatic##Type##Method, CType, give, pick, type, CALL_STATIC, jclass target)
-#define DEFINE_CALL_FUNCTIONS(Type, CType, member, type) DEFINE_KINDS(Type, CType, return, member, type)
+#define DEFINE_CALL_FUNCTIONS(type, keyword, Type, Box, member, ...) \
+    DEFINE_KINDS(Type, j##keyword, return, member, type)
 
-JNI_VALUE_TYPES(DEFINE_CALL_FUNCTIONS)
+FIELD_TYPES(DEFINE_CALL_FUNCTIONS)
 DEFINE_KINDS(Void, void, (void), j, TYPE_VOID)
 DEFINE_FORMS(NewObject, jobject, return, l, TYPE_REF, CALL_NEW, jclass target)

@@ -72,14 +72,3 @@ static inline void jni_visit_end_if_begun(const JniVisit *visit) {
  */
 #define JNI_LOCAL(ref) jni_new_local(&visit, ref)
 jobject jni_new_local(JniVisit *visit, Ref ref);
-
-#define JNI_PRIMITIVES(X) /* name in functions, C type, member of jvalue, type */ \
-    X(Boolean, jboolean, z, TYPE_BOOLEAN)                                         \
-    X(Byte, jbyte, b, TYPE_BYTE)                                                  \
-    X(Char, jchar, c, TYPE_CHAR)                                                  \
-    X(Short, jshort, s, TYPE_SHORT)                                               \
-    X(Int, jint, i, TYPE_INT)                                                     \
-    X(Long, jlong, j, TYPE_LONG)                                                  \
-    X(Float, jfloat, f, TYPE_FLOAT)                                               \
-    X(Double, jdouble, d, TYPE_DOUBLE)
-#define JNI_VALUE_TYPES(X) X(Object, jobject, l, TYPE_REF) JNI_PRIMITIVES(X)

@@ -25,6 +25,6 @@ static ALWAYS_INLINE void set_field(JNIEnv *env, jobject holder, jfieldID field,
     void jni_Set##Name##Field(JNIEnv *env, jobject holder, jfieldID field, CType value) { \
         set_field(env, holder, field, type, (jvalue){.member = value});                   \
     }
-#define DEFINE_FIELD_FUNCTIONS(Type, ...) \
-    DEFINE_ACCESSORS(Type, __VA_ARGS__) DEFINE_ACCESSORS(Static##Type, __VA_ARGS__)
-JNI_VALUE_TYPES(DEFINE_FIELD_FUNCTIONS)
+#define DEFINE_FIELD_FUNCTIONS(type, keyword, Type, Box, member, ...) \
+    DEFINE_ACCESSORS(Type, j##keyword, member, type) DEFINE_ACCESSORS(Static##Type, j##keyword, member, type)
+FIELD_TYPES(DEFINE_FIELD_FUNCTIONS)

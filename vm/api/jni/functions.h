@@ -5,19 +5,19 @@
 
 /* clang-format off */
 #define JNI_THREE_FORMS(name) JNI_FUNCTION(name) JNI_FUNCTION(name##V) JNI_FUNCTION(name##A)
-#define JNI_CALL_FUNCTIONS(Type, ...) \
+#define JNI_CALL_FUNCTIONS(type, keyword, Type, ...) \
     JNI_THREE_FORMS(Call##Type##Method) JNI_THREE_FORMS(CallNonvirtual##Type##Method) \
     JNI_THREE_FORMS(CallStatic##Type##Method)
-#define JNI_FIELD_FUNCTIONS(Type, ...) \
+#define JNI_FIELD_FUNCTIONS(type, keyword, Type, ...) \
     JNI_FUNCTION(Get##Type##Field) JNI_FUNCTION(Set##Type##Field) \
     JNI_FUNCTION(GetStatic##Type##Field) JNI_FUNCTION(SetStatic##Type##Field)
-#define JNI_ARRAY_FUNCTIONS(Type, ...) \
+#define JNI_ARRAY_FUNCTIONS(type, keyword, Type, ...) \
     JNI_FUNCTION(New##Type##Array) JNI_FUNCTION(Get##Type##ArrayElements) JNI_FUNCTION(Release##Type##ArrayElements) \
     JNI_FUNCTION(Get##Type##ArrayRegion) JNI_FUNCTION(Set##Type##ArrayRegion)
 
 #define JNI_FUNCTIONS \
-    JNI_VALUE_TYPES(JNI_CALL_FUNCTIONS) JNI_CALL_FUNCTIONS(Void) JNI_VALUE_TYPES(JNI_FIELD_FUNCTIONS) \
-    JNI_PRIMITIVES(JNI_ARRAY_FUNCTIONS) JNI_FUNCTION(GetVersion) JNI_FUNCTION(DefineClass) JNI_FUNCTION(FindClass) \
+    FIELD_TYPES(JNI_CALL_FUNCTIONS) JNI_CALL_FUNCTIONS(TYPE_VOID, void, Void) FIELD_TYPES(JNI_FIELD_FUNCTIONS) \
+    PRIMITIVE_TYPES(JNI_ARRAY_FUNCTIONS) JNI_FUNCTION(GetVersion) JNI_FUNCTION(DefineClass) JNI_FUNCTION(FindClass) \
     JNI_FUNCTION(FromReflectedMethod) JNI_FUNCTION(FromReflectedField) JNI_FUNCTION(ToReflectedMethod) \
     JNI_FUNCTION(GetSuperclass) JNI_FUNCTION(IsAssignableFrom) JNI_FUNCTION(ToReflectedField) JNI_FUNCTION(Throw) \
     JNI_FUNCTION(ThrowNew) JNI_FUNCTION(ExceptionOccurred) JNI_FUNCTION(ExceptionDescribe) \

@@ -122,18 +122,12 @@ Node *unary(Builder *b, IrOp op, JavaType type, Node *value) {
     return append_numbered(b, &(Node){.op = op, .type = type, INPUTS(value)}, MEMORY_IMMUTABLE);
 }
 
-static int64_t narrowed(int64_t value, JavaType type) {
-    return type == TYPE_BYTE    ? (int8_t)value
-           : type == TYPE_CHAR  ? (uint16_t)value
-           : type == TYPE_SHORT ? (int16_t)value
-                                : value;
-}
-
 Node *convert(Builder *b, Node *value, JavaType type) {
     if (value->type == type || (type == TYPE_BOOLEAN && value->value_type == type)) return value;
     if (type == TYPE_BOOLEAN) return binary_with(b, IR_AND, value, 1);
     if (node_is_number(value) && !type_is_float(value->type) && !type_is_float(type))
-        return constant(b, type_widened(type), narrowed(value->bits, type));
+        return constant(b, type_widened(type),
+                        type == TYPE_LONG ? value->bits : type_narrow(type, (int32_t)value->bits));
     const bool is_widened =
         (value->op == IR_CONVERT || value->op == IR_REINTERPRET) && value->inputs[0]->type == TYPE_INT;
     if (type == TYPE_INT && value->type == TYPE_LONG && is_widened) return value->inputs[0];

@@ -21,13 +21,6 @@ static const Verb verbs[] = {
     {"put", IR_STORE, 1},
 };
 
-static const struct {
-    const char *name;
-    JavaType type;
-} types[] = {{"Reference", TYPE_REF}, {"Int", TYPE_INT},       {"Long", TYPE_LONG},
-             {"Byte", TYPE_BYTE},     {"Char", TYPE_CHAR},     {"Short", TYPE_SHORT},
-             {"Float", TYPE_FLOAT},   {"Double", TYPE_DOUBLE}, {"Boolean", TYPE_BOOLEAN}};
-
 /* The suffixes of the accesses, and the names of the fences. */
 static const struct {
     const char *name;
@@ -50,9 +43,9 @@ static bool skip(const char **text, const char *word) {
 }
 
 static JavaType skip_type(const char **text) {
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (skip(text, types[i].name)) return types[i].type;
-    return TYPE_NONE;
+    for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++)
+        if (skip(text, primitive_infos[i].title)) return primitive_infos[i].type;
+    return skip(text, "Reference") ? TYPE_REF : TYPE_NONE;
 }
 
 /* The address is not numbered: it must not outlive the reference across a collection. */

@@ -1,6 +1,7 @@
 /* The stubs of stub_list.h, which are copied to SPACE_STUBS and so refer to nothing outside themselves.
  * r15 is space_base and r14 the Thread. The operands are in eax and r11d; rax is also the method and the result. */
 #include "base/space_layout.h"
+#include "primitives.h"
 #include "vm/code/stub_list.h"
 #include "vm/compiler/x86_64/offsets.h"
 
@@ -256,10 +257,12 @@ stub REENTER
 
 /* Bytes for each Class.element_type. */
 element_sizes:
-    .fill 'B', 1, 0
-    .byte 1, 2, 8, 0, 4, 0, 0, 4, 8, 0, 4 /* B to L */
-    .fill 'S' - 'M', 1, 0
-    .byte 2, 0, 0, 0, 0, 0, 0, 1 /* S to Z */
+#define AS_SIZE(type, keyword, Name, Box, member, letter, size, code, wider) | ((type_letter == letter) & size)
+    .set type_letter, 0
+    .rept 'Z' + 1
+    .byte 0 FIELD_TYPES(AS_SIZE)
+    .set type_letter, type_letter + 1
+    .endr
 
 /* A short copy between arrays of one class goes straight to copy_elements. It spans at most two cards. */
 stub ARRAY_COPY

@@ -22,9 +22,11 @@
 Class *primitive_classes[PRIMITIVE_TYPE_COUNT];
 uint32_t stored_classes_end;
 bool questions_guess;
-static Class *primitive_by_letter['Z' - 'A' + 1];
 
-Class *class_primitive(JavaType type) { return type >= 'A' && type <= 'Z' ? primitive_by_letter[type - 'A'] : NULL; }
+Class *class_primitive(JavaType type) {
+    return primitive_info(type) ? primitive_classes[primitive_info(type) - primitive_infos] : NULL;
+}
+
 Class *class_primitive_array(JavaType element_type) { return GET(class_primitive(element_type)->array_class); }
 
 static Class *thawed(Thread *t, Class *cls) { return cls && t && !class_thaw(t, cls) ? NULL : cls; }
@@ -190,13 +192,16 @@ Class *class_load_descriptor(Thread *t, Loader *loader, const char *descriptor) 
     return class_load(t, loader, symbol_intern_for(&held, descriptor + wrapping, length - 2 * wrapping));
 }
 
-static bool load_primitive(Thread *t, size_t index, JavaType type, const char *name) {
-    if (!primitive_classes[index]) {
-        primitive_classes[index] = layout_primitive(type, name);
-        segment_add_class(&loader_boot()->segments, primitive_classes[index]);
+static bool load_primitives(Thread *t) {
+    for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) {
+        if (!primitive_classes[i]) {
+            primitive_classes[i] = layout_primitive(primitive_infos[i].type, primitive_infos[i].keyword);
+            segment_add_class(&loader_boot()->segments, primitive_classes[i]);
+        }
+        Class *cls = primitive_classes[i];
+        if (!class_thaw(t, cls) || (cls->primitive_type != TYPE_VOID && !class_array_of(t, cls))) return false;
     }
-    Class *cls = primitive_by_letter[type - 'A'] = primitive_classes[index];
-    return class_thaw(t, cls) && (type == TYPE_VOID || class_array_of(t, cls));
+    return true;
 }
 
 bool class_load_first(Thread *t) {
@@ -205,10 +210,6 @@ bool class_load_first(Thread *t) {
     Class *class_class = loader_find(loader_boot(), name);
     if (!class_class) class_class = class_define_for_boot(t, name);
     if (!class_class) fatal("the JDK's image has no java.lang.Class");
-    if (!class_thaw_first(t, class_class) || !KNOWN_CLASS(t, "java/lang/Cloneable") ||
-        !KNOWN_CLASS(t, "java/lang/String"))
-        return false;
-    size_t index = 0;
-#define LOAD_PRIMITIVE(type, java_name, box) load_primitive(t, index++, type, java_name) &&
-    return PRIMITIVE_TYPES(LOAD_PRIMITIVE) true;
+    return class_thaw_first(t, class_class) && KNOWN_CLASS(t, "java/lang/Cloneable") &&
+           KNOWN_CLASS(t, "java/lang/String") && load_primitives(t);
 }

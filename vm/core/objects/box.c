@@ -3,20 +3,10 @@
 #include "vm/core/objects/allocate.h"
 #include "vm/core/threads/call.h"
 
-const char *box_class_name(JavaType type) {
-    switch (type) {
-#define AS_CASE(primitive, java_name, box_name) \
-    case primitive: return box_name;
-        PRIMITIVE_TYPES(AS_CASE)
-#undef AS_CASE
-    default: return NULL;
-    }
-}
-
 static Class *box_class(Thread *t, JavaType type) {
     switch (type) {
-#define AS_CASE(primitive, java_name, box_name) \
-    case primitive: return KNOWN_CLASS(t, box_name);
+#define AS_CASE(primitive, keyword, Name, Box, ...) \
+    case primitive: return KNOWN_CLASS(t, "java/lang/" #Box);
         PRIMITIVE_TYPES(AS_CASE)
 #undef AS_CASE
     default: fatal("type %d has no box", type);
@@ -24,9 +14,13 @@ static Class *box_class(Thread *t, JavaType type) {
 }
 
 static void *value_address(Ref box, JavaType type) {
-    static uint32_t offsets['Z' + 1];
-    if (!offsets[type]) offsets[type] = known_field(box_class_name(type), "value")->offset;
-    return object_field(box, offsets[type]);
+    switch (type) {
+#define AS_CASE(primitive, keyword, Name, Box, ...) \
+    case primitive: return object_field(box, FIELD_OFFSET("java/lang/" #Box, "value"));
+        PRIMITIVE_TYPES(AS_CASE)
+#undef AS_CASE
+    default: fatal("type %d has no box", type);
+    }
 }
 
 bool box_value(Thread *t, JavaType type, Value value, Ref *box) {
@@ -42,11 +36,13 @@ bool box_value(Thread *t, JavaType type, Value value, Ref *box) {
 
 static Method *value_of_method(Thread *t, JavaType type) {
     static Method *methods['Z' + 1];
-    if (methods[type]) return methods[type];
-    char *descriptor = memory_format("(%c)L%s;", type, box_class_name(type));
-    methods[type] = known_method(t, box_class_name(type), "valueOf", descriptor);
+    Method *method = __atomic_load_n(&methods[type], __ATOMIC_ACQUIRE);
+    if (method) return method;
+    char *descriptor = memory_format("(%c)%s", type, primitive_info(type)->box_descriptor);
+    method = known_method(t, box_class_name(type), "valueOf", descriptor);
     free(descriptor);
-    return methods[type];
+    __atomic_store_n(&methods[type], method, __ATOMIC_RELEASE);
+    return method;
 }
 
 bool box_value_shared(Thread *t, JavaType type, Value value, Ref *box) {
@@ -59,8 +55,8 @@ bool box_value_shared(Thread *t, JavaType type, Value value, Ref *box) {
 /* Only the JDK may define classes in java.lang, so the name is proof enough, and nothing has to be loaded. */
 static JavaType boxed_type(const Class *cls) {
     const Symbol *name = GET(cls->name);
-#define AS_TEST(primitive, java_name, box_name) \
-    if (primitive != TYPE_VOID && name == SYMBOL(box_name)) return primitive;
+#define AS_TEST(primitive, keyword, Name, Box, ...) \
+    if (name == SYMBOL("java/lang/" #Box)) return primitive;
     PRIMITIVE_TYPES(AS_TEST)
 #undef AS_TEST
     return TYPE_NONE;
@@ -72,23 +68,9 @@ JavaType unbox_value(Ref box, Value *value) {
     return type;
 }
 
-/* A type widens to those of a higher rank. Nothing widens to char, and 0 is for types that are not numeric. */
-static int widening_rank(JavaType type) {
-    switch (type) {
-    case TYPE_BYTE: return 1;
-    case TYPE_SHORT:
-    case TYPE_CHAR: return 2;
-    case TYPE_INT: return 3;
-    case TYPE_LONG: return 4;
-    case TYPE_FLOAT: return 5;
-    case TYPE_DOUBLE: return 6;
-    default: return 0;
-    }
-}
-
 bool widen_value(JavaType from, JavaType to, Value *value) {
     if (from == to) return true;
-    if (to == TYPE_CHAR || !widening_rank(from) || widening_rank(from) >= widening_rank(to)) return false;
+    if (!type_widens_to(from, to)) return false;
     const int64_t integer = from == TYPE_LONG ? value->j : value->i;
     if (to == TYPE_LONG) value->j = integer;
     if (to == TYPE_FLOAT) value->f = (float)integer;

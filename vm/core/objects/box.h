@@ -11,4 +11,4 @@ JavaType unbox_value(Ref box, Value *value);
 /* Applies a widening primitive conversion or the identity (JLS 5.1.2). False if there is none. */
 bool widen_value(JavaType from, JavaType to, Value *value);
 /* "java/lang/Integer" for TYPE_INT. */
-const char *box_class_name(JavaType type);
+static inline const char *box_class_name(JavaType type) { return primitive_info(type)->box_name; }

@@ -100,9 +100,9 @@ LEAF(LEAF_TOTAL, hash_array, "java/util/Arrays.hashCode([C)");
 LEAF(LEAF_TOTAL, hash_array, "java/util/Arrays.hashCode([S)");
 LEAF(LEAF_TOTAL, hash_array, "java/util/Arrays.hashCode([I)");
 
-/* `type_code` is that of newarray, and the library passes none but the five above. */
-static int32_t hash_array_range(Ref array, int32_t start, int32_t count, int32_t hash, int32_t type_code) {
-    const JavaType type = newarray_element_type(type_code);
+/* `code` is that of newarray, and the library passes none but the five above. */
+static int32_t hash_array_range(Ref array, int32_t start, int32_t count, int32_t hash, int32_t code) {
+    const JavaType type = newarray_element_type(code);
     if (!array || !is_within(type == TYPE_CHAR ? char_count(array) : array_length(array), start, count))
         return LEAF_REFUSED;
     return (int32_t)hash_range((uint32_t)hash, array, start, (size_t)count, type);

@@ -4,30 +4,14 @@
 #include "vm/core/objects/box.h"
 #include <stdio.h>
 
-typedef struct {
-    JavaType type;
-    const char *name, *box_type;
-} Primitive;
-
-#define AS_PRIMITIVE(type, name, box) {type, name, "L" box ";"},
-static const Primitive primitives[] = {PRIMITIVE_TYPES(AS_PRIMITIVE)};
-
-static const Primitive *primitive_of(JavaType type) {
-    const Primitive *primitive = primitives;
-    while (primitive->type != type) primitive++;
-    return primitive;
-}
-
 static bool is_reference(const char *type) { return type_of_letter(*type) == TYPE_REF; }
 
 /* TYPE_NONE if `type` is no box. */
 static JavaType unboxed_type(const char *type) {
-    for (size_t i = 0; i < COUNT_OF(primitives); i++)
-        if (primitives[i].type != TYPE_VOID && type_equals(type, primitives[i].box_type)) return primitives[i].type;
+    for (const PrimitiveInfo *info = primitive_infos; info < primitive_infos + PRIMITIVE_TYPE_COUNT; info++)
+        if (info->type != TYPE_VOID && type_equals(type, info->box_descriptor)) return info->type;
     return TYPE_NONE;
 }
-
-static bool widens(JavaType from, JavaType to) { return widen_value(from, to, &(Value){0}); }
 
 bool adapt_is_subtype(const Site *site, const char *type, const char *supertype) {
     if (type_equals(type, supertype)) return true;
@@ -41,9 +25,10 @@ bool adapt_is_subtype(const Site *site, const char *type, const char *supertype)
 
 bool adapt_allows(const Site *site, const char *from, const char *to) {
     if (*from == TYPE_VOID || *to == TYPE_VOID) return *from == *to;
-    if (is_reference(to)) return adapt_is_subtype(site, is_reference(from) ? from : primitive_of(*from)->box_type, to);
+    if (is_reference(to))
+        return adapt_is_subtype(site, is_reference(from) ? from : primitive_info(*from)->box_descriptor, to);
     const JavaType primitive = is_reference(from) ? unboxed_type(from) : (JavaType)*from;
-    return primitive && widens(primitive, *to);
+    return primitive && type_widens_to(primitive, *to);
 }
 
 bool adapt_allows_result(const Site *site, const char *from, const char *to) {
@@ -60,7 +45,7 @@ void adapt_emit_cast(Assembler *a, const char *from, const char *to) {
 void adapt_emit_box(Assembler *a, JavaType type) {
     if (type == TYPE_REF) return;
     char descriptor[32];
-    snprintf(descriptor, sizeof descriptor, "(%c)%s", type, primitive_of(type)->box_type);
+    snprintf(descriptor, sizeof descriptor, "(%c)%s", type, primitive_info(type)->box_descriptor);
     asm_call(a, OP_invokestatic, box_class_name(type), "valueOf", descriptor);
 }
 
@@ -73,7 +58,7 @@ static void emit_widening(Assembler *a, JavaType from, JavaType to) {
 
 static void emit_value_call(Assembler *a, const char *box_type, JavaType type) {
     char name[16];
-    snprintf(name, sizeof name, "%sValue", primitive_of(type)->name);
+    snprintf(name, sizeof name, "%sValue", primitive_info(type)->keyword);
     asm_invoke(a, OP_invokevirtual, asm_method(a, asm_class_of_type(a, box_type), name, (char[]){'(', ')', type, 0}));
 }
 
@@ -84,7 +69,8 @@ static void emit_unboxing(Assembler *a, const char *from, JavaType to) {
         emit_widening(a, boxed, to);
         return;
     }
-    const char *box_type = to == TYPE_BOOLEAN || to == TYPE_CHAR ? primitive_of(to)->box_type : "Ljava/lang/Number;";
+    const char *box_type =
+        to == TYPE_BOOLEAN || to == TYPE_CHAR ? primitive_info(to)->box_descriptor : "Ljava/lang/Number;";
     adapt_emit_cast(a, from, box_type);
     emit_value_call(a, box_type, to);
 }

@@ -53,20 +53,6 @@ static bool classify(const Method *linker, Access *access) {
     return strchr(family->types, value) && (linker->return_type == result || linker->return_type == TYPE_VOID);
 }
 
-static const char *plural_name(JavaType type) {
-    switch (type) {
-    case TYPE_BOOLEAN: return "Booleans";
-    case TYPE_BYTE: return "Bytes";
-    case TYPE_CHAR: return "Chars";
-    case TYPE_SHORT: return "Shorts";
-    case TYPE_INT: return "Ints";
-    case TYPE_LONG: return "Longs";
-    case TYPE_FLOAT: return "Floats";
-    case TYPE_DOUBLE: return "Doubles";
-    default: return "References";
-    }
-}
-
 static bool array_views_support(const Access *access) { return vm_release->array_views_are_atomic || access->is_plain; }
 
 static bool is_view(const Access *access) {
@@ -82,8 +68,8 @@ static void name_handle_class(const Access *access, char *name, size_t size) {
     if (access->coordinates == 0) inner = reads_only ? "FieldStaticReadOnly" : "FieldStaticReadWrite";
     if (access->coordinates == 1) inner = reads_only ? "FieldInstanceReadOnly" : "FieldInstanceReadWrite";
     if (is_view(access)) inner = *access->first_parameter == '[' ? "ArrayHandle" : "ByteBufferHandle";
-    snprintf(name, size, "java/lang/invoke/VarHandle%s%s$%s", is_view(access) ? "ByteArrayAs" : "",
-             plural_name(access->value_type), inner);
+    snprintf(name, size, "java/lang/invoke/VarHandle%s%ss$%s", is_view(access) ? "ByteArrayAs" : "",
+             access->value_type == TYPE_REF ? "Reference" : primitive_info(access->value_type)->title, inner);
 }
 
 /* Whether every handle of that class has just the site's type, so that one with exact behaviour accepts it too. The

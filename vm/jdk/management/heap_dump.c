@@ -49,12 +49,7 @@ static void put_class(Dump *dump, const Class *cls) { put_object(dump, cls ? cla
 static uint32_t class_serial(const Class *cls) { return space_offset(cls) / _Alignof(Class); }
 static size_t value_size(JavaType type) { return type == TYPE_REF ? ID_SIZE : type_size(type); }
 
-static void put_type(Dump *dump, JavaType type) {
-    static const uint8_t codes[] = {
-        [TYPE_REF] = 2,  [TYPE_BOOLEAN] = 4, [TYPE_CHAR] = 5, [TYPE_FLOAT] = 6, [TYPE_DOUBLE] = 7,
-        [TYPE_BYTE] = 8, [TYPE_SHORT] = 9,   [TYPE_INT] = 10, [TYPE_LONG] = 11};
-    put(dump, codes[type], 1);
-}
+static void put_type(Dump *dump, JavaType type) { put(dump, type_code(type), 1); }
 
 static void put_value(Dump *dump, const void *address, JavaType type) {
     if (type == TYPE_REF)

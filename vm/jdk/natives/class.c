@@ -74,9 +74,10 @@ NATIVE(get_primitive_class, CLASS ".getPrimitiveClass") {
     if (!args[0].ref) return throw_null_pointer(t);
     LOCAL_SYMBOLS(held);
     const Symbol *name = string_to_symbol(&held, args[0].ref);
-#define RETURN_IF_NAMED(type, java_name, box) \
-    if (name == GET(class_primitive(type)->name)) return return_class(result, class_primitive(type));
-    PRIMITIVE_TYPES(RETURN_IF_NAMED)
+    for (int i = 0; i < PRIMITIVE_TYPE_COUNT; i++) {
+        Class *cls = class_primitive(primitive_infos[i].type);
+        if (name == GET(cls->name)) return return_class(result, cls);
+    }
     return throw_new(t, EXC_CLASS_NOT_FOUND, "%s", name ? name->text : "");
 }
 

@@ -20,7 +20,7 @@ static bool is_class_or_array_name(const char *name) {
     const size_t dimensions = strspn(name, "[");
     const char *element = name + dimensions;
     if (dimensions > MAX_ARRAY_DIMENSIONS) return false;
-    if (dimensions > 0 && *element != 'L') return *element && strchr("ZBCSIJFD", *element) && !element[1];
+    if (dimensions > 0 && *element != 'L') return letter_is_primitive(*element) && !element[1];
     const char *end = skip_class_name(dimensions > 0 ? element + 1 : name);
     return end && strcmp(end, dimensions > 0 ? ";" : "") == 0;
 }

@@ -40,14 +40,8 @@ static inline bool put(const Value *place, JavaType type, Value value, bool is_v
     NATIVE(put_volatile_##Name, UNSAFE ".put" #Name "Volatile") { return put(&args[1], type, args[3], true); } \
     NATIVE_ALIAS(get_##Name, UNSAFE ".get" #Name "Volatile")
 
-ACCESSORS(Boolean, TYPE_BOOLEAN);
-ACCESSORS(Byte, TYPE_BYTE);
-ACCESSORS(Char, TYPE_CHAR);
-ACCESSORS(Short, TYPE_SHORT);
-ACCESSORS(Int, TYPE_INT);
-ACCESSORS(Long, TYPE_LONG);
-ACCESSORS(Float, TYPE_FLOAT);
-ACCESSORS(Double, TYPE_DOUBLE);
+#define AS_ACCESSORS(type, keyword, Name, ...) ACCESSORS(Name, type);
+PRIMITIVE_TYPES(AS_ACCESSORS)
 ACCESSORS(Reference, TYPE_REF);
 
 /* Takes (place, expected, new value). Gives the value that was there, and whether it was the expected one. */

@@ -9,24 +9,13 @@
 #define ACCESSOR ACCESSOR_OF("")
 #define FIELD_TYPE "Ljava/lang/reflect/Field;"
 
-#define ACCESSOR_CLASSES(X) /* type, in the class's name, in its methods' names */ \
-    X(TYPE_BOOLEAN, "Boolean", "Boolean")                                          \
-    X(TYPE_BYTE, "Byte", "Byte")                                                   \
-    X(TYPE_CHAR, "Character", "Char")                                              \
-    X(TYPE_SHORT, "Short", "Short")                                                \
-    X(TYPE_INT, "Integer", "Int")                                                  \
-    X(TYPE_LONG, "Long", "Long")                                                   \
-    X(TYPE_FLOAT, "Float", "Float")                                                \
-    X(TYPE_DOUBLE, "Double", "Double")                                             \
-    X(TYPE_REF, "Object", "")
-
 enum { IS_READ_ONLY = 1 }; /* In fieldFlags. */
 
 static Method *accessor_constructor(Thread *t, JavaType type) {
-#define AS_CASE(field_type, name, method) \
-    case field_type: return KNOWN_METHOD(t, ACCESSOR_OF(name), "<init>", "(" FIELD_TYPE HANDLE_TYPE HANDLE_TYPE "ZZ)V");
+#define AS_CASE(field_type, keyword, Name, Box, ...) \
+    case field_type: return KNOWN_METHOD(t, ACCESSOR_OF(#Box), "<init>", "(" FIELD_TYPE HANDLE_TYPE HANDLE_TYPE "ZZ)V");
     switch (type) {
-        ACCESSOR_CLASSES(AS_CASE)
+        FIELD_TYPES(AS_CASE)
     default: fatal("a field has type %d", type);
     }
 }
@@ -95,7 +84,9 @@ static bool set(Thread *t, const Value *args, Value *result) {
     return true;
 }
 
-#define AS_SHORTCUTS(field_type, name, method)                \
+#define AS_SHORTCUTS(name, method)                            \
     SHORTCUT_ALIAS(get, ACCESSOR_OF(name), "get" method, ""); \
     SHORTCUT_ALIAS(set, ACCESSOR_OF(name), "set" method, "");
-ACCESSOR_CLASSES(AS_SHORTCUTS)
+#define AS_PRIMITIVE_SHORTCUTS(field_type, keyword, Name, Box, ...) AS_SHORTCUTS(#Box, #Name)
+PRIMITIVE_TYPES(AS_PRIMITIVE_SHORTCUTS)
+AS_SHORTCUTS("Object", "")

@@ -70,18 +70,11 @@ NATIVE(set_object, ARRAY ".set") {
     return true;
 }
 
-#define PRIMITIVE_ACCESSORS(Name, type)                                                                       \
+#define PRIMITIVE_ACCESSORS(type, keyword, Name, ...)                                                         \
     NATIVE(get_##Name, ARRAY ".get" #Name) { return get_primitive(t, args[0].ref, args[1].i, type, result); } \
     NATIVE(set_##Name, ARRAY ".set" #Name) { return set_primitive(t, args[0].ref, args[1].i, type, args[2]); }
 
-PRIMITIVE_ACCESSORS(Boolean, TYPE_BOOLEAN)
-PRIMITIVE_ACCESSORS(Byte, TYPE_BYTE)
-PRIMITIVE_ACCESSORS(Char, TYPE_CHAR)
-PRIMITIVE_ACCESSORS(Short, TYPE_SHORT)
-PRIMITIVE_ACCESSORS(Int, TYPE_INT)
-PRIMITIVE_ACCESSORS(Long, TYPE_LONG)
-PRIMITIVE_ACCESSORS(Float, TYPE_FLOAT)
-PRIMITIVE_ACCESSORS(Double, TYPE_DOUBLE)
+PRIMITIVE_TYPES(PRIMITIVE_ACCESSORS)
 
 /* The class of an array with `dimensions` more than `component` has. */
 static Class *array_class_of(Thread *t, Class *component, int32_t dimensions) {
