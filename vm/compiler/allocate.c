@@ -8,6 +8,8 @@
 static const uint32_t NEVER = UINT32_MAX;
 /* A loop is entered with this many registers of each class free, for its short-lived values. */
 enum { LOOP_HEADROOM = 3 };
+/* That is taken to be enough for a loop of this many positions, which is half as many nodes. */
+enum { LONGEST_TIGHT_LOOP = 48 };
 
 typedef struct {
     Graph *graph;
@@ -87,7 +89,7 @@ static bool wants_register(const Allocator *a, const Node *node, uint32_t index)
     if (node_is_constant(value))
         return policy == INPUT_REGISTER || (policy != INPUT_ANYWHERE && !target_fits_immediate(value));
     if (policy <= INPUT_IMMEDIATE) return true;
-    if (node->op == IR_CALL || node->op == IR_GOTO) return false;
+    if (node->op == IR_CALL || node->op == IR_GOTO || node->op == IR_KEEP_ALIVE) return false;
     return next_use(value, a->position) < (a->next_call < a->block->end ? a->next_call : a->block->end);
 }
 
@@ -229,11 +231,13 @@ static const Block *likeliest_predecessor(const Block *block) {
     return best;
 }
 
-/* Where registers are lost anyway: at the next call, or for a loop without one, at its end. */
+/* Where registers are lost anyway: at the next call, or for a loop without one, at its last back edge that matters. */
 static uint32_t horizon_of(const Block *block) {
     uint32_t loop_end = 0;
-    for (uint32_t i = 1; block->is_loop_header && i < block->predecessor_count; i++)
-        if (block->predecessors[i]->end > loop_end) loop_end = block->predecessors[i]->end;
+    for (uint32_t i = 1; block->is_loop_header && i < block->predecessor_count; i++) {
+        const Block *latch = block->predecessors[i];
+        if (latch->is_cold == block->is_cold && latch->end > loop_end) loop_end = latch->end;
+    }
     return loop_end && loop_end < block->next_call ? loop_end : block->next_call;
 }
 
@@ -274,6 +278,17 @@ static void preload_for_loop(Allocator *a, const Block *header, uint32_t horizon
     }
 }
 
+/* What a tight loop does not use may stay in the registers that it has to spare, which saves a spill and a reload. */
+static void keep_through_loop(Allocator *a, const Block *header, const Block *source, uint32_t horizon) {
+    if (horizon >= header->next_call || horizon - header->start > LONGEST_TIGHT_LOOP) return;
+    for (int8_t reg = 0; reg < MAX_REGISTERS; reg++) {
+        Node *value = source->exit_registers[reg];
+        if (is_live_into(value, header) && value->current_reg == NO_REGISTER && !a->registers[reg] &&
+            free_count(a, value) > LOOP_HEADROOM)
+            occupy(a, reg, value);
+    }
+}
+
 static Node **snapshot(Allocator *a) {
     return memcpy(GRAPH_NEW(a->graph, Node *, MAX_REGISTERS), a->registers, sizeof a->registers);
 }
@@ -295,7 +310,10 @@ static void start_block(Allocator *a, Block *block) {
     }
     if (!is_merge) return;
     place_phis(a, block, source, horizon);
-    if (block->is_loop_header) preload_for_loop(a, block, horizon);
+    if (block->is_loop_header) {
+        preload_for_loop(a, block, horizon);
+        keep_through_loop(a, block, source, horizon);
+    }
     block->entry_registers = snapshot(a);
     a->graph->budget.work += block->predecessor_count * sizeof a->registers;
 }

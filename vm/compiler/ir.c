@@ -31,17 +31,20 @@ FrameState *state_copy(Graph *graph, const FrameState *state, uint32_t extra) {
     return copy;
 }
 
-Block *block_new(Graph *graph, const Block *dominator) {
-    Block *block = GRAPH_NEW(graph, Block, 1);
-    block->far_dominator = block;
-    if (!dominator) return block;
-    /* Skew-binary jumps: two of equal length join into one. */
+/* Skew-binary jumps up the tree: two of equal length join into one. */
+static void set_dominator(Block *block, const Block *dominator) {
     const Block *far = dominator->far_dominator, *farther = far->far_dominator;
     const bool join =
         dominator->dominator_depth - far->dominator_depth == far->dominator_depth - farther->dominator_depth;
     block->dominator = dominator;
     block->far_dominator = join ? farther : dominator;
     block->dominator_depth = dominator->dominator_depth + 1;
+}
+
+Block *block_new(Graph *graph, const Block *dominator) {
+    Block *block = GRAPH_NEW(graph, Block, 1);
+    block->far_dominator = block;
+    if (dominator) set_dominator(block, dominator);
     return block;
 }
 
@@ -67,6 +70,95 @@ void block_add_predecessor(Graph *graph, Block *block, Block *predecessor) {
         block->predecessors = grown;
     }
     block->predecessors[count] = predecessor;
+}
+
+void block_go_to(Graph *graph, Block *from, Block *target) {
+    ASSERT(!from->successor_count, "a block has two ends");
+    block_append(from, node_new(graph, &(Node){.op = IR_GOTO}));
+    from->successors = GRAPH_NEW(graph, Block *, 1);
+    from->successors[from->successor_count++] = target;
+    block_add_predecessor(graph, target, from);
+}
+
+void block_replace_predecessor(Block *block, const Block *old, Block *replacement) {
+    for (uint32_t i = 0; i < block->predecessor_count; i++)
+        if (block->predecessors[i] == old) block->predecessors[i] = replacement;
+}
+
+Block *block_split(Graph *graph, Node *node) {
+    Block *block = node->block, *rest = GRAPH_NEW(graph, Block, 1);
+    *rest = (Block){.first = node,
+                    .last = block->last,
+                    .successors = block->successors,
+                    .successor_count = block->successor_count,
+                    .loop = block->loop,
+                    .changed_memory = block->changed_memory,
+                    .frequency = block->frequency,
+                    .is_in_loop = block->is_in_loop,
+                    .is_cold = block->is_cold};
+    FOR_NODES(moved, node) moved->block = rest;
+    for (uint32_t i = 0; i < rest->successor_count; i++) block_replace_predecessor(rest->successors[i], block, rest);
+    block->successor_count = 0;
+    block->last = node;
+    block_take_last(block);
+    return rest;
+}
+
+void phi_add_input(Graph *graph, Node *phi, Node *value) {
+    Node **inputs = GRAPH_NEW(graph, Node *, phi->input_count + 1);
+    phi->inputs = memcpy(inputs, phi->inputs, phi->input_count * sizeof *inputs);
+    phi->inputs[phi->input_count++] = value;
+}
+
+void graph_place_blocks(Graph *graph, uint32_t index, Block *const *blocks, size_t count) {
+    Block **later = GRAPH_NEW(graph, Block *, graph->blocks.count - index);
+    size_t later_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        ASSERT(!blocks[i]->is_listed || blocks[i]->index >= index, "a block is moved past an earlier one");
+        blocks[i]->is_listed = false;
+    }
+    for (size_t i = index; i < graph->blocks.count; i++)
+        if (graph->blocks.items[i]->is_listed) later[later_count++] = graph->blocks.items[i];
+    graph->blocks.count = index;
+    for (size_t i = 0; i < count + later_count; i++) {
+        Block *block = i < count ? blocks[i] : later[i - count];
+        block->is_listed = true;
+        block->index = (uint32_t)graph->blocks.count;
+        VEC_PUSH(&graph->blocks, block);
+    }
+}
+
+/* In a tree whose depths are not known yet. A dominator is listed before the blocks that it dominates. */
+static const Block *common_ancestor(const Block *a, const Block *b) {
+    while (a != b) {
+        if (a->index > b->index)
+            a = a->dominator;
+        else
+            b = b->dominator;
+    }
+    return a;
+}
+
+/* Cooper, Harvey and Kennedy's iteration: a block's immediate dominator is the nearest common one of those of its
+ * predecessors that have been reached. Only irreducible loops change anything after the first round. */
+void graph_find_dominators(Graph *graph) {
+    FOR_BLOCKS(block, graph) block->dominator = NULL;
+    for (bool again = true; again;) {
+        again = false;
+        FOR_BLOCKS(block, graph) {
+            const Block *common = NULL;
+            for (uint32_t i = 0; i < block->predecessor_count; i++) {
+                const Block *from = block->predecessors[i];
+                if (from->dominator || !from->index) common = common ? common_ancestor(from, common) : from;
+            }
+            again |= graph->is_irreducible && common != block->dominator;
+            block->dominator = common;
+        }
+        graph->budget.work += graph->blocks.count * sizeof(Block *);
+    }
+    FOR_BLOCKS(block, graph) {
+        if (block->dominator) set_dominator(block, block->dominator);
+    }
 }
 
 static const Block *dominator_at(const Block *block, uint32_t depth) {

@@ -167,10 +167,15 @@ struct Node {
             const Node *phi_user;
         };
     };
-    /* From liveness analysis and the allocator. */
-    uint32_t position, last_use, live_until;
-    uint32_t global; /* Its index in the blocks' live sets; 0 if it stays in its block. */
-    uint16_t slot;   /* Lies `slot` 4-byte words below the frame pointer. Written once, where the value is made. */
+    union {
+        /* While loops are optimized: the tests of its first two inputs that it must stay behind. See invariants.c. */
+        Node *guards[2];
+        struct { /* This and all below: from liveness analysis and the allocator. */
+            uint32_t position, last_use, live_until;
+            uint32_t global; /* Its index in the blocks' live sets; 0 if it stays in its block. */
+        };
+    };
+    uint16_t slot; /* Lies `slot` 4-byte words below the frame pointer. Written once, where the value is made. */
     bool is_spilled;
     int8_t reg;         /* Where it is made. */
     int8_t current_reg; /* Where it is at the allocator's position. */
@@ -184,6 +189,7 @@ struct Block {
     Block **predecessors, **successors;
     uint32_t predecessor_count, successor_count;
     const Block *dominator, *far_dominator; /* The second lets a walk up the tree take logarithmic time. */
+    const Block *loop; /* While loops are optimized: the header of the last loop that was found to hold it. */
     uint32_t dominator_depth;
     uint32_t index;          /* In Graph.blocks, once listed. */
     uint32_t changed_memory; /* A bit for each MemoryKind that something other than an IR_STORE may change. */
@@ -265,8 +271,20 @@ Block *block_new(Graph *graph, const Block *dominator);
 void block_append(Block *block, Node *node);
 Node *block_take_last(Block *block);
 void block_add_predecessor(Graph *graph, Block *block, Block *predecessor);
+/* Ends `from` with a jump. The phis of `target` still lack its inputs. */
+void block_go_to(Graph *graph, Block *from, Block *target);
+void block_replace_predecessor(Block *block, const Block *old, Block *replacement);
+/* Moves `node`, all that follows it and the successors to a new block, and leaves the old one without an end. */
+Block *block_split(Graph *graph, Node *node);
+/* Gives a phi the input for its block's newest predecessor. */
+void phi_add_input(Graph *graph, Node *phi, Node *value);
 bool block_dominates(const Block *dominator, const Block *block);
 const Block *block_common_dominator(const Block *a, const Block *b);
+
+/* A pass that has added blocks or edges calls these two. The first lists `blocks`, old or new, one after the other in
+ * the place of the block at `index`, which must be the earliest of them. The blocks that lay among them come next. */
+void graph_place_blocks(Graph *graph, uint32_t index, Block *const *blocks, size_t count);
+void graph_find_dominators(Graph *graph);
 
 #define FOR_BLOCKS(block, graph)                                                            \
     for (Block **at_ = (graph)->blocks.items, **end_ = at_ + (graph)->blocks.count, *block; \

@@ -4,13 +4,18 @@
 
 typedef VEC(Node *) NodeVec;
 
+static void place(Node *node, uint32_t position) {
+    node->position = position;
+    node->last_use = node->live_until = node->global = 0;
+}
+
 /* A node reads its inputs at its position, and its state one later. */
 static void number_positions(Graph *graph) {
     uint32_t position = 2;
     FOR_BLOCKS(block, graph) {
         block->start = position;
-        FOR_NODES(phi, block->phis) phi->position = position;
-        FOR_NODES(node, block->first) node->position = position += 2;
+        FOR_NODES(phi, block->phis) place(phi, position);
+        FOR_NODES(node, block->first) place(node, position += 2);
         block->end = position + 1;
         position += 2;
     }
@@ -65,7 +70,8 @@ static void note_uses(Graph *graph, const Node *node) {
     for (uint32_t i = 0; i < node->input_count; i++, phi = phi ? phi->next : NULL) {
         Node *value = node->inputs[i];
         if (phi) value->phi_user = phi;
-        if (node_is_constant(value) || (node->block->is_cold && !value->block->is_cold)) continue;
+        if (node_is_constant(value) || node->op == IR_KEEP_ALIVE || (node->block->is_cold && !value->block->is_cold))
+            continue;
         Use *use = GRAPH_NEW(graph, Use, 1);
         *use = (Use){node->position, value->uses};
         value->uses = use;

@@ -9,7 +9,7 @@ bool pass_build(Graph *graph);
 bool pass_prune(Graph *graph);
 /* For hot code: does without the objects that do not escape. */
 bool pass_remove_objects(Graph *graph);
-/* Moves invariants and range checks out of hot loops, and takes the poll out of short ones. */
+/* Moves invariants and range checks out of hot loops, and the poll out of the turns of counted ones. */
 bool pass_optimize_loops(Graph *graph);
 /* Turns small branches that go both ways into IR_SELECT. */
 bool pass_make_selects(Graph *graph);

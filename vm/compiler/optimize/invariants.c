@@ -1,93 +1,193 @@
-/* Moving the arithmetic, loads and tests that are the same on every turn out of a loop.
+/* Loop-invariant code motion: arithmetic, loads and tests that are the same on every turn go to the preheader.
  *
- * No edge leads from a load to the tests that make it safe. But a load with invariant inputs can only depend on tests
- * of invariant values, so loads move until the first such test has to stay. */
+ * Inputs alone do not say how far a node may move. A load is safe only after the tests that its base is not null and
+ * has the right class and that its index is in range, and a division only after the test of its divisor. So each such
+ * node has an edge to a guard for each of those inputs: the latest earlier test that has the same subject. A test's
+ * own edge leads to the one before, so the tests of one subject form a chain, and none overtakes another. A node may
+ * leave a loop once its guards are outside it. Tests of other values do not hold it back.
+ *
+ * The edges are found here and not while parsing, because pruning phis and removing objects show that values which the
+ * parser told apart are one, and then a test of either guards the loads from both.
+ *
+ * An invariant load must also read memory that the loop does not change. Loads that are not plain never move, and
+ * count as changing all memory. */
 #include "vm/compiler/optimize/loop.h"
 
-enum { DEEPEST_INPUT = 4 };
+/* How much more often than the preheader a block must run for its nodes to be worth moving. */
+static const float LEAST_GAIN = 1.2F;
 
-/* Of an object's class, or of something in a class. Its value must not be kept across a collection. */
-static bool is_class_load(const Node *node) { return node->op == IR_LOAD && node->memory == MEMORY_SAFEPOINTS; }
-
-/* Whether it might tell something about invariant values alone. */
-static bool may_be_invariant(const Loop *loop, const Node *value, int depth) {
-    if (is_invariant(loop, value) || !depth) return true;
-    const bool is_subtype_test = value->op == IR_STUB && value->stub == STUB_IS_SUBTYPE;
-    const bool is_length = value->op == IR_LOAD && value->memory == MEMORY_IMMUTABLE;
-    if (!node_is_arithmetic(value) && !is_class_load(value) && !is_length && !is_subtype_test) return false;
-    for (uint32_t i = 0; i < value->input_count; i++)
-        if (!may_be_invariant(loop, value->inputs[i], depth - 1)) return false;
-    return true;
+/* Of an object's class, or of something in a class. It is repeated where needed, which is cheaper than keeping it. */
+static bool is_class_load(const Node *node) {
+    return node->op == IR_LOAD && node->memory == MEMORY_SAFEPOINTS && node->input_count;
 }
+
+static bool is_stub(const Node *node, Stub stub) { return node->op == IR_STUB && node->stub == stub; }
 
 static bool checks_null(const Node *node) {
     return ((node->op == IR_LOAD || node->op == IR_STORE) && node->state) || node->checks_null;
 }
 
-static bool tests_invariants(const Loop *loop, const Node *node) {
-    if (node->op == IR_EXIT) return true;
-    if (node->op == IR_CHECK || node->op == IR_BRANCH)
-        return may_be_invariant(loop, node->inputs[0], DEEPEST_INPUT) &&
-               may_be_invariant(loop, node->inputs[1], DEEPEST_INPUT);
-    const bool tests =
-        checks_null(node) || node->op == IR_SWITCH || (node->op == IR_STUB && node->stub == STUB_CHECK_CAST);
-    return tests && may_be_invariant(loop, node->inputs[0], DEEPEST_INPUT);
+static bool is_comparison(const Node *node) { return node->op == IR_CHECK || node->op == IR_BRANCH; }
+
+static bool is_test(const Node *node) {
+    return is_comparison(node) || checks_null(node) || is_stub(node, STUB_CHECK_CAST) ||
+           is_stub(node, STUB_CHECK_STORE);
 }
 
-/* What a test before the loop can use for `value`, or NULL. */
+/* Guards. */
+
+/* What a test of `value` tells about. An object stands for its class and its length, and an array also for its
+ * references, whose type follows from its own. A new array's length is not loaded from it, so that stands for the
+ * array. */
+static const Node *subject_of(const Node *value) {
+    for (;;) {
+        const bool is_part =
+            value->op == IR_LOAD && (value->memory == MEMORY_IMMUTABLE || value->memory == MEMORY_REFERENCE_ELEMENTS);
+        const bool is_new_array =
+            value->op == IR_STUB && value->stub >= STUB_NEW_ARRAY_1 && value->stub <= STUB_NEW_ARRAY_8;
+        if (is_part || is_class_load(value) || is_stub(value, STUB_IS_SUBTYPE))
+            value = value->inputs[0];
+        else if (is_new_array && !node_is_constant(value->inputs[1]))
+            value = value->inputs[1];
+        else
+            return value;
+    }
+}
+
+typedef struct {
+    Node *barrier; /* The latest node that nothing may pass. */
+    struct LastTest {
+        Node *test;
+        const Node *barrier; /* As it was then. */
+    } * by_subject;          /* By id. */
+} GuardFinder;
+
+static Node *guard_for(const GuardFinder *finder, const Node *value) {
+    const struct LastTest *last = &finder->by_subject[subject_of(value)->id];
+    return last->test && last->barrier == finder->barrier ? last->test : finder->barrier;
+}
+
+/* Nothing is concluded from comparing two objects. */
+static bool may_guard(const Node *node) {
+    return is_test(node) &&
+           !(is_comparison(node) && node->inputs[0]->type == TYPE_REF && !node_is_constant(node->inputs[1]));
+}
+
+/* A constant in a test may have been folded into any address. */
+static bool is_barrier(const Node *node) {
+    return node->op == IR_EXIT || (is_comparison(node) && node_is_constant(subject_of(node->inputs[0])));
+}
+
+void find_guards(Graph *graph) {
+    GuardFinder finder = {.by_subject = GRAPH_NEW(graph, struct LastTest, graph->node_count)};
+    FOR_BLOCKS(block, graph) {
+        FOR_NODES(node, block->first) {
+            for (uint32_t i = 0; node->op == IR_LOAD && i < node->input_count; i++)
+                node->guards[i] = guard_for(&finder, node->inputs[i]);
+            if (node->op == IR_DIV || node->op == IR_REM) node->guards[1] = guard_for(&finder, node->inputs[1]);
+            if (is_barrier(node)) {
+                finder.barrier = node->guards[0] = node;
+            } else if (may_guard(node)) {
+                node->guards[0] = guard_for(&finder, node->inputs[0]);
+                finder.by_subject[subject_of(node->inputs[0])->id] = (struct LastTest){node, finder.barrier};
+            }
+        }
+    }
+}
+
+/* A node that has stopped being a test passes its dependents on to its own guard. */
+static bool is_held_by_guard(const Loop *loop, Node *node) {
+    for (size_t i = 0; i < COUNT_OF(node->guards); i++) {
+        Node *guard = node->guards[i];
+        while (guard && !is_test(guard) && guard->guards[0] && guard->guards[0] != guard) guard = guard->guards[0];
+        node->guards[i] = guard;
+        if (guard && loop_holds(loop, guard->block)) return true;
+    }
+    return false;
+}
+
+/* Hoisting. */
+
+/* Whether `value` is invariant, or found anew on each turn from the class of an invariant. */
+static bool is_same_on_each_turn(const Loop *loop, const Node *value) {
+    if (is_invariant(loop, value)) return true;
+    if (is_stub(value, STUB_IS_SUBTYPE))
+        return is_same_on_each_turn(loop, value->inputs[0]) && is_same_on_each_turn(loop, value->inputs[1]);
+    return is_class_load(value) && is_same_on_each_turn(loop, value->inputs[0]);
+}
+
+static bool is_invariant_test(const Loop *loop, const Node *node) {
+    return is_test(node) && is_same_on_each_turn(loop, node->inputs[0]) &&
+           (!is_comparison(node) || is_same_on_each_turn(loop, node->inputs[1]));
+}
+
+/* What a test in the preheader can use for `value`, or NULL. */
 static Node *tested_before(Loop *loop, Node *value) {
     if (is_invariant(loop, value)) return value;
-    Node *base =
-        is_class_load(value) && value->input_count && !value->state ? tested_before(loop, value->inputs[0]) : NULL;
+    const bool is_movable = is_class_load(value) && !value->state && !is_held_by_guard(loop, value);
+    Node *base = is_movable ? tested_before(loop, value->inputs[0]) : NULL;
     if (!base) return NULL;
     Node copy = *value;
     copy.inputs = &base;
     return append_numbered(&loop->b, &copy, MEMORY_SAFEPOINTS);
 }
 
-static bool hoist_check(Loop *loop, const Node *check) {
-    Test test = test_of(check);
+/* The new check takes the place of `node` in its chain. If the preheader has already made sure of the test, its end
+ * does. */
+static bool hoist_test(Loop *loop, Node *node, Test test) {
+    const Block *preheader = loop->b.block;
     test.left = tested_before(loop, test.left);
     test.right = tested_before(loop, test.right);
-    return test.left && test.right && loop_require(loop, test);
+    const Node *before = preheader->last;
+    if (!test.left || !test.right || !loop_require(loop, test)) return false;
+    if (preheader->last != before) preheader->last->guards[0] = node->guards[0];
+    node->guards[0] = preheader->last != before ? preheader->last : loop->jump;
+    return true;
+}
+
+static void try_to_hoist_test(Loop *loop, Node *node) {
+    if (!is_invariant_test(loop, node) || is_held_by_guard(loop, node)) return;
+    if (node->op == IR_CHECK) {
+        if (hoist_test(loop, node, test_of(node))) node_discard(node);
+    } else if (checks_null(node) && node->op != IR_CALL) {
+        if (hoist_test(loop, node, test_non_null(&loop->b, node->inputs[0]))) node->state = NULL;
+    }
 }
 
 /* An intrinsic's access to an element has no check of its own, and so may rely on any test. */
 static bool is_unchanging_load(const Loop *loop, const Node *node) {
-    if (node->op != IR_LOAD || node->state || is_class_load(node) || node->memory == MEMORY_UNKNOWN) return false;
-    if ((node->memory == MEMORY_OTHER_ELEMENTS || node->memory == MEMORY_REFERENCE_ELEMENTS) &&
-        !node->is_bounds_checked)
-        return false;
+    if (node->op != IR_LOAD || node->memory == MEMORY_SAFEPOINTS || node->memory == MEMORY_UNKNOWN) return false;
+    const bool is_element = node->memory == MEMORY_OTHER_ELEMENTS || node->memory == MEMORY_REFERENCE_ELEMENTS;
+    if (is_element && !node->is_bounds_checked) return false;
     return node->memory == MEMORY_IMMUTABLE || !(loop->changed_memory >> node->memory & 1);
 }
 
-static bool has_invariant_inputs(const Loop *loop, const Node *node) {
+static bool is_invariant_value(const Loop *loop, const Node *node) {
+    if (!node_is_arithmetic(node) && !is_unchanging_load(loop, node)) return false;
     for (uint32_t i = 0; i < node->input_count; i++)
         if (!is_invariant(loop, node->inputs[i])) return false;
     return true;
 }
 
-static void try_to_hoist(Loop *loop, Node *node, bool is_safe) {
-    Builder *b = &loop->b;
-    if (is_safe && node->op == IR_CHECK && hoist_check(loop, node)) return node_discard(node);
-    if (is_safe && checks_null(node) && node->op != IR_CALL && is_invariant(loop, node->inputs[0]) &&
-        loop_require(loop, test_non_null(b, node->inputs[0])))
-        node->state = NULL;
-    const bool is_movable = node_is_arithmetic(node) ? is_safe || (node->op != IR_DIV && node->op != IR_REM)
-                                                     : is_safe && is_unchanging_load(loop, node);
-    if (!is_movable || !has_invariant_inputs(loop, node)) return;
-    node->replacement = append_numbered(b, node, node->op == IR_LOAD ? node->memory : MEMORY_IMMUTABLE);
+static void try_to_hoist_value(Loop *loop, Node *node) {
+    if (node->state || !is_invariant_value(loop, node) || is_held_by_guard(loop, node)) return;
+    node->replacement = append_numbered(&loop->b, node, node->op == IR_LOAD ? node->memory : MEMORY_IMMUTABLE);
     node_discard(node);
 }
 
+/* A test behind an invariant branch may be there for just the calls that go that way, so it is no good speculation. */
 void loop_hoist_invariants(Loop *loop) {
-    bool is_safe = true;
+    bool has_invariant_branch = false;
     FOR_BLOCKS(block, loop) {
-        const bool runs_often = !block->is_cold && block->frequency >= 1.2F * loop->b.block->frequency;
+        const bool runs_often = !block->is_cold && block->frequency >= LEAST_GAIN * loop->b.block->frequency;
+        const bool may_hoist_tests = runs_often && (!has_invariant_branch || loop_always_runs(loop, block));
         FOR_NODES(node, block->first) {
             node_resolve_operands(node);
-            if (runs_often) try_to_hoist(loop, node, is_safe);
-            is_safe = is_safe && !tests_invariants(loop, node);
+            if (may_hoist_tests) try_to_hoist_test(loop, node);
+            if (runs_often) try_to_hoist_value(loop, node);
         }
+        const Node *end = block->last;
+        has_invariant_branch |=
+            end->op == IR_SWITCH ? is_invariant(loop, end->inputs[0]) : is_invariant_test(loop, end);
     }
 }

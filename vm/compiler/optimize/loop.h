@@ -1,31 +1,44 @@
-/* What the files that optimize loops share. Code that leaves a loop goes to the end of the block before its header. A
- * test there traps to the start of the loop; once that has happened, the method's next version leaves its tests in. */
+/* What the files that optimize loops share. They work on one natural loop at a time, which is entered only from its
+ * preheader, the block before its header. Code that leaves the loop goes to the end of that block.
+ *
+ * A test that is moved there is a speculation: it may fail where the loop would have ended, or branched, before it came
+ * to that test. So it deoptimizes to the start of the loop, and the method's next version leaves the tests in. */
 #pragma once
 #include "vm/compiler/parse/builder.h"
 
 typedef struct {
-    Builder b; /* Stands in the block before the header. */
+    Builder b; /* Stands in the preheader, whose jump has been taken off. */
     Block *header;
-    const FrameState *entry_state; /* NULL if no test may be added. */
+    Node *jump;                    /* That of the preheader. */
+    const FrameState *entry_state; /* NULL if the code may not speculate here. */
     VEC(Block *) blocks;           /* In the graph's order. */
-    const Block **headers;         /* By block index: that of the last loop found to hold the block. */
-    uint32_t changed_memory;
-    bool has_calls_or_loops, may_collect;
+    uint32_t changed_memory;       /* A bit for each MemoryKind. */
+    bool has_calls_or_loops;
+    bool may_collect; /* Elsewhere than at its poll. */
 } Loop;
 
-static inline bool loop_holds(const Loop *loop, const Block *block) {
-    return loop->headers[block->index] == loop->header;
-}
+static inline bool loop_holds(const Loop *loop, const Block *block) { return block->loop == loop->header; }
 static inline bool is_invariant(const Loop *loop, const Node *value) {
     return !value->block || !loop_holds(loop, value->block);
 }
 
-/* Makes sure before the loop that `test` holds. False, with nothing done, if that would take a test and none may be
- * added. */
-bool loop_require(Loop *loop, Test test);
+/* loops.c */
 
+/* Whether `block` dominates each back edge. */
+bool loop_always_runs(const Loop *loop, const Block *block);
+/* Makes sure in the preheader that `test` holds. False, with nothing done, if that would be a forbidden speculation. */
+bool loop_require(Loop *loop, Test test);
+/* The state at the header, in terms of the values that come along its predecessor number `edge`. */
+FrameState *loop_state_on_edge(const Loop *loop, uint32_t edge);
+
+/* invariants.c */
+
+/* Sets Node.guards throughout. */
+void find_guards(Graph *graph);
 /* Moves out what is the same on every turn. */
 void loop_hoist_invariants(Loop *loop);
-/* Replaces the tests of a counter with tests of its first and last values. True if the loop turns no more often than
- * some array is long. */
-bool loop_remove_range_checks(Loop *loop);
+
+/* counted_loops.c */
+
+/* If the loop is counted, takes the range checks and the poll out of its turns. */
+void loop_optimize_counted(Loop *loop);

@@ -3,6 +3,23 @@
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
 
+bool loop_always_runs(const Loop *loop, const Block *block) {
+    loop->b.graph->budget.work += loop->header->predecessor_count;
+    if (graph_is_too_large(loop->b.graph)) return false;
+    for (uint32_t i = 1; i < loop->header->predecessor_count; i++)
+        if (!block_dominates(block, loop->header->predecessors[i])) return false;
+    return true;
+}
+
+FrameState *loop_state_on_edge(const Loop *loop, uint32_t edge) {
+    ASSERT(loop->header->first->op == IR_POLL, "a loop has lost its state");
+    FrameState *state = state_copy(loop->b.graph, loop->header->first->state, 0);
+    for (StateValue *entry = state->values; entry < state->values + state->value_count; entry++)
+        if (entry->value->op == IR_PHI && entry->value->block == loop->header)
+            entry->value = entry->value->inputs[edge];
+    return state;
+}
+
 bool loop_require(Loop *loop, Test test) {
     const Verdict verdict = decide(&loop->b, &test);
     if (verdict != MAYBE || !loop->entry_state) return verdict == ALWAYS;
@@ -12,7 +29,7 @@ bool loop_require(Loop *loop, Test test) {
 
 static void add_block(Loop *loop, Block *block) {
     if (loop_holds(loop, block)) return;
-    loop->headers[block->index] = loop->header;
+    block->loop = loop->header;
     VEC_PUSH(&loop->blocks, block);
 }
 
@@ -24,7 +41,7 @@ static int compare_indexes(const void *a, const void *b) {
 static bool find_blocks(Loop *loop) {
     Block *header = loop->header;
     loop->blocks.count = 0;
-    loop->headers[header->index] = header;
+    header->loop = header;
     VEC_PUSH(&loop->blocks, header);
     for (size_t done = 0; done < loop->blocks.count; done++) {
         const Block *block = loop->blocks.items[done];
@@ -45,25 +62,8 @@ static void find_effects(Loop *loop) {
         FOR_NODES(node, block->first) {
             if (node->op == IR_STORE) loop->changed_memory |= 1U << node->memory;
             loop->has_calls_or_loops |= node->op == IR_CALL;
-            loop->may_collect |= node->op != IR_POLL && node->state && node->state->kind == STATE_CALLING;
+            loop->may_collect |= node->op != IR_POLL && node_is_safepoint(node);
             loop->b.graph->budget.work += sizeof(Node *) * (node_operand_count(node) + 1);
-        }
-    }
-}
-
-/* Where no collection can come, an array's address may stand in for its reference, and saves an instruction. */
-static void address_arrays_directly(Loop *loop) {
-    Builder *b = &loop->b;
-    FOR_BLOCKS(block, loop) {
-        FOR_NODES(node, block->first) {
-            const bool is_access = node->op == IR_LOAD || (node->op == IR_STORE && node->value_type != TYPE_REF);
-            if (!is_access || node->address != AT_ELEMENT || !is_invariant(loop, node->inputs[0])) continue;
-            const Node address = {.op = IR_ADDRESS,
-                                  .type = TYPE_LONG,
-                                  .is_non_null = true,
-                                  INPUTS(node->inputs[0], constant(b, TYPE_LONG, 0))};
-            node->inputs[0] = append_numbered(b, &address, MEMORY_SAFEPOINTS);
-            node->address = AT_RAW_ELEMENT;
         }
     }
 }
@@ -89,13 +89,11 @@ static void optimize(Loop *loop) {
     b->block = loop->header->predecessors[0];
     renew_all_memory(b);
     find_effects(loop);
-    Node *jump = block_take_last(b->block);
+    loop->jump = block_take_last(b->block);
     loop_hoist_invariants(loop);
-    const bool is_short = loop_remove_range_checks(loop) && !loop->has_calls_or_loops;
-    if (is_short) node_discard(loop->header->first);
-    if (is_short && !loop->may_collect) address_arrays_directly(loop);
     if (!loop->has_calls_or_loops) hoist_large_constants(loop);
-    block_append(b->block, jump);
+    loop_optimize_counted(loop);
+    block_append(b->block, loop->jump);
 }
 
 static const FrameState *take_entry_state(const Block *before) {
@@ -112,7 +110,8 @@ bool pass_optimize_loops(Graph *graph) {
     bool has_hot_loop = false;
     FOR_BLOCKS(block, graph) has_hot_loop |= block->heads_hot_loop;
     if (!has_hot_loop) return true;
-    Loop loop = {.b = builder_new(graph, 512), .headers = GRAPH_NEW(graph, const Block *, graph->blocks.count)};
+    find_guards(graph);
+    Loop loop = {.b = builder_new(graph, 512)};
     for (size_t index = graph->blocks.count; index-- && !graph_is_too_large(graph);) {
         loop.header = graph->blocks.items[index];
         if (!loop.header->heads_hot_loop) continue;

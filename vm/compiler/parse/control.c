@@ -97,13 +97,6 @@ void complete_with_test(Builder *b, Test test) {
     if (enter_fork(b, &fork, fork.no)) complete_with(b, int_constant(b, false));
 }
 
-static void go_to(Builder *b, Block *from, Block *target) {
-    block_append(from, node_new(b->graph, &(Node){.op = IR_GOTO}));
-    from->successors = GRAPH_NEW(b->graph, Block *, 1);
-    from->successors[from->successor_count++] = target;
-    block_add_predecessor(b->graph, target, from);
-}
-
 Node *phi_new(Builder *b, Block *block, JavaType type, uint32_t input_count) {
     Node *phi = node_new(b->graph, &(Node){.op = IR_PHI, .type = type, .input_count = input_count});
     phi->block = block;
@@ -151,7 +144,7 @@ void join(Builder *b, const Edge *edges) {
     Block *block = block_new(b->graph, dominator);
     block->is_cold = true;
     for (const Edge *edge = edges; edge; edge = edge->next) {
-        go_to(b, edge->block, block);
+        block_go_to(b->graph, edge->block, block);
         block->frequency += edge->block->frequency;
         block->is_cold &= edge->block->is_cold;
         block->is_in_loop |= edge->block->is_in_loop;
@@ -179,7 +172,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     header->heads_hot_loop = is_hot_loop;
     header->is_cold = b->block->is_cold;
     header->frequency = b->block->frequency < 1e6F ? b->block->frequency * turns : b->block->frequency;
-    go_to(b, b->block, header);
+    block_go_to(b->graph, b->block, header);
     enter(b, header);
     for (uint32_t slot = 0; slot < scope->top; slot++) {
         Node *initial = scope->slots[slot];
@@ -194,7 +187,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
 }
 
 static void close_loop(Builder *b, Block *header) {
-    go_to(b, b->block, header);
+    block_go_to(b->graph, b->block, header);
     FOR_NODES(phi, header->phis) {
         const uint32_t count = phi->input_count++;
         if (!(count & (count - 1)))

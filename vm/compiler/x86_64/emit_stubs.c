@@ -118,6 +118,10 @@ static void emit_common_case(Emitter *e, const Node *node) {
         x86_alu_immediate(a, 0, ALU_SUB, memory(THREAD, offsetof(Thread, calls_until_sample)), immediate(1));
         x86_jump(a, CC_S, path.start);
         break;
+    case STUB_POLL:
+        emit_poll_test(e);
+        x86_jump(a, CC_B, path.start);
+        break;
     case STUB_FINALIZABLE:
         x86_op(a, X_MOV, RAX, class_word(node->input_regs[0]));
         x86_op(a, X_TEST_BYTE_IMMEDIATE, 0, indexed(BASE, RAX, 0, offsetof(Class, flags)));
