@@ -4,6 +4,28 @@
 
 /* Whether a value of class `cls` may be assigned to `target` (JVMS 6.5, checkcast). */
 bool class_is_subtype(const Class *cls, const Class *target);
+
+/* The cases in which one comparison gives the same answer, for the compiler and for hot paths. */
+static inline bool class_has_no_subtypes(const Class *cls) {
+    while (class_is_array(cls)) cls = GET(cls->component);
+    return class_is_primitive(cls) || cls->access & ACC_FINAL;
+}
+/* Whether each subtype of `cls` has it in its display. */
+static inline bool class_is_in_displays(const Class *cls) {
+    return !class_is_interface(cls) && !class_is_array(cls) && cls->depth < CLASS_DISPLAY_SIZE;
+}
+static inline bool class_is_told_by_one_word(const Class *cls) {
+    return class_has_no_subtypes(cls) || class_is_in_displays(cls);
+}
+static inline bool class_displays(const Class *cls, const Class *target) {
+    ASSERT(class_is_in_displays(target), "%s is in no display", class_name(target));
+    return cls->display[target->depth].offset == space_offset(target);
+}
+
+/* These make what the subtype test reads: from `super`, and from the finished itable. */
+void class_fill_display(Class *cls);
+void class_index_interfaces(Class *cls);
+
 bool class_same_package(const Class *a, const Class *b);
 
 /* Only what `cls` itself declares. A NULL descriptor matches any. */

@@ -31,9 +31,9 @@ static bool join_hierarchy(Class *cls) {
     SET(cls->package, class_package_of(NULL, GET(cls->name)));
     for (int i = 0; i < cls->field_count; i++) SET(GET(cls->fields)[i].owner, cls);
     for (int i = 0; i < cls->method_count; i++) SET(GET(cls->methods)[i].owner, cls);
-    if (!cls->super_index) return true;
-    SET(cls->super, (Class *)image_class_find(NULL, pool_symbol(cls, cls->super_index)));
-    return cls->super.offset;
+    if (cls->super_index) SET(cls->super, (Class *)image_class_find(NULL, pool_symbol(cls, cls->super_index)));
+    class_fill_display(cls);
+    return cls->super.offset || !cls->super_index;
 }
 
 const Class *image_class_find(void *unused, const Symbol *name) {

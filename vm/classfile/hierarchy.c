@@ -1,5 +1,32 @@
+/* The subtype test, and the searches for members.
+ *
+ * A class is tested with Cohen's display: each has its superclasses in an array, indexed by their depth, so one
+ * comparison decides for a target in the first levels, where nearly all are. For a deeper one the test walks up. An
+ * interface is looked for in the itable, which lists all that a class implements. The search starts at the first entry
+ * whose name falls in the same one of 64 buckets, so it mostly ends at once, and unlike a cache of the last hit it
+ * writes nothing. Arrays are tested by their components.
+ *
+ * Machine code repeats the test in the stub IS_SUBTYPE, and its first comparison inline. test/unit/subtype_test.c and
+ * test/java/bytecode/GeneratedSubtypes.java hold them to this one. */
 #include "hierarchy.h"
 #include "loader.h"
+
+void class_fill_display(Class *cls) {
+    const Class *super = GET(cls->super);
+    if (super) {
+        memcpy(cls->display, super->display, sizeof cls->display);
+        cls->depth = (uint16_t)(super->depth + 1);
+    }
+    if (class_is_in_displays(cls)) SET(cls->display[cls->depth], cls);
+}
+
+/* Until this has run, a search starts at the first entry. */
+void class_index_interfaces(Class *cls) {
+    const int reachable = cls->itable_count < UINT8_MAX ? cls->itable_count : UINT8_MAX;
+    memset(cls->itable_skips, reachable, sizeof cls->itable_skips);
+    for (int i = reachable; i-- > 0;) cls->itable_skips[GET(GET(cls->itable)[i].interface)->itable_bucket] = (uint8_t)i;
+    cls->itable_bucket = GET(cls->name)->hash % ITABLE_BUCKET_COUNT;
+}
 
 const InterfaceEntry *class_find_interface(const Class *cls, const Class *interface) {
     const InterfaceEntry *itable = GET(cls->itable);
@@ -14,7 +41,7 @@ bool class_is_subtype(const Class *cls, const Class *target) {
         if (!class_is_array(cls)) return false;
     if (cls == target) return true;
     if (class_is_interface(target)) return class_find_interface(cls, target);
-    if (target->depth < CLASS_DISPLAY_SIZE) return GET(cls->display[target->depth]) == target;
+    if (class_is_in_displays(target)) return class_displays(cls, target);
     while (cls->depth > target->depth) cls = GET(cls->super);
     return cls == target;
 }

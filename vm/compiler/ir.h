@@ -3,6 +3,7 @@
 #pragma once
 #include "base/bits.h"
 #include "base/memory.h"
+#include "hierarchy.h"
 #include "ram_class.h"
 #include "vm/code/stub_list.h"
 #include "vm/compiler/frame_state.h"
@@ -252,20 +253,6 @@ static inline bool node_is_number(const Node *node) { return node_is_constant(no
 static inline bool type_is_float(JavaType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
 /* What a value of `type` is on the operand stack. */
 static inline JavaType type_widened(JavaType type) { return type_size(type) < 4 ? TYPE_INT : type; }
-
-static inline bool class_has_no_subtypes(const Class *cls) {
-    while (class_is_array(cls)) cls = GET(cls->component);
-    return class_is_primitive(cls) || cls->access & ACC_FINAL;
-}
-/* Whether each subtype of `cls` has it in its display. */
-static inline bool class_is_in_displays(const Class *cls) {
-    return !class_is_interface(cls) && !class_is_array(cls) && cls->depth < CLASS_DISPLAY_SIZE;
-}
-
-/* Whether one comparison decides if a class is its subtype. */
-static inline bool class_is_told_by_one_word(const Class *cls) {
-    return class_has_no_subtypes(cls) || class_is_in_displays(cls);
-}
 
 Block *block_new(Graph *graph, const Block *dominator);
 void block_append(Block *block, Node *node);

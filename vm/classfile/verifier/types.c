@@ -1,4 +1,5 @@
 /* Verification types: making them, and how they relate (JVMS 4.10.1.2, 4.10.2.2). */
+#include "hierarchy.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/verifier/internal.h"
 
@@ -74,11 +75,6 @@ static const Class *load(Verifier *v, VType type) {
     return cls;
 }
 
-static bool inherits(const Class *cls, const Class *ancestor) {
-    while (cls && cls != ancestor) cls = GET(cls->super);
-    return cls;
-}
-
 static bool holds_references(VType type) {
     return vtype_is_array(type) && type_of_letter(vtype_name(type)->text[1]) == TYPE_REF;
 }
@@ -98,7 +94,9 @@ bool vtype_is_assignable_slow(Verifier *v, VType from, VType to) {
     const Class *target = load(v, to);
     if (!target) return false;
     if (vtype_is_array(from)) return v->infers ? class_is_interface(target) : is_array_interface(to);
-    return class_is_interface(target) || inherits(load(v, from), target);
+    if (class_is_interface(target)) return true;
+    const Class *cls = load(v, from);
+    return cls && class_is_subtype(cls, target);
 }
 
 static VType common_superclass(Verifier *v, VType a, VType b) {
@@ -106,7 +104,7 @@ static VType common_superclass(Verifier *v, VType a, VType b) {
     if (first && class_is_interface(first)) return VT_OBJECT;
     const Class *second = load(v, b);
     if (!first || !second) return VT_TOP;
-    while (first && !inherits(second, first)) first = GET(first->super);
+    while (first && !class_is_subtype(second, first)) first = GET(first->super);
     return first == v->cls ? v->this_type : first ? vtype_named(GET(first->name)) : VT_OBJECT;
 }
 

@@ -5,7 +5,6 @@
 #include "options.h"
 #include "vm/classfile/parser.h"
 #include "vm/core/objects/object.h"
-#include <sys/param.h>
 
 static void *allocate_for(const Class *cls, size_t size) {
     return segment_allocate(&class_keeper(cls)->segments, size);
@@ -223,21 +222,13 @@ static size_t most_interfaces(const Class *cls) {
     return most;
 }
 
-/* Until this has run, a search starts at the first entry. */
-static void index_interfaces(Class *cls) {
-    const int reachable = MIN(cls->itable_count, UINT8_MAX);
-    memset(cls->itable_skips, reachable, sizeof cls->itable_skips);
-    for (int i = reachable; i-- > 0;) cls->itable_skips[GET(GET(cls->itable)[i].interface)->itable_bucket] = (uint8_t)i;
-    cls->itable_bucket = GET(cls->name)->hash % ITABLE_BUCKET_COUNT;
-}
-
 /* The class's own interfaces come first, as they are the ones most often called. */
 static void list_interfaces(Class *cls) {
     make_itable(cls, most_interfaces(cls));
     for (int i = 0; i < cls->interface_count; i++) add_interface(cls, class_interface(cls, i));
     for (int i = 0; i < cls->interface_count; i++) inherit_interfaces(cls, class_interface(cls, i));
     inherit_interfaces(cls, GET(cls->super));
-    index_interfaces(cls);
+    class_index_interfaces(cls);
 }
 
 static Method *select_for_itable(const Class *cls, const Method *declared) {
@@ -282,16 +273,6 @@ static uint16_t derived_flags(const Class *cls) {
     return flags;
 }
 
-static void place_in_hierarchy(Class *cls) {
-    const Class *super = GET(cls->super);
-    if (super) {
-        memcpy(cls->display, super->display, sizeof cls->display);
-        cls->depth = (uint16_t)(super->depth + 1);
-    }
-    if (cls->depth < CLASS_DISPLAY_SIZE && !class_is_interface(cls) && !class_is_array(cls))
-        SET(cls->display[cls->depth], cls);
-}
-
 /* Gives the draft its home in class space, with its vtable. */
 static Class *settle(const Class *draft) {
     MethodVec vtable = {0};
@@ -304,7 +285,7 @@ static Class *settle(const Class *draft) {
         for (size_t slot = 0; slot < vtable.count; slot++) SET(cls->vtable[slot], vtable.items[slot]);
         for (int i = 0; i < cls->field_count; i++) SET(GET(cls->fields)[i].owner, cls);
         for (int i = 0; i < cls->method_count; i++) SET(GET(cls->methods)[i].owner, cls);
-        place_in_hierarchy(cls);
+        class_fill_display(cls);
         make_state(cls);
     }
     free(vtable.items);

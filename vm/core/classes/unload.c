@@ -1,4 +1,5 @@
 #include "vm/core/classes/unload.h"
+#include "hierarchy.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/constraints.h"
 #include "vm/core/classes/failures.h"
@@ -79,7 +80,7 @@ void unload_begin(void) {
 void unload_note_object(Ref object) {
     const Class *cls = object_class(object);
     reach(class_keeper(cls == class_of_mirrors ? mirror_class(object) : cls));
-    if (GET(cls->display[class_of_loaders->depth]) == class_of_loaders) reach(loader_if_known(object));
+    if (class_displays(cls, class_of_loaders)) reach(loader_if_known(object));
 }
 
 static void keep_alive(__attribute__((unused)) RefVisitor *visitor, Ref object) { gc_keep_alive(object); }

@@ -1,5 +1,6 @@
 #include "vm/core/threads/locks.h"
 #include "bytecode.h"
+#include "hierarchy.h"
 #include "vm/core/threads/monitor.h"
 
 #define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
@@ -18,9 +19,8 @@ Ref locks_obstacle(const Thread *thread) {
 }
 
 Ref locks_synchronizer_owner(Ref object) {
-    for (const Class *cls = object_class(object); cls; cls = GET(cls->super))
-        if (GET(cls->name) == SYMBOL(SYNCHRONIZER)) return FIELD(Ref, object, SYNCHRONIZER, "exclusiveOwnerThread");
-    return 0;
+    const bool is_synchronizer = class_extends_boot_class(object_class(object), SYMBOL(SYNCHRONIZER));
+    return is_synchronizer ? FIELD(Ref, object, SYNCHRONIZER, "exclusiveOwnerThread") : 0;
 }
 
 Ref locks_obstacle_owner(const Thread *thread) {
