@@ -44,7 +44,7 @@ bool withdraw_class(Class *cls);
 void withdraw_dependents(ClassVec *added);
 /* Whether a supertype, an array's component or a link of a VM-made class is withdrawn. */
 bool class_is_built_on_withdrawn(const Class *cls);
-/* Drops every link to a withdrawn class, and discards the code that has one. No other thread may be running, and no
+/* Drops every link to a withdrawn class, and invalidates the code that has one. No other thread may be running, and no
  * Java code at all if a core class is among them. */
 void unlink_withdrawn(void);
 

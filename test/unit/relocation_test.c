@@ -1,7 +1,7 @@
 /* Each kind of relocation record, with each of its flags, from the assembler to placed code and back. */
 #include "test/unit/unit.h"
 #include "vm/code/code_map.h"
-#include "vm/compiler/target.h"
+#include "vm/code/machine.h"
 #include "vm/compiler/x86_64/assembler.h"
 
 enum { CODE_OFFSET = SPACE_STORED_CODE + 0x1000, CALLEE_ENTRY = SPACE_STORED_CODE + 0x40, SHIFT = 0x5000 };

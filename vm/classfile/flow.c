@@ -21,15 +21,17 @@ static uint32_t target_at(const Insn *insn, uint32_t index) {
     return is_switch(insn) ? insn_way_target(insn, index) : insn_target(insn);
 }
 
+/* A long block is cut, or asking flow_live_at for each of its instructions would take quadratic time. */
 static void find_blocks(Budget *budget, Flow *flow) {
+    enum { LONGEST_BLOCK = 256 };
     const MethodBody *body = flow->body;
     uint16_t *starts = flow->block_index = BUDGET_NEW(budget, uint16_t, body->code_length + 1U);
     starts[0] = true;
-    for (uint32_t bci = 0; bci < body->code_length;) {
+    for (uint32_t bci = 0, start = 0; bci < body->code_length;) {
         const Insn insn = insn_at(body->code, bci);
         bci = insn.next_bci;
-        if (!(op_info[insn.op].flags & (OPF_BRANCH | OPF_STOPS))) continue;
-        starts[bci] = true;
+        if (!(op_info[insn.op].flags & (OPF_BRANCH | OPF_STOPS)) && bci - start < LONGEST_BLOCK) continue;
+        starts[start = bci] = true;
         for (uint32_t i = 0, count = target_count(&insn); i < count; i++) starts[target_at(&insn, i)] = true;
     }
     for (uint32_t i = 0; i < body->handler_count; i++) {

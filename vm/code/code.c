@@ -1,5 +1,5 @@
 #include "vm/code/code.h"
-#include "vm/compiler/target.h"
+#include "vm/code/machine.h"
 
 void stored_code_free(CompiledMethod *compiled) {
     if (!compiled) return;

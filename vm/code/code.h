@@ -3,7 +3,6 @@
 #pragma once
 #include "base/memory.h"
 #include "stored_code.h"
-#include "vm/compiler/ir.h"
 
 /* Each fills in 32 bits. A relative one counts from their end. */
 typedef enum __attribute__((packed)) {
@@ -29,5 +28,5 @@ struct CompiledMethod {
     VEC(Relocation) relocations;
 };
 
-/* Runs the passes. NULL if the method is too large. Release it with stored_code_free. */
-CompiledMethod *compile(const CompileRequest *request);
+/* The objects that a piece of JIT code holds or has drawn a conclusion from. */
+typedef VEC(Ref) CodeConstants;

@@ -2,8 +2,8 @@
 #include "base/extents.h"
 #include "loader.h"
 #include "options.h"
+#include "vm/code/machine.h"
 #include "vm/code/perf_map.h"
-#include "vm/compiler/target.h"
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -172,10 +172,11 @@ static void protect_stored(int protection) {
         fatal("cannot change the protection of stored code: %m");
 }
 
-void code_map_rewrite(void (*rewrite)(const CodeRange *range, uint8_t *code, void *context), void *context) {
+void code_map_rewrite(bool with_stored, void (*rewrite)(const CodeRange *range, uint8_t *code, void *context),
+                      void *context) {
     for (size_t i = 0; i < installed.count; i++)
         rewrite(&installed.items[i]->range, writable_at(installed.items[i]->range.code), context);
-    if (!stored_count) return;
+    if (!with_stored || !stored_count) return;
     protect_stored(PROT_READ | PROT_WRITE);
     for (uint32_t i = 0; i < stored_count; i++) rewrite(&stored_ranges[i], space_at(stored_ranges[i].code), context);
     protect_stored(PROT_READ | PROT_EXEC);
@@ -201,8 +202,7 @@ typedef struct __attribute__((aligned(8))) {
 enum { RECENT_SITE_COUNT = 2048 };
 static RecentSite recent_sites[RECENT_SITE_COUNT];
 
-bool code_map_find_site(const uint8_t *return_address, Site *site) {
-    const uintptr_t offset = (uintptr_t)return_address - (uintptr_t)space_base;
+bool code_map_find_site(uintptr_t offset, Site *site) {
     RecentSite *slot = &recent_sites[offset % RECENT_SITE_COUNT], recent;
     __atomic_load(slot, &recent, __ATOMIC_RELAXED);
     if (recent.record && SPACE_STORED_CODE + (uintptr_t)recent.offset == offset) {

@@ -1,6 +1,7 @@
 /* Where compiled code lies: the JIT's area, and the ranges that a snapshot brought. Any thread may call in, and a
  * signal handler may look code up. */
 #pragma once
+#include "vm/code/code.h"
 #include "vm/code/sites.h"
 
 /* One version of a method in the JIT's area. Its tables follow its constants. See reclaim.h for how long it lives. */
@@ -27,16 +28,17 @@ void code_map_forget_dead(void);
 /* Changes whenever an address may have come to mean other code. */
 uint32_t code_map_generation(void);
 
-/* Changes the first bytes of the code at `entry`, if it has a head (see target.h), while other threads may be running
+/* Changes the first bytes of the code at `entry`, if it has a head (see machine.h), while other threads may be running
  * it. Callers take turns. False if the system refuses, and then the code stays as it is. */
 bool code_map_rewrite_head(uint32_t entry, uint64_t head);
-/* Gives `rewrite` all code, stored code too, at an address where it may write. The world must be stopped. */
-void code_map_rewrite(void (*rewrite)(const CodeRange *range, uint8_t *code, void *context), void *context);
+/* Gives `rewrite` all JIT code, or all code, at an address where it may write. The world must be stopped. */
+void code_map_rewrite(bool with_stored, void (*rewrite)(const CodeRange *range, uint8_t *code, void *context),
+                      void *context);
 
 /* The code that holds the byte at `offset`, or NULL. */
 const CodeRange *code_map_find(uint32_t offset);
 static inline const CodeTables *code_tables(const CodeRange *range) { return space_at(range->tables); }
 static inline Method *code_method(const CodeRange *range) { return GET(code_tables(range)->scopes[0].method); }
 
-/* False if `return_address` is not that of a site. */
-bool code_map_find_site(const uint8_t *return_address, Site *site);
+/* False if no site is known by `offset`. */
+bool code_map_find_site(uintptr_t offset, Site *site);

@@ -1,14 +1,27 @@
-/* Turning a compiled frame into one interpreted frame for each of its scopes, and running those to their end. */
-#include "opcodes.h"
+/* Deoptimization: turning a compiled frame into one interpreted frame for each of its scopes, and running those.
+ *
+ * It happens only to a thread's newest frame, and only on that thread. There are three ways to get here, each with a
+ * stub's frame whose link returns to a site: the code has trapped, an exception has reached a site with handlers, or
+ * control has returned through a marked link (frames.h), with the result of the call in the stub's first operand.
+ *
+ * The compiled frame is not replaced. It stays where it is, dead and unseen by stack walks, while the interpreted
+ * frames are built in this function's own frame, above it. They run to their end, innermost first, each giving its
+ * result to the next. The stub then returns the last result on behalf of the compiled frame. So nothing on the
+ * machine's stack moves, and no frame needs room for a larger one. On-stack replacement code differs only in its
+ * outermost scope, which is written back to the interpreted frame that the code was entered from, and carries on there.
+ *
+ * Objects that escape analysis removed are made last, when all other values are in frames that the collector scans. */
+#include "bytecode.h"
 #include "vm/code/events.h"
 #include "vm/code/frames.h"
-#include "vm/code/virtual_objects.h"
+#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/roots.h"
 #include "vm/interpreter/interpreter.h"
 
 _Thread_local LoopEntry *current_loop_entry;
 
-static size_t slots_needed(const Method *method) {
-    return (size_t)method_body(method)->max_locals + method_body(method)->max_stack + 1;
+static size_t slots_needed(const InlinedScope *scope) {
+    return (size_t)GET(scope->body)->max_locals + GET(scope->body)->max_stack + 1;
 }
 
 static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
@@ -18,32 +31,19 @@ static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
     memset(frame->locals, 0, (size_t)(frame->top - frame->locals) * sizeof(Slot));
 }
 
-static void restore_values(const StubFrame *stub, Site site, InterpretedFrame *const *frames) {
-    for (SiteValue value; site_next_value(&site, &value);) {
-        if (value.level == STATE_OBJECT_LEVEL || is_virtual_reference(&value)) continue;
-        InterpretedFrame *frame = frames[value.level];
-        const uint64_t bits = frame_value(&stub->link, &value);
-        if (value.slot == STATE_LOCK_SLOT) {
-            frame->lock = (Ref)bits;
-            continue;
-        }
-        frame->locals[value.slot - 1] = (uint32_t)bits | (value.width == WIDTH_REFERENCE ? SLOT_REF : 0);
-        if (value.width == WIDTH_WIDE) frame->locals[value.slot] = bits >> 32;
-    }
-}
-
 /* Innermost first. The last frame of on-stack replacement code is the one that it was entered from. */
-static void rebuild(Site *site, InterpretedFrame **frames, InterpretedFrame *fresh, Slot *slots, Frame *caller) {
+static void build_frames(const Site *site, InterpretedFrame **frames, InterpretedFrame *fresh, Slot *slots,
+                         Frame *caller) {
     uint32_t bci = site->bci, depth = site->depth;
     for (uint32_t index = site->scope, level = 0;; level++) {
         const InlinedScope *scope = &site->tables->scopes[index];
-        Method *method = GET(scope->method);
+        MethodBody *body = GET(scope->body);
         fresh[level] = (InterpretedFrame){
-            .header = {caller, FRAME_INTERPRETED}, .method = method, .body = method_body(method), .locals = slots};
-        slots += slots_needed(method);
+            .header = {caller, FRAME_INTERPRETED}, .method = GET(scope->method), .body = body, .locals = slots};
+        slots += slots_needed(scope);
         frames[level] = !index && site->tables->is_osr ? current_loop_entry->frame : &fresh[level];
         if (level) frames[level - 1]->header.caller = &frames[level]->header;
-        reset(frames[level], bci, level || site->flags & SITE_HAS_VALUES ? depth : method_body(method)->max_stack);
+        reset(frames[level], bci, level || site->flags & SITE_HAS_STATE ? depth : body->max_stack);
         if (!index) return;
         bci = scope->caller_bci;
         depth = scope->caller_depth;
@@ -51,52 +51,122 @@ static void rebuild(Site *site, InterpretedFrame **frames, InterpretedFrame *fre
     }
 }
 
+/* Gives the slot after the value. */
+static Slot *put_value(Slot *slot, ValueWidth width, uint64_t bits) {
+    *slot++ = (uint32_t)bits | (width == WIDTH_REFERENCE ? SLOT_REF : 0);
+    if (width == WIDTH_WIDE) *slot++ = bits >> 32;
+    return slot;
+}
+
+static void restore_values(const FrameLink *link, const Site *site, InterpretedFrame *const *frames) {
+    for (SiteValue value = site_values(site); site_next_value(&value);) {
+        if (value.level == STATE_OBJECT_LEVEL || site_value_is_virtual(&value)) continue;
+        if (value.slot == STATE_LOCK_SLOT)
+            frames[value.level]->lock = (Ref)frame_value(link, &value);
+        else
+            put_value(&frames[value.level]->locals[value.slot - 1], value.width, frame_value(link, &value));
+    }
+}
+
+static void root_virtual_fields(Thread *t, const FrameLink *link, const Site *site) {
+    for (SiteValue value = site_values(site); site_next_value(&value) && value.level == STATE_OBJECT_LEVEL;)
+        if (value.width == WIDTH_REFERENCE && !site_value_is_virtual(&value))
+            root_local(t, (Ref)frame_value(link, &value));
+}
+
+static bool allocate_virtual_objects(Thread *t, const Site *site, Ref *objects) {
+    int32_t length = 0;
+    for (SiteValue value = site_values(site); site_next_value(&value) && value.level == STATE_OBJECT_LEVEL;) {
+        const VirtualField field = {.slot = value.slot};
+        if (field.offset == offsetof(ObjectHeader, cls)) {
+            Class *cls = space_at((uint32_t)value.number);
+            objects[field.object] = class_is_array(cls) ? array_new(t, cls, length) : object_new(t, cls);
+            if (!objects[field.object]) return false;
+        }
+        length = (int32_t)value.number;
+    }
+    return true;
+}
+
+static void fill_virtual_objects(const FrameLink *link, const Site *site, const Ref *objects,
+                                 InterpretedFrame *const *frames) {
+    for (SiteValue value = site_values(site); site_next_value(&value);) {
+        const uint64_t bits = site_value_is_virtual(&value) ? objects[value.number] : frame_value(link, &value);
+        const VirtualField field = {.slot = value.slot};
+        if (value.level != STATE_OBJECT_LEVEL) {
+            if (site_value_is_virtual(&value)) frames[value.level]->locals[value.slot - 1] = SLOT_REF | bits;
+        } else if (value.width == WIDTH_REFERENCE) {
+            ref_store(object_field(objects[field.object], field.offset), (Ref)bits);
+        } else {
+            memcpy(object_field(objects[field.object], field.offset), &bits, (size_t)1 << field.size_log2);
+        }
+    }
+}
+
+/* This may collect garbage, when no frame keeps the code and its tables alive any more. If memory runs out it leaves an
+ * exception pending, and no handler needs a removed object: see StateValue.must_exist. */
+static void make_virtual_objects(Thread *t, const FrameLink *link, const Site *site, InterpretedFrame *const *frames) {
+    JitCode *code = code_map_find_jit(frame_code_offset(link));
+    ASSERT(code, "stored code has virtual objects");
+    __atomic_add_fetch(&code->readers, 1, __ATOMIC_RELAXED);
+    Ref objects[MOST_VIRTUAL_OBJECTS + 1];
+    const RootScope scope = scope_open(t);
+    root_virtual_fields(t, link, site);
+    if (allocate_virtual_objects(t, site, objects)) fill_virtual_objects(link, site, objects, frames);
+    scope_close(t, scope);
+    __atomic_sub_fetch(&code->readers, 1, __ATOMIC_RELAXED);
+}
+
 /* Of those that hot code can catch by itself: a division's or an array's. */
 static bool is_failed_check(const Site *site) {
-    const Opcode op = method_body(GET(site->tables->scopes[site->scope].method))->code[site->bci];
+    const Opcode op = GET(site->tables->scopes[site->scope].body)->code[site->bci];
     const bool has_check = (op >= OP_iaload && op <= OP_saload) || (op >= OP_iastore && op <= OP_sastore) ||
                            op == OP_idiv || op == OP_ldiv || op == OP_irem || op == OP_lrem;
     return has_check && (site->flags & (SITE_CATCHES | SITE_OUTDATED)) == SITE_CATCHES;
 }
 
-/* Making them may collect garbage, and no frame keeps the code alive any more. */
-static void make_virtual_objects(Thread *t, const StubFrame *stub, const Site *site, InterpretedFrame *const *frames) {
-    JitCode *code = code_map_find_jit(space_offset(stub->link.return_address) - 1);
-    ASSERT(code, "stored code has virtual objects");
-    __atomic_add_fetch(&code->readers, 1, __ATOMIC_RELAXED);
-    virtual_objects_make(t, &stub->link, site, frames);
-    __atomic_sub_fetch(&code->readers, 1, __ATOMIC_RELAXED);
+static void report_cause(Thread *t, const FrameLink *link, const Site *site) {
+    if (site->flags & SITE_OUTDATED) code_events.trapped(t, frame_code(link), site);
+    if (t->exception || is_failed_check(site)) code_events.threw(t, frame_code(link), site);
+}
+
+/* The frames are on the thread's stack. The innermost stays at the site's instruction while an exception may come. */
+static void restore(Thread *t, const StubFrame *stub, const Site *site, InterpretedFrame *const *frames) {
+    InterpretedFrame *const innermost = frames[0];
+    restore_values(&stub->link, site, frames);
+    if (t->exception) return;
+    if (site->resumption >= RESUME_WITH_RESULT)
+        innermost->top = put_value(innermost->top, site->resumption - RESUME_WITH_RESULT, (uint64_t)stub->first.j);
+    if (site->tables->has_virtual_objects) make_virtual_objects(t, &stub->link, site, frames);
+    if (site->resumption >= RESUME_AFTER && !t->exception)
+        innermost->pc = innermost->body->code + insn_at(innermost->body->code, site->bci).next_bci;
 }
 
 bool deoptimize(Thread *t, StubFrame *stub) {
-    Site site = frame_site(&stub->link);
-    const CodeTables *tables = site.tables;
-    const bool is_osr = tables->is_osr; /* The code and its tables may be freed once the interpreter runs. */
-    Method *root = GET(tables->scopes[0].method);
-    size_t count = 1, slot_count = slots_needed(root);
-    for (uint32_t index = site.scope; index; index = tables->scopes[index].caller, count++)
-        slot_count += slots_needed(GET(tables->scopes[index].method));
+    const bool was_marked = frame_unmark(&stub->link);
+    const Site site = frame_site(&stub->link);
+    ASSERT(site.resumption < RESUME_AFTER || was_marked || t->exception, "a call has trapped");
+    if (!was_marked) report_cause(t, &stub->link, &site);
+
+    const InlinedScope *scopes = site.tables->scopes;
+    size_t count = 1, slot_count = slots_needed(&scopes[0]);
+    for (uint32_t index = site.scope; index; index = scopes[index].caller, count++)
+        slot_count += slots_needed(&scopes[index]);
     InterpretedFrame fresh[count], *frames[count];
     Slot slots[slot_count];
     CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller};
-    rebuild(&site, frames, fresh, slots, &callers.header);
-    restore_values(stub, site, frames);
-    const CodeRange *code = code_map_find(space_offset(stub->link.return_address) - 1);
-    if (site.flags & SITE_OUTDATED) code_events.trapped(t, code, &site);
-    if (t->exception || is_failed_check(&site)) code_events.threw(t, code, &site);
+    build_frames(&site, frames, fresh, slots, &callers.header);
+    const bool is_osr = site.tables->is_osr; /* The code and its tables may be freed once the interpreter runs. */
+    const JavaType return_type = GET(scopes[0].method)->return_type;
+    t->top_frame = &frames[0]->header;
+    restore(t, stub, &site, frames);
 
     Value result = {0};
-    t->top_frame = &frames[0]->header;
-    if (tables->has_virtual_objects) make_virtual_objects(t, stub, &site, frames);
     for (size_t level = 0; level < count - is_osr; level++)
         if (interpreter_resume(t, frames[level], &result) && level + 1 < count)
             interpreter_finish_invoke(frames[level + 1], frames[level]->method->return_type, result);
     t->top_frame = callers.header.caller;
-
-    if (is_osr) {
-        current_loop_entry->is_resumed = true;
-        return true;
-    }
-    stub->first = value_extended(root->return_type, result);
+    if (is_osr) return current_loop_entry->is_resumed = true;
+    stub->first = value_extended(return_type, result);
     return !t->exception;
 }

@@ -1,6 +1,7 @@
 /* What happens to compiled code, reported to the tiering policy, which defines the table (vm/tiering). None of these
  * collects garbage, polls or runs Java, and none keeps its arguments. Those that take a thread may compile. */
 #pragma once
+#include "stored_code.h"
 #include "vm/code/sites.h"
 #include "vm/core/threads/thread.h"
 

@@ -1,10 +1,28 @@
 #include "vm/code/frames.h"
 
+#define FOR_LINKS(each, frame) \
+    for (FrameLink *each = ((const CompiledRun *)(frame))->link; !target_is_entry_link(each); each = frame_caller(each))
+
 Site frame_site(const FrameLink *link) {
     Site site;
-    if (!code_map_find_site(link->return_address, &site))
-        fatal("compiled code at offset %#x has no site record", space_offset(link->return_address));
+    if (!code_map_find_site(frame_return_offset(link), &site))
+        fatal("compiled code at offset %#x has no site record", frame_return_offset(link));
     return site;
+}
+
+void frame_mark(FrameLink *link) {
+    ASSERT(frame_site(link).resumption != RESUME_TO_THROW, "a frame waits at a site without a full state");
+    *link = (FrameLink){.is_marked = true,
+                        .caller_distance = (uint32_t)((char *)frame_caller(link) - (char *)link),
+                        .return_offset = frame_return_offset(link),
+                        .return_address = space_at(target_stub_offset(STUB_DEOPTIMIZE))};
+}
+
+bool frame_unmark(FrameLink *link) {
+    if (!link->is_marked) return false;
+    link->return_address = space_at(link->return_offset);
+    link->caller = frame_caller(link);
+    return true;
 }
 
 /* Only a site of a preserving stub has values in registers. */
@@ -14,9 +32,9 @@ static StubFrame *stub_frame_of(const FrameLink *link) {
 static const uint32_t *frame_slot(const FrameLink *frame, size_t slot) { return (const uint32_t *)frame - slot; }
 
 uint64_t frame_value(const FrameLink *link, const SiteValue *value) {
-    if (value->kind == IN_CONSTANT) return value->number;
-    if (value->kind == IN_REGISTER) return (uint64_t)stub_frame_of(link)->registers[value->number].j;
-    const uint32_t *words = frame_slot(link->caller, value->number);
+    if (value->place == PLACE_CONSTANT) return value->number;
+    if (value->place == PLACE_REGISTER) return (uint64_t)stub_frame_of(link)->registers[value->number].j;
+    const uint32_t *words = frame_slot(frame_caller(link), value->number);
     return value->width == WIDTH_WIDE ? (uint64_t)words[1] << 32 | words[0] : words[0];
 }
 
@@ -24,36 +42,39 @@ CompiledCursor jit_frames_begin(const Frame *frame) {
     return (CompiledCursor){.link = ((const CompiledRun *)frame)->link};
 }
 
-bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci) {
+bool jit_frames_next(StackIter *iter) {
+    CompiledCursor *cursor = &iter->compiled;
     const InlinedScope *scopes = cursor->scopes;
     if (cursor->scope) {
-        *bci = scopes[cursor->scope].caller_bci;
+        iter->bci = scopes[cursor->scope].caller_bci;
         cursor->scope = scopes[cursor->scope].caller;
         cursor->level++;
     } else {
-        const FrameLink *link = scopes ? ((const FrameLink *)cursor->link)->caller : cursor->link;
+        const FrameLink *link = scopes ? frame_caller(cursor->link) : cursor->link;
         if (target_is_entry_link(link)) return false;
         const Site site = frame_site(link);
-        *bci = site.bci;
+        iter->bci = site.bci;
         *cursor = (CompiledCursor){link, scopes = site.tables->scopes, site.scope, 0};
     }
-    *method = GET(scopes[cursor->scope].method);
+    iter->method = GET(scopes[cursor->scope].method);
+    iter->body = GET(scopes[cursor->scope].body);
     return true;
 }
 
 size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most) {
     size_t count = 0;
-    for (const FrameLink *link = ((const CompiledRun *)frame)->link; count < most && !target_is_entry_link(link);
-         link = link->caller)
-        places[count++] = (StackPlace)code_map_generation() << 32 | space_offset(link->return_address);
+    FOR_LINKS(link, frame) {
+        if (count == most) break;
+        places[count++] = (StackPlace)code_map_generation() << 32 | frame_return_offset(link);
+    }
     return count;
 }
 
 static Ref reference_in_slot(const CompiledCursor *cursor, uint32_t slot) {
-    Site site = frame_site(cursor->link);
-    for (SiteValue value; site_next_value(&site, &value);)
+    const Site site = frame_site(cursor->link);
+    for (SiteValue value = site_values(&site); site_next_value(&value);)
         if (value.level == cursor->level && value.slot == slot && value.width == WIDTH_REFERENCE)
-            return (Ref)frame_value(cursor->link, &value);
+            return site_value_is_virtual(&value) ? 0 : (Ref)frame_value(cursor->link, &value);
     return 0;
 }
 
@@ -61,32 +82,27 @@ Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index) { return refe
 Ref jit_frames_lock(const CompiledCursor *cursor) { return reference_in_slot(cursor, STATE_LOCK_SLOT); }
 
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
-    for (const FrameLink *link = ((const CompiledRun *)frame)->link; !target_is_entry_link(link); link = link->caller) {
-        Site site = frame_site(link);
-        /* The code keeps its constants alive, but management finds a thread's locks among its roots. */
-        for (SiteValue value; site_next_value(&site, &value);)
-            if (value.kind == IN_CONSTANT && value.width == WIDTH_REFERENCE) visitor->visit(visitor, (Ref)value.number);
+    FOR_LINKS(link, frame) {
+        const Site site = frame_site(link);
         for (uint32_t left = site.reference_registers; left; left &= left - 1)
             visitor->visit(visitor, stub_frame_of(link)->registers[__builtin_ctz(left)].ref);
         for (size_t byte = 0; byte < site.reference_slots.length; byte++)
             for (uint32_t left = site.reference_slots.data[byte]; left; left &= left - 1)
-                visitor->visit(visitor, *frame_slot(link->caller, 8 * byte + (size_t)__builtin_ctz(left) + 1));
+                visitor->visit(visitor, *frame_slot(frame_caller(link), 8 * byte + (size_t)__builtin_ctz(left) + 1));
     }
 }
 
-void frames_visit_running(void (*visit)(const FrameLink *link, void *context), void *context) {
+void frames_visit_running(void (*visit)(FrameLink *link, void *context), void *context) {
     for (const Thread *t = thread_first(); t; t = t->next) {
         for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
             if (frame->kind != FRAME_COMPILED) continue;
-            for (const FrameLink *link = ((const CompiledRun *)frame)->link; !target_is_entry_link(link);
-                 link = link->caller)
-                visit(link, context);
+            FOR_LINKS(link, frame) visit(link, context);
         }
     }
 }
 
 Unwound frames_unwind(FrameLink *link) {
-    for (; !target_is_entry_link(link); link = link->caller) {
+    for (; !target_is_entry_link(link); link = frame_caller(link)) {
         const uint32_t flags = frame_site(link).flags;
         if (flags & SITE_CATCHES) return (Unwound){link, (flags & SITE_TAKES_EXCEPTIONS) == SITE_TAKES_EXCEPTIONS};
     }
@@ -95,9 +111,8 @@ Unwound frames_unwind(FrameLink *link) {
 
 bool jit_handle_fault(const void *address, void *context) {
     const uint8_t *site_address = target_fault_pc(context) + 1;
-    Site site;
     const bool is_null = (uintptr_t)address - (uintptr_t)space_base < SPACE_RUNTIME_TABLE;
-    if (!code_map_find_site(site_address, &site) || !(is_null || site.flags & SITE_IS_EXIT)) return false;
+    if (!is_null || !code_map_find_site((uintptr_t)site_address - (uintptr_t)space_base, &(Site){0})) return false;
     target_redirect_to_trap(context, site_address);
     return true;
 }

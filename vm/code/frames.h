@@ -1,14 +1,33 @@
 /* Compiled frames as the runtime sees them: walking, unwinding and deoptimizing. */
 #pragma once
 #include "vm/code/code_map.h"
-#include "vm/compiler/target.h"
+#include "vm/code/machine.h"
 #include "vm/core/threads/thread.h"
 
 /* A FRAME_COMPILED. The run starts with the frame that `link` returns to, and ends at target_enter. */
 typedef struct {
     Frame header;
-    const FrameLink *link;
+    FrameLink *link;
 } CompiledRun;
+
+/* Has the frame that `link` returns to deoptimized when it does. Its thread is stopped, or is the current one.
+ *
+ * The link then returns to STUB_DEOPTIMIZE. Its other word holds the true return address and the caller's link, both as
+ * offsets. So a mark needs no memory, goes away with its link when an exception pops that, and survives the copying of
+ * a stack. Whatever walks frames must read links through the functions below. */
+void frame_mark(FrameLink *link);
+/* Undoes that. False if the link had no mark. */
+bool frame_unmark(FrameLink *link);
+
+static inline FrameLink *frame_caller(const FrameLink *link) {
+    return UNLIKELY(link->is_marked) ? (FrameLink *)((char *)link + link->caller_distance) : link->caller;
+}
+static inline uint32_t frame_return_offset(const FrameLink *link) {
+    return UNLIKELY(link->is_marked) ? link->return_offset : space_offset(link->return_address);
+}
+/* Of a byte in the code that `link` returns to. The return address itself may lie just past its end. */
+static inline uint32_t frame_code_offset(const FrameLink *link) { return frame_return_offset(link) - 1; }
+static inline const CodeRange *frame_code(const FrameLink *link) { return code_map_find(frame_code_offset(link)); }
 
 /* The site that `link` returns to, which must be one. */
 Site frame_site(const FrameLink *link);
@@ -17,7 +36,7 @@ Site frame_site(const FrameLink *link);
 uint64_t frame_value(const FrameLink *link, const SiteValue *value);
 
 /* Gives `visit` the link that returns to each compiled frame of each thread. The world is stopped. */
-void frames_visit_running(void (*visit)(const FrameLink *link, void *context), void *context);
+void frames_visit_running(void (*visit)(FrameLink *link, void *context), void *context);
 
 /* These three are the RuntimeTable's. */
 bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
@@ -33,13 +52,13 @@ extern _Thread_local LoopEntry *current_loop_entry;
 
 /* For stack walks: the methods of a FRAME_COMPILED, newest first, and its references. */
 CompiledCursor jit_frames_begin(const Frame *frame);
-bool jit_frames_next(CompiledCursor *cursor, Method **method, uint32_t *bci);
+bool jit_frames_next(StackIter *iter);
 /* See stack_places, stack_local and stack_method_lock. */
 size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most);
 Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index);
 Ref jit_frames_lock(const CompiledCursor *cursor);
 void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
 
-/* For the SIGSEGV handler. If compiled code went through null or an open exit, redirects `context`, a ucontext_t, and
+/* For the SIGSEGV handler. If compiled code went through null, redirects `context`, a ucontext_t, and
  * gives true. */
 bool jit_handle_fault(const void *address, void *context);

@@ -1,10 +1,11 @@
 #include "vm/code/perf_map.h"
 #include "vm/classfile/names.h"
 #include "vm/code/code_map.h"
-#include "vm/compiler/target.h"
+#include "vm/code/machine.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

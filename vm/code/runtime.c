@@ -62,12 +62,10 @@ static bool initialize(Thread *t, Class *cls) {
     return initialized;
 }
 
-static uint32_t caller_offset(const StubFrame *frame) { return space_offset(frame->link.return_address) - 1; }
-
 /* Failing without an exception hands the frame to the interpreter. */
 static bool poll_in_loop(Thread *t, const StubFrame *frame) {
     const Site site = frame_site(&frame->link);
-    const bool should_leave = code_events.loop_sampled(code_map_find(caller_offset(frame)), &site);
+    const bool should_leave = code_events.loop_sampled(frame_code(&frame->link), &site);
     return thread_poll_slow(t) && !should_leave;
 }
 
@@ -77,7 +75,7 @@ static bool reenter(Thread *t, StubFrame *frame) {
     Method *method = code_method(code_map_find(frame->first.ref - 1));
     if (t->stack_limit != t->stack_floor) {
         code_events.sampled(frame->first.ref - 1);
-        code_events.sampled(caller_offset(frame));
+        code_events.sampled(frame_code_offset(&frame->link));
     }
     const RootScope scope = scope_open(t);
     rooted(t, GET(method->owner));
@@ -145,7 +143,7 @@ static bool call_unselected(Thread *t, StubFrame *frame) {
 
 static bool sample_receiver(Thread *t, StubFrame *frame) {
     const Site site = frame_site(&frame->link);
-    frame->first.j = code_events.receiver_sampled(t, code_map_find(caller_offset(frame)), &site, frame->first.ref);
+    frame->first.j = code_events.receiver_sampled(t, frame_code(&frame->link), &site, frame->first.ref);
     return true;
 }
 

@@ -1,64 +1,115 @@
-/* A compiled method's tables: a record for each place in its code at which the runtime may look at its frame. A site
- * is known by a return address; one that faults on null, by the address after its instruction's first byte. */
+/* A compiled method's tables. They list what the code depends on, and have a record for each site: a place in the code
+ * at which the runtime may look at its frame. A site is known by a return address; one that faults on null, by the
+ * address after its instruction's first byte. vm/compiler/encode.c writes the tables, in this order:
+ *
+ *     CodeTables, with its scopes
+ *     SiteGroup[]     an index of every SITES_PER_GROUPth site record
+ *     Dependency[]    but for the bodies that the scopes name
+ *     value lists     count, (slot step << 4 | width << 2 | place, number) for each value, the next list or 0
+ *     site records    pc step, size, scope << SITE_FLAG_BITS | flags, bci, and what the flags announce
+ *
+ * In the last two, numbers have 7 bits to a byte. A site's frame state is a chain of value lists, one for each scope
+ * from the innermost outwards, until the rest would be empty. A list of removed objects comes first, if the code has
+ * any. Equal lists are written once, so the sites of an inlined method mostly share the states of its callers. */
 #pragma once
-#include "vm/code/code.h"
-#include "vm/compiler/moves.h"
+#include "base/memory.h"
+#include "vm/core/dependency.h"
 
-/* Followed by an index of every SITES_PER_GROUPth record, and then the records, whose numbers have 7 bits to a byte. */
+/* A method's place in the tree of inlined calls. The root is scope 0. */
 typedef struct {
-    uint32_t site_count;
-    uint16_t scope_count;
-    bool is_osr : 1, has_head : 1, has_virtual_objects : 1;
-    bool is_hot : 1; /* Otherwise each poll in a loop has STATE_PAUSING. */
-    uint8_t unused_bits : 4, unused;
+    MethodLink method; /* That of the body, which a stack walk need not touch. */
+    BodyLink body;
+    uint16_t caller;
+    uint16_t caller_bci, caller_depth; /* Where the caller stands, and the operands that it holds meanwhile. */
+    uint16_t unused;
+} InlinedScope;
+
+typedef struct {
+    uint32_t site_count : 27;
+    uint32_t is_osr : 1, has_head : 1, has_virtual_objects : 1, is_hot : 1;
+    uint32_t is_invalid : 1; /* Set while the world is stopped. See dependencies.h. */
+    uint16_t scope_count, dependency_count;
     InlinedScope scopes[];
 } CodeTables;
 
+enum { SITES_PER_GROUP = 16 };
+typedef struct {
+    uint32_t pc_before; /* Of the site before the group, from which its first counts. */
+    uint32_t start;     /* From the tables' start. */
+} SiteGroup;
+
+static inline uint32_t site_group_count(uint32_t sites) { return (sites + SITES_PER_GROUP - 1) / SITES_PER_GROUP; }
+static inline SiteGroup *tables_groups(const CodeTables *tables) {
+    return (SiteGroup *)(tables->scopes + tables->scope_count);
+}
+static inline Dependency *tables_dependencies(const CodeTables *tables) {
+    return (Dependency *)(tables_groups(tables) + site_group_count(tables->site_count));
+}
+
 enum {
-    SITE_CATCHES = 1,                                     /* See FrameState.catches. */
-    SITE_OUTDATED = 2,                                    /* See STATE_OUTDATED. */
-    SITE_TAKES_EXCEPTIONS = SITE_CATCHES | SITE_OUTDATED, /* At a call, which is never outdated. See FrameState. */
-    SITE_HAS_CALLEE = 4,
-    SITE_HAS_REGISTERS = 8,
-    SITE_HAS_SLOTS = 16,
-    SITE_HAS_VALUES = 32,
-    SITE_IS_EXIT = 64, /* See IR_EXIT. It is known by its address as a fault is. */
-    SITE_FLAG_BITS = 7,
+    SITE_CATCHES = 1,  /* Some scope has a handler or a lock, so an exception cannot just pop the frame. */
+    SITE_OUTDATED = 2, /* A trap that compiling again would avoid. */
+    SITE_TAKES_EXCEPTIONS = SITE_CATCHES | SITE_OUTDATED, /* At a call, which is no trap: the code tests for one. */
+    SITE_HAS_REGISTERS = 4,                               /* A mask of those that hold references. */
+    SITE_HAS_SLOTS = 8,                                   /* A length, and a bitmap of those that do. */
+    SITE_HAS_STATE = 16,                                  /* depth << RESUMPTION_BITS | resumption; a value list. */
+    SITE_HAS_CALLEE = 32,                                 /* A MethodLink, for STUB_CALLEE_OF_SITE. */
+    SITE_FLAG_BITS = 6,
 };
 
-typedef struct {
-    uint32_t pc; /* From the code's start. */
-    const FrameState *state;
-    const Method *callee; /* For STUB_CALLEE_OF_SITE; may be NULL. */
-    bool is_fault;        /* It needs no references, whatever its state. */
-    bool is_exit;
-} EmittedSite;
+typedef enum { WIDTH_NARROW, WIDTH_REFERENCE, WIDTH_WIDE, WIDTH_BITS = 2 } ValueWidth;
+typedef enum { PLACE_REGISTER, PLACE_SLOT, PLACE_CONSTANT, PLACE_BITS = 2 } ValuePlace;
 
-/* `sites` rise. */
-void sites_encode(Graph *graph, const EmittedSite *sites, size_t count, CompiledMethod *compiled);
+/* What the interpreter does with the site's instruction, unless an exception is pending. */
+typedef enum __attribute__((packed)) {
+    RESUME_TO_THROW,    /* Executes it, and it is sure to throw. The state has only what handlers can reach. */
+    RESUME_BEFORE,      /* Executes it. */
+    RESUME_AFTER,       /* Steps over it, as the callee or the stub has done its work. */
+    RESUME_WITH_RESULT, /* Likewise, and pushes the result, whose ValueWidth is added to this. */
+    RESUMPTION_BITS = 3,
+} Resumption;
+
+enum { STATE_LOCK_SLOT = 0 };
+
+/* An object that the code never makes has a number for its reference, which is below that of any real one. Values of
+ * STATE_OBJECT_LEVEL describe it: an array's length, the class's offset, then the fields that are not zero. */
+enum { MOST_VIRTUAL_OBJECTS = 255, STATE_OBJECT_LEVEL = UINT8_MAX, LARGEST_VIRTUAL_SIZE = 1024 };
+typedef union {
+    struct {
+        uint32_t size_log2 : 2, offset : 10, object : 8;
+    };
+    uint32_t slot;
+} VirtualField;
 
 typedef struct {
     const CodeTables *tables;
     uint32_t flags, scope, bci;
+    Resumption resumption;
+    uint32_t depth;  /* Of the innermost operand stack, with SITE_HAS_STATE. */
+    uint32_t values; /* One more than where its first list starts among the others, or 0. */
     Method *callee;
     uint32_t reference_registers;
-    Bytes reference_slots;       /* Bit i stands for slot i + 1. */
-    uint32_t depth, values_left; /* The innermost operand stack's depth counts only with SITE_HAS_VALUES. */
-    const uint8_t *next_value;
+    Bytes reference_slots; /* Bit i stands for slot i + 1. */
 } Site;
 
 /* Where in `tables` the record for `pc` starts, or 0. */
 uint32_t site_find(const CodeTables *tables, uint32_t pc);
 void site_read(const CodeTables *tables, uint32_t record, Site *site);
-/* Gives `visit` the place of each exit, as site_find takes it. */
-void sites_visit_exits(const CodeTables *tables, void (*visit)(uint32_t pc, void *context), void *context);
 
-typedef enum { WIDTH_NARROW, WIDTH_REFERENCE, WIDTH_WIDE } ValueWidth;
-
+/* One value of a frame state, and an iterator over them. The locals and operands that it passes over are zero. */
 typedef struct {
-    uint32_t level, slot; /* As in StateValue. */
+    uint8_t level; /* Scopes out from the innermost, or STATE_OBJECT_LEVEL. */
+    uint32_t slot; /* STATE_LOCK_SLOT, one more than its index among the locals and operands, or a VirtualField. */
     ValueWidth width;
-    LocationKind kind;
+    ValuePlace place;
     uint64_t number; /* The register, the slot or the constant. */
+    const uint8_t *lists, *at;
+    uint32_t left;
 } SiteValue;
-bool site_next_value(Site *site, SiteValue *value);
+SiteValue site_values(const Site *site);
+bool site_next_value(SiteValue *value);
+
+static inline bool site_value_is_virtual(const SiteValue *value) {
+    return value->place == PLACE_CONSTANT && value->width == WIDTH_REFERENCE && value->number &&
+           value->number <= MOST_VIRTUAL_OBJECTS;
+}

@@ -4,6 +4,7 @@
 /* These take up to two operands in the scratch registers and preserve all others. */
 #define PRESERVING_STUBS(X)                                                                      \
     X(TRAP)             /* Resumes the caller in the interpreter. */                             \
+    X(DEOPTIMIZE)       /* Not called, but returned to: see frame_mark. */                       \
     X(THROW)            /* exception */                                                          \
     X(POLL)             /* A loop's safepoint. May also do as TRAP does. */                      \
     X(SAMPLE)           /* receiver or null: gives whether a loop should be compiled again. */   \

@@ -7,6 +7,7 @@ void graph_release(Graph *graph) {
     free(graph->blocks.items);
     free(graph->layout.items);
     free(graph->scopes.items);
+    free(graph->dependencies.items);
     arena_release(&graph->budget.arena);
 }
 

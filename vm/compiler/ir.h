@@ -57,7 +57,6 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(KEEP_ALIVE, IRF_EFFECT)                                                                                       \
     X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                                 \
     X(POLL, IRF_EFFECT)   /* First in the header of a loop that polls; the back edges do the work. */               \
-    X(EXIT, IRF_EFFECT)   /* Does nothing until its code is discarded, and then traps. See discard.h. */            \
     X(STUB, IRF_EFFECT)   /* One of PRESERVING_STUBS. */                                                            \
     X(CALL, IRF_EFFECT)   /* Leaves nothing in registers. */                                                        \
     X(GOTO, IRF_EFFECT)   /* From pass_give_phi_inputs on, its inputs are those that it gives its target's phis. */ \
@@ -213,10 +212,11 @@ typedef struct {
     VEC(Block *) blocks; /* Each after all its predecessors but the back edges. */
     VEC(Block *) layout;
     VEC(InlinedScope) scopes;
+    VEC(Dependency) dependencies; /* May repeat. */
     uint32_t node_count;
     bool is_irreducible; /* Then a block may have more dominators than Block.dominator leads to. */
     bool has_virtual_objects;
-    bool has_head; /* From the emitter. See target.h. */
+    bool has_head; /* From the emitter. See vm/code/machine.h. */
     /* From liveness analysis and the allocator. */
     Node **globals;
     uint32_t live_words, slot_count;
@@ -244,9 +244,7 @@ static inline Node *node_resolved(Node *node) {
 
 static inline bool node_is_arithmetic(const Node *node) { return node->op >= IR_ADD && node->op <= IR_REINTERPRET; }
 /* Whether garbage may be collected while the code stands there, so that it needs a reference map. */
-static inline bool node_is_safepoint(const Node *node) {
-    return node->state && (node->state->kind == STATE_CALLING || node->state->kind == STATE_PAUSING);
-}
+static inline bool node_is_safepoint(const Node *node) { return node->state && node->state->kind == STATE_CALLING; }
 static inline bool node_is_constant(const Node *node) { return node->op == IR_CONSTANT; }
 /* A constant whose bits are known now, as those of a link in stored code are not. */
 static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }

@@ -1,11 +1,8 @@
 /* What the compiler is asked for. */
 #pragma once
-#include "base/memory.h"
-#include "stored_code.h"
+#include "vm/code/code.h"
 
 enum { NOT_OSR = UINT32_MAX };
-
-typedef VEC(Ref) CodeConstants;
 
 typedef struct {
     Method *method;
@@ -17,3 +14,6 @@ typedef struct {
     bool is_hot;               /* Samples have shown that the run spends its time here. */
     void (*after_building)(void); /* May be NULL. Called once nothing more will be linked, or read from the heap. */
 } CompileRequest;
+
+/* Runs the passes. NULL if the method is too large. Release it with stored_code_free. */
+CompiledMethod *compile(const CompileRequest *request);

@@ -1,6 +1,7 @@
 /* The one table through which vm/core, and any layer above it, calls upward. vm/launcher/hooks.c fills it in, and each
  * function's contract stands at its own declaration. */
 #pragma once
+#include "vm/core/dependency.h"
 #include "vm/core/threads/call.h"
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     void (*clear_dead_locals)(const Thread *t);
     struct {
         CompiledCursor (*begin)(const Frame *frame);
-        bool (*next)(CompiledCursor *cursor, Method **method, uint32_t *bci);
+        bool (*next)(StackIter *iter);
         size_t (*places)(const Frame *frame, StackPlace *places, size_t most);
         Ref (*local)(const CompiledCursor *cursor, uint32_t index);
         Ref (*lock)(const CompiledCursor *cursor);
@@ -23,7 +24,8 @@ typedef struct {
     bool (*handle_code_fault)(const void *address, void *context);
     void (*visit_code_roots)(GcRootVisitor *visitor);
     void (*reclaim_code)(GcKind kind);
-    void (*discard_code)(bool (*is_stale)(const Method *method));
+    void (*invalidate_code)(Dependency broken, DependencyTest *test);
+    void (*forget_session_checks)(const Thread *t);
     void (*forget_dead_code)(void);
 
     /* java.lang.invoke. */

@@ -3,7 +3,7 @@
 #include "vm/api/foreign/downcall.h"
 #include "vm/api/jni/binding.h"
 #include "vm/api/jni/java_vm.h"
-#include "vm/code/discard.h"
+#include "vm/code/dependencies.h"
 #include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/jdk/invoke/invoke.h"
@@ -32,7 +32,8 @@ const VmHooks vm_hooks = {
     .handle_code_fault = jit_handle_fault,
     .visit_code_roots = reclaim_visit_roots,
     .reclaim_code = reclaim_code,
-    .discard_code = discard_code_with,
+    .invalidate_code = dependencies_invalidate,
+    .forget_session_checks = dependencies_forget_session_checks,
     .forget_dead_code = jit_forget_dead,
 
     .link_call_site = invoke_resolve_call_site,

@@ -2,7 +2,7 @@
 #include "loader.h"
 #include "profile.h"
 #include "vm/code/code_map.h"
-#include "vm/compiler/target.h"
+#include "vm/code/machine.h"
 #include "vm/tiering/jit.h"
 
 /* The first few versions leave out the branches that have not run. Hot code is worth more tries. */

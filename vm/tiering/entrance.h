@@ -1,7 +1,7 @@
 /* The JIT's record of one way into a method, its start or a loop header, and the versions of code that it has had.
  * Any thread may call in. The counts are updated without a lock: they only guide. */
 #pragma once
-#include "vm/code/code.h"
+#include "vm/compiler/request.h"
 
 typedef struct Entrance {
     LINK(struct Entrance) next;

@@ -6,8 +6,8 @@
 /* So much of the list of code has been through a collection. Its constants are old, and young collections skip it. */
 static size_t old_code_count;
 
-static void note_running(const FrameLink *link, __attribute__((unused)) void *context) {
-    JitCode *code = code_map_find_jit(space_offset(link->return_address) - 1);
+static void note_running(FrameLink *link, __attribute__((unused)) void *context) {
+    JitCode *code = code_map_find_jit(frame_code_offset(link));
     if (code) code->is_running = true;
 }
 

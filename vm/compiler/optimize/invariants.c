@@ -75,7 +75,7 @@ static bool may_guard(const Node *node) {
 
 /* A constant in a test may have been folded into any address. */
 static bool is_barrier(const Node *node) {
-    return node->op == IR_EXIT || (is_comparison(node) && node_is_constant(subject_of(node->inputs[0])));
+    return is_comparison(node) && node_is_constant(subject_of(node->inputs[0]));
 }
 
 void find_guards(Graph *graph) {

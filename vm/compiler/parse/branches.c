@@ -78,7 +78,7 @@ static void speculate(Builder *b, Test expected, uint32_t bci) {
 static void rule_out(Builder *b, Test expected, const FlowBlock *doomed, uint32_t bci) {
     const uint32_t current = b->scope->insn.bci;
     move_to(b, doomed->start);
-    check(b, expected, STATE_DOOMED, 0);
+    check(b, expected, STATE_RARE, 0);
     move_to(b, current);
     jump(b, bci);
 }

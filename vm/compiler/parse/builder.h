@@ -57,8 +57,7 @@ typedef struct Scope {
     Edge *outcomes;   /* The ways in which this instruction has completed, if it branched within itself. */
     const Bits *live; /* At `live_bci`. */
     uint32_t live_bci;
-    bool is_in_loop;   /* Its call is. */
-    bool shows_locals; /* To jit_frames_local. */
+    bool is_in_loop; /* Its call is. */
 } Scope;
 
 typedef struct {
@@ -79,6 +78,7 @@ static inline bool builds_stored_code(const Builder *b) { return b->graph->reque
 static inline bool may_refer_to(const Builder *b, const Class *cls) {
     return cls && (!builds_stored_code(b) || b->graph->request.stored->is_stored(cls));
 }
+static inline void depend(Builder *b, Dependency dependency) { VEC_PUSH(&b->graph->dependencies, dependency); }
 /* What the code lives and dies with. */
 static inline Loader *keeper_of_code(const Builder *b) { return method_keeper(b->graph->request.method); }
 /* Whether speed here is worth more than size. */
@@ -138,8 +138,11 @@ void complete_with(Builder *b, Node *value);
 /* Completes the instruction with 1 or 0. */
 void complete_with_test(Builder *b, Test test);
 
-/* `operands` is how many slots of the instruction a STATE_FAILING needs. The others will be zero. */
+/* From this the interpreter executes the current instruction anew, so nothing that it has done by then may show.
+ * `operands` is how many slots of the instruction a STATE_FAILING needs. The others will be zero. */
 FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands);
+/* A STATE_CALLING for a node that completes the instruction, whose operands have been popped. */
+FrameState *capture_state_after(Builder *b, JavaType result);
 void check(Builder *b, Test test, StateKind kind, uint32_t operands);
 /* For a test that `decide` has seen. */
 void append_check(Builder *b, Test test, FrameState *state);
@@ -239,10 +242,6 @@ bool find_guard(Builder *b, const Class *target, StoredGuard *guard);
 void pass_guard(Builder *b, const StoredGuard *guard);
 /* Both at once. */
 bool use_link(Builder *b, const Class *target);
-/* Says that the code cannot have been discarded here, nor until the next safepoint. */
-void note_code_is_current(Builder *b);
-/* Says that `cls` has thawed by here, and so can no longer be unlinked. */
-void note_thawed(Builder *b, const Class *cls);
 void ensure_initialized(Builder *b, Class *cls);
 Node *mirror_of(Builder *b, Class *cls);
 /* What Object's constructor does. */

@@ -47,7 +47,7 @@ static void parse_with_object(Builder *b, Stub stub) {
     Node *object = pop(b, TYPE_REF);
     null_check(b, object);
     if (stub == STUB_THROW) return throw_exception(b, object);
-    append_stub(b, stub, TYPE_VOID, object, NULL, capture_state(b, STATE_CALLING, 0));
+    append_stub(b, stub, TYPE_VOID, object, NULL, capture_state_after(b, TYPE_VOID));
 }
 
 void parse_instruction(Builder *b) {

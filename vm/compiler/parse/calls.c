@@ -9,7 +9,7 @@ Node *append_call(Builder *b, Node model) {
         forget_memory(b, MEMORY_OTHER_ELEMENTS);
         forget_memory(b, MEMORY_SAFEPOINTS);
     } else {
-        model.state = capture_state(b, STATE_CALLING, 0);
+        model.state = capture_state_after(b, model.type ? model.type : TYPE_VOID);
         forget_all_memory(b);
     }
     return append(b, &model);
@@ -32,11 +32,13 @@ void call_plainly(Builder *b, const Method *method, Node **args) {
 }
 
 void call_exactly(Builder *b, Method *method, Node **args) {
-    if (method_is_linker(method) ? try_linker(b, method, args) : try_intrinsic(b, method, args)) return;
-    if (should_inline(b, method))
+    if (method_is_linker(method) ? try_linker(b, method, args) : try_intrinsic(b, method, args)) {
+        if (method->kind == METHOD_BYTECODE) depend(b, dependency_on(ON_BODY, method_body(method)));
+    } else if (should_inline(b, method)) {
         parse_inlined(b, method, args);
-    else
+    } else {
         call_plainly(b, method, args);
+    }
 }
 
 void call_indirectly(Builder *b, CallKind kind, Node *target, const Method *signature, Node **args, uint32_t count) {

@@ -182,8 +182,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
         phi->bits = slot;
     }
     renew_all_memory(b);
-    append(b, &(Node){.op = IR_POLL,
-                      .state = capture_state(b, b->graph->request.is_hot ? STATE_CALLING : STATE_PAUSING, 0)});
+    append(b, &(Node){.op = IR_POLL, .state = capture_state(b, STATE_CALLING, 0)});
 }
 
 static void close_loop(Builder *b, Block *header) {

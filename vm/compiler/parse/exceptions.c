@@ -51,7 +51,7 @@ void throw_exception(Builder *b, Node *exception) {
     Scope *scope = catches_often(b) ? b->scope : NULL;
     while (scope && try_handlers(b, scope, exception)) scope = scope->caller;
     if (!b->block) return;
-    append_stub(b, STUB_THROW, TYPE_VOID, exception, NULL, capture_state(b, STATE_CALLING, 0));
+    append_stub(b, STUB_THROW, TYPE_VOID, exception, NULL, capture_state(b, STATE_FAILING, 0));
     b->block = NULL;
 }
 

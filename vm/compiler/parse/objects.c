@@ -45,7 +45,6 @@ static bool is_initialized(Builder *b, const Class *cls) {
 
 static void note_initialized(Builder *b, Node *cls) {
     number(b, STUB_KEY(STUB_INITIALIZE, cls), MEMORY_IMMUTABLE, cls, b->block);
-    note_thawed(b, cls->link);
 }
 
 void ensure_initialized(Builder *b, Class *cls) {

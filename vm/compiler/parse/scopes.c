@@ -5,7 +5,6 @@
 #include "vm/compiler/passes.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/threads/frame.h"
-#include "vm/core/threads/scoped_values.h"
 #include "vm/interpreter/dead_locals.h"
 
 enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
@@ -42,15 +41,6 @@ static bool arrive(Builder *b, const Edge *edges, uint32_t bci) {
     return false;
 }
 
-/* Uses the locals after a call, which keeps them alive through it and through all that went before. */
-static void keep_references_alive(Builder *b, const Edge *outcome) {
-    for (uint32_t local = 0; local < b->scope->body->max_locals; local++) {
-        Node *value = outcome->slots[local];
-        if (value && value->type == TYPE_REF && !node_is_constant(value))
-            block_append(outcome->block, node_new(b->graph, &(Node){.op = IR_KEEP_ALIVE, INPUTS(value)}));
-    }
-}
-
 static void parse_instructions(Builder *b, const FlowBlock *block) {
     Scope *scope = b->scope;
     for (uint32_t bci = block->start;;) {
@@ -59,8 +49,6 @@ static void parse_instructions(Builder *b, const FlowBlock *block) {
         parse_instruction(b);
         const Edge *outcomes = scope->outcomes;
         scope->outcomes = NULL;
-        if (scope->flow.keeps_references && op_is_invoke(scope->insn.op))
-            for (const Edge *edge = outcomes; edge; edge = edge->next) keep_references_alive(b, edge);
         if (graph_is_too_large(b->graph)) return;
         if (bci < block->end) {
             if (outcomes ? arrive(b, outcomes, bci) : b->block != NULL) continue;
@@ -88,7 +76,7 @@ static void parse_block(Builder *b, const FlowBlock *block) {
     b->block->is_in_loop = scope->is_in_loop || block->loop_end != UINT32_MAX;
     if (block->only_throws && block->order && b->block->is_cold) {
         move_to(b, block->start);
-        return trap(b, STATE_DOOMED);
+        return trap(b, STATE_RARE);
     }
     parse_instructions(b, block);
 }
@@ -156,9 +144,6 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
         !flow_analyze(&graph->budget, body, entry_bci, (FlowOptions){reaches_handlers, false}, &scope->flow))
         return false;
     graph->is_irreducible |= scope->flow.is_irreducible;
-    scope->shows_locals =
-        scoped_values_are_bound_by(method) || (GET(method->name) == SYMBOL("executePrivileged") &&
-                                               GET(scope->owner->name) == SYMBOL("java/security/AccessController"));
     scope->landings = GRAPH_NEW(graph, Landing, scope->flow.block_count);
     scope->slots = GRAPH_NEW(graph, Node *, (size_t)body->max_locals + body->max_stack + 2);
     InlinedScope record = {0};
@@ -169,12 +154,22 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
                                 .caller_depth = (uint16_t)(caller->top - caller->body->max_locals)};
     }
     SET(record.method, method);
+    SET(record.body, body);
+    depend(b, dependency_on(ON_BODY, body));
     VEC_PUSH(&graph->scopes, record);
     b->scope = scope;
     move_to(b, entry_bci);
     return true;
 }
 
+/* The class of a running method has thawed, so this needs no safepoint, at which the lock would be still to take. */
+static Node *own_mirror(Builder *b) {
+    Class *owner = GET(b->scope->method->owner);
+    if (!builds_stored_code(b) && class_mirror(owner)) return mirror_of(b, owner);
+    return load_from_space(b, link_constant(b, &class_state(owner)->mirror), 0, TYPE_REF);
+}
+
+/* At the safepoints here the interpreter would start at the first instruction, with all else done. */
 static void parse_called(Builder *b, Node **args) {
     Scope *scope = b->scope;
     const Method *method = scope->method;
@@ -184,9 +179,8 @@ static void parse_called(Builder *b, Node **args) {
         learn_type(b, args[0], scope->owner, false, b->block);
     if (method_is_object_constructor(method)) register_finalizer(b, args[0]);
     if (method->access & ACC_SYNCHRONIZED) {
-        Node *lock = method->access & ACC_STATIC ? mirror_of(b, scope->owner) : args[0];
-        append_stub(b, STUB_LOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_CALLING, 0));
-        scope->lock = lock;
+        scope->lock = method->access & ACC_STATIC ? own_mirror(b) : args[0];
+        append_stub(b, STUB_LOCK, TYPE_VOID, scope->lock, NULL, capture_state(b, STATE_CALLING, 0));
     }
     parse_body(b);
 }
@@ -279,7 +273,6 @@ bool pass_build(Graph *graph) {
     b.calls = expected_calls(&b, request->method);
     enter(&b, block_new(graph, NULL));
     b.block->frequency = 1;
-    note_code_is_current(&b);
     Scope root;
     /* Within a subroutine the types of the locals depend on its caller. */
     const bool is_possible =

@@ -27,21 +27,20 @@ static void mark_what_must_exist(Builder *b, const Scope *scope, size_t first, b
             (entry->slot <= scope->body->max_locals && bits_has(scope->block->handler_live, entry->slot - 1));
 }
 
-/* A scope needs all its values only if its callee can return to it. Otherwise only an exception can reach it. */
-FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
+/* `top` is that of the innermost scope. After a failure, a scope needs all its values only if a handler further in can
+ * return to it. Otherwise only the exception can reach it. */
+static FrameState *capture(Builder *b, StateKind kind, uint32_t top, uint32_t operands) {
     Scope *const innermost = b->scope;
-    const uint32_t top = innermost->insn_top;
     b->captured.count = 0;
-    bool catches = false, is_caught_within = false, is_returned_to = kind >= STATE_RARE;
+    bool catches = false, is_caught_within = false;
     for (Scope *scope = innermost; scope; scope = scope->caller) {
         const size_t first = b->captured.count;
-        if (scope->shows_locals || (scope == innermost ? kind >= STATE_DOOMED : is_returned_to))
-            capture_all(b, scope, scope == innermost && kind != STATE_CALLING ? top : scope->top);
+        if (kind != STATE_FAILING || is_caught_within)
+            capture_all(b, scope, scope == innermost ? top : scope->top);
         else
             capture_slots(b, scope, scope->block->handler_live, scope == innermost ? top - operands : top, top);
-        mark_what_must_exist(b, scope, first, kind < STATE_DOOMED || is_caught_within || scope->shows_locals);
+        mark_what_must_exist(b, scope, first, kind == STATE_FAILING || is_caught_within);
         is_caught_within |= scope->block->is_covered;
-        is_returned_to |= scope->block->is_covered;
         catches |= scope->block->is_covered || scope->lock;
     }
     return state_copy(b->graph,
@@ -53,4 +52,14 @@ FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
                                     .value_count = (uint32_t)b->captured.count,
                                     .values = b->captured.items},
                       0);
+}
+
+FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
+    return capture(b, kind, b->scope->insn_top, operands);
+}
+
+FrameState *capture_state_after(Builder *b, JavaType result) {
+    FrameState *state = capture(b, STATE_CALLING, b->scope->top, 0);
+    state->result = result;
+    return state;
 }

@@ -1,6 +1,7 @@
 /* Encoding x86-64 instructions. Jumps stay out of the byte stream until x86_finish has chosen their sizes. */
 #pragma once
 #include "vm/code/code.h"
+#include "vm/compiler/frame_state.h"
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15, XMM0, XMM15 = XMM0 + 15 };
 enum { BASE = R15, THREAD = R14 };

@@ -2,7 +2,7 @@
 #include "vm/compiler/x86_64/emitter.h"
 #include "vm/core/threads/thread.h"
 
-enum { STACK_ALIGNMENT = 16, LARGEST_UNCHECKED_FRAME = 1024, X_NOP = 0x90 };
+enum { STACK_ALIGNMENT = 16, LARGEST_UNCHECKED_FRAME = 1024 };
 
 Operand operand_at(Location location) {
     if (location.kind == IN_REGISTER) return direct(location.index);
@@ -110,10 +110,6 @@ static void emit_node(Emitter *e, const Node *node) {
     case IR_ADDRESS ... IR_FENCE: emit_memory(e, node); break;
     case IR_STUB: emit_stub(e, node); break;
     case IR_CALL: emit_call(e, node); break;
-    case IR_EXIT:
-        record(e, (EmittedSite){.state = node->state, .is_fault = true, .is_exit = true});
-        x86_byte(&e->a, X_NOP);
-        break;
     case IR_KEEP_ALIVE:
     case IR_POLL: break;
     default: emit_control(e, node);
@@ -190,7 +186,7 @@ void target_emit(Graph *graph, CompiledMethod *compiled) {
     x86_finish(&e.a, compiled);
     for (size_t i = 0; i < e.sites.count; i++)
         e.sites.items[i].pc = x86_offset(&e.a, e.site_marks.items[i]) + e.sites.items[i].is_fault;
-    sites_encode(graph, e.sites.items, e.sites.count, compiled);
+    encode_tables(graph, e.sites.items, e.sites.count, compiled);
     x86_release(&e.a);
     free(e.slow_paths.items);
     free(e.sites.items);

@@ -1,7 +1,8 @@
 /* What the files that emit x86-64 code share. rax, r11 and xmm15 are theirs to use within a node. A node's register may
  * be that of an input which dies there, so it is written last. */
 #pragma once
-#include "vm/code/sites.h"
+#include "vm/compiler/encode.h"
+#include "vm/compiler/moves.h"
 #include "vm/compiler/target.h"
 #include "vm/compiler/x86_64/assembler.h"
 #include "vm/core/objects/object.h"

@@ -327,6 +327,11 @@ stub \name
     serve_preserving \name
 .endr
 
+/* A marked link has returned here. Its words go back on the stack, as if its frame had called TRAP. */
+stub DEOPTIMIZE
+    sub rsp, 8
+    jmp stub_TRAP
+
 stub INITIALIZE
     test_initialized
     jne 1f

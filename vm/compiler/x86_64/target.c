@@ -128,8 +128,6 @@ uint64_t target_head_reentering(uint64_t head, uint32_t entry) {
     return head_with(head, 0xe8, entry, target_stub_offset(STUB_REENTER));
 }
 
-void target_open_exit(uint8_t *end) { end[-1] = 0xf4; /* hlt */ }
-
 void target_write_forwarder(uint8_t *code, uint32_t entry, const Method *method) {
     const uint32_t to = method->entry == ENTRY_RUNTIME ? target_stub_offset(STUB_DISPATCH) : method->entry;
     const struct __attribute__((packed)) {

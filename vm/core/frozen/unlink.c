@@ -1,5 +1,4 @@
 #include "vm/core/frozen/unlink.h"
-#include "bytecode.h"
 #include "frozen.h"
 #include "vm/core/frozen/adopt.h"
 #include "vm/core/hooks.h"
@@ -37,30 +36,9 @@ static bool call_site_is_stale(const Class *cls, uint16_t site) {
     return target && class_is_withdrawn(GET(target->owner));
 }
 
-static bool insn_is_stale(const Class *cls, const Insn *insn) {
-    if (insn->op == OP_invokedynamic) return call_site_is_stale(cls, call_site_index(insn->code + insn->bci));
-    const OperandFormat format = op_info[insn->op].format;
-    return format >= FMT_POOL1 && format <= FMT_POOL4 && constant_is_stale(cls, insn_pool_index(insn));
-}
-
-/* Code can also hold methods that it will never enter, behind a guard or a test of the receiver. */
-static bool has_stale_link(const Method *method) {
-    const Class *owner = GET(method->owner);
-    if (owner->flags & CLASS_VM_MADE ? class_has_no_loader(owner) : class_is_withdrawn(owner)) return false;
-    for (uint32_t bci = 0; method->body.offset && bci < method_body(method)->code_length;) {
-        const Insn insn = insn_at(method_body(method)->code, bci);
-        if (insn_is_stale(owner, &insn)) return true;
-        bci = insn.next_bci;
-    }
-    return false;
-}
-
-static bool is_any_method(__attribute__((unused)) const Method *method) { return true; }
 static bool is_withdrawn_from_core(Class *cls) { return cls->flags & CLASS_CORE && class_is_withdrawn(cls); }
-
-/* The compiler knows some core classes without following a link. */
-typedef bool MethodTest(const Method *method);
-static MethodTest *stale_code_test(void) { return any_class(is_withdrawn_from_core) ? is_any_method : has_stale_link; }
+static bool is_on_withdrawn_class(Dependency dependency) { return class_is_withdrawn(dependency_subject(dependency)); }
+static bool is_on_anything(__attribute__((unused)) Dependency dependency) { return true; }
 
 /* A class that is built on a withdrawn one keeps its links, by which adoption will refuse it. */
 static bool drop_stale_links(Class *cls) {
@@ -77,7 +55,11 @@ static bool drop_stale_links(Class *cls) {
 }
 
 void unlink_withdrawn(void) {
-    vm_hooks.discard_code(stale_code_test());
+    /* Code records no links to core classes, and the compiler knows some of those without following a link. */
+    if (any_class(is_withdrawn_from_core))
+        vm_hooks.invalidate_code((Dependency){ON_BODY}, is_on_anything);
+    else
+        vm_hooks.invalidate_code((Dependency){ON_CLASS}, is_on_withdrawn_class);
     any_class(drop_stale_links);
 }
 

@@ -5,28 +5,30 @@
 StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
 
 /* For a frame that is not compiled. False if walks leave it out. */
-static bool read_frame(const Frame *frame, Method **method, uint32_t *bci) {
+static bool read_frame(const Frame *frame, StackIter *iter) {
     if (frame->kind == FRAME_INTERPRETED) {
         const InterpretedFrame *interpreted = (const InterpretedFrame *)frame;
-        *method = interpreted->method;
-        *bci = (uint32_t)(interpreted->pc - interpreted->body->code);
+        iter->method = interpreted->method;
+        iter->body = interpreted->body;
+        iter->bci = (uint32_t)(interpreted->pc - interpreted->body->code);
         return true;
     }
-    *method = ((const NativeFrame *)frame)->method;
-    *bci = 0;
-    return !method_is_linker(*method);
+    iter->method = ((const NativeFrame *)frame)->method;
+    iter->body = NULL;
+    iter->bci = 0;
+    return !method_is_linker(iter->method);
 }
 
 bool stack_next(StackIter *iter) {
     for (;;) {
-        if (iter->in_compiled && vm_hooks.compiled_frames.next(&iter->compiled, &iter->method, &iter->bci)) return true;
+        if (iter->in_compiled && vm_hooks.compiled_frames.next(iter)) return true;
         const Frame *frame = iter->current = iter->upcoming;
         iter->in_compiled = frame && frame->kind == FRAME_COMPILED;
         if (!frame) return false;
         iter->upcoming = frame->caller;
         if (iter->in_compiled)
             iter->compiled = vm_hooks.compiled_frames.begin(frame);
-        else if (read_frame(frame, &iter->method, &iter->bci))
+        else if (read_frame(frame, iter))
             return true;
     }
 }
@@ -35,12 +37,12 @@ bool stack_next(StackIter *iter) {
 size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
     size_t count = 0;
     for (const Frame *frame = t->top_frame; frame && count < most; frame = frame->caller) {
-        Method *method;
-        uint32_t bci;
+        StackIter read;
         if (frame->kind == FRAME_COMPILED)
             count += vm_hooks.compiled_frames.places(frame, places + count, most - count);
-        else if (read_frame(frame, &method, &bci))
-            places[count++] = (StackPlace)space_offset(method) << 32 | bci;
+        else if (read_frame(frame, &read))
+            places[count++] =
+                (StackPlace)(read.body ? space_offset(read.body) : space_offset(read.method)) << 32 | read.bci;
     }
     return count;
 }

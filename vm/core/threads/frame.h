@@ -5,7 +5,7 @@
 
 typedef enum { FRAME_INTERPRETED, FRAME_NATIVE, FRAME_COMPILED } FrameKind;
 
-/* FRAME_COMPILED stands for the whole run of compiled frames that called into C; vm/compiler defines the rest of it. */
+/* FRAME_COMPILED stands for the whole run of compiled frames that called into C; vm/code defines the rest of it. */
 typedef struct Frame {
     struct Frame *caller;
     FrameKind kind;
@@ -34,7 +34,7 @@ typedef struct {
     size_t scope; /* Where its own roots start. */
 } NativeFrame;
 
-/* A place in a run of compiled frames. Only vm/compiler reads it. */
+/* A place in a run of compiled frames. Only vm/code reads it. */
 typedef struct {
     const void *link, *scopes; /* `scopes` is NULL before the first step. */
     uint32_t scope, level;
@@ -44,15 +44,16 @@ typedef struct {
  * stopped. It may be copied, and stays valid while the frames that it has yet to visit do. */
 typedef struct {
     Method *method;
-    uint32_t bci; /* 0 in a native. */
+    const MethodBody *body; /* The version that it runs. NULL in a native. */
+    uint32_t bci;           /* 0 in a native. */
     const Frame *current, *upcoming;
     bool in_compiled;
     CompiledCursor compiled;
 } StackIter;
 StackIter stack_iter(const Thread *t);
 bool stack_next(StackIter *iter);
-/* A local of the method given last, or null if it is no reference. A compiled method keeps
- * only those that its handlers need, unless it is AccessController.executePrivileged or binds scoped values. */
+/* A local of the method given last, or null if it is no reference. In a compiled frame it is also null if the bytecode
+ * will not read it again, or if escape analysis has removed its object. */
 Ref stack_local(const StackIter *iter, uint16_t index);
 /* What the method given last has locked by being synchronized, or null. */
 Ref stack_method_lock(const StackIter *iter);
@@ -61,7 +62,7 @@ Ref stack_method_lock(const StackIter *iter);
  */
 static inline bool stack_ends_frame(const StackIter *iter) { return !iter->in_compiled || !iter->compiled.scope; }
 
-/* Stands for one such frame. Equal places give a StackIter the same methods and indexes, until a class is unloaded. */
+/* Stands for one such frame. Equal places give a StackIter the same bodies and indexes, until a class is unloaded. */
 typedef uint64_t StackPlace;
 /* Lists at most `most`, newest first, without decoding any. */
 size_t stack_places(const Thread *t, StackPlace *places, size_t most);

@@ -59,7 +59,7 @@ static bool is_reference_load(Opcode op) { return op == OP_aload || (op >= OP_al
 /* No frame lists its monitors. But compilers cover a synchronized block with a handler that loads the lock from a
  * local and leaves it, having at most put the exception away first. */
 static Ref unlocked_by(const StackIter *frame, const ExceptionHandler *handler) {
-    const uint8_t *code = method_body(frame->method)->code;
+    const uint8_t *code = frame->body->code;
     Insn insn = insn_at(code, handler->handler);
     if (insn.op == OP_astore || (insn.op >= OP_astore_0 && insn.op <= OP_astore_3)) insn = insn_at(code, insn.next_bci);
     return is_reference_load(insn.op) && code[insn.next_bci] == OP_monitorexit ? stack_local(frame, insn_local(&insn))
@@ -67,7 +67,7 @@ static Ref unlocked_by(const StackIter *frame, const ExceptionHandler *handler) 
 }
 
 static void search_frame(MonitorSearch *search, const StackIter *frame, int32_t depth) {
-    const MethodBody *body = GET(frame->method->body);
+    const MethodBody *body = frame->body;
     for (int i = 0; body && i < body->handler_count; i++) {
         const ExceptionHandler *handler = &GET(body->handlers)[i];
         if (frame->bci >= handler->start && frame->bci < handler->end)
@@ -89,5 +89,9 @@ HeldMonitors locks_held_monitors(const Thread *thread) {
     int32_t depth = 0;
     for (StackIter frames = stack_iter(thread); stack_next(&frames);) search_frame(&search, &frames, depth++);
     stack_visit_roots(thread, &search.visitor);
+    /* A local that compiled code has folded to a constant is no root. */
+    for (StackIter frames = stack_iter(thread); stack_next(&frames);)
+        for (uint16_t local = 0; frames.in_compiled && local < frames.body->max_locals; local++)
+            note_root(&search.visitor, stack_local(&frames, local));
     return search.held;
 }

@@ -5,7 +5,8 @@
 
 enum { BINDINGS_LOCAL = 1 };
 
-bool scoped_values_are_bound_by(const Method *method) {
+/* Such a method reads its bindings again at its end, which keeps them in the states of compiled frames. */
+static bool binds_scoped_values(const Method *method) {
     const Class *owner = GET(method->owner);
     return GET(method->name) == SYMBOL("runWith") &&
            (class_is_boot_class(owner, SYMBOL("java/lang/Thread")) ||
@@ -20,7 +21,7 @@ void scoped_values_forget(Thread *t) {
 
 NATIVE(find_bindings, "java/lang/Thread.findScopedValueBindings") {
     for (StackIter iter = stack_iter(t); !result->ref && stack_next(&iter);)
-        if (scoped_values_are_bound_by(iter.method)) result->ref = stack_local(&iter, BINDINGS_LOCAL);
+        if (binds_scoped_values(iter.method)) result->ref = stack_local(&iter, BINDINGS_LOCAL);
     return true;
 }
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.ensureMaterializedForStackWalk");

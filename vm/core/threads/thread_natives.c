@@ -1,4 +1,5 @@
 /* The natives of java.lang.Thread that do not sleep, and the one of ScopedMemoryAccess, which looks at all stacks. */
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/backtrace.h"
@@ -132,21 +133,44 @@ static bool set_suspended(Thread *t, Ref object, bool suspended) {
 NATIVE(suspend, "java/lang/Thread.suspend0") { return set_suspended(t, args[0].ref, true); }
 NATIVE(resume, "java/lang/Thread.resume0") { return set_suspended(t, args[0].ref, false); }
 
-static bool is_in_scoped_access(const Thread *t) {
+/* A scoped method has its sessions for arguments, and keeps them reachable until its access is over. */
+static bool is_accessing(const Thread *t, Ref session) {
     for (StackIter frames = stack_iter(t); stack_next(&frames);)
-        if (frames.method->flags & METHOD_SCOPED) return true;
+        for (uint16_t local = 0; frames.method->flags & METHOD_SCOPED && local < frames.method->arg_slots; local++)
+            if (stack_local(&frames, local) == session) return true;
     return false;
 }
 
-/* The scope refuses new accesses by now, so it is safe to free once each access under way has ended. */
+typedef VEC(const Thread *) ThreadVec;
+
+static bool is_among(const Thread *thread, const ThreadVec *threads) {
+    for (size_t i = 0; i < threads->count; i++)
+        if (threads->items[i] == thread) return true;
+    return false;
+}
+
+/* Gives the threads that are amid an access: of all at first, and later of the `earlier` ones. */
+static ThreadVec find_accessors(Thread *t, Ref session, const ThreadVec *earlier) {
+    ThreadVec found = {0};
+    world_stop(t);
+    for (const Thread *other = thread_first(); other; other = other->next) {
+        if (other == t || (earlier && !is_among(other, earlier))) continue;
+        if (!earlier) vm_hooks.forget_session_checks(other);
+        if (is_accessing(other, session)) VEC_PUSH(&found, other);
+    }
+    world_resume(t);
+    return found;
+}
+
+/* The session is closed by now, so an access that checks it anew will throw. Its memory is safe to free once no frame
+ * remembers an earlier check, and each thread has been seen outside an access. */
 NATIVE(close_scope, "jdk/internal/misc/ScopedMemoryAccess.closeScope0") {
-    for (bool accessed = true; accessed;) {
-        accessed = false;
-        world_stop(t);
-        for (const Thread *other = thread_first(); other; other = other->next)
-            accessed |= other != t && is_in_scoped_access(other);
-        world_resume(t);
-        if (accessed) thread_doze(t, deadline_after_nanos(NANOS_PER_MILLI / 10));
+    ThreadVec accessors = find_accessors(t, args[1].ref, NULL);
+    while (accessors.count) {
+        thread_doze(t, deadline_after_nanos(NANOS_PER_MILLI / 10));
+        const ThreadVec earlier = accessors;
+        accessors = find_accessors(t, args[1].ref, &earlier);
+        free(earlier.items);
     }
     result->i = true;
     return true;

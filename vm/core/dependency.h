@@ -1,0 +1,34 @@
+/* What compiled code takes for granted without a test. Whoever changes such a thing first has the code that depends on
+ * it invalidated, through vm_hooks.invalidate_code. See docs/internals/deoptimization.md. */
+#pragma once
+#include "ram_class.h"
+
+typedef enum {
+    ON_BODY,      /* A MethodBody that was compiled, inlined or replaced by an intrinsic is its method's current one. */
+    ON_CLASS,     /* A frozen Class that the code links to has not been withdrawn. */
+    ON_FIELD,     /* A Field whose value was folded has not been exposed to writes. JIT code only. */
+    ON_CALL_SITE, /* A CallSite object has the target that was folded. JIT code only. */
+} DependencyKind;
+
+/* The subject's offset, with the kind in its two low bits. A CallSite's reference loses its top bits instead, which can
+ * only make too much code invalid. */
+typedef struct {
+    uint32_t bits;
+} Dependency;
+enum { DEPENDENCY_KIND_BITS = 2, DEPENDENCY_KIND_MASK = (1 << DEPENDENCY_KIND_BITS) - 1 };
+
+static inline Dependency dependency_on(DependencyKind kind, const void *subject) {
+    ASSERT(!(space_offset(subject) & DEPENDENCY_KIND_MASK), "the subject of a dependency is not aligned");
+    return (Dependency){space_offset(subject) | kind};
+}
+static inline Dependency dependency_on_call_site(Ref site) {
+    return (Dependency){site << DEPENDENCY_KIND_BITS | ON_CALL_SITE};
+}
+static inline DependencyKind dependency_kind(Dependency dependency) { return dependency.bits & DEPENDENCY_KIND_MASK; }
+/* Not for a CallSite. */
+static inline void *dependency_subject(Dependency dependency) {
+    return space_at(dependency.bits & ~(uint32_t)DEPENDENCY_KIND_MASK);
+}
+
+/* Picks out the dependencies that no longer hold, for a change that breaks many of one kind. */
+typedef bool DependencyTest(Dependency dependency);
