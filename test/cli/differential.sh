@@ -1,18 +1,31 @@
 #!/bin/bash
 # Compares the interpreter, the JIT and stored code with HotSpot on generated programs. SEED and COUNT choose others.
+# WAY gives the options of one way to run them, in place of the usual ones; guessed.snap and counted.snap may be restored.
 generator=$(realpath "$(dirname "$0")/../differential/Generate.java")
 source "$(dirname "$0")/../runner/cli.sh"
 
+# -Xbatch gives every method all passes.
+ways=(-Xint -Xmixed -Xcomp -Xbatch{,\ -Xgc:stress=997} -Xsnapshot:restore={guessed,counted}.snap{,\ -Xgc:stress=997})
+[ -z "${WAY-}" ] || ways=("$WAY")
 quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
-"$jdk/bin/java" "${quick[@]}" "$generator" "${SEED:-1}" "${COUNT:-12}" &&
-    "$jdk/bin/javac" "${quick[@]/#/-J}" -nowarn -d classes Program.java &&
-    "$jdk/bin/java" "${quick[@]}" -cp classes Program 2 >expected || exit
 
-# Training takes other branches and sees other classes than the run does. -Xbatch gives every method all passes.
-check 0 out "m9 " -Xsnapshot:write=guessed.snap -cp classes Program 0
-check 0 out "m9 " -Xsnapshot:write=counted.snap -Xsnapshot:profile -cp classes Program 0
-for options in -Xint -Xmixed -Xcomp -Xbatch{,\ -Xgc:stress=997} -Xsnapshot:restore={guessed,counted}.snap{,\ -Xgc:stress=997}; do
-    check 0 out "" $options -cp classes Program 2
-    expect "$options gives HotSpot's checksums: $(diff expected out | sed -n 2p)" cmp -s expected out
+# compare FIRST-SEED COUNT: the seeds share one program, and so each start of a VM.
+compare() {
+    rm -rf classes
+    "$jdk/bin/java" "${quick[@]}" "$generator" "$1" "$2" &&
+        "$jdk/bin/javac" "${quick[@]/#/-J}" -nowarn -d classes Program.java &&
+        "$jdk/bin/java" "${quick[@]}" -cp classes Program 2 >expected || exit
+    # Training takes other branches and sees other classes than the run does.
+    [[ ${ways[*]} != *guessed.snap* ]] || check 0 out "m9 " -Xsnapshot:write=guessed.snap -cp classes Program 0
+    [[ ${ways[*]} != *counted.snap* ]] || check 0 out "m9 " -Xsnapshot:write=counted.snap -Xsnapshot:profile -cp classes Program 0
+    for options in "${ways[@]}"; do
+        check 0 out "" $options -cp classes Program 2
+        expect "$options gives HotSpot's checksums for seeds from $1: $(diff expected out | sed -n 2p)" cmp -s expected out
+    done
+}
+
+batch=25 end=$((${SEED:-1} + ${COUNT:-8}))
+for ((first = ${SEED:-1}; first < end; first += batch)); do
+    compare $first $((end - first < batch ? end - first : batch))
 done
 finish

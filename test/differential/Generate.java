@@ -1,14 +1,21 @@
 import java.nio.file.*;
 import java.util.*;
 
-/** Generate FIRST-SEED COUNT: writes Program.java, whose random methods print checksums that depend on its argument. */
+/**
+ * Generate FIRST-SEED COUNT: writes Program.java, whose random methods print checksums that depend on its argument.
+ *
+ * <p>Three threads run, and the Java memory model allows one result. The main thread runs the methods. It may ask for an
+ * errand, which changes what they read or call, and waits for it in a loop. A rival runs all the while, but only adds
+ * to counters that nobody reads before it has finished.
+ */
 public class Generate {
     static final String[] NUMBERS = {"int", "long", "float", "double", "byte", "char", "short"};
-    static final int METHODS = 10;
+    static final int METHODS = 10, HANDLES = 8;
 
     final Random random;
     final String unit;
     final Map<String, List<String>> variables = new HashMap<>();
+    final Set<Integer> lateClasses = new TreeSet<>();
     int method, names, loops;
 
     Generate(int seed) {
@@ -26,13 +33,13 @@ public class Generate {
     }
 
     String index(int depth) { return "(" + value("int", depth) + ") & " + (random.nextInt(12) == 0 ? 15 : 7); }
-    String object(int depth) { return depth > 0 && random.nextBoolean() ? "things[" + index(depth - 1) + "]" : any("self", "self.next", "other"); }
+    String object(int depth) { return depth > 0 && random.nextBoolean() ? "things[(" + index(depth - 1) + ")" + any("", " >> 1", " >> 1") + "]" : any("self", "self.next", "other"); }
 
     String place(String type, int depth) {
         return switch (random.nextInt(6)) {
             case 0 -> type + "s[" + index(depth - 1) + "]";
             case 1 -> object(depth - 1) + "." + type + "Field";
-            case 2 -> type + "Static";
+            case 2 -> random.nextInt(6) == 0 ? any("", object(0) + ".own") + type + "Volatile" : type + "Static";
             default -> any(variables.get(type));
         };
     }
@@ -65,14 +72,53 @@ public class Generate {
         return arguments.toString();
     }
 
+    /** An int from a handle: a constant one, one that is not, or one whose target changes. */
+    String handleCall(int depth) {
+        String argument = value("int", depth - 1);
+        return switch (random.nextInt(7)) {
+            case 0 -> "(int) H" + random.nextInt(HANDLES) + ".invokeExact(" + argument + ")";
+            case 1 -> "(int) (long) H" + random.nextInt(HANDLES) + ".invoke((short) " + argument + ")";
+            case 2 -> "(int) handles[clock >> 7 & 7].invokeExact(" + argument + ")";
+            case 3 -> "(int) VIRTUAL.invokeExact(" + object(0) + ", " + argument + ")";
+            default -> "(int) " + any("VIA_MUTABLE", "VIA_VOLATILE", "SWITCHED" + method) + ".invokeExact(" + argument + ")";
+        };
+    }
+
+    /** A VarHandle and its coordinates, as the start of a call of `mode`. */
+    String access(String type, String mode) {
+        String handle = type.toUpperCase();
+        return any(handle + "_STATIC.#(", handle + "_FIELD.#(" + object(0) + ", ", handle + "_ELEMENT.#(" + type + "s, " + index(0) + ", ").replace("#", mode);
+    }
+
+    String atomicValue(int depth) {
+        String type = any("int", "long"), operand = value(type, depth - 1);
+        return "(" + type + ") " + switch (random.nextInt(3)) {
+            case 0 -> access(type, any("getAndAdd", "getAndSet", "getAndAddRelease", "getAndBitwiseXor")) + operand + ")";
+            case 1 -> access(type, any("compareAndExchange", "compareAndExchangeAcquire")) + place(type, 0) + ", " + operand + ")";
+            default -> access(type, any("get", "getOpaque", "getAcquire", "getVolatile")).replaceFirst("(, )?$", ")");
+        };
+    }
+
+    /** A class that is loaded and initialized only once the code has been compiled. */
+    String lateClass() {
+        lateClasses.add(method);
+        return "Late" + method;
+    }
+
     String value(String type, int depth) {
-        String expression = switch (depth <= 0 ? random.nextInt(3) : random.nextInt(12)) {
+        String expression = switch (depth <= 0 ? random.nextInt(3) : random.nextInt(13)) {
             case 0 -> literal(type);
             case 1, 2 -> any(variables.get(type));
             case 3, 4 -> place(type, depth);
             case 5 -> value(any(NUMBERS), depth - 1);
             case 6 -> condition(depth - 1) + " ? " + value(type, depth - 1) + " : " + value(type, depth - 1);
             case 7 -> call(depth);
+            case 8 -> switch (random.nextInt(8)) {
+                case 0, 1 -> atomicValue(depth);
+                case 2 -> "base.step(" + value("int", depth - 1) + ")";
+                case 3 -> late() + " ? " + lateClass() + any(".CONSTANT", ".counter++") + " : " + value("int", 0);
+                default -> handleCall(depth);
+            };
             default -> operation(type, depth);
         };
         return "((" + type + ") (" + expression + "))";
@@ -111,12 +157,48 @@ public class Generate {
             body.append(any(element + " += " + place(type, 0), variable + " += " + element, variable + " -= " + element + " + " + place(type, 1),
                     "intStatic += \"abcdefghijklmnopqrstuvw\".charAt(" + index + ")", "intStatic += ((Odd) " + object(0) + ").intField",
                     "intStatic += 1000 / (clock - 555) + 9 / ((" + index + ") | 1)", "if (" + i + " > 0) " + variable + " += " + a + "[" + i + " - 1]",
-                    "if (other instanceof Odd) intStatic += ((Odd) other).oddField") + ";\n");
+                    "if (other instanceof Odd) intStatic += ((Odd) other).oddField", "intStatic += (" + any("Marked", "Odd") + ") other == self ? 1 : 2",
+                    "intStatic += " + a + "[" + any("mode", "clock & 15", "20") + "] + 99 / mode", "if (mode > 0) intStatic += 99 / mode + " + a + "[mode - 1]",
+                    "intStatic += " + handleCall(0)) + ";\n");
         }
         if (random.nextInt(3) == 0) body.append(statement(depth));
         loops -= 2;
         return "{ " + type + "[] " + a + " = " + (random.nextInt(6) == 0 ? late() + " ? null : " : "") + type + "Rows[clock & 7]; int " + left + " = 40; for (int " + i + " = " + head
                 + ") { " + body + j + "++; if (--" + left + " < 0) break; } }";
+    }
+
+    /** Its counter crosses a boundary between strips, or comes near an end of the ints. */
+    String longLoop() {
+        String i = "i" + names++, sum = "s" + names++, from = any("4050", "-30", "0x7fffff00", "0x80000001", "clock * 13"), to = from + " + (clock & 63)";
+        String step = any("1", "1", "2", "5"), body = "{ " + sum + " = " + sum + " * 31 + " + i + any("", " + ints[" + i + " & 7]", " + wide[" + i + " - (" + from + ")]") + "; "
+                + any("", "", "ints[" + i + " & 7]++; ", "if (" + sum + " % 97 == 0) break; ", "intVolatile += " + i + "; ") + "}";
+        String head = any("for (# = F; # < T; # += S) B", "for (# = F; # <= T; # += S) B", "for (# = F; # != T; #++) B", "for (# = T; # > F; #--) B",
+                "for (# = T; --# >= F;) B", "# = F; do B while ((# += S) < T);", "# = T; do B while (--# >= F);");
+        return "{ int " + i + "; long " + sum + " = 0; " + head.replace("#", i).replace("F", from).replace("T", to).replace("S", step).replace("B", body)
+                + " longStatic += " + sum + " + " + i + "; }";
+    }
+
+    /** Changes something that compiled code may have assumed, once or twice, under the running frames. */
+    String change() {
+        String due = "isDue(" + (300 + random.nextInt(400)) + ")", ticket = "t" + names++;
+        String what = any("MUTABLE.setTarget(handles[++turn & 7])", "MUTABLE.setTarget(handles[++turn & 7])", "VOLATILE.setTarget(handles[++turn & 7])",
+                "SwitchPoint.invalidateAll(new SwitchPoint[] {POINTS[" + random.nextInt(method + 1) + "]})", "base = new LATE()", "scramble()", "System.gc()");
+        if (what.contains("LATE")) what = what.replace("LATE", lateClass());
+        String errand = "int " + ticket + " = ask(" + due + ", () -> " + what + "); ";
+        return switch (random.nextInt(4)) {
+            case 0 -> "if (" + due + ") " + what + ";";
+            case 1 -> "perform(" + due + ", () -> " + what + ");";
+            case 2 -> "{ " + errand + "while (" + any("finished", "(int) FINISHED.getAcquire()") + " != " + ticket + ") {} }";
+            default -> "{ " + errand + "while ((int) VIA_SIGNAL.invokeExact() != " + ticket + ") {} while (finished != " + ticket + ") {} }";
+        };
+    }
+
+    /** What both the methods and the rival do. The order makes no difference, but a lost update does. */
+    String contend(String amount) {
+        String old = "o" + names++;
+        return any("TOTAL.getAndAdd((long) #);", "synchronized (LOCK) { lockedTotal += #; }", "addLocked(#);",
+                "for (long @ = total; !TOTAL.weakCompareAndSet(@, @ + #); @ = total) {}", "published = new Pair(#);",
+                "if (!published.isWhole()) TOTAL.getAndAdd(1L << 40);").replace("#", amount).replace("@", old);
     }
 
     /** Objects that the statements within can use as variables. They escape late, or never. */
@@ -135,7 +217,7 @@ public class Generate {
 
     String statement(int depth) {
         String type = any(NUMBERS);
-        return switch (depth <= 0 ? 0 : random.nextInt(19)) {
+        return switch (depth <= 0 ? 0 : random.nextInt(24)) {
             case 1, 2 -> "if " + condition(2) + block(depth - 1) + "else " + block(depth - 1);
             case 3, 4 -> loop(depth - 1);
             case 5, 16, 17 -> "try { " + block(depth - 1) + any("", "failSometimes(" + value("int", 0) + "); ", "intStatic += other.failsOften(); ") + block(0) + "} " + "catch (" + any("Arithmetic", "NullPointer", "ClassCast", "IllegalState", "Runtime", "Runtime") + "Exception e" + names++ + ") " + block(depth - 1);
@@ -146,6 +228,13 @@ public class Generate {
             case 10 -> "if " + condition(1) + any(" throw new IllegalStateException();", " return " + value("long", 1) + ";");
             case 11, 12, 13 -> countedLoop(depth - 1);
             case 14, 15 -> withObjects(depth - 1);
+            case 18 -> loops > 0 ? statement(0) : longLoop();
+            case 19, 20 -> change() + " intStatic += " + any(handleCall(0), "base.step(clock)") + ";";
+            case 21 -> switch (random.nextInt(3)) {
+                case 0 -> contend(any(variables.get("int")));
+                case 1 -> "VarHandle." + any("full", "acquire", "release", "loadLoad", "storeStore") + "Fence();";
+                default -> access("long", any("set", "setOpaque", "setRelease", "setVolatile")) + value("long", 1) + ");";
+            };
             default -> place(type, 2) + any(" = ", " += ") + value(type, 3) + ";";
         };
     }
@@ -155,6 +244,9 @@ public class Generate {
         for (int count = 1 + random.nextInt(3); count > 0; count--) statements.add(statement(depth));
         return statements.toString();
     }
+
+    /** Without a handler most calls would end early. */
+    String outerBlock(int depth) { return random.nextBoolean() ? block(depth) : "try " + block(depth) + "catch (RuntimeException e" + names++ + ") { longStatic++; } "; }
 
     String method() {
         StringBuilder head = new StringBuilder("static " + any("", "", "synchronized ") + "long m" + method + "(Thing self");
@@ -169,16 +261,34 @@ public class Generate {
             variables.get(type).add(name);
         }
         for (String type : NUMBERS) for (String name : variables.get(type)) sum.insert(0, "(").append(") * 31 + Double.hashCode(" + name + ")");
-        return head + ") {\n" + locals + block(3) + block(2) + "return " + sum + ";\n}\n";
+        return head + ") throws Throwable {\n" + locals + any("", change()) + outerBlock(3) + outerBlock(2) + "return " + sum + ";\n}\n";
     }
 
     String unit() {
-        StringBuilder text = new StringBuilder("class " + unit + " extends Shared {\n"), calls = new StringBuilder();
+        StringBuilder text = new StringBuilder("""
+                class %s extends Shared {
+                static final CallSite MUTABLE = new MutableCallSite(H%d), VOLATILE = new VolatileCallSite(H%d);
+                static final MethodHandle VIA_MUTABLE = MUTABLE.dynamicInvoker(), VIA_VOLATILE = VOLATILE.dynamicInvoker();
+                static final SwitchPoint[] POINTS = new SwitchPoint[%d];
+                static { java.util.Arrays.setAll(POINTS, i -> new SwitchPoint()); }
+                static class Base { int step(int n) { return n + 1; } }
+                static Base base = new Base();
+                """.formatted(unit, random.nextInt(HANDLES), random.nextInt(HANDLES), METHODS)), calls = new StringBuilder();
         for (method = 0; method < METHODS; method++) {
             text.append(method());
             calls.append("case " + method + " -> m" + method + "(things[round % 7], round * 77, (long) round << 29, round / 3f, round * 0.7, (byte) round, (char) -round, (short) (round * 999));\n");
         }
-        return text + "static long call(int which, int round) { return switch (which) {\n" + calls + "default -> 0; }; }\n}\n";
+        for (method = 0; method < METHODS; method++)
+            text.append("static final MethodHandle SWITCHED%d = POINTS[%1$d].guardWithTest(H%d, H%d);\n".formatted(method, random.nextInt(HANDLES), random.nextInt(HANDLES)));
+        for (int number : lateClasses)
+            text.append("static class Late%d extends Base { static final int CONSTANT = intStatic += clock; static int counter; static { %s } int step(int n) { return n + CONSTANT; } }\n"
+                    .formatted(number, any("", "scramble();", "MUTABLE.setTarget(H3);", "if (mode > 0) throw REFUSAL;")));
+        return text + """
+                long call(int which, int round) throws Throwable { return switch (which) {
+                %sdefault -> 0; }; }
+                void rival(int round) { %s %s %s }
+                }
+                """.formatted(calls, contend("round"), contend("round"), contend("round"));
     }
 
     static String forEachType(String format) {
@@ -187,8 +297,20 @@ public class Generate {
         return text.toString();
     }
 
+    static String varHandles(String type) {
+        return """
+                static final VarHandle @_STATIC = shared("#Static", #.class), @_ELEMENT = arrayElementVarHandle(#[].class),
+                        @_FIELD = find(in -> in.findVarHandle(Thing.class, "#Field", #.class));
+                """.replace("@", type.toUpperCase()).replace("#", type);
+    }
+
     public static void main(String[] args) throws Exception {
         StringBuilder text = new StringBuilder("""
+                import java.lang.invoke.*;
+                import java.util.concurrent.*;
+                import static java.lang.invoke.MethodHandles.*;
+                import static java.lang.invoke.MethodType.methodType;
+
                 interface Marked {}
                 interface Service { int viaInterface(int n); }
                 class Thing implements Service {
@@ -211,41 +333,102 @@ public class Generate {
                     Cell(Object inner) { this.inner = inner; }
                     long sum() { return %s (inner instanceof Cell cell ? cell.sum() : 1); }
                 }
-                class Shared {
-                    static int mode, fuel, clock;
+                class Pair {
+                    final int[] halves;
+                    Pair(int n) { halves = new int[] {n, ~n}; }
+                    boolean isWhole() { return halves[0] == ~halves[1]; }
+                }
+                class Handles {
+                    interface Lookup<T> { T find(MethodHandles.Lookup in) throws ReflectiveOperationException; }
+                    static <T> T find(Lookup<T> what) {
+                        try { return what.find(lookup()); } catch (ReflectiveOperationException e) { throw new AssertionError(e); }
+                    }
+                    static MethodHandle own(String name, Class<?> result, Class<?>... parameters) {
+                        return find(in -> in.findStatic(Handles.class, name, methodType(result, parameters)));
+                    }
+                    static VarHandle shared(String name, Class<?> type) { return find(in -> in.findStaticVarHandle(Shared.class, name, type)); }
+                    static int counting(int n) { return n * 3 + Shared.intStatic++; }
+                    static int dividing(int n) { return 1000 / (n & 63); }
+                    static long mixing(long a, Object b) { return a * 5 + (Integer) b; }
+                    static boolean isEven(int n) { return (n & 1) == 0; }
+                    static final MethodHandle VIRTUAL = find(in -> in.findVirtual(Thing.class, "virtual", methodType(int.class, int.class)));
+                    static final MethodHandle H0 = own("counting", int.class, int.class), H1 = own("dividing", int.class, int.class), H2 = identity(int.class),
+                            H3 = VIRTUAL.bindTo(new Odd(null)), H4 = filterReturnValue(H0, H0), H5 = guardWithTest(own("isEven", boolean.class, int.class), H0, H2),
+                            H6 = catchException(H1, ArithmeticException.class, dropArguments(H0, 0, ArithmeticException.class)),
+                            H7 = explicitCastArguments(insertArguments(own("mixing", long.class, long.class, Object.class), 0, 9L), H0.type());
+                    static final MethodHandle[] handles = {H0, H1, H2, H3, H4, H5, H6, H7};
+                }
+                abstract class Threads extends Handles {
+                    static final ExecutorService others = Executors.newFixedThreadPool(2);
+                    static final Object LOCK = new Object();
+                    static final MutableCallSite SIGNAL = new MutableCallSite(constant(int.class, 0));
+                    static final MethodHandle VIA_SIGNAL = SIGNAL.dynamicInvoker();
+                    static volatile int finished;
+                    static volatile long total;
+                    static long lockedTotal;
+                    static int clock, asked, lastChange;
+                    static Pair published = new Pair(0);
+                    static void addLocked(int n) { synchronized (LOCK) { lockedTotal += n; } }
+                    static boolean isDue(int round) { return clock == round && lastChange != round && (lastChange = round) > 0; }
+                    static void perform(boolean isDue, Runnable errand) { if (isDue) errand.run(); }
+                    /** Returns what `finished` and the signal will be once the errand is done. */
+                    static int ask(boolean isDue, Runnable errand) {
+                        if (!isDue) return asked;
+                        int ticket = ++asked;
+                        others.submit(() -> {
+                            try {
+                                errand.run();
+                            } finally {
+                                SIGNAL.setTarget(constant(int.class, ticket));
+                                MutableCallSite.syncAll(new MutableCallSite[] {SIGNAL});
+                                finished = ticket;
+                            }
+                        });
+                        return ticket;
+                    }
+                }
+                abstract class Shared extends Threads {
+                    static final VarHandle FINISHED = shared("finished", int.class), TOTAL = shared("total", long.class);
+                    static final int[] wide = new int[64];
+                    static int mode, fuel, turn;
                     static Object kept;
                     static final RuntimeException REFUSAL = new IllegalStateException();
                     static Thing[] things = new Thing[8];
                     %s
                     static void failSometimes(int n) { if ((n + ++intStatic) %% 3 == 0) throw (n & 8) == 0 ? REFUSAL : new ClassCastException(); }
-                    static void run(String name, java.util.function.LongBinaryOperator call) {
+                    static void scramble() { intStatic++; longStatic ^= clock; ints[mode]--; intRows[clock & 7][1]++; things[1].intField += 3; }
+                    abstract long call(int which, int round) throws Throwable;
+                    abstract void rival(int round);
+                    void run() throws Exception {
                         for (int i = 0; i < 7; i++) things[i] = i %% 3 < mode ? new Odd(things[0]) : new Thing(things[0]);
                         for (int which = 0; which < %d; which++) {
-                            long sum = 0;
+                            long sum = lastChange = 0;
+                            Future<?> rivalry = others.submit(() -> { for (int round = 0; round < 1000; round++) rival(round); });
                             for (int round = 0; round < 700; round++) {
                                 fuel = 6;
                                 clock = round;
                                 if (kept instanceof Cell cell) sum += cell.sum();
                                 try {
-                                    sum = sum * 31 + call.applyAsLong(which, round);
-                                } catch (RuntimeException e) {
+                                    sum = sum * 31 + call(which, round);
+                                } catch (Throwable e) {
                                     sum = sum * 31 + e.getClass().getName().length();
                                 }
                                 %s
                             }
-                            System.out.println(name + ".m" + which + " " + sum);
+                            rivalry.get();
+                            System.out.println(getClass().getName() + ".m" + which + " " + sum + " " + total + " " + lockedTotal);
                         }
                     }
                 }
-                """.formatted(forEachType("# #Field; "), forEachType("# #Field; "), forEachType("Double.hashCode(#Field) + "),
-                forEachType("static # #Static; static #[] #s = new #[8]; static #[][] #Rows = new #[8][]; static { for (int i = 0; i < 8; i++) #Rows[i] = new #[16 + i]; } "), METHODS,
-                forEachType("sum += Double.hashCode(#Static) + Double.hashCode(#s[round & 7]) + Double.hashCode(#Rows[round & 7][round % 13]) + Double.hashCode(things[round % 7].#Field); ")));
+                """.formatted(forEachType("# #Field; volatile # own#Volatile; "), forEachType("# #Field; "), forEachType("Double.hashCode(#Field) + "),
+                varHandles("int") + varHandles("long") + forEachType("static # #Static; static volatile # #Volatile; static #[] #s = new #[8]; static #[][] #Rows = new #[8][]; static { for (int i = 0; i < 8; i++) #Rows[i] = new #[16 + i]; } "), METHODS,
+                forEachType("sum += Double.hashCode(#Static) + Double.hashCode(#Volatile) + Double.hashCode(things[round % 7].own#Volatile) + Double.hashCode(#s[round & 7]) + Double.hashCode(#Rows[round & 7][round % 13]) + Double.hashCode(things[round % 7].#Field); ")));
         StringBuilder runs = new StringBuilder();
         for (int first = Integer.parseInt(args[0]), seed = first; seed < first + Integer.parseInt(args[1]); seed++) {
             text.append(new Generate(seed).unit());
-            runs.append("Shared.run(\"Unit" + seed + "\", (which, round) -> Unit" + seed + ".call((int) which, (int) round));\n");
+            runs.append("new Unit" + seed + "().run();\n");
         }
-        Files.writeString(Path.of("Program.java"), text + "public class Program { public static void main(String[] args) {\n"
-                + "Shared.mode = Integer.parseInt(args[0]);\n" + runs + "} }\n");
+        Files.writeString(Path.of("Program.java"), text + "public class Program { public static void main(String[] args) throws Exception {\n"
+                + "Shared.mode = Integer.parseInt(args[0]);\n" + runs + "Shared.others.shutdown(); } }\n");
     }
 }
