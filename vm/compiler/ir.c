@@ -129,6 +129,56 @@ void graph_place_blocks(Graph *graph, uint32_t index, Block *const *blocks, size
     }
 }
 
+static Node *copy_of(Node *const *copies, Node *node) { return node && copies[node->id] ? copies[node->id] : node; }
+
+static Node *copy_node(Graph *graph, const Node *node, Node **copies) {
+    Node *copy = copies[node->id] = node_new(graph, node);
+    if (node->state) copy->state = state_copy(graph, node->state, 0);
+    for (uint32_t i = 0; i < node_operand_count(copy); i++)
+        *node_operand(copy, i) = copy_of(copies, node_resolved(*node_operand(copy, i)));
+    for (size_t i = 0; i < COUNT_OF(copy->guards); i++) copy->guards[i] = copy_of(copies, copy->guards[i]);
+    return copy;
+}
+
+static void copy_nodes(Graph *graph, const Block *block, Block *copy, Node **copies) {
+    copy->phis = copy->first = copy->last = NULL;
+    Node **link = &copy->phis;
+    FOR_NODES(phi, block->phis) {
+        if (copies[phi->id]) continue;
+        ASSERT(!block->is_loop_header, "a phi is copied before its inputs");
+        Node *added = *link = copy_node(graph, phi, copies);
+        added->block = copy;
+        added->next = NULL;
+        link = &added->next;
+    }
+    FOR_NODES(node, block->first) {
+        if (node->op != IR_NOTHING) block_append(copy, copy_node(graph, node, copies));
+    }
+}
+
+Block **graph_copy_blocks(Graph *graph, uint32_t index, uint32_t count, Node **copies) {
+    Block **result = GRAPH_NEW(graph, Block *, count);
+    for (uint32_t i = 0; i < count; i++) result[i] = GRAPH_NEW(graph, Block, 1);
+    for (uint32_t i = 0; i < count; i++) {
+        const Block *block = graph->blocks.items[index + i];
+        Block *copy = memcpy(result[i], block, sizeof *block);
+        copy->is_listed = false;
+        copy->loop = NULL;
+        copy->predecessor_count = 0;
+        copy->successors = GRAPH_NEW(graph, Block *, block->successor_count);
+        for (uint32_t edge = 0; edge < block->predecessor_count; edge++) {
+            Block *from = block->predecessors[edge];
+            block_add_predecessor(graph, copy, from->index - index < count ? result[from->index - index] : from);
+        }
+        for (uint32_t edge = 0; edge < block->successor_count; edge++) {
+            Block *to = block->successors[edge];
+            copy->successors[edge] = to->index - index < count ? result[to->index - index] : to;
+        }
+        copy_nodes(graph, block, copy, copies);
+    }
+    return result;
+}
+
 /* In a tree whose depths are not known yet. A dominator is listed before the blocks that it dominates. */
 static const Block *common_ancestor(const Block *a, const Block *b) {
     while (a != b) {

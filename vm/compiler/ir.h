@@ -17,8 +17,7 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
 #define IR_OPS(X)                                                                                                   \
     X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                           \
     X(PARAMETER, 0)                                                                                                 \
-    X(NOTHING,                                                                                                      \
-      0) /* Is pruned, unless it has a state: then it keeps the state before a loop for pass_optimize_loops. */     \
+    X(NOTHING, 0) /* What is left of a node until it is pruned. */                                                  \
     X(PHI, 0)                                                                                                       \
     X(ADD, IRF_COMMUTES)                                                                                            \
     X(SUB, 0)                                                                                                       \
@@ -196,6 +195,7 @@ struct Block {
     float frequency;         /* Estimated runs for each call. */
     bool is_listed, is_loop_header, is_in_loop;
     bool heads_hot_loop; /* Which pass_optimize_loops should work on. */
+    bool may_speculate;  /* That it may move that loop's tests ahead of it. */
     bool is_cold;        /* The profile never saw it run. */
     bool is_placed;
     /* From liveness analysis and the allocator. */
@@ -270,6 +270,10 @@ const Block *block_common_dominator(const Block *a, const Block *b);
  * the place of the block at `index`, which must be the earliest of them. The blocks that lay among them come next. */
 void graph_place_blocks(Graph *graph, uint32_t index, Block *const *blocks, size_t count);
 void graph_find_dominators(Graph *graph);
+/* Returns unlisted copies of `count` blocks from `index` on, with the edges among them. Other edges are copied only at
+ * this end. `copies` gives by id what stands for a node in them, and gains each node that is copied. A phi that it has
+ * beforehand is left out, as those of a loop's header must be. */
+Block **graph_copy_blocks(Graph *graph, uint32_t index, uint32_t count, Node **copies);
 
 #define FOR_BLOCKS(block, graph)                                                            \
     for (Block **at_ = (graph)->blocks.items, **end_ = at_ + (graph)->blocks.count, *block; \

@@ -246,12 +246,6 @@ static void remove_range_checks(Loop *loop, const Counter *counter) {
 
 /* Strips. */
 
-static uint32_t live_size(const Loop *loop) {
-    uint32_t size = 0;
-    FOR_BLOCKS(block, loop) { FOR_NODES(node, block->first) size += node->op != IR_NOTHING && node->op != IR_GOTO; }
-    return size;
-}
-
 static int64_t most_turns(const Counter *counter) {
     const Bounds first = bounds_of(counter->first), limit = bounds_of(counter->test.right);
     const int64_t distance = counter->step > 0 ? limit.most - first.least : first.most - limit.least;
@@ -390,7 +384,7 @@ static void mine_strips(Loop *loop, const Counter *counter, uint32_t size, bool 
 }
 
 static void remove_poll(Loop *loop, const Counter *counter) {
-    const uint32_t size = live_size(loop);
+    const uint32_t size = loop_size(loop);
     const int64_t turns = most_turns(counter);
     const bool is_one_strip = turns <= MIN(STRIP_WORK / size, MOST_STRIP_TURNS),
                repeats_turn = tests_first(loop, counter);

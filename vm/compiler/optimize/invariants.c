@@ -117,8 +117,9 @@ static bool is_same_on_each_turn(const Loop *loop, const Node *value) {
 }
 
 static bool is_invariant_test(const Loop *loop, const Node *node) {
+    const bool has_two_operands = is_comparison(node) || node->op == IR_STUB;
     return is_test(node) && is_same_on_each_turn(loop, node->inputs[0]) &&
-           (!is_comparison(node) || is_same_on_each_turn(loop, node->inputs[1]));
+           (!has_two_operands || is_same_on_each_turn(loop, node->inputs[1]));
 }
 
 /* What a test in the preheader can use for `value`, or NULL. */
@@ -189,5 +190,40 @@ void loop_hoist_invariants(Loop *loop) {
         const Node *end = block->last;
         has_invariant_branch |=
             end->op == IR_SWITCH ? is_invariant(loop, end->inputs[0]) : is_invariant_test(loop, end);
+    }
+}
+
+/* After peeling. */
+
+static bool is_repeated_test(const Loop *loop, const Node *node) {
+    if (is_stub(node, STUB_IS_SUBTYPE)) return is_same_on_each_turn(loop, node);
+    return node->op != IR_BRANCH && is_invariant_test(loop, node);
+}
+
+bool loop_repeats_test(const Loop *loop) {
+    FOR_BLOCKS(block, loop) {
+        if (!loop_always_runs(loop, block)) continue;
+        FOR_NODES(node, block->first) {
+            if (is_repeated_test(loop, node)) return true;
+        }
+    }
+    return false;
+}
+
+/* A value must be the copy's own, and not loaded again: that is the one that the copy has tested. */
+void loop_reuse_first_turn(const Loop *loop, Node *const *copies) {
+    FOR_BLOCKS(block, loop) {
+        const bool has_run = loop_always_runs(loop, block);
+        FOR_NODES(node, block->first) {
+            node_resolve_operands(node);
+            const bool is_value = is_invariant_value(loop, node);
+            if (!has_run || !(is_value || is_repeated_test(loop, node))) continue;
+            node->guards[0] = copies[node->id];
+            if (is_value || !checks_null(node)) {
+                node->replacement = copies[node->id];
+                node_discard(node);
+            }
+            node->state = NULL;
+        }
     }
 }

@@ -9,10 +9,9 @@
 typedef struct {
     Builder b; /* Stands in the preheader, whose jump has been taken off. */
     Block *header;
-    Node *jump;                    /* That of the preheader. */
-    const FrameState *entry_state; /* NULL if the code may not speculate here. */
-    VEC(Block *) blocks;           /* In the graph's order. */
-    uint32_t changed_memory;       /* A bit for each MemoryKind. */
+    Node *jump;              /* That of the preheader. */
+    VEC(Block *) blocks;     /* In the graph's order. */
+    uint32_t changed_memory; /* A bit for each MemoryKind. */
     bool has_calls_or_loops;
     bool may_collect; /* Elsewhere than at its poll. */
 } Loop;
@@ -24,6 +23,8 @@ static inline bool is_invariant(const Loop *loop, const Node *value) {
 
 /* loops.c */
 
+/* In nodes that take time. */
+uint32_t loop_size(const Loop *loop);
 /* Whether `block` dominates each back edge. */
 bool loop_always_runs(const Loop *loop, const Block *block);
 /* Makes sure in the preheader that `test` holds. False, with nothing done, if that would be a forbidden speculation. */
@@ -37,6 +38,15 @@ FrameState *loop_state_on_edge(const Loop *loop, uint32_t edge);
 void find_guards(Graph *graph);
 /* Moves out what is the same on every turn. */
 void loop_hoist_invariants(Loop *loop);
+/* Whether each turn still makes the same test. */
+bool loop_repeats_test(const Loop *loop);
+/* Drops what each turn repeats of a peeled one, which has `copies` of the loop's nodes by id. */
+void loop_reuse_first_turn(const Loop *loop, Node *const *copies);
+
+/* peeling.c */
+
+/* The preheader must have its jump. Gives the loop a new preheader. */
+void loop_peel(Loop *loop);
 
 /* counted_loops.c */
 

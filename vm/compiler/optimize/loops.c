@@ -1,7 +1,15 @@
-/* Optimizing each hot loop, the inner ones first. */
+/* Optimizing each hot loop. The inner ones come first, so that what leaves one may leave the next as well. */
 #include "vm/compiler/optimize/loop.h"
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
+
+enum { LARGEST_PEELED_LOOP = 100, MOST_PEELED_LOOPS = 8 };
+
+uint32_t loop_size(const Loop *loop) {
+    uint32_t size = 0;
+    FOR_BLOCKS(block, loop) { FOR_NODES(node, block->first) size += node->op != IR_NOTHING && node->op != IR_GOTO; }
+    return size;
+}
 
 bool loop_always_runs(const Loop *loop, const Block *block) {
     loop->b.graph->budget.work += loop->header->predecessor_count;
@@ -22,8 +30,10 @@ FrameState *loop_state_on_edge(const Loop *loop, uint32_t edge) {
 
 bool loop_require(Loop *loop, Test test) {
     const Verdict verdict = decide(&loop->b, &test);
-    if (verdict != MAYBE || !loop->entry_state) return verdict == ALWAYS;
-    append_check(&loop->b, test, state_copy(loop->b.graph, loop->entry_state, 0));
+    if (verdict != MAYBE || !loop->header->may_speculate) return verdict == ALWAYS;
+    FrameState *state = loop_state_on_edge(loop, 0);
+    state->kind = STATE_OUTDATED;
+    append_check(&loop->b, test, state);
     return true;
 }
 
@@ -84,26 +94,32 @@ static void hoist_large_constants(Loop *loop) {
     }
 }
 
-static void optimize(Loop *loop) {
-    Builder *b = &loop->b;
-    b->block = loop->header->predecessors[0];
-    renew_all_memory(b);
-    find_effects(loop);
-    loop->jump = block_take_last(b->block);
+static void hoist_into_preheader(Loop *loop) {
+    loop->b.block = loop->header->predecessors[0];
+    renew_all_memory(&loop->b);
+    loop->jump = block_take_last(loop->b.block);
     loop_hoist_invariants(loop);
-    if (!loop->has_calls_or_loops) hoist_large_constants(loop);
-    loop_optimize_counted(loop);
-    block_append(b->block, loop->jump);
 }
 
-static const FrameState *take_entry_state(const Block *before) {
-    const FrameState *state = NULL;
-    FOR_NODES(node, before->first) {
-        if (node->op != IR_NOTHING || !node->state) continue;
-        state = node->state;
-        node_discard(node);
+/* Only the JIT's hot code is worth the space. */
+static bool is_worth_peeling(const Loop *loop) {
+    const Graph *graph = loop->b.graph;
+    return graph->request.is_hot && !graph->is_irreducible && !loop->has_calls_or_loops &&
+           loop_size(loop) <= LARGEST_PEELED_LOOP && loop_repeats_test(loop);
+}
+
+static void optimize(Loop *loop, int *peelings_left) {
+    find_effects(loop);
+    hoist_into_preheader(loop);
+    if (*peelings_left && is_worth_peeling(loop)) {
+        --*peelings_left;
+        block_append(loop->b.block, loop->jump);
+        loop_peel(loop);
+        hoist_into_preheader(loop);
     }
-    return state;
+    if (!loop->has_calls_or_loops) hoist_large_constants(loop);
+    loop_optimize_counted(loop);
+    block_append(loop->b.block, loop->jump);
 }
 
 bool pass_optimize_loops(Graph *graph) {
@@ -112,11 +128,10 @@ bool pass_optimize_loops(Graph *graph) {
     if (!has_hot_loop) return true;
     find_guards(graph);
     Loop loop = {.b = builder_new(graph, 512)};
+    int peelings_left = MOST_PEELED_LOOPS;
     for (size_t index = graph->blocks.count; index-- && !graph_is_too_large(graph);) {
         loop.header = graph->blocks.items[index];
-        if (!loop.header->heads_hot_loop) continue;
-        loop.entry_state = take_entry_state(loop.header->predecessors[0]);
-        if (find_blocks(&loop)) optimize(&loop);
+        if (loop.header->heads_hot_loop && find_blocks(&loop)) optimize(&loop, &peelings_left);
     }
     free(loop.blocks.items);
     return pass_prune(graph);

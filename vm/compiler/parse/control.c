@@ -165,11 +165,10 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     const bool is_hot_loop =
         stored && !b->block->is_cold && turns >= LEAST_HOT_TURNS &&
         (b->graph->request.is_hot || b->block->frequency * turns * b->calls >= LEAST_HOT_LOOP_RUNS);
-    if (is_hot_loop && may_gamble(b))
-        append(b, &(Node){.op = IR_NOTHING, .state = capture_state(b, STATE_OUTDATED, 0)});
     Block *header = landing->header = block_new(b->graph, stored ? b->block : scope->entry);
     header->is_loop_header = header->is_in_loop = true;
     header->heads_hot_loop = is_hot_loop;
+    header->may_speculate = is_hot_loop && may_gamble(b);
     header->is_cold = b->block->is_cold;
     header->frequency = b->block->frequency < 1e6F ? b->block->frequency * turns : b->block->frequency;
     block_go_to(b->graph, b->block, header);
