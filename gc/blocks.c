@@ -195,7 +195,7 @@ Ref blocks_reserve(uint32_t least, uint32_t most, Ref *end) {
 
 static void fill(Ref start, Ref end, int byte) { memset(ref_address(start), byte, (size_t)(end - start) * GC_GRANULE); }
 
-void blocks_zero(Ref start, Ref end) {
+void gc_zero(Ref start, Ref end) {
     for (Ref at = start, stop; at < end; at = stop) {
         stop = block_end_within(at, end);
         if (heap.blocks[at / BLOCK_GRANULES].dirty) fill(at, stop, 0);

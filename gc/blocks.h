@@ -20,8 +20,6 @@ Ref blocks_frontier(void);
 Ref blocks_take(void);
 /* Gives the caller a run of at least `least` granules and at most `most`, not yet zeroed. */
 Ref blocks_reserve(uint32_t least, uint32_t most, Ref *end);
-/* Zeroes a run of the caller's, where it is not zero already. */
-void blocks_zero(Ref start, Ref end);
 /* Whether the block at `start` has no marked granule. Only for its taker. */
 bool blocks_is_empty(Ref start);
 

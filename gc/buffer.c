@@ -5,7 +5,7 @@ enum { MEDIUM_MAX_GRANULES = 256, MEDIUM_RUN_GRANULES = 2048 };
 
 static Ref reserve_zeroed(uint32_t least, uint32_t most, Ref *end) {
     const Ref start = blocks_reserve(least, most, end);
-    blocks_zero(start, *end);
+    if (least <= GC_MOST_ZEROED) gc_zero(start, *end);
     return start;
 }
 
@@ -44,7 +44,7 @@ static Ref allocate_small(GcBuffer *buffer, uint32_t granules) {
             break;
         }
     }
-    blocks_zero(buffer->cursor, buffer->limit);
+    gc_zero(buffer->cursor, buffer->limit);
     buffer->cursor += granules;
     return buffer->cursor - granules;
 }

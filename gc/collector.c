@@ -188,9 +188,10 @@ Ref gc_allocate_slow(GcBuffer *buffer, uint32_t granules) {
     return stress_is_due() ? 0 : allocate(buffer, granules);
 }
 
-static void collect_for_stress(void) {
+void gc_collect_for_stress(void) {
     gc.allocations_since_stress = 0;
-    collect(gc.policy->has_young && gc.collections % STRESS_FULL_PERIOD ? GC_YOUNG : GC_FULL, "stress");
+    if (gc.policy->collects)
+        collect(gc.policy->has_young && gc.collections % STRESS_FULL_PERIOD ? GC_YOUNG : GC_FULL, "stress");
 }
 
 /* An object may be larger than the whole budget. */
@@ -202,7 +203,7 @@ static Ref allocate_past_budget(GcBuffer *buffer, uint32_t granules) {
 }
 
 Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules) {
-    if (stress_is_due()) collect_for_stress();
+    if (stress_is_due()) gc_collect_for_stress();
     Ref object = allocate(buffer, granules);
     if (!gc.policy->collects) return object;
     for (GcKind kind = gc.plan.kind; !object && kind <= GC_LAST_RESORT; kind++) {

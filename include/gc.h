@@ -105,6 +105,12 @@ const char *gc_policy_name(void);
 #define GC_STRESS_SECTIONS UINT32_MAX
 void gc_stress_section(int change);
 
+/* An object of more granules than this comes unzeroed, as that would take too long. Its thread then calls gc_zero for
+ * it, and may be blocked meanwhile if the object is a root and has a shape with no slots. Fresh pages stay untouched.
+ */
+enum { GC_MOST_ZEROED = (1 << 20) / GC_GRANULE };
+void gc_zero(Ref start, Ref end);
+
 Ref gc_allocate_slow(GcBuffer *buffer, uint32_t granules);
 /* Zeroed memory, or null when it is time for gc_collect_and_allocate. Any running thread may call. The object must
  * have a shape before the world next stops. */
@@ -114,10 +120,11 @@ static inline Ref gc_allocate(GcBuffer *buffer, uint32_t granules) {
     return buffer->cursor - granules;
 }
 
-/* These three need the world stopped. The first collects as often as it takes, which is not at all if another thread
+/* These four need the world stopped. The first collects as often as it takes, which is not at all if another thread
  * has just done so, and gives null if the heap is full. */
 Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules);
 void gc_collect(void);
+void gc_collect_for_stress(void);
 void gc_collect_because(GcKind kind, const char *cause); /* To free something other than heap. */
 
 /* For GcClient.process_weak. */

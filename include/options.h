@@ -44,7 +44,7 @@ typedef struct {
     bool enable_preview, ignore_finalizers;
     bool is_contained;     /* A cgroup limits the memory or the processors. */
     bool management_agent; /* A com.sun.management property asks for the JDK's JMX server. */
-    bool verbose_class, verbose_gc, verbose_jni;
+    bool verbose_class, verbose_gc, verbose_jni, verbose_substitutions;
 
     /* What the heap's sizes are worked out from, where no option gives them. */
     size_t max_ram, default_heap_limit; /* 0 for the machine's memory, and for no limit. */

@@ -137,18 +137,19 @@ typedef enum __attribute__((packed)) {
 } MethodKind;
 
 /* The first seven come from the JDK's annotations, in classes that may use them. */
-#define METHOD_FLAGS(X)                                                                                         \
-    X(METHOD_HIDDEN)                                                                                            \
-    X(METHOD_CALLER_SENSITIVE)                                                                                  \
-    X(METHOD_LAMBDA_FORM)                                                                                       \
-    X(METHOD_FORCE_INLINE)                                                                                      \
-    X(METHOD_DONT_INLINE)                                                                                       \
-    X(METHOD_RESERVED_STACK)                                                                                    \
-    X(METHOD_SCOPED)                                                                                            \
-    X(METHOD_INJECTED)  /* Added by the VM: reflection does not list it. */                                     \
-    X(METHOD_STAND_IN)  /* A static that invokevirtual calls for a VarHandle access, with the handle first. */  \
-    X(METHOD_MALFORMED) /* The parser met an illegal instruction and put nops from there on. Never verifies. */ \
-    X(METHOD_HAS_LEAF)  /* See vm/core/threads/leaf.h. */
+#define METHOD_FLAGS(X)                                                                                             \
+    X(METHOD_HIDDEN)                                                                                                \
+    X(METHOD_CALLER_SENSITIVE)                                                                                      \
+    X(METHOD_LAMBDA_FORM)                                                                                           \
+    X(METHOD_FORCE_INLINE)                                                                                          \
+    X(METHOD_DONT_INLINE)                                                                                           \
+    X(METHOD_RESERVED_STACK)                                                                                        \
+    X(METHOD_SCOPED)                                                                                                \
+    X(METHOD_INJECTED)      /* Added by the VM: reflection does not list it. */                                     \
+    X(METHOD_STAND_IN)      /* A static that invokevirtual calls for a VarHandle access, with the handle first. */  \
+    X(METHOD_MALFORMED)     /* The parser met an illegal instruction and put nops from there on. Never verifies. */ \
+    X(METHOD_SUBSTITUTED)   /* See vm/core/classes/substitute.h. */                                                 \
+    X(METHOD_HAS_INTRINSIC) /* Its substitute is an intrinsic in C. */
 DEFINE_FLAGS(METHOD_FLAGS, uint16_t);
 
 typedef struct {
@@ -196,7 +197,7 @@ struct Method {
     uint16_t flags;
     union {
         uint16_t pool_index; /* METHOD_CALL_SITE: the owner's InvokeDynamic constant. */
-        uint16_t leaf;       /* METHOD_HAS_LEAF: its index. */
+        uint16_t substitute; /* METHOD_SUBSTITUTED: its index. */
     };
     AttributesLink attributes;
 };

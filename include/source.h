@@ -71,3 +71,7 @@ const ClassSource *source_of_claim(const Thread *t, const Class *cls, const char
 Ref source_prepare(Thread *t, const Class *cls);
 
 bool class_has_content(const Class *cls, Bytes class_file);
+
+/* Whether the running native of ClassLoader serves a built-in loader's own search for a class. Thawing stands in for
+ * that search, so it counts only if its methods are in the table of substitutions. */
+bool source_search_is_asking(const Thread *t);

@@ -17,7 +17,8 @@ static void *calls;
 
 static bool may_have_run(const Method *method) {
     return method->kind != METHOD_ABSTRACT &&
-           (method->kind != METHOD_BYTECODE || method->flags & METHOD_HAS_LEAF || profile_find(method_body(method)));
+           (method->kind != METHOD_BYTECODE || method->flags & METHOD_HAS_INTRINSIC ||
+            profile_find(method_body(method)));
 }
 
 static bool was_constructed(const Class *cls) {

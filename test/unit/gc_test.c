@@ -63,6 +63,7 @@ static Ref make(ToyKind kind, uint32_t slot_count, uint32_t id) {
     const uint32_t granules = (uint32_t)ALIGN_UP(sizeof(Toy) + slot_count * sizeof(Ref), GC_GRANULE) / GC_GRANULE;
     const Ref ref = gc_allocate(&buffer, granules) ?: gc_collect_and_allocate(&buffer, granules);
     if (!ref) return 0;
+    if (granules > GC_MOST_ZEROED) gc_zero(ref, ref + granules);
     for (uint32_t i = 0; i < granules; i++)
         if (*(uint64_t *)ref_address(ref + i)) ck_abort_msg("granule %u of object %u is not zero", i, id);
     *toy(ref) = (Toy){MAGIC, kind, granules, slot_count, id};

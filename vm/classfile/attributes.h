@@ -20,3 +20,6 @@ typedef struct {
     const uint8_t *arguments; /* Big-endian pool indexes. */
 } BootstrapMethod;
 BootstrapMethod attributes_bootstrap_method(const Class *cls, uint16_t index);
+static inline uint16_t bootstrap_argument(BootstrapMethod bootstrap, int position) {
+    return read_be16(bootstrap.arguments + 2 * (size_t)position);
+}

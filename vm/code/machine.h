@@ -6,7 +6,7 @@
  * register, and a call through Method.entry has the method's offset in the method register. No register survives. */
 #pragma once
 #include "vm/code/stub_list.h"
-#include "vm/core/threads/leaf.h"
+#include "vm/core/classes/substitute.h"
 
 enum { MAX_REGISTERS = 32, TARGET_ARGUMENT_REGISTERS = 6, MOST_GATHERED_ARGUMENTS = 16 };
 
@@ -65,7 +65,7 @@ typedef struct {
     Ref (*try_clone)(Ref original);
     void (*copy_elements)(void *target, const void *source, size_t size);
     int32_t (*identity_hash)(Ref object);
-    const void *leaves[MAX_LEAVES];
+    const void *intrinsics[MAX_SUBSTITUTES];
 } RuntimeTable;
 
 /* Runs compiled code from C. `args` has room for all argument registers. An exception stays pending in `t`. */

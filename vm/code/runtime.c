@@ -39,7 +39,7 @@ static bool call_with_many_arguments(Thread *t, StubFrame *frame, Method *method
 }
 
 static bool call(Thread *t, StubFrame *frame, Method *method) {
-    if (UNLIKELY(method->flags & METHOD_HAS_LEAF && GET(method->name) == SYMBOL("hashCode") &&
+    if (UNLIKELY(method->flags & METHOD_HAS_INTRINSIC && GET(method->name) == SYMBOL("hashCode") &&
                  !GET(method->owner)->super.offset))
         SET(((RuntimeTable *)space_at(SPACE_RUNTIME_TABLE))->object_hash_code, method);
     const bool returned = method->arg_count <= MOST_GATHERED_ARGUMENTS
@@ -182,7 +182,7 @@ static __attribute__((noinline)) bool serve_in_run(Thread *t, StubFrame *frame, 
 }
 
 static bool is_plain_native(const Method *method) {
-    return method->kind == METHOD_NATIVE && !(method->flags & METHOD_HAS_LEAF) &&
+    return method->kind == METHOD_NATIVE && !(method->flags & METHOD_HAS_INTRINSIC) &&
            !(method->access & ACC_SYNCHRONIZED) && method->arg_count <= MOST_GATHERED_ARGUMENTS;
 }
 

@@ -109,7 +109,7 @@ typedef enum __attribute__((packed)) {
     CALL_INDIRECT_INTERFACE, /* Selects for the method that is the last input. */
     CALL_INDIRECT,           /* To the method that is the last input. */
     CALL_STUB,               /* To the callee stub `bits`. */
-    CALL_LEAF,               /* To the C function at `bits` in the runtime table, which neither throws nor collects. */
+    CALL_INTRINSIC,          /* To the C function at `bits` in the runtime table, which neither throws nor collects. */
 } CallKind;
 
 /* A value's class is `cls` or, unless exact, a subtype; or it is null. It holds in the blocks that `block` dominates.

@@ -37,7 +37,8 @@ typedef struct {
     bool (*refuse_made_class)(Thread *t);
     void (*forget_dead_constants)(void);
 
-    /* For a class of the JDK's image that has just been parsed. */
+    const struct Substitute *substitutes;
+    /* For a boot class that has just been parsed. */
     void (*substitute_methods)(Class *draft);
     void (*dump_heap)(void);
     __attribute__((noreturn)) void (*exit_process)(Thread *t, int status, bool is_destroyed);

@@ -23,6 +23,7 @@ static const char standard_help[] =
     "  -ea, -da [:<package>...|:<class>]     enable or disable assertions; -esa, -dsa for the JDK's\n"
     "  --enable-preview                      allow classes that use preview features\n"
     "  -verbose:class|gc|jni|snapshot        say what the VM is doing\n"
+    "  -verbose:substitutions                list the JDK's methods that have faster stand-ins\n"
     "  -version, --version                   print the version and exit; -showversion carries on\n"
     "  -splash:<image>                       show an image while the program starts\n"
     "  @<file>                               read more arguments from a file\n"

@@ -9,12 +9,12 @@
 #include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/management/flight_recorder.h"
 #include "vm/jdk/management/heap_dump.h"
-#include "vm/jdk/shortcut.h"
+#include "vm/jdk/substitutions/substitutions.h"
 #include "vm/tiering/jit.h"
 #include "vm/tiering/reclaim.h"
 
 static void substitute_methods(Class *draft) {
-    shortcut_attach_all(draft);
+    substitutions_attach(draft);
     flight_recorder_open_event(draft);
 }
 
@@ -44,6 +44,7 @@ const VmHooks vm_hooks = {
     .refuse_made_class = invoke_refuse_class,
     .forget_dead_constants = invoke_forget_dead,
 
+    .substitutes = substitutes,
     .substitute_methods = substitute_methods,
     .dump_heap = heap_dump_for_operator,
     .exit_process = jni_exit_process,

@@ -7,6 +7,7 @@
 #include "vm/core/threads/call.h"
 #include "vm/jdk/natives/boot.h"
 #include "vm/jdk/natives/main_method.h"
+#include "vm/jdk/substitutions/substitutions.h"
 #include "vm/launcher/command.h"
 #include <stdio.h>
 #include <unistd.h>
@@ -113,5 +114,6 @@ bool settings_prepare_vm(const Settings *settings, Error *error) {
 void command_run(Thread *t, void *command) {
     command_show_splash(command);
     if (!boot_java(t)) _exit(EXIT_FAILURE);
+    if (vm_options.verbose_substitutions) substitutions_report();
     boot_shut_down(t, perform(t, command) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -134,6 +134,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-verbose -verbose:class", &vm_options.verbose_class},
         {"-verbose:gc -verbosegc", &vm_options.verbose_gc},
         {"-verbose:jni", &vm_options.verbose_jni},
+        {"-verbose:substitutions", &vm_options.verbose_substitutions},
         {"-verbose:snapshot", &settings->snapshot.verbose},
         {"-Xgc:verify", &vm_options.gc_verify},
         {"-Xsnapshot", &settings->snapshot.cached},

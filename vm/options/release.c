@@ -19,7 +19,6 @@ static const Release releases[] = {
         .awaits_first_request = true,
         .bootstraps_take_index = true,
         .lambdas_are_numbered = true,
-        .array_views_are_atomic = true,
     },
     {
         .name = "21",
@@ -35,7 +34,6 @@ static const Release releases[] = {
         .buffer_constructor = "(JJ)V",
         .has_security_manager = true,
         .frames_hold_member_names = true,
-        .array_views_are_atomic = true,
     },
     {
         .name = "25",

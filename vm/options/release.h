@@ -43,7 +43,6 @@ typedef struct {
     bool prepend_takes_prefix;  /* StringConcatHelper.prepend always writes two parts. */
     bool
         refuses_reflected_access; /* Reflection on an access mode of VarHandle is unsupported, not an unbound native. */
-    bool array_views_are_atomic;  /* A VarHandle that views a byte[] has more than plain get and set. */
 } Release;
 
 /* The oldest until release_choose says otherwise, which the launcher does before boot. */

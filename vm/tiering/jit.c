@@ -25,8 +25,7 @@ static void fill_runtime_table(RuntimeTable *table) {
                             .try_clone = object_try_clone,
                             .identity_hash = object_identity_hash,
                             .copy_elements = copy_elements};
-    ASSERT(leaves_end - leaves <= MAX_LEAVES, "there are too many leaves");
-    for (const Leaf *leaf = leaves; leaf < leaves_end; leaf++) table->leaves[leaf - leaves] = leaf->function;
+    for (size_t i = 0; i < MAX_SUBSTITUTES; i++) table->intrinsics[i] = vm_hooks.substitutes[i].function;
 }
 
 JitThresholds jit_thresholds;

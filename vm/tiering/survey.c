@@ -57,7 +57,7 @@ bool survey_takes_loop(uint32_t offset, const Site *site) {
 }
 
 bool survey_includes(const Profile *caller, Method *callee) {
-    if (callee->kind != METHOD_BYTECODE || callee->flags & METHOD_HAS_LEAF ||
+    if (callee->kind != METHOD_BYTECODE || callee->flags & METHOD_HAS_INTRINSIC ||
         method_body(callee)->code_length > LARGEST_SURVEYED_CALLEE)
         return false;
     Profile *profile = profile_of(method_body(callee));

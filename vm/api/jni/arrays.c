@@ -7,6 +7,7 @@
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/results.h"
+#include "vm/core/threads/long_work.h"
 
 jsize jni_GetArrayLength(JNIEnv *env, jarray array) {
     JNI_ENTER_IF(env, handle_kind(array) == HANDLE_WEAK);
@@ -17,7 +18,11 @@ jobjectArray jni_NewObjectArray(JNIEnv *env, jsize length, jclass element_class,
     JNI_ENTER(env);
     Class *component = handle_class(element_class);
     const Ref array = class_initialize(t, component) ? array_new(t, class_array_of(t, component), length) : 0;
-    for (jsize i = 0; array && initial && i < length; i++) array_store_ref(array, i, handle_ref(initial));
+    const Ref value = root_local(t, handle_ref(initial));
+    for (jsize i = 0; array && value && i < length; i++) {
+        long_work_pause(t);
+        array_store_ref(array, i, value);
+    }
     return JNI_LOCAL(array);
 }
 
@@ -74,6 +79,7 @@ static void *copy_elements_out(JNIEnv *env, jarray handle, jboolean *is_copy) {
     const Ref array = handle_ref(handle);
     const size_t size = elements_size(array);
     if (is_copy) *is_copy = size != 0;
+    BLOCK_IF_LONG(t, size, array);
     void *copy = process_malloc(size ? size : 1);
     return copy ? memcpy(copy, array_data(array), size) : NULL;
 }
@@ -81,6 +87,7 @@ static void *copy_elements_out(JNIEnv *env, jarray handle, jboolean *is_copy) {
 static void release_elements(JNIEnv *env, jarray handle, void *copy, jint mode) {
     JNI_ENTER(env);
     const Ref array = handle_ref(handle);
+    BLOCK_IF_LONG(t, elements_size(array), array);
     if (mode != JNI_ABORT) memcpy(array_data(array), copy, elements_size(array));
     if (mode != JNI_COMMIT) free(copy);
 }
@@ -96,6 +103,7 @@ static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize length, v
     } else if (length) {
         const size_t size = type_size(object_class(array)->element_type);
         char *region = (char *)array_data(array) + size * (size_t)start;
+        BLOCK_IF_LONG(t, size * (size_t)length, array);
         memmove(into_array ? region : buffer, into_array ? buffer : region, size * (size_t)length);
     }
 }

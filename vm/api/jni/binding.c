@@ -30,7 +30,7 @@ bool binding_call_jni(Thread *t, Method *method, const Value *args, Value *resul
 }
 
 void binding_register(const Method *method, void *code) {
-    if (binding_of(method)->vm_function || method->flags & METHOD_HAS_LEAF) return;
+    if (binding_of(method)->vm_function || method->flags & METHOD_HAS_INTRINSIC) return;
     set_code(method, code);
     log_binding(code ? "registered" : "unregistered", method);
 }

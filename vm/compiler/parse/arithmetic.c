@@ -2,7 +2,7 @@
 #include "vm/interpreter/arithmetic.h"
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/parse/builder.h"
-#include "vm/core/threads/leaf.h"
+#include "vm/core/classes/substitute.h"
 
 static int width_of(const Node *value) { return type_is_wide(value->type) ? 64 : 32; }
 
@@ -101,9 +101,9 @@ Node *binary(Builder *b, IrOp op, Node *left, Node *right) {
     if (type_is_float(left->type)) {
         if (op == IR_REM)
             result = append_call(b, (Node){.type = left->type,
-                                           .call = CALL_LEAF,
+                                           .call = CALL_INTRINSIC,
                                            INPUTS(left, right),
-                                           .bits = leaf_named(left->type == TYPE_FLOAT ? "frem" : "drem")});
+                                           .bits = left->type == TYPE_FLOAT ? SUBSTITUTE_FREM : SUBSTITUTE_DREM});
     } else if (node_is_number(right) && (right->bits || (op != IR_DIV && op != IR_REM))) {
         if (op >= IR_SHL && op <= IR_ROTATE_RIGHT) right = int_constant(b, (int32_t)right->bits & (width_of(left) - 1));
         result = node_is_number(left) ? fold(b, op, left, right->bits) : simplify(b, op, left, right->bits);

@@ -5,7 +5,7 @@
 
 Node *append_call(Builder *b, Node model) {
     model.op = IR_CALL;
-    if (model.call == CALL_LEAF) {
+    if (model.call == CALL_INTRINSIC) {
         forget_memory(b, MEMORY_OTHER_ELEMENTS);
         forget_memory(b, MEMORY_SAFEPOINTS);
     } else {

@@ -1,16 +1,46 @@
-/* Library methods that get special code: what the function in their row builds, or else a call of their leaf. */
-#include "loader.h"
+/* Library methods that get special code: an expansion into nodes, or else a call of their intrinsic in C. The table in
+ * vm/jdk/substitutions says which. */
 #include "vm/classfile/descriptor.h"
+#include "vm/compiler/expansions.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/target.h"
+#include "vm/core/classes/substitute.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/threads/callers.h"
+#include "vm/core/threads/intrinsic.h"
 #include "vm/core/threads/thread.h"
+
+/* The runtime tries the intrinsic again, and can give it a frame. So where speed matters little, calling the method
+ * will do for one that often refuses. One that seldom does is trusted not to, until it has refused here. */
+static void call_intrinsic(Builder *b, const Method *method, Node **args) {
+    const SubstituteKind kind = method_substitute(method).kind;
+    if (kind == INTRINSIC_PARTIAL && !is_hot(b)) return call_plainly(b, method, args);
+    const bool is_void = method->return_type == TYPE_VOID, gives_reference = method->return_type == TYPE_REF;
+    const JavaType type = is_void ? TYPE_INT : type_widened(method->return_type);
+    Node *result = append_call(b, (Node){.type = kind == INTRINSIC_TOTAL || gives_reference ? type : TYPE_LONG,
+                                         .call = CALL_INTRINSIC,
+                                         .bits = method->substitute,
+                                         .inputs = args,
+                                         .input_count = method->arg_count});
+    if (gives_reference) declared_as(b, result, descriptor_return_type(GET(method->descriptor)));
+    if (kind == INTRINSIC_TOTAL) return complete_with(b, is_void ? NULL : result);
+    const Test is_done = {IF_NE, result, constant(b, result->type, gives_reference ? 0 : INTRINSIC_REFUSED), false};
+    if (kind == INTRINSIC_CHECKED && (b->block->is_cold || may_gamble(b))) {
+        check(b, is_done, STATE_OUTDATED, 0);
+        return complete_with(b, is_void ? NULL : convert(b, result, type));
+    }
+    if (kind == INTRINSIC_PARTIAL) forget_all_memory(b);
+    const Fork fork = fork_on(b, is_done, 1);
+    if (enter_fork(b, &fork, fork.yes)) complete_with(b, is_void ? NULL : convert(b, result, type));
+    if (!enter_fork(b, &fork, fork.no)) return;
+    if (!method_has_receiver(method)) ensure_initialized(b, GET(method->owner));
+    call_plainly(b, method, args);
+}
 
 typedef struct {
     Method *method;
     Node **args;
-    int detail; /* From its row. */
+    int detail; /* From its Expander. */
 } Call;
 
 static void unary_operation(Builder *b, const Call *call) {
@@ -29,9 +59,8 @@ static void rotate(Builder *b, const Call *call) {
     complete_with(b, binary(b, IR_OR, up, binary(b, IR_USHR, value, to_left ? negated : distance)));
 }
 
-static void call_leaf(Builder *b, const Method *method, Node **args);
-
-/* A lock word that has shown a hash stays right. The leaf serves an object that is locked or not hashed yet. */
+/* A lock word that has shown a hash stays right. The function in C serves an object that is locked or not hashed yet.
+ */
 static void hash_from_lock_word(Builder *b, const Call *call) {
     Node *object = call->args[0];
     const uint32_t known = node_is_number(object) ? object_header((Ref)object->bits)->lock : 0;
@@ -44,11 +73,11 @@ static void hash_from_lock_word(Builder *b, const Call *call) {
     const Fork fork =
         fork_on(b, (Test){IF_NE, binary_with(b, IR_AND, word, LOCK_HASHED), int_constant(b, 0), false}, 1);
     if (enter_fork(b, &fork, fork.yes)) complete_with(b, binary_with(b, IR_USHR, word, 1));
-    if (enter_fork(b, &fork, fork.no)) call_leaf(b, call->method, call->args);
+    if (enter_fork(b, &fork, fork.no)) call_intrinsic(b, call->method, call->args);
 }
 
 static void identity_hash(Builder *b, const Call *call) {
-    if (!is_hot(b)) return call_leaf(b, call->method, call->args);
+    if (!is_hot(b)) return call_intrinsic(b, call->method, call->args);
     const Fork fork = fork_on(b, test_non_null(b, call->args[0]), 1);
     if (enter_fork(b, &fork, fork.yes)) hash_from_lock_word(b, call);
     if (enter_fork(b, &fork, fork.no)) complete_with(b, int_constant(b, 0));
@@ -153,114 +182,64 @@ static void caller_class(Builder *b, const Call *call) {
     scope ? complete_with(b, mirror_of(b, scope->owner)) : call_plainly(b, call->method, call->args);
 }
 
-static void call_leaf(Builder *b, const Method *method, Node **args) {
-    const LeafKind kind = leaves[method->leaf].kind;
-    /* The runtime tries the leaf too, so where speed matters little one call will do. */
-    if (kind == LEAF_PARTIAL && !is_hot(b)) return call_plainly(b, method, args);
-    const bool is_void = method->return_type == TYPE_VOID, gives_reference = method->return_type == TYPE_REF;
-    Node *result = append_call(b, (Node){.type = is_void ? TYPE_INT : type_widened(method->return_type),
-                                         .call = CALL_LEAF,
-                                         .bits = method->leaf,
-                                         .inputs = args,
-                                         .input_count = method->arg_count});
-    if (gives_reference) declared_as(b, result, descriptor_return_type(GET(method->descriptor)));
-    Node *value = is_void ? NULL : result;
-    if (kind == LEAF_TOTAL) return complete_with(b, value);
-    const Test is_done = {IF_NE, result, constant(b, result->type, gives_reference ? 0 : LEAF_REFUSED), false};
-    if (kind == LEAF_CHECKED) {
-        check(b, is_done, STATE_RARE, 0);
-        return complete_with(b, value);
-    }
-    forget_all_memory(b);
-    const Fork fork = fork_on(b, is_done, 1);
-    if (enter_fork(b, &fork, fork.yes)) complete_with(b, value);
-    if (enter_fork(b, &fork, fork.no)) call_plainly(b, method, args);
+static void access_unsafely(Builder *b, const Call *call) {
+    if (!try_unsafe_intrinsic(b, call->method, call->args)) fatal("%s is no access", GET(call->method->name)->text);
 }
 
 typedef struct {
-    const char *name, *parameters; /* The start of its descriptor. */
     void (*build)(Builder *b, const Call *call);
     int detail;
-} Intrinsic;
+} Expander;
 
-#define INTRINSICS(...) ((const Intrinsic[]){__VA_ARGS__, {0}})
-#define INTEGER_INTRINSICS                                                                                    \
-    INTRINSICS({"numberOfLeadingZeros", "(", unary_operation, IR_LEADING_ZEROS},                              \
-               {"numberOfTrailingZeros", "(", unary_operation, IR_TRAILING_ZEROS},                            \
-               {"bitCount", "(", unary_operation, IR_BIT_COUNT},                                              \
-               {"reverseBytes", "(", unary_operation, IR_REVERSE_BYTES}, {"rotateLeft", "(", rotate, IR_SHL}, \
-               {"rotateRight", "(", rotate, IR_USHR})
-#define CLASS(name, intrinsics) \
-    { name, sizeof(name) - 1, intrinsics }
-
-static const struct {
-    const char *name;
-    size_t name_length;
-    const Intrinsic *intrinsics;
-} classes[] = {
-    CLASS("java/lang/Object", INTRINSICS({"getClass", "(", get_class, 0}, {"hashCode", "(", identity_hash, 0})),
-    CLASS("java/lang/System",
-          INTRINSICS({"arraycopy", "(", copy_array, 0}, {"identityHashCode", "(", identity_hash, 0})),
-    CLASS("java/lang/Thread",
-          INTRINSICS({"currentThread", "(", current_thread, 0}, {"currentCarrierThread", "(", current_thread, 0})),
-    CLASS("java/lang/Class",
-          INTRINSICS({"isInstance", "(", is_instance, 0}, {"isAssignableFrom", "(", is_assignable_from, 0},
-                     {"getModifiers", "(", get_modifiers, 0},
-                     {"isArray", "(", test_class_member, offsetof(Class, element_type)},
-                     {"isPrimitive", "(", test_class_member, offsetof(Class, primitive_type)},
-                     {"isInterface", "(", test_class_member, offsetof(Class, access)})),
-    CLASS("java/lang/Math",
-          INTRINSICS({"min", "(II", binary_operation, IR_MIN}, {"min", "(JJ", binary_operation, IR_MIN},
-                     {"max", "(II", binary_operation, IR_MAX}, {"max", "(JJ", binary_operation, IR_MAX},
-                     {"abs", "(", unary_operation, IR_ABS}, {"sqrt", "(", unary_operation, IR_SQRT},
-                     {"multiplyHigh", "(", binary_operation, IR_MUL_HIGH})),
-    CLASS("java/lang/StrictMath", INTRINSICS({"sqrt", "(", unary_operation, IR_SQRT})),
-    CLASS("java/lang/Integer", INTEGER_INTRINSICS),
-    CLASS("java/lang/Long", INTEGER_INTRINSICS),
-    CLASS("java/lang/Float", INTRINSICS({"floatToRawIntBits", "(", unary_operation, IR_REINTERPRET},
-                                        {"intBitsToFloat", "(", unary_operation, IR_REINTERPRET})),
-    CLASS("java/lang/Double", INTRINSICS({"doubleToRawLongBits", "(", unary_operation, IR_REINTERPRET},
-                                         {"longBitsToDouble", "(", unary_operation, IR_REINTERPRET})),
-    CLASS("java/lang/StringUTF16",
-          INTRINSICS({"getChar", "([BI)", access_utf16, 0}, {"putChar", "([BII)", access_utf16, 0})),
-    CLASS("jdk/internal/reflect/Reflection", INTRINSICS({"getCallerClass", "()", caller_class, 0})),
-    CLASS("java/lang/reflect/Array", INTRINSICS({"newArray", "(", new_array_of, 0})),
-    CLASS("java/lang/ref/Reference",
-          INTRINSICS({"refersTo0", "(", refers_to, 0}, {"reachabilityFence", "(", keep_alive, 0})),
-    CLASS("java/lang/ref/PhantomReference", INTRINSICS({"refersTo0", "(", refers_to, 0})),
+static const Expander expanders[EXPANSION_COUNT] = {
+    [EXPAND_MIN] = {binary_operation, IR_MIN},
+    [EXPAND_MAX] = {binary_operation, IR_MAX},
+    [EXPAND_ABS] = {unary_operation, IR_ABS},
+    [EXPAND_SQRT] = {unary_operation, IR_SQRT},
+    [EXPAND_MULTIPLY_HIGH] = {binary_operation, IR_MUL_HIGH},
+    [EXPAND_LEADING_ZEROS] = {unary_operation, IR_LEADING_ZEROS},
+    [EXPAND_TRAILING_ZEROS] = {unary_operation, IR_TRAILING_ZEROS},
+    [EXPAND_BIT_COUNT] = {unary_operation, IR_BIT_COUNT},
+    [EXPAND_REVERSE_BYTES] = {unary_operation, IR_REVERSE_BYTES},
+    [EXPAND_ROTATE_LEFT] = {rotate, IR_SHL},
+    [EXPAND_ROTATE_RIGHT] = {rotate, IR_USHR},
+    [EXPAND_SAME_BITS] = {unary_operation, IR_REINTERPRET},
+    [EXPAND_GET_CLASS] = {get_class, 0},
+    [EXPAND_IDENTITY_HASH] = {identity_hash, 0},
+    [EXPAND_IS_INSTANCE] = {is_instance, 0},
+    [EXPAND_IS_ASSIGNABLE_FROM] = {is_assignable_from, 0},
+    [EXPAND_IS_ARRAY] = {test_class_member, offsetof(Class, element_type)},
+    [EXPAND_IS_PRIMITIVE] = {test_class_member, offsetof(Class, primitive_type)},
+    [EXPAND_IS_INTERFACE] = {test_class_member, offsetof(Class, access)},
+    [EXPAND_GET_MODIFIERS] = {get_modifiers, 0},
+    [EXPAND_CALLER_CLASS] = {caller_class, 0},
+    [EXPAND_NEW_ARRAY] = {new_array_of, 0},
+    [EXPAND_ARRAY_COPY] = {copy_array, 0},
+    [EXPAND_UTF16_ACCESS] = {access_utf16, 0},
+    [EXPAND_CURRENT_THREAD] = {current_thread, 0},
+    [EXPAND_REFERS_TO] = {refers_to, 0},
+    [EXPAND_KEEP_ALIVE] = {keep_alive, 0},
+    [EXPAND_UNSAFE_ACCESS] = {access_unsafely, 0},
 };
 
-static const Intrinsic *find_among(const Intrinsic *row, const Method *method) {
-    const char *name = GET(method->name)->text, *descriptor = GET(method->descriptor)->text;
-    for (; row->name; row++)
-        if (!strcmp(row->name, name) && !strncmp(row->parameters, descriptor, strlen(row->parameters)))
-            return row->build != unary_operation || target_supports((IrOp)row->detail) ? row : NULL;
-    return NULL;
-}
-
-static bool is_in_boot_loader(const Method *method) { return GET(GET(method->owner)->loader) == loader_boot(); }
-
-static const Intrinsic *find(const Method *method) {
-    const Symbol *owner = GET(GET(method->owner)->name);
-    for (size_t i = 0; is_in_boot_loader(method) && i < COUNT_OF(classes); i++)
-        if (classes[i].name_length == owner->length && !strcmp(classes[i].name, owner->text))
-            return find_among(classes[i].intrinsics, method);
-    return NULL;
+/* NULL if the method has no expansion, or this processor lacks the instruction. */
+static const Expander *expander_for(const Method *method) {
+    const Expander *expander = &expanders[method_substitute(method).expansion];
+    return expander->build && (expander->build != unary_operation || target_supports((IrOp)expander->detail)) ? expander
+                                                                                                              : NULL;
 }
 
 bool is_intrinsic_without_state(const Method *method) {
-    if (method->flags & METHOD_HAS_LEAF) return leaves[method->leaf].kind != LEAF_PARTIAL;
-    const Intrinsic *intrinsic = find(method);
-    return intrinsic && intrinsic->build != new_array_of && intrinsic->build != caller_class;
+    if (method->flags & METHOD_HAS_INTRINSIC) return method_substitute(method).kind != INTRINSIC_PARTIAL;
+    const Expander *expander = expander_for(method);
+    return expander && expander->build != new_array_of && expander->build != caller_class;
 }
 
 bool try_intrinsic(Builder *b, Method *method, Node **args) {
-    const Intrinsic *intrinsic = find(method);
-    if (intrinsic)
-        intrinsic->build(b, &(Call){method, args, intrinsic->detail});
-    else if (method->flags & METHOD_HAS_LEAF)
-        call_leaf(b, method, args);
-    else
-        return is_unsafe(GET(method->owner)) && try_unsafe_intrinsic(b, method, args);
-    return true;
+    const Expander *expander = expander_for(method);
+    if (expander)
+        expander->build(b, &(Call){method, args, expander->detail});
+    else if (method->flags & METHOD_HAS_INTRINSIC)
+        call_intrinsic(b, method, args);
+    return expander || method->flags & METHOD_HAS_INTRINSIC;
 }

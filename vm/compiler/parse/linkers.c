@@ -1,8 +1,8 @@
 /* Calls of linkers, which go straight to the method that vm/jdk/invoke would run. Where JIT code knows the handle, the
  * target is a constant and may be inlined. */
 #include "vm/compiler/parse/builder.h"
+#include "vm/core/objects/member_name.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/invoke/member_name.h"
 
 /* The class of a target that nobody vouches for is initialized as vm/jdk/invoke would. */
 static void call_found(Builder *b, Node *target, const Method *linker, Node **args, uint32_t count, bool is_static) {

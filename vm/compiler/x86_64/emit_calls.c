@@ -86,8 +86,8 @@ static void emit_jit_call(Emitter *e, const Node *node) {
     callee->kind == METHOD_BYTECODE ? emit_entry_call(e, node) : emit_stub_call(e, STUB_RUNTIME);
 }
 
-static void emit_leaf_call(Emitter *e, const Node *node) {
-    const size_t entry = SPACE_RUNTIME_TABLE + offsetof(RuntimeTable, leaves) + (size_t)node->bits * sizeof(void *);
+static void emit_intrinsic_call(Emitter *e, const Node *node) {
+    const size_t entry = SPACE_RUNTIME_TABLE + offsetof(RuntimeTable, intrinsics) + (size_t)node->bits * sizeof(void *);
     x86_op(&e->a, X_INDIRECT, INDIRECT_CALL, memory(BASE, (int32_t)entry));
     if (!width_of(node) && node->reg == RAX) x86_op(&e->a, X_MOV, RAX, direct(RAX));
 }
@@ -113,7 +113,7 @@ void emit_call(Emitter *e, const Node *node) {
     case CALL_INDIRECT_INTERFACE: emit_stub_call(e, STUB_INTERFACE); break;
     case CALL_INDIRECT: emit_entry_call(e, node); break;
     case CALL_STUB: emit_stub_call(e, (Stub)node->bits); break;
-    case CALL_LEAF: emit_leaf_call(e, node); break;
+    case CALL_INTRINSIC: emit_intrinsic_call(e, node); break;
     }
     if (node->state) record_call(e, node->state, named);
     if (node->type != TYPE_VOID) emit_result(e, node, RAX);

@@ -23,7 +23,6 @@
 #include "vm/core/objects/object.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/exception.h"
-#include "vm/core/threads/leaf.h"
 
 /* A RAM class is never larger than this many times its class file, plus its inherited tables. */
 enum { EXPANSION_LIMIT = 16 };
@@ -107,9 +106,7 @@ static const ClassSource *image_source(const Symbol *module) {
 
 /* False with no exception if there is no such class. */
 static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Class *draft) {
-    LOCAL_SYMBOLS(held);
-    const Symbol *module = module_java_base_is_defined() ? module_name_of(loader_boot(), class_package_of(&held, name))
-                                                         : SYMBOL("java.base");
+    const Symbol *module = module_for_boot_class(name);
     const BootPathClass outside = boot_path_find(module, name);
     const Bytes bytes = outside.origin ? (Bytes){outside.bytes.items, outside.bytes.count}
                         : module       ? jimage_find(module->text, name->text, ".class")
@@ -120,8 +117,7 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Clas
                         check_own_name(t, name, draft);
     if (parsed && outside.origin) SET(draft->source, source_new(loader_boot(), SOURCE_BOOT_PATH, outside.origin));
     if (parsed && !outside.origin) SET(draft->source, image_source(module));
-    if (parsed && !outside.origin) vm_hooks.substitute_methods(draft);
-    if (parsed) leaf_attach_all(draft, !outside.origin);
+    if (parsed && module) vm_hooks.substitute_methods(draft);
     /* A patch of java.base runs before a verifier could. */
     if (module) draft->flags |= CLASS_TRUSTED;
     if (!outside.origin) jimage_release(bytes);

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "hierarchy.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/module_graph.h"
 #include "vm/core/objects/string.h"
@@ -109,6 +110,12 @@ Ref module_location_of(const Loader *loader, const Symbol *package_name) {
 char *module_url_of(const Loader *loader, const Symbol *package) {
     const Ref location = module_location_of(loader, package);
     return location ? string_to_utf8(location) : NULL;
+}
+
+const Symbol *module_for_boot_class(const Symbol *class_name) {
+    LOCAL_SYMBOLS(held);
+    return module_graph.java_base ? module_name_of(loader_boot(), class_package_of(&held, class_name))
+                                  : SYMBOL("java.base");
 }
 
 bool module_java_base_is_defined(void) { return module_graph.java_base; }

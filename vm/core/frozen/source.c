@@ -38,20 +38,28 @@ bool source_always_exports(const ClassSource *own, const Class *cls, const Class
             (user->url.offset == own->url.offset && user->path_index == own->path_index));
 }
 
-/* Whoever had the bytes comes after the forms of defineClass in ClassLoader and SecureClassLoader. */
-static bool is_called_by(const Thread *t, const Symbol *searcher) {
+/* Whoever asks comes after the methods of ClassLoader and SecureClassLoader that pass the request on. May be NULL. */
+static const Method *requester(const Thread *t) {
     for (StackIter iter = stack_iter(t); stack_next(&iter);) {
-        const Class *caller = GET(iter.method->owner);
-        if (!class_is_boot_class(caller, SYMBOL("java/lang/ClassLoader")) &&
-            !class_is_boot_class(caller, SYMBOL("java/security/SecureClassLoader")))
-            return class_is_boot_class(caller, searcher);
+        const Class *owner = GET(iter.method->owner);
+        if (!class_is_boot_class(owner, SYMBOL("java/lang/ClassLoader")) &&
+            !class_is_boot_class(owner, SYMBOL("java/security/SecureClassLoader")))
+            return iter.method;
     }
-    return false;
+    return NULL;
+}
+
+static bool belongs_to(const Method *method, const Symbol *class_name) {
+    return method && class_is_boot_class(GET(method->owner), class_name);
+}
+
+bool source_search_is_asking(const Thread *t) {
+    const Method *method = requester(t);
+    return belongs_to(method, SYMBOL(BUILTIN_LOADER)) && method->flags & METHOD_SUBSTITUTED;
 }
 
 const ClassSource *source_of_definition(Thread *t, Loader *loader, const Symbol *name, const char *url) {
-    if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH ||
-        !is_called_by(t, SYMBOL(BUILTIN_LOADER)))
+    if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !source_search_is_asking(t))
         return NULL;
     const bool is_in_image = text_starts_with(url, IMAGE_URL_PREFIX);
     const bool is_in_module = is_in_image || module_name_of(loader, class_package_of(NULL, name));
@@ -66,7 +74,8 @@ const ClassSource *source_of_definition(Thread *t, Loader *loader, const Symbol 
 }
 
 const ClassSource *source_of_claim(const Thread *t, const Class *cls, const char *url) {
-    const SourceKind kind = is_called_by(t, SYMBOL("java/net/URLClassLoader")) ? SOURCE_READ_JAR : SOURCE_CLAIMED_JAR;
+    const SourceKind kind =
+        belongs_to(requester(t), SYMBOL("java/net/URLClassLoader")) ? SOURCE_READ_JAR : SOURCE_CLAIMED_JAR;
     return source_new(class_keeper(cls), kind, strlen(url) > SYMBOL_MAX_LENGTH ? "" : url);
 }
 

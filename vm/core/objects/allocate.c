@@ -5,6 +5,7 @@
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/exception.h"
+#include "vm/core/threads/long_work.h"
 
 static __attribute__((noinline)) Ref collect_and_allocate(Thread *t, uint32_t granules) {
     world_stop(t);
@@ -14,7 +15,7 @@ static __attribute__((noinline)) Ref collect_and_allocate(Thread *t, uint32_t gr
     return object;
 }
 
-static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
+static inline Ref reserve(Thread *t, Class *cls, uint32_t granules) {
     ASSERT_RUNNING(t);
     ASSERT_MAY_COLLECT();
     ASSERT(!class_is_frozen(cls), "an instance of the frozen class %s was asked for", class_name(cls));
@@ -22,6 +23,36 @@ static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
     if (UNLIKELY(!object) && !(object = collect_and_allocate(t, granules))) return 0;
     SET(object_header(object)->cls, cls);
     return object;
+}
+
+_Static_assert(GC_MOST_ZEROED *GC_GRANULE == LONG_WORK,
+               "all that comes unzeroed, and nothing else, is always long work");
+
+/* A blocked thread zeroes it, and meanwhile it passes for a long[], in which a collection looks for no references. One
+ * that comes makes it old, which those who store into a new object do not expect, so its cards are marked. */
+static __attribute__((noinline)) Ref allocate_as_long_work(Thread *t, Class *cls, uint32_t granules) {
+    enum { HEADER_GRANULES = ARRAY_DATA_OFFSET / GC_GRANULE };
+    if (granules <= GC_MOST_ZEROED) return long_work_pause(t), reserve(t, cls, granules);
+    Class *disguise = class_array_of(t, class_primitive(TYPE_LONG));
+    const Ref object = disguise ? reserve(t, disguise, granules) : 0;
+    if (!object) return 0;
+    memset(object_field(object, sizeof(ClassLink)), 0, ARRAY_DATA_OFFSET - sizeof(ClassLink));
+    int32_t *length = object_field(object, ARRAY_LENGTH_OFFSET);
+    *length = (int32_t)(granules - HEADER_GRANULES);
+    long_work_begin(t, object);
+    gc_zero(object + HEADER_GRANULES, object + granules);
+    long_work_end(&t);
+    *length = 0;
+    SET(object_header(object)->cls, cls);
+    if (!class_is_array(cls) || cls->element_type == TYPE_REF)
+        gc_mark_cards(object_field(object, 0), (size_t)granules * GC_GRANULE / sizeof(Ref));
+    return object;
+}
+
+static inline bool is_long_work(uint32_t granules) { return work_is_long((size_t)granules * GC_GRANULE); }
+
+static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
+    return (is_long_work(granules) ? allocate_as_long_work : reserve)(t, cls, granules);
 }
 
 bool object_register_finalizer(Thread *t, Ref object) {
@@ -63,6 +94,7 @@ static bool fill_rows(Thread *t, Ref array, int dimensions, const int32_t *lengt
     if (!dimensions) return true;
     Class *row_class = GET(object_class(array)->component);
     for (int32_t i = 0; i < array_length(array); i++) {
+        long_work_pause(t);
         const Ref row = array_allocate(t, row_class, lengths[0]);
         if (!row) return false;
         array_store_ref(array, i, row);
@@ -85,12 +117,14 @@ Ref array_new_bytes(Thread *t, size_t length) {
 
 Ref array_from_bytes(Thread *t, const void *bytes, size_t length) {
     const Ref array = array_new_bytes(t, length);
-    if (array && length) memcpy(array_data(array), bytes, length);
+    if (!array || !length) return array;
+    BLOCK_IF_LONG(t, length, array);
+    memcpy(array_data(array), bytes, length);
     return array;
 }
 
 static inline Ref try_allocate(const Class *cls, uint32_t granules) {
-    const Ref object = gc_allocate(&thread_current()->buffer, granules);
+    const Ref object = is_long_work(granules) ? 0 : gc_allocate(&thread_current()->buffer, granules);
     if (object) SET(object_header(object)->cls, (Class *)cls);
     return object;
 }
@@ -107,7 +141,7 @@ static uint32_t granules_of(Ref object) {
     return class_is_array(cls) ? array_granules(cls, array_length(object)) : instance_granules(cls);
 }
 
-/* `copy` may be null. It is young, so it needs no cards. */
+/* `copy` may be null. It is new, so it needs no cards. */
 static Ref copy_body(Ref copy, Ref original, uint32_t granules) {
     if (copy)
         copy_elements(object_field(copy, sizeof(ObjectHeader)), object_field(original, sizeof(ObjectHeader)),
@@ -123,6 +157,10 @@ Ref object_try_clone(Ref original) {
 Ref object_clone(Thread *t, Ref original) {
     Class *cls = object_class(original);
     const uint32_t granules = granules_of(original);
+    if (class_is_array(cls) && is_long_work(granules)) {
+        const Ref copy = array_new(t, cls, array_length(original));
+        return copy && array_copy(t, original, 0, copy, 0, array_length(original)) ? copy : 0;
+    }
     const Ref copy = copy_body(root_local(t, allocate(t, cls, granules)), original, granules);
     return copy && object_register_finalizer(t, copy) ? copy : 0;
 }

@@ -26,7 +26,7 @@ Ref array_from_bytes(Thread *t, const void *bytes, size_t length);
 /* A shallow copy, with no check for Cloneable. */
 Ref object_clone(Thread *t, Ref original);
 
-/* For leaves: these neither collect nor throw, and give null instead. The length must be valid, and the original must
- * not be finalizable. */
+/* For intrinsics: these neither collect, throw nor do long work, and give null instead. The length must be valid, and
+ * the original must not be finalizable. */
 Ref array_try_allocate(const Class *array_class, int32_t length);
 Ref object_try_clone(Ref original);

@@ -3,7 +3,9 @@
 #include "hierarchy.h"
 #include "vm/classfile/names.h"
 #include "vm/core/objects/object.h"
+#include "vm/core/objects/roots.h"
 #include "vm/core/threads/exception.h"
+#include "vm/core/threads/long_work.h"
 
 typedef char Vector __attribute__((vector_size(16)));
 typedef char WideVector __attribute__((vector_size(32)));
@@ -140,27 +142,72 @@ static bool copy_checked(Ref *to, const Ref *from, size_t length, const Class *c
     return true;
 }
 
-/* Taken as unsigned, a negative number is out of bounds. */
-bool array_try_copy(Ref source, uint32_t source_index, Ref target, uint32_t target_index, uint32_t length) {
+typedef struct {
+    char *to;
+    const char *from;
+    size_t size;
+    JavaType type;
+    const Class *component; /* What each element has to be tested for; or NULL. */
+} Copy;
+
+/* False if the arguments are bad. Taken as unsigned, a negative number is out of bounds. */
+static ALWAYS_INLINE bool plan_copy(Ref source, uint32_t source_index, Ref target, uint32_t target_index,
+                                    uint32_t length, Copy *copy) {
     if (!source || !target) return false;
     const Class *source_class = object_class(source), *target_class = object_class(target);
     const JavaType type = target_class->element_type;
     if (!type || type != source_class->element_type || (size_t)source_index + length > (uint32_t)array_length(source) ||
         (size_t)target_index + length > (uint32_t)array_length(target))
         return false;
-    if (!length) return true;
     const size_t element_size = type_size(type);
-    void *to = element_at(target, target_index, element_size);
-    const void *from = element_at(source, source_index, element_size);
-    if (type == TYPE_REF) gc_mark_cards(to, length);
-    if (source_class != target_class && !holds_all(target_class, source_class))
-        return copy_checked(to, from, length, GET(target_class->component));
-    element_size == 1 ? (void)memmove(to, from, length) : copy_elements(to, from, length * element_size);
+    const bool fits = source_class == target_class || holds_all(target_class, source_class);
+    *copy = (Copy){element_at(target, target_index, element_size), element_at(source, source_index, element_size),
+                   length * element_size, type, fits ? NULL : GET(target_class->component)};
     return true;
 }
 
+/* Testing an element costs a miss of the cache, at worst. */
+static bool is_long(const Copy *copy) {
+    return work_is_long(copy->component ? copy->size * (LONG_WORK / SLICE_SIZE) : copy->size);
+}
+
+static ALWAYS_INLINE bool copy_part(const Copy *copy, size_t start, size_t size) {
+    void *to = copy->to + start;
+    const void *from = copy->from + start;
+    if (copy->type == TYPE_REF && size) gc_mark_cards(to, size / sizeof(Ref));
+    if (copy->component) return copy_checked(to, from, size / sizeof(Ref), copy->component);
+    type_size(copy->type) == 1 ? (void)memmove(to, from, size) : copy_elements(to, from, size);
+    return true;
+}
+
+bool array_try_copy(Ref source, uint32_t source_index, Ref target, uint32_t target_index, uint32_t length) {
+    Copy copy;
+    return plan_copy(source, source_index, target, target_index, length, &copy) && !is_long(&copy) &&
+           copy_part(&copy, 0, copy.size);
+}
+
+static __attribute__((noinline)) bool copy_as_long_work(Thread *t, Ref source, Ref target, const Copy *copy) {
+    const RootScope scope = scope_open(t);
+    root_local(t, source);
+    root_local(t, target);
+    bool fits = true;
+    if (copy->type == TYPE_REF) {
+        for (Slice slice = {0}; fits && slice_next(t, &slice, copy->size);)
+            fits = copy_part(copy, slice_of_copy(slice, copy->size, copy->to, copy->from), slice.size);
+    } else {
+        long_work_block(t);
+        copy_part(copy, 0, copy->size);
+        thread_unblock(t);
+    }
+    scope_close(t, scope);
+    return fits;
+}
+
 bool array_copy(Thread *t, Ref source, int32_t source_index, Ref target, int32_t target_index, int32_t length) {
-    if (array_try_copy(source, (uint32_t)source_index, target, (uint32_t)target_index, (uint32_t)length)) return true;
+    Copy copy;
+    if (plan_copy(source, (uint32_t)source_index, target, (uint32_t)target_index, (uint32_t)length, &copy) &&
+        (is_long(&copy) ? copy_as_long_work(t, source, target, &copy) : copy_part(&copy, 0, copy.size)))
+        return true;
     if (!source || !target) return throw_null_pointer(t);
     const Class *source_class = object_class(source), *target_class = object_class(target);
     if (!class_is_array(source_class) || source_class->element_type != target_class->element_type)

@@ -4,7 +4,7 @@
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/objects/text.h"
-#include "vm/core/threads/leaf.h"
+#include "vm/core/threads/long_work.h"
 #include <xxhash.h>
 
 enum { FIRST_ROOM = 3000 /* Holds what the library interns as it boots. */ };
@@ -28,27 +28,68 @@ static Ref find(Text text, uint32_t hash) {
     return 0;
 }
 
+static void add(uint32_t hash, Ref string) {
+    if (!strings) hash_grow(&strings, FIRST_ROOM);
+    hash_insert(&strings, hash, string);
+    *interned_flag(string) = true;
+}
+
 /* The interned string with this text. If there is none, `candidate` becomes it, unless that is null. */
 static Ref find_or_add(Text text, uint32_t hash, Ref candidate) {
     mutex_lock(&lock);
     const Ref found = find(text, hash);
-    if (!found && candidate) {
-        if (!strings) hash_grow(&strings, FIRST_ROOM);
-        hash_insert(&strings, hash, candidate);
-        *interned_flag(candidate) = true;
-    }
+    if (!found && candidate) add(hash, candidate);
     mutex_unlock(&lock);
     return found ? found : candidate;
 }
 
-static Ref intern(Ref string) {
+Ref string_try_intern(Ref string) {
     if (*interned_flag(string)) return string;
     const Text text = string_text(string);
-    return find_or_add(text, text_hash(text), string);
+    return work_is_long(text.bytes.length) ? 0 : find_or_add(text, text_hash(text), string);
 }
-LEAF(LEAF_TOTAL, intern, "java/lang/String.intern()");
 
-Ref string_intern(Thread *t, Ref string) { return root_local(t, intern(string)); }
+static bool is_rooted_since(const Thread *t, RootScope scope, Ref object) {
+    while (scope < t->local_roots.count && t->local_roots.items[scope] != object) scope++;
+    return scope < t->local_roots.count;
+}
+
+/* Gives a string with this hash that has not been rooted since `scope`. If there is none, `candidate` is interned. */
+static Ref next_rival_or_add(const Thread *t, RootScope scope, uint32_t hash, Ref candidate) {
+    Ref rival = 0;
+    mutex_lock(&lock);
+    FOR_HASHED(string, strings, hash) {
+        if (!is_rooted_since(t, scope, string)) rival = string;
+    }
+    if (!rival) add(hash, candidate);
+    mutex_unlock(&lock);
+    return rival ? rival : candidate;
+}
+
+/* Of a string whose text is to be read by a blocked thread. */
+static Text rooted_text(Thread *t, Ref string) {
+    root_local(t, FIELD(Ref, root_local(t, string), "java/lang/String", "value"));
+    return string_text(string);
+}
+
+/* Long texts are hashed and compared by a blocked thread, and so outside the lock. */
+static Ref intern_long(Thread *t, Ref string) {
+    const Text text = rooted_text(t, string);
+    const RootScope compared = scope_open(t);
+    long_work_block(t);
+    const uint32_t hash = text_hash(text);
+    thread_unblock(t);
+    Ref found;
+    for (bool is_equal = false; !is_equal && (found = next_rival_or_add(t, compared, hash, string)) != string;) {
+        const Text rival = rooted_text(t, found);
+        long_work_block(t);
+        is_equal = text_equals(text, rival);
+        thread_unblock(t);
+    }
+    return found;
+}
+
+Ref string_intern(Thread *t, Ref string) { return root_local(t, string_try_intern(string) ?: intern_long(t, string)); }
 
 Ref string_of_symbol(Thread *t, const Symbol *symbol) {
     const Text text = {{(const uint8_t *)symbol->text, symbol->length}, CODER_LATIN1};

@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/text.h"
+#include "vm/core/threads/long_work.h"
 
 enum { REPLACEMENT = 0xfffd, MAX_UTF8_PER_UNIT = 3, SHORT_TEXT = 512 };
 
@@ -32,15 +33,26 @@ Ref string_from_text(Thread *t, Text text) {
     return string_around(t, array_from_bytes(t, text.bytes.data, text.bytes.length), text.coder);
 }
 
-Ref string_from_utf16(Thread *t, const uint16_t *units, size_t length) {
+static bool fit_latin1(Thread *t, const uint16_t *units, size_t length) {
+    BLOCK_IF_LONG(t, length, 0);
     uint16_t seen = 0;
     for (size_t i = 0; i < length; i++) seen |= units[i];
-    if (seen > UINT8_MAX) return string_from_text(t, (Text){{(const uint8_t *)units, length * 2}, CODER_UTF16});
+    return seen <= UINT8_MAX;
+}
+
+static Ref narrowed(Thread *t, const uint16_t *units, size_t length) {
     const Ref value = array_new_bytes(t, length);
     if (!value) return 0;
+    BLOCK_IF_LONG(t, length, value);
     uint8_t *latin1 = array_data(value);
     for (size_t i = 0; i < length; i++) latin1[i] = (uint8_t)units[i];
-    return string_around(t, value, CODER_LATIN1);
+    return value;
+}
+
+Ref string_from_utf16(Thread *t, const uint16_t *units, size_t length) {
+    return fit_latin1(t, units, length)
+               ? string_around(t, narrowed(t, units, length), CODER_LATIN1)
+               : string_from_text(t, (Text){{(const uint8_t *)units, length * 2}, CODER_UTF16});
 }
 
 /* Decodes the code point or lone surrogate at *at, and moves past it. */
@@ -59,17 +71,28 @@ static uint32_t decode(Bytes bytes, size_t *at) {
     return point <= 0x10ffff ? point : REPLACEMENT;
 }
 
-Ref string_from_utf8(Thread *t, const char *bytes, size_t length) {
-    const Bytes utf8 = {(const uint8_t *)bytes, length};
-    if (bytes_are_ascii(utf8)) return string_from_text(t, (Text){utf8, CODER_LATIN1});
-    uint16_t *units = memory_allocate(length * sizeof *units);
+/* For the caller to free. NULL if the text is ASCII. */
+static uint16_t *decode_all(Thread *t, Bytes utf8, size_t *unit_count) {
+    BLOCK_IF_LONG(t, utf8.length, 0);
+    if (bytes_are_ascii(utf8)) return NULL;
+    uint16_t *units = memory_allocate(utf8.length * sizeof *units);
     size_t count = 0;
-    for (size_t at = 0; at < length;) {
+    for (size_t at = 0; at < utf8.length;) {
         const uint32_t point = decode(utf8, &at);
         if (point > UINT16_MAX) units[count++] = (uint16_t)(0xd800 + ((point - 0x10000) >> 10));
         units[count++] = (uint16_t)(point > UINT16_MAX ? 0xdc00 + (point & 0x3ff) : point);
     }
+    *unit_count = count;
+    return units;
+}
+
+Ref string_from_utf8(Thread *t, const char *bytes, size_t length) {
+    const Bytes utf8 = {(const uint8_t *)bytes, length};
+    size_t count;
+    uint16_t *units = decode_all(t, utf8, &count);
+    if (!units) return string_from_text(t, (Text){utf8, CODER_LATIN1});
     const Ref string = string_from_utf16(t, units, count);
+    BLOCK_IF_LONG(t, count, string);
     free(units);
     return string;
 }

@@ -10,6 +10,8 @@ Ref string_from_utf16(Thread *t, const uint16_t *units, size_t length);
 /* The interned string with this text. The table is weak. */
 Ref string_of_symbol(Thread *t, const Symbol *symbol);
 Ref string_intern(Thread *t, Ref string);
+/* For an intrinsic: null if that would be long work. */
+Ref string_try_intern(Ref string);
 /* For the collector: replaces each interned string by what `update` gives, and drops it if that is null. It reads no
  * string. */
 void intern_update(Ref (*update)(Ref string));

@@ -6,7 +6,7 @@
 #include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
-#include "vm/core/threads/leaf.h"
+#include "vm/core/threads/intrinsic.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
 
@@ -25,7 +25,7 @@ bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) 
     ASSERT_RUNNING(t);
     ASSERT_MAY_COLLECT();
     ASSERT(!t->exception, "%s is called with an exception pending", METHOD_JAVA_NAME(method));
-    if (method->flags & METHOD_HAS_LEAF && leaf_call(method, args, result)) return true;
+    if (method->flags & METHOD_HAS_INTRINSIC && intrinsic_call(t, method, args, result)) return !t->exception;
     if (method->kind == METHOD_BYTECODE)
         return method_has_code(method) ? vm_hooks.call_compiled(t, method, args, result)
                                        : vm_hooks.interpret(t, method, args, result);

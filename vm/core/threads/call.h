@@ -8,8 +8,9 @@ static inline bool method_has_code(const Method *method) {
     return method->entry != ENTRY_RUNTIME && vm_options.mode != MODE_INTERPRET;
 }
 
-/* Runs exactly `method`, by whatever means it has: leaf, compiled code, interpreter, native or linker. It initializes
- * no class, and does not root its result. The callee takes the arguments over before anything can collect. */
+/* Runs exactly `method`, by whatever means it has: intrinsic, compiled code, interpreter, native or linker. It
+ * initializes no class, and does not root its result. The callee takes the arguments over before anything can collect.
+ */
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result);
 
 /* For C. A reference result is rooted in the current scope, and `result` may be NULL. A NULL method gives false, so

@@ -1,11 +1,4 @@
 #include "vm/core/threads/callers.h"
-#include "vm/core/threads/frame.h"
-
-const Method *callers_method_at(const Thread *t, int depth) {
-    for (StackIter iter = stack_iter(t); stack_next(&iter);)
-        if (depth-- == 0) return iter.method;
-    return NULL;
-}
 
 static bool is_method_accessor(const Class *cls) {
     return class_extends_boot_class(cls, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));

@@ -13,6 +13,3 @@ static inline bool method_is_hidden(const Method *method) {
 
 /* Reflection and method handles make a call on behalf of the frame below them. */
 bool method_only_forwards_calls(const Method *method);
-
-/* The method `depth` frames below the newest, or NULL. */
-const Method *callers_method_at(const Thread *t, int depth);

@@ -1,6 +1,6 @@
 #include "vm/core/threads/native.h"
 #include "loader.h"
-#include "vm/core/hooks.h"
+#include "vm/core/classes/substitute.h"
 
 /* The linker makes these for the section. */
 extern const VmNative vm_natives_start[] __asm__("__start_vm_natives") __attribute__((visibility("hidden")));
@@ -36,6 +36,8 @@ static NativeFunction *find_entry(const Symbol *owner, const Symbol *name, const
 }
 
 static NativeFunction *native_find(const Method *method) {
+    const Substitute substitute = method_substitute(method);
+    if (substitute.kind == SUBSTITUTE_NATIVE) return substitute.function;
     const Loader *loader = GET(GET(method->owner)->loader);
     if (loader != loader_boot() && loader != loader_builtin(LOADER_PLATFORM)) return NULL;
     const Symbol *owner = GET(GET(method->owner)->name), *name = GET(method->name);

@@ -18,20 +18,23 @@ typedef struct {
 } Schedule;
 
 typedef struct {
-    Schedule schedule; /* Without keys if the leaf must refuse. */
+    Schedule schedule; /* Without keys if the intrinsic must refuse. */
     const uint8_t *in;
     uint8_t *out;
     size_t size;
 } Job;
 
-/* Output that runs ahead of its input in one array would spoil that, in a way that depends on the order of work. */
-static Job job_of(Ref cipher, Ref in, int32_t in_start, Ref out, int32_t out_start, int32_t length) {
+/* Output that runs ahead of its input in one array would spoil that, in a way that depends on the order of work. A
+ * long job blocks the thread, which may then touch the mode's own arrays, `feedback` and `stream`. */
+static Job job_of(Ref cipher, Ref feedback, Ref stream, Ref in, int32_t in_start, Ref out, int32_t out_start,
+                  int32_t length) {
     if (!CPU_HAS(AES) || !CPU_HAS(SSSE3) || GET(object_class(cipher)->name) != SYMBOL(PROVIDER "AESCrypt") ||
         !has_range(in, in_start, length) || !has_range(out, out_start, length) ||
         (in == out && in_start < out_start && out_start < in_start + length))
         return (Job){0};
     const Ref keys = FIELD(Ref, cipher, PROVIDER "AESCrypt", "K");
-    if (!keys) return (Job){0};
+    if (!keys || (work_is_long((size_t)length) && !intrinsic_block((Ref[]){keys, feedback, stream}, 3)))
+        return (Job){0};
     const Schedule schedule = {array_data(keys), array_length(keys) / (int)(BLOCK / sizeof(int32_t)) - 1};
     return (Job){schedule, bytes_at(in, in_start), bytes_at(out, out_start), (size_t)length};
 }
@@ -103,7 +106,8 @@ WITH_AES static ALWAYS_INLINE void run_in_mode(Job job, Mode mode, uint8_t *feed
     if (mode >= CBC_ENCRYPT) store_vector(feedback, mode == CTR ? reverse_vector(chain) : chain);
 }
 
-/* Does the job's whole blocks, and gives a leaf's result. `feedback` is the block that a mode keeps between calls. */
+/* Does the job's whole blocks, and gives an intrinsic's result. `feedback` is the block that a mode keeps between
+ * calls. */
 WITH_AES static int32_t run(const Job *job, Mode mode, uint8_t *feedback) {
     switch (mode) {
     case ECB_ENCRYPT: run_in_mode(*job, ECB_ENCRYPT, feedback); break;
@@ -115,31 +119,26 @@ WITH_AES static int32_t run(const Job *job, Mode mode, uint8_t *feedback) {
     return (int32_t)job->size;
 }
 
-#define BLOCK_LEAF(function, mode, name)                                                        \
-    static int32_t function(Ref cipher, Ref in, int32_t in_start, Ref out, int32_t out_start) { \
-        const Job job = job_of(cipher, in, in_start, out, out_start, BLOCK);                    \
-        return job.schedule.keys ? run(&job, mode, NULL) : LEAF_REFUSED;                        \
-    }                                                                                           \
-    LEAF(LEAF_PARTIAL, function, PROVIDER "AESCrypt." name "([BI[BI)")
-BLOCK_LEAF(encrypt_block, ECB_ENCRYPT, "implEncryptBlock");
-BLOCK_LEAF(decrypt_block, ECB_DECRYPT, "implDecryptBlock");
+#define ONE_BLOCK(function, mode)                                                                \
+    IntrinsicResult function(Ref cipher, Ref in, int32_t in_start, Ref out, int32_t out_start) { \
+        const Job job = job_of(cipher, 0, 0, in, in_start, out, out_start, BLOCK);               \
+        return job.schedule.keys ? run(&job, mode, NULL) : INTRINSIC_REFUSED;                    \
+    }
+ONE_BLOCK(aes_encrypt_block, ECB_ENCRYPT)
+ONE_BLOCK(aes_decrypt_block, ECB_DECRYPT)
 
 static Ref cipher_of(Ref mode) { return FIELD(Ref, mode, PROVIDER "FeedbackCipher", "embeddedCipher"); }
 
-static uint8_t *feedback_of(Ref object, Mode mode) {
-    return mode < CBC_ENCRYPT ? NULL : array_data(FIELD(Ref, object, PROVIDER "CipherBlockChaining", "r"));
-}
-
-#define MODE_LEAF(function, mode, name)                                                                         \
-    static int32_t function(Ref object, Ref in, int32_t in_start, int32_t length, Ref out, int32_t out_start) { \
-        const Job job = job_of(cipher_of(object), in, in_start, out, out_start, length);                        \
-        return job.schedule.keys ? run(&job, mode, feedback_of(object, mode)) : LEAF_REFUSED;                   \
-    }                                                                                                           \
-    LEAF(LEAF_PARTIAL, function, PROVIDER name "([BII[BI)")
-MODE_LEAF(ecb_encrypt, ECB_ENCRYPT, "ElectronicCodeBook.implECBEncrypt");
-MODE_LEAF(ecb_decrypt, ECB_DECRYPT, "ElectronicCodeBook.implECBDecrypt");
-MODE_LEAF(cbc_encrypt, CBC_ENCRYPT, "CipherBlockChaining.implEncrypt");
-MODE_LEAF(cbc_decrypt, CBC_DECRYPT, "CipherBlockChaining.implDecrypt");
+#define IN_MODE(function, mode)                                                                                  \
+    IntrinsicResult function(Ref object, Ref in, int32_t in_start, int32_t length, Ref out, int32_t out_start) { \
+        const Ref feedback = mode < CBC_ENCRYPT ? 0 : FIELD(Ref, object, PROVIDER "CipherBlockChaining", "r");   \
+        const Job job = job_of(cipher_of(object), feedback, 0, in, in_start, out, out_start, length);            \
+        return job.schedule.keys ? run(&job, mode, feedback ? array_data(feedback) : NULL) : INTRINSIC_REFUSED;  \
+    }
+IN_MODE(aes_ecb_encrypt, ECB_ENCRYPT)
+IN_MODE(aes_ecb_decrypt, ECB_DECRYPT)
+IN_MODE(aes_cbc_encrypt, CBC_ENCRYPT)
+IN_MODE(aes_cbc_decrypt, CBC_DECRYPT)
 
 /* Takes bytes off the job while the last block of key stream lasts. Gives how much of that is used by then. */
 static size_t use_up(Job *job, const uint8_t *stream, size_t used) {
@@ -147,12 +146,13 @@ static size_t use_up(Job *job, const uint8_t *stream, size_t used) {
     return used;
 }
 
-static int32_t counter_crypt(Ref object, Ref in, int32_t in_start, int32_t length, Ref out, int32_t out_start) {
-    Job job = job_of(cipher_of(object), in, in_start, out, out_start, length);
-    if (!job.schedule.keys) return LEAF_REFUSED;
-    uint8_t *counter = array_data(FIELD(Ref, object, COUNTER_MODE, "counter")),
-            *stream = array_data(FIELD(Ref, object, COUNTER_MODE, "encryptedCounter"));
+IntrinsicResult aes_counter_crypt(Ref object, Ref in, int32_t in_start, int32_t length, Ref out, int32_t out_start) {
+    const Ref counter_array = FIELD(Ref, object, COUNTER_MODE, "counter"),
+              stream_array = FIELD(Ref, object, COUNTER_MODE, "encryptedCounter");
     int32_t *used = &FIELD(int32_t, object, COUNTER_MODE, "used");
+    Job job = job_of(cipher_of(object), counter_array, stream_array, in, in_start, out, out_start, length);
+    if (!job.schedule.keys) return INTRINSIC_REFUSED;
+    uint8_t *counter = array_data(counter_array), *stream = array_data(stream_array);
     *used = (int32_t)use_up(&job, stream, (size_t)*used);
     advance(&job, (size_t)run(&job, CTR, counter) / BLOCK * BLOCK);
     if (job.size) {
@@ -161,4 +161,3 @@ static int32_t counter_crypt(Ref object, Ref in, int32_t in_start, int32_t lengt
     }
     return length;
 }
-LEAF(LEAF_PARTIAL, counter_crypt, COUNTER_MODE ".implCrypt([BII[BI)");

@@ -1,5 +1,6 @@
 /* java.util.Base64's loops over whole groups, each three bytes or four letters. A vector takes four groups. */
 #include "vm/jdk/intrinsics/support.h"
+#include <sys/param.h>
 #include <tmmintrin.h>
 
 #define WITH_SHUFFLES NEEDS("ssse3")
@@ -41,16 +42,15 @@ WITH_SHUFFLES static void encode(uint8_t *to, const uint8_t *from, size_t size, 
     memcpy(to, rest, size / GROUP_BYTES * GROUP_LETTERS);
 }
 
-static int32_t encode_block(__attribute__((unused)) Ref encoder, Ref source, int32_t start, int32_t end, Ref target,
-                            int32_t target_start, int32_t is_url) {
+IntrinsicResult base64_encode_block(__attribute__((unused)) Ref encoder, Ref source, int32_t start, int32_t end,
+                                    Ref target, int32_t target_start, int32_t is_url) {
     const int32_t size = end - start;
     if (!CPU_HAS(SSSE3) || source == target || !has_range(source, start, size) || size % GROUP_BYTES ||
-        !has_range(target, target_start, size / GROUP_BYTES * GROUP_LETTERS))
-        return LEAF_REFUSED;
+        !has_range(target, target_start, size / GROUP_BYTES * GROUP_LETTERS) || !intrinsic_may_work_on((size_t)size))
+        return INTRINSIC_REFUSED;
     encode(bytes_at(target, target_start), bytes_at(source, start), (size_t)size, signs_for(is_url));
     return 0;
 }
-LEAF(LEAF_PARTIAL, encode_block, "java/util/Base64$Encoder.encodeBlock([BII[BIZ)");
 
 /* Gives how many of the groups come before the first letter that is not in the alphabet. */
 WITH_SHUFFLES static ALWAYS_INLINE size_t decode_vector(__m128i letters, Signs signs, __m128i *bytes) {
@@ -87,15 +87,14 @@ WITH_SHUFFLES static size_t decode(uint8_t *to, const uint8_t *from, size_t coun
     return done + valid;
 }
 
-/* It may stop early, and so leaves to its caller whatever does not fit. */
-static int32_t decode_block(__attribute__((unused)) Ref decoder, Ref source, int32_t start, int32_t end, Ref target,
-                            int32_t target_start, int32_t is_url) {
+/* It may stop early, and so leaves to its caller whatever does not fit, and the rest of long work. */
+IntrinsicResult base64_decode_block(__attribute__((unused)) Ref decoder, Ref source, int32_t start, int32_t end,
+                                    Ref target, int32_t target_start, int32_t is_url) {
     if (!CPU_HAS(SSSE3) || source == target || !has_range(source, start, end - start) ||
         !has_range(target, target_start, 0))
-        return LEAF_REFUSED;
+        return INTRINSIC_REFUSED;
     const int32_t given = (end - start) / GROUP_LETTERS, room = (array_length(target) - target_start) / GROUP_BYTES;
-    const size_t count = (size_t)(given < room ? given : room);
+    const size_t count = (size_t)MIN(MIN(given, room), SLICE_SIZE / GROUP_LETTERS);
     return (int32_t)decode(bytes_at(target, target_start), bytes_at(source, start), count, signs_for(is_url)) *
            GROUP_BYTES;
 }
-LEAF(LEAF_PARTIAL, decode_block, "java/util/Base64$Decoder.decodeBlock([BII[BIZZ)");

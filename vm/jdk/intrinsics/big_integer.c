@@ -1,11 +1,7 @@
 /* BigInteger's inner loops with 64-bit digits, which takes a quarter of the multiplications of their Java bodies. The
  * library checks the arguments before it calls these. Its numbers are int arrays with the highest digit first. */
 #include "base/memory.h"
-#include "vm/core/classes/load.h"
-#include "vm/core/objects/allocate.h"
 #include "vm/jdk/intrinsics/support.h"
-
-#define BIG_INTEGER "java/math/BigInteger."
 
 typedef uint64_t Digit; /* Lowest first. */
 typedef unsigned __int128 Product;
@@ -118,17 +114,24 @@ static Ref multiply_arrays(Ref product, Ref x, int32_t x_ints, Ref y, int32_t y_
     return product;
 }
 
-static Ref multiply_to_length(Ref x, int32_t x_ints, Ref y, int32_t y_ints, Ref product) {
+static size_t work_of_product(int32_t x_ints, int32_t y_ints) {
+    return (size_t)x_ints * (size_t)y_ints * sizeof(int32_t);
+}
+
+Ref big_integer_multiply_to_length(Ref x, int32_t x_ints, Ref y, int32_t y_ints, Ref product) {
+    const size_t work = work_of_product(x_ints, y_ints);
     if (!has_range(product, 0, x_ints + y_ints))
-        product = array_try_allocate(class_primitive_array(TYPE_INT), x_ints + y_ints);
+        product = array_for_work(TYPE_INT, x_ints + y_ints, work);
+    else if (!intrinsic_may_work_on(work))
+        return 0;
     if (!product) return 0;
     return x_ints >= y_ints ? multiply_arrays(product, x, x_ints, y, y_ints)
                             : multiply_arrays(product, y, y_ints, x, x_ints);
 }
-LEAF(LEAF_PARTIAL, multiply_to_length, BIG_INTEGER "implMultiplyToLen([II[II[I)");
 
-static Ref square_to_length(Ref x, int32_t ints, Ref product) { return multiply_arrays(product, x, ints, x, ints); }
-LEAF(LEAF_TOTAL, square_to_length, BIG_INTEGER "implSquareToLen([II[II)");
+Ref big_integer_square_to_length(Ref x, int32_t ints, Ref product) {
+    return intrinsic_may_work_on(work_of_product(ints, ints)) ? multiply_arrays(product, x, ints, x, ints) : 0;
+}
 
 static bool is_less(const Digit *a, const Digit *b, size_t count) {
     while (count-- > 0)
@@ -147,7 +150,7 @@ static Digit subtract(Digit *from, const Digit *number, size_t count) {
 }
 
 /* `ints` is even, and `inverse` is minus that of the modulus modulo 2^64. */
-static Ref montgomery_multiply(Ref x, Ref y, Ref modulus_array, int32_t ints, Digit inverse, Ref result) {
+Ref big_integer_montgomery_multiply(Ref x, Ref y, Ref modulus_array, int32_t ints, Digit inverse, Ref result) {
     const size_t count = digits_for(ints);
     ASSERT(count <= MOST_MONTGOMERY_DIGITS, "the library keeps a modulus of %d ints to itself", ints);
     Digit digits[4 * MOST_MONTGOMERY_DIGITS], *product = unpack_and_multiply(digits, x, ints, y, ints);
@@ -163,12 +166,10 @@ static Ref montgomery_multiply(Ref x, Ref y, Ref modulus_array, int32_t ints, Di
     pack(result, ints, product + count);
     return result;
 }
-LEAF(LEAF_TOTAL, montgomery_multiply, BIG_INTEGER "implMontgomeryMultiply([I[I[IIJ[I)");
 
-static Ref montgomery_square(Ref x, Ref modulus, int32_t ints, Digit inverse, Ref result) {
-    return montgomery_multiply(x, x, modulus, ints, inverse, result);
+Ref big_integer_montgomery_square(Ref x, Ref modulus, int32_t ints, Digit inverse, Ref result) {
+    return big_integer_montgomery_multiply(x, x, modulus, ints, inverse, result);
 }
-LEAF(LEAF_TOTAL, montgomery_square, BIG_INTEGER "implMontgomerySquare([I[IIJ[I)");
 
 /* Adds `factor` times the library's number `from` to `to`, or takes it away. Gives the carry or the borrow. */
 static ALWAYS_INLINE uint32_t accumulate(uint32_t *to, const uint32_t *from, int32_t ints, uint32_t factor,
@@ -188,19 +189,19 @@ static ALWAYS_INLINE uint32_t accumulate(uint32_t *to, const uint32_t *from, int
     return (uint32_t)(sum >> 32);
 }
 
-static uint32_t multiply_add(Ref sum, Ref number, int32_t from_end, int32_t ints, uint32_t factor) {
+IntrinsicResult big_integer_multiply_add(Ref sum, Ref number, int32_t from_end, int32_t ints, uint32_t factor) {
+    if (!intrinsic_may_work_on((size_t)ints * sizeof(int32_t))) return INTRINSIC_REFUSED;
     uint32_t *end = (uint32_t *)array_data(sum) + array_length(sum) - from_end;
     return accumulate(end - ints, array_data(number), ints, factor, false);
 }
-LEAF(LEAF_TOTAL, multiply_add, BIG_INTEGER "implMulAdd([I[IIII)");
 
 /* The step of long division, on arrays that are the division's own. */
-static uint32_t multiply_subtract(__attribute__((unused)) Ref self, Ref rest, Ref number, uint32_t factor, int32_t ints,
-                                  int32_t start) {
+IntrinsicResult big_integer_multiply_subtract(__attribute__((unused)) Ref self, Ref rest, Ref number, uint32_t factor,
+                                              int32_t ints, int32_t start) {
     ASSERT(has_range(number, 0, ints) && has_range(rest, start + 1, ints), "a division left its arrays");
+    if (!intrinsic_may_work_on((size_t)ints * sizeof(int32_t))) return INTRINSIC_REFUSED;
     return accumulate((uint32_t *)array_data(rest) + start + 1, array_data(number), ints, factor, true);
 }
-LEAF(LEAF_TOTAL, multiply_subtract, "java/math/MutableBigInteger.mulsub([I[IIII)");
 
 typedef uint32_t Ints __attribute__((vector_size(VECTOR), aligned(4)));
 enum { LANES = VECTOR / sizeof(uint32_t) };
@@ -222,19 +223,18 @@ static bool can_shift(Ref target, Ref source, int32_t target_start, int32_t bits
     return bits > 0 && bits < 32 && has_range(source, 1, count) && has_range(target, target_start, count);
 }
 
-static int32_t shift_left(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count) {
-    if (!can_shift(target, source, target_start, bits, count) || (target == source && target_start))
-        return LEAF_REFUSED;
+IntrinsicResult big_integer_shift_left(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count) {
+    if (!can_shift(target, source, target_start, bits, count) || (target == source && target_start) ||
+        !intrinsic_may_work_on((size_t)count * sizeof(int32_t)))
+        return INTRINSIC_REFUSED;
     shift_ints((uint32_t *)array_data(target) + target_start, array_data(source), count, bits, false);
     return 0;
 }
-LEAF(LEAF_PARTIAL, shift_left, BIG_INTEGER "shiftLeftImplWorker([I[IIII)");
 
-static int32_t shift_right(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count) {
+IntrinsicResult big_integer_shift_right(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count) {
     if (!can_shift(target, source, target_start, bits, count) || target_start > 1 ||
-        (target == source && !target_start))
-        return LEAF_REFUSED;
+        (target == source && !target_start) || !intrinsic_may_work_on((size_t)count * sizeof(int32_t)))
+        return INTRINSIC_REFUSED;
     shift_ints((uint32_t *)array_data(target) + target_start, array_data(source), count, 32 - bits, true);
     return 0;
 }
-LEAF(LEAF_PARTIAL, shift_right, BIG_INTEGER "shiftRightImplWorker([I[IIII)");

@@ -6,7 +6,22 @@
 #include <nmmintrin.h>
 #include <wmmintrin.h>
 
-#define ZIP "java/util/zip/"
+/* Adds a message, which is not empty, to a sum. */
+typedef uint32_t Checksum(uint32_t sum, const uint8_t *message, size_t length);
+
+static __attribute__((noinline)) IntrinsicResult add_in_slices(Checksum *checksum, uint32_t sum, const uint8_t *message,
+                                                               size_t length) {
+    Thread *t = intrinsic_open_frame();
+    if (!t) return INTRINSIC_REFUSED;
+    for (Slice slice = {0}; slice_next(t, &slice, length) && thread_poll(t);)
+        sum = checksum(sum, message + slice.start, slice.size);
+    return sum;
+}
+
+static ALWAYS_INLINE IntrinsicResult add(Checksum *checksum, uint32_t sum, const uint8_t *message, size_t length) {
+    if (work_is_long(length)) return add_in_slices(checksum, sum, message, length);
+    return length ? checksum(sum, message, length) : sum;
+}
 
 /* A CRC-32 is its register with all bits inverted. */
 static uint32_t crc32(uint32_t sum, const uint8_t *message, size_t length) {
@@ -16,23 +31,20 @@ static uint32_t crc32(uint32_t sum, const uint8_t *message, size_t length) {
     return libdeflate_crc32(libdeflate_crc32(~0U, folded, sizeof folded), message + done, length - done);
 }
 
-/* A null address would ask libdeflate for the initial value. */
-#define CHECKSUM(function, class_name, suffix)                                                                 \
-    static uint32_t function##_of_memory(uint32_t sum, const uint8_t *memory, int32_t start, int32_t length) { \
-        return length ? function(sum, memory + start, (size_t)length) : sum;                                   \
-    }                                                                                                          \
-    static uint32_t function##_of_array(uint32_t sum, Ref array, int32_t start, int32_t length) {              \
-        return function##_of_memory(sum, array_data(array), start, length);                                    \
-    }                                                                                                          \
-    static uint32_t function##_of_byte(uint32_t sum, int32_t byte) {                                           \
-        return function(sum, &(uint8_t){(uint8_t)byte}, 1);                                                    \
-    }                                                                                                          \
-    LEAF(LEAF_TOTAL, function##_of_memory, ZIP class_name ".updateByteBuffer" suffix "(IJII)");                \
-    LEAF(LEAF_TOTAL, function##_of_array, ZIP class_name ".updateBytes" suffix "(I[BII)");                     \
-    LEAF(LEAF_TOTAL, function##_of_byte, ZIP class_name ".update(II)")
+static uint32_t adler32(uint32_t sum, const uint8_t *message, size_t length) {
+    return libdeflate_adler32(sum, message, length);
+}
 
-CHECKSUM(crc32, "CRC32", "0");
-CHECKSUM(libdeflate_adler32, "Adler32", "");
+#define CHECKSUM(name)                                                                                                \
+    IntrinsicResult checksum_##name##_of_memory(uint32_t sum, const uint8_t *memory, int32_t start, int32_t length) { \
+        return add(name, sum, memory + start, (size_t)length);                                                        \
+    }                                                                                                                 \
+    IntrinsicResult checksum_##name##_of_array(uint32_t sum, Ref array, int32_t start, int32_t length) {              \
+        return add(name, sum, bytes_at(array, start), (size_t)length);                                                \
+    }                                                                                                                 \
+    uint32_t checksum_##name##_of_byte(uint32_t sum, int32_t byte) { return name(sum, &(uint8_t){(uint8_t)byte}, 1); }
+CHECKSUM(crc32)
+CHECKSUM(adler32)
 
 typedef uint64_t Word __attribute__((aligned(1)));
 
@@ -50,7 +62,7 @@ NEEDS("sse4.2,pclmul") static uint64_t skip_stream(uint64_t crc) {
 }
 
 /* The instruction takes three cycles, and one can start in each. */
-NEEDS("sse4.2,pclmul") static uint32_t crc32c(uint64_t crc, const uint8_t *at, const uint8_t *end) {
+NEEDS("sse4.2,pclmul") static uint32_t crc32c_by_words(uint64_t crc, const uint8_t *at, const uint8_t *end) {
     for (; end - at >= 3 * STREAM; at += 3 * STREAM) {
         uint64_t second = 0, third = 0;
 #pragma GCC unroll 16
@@ -66,19 +78,18 @@ NEEDS("sse4.2,pclmul") static uint32_t crc32c(uint64_t crc, const uint8_t *at, c
     return (uint32_t)crc;
 }
 
-static int32_t crc32c_of_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t end) {
-    if (!CPU_HAS(SSE4_2) || !CPU_HAS(PCLMULQDQ)) return LEAF_REFUSED;
-    const uint8_t *rest = memory + start;
-    if (crc_is_worth_folding((size_t)(end - start))) {
-        uint8_t folded[CRC_FOLDED_SIZE];
-        rest += crc_fold(CRC_32C, crc, rest, (size_t)(end - start), folded);
-        crc = crc32c(0, folded, folded + sizeof folded);
-    }
-    return (int32_t)crc32c(crc, rest, memory + end);
+static uint32_t crc32c(uint32_t crc, const uint8_t *message, size_t length) {
+    if (!crc_is_worth_folding(length)) return crc32c_by_words(crc, message, message + length);
+    uint8_t folded[CRC_FOLDED_SIZE];
+    const size_t done = crc_fold(CRC_32C, crc, message, length, folded);
+    return crc32c_by_words(crc32c_by_words(0, folded, folded + sizeof folded), message + done, message + length);
 }
-LEAF(LEAF_PARTIAL, crc32c_of_memory, ZIP "CRC32C.updateDirectByteBuffer(IJII)");
 
-static int32_t crc32c_of_array(uint32_t crc, Ref array, int32_t start, int32_t end) {
-    return crc32c_of_memory(crc, array_data(array), start, end);
+IntrinsicResult checksum_crc32c_of_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t end) {
+    if (!CPU_HAS(SSE4_2) || !CPU_HAS(PCLMULQDQ)) return INTRINSIC_REFUSED;
+    return add(crc32c, crc, memory + start, (size_t)(end - start));
 }
-LEAF(LEAF_PARTIAL, crc32c_of_array, ZIP "CRC32C.updateBytes(I[BII)");
+
+IntrinsicResult checksum_crc32c_of_array(uint32_t crc, Ref array, int32_t start, int32_t end) {
+    return checksum_crc32c_of_memory(crc, array_data(array), start, end);
+}

@@ -1,6 +1,4 @@
 /* The loops under the library's string codings: widening bytes, narrowing chars, and telling ASCII from the rest. */
-#include "vm/core/classes/load.h"
-#include "vm/core/objects/allocate.h"
 #include "vm/core/objects/copy.h"
 #include "vm/jdk/intrinsics/support.h"
 
@@ -11,27 +9,27 @@ static bool is_ascii_run(const uint8_t *at) {
                      load_vector(at + 3 * VECTOR));
 }
 
-static ALWAYS_INLINE int32_t count_ascii(Ref bytes, int32_t start, int32_t length) {
-    if (!has_range(bytes, start, length)) return LEAF_REFUSED;
+IntrinsicResult coding_count_ascii(Ref bytes, int32_t start, int32_t length) {
+    if (!has_range(bytes, start, length) || !intrinsic_may_work_on((size_t)length)) return INTRINSIC_REFUSED;
     const uint8_t *from = bytes_at(bytes, start);
     int32_t done = 0;
     while (length - done >= LONG_RUN && is_ascii_run(from + done)) done += LONG_RUN;
     return done + (int32_t)FIRST_FLAGGED(length - done, at, lanes_of(load_vector(from + done + at)));
 }
-LEAF(LEAF_CHECKED, count_ascii, "java/lang/StringCoding.countPositives([BII)");
 
-static int32_t has_negatives(Ref bytes, int32_t start, int32_t length) {
-    const int32_t count = count_ascii(bytes, start, length);
-    return count == LEAF_REFUSED ? LEAF_REFUSED : count != length;
+IntrinsicResult coding_has_negatives(Ref bytes, int32_t start, int32_t length) {
+    const IntrinsicResult count = coding_count_ascii(bytes, start, length);
+    return count == INTRINSIC_REFUSED ? INTRINSIC_REFUSED : count != length;
 }
-LEAF(LEAF_CHECKED, has_negatives, "java/lang/StringCoding.hasNegatives([BII)");
 
 static bool has_chars(Ref array, int32_t start, int32_t length) {
     return array && is_within(char_count(array), start, length);
 }
 
-static int32_t widen(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
-    if (!has_range(source, source_start, length) || !has_chars(target, target_start, length)) return LEAF_REFUSED;
+IntrinsicResult coding_widen(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
+    if (!has_range(source, source_start, length) || !has_chars(target, target_start, length) ||
+        !intrinsic_may_work_on((size_t)length))
+        return INTRINSIC_REFUSED;
     const uint8_t *from = bytes_at(source, source_start);
     uint16_t *to = chars_at(target, target_start);
     const ptrdiff_t last = length - CHARS;
@@ -44,7 +42,6 @@ static int32_t widen(Ref source, int32_t source_start, Ref target, int32_t targe
     widen_vector(to + last, from + last);
     return 0;
 }
-LEAF(LEAF_CHECKED, widen, "java/lang/StringLatin1.inflate([BI[");
 
 /* Narrows two vectors, which may overlap, if none of their chars is above `highest`. */
 static bool narrow_pair(uint8_t *to, const uint16_t *from, ptrdiff_t first, ptrdiff_t second, uint16_t highest) {
@@ -58,9 +55,11 @@ static bool narrow_pair(uint8_t *to, const uint16_t *from, ptrdiff_t first, ptrd
 }
 
 /* Stops at the first char above `highest`, and gives the number before it. */
-static ALWAYS_INLINE int32_t narrow(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length,
-                                    uint16_t highest) {
-    if (!has_chars(source, source_start, length) || !has_range(target, target_start, length)) return LEAF_REFUSED;
+static ALWAYS_INLINE IntrinsicResult narrow(Ref source, int32_t source_start, Ref target, int32_t target_start,
+                                            int32_t length, uint16_t highest) {
+    if (!has_chars(source, source_start, length) || !has_range(target, target_start, length) ||
+        !intrinsic_may_work_on((size_t)length))
+        return INTRINSIC_REFUSED;
     const uint16_t *from = chars_at(source, source_start);
     uint8_t *to = bytes_at(target, target_start);
     const ptrdiff_t last = length - CHARS;
@@ -72,31 +71,28 @@ static ALWAYS_INLINE int32_t narrow(Ref source, int32_t source_start, Ref target
 }
 
 /* JDK 17's compress gives 0 where it stops early, but its callers ask only whether it gave `length`. */
-static int32_t narrow_to_latin1(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
+IntrinsicResult coding_narrow_to_latin1(Ref source, int32_t source_start, Ref target, int32_t target_start,
+                                        int32_t length) {
     return narrow(source, source_start, target, target_start, length, LAST_LATIN1);
 }
-LEAF(LEAF_CHECKED, narrow_to_latin1, "java/lang/StringUTF16.compress([CI[BII)");
-LEAF(LEAF_CHECKED, narrow_to_latin1, "java/lang/StringUTF16.compress([BI[BII)");
-LEAF(LEAF_CHECKED, narrow_to_latin1, "java/lang/StringCoding.implEncodeISOArray([BI[BII)");
-LEAF(LEAF_CHECKED, narrow_to_latin1, "sun/nio/cs/ISO_8859_1$Encoder.implEncodeISOArray([CI[BII)");
 
-static int32_t narrow_to_ascii(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
+IntrinsicResult coding_narrow_to_ascii(Ref source, int32_t source_start, Ref target, int32_t target_start,
+                                       int32_t length) {
     return narrow(source, source_start, target, target_start, length, LAST_ASCII);
 }
-LEAF(LEAF_CHECKED, narrow_to_ascii, "java/lang/StringCoding.implEncodeAsciiArray([CI[BII)");
 
-static int32_t get_chars(Ref source, int32_t start, int32_t end, Ref target, int32_t target_start) {
+IntrinsicResult coding_get_chars(Ref source, int32_t start, int32_t end, Ref target, int32_t target_start) {
     const int32_t length = end - start;
-    if (end < 0 || !has_chars(source, start, length) || !has_range(target, target_start, length)) return LEAF_REFUSED;
+    if (end < 0 || !has_chars(source, start, length) || !has_range(target, target_start, length) ||
+        !intrinsic_may_work_on((size_t)length))
+        return INTRINSIC_REFUSED;
     copy_elements(chars_at(target, target_start), chars_at(source, start), (size_t)length * sizeof(uint16_t));
     return 0;
 }
-LEAF(LEAF_CHECKED, get_chars, "java/lang/StringUTF16.getChars([BII[CI)");
 
-static Ref chars_to_bytes(Ref source, int32_t start, int32_t length) {
+Ref coding_chars_to_bytes(Ref source, int32_t start, int32_t length) {
     if (!has_range(source, start, length) || length > ARRAY_MAX_LENGTH / 2) return 0;
-    const Ref bytes = array_try_allocate(class_primitive_array(TYPE_BYTE), 2 * length);
+    const Ref bytes = array_for_work(TYPE_BYTE, 2 * length, (size_t)length * sizeof(uint16_t));
     if (bytes) memcpy(array_data(bytes), chars_at(source, start), (size_t)length * sizeof(uint16_t));
     return bytes;
 }
-LEAF(LEAF_PARTIAL, chars_to_bytes, "java/lang/StringUTF16.toBytes([CII)");

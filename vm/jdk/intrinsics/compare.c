@@ -30,34 +30,51 @@ static ALWAYS_INLINE size_t common_prefix(const uint8_t *left, const uint8_t *ri
     return same + FIRST_FLAGGED(size - same, at, differing_lanes(left + same + at, right + same + at));
 }
 
+/* For long work. A difference often comes early, so the start is compared before a frame is asked for. */
+static __attribute__((noinline)) IntrinsicResult long_common_prefix(const uint8_t *left, const uint8_t *right,
+                                                                    size_t size) {
+    size_t same = common_prefix(left, right, SHORT_WORK);
+    if (same < SHORT_WORK) return (IntrinsicResult)same;
+    Thread *t = intrinsic_open_frame();
+    if (!t) return INTRINSIC_REFUSED;
+    for (Slice slice = {.start = same};
+         same == slice.start + slice.size && slice_next(t, &slice, size) && thread_poll(t);)
+        same += common_prefix(left + same, right + same, slice.size);
+    return (IntrinsicResult)same;
+}
+
+static __attribute__((noinline)) IntrinsicResult long_equals(const uint8_t *left, const uint8_t *right, size_t size) {
+    if (!work_is_long(size)) return !memcmp(left, right, size);
+    const IntrinsicResult same = long_common_prefix(left, right, size);
+    return same == INTRINSIC_REFUSED ? same : (size_t)same == size;
+}
+
 /* The padding after an array's last element is zero, so whole words can be compared. */
-static int32_t strings_equal(Ref left, Ref right) {
+IntrinsicResult compare_equal_strings(Ref left, Ref right) {
     const size_t size = (size_t)array_length(left);
     if (size != (size_t)array_length(right)) return false;
     const uint8_t *a = array_data(left), *b = array_data(right);
-    if (size > LONG_RUN) return !memcmp(a, b, size);
+    if (size > LONG_RUN) return long_equals(a, b, size);
     for (size_t at = 0; at < size; at += sizeof(Word))
         if (*(const Word *)(a + at) != *(const Word *)(b + at)) return false;
     return true;
 }
-LEAF(LEAF_TOTAL, strings_equal, "java/lang/StringLatin1.equals([B[B)");
-LEAF(LEAF_TOTAL, strings_equal, "java/lang/StringUTF16.equals([B[B)");
 
-static ALWAYS_INLINE int32_t compare_strings(Ref left, Ref right, int32_t unit_size) {
+static ALWAYS_INLINE IntrinsicResult compare_strings(Ref left, Ref right, int32_t unit_size) {
     const int32_t excess = array_length(left) - array_length(right);
     const size_t shorter = (size_t)array_length(excess < 0 ? left : right);
-    const size_t same = common_prefix(array_data(left), array_data(right), shorter);
-    if (same == shorter) return excess / unit_size;
+    const uint8_t *a = array_data(left), *b = array_data(right);
+    const IntrinsicResult same =
+        work_is_long(shorter) ? long_common_prefix(a, b, shorter) : (IntrinsicResult)common_prefix(a, b, shorter);
+    if (same == INTRINSIC_REFUSED) return same;
+    if ((size_t)same == shorter) return excess / unit_size;
     const int32_t index = (int32_t)same / unit_size;
     return unit_size == 1 ? *bytes_at(left, index) - *bytes_at(right, index)
                           : *chars_at(left, index) - *chars_at(right, index);
 }
 
-static int32_t compare_latin1(Ref left, Ref right) { return compare_strings(left, right, sizeof(uint8_t)); }
-LEAF(LEAF_TOTAL, compare_latin1, "java/lang/StringLatin1.compareTo([B[B)");
-
-static int32_t compare_utf16(Ref left, Ref right) { return compare_strings(left, right, sizeof(uint16_t)); }
-LEAF(LEAF_TOTAL, compare_utf16, "java/lang/StringUTF16.compareTo([B[B)");
+IntrinsicResult compare_latin1(Ref left, Ref right) { return compare_strings(left, right, sizeof(uint8_t)); }
+IntrinsicResult compare_utf16(Ref left, Ref right) { return compare_strings(left, right, sizeof(uint16_t)); }
 
 static size_t short_common_prefix(const uint8_t *left, const uint8_t *right, size_t size) {
     size_t at = 0;
@@ -66,11 +83,14 @@ static size_t short_common_prefix(const uint8_t *left, const uint8_t *right, siz
 }
 
 /* Its -1 says that no element is left to compare. */
-static int32_t mismatch(Ref left, int64_t left_offset, Ref right, int64_t right_offset, int32_t length,
-                        int32_t log2_size) {
+IntrinsicResult compare_mismatch(Ref left, int64_t left_offset, Ref right, int64_t right_offset, int32_t length,
+                                 int32_t log2_size) {
     const uint8_t *a = unsafe_address(left, left_offset), *b = unsafe_address(right, right_offset);
     const size_t size = (size_t)length << log2_size;
+    if (work_is_long(size)) {
+        const IntrinsicResult same = long_common_prefix(a, b, size);
+        return same == INTRINSIC_REFUSED ? same : (size_t)same == size ? -1 : same >> log2_size;
+    }
     const size_t same = size >= VECTOR || (left && right) ? common_prefix(a, b, size) : short_common_prefix(a, b, size);
     return same == size ? -1 : (int32_t)(same >> log2_size);
 }
-LEAF(LEAF_TOTAL, mismatch, "jdk/internal/util/ArraysSupport.vectorizedMismatch(");

@@ -66,25 +66,21 @@ WITH_SHA static void sha256_in_hardware(uint32_t *state, const uint8_t *block, c
     store_vector(state + 4, _mm_shuffle_epi32(_mm_unpacklo_epi64(abef, cdgh), SWAPPED_PAIRS));
 }
 
-static void md5_block(Ref digest, Ref bytes, int32_t start) {
+void digest_md5_block(Ref digest, Ref bytes, int32_t start) {
     MD5Transform(STATE(digest, "MD5"), bytes_at(bytes, start));
 }
-LEAF(LEAF_TOTAL, md5_block, PROVIDER "MD5.implCompress0([BI)");
 
-static void sha1_block(Ref digest, Ref bytes, int32_t start) {
+void digest_sha1_block(Ref digest, Ref bytes, int32_t start) {
     (has_sha_instructions() ? sha1_in_hardware : SHA1Transform)(STATE(digest, "SHA"), bytes_at(bytes, start));
 }
-LEAF(LEAF_TOTAL, sha1_block, PROVIDER "SHA.implCompress0([BI)");
 
-static void sha256_block(Ref digest, Ref bytes, int32_t start) {
+void digest_sha256_block(Ref digest, Ref bytes, int32_t start) {
     uint32_t *state = STATE(digest, "SHA2");
     if (!has_sha_instructions()) return SHA256Transform(state, bytes_at(bytes, start));
     const Ref *constants = field_static_address(KNOWN_FIELD(PROVIDER "SHA2", "ROUND_CONSTS"));
     sha256_in_hardware(state, bytes_at(bytes, start), array_data(*constants));
 }
-LEAF(LEAF_TOTAL, sha256_block, PROVIDER "SHA2.implCompress0([BI)");
 
-static void sha512_block(Ref digest, Ref bytes, int32_t start) {
+void digest_sha512_block(Ref digest, Ref bytes, int32_t start) {
     SHA512Transform(STATE(digest, "SHA5"), bytes_at(bytes, start));
 }
-LEAF(LEAF_TOTAL, sha512_block, PROVIDER "SHA5.implCompress0([BI)");

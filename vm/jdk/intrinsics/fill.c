@@ -2,8 +2,6 @@
 #include "hierarchy.h"
 #include "vm/jdk/intrinsics/support.h"
 
-#define FILL "java/util/Arrays.fill(["
-
 /* Any 8 bytes of an array that holds only `bits`. */
 static uint64_t repeated(uint64_t bits, size_t element_size) {
     if (element_size == sizeof(uint8_t)) return (uint8_t)bits * 0x0101010101010101UL;
@@ -27,9 +25,10 @@ static void fill_memory(char *start, size_t size, uint64_t pattern) {
     }
 }
 
-static int32_t fill_range(Ref array, int32_t start, int32_t end, uint64_t bits) {
-    if (end < 0 || !has_range(array, start, end - start)) return LEAF_REFUSED;
+IntrinsicResult fill_range(Ref array, int32_t start, int32_t end, uint64_t bits) {
+    if (end < 0 || !has_range(array, start, end - start)) return INTRINSIC_REFUSED;
     const size_t element_size = type_size(object_class(array)->element_type), count = (size_t)(end - start);
+    if (!intrinsic_may_work_on(count * element_size)) return INTRINSIC_REFUSED;
     char *first = (char *)array_data(array) + (size_t)start * element_size;
     if (element_size == 1)
         memset(first, (uint8_t)bits, count);
@@ -38,32 +37,29 @@ static int32_t fill_range(Ref array, int32_t start, int32_t end, uint64_t bits) 
     return 0;
 }
 
-static int32_t fill_all(Ref array, uint64_t bits) {
-    return array ? fill_range(array, 0, array_length(array), bits) : LEAF_REFUSED;
+IntrinsicResult fill_all(Ref array, uint64_t bits) {
+    return array ? fill_range(array, 0, array_length(array), bits) : INTRINSIC_REFUSED;
 }
 
-#define FILL_LEAVES(letter)                               \
-    LEAF(LEAF_CHECKED, fill_all, FILL letter letter ")"); \
-    LEAF(LEAF_CHECKED, fill_range, FILL letter "II" letter ")")
-FILL_LEAVES("Z");
-FILL_LEAVES("B");
-FILL_LEAVES("C");
-FILL_LEAVES("S");
-FILL_LEAVES("I");
-FILL_LEAVES("J");
-FILL_LEAVES("F");
-FILL_LEAVES("D");
+/* `value` is an argument, so it stays where it is. */
+static void fill_slots(char *slots, size_t size, Ref value) {
+    fill_memory(slots, size, repeated(value, sizeof value));
+    if (value && size) gc_mark_cards((Ref *)slots, size / sizeof value);
+}
 
-static int32_t fill_reference_range(Ref array, int32_t start, int32_t end, Ref value) {
-    if (!array || (value && !class_is_subtype(object_class(value), GET(object_class(array)->component))) ||
-        fill_range(array, start, end, value) == LEAF_REFUSED)
-        return LEAF_REFUSED;
-    if (value && start < end) gc_mark_cards((Ref *)array_data(array) + start, (size_t)(end - start));
+IntrinsicResult fill_reference_range(Ref array, int32_t start, int32_t end, Ref value) {
+    if (end < 0 || !has_range(array, start, end - start) ||
+        (value && !class_is_subtype(object_class(value), GET(object_class(array)->component))))
+        return INTRINSIC_REFUSED;
+    char *slots = (char *)((Ref *)array_data(array) + start);
+    const size_t size = (size_t)(end - start) * sizeof value;
+    if (!work_is_long(size)) return fill_slots(slots, size, value), 0;
+    Thread *t = intrinsic_open_frame();
+    if (!t) return INTRINSIC_REFUSED;
+    for (Slice slice = {0}; slice_next(t, &slice, size);) fill_slots(slots + slice.start, slice.size, value);
     return 0;
 }
-LEAF(LEAF_PARTIAL, fill_reference_range, FILL "Ljava/lang/Object;II");
 
-static int32_t fill_references(Ref array, Ref value) {
-    return array ? fill_reference_range(array, 0, array_length(array), value) : LEAF_REFUSED;
+IntrinsicResult fill_references(Ref array, Ref value) {
+    return array ? fill_reference_range(array, 0, array_length(array), value) : INTRINSIC_REFUSED;
 }
-LEAF(LEAF_PARTIAL, fill_references, FILL "Ljava/lang/Object;L");

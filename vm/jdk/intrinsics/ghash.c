@@ -55,12 +55,12 @@ WITH_PRODUCTS static __m128i absorb(__m128i state, __m128i key, const __m128i *b
 }
 
 /* The state and the key are two longs each, the high one first. The library has checked the range. */
-static int32_t process_blocks(Ref bytes, int32_t start, int32_t count, Ref state, Ref key) {
-    if (!CPU_HAS(PCLMULQDQ) || !CPU_HAS(SSSE3)) return LEAF_REFUSED;
+IntrinsicResult ghash_process_blocks(Ref bytes, int32_t start, int32_t count, Ref state, Ref key) {
+    if (!CPU_HAS(PCLMULQDQ) || !CPU_HAS(SSSE3) || !intrinsic_may_work_on((size_t)count * VECTOR))
+        return INTRINSIC_REFUSED;
     const int64_t *halves = array_data(key);
     const __m128i hash = absorb(swap_halves(load_vector(array_data(state))), times_x(halves[0], halves[1]),
                                 (const __m128i *)bytes_at(bytes, start), count);
     store_vector(array_data(state), swap_halves(hash));
     return 0;
 }
-LEAF(LEAF_PARTIAL, process_blocks, "com/sun/crypto/provider/GHASH.processBlocks([BII[J[J)");

@@ -75,14 +75,8 @@ static ALWAYS_INLINE uint32_t hash_wide(uint32_t hash, Ref array, size_t start, 
     return hash;
 }
 
-static uint32_t hash_latin1(Ref text) { return hash_bytes(0, array_data(text), (size_t)array_length(text), false); }
-LEAF(LEAF_TOTAL, hash_latin1, "java/lang/StringLatin1.hashCode([B)");
-
-static uint32_t hash_utf16(Ref text) { return hash_wide(0, text, 0, (size_t)array_length(text) / 2, TYPE_CHAR); }
-LEAF(LEAF_TOTAL, hash_utf16, "java/lang/StringUTF16.hashCode([B)");
-
 /* A boolean stands for an unsigned byte. */
-static uint32_t hash_range(uint32_t hash, Ref array, int32_t start, size_t count, JavaType type) {
+static ALWAYS_INLINE uint32_t hash_typed(uint32_t hash, Ref array, int32_t start, size_t count, JavaType type) {
     switch (type) {
     case TYPE_BOOLEAN: return hash_bytes(hash, bytes_at(array, start), count, false);
     case TYPE_BYTE: return hash_bytes(hash, bytes_at(array, start), count, true);
@@ -92,19 +86,28 @@ static uint32_t hash_range(uint32_t hash, Ref array, int32_t start, size_t count
     }
 }
 
-static uint32_t hash_array(Ref array) {
+static __attribute__((noinline)) IntrinsicResult hash_long(uint32_t hash, Ref array, int32_t start, size_t count,
+                                                           JavaType type) {
+    if (!intrinsic_block(NULL, 0)) return INTRINSIC_REFUSED;
+    return hash_typed(hash, array, start, count, type);
+}
+
+static ALWAYS_INLINE IntrinsicResult hash_range(uint32_t hash, Ref array, int32_t start, size_t count, JavaType type) {
+    if (work_is_long(count)) return hash_long(hash, array, start, count, type);
+    return hash_typed(hash, array, start, count, type);
+}
+
+IntrinsicResult hash_latin1(Ref text) { return hash_range(0, text, 0, (size_t)array_length(text), TYPE_BOOLEAN); }
+IntrinsicResult hash_utf16(Ref text) { return hash_range(0, text, 0, (size_t)array_length(text) / 2, TYPE_CHAR); }
+
+IntrinsicResult hash_array(Ref array) {
     return array ? hash_range(1, array, 0, (size_t)array_length(array), object_class(array)->element_type) : 0;
 }
-LEAF(LEAF_TOTAL, hash_array, "java/util/Arrays.hashCode([B)");
-LEAF(LEAF_TOTAL, hash_array, "java/util/Arrays.hashCode([C)");
-LEAF(LEAF_TOTAL, hash_array, "java/util/Arrays.hashCode([S)");
-LEAF(LEAF_TOTAL, hash_array, "java/util/Arrays.hashCode([I)");
 
-/* `code` is that of newarray, and the library passes none but the five above. */
-static int32_t hash_array_range(Ref array, int32_t start, int32_t count, int32_t hash, int32_t code) {
-    const JavaType type = newarray_element_type(code);
+/* `type_code` is that of newarray, and the library passes none but the five above. */
+IntrinsicResult hash_array_range(Ref array, int32_t start, int32_t count, int32_t hash, int32_t type_code) {
+    const JavaType type = newarray_element_type(type_code);
     if (!array || !is_within(type == TYPE_CHAR ? char_count(array) : array_length(array), start, count))
-        return LEAF_REFUSED;
-    return (int32_t)hash_range((uint32_t)hash, array, start, (size_t)count, type);
+        return INTRINSIC_REFUSED;
+    return hash_range((uint32_t)hash, array, start, (size_t)count, type);
 }
-LEAF(LEAF_CHECKED, hash_array_range, "jdk/internal/util/ArraysSupport.vectorizedHashCode(");

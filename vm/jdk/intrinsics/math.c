@@ -1,9 +1,7 @@
 /* Floating-point functions, from libm. The Java bodies of Math's elementary ones call StrictMath, which is several
  * times slower, and more often a last bit away from the true result and from HotSpot's. That of fma uses BigDecimal. */
-#include "vm/core/threads/leaf.h"
+#include "vm/jdk/intrinsics/intrinsics.h"
 #include <math.h>
-
-#define MATH "java/lang/Math."
 
 static double double_of(int64_t bits) { return (Value){.j = bits}.d; }
 static int64_t double_bits(double value) { return (Value){.d = value}.j; }
@@ -28,23 +26,21 @@ TRIGONOMETRIC(tan)
 /* glibc's log10 may be 2 ulps off. */
 static double accurate_log10(double value) { return value > 0 ? (double)log10l(value) : log(value); }
 
-#define UNARY(name, function)                                                                   \
-    static int64_t math_##name(int64_t bits) { return double_bits(function(double_of(bits))); } \
-    LEAF(LEAF_TOTAL, math_##name, MATH #name "(D)")
-UNARY(sin, accurate_sin);
-UNARY(cos, accurate_cos);
-UNARY(tan, accurate_tan);
-UNARY(exp, exp);
-UNARY(log, log);
-UNARY(log10, accurate_log10);
-UNARY(floor, floor);
-UNARY(ceil, ceil);
-UNARY(rint, rint);
+#define UNARY(name, function) \
+    int64_t math_##name(int64_t bits) { return double_bits(function(double_of(bits))); }
+UNARY(sin, accurate_sin)
+UNARY(cos, accurate_cos)
+UNARY(tan, accurate_tan)
+UNARY(exp, exp)
+UNARY(log, log)
+UNARY(log10, accurate_log10)
+UNARY(floor, floor)
+UNARY(ceil, ceil)
+UNARY(rint, rint)
 
 /* Compiled code clears the sign of a NaN too, which JDK 17's bytecode does not. */
-UNARY(abs, fabs);
-static int32_t float_abs(int32_t bits) { return bits & INT32_MAX; }
-LEAF(LEAF_TOTAL, float_abs, MATH "abs(F)");
+UNARY(abs, fabs)
+int32_t math_float_abs(int32_t bits) { return bits & INT32_MAX; }
 
 /* C differs from Java on a signaling NaN to the power of 0, and on 1 or -1 to a power that is not finite. Squares and
  * square roots are correctly rounded, as on HotSpot. */
@@ -56,23 +52,16 @@ static double power(double base, double exponent) {
     return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
 }
 
-static int64_t math_pow(int64_t base, int64_t exponent) {
-    return double_bits(power(double_of(base), double_of(exponent)));
-}
-LEAF(LEAF_TOTAL, math_pow, MATH "pow(DD)");
+int64_t math_pow(int64_t base, int64_t exponent) { return double_bits(power(double_of(base), double_of(exponent))); }
 
-static int64_t double_fma(int64_t a, int64_t b, int64_t c) {
+int64_t math_double_fma(int64_t a, int64_t b, int64_t c) {
     return double_bits(fma(double_of(a), double_of(b), double_of(c)));
 }
-LEAF(LEAF_TOTAL, double_fma, MATH "fma(DDD)");
 
-static int32_t float_fma(int32_t a, int32_t b, int32_t c) {
+int32_t math_float_fma(int32_t a, int32_t b, int32_t c) {
     return float_bits(fmaf(float_of(a), float_of(b), float_of(c)));
 }
-LEAF(LEAF_TOTAL, float_fma, MATH "fma(FFF)");
 
-static int64_t double_remainder(int64_t a, int64_t b) { return double_bits(fmod(double_of(a), double_of(b))); }
-LEAF(LEAF_TOTAL, double_remainder, "drem");
+int64_t math_double_remainder(int64_t a, int64_t b) { return double_bits(fmod(double_of(a), double_of(b))); }
 
-static int32_t float_remainder(int32_t a, int32_t b) { return float_bits(fmodf(float_of(a), float_of(b))); }
-LEAF(LEAF_TOTAL, float_remainder, "frem");
+int32_t math_float_remainder(int32_t a, int32_t b) { return float_bits(fmodf(float_of(a), float_of(b))); }

@@ -1,5 +1,6 @@
 /* Finding a character or a string in a string. Counts are checked, since threads can race on a StringBuilder. */
 #include "vm/jdk/intrinsics/support.h"
+#include <sys/param.h>
 
 enum { LATIN1 = sizeof(uint8_t), UTF16 = sizeof(uint16_t), NOT_FOUND = -1, LONGEST_WITHOUT_LIBRARY = 4 * VECTOR };
 
@@ -12,10 +13,7 @@ static ALWAYS_INLINE __m128i units_equal(const uint8_t *units, uint16_t wanted, 
                           : _mm_cmpeq_epi16(load_vector(units), _mm_set1_epi16((short)wanted));
 }
 
-static ALWAYS_INLINE int32_t find_unit(Ref text, int32_t wanted, int32_t start, int32_t end, int size) {
-    if (start < 0) start = 0;
-    if (end > array_length(text) / size) end = array_length(text) / size;
-    if ((uint32_t)wanted >> 8 * size || start >= end) return NOT_FOUND;
+static ALWAYS_INLINE int32_t scan(Ref text, int32_t wanted, int32_t start, int32_t end, int size) {
     const uint8_t *from = bytes_at(text, start * size);
     const size_t span = (size_t)(end - start) * size;
     if (size == LATIN1 && span > LONGEST_WITHOUT_LIBRARY) {
@@ -26,28 +24,46 @@ static ALWAYS_INLINE int32_t find_unit(Ref text, int32_t wanted, int32_t start, 
     return offset < span ? start + (int32_t)(offset / size) : NOT_FOUND;
 }
 
-static int32_t find_byte_between(Ref text, int32_t wanted, int32_t start, int32_t end) {
+/* What a long search is after often comes early, so it looks at the start before it blocks. */
+static __attribute__((noinline)) IntrinsicResult scan_far(Ref text, int32_t wanted, int32_t start, int32_t end,
+                                                          int size) {
+    const int32_t near = start + SHORT_WORK / size, found = scan(text, wanted, start, near, size);
+    if (found != NOT_FOUND) return found;
+    if (!intrinsic_block(NULL, 0)) return INTRINSIC_REFUSED;
+    return size == LATIN1 ? scan(text, wanted, near, end, LATIN1) : scan(text, wanted, near, end, UTF16);
+}
+
+static ALWAYS_INLINE IntrinsicResult find_unit(Ref text, int32_t wanted, int32_t start, int32_t end, int size) {
+    if (start < 0) start = 0;
+    if (end > array_length(text) / size) end = array_length(text) / size;
+    if ((uint32_t)wanted >> 8 * size || start >= end) return NOT_FOUND;
+    return work_is_long((size_t)(end - start) * size) ? scan_far(text, wanted, start, end, size)
+                                                      : scan(text, wanted, start, end, size);
+}
+
+IntrinsicResult search_byte_between(Ref text, int32_t wanted, int32_t start, int32_t end) {
     return find_unit(text, wanted, start, end, LATIN1);
 }
-LEAF(LEAF_TOTAL, find_byte_between, "java/lang/StringLatin1.indexOf([BIII)");
 
-static int32_t find_byte(Ref text, int32_t wanted, int32_t start) {
-    return find_byte_between(text, wanted, start, INT32_MAX);
+IntrinsicResult search_byte(Ref text, int32_t wanted, int32_t start) {
+    return search_byte_between(text, wanted, start, INT32_MAX);
 }
-LEAF(LEAF_TOTAL, find_byte, "java/lang/StringLatin1.indexOf([BII)");
 
-static int32_t find_char_between(Ref text, int32_t wanted, int32_t start, int32_t end) {
+IntrinsicResult search_char_between(Ref text, int32_t wanted, int32_t start, int32_t end) {
     return find_unit(text, wanted, start, end, UTF16);
 }
-LEAF(LEAF_TOTAL, find_char_between, "java/lang/StringUTF16.indexOfChar([BIII)");
 
-static int32_t find_last_byte(Ref text, int32_t wanted, int32_t last) {
+IntrinsicResult search_last_byte(Ref text, int32_t wanted, int32_t last) {
     if (last >= array_length(text)) last = array_length(text) - 1;
     if ((uint32_t)wanted > UINT8_MAX || last < 0) return NOT_FOUND;
-    const uint8_t *data = array_data(text), *found = memrchr(data, wanted, (size_t)last + 1);
+    const size_t size = (size_t)last + 1, far = work_is_long(size) ? size - SHORT_WORK : 0;
+    const uint8_t *data = array_data(text), *found = memrchr(data + far, wanted, size - far);
+    if (!found && far) {
+        if (!intrinsic_block(NULL, 0)) return INTRINSIC_REFUSED;
+        found = memrchr(data, wanted, far);
+    }
     return found ? (int32_t)(found - data) : NOT_FOUND;
 }
-LEAF(LEAF_TOTAL, find_last_byte, "java/lang/StringLatin1.lastIndexOf([BII)");
 
 typedef struct {
     Ref array;
@@ -61,15 +77,13 @@ static ALWAYS_INLINE bool starts_with(const uint8_t *text, int size, Units patte
     return true;
 }
 
-/* Tests a vector of places at once for the pattern's first and last unit. Unlike memmem, it prepares nothing. */
-static ALWAYS_INLINE int32_t find_string(Units text, Units pattern, int32_t start) {
-    if (start < 0 || pattern.count < 1 || !is_within(array_length(text.array) / text.size, 0, text.count) ||
-        pattern.count > array_length(pattern.array) / pattern.size)
-        return LEAF_REFUSED;
+/* Tests a vector of places at once for the pattern's first and last unit. Unlike memmem, it prepares nothing. It tries
+ * the places from `start` to `end`, and gives the first that fits, or else `end`. */
+static ALWAYS_INLINE int32_t match(Units text, Units pattern, int32_t start, int32_t end) {
     const uint16_t first = unit_at(array_data(pattern.array), 0, pattern.size),
                    last = unit_at(array_data(pattern.array), pattern.count - 1, pattern.size);
     const ptrdiff_t to_last = (ptrdiff_t)(pattern.count - 1) * text.size;
-    for (const int32_t end = text.count - pattern.count + 1; start < end; start++) {
+    for (; start < end; start++) {
         const uint8_t *from = bytes_at(text.array, start * text.size);
         const size_t offset = FIRST_FLAGGED(
             (size_t)(end - start) * text.size, at,
@@ -77,15 +91,30 @@ static ALWAYS_INLINE int32_t find_string(Units text, Units pattern, int32_t star
         start += (int32_t)(offset / text.size);
         if (start < end && starts_with(from + offset, text.size, pattern)) return start;
     }
-    return NOT_FOUND;
+    return end;
 }
 
-#define STRING_SEARCH(function, text_size, pattern_size, name)                                                     \
-    static int32_t function(Ref text, int32_t count, Ref pattern, int32_t pattern_count, int32_t start) {          \
-        return find_string((Units){text, count, text_size}, (Units){pattern, pattern_count, pattern_size}, start); \
-    }                                                                                                              \
-    LEAF(LEAF_CHECKED, function, name "([BI[BII)")
+/* At worst the whole pattern is compared at every place. A long search goes as far as it may before it blocks. */
+static ALWAYS_INLINE IntrinsicResult find_string(Units text, Units pattern, int32_t start) {
+    if (start < 0 || pattern.count < 1 || !is_within(array_length(text.array) / text.size, 0, text.count) ||
+        pattern.count > array_length(pattern.array) / pattern.size)
+        return INTRINSIC_REFUSED;
+    const int32_t end = text.count - pattern.count + 1;
+    if (start >= end) return NOT_FOUND;
+    int32_t stop = end;
+    if (work_is_long((size_t)(end - start) * (size_t)pattern.count))
+        stop = start + MIN(MIN(end - start, SHORT_WORK), LONG_WORK / pattern.count);
+    for (; (start = match(text, pattern, start, stop)) == stop; stop = end) {
+        if (stop == end) return NOT_FOUND;
+        if (!intrinsic_block(NULL, 0)) return INTRINSIC_REFUSED;
+    }
+    return start;
+}
 
-STRING_SEARCH(find_latin1_in_latin1, LATIN1, LATIN1, "java/lang/StringLatin1.indexOf");
-STRING_SEARCH(find_utf16_in_utf16, UTF16, UTF16, "java/lang/StringUTF16.indexOfUnsafe");
-STRING_SEARCH(find_latin1_in_utf16, UTF16, LATIN1, "java/lang/StringUTF16.indexOfLatin1Unsafe");
+#define STRING_SEARCH(function, text_size, pattern_size)                                                           \
+    IntrinsicResult function(Ref text, int32_t count, Ref pattern, int32_t pattern_count, int32_t start) {         \
+        return find_string((Units){text, count, text_size}, (Units){pattern, pattern_count, pattern_size}, start); \
+    }
+STRING_SEARCH(search_latin1_in_latin1, LATIN1, LATIN1)
+STRING_SEARCH(search_utf16_in_utf16, UTF16, UTF16)
+STRING_SEARCH(search_latin1_in_utf16, UTF16, LATIN1)

@@ -1,8 +1,10 @@
-/* What the leaves in this folder share: bounds and vectors. */
+/* What the intrinsics in this folder share: bounds and vectors. */
 #pragma once
 #include "base/processor.h"
+#include "vm/core/classes/load.h"
+#include "vm/core/objects/allocate.h"
 #include "vm/core/objects/object.h"
-#include "vm/core/threads/leaf.h"
+#include "vm/jdk/intrinsics/intrinsics.h"
 #include <emmintrin.h>
 
 static inline bool is_within(int32_t size, int32_t start, int32_t length) {
@@ -20,10 +22,19 @@ static inline int32_t char_count(Ref array) {
     return array_length(array) >> (object_class(array)->element_type == TYPE_BYTE);
 }
 
+/* A primitive array for the result of so many bytes of work, for which it blocks if that is long. Null to refuse. */
+static inline Ref array_for_work(JavaType type, int32_t length, size_t work) {
+    if (!work_is_long(work)) return array_try_allocate(class_primitive_array(type), length);
+    Thread *t = intrinsic_open_frame();
+    const Ref array = t ? array_new(t, class_array_of(t, class_primitive(type)), length) : 0;
+    if (array) long_work_block(t);
+    return array;
+}
+
 /* Every x86-64 processor has vectors of this size. An array's header is as long, so a vector that ends in its elements
  * can always be read, which spares short inputs a loop. */
 enum { VECTOR = 16, CHARS = VECTOR / 2, ALL_LANES = (1 << VECTOR) - 1 };
-_Static_assert((int)ARRAY_DATA_OFFSET >= VECTOR, "leaves read up to a vector before an array's elements");
+_Static_assert((int)ARRAY_DATA_OFFSET >= VECTOR, "intrinsics read up to a vector before an array's elements");
 
 static inline __m128i load_vector(const void *at) { return _mm_loadu_si128(at); }
 static inline void store_vector(void *at, __m128i vector) { _mm_storeu_si128(at, vector); }

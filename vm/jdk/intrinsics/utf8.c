@@ -1,7 +1,5 @@
 /* Between UTF-8 and strings that do not fit Latin-1. Runs of ASCII go a vector at a time. Anything malformed is left to
  * the library, which knows how to replace or report it. */
-#include "vm/core/classes/load.h"
-#include "vm/core/objects/allocate.h"
 #include "vm/jdk/intrinsics/support.h"
 
 enum { CONTINUATION = 0x80, CONTINUATION_BITS = 6, CONTINUATION_MASK = 0x3f };
@@ -51,13 +49,13 @@ static uint16_t *decode(uint16_t *to, const uint8_t *at, const uint8_t *end) {
 }
 
 /* The target is scratch space, so it may be written before a refusal. */
-static int32_t decode_to_utf16(Ref source, int32_t start, int32_t end, Ref target, int32_t target_start) {
-    if (end < 0 || !has_range(source, start, end - start) || !is_within(char_count(target), target_start, end - start))
-        return LEAF_REFUSED;
+IntrinsicResult utf8_decode_to_utf16(Ref source, int32_t start, int32_t end, Ref target, int32_t target_start) {
+    if (end < 0 || !has_range(source, start, end - start) ||
+        !is_within(char_count(target), target_start, end - start) || !intrinsic_may_work_on((size_t)(end - start)))
+        return INTRINSIC_REFUSED;
     const uint16_t *stop = decode(chars_at(target, target_start), bytes_at(source, start), bytes_at(source, end));
-    return stop ? (int32_t)(stop - chars_at(target, 0)) : LEAF_REFUSED;
+    return stop ? (int32_t)(stop - chars_at(target, 0)) : INTRINSIC_REFUSED;
 }
-LEAF(LEAF_PARTIAL, decode_to_utf16, "java/lang/String.decodeUTF8_UTF16([BII[BIZ)");
 
 static bool starts_with_ascii_vector(const uint16_t *at, const uint16_t *end) {
     return end - at >= CHARS &&
@@ -95,13 +93,29 @@ static ALWAYS_INLINE size_t encode(uint8_t *out, const uint16_t *at, const uint1
     return size;
 }
 
-/* `chars` is a String's, so it is the same in both passes. */
-static Ref encode_from_utf16(Ref chars) {
-    const uint16_t *start = chars_at(chars, 0), *end = chars_at(chars, char_count(chars));
-    const size_t size = encode(NULL, start, end);
-    const Ref bytes =
-        size <= ARRAY_MAX_LENGTH ? array_try_allocate(class_primitive_array(TYPE_BYTE), (int32_t)size) : 0;
-    if (bytes) encode(array_data(bytes), start, end);
+static size_t measure(Ref chars) { return encode(NULL, chars_at(chars, 0), chars_at(chars, char_count(chars))); }
+
+/* `bytes` may be null. `chars` is a String's, so it is as it was measured. */
+static Ref encode_into(Ref bytes, Ref chars) {
+    if (bytes) encode(array_data(bytes), chars_at(chars, 0), chars_at(chars, char_count(chars)));
     return bytes;
 }
-LEAF(LEAF_PARTIAL, encode_from_utf16, "java/lang/String.encodeUTF8_UTF16([BZ)");
+
+static Ref encode_while_blocked(Thread *t, Ref chars) {
+    long_work_block(t);
+    const size_t size = measure(chars);
+    thread_unblock(t);
+    const Ref bytes = size <= ARRAY_MAX_LENGTH ? array_new_bytes(t, size) : 0;
+    if (bytes) long_work_block(t);
+    return encode_into(bytes, chars);
+}
+
+Ref utf8_encode_from_utf16(Ref chars) {
+    if (work_is_long(2 * (size_t)array_length(chars))) {
+        Thread *t = intrinsic_open_frame();
+        return t ? encode_while_blocked(t, chars) : 0;
+    }
+    const size_t size = measure(chars);
+    return size == SIZE_MAX ? 0
+                            : encode_into(array_try_allocate(class_primitive_array(TYPE_BYTE), (int32_t)size), chars);
+}

@@ -1,6 +1,7 @@
 #include "vm/jdk/invoke/assembler.h"
 #include "hierarchy.h"
-#include "vm/core/classes/load.h"
+#include "vm/core/classes/define.h"
+#include "vm/core/threads/thread.h"
 
 enum { CLASS_FILE_VERSION = 61, SPARE_STACK = 8, MAX_HOST_NAME = 60000 };
 
@@ -132,6 +133,19 @@ void asm_call(Assembler *a, Opcode op, const char *class_name, const char *name,
     asm_invoke(a, op, asm_method(a, asm_class(a, class_name), name, descriptor));
 }
 
+const Method *boot_method_find(Thread *t, const char *class_name, const char *name, const char *descriptor) {
+    const Class *cls = loader_find(loader_boot(), symbol_of(class_name));
+    if (!cls && t && !t->exception) cls = class_define_for_boot(t, symbol_of(class_name));
+    LOCAL_SYMBOLS(held);
+    return cls ? class_find_method(cls, symbol_of_for(&held, name), symbol_of_for(&held, descriptor)) : NULL;
+}
+
+void asm_call_helper(Assembler *a, const char *class_name, const char *name, const char *descriptor) {
+    const Method *helper = boot_method_find(a->t, class_name, name, descriptor);
+    a->lacks_helper |= !helper || !(helper->access & ACC_STATIC);
+    asm_call(a, OP_invokestatic, class_name, name, descriptor);
+}
+
 void asm_push_int(Assembler *a, int16_t value) {
     asm_op(a, OP_sipush);
     put_u2(&a->code, (uint16_t)value);
@@ -200,8 +214,8 @@ void asm_land(Assembler *a, AsmBranch branch) {
     a->code.items[branch + 2] = (uint8_t)distance;
 }
 
-Assembler asm_start(Class *host, const char *kind, uint32_t number, const ClassVec *required) {
-    Assembler a = {.host = host};
+Assembler asm_start(Thread *t, Class *host, const char *kind, uint32_t number, const ClassVec *required) {
+    Assembler a = {.t = t, .host = host};
     VEC_PUSH(&a.pool, (AsmConstant){.tag = POOL_UNUSED});
     char *name = memory_format("%.*s$$%s$%u", MAX_HOST_NAME, class_name(host), kind, number);
     a.this_index = asm_class(&a, name);
@@ -271,17 +285,21 @@ static void link_in_advance(const Assembler *a, const Class *cls) {
     }
 }
 
-Method *asm_define(Assembler *a, Class *const *interfaces, uint16_t interface_count) {
+static Method *define(Assembler *a, Class *const *interfaces, uint16_t interface_count) {
     const ByteVec file = write_class_file(a, interfaces, interface_count);
     const Class *cls = class_define_vm_made(a->host, (Bytes){file.items, file.count}, interfaces);
     link_in_advance(a, cls);
     free(file.items);
+    GET(cls->methods)->flags |= METHOD_INJECTED;
+    return GET(cls->methods);
+}
+
+Method *asm_define(Assembler *a, Class *const *interfaces, uint16_t interface_count) {
+    Method *first = a->lacks_helper ? NULL : define(a, interfaces, interface_count);
     free(a->pool.items);
     free(a->fields.items);
     free(a->methods.items);
     free(a->code.items);
     symbol_release(&a->symbols);
-    Method *first = GET(cls->methods);
-    first->flags |= METHOD_INJECTED;
     return first;
 }

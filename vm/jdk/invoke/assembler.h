@@ -16,19 +16,22 @@ typedef struct {
 } AsmConstant;
 
 typedef struct {
+    Thread *t; /* May be NULL. */
     Class *host;
     VEC(AsmConstant) pool;
     SymbolHolder symbols;
     ByteVec fields, methods, code;
     uint16_t this_index, super_index, field_count, method_count;
+    bool lacks_helper;
     uint16_t max_locals, max_arguments; /* Of the open method. */
 } Assembler;
 
 /* Starts a class named `host` + "$$" + `kind` + "$" + `number`. Only asm_define releases it.
  * Its pool links to the classes in `required` before it names the superclass, which is how invoke_confirm knows them.
  */
-Assembler asm_start(Class *host, const char *kind, uint32_t number, const ClassVec *required);
-/* Defines the class, frozen, and returns its first method, which reflection does not list. */
+Assembler asm_start(Thread *t, Class *host, const char *kind, uint32_t number, const ClassVec *required);
+/* Defines the class, frozen, and returns its first method, which reflection does not list. NULL if it lacks a helper.
+ */
 Method *asm_define(Assembler *a, Class *const *interfaces, uint16_t interface_count);
 
 /* Each of these gives a pool index. A class that is given by name is found through the host's loader when needed. */
@@ -51,6 +54,8 @@ void asm_pool_op(Assembler *a, Opcode op, uint16_t index);
 void asm_invoke(Assembler *a, Opcode op, uint16_t method_index);
 /* Invokes a method of a class, not of an interface, by name. */
 void asm_call(Assembler *a, Opcode op, const char *class_name, const char *name, const char *descriptor);
+/* Invokes a static method that is the library's own business, and so may be missing from this JDK. */
+void asm_call_helper(Assembler *a, const char *class_name, const char *name, const char *descriptor);
 void asm_push_int(Assembler *a, int16_t value);
 void asm_push_long(Assembler *a, int64_t value);
 void asm_push_string(Assembler *a, const char *text, size_t length);
@@ -67,6 +72,10 @@ void asm_return(Assembler *a, JavaType type);
 typedef size_t AsmBranch;
 AsmBranch asm_branch(Assembler *a, Opcode op);
 void asm_land(Assembler *a, AsmBranch branch);
+
+/* A method of a boot class, which stays frozen if it has to be defined for this. NULL if there is none, if it would
+ * have to be defined without a thread, or with an exception pending. */
+const Method *boot_method_find(Thread *t, const char *class_name, const char *name, const char *descriptor);
 
 static inline int type_length(const char *type) { return (int)(descriptor_skip(type) - type); }
 static inline bool type_equals(const char *type, const char *other) {

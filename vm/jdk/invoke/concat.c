@@ -33,7 +33,7 @@ static JavaType emit_conversion(Assembler *a, const char *type) {
         if (type_equals(type, STRING_TYPE))
             emit_null_as_text(a);
         else
-            asm_call(a, OP_invokestatic, HELPER, "stringOf", "(" OBJECT_TYPE ")" STRING_TYPE);
+            asm_call_helper(a, HELPER, "stringOf", "(" OBJECT_TYPE ")" STRING_TYPE);
         return TYPE_REF;
     default: return type_of_letter(*type);
     }
@@ -75,7 +75,7 @@ static void emit_step(Assembler *a, const char *name, const char *leading, JavaT
     char descriptor[64];
     snprintf(descriptor, sizeof descriptor, "(%s%s%s)J", leading, type == TYPE_REF ? STRING_TYPE : (char[]){type, 0},
              trailing);
-    asm_call(a, OP_invokestatic, HELPER, name, descriptor);
+    asm_call_helper(a, HELPER, name, descriptor);
 }
 
 /* Writes the last one or two of the first `count` parts, and returns how many are left. */
@@ -97,7 +97,7 @@ void concat_finish(Assembler *a, ConcatParts *parts) {
         if (!parts->items[i].text) emit_step(a, "mix", "J", emit_part(a, &parts->items[i]), "");
     const uint16_t measure = asm_store_new(a, TYPE_LONG);
     asm_load(a, TYPE_LONG, measure);
-    asm_call(a, OP_invokestatic, HELPER, "newArray", "(J)[B");
+    asm_call_helper(a, HELPER, "newArray", "(J)[B");
     asm_op(a, OP_dup);
     const uint16_t bytes = asm_store_new(a, TYPE_REF);
     asm_load(a, TYPE_LONG, measure);
@@ -105,7 +105,7 @@ void concat_finish(Assembler *a, ConcatParts *parts) {
         asm_load(a, TYPE_REF, bytes);
         left = emit_prepend(a, parts->items, left);
     }
-    asm_call(a, OP_invokestatic, HELPER, "newString", "([BJ)" STRING_TYPE);
+    asm_call_helper(a, HELPER, "newString", "([BJ)" STRING_TYPE);
     asm_return(a, TYPE_REF);
     free(parts->items);
 }
@@ -155,7 +155,7 @@ static void emit_recipe(Assembler *a, const Site *site, const char *recipe) {
 
 static Method *spin(const Site *site, const char *recipe, int constant_count) {
     if (!recipe_fits(site, recipe, constant_count)) return NULL;
-    Assembler a = asm_start(site->host, "Concat", site->index, &site->classes);
+    Assembler a = asm_start(site->t, site->host, "Concat", site->index, &site->classes);
     asm_open_method(&a, ACC_STATIC, "concat", site->descriptor->text);
     if (recipe[0] == RECIPE_ARGUMENT && !recipe[1] && type_of_letter(site->descriptor->text[1]) != TYPE_REF)
         emit_value_of(&a, type_of_letter(site->descriptor->text[1]));

@@ -302,7 +302,7 @@ static void emit_refusal(Assembler *a, const char *name, const char *descriptor)
 
 static Method *assemble(const Lambda *lambda) {
     const Site *site = lambda->site;
-    Assembler a = asm_start(site->host, "Lambda", site->index, &site->classes);
+    Assembler a = asm_start(site->t, site->host, "Lambda", site->index, &site->classes);
     Captures captures;
     declare_captures(&a, site, &captures);
     const char *parameters = site->descriptor->text;

@@ -113,7 +113,7 @@ static Method *link_known(Site *site, const KnownBootstrap *known, MethodLink *l
     Method *method = known->sites_share ? find_shared(site) : NULL;
     if (method) return method;
     if (site_resolve_classes(site))
-        method = known->spin(site);
+        method = site_may_bypass(site, known->owner, known->name, known->descriptor) ? known->spin(site) : NULL;
     else if (t && t->exception)
         return settle_failure(site, link);
     if (method) method->pool_index = site->index;
@@ -146,7 +146,7 @@ Method *invoke_resolve_polymorphic(Thread *t, Class *from, uint16_t pool_index, 
         return new_site_linker(&site);
     if (site_resolve_classes(&site)) {
         method = new_site_linker(&site);
-        if (method) method = var_handle_shortcut(&site, declaring, method);
+        if (method) method = var_handle_stand_in(&site, declaring, method);
     } else {
         method = settle_failure(&site, &pool_entry(from, pool_index)->method);
     }

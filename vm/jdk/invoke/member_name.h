@@ -1,17 +1,6 @@
-/* java.lang.invoke.MemberName objects. A resolved one leads to its Method through a ResolvedMethodName, or has a link
- * to its Field in `vmIndex`. */
+/* Making and resolving java.lang.invoke.MemberName objects. A resolved field has a link to its Field in `vmIndex`. */
 #pragma once
-#include "vm/core/objects/object.h"
-
-#define MEMBER_NAME "java/lang/invoke/MemberName"
-#define RESOLVED_METHOD_NAME "java/lang/invoke/ResolvedMethodName"
-
-static inline Method *resolved_method(Ref resolved) {
-    return GET(FIELD(MethodLink, resolved, RESOLVED_METHOD_NAME, "vmTarget"));
-}
-static inline Method *member_name_method(Ref member) {
-    return resolved_method(FIELD(Ref, member, MEMBER_NAME, "method"));
-}
+#include "vm/core/objects/member_name.h"
 
 /* For a method of a thawed class. May collect garbage; null with an exception pending. */
 Ref resolved_method_new(Thread *t, Method *method);

@@ -164,7 +164,7 @@ Method *record_spin(const Site *site) {
     if (site->name == SYMBOL("equals") && takes_record_then(site, OBJECT_TYPE ")Z")) emit = emit_equals;
     Components components;
     if (!emit || !read_components(site, &components)) return NULL;
-    Assembler a = asm_start(site->host, "Record", site->index, &site->classes);
+    Assembler a = asm_start(site->t, site->host, "Record", site->index, &site->classes);
     asm_open_method(&a, ACC_STATIC, site->name->text, site->descriptor->text);
     emit(&a, &components);
     asm_close_method(&a);

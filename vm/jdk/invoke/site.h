@@ -28,10 +28,6 @@ Class *site_resolve_type(Thread *t, const Class *host, const char *type);
 /* Only the checks. Gives `cls`, which may be NULL, or NULL if they fail. */
 Class *site_check_class(Thread *t, const Class *host, Class *cls);
 
-static inline uint16_t bootstrap_argument(BootstrapMethod bootstrap, int position) {
-    return read_be16(bootstrap.arguments + 2 * (size_t)position);
-}
-
 /* Also for a Dynamic constant. */
 static inline Site site_at(Thread *t, Class *host, uint16_t index) {
     Site site = {.t = t,
@@ -63,6 +59,13 @@ static inline uint16_t site_argument(const Site *site, int position, PoolTag tag
 static inline const Symbol *site_text_argument(const Site *site, int position, PoolTag tag) {
     const uint16_t index = site_argument(site, position, tag);
     return index ? pool_symbol(site->host, index) : NULL;
+}
+
+/* Whether the table of substitutions lets the VM do the work of this method of the library. If not, an exception may be
+ * pending. */
+static inline bool site_may_bypass(const Site *site, const char *class_name, const char *name, const char *descriptor) {
+    const Method *method = boot_method_find(site->t, class_name, name, descriptor);
+    return method && method->flags & METHOD_SUBSTITUTED;
 }
 
 Method *lambda_spin(const Site *site);

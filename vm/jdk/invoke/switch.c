@@ -156,7 +156,7 @@ static Method *spin(const Site *site, LabelReader *read_label) {
     Label labels[count];
     for (int i = 0; i < count; i++)
         if (!read_label(site, i, &labels[i])) return NULL;
-    Assembler a = asm_start(site->host, "TypeSwitch", site->index, &site->classes);
+    Assembler a = asm_start(site->t, site->host, "TypeSwitch", site->index, &site->classes);
     asm_open_method(&a, ACC_STATIC, "typeSwitch", site->descriptor->text);
     emit_preconditions(&a, count);
     for (int i = 0; i < count; i++) emit_case(&a, &labels[i], i);

@@ -1,5 +1,5 @@
 #include "vm/jdk/invoke/var_handle.h"
-#include "vm/options/release.h"
+#include "vm/core/threads/thread.h"
 #include <stdio.h>
 
 #define VAR_HANDLE_TYPE "Ljava/lang/invoke/VarHandle;"
@@ -13,14 +13,13 @@ typedef struct {
     char prefix[20];
     int operands;
     AccessResult result;
-    char types[10], view_types[8]; /* The value types that support it in fields and arrays, and in views of bytes. */
 } AccessFamily;
 
 static const AccessFamily families[] = {
-    {"getAndAdd", 1, RESULT_VALUE, "BCSIJFD", "IJ"},     {"getAndBitwise", 1, RESULT_VALUE, "ZBCSIJ", "IJ"},
-    {"getAndSet", 1, RESULT_VALUE, "ZBCSIJFDL", "IJFD"}, {"get", 0, RESULT_VALUE, "ZBCSIJFDL", "CSIJFD"},
-    {"set", 1, RESULT_NONE, "ZBCSIJFDL", "CSIJFD"},      {"compareAndExchange", 2, RESULT_VALUE, "ZBCSIJFDL", "IJFD"},
-    {"", 2, RESULT_BOOLEAN, "ZBCSIJFDL", "IJFD"},
+    {"getAndAdd", 1, RESULT_VALUE}, {"getAndBitwise", 1, RESULT_VALUE},
+    {"getAndSet", 1, RESULT_VALUE}, {"get", 0, RESULT_VALUE},
+    {"set", 1, RESULT_NONE},        {"compareAndExchange", 2, RESULT_VALUE},
+    {"", 2, RESULT_BOOLEAN},
 };
 
 typedef struct {
@@ -29,7 +28,6 @@ typedef struct {
     const char *first_parameter;
     int coordinates;
     JavaType value_type, result_type; /* The latter is what the implementation returns. */
-    bool is_plain;
 } Access;
 
 static bool classify(const Method *linker, Access *access) {
@@ -43,21 +41,13 @@ static bool classify(const Method *linker, Access *access) {
     const JavaType result = family->result == RESULT_VALUE     ? value
                             : family->result == RESULT_BOOLEAN ? TYPE_BOOLEAN
                                                                : TYPE_VOID;
-    *access = (Access){family,
-                       shape,
-                       GET(linker->descriptor)->text + 1,
-                       coordinates,
-                       value,
-                       result,
-                       GET(linker->name) == SYMBOL("get") || GET(linker->name) == SYMBOL("set")};
-    return strchr(family->types, value) && (linker->return_type == result || linker->return_type == TYPE_VOID);
+    *access = (Access){family, shape, GET(linker->descriptor)->text + 1, coordinates, value, result};
+    return value != TYPE_VOID && (linker->return_type == result || linker->return_type == TYPE_VOID);
 }
 
-static bool array_views_support(const Access *access) { return vm_release->array_views_are_atomic || access->is_plain; }
-
 static bool is_view(const Access *access) {
-    return access->coordinates == MAX_COORDINATES && strchr(access->family->view_types, access->value_type) &&
-           ((type_equals(access->first_parameter, "[B") && array_views_support(access)) ||
+    return access->coordinates == MAX_COORDINATES && strchr("CSIJFD", access->value_type) &&
+           (type_equals(access->first_parameter, "[B") ||
             type_equals(access->first_parameter, "Ljava/nio/ByteBuffer;"));
 }
 
@@ -85,12 +75,13 @@ static char *append_erased(char *end, JavaType type) {
     return stpcpy(end, type == TYPE_REF ? OBJECT_TYPE : (char[]){type, 0});
 }
 
-static uint16_t add_implementation(Assembler *a, const Access *access, uint16_t handle_class, const char *name) {
+/* A class of handles has no method for an access mode that it does not support. */
+static void emit_implementation(Assembler *a, const Access *access, const char *handle_class, const char *name) {
     char descriptor[sizeof VAR_HANDLE_TYPE + (MAX_COORDINATES + MAX_OPERANDS + 1) * sizeof OBJECT_TYPE];
     char *end = stpcpy(descriptor, "(" VAR_HANDLE_TYPE);
     for (const char *letter = access->shape; *letter; letter++) end = append_erased(end, *letter);
     append_erased(stpcpy(end, ")"), access->result_type);
-    return asm_method(a, handle_class, name, descriptor);
+    asm_call_helper(a, handle_class, name, descriptor);
 }
 
 /* Class.cast words the exception, but only a result that fails goes through it. */
@@ -116,15 +107,23 @@ static AsmBranch emit_exact_test(Assembler *a, const Class *var_handle_class) {
     return asm_branch(a, OP_ifne);
 }
 
-Method *var_handle_shortcut(const Site *site, Class *var_handle_class, Method *linker) {
+/* Without a thread, what is missing may only not be defined yet, so the site stays unlinked. */
+static Method *without_stand_in(const Site *site, Method *linker) {
+    return site->t && !site->t->exception ? linker : NULL;
+}
+
+Method *var_handle_stand_in(const Site *site, Class *var_handle_class, Method *linker) {
     const Symbol *name = GET(linker->name), *site_type = GET(linker->descriptor);
     Access access;
     if (site_type->length > MAX_DESCRIPTOR_LENGTH || !classify(linker, &access)) return linker;
+    if (!site_may_bypass(site, "java/lang/invoke/MethodHandleNatives", "varHandleOperationLinkerMethod",
+                         "(" STRING_TYPE "Ljava/lang/invoke/MethodType;[" OBJECT_TYPE ")Ljava/lang/invoke/MemberName;"))
+        return without_stand_in(site, linker);
     char handle_name[96];
     name_handle_class(&access, handle_name, sizeof handle_name);
     char *descriptor = memory_format("(" VAR_HANDLE_TYPE "%s", site_type->text + 1);
 
-    Assembler a = asm_start(site->host, name->text, site_type->hash, &site->classes);
+    Assembler a = asm_start(site->t, site->host, name->text, site_type->hash, &site->classes);
     const uint16_t handle_class = asm_class(&a, handle_name);
     asm_open_method(&a, ACC_STATIC, name->text, descriptor);
     asm_load(&a, TYPE_REF, 0);
@@ -133,7 +132,7 @@ Method *var_handle_shortcut(const Site *site, Class *var_handle_class, Method *l
     const AsmBranch must_be_exact =
         is_exact(&access, linker->return_type) ? other_kind : emit_exact_test(&a, var_handle_class);
     asm_load_parameters(&a, descriptor, 0);
-    asm_invoke(&a, OP_invokestatic, add_implementation(&a, &access, handle_class, name->text));
+    emit_implementation(&a, &access, handle_name, name->text);
     if (linker->return_type == TYPE_VOID) asm_discard(&a, access.result_type);
     emit_result_check(&a, descriptor_return_type(site_type));
     asm_return(&a, linker->return_type);
@@ -146,6 +145,7 @@ Method *var_handle_shortcut(const Site *site, Class *var_handle_class, Method *l
     asm_close_method(&a);
     free(descriptor);
     Method *stand_in = asm_define(&a, NULL, 0);
+    if (!stand_in) return without_stand_in(site, linker);
     stand_in->flags |= METHOD_STAND_IN;
     stand_in->pool_index = site->index;
     return stand_in;

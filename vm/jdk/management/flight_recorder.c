@@ -6,7 +6,6 @@
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/frame.h"
-#include "vm/jdk/shortcut.h"
 #include <stdio.h>
 #include <unistd.h>
 
@@ -59,15 +58,9 @@ NATIVE(process_id, JVM ".getPid") {
     return return_object(result, string_new(t, text));
 }
 
-/* 17 generates a method that writes the event's fields, among them two that only instrumentation adds. Nothing would
- * call it, so it is left out. */
-SHORTCUT_ALIAS(native_nothing, "jdk/jfr/internal/EventHandlerCreator", "buildWriteMethod", "");
-SHORTCUT(empty_list, "jdk/jfr/internal/EventHandlerCreator", "createFieldInfos", "") {
+bool flight_recorder_empty_list(Thread *t, __attribute__((unused)) const Value *args, Value *result) {
     return call_direct(t, KNOWN_METHOD(t, "java/util/Collections", "emptyList", "()Ljava/util/List;"), NULL, result);
 }
-
-/* The management bean's list of all event types, which is empty on a VM that has no recorder. */
-SHORTCUT_ALIAS(empty_list, "jdk/jfr/internal/management/ManagementSupport", "getEventTypes", "");
 
 void flight_recorder_open_event(Class *draft) {
     if (strcmp(class_name(draft), "jdk/jfr/Event") != 0) return;

@@ -1,37 +1,10 @@
-/* The natives of Class that ask about the class itself. Its members are in reflect.c, its relatives in nesting.c. */
+/* The natives of Class that ask about the class itself. Its members are in reflect.c, its relatives in nesting.c,
+ * and the quickest questions are intrinsics. */
 #include "hierarchy.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/results.h"
-#include "vm/core/threads/leaf.h"
-#include "vm/options/release.h"
 
 #define CLASS "java/lang/Class"
-
-/* A leaf that answers with a boolean or an int about `cls`. */
-#define CLASS_QUESTION(function, name, answer)   \
-    static int32_t function(Ref mirror) {        \
-        const Class *cls = mirror_class(mirror); \
-        return answer;                           \
-    }                                            \
-    LEAF(LEAF_TOTAL, function, CLASS "." name "()");
-
-CLASS_QUESTION(is_interface, "isInterface", class_is_interface(cls))
-CLASS_QUESTION(is_array, "isArray", class_is_array(cls))
-CLASS_QUESTION(is_primitive, "isPrimitive", class_is_primitive(cls))
-CLASS_QUESTION(is_hidden, "isHidden", (cls->flags & CLASS_HIDDEN) != 0)
-CLASS_QUESTION(get_modifiers, "getModifiers", cls->modifiers)
-CLASS_QUESTION(get_access_flags, "getClassAccessFlagsRaw0",
-               class_is_array(cls) ? 0 : cls->access &(ACC_OF_CLASSES | ACC_SUPER))
-LEAF(LEAF_TOTAL, get_access_flags, "jdk/internal/reflect/Reflection.getClassAccessFlags(");
-CLASS_QUESTION(get_file_version, "getClassFileVersion0",
-               class_is_primitive(cls) ? vm_release->class_version
-                                       : (int32_t)((uint32_t)cls->minor_version << 16 | cls->major_version))
-CLASS_QUESTION(is_record, "isRecord0", (cls->flags & CLASS_RECORD) != 0)
-
-static int32_t is_instance(Ref mirror, Ref object) {
-    return object && class_is_subtype(object_class(object), mirror_class(mirror));
-}
-LEAF(LEAF_TOTAL, is_instance, CLASS ".isInstance(");
 
 NATIVE(is_assignable_from, CLASS ".isAssignableFrom") {
     if (!args[1].ref) return throw_null_pointer(t);
@@ -44,12 +17,6 @@ NATIVE(is_assignable_from, CLASS ".isAssignableFrom") {
 NATIVE(init_class_name, CLASS ".initClassName") {
     return return_object(result, class_name_string(t, mirror_class(args[0].ref)));
 }
-
-static Ref get_superclass(Ref mirror) {
-    const Class *cls = mirror_class(mirror);
-    return class_is_interface(cls) || !GET(cls->super) ? 0 : class_mirror(GET(cls->super));
-}
-LEAF(LEAF_TOTAL, get_superclass, CLASS ".getSuperclass()");
 
 NATIVE(get_interfaces, CLASS ".getInterfaces0") {
     const Class *cls = mirror_class(args[0].ref);

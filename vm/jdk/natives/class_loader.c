@@ -1,6 +1,7 @@
 /* The natives through which Java finds and defines classes. */
 #include "frozen.h"
 #include "hierarchy.h"
+#include "source.h"
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/results.h"
@@ -59,18 +60,13 @@ NATIVE(find_bootstrap_class, LOADER ".findBootstrapClass") {
     return return_class(result, class_find_boot(t, name)) || !t->exception;
 }
 
-/* BuiltinClassLoader asks only on its way to loading the class, so a frozen one may as well thaw now. */
-static bool caller_will_load(const Thread *t) {
-    const Method *caller = callers_method_at(t, 2); /* Below findLoadedClass0 and findLoadedClass. */
-    return caller && class_is_boot_class(GET(caller->owner), SYMBOL("jdk/internal/loader/BuiltinClassLoader"));
-}
-
+/* A built-in loader's search asks only on its way to loading the class, so a frozen one may as well thaw now. */
 NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
     LOCAL_SYMBOLS(held);
     const Symbol *name = args[1].ref ? string_to_internal_name(&held, args[1].ref) : NULL;
     const Loader *loader = loader_if_known(args[0].ref);
     Class *cls = name && loader ? loader_find(loader, name) : NULL;
-    if (cls && class_is_frozen(cls)) cls = caller_will_load(t) ? loader_find_current(t, loader, name) : NULL;
+    if (cls && class_is_frozen(cls)) cls = source_search_is_asking(t) ? loader_find_current(t, loader, name) : NULL;
     return cls ? class_thaw(t, cls) && return_class(result, cls) : !t->exception;
 }
 

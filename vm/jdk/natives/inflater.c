@@ -7,7 +7,8 @@
 #include "packed.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/jdk/natives/deflate_check.h"
-#include "vm/jdk/shortcut.h"
+#include "vm/jdk/natives/replacements.h"
+#include "vm/jdk/replacement.h"
 #include <libdeflate.h>
 #include <pthread.h>
 #include <sys/param.h>
@@ -32,8 +33,8 @@ static pthread_mutex_t scratch_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct libdeflate_decompressor *decompressor;
 
 /* These are all for raw streams, and are reset between entries. */
-SHORTCUT(lend_inflater, "java/util/zip/ZipFile$CleanableResource", "getInflater", "") {
-    if (!shortcut_decline(t, args, result)) return false;
+bool inflater_lend(Thread *t, const Value *args, Value *result) {
+    if (!replacement_decline(t, args, result)) return false;
     FIELD(bool, result->ref, INFLATER, "vmIsPrivate") = true;
     return true;
 }

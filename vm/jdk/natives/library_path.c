@@ -10,7 +10,8 @@
 #include "vm/core/threads/callers.h"
 #include "vm/core/threads/exception.h"
 #include "vm/core/threads/monitor.h"
-#include "vm/jdk/shortcut.h"
+#include "vm/jdk/natives/replacements.h"
+#include "vm/jdk/replacement.h"
 #include "vm/options/release.h"
 #include <sys/param.h>
 
@@ -166,7 +167,7 @@ Ref library_open_jar(Thread *t, const JarRequest *request, const char *path) {
     Value args[2] = {request->args[0], request->args[request->name_index]}, result = {0};
     Ref *name = &args[request->name_index].ref;
     if (path && !(*name = name_like(t, *name, path))) return 0;
-    return shortcut_decline(t, args, &result) ? result.ref : 0;
+    return replacement_decline(t, args, &result) ? result.ref : 0;
 }
 
 Ref library_try_jar(Thread *t, const JarRequest *request) {
@@ -182,9 +183,9 @@ bool library_close_jar(Thread *t, Ref jar_file) {
 Ref library_miss_jar(Thread *t, const char *path) { return throw_new(t, "java/io/FileNotFoundException", "%s", path); }
 
 /* (this, URL). The library opens the entries of a URLClassPath with its monitor held. */
-SHORTCUT(open_class_path_jar, JAR_LOADER, "getJarFile", "(Ljava/net/URL;)Ljava/util/jar/JarFile;") {
+bool library_open_class_path_jar(Thread *t, const Value *args, Value *result) {
     if (!library_jar_opener.open_on_class_path || !library_path() || monitor_owner(library_path()) != t->id)
-        return shortcut_decline(t, args, result);
+        return replacement_decline(t, args, result);
     return (result->ref = library_jar_opener.open_on_class_path(t, &(JarRequest){args, 1}, args[1].ref));
 }
 
@@ -200,8 +201,8 @@ static bool is_for_builtin_loader(const Thread *t) {
 }
 
 /* (Path or String) */
-SHORTCUT(open_module_jar, "jdk/internal/module/ModuleReferences$JarModuleReader", "newJarFile", "") {
-    if (!library_jar_opener.open_module || !is_for_builtin_loader(t)) return shortcut_decline(t, args, result);
+bool library_open_module_jar(Thread *t, const Value *args, Value *result) {
+    if (!library_jar_opener.open_module || !is_for_builtin_loader(t)) return replacement_decline(t, args, result);
     Value name;
     if (!call_virtual(t, KNOWN_METHOD(t, "java/lang/Object", "toString", "()Ljava/lang/String;"), args, &name))
         return false;

@@ -1,10 +1,8 @@
-/* Natives of Object, System, Runtime, Shutdown and the floating-point classes. */
+/* Natives of System, Runtime, Shutdown and the floating-point classes. */
 #include "base/clock.h"
 #include "options.h"
-#include "vm/classfile/names.h"
 #include "vm/core/objects/copy.h"
 #include "vm/core/objects/results.h"
-#include "vm/core/threads/leaf.h"
 #include "vm/jdk/natives/boot.h"
 
 NATIVE_ALIAS(native_nothing, "java/lang/Class.registerNatives");
@@ -18,43 +16,14 @@ NATIVE_ALIAS(native_nothing, "jdk/internal/misc/VM.initialize");
 NATIVE_ALIAS(native_nothing, "jdk/internal/perf/Perf.registerNatives");
 NATIVE_ALIAS(native_nothing, "jdk/internal/vm/vector/VectorSupport.registerNatives");
 
-static Ref get_class(Ref object) { return class_mirror(object_class(object)); }
-LEAF(LEAF_TOTAL, get_class, "java/lang/Object.getClass()");
-
-LEAF(LEAF_TOTAL, object_identity_hash, "java/lang/Object.hashCode()");
-LEAF(LEAF_TOTAL, object_identity_hash, "java/lang/System.identityHashCode(");
-
-static bool is_cloneable(const Class *cls) {
-    return class_is_array(cls) || (cls->flags & CLASS_CLONEABLE && cls->reference_kind == REFERENCE_NONE);
-}
-
-static Ref clone_if_plain(Ref original) {
-    const Class *cls = object_class(original);
-    return is_cloneable(cls) && !(cls->flags & CLASS_FINALIZABLE) ? object_try_clone(original) : 0;
-}
-LEAF(LEAF_PARTIAL, clone_if_plain, "java/lang/Object.clone()");
-
-NATIVE(object_clone_checked, "java/lang/Object.clone") {
-    const Class *cls = object_class(args[0].ref);
-    if (!is_cloneable(cls)) return throw_new(t, "java/lang/CloneNotSupportedException", "%s", CLASS_JAVA_NAME(cls));
-    return return_object(result, object_clone(t, args[0].ref));
-}
-
 NATIVE(system_arraycopy, "java/lang/System.arraycopy") {
     return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
 }
-
-static int64_t nano_time(void) { return clock_nanos(CLOCK_MONOTONIC); }
-LEAF(LEAF_TOTAL, nano_time, "java/lang/System.nanoTime()");
-LEAF(LEAF_TOTAL, nano_time, "jdk/internal/perf/Perf.highResCounter()");
 
 NATIVE(perf_frequency, "jdk/internal/perf/Perf.highResFrequency") {
     result->j = NANOS_PER_SECOND;
     return true;
 }
-
-static int64_t current_time_millis(void) { return clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI; }
-LEAF(LEAF_TOTAL, current_time_millis, "java/lang/System.currentTimeMillis()");
 
 /* The nanoseconds since a given second of the epoch, or -1 if that is 2^32 seconds away or more. */
 NATIVE(vm_nano_time_adjustment, "jdk/internal/misc/VM.getNanoTimeAdjustment") {

@@ -3,12 +3,8 @@
 #include "base/allocator.h"
 #include "hierarchy.h"
 #include "vm/core/objects/results.h"
-#include "vm/core/threads/callers.h"
-#include "vm/core/threads/leaf.h"
+#include "vm/core/threads/long_work.h"
 #include "vm/jdk/reflect/reflect.h"
-#include "vm/jdk/shortcut.h"
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
@@ -99,43 +95,12 @@ NATIVE(free_memory, UNSAFE ".freeMemory0") {
     return true;
 }
 
-/* The allocator's pages are private and anonymous, so dropping them clears them, and only those that the program goes
- * on to use will cost anything. */
-static bool clear_lazily(char *block, size_t size) {
-    const size_t page = (size_t)getpagesize(), head = -(uintptr_t)block % page, middle = (size - head) / page * page;
-    if (madvise(block + head, middle, MADV_DONTNEED)) return false;
-    memset(block, 0, head);
-    memset(block + head + middle, 0, size - head - middle);
-    return true;
-}
-
-/* Only a block that nobody has seen yet may lose its pages: a device could be using any other, or a file be mapped over
- * it. `depth` is where the direct buffer's constructor would be on the stack. */
-static void fill(const Thread *t, void *start, size_t size, int value, int depth) {
-    enum { LARGE_BLOCK = 1 << 20 };
-    const Method *caller = !value && size >= LARGE_BLOCK ? callers_method_at(t, depth) : NULL;
-    const bool is_fresh = caller && GET(caller->name) == SYMBOL("<init>") &&
-                          class_is_boot_class(GET(caller->owner), SYMBOL("java/nio/DirectByteBuffer"));
-    if (!is_fresh || !clear_lazily(start, size)) memset(start, value, size);
-}
-
-/* A direct buffer comes here through two overloads of setMemory. */
 NATIVE(set_memory, UNSAFE ".setMemory0") {
-    fill(t, address_of(&args[1]), args[3].j, args[4].i, 3);
-    return true;
+    char *target = address_of(&args[1]);
+    for (Slice slice = {0}; slice_next(t, &slice, (size_t)args[3].j) && thread_poll(t);)
+        memset(target + slice.start, args[4].i, slice.size);
+    return !t->exception;
 }
-
-/* (address, size, value). The library would clear a direct buffer in pieces, and so touch all its pages. */
-SHORTCUT(set_memory_in_one_piece, "java/nio/Bits", "setMemory", "(JJB)V") {
-    fill(t, pointer_of(args[0]), args[1].j, args[2].i, 1);
-    return true;
-}
-
-static void copy_memory(__attribute__((unused)) Ref unsafe, Ref source, int64_t source_offset, Ref target,
-                        int64_t target_offset, int64_t size) {
-    memmove(unsafe_address(target, target_offset), unsafe_address(source, source_offset), (size_t)size);
-}
-LEAF(LEAF_TOTAL, copy_memory, UNSAFE ".copyMemory0(");
 
 static void reverse_bytes(uint8_t *element, size_t size) {
     uint64_t bits = 0;
@@ -146,9 +111,13 @@ static void reverse_bytes(uint8_t *element, size_t size) {
 
 NATIVE(copy_swap_memory, UNSAFE ".copySwapMemory0") {
     const size_t size = args[5].j, element_size = args[6].j;
-    uint8_t *target = memmove(address_of(&args[3]), address_of(&args[1]), size);
-    for (size_t at = 0; at < size; at += element_size) reverse_bytes(target + at, element_size);
-    return true;
+    uint8_t *source = address_of(&args[1]), *target = address_of(&args[3]);
+    for (Slice slice = {0}; slice_next(t, &slice, size) && thread_poll(t);) {
+        const size_t start = slice_of_copy(slice, size, target, source);
+        memmove(target + start, source + start, slice.size);
+        for (size_t at = start; at < start + slice.size; at += element_size) reverse_bytes(target + at, element_size);
+    }
+    return !t->exception;
 }
 
 NATIVE(get_uncompressed_object, UNSAFE ".getUncompressedObject") {

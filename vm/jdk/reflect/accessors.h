@@ -1,14 +1,19 @@
-/* What the shortcuts for reflection's accessors share. A library that runs reflection on method handles would start
+/* The replacements for reflection's accessors. A library that runs reflection on method handles would start
  * java.lang.invoke and spin classes for each member. The VM gives it its own accessors, but with no handle in them, and
  * makes the call or access itself. Only one that is bound to fail gets the handle, so that the library words the error.
  */
 #pragma once
 #include "vm/core/objects/object.h"
 #include "vm/core/threads/call.h"
-#include "vm/jdk/shortcut.h"
+#include "vm/jdk/replacement.h"
 
 #define ACCESSOR_FACTORY "jdk/internal/reflect/MethodHandleAccessorFactory"
 #define HANDLE_TYPE "Ljava/lang/invoke/MethodHandle;"
+
+/* For the factory's methods. */
+NativeFunction accessor_for_method, accessor_for_constructor, accessor_for_serialization, accessor_for_field;
+/* For those of what it makes. */
+NativeFunction accessor_invoke, accessor_construct, accessor_get, accessor_set;
 
 /* Goes through the library, for the sake of the initializer's stack trace. */
 static inline bool accessor_initialize_class(Thread *t, const Class *cls) {

@@ -20,8 +20,8 @@ static bool would_use_handle(Thread *t, Ref executable) {
 }
 
 /* (Method, is caller-sensitive) */
-SHORTCUT(new_method_accessor, ACCESSOR_FACTORY, "newMethodAccessor", "") {
-    if (args[1].i || !would_use_handle(t, args[0].ref)) return !t->exception && shortcut_decline(t, args, result);
+bool accessor_for_method(Thread *t, const Value *args, Value *result) {
+    if (args[1].i || !would_use_handle(t, args[0].ref)) return !t->exception && replacement_decline(t, args, result);
     if (!accessor_initialize_class(t, GET(reflect_to_method(args[0].ref)->owner))) return false;
     Method *constructor = KNOWN_METHOD(t, METHOD_ACCESSOR, "<init>", "(" METHOD_TYPE HANDLE_TYPE "Z)V");
     if (!return_object(result, call_new(t, constructor, ARGS(args[0], {.ref = 0}, {.i = false})))) return false;
@@ -38,19 +38,19 @@ static bool return_constructor_accessor(Thread *t, const Class *made, Value exec
     return true;
 }
 
-SHORTCUT(new_constructor_accessor, ACCESSOR_FACTORY, "newConstructorAccessor", "") {
-    if (!would_use_handle(t, args[0].ref)) return !t->exception && shortcut_decline(t, args, result);
+bool accessor_for_constructor(Thread *t, const Value *args, Value *result) {
+    if (!would_use_handle(t, args[0].ref)) return !t->exception && replacement_decline(t, args, result);
     return return_constructor_accessor(t, GET(reflect_to_method(args[0].ref)->owner), args[0], result);
 }
 
 /* (Class to make, Constructor of a superclass). One with parameters could be called wrongly, and then needs a handle.
  */
-SHORTCUT(new_serialization_accessor, ACCESSOR_FACTORY, "newSerializableConstructorAccessor", "") {
+bool accessor_for_serialization(Thread *t, const Value *args, Value *result) {
     const Class *made = mirror_class(args[0].ref);
     const Method *constructor = reflect_to_method(args[1].ref);
     if (made->access & (ACC_ABSTRACT | ACC_INTERFACE) || !class_is_subtype(made, GET(constructor->owner)) ||
         constructor->arg_count > 1)
-        return shortcut_decline(t, args, result);
+        return replacement_decline(t, args, result);
     return return_constructor_accessor(t, made, args[1], result);
 }
 
@@ -60,16 +60,17 @@ static bool decline_with_handle(Thread *t, const Value *args, uint32_t offset, c
     Ref *slot = object_field(args[0].ref, offset);
     if (!*slot) {
         Value full;
-        if (!call_direct(t, shortcut_original(factory), ARGS({.ref = executable}, {.i = false}), &full)) return false;
+        if (!call_direct(t, replacement_original(factory), ARGS({.ref = executable}, {.i = false}), &full))
+            return false;
         ref_store(slot, *(Ref *)object_field(full.ref, offset));
     }
-    return shortcut_decline(t, args, result);
+    return replacement_decline(t, args, result);
 }
 
 /* (this, receiver, arguments). The library has checked the receiver and the number of arguments. */
-SHORTCUT(invoke, METHOD_ACCESSOR, "invokeImpl", "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;") {
+bool accessor_invoke(Thread *t, const Value *args, Value *result) {
     const Ref executable = FIELD(Ref, args[0].ref, METHOD_ACCESSOR, "vmMethod");
-    if (!executable) return shortcut_decline(t, args, result);
+    if (!executable) return replacement_decline(t, args, result);
     Method *method = reflect_to_method(executable);
     const bool has_receiver = method_has_receiver(method);
     Value values[method->arg_count + 1], returned = {0};
@@ -84,9 +85,9 @@ SHORTCUT(invoke, METHOD_ACCESSOR, "invokeImpl", "(Ljava/lang/Object;[Ljava/lang/
 }
 
 /* (this, arguments) */
-SHORTCUT(construct, CONSTRUCTOR_ACCESSOR, "invokeImpl", "") {
+bool accessor_construct(Thread *t, const Value *args, Value *result) {
     const Ref executable = FIELD(Ref, args[0].ref, CONSTRUCTOR_ACCESSOR, "vmConstructor");
-    if (!executable) return shortcut_decline(t, args, result);
+    if (!executable) return replacement_decline(t, args, result);
     Method *constructor = reflect_to_method(executable);
     Value values[constructor->arg_count];
     if (!reflect_convert_arguments(NULL, executable, args[1].ref, values + 1))

@@ -21,7 +21,7 @@ static Method *accessor_constructor(Thread *t, JavaType type) {
 }
 
 /* (Field, is read-only) */
-SHORTCUT(new_field_accessor, ACCESSOR_FACTORY, "newFieldAccessor", "") {
+bool accessor_for_field(Thread *t, const Value *args, Value *result) {
     const Field *field = reflect_to_field(args[0].ref);
     const Value none = {.ref = 0}, is_static = {.i = (field->access & ACC_STATIC) != 0};
     return accessor_initialize_class(t, GET(field->owner)) &&
@@ -40,13 +40,13 @@ static bool decline_with_handles(Thread *t, const Value *args, Value *result) {
         const Method *factory = KNOWN_METHOD(t, ACCESSOR_FACTORY, "newFieldAccessor",
                                              "(" FIELD_TYPE "Z)Ljdk/internal/reflect/FieldAccessorImpl;");
         Value full;
-        if (!call_direct(t, shortcut_original(factory),
+        if (!call_direct(t, replacement_original(factory),
                          ARGS({.ref = reflected_field(accessor)}, {.i = is_read_only(accessor)}), &full))
             return false;
         SET_REF_FIELD(accessor, ACCESSOR, "setter", FIELD(Ref, full.ref, ACCESSOR, "setter"));
         SET_REF_FIELD(accessor, ACCESSOR, "getter", FIELD(Ref, full.ref, ACCESSOR, "getter"));
     }
-    return shortcut_decline(t, args, result);
+    return replacement_decline(t, args, result);
 }
 
 /* NULL if `object` has no such field, or with an exception pending. */
@@ -57,7 +57,7 @@ static void *address_in(Thread *t, const Field *field, Ref object) {
 }
 
 /* (this, object) */
-static bool get(Thread *t, const Value *args, Value *result) {
+bool accessor_get(Thread *t, const Value *args, Value *result) {
     const Field *field = reflect_to_field(reflected_field(args[0].ref));
     const void *address = address_in(t, field, args[1].ref);
     if (!address) return !t->exception && decline_with_handles(t, args, result);
@@ -72,8 +72,8 @@ static bool fits(Ref reflected, Value value) {
 }
 
 /* (this, object, value) */
-static bool set(Thread *t, const Value *args, Value *result) {
-    if (is_read_only(args[0].ref)) return shortcut_decline(t, args, result);
+bool accessor_set(Thread *t, const Value *args, Value *result) {
+    if (is_read_only(args[0].ref)) return replacement_decline(t, args, result);
     const Ref reflected = reflected_field(args[0].ref);
     const Field *field = reflect_to_field(reflected);
     void *address = fits(reflected, args[2]) ? address_in(t, field, args[1].ref) : NULL;
@@ -83,10 +83,3 @@ static bool set(Thread *t, const Value *args, Value *result) {
     if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_SEQ_CST);
     return true;
 }
-
-#define AS_SHORTCUTS(name, method)                            \
-    SHORTCUT_ALIAS(get, ACCESSOR_OF(name), "get" method, ""); \
-    SHORTCUT_ALIAS(set, ACCESSOR_OF(name), "set" method, "");
-#define AS_PRIMITIVE_SHORTCUTS(field_type, keyword, Name, Box, ...) AS_SHORTCUTS(#Box, #Name)
-PRIMITIVE_TYPES(AS_PRIMITIVE_SHORTCUTS)
-AS_SHORTCUTS("Object", "")

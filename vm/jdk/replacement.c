@@ -1,12 +1,7 @@
-#include "vm/jdk/shortcut.h"
-#include "hierarchy.h"
+#include "vm/jdk/replacement.h"
 #include "loader.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/call.h"
-
-/* The linker makes these for the section. */
-extern const Shortcut shortcuts[] __asm__("__start_vm_shortcuts") __attribute__((visibility("hidden")));
-extern const Shortcut shortcuts_end[] __asm__("__stop_vm_shortcuts") __attribute__((visibility("hidden")));
 
 /* The table moves, but as yet only `initializer` leads into it. */
 static Method *add_method(Class *draft) {
@@ -18,26 +13,17 @@ static Method *add_method(Class *draft) {
     return &methods[draft->method_count++];
 }
 
-static void attach(Class *draft, ptrdiff_t index) {
-    Method *twin = add_method(draft), *method = &GET(draft->methods)[index];
+void replacement_attach(Class *draft, size_t method_index) {
+    Method *twin = add_method(draft), *method = &GET(draft->methods)[method_index];
     *twin = *method;
     twin->access = (twin->access & ~ACC_VISIBILITY) | ACC_PRIVATE;
-    twin->flags |= METHOD_INJECTED;
+    twin->flags = (twin->flags & ~METHOD_SUBSTITUTED) | METHOD_INJECTED;
     twin->attributes.offset = 0;
     method->kind = METHOD_NATIVE;
     method->body.offset = 0;
 }
 
-void shortcut_attach_all(Class *draft) {
-    for (const Shortcut *entry = shortcuts; entry < shortcuts_end; entry++) {
-        if (strcmp(entry->class_name, class_name(draft)) != 0) continue;
-        const Method *method = class_declared_method(draft, symbol_of(entry->method_name),
-                                                     *entry->descriptor ? symbol_of(entry->descriptor) : NULL);
-        if (method) attach(draft, method - GET(draft->methods));
-    }
-}
-
-Method *shortcut_original(const Method *method) {
+Method *replacement_original(const Method *method) {
     if (!method) return NULL;
     const Class *owner = GET(method->owner);
     Method *twin = GET(owner->methods) + owner->method_count - 1;
@@ -45,9 +31,9 @@ Method *shortcut_original(const Method *method) {
     return twin;
 }
 
-bool shortcut_decline(Thread *t, const Value *args, Value *result) {
+bool replacement_decline(Thread *t, const Value *args, Value *result) {
     Frame *const own = t->top_frame;
-    Method *const original = shortcut_original(((const NativeFrame *)own)->method);
+    Method *const original = replacement_original(((const NativeFrame *)own)->method);
     /* Its frame no longer keeps the arguments. */
     for (int i = 0; i < original->arg_count; i++)
         if (GET(original->shape)->text[i] == TYPE_REF) root_local(t, args[i].ref);

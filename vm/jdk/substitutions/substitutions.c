@@ -1,0 +1,111 @@
+#include "vm/jdk/substitutions/substitutions.h"
+#include "hierarchy.h"
+#include "vm/compiler/expansions.h"
+#include "vm/core/objects/object.h"
+#include "vm/jdk/intrinsics/intrinsics.h"
+#include "vm/jdk/management/flight_recorder.h"
+#include "vm/jdk/natives/replacements.h"
+#include "vm/jdk/reflect/accessors.h"
+#include "vm/jdk/substitutions/body_hash.h"
+#include <stdio.h>
+
+/* The table is read twice, as every start needs the functions but a restored one never the names. A class takes an
+ * index too. */
+
+#define TOTAL(intrinsic) .function = intrinsic, .kind = INTRINSIC_TOTAL,
+#define CHECKED(intrinsic) .function = intrinsic, .kind = INTRINSIC_CHECKED,
+#define PARTIAL(intrinsic) .function = intrinsic, .kind = INTRINSIC_PARTIAL,
+#define REPLACED(native) .function = native, .kind = SUBSTITUTE_NATIVE,
+#define EXPANDED(name) .expansion = EXPAND_##name,
+#define BYPASSED .kind = SUBSTITUTE_NO_FUNCTION,
+
+const Substitute substitutes[MAX_SUBSTITUTES] = {
+    [SUBSTITUTE_FREM] = {TOTAL(math_float_remainder)},
+    [SUBSTITUTE_DREM] = {TOTAL(math_double_remainder)},
+#define CLASS(name) {0},
+#define ROW(name, descriptor, substitute, ...) {substitute},
+#include "vm/jdk/substitutions/table.def"
+#undef CLASS
+#undef ROW
+};
+
+enum { MAX_BODIES = 6 };
+
+typedef struct {
+    size_t class_name_length; /* 0 in the row of a method, which belongs to the class before it. */
+    const char *name, *descriptor, *helpers;
+    uint32_t bodies[MAX_BODIES];
+} Row;
+
+static const Row rows[] = {
+    [SUBSTITUTE_DREM] = {0},
+#define CLASS(class_name) {.class_name_length = sizeof(class_name) - 1, .name = class_name},
+#define ROW(name, descriptor, substitute, helpers, ...) {0, name, descriptor, helpers, {__VA_ARGS__}},
+#include "vm/core/threads/monitor.h"
+#include "vm/jdk/substitutions/table.def"
+};
+
+#define FOR_METHOD_ROWS(row, heading) \
+    for (const Row *row = (heading) + 1; row < rows + COUNT_OF(rows) && !row->class_name_length; row++)
+
+typedef struct {
+    const Method *method; /* NULL if the class has no such method. */
+    uint32_t hash;
+    bool is_reviewed;
+} Match;
+
+static Match match_row(Drafts *drafts, const Class *draft, const Row *row) {
+    Match match = {.method = class_declared_method(draft, symbol_of_for(&drafts->symbols, row->name),
+                                                   symbol_of_for(&drafts->symbols, row->descriptor))};
+    if (!match.method) return match;
+    match.hash = row->bodies[0] == ANY_BODY ? ANY_BODY : body_hash(drafts, draft, match.method, row->helpers);
+    for (size_t i = 0; i < MAX_BODIES; i++) match.is_reviewed |= row->bodies[i] == match.hash;
+    return match;
+}
+
+static void mark(Method *method, const Row *row) {
+    const SubstituteKind kind = substitutes[row - rows].kind;
+    method->substitute = (uint16_t)(row - rows);
+    method->flags |= METHOD_SUBSTITUTED;
+    if (kind == SUBSTITUTE_NO_FUNCTION || kind == SUBSTITUTE_NATIVE) return;
+    ASSERT(method->arg_count <= MAX_INTRINSIC_ARGUMENTS, "the intrinsic for %s has too many arguments", row->name);
+    method->flags |= METHOD_HAS_INTRINSIC;
+}
+
+/* Bytecode moves only when all the hashes have been taken. */
+static void attach_rows(Class *draft, const Row *heading) {
+    Drafts drafts = {0};
+    FOR_METHOD_ROWS(row, heading) {
+        const Match match = match_row(&drafts, draft, row);
+        if (match.is_reviewed) mark((Method *)match.method, row);
+    }
+    drafts_release(&drafts);
+    for (size_t i = 0; i < draft->method_count; i++)
+        if (method_substitute(&GET(draft->methods)[i]).kind == SUBSTITUTE_NATIVE) replacement_attach(draft, i);
+}
+
+void substitutions_attach(Class *draft) {
+    const Symbol *name = GET(draft->name);
+    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->class_name_length == name->length && !strcmp(row->name, name->text)) return attach_rows(draft, row);
+}
+
+static void report_class(const Row *heading) {
+    Drafts drafts = {0};
+    const Class *draft = drafts_find(&drafts, symbol_of_for(&drafts.symbols, heading->name));
+    FOR_METHOD_ROWS(row, heading) {
+        const Match match = draft ? match_row(&drafts, draft, row) : (Match){0};
+        const char *verdict = match.is_reviewed ? "attached" : match.method ? "unknown" : "absent";
+        char hash[sizeof "0x12345678"];
+        snprintf(hash, sizeof hash, "0x%08x", match.hash);
+        const char *body = match.hash > ANY_BODY ? hash : (const char *[]){"-", "NATIVE_BODY", "ANY_BODY"}[match.hash];
+        printf("[substitutions] %-8s %-11s %s.%s%s\n", verdict, body, heading->name, row->name, row->descriptor);
+    }
+    drafts_release(&drafts);
+}
+
+void substitutions_report(void) {
+    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->class_name_length) report_class(row);
+    fflush(stdout);
+}
