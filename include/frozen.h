@@ -1,5 +1,5 @@
-/* What only the snapshot's reader and writer may do with classes: list the frozen ones, and put stored ones in place.
- */
+/* What the snapshot's own code does with classes, in snapshot/ and vm/core/frozen/: listing the frozen ones, putting
+ * stored ones in place, and withdrawing them. tools/check-layers lets nothing else call the functions named _any. */
 #pragma once
 #include "base/memory.h"
 #include "loader.h"

@@ -307,6 +307,8 @@ static inline bool class_is_frozen(const Class *cls) { return class_status(cls) 
 static inline bool class_is_interface(const Class *cls) { return cls->access & ACC_INTERFACE; }
 static inline bool class_is_array(const Class *cls) { return cls->element_type != TYPE_NONE; }
 static inline bool class_is_primitive(const Class *cls) { return cls->primitive_type != TYPE_NONE; }
+/* Whether the VM makes it from another class, an element or a host, whose loader and lifetime it shares. */
+static inline bool class_is_derived(const Class *cls) { return class_is_array(cls) || cls->flags & CLASS_VM_MADE; }
 /* How a value of this class is passed and stored. */
 static inline JavaType class_value_type(const Class *cls) {
     return cls->primitive_type ? cls->primitive_type : TYPE_REF;

@@ -236,7 +236,7 @@ bool interpreter_resume(Thread *t, InterpretedFrame *frame, Value *result) {
     int32_t operand;
     Ref object;
     Value value;
-    ASSERT(!class_is_frozen(from) || from->flags & CLASS_VM_MADE, "a method of frozen %s runs", class_name(from));
+    ASSERT(!class_is_frozen(from), "a method of frozen %s runs", class_name(from));
 
 resume:
     pc = frame->pc;

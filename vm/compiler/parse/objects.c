@@ -26,8 +26,7 @@ static Node *append_quiet_stub(Builder *b, Stub stub, Node *first, Node *second)
 #define STUB_KEY(which, first) (&(Node){.op = IR_STUB, .stub = (which), INPUTS(first)})
 
 /* A running static method has passed its class's barrier. So has an instance method, unless its receiver escaped from
- * a <clinit> to another thread, which the library's classes avoid. A VM-made static may run while its class is frozen.
- */
+ * a <clinit> to another thread, which the library's classes avoid. */
 static bool proves_initialized(const Method *method, const Class *cls) {
     if (GET(method->owner) != cls) return false;
     if (method->access & ACC_STATIC) return true;

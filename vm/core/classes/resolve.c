@@ -241,6 +241,7 @@ static bool resolve_string(Thread *t, const PoolEntry *entry, Value *result) {
 }
 
 bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result) {
+    ASSERT(!class_is_frozen(from), "a constant of frozen %s would refer to the heap", class_name(from));
     const PoolEntry *entry = pool_entry(from, index);
     switch (pool_tag(from, index)) {
     case POOL_INTEGER:

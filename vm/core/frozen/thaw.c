@@ -34,9 +34,16 @@ static Ref new_mirror(Thread *t, Class *cls, Ref protection_domain) {
     return mirror;
 }
 
+static bool supertypes_are_thawed(const Class *cls) {
+    for (int i = 0; i < cls->itable_count; i++)
+        if (class_is_frozen(GET(GET(cls->itable)[i].interface))) return false;
+    return !cls->super.offset || !class_is_frozen(GET(cls->super));
+}
+
 /* Status and mirror change in one step, so threads race without a lock and a frozen class never has a mirror. */
 static bool publish(Class *cls, Ref mirror) {
     _Static_assert(offsetof(ClassState, status) == 0 && offsetof(ClassState, mirror) == 4, "one word holds both");
+    ASSERT(supertypes_are_thawed(cls), "%s thaws before one of its supertypes", class_name(cls));
     ClassState *state = class_state(cls);
     const bool has_no_code = class_is_array(cls) || class_is_primitive(cls);
     uint64_t frozen = 0;
@@ -78,8 +85,10 @@ static bool has_no_heap_reference(const Class *cls) {
 
 bool class_thaw_slow(Thread *t, Class *cls) {
     ASSERT(t, "a question thaws %s", class_name(cls));
-    ASSERT_MAY_COLLECT();
+    ASSERT_MAY_RUN_JAVA();
     ASSERT(!class_has_no_loader(cls), "%s thaws though no loader has adopted it", class_name(cls));
+    ASSERT(loader_is_builtin(GET(cls->loader)) || class_is_derived(cls), "%s was frozen in a loader that can die",
+           class_name(cls));
     ASSERT(has_no_heap_reference(cls), "frozen %s refers to the heap", class_name(cls));
     const RootScope scope = scope_open(t);
     Ref domain = 0, mirror = 0;
@@ -89,8 +98,6 @@ bool class_thaw_slow(Thread *t, Class *cls) {
         (!class_may_be_withdrawn(cls) || constraints_admit_frozen(t, cls)))
         mirror = new_mirror(t, cls, domain);
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(-1);
-    ASSERT(!mirror || !cls->super.offset || !class_is_frozen(GET(cls->super)), "%s thaws before its superclass",
-           class_name(cls));
     if (mirror && publish(cls, mirror) && UNLIKELY(vm_options.verbose_class)) class_announce(cls, origin_of(cls));
     scope_close(t, scope);
     if (mirror && class_is_withdrawn(cls))
@@ -99,6 +106,8 @@ bool class_thaw_slow(Thread *t, Class *cls) {
 }
 
 bool class_thaw_new(Thread *t, Class *cls, Ref protection_domain, Ref class_data) {
+    ASSERT_MAY_RUN_JAVA();
+    ASSERT(has_no_heap_reference(cls), "frozen %s refers to the heap", class_name(cls));
     const Ref mirror = new_mirror(t, cls, protection_domain);
     if (!mirror) return false;
     SET_REF_FIELD(mirror, "java/lang/Class", "classData", class_data);

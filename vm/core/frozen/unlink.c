@@ -65,21 +65,13 @@ void unlink_withdrawn(void) {
 
 static bool is_live_on_withdrawn(Class *cls) { return !class_is_frozen(cls) && class_is_built_on_withdrawn(cls); }
 
-/* A class that the VM made may run while it is frozen. */
-static bool is_any_withdrawn_running(void) {
-    for (const Thread *t = thread_first(); t; t = t->next)
-        for (StackIter frames = stack_iter(t); stack_next(&frames);)
-            if (class_is_withdrawn(GET(frames.method->owner))) return true;
-    return false;
-}
-
 static bool try_to_unlink(Class *cls) {
     if (!class_may_be_withdrawn(cls) || cls->flags & CLASS_CORE) return class_is_withdrawn(cls);
     ClassVec withdrawn = {0};
     VEC_PUSH(&withdrawn, cls);
     withdraw_class(cls);
     withdraw_dependents(&withdrawn);
-    const bool is_needed = any_class(is_live_on_withdrawn) || is_any_withdrawn_running();
+    const bool is_needed = any_class(is_live_on_withdrawn);
     for (size_t i = 0; is_needed && i < withdrawn.count; i++) class_state(withdrawn.items[i])->status = CLASS_FROZEN;
     free(withdrawn.items);
     if (!is_needed) unlink_withdrawn();

@@ -36,8 +36,7 @@ static void check_linked(const Class *cls) {
     if (!class_is_frozen(cls)) return;
     const ClassState *state = class_state(cls);
     /* What the VM spins or derives at run time may wait, frozen, in any loader. */
-    const bool is_made = cls->flags & CLASS_VM_MADE || class_is_array(cls);
-    require(is_made || !cls->loader.offset || loader_is_builtin(GET(cls->loader)), cls,
+    require(class_is_derived(cls) || !cls->loader.offset || loader_is_builtin(GET(cls->loader)), cls,
             "is frozen in a loader that is not built in");
     require(!state->mirror, cls, "is frozen but has a Class object");
     Ref any = state->init_error;

@@ -127,8 +127,7 @@ static void describe_origin(Ref element, Ref mirror) {
 }
 
 bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t bci) {
-    Class *owner = GET(method->owner);
-    if (!class_thaw(t, owner)) return false;
+    const Class *owner = GET(method->owner);
     describe_origin(element, class_mirror(owner));
     FIELD(int32_t, element, ELEMENT, "lineNumber") = method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER
                                                      : method->body.offset

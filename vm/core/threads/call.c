@@ -23,9 +23,10 @@ static bool call_synchronized_native(Thread *t, Method *method, const Value *arg
 
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) {
     ASSERT_RUNNING(t);
-    ASSERT_MAY_COLLECT();
+    ASSERT_MAY_RUN_JAVA();
     ASSERT(!t->exception, "%s is called with an exception pending", METHOD_JAVA_NAME(method));
     if (method->flags & METHOD_HAS_INTRINSIC && intrinsic_call(t, method, args, result)) return !t->exception;
+    ASSERT(!class_is_frozen(GET(method->owner)), "%s is called, but its class is frozen", METHOD_JAVA_NAME(method));
     if (method->kind == METHOD_BYTECODE)
         return method_has_code(method) ? vm_hooks.call_compiled(t, method, args, result)
                                        : vm_hooks.interpret(t, method, args, result);

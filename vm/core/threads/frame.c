@@ -19,7 +19,7 @@ static bool read_frame(const Frame *frame, StackIter *iter) {
     return !method_is_linker(iter->method);
 }
 
-bool stack_next(StackIter *iter) {
+static bool advance(StackIter *iter) {
     for (;;) {
         if (iter->in_compiled && vm_hooks.compiled_frames.next(iter)) return true;
         const Frame *frame = iter->current = iter->upcoming;
@@ -31,6 +31,12 @@ bool stack_next(StackIter *iter) {
         else if (read_frame(frame, iter))
             return true;
     }
+}
+
+bool stack_next(StackIter *iter) {
+    if (!advance(iter)) return false;
+    ASSERT(!class_is_frozen(GET(iter->method->owner)), "frozen %s has a frame", class_name(GET(iter->method->owner)));
+    return true;
 }
 
 /* A compiled frame's place has the code map's generation for its upper half, which is below any method's offset. */

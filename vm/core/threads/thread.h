@@ -103,6 +103,9 @@ void thread_reset_peak(void);
 #define ASSERT_WORLD_STOPPED() ASSERT(world_is_stopped(), "%s needs the world stopped", __func__)
 /* For wherever a collection can happen, whether or not one is due: polls, allocation, Java, the end of blocking. */
 #define ASSERT_MAY_COLLECT() (ASSERTIONS_ON ? check_may_collect(__func__) : (void)0)
+/* The same, and the caller has not stopped the world: Java may wait for any other thread. */
+#define ASSERT_MAY_RUN_JAVA() \
+    (ASSERT_MAY_COLLECT(), ASSERT(!rank_held() || world_is_halted(), "%s is called with the world stopped", __func__))
 /* Nothing may collect garbage on this thread until the end of the block, which may thus hold unrooted references. */
 #define NO_COLLECTION() \
     __attribute__((cleanup(no_collection_end), unused)) const char *const no_collection_ = no_collection_begin(__func__)

@@ -5,12 +5,6 @@
 
 #define CONTEXT "java/security/AccessControlContext"
 
-/* The owner of the frame's method. A method that was inlined can belong to a class that nothing has thawed. */
-static Class *thawed_owner(Thread *t, const StackIter *iter) {
-    Class *owner = GET(iter->method->owner);
-    return class_thaw(t, owner) ? owner : NULL;
-}
-
 NATIVE(reflection_get_caller_class, "jdk/internal/reflect/Reflection.getCallerClass") {
     StackIter iter = stack_iter(t);
     stack_next(&iter);
@@ -18,7 +12,7 @@ NATIVE(reflection_get_caller_class, "jdk/internal/reflect/Reflection.getCallerCl
     if (!(iter.method->flags & METHOD_CALLER_SENSITIVE))
         return throw_new(t, EXC_INTERNAL, "CallerSensitive annotation expected at frame 1");
     while (stack_next(&iter))
-        if (!method_only_forwards_calls(iter.method)) return return_class(result, thawed_owner(t, &iter));
+        if (!method_only_forwards_calls(iter.method)) return return_class(result, GET(iter.method->owner));
     return true;
 }
 
@@ -45,9 +39,7 @@ NATIVE(security_manager_class_context, "java/lang/SecurityManager.getClassContex
     int32_t count = 0;
     for (StackIter iter = stack_iter(t); stack_next(&iter);) {
         if (iter.method->access & ACC_NATIVE || method_only_forwards_calls(iter.method)) continue;
-        const Class *owner = thawed_owner(t, &iter);
-        if (!owner) return false;
-        array_store_ref(classes, count++, class_mirror(owner));
+        array_store_ref(classes, count++, class_mirror(GET(iter.method->owner)));
     }
     return return_object(result, array_prefix(t, classes, count));
 }
@@ -79,8 +71,7 @@ static bool is_privileged_frame(const Method *method) {
 static bool collect_domains(Thread *t, StackDomains *found) {
     Ref previous = 0;
     for (StackIter iter = stack_iter(t); !found->privileged && stack_next(&iter);) {
-        const Class *owner = thawed_owner(t, &iter);
-        if (!owner) return false;
+        const Class *owner = GET(iter.method->owner);
         Ref responsible = class_mirror(owner);
         if (is_privileged_frame(iter.method)) {
             found->privileged = true;

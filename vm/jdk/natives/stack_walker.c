@@ -49,8 +49,7 @@ static bool fill_class_info(Thread *t, const Walk *walk, Ref info) {
 
 /* `frames` is a Class[], or its elements are there already. */
 static bool report_frame(Thread *t, const Walk *walk, Ref frames, int32_t index) {
-    Class *owner = GET(walk->iter.method->owner);
-    if (!class_thaw(t, owner)) return false;
+    const Class *owner = GET(walk->iter.method->owner);
     const Ref info = array_ref(frames, index);
     if (!(walk->mode & FILL_CLASSES_ONLY)) FIELD(int32_t, info, FRAME_INFO, "bci") = (int32_t)walk->iter.bci;
     if (!vm_release->frames_hold_member_names) return fill_class_info(t, walk, info);
