@@ -127,7 +127,7 @@ bool pass_optimize_loops(Graph *graph) {
     FOR_BLOCKS(block, graph) has_hot_loop |= block->heads_hot_loop;
     if (!has_hot_loop) return true;
     find_guards(graph);
-    Loop loop = {.b = builder_new(graph, 512)};
+    Loop loop = {.b = builder_new(graph)};
     int peelings_left = MOST_PEELED_LOOPS;
     for (size_t index = graph->blocks.count; index-- && !graph_is_too_large(graph);) {
         loop.header = graph->blocks.items[index];

@@ -66,8 +66,7 @@ typedef struct {
     Block *block; /* NULL once control has left it. */
     Memory memory;
     uint32_t last_version;
-    struct Numbered **numbered;
-    uint32_t numbered_mask;
+    struct Numbering *numbering;
     VEC(StateValue) captured;     /* Room to gather a state in. */
     uint32_t first_budgeted_node; /* Earlier ones do not count against inlining. */
     float calls;                  /* How often the root is taken to run. */
@@ -151,8 +150,8 @@ void trap(Builder *b, StateKind kind);
 
 /* values.c: constants, folding, value numbering and what is known about values. */
 
-/* `bucket_count` is a power of two. What needs no scope also serves the passes after parsing. */
-Builder builder_new(Graph *graph, uint32_t bucket_count);
+/* What needs no scope also serves the passes after parsing. */
+Builder builder_new(Graph *graph);
 
 Node *constant(Builder *b, JavaType type, int64_t bits);
 static inline Node *int_constant(Builder *b, int32_t value) { return constant(b, TYPE_INT, value); }

@@ -268,8 +268,7 @@ static float expected_calls(const Builder *b, const Method *method) {
 bool pass_build(Graph *graph) {
     const CompileRequest *request = &graph->request;
     const bool is_osr = request->osr_bci != NOT_OSR;
-    const uint32_t length = method_body(request->method)->code_length;
-    Builder b = builder_new(graph, length >= 1024 ? 16384 : request->is_hot ? 4096 : length >= 32 ? 1024 : 128);
+    Builder b = builder_new(graph);
     b.calls = expected_calls(&b, request->method);
     enter(&b, block_new(graph, NULL));
     b.block->frequency = 1;

@@ -1,5 +1,6 @@
 /* Constants, value numbering, and what is known about values. Whatever is recorded holds in the blocks that one block
  * dominates, so nothing has to be undone when the parser moves to another path. */
+#include "base/hash.h"
 #include "hierarchy.h"
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/parse/builder.h"
@@ -8,24 +9,52 @@
 
 /* Looking no further keeps the time linear. It only costs a chance to optimize. */
 enum { SEARCH_LIMIT = 12 };
+enum { FIRST_CAPACITY = 64 };
 
 typedef struct {
     uint64_t kind_and_version, bits, left, right;
 } Key;
 
 typedef struct Numbered {
-    Key key;
     Node *value;
     const Block *block; /* NULL: everywhere. */
-    struct Numbered *older;
+    const struct Numbered *older;
 } Numbered;
 
-Builder builder_new(Graph *graph, uint32_t bucket_count) {
-    return (Builder){
-        .graph = graph, .numbered = GRAPH_NEW(graph, Numbered *, bucket_count), .numbered_mask = bucket_count - 1};
+typedef struct {
+    Key key;
+    const Numbered *newest;
+} Keyed;
+
+/* It lives in the graph's arena, and so grows by being made anew. */
+struct Numbering {
+    HashTable *table; /* Of one more than an index in `keys`. */
+    Keyed *keys;
+    uint32_t capacity;
+};
+
+static uint32_t hash_of(const Key *key) {
+    const uint64_t mixed = key->kind_and_version + (key->bits * 31 + key->left) * 1009 + key->right * 65599;
+    return (uint32_t)(mixed * 0x9e3779b97f4a7c15 >> 32);
 }
 
-/* Nodes are told apart by id and not by address, so that the same code comes out every time. */
+static void make_room(Graph *graph, struct Numbering *numbering, uint32_t capacity) {
+    const struct Numbering old = *numbering;
+    *numbering = (struct Numbering){
+        hash_format(GRAPH_NEW(graph, char, hash_size_for(2 * (size_t)capacity)), 2 * (size_t)capacity),
+        GRAPH_NEW(graph, Keyed, capacity), capacity};
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        numbering->keys[i] = old.keys[i];
+        hash_add(numbering->table, hash_of(&old.keys[i].key), i + 1);
+    }
+}
+
+Builder builder_new(Graph *graph) {
+    const Builder b = {.graph = graph, .numbering = GRAPH_NEW(graph, struct Numbering, 1)};
+    make_room(graph, b.numbering, FIRST_CAPACITY);
+    return b;
+}
+
 static Key key_of(const Builder *b, const Node *node, MemoryKind memory) {
     const uint32_t kind = (uint32_t)node->op << 24 | (uint32_t)node->type << 16 | node->value_type << 8 | node->variant;
     const uint64_t version = memory == MEMORY_IMMUTABLE ? 0 : b->memory.versions[memory];
@@ -33,30 +62,38 @@ static Key key_of(const Builder *b, const Node *node, MemoryKind memory) {
                  node->input_count > 1 ? node->inputs[1]->id : space_offset(node->link)};
 }
 
-/* Links stay out of the hash for the same reason. */
-static Numbered **bucket_of(const Builder *b, const Key *key) {
-    const uint64_t right = (uint8_t)(key->kind_and_version >> 24) == IR_CONSTANT ? 0 : key->right;
-    const uint64_t mixed = key->kind_and_version + (key->bits * 31 + key->left) * 1009 + right * 65599;
-    return &b->numbered[mixed * 0x9e3779b97f4a7c15 >> 40 & b->numbered_mask];
+static Keyed *find_key(const struct Numbering *numbering, const Key *key, uint32_t hash) {
+    FOR_HASHED(number, numbering->table, hash) {
+        if (!memcmp(&numbering->keys[number - 1].key, key, sizeof *key)) return &numbering->keys[number - 1];
+    }
+    return NULL;
 }
 
 static Node *find_in(const Builder *b, const Node *model, MemoryKind memory, const Block *block) {
     const Key key = key_of(b, model, memory);
-    int left = node_is_constant(model) ? 8 * SEARCH_LIMIT : SEARCH_LIMIT;
-    for (const Numbered *entry = *bucket_of(b, &key); entry && left--; entry = entry->older)
-        if (!memcmp(&entry->key, &key, sizeof key) && (!entry->block || block_dominates(entry->block, block)))
-            return entry->value;
+    const Keyed *keyed = find_key(b->numbering, &key, hash_of(&key));
+    int left = SEARCH_LIMIT;
+    for (const Numbered *entry = keyed ? keyed->newest : NULL; entry && left--; entry = entry->older)
+        if (!entry->block || block_dominates(entry->block, block)) return entry->value;
     return NULL;
 }
 
 Node *find_numbered(const Builder *b, const Node *key, MemoryKind memory) { return find_in(b, key, memory, b->block); }
 
-void number(Builder *b, const Node *key, MemoryKind memory, Node *value, const Block *block) {
+void number(Builder *b, const Node *model, MemoryKind memory, Node *value, const Block *block) {
+    struct Numbering *numbering = b->numbering;
+    const Key key = key_of(b, model, memory);
+    const uint32_t hash = hash_of(&key), count = numbering->table->count;
+    Keyed *keyed = find_key(numbering, &key, hash);
+    if (!keyed) {
+        if (count == numbering->capacity) make_room(b->graph, numbering, 2 * count);
+        hash_add(numbering->table, hash, count + 1);
+        keyed = &numbering->keys[count];
+        keyed->key = key;
+    }
     Numbered *entry = GRAPH_NEW(b->graph, Numbered, 1);
-    *entry = (Numbered){key_of(b, key, memory), value, block, NULL};
-    Numbered **bucket = bucket_of(b, &entry->key);
-    entry->older = *bucket;
-    *bucket = entry;
+    *entry = (Numbered){value, block, keyed->newest};
+    keyed->newest = entry;
 }
 
 Node *append_numbered(Builder *b, const Node *model, MemoryKind memory) {
