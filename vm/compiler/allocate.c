@@ -1,6 +1,21 @@
-/* Register allocation, in one linear scan over the blocks. Registers are a cache: a value that is ever needed from
- * memory is stored to its slot where it is made, so evicting it costs nothing, its life splits wherever that suits, and
- * it is reloaded at its next use. Constants are made again instead. slots.c reconciles the ends of each edge. */
+/* Register allocation, in one linear scan over the blocks.
+ *
+ * The scan keeps a table of what each register holds, and visits each node once. It brings the inputs that must be in
+ * registers there, and picks one for the result. When none is free it evicts the value whose next use is farthest
+ * away, which is Belady's rule for caches.
+ *
+ * Registers are indeed only a cache. In SSA form a value never changes, so one that is ever needed from memory is
+ * stored to its slot once, where it is made. Evicting it then costs no code, and its life can be split anywhere. The
+ * scan just sets Node.is_spilled when it finds that it needs a value that no register has; the store is emitted later.
+ * Constants are made again instead. A frame state takes a value from wherever it is, so it never causes a reload.
+ *
+ * A call destroys all registers. Each block starts with the table of its likeliest predecessor. At a merge it drops
+ * what the others would have to reload too often, and at a loop's header it loads ahead what the loop will use. The
+ * tables at the two ends of an edge may then differ, and slots.c adds the moves that reconcile them.
+ *
+ * A result that only the next node reads may pass through the target's result register, which is never allocated.
+ *
+ * At each safepoint the scan lists the live references, each in one place: its register, or else its slot. */
 #include "vm/compiler/moves.h"
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
@@ -78,6 +93,7 @@ static int8_t choose_register(Allocator *a, const Node *value, uint32_t at, int8
         victim = *reg;
         farthest = use;
     }
+    ASSERT(victim != NO_REGISTER, "a node has more inputs than there are registers");
     return victim;
 }
 
@@ -109,6 +125,7 @@ static void place_inputs(Allocator *a, Node *node) {
             if (wants_register(a, node, i)) {
                 occupy(a, choose_register(a, value, a->position, NO_REGISTER), value);
                 a->pinned |= 1U << value->current_reg;
+                ASSERT(i < 8 * sizeof node->reloads, "too many inputs want registers");
                 node->reloads |= (uint8_t)(1U << i);
             }
         }
@@ -302,6 +319,7 @@ static void start_block(Allocator *a, Block *block) {
     find_last_uses(a, block);
     if (!block->predecessor_count) return;
     const Block *source = likeliest_predecessor(block);
+    ASSERT(source->exit_registers, "a block is listed before its first predecessor");
     const bool is_merge = source->last->op == IR_GOTO;
     const uint32_t horizon = horizon_of(block);
     for (int reg = 0; reg < MAX_REGISTERS; reg++) {

@@ -1,4 +1,7 @@
-/* Removing the phis that merge one value, and the nodes that nothing needs. */
+/* Pruning: removing the phis that merge one value, and the nodes that nothing needs.
+ *
+ * Nodes have no lists of their users. A pass that finds a node redundant only sets its `replacement`, and pruning then
+ * rewrites every operand in one sweep, as it marks what the nodes with effects need. */
 #include "vm/compiler/passes.h"
 
 static bool replace_if_redundant(Node *phi) {
@@ -78,6 +81,7 @@ static void give_inputs(Graph *graph, const Block *block) {
     FOR_NODES(phi, block->phis) count++;
     for (uint32_t i = 0; count && i < block->predecessor_count; i++) {
         Node *jump = block->predecessors[i]->last;
+        ASSERT(jump->op == IR_GOTO, "a phi follows a branch");
         jump->inputs = GRAPH_NEW(graph, Node *, count);
         FOR_NODES(phi, block->phis) jump->inputs[jump->input_count++] = phi->inputs[i];
     }

@@ -1,4 +1,7 @@
-/* The compiler's graph: SSA nodes in basic blocks. It has no critical edges, and only branches lead to handlers.
+/* The compiler's graph: SSA nodes, in order, in basic blocks. It has no critical edges, and only branches lead to
+ * handlers. A loop's header has the way in as its first predecessor, and the back edges as the others.
+ *
+ * Passes may change it until pass_give_phi_inputs: replace or discard nodes, and split, copy and rewire blocks.
  * Everything lives in the graph's arena and belongs to one thread. */
 #pragma once
 #include "base/bits.h"
@@ -14,53 +17,53 @@ typedef struct Block Block;
 
 enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
 
-#define IR_OPS(X)                                                                                                   \
-    X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                           \
-    X(PARAMETER, 0)                                                                                                 \
-    X(NOTHING, 0) /* What is left of a node until it is pruned. */                                                  \
-    X(PHI, 0)                                                                                                       \
-    X(ADD, IRF_COMMUTES)                                                                                            \
-    X(SUB, 0)                                                                                                       \
-    X(MUL, IRF_COMMUTES)                                                                                            \
-    X(MUL_HIGH, IRF_COMMUTES)                                                                                       \
-    X(DIV, 0) /* An integer divisor is not zero. */                                                                 \
-    X(REM, 0)                                                                                                       \
-    X(AND, IRF_COMMUTES)                                                                                            \
-    X(OR, IRF_COMMUTES)                                                                                             \
-    X(XOR, IRF_COMMUTES)                                                                                            \
-    X(SHL, 0)                                                                                                       \
-    X(SHR, 0)                                                                                                       \
-    X(USHR, 0)                                                                                                      \
-    X(ROTATE_RIGHT, 0) /* By a constant. */                                                                         \
-    X(MIN, IRF_COMMUTES)                                                                                            \
-    X(MAX, IRF_COMMUTES)                                                                                            \
-    X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                          \
-    X(SELECT, 0)  /* The third input if its `condition` holds of the first two, else the fourth. No floats. */      \
-    X(NEG, 0)                                                                                                       \
-    X(ABS, 0)                                                                                                       \
-    X(SQRT, 0)                                                                                                      \
-    X(LEADING_ZEROS, 0)                                                                                             \
-    X(TRAILING_ZEROS, 0)                                                                                            \
-    X(BIT_COUNT, 0)                                                                                                 \
-    X(REVERSE_BYTES, 0)                                                                                             \
-    X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                          \
-    X(REINTERPRET, 0) /* The same bits as another type; with zeros above them if it is wider. */                    \
-    X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                            \
-    X(LOAD, 0)        /* This and the next five start with their `address`. A state makes a null check. */          \
-    X(STORE, IRF_EFFECT)                                                                                            \
-    X(MARK_CARD, IRF_EFFECT)                                                                                        \
-    X(EXCHANGE, IRF_EFFECT)                                                                                         \
-    X(FETCH_ADD, IRF_EFFECT)                                                                                        \
-    X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                                 \
-    X(FENCE, IRF_EFFECT)                                                                                            \
-    X(KEEP_ALIVE, IRF_EFFECT)                                                                                       \
-    X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                                 \
-    X(POLL, IRF_EFFECT)   /* First in the header of a loop that polls; the back edges do the work. */               \
-    X(STUB, IRF_EFFECT)   /* One of PRESERVING_STUBS. */                                                            \
-    X(CALL, IRF_EFFECT)   /* Leaves nothing in registers. */                                                        \
-    X(GOTO, IRF_EFFECT)   /* From pass_give_phi_inputs on, its inputs are those that it gives its target's phis. */ \
-    X(BRANCH, IRF_EFFECT) /* To the first successor if its `condition` holds. */                                    \
-    X(SWITCH, IRF_EFFECT) /* To successors[cases[input]]; the input is in range. */                                 \
+#define IR_OPS(X)                                                                                                    \
+    X(CONSTANT, 0) /* `bits`, or the space offset `link`. In no block. */                                            \
+    X(PARAMETER, 0)                                                                                                  \
+    X(NOTHING, 0) /* What is left of a node until it is pruned. */                                                   \
+    X(PHI, 0)                                                                                                        \
+    X(ADD, IRF_COMMUTES)                                                                                             \
+    X(SUB, 0)                                                                                                        \
+    X(MUL, IRF_COMMUTES)                                                                                             \
+    X(MUL_HIGH, IRF_COMMUTES)                                                                                        \
+    X(DIV, 0) /* An integer divisor is not zero. */                                                                  \
+    X(REM, 0)                                                                                                        \
+    X(AND, IRF_COMMUTES)                                                                                             \
+    X(OR, IRF_COMMUTES)                                                                                              \
+    X(XOR, IRF_COMMUTES)                                                                                             \
+    X(SHL, 0)                                                                                                        \
+    X(SHR, 0)                                                                                                        \
+    X(USHR, 0)                                                                                                       \
+    X(ROTATE_RIGHT, 0) /* By a constant. */                                                                          \
+    X(MIN, IRF_COMMUTES)                                                                                             \
+    X(MAX, IRF_COMMUTES)                                                                                             \
+    X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                           \
+    X(SELECT, 0)  /* The third input if its `condition` holds of the first two, else the fourth. No floats. */       \
+    X(NEG, 0)                                                                                                        \
+    X(ABS, 0)                                                                                                        \
+    X(SQRT, 0)                                                                                                       \
+    X(LEADING_ZEROS, 0)                                                                                              \
+    X(TRAILING_ZEROS, 0)                                                                                             \
+    X(BIT_COUNT, 0)                                                                                                  \
+    X(REVERSE_BYTES, 0)                                                                                              \
+    X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                           \
+    X(REINTERPRET, 0) /* The same bits as another type; with zeros above them if it is wider. */                     \
+    X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                             \
+    X(LOAD, 0)        /* This and the next five start with their `address`. A state makes a null check. */           \
+    X(STORE, IRF_EFFECT)                                                                                             \
+    X(MARK_CARD, IRF_EFFECT)                                                                                         \
+    X(EXCHANGE, IRF_EFFECT)                                                                                          \
+    X(FETCH_ADD, IRF_EFFECT)                                                                                         \
+    X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                                  \
+    X(FENCE, IRF_EFFECT)                                                                                             \
+    X(KEEP_ALIVE, IRF_EFFECT)                                                                                        \
+    X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                                  \
+    X(POLL, IRF_EFFECT)   /* First in the header of a loop that polls on each back edge. Elsewhere see STUB_POLL. */ \
+    X(STUB, IRF_EFFECT)   /* One of PRESERVING_STUBS. */                                                             \
+    X(CALL, IRF_EFFECT)   /* Leaves nothing in registers. */                                                         \
+    X(GOTO, IRF_EFFECT)   /* From pass_give_phi_inputs on, its inputs are those that it gives its target's phis. */  \
+    X(BRANCH, IRF_EFFECT) /* To the first successor if its `condition` holds. */                                     \
+    X(SWITCH, IRF_EFFECT) /* To successors[cases[input]]; the input is in range. */                                  \
     X(RETURN, IRF_EFFECT)
 
 #define AS_IR_ENUM(name, flags) IR_##name,

@@ -54,33 +54,69 @@ static void require(bool holds, const Graph *graph, const Block *block, const ch
     fatal("block b%u of the graph %s", block->index, what);
 }
 
-static void check_operand(const Graph *graph, const Block *block, const Node *value) {
+/* `made` has the nodes of the blocks checked so far, and those of this one up to the use. */
+static void check_operand(const Graph *graph, const Block *block, const Node *value, const Bits *made) {
     require(value->type != TYPE_VOID, graph, block, "uses a node that has no value");
-    require(node_is_constant(value) || graph->is_irreducible || block_dominates(value->block, block), graph, block,
+    if (node_is_constant(value)) return;
+    require(bits_has(made, value->id), graph, block, "uses a value before it is made");
+    require(graph->is_irreducible || block_dominates(value->block, block), graph, block,
             "uses a value that does not dominate it");
 }
 
-static void check_phi(const Graph *graph, const Block *block, const Node *phi) {
-    require(phi->input_count == block->predecessor_count, graph, block, "has a phi of the wrong size");
+static void check_phi(const Graph *graph, const Block *block, const Node *phi, const Bits *made) {
+    require(phi->block == block && phi->input_count == block->predecessor_count, graph, block,
+            "has a phi of another block, or of the wrong size");
     for (uint32_t i = 0; i < phi->input_count; i++) {
         require(phi->inputs[i]->type == phi->type, graph, block, "has a phi of mixed types");
-        check_operand(graph, block->predecessors[i], phi->inputs[i]);
+        check_operand(graph, block->predecessors[i], phi->inputs[i], made);
     }
 }
 
+static bool is_among(const Block *block, Block *const *blocks, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (blocks[i] == block) return true;
+    return false;
+}
+
+/* By induction over any path, a block that dominates each predecessor of another dominates that too. */
+static void check_edges(const Graph *graph, const Block *block) {
+    require(block->is_listed && graph->blocks.items[block->index] == block, graph, block, "is not at its index");
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        const Block *successor = block->successors[i];
+        require(successor->is_listed, graph, block, "has an unfinished successor");
+        require(is_among(block, successor->predecessors, successor->predecessor_count), graph, block,
+                "is unknown to a successor");
+        require(block->last->op == IR_GOTO || successor->predecessor_count == 1, graph, block, "has a critical edge");
+    }
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        const Block *from = block->predecessors[i];
+        require(from->is_listed && is_among(block, from->successors, from->successor_count), graph, block,
+                "is unknown to a predecessor");
+        require((from->index >= block->index) == (block->is_loop_header && i), graph, block, "is out of order");
+        require(block_dominates(block->dominator, from), graph, block, "can be reached past its dominator");
+    }
+}
+
+static void check_node(const Graph *graph, const Block *block, const Node *node, const Bits *made) {
+    require(node->block == block, graph, block, "has a node of another block");
+    require(node->next ? node->op < IR_GOTO : node == block->last && (node->op >= IR_GOTO || node->op == IR_STUB),
+            graph, block, "does not have one end");
+    require(node->op != IR_POLL || (block->is_loop_header && node == block->first), graph, block,
+            "has a loop's poll elsewhere than at the start of a header");
+    for (uint32_t i = 0; i < node_operand_count(node); i++) check_operand(graph, block, *node_operand(node, i), made);
+}
+
 void graph_check(const Graph *graph) {
+    Bits *made = memory_allocate(bits_words(graph->node_count) * sizeof *made);
     FOR_BLOCKS(block, graph) {
-        require(block->last && (block->last->op >= IR_GOTO || block->last->op == IR_STUB), graph, block, "has no end");
-        for (uint32_t i = 0; i < block->successor_count; i++) {
-            const Block *successor = block->successors[i];
-            require(successor->is_listed, graph, block, "has an unfinished successor");
-            require(successor->is_loop_header || successor->index > block->index, graph, block, "is out of order");
-            require(block->last->op == IR_GOTO || successor->predecessor_count == 1, graph, block,
-                    "has a critical edge");
-        }
-        FOR_NODES(phi, block->phis) check_phi(graph, block, phi);
+        require(block->first, graph, block, "is empty");
+        check_edges(graph, block);
+        FOR_NODES(phi, block->phis) bits_add(made, phi->id);
         FOR_NODES(node, block->first) {
-            for (uint32_t i = 0; i < node_operand_count(node); i++) check_operand(graph, block, *node_operand(node, i));
+            check_node(graph, block, node, made);
+            bits_add(made, node->id);
         }
     }
+    FOR_BLOCKS(block, graph) { FOR_NODES(phi, block->phis) check_phi(graph, block, phi, made); }
+    free(made);
 }

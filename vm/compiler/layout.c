@@ -1,4 +1,12 @@
-/* Ordering blocks for emission, in chains along which control is likely to fall through. */
+/* Ordering blocks for emission, so that control mostly falls through.
+ *
+ * The layout is greedy. A chain starts at the first block that has no place yet, and goes on to the most frequent
+ * successor for as long as that is free. It stops before a merge while predecessors that bring much of the merge's
+ * traffic are still to be placed, since one of them will fall into it. So both arms of an even branch come before their
+ * merge, and a rare arm is moved out of the way. Cold blocks form chains of their own, after all the others, where they
+ * take no room in the caches.
+ *
+ * This is not the order of Graph.blocks, in which registers are allocated. */
 #include "vm/compiler/passes.h"
 
 /* A chain runs on into a merge ahead of the merge's other predecessors if it brings at least this much of its traffic.
@@ -41,5 +49,8 @@ static void place_chains(Graph *graph, bool cold) {
 bool pass_lay_out(Graph *graph) {
     place_chains(graph, false);
     place_chains(graph, true);
-    return !graph_is_too_large(graph);
+    if (graph_is_too_large(graph)) return false;
+    ASSERT(graph->layout.count == graph->blocks.count && !graph->layout.items[0]->index,
+           "the layout is incomplete, or does not start at the entry");
+    return true;
 }

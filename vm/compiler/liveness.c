@@ -1,4 +1,13 @@
-/* Where each value is live, where it is next used, and which register would suit it. */
+/* Where each value is live, where it is next used, and which register would suit it.
+ *
+ * Nodes get rising positions in the order of the blocks. Most values are used only in the block that makes them, and
+ * the allocator sees their lives by itself. The others are the globals, and only they have bits in the live sets. Those
+ * are the usual backward data flow: a value is live into a block that uses it, or that has it live out and does not
+ * make it. Walking the blocks backwards settles all but the back edges at once, so another round is needed only when
+ * the set of a loop's header has grown. A phi's inputs count as inputs of the jumps that lead to it.
+ *
+ * Being live is not wanting a register. A value's list of uses, by which the allocator chooses what to evict and what
+ * to load ahead, leaves out frame states, and uses in cold blocks of a value from a warm one. */
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
 
@@ -104,6 +113,8 @@ bool pass_find_liveness(Graph *graph) {
         start_live_sets(graph, block);
     }
     spread_liveness(graph);
+    ASSERT(graph_is_too_large(graph) || bits_next(graph->blocks.items[0]->live_in, graph->live_words, 0) == UINT32_MAX,
+           "a value is used on a path that does not make it");
     find_uses(graph);
     return !graph_is_too_large(graph);
 }

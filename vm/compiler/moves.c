@@ -32,6 +32,8 @@ static Move break_cycle(Move *moves) {
     return saving;
 }
 
+/* A move can be made once no waiting one reads its target. When none can, the rest are cycles. Constants read nothing,
+ * but may need the temporary register, so they wait at the far end of the result. */
 Move *moves_order(Graph *graph, Move *moves, uint32_t *count) {
     const uint32_t capacity = 2 * *count;
     Move *ordered = GRAPH_NEW(graph, Move, capacity);

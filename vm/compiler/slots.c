@@ -1,4 +1,13 @@
-/* Giving spilled values their slots, and each edge the moves that take one block's registers to the next one's. */
+/* Giving spilled values their slots, and each edge the moves that take one block's registers to the next one's.
+ *
+ * A slot is written where its value is made, and so is taken from that position to the last at which the value is live.
+ * The holes in between are ignored. That makes sharing the colouring of an interval graph, which is greedy: the values
+ * come in the order of their positions, and each takes the first slot whose last owner has ended. Narrow and wide slots
+ * are shared apart, so each keeps its alignment.
+ *
+ * A phi without a register is the exception, as the edges write its slot from outside its interval. But there are no
+ * critical edges, so whatever is live on such an edge is either live into the phi's block, and so overlaps the phi, or
+ * an input of the edge's moves, which are made as if all at once. */
 #include "vm/compiler/moves.h"
 #include "vm/compiler/passes.h"
 
