@@ -6,16 +6,9 @@
 #include "gc/policy.h"
 #include "gc/trace.h"
 #include "gc/verify.h"
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 enum { STRESS_FULL_PERIOD = 16 /* Young collections find missing barriers, full ones missing roots. */ };
-
-static const char requested[] = "requested";
 
 static struct {
     GcOptions options;
@@ -23,12 +16,8 @@ static struct {
     GcSizes sizes;
     GcPlan plan;
     size_t marked; /* Granules. */
-    uint64_t collections, collection_nanos, start_time, last_full_time;
-    size_t peak_used; /* Bytes. */
-    GcEvent last;
-    void (*observer)(const GcEvent *event);
+    uint64_t collections, start_time, last_full_time;
     uint32_t allocations_since_stress, stressed_sections;
-    int log; /* Open if the options name a file. */
 } gc;
 
 static uint64_t now_nanos(void) { return (uint64_t)clock_nanos(CLOCK_MONOTONIC); }
@@ -38,17 +27,6 @@ static void plan_next(void) {
     sizes.capacity = blocks_capacity();
     gc.plan = gc.policy->plan(&sizes);
     blocks_set_budget(gc.plan.budget);
-}
-
-static void log_peak(void) {
-    dprintf(gc.log, "[gc] exit %s peak %zuK\n", gc.policy->name, gc_usage().peak_used / 1024);
-}
-
-static bool open_log(const char *path, Error *error) {
-    if ((gc.log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) < 0)
-        return error_from_errno(error, "cannot write the GC log %s", path);
-    atexit(log_peak);
-    return true;
 }
 
 bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error) {
@@ -63,7 +41,7 @@ bool gc_initialize(const GcOptions *options, const GcClient *client, Error *erro
     if (!marks_initialize(end, error) || !blocks_initialize(end, error))
         return error_wrap(error, "cannot start GC policy '%s'", gc.policy->name);
     plan_next();
-    return !options->log_path || open_log(options->log_path, error);
+    return true;
 }
 
 const char *gc_policy_name(void) { return gc.policy->name; }
@@ -74,20 +52,16 @@ GcUsage gc_usage(void) {
     const size_t used = used_granules(), resident = blocks_resident();
     const size_t planned = gc.policy->collects ? gc.marked + gc.plan.budget : 0;
     const size_t committed = MIN(MAX(MAX(used, resident), MAX(planned, gc.sizes.initial)), gc.sizes.capacity);
-    return (GcUsage){used * GC_GRANULE,
+    const size_t old = MIN(gc.marked, used);
+    return (GcUsage){{(used - old) * GC_GRANULE, old * GC_GRANULE, MIN(gc.plan.budget, committed) * GC_GRANULE,
+                      committed * GC_GRANULE},
+                     used * GC_GRANULE,
                      committed * GC_GRANULE,
                      gc.sizes.capacity * GC_GRANULE,
                      gc.collections,
-                     gc.collection_nanos,
                      now_nanos() - gc.last_full_time,
-                     now_nanos() - gc.start_time,
-                     MAX(gc.peak_used, used * GC_GRANULE),
-                     gc.last};
+                     now_nanos() - gc.start_time};
 }
-
-void gc_reset_peak(void) { gc.peak_used = 0; }
-void gc_set_observer(void (*observer)(const GcEvent *event)) { gc.observer = observer; }
-void gc_set_verbose(bool verbose) { gc.options.verbose = verbose; }
 
 static void retire_buffer(GcBuffer *buffer) {
     gc.sizes.buffer_count += buffer->limit || buffer->medium_limit;
@@ -119,17 +93,10 @@ static void resize(GcKind kind) {
     if (kind != GC_YOUNG) blocks_release(gc.plan.headroom);
 }
 
-static void log_collection(int file, GcKind kind, const char *cause, size_t used_before, uint64_t nanos) {
-    static const char *const names[] = {[GC_YOUNG] = "young", [GC_FULL] = "full", [GC_LAST_RESORT] = "last-resort"};
-    const GcUsage usage = gc_usage();
-    dprintf(file, "[gc] GC(%" PRIu64 ") %s (%s) %zuK->%zuK(%zuK) %" PRIu64 ".%03" PRIu64 "ms\n", gc.collections - 1,
-            names[kind], cause, used_before * GC_GRANULE / 1024, usage.used / 1024, usage.committed / 1024,
-            nanos / 1000000, nanos / 1000 % 1000);
-}
-
-static void collect(GcKind kind, const char *cause) {
+static void collect(GcKind kind, GcCause cause) {
+    if (gc.options.before_pause) gc.options.before_pause();
     const uint64_t start = now_nanos();
-    const size_t used_before = used_granules();
+    const GcOccupancy before = gc_usage().now;
     gc.sizes.buffer_count = 0;
     gc.sizes.allocated += blocks_handed_out();
     gc_client.visit_buffers(retire_buffer);
@@ -140,25 +107,19 @@ static void collect(GcKind kind, const char *cause) {
     resize(kind);
     const uint64_t end = now_nanos();
     gc.collections++;
-    gc.last = (GcEvent){start - gc.start_time,    end - gc.start_time,
-                        used_before * GC_GRANULE, used_granules() * GC_GRANULE,
-                        gc.collections,           kind,
-                        cause == requested};
-    gc.peak_used = MAX(gc.peak_used, gc.last.used_before);
-    gc.collection_nanos += end - start;
     if (kind != GC_YOUNG) gc.last_full_time = end;
-    if (gc.observer) gc.observer(&gc.last);
-    if (gc.options.verbose) log_collection(STDOUT_FILENO, kind, cause, used_before, end - start);
-    if (gc.options.log_path) log_collection(gc.log, kind, cause, used_before, end - start);
+    if (gc.options.after_pause)
+        gc.options.after_pause(&(GcEvent){start - gc.start_time, end - gc.start_time, before, gc_usage().now, 0,
+                                          gc.collections, kind == GC_YOUNG ? GC_PHASE_YOUNG : GC_PHASE_FULL, cause});
 }
 
-void gc_collect_because(GcKind kind, const char *cause) {
+void gc_collect_because(GcKind kind, GcCause cause) {
     if (gc.policy->collects) collect(kind, cause);
 }
 
 void gc_collect(void) {
     if (!gc.policy->collects) return;
-    collect(GC_FULL, requested);
+    collect(GC_FULL, GC_CAUSE_REQUEST);
     blocks_release(gc.plan.budget); /* A program that asks is often about to go idle. */
 }
 
@@ -191,7 +152,7 @@ Ref gc_allocate_slow(GcBuffer *buffer, uint32_t granules) {
 void gc_collect_for_stress(void) {
     gc.allocations_since_stress = 0;
     if (gc.policy->collects)
-        collect(gc.policy->has_young && gc.collections % STRESS_FULL_PERIOD ? GC_YOUNG : GC_FULL, "stress");
+        collect(gc.policy->has_young && gc.collections % STRESS_FULL_PERIOD ? GC_YOUNG : GC_FULL, GC_CAUSE_STRESS);
 }
 
 /* An object may be larger than the whole budget. */
@@ -207,7 +168,7 @@ Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules) {
     Ref object = allocate(buffer, granules);
     if (!gc.policy->collects) return object;
     for (GcKind kind = gc.plan.kind; !object && kind <= GC_LAST_RESORT; kind++) {
-        collect(kind, "allocation");
+        collect(kind, kind == GC_LAST_RESORT ? GC_CAUSE_LAST_RESORT : GC_CAUSE_ALLOCATION);
         object = allocate_past_budget(buffer, granules);
     }
     return object;

@@ -87,13 +87,53 @@ typedef struct {
     Ref (*weak_target)(Ref weak_object);
 } GcClient;
 
+/* What a pause is for. */
+typedef enum {
+    GC_PHASE_YOUNG,
+    GC_PHASE_INITIAL_MARK, /* It starts concurrent marking. */
+    GC_PHASE_REMARK,       /* It ends that. */
+    GC_PHASE_MIXED,        /* It evacuates old blocks, outside a full collection. */
+    GC_PHASE_FULL,         /* It also abandons any concurrent marking. */
+} GcPhase;
+
+typedef enum {
+    GC_CAUSE_ALLOCATION,
+    GC_CAUSE_REQUEST,
+    GC_CAUSE_CLASS_SPACE,
+    GC_CAUSE_STRESS,
+    GC_CAUSE_IDLE,
+    GC_CAUSE_LAST_RESORT,
+} GcCause;
+
+/* In bytes. Young is what was handed out since the last pause, and old the rest that is in use. */
+typedef struct {
+    size_t young, old;
+    size_t young_committed; /* How much may be young before the next pause. */
+    size_t committed;       /* For both. */
+} GcOccupancy;
+
+/* One pause. Its times count from gc_initialize. */
+typedef struct {
+    uint64_t start_nanos, end_nanos;
+    GcOccupancy before, after;
+    size_t moved;    /* Bytes. */
+    uint64_t number; /* From 1. */
+    GcPhase phase;
+    GcCause cause;
+} GcEvent;
+
 typedef struct {
     const char *policy; /* NULL for the default. */
     size_t initial_size, max_size;
-    uint32_t threads; /* How many may mark at once; 0 counts as 1. */
-    uint32_t stress;  /* Collect at every Nth allocation; 0 for never. */
-    bool verify, verbose;
-    const char *log_path; /* A file for the lines of `verbose`, and for the peak at exit; or NULL. */
+    uint32_t threads;           /* How many may mark at once; 0 counts as 1. */
+    uint32_t pause_goal_millis; /* 0 for the default. */
+    uint32_t stress;            /* Collect at every Nth allocation; 0 for never. */
+    bool stress_moves;          /* Each collection moves all that it may. */
+    bool stress_marks;          /* Concurrent marking is always under way. */
+    bool verify;
+    /* Called first and last in each pause, with the world stopped, on any thread. Both may be NULL. */
+    void (*before_pause)(void);
+    void (*after_pause)(const GcEvent *event);
 } GcOptions;
 
 /* Takes over [SPACE_HEAP, +max_size), which must be reserved and untouched. */
@@ -125,7 +165,7 @@ static inline Ref gc_allocate(GcBuffer *buffer, uint32_t granules) {
 Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules);
 void gc_collect(void);
 void gc_collect_for_stress(void);
-void gc_collect_because(GcKind kind, const char *cause); /* To free something other than heap. */
+void gc_collect_because(GcKind kind, GcCause cause); /* To free something other than heap. */
 
 /* For GcClient.process_weak. */
 bool gc_is_live(Ref object);
@@ -137,26 +177,12 @@ Ref gc_next_weak(void);
  * collects. */
 void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context);
 
-/* One collection. Its times count from gc_initialize. */
 typedef struct {
-    uint64_t start_nanos, end_nanos;
-    size_t used_before, used_after;
-    uint64_t number; /* From 1. */
-    GcKind kind;
-    bool was_requested;
-} GcEvent;
-
-typedef struct {
+    GcOccupancy now;
     size_t used, committed, max;
-    uint64_t collections, collection_nanos;
+    uint64_t collections;
     uint64_t nanos_since_full; /* Or since the start, if there has been no full collection. */
     uint64_t nanos_since_start;
-    size_t peak_used; /* Since gc_reset_peak. */
-    GcEvent last;
 } GcUsage;
 /* During a collection, `used` is what the one before it left. */
 GcUsage gc_usage(void);
-void gc_reset_peak(void);
-/* `observer` is called at the end of each collection, with the world still stopped. */
-void gc_set_observer(void (*observer)(const GcEvent *event));
-void gc_set_verbose(bool verbose);

@@ -35,7 +35,8 @@ typedef struct {
     bool is_training;           /* It will write a snapshot at exit. */
     const char *gc_policy;      /* NULL for the default. */
     uint32_t gc_stress;         /* Collect at every Nth allocation; 0 for never. */
-    bool gc_verify;
+    bool gc_stress_moves, gc_stress_marks, gc_verify;
+    size_t pause_goal_millis; /* 0 for the default. */
     bool ignore_explicit_gc;
     int64_t soft_millis_per_free_mb; /* How long an unused soft reference lasts. */
     const char *gc_log;              /* A path, or NULL. */
@@ -44,7 +45,7 @@ typedef struct {
     bool enable_preview, ignore_finalizers;
     bool is_contained;     /* A cgroup limits the memory or the processors. */
     bool management_agent; /* A com.sun.management property asks for the JDK's JMX server. */
-    bool verbose_class, verbose_gc, verbose_jni, verbose_substitutions;
+    bool verbose_class, verbose_jni, verbose_substitutions;
 
     /* What the heap's sizes are worked out from, where no option gives them. */
     size_t max_ram, default_heap_limit; /* 0 for the machine's memory, and for no limit. */

@@ -1,6 +1,7 @@
 #include "test/unit/unit.h"
 #include "vm/launcher/command.h"
 #include "vm/launcher/machine.h"
+#include "vm/options/log.h"
 #include <stdio.h>
 
 static Command command;
@@ -45,7 +46,7 @@ START_TEST(old_spellings_still_work) {
     ck_assert_uint_eq(vm_options.max_heap, 64 << 20);
     ck_assert_uint_eq(vm_options.initial_heap, 8 << 20);
     ck_assert_uint_eq(vm_options.stack_size, 2 << 20);
-    ck_assert(vm_options.verbose_gc);
+    ck_assert(log_is_selected(&log_stdout, LOG_GC));
 }
 END_TEST
 

@@ -41,6 +41,8 @@ typedef struct {
     /* For a boot class that has just been parsed. */
     void (*substitute_methods)(Class *draft);
     void (*dump_heap)(void);
+    void (*before_pause)(void);
+    void (*after_pause)(const GcEvent *event);
     __attribute__((noreturn)) void (*exit_process)(Thread *t, int status, bool is_destroyed);
 } VmHooks;
 

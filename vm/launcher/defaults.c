@@ -144,6 +144,7 @@ bool settings_finish(Settings *settings, Error *error) {
     if (settings->has_reserved_property)
         options_warn("Ignoring system property options whose names match the '-Djdk.module.*'. names that are reserved "
                      "for internal use.");
+    if (!hotspot_log_finish(settings, error)) return false;
     hotspot_flags_finish();
     default_property("java.home", settings->java_home);
     supply_properties(settings->java_version);

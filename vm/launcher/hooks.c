@@ -9,6 +9,7 @@
 #include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/management/flight_recorder.h"
 #include "vm/jdk/management/heap_dump.h"
+#include "vm/jdk/management/pauses.h"
 #include "vm/jdk/substitutions/substitutions.h"
 #include "vm/tiering/jit.h"
 #include "vm/tiering/reclaim.h"
@@ -47,5 +48,7 @@ const VmHooks vm_hooks = {
     .substitutes = substitutes,
     .substitute_methods = substitute_methods,
     .dump_heap = heap_dump_for_operator,
+    .before_pause = pause_begin,
+    .after_pause = pause_end,
     .exit_process = jni_exit_process,
 };

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+enum { SHORTEST_PAUSE_GOAL = 1 };
+
 /* Deprecated names, each with the flag that it sets. */
 static const struct {
     const char *old_name, *name;
@@ -114,7 +116,7 @@ static bool apply_consequence(Settings *settings, const char *name, FlagValue va
     if (!strcmp(name, "MinRAMFraction")) return set_fraction(&vm_options.min_ram_percent, "MinRAMPercentage", value);
     if (!strcmp(name, "InitialRAMFraction"))
         return set_fraction(&vm_options.initial_ram_percent, "InitialRAMPercentage", value);
-    if (!strcmp(name, "MaxHeapSize")) return value.number;
+    if (word_matches("MaxHeapSize MaxGCPauseMillis", name)) return value.number;
     if (!strcmp(name, "AggressiveHeap") && value.number) vm_options.max_ram_percent = 50;
     if (!strcmp(name, "IgnoreUnrecognizedVMOptions")) settings->ignore_unrecognized = value.number;
     if (!strcmp(name, "MaxDirectMemorySize"))
@@ -201,7 +203,18 @@ static void print_options(void) {
     fflush(stdout);
 }
 
+/* Whoever asks for one of these collectors wants the shortest pauses, whatever the goal says. */
+static void stand_in_for(const char *flag_name, const char *collector) {
+    if (!flag_is_on(flag_name)) return;
+    vm_options.pause_goal_millis = SHORTEST_PAUSE_GOAL;
+    flag_note_origin("MaxGCPauseMillis", FLAG_FROM_ERGONOMICS);
+    options_warn("Thaw has no %s; its own collector runs with its shortest pauses, as with -XX:MaxGCPauseMillis=%d",
+                 collector, SHORTEST_PAUSE_GOAL);
+}
+
 void hotspot_flags_finish(void) {
+    stand_in_for("UseZGC", "ZGC");
+    stand_in_for("UseShenandoahGC", "Shenandoah");
     if (flag_origin("MaxHeapSize") == FLAG_FROM_DEFAULT) flag_note_origin("MaxHeapSize", FLAG_FROM_ERGONOMICS);
     if (flag_is_on("PrintVMOptions")) print_options();
     if (flag_is_on("PrintFlagsInitial")) {

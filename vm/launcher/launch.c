@@ -5,6 +5,7 @@
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
+#include "vm/jdk/management/gc_log.h"
 #include "vm/jdk/natives/boot.h"
 #include "vm/jdk/natives/main_method.h"
 #include "vm/jdk/substitutions/substitutions.h"
@@ -108,7 +109,7 @@ static bool perform(Thread *t, const Command *command) {
 bool settings_prepare_vm(const Settings *settings, Error *error) {
     if (vm_options.processor_count > 1) prefault_enable();
     return space_reserve(vm_options.max_heap, error) && snapshot_start(&settings->snapshot, error) &&
-           boot_prepare(error) && library_load_java(error);
+           boot_prepare(error) && gc_log_open(error) && library_load_java(error);
 }
 
 void command_run(Thread *t, void *command) {

@@ -2,6 +2,7 @@
 #include "gc.h"
 #include "gc_policies.h"
 #include "vm/launcher/argfile.h"
+#include "vm/options/log.h"
 #include <stdio.h>
 
 /* They ask for what Thaw does anyway, or tune something that it does not have. */
@@ -132,10 +133,11 @@ static bool apply_switch(Settings *settings, const char *option) {
         bool *flag;
     } switches[] = {
         {"-verbose -verbose:class", &vm_options.verbose_class},
-        {"-verbose:gc -verbosegc", &vm_options.verbose_gc},
         {"-verbose:jni", &vm_options.verbose_jni},
         {"-verbose:substitutions", &vm_options.verbose_substitutions},
         {"-verbose:snapshot", &settings->snapshot.verbose},
+        {"-Xgc:stress=move", &vm_options.gc_stress_moves},
+        {"-Xgc:stress=mark", &vm_options.gc_stress_marks},
         {"-Xgc:verify", &vm_options.gc_verify},
         {"-Xsnapshot", &settings->snapshot.cached},
         {"-Xsnapshot:off", &settings->snapshot.off},
@@ -155,6 +157,8 @@ static bool apply_switch(Settings *settings, const char *option) {
         vm_options.mode = MODE_COMPILE;
     else if (!strcmp(option, "-Xmixed"))
         vm_options.mode = MODE_MIXED;
+    else if (word_matches("-verbose:gc -verbosegc", option))
+        log_select(&log_stdout, LOG_GC, true);
     else
         return false;
     return true;
@@ -195,7 +199,8 @@ static bool set_free_ratio(const Settings *settings, const char *flag_name, cons
 static bool set_gc_stress(const char *text, const char *option, Error *error) {
     size_t period = GC_STRESS_SECTIONS;
     if (strcmp(text, "thaw") != 0 && (!flag_parse_size(text, &period) || !period || period >= GC_STRESS_SECTIONS))
-        return error_set(error, ERR_USAGE, "%s needs a count of allocations from 1, or 'thaw'", option);
+        return error_set(error, ERR_USAGE, "%s needs a count of allocations from 1, or 'thaw', 'move' or 'mark'",
+                         option);
     vm_options.gc_stress = (uint32_t)period;
     return true;
 }
@@ -215,9 +220,8 @@ static bool apply_unsupported(Settings *settings, const char *option, Error *err
     if (word_matches(harmless_options, option)) return true;
     if (after_prefix(option, "--illegal-access=")) return warn_ignored(option, "support was removed in 17.0");
     if (!strcmp(option, "-Xprof")) return warn_ignored(option, "support was removed in 10.0");
-    if (word_matches("-Xlog -Xlog:* -Xloggc:* -verbose:*", option))
-        return hotspot_log_apply(option) ||
-               warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
+    if (after_prefix(option, "-verbose:"))
+        return warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (word_matches(refusals[i].options, option))
             return error_set(error, ERR_USAGE, "%s is not supported: %s", option, refusals[i].reason);
@@ -252,8 +256,11 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
         return (flag_parse_size(rest, &snapshot->cache_limit) && snapshot->cache_limit) ||
                error_set(error, ERR_USAGE, "%s needs a size, such as 500m", option);
     if ((rest = after_prefix(option, "-Xgcpolicy:"))) return set_gc_policy(rest, option, error);
-    if ((rest = after_prefix(option, "-Xgc:stress="))) return set_gc_stress(rest, option, error);
+    if ((rest = after_prefix(option, "-Xgc:stress=")) && !word_matches("move mark", rest))
+        return set_gc_stress(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:log="))) return set_file(&vm_options.gc_log, rest, option, error);
+    if (word_matches("-Xlog -Xlog:*", option)) return hotspot_log_apply(option, error);
+    if ((rest = after_prefix(option, "-Xloggc:"))) return set_file(&settings->old_gc_log, rest, option, error);
     if ((rest = after_prefix(option, "-Xbootclasspath/a:"))) return append_boot_class_path(rest);
     if ((rest = after_prefix(option, "--patch-module="))) return patch_module(settings, rest, option, error);
     if ((rest = after_prefix(option, "--finalization="))) return set_finalization(rest, error);

@@ -16,6 +16,7 @@ typedef struct {
     bool ignore_unrecognized, has_reserved_property, patches_java_base;
     const char *unrecognized;   /* The complaint about the first unknown option. A later option may yet excuse it. */
     const char *options_file;   /* The -XX:VMOptionsFile that is being applied, or NULL. */
+    const char *old_gc_log;     /* The file of -Xloggc, or NULL. */
     unsigned origins_with_file; /* A bit for each FlagOrigin that has named one. */
     unsigned property_counts[NUMBERED_PROPERTY_KINDS];
 } Settings;
@@ -44,8 +45,10 @@ static inline const char *after_prefix(const char *text, const char *prefix) {
 /* Whether `list`, words with a space between them, has `word`. One that ends in '*' stands for any that starts so. */
 bool word_matches(const char *list, const char *word);
 
-/* Applies what Thaw can of an -Xlog option. False if it asks for more. */
-bool hotspot_log_apply(const char *option);
+/* Applies an -Xlog option, with a warning if it asks for logs that Thaw lacks. */
+bool hotspot_log_apply(const char *option, Error *error);
+/* Applies -Xloggc, PrintGC and PrintGCDetails, which depend on each other. */
+bool hotspot_log_finish(const Settings *settings, Error *error);
 /* Applies an option that starts with "-XX:". */
 bool hotspot_flag_apply(Settings *settings, const char *option, Error *error);
 /* For an option that is another spelling of a flag. False if the flag does not take the number. */

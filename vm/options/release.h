@@ -33,6 +33,7 @@ typedef struct {
 
     const char *buffer_constructor; /* The descriptor of DirectByteBuffer's, for memory that is not its own. */
     bool has_security_manager;
+    bool has_concurrent_gc_bean;   /* Tools that run on an earlier release warn of a collector that they do not know. */
     bool find_native_takes_method; /* ClassLoader.findNative also wants the class and name of the native method. */
     bool reflection_inflates;      /* Else it runs on method handles. */
     bool frames_hold_member_names; /* Else a StackWalker's frames are all ClassFrameInfos. */

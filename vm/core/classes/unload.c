@@ -39,7 +39,7 @@ bool unload_make_room(Thread *t, const Loader *loader, size_t size) {
     world_stop(t);
     if (!space_can_lend(size)) loader_stop_keeping_dead();
     for (GcKind kind = GC_FULL; kind <= GC_LAST_RESORT && should_collect(loader, size); kind++) {
-        gc_collect_because(kind, "class space");
+        gc_collect_because(kind, GC_CAUSE_CLASS_SPACE);
         plan_next_collection(); /* Also under a policy that never collects. */
     }
     const bool fits = has_room(loader, size);

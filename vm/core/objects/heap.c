@@ -5,6 +5,7 @@
 #include "vm/core/objects/collection.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
+#include <sys/param.h>
 
 static GcShape shape_of(Ref object) {
     const Class *cls = object_class(object);
@@ -61,9 +62,17 @@ static Ref weak_target(Ref reference) { return FIELD(Ref, reference, "java/lang/
 bool heap_initialize(Error *error) {
     const GcClient client = {ARRAY_DATA_OFFSET,  shape_of,          visit_buffers, visit_roots, process_weak,
                              heap_check_classes, heap_check_object, name_of,       weak_target};
-    const GcOptions options = {
-        vm_options.gc_policy, vm_options.initial_heap, vm_options.max_heap,   (uint32_t)vm_options.processor_count,
-        vm_options.gc_stress, vm_options.gc_verify,    vm_options.verbose_gc, vm_options.gc_log};
+    const GcOptions options = {.policy = vm_options.gc_policy,
+                               .initial_size = vm_options.initial_heap,
+                               .max_size = vm_options.max_heap,
+                               .threads = (uint32_t)vm_options.processor_count,
+                               .pause_goal_millis = (uint32_t)MIN(vm_options.pause_goal_millis, UINT32_MAX),
+                               .stress = vm_options.gc_stress,
+                               .stress_moves = vm_options.gc_stress_moves,
+                               .stress_marks = vm_options.gc_stress_marks,
+                               .verify = vm_options.gc_verify,
+                               .before_pause = vm_hooks.before_pause,
+                               .after_pause = vm_hooks.after_pause};
     return gc_initialize(&options, &client, error);
 }
 

@@ -1,17 +1,19 @@
-/* What the memory beans share with their notifications. The functions run Java, and give null with an exception
- * pending. */
+/* What the memory beans share with their notifications. Whatever takes a thread runs Java, and gives null with an
+ * exception pending. */
 #pragma once
 #include "vm/core/threads/thread.h"
+#include "vm/jdk/management/pauses.h"
 
 #define POOL "sun/management/MemoryPoolImpl"
+#define MANAGER "sun/management/MemoryManagerImpl"
 #define EXTENDED_COLLECTOR "com/sun/management/internal/GarbageCollectorExtImpl"
 #define INFO_BUILDER "com/sun/management/internal/GcInfoBuilder"
 
-typedef enum { POOL_CLASS_SPACE, POOL_HEAP, POOL_COUNT } PoolIndex;
+/* What a bean stands for. */
+Pool pool_of_bean(Ref bean);
+Collector collector_of_bean(Ref bean);
 
-PoolIndex pool_index(Ref pool);
-size_t class_space_used(void);
-/* A MemoryUsage. `heap_used` is the heap's figure for the moment in question; class space is given as it is now. */
-Ref pool_usage(Thread *t, PoolIndex pool, size_t heap_used);
+/* A MemoryUsage. */
+Ref pool_usage_new(Thread *t, Pool pool, PoolUsage usage);
 /* A GcInfo. */
-Ref collection_info_new(Thread *t, Ref builder, const GcEvent *event);
+Ref pause_info_new(Thread *t, Ref builder, const Pause *pause);

@@ -16,7 +16,7 @@ public class EarlyCollection {
         Process run = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
         String log = new String(run.getInputStream().readAllBytes());
         Probe.require(run.waitFor() == 0, "the watched run ends well");
-        int collection = log.indexOf("[gc] "), thaw = log.indexOf("[class,load] EarlyCollection source: snapshot");
+        int collection = log.indexOf("[gc] GC("), thaw = log.indexOf("[class,load] EarlyCollection source: snapshot");
         Probe.require(collection >= 0 && collection < thaw, "a collection comes before the main class thaws");
     }
 }
