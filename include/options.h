@@ -32,6 +32,8 @@ typedef struct {
     int processor_count;
     ExecutionMode mode;
     bool compile_in_foreground; /* The thread that wants code compiles it, so that nothing depends on timing. */
+    bool deterministic_jit;     /* Likewise, but with all tiers: counts take the place of the clock. */
+    size_t code_area_size;      /* Bytes for the JIT's code, as far as the address space has them. */
     bool is_training;           /* It will write a snapshot at exit. */
     const char *gc_policy;      /* NULL for the default. */
     uint32_t gc_stress;         /* Collect at every Nth allocation; 0 for never. */
@@ -45,7 +47,7 @@ typedef struct {
     bool enable_preview, ignore_finalizers;
     bool is_contained;     /* A cgroup limits the memory or the processors. */
     bool management_agent; /* A com.sun.management property asks for the JDK's JMX server. */
-    bool verbose_class, verbose_jni, verbose_substitutions;
+    bool verbose_class, verbose_jni, verbose_jit, verbose_substitutions;
 
     /* What the heap's sizes are worked out from, where no option gives them. */
     size_t max_ram, default_heap_limit; /* 0 for the machine's memory, and for no limit. */

@@ -1,11 +1,13 @@
 #include "vm/code/code_map.h"
 #include "base/extents.h"
+#include "base/lock.h"
 #include "loader.h"
 #include "options.h"
 #include "vm/code/machine.h"
 #include "vm/code/perf_map.h"
-#include <pthread.h>
+#include "vm/core/threads/thread.h"
 #include <sys/mman.h>
+#include <sys/param.h>
 
 static const size_t JIT_AREA_SIZE = (size_t)SPACE_STORED_CODE - (size_t)SPACE_JIT_CODE;
 
@@ -13,22 +15,15 @@ static const size_t JIT_AREA_SIZE = (size_t)SPACE_STORED_CODE - (size_t)SPACE_JI
 enum { LINE_SIZE = 64 };
 typedef LINK(JitCode) CodeLink;
 
-/* Other code may call a method's entry directly, and nothing lists those calls. So freed code leaves its first line
- * behind, which sends them on, until the method itself dies. */
-typedef struct {
-    uint32_t entry;
-    MethodLink method;
-} Forwarder;
-
 static const CodeRange *stored_ranges;
 static uint32_t stored_count;
-static pthread_mutex_t install_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_CODE) install_lock;
 static uint8_t *writable_area; /* The JIT's area once more, at another address. */
 static CodeLink *lines;
 static VEC(JitCode *) installed;
-static VEC(Forwarder) forwarders;
 static Extents free_code;
-static uint32_t used_end = SPACE_JIT_CODE; /* No code has ever lain past this offset. */
+static uint32_t fresh_start; /* In the area. All that follows is free, and is not among those. */
+static uint32_t used, peak_used, committed;
 static uint32_t generation;
 
 void stored_code_adopt(const CodeRange *ranges, uint32_t count) {
@@ -66,33 +61,116 @@ static void set_lines(const CodeRange *range, JitCode *code) {
 
 static uint32_t in_place(__attribute__((unused)) const CodePlacement *placement, uint32_t offset) { return offset; }
 
+size_t code_map_capacity(void) { return MIN(vm_options.code_area_size, JIT_AREA_SIZE) / LINE_SIZE * LINE_SIZE; }
+
+CodeUsage code_map_usage(void) {
+    mutex_lock(&install_lock);
+    const CodeUsage usage = {used, peak_used, committed, code_map_capacity()};
+    mutex_unlock(&install_lock);
+    return usage;
+}
+
+void code_map_reset_peak(void) {
+    mutex_lock(&install_lock);
+    peak_used = used;
+    mutex_unlock(&install_lock);
+}
+
+bool code_map_has_room(uint32_t room) {
+    mutex_lock(&install_lock);
+    const bool has_room = room <= code_map_capacity() - fresh_start || extents_have(&free_code, room);
+    mutex_unlock(&install_lock);
+    return has_room;
+}
+
 /* Freed memory goes first, as it is resident already. */
-static uint32_t take_room(uint32_t size) {
-    const uint32_t reused = extents_take(&free_code, size);
-    if (reused || size > SPACE_STORED_CODE - used_end) return reused;
-    used_end += size;
-    return used_end - size;
+static uint32_t take_room(uint32_t room) {
+    uint32_t entry = extents_take(&free_code, room);
+    if (!entry && room > code_map_capacity() - fresh_start) return 0;
+    if (!entry) {
+        entry = SPACE_JIT_CODE + fresh_start;
+        fresh_start += room;
+        committed = MAX(committed, fresh_start);
+    }
+    used += room;
+    peak_used = MAX(peak_used, used);
+    return entry;
+}
+
+/* So that a version which is larger than any before it can have the area's whole end. */
+static void join_free_room(void) {
+    extents_join(&free_code);
+    const Extent *last = free_code.free.count ? &free_code.free.items[free_code.free.count - 1] : NULL;
+    if (!last || last->start + last->size != SPACE_JIT_CODE + fresh_start) return;
+    fresh_start -= last->size;
+    free_code.free.count--;
+}
+
+/* A direct call passes no method, so it cannot go to the runtime when its callee has lost its code. Each has room
+ * after the caller's code for a forwarder that passes it, which thus comes and goes with the caller. */
+static uint32_t forwarder_offset(uint32_t code_size, uint32_t index) {
+    return code_size + index * TARGET_FORWARDER_SIZE;
+}
+static DirectCall *direct_calls(JitCode *code) { return (DirectCall *)(code->constants + code->constant_count); }
+
+static void link_direct_calls(JitCode *code) {
+    for (uint32_t i = 0; i < code->call_count; i++) {
+        const DirectCall call = direct_calls(code)[i];
+        uint32_t target = __atomic_load_n(&GET(call.callee)->entry, __ATOMIC_ACQUIRE);
+        if (target == ENTRY_RUNTIME) {
+            target = code->range.code + forwarder_offset(code->range.size, i);
+            target_write_forwarder(writable_at(target), target, GET(call.callee));
+        }
+        const uint32_t at = code->range.code + call.at, distance = target - (at + (uint32_t)sizeof distance);
+        memcpy(writable_at(at), &distance, sizeof distance);
+    }
+}
+
+/* Gives their count. `calls` may be NULL. */
+static uint32_t list_direct_calls(const CompiledMethod *compiled, DirectCall *calls) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < compiled->relocations.count; i++) {
+        const Relocation *relocation = &compiled->relocations.items[i];
+        if (relocation->kind != RELOCATE_CALL) continue;
+        if (calls) calls[count] = (DirectCall){relocation->at, {relocation->target}};
+        count++;
+    }
+    return count;
+}
+
+uint32_t code_map_room_for(const CompiledMethod *compiled) {
+    return ALIGN_UP(forwarder_offset(stored_code_size(compiled), list_direct_calls(compiled, NULL)), LINE_SIZE);
+}
+
+static uint32_t current_entry(__attribute__((unused)) const CodePlacement *placement, const Method *callee) {
+    return callee->entry;
 }
 
 uint32_t code_map_install(const CompiledMethod *compiled, const CodeConstants *constants) {
-    const uint32_t size = stored_code_size(compiled);
-    const size_t record_size =
-        ALIGN_UP(sizeof(JitCode) + constants->count * sizeof(Ref) + stored_code_tables_size(compiled), 8);
-    pthread_mutex_lock(&install_lock);
+    const uint32_t room = code_map_room_for(compiled), call_count = list_direct_calls(compiled, NULL);
+    const size_t tables_start = sizeof(JitCode) + constants->count * sizeof(Ref) + call_count * sizeof(DirectCall);
+    const size_t record_size = ALIGN_UP(tables_start + stored_code_tables_size(compiled), 8);
+    mutex_lock(&install_lock);
     const bool may_install = (writable_area || map_jit_area()) && space_can_lend(record_size);
-    const uint32_t entry = may_install ? take_room(ALIGN_UP(size, LINE_SIZE)) : 0;
+    const uint32_t entry = may_install ? take_room(room) : 0;
     JitCode *code = entry ? space_borrow(record_size) : NULL;
     if (code) VEC_PUSH(&installed, code);
-    pthread_mutex_unlock(&install_lock);
+    mutex_unlock(&install_lock);
     if (!code) return 0;
-    uint8_t *tables = (uint8_t *)(code->constants + constants->count);
-    *code = (JitCode){.range = {entry, size, space_offset(tables)},
+    uint8_t *tables = (uint8_t *)code + tables_start;
+    *code = (JitCode){.range = {entry, stored_code_size(compiled), space_offset(tables)},
+                      .room = room,
                       .record_size = (uint32_t)record_size,
+                      .call_count = call_count,
                       .constant_count = (uint32_t)constants->count};
     for (size_t i = 0; i < constants->count; i++) code->constants[i] = constants->items[i];
-    stored_code_place(
-        compiled,
-        &(CodePlacement){.code_offset = entry, .code = writable_at(entry), .tables = tables, .forward = in_place});
+    stored_code_place(compiled, &(CodePlacement){.code_offset = entry,
+                                                 .code = writable_at(entry),
+                                                 .tables = tables,
+                                                 .forward = in_place,
+                                                 .entry_of = current_entry});
+    list_direct_calls(compiled, direct_calls(code));
+    link_direct_calls(code);
     set_lines(&code->range, code);
     if (vm_options.perf_map) perf_map_add(&code->range);
     return entry;
@@ -110,16 +188,15 @@ JitCode *const *code_map_list(size_t *count) {
 uint32_t code_map_generation(void) { return generation; }
 
 static void release(JitCode *code) {
-    const CodeRange *range = &code->range;
-    const uint32_t kept = code_tables(range)->is_osr || method_keeper(code_method(range))->is_dead ? 0 : LINE_SIZE;
-    const uint32_t freed = ALIGN_UP(range->size, LINE_SIZE) - kept, record_size = code->record_size;
-    if (kept) VEC_PUSH(&forwarders, (Forwarder){range->code, {space_offset(code_method(range))}});
-    if (freed) extents_give(&free_code, range->code + kept, freed);
-    set_lines(range, NULL);
+    const uint32_t record_size = code->record_size;
+    extents_give(&free_code, code->range.code, code->room);
+    used -= code->room;
+    set_lines(&code->range, NULL);
     space_give_back(memset(code, 0, record_size), record_size);
 }
 
 void code_map_free_if(bool (*is_unwanted)(JitCode *code)) {
+    ASSERT_WORLD_STOPPED();
     size_t count = 0;
     for (size_t i = 0; i < installed.count; i++) {
         JitCode *code = installed.items[i];
@@ -128,22 +205,14 @@ void code_map_free_if(bool (*is_unwanted)(JitCode *code)) {
     if (count == installed.count) return;
     installed.count = count;
     generation++;
-    for (const Forwarder *each = forwarders.items; each < forwarders.items + forwarders.count; each++)
-        target_write_forwarder(writable_at(each->entry), each->entry, GET(each->method));
-    extents_join(&free_code);
+    for (size_t i = 0; i < count; i++) link_direct_calls(installed.items[i]);
+    join_free_room();
     space_join_free();
 }
 
 static bool has_dead_method(JitCode *code) { return method_keeper(code_method(&code->range))->is_dead; }
 
-void code_map_forget_dead(void) {
-    for (size_t i = forwarders.count; i--;) {
-        if (!method_keeper(GET(forwarders.items[i].method))->is_dead) continue;
-        extents_give(&free_code, forwarders.items[i].entry, LINE_SIZE);
-        forwarders.items[i] = forwarders.items[--forwarders.count];
-    }
-    code_map_free_if(has_dead_method);
-}
+void code_map_forget_dead(void) { code_map_free_if(has_dead_method); }
 
 /* The file's page gives way to a changed copy in one step, and is at no time both writable and executable. */
 static bool rewrite_stored_head(uint32_t entry, uint64_t head) {
@@ -160,7 +229,8 @@ static bool rewrite_stored_head(uint32_t entry, uint64_t head) {
 }
 
 bool code_map_rewrite_head(uint32_t entry, uint64_t head) {
-    if (!code_tables(code_map_find(entry))->has_head) return true;
+    const CodeTables *tables = code_tables(code_map_find(entry));
+    if (!tables->has_head || tables->is_invalid || head == *(const uint64_t *)space_at(entry)) return true;
     if (entry >= SPACE_STORED_CODE) return rewrite_stored_head(entry, head);
     __atomic_store_n((uint64_t *)writable_at(entry), head, __ATOMIC_RELEASE);
     return true;

@@ -4,24 +4,46 @@
 #include "vm/code/code.h"
 #include "vm/code/sites.h"
 
-/* One version of a method in the JIT's area. Its tables follow its constants. See reclaim.h for how long it lives. */
+/* A call that goes straight to a method's JIT code, and has to be linked anew when that is freed. */
+typedef struct {
+    uint32_t at; /* Of its relative address, in the caller's code. */
+    MethodLink callee;
+} DirectCall;
+
+/* One version of a method in the JIT's area. Its direct calls follow its constants, and its tables follow those.
+ * vm/tiering/reclaim.c decides how long it lives. */
 typedef struct {
     CodeRange range;
+    uint32_t room; /* What it takes of the area. */
     uint32_t record_size;
     uint32_t readers; /* Deoptimizations that still need its tables and constants. */
-    bool is_running;  /* During a full collection. */
-    uint32_t constant_count;
+    bool is_running;  /* During a sweep. */
+    bool is_old;      /* It has been through a collection. */
+    uint32_t call_count, constant_count;
     Ref constants[];
 } JitCode;
 
-/* Copies a method into the JIT's area, and gives its entry; 0 if there is no room. */
+/* Bytes of the JIT's area. */
+typedef struct {
+    size_t used, peak_used, committed, max;
+} CodeUsage;
+CodeUsage code_map_usage(void);
+void code_map_reset_peak(void);
+/* The `max` of those, which -XX:ReservedCodeCacheSize can lower. */
+size_t code_map_capacity(void);
+uint32_t code_map_room_for(const CompiledMethod *compiled);
+bool code_map_has_room(uint32_t room);
+
+/* Copies a method into the JIT's area, and gives its entry; 0 if there is no room. The world must not stop meanwhile.
+ */
 uint32_t code_map_install(const CompiledMethod *compiled, const CodeConstants *constants);
 /* NULL unless JIT code holds the byte at `offset`. */
 JitCode *code_map_find_jit(uint32_t offset);
 
 /* These three need the world stopped. The first lists all JIT code, oldest first. */
 JitCode *const *code_map_list(size_t *count);
-/* Frees the code that passes `is_unwanted`, which no frame may be in and no method or loop may lead to. */
+/* Frees the code that passes `is_unwanted`, which no frame may be in and no method, loop or stored head may lead
+ * to. Direct calls of it are sent to whatever their method has now. */
 void code_map_free_if(bool (*is_unwanted)(JitCode *code));
 /* Frees all that belongs to dead loaders' methods. */
 void code_map_forget_dead(void);

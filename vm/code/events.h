@@ -1,15 +1,18 @@
-/* What happens to compiled code, reported to the tiering policy, which defines the table (vm/tiering). None of these
- * collects garbage, polls or runs Java, and none keeps its arguments. Those that take a thread may compile. */
+/* What happens to compiled code, reported to the tiering policy, which defines the table (vm/tiering/policy.c). None of
+ * these runs Java or keeps its arguments. Those that take a thread may compile. */
 #pragma once
 #include "stored_code.h"
 #include "vm/code/sites.h"
 #include "vm/core/threads/thread.h"
 
 typedef struct {
-    /* A poll has found the thread in the code at `offset`, if any lies there. */
-    void (*sampled)(uint32_t offset);
-    /* The same for a loop's poll. True if the interpreter should take the frame over. */
-    bool (*loop_sampled)(const CodeRange *code, const Site *site);
+    /* Only these two may stop the world, and so let garbage be collected. They come just before the thread polls. */
+
+    /* A call has reached STUB_REENTER from the start of `code`. `caller` is NULL unless that is compiled too. */
+    void (*reentered)(Thread *t, const CodeRange *code, const CodeRange *caller);
+    /* A loop polls. True if the interpreter should take the frame over. */
+    bool (*loop_sampled)(Thread *t, const CodeRange *code, const Site *site);
+
     /* Serves STUB_SAMPLE, and gives its result. `receiver` may be null. */
     bool (*receiver_sampled)(Thread *t, const CodeRange *code, const Site *site, Ref receiver);
 

@@ -15,7 +15,8 @@ enum { MAX_REGISTERS = 32, TARGET_ARGUMENT_REGISTERS = 6, MOST_GATHERED_ARGUMENT
 uint64_t target_head_jumping(uint64_t head, uint32_t entry, uint32_t to);
 uint64_t target_head_reentering(uint64_t head, uint32_t entry); /* Calls STUB_REENTER. */
 
-/* Writes to `code`, which will run at `entry`, a few instructions that enter `method` as it is now. */
+enum { TARGET_FORWARDER_SIZE = 10 };
+/* Writes to `code`, which will run at `entry`, instructions that enter whatever code `method` has at the time. */
 void target_write_forwarder(uint8_t *code, uint32_t entry, const Method *method);
 
 /* Copies the stubs to SPACE_STUBS, which is writable. */

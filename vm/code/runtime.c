@@ -65,22 +65,19 @@ static bool initialize(Thread *t, Class *cls) {
 /* Failing without an exception hands the frame to the interpreter. */
 static bool poll_in_loop(Thread *t, const StubFrame *frame) {
     const Site site = frame_site(&frame->link);
-    const bool should_leave = code_events.loop_sampled(frame_code(&frame->link), &site);
+    const bool should_leave = code_events.loop_sampled(t, frame_code(&frame->link), &site);
     return thread_poll_slow(t) && !should_leave;
 }
 
-/* The method has no frame yet, so its class and arguments need other roots. A sample here counts for its caller too,
- * whose time it mostly was. */
+/* The method has no frame yet, so its class and arguments need other roots. */
 static bool reenter(Thread *t, StubFrame *frame) {
-    Method *method = code_method(code_map_find(frame->first.ref - 1));
-    if (t->stack_limit != t->stack_floor) {
-        code_events.sampled(frame->first.ref - 1);
-        code_events.sampled(frame_code_offset(&frame->link));
-    }
+    const CodeRange *code = code_map_find(frame->first.ref - 1);
+    Method *method = code_method(code);
     const RootScope scope = scope_open(t);
     rooted(t, GET(method->owner));
     for (size_t i = 0; i < method->arg_count; i++)
         if (GET(method->shape)->text[i] == TYPE_REF) root_local(t, argument(frame, i).ref);
+    code_events.reentered(t, code, code_map_find(frame_code_offset(&frame->link)));
     const bool may_run = thread_poll_slow(t);
     scope_close(t, scope);
     return may_run && call(t, frame, method);

@@ -150,7 +150,7 @@ static uint32_t shape_of(const Encoder *e, const EmittedSite *site) {
 
 static uint32_t flags_of(const EmittedSite *site) {
     const FrameState *state = site->state;
-    return (state->catches ? SITE_CATCHES : 0) | (state->kind == STATE_OUTDATED ? SITE_OUTDATED : 0) |
+    return (state->catches ? SITE_CATCHES : 0) | (state->kind >= STATE_OUTDATED ? SITE_OUTDATED : 0) |
            (!site->is_fault && state->takes_exceptions ? SITE_TAKES_EXCEPTIONS : 0) |
            (!site->is_fault && state->reference_registers ? SITE_HAS_REGISTERS : 0) |
            (!site->is_fault && state->spilled_reference_count ? SITE_HAS_SLOTS : 0) |

@@ -2,18 +2,15 @@
 #include "loader.h"
 #include "profile.h"
 #include "vm/core/objects/object.h"
-#include "vm/core/threads/thread.h"
 
 enum {
-    SAMPLE_PERIOD = 256, /* Calls, at least. It varies up to twice that, so as not to keep step with a loop. */
-    FIRST_WEIGHT = 16,
-    LEAST_SAMPLES = 12,
-    RIPE_SAMPLES = 48,
-    MOST_USES = 2,
-    MOST_TESTS = 4,
-    MANY_CATCHES = 64,
-    LOOP_CATCHES = 320, /* A loop has to ask several times for a new version. */
-    LEAST_SHARE = 16,   /* A class needs one part in this many. */
+    FIRST_WEIGHT = 16,   /* Of a sample. Each use of the samples quarters that of later ones. */
+    LEAST_SAMPLES = 12,  /* Fewer say nothing. */
+    ENOUGH_SAMPLES = 48, /* So many are worth a new version. */
+    MOST_USES = 2,       /* After these the site is sampled no more. */
+    MOST_TESTS = 4,      /* More would take longer than the call through the tables. */
+    LEAST_SHARE = 16,    /* A class needs one part in this many. */
+    MANY_EXCEPTIONS = 64,
 };
 
 static Feedback *find_from(Feedback *feedback, uint32_t path) {
@@ -60,18 +57,19 @@ uint32_t feedback_common_receivers(const Feedback *feedback, Receiver common[FEE
     return covered >= whole / 2 ? count : 0;
 }
 
-static bool is_ripe(const Feedback *feedback) {
-    return feedback->new_samples >= RIPE_SAMPLES &&
+static bool has_enough_samples(const Feedback *feedback) {
+    return feedback->new_samples >= ENOUGH_SAMPLES &&
            feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
 }
 
-/* A loop traps for ripe samples too, which refutes nothing. */
-void feedback_note_trap(const Site *site) {
+/* A loop also traps when it has enough samples, which refutes no speculation. */
+Feedback *feedback_note_trap(const Site *site) {
     Feedback *feedback = feedback_at(site);
-    if (!is_ripe(feedback)) feedback->has_trapped = true;
+    if (!has_enough_samples(feedback)) feedback->has_trapped = true;
+    return feedback;
 }
 
-bool feedback_catches_often(const Feedback *feedback) { return feedback->catches >= MANY_CATCHES; }
+bool feedback_catches_often(const Feedback *feedback) { return feedback->exceptions >= MANY_EXCEPTIONS; }
 
 bool feedback_has_busy_handlers(const Method *method) {
     const Profile *profile = GET(GET(method_body(method)->state)->profile);
@@ -89,11 +87,10 @@ static bool mark_handlers_busy(const Site *site) {
     }
 }
 
-bool feedback_note_exception(const Site *site) {
+Feedback *feedback_note_exception(const Site *site) {
     Feedback *feedback = feedback_at(site);
-    if (feedback->catches >= LOOP_CATCHES) return false;
-    const uint32_t count = ++feedback->catches;
-    return count >= MANY_CATCHES && mark_handlers_busy(site) && (count == MANY_CATCHES || site->tables->is_osr);
+    if (!feedback_catches_often(feedback)) feedback->exceptions++;
+    return feedback_catches_often(feedback) && mark_handlers_busy(site) ? feedback : NULL;
 }
 
 /* A class that was seen only once gives way to a new one. */
@@ -109,11 +106,9 @@ static void count_receiver(Feedback *feedback, const Class *cls, uint32_t weight
     if (lightest->weight <= weight) *lightest = (Receiver){{space_offset(cls)}, weight};
 }
 
-bool feedback_note_receiver(Thread *t, const Site *site, Ref receiver) {
+bool feedback_note_receiver(const Site *site, Ref receiver) {
     Feedback *feedback = feedback_at(site);
-    t->calls_until_sample =
-        (int32_t)(SAMPLE_PERIOD + ((receiver + feedback->new_samples) * 0x9e3779b9U >> 8) % SAMPLE_PERIOD);
-    if (receiver && feedback->new_samples < UINT16_MAX && feedback_wants_samples(feedback)) {
+    if (feedback->new_samples < UINT16_MAX && feedback_wants_samples(feedback)) {
         const uint32_t weight = FIRST_WEIGHT >> 2 * feedback->uses;
         const Class *cls = object_class(receiver);
         feedback->new_samples++;
@@ -121,12 +116,12 @@ bool feedback_note_receiver(Thread *t, const Site *site, Ref receiver) {
         if (loader_outlives(class_keeper(cls), method_keeper(GET(site->tables->scopes[0].method))))
             count_receiver(feedback, cls, weight);
     }
-    return is_ripe(feedback);
+    return has_enough_samples(feedback);
 }
 
 void feedback_note_use(Feedback *feedback) {
     if (feedback->new_samples < LEAST_SAMPLES) return;
-    feedback->uses += feedback->new_samples >= RIPE_SAMPLES || !feedback->uses;
+    feedback->uses += feedback->new_samples >= ENOUGH_SAMPLES || !feedback->uses;
     feedback->new_samples = 0;
 }
 

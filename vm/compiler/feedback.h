@@ -3,7 +3,6 @@
  * that was compiled. Any thread may call in. Counts are updated without a lock: they only guide. */
 #pragma once
 #include "vm/code/sites.h"
-#include "vm/core/threads/thread.h"
 
 enum { FEEDBACK_RECEIVERS = 6 };
 
@@ -17,10 +16,15 @@ typedef struct Feedback {
     uint32_t path;
     uint32_t weight;      /* Of all samples, also those of classes that found no room. */
     uint16_t new_samples; /* Since a compiler last used them. */
-    uint8_t uses;         /* By hot code. Later samples have passed its tests, and so weigh less. */
+    uint8_t uses;         /* By optimized code. Later samples have passed its tests, and so weigh less. */
     bool has_trapped;
-    uint16_t catches;
+    uint8_t exceptions;
     Receiver receivers[FEEDBACK_RECEIVERS];
+
+    /* The tiering policy's. From which compilation on the site should no longer trap, and should catch its exceptions;
+     * 0 if that has not come up. */
+    uint32_t cured_from, caught_from;
+    uint8_t futile_cures;
 } Feedback;
 
 /* Names a path by adding each of its instructions in turn, from the innermost out. Starts as 0. */
@@ -30,18 +34,19 @@ static inline uint32_t feedback_path(uint32_t inner, const Method *method, uint3
 /* NULL if nothing has happened there. */
 Feedback *feedback_find(const Method *root, uint32_t path);
 
-void feedback_note_trap(const Site *site);
-/* For an exception that the interpreter has to take over. True if the code should be compiled again. */
-bool feedback_note_exception(const Site *site);
+/* Gives the site's record. */
+Feedback *feedback_note_trap(const Site *site);
+/* For an exception that the interpreter has to take over. Gives the record if a handler is worth compiling. */
+Feedback *feedback_note_exception(const Site *site);
 bool feedback_catches_often(const Feedback *feedback);
 /* Whether that holds at some site that the method's handlers may cover. */
 bool feedback_has_busy_handlers(const Method *method);
-/* Serves STUB_SAMPLE. True if the code should be compiled again. */
-bool feedback_note_receiver(Thread *t, const Site *site, Ref receiver);
+/* True if there are enough new samples for a better version. */
+bool feedback_note_receiver(const Site *site, Ref receiver);
 
 /* Gives the receivers that are worth a test each, the heaviest first, and their count. */
 uint32_t feedback_common_receivers(const Feedback *feedback, Receiver common[FEEDBACK_RECEIVERS]);
-/* Says that hot code has been built with them. */
+/* Says that optimized code has been built with them. */
 void feedback_note_use(Feedback *feedback);
 /* Whether more samples could change anything. `feedback` may be NULL. */
 bool feedback_wants_samples(const Feedback *feedback);

@@ -11,6 +11,7 @@ typedef enum __attribute__((packed)) {
     STATE_CALLING,  /* A safepoint: garbage may be collected, an exception may come, and the frame may be marked. */
     STATE_RARE,     /* A trap. */
     STATE_OUTDATED, /* A trap that compiling again would avoid. */
+    STATE_THROWING, /* The same, on a path that can only throw. */
 } StateKind;
 
 enum { NO_REGISTER = -1 };

@@ -11,7 +11,8 @@ typedef struct {
     CodeConstants *constants;  /* For the JIT: gains each object that the code holds or has drawn a conclusion from. */
     bool speculates;           /* Branches that never ran become traps. */
     bool samples_receivers;    /* See feedback.h. */
-    bool is_hot;               /* Samples have shown that the run spends its time here. */
+    bool counts_down;          /* Its start and its loops count down to STUB_SAMPLE, so that samples need no clock. */
+    bool is_hot;               /* For the optimized tier: the run spends its time here. */
     void (*after_building)(void); /* May be NULL. Called once nothing more will be linked, or read from the heap. */
 } CompileRequest;
 

@@ -57,6 +57,8 @@ static const char extra_help[] =
     "  -Xlog:<options>             log collections in HotSpot's form; -Xlog:help has more\n"
     "  -Xint, -Xcomp               only interpret; compile each method at its first call\n"
     "  -Xbatch                     compile on the thread that wants the code, not in the background\n"
+    "  -Xjit:deterministic         the same, but with every tier, driven by counts and not by the clock\n"
+    "  -verbose:jit                report each move of a method or loop between the tiers\n"
     "  -XshowSettings[:<section>]  print settings (all, locale, properties, system, vm) and carry on\n"
     "  -Xbootclasspath/a:<path>    append to the boot class path\n"
     "  --add-reads, --add-exports, --add-opens, --limit-modules, --patch-module\n"

@@ -135,6 +135,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-verbose -verbose:class", &vm_options.verbose_class},
         {"-verbose:jni", &vm_options.verbose_jni},
         {"-verbose:substitutions", &vm_options.verbose_substitutions},
+        {"-verbose:jit", &vm_options.verbose_jit},
         {"-verbose:snapshot", &settings->snapshot.verbose},
         {"-Xgc:stress=move", &vm_options.gc_stress_moves},
         {"-Xgc:stress=mark", &vm_options.gc_stress_marks},
@@ -147,6 +148,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
         {"-Xrs", &vm_options.reduce_signal_usage},
+        {"-Xjit:deterministic", &vm_options.deterministic_jit},
         {"-Xbatch", &vm_options.compile_in_foreground},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)

@@ -75,6 +75,7 @@ static const Binding bindings[] = {
     {"RestoreMXCSROnJNICalls", SWITCH(restore_mxcsr)},
     {"ManagementServer", SWITCH(management_agent)},
     {"BackgroundCompilation", NEGATED(compile_in_foreground)},
+    {"ReservedCodeCacheSize", SIZE(code_area_size)},
     {"DumpPerfMapAtExit", SWITCH(perf_map)},
     {"PrintWarnings", NEGATED(no_warnings)},
     {"DisplayVMOutputToStdout", SWITCH(warns_on_stdout)},

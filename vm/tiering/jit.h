@@ -2,22 +2,21 @@
 #pragma once
 #include "options.h"
 #include "vm/code/frames.h"
+#include "vm/interpreter/interpreter.h"
 
 /* Puts the stubs in place, after space_reserve. */
 bool jit_initialize(Error *error);
 
-/* Otherwise nothing depends on timing, and no code is surveyed. */
+/* Otherwise nothing depends on timing. */
 static inline bool jit_works_in_background(void) {
-    return vm_options.mode == MODE_MIXED && !vm_options.compile_in_foreground;
+    return vm_options.mode == MODE_MIXED && !vm_options.compile_in_foreground && !vm_options.deterministic_jit;
 }
+static inline bool jit_is_deterministic(void) { return vm_options.mode == MODE_MIXED && vm_options.deterministic_jit; }
+
 /* Enters method->entry. */
 bool jit_call(Thread *t, Method *method, const Value *args, Value *result);
-
-/* The interpreter reports after so many calls, or turns of loops. */
-typedef struct {
-    uint32_t calls, loops;
-} JitThresholds;
-extern JitThresholds jit_thresholds;
+/* On-stack replacement: carries `frame`, which stands at a loop's header, on in that loop's code at `entry`. */
+OsrOutcome jit_run_loop(Thread *t, InterpretedFrame *frame, uint32_t entry, Value *result);
 
 /* Starts looking for hot code. The first request does so too, but a run of stored code may make none. */
 void jit_start_sampling(void);

@@ -1,9 +1,12 @@
 #include "vm/tiering/queue.h"
 #include "base/futex.h"
+#include "base/lock.h"
 #include "base/worker.h"
 #include "loader.h"
 #include "vm/classfile/names.h"
 #include "vm/tiering/jit.h"
+#include "vm/tiering/policy.h"
+#include "vm/tiering/reclaim.h"
 #include <sys/param.h>
 
 enum {
@@ -13,8 +16,8 @@ enum {
     LONGEST_IDLE_TICK = NANOS_PER_SECOND,
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static VEC(Entrance *) waiting;
+static MUTEX(RANK_QUEUE) lock;
+static VEC(Unit *) waiting;
 static uint32_t is_asleep; /* A futex. */
 static bool is_started, must_start_over;
 static int64_t nanos_compiling;
@@ -22,49 +25,64 @@ static CodeConstants constants_in_use; /* By the thread's current compilation. T
 
 int64_t jit_nanos(void) { return __atomic_load_n(&nanos_compiling, __ATOMIC_RELAXED); }
 
-static void finish(Entrance *entrance, CompiledMethod *compiled, CodeConstants *constants, int64_t start) {
-    entrance_publish(entrance, compiled, constants);
+/* A version that finds no room is dropped. The unit goes on awaiting it, and asks again. Frees `compiled`. */
+static void finish(Unit *unit, CompiledMethod *compiled, CodeConstants *constants, int64_t start) {
+    const uint32_t room = compiled ? code_map_room_for(compiled) : 0;
+    const bool is_possible = compiled && room <= code_map_capacity();
+    const uint32_t entry = is_possible ? code_map_install(compiled, constants) : 0;
+    stored_code_free(compiled);
     constants->count = 0;
-    __atomic_store_n(&entrance->is_queued, false, __ATOMIC_RELEASE);
+    unit->lacked_size = room;
+    unit->lacked_at = is_possible && !entry ? reclaim_count() : 0;
+    if (entry) {
+        unit->idle_sweeps = 0;
+        unit_publish(unit, entry);
+    }
+    if (!unit->lacked_at) policy_advance(unit, entry ? EVENT_COMPILED : EVENT_FAILED);
     __atomic_add_fetch(&nanos_compiling, clock_nanos(CLOCK_MONOTONIC) - start, __ATOMIC_RELAXED);
 }
 
-static void compile_at_once(Thread *t, Entrance *entrance) {
+static void dequeue(Unit *unit) { __atomic_store_n(&unit->is_queued, false, __ATOMIC_RELEASE); }
+
+static void compile_at_once(Thread *t, Unit *unit) {
     const char *const activity = t->activity;
-    char *description = ASSERTIONS_ON ? memory_format("compiling %s", METHOD_JAVA_NAME(GET(entrance->method))) : NULL;
+    char *description = ASSERTIONS_ON ? memory_format("compiling %s", METHOD_JAVA_NAME(GET(unit->method))) : NULL;
     t->activity = description ? description : "compiling the method that is called or looping";
     const int64_t start = clock_nanos(CLOCK_MONOTONIC);
     CodeConstants constants = {0};
-    CompileRequest request = entrance_request(entrance);
-    request.constants = &constants;
-    finish(entrance, compile(&request), &constants, start);
+    CompileRequest request;
+    if (policy_begin_compiling(unit, &request)) {
+        request.constants = &constants;
+        finish(unit, compile(&request), &constants, start);
+    }
+    dequeue(unit);
     free(constants.items);
     t->activity = activity;
     free(description);
 }
 
-/* Hot code runs well enough meanwhile, and has made few requests. NULL announces that the caller will sleep. */
-static Entrance *take_most_wanted(void) {
-    pthread_mutex_lock(&lock);
+/* The one that has asked most often. NULL announces that the caller will sleep. */
+static Unit *take_most_wanted(void) {
+    mutex_lock(&lock);
     size_t best = 0;
     for (size_t i = 1; i < waiting.count; i++)
-        if (waiting.items[i]->requests >= waiting.items[best]->requests) best = i;
-    Entrance *entrance = waiting.count ? waiting.items[best] : NULL;
-    if (entrance) waiting.items[best] = waiting.items[--waiting.count];
-    is_asleep = !entrance;
-    pthread_mutex_unlock(&lock);
-    return entrance;
+        if (waiting.items[i]->reports >= waiting.items[best]->reports) best = i;
+    Unit *unit = waiting.count ? waiting.items[best] : NULL;
+    if (unit) waiting.items[best] = waiting.items[--waiting.count];
+    is_asleep = !unit;
+    mutex_unlock(&lock);
+    return unit;
 }
 
 /* Collections wait while the graph is built, which reads objects and links classes. They need not wait for the later
  * passes, unless they could unload the method. */
 static bool compile_next(void) {
     world_pin();
-    Entrance *entrance = take_most_wanted();
-    if (entrance) {
+    Unit *unit = take_most_wanted();
+    CompileRequest request;
+    if (unit && policy_begin_compiling(unit, &request)) {
         const int64_t start = clock_nanos(CLOCK_MONOTONIC);
-        const bool is_permanent = loader_is_builtin(method_keeper(GET(entrance->method)));
-        CompileRequest request = entrance_request(entrance);
+        const bool is_permanent = loader_is_builtin(method_keeper(GET(unit->method)));
         request.constants = &constants_in_use;
         request.after_building = is_permanent ? world_unpin : NULL;
         CompiledMethod *compiled = NULL;
@@ -74,10 +92,11 @@ static bool compile_next(void) {
             compiled = compile(&request);
             if (is_permanent) world_pin();
         } while (must_start_over);
-        finish(entrance, compiled, &constants_in_use, start);
+        finish(unit, compiled, &constants_in_use, start);
     }
+    if (unit) dequeue(unit);
     world_unpin();
-    return entrance;
+    return unit;
 }
 
 static _Noreturn void *serve(__attribute__((unused)) void *argument) {
@@ -100,24 +119,26 @@ static bool start_locked(void) {
 }
 
 void jit_start_sampling(void) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     start_locked();
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
-void queue_add(Thread *t, Entrance *entrance) {
-    entrance->requests++;
-    if (entrance->is_refused || __atomic_exchange_n(&entrance->is_queued, true, __ATOMIC_ACQUIRE)) return;
-    pthread_mutex_lock(&lock);
+bool queue_add(Thread *t, Unit *unit) {
+    if (unit->lacked_at && (unit->lacked_at == reclaim_count() || !code_map_has_room(unit->lacked_size))) return false;
+    if (__atomic_exchange_n(&unit->is_queued, true, __ATOMIC_ACQUIRE)) return true;
+    mutex_lock(&lock);
     const bool is_served = start_locked(), must_wake = is_asleep;
-    if (is_served) VEC_PUSH(&waiting, entrance);
+    if (is_served) VEC_PUSH(&waiting, unit);
     is_asleep = false;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     if (must_wake) futex_wake(&is_asleep, 1);
-    if (!is_served) compile_at_once(t, entrance);
+    if (!is_served) compile_at_once(t, unit);
+    return true;
 }
 
 void queue_forget_dead(void) {
+    ASSERT_WORLD_STOPPED();
     for (size_t i = waiting.count; i--;)
         if (method_keeper(GET(waiting.items[i]->method))->is_dead) waiting.items[i] = waiting.items[--waiting.count];
 }

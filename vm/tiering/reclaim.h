@@ -1,17 +1,18 @@
-/* How long JIT code lives, and the objects that it has folded.
- *
- * Code that some frame is in keeps its constants alive. Other code holds them weakly: it would otherwise keep a call
- * site's old target, or a method handle and all that is bound to it, for as long as the method's class lives. A full
- * collection frees the code that no frame is in if it has been replaced, or if one of its constants has died. In the
- * second case the method goes back to the interpreter, and is compiled again when it is due.
- *
- * The constants also stand for the code's links. It links only to classes that outlive its method and to those that it
- * found through a constant, which keeps them alive in turn.
- *
- * A young collection frees no code. The world is stopped for both of these. */
+/* Freeing JIT code, and how long the objects live that it has folded. reclaim.c explains both. */
 #pragma once
 #include "gc.h"
+#include "types.h"
 
+/* For a collection, with the world stopped. The second comes once nothing more can come back to life, and dead classes
+ * are unloaded. */
 void reclaim_visit_roots(GcRootVisitor *visitor);
-/* Once nothing more can come back to life, and dead classes are unloaded. */
 void reclaim_code(GcKind kind);
+
+/* Says that a unit has run without its code, for lack of room, for the time of `calls` interpreted calls. */
+void reclaim_note_shortage(Thread *t, uint32_t calls);
+/* Whether that has cost enough for reclaim_make_room to be called. */
+bool reclaim_is_due(void);
+/* Evicts cold code. It stops the world, so another thread may collect garbage first. */
+void reclaim_make_room(Thread *t);
+/* Rises whenever there may be more room than before. Never 0. */
+uint32_t reclaim_count(void);

@@ -74,13 +74,16 @@ static void speculate(Builder *b, Test expected, uint32_t bci) {
     jump(b, bci);
 }
 
-/* The interpreter takes over at the start of `doomed`, which needs no block of its own. */
-static void rule_out(Builder *b, Test expected, const FlowBlock *doomed, uint32_t bci) {
+/* The interpreter takes over at the start of `doomed`, which needs no block of its own. False, with nothing done, if
+ * that has happened before. */
+static bool rule_out(Builder *b, Test expected, const FlowBlock *doomed, uint32_t bci) {
     const uint32_t current = b->scope->insn.bci;
     move_to(b, doomed->start);
-    check(b, expected, STATE_RARE, 0);
+    const bool is_ruled_out = !has_trapped_here(b);
+    if (is_ruled_out) check(b, expected, STATE_THROWING, 0);
     move_to(b, current);
-    jump(b, bci);
+    if (is_ruled_out) jump(b, bci);
+    return is_ruled_out;
 }
 
 void parse_branch(Builder *b) {
@@ -97,8 +100,8 @@ void parse_branch(Builder *b) {
     if (is_one_way && verdict == MAYBE) {
         const FlowBlock *usual = is_taken ? taken : fallen, *other = is_taken ? fallen : taken;
         const Test expected = is_taken ? test : test_negated(test);
-        if (other->only_throws) return rule_out(b, expected, other, usual->start);
-        if (b->graph->request.speculates) return speculate(b, expected, usual->start);
+        if (other->only_throws && rule_out(b, expected, other, usual->start)) return;
+        if (!other->only_throws && b->graph->request.speculates) return speculate(b, expected, usual->start);
     }
     const Fork fork = fork_on(b, test, likelihood);
     if (enter_fork(b, &fork, fork.no)) jump(b, fallen->start);

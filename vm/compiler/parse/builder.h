@@ -276,6 +276,10 @@ const Feedback *receiver_feedback(const Builder *b);
 void use_samples(const Builder *b);
 /* Before a call through a table. */
 void sample_receiver(Builder *b, Node *receiver);
+/* For the start of the root method and of each loop. See CompileRequest.counts_down. */
+void count_down(Builder *b);
+/* Whether earlier code has trapped at the current instruction. */
+bool has_trapped_here(const Builder *b);
 
 /* exceptions.c */
 

@@ -182,6 +182,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     }
     renew_all_memory(b);
     append(b, &(Node){.op = IR_POLL, .state = capture_state(b, STATE_CALLING, 0)});
+    count_down(b);
 }
 
 static void close_loop(Builder *b, Block *header) {

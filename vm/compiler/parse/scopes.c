@@ -76,7 +76,7 @@ static void parse_block(Builder *b, const FlowBlock *block) {
     b->block->is_in_loop = scope->is_in_loop || block->loop_end != UINT32_MAX;
     if (block->only_throws && block->order && b->block->is_cold) {
         move_to(b, block->start);
-        return trap(b, STATE_RARE);
+        if (!has_trapped_here(b)) return trap(b, STATE_THROWING);
     }
     parse_instructions(b, block);
 }
@@ -182,6 +182,7 @@ static void parse_called(Builder *b, Node **args) {
         scope->lock = method->access & ACC_STATIC ? own_mirror(b) : args[0];
         append_stub(b, STUB_LOCK, TYPE_VOID, scope->lock, NULL, capture_state(b, STATE_CALLING, 0));
     }
+    if (!scope->caller) count_down(b);
     parse_body(b);
 }
 

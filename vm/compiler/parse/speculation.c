@@ -19,9 +19,10 @@ static bool has_common_receivers(const Feedback *feedback) {
     return feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
 }
 
+bool has_trapped_here(const Builder *b) { return find_outermost(b, has_trapped); }
+
 bool may_gamble(const Builder *b) {
-    return (b->graph->request.speculates || builds_stored_code(b)) && !b->block->is_cold &&
-           !find_outermost(b, has_trapped);
+    return (b->graph->request.speculates || builds_stored_code(b)) && !b->block->is_cold && !has_trapped_here(b);
 }
 
 bool catches_often(const Builder *b) { return b->graph->request.is_hot && find_outermost(b, feedback_catches_often); }
@@ -49,8 +50,14 @@ void sample_receiver(Builder *b, Node *receiver) {
     const CompileRequest *request = &b->graph->request;
     if (!request->samples_receivers || !b->scope->profile || !feedback_wants_samples(own_feedback(b))) return;
     const bool is_osr = request->osr_bci != NOT_OSR;
-    Node *is_ripe =
+    Node *is_due =
         append_stub(b, STUB_SAMPLE, is_osr ? TYPE_INT : TYPE_VOID, receiver, NULL, capture_state(b, STATE_FAILING, 0));
-    is_ripe->is_inlined = true;
-    if (is_osr) check(b, (Test){IF_EQ, is_ripe, int_constant(b, false), false}, STATE_OUTDATED, 0);
+    is_due->is_inlined = true;
+    if (is_osr) check(b, (Test){IF_EQ, is_due, int_constant(b, false), false}, STATE_OUTDATED, 0);
+}
+
+void count_down(Builder *b) {
+    if (!b->graph->request.counts_down) return;
+    append_stub(b, STUB_SAMPLE, TYPE_VOID, constant(b, TYPE_REF, 0), NULL, capture_state(b, STATE_FAILING, 0))
+        ->is_inlined = true;
 }

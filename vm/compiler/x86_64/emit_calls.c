@@ -81,7 +81,8 @@ static const Method *emit_stored_call(Emitter *e, const Method *callee) {
 static void emit_jit_call(Emitter *e, const Node *node) {
     const Method *callee = node->link;
     const uint32_t entry = __atomic_load_n(&callee->entry, __ATOMIC_ACQUIRE);
-    if (entry != ENTRY_RUNTIME) return emit_relative_call(e, RELOCATE_FIXED, entry, 0);
+    if (entry >= SPACE_STORED_CODE) return emit_relative_call(e, RELOCATE_FIXED, entry, 0);
+    if (entry != ENTRY_RUNTIME) return emit_relative_call(e, RELOCATE_CALL, space_offset(callee), 0);
     x86_load_link(&e->a, RAX, callee);
     callee->kind == METHOD_BYTECODE ? emit_entry_call(e, node) : emit_stub_call(e, STUB_RUNTIME);
 }

@@ -129,13 +129,14 @@ uint64_t target_head_reentering(uint64_t head, uint32_t entry) {
 }
 
 void target_write_forwarder(uint8_t *code, uint32_t entry, const Method *method) {
-    const uint32_t to = method->entry == ENTRY_RUNTIME ? target_stub_offset(STUB_DISPATCH) : method->entry;
+    const uint32_t to = target_stub_offset(STUB_DISPATCH);
     const struct __attribute__((packed)) {
         uint8_t move;
         uint32_t method;
         uint8_t jump;
         uint32_t distance;
     } forwarder = {0xb8 + RAX, space_offset(method), 0xe9, to - entry - (uint32_t)sizeof forwarder};
+    _Static_assert(sizeof forwarder == TARGET_FORWARDER_SIZE, "a forwarder has another size");
     memcpy(code, &forwarder, sizeof forwarder);
 }
 

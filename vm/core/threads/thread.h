@@ -122,6 +122,10 @@ static inline void no_collection_end(const char *const *outer) {
     if (ASSERTIONS_ON) collection_forbidden_by = *outer;
 }
 
+/* Sends the next poll of `target` to thread_poll_slow. */
+static inline void thread_request_poll(Thread *target) {
+    __atomic_store_n(&target->stack_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
+}
 /* Stops for a safepoint if one is asked for. Gives false with a StackOverflowError pending if the stack is spent, or
  * with what Thread.stop sent or mapping_fault.h describes. */
 bool thread_poll_slow(Thread *t);

@@ -49,10 +49,6 @@ static inline void thread_set_status(Thread *t, ThreadStatus status) {
 /* Adds a blocked thread to the list that world_stop stops, or takes it off. The caller must not be running. */
 void world_add(Thread *t);
 void world_remove(Thread *t);
-/* Sends the next poll of `target` to thread_poll_slow. */
-static inline void thread_request_poll(Thread *target) {
-    __atomic_store_n(&target->stack_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
-}
 /* Throws what Thread.stop has sent, if anything. */
 bool thread_check_stop(Thread *t);
 

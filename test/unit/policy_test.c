@@ -1,0 +1,114 @@
+#include "options.h"
+#include "test/unit/unit.h"
+#include "vm/tiering/policy.h"
+
+#define FOR_STATES(state) for (UnitState state = UNIT_NO_STATE + 1; (state) < UNIT_STATE_COUNT; (state)++)
+#define EVENT_BIT(name) (1U << EVENT_##name)
+
+/* The states that the events in the set `events` can lead to, as a set. */
+static uint32_t reachable(UnitState start, uint32_t events) {
+    uint32_t reached = 1U << start;
+    for (int round = 0; round < UNIT_STATE_COUNT; round++) {
+        FOR_STATES(state) {
+            for (UnitEvent event = 0; reached >> state & 1 && event < EVENT_COUNT; event++)
+                if (events >> event & 1) reached |= 1U << policy_next_state(state, event);
+        }
+    }
+    return reached & ~(1U << UNIT_NO_STATE);
+}
+
+static bool is_awaiting(UnitState state) { return policy_next_state(state, EVENT_COMPILED); }
+
+START_TEST(every_state_can_be_reached) {
+    const uint32_t reached = reachable(UNIT_STORED, UINT32_MAX);
+    FOR_STATES(state) ck_assert_msg(reached >> state & 1, "state %d cannot be reached", state);
+}
+END_TEST
+
+START_TEST(a_busy_unit_ends_optimized_unless_that_has_failed) {
+    const uint32_t busy = EVENT_BIT(CALLED) | EVENT_BIT(SAMPLED) | EVENT_BIT(COMPILED);
+    FOR_STATES(state) {
+        const bool has_failed =
+            state == UNIT_AWAITING_FALLBACK || state == UNIT_FALLBACK || state == UNIT_NOT_COMPILABLE;
+        ck_assert_msg((reachable(state, busy) >> UNIT_OPTIMIZED & 1) != has_failed, "from state %d", state);
+    }
+    ck_assert(reachable(UNIT_INTERPRETED, EVENT_BIT(LOOPED) | EVENT_BIT(COMPILED)) >> UNIT_OPTIMIZED & 1);
+}
+END_TEST
+
+/* The request that the compiler is working on stands for the state. */
+START_TEST(only_the_compiler_ends_a_wait) {
+    FOR_STATES(state) {
+        for (UnitEvent event = 0; event < EVENT_COUNT; event++) {
+            const bool is_compilers = event == EVENT_COMPILED || event == EVENT_FAILED;
+            if (is_awaiting(state) || is_compilers)
+                ck_assert_int_eq(policy_next_state(state, event) != UNIT_NO_STATE, is_awaiting(state) && is_compilers);
+        }
+    }
+}
+END_TEST
+
+START_TEST(all_code_is_replaced_when_it_traps_or_is_lost) {
+    FOR_STATES(state) {
+        const UnitState compiled = policy_next_state(state, EVENT_COMPILED);
+        if (!compiled) continue;
+        ck_assert_int_eq(policy_next_state(compiled, EVENT_TRAPPED), state);
+        ck_assert(is_awaiting(policy_next_state(policy_next_state(compiled, EVENT_DISCARDED), EVENT_CALLED)));
+        ck_assert_int_eq(policy_next_state(compiled, EVENT_EVICTED), UNIT_INTERPRETED);
+    }
+}
+END_TEST
+
+START_TEST(failing_does_not_go_round) {
+    FOR_STATES(state) {
+        const UnitState failed = policy_next_state(state, EVENT_FAILED);
+        if (failed) ck_assert(!(reachable(failed, ~(EVENT_BIT(DISCARDED) | EVENT_BIT(EVICTED))) >> state & 1));
+    }
+}
+END_TEST
+
+START_TEST(without_samples_there_is_no_baseline_tier) {
+    vm_options.compile_in_foreground = true;
+    ck_assert(!(reachable(UNIT_STORED, UINT32_MAX) >> UNIT_BASELINE & 1));
+    vm_options.deterministic_jit = true;
+    ck_assert(reachable(UNIT_STORED, UINT32_MAX) >> UNIT_BASELINE & 1);
+    vm_options = vm_default_options;
+}
+END_TEST
+
+START_TEST(a_new_site_never_waits_longer_than_compiling_takes) {
+    enum { SIZE = 5000 };
+    uint32_t before = 0;
+    for (int versions = 0; versions <= UINT8_MAX; versions++) {
+        const Unit unit = {.osr_bci = NOT_OSR, .recompilations = (uint8_t)versions};
+        const uint32_t needed = policy_traps_needed(&unit, SIZE, 0);
+        ck_assert(needed >= before && needed <= SIZE);
+        before = needed;
+    }
+    ck_assert_uint_eq(before, SIZE);
+}
+END_TEST
+
+START_TEST(a_site_that_is_not_cured_waits_ever_longer) {
+    const Unit unit = {.osr_bci = NOT_OSR};
+    for (uint32_t futile = 1; futile <= UINT8_MAX + 1; futile++) {
+        const uint32_t needed = policy_traps_needed(&unit, 100, futile);
+        ck_assert(needed >= 1U << 30 || needed == 4 * policy_traps_needed(&unit, 100, futile - 1));
+    }
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("policy");
+    TCase *tests = tcase_create("policy");
+    tcase_add_test(tests, every_state_can_be_reached);
+    tcase_add_test(tests, a_busy_unit_ends_optimized_unless_that_has_failed);
+    tcase_add_test(tests, only_the_compiler_ends_a_wait);
+    tcase_add_test(tests, all_code_is_replaced_when_it_traps_or_is_lost);
+    tcase_add_test(tests, failing_does_not_go_round);
+    tcase_add_test(tests, without_samples_there_is_no_baseline_tier);
+    tcase_add_test(tests, a_new_site_never_waits_longer_than_compiling_takes);
+    tcase_add_test(tests, a_site_that_is_not_cured_waits_ever_longer);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
