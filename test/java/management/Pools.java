@@ -1,4 +1,4 @@
-// options: -Xmx64m -XX:+UseG1GC
+// options: -Xmx64m -XX:+UseG1GC -XX:ReservedCodeCacheSize=32m
 // The stress mode collects when the test expects none.
 // skip: gc
 import com.sun.management.GcInfo;
@@ -27,10 +27,11 @@ public class Pools {
 
     static void names() {
         System.out.println(ManagementFactory.getGarbageCollectorMXBeans().stream().map(each -> each.getName()).sorted().toList());
-        for (MemoryPoolMXBean pool : List.of(EDEN, OLD, pool("Metaspace")))
+        for (MemoryPoolMXBean pool : List.of(EDEN, OLD, pool("Metaspace"), pool("CodeCache")))
             System.out.println(pool.getName() + " " + pool.getType() + " " + pool.isUsageThresholdSupported() + " "
                                + pool.isCollectionUsageThresholdSupported() + " " + (pool.getCollectionUsage() != null));
-        System.out.println("limits " + EDEN.getUsage().getMax() + " " + OLD.getUsage().getMax() / MB);
+        System.out.println("limits " + EDEN.getUsage().getMax() + " " + OLD.getUsage().getMax() / MB + " "
+                           + pool("CodeCache").getUsage().getMax() / MB);
         for (MemoryManagerMXBean manager : ManagementFactory.getMemoryManagerMXBeans())
             for (String name : manager.getMemoryPoolNames())
                 if (!List.of(pool(name).getMemoryManagerNames()).contains(manager.getName()))

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "hierarchy.h"
 #include "options.h"
+#include "vm/code/code_map.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
@@ -19,9 +20,9 @@ enum { THRESHOLD_UNSUPPORTED = -1, THRESHOLD_OFF = 0, UNDEFINED = -1 };
 
 /* Each pool outside the heap has the manager of the same index. The collectors follow, and manage the whole heap. */
 enum { FIRST_COLLECTOR = POOL_YOUNG };
-static const char *const pool_names[] = {"Metaspace", "G1 Eden Space", "G1 Old Gen"};
-static const char *const manager_names[] = {"Metaspace Manager", "G1 Young Generation", "G1 Old Generation",
-                                            "G1 Concurrent GC"};
+static const char *const pool_names[] = {"CodeCache", "Metaspace", "G1 Eden Space", "G1 Old Gen"};
+static const char *const manager_names[] = {"CodeCacheManager", "Metaspace Manager", "G1 Young Generation",
+                                            "G1 Old Generation", "G1 Concurrent GC"};
 _Static_assert(COUNT_OF(pool_names) == POOL_COUNT && COUNT_OF(manager_names) == FIRST_COLLECTOR + COLLECTOR_COUNT,
                "each pool and manager has a name");
 
@@ -54,6 +55,7 @@ static Ref usage_new(Thread *t, size_t initial, PoolUsage usage, int64_t max) {
 /* The young pool has no limit of its own, so the limits of the heap's pools add up to the heap's. */
 static int64_t pool_max(Pool pool) {
     switch (pool) {
+    case POOL_CODE: return (int64_t)code_map_capacity();
     case POOL_METASPACE: return METASPACE_MAX;
     case POOL_OLD: return (int64_t)gc_usage().max;
     default: return UNDEFINED;

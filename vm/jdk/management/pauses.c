@@ -1,4 +1,5 @@
 #include "vm/jdk/management/pauses.h"
+#include "vm/code/code_map.h"
 #include "vm/jdk/management/gc_log.h"
 #include "vm/options/release.h"
 #include <sys/param.h>
@@ -13,6 +14,8 @@ static void (*listener)(const Pause *pause);
 static void measure_outside_heap(PoolUsage usage[POOL_COUNT]) {
     const size_t classes = space_meta_used() + space_state_used() + space_lent();
     usage[POOL_METASPACE] = (PoolUsage){classes, classes};
+    const CodeUsage code = code_map_usage();
+    usage[POOL_CODE] = (PoolUsage){code.used, code.committed};
 }
 
 /* Free memory that the young objects are not planned to get counts as the old pool's. */
@@ -40,8 +43,16 @@ static PoolUsage larger(PoolUsage a, PoolUsage b) {
 }
 
 PoolUsage pool_usage_after_collection(Pool pool) { return after_collection[pool]; }
-PoolUsage pool_peak(Pool pool) { return larger(peaks[pool], pool_usage(pool)); }
-void pool_reset_peak(Pool pool) { peaks[pool] = pool_usage(pool); }
+
+PoolUsage pool_peak(Pool pool) {
+    const size_t code = pool == POOL_CODE ? code_map_usage().peak_used : 0; /* It also shrinks between pauses. */
+    return larger(larger(peaks[pool], pool_usage(pool)), (PoolUsage){code, code});
+}
+
+void pool_reset_peak(Pool pool) {
+    if (pool == POOL_CODE) code_map_reset_peak();
+    peaks[pool] = pool_usage(pool);
+}
 
 size_t pools_heap_peak(void) {
     const size_t used = gc_usage().used;

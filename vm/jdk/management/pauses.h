@@ -6,7 +6,7 @@
 #include "gc.h"
 
 /* The young pool has what was allocated since the last pause, and the old pool the rest of the heap. */
-typedef enum { POOL_METASPACE, POOL_YOUNG, POOL_OLD, POOL_COUNT } Pool;
+typedef enum { POOL_CODE, POOL_METASPACE, POOL_YOUNG, POOL_OLD, POOL_COUNT } Pool;
 /* The last counts the pauses that end concurrent marking, if the release has a bean for them. */
 typedef enum { COLLECTOR_YOUNG, COLLECTOR_FULL, COLLECTOR_CONCURRENT, COLLECTOR_COUNT } Collector;
 
