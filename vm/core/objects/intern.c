@@ -8,9 +8,18 @@
 #include <xxhash.h>
 
 enum { FIRST_ROOM = 3000 /* Holds what the library interns as it boots. */ };
+/* A table grows in one step, which must not hold up a safepoint. So a large one takes no more strings. */
+enum { MOST_IN_FIRST = 90000, OVERFLOW_TABLES = 1024 };
 
 static MUTEX(RANK_OBJECTS) lock;
-static HashTable *strings; /* By their text, so an entry stays where it is when its string moves. */
+static HashTable *strings;   /* By their text, so an entry stays where it is when its string moves. */
+static HashTable **overflow; /* The tables that share the rest by their hashes; NULL until they are needed. */
+
+static HashTable *overflow_for(uint32_t hash) { return overflow ? overflow[hash % OVERFLOW_TABLES] : NULL; }
+
+/* Runs the statement for each interned string with this hash. */
+#define FOR_INTERNED(string, hash) \
+    for (int part_ = 0; part_ < 2; part_++) FOR_HASHED(string, part_ ? overflow_for(hash) : strings, hash)
 
 static uint32_t text_hash(Text text) { return (uint32_t)XXH3_64bits(text.bytes.data, text.bytes.length); }
 
@@ -22,7 +31,7 @@ static bool text_equals(Text a, Text b) {
 static bool *interned_flag(Ref string) { return &FIELD(bool, string, "java/lang/String", "vmIsInterned"); }
 
 static Ref find(Text text, uint32_t hash) {
-    FOR_HASHED(string, strings, hash) {
+    FOR_INTERNED(string, hash) {
         if (text_equals(text, string_text(string))) return string;
     }
     return 0;
@@ -30,7 +39,9 @@ static Ref find(Text text, uint32_t hash) {
 
 static void add(uint32_t hash, Ref string) {
     if (!strings) hash_grow(&strings, FIRST_ROOM);
-    hash_insert(&strings, hash, string);
+    const bool is_full = strings->count >= MOST_IN_FIRST;
+    if (is_full && !overflow) overflow = memory_allocate(OVERFLOW_TABLES * sizeof(HashTable *));
+    hash_insert(is_full ? &overflow[hash % OVERFLOW_TABLES] : &strings, hash, string);
     *interned_flag(string) = true;
 }
 
@@ -58,7 +69,7 @@ static bool is_rooted_since(const Thread *t, RootScope scope, Ref object) {
 static Ref next_rival_or_add(const Thread *t, RootScope scope, uint32_t hash, Ref candidate) {
     Ref rival = 0;
     mutex_lock(&lock);
-    FOR_HASHED(string, strings, hash) {
+    FOR_INTERNED(string, hash) {
         if (!is_rooted_since(t, scope, string)) rival = string;
     }
     if (!rival) add(hash, candidate);
@@ -108,6 +119,7 @@ static Ref if_live(Ref string) { return gc_is_live(string) ? string : 0; }
 void intern_update(Ref (*update)(Ref string)) {
     ASSERT_WORLD_STOPPED();
     hash_sweep(strings, update);
+    for (size_t i = 0; overflow && i < OVERFLOW_TABLES; i++) hash_sweep(overflow[i], update);
 }
 
 void intern_remove_dead(void) { intern_update(if_live); }

@@ -6,6 +6,7 @@
 #include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/callers.h"
+#include "vm/core/threads/long_work.h"
 
 #define THROWABLE "java/lang/Throwable"
 #define ELEMENT "java/lang/StackTraceElement"
@@ -127,6 +128,7 @@ static void describe_origin(Ref element, Ref mirror) {
 }
 
 bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t bci) {
+    long_work_pause(t);
     const Class *owner = GET(method->owner);
     describe_origin(element, class_mirror(owner));
     FIELD(int32_t, element, ELEMENT, "lineNumber") = method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER

@@ -2,7 +2,7 @@
 #include "loader.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/threads/callers.h"
-#include "vm/core/threads/thread.h"
+#include "vm/core/threads/long_work.h"
 
 #define REVERSE(items, count)                                     \
     for (size_t low = 0, high = (count); low + 1 < high; low++) { \
@@ -40,8 +40,10 @@ bool stack_record_update(Thread *t, size_t most) {
     record->unloaded_classes = unload_class_count();
     const size_t same = update_places(record, t, most), kept = record->calls.count;
     StackIter iter = stack_iter(t);
-    for (size_t left = record->places.count - same; left && stack_next(&iter); left -= stack_ends_frame(&iter))
+    for (size_t left = record->places.count - same; left && stack_next(&iter); left -= stack_ends_frame(&iter)) {
         VEC_PUSH(&record->calls, stack_record_call(&iter));
+        long_work_pause(t);
+    }
     REVERSE(record->calls.items + kept, record->calls.count - kept)
     return record->places.count < most;
 }

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t unloaded_classes;
 } StackRecord;
 
-/* Makes the current thread's record hold its newest frames, at most `most`. False if older ones may be left. It neither
- * collects garbage nor runs Java. */
+/* Makes the current thread's record hold its newest frames, at most `most`. False if older ones may be left. It may
+ * collect garbage, but runs no Java. */
 bool stack_record_update(Thread *t, size_t most);
 void stack_record_release(StackRecord *record);
