@@ -1,5 +1,5 @@
 #!/bin/bash
-# Checks that a snapshot gives the same results on a processor without the features that the leaves use, by having the C
+# Checks that a snapshot gives the same results on a processor without the features that intrinsics use, by having the C
 # library hide them. Prints a line for each failure.
 tests=$(realpath "$(dirname "$0")/../java/intrinsics")
 source "$(dirname "$0")/../runner/cli.sh"
