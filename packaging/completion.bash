@@ -4,7 +4,7 @@ _thaw_words() {
     case ${1##*/} in
     thaw)
         { "$1" --help && "$1" --help-extra; } 2>/dev/null | sed -n 's/^  \(-\([^ ]\| [^ ]\)*\).*/\1/p' | grep -oE '(^| )-[-A-Za-z:]+=?'
-        echo -jar -m -Xgcpolicy:{marksweep,generational,nogc} -verbose:{gc,jni,snapshot}
+        echo -jar -m -Xgcpolicy:{marksweep,generational,nogc} -verbose:{gc,jni,snapshot,substitutions}
         ;;
     thaw-snapshot) echo --json --help ;;
     esac
