@@ -43,8 +43,8 @@ static bool commit_up_to(Area *area, size_t end, size_t slack) {
     return committed;
 }
 
-/* Under lending_lock. */
 static bool commit_down_to(size_t start, size_t slack) {
+    ASSERT_LOCKED_LAST(&lending_lock);
     start -= start % COMMIT_STEP;
     if (start >= lending_committed) return true;
     if (!commit_memory(space_base + start, lending_committed - start, slack)) return false;
@@ -75,15 +75,20 @@ static void *allocate(Area *area, size_t size) {
 void *space_allocate_meta(size_t size) { return allocate(&meta, size); }
 void *space_allocate_state(size_t size) { return allocate(&state, size); }
 
-static bool fits(size_t size) { return meta.next + size + HEADROOM < meta.end && state.next + HEADROOM < state.end; }
+static size_t next_in(const Area *area) { return __atomic_load_n(&area->next, __ATOMIC_RELAXED); }
 
-bool space_has_room(size_t size) {
-    return fits(size) && commit_up_to(&meta, meta.next + size + COMMIT_AHEAD, COMMIT_SLACK) &&
-           commit_up_to(&state, state.next + COMMIT_AHEAD, COMMIT_SLACK);
+static bool fits(size_t size) {
+    return next_in(&meta) + size + HEADROOM < __atomic_load_n(&meta.end, __ATOMIC_RELAXED) &&
+           next_in(&state) + HEADROOM < state.end;
 }
 
-size_t space_meta_used(void) { return meta.next - (size_t)SPACE_CLASSES; }
-size_t space_state_used(void) { return state.next - SPACE_STATE; }
+bool space_has_room(size_t size) {
+    return fits(size) && commit_up_to(&meta, next_in(&meta) + size + COMMIT_AHEAD, COMMIT_SLACK) &&
+           commit_up_to(&state, next_in(&state) + COMMIT_AHEAD, COMMIT_SLACK);
+}
+
+size_t space_meta_used(void) { return next_in(&meta) - (size_t)SPACE_CLASSES; }
+size_t space_state_used(void) { return next_in(&state) - SPACE_STATE; }
 
 static void lend_more(size_t size) {
     const size_t start = __atomic_sub_fetch(&meta.end, size, __ATOMIC_SEQ_CST);
@@ -93,10 +98,15 @@ static void lend_more(size_t size) {
     lendable_size += size;
 }
 
+static bool has_lendable(size_t size) {
+    if (size > lendable_size) return false;
+    if (!extents_have(&lendable, (uint32_t)size)) extents_join(&lendable);
+    return extents_have(&lendable, (uint32_t)size);
+}
+
 void *space_borrow(size_t size) {
     mutex_lock(&lending_lock);
-    if (!extents_have(&lendable, (uint32_t)size)) extents_join(&lendable);
-    if (!extents_have(&lendable, (uint32_t)size)) lend_more(ALIGN_UP(size, LENDING_STEP));
+    if (!has_lendable(size)) lend_more(ALIGN_UP(size, LENDING_STEP));
     const uint32_t start = extents_take(&lendable, (uint32_t)size);
     lendable_size -= size;
     mutex_unlock(&lending_lock);
@@ -105,8 +115,8 @@ void *space_borrow(size_t size) {
 
 bool space_can_lend(size_t size) {
     mutex_lock(&lending_lock);
-    const bool can_lend = (fits(size + NEVER_LENT) && commit_down_to(meta.end - size - COMMIT_AHEAD, COMMIT_SLACK)) ||
-                          (size <= lendable_size && extents_have(&lendable, (uint32_t)size));
+    const bool can_lend =
+        (fits(size + NEVER_LENT) && commit_down_to(meta.end - size - COMMIT_AHEAD, COMMIT_SLACK)) || has_lendable(size);
     mutex_unlock(&lending_lock);
     return can_lend && space_has_room(0);
 }
@@ -115,12 +125,6 @@ void space_give_back(void *block, size_t size) {
     mutex_lock(&lending_lock);
     extents_give(&lendable, space_offset(block), (uint32_t)size);
     lendable_size += size;
-    mutex_unlock(&lending_lock);
-}
-
-void space_join_free(void) {
-    mutex_lock(&lending_lock);
-    extents_join(&lendable);
     mutex_unlock(&lending_lock);
 }
 

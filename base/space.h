@@ -34,8 +34,9 @@ static inline uint32_t space_offset(const void *address) {
         uint32_t offset;                         \
         __typeof__(Target) *type[0];             \
     }
+/* A plain load. Where it races with a SET, only what is read through the result is sure to be seen as it was set. */
 #define GET(link) ((__typeof__((link).type[0]))space_at((link).offset))
-/* For a link that another thread may be setting. */
+/* The same, with all else that came before the SET. */
 #define GET_ACQUIRE(link) ((__typeof__((link).type[0]))space_at(__atomic_load_n(&(link).offset, __ATOMIC_ACQUIRE)))
 /* A release store, so a link may publish its target to other threads. */
 #define SET(link, target)                                                          \
@@ -57,8 +58,6 @@ size_t space_state_used(void);
 void *space_borrow(size_t size) __attribute__((returns_nonnull));
 bool space_can_lend(size_t size);
 void space_give_back(void *block, size_t size);
-/* Call after giving back many blocks, so that larger ones fit where they were. */
-void space_join_free(void);
 /* Bytes that are borrowed now. They are no part of space_meta_used. */
 size_t space_lent(void);
 

@@ -20,14 +20,22 @@ static inline ClassLink *segment_classes(const Segment *segment, uint32_t count)
 
 typedef struct {
     LINK(Segment) newest;
-    bool is_borrowed; /* Its segments come from space_borrow. */
     MUTEX(RANK_SEGMENTS) lock;
     SymbolHolder symbols; /* Use segment_symbols. */
     Extents *spare;       /* What segment_take_back was given; NULL until then. */
 } SegmentList;
 
+/* Whether its segments come from space_borrow. So does the record of a loader that can die, while those of the built-in
+ * loaders lie below class space. */
+static inline bool segment_is_borrowed(const SegmentList *list) {
+    const uintptr_t offset = (uintptr_t)list - (uintptr_t)space_base;
+    return offset >= (size_t)SPACE_CLASSES && offset < (size_t)SPACE_CARDS;
+}
+
 /* Holds the symbols that the list's classes use, for as long as the list lasts. */
-static inline SymbolHolder *segment_symbols(SegmentList *list) { return list->is_borrowed ? &list->symbols : NULL; }
+static inline SymbolHolder *segment_symbols(SegmentList *list) {
+    return segment_is_borrowed(list) ? &list->symbols : NULL;
+}
 
 /* Zeroed and 4-aligned. NULL for size 0. */
 void *segment_allocate(SegmentList *list, size_t size);

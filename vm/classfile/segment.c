@@ -14,7 +14,7 @@ static Segment *segment_with_room(SegmentList *list, size_t room) {
     size_t size = newest ? 2 * (size_t)newest->size : FIRST_SEGMENT_SIZE;
     if (size > MAX_SEGMENT_SIZE) size = MAX_SEGMENT_SIZE;
     if (size < sizeof(Segment) + room) size = ALIGN_UP(sizeof(Segment) + room, 8);
-    Segment *segment = list->is_borrowed ? space_borrow(size) : space_allocate_meta(size);
+    Segment *segment = segment_is_borrowed(list) ? space_borrow(size) : space_allocate_meta(size);
     if (size == MAX_SEGMENT_SIZE) prefault(segment, size);
     __atomic_add_fetch(&total_size, size, __ATOMIC_RELAXED);
     segment->used = sizeof *segment;
@@ -73,7 +73,7 @@ void segment_add_class(SegmentList *list, Class *cls) {
     mutex_unlock(&list->lock);
 }
 
-size_t segment_total_size(void) { return total_size; }
+size_t segment_total_size(void) { return __atomic_load_n(&total_size, __ATOMIC_RELAXED); }
 
 size_t segment_retire(const SegmentList *list) {
     size_t size = 0;
@@ -83,7 +83,7 @@ size_t segment_retire(const SegmentList *list) {
 }
 
 void segment_free(SegmentList *list) {
-    ASSERT(list->is_borrowed, "only borrowed segments can be freed");
+    ASSERT(segment_is_borrowed(list), "only borrowed segments can be freed");
     for (Segment *segment = GET(list->newest), *next; segment; segment = next) {
         const size_t size = segment->size;
         next = GET(segment->next);

@@ -207,7 +207,6 @@ void code_map_free_if(bool (*is_unwanted)(JitCode *code)) {
     generation++;
     for (size_t i = 0; i < count; i++) link_direct_calls(installed.items[i]);
     join_free_room();
-    space_join_free();
 }
 
 static bool has_dead_method(JitCode *code) { return method_keeper(code_method(&code->range))->is_dead; }

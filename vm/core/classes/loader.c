@@ -33,11 +33,7 @@ void loader_initialize_builtins(void) {
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) enlist(loader_builtin(which));
 }
 
-static Loader *new_record(void) {
-    Loader *loader = space_borrow(sizeof *loader);
-    loader->segments.is_borrowed = true;
-    return loader;
-}
+static Loader *new_record(void) { return space_borrow(sizeof(Loader)); }
 
 static Loader *record_for(Ref object) {
     const Class *cls = object_class(object);
@@ -54,10 +50,11 @@ static LoaderLink *link_in(Ref object) {
     return object_field(object, FIELD_OFFSET("java/lang/ClassLoader", "vmLoader"));
 }
 
-Loader *loader_if_known(Ref object) { return object ? GET(*link_in(object)) : loader_boot(); }
+Loader *loader_if_known(Ref object) { return object ? GET_ACQUIRE(*link_in(object)) : loader_boot(); }
 
-/* Its ancestors get records too. The caller holds the lock. */
+/* Its ancestors get records too. */
 static void make_records(Ref object) {
+    ASSERT_LOCKED_LAST(&registry_lock);
     for (Loader *child = NULL;; object = FIELD(Ref, object, "java/lang/ClassLoader", "parent")) {
         Loader *known = loader_if_known(object), *loader = known ? known : record_for(object);
         if (child) SET(child->parent, loader);
@@ -105,11 +102,11 @@ bool loader_may_link(const Loader *holder, const Class *cls) {
 }
 
 void *loader_allocate(Loader *loader, size_t size) {
-    return loader->segments.is_borrowed ? segment_allocate_aligned(&loader->segments, size) : space_allocate_meta(size);
+    return loader_is_builtin(loader) ? space_allocate_meta(size) : segment_allocate_aligned(&loader->segments, size);
 }
 
 void *loader_allocate_state(Loader *loader, size_t size) {
-    return loader->segments.is_borrowed ? loader_allocate(loader, size) : space_allocate_state(size);
+    return loader_is_builtin(loader) ? space_allocate_state(size) : loader_allocate(loader, size);
 }
 
 static void *allocate_table(void *loader, size_t size) { return loader_allocate(loader, size); }
@@ -156,7 +153,6 @@ void loader_stop_keeping_dead(void) {
         unloaded.first = loader->next;
         free_loader(loader);
     }
-    space_join_free();
 }
 
 static void release(Loader *loader) {
@@ -185,7 +181,6 @@ void loader_release_dead(void) {
         }
     }
     if (unloaded.size > MOST_KEPT_DEAD) loader_stop_keeping_dead();
-    space_join_free();
 }
 
 Loader *loader_next_any(const Loader *loader) { return loader == last_loader ? unloaded.first : loader->next; }
@@ -230,7 +225,7 @@ Class *class_table_next(ClassTableIter *iter) {
 }
 
 ClassSegmentIter class_segment_iter(const Loader *loader) {
-    return (ClassSegmentIter){.segment = GET(loader->segments.newest)};
+    return (ClassSegmentIter){.segment = GET_ACQUIRE(loader->segments.newest)};
 }
 
 Class *class_segment_next_any(ClassSegmentIter *iter) {

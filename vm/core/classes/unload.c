@@ -23,7 +23,7 @@ static Loader *first_custom_loader(void) { return loader_builtin(LOADER_APP)->ne
 
 static bool has_room(const Loader *loader, size_t size) {
     if (vm_options.max_class_space && segment_total_size() >= vm_options.max_class_space) return false;
-    return loader->segments.is_borrowed ? space_can_lend(size) : space_has_room(size);
+    return loader_is_builtin(loader) ? space_has_room(size) : space_can_lend(size);
 }
 
 static size_t footprint(void) { return segment_total_size() + symbol_held_size(); }
