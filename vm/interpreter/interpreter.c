@@ -73,7 +73,14 @@ static inline void note_receiver(ProfileCell *cell, const Class *from, Ref objec
     cell->receiver.offset = is_recorded ? receiver : PROFILE_ANY_RECEIVER;
 }
 
+static inline Value load_field(const void *address, const Field *field) {
+    const Value value = value_load(address, field->type);
+    if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return value;
+}
+
 static inline void store_field(void *address, const Field *field, Value value) {
+    if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_RELEASE);
     value_store(address, field->type, value);
     if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
@@ -339,7 +346,7 @@ jump:
     CASE(getstatic)
         LINKED_FIELD(ACC_STATIC, ACC_STATIC);
         INITIALIZE(GET(field->owner));
-        sp = push_value(sp, field->type, value_load(field_static_address(field), field->type)); NEXT(3);
+        sp = push_value(sp, field->type, load_field(field_static_address(field), field)); NEXT(3);
     CASE(putstatic)
         LINKED_FIELD(ACC_STATIC | ACC_FINAL, ACC_STATIC);
         INITIALIZE(GET(field->owner));
@@ -348,7 +355,7 @@ jump:
     CASE(getfield)
         LINKED_FIELD(ACC_STATIC, 0);
         if (!(object = POP(a))) goto null_pointer;
-        sp = push_value(sp, field->type, value_load(object_field(object, field->offset), field->type)); NEXT(3);
+        sp = push_value(sp, field->type, load_field(object_field(object, field->offset), field)); NEXT(3);
     CASE(putfield)
         LINKED_FIELD(ACC_STATIC | ACC_FINAL, 0);
         sp -= slots_of(field->type);

@@ -234,10 +234,10 @@ static bool resolve_string(Thread *t, const PoolEntry *entry, Value *result) {
     if (!*slot) {
         const RootScope scope = scope_open(t);
         const Ref string = string_of_symbol(t, GET(entry->symbol));
-        if (string) *slot = string;
+        if (string) __atomic_store_n(slot, string, __ATOMIC_RELEASE);
         scope_close(t, scope);
     }
-    return (result->ref = *slot);
+    return (result->ref = __atomic_load_n(slot, __ATOMIC_ACQUIRE));
 }
 
 bool resolve_constant(Thread *t, Class *from, uint16_t index, Value *result) {

@@ -57,7 +57,7 @@ static bool may_pass_for_all(const Class *from, const Guard *guard) {
 }
 
 bool guard_confirm(Thread *t, Class *from, uint32_t key, bool *holds) {
-    const Guard *guard = &GET(from->guards)->items[key];
+    const Guard *guard = &GET_ACQUIRE(from->guards)->items[key];
     *holds = guard->kind == GUARD_CONSTANT
                  ? confirm_constant(t, from, guard)
                  : vm_hooks.confirm_call_site(t, from, &GET(from->call_sites)[guard->index], GET(guard->expected));
@@ -66,9 +66,9 @@ bool guard_confirm(Thread *t, Class *from, uint32_t key, bool *holds) {
 }
 
 bool guard_confirm_verification(Thread *t, const Class *cls, bool *holds) {
-    const GuardList *list = GET(cls->guards);
+    const GuardList *list = GET_ACQUIRE(cls->guards);
     *holds = true;
-    for (uint32_t i = 0; *holds && list && i < list->count; i++) {
+    for (uint32_t i = 0; *holds && list && i < __atomic_load_n(&list->count, __ATOMIC_ACQUIRE); i++) {
         const Class *expected = list->items[i].kind == GUARD_VERIFICATION ? GET(list->items[i].expected) : NULL;
         if (expected) *holds = class_load(t, GET(cls->loader), GET(expected->name)) == expected;
     }

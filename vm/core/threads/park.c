@@ -11,7 +11,8 @@ void thread_doze(Thread *t, Deadline deadline) {
         futex_wait(&t->wake_state, WAKE_AWAITED, deadline);
         thread_unblock(t);
     }
-    __atomic_store_n(&t->wake_state, WAKE_NONE, __ATOMIC_SEQ_CST);
+    /* An exchange, so that the caller sees what came before any wake that this clears. */
+    (void)__atomic_exchange_n(&t->wake_state, WAKE_NONE, __ATOMIC_SEQ_CST);
 }
 
 void thread_wake(Thread *target) {

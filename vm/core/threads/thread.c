@@ -86,7 +86,7 @@ static Thread *record_open(Ref object, bool daemon) {
     counts.started += !t->is_virtual;
     counts.live += !t->is_virtual;
     if (counts.live > counts.peak) counts.peak = counts.live;
-    keeping_alive += !daemon;
+    __atomic_add_fetch(&keeping_alive, !daemon, __ATOMIC_RELAXED);
     mutex_unlock(&records_lock);
     world_add(t);
     return t;
@@ -102,7 +102,7 @@ static void record_close(Thread *t) {
     mutex_lock(&records_lock);
     counts.live -= !t->is_virtual;
     counts.allocated_by_ended += gc_allocated_bytes(&t->buffer);
-    keeping_alive -= kept_vm_alive;
+    __atomic_sub_fetch(&keeping_alive, kept_vm_alive, __ATOMIC_RELEASE);
     t->next = spare_records;
     spare_records = t;
     mutex_unlock(&records_lock);
@@ -201,6 +201,7 @@ static bool defer(Thread *t) {
 }
 
 void thread_start_deferred(void) {
+    ASSERT_WORLD_STOPPED();
     deferral_is_over = true;
     while (deferred.count && spawn_for_object(deferred.items[deferred.count - 1])) deferred.count--;
 }

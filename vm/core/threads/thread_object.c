@@ -37,7 +37,7 @@ void thread_object_bind(Thread *t) {
 }
 
 void thread_object_unbind(Ref object) {
-    *eetop_of(object) = NULL;
+    __atomic_store_n(eetop_of(object), NULL, __ATOMIC_RELEASE);
     THREAD_HELD_FIELD(int32_t, object, "threadStatus") = 0;
 }
 
