@@ -1,5 +1,8 @@
 #include "bytecode.h"
 
+#define AS_INFO(name, code, ...) [code] = {#name, __VA_ARGS__},
+const OpInfo op_info[OPCODE_COUNT] = {OPCODES(AS_INFO)};
+
 /* After its padding a switch has its default, then low and high or a count of pairs, then its cases. */
 enum { TABLE_HEADER = 12, TABLE_CASE = 4, LOOKUP_HEADER = 8, LOOKUP_CASE = 8 };
 

@@ -1,5 +1,182 @@
-/* Tables of attributes (JVMS 4.7): which ones mean something where, and the readers of the small ones. */
+/* Attributes (JVMS 4.7): a reader for each but Code, and then the table of which ones mean something where. */
+#include "vm/classfile/attributes.h"
 #include "vm/classfile/parser_internal.h"
+
+/* The JDK's annotations that speak to the VM. A malformed annotation is no format error (JVMS 4.8). */
+
+enum { MAX_NESTING = 32 };
+
+static void skip_pairs(Reader *in, int depth);
+
+static void skip_value(Reader *in, int depth) {
+    if (depth > MAX_NESTING) {
+        reader_take(in, SIZE_MAX);
+        return;
+    }
+    const uint8_t tag = reader_u1(in);
+    const uint16_t operand = reader_u2(in);
+    if (tag == 'e')
+        reader_u2(in);
+    else if (tag == '@')
+        skip_pairs(in, depth + 1);
+    else if (tag == '[')
+        for (int i = 0; i < operand && !in->overrun; i++) skip_value(in, depth + 1);
+}
+
+static void skip_pairs(Reader *in, int depth) {
+    for (int count = reader_u2(in); count && !in->overrun; count--) {
+        reader_u2(in);
+        skip_value(in, depth);
+    }
+}
+
+static uint16_t method_flag_of(const Symbol *type) {
+    if (type == SYMBOL("Ljdk/internal/vm/annotation/ForceInline;")) return METHOD_FORCE_INLINE;
+    if (type == SYMBOL("Ljdk/internal/vm/annotation/DontInline;")) return METHOD_DONT_INLINE;
+    if (type == SYMBOL("Ljdk/internal/vm/annotation/Hidden;")) return METHOD_HIDDEN;
+    if (type == SYMBOL("Ljdk/internal/vm/annotation/ReservedStackAccess;")) return METHOD_RESERVED_STACK;
+    if (type == SYMBOL("Ljdk/internal/reflect/CallerSensitive;")) return METHOD_CALLER_SENSITIVE;
+    if (type == SYMBOL("Ljava/lang/invoke/LambdaForm$Compiled;")) return METHOD_LAMBDA_FORM;
+    if (type == SYMBOL("Ljdk/internal/misc/ScopedMemoryAccess$Scoped;")) return METHOD_SCOPED;
+    return 0;
+}
+
+static const Symbol *text_at(const Class *cls, uint16_t index) {
+    return index < cls->pool_count && pool_tag(cls, index) == POOL_UTF8 ? pool_symbol(cls, index) : NULL;
+}
+
+static bool is_contended(const Symbol *type) { return type == SYMBOL("Ljdk/internal/vm/annotation/Contended;"); }
+
+static void note_annotation(Parser *p, const Symbol *type) {
+    if (p->options->contended && is_contended(type)) {
+        if (p->attribute.place == IN_CLASS) p->cls->flags |= CLASS_CONTENDED;
+        if (p->attribute.place == IN_FIELD) p->field->flags |= FIELD_CONTENDED;
+    }
+    if (!p->options->vm_annotations) return;
+    if (p->method) p->method->flags |= method_flag_of(type);
+    if (p->field && type == SYMBOL("Ljdk/internal/vm/annotation/Stable;")) p->field->flags |= FIELD_STABLE;
+}
+
+static bool parse_vm_annotations(Parser *p) {
+    const Bytes body = {reader_take(&p->in, p->attribute.length), p->attribute.length};
+    if (!body.data || (!p->options->vm_annotations && !p->options->contended)) return true;
+    Reader in = reader_of(body);
+    const Symbol *type;
+    for (int count = reader_u2(&in); count && (type = text_at(p->cls, reader_u2(&in))); count--) {
+        note_annotation(p, type);
+        skip_pairs(&in, 0);
+    }
+    return true;
+}
+
+const Symbol *field_contention_group(const Field *field) {
+    const Class *cls = GET(field->owner);
+    Reader in = reader_of(attributes_find(cls, field->attributes, SYMBOL("RuntimeVisibleAnnotations")));
+    ASSERT(field->flags & FIELD_CONTENDED, "%s has no @Contended to find", GET(field->name)->text);
+    reader_u2(&in);
+    while (!is_contended(text_at(cls, reader_u2(&in)))) skip_pairs(&in, 0);
+    const bool has_value =
+        reader_u2(&in) == 1 && text_at(cls, reader_u2(&in)) == SYMBOL("value") && reader_u1(&in) == 's';
+    const Symbol *group = has_value ? text_at(cls, reader_u2(&in)) : NULL;
+    return group && group->length ? group : NULL;
+}
+
+/* The larger attributes of a class itself (JVMS 4.7.6, 4.7.7, 4.7.23, 4.7.30). */
+
+static bool read_optional_index(Parser *p, PoolTag tag, const char *what, uint16_t *index) {
+    *index = reader_u2(&p->in);
+    return !*index || parser_has(p, *index, tag) || PARSER_REJECT(p, "%s %u has bad constant type", what, *index);
+}
+
+/* The first row that describes the class itself has its modifiers. */
+static bool parse_inner_class(Parser *p, bool *has_own_row) {
+    const uint16_t inner = PARSER_READ_INDEX(p, POOL_CLASS, "inner_class_info_index %u has bad constant type");
+    uint16_t outer, name;
+    if (!inner || !read_optional_index(p, POOL_CLASS, "outer_class_info_index", &outer) ||
+        !read_optional_index(p, POOL_UTF8, "inner_name_index", &name))
+        return false;
+    if (outer && pool_symbol(p->cls, outer)->text[0] == '[')
+        return PARSER_REJECT(p, "Outer class is an array class in InnerClasses attribute");
+    if (inner == outer) return PARSER_REJECT(p, "Class is both outer and inner class");
+    uint16_t access = reader_u2(&p->in);
+    const uint32_t member_access = access & (ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC);
+    if (!check_class_modifiers(p, &access, member_access)) return false;
+    if (!*has_own_row && pool_symbol(p->cls, inner) == GET(p->cls->name)) {
+        *has_own_row = true;
+        p->cls->modifiers = (access & ACC_OF_CLASSES) | member_access;
+    }
+    if (!p->options->trusted && parser_since(p, JAVA_5))
+        VEC_PUSH(&p->keys, (UniqueKey){(uint32_t)inner << 16 | outer, (uint32_t)name << 16 | access | member_access});
+    return true;
+}
+
+static bool parse_inner_classes(Parser *p) {
+    p->keys.count = 0;
+    bool has_own_row = false;
+    if (!parser_expect(p, p->attribute.length, 1)) return false;
+    const uint8_t *end = p->in.at + p->attribute.length;
+    for (int count = reader_u2(&p->in); count; count--)
+        if (!parse_inner_class(p, &has_own_row)) return false;
+    if (!parser_since(p, JAVA_5) && p->in.at < end) p->in.at = end; /* Early compilers got the length wrong. */
+    return !unique_keys_duplicate(&p->keys) || PARSER_REJECT(p, "Duplicate entry in InnerClasses attribute");
+}
+
+static bool parse_enclosing_method(Parser *p) {
+    if (!attribute_has_length(p, 4)) return false;
+    const uint16_t cls = reader_u2(&p->in), method = reader_u2(&p->in);
+    if (!parser_has(p, cls, POOL_CLASS))
+        return PARSER_REJECT(p, "Invalid %sclass index in EnclosingMethod attribute", cls ? "or out-of-bounds " : "");
+    return !method || parser_has(p, method, POOL_NAME_AND_TYPE) ||
+           PARSER_REJECT(p, "Invalid or out-of-bounds method index in EnclosingMethod attribute");
+}
+
+static bool is_loadable(const Parser *p, uint16_t index) {
+    if (index >= p->cls->pool_count) return false;
+    const PoolTag tag = pool_tag(p->cls, index);
+    return (tag >= POOL_INTEGER && tag <= POOL_STRING) || (tag >= POOL_METHOD_HANDLE && tag <= POOL_DYNAMIC);
+}
+
+static bool parse_bootstrap_method(Parser *p, const uint8_t *end) {
+    if (!PARSER_READ_INDEX(p, POOL_METHOD_HANDLE, "bootstrap_method_index %u has bad constant type")) return false;
+    const uint16_t count = reader_u2(&p->in);
+    if (end - p->in.at < 2 * count)
+        return PARSER_REJECT(p, "Invalid BootstrapMethods num_bootstrap_methods or num_bootstrap_arguments value");
+    for (int i = 0; i < count; i++) {
+        const uint16_t index = reader_u2(&p->in);
+        if (!is_loadable(p, index)) return PARSER_REJECT(p, "argument_index %u has bad constant type", index);
+    }
+    return true;
+}
+
+static bool parse_bootstrap_methods(Parser *p) {
+    const uint32_t length = p->attribute.length;
+    if (!parser_expect(p, length, 1)) return false;
+    if (length < 2) return PARSER_REJECT(p, "Invalid BootstrapMethods attribute length %u", length);
+    const uint8_t *end = p->in.at + length;
+    const uint16_t count = reader_u2(&p->in);
+    if (count < p->bootstraps_needed) return PARSER_REJECT(p, "Short length on BootstrapMethods");
+    p->bootstraps_needed = 0;
+    for (int i = 0; i < count; i++)
+        if (!parse_bootstrap_method(p, end)) return false;
+    return true;
+}
+
+static bool parse_component(Parser *p) {
+    const Symbol *name =
+        PARSER_READ_SYMBOL(p, POOL_UTF8, "Invalid constant pool index %u for name in Record attribute");
+    if (!name) return false;
+    const Symbol *descriptor =
+        PARSER_READ_SYMBOL(p, POOL_UTF8, "Invalid constant pool index %u for descriptor in Record attribute");
+    return descriptor && check_field_name_and_type(p, name, descriptor) && parse_attributes(p, IN_COMPONENT, NULL);
+}
+
+static bool parse_record(Parser *p) {
+    p->cls->flags |= CLASS_RECORD;
+    if (!parser_expect(p, p->attribute.length, 1)) return false;
+    for (int count = reader_u2(&p->in); count; count--)
+        if (!parse_component(p)) return false;
+    return true;
+}
 
 enum { HEADER_SIZE = 6, PARAMETER_SIZE = 4 };
 enum {

@@ -86,12 +86,8 @@ bool check_method_name(Parser *p, const Symbol *name);
 bool check_initializer_type(Parser *p, const Symbol *name, const Symbol *descriptor);
 bool check_method_descriptor(Parser *p, const Symbol *name, const Symbol *descriptor);
 
-/* parse_modifiers.c: these also drop the bits that mean nothing. */
+/* parse_members.c. The first also drops the bits that mean nothing. */
 bool check_class_modifiers(Parser *p, uint16_t *access, unsigned member_access);
-bool check_field_modifiers(Parser *p, Field *field);
-bool check_method_modifiers(Parser *p, Method *method);
-
-/* parse_members.c */
 bool parse_fields(Parser *p);
 bool parse_methods(Parser *p);
 
@@ -101,17 +97,8 @@ bool parse_attributes(Parser *p, AttributePlace place, AttributesLink *kept);
 /* Whether the attribute that is being read has declared this length. */
 bool attribute_has_length(Parser *p, size_t length);
 
-/* The rest each read the body of one attribute. parse_code.c */
+/* parse_code.c: each reads the body of one attribute. */
 bool parse_code(Parser *p);
 bool parse_line_numbers(Parser *p);
 bool parse_local_variables(Parser *p);
 bool parse_local_variable_types(Parser *p);
-
-/* parse_class_attributes.c */
-bool parse_inner_classes(Parser *p);
-bool parse_enclosing_method(Parser *p);
-bool parse_bootstrap_methods(Parser *p);
-bool parse_record(Parser *p);
-
-/* parse_annotations.c: sets the flags that the JDK's own annotations ask for. */
-bool parse_vm_annotations(Parser *p);

@@ -1,5 +1,14 @@
-/* Verification by type inference (JVMS 4.10.2), for classes from before stack maps: frames are merged at the start of
- * each block until none changes. Each jsr and ret starts a block, so that its frame is at hand for the other. */
+/* Verification by type inference (JVMS 4.10.2), for classes from before stack maps.
+ *
+ * This is a forward data-flow analysis. Each basic block has a saved frame, which is the merge of all that have reached
+ * it so far: two classes merge to their nearest common superclass, and types with nothing in common to top, which no
+ * instruction can use. A block whose frame has changed runs again, and passes its result on. A merge only ever loses
+ * knowledge, and a chain of superclasses is finite, so this reaches a fixed point.
+ *
+ * Subroutines are the hard part. Merging the frames of all callers of a `finally` block would lose the types of locals
+ * that it never touches, and that each caller needs afterwards. So a frame also lists the subroutines that it is in,
+ * each with the set of locals written since its jsr. At a ret, those come from the subroutine's frame and the others
+ * from the frame at each jsr. Each jsr and ret starts a block, so that its frame is at hand for the other. */
 #include "vm/classfile/verifier/internal.h"
 
 static bool is_jsr(Opcode op) { return op == OP_jsr || op == OP_jsr_w; }

@@ -169,15 +169,13 @@ const char *inferred_local_fault(Verifier *v, VType found, bool wants_wide);
 bool apply_field_access(Verifier *v);
 bool apply_invocation(Verifier *v);
 
-/* flow.c */
+/* verifier.c */
 bool flow_to_targets(Verifier *v, FlowFunction *flow);
 bool flow_to_handlers(Verifier *v, FlowFunction *flow);
 /* Applies the instruction and calls `flow` for its exception handlers and its targets, but not for the next one. */
 bool flow_through_instruction(Verifier *v, FlowFunction *flow);
 
-/* stack_map.c: fills Verifier.saved, given the frame on entry. */
-bool read_stack_map(Verifier *v);
-void write_stack_map(const Verifier *v, FILE *out);
 /* type_check.c and inference.c: the two ways to verify a method. */
 bool check_types(Verifier *v);
 bool infer_types(Verifier *v);
+void write_stack_map(const Verifier *v, FILE *out);

@@ -1,3 +1,13 @@
+/* Loader constraints keep the type system sound across loaders (JVMS 5.3.4).
+ *
+ * The verifier compares types by name. If class A of one loader passes a T to class B of another, and the loaders mean
+ * different classes by "T", B would use the object with the wrong layout. Loading T in both to compare would be too
+ * eager, so linking only notes that the two must agree, and whichever loads T later is held to that.
+ *
+ * Agreement is transitive, so this is union-find. A node is a pair of loader and name. Imposing a constraint joins two
+ * sets, and a set's root has the class once any member has loaded it. A violation is a join of sets with different
+ * classes, or a loader that is about to record another class than its set has. When a loader dies its nodes go, and the
+ * survivors of each set stay joined. */
 #include "vm/core/classes/constraints.h"
 #include "base/text.h"
 #include "hierarchy.h"

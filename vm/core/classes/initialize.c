@@ -1,3 +1,15 @@
+/* Linking (JVMS 5.4) and initialization (JVMS 5.5). Unless it is withdrawn while frozen, a class's status only rises:
+ *
+ *     FROZEN -> LOADED -> LINKED -> INITIALIZING -> INITIALIZED or ERRONEOUS
+ *
+ * Linking has no effect that Java could see twice, so racing threads may each do it. Initialization must run once. The
+ * specification has a lock for each class; here the thread that swaps LINKED for INITIALIZING has won, and notes its
+ * id. It sets constant statics, initializes the superclass and the interfaces with default methods, and runs <clinit>,
+ * with no lock held. If it comes back to the class meanwhile it goes on at once, and sees the statics as they are. Any
+ * other thread waits for the outcome, so initializers that need each other can deadlock, as the specification has it.
+ *
+ * The last status is a release store, and the barrier before each use of a class an acquire load, so whoever passes the
+ * barrier sees all that <clinit> wrote. A failure is final: later uses throw NoClassDefFoundError. */
 #include "vm/core/classes/initialize.h"
 #include "base/float_mode.h"
 #include "base/lock.h"
@@ -80,7 +92,7 @@ static void await_other_thread(Thread *t, const Class *cls) {
 }
 
 static void finish(Class *cls, ClassStatus status) {
-    class_state(cls)->init_thread = 0;
+    __atomic_store_n(&class_state(cls)->init_thread, 0, __ATOMIC_RELAXED);
     mutex_lock(&status_lock);
     __atomic_store_n(&class_state(cls)->status, status, __ATOMIC_RELEASE);
     mutex_unlock(&status_lock);
@@ -154,7 +166,7 @@ static bool fail(Thread *t, Class *cls) {
 }
 
 static bool run_initializer(Thread *t, Class *cls) {
-    class_state(cls)->init_thread = t->id;
+    __atomic_store_n(&class_state(cls)->init_thread, t->id, __ATOMIC_RELAXED);
     const RootScope scope = scope_open(t);
     Value ignored;
     const FloatMode float_mode = float_mode_enter_java();
@@ -182,7 +194,7 @@ bool class_initialize_slow(Thread *t, Class *cls) {
     if (!class_link(t, cls)) return false;
     if (cls->flags & CLASS_VM_MADE) return initialize_vm_made(t, cls);
     const ClassState *state = class_state(cls);
-    if (state->init_thread == t->id) return true;
+    if (__atomic_load_n(&state->init_thread, __ATOMIC_RELAXED) == t->id) return true;
     if (advance(cls, CLASS_LINKED, CLASS_INITIALIZING)) return run_initializer(t, cls);
     if (class_status(cls) == CLASS_INITIALIZING) await_other_thread(t, cls);
     if (class_status(cls) == CLASS_INITIALIZED) return true;

@@ -1,3 +1,20 @@
+/* Layout: where a class's fields lie, and the tables that select its methods.
+ *
+ * Fields follow those of the superclass, so an offset holds for every subclass. Statics lie in the ClassState, the
+ * references first, so that the collector sees them as one array.
+ *
+ * The vtable starts as a copy of the superclass's. A method goes into each slot whose method it overrides (JVMS 5.4.5),
+ * and there can be several, as package-private methods of different packages do not override each other. Its own
+ * Method.slot, which calls of it index, must be one that every later override of it will fill. An inherited slot is
+ * that unless the method is package-private and the slot is open to all packages; then, or if it overrides nothing, it
+ * gets a new slot. A final method is never selected, so it needs none of its own.
+ *
+ * The itable has an entry for each interface that the class implements, directly or not. An interface numbers its own
+ * methods, and in a class that can have instances the entry has the selected method (JVMS 5.4.6) for each number, or
+ * null where selection fails. Every call of an interface's method goes this way, even by invokevirtual, so the vtable
+ * needs no miranda or default methods. hierarchy.c finds the entry, and select.c explains a null.
+ *
+ * All of this depends only on the class and its supertypes, which is why a snapshot can keep it. */
 #include "vm/core/classes/layout.h"
 #include "base/memory.h"
 #include "hierarchy.h"

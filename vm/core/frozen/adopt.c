@@ -1,3 +1,14 @@
+/* Adoption lets a program's own loaders use stored classes.
+ *
+ * A snapshot can store a class by name only where the VM knows what the search for that name would find. Any other
+ * class is stored with no loader, under a hash of its bytes. The loader runs as ever and hands over the bytes that it
+ * has found. If they match, and it resolves the supertypes to the very classes that the stored one was laid out on, the
+ * stored class is what a definition would have made, and the loader takes it over with its code. Its other links may
+ * lead elsewhere in this run, so each is guarded (guard.h).
+ *
+ * Layout and access checks also rest on which classes share a run-time package. So the classes that one loader defined
+ * in training form a family, which goes to one loader, and that takes no other family. A class has one owner in a
+ * process, even if that is unloaded, and never freezes again; a second loader parses its own copy. */
 #include "vm/core/frozen/adopt.h"
 #include "frozen.h"
 #include "hierarchy.h"

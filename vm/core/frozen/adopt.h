@@ -1,9 +1,5 @@
-/* Adoption: a stored class that no built-in loader's search gave belongs to no loader yet. The first loader to define
- * the same bytes, with the same supertypes, takes it over with its code. It has one owner in a process, even if
- * that is unloaded, and never freezes again. Nothing here collects garbage or runs Java.
- *
- * The classes that one loader defined in training form a family, and go to one loader, which takes no other family.
- * So classes share a run-time package now exactly if they did then. */
+/* Giving a stored class to the first loader that defines its bytes; adopt.c explains it. Nothing here collects garbage
+ * or runs Java. */
 #pragma once
 #include "frozen.h"
 #include "vm/core/classes/load.h"

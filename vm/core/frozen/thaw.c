@@ -1,3 +1,15 @@
+/* Thawing gives a frozen class its place in this process.
+ *
+ * A frozen class is complete as native data: parsed, laid out, perhaps linked and compiled. But its ClassState is all
+ * zero, so it has no Class object, and as far as Java can tell it is not loaded. Classes of a snapshot start so, and so
+ * does each new one, which lets loading and restoring share this path. Other classes may link to it, since a link needs
+ * no state. Whatever does need state, such as `new`, a static member or the Class object, tests the status first.
+ *
+ * To thaw is to do what remains of loading, in loading's order: have the loader define the package and give the
+ * protection domain, thaw the supertypes, check the loader constraints, and make the Class object. Those steps run Java
+ * and can fail, so they take no lock, change nothing in the class, and may be done by several threads at once. One
+ * compare-and-swap then sets status and Class object together. The losers' objects are garbage, and after a failure the
+ * class is still frozen. docs/architecture.md has the five rules that this keeps. */
 #include "vm/core/frozen/thaw.h"
 #include "frozen.h"
 #include "options.h"
@@ -40,7 +52,6 @@ static bool supertypes_are_thawed(const Class *cls) {
     return !cls->super.offset || !class_is_frozen(GET(cls->super));
 }
 
-/* Status and mirror change in one step, so threads race without a lock and a frozen class never has a mirror. */
 static bool publish(Class *cls, Ref mirror) {
     _Static_assert(offsetof(ClassState, status) == 0 && offsetof(ClassState, mirror) == 4, "one word holds both");
     ASSERT(supertypes_are_thawed(cls), "%s thaws before one of its supertypes", class_name(cls));

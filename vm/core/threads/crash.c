@@ -1,7 +1,7 @@
 #include "vm/core/threads/crash.h"
 #include "base/text.h"
 #include "options.h"
-#include "vm/core/threads/chaining.h"
+#include "process.h"
 #include "vm/core/threads/thread_private.h"
 #include "vm/options/on_error.h"
 #include <dlfcn.h>

@@ -5,15 +5,72 @@
 #include "vm/core/hooks.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
-#include "vm/core/threads/chaining.h"
 #include "vm/core/threads/crash.h"
 #include "vm/core/threads/mapping_fault.h"
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/os_stack.h"
 #include "vm/core/threads/thread_private.h"
+#include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+
+/* Signal chaining shares signals with the rest of the process: with handlers that were installed before the VM's, and,
+ * if the JDK's libjsig.so is loaded, with those that libraries install later. */
+
+typedef void SignalHandler(int number, siginfo_t *info, void *context);
+
+/* glibc's other name for sigaction, which libjsig does not interpose. */
+int libc_sigaction(int number, const struct sigaction *action, struct sigaction *old) __asm__("__sigaction");
+
+static struct sigaction displaced[NSIG];
+static struct sigaction *(*libjsig_action)(int number);
+
+/* Signals that are installed before the claims end stay the VM's under libjsig, which allows one such period. */
+static void chaining_begin_claims(void) {
+    libjsig_action = dlsym(RTLD_DEFAULT, "JVM_get_signal_action");
+    if (libjsig_action) ((void (*)(void))dlsym(RTLD_DEFAULT, "JVM_begin_signal_setting"))();
+}
+
+/* From here on libjsig only records what others set for those signals. */
+static void chaining_end_claims(void) {
+    if (libjsig_action) ((void (*)(void))dlsym(RTLD_DEFAULT, "JVM_end_signal_setting"))();
+}
+
+/* Remembers the handler that it displaces. With -XX:+AllowUserSignalHandlers another's handler stays. */
+static void chaining_install(int number, SignalHandler *handler) {
+    struct sigaction old;
+    if (vm_options.allow_user_signal_handlers && !libc_sigaction(number, NULL, &old) && old.sa_handler != SIG_DFL &&
+        old.sa_handler != SIG_IGN)
+        return;
+    const struct sigaction action = {.sa_sigaction = handler,
+                                     .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+    sigaction(number, &action, &displaced[number]);
+}
+
+/* Runs the displaced handler, with its flags and mask. False if there is none. Ignoring counts as handling, but not for
+ * a fault, which would only come again. */
+static bool chaining_pass_on(int number, siginfo_t *info, void *context) {
+    struct sigaction *const current = (libjsig_action ? libjsig_action(number) : NULL) ?: &displaced[number];
+    struct sigaction action = *current;
+    if (action.sa_handler == SIG_DFL || vm_options.no_signal_chaining) return false;
+    if (action.sa_handler == SIG_IGN) return !info || info->si_code <= 0;
+    if (action.sa_flags & SA_RESETHAND) current->sa_handler = SIG_DFL;
+    if (!(action.sa_flags & SA_NODEFER)) sigaddset(&action.sa_mask, number);
+    sigset_t before;
+    pthread_sigmask(SIG_BLOCK, &action.sa_mask, &before);
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(number, info, context);
+    else
+        action.sa_handler(number);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return true;
+}
+
+void chaining_bypass(int number, sighandler_t handler) {
+    libc_sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART | SA_ONSTACK}, NULL);
+}
 
 enum { HANDLER_JAVA = 2 }; /* Signal.handle0 counts -1, 0 and 1 as SIG_ERR, SIG_DFL and SIG_IGN do. */
 
