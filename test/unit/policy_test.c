@@ -2,7 +2,7 @@
 #include "test/unit/unit.h"
 #include "vm/tiering/policy.h"
 
-#define FOR_STATES(state) for (UnitState state = UNIT_NO_STATE + 1; (state) < UNIT_STATE_COUNT; (state)++)
+#define FOR_STATES(state) for (UnitState state = UNIT_NO_STATE + 1; (state) != UNIT_STATE_COUNT; (state)++)
 #define EVENT_BIT(name) (1U << EVENT_##name)
 
 /* The states that the events in the set `events` can lead to, as a set. */

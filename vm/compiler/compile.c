@@ -17,7 +17,7 @@ static bool should_print(const Method *method) {
 
 static bool run_passes(Graph *graph) {
     const bool is_built = pass_build(graph);
-    if (graph->request.after_building) graph->request.after_building();
+    if (graph->request.checkpoint) graph->request.checkpoint(true);
     if (!is_built) return false;
     if (ASSERTIONS_ON) graph_check(graph);
     for (size_t i = 0; i < COUNT_OF(graph_passes); i++) {

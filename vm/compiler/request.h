@@ -13,7 +13,9 @@ typedef struct {
     bool samples_receivers;    /* See feedback.h. */
     bool counts_down;          /* Its start and its loops count down to STUB_SAMPLE, so that samples need no clock. */
     bool is_hot;               /* For the optimized tier: the run spends its time here. */
-    void (*after_building)(void); /* May be NULL. Called once nothing more will be linked, or read from the heap. */
+    /* May be NULL. Called before each instruction is parsed, when every object that the graph knows is among
+     * `constants`. Then once with true: nothing more will be linked, or read from the heap. */
+    void (*checkpoint)(bool is_built);
 } CompileRequest;
 
 /* Runs the passes. NULL if the method is too large. Release it with stored_code_free. */

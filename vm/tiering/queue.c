@@ -14,6 +14,8 @@ enum {
     LONGEST_BUSY_TICK = 10 * NANOS_PER_MILLI, /* An old process has found most of its hot code. */
     AGE_PER_TICK = 4096,
     LONGEST_IDLE_TICK = NANOS_PER_SECOND,
+    LONGEST_PIN = NANOS_PER_MILLI, /* Or the passes that follow, which take a few times as long. */
+    INSTRUCTIONS_PER_LOOK = 64,    /* At the clock. */
 };
 
 static MUTEX(RANK_QUEUE) lock;
@@ -22,6 +24,12 @@ static uint32_t is_asleep; /* A futex. */
 static bool is_started, must_start_over;
 static int64_t nanos_compiling;
 static CodeConstants constants_in_use; /* By the thread's current compilation. They change only under its pin. */
+static struct {
+    const Loader *mortal; /* The method's keeper, while only the pin keeps that alive. */
+    bool is_pinned;
+    int64_t pinned_at;
+    uint32_t instructions;
+} current;
 
 int64_t jit_nanos(void) { return __atomic_load_n(&nanos_compiling, __ATOMIC_RELAXED); }
 
@@ -74,26 +82,49 @@ static Unit *take_most_wanted(void) {
     return unit;
 }
 
-/* Collections wait while the graph is built, which reads objects and links classes. They need not wait for the later
- * passes, unless they could unload the method. */
-static bool compile_next(void) {
+static void pin(void) {
     world_pin();
+    current.is_pinned = true;
+    current.pinned_at = clock_nanos(CLOCK_MONOTONIC);
+}
+
+/* Building a graph reads objects and links classes, so the world is pinned meanwhile, and a long build lets it stop
+ * now and then. The later passes need only that the method is not unloaded. A short compilation keeps the pin for that,
+ * so that a program which drops a class and collects finds it gone. A long one keeps the class alive instead. */
+static void checkpoint(bool is_built) {
+    if (!is_built && ++current.instructions % INSTRUCTIONS_PER_LOOK) return;
+    const bool is_long = clock_nanos(CLOCK_MONOTONIC) - current.pinned_at > LONGEST_PIN;
+    if (is_long && current.mortal) {
+        if (current.mortal->object) VEC_PUSH(&constants_in_use, current.mortal->object);
+        current.mortal = NULL;
+    }
+    if (current.mortal || !(is_long || is_built)) return;
+    world_unpin();
+    current.is_pinned = false;
+    if (!is_built) pin();
+}
+
+static void compile_in_background(Unit *unit, CompileRequest *request) {
+    const int64_t start = clock_nanos(CLOCK_MONOTONIC);
+    const Loader *keeper = method_keeper(request->method);
+    current.mortal = loader_is_builtin(keeper) ? NULL : keeper;
+    request->constants = &constants_in_use;
+    request->checkpoint = checkpoint;
+    CompiledMethod *compiled = NULL;
+    do {
+        stored_code_free(compiled);
+        must_start_over = false;
+        compiled = compile(request);
+        if (!current.is_pinned) pin();
+    } while (must_start_over);
+    finish(unit, compiled, &constants_in_use, start);
+}
+
+static bool compile_next(void) {
+    pin();
     Unit *unit = take_most_wanted();
     CompileRequest request;
-    if (unit && policy_begin_compiling(unit, &request)) {
-        const int64_t start = clock_nanos(CLOCK_MONOTONIC);
-        const bool is_permanent = loader_is_builtin(method_keeper(GET(unit->method)));
-        request.constants = &constants_in_use;
-        request.after_building = is_permanent ? world_unpin : NULL;
-        CompiledMethod *compiled = NULL;
-        do {
-            stored_code_free(compiled);
-            must_start_over = false;
-            compiled = compile(&request);
-            if (is_permanent) world_pin();
-        } while (must_start_over);
-        finish(unit, compiled, &constants_in_use, start);
-    }
+    if (unit && policy_begin_compiling(unit, &request)) compile_in_background(unit, &request);
     if (unit) dequeue(unit);
     world_unpin();
     return unit;

@@ -5,7 +5,7 @@ import java.lang.invoke.*;
 import java.lang.ref.WeakReference;
 import java.util.*;
 
-/** What hot code gambles on turns false once it is compiled. The gc way would be too slow to fill the heap. */
+/** What hot code speculates on turns false once it is compiled. The gc way would be too slow to fill the heap. */
 public class HotCode {
     static final int WARM = 20_000;
     static Object kept;

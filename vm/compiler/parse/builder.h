@@ -267,7 +267,7 @@ void parse_type_test(Builder *b);
 /* speculation.c */
 
 /* Whether the code may trap here on an assumption that no profile records. */
-bool may_gamble(const Builder *b);
+bool may_speculate(const Builder *b);
 /* Whether this is hot code, and exceptions from the current instruction have often been caught. */
 bool catches_often(const Builder *b);
 /* The best samples for the current call, or NULL. */

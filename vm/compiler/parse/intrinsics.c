@@ -25,7 +25,7 @@ static void call_intrinsic(Builder *b, const Method *method, Node **args) {
     if (gives_reference) declared_as(b, result, descriptor_return_type(GET(method->descriptor)));
     if (kind == INTRINSIC_TOTAL) return complete_with(b, is_void ? NULL : result);
     const Test is_done = {IF_NE, result, constant(b, result->type, gives_reference ? 0 : INTRINSIC_REFUSED), false};
-    if (kind == INTRINSIC_CHECKED && (b->block->is_cold || may_gamble(b))) {
+    if (kind == INTRINSIC_CHECKED && (b->block->is_cold || may_speculate(b))) {
         check(b, is_done, STATE_OUTDATED, 0);
         return complete_with(b, is_void ? NULL : convert(b, result, type));
     }

@@ -192,9 +192,9 @@ static bool is_call_site_target(const Field *field) {
 }
 
 /* Hot code takes a call site to keep its target, which lets it inline that. */
-static Node *gamble_on_target(Builder *b, const Field *field, const Node *site, Node *loaded) {
+static Node *speculate_on_target(Builder *b, const Field *field, const Node *site, Node *loaded) {
     if (!is_call_site_target(field) || !is_instance_constant(site, field) || !b->graph->request.is_hot ||
-        b->scope->insn.op != OP_getfield || !may_gamble(b))
+        b->scope->insn.op != OP_getfield || !may_speculate(b))
         return loaded;
     Node *target = value_constant(b, TYPE_REF, value_load(object_field((Ref)site->bits, field->offset), TYPE_REF));
     check(b, (Test){IF_EQ, loaded, target, false}, STATE_OUTDATED, 0);
@@ -209,7 +209,7 @@ Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null)
     /* A loop must see a collection clear the one, and another thread set the other. */
     if (is_field(field, SYMBOL("java/lang/ref/Reference"), SYMBOL("referent"))) place.order = ORDER_OPAQUE;
     if (is_call_site_target(field)) place.order = ORDER_VOLATILE;
-    return gamble_on_target(b, field, object, declared_as(b, load(b, place), GET(field->descriptor)->text));
+    return speculate_on_target(b, field, object, declared_as(b, load(b, place), GET(field->descriptor)->text));
 }
 
 const Field *boot_field(const char *class_name, const char *name) {

@@ -44,6 +44,7 @@ static bool arrive(Builder *b, const Edge *edges, uint32_t bci) {
 static void parse_instructions(Builder *b, const FlowBlock *block) {
     Scope *scope = b->scope;
     for (uint32_t bci = block->start;;) {
+        if (b->graph->request.checkpoint) b->graph->request.checkpoint(false);
         move_to(b, bci);
         bci = scope->insn.next_bci;
         parse_instruction(b);

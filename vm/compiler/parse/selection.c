@@ -119,7 +119,7 @@ void call_selected(Builder *b, Method *resolved, Node **args) {
     }
     const Guesses guesses = guess_targets(b, resolved, known.cls);
     use_samples(b);
-    if (!guesses.is_complete || !b->graph->request.is_hot || !may_gamble(b))
+    if (!guesses.is_complete || !b->graph->request.is_hot || !may_speculate(b))
         return call_likeliest_first(b, &guesses, resolved, args);
     check(b, test_for(b, guesses.items, resolved, args[0]), STATE_OUTDATED, 0);
     call_guessed(b, guesses.items, args);

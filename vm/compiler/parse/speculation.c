@@ -21,7 +21,7 @@ static bool has_common_receivers(const Feedback *feedback) {
 
 bool has_trapped_here(const Builder *b) { return find_outermost(b, has_trapped); }
 
-bool may_gamble(const Builder *b) {
+bool may_speculate(const Builder *b) {
     return (b->graph->request.speculates || builds_stored_code(b)) && !b->block->is_cold && !has_trapped_here(b);
 }
 
