@@ -1,4 +1,5 @@
 #include "snapshot/class_path/pinned_jar.h"
+#include "base/lock.h"
 #include "base/mapped_file.h"
 #include "library_path.h"
 #include "process.h"
@@ -7,8 +8,8 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-/* Held to change any pin, and never while Java runs. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Held to change any pin. */
+static MUTEX(RANK_JARS) lock;
 
 static PinState state_of(const PinnedJar *pin) { return __atomic_load_n(&pin->state, __ATOMIC_ACQUIRE); }
 
@@ -27,25 +28,25 @@ static bool has_planned_bytes(PinnedJar *pin, const PlannedJar *jar) {
 
 bool pinned_jar_open(PinnedJar *pin, const ClassPathEntry *entry) {
     if (state_of(pin) != PIN_UNOPENED) return state_of(pin) != PIN_REFUSED;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (pin->state == PIN_UNOPENED) {
         pin->descriptor = entry->jar ? file_open_to_read(entry->path) : -1;
         const bool is_planned = pin->descriptor >= 0 && has_planned_bytes(pin, entry->jar);
         if (!is_planned && pin->descriptor >= 0) close(pin->descriptor);
         __atomic_store_n(&pin->state, is_planned ? PIN_INTACT : PIN_REFUSED, __ATOMIC_RELEASE);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return state_of(pin) != PIN_REFUSED;
 }
 
 bool pinned_jar_borrow(PinnedJar *pin, const PlannedJar *jar, Ref jar_file) {
     ASSERT(state_of(pin) == PIN_UNOPENED || state_of(pin) == PIN_REFUSED, "the jar is open already");
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     pin->descriptor = library_jar_descriptor(jar_file);
     pin->is_borrowed = true;
     const bool is_planned = has_planned_bytes(pin, jar);
     __atomic_store_n(&pin->state, is_planned ? PIN_INTACT : PIN_REFUSED, __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return is_planned;
 }
 
@@ -54,10 +55,10 @@ bool pinned_jar_is_intact(PinnedJar *pin, const PlannedJar *jar) {
     if (state_of(pin) != PIN_INTACT) return false;
     const FileStamp now = file_stamp_of_descriptor(__atomic_load_n(&pin->descriptor, __ATOMIC_RELAXED));
     if (now.hash == __atomic_load_n(&pin->stamp, __ATOMIC_RELAXED)) return true;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (pin->state == PIN_INTACT && !has_planned_bytes(pin, jar))
         __atomic_store_n(&pin->state, PIN_OVERWRITTEN, __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return state_of(pin) == PIN_INTACT;
 }
 
@@ -105,9 +106,9 @@ Ref pinned_jar_hand_over(Thread *t, PinnedJar *pin, const PlannedJar *jar, const
         if ((opened && !library_close_jar(t, opened)) || !(opened = open_by_descriptor(t, pin, jar, request))) return 0;
     }
     /* So the process has no more files open than it would without a snapshot. */
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     close(__atomic_exchange_n(&pin->descriptor, library_jar_descriptor(opened), __ATOMIC_RELAXED));
     pin->is_borrowed = true;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return opened;
 }

@@ -1,4 +1,5 @@
 #include "snapshot/write/links.h"
+#include "base/lock.h"
 #include "base/text.h"
 #include "bytecode.h"
 #include "guard.h"
@@ -13,7 +14,7 @@ typedef struct {
     uint32_t *passed;
 } SharedFlag;
 
-static pthread_mutex_t flags_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_LINKING) flags_lock;
 static void *flags;
 
 static int compare_flags(const void *a, const void *b) { return memcmp(a, b, offsetof(SharedFlag, passed)); }
@@ -23,14 +24,14 @@ static uint32_t *flag_for(const Class *from, const void *expected, const Class *
     const uint32_t package = from->flags & CLASS_IN_NAMED_MODULE ? from->package.offset : 0;
     SharedFlag key = {is_shared ? from->loader.offset : space_offset(from), package, space_offset(expected),
                       space_offset(named), NULL};
-    pthread_mutex_lock(&flags_lock);
+    mutex_lock(&flags_lock);
     SharedFlag **found = tfind(&key, &flags, compare_flags);
     if (!found) {
         key.passed = space_allocate_state(sizeof *key.passed);
         found = tsearch(memcpy(memory_allocate(sizeof key), &key, sizeof key), &flags, compare_flags);
     }
     uint32_t *passed = found ? (*found)->passed : key.passed;
-    pthread_mutex_unlock(&flags_lock);
+    mutex_unlock(&flags_lock);
     return passed;
 }
 

@@ -4,13 +4,13 @@
  * zlib never sees such a stream, so the Inflater cannot tell how much input has been used so far, nor go on with other
  * input. Hence only a ZipFile's own Inflaters come this way: the program never gets hold of one, and the stream that
  * reads it shows nothing but the output. */
+#include "base/lock.h"
 #include "packed.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/jdk/natives/deflate_check.h"
 #include "vm/jdk/natives/replacements.h"
 #include "vm/jdk/replacement.h"
 #include <libdeflate.h>
-#include <pthread.h>
 #include <sys/param.h>
 
 #define INFLATER "java/util/zip/Inflater"
@@ -29,7 +29,7 @@ typedef struct {
 } Inflated;
 
 /* A thread that finds these in use takes zlib instead. */
-static pthread_mutex_t scratch_lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_INNERMOST) scratch_lock;
 static struct libdeflate_decompressor *decompressor;
 
 /* These are all for raw streams, and are reset between entries. */
@@ -53,14 +53,14 @@ static Ref inflate_whole(Thread *t, const Value *args) {
                          (size_t)args[INPUT_LENGTH].i};
     const PackedClass *file = packed_find(input);
     if (file) return unpack(t, file);
-    if (!deflate_is_unambiguous(input) || pthread_mutex_trylock(&scratch_lock)) return 0;
+    if (!deflate_is_unambiguous(input) || !mutex_try_lock(&scratch_lock)) return 0;
     if (!decompressor) decompressor = libdeflate_alloc_decompressor();
     Inflated *inflated = memory_resize(NULL, sizeof *inflated + LARGEST_ENTRY);
     size_t read, written;
     const bool is_whole =
         decompressor && libdeflate_deflate_decompress_ex(decompressor, input.data, input.length, inflated->text,
                                                          LARGEST_ENTRY, &read, &written) == LIBDEFLATE_SUCCESS;
-    pthread_mutex_unlock(&scratch_lock);
+    mutex_unlock(&scratch_lock);
     if (is_whole) {
         inflated->input_length = (uint32_t)read;
         packed_note(input, read, (Bytes){inflated->text, written});
