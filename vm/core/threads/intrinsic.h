@@ -28,5 +28,12 @@ Thread *intrinsic_open_frame(void) __attribute__((cold));
  * of its arguments and of the `others`. */
 bool intrinsic_block(const Ref *others, size_t count) __attribute__((cold));
 
-/* Whether the intrinsic may go through so many bytes of its arguments. It blocks if that is long work. */
-static inline bool intrinsic_may_work_on(size_t bytes) { return !work_is_long(bytes) || intrinsic_block(NULL, 0); }
+/* For one that gives an IntrinsicResult, before it changes anything: if going through so many bytes of its arguments is
+ * long work, this returns what the whole intrinsic gives when run again as a blocked thread, or a refusal. Unlike a
+ * call of intrinsic_block, it costs short work no saving of registers. */
+#define RERUN_BLOCKED_IF_LONG(bytes)                                                      \
+    do {                                                                                  \
+        if (work_is_long(bytes) && !intrinsic_is_rerun) return intrinsic_rerun_blocked(); \
+    } while (0)
+extern __thread bool intrinsic_is_rerun __attribute__((visibility("hidden")));
+IntrinsicResult intrinsic_rerun_blocked(void) __attribute__((cold));

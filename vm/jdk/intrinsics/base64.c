@@ -46,8 +46,9 @@ IntrinsicResult base64_encode_block(__attribute__((unused)) Ref encoder, Ref sou
                                     Ref target, int32_t target_start, int32_t is_url) {
     const int32_t size = end - start;
     if (!CPU_HAS(SSSE3) || source == target || !has_range(source, start, size) || size % GROUP_BYTES ||
-        !has_range(target, target_start, size / GROUP_BYTES * GROUP_LETTERS) || !intrinsic_may_work_on((size_t)size))
+        !has_range(target, target_start, size / GROUP_BYTES * GROUP_LETTERS))
         return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)size);
     encode(bytes_at(target, target_start), bytes_at(source, start), (size_t)size, signs_for(is_url));
     return 0;
 }

@@ -114,6 +114,8 @@ static Ref multiply_arrays(Ref product, Ref x, int32_t x_ints, Ref y, int32_t y_
     return product;
 }
 
+static bool may_work_on(size_t bytes) { return !work_is_long(bytes) || intrinsic_block(NULL, 0); }
+
 static size_t work_of_product(int32_t x_ints, int32_t y_ints) {
     return (size_t)x_ints * (size_t)y_ints * sizeof(int32_t);
 }
@@ -122,7 +124,7 @@ Ref big_integer_multiply_to_length(Ref x, int32_t x_ints, Ref y, int32_t y_ints,
     const size_t work = work_of_product(x_ints, y_ints);
     if (!has_range(product, 0, x_ints + y_ints))
         product = array_for_work(TYPE_INT, x_ints + y_ints, work);
-    else if (!intrinsic_may_work_on(work))
+    else if (!may_work_on(work))
         return 0;
     if (!product) return 0;
     return x_ints >= y_ints ? multiply_arrays(product, x, x_ints, y, y_ints)
@@ -130,7 +132,7 @@ Ref big_integer_multiply_to_length(Ref x, int32_t x_ints, Ref y, int32_t y_ints,
 }
 
 Ref big_integer_square_to_length(Ref x, int32_t ints, Ref product) {
-    return intrinsic_may_work_on(work_of_product(ints, ints)) ? multiply_arrays(product, x, ints, x, ints) : 0;
+    return may_work_on(work_of_product(ints, ints)) ? multiply_arrays(product, x, ints, x, ints) : 0;
 }
 
 static bool is_less(const Digit *a, const Digit *b, size_t count) {
@@ -190,7 +192,7 @@ static ALWAYS_INLINE uint32_t accumulate(uint32_t *to, const uint32_t *from, int
 }
 
 IntrinsicResult big_integer_multiply_add(Ref sum, Ref number, int32_t from_end, int32_t ints, uint32_t factor) {
-    if (!intrinsic_may_work_on((size_t)ints * sizeof(int32_t))) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)ints * sizeof(int32_t));
     uint32_t *end = (uint32_t *)array_data(sum) + array_length(sum) - from_end;
     return accumulate(end - ints, array_data(number), ints, factor, false);
 }
@@ -199,7 +201,7 @@ IntrinsicResult big_integer_multiply_add(Ref sum, Ref number, int32_t from_end, 
 IntrinsicResult big_integer_multiply_subtract(__attribute__((unused)) Ref self, Ref rest, Ref number, uint32_t factor,
                                               int32_t ints, int32_t start) {
     ASSERT(has_range(number, 0, ints) && has_range(rest, start + 1, ints), "a division left its arrays");
-    if (!intrinsic_may_work_on((size_t)ints * sizeof(int32_t))) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)ints * sizeof(int32_t));
     return accumulate((uint32_t *)array_data(rest) + start + 1, array_data(number), ints, factor, true);
 }
 
@@ -224,17 +226,18 @@ static bool can_shift(Ref target, Ref source, int32_t target_start, int32_t bits
 }
 
 IntrinsicResult big_integer_shift_left(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count) {
-    if (!can_shift(target, source, target_start, bits, count) || (target == source && target_start) ||
-        !intrinsic_may_work_on((size_t)count * sizeof(int32_t)))
+    if (!can_shift(target, source, target_start, bits, count) || (target == source && target_start))
         return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)count * sizeof(int32_t));
     shift_ints((uint32_t *)array_data(target) + target_start, array_data(source), count, bits, false);
     return 0;
 }
 
 IntrinsicResult big_integer_shift_right(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count) {
     if (!can_shift(target, source, target_start, bits, count) || target_start > 1 ||
-        (target == source && !target_start) || !intrinsic_may_work_on((size_t)count * sizeof(int32_t)))
+        (target == source && !target_start))
         return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)count * sizeof(int32_t));
     shift_ints((uint32_t *)array_data(target) + target_start, array_data(source), count, 32 - bits, true);
     return 0;
 }

@@ -78,11 +78,15 @@ NEEDS("sse4.2,pclmul") static uint32_t crc32c_by_words(uint64_t crc, const uint8
     return (uint32_t)crc;
 }
 
-static uint32_t crc32c(uint32_t crc, const uint8_t *message, size_t length) {
-    if (!crc_is_worth_folding(length)) return crc32c_by_words(crc, message, message + length);
+static __attribute__((noinline)) uint32_t crc32c_by_folding(uint32_t crc, const uint8_t *message, size_t length) {
     uint8_t folded[CRC_FOLDED_SIZE];
     const size_t done = crc_fold(CRC_32C, crc, message, length, folded);
     return crc32c_by_words(crc32c_by_words(0, folded, folded + sizeof folded), message + done, message + length);
+}
+
+static inline uint32_t crc32c(uint32_t crc, const uint8_t *message, size_t length) {
+    return crc_is_worth_folding(length) ? crc32c_by_folding(crc, message, length)
+                                        : crc32c_by_words(crc, message, message + length);
 }
 
 IntrinsicResult checksum_crc32c_of_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t end) {

@@ -9,17 +9,22 @@ static bool is_ascii_run(const uint8_t *at) {
                      load_vector(at + 3 * VECTOR));
 }
 
-IntrinsicResult coding_count_ascii(Ref bytes, int32_t start, int32_t length) {
-    if (!has_range(bytes, start, length) || !intrinsic_may_work_on((size_t)length)) return INTRINSIC_REFUSED;
-    const uint8_t *from = bytes_at(bytes, start);
+static ALWAYS_INLINE int32_t count_ascii(const uint8_t *from, int32_t length) {
     int32_t done = 0;
     while (length - done >= LONG_RUN && is_ascii_run(from + done)) done += LONG_RUN;
     return done + (int32_t)FIRST_FLAGGED(length - done, at, lanes_of(load_vector(from + done + at)));
 }
 
+IntrinsicResult coding_count_ascii(Ref bytes, int32_t start, int32_t length) {
+    if (!has_range(bytes, start, length)) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)length);
+    return count_ascii(bytes_at(bytes, start), length);
+}
+
 IntrinsicResult coding_has_negatives(Ref bytes, int32_t start, int32_t length) {
-    const IntrinsicResult count = coding_count_ascii(bytes, start, length);
-    return count == INTRINSIC_REFUSED ? INTRINSIC_REFUSED : count != length;
+    if (!has_range(bytes, start, length)) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)length);
+    return count_ascii(bytes_at(bytes, start), length) != length;
 }
 
 static bool has_chars(Ref array, int32_t start, int32_t length) {
@@ -27,9 +32,8 @@ static bool has_chars(Ref array, int32_t start, int32_t length) {
 }
 
 IntrinsicResult coding_widen(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
-    if (!has_range(source, source_start, length) || !has_chars(target, target_start, length) ||
-        !intrinsic_may_work_on((size_t)length))
-        return INTRINSIC_REFUSED;
+    if (!has_range(source, source_start, length) || !has_chars(target, target_start, length)) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)length);
     const uint8_t *from = bytes_at(source, source_start);
     uint16_t *to = chars_at(target, target_start);
     const ptrdiff_t last = length - CHARS;
@@ -57,9 +61,8 @@ static bool narrow_pair(uint8_t *to, const uint16_t *from, ptrdiff_t first, ptrd
 /* Stops at the first char above `highest`, and gives the number before it. */
 static ALWAYS_INLINE IntrinsicResult narrow(Ref source, int32_t source_start, Ref target, int32_t target_start,
                                             int32_t length, uint16_t highest) {
-    if (!has_chars(source, source_start, length) || !has_range(target, target_start, length) ||
-        !intrinsic_may_work_on((size_t)length))
-        return INTRINSIC_REFUSED;
+    if (!has_chars(source, source_start, length) || !has_range(target, target_start, length)) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)length);
     const uint16_t *from = chars_at(source, source_start);
     uint8_t *to = bytes_at(target, target_start);
     const ptrdiff_t last = length - CHARS;
@@ -83,9 +86,9 @@ IntrinsicResult coding_narrow_to_ascii(Ref source, int32_t source_start, Ref tar
 
 IntrinsicResult coding_get_chars(Ref source, int32_t start, int32_t end, Ref target, int32_t target_start) {
     const int32_t length = end - start;
-    if (end < 0 || !has_chars(source, start, length) || !has_range(target, target_start, length) ||
-        !intrinsic_may_work_on((size_t)length))
+    if (end < 0 || !has_chars(source, start, length) || !has_range(target, target_start, length))
         return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)length);
     copy_elements(chars_at(target, target_start), chars_at(source, start), (size_t)length * sizeof(uint16_t));
     return 0;
 }

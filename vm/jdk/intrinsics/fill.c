@@ -28,7 +28,7 @@ static void fill_memory(char *start, size_t size, uint64_t pattern) {
 IntrinsicResult fill_range(Ref array, int32_t start, int32_t end, uint64_t bits) {
     if (end < 0 || !has_range(array, start, end - start)) return INTRINSIC_REFUSED;
     const size_t element_size = type_size(object_class(array)->element_type), count = (size_t)(end - start);
-    if (!intrinsic_may_work_on(count * element_size)) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG(count * element_size);
     char *first = (char *)array_data(array) + (size_t)start * element_size;
     if (element_size == 1)
         memset(first, (uint8_t)bits, count);

@@ -56,8 +56,8 @@ WITH_PRODUCTS static __m128i absorb(__m128i state, __m128i key, const __m128i *b
 
 /* The state and the key are two longs each, the high one first. The library has checked the range. */
 IntrinsicResult ghash_process_blocks(Ref bytes, int32_t start, int32_t count, Ref state, Ref key) {
-    if (!CPU_HAS(PCLMULQDQ) || !CPU_HAS(SSSE3) || !intrinsic_may_work_on((size_t)count * VECTOR))
-        return INTRINSIC_REFUSED;
+    if (!CPU_HAS(PCLMULQDQ) || !CPU_HAS(SSSE3)) return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)count * VECTOR);
     const int64_t *halves = array_data(key);
     const __m128i hash = absorb(swap_halves(load_vector(array_data(state))), times_x(halves[0], halves[1]),
                                 (const __m128i *)bytes_at(bytes, start), count);

@@ -76,7 +76,8 @@ static ALWAYS_INLINE uint32_t hash_wide(uint32_t hash, Ref array, size_t start, 
 }
 
 /* A boolean stands for an unsigned byte. */
-static ALWAYS_INLINE uint32_t hash_typed(uint32_t hash, Ref array, int32_t start, size_t count, JavaType type) {
+static ALWAYS_INLINE IntrinsicResult hash_range(uint32_t hash, Ref array, int32_t start, size_t count, JavaType type) {
+    RERUN_BLOCKED_IF_LONG(count);
     switch (type) {
     case TYPE_BOOLEAN: return hash_bytes(hash, bytes_at(array, start), count, false);
     case TYPE_BYTE: return hash_bytes(hash, bytes_at(array, start), count, true);
@@ -84,17 +85,6 @@ static ALWAYS_INLINE uint32_t hash_typed(uint32_t hash, Ref array, int32_t start
     case TYPE_SHORT: return hash_wide(hash, array, (size_t)start, count, TYPE_SHORT);
     default: return hash_wide(hash, array, (size_t)start, count, TYPE_INT);
     }
-}
-
-static __attribute__((noinline)) IntrinsicResult hash_long(uint32_t hash, Ref array, int32_t start, size_t count,
-                                                           JavaType type) {
-    if (!intrinsic_block(NULL, 0)) return INTRINSIC_REFUSED;
-    return hash_typed(hash, array, start, count, type);
-}
-
-static ALWAYS_INLINE IntrinsicResult hash_range(uint32_t hash, Ref array, int32_t start, size_t count, JavaType type) {
-    if (work_is_long(count)) return hash_long(hash, array, start, count, type);
-    return hash_typed(hash, array, start, count, type);
 }
 
 IntrinsicResult hash_latin1(Ref text) { return hash_range(0, text, 0, (size_t)array_length(text), TYPE_BOOLEAN); }

@@ -94,26 +94,40 @@ static ALWAYS_INLINE int32_t match(Units text, Units pattern, int32_t start, int
     return end;
 }
 
-/* At worst the whole pattern is compared at every place. A long search goes as far as it may before it blocks. */
-static ALWAYS_INLINE IntrinsicResult find_string(Units text, Units pattern, int32_t start) {
-    if (start < 0 || pattern.count < 1 || !is_within(array_length(text.array) / text.size, 0, text.count) ||
-        pattern.count > array_length(pattern.array) / pattern.size)
-        return INTRINSIC_REFUSED;
-    const int32_t end = text.count - pattern.count + 1;
-    if (start >= end) return NOT_FOUND;
-    int32_t stop = end;
-    if (work_is_long((size_t)(end - start) * (size_t)pattern.count))
-        stop = start + MIN(MIN(end - start, SHORT_WORK), LONG_WORK / pattern.count);
-    for (; (start = match(text, pattern, start, stop)) == stop; stop = end) {
+/* Searches the start, and blocks for the rest. */
+static ALWAYS_INLINE IntrinsicResult match_far(Units text, Units pattern, int32_t start, int32_t end) {
+    const int32_t near = start + MIN(MIN(end - start, SHORT_WORK), LONG_WORK / pattern.count);
+    for (int32_t stop = near; (start = match(text, pattern, start, stop)) == stop; stop = end) {
         if (stop == end) return NOT_FOUND;
         if (!intrinsic_block(NULL, 0)) return INTRINSIC_REFUSED;
     }
     return start;
 }
 
-#define STRING_SEARCH(function, text_size, pattern_size)                                                           \
-    IntrinsicResult function(Ref text, int32_t count, Ref pattern, int32_t pattern_count, int32_t start) {         \
-        return find_string((Units){text, count, text_size}, (Units){pattern, pattern_count, pattern_size}, start); \
+typedef IntrinsicResult FarSearch(Ref text, int32_t start, int32_t end, Ref pattern, int32_t pattern_count);
+
+/* At worst the whole pattern is compared at every place. */
+static ALWAYS_INLINE IntrinsicResult find_string(Units text, Units pattern, int32_t start, FarSearch *search_far) {
+    if (start < 0 || pattern.count < 1 || !is_within(array_length(text.array) / text.size, 0, text.count) ||
+        pattern.count > array_length(pattern.array) / pattern.size)
+        return INTRINSIC_REFUSED;
+    const int32_t end = text.count - pattern.count + 1;
+    if (start >= end) return NOT_FOUND;
+    if (work_is_long((size_t)(end - start) * (size_t)pattern.count))
+        return search_far(text.array, start, end, pattern.array, pattern.count);
+    start = match(text, pattern, start, end);
+    return start < end ? start : NOT_FOUND;
+}
+
+#define STRING_SEARCH(function, text_size, pattern_size)                                                          \
+    static __attribute__((noinline))                                                                              \
+    IntrinsicResult function##_far(Ref text, int32_t start, int32_t end, Ref pattern, int32_t count) {            \
+        return match_far((Units){text, end + count - 1, text_size}, (Units){pattern, count, pattern_size}, start, \
+                         end);                                                                                    \
+    }                                                                                                             \
+    IntrinsicResult function(Ref text, int32_t count, Ref pattern, int32_t pattern_count, int32_t start) {        \
+        return find_string((Units){text, count, text_size}, (Units){pattern, pattern_count, pattern_size}, start, \
+                           function##_far);                                                                       \
     }
 STRING_SEARCH(search_latin1_in_latin1, LATIN1, LATIN1)
 STRING_SEARCH(search_utf16_in_utf16, UTF16, UTF16)

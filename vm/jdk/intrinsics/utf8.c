@@ -50,9 +50,9 @@ static uint16_t *decode(uint16_t *to, const uint8_t *at, const uint8_t *end) {
 
 /* The target is scratch space, so it may be written before a refusal. */
 IntrinsicResult utf8_decode_to_utf16(Ref source, int32_t start, int32_t end, Ref target, int32_t target_start) {
-    if (end < 0 || !has_range(source, start, end - start) ||
-        !is_within(char_count(target), target_start, end - start) || !intrinsic_may_work_on((size_t)(end - start)))
+    if (end < 0 || !has_range(source, start, end - start) || !is_within(char_count(target), target_start, end - start))
         return INTRINSIC_REFUSED;
+    RERUN_BLOCKED_IF_LONG((size_t)(end - start));
     const uint16_t *stop = decode(chars_at(target, target_start), bytes_at(source, start), bytes_at(source, end));
     return stop ? (int32_t)(stop - chars_at(target, 0)) : INTRINSIC_REFUSED;
 }
