@@ -1,6 +1,6 @@
 # Format and static checks of all C. `make tidy TIDY='gc vm/api/jni/library.c'` checks some folders or files.
 
-C_FILES := $(sort $(shell find base bench/services examples gc include snapshot test tools vm -name '*.[ch]' 2>/dev/null))
+C_FILES := $(sort $(shell find base bench/safepoints bench/services examples gc include snapshot test tools vm -name '*.[ch]' 2>/dev/null))
 TIDY_SOURCES := $(filter $(or $(TIDY:%=%%),%),$(filter %.c,$(C_FILES)))
 TIDY_STAMPS := $(TIDY_SOURCES:%=build/tidy/%.ok)
 

@@ -13,10 +13,10 @@ bench-safepoints:
 	@$(MAKE) -s -j$$(nproc) all $(SAFEPOINTS)/libLongWork.so
 	@bench/safepoints/run $(THAW) $(SAFEPOINTS) $(ARGS)
 
-# The natives are those of a test.
+# Most of the natives are those of a test.
 $(SAFEPOINTS)/libLongWork.so: test/java/intrinsics/LongWork.c test/java/intrinsics/LongWork.java \
-		bench/safepoints/Safepoints.java $(OUT)/flags
-	$(Q)'$(JAVA_HOME)/bin/javac' -XDignore.symbol.file -d $(@D) $(filter %.java,$^)
+		$(wildcard bench/safepoints/*.[cj]*) $(OUT)/flags
+	$(Q)'$(JAVA_HOME)/bin/javac' -d $(@D) $(filter %.java,$^)
 	$(Q)'$(JAVA_HOME)/bin/jar' --create --file $(@D)/safepoints.jar -C $(@D) LongWork.class \
 		$$(cd $(@D) && printf -- '-C $(@D) %s ' Safepoints*.class)
-	$(Q)$(CC) $(CPPFLAGS) $(WARNINGS) -Wno-missing-prototypes -O2 -shared -fPIC -o $@ $<
+	$(Q)$(CC) $(CPPFLAGS) $(WARNINGS) -Wno-missing-prototypes -O2 -shared -fPIC -o $@ $(filter %.c,$^)

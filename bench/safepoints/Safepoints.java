@@ -37,29 +37,37 @@ public class Safepoints {
     static volatile Object sink;
     static volatile long number, whole;
 
-    static long collections() {
-        return COLLECTORS.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
+    static native int ownClock();
+    static native long nanosOf(int clock);
+
+    static long pausedNanos() {
+        return 1_000_000 * COLLECTORS.stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum();
     }
 
-    /** A collection that the operation itself runs is a pause, and no wait for one. */
+    /** A collection that the operation itself runs is a pause, and no wait for one, so its time is taken off. */
     static long longestWait(Action action) throws Exception {
+        CompletableFuture<Integer> workersClock = new CompletableFuture<>();
+        Semaphore mayGoOn = new Semaphore(0);
         FutureTask<Void> task = new FutureTask<>(() -> {
+            workersClock.complete(ownClock());
+            mayGoOn.acquire();
             action.run();
-            whole = THREADS.getCurrentThreadCpuTime();
+            whole = nanosOf(ownClock());
             return null;
         });
-        Semaphore mayEnd = new Semaphore(0);
-        Thread worker = new Thread(null, () -> { task.run(); mayEnd.acquireUninterruptibly(); }, "worker", 64 << 20);
-        worker.start();
-        long longest = 0;
+        new Thread(null, () -> { task.run(); mayGoOn.acquireUninterruptibly(); }, "worker", 64 << 20).start();
+        int clock = workersClock.get();
+        long longest = 0, paused = pausedNanos();
+        mayGoOn.release();
         do {
             LockSupport.parkNanos(300_000);
-            long collections = collections(), before = THREADS.getThreadCpuTime(worker.getId());
+            long before = nanosOf(clock);
             THREADS.findMonitorDeadlockedThreads();
-            long wait = THREADS.getThreadCpuTime(worker.getId()) - before;
-            if (before >= 0 && collections() == collections) longest = Math.max(longest, wait);
+            long wait = nanosOf(clock) - before, earlier = paused;
+            paused = pausedNanos();
+            longest = Math.max(longest, wait - (paused - earlier));
         } while (!task.isDone());
-        mayEnd.release();
+        mayGoOn.release();
         task.get();
         return longest;
     }
@@ -108,7 +116,7 @@ public class Safepoints {
         measure("new array of references", () -> () -> sink = new Object[size / 4]);
         measure("new rows", () -> () -> sink = new byte[size / 128][100]);
         measure("arraycopy", Safepoints::bytes, a -> copy(a, 0, new byte[size], size));
-        measure("arraycopy, overlapping longs", () -> new long[size / 8], a -> copy(a, 1, a, a.length - 1));
+        measure("arraycopy, overlapping longs", () -> { long[] a = new long[size / 8]; Arrays.fill(a, 1); return a; }, a -> copy(a, 1, a, a.length - 1));
         measure("arraycopy, references", Safepoints::objects, a -> copy(a, 1, a, a.length - 1));
         measure("arraycopy, tested", Safepoints::objects, a -> copy(a, 0, new Comparable<?>[a.length], a.length));
         measure("clone", Safepoints::bytes, byte[]::clone);
