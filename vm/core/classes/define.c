@@ -430,6 +430,7 @@ Class *class_define(Thread *t, const ClassDefinition *definition) {
 }
 
 Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces) {
+    NO_COLLECTION();
     Loader *loader = GET(host->loader);
     const ParseOptions options = {.segments = &class_keeper(host)->segments,
                                   .symbols = class_symbols(host),

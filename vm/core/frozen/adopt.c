@@ -14,6 +14,7 @@
 #include "hierarchy.h"
 #include "source.h"
 #include "vm/core/classes/module.h"
+#include "vm/core/threads/thread.h"
 
 static MUTEX(RANK_CLASSES) claim_lock;
 
@@ -76,6 +77,7 @@ static void fill_constants(const Class *cls, Bytes class_file, PoolTag wanted) {
 }
 
 bool adopt_claim(Class *cls, const ClassDefinition *definition) {
+    NO_COLLECTION(); /* The writer, which runs in a stop, must not meet a class with a loader but no texts. */
     Loader *loader = definition->loader;
     mutex_lock(&claim_lock);
     const bool claimed = may_take(loader, cls);

@@ -1,4 +1,13 @@
-/* Stopping the world. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
+/* Safepoints: stopping the world.
+ *
+ * A thread is safe when its frames can be read and it touches no object, which is exactly when it is blocked. One that
+ * waits or is in JNI code is so already, and is held only if it tries to come back during the stop. A running thread is
+ * asked to block at its next poll, in a method's entry or a loop. A poll is the stack overflow check: the stopper sets
+ * the thread's limit to the highest address, so the check fails, and thread_poll_slow finds out why. That costs running
+ * code nothing more, and needs no signal or page protection.
+ *
+ * Blocking and unblocking are frequent, two for each JNI call, so they take no lock. They meet a stop as in Dekker's
+ * algorithm. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
  * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
  */
 #include "base/lock.h"

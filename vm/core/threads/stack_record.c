@@ -35,6 +35,7 @@ RecordedCall stack_record_call(const StackIter *iter) {
 }
 
 bool stack_record_update(Thread *t, size_t most) {
+    NO_COLLECTION();
     StackRecord *record = &t->stack_record;
     if (record->unloaded_classes != unload_class_count()) record->calls.count = record->places.count = 0;
     record->unloaded_classes = unload_class_count();
