@@ -59,7 +59,6 @@ bool source_search_is_asking(const Thread *t) {
 }
 
 const ClassSource *source_of_definition(Thread *t, Loader *loader, const Symbol *name, const char *url) {
-    NO_COLLECTION();
     if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !source_search_is_asking(t))
         return NULL;
     const bool is_in_image = text_starts_with(url, IMAGE_URL_PREFIX);
