@@ -117,7 +117,7 @@ struct Field {
     uint16_t constant_value; /* Pool index of a static's ConstantValue, or 0. */
     JavaType type;
     uint8_t flags;
-    uint16_t unused;
+    uint16_t folding; /* See vm/core/dependency.c. */
 };
 
 typedef enum __attribute__((packed)) {

@@ -40,9 +40,7 @@ DESCRIBE(describe_fields) {
         ATTRIBUTES(field->attributes);
         PLAIN(field->access);
         PLAIN(field->constant_value);
-        PLAIN(field->type);
-        PLAIN(field->flags);
-        PLAIN(field->unused);
+        VISIT(transient, &field->type, field->type | (uint32_t)field->flags << 8); /* One word with `folding`. */
     }
 }
 

@@ -18,6 +18,7 @@
     X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmConstructor", "Ljava/lang/Object;") \
     X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmMadeClass", "Ljava/lang/Object;")   \
     X("java/lang/Module", "vmModule", "J")                                                           \
+    X("java/lang/invoke/CallSite", "vmFolding", "C") /* See vm/core/dependency.c. */                 \
     X("java/lang/invoke/MemberName", "vmIndex", "J")                                                 \
     X("java/lang/invoke/ResolvedMethodName", "vmholder", "Ljava/lang/Object;")                       \
     X("java/lang/invoke/ResolvedMethodName", "vmTarget", "I") /* A MethodLink. */

@@ -32,3 +32,24 @@ static inline void *dependency_subject(Dependency dependency) {
 
 /* Picks out the dependencies that no longer hold, for a change that breaks many of one kind. */
 typedef bool DependencyTest(Dependency dependency);
+
+/* The rest are the two sides of each subject that can change while the program runs. The compiler calls a function that
+ * ends in `fold` before it reads the subject, and if that gives true, records the dependency. The others may stop the
+ * world, and so let another thread collect garbage. */
+
+/* Whether compiled code may take a field's value for a constant: a static final, a final of a record, a hidden class or
+ * java.lang.invoke, or a @Stable field. Java cannot change those, but Unsafe, JNI and old class files can. */
+bool field_is_constant(const Field *field);
+/* False also if it has been exposed. */
+bool field_fold(const Field *field);
+/* For a field that is about to be written behind the VM's back, at any time from now on. It is never folded again. */
+void field_expose(Thread *t, const Field *field);
+/* Follows each write by the VM to a field that may be final. */
+void field_note_write(Thread *t, const Field *field);
+
+/* False if the CallSite has often changed under compiled code. */
+bool call_site_fold(Ref site);
+void call_site_set_target(Thread *t, Ref site, Ref target);
+
+/* Makes `body` the current one of its method. Frames that run the old one keep to it, in the interpreter. */
+void body_replace(Thread *t, MethodBody *body);

@@ -1,5 +1,6 @@
 /* The JNI functions that read and write fields. */
 #include "vm/api/jni/functions.h"
+#include "vm/core/dependency.h"
 
 static ALWAYS_INLINE void *field_address(jobject holder, const Field *field) {
     return field->access & ACC_STATIC ? field_static_address(field) : object_field(handle_ref(holder), field->offset);
@@ -12,10 +13,12 @@ static ALWAYS_INLINE jvalue get_field(JNIEnv *env, jobject holder, jfieldID fiel
 }
 
 static ALWAYS_INLINE void set_field(JNIEnv *env, jobject holder, jfieldID field, JavaType type, jvalue value) {
-    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK);
+    const bool is_final = ((const Field *)field)->access & ACC_FINAL;
+    JNI_ENTER_IF(env, type == TYPE_REF || handle_kind(holder) == HANDLE_WEAK || is_final);
     /* A boolean field keeps the lowest bit, where an argument is true for any bit. */
     const Value stored = jni_to_value(type == TYPE_BOOLEAN ? TYPE_BYTE : type, value);
     value_store(field_address(holder, (const Field *)field), type, stored);
+    if (is_final) field_note_write(visit.thread, (const Field *)field);
 }
 
 #define DEFINE_ACCESSORS(Name, CType, member, type)                                       \

@@ -151,38 +151,6 @@ static Place field_place(Builder *b, const Field *field, Node *object) {
     return place;
 }
 
-/* Reflection can set any other final field of an instance. */
-static bool has_true_finals(const Class *cls) {
-    if (cls->flags & (CLASS_HIDDEN | CLASS_RECORD)) return true;
-    return GET(cls->package) == SYMBOL("java/lang/invoke") && GET(cls->name) != SYMBOL("java/lang/invoke/CallSite");
-}
-
-static bool is_constant_static(const Field *field, Value value) {
-    const Class *owner = GET(field->owner);
-    return GET(owner->name) != SYMBOL("java/lang/System") && (value.j || owner->major_version >= JAVA_9);
-}
-
-static bool is_instance_constant(const Node *object, const Field *field) {
-    return object && node_is_number(object) && object->bits &&
-           class_is_subtype(object_class((Ref)object->bits), GET(field->owner));
-}
-
-static Node *fold_field(Builder *b, const Field *field, const Node *object) {
-    const bool is_final = field->access & ACC_FINAL, is_stable = field->flags & FIELD_STABLE;
-    if (builds_stored_code(b) || !(is_final || is_stable)) return NULL;
-    if (object && !is_instance_constant(object, field)) return NULL;
-    /* Before the value is read, as the initializer may be running on another thread. */
-    if (!object && class_status(GET(field->owner)) != CLASS_INITIALIZED) return NULL;
-    const Value value =
-        value_load(object ? object_field((Ref)object->bits, field->offset) : field_static_address(field), field->type);
-    const bool is_fixed = object ? value.j && (is_stable || has_true_finals(GET(field->owner)))
-                                 : (is_final || value.j) && is_constant_static(field, value);
-    if (!is_fixed) return NULL;
-    Node *folded = value_constant(b, field->type, value);
-    folded->has_stable_elements |= is_stable && value.j && GET(field->descriptor)->text[0] == '[';
-    return folded;
-}
-
 static bool is_field(const Field *field, const Symbol *owner, const Symbol *name) {
     return GET(field->name) == name && GET(GET(field->owner)->name) == owner;
 }
@@ -191,14 +159,28 @@ static bool is_call_site_target(const Field *field) {
     return is_field(field, SYMBOL("java/lang/invoke/CallSite"), SYMBOL("target"));
 }
 
-/* Hot code takes a call site to keep its target, which lets it inline that. */
-static Node *speculate_on_target(Builder *b, const Field *field, const Node *site, Node *loaded) {
-    if (!is_call_site_target(field) || !is_instance_constant(site, field) || !b->graph->request.is_hot ||
-        b->scope->insn.op != OP_getfield || !may_speculate(b))
-        return loaded;
-    Node *target = value_constant(b, TYPE_REF, value_load(object_field((Ref)site->bits, field->offset), TYPE_REF));
-    check(b, (Test){IF_EQ, loaded, target, false}, STATE_OUTDATED, 0);
-    return target;
+/* The initializer of a static's class may be running on another thread. */
+static bool has_constant_holder(const Field *field, const Node *object) {
+    if (!object) return class_status(GET(field->owner)) == CLASS_INITIALIZED;
+    return node_is_number(object) && object->bits &&
+           class_is_subtype(object_class((Ref)object->bits), GET(field->owner));
+}
+
+/* A zero counts only in a static final: a constructor may be under way, and a @Stable field may yet be set. */
+static Node *fold_field(Builder *b, const Field *field, const Node *object) {
+    if (builds_stored_code(b) || !has_constant_holder(field, object) || !field_fold(field)) return NULL;
+    const Ref holder = object ? (Ref)object->bits : 0;
+    if (is_call_site_target(field)) {
+        if (!b->graph->request.is_hot || !call_site_fold(holder)) return NULL;
+        depend(b, dependency_on_call_site(holder));
+    }
+    const Value value =
+        value_load(holder ? object_field(holder, field->offset) : field_static_address(field), field->type);
+    if (!value.j && (holder || !(field->access & ACC_FINAL))) return NULL;
+    depend(b, dependency_on(ON_FIELD, field));
+    Node *folded = value_constant(b, field->type, value);
+    folded->has_stable_elements |= field->flags & FIELD_STABLE && value.j && GET(field->descriptor)->text[0] == '[';
+    return folded;
 }
 
 Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null) {
@@ -209,7 +191,7 @@ Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null)
     /* A loop must see a collection clear the one, and another thread set the other. */
     if (is_field(field, SYMBOL("java/lang/ref/Reference"), SYMBOL("referent"))) place.order = ORDER_OPAQUE;
     if (is_call_site_target(field)) place.order = ORDER_VOLATILE;
-    return speculate_on_target(b, field, object, declared_as(b, load(b, place), GET(field->descriptor)->text));
+    return declared_as(b, load(b, place), GET(field->descriptor)->text);
 }
 
 const Field *boot_field(const char *class_name, const char *name) {

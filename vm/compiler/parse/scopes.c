@@ -166,7 +166,7 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
 /* The class of a running method has thawed, so this needs no safepoint, at which the lock would be still to take. */
 static Node *own_mirror(Builder *b) {
     Class *owner = GET(b->scope->method->owner);
-    if (!builds_stored_code(b) && class_mirror(owner)) return mirror_of(b, owner);
+    if (!builds_stored_code(b) && !class_is_frozen(owner)) return mirror_of(b, owner);
     return load_from_space(b, link_constant(b, &class_state(owner)->mirror), 0, TYPE_REF);
 }
 

@@ -9,6 +9,7 @@
 #include "vm/core/classes/failures.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/load.h"
+#include "vm/core/dependency.h"
 #include "vm/core/frozen/adopt.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/roots.h"
@@ -179,23 +180,29 @@ REFUSAL refuse_final_store(Thread *t, const Method *in, const Field *field) {
         GET(in->name)->text, is_static ? "<clinit>" : "<init>");
 }
 
-static bool may_store_final(const Method *in, const Field *field) {
-    const Class *from = GET(in->owner);
-    if (from->flags & (CLASS_VM_MADE | CLASS_MAGIC)) return true;
-    if (GET(field->owner) != from) return false;
-    return from->major_version < JAVA_9 ||
+static bool is_initializer_of(const Method *in, const Field *field) {
+    return in->owner.offset == field->owner.offset &&
            GET(in->name) == (field->access & ACC_STATIC ? SYMBOL("<clinit>") : SYMBOL("<init>"));
 }
 
-Field *resolve_field_insn(Thread *t, const MethodBody *in, const uint8_t *pc) {
-    Field *field = resolve_field(t, body_pool(in), read_be16(pc + 1));
+/* Outside an initializer. The field is then no constant, so compiled code leaves such a store to the interpreter. */
+static Field *allow_final_store(Thread *t, const Method *in, Field *field) {
+    const Class *from = GET(in->owner);
+    if (!(from->flags & (CLASS_VM_MADE | CLASS_MAGIC)) && (GET(field->owner) != from || from->major_version >= JAVA_9))
+        return refuse_final_store(t, in, field);
+    if (t) field_expose(t, field);
+    return t || !field_is_constant(field) ? field : NULL;
+}
+
+Field *resolve_field_insn(Thread *t, const MethodBody *body, const uint8_t *pc) {
+    const Method *in = body_method(body);
+    Field *field = resolve_field(t, body_pool(body), read_be16(pc + 1));
     if (!field) return NULL;
     const bool wants_static = *pc == OP_getstatic || *pc == OP_putstatic,
                stores = *pc == OP_putstatic || *pc == OP_putfield;
     if (wants_static != !!(field->access & ACC_STATIC)) return refuse_field_kind(t, field);
-    if (stores && field->access & ACC_FINAL && !may_store_final(body_method(in), field))
-        return refuse_final_store(t, body_method(in), field);
-    return field;
+    return stores && field->access & ACC_FINAL && !is_initializer_of(in, field) ? allow_final_store(t, in, field)
+                                                                                : field;
 }
 
 REFUSAL refuse_method_kind(Thread *t, const Class *named, const Method *method, bool wants_static) {

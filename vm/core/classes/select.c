@@ -61,7 +61,7 @@ typedef struct {
 static Call current_call(const Thread *t, const Method *method) {
     StackIter frames = stack_iter(t);
     if (!stack_next(&frames) || frames.method->kind != METHOD_BYTECODE) return (Call){0};
-    const uint8_t *pc = method_body(frames.method)->code + frames.bci;
+    const uint8_t *pc = frames.body->code + frames.bci;
     if (!op_is_invoke(*pc) || *pc == OP_invokedynamic) return (Call){0};
     Class *from = GET(frames.method->owner);
     const uint16_t index = read_be16(pc + 1);

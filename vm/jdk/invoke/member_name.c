@@ -3,6 +3,7 @@
 #include "hierarchy.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/dependency.h"
 #include "vm/core/objects/box.h"
 #include "vm/core/objects/results.h"
 #include "vm/jdk/invoke/invoke.h"
@@ -278,7 +279,7 @@ NATIVE(member_expand, NATIVES "expand") {
 NATIVE(member_field_offset, NATIVES "objectFieldOffset") {
     const Field *field = member_field(args[0].ref);
     if (!field) return throw_new(t, EXC_INTERNAL, "mname not resolved");
-    result->j = reflect_field_offset(field);
+    result->j = reflect_field_offset(t, field);
     return true;
 }
 NATIVE_ALIAS(member_field_offset, NATIVES "staticFieldOffset");
@@ -303,13 +304,11 @@ NATIVE(member_vm_info, NATIVES "getMemberVMInfo") {
     return true;
 }
 
-/* Compiled code reads the target at each call, so there is nothing to invalidate, or to clear with the site. */
-NATIVE(call_site_set_target, NATIVES "setCallSiteTargetNormal") {
-    SET_REF_FIELD(args[0].ref, "java/lang/invoke/CallSite", "target", args[1].ref);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+NATIVE(set_call_site_target, NATIVES "setCallSiteTargetNormal") {
+    call_site_set_target(t, args[0].ref, args[1].ref);
     return true;
 }
-NATIVE_ALIAS(call_site_set_target, NATIVES "setCallSiteTargetVolatile");
+NATIVE_ALIAS(set_call_site_target, NATIVES "setCallSiteTargetVolatile");
 NATIVE_ALIAS(native_nothing, NATIVES "clearCallSiteContext");
 /* The VM names no constants for the library to compare with its own. */
 NATIVE_ALIAS(native_nothing, NATIVES "getNamedCon");

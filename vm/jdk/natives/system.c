@@ -1,6 +1,7 @@
 /* Natives of System, Runtime, Shutdown and the floating-point classes. */
 #include "base/clock.h"
 #include "options.h"
+#include "vm/core/dependency.h"
 #include "vm/core/objects/copy.h"
 #include "vm/core/objects/results.h"
 #include "vm/jdk/natives/boot.h"
@@ -33,19 +34,20 @@ NATIVE(vm_nano_time_adjustment, "jdk/internal/misc/VM.getNanoTimeAdjustment") {
     return true;
 }
 
-static bool set_stream(const Field *field, Ref stream) {
+static bool set_stream(Thread *t, const Field *field, Ref stream) {
     ref_store(field_static_address(field), stream);
+    field_note_write(t, field);
     return true;
 }
 
 NATIVE(system_set_in, "java/lang/System.setIn0") {
-    return set_stream(KNOWN_FIELD("java/lang/System", "in"), args[0].ref);
+    return set_stream(t, KNOWN_FIELD("java/lang/System", "in"), args[0].ref);
 }
 NATIVE(system_set_out, "java/lang/System.setOut0") {
-    return set_stream(KNOWN_FIELD("java/lang/System", "out"), args[0].ref);
+    return set_stream(t, KNOWN_FIELD("java/lang/System", "out"), args[0].ref);
 }
 NATIVE(system_set_err, "java/lang/System.setErr0") {
-    return set_stream(KNOWN_FIELD("java/lang/System", "err"), args[0].ref);
+    return set_stream(t, KNOWN_FIELD("java/lang/System", "err"), args[0].ref);
 }
 
 NATIVE(same_bits, "java/lang/Float.floatToRawIntBits") {

@@ -134,22 +134,22 @@ static const Field *field_of_kind(Thread *t, Ref reflected, bool is_static) {
     return NULL;
 }
 
-static bool return_offset(Value *result, const Field *field) {
-    if (field) result->j = reflect_field_offset(field);
+static bool return_offset(Thread *t, Value *result, const Field *field) {
+    if (field) result->j = reflect_field_offset(t, field);
     return field != NULL;
 }
 
 NATIVE(object_field_offset, UNSAFE ".objectFieldOffset0") {
-    return return_offset(result, field_of_kind(t, args[1].ref, false));
+    return return_offset(t, result, field_of_kind(t, args[1].ref, false));
 }
 NATIVE(static_field_offset, UNSAFE ".staticFieldOffset0") {
-    return return_offset(result, field_of_kind(t, args[1].ref, true));
+    return return_offset(t, result, field_of_kind(t, args[1].ref, true));
 }
 
 NATIVE(named_field_offset, UNSAFE ".objectFieldOffset1") {
     LOCAL_SYMBOLS(held);
     const Symbol *name = string_to_symbol(&held, args[2].ref);
-    return return_offset(result, name ? class_declared_field(mirror_class(args[1].ref), name, NULL) : NULL) ||
+    return return_offset(t, result, name ? class_declared_field(mirror_class(args[1].ref), name, NULL) : NULL) ||
            throw_without_message(t, EXC_INTERNAL);
 }
 

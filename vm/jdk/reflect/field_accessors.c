@@ -1,6 +1,7 @@
 /* The accessors of Field. See accessors.h. Each type of field has a class, whose other methods all lead to one getter
  * and one setter. */
 #include "hierarchy.h"
+#include "vm/core/dependency.h"
 #include "vm/core/objects/results.h"
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/reflect/reflect.h"
@@ -81,5 +82,6 @@ bool accessor_set(Thread *t, const Value *args, Value *result) {
     __atomic_thread_fence(__ATOMIC_RELEASE);
     value_store(address, field->type, args[2]);
     if (field->access & ACC_VOLATILE) __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    field_note_write(t, field);
     return true;
 }

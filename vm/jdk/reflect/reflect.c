@@ -5,6 +5,7 @@
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/dependency.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
 
@@ -62,7 +63,11 @@ bool reflect_is_trusted_final(const Field *field) {
            (field->access & ACC_STATIC || GET(field->owner)->flags & (CLASS_HIDDEN | CLASS_RECORD));
 }
 
-int64_t reflect_field_offset(const Field *field) {
+/* java.lang.invoke takes the offsets of its own finals, and the library those of @Stable fields, to keep their rules.
+ */
+int64_t reflect_field_offset(Thread *t, const Field *field) {
+    if (field->access & ACC_FINAL && GET(GET(field->owner)->package) != SYMBOL("java/lang/invoke"))
+        field_expose(t, field);
     if (!(field->access & ACC_STATIC)) return field->offset;
     return (char *)field_static_address(field) - (char *)ref_address(class_mirror(GET(field->owner)));
 }

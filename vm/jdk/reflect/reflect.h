@@ -10,8 +10,9 @@ Ref reflect_from_method(Thread *t, const Method *method);
 
 /* Whether no reflection may change it: a static final, or a final of a record or hidden class. */
 bool reflect_is_trusted_final(const Field *field);
-/* Unsafe reaches a static through its owner's Class object and this offset, which may be negative. */
-int64_t reflect_field_offset(const Field *field);
+/* Unsafe reaches a static through its owner's Class object and this offset, which may be negative. Whoever has
+ * the offset can write the field, so this exposes it (vm/core/dependency.h), and may collect garbage. */
+int64_t reflect_field_offset(Thread *t, const Field *field);
 
 /* Initializes `cls` and makes an instance with no constructor run, or throws InstantiationException. */
 Ref reflect_allocate_instance(Thread *t, Class *cls);
