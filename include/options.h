@@ -31,12 +31,13 @@ typedef struct {
     size_t stack_size;             /* As -Xss counts it. */
     int processor_count;
     ExecutionMode mode;
-    bool compile_in_foreground; /* The thread that wants code compiles it, so that nothing depends on timing. */
-    bool deterministic_jit;     /* Likewise, but with all tiers: counts take the place of the clock. */
-    size_t code_area_size;      /* Bytes for the JIT's code, as far as the address space has them. */
-    bool is_training;           /* It will write a snapshot at exit. */
-    const char *gc_policy;      /* NULL for the default. */
-    uint32_t gc_stress;         /* Collect at every Nth allocation; 0 for never. */
+    bool compile_in_foreground;   /* The thread that wants code compiles it, so that nothing depends on timing. */
+    bool deterministic_jit;       /* Likewise, but with all tiers: counts take the place of the clock. */
+    bool stresses_deoptimization; /* See vm/code/stress.h. */
+    size_t code_area_size;        /* Bytes for the JIT's code, as far as the address space has them. */
+    bool is_training;             /* It will write a snapshot at exit. */
+    const char *gc_policy;        /* NULL for the default. */
+    uint32_t gc_stress;           /* Collect at every Nth allocation; 0 for never. */
     bool gc_stress_moves, gc_stress_marks, gc_verify;
     size_t pause_goal_millis; /* 0 for the default. */
     bool ignore_explicit_gc;

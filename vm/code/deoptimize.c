@@ -154,7 +154,7 @@ bool deoptimize(Thread *t, StubFrame *stub) {
         slot_count += slots_needed(&scopes[index]);
     InterpretedFrame fresh[count], *frames[count];
     Slot slots[slot_count];
-    CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller};
+    CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller, false};
     build_frames(&site, frames, fresh, slots, &callers.header);
     const bool is_osr = site.tables->is_osr; /* The code and its tables may be freed once the interpreter runs. */
     const JavaType return_type = GET(scopes[0].method)->return_type;

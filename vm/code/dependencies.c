@@ -55,9 +55,9 @@ void dependencies_forget_session_checks(const Thread *t) {
     ASSERT_WORLD_STOPPED();
     const Change change = {.broken = {ON_BODY}, .test = is_scoped_access};
     for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
-        FrameLink *link = frame->kind == FRAME_COMPILED ? ((const CompiledRun *)frame)->link : NULL;
-        if (!link || target_is_entry_link(link)) continue;
-        const Site site = frame_site(link);
-        if (site.resumption == RESUME_BEFORE && is_affected(site.tables, &change)) frame_mark(link);
+        const CompiledRun *run = (const CompiledRun *)frame;
+        if (frame->kind == FRAME_COMPILED && run->is_in_stub &&
+            is_affected(code_tables(frame_code(run->link)), &change))
+            frame_mark(run->link);
     }
 }

@@ -8,6 +8,7 @@
 typedef struct {
     Frame header;
     FrameLink *link;
+    bool is_in_stub; /* That frame waits for a preserving stub, and not for a callee. */
 } CompiledRun;
 
 /* Has the frame that `link` returns to deoptimized when it does. Its thread is stopped, or is the current one.

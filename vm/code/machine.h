@@ -66,6 +66,7 @@ typedef struct {
     Ref (*try_clone)(Ref original);
     void (*copy_elements)(void *target, const void *source, size_t size);
     int32_t (*identity_hash)(Ref object);
+    uintptr_t stress_counters; /* 0, or what to add to a site's address to find its 16-bit counter. */
     const void *intrinsics[MAX_SUBSTITUTES];
 } RuntimeTable;
 

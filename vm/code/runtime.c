@@ -3,7 +3,7 @@
 #include "hierarchy.h"
 #include "loader.h"
 #include "vm/code/events.h"
-#include "vm/code/frames.h"
+#include "vm/code/stress.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/hooks.h"
@@ -154,6 +154,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
     case STUB_THROW: t->exception = operand; return false;
     case STUB_POLL: return poll_in_loop(t, frame);
+    case STUB_STRESS: stress_serve(t, frame); return true;
     case STUB_SAMPLE: return sample_receiver(t, frame);
     case STUB_INITIALIZE: return initialize(t, space_at(operand));
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
@@ -171,7 +172,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
 }
 
 static __attribute__((noinline)) bool serve_in_run(Thread *t, StubFrame *frame, Stub stub) {
-    CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link};
+    CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link, stub >= STUB_TRAP};
     t->top_frame = &run.header;
     const bool served = serve(t, frame, stub);
     t->top_frame = run.header.caller;
@@ -190,7 +191,7 @@ static ALWAYS_INLINE bool run_native(Thread *t, Method *method, const Value *arg
 
 /* The same for the commonest request, in one C frame instead of four. */
 static bool serve_native(Thread *t, StubFrame *frame, Method *method) {
-    CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link};
+    CompiledRun run = {{t->top_frame, FRAME_COMPILED}, &frame->link, false};
     t->top_frame = &run.header;
     Value result;
     const bool returned = call_in_frame(t, run_native, method, gather_arguments(frame, method), &result);

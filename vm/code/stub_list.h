@@ -5,6 +5,7 @@
 #define PRESERVING_STUBS(X)                                                                      \
     X(TRAP)             /* Resumes the caller in the interpreter. */                             \
     X(DEOPTIMIZE)       /* Not called, but returned to: see frame_mark. */                       \
+    X(STRESS)           /* Keeps the result register too. See stress.h. */                       \
     X(THROW)            /* exception */                                                          \
     X(POLL)             /* A loop's safepoint. May also do as TRAP does. */                      \
     X(SAMPLE)           /* receiver or null: gives whether a loop should be compiled again. */   \

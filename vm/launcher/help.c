@@ -56,6 +56,7 @@ static const char extra_help[] =
     "  -Xgc:log=<file>             write a line for each collection, and the peak heap\n"
     "  -Xlog:<options>             log collections in HotSpot's form; -Xlog:help has more\n"
     "  -Xint, -Xcomp               only interpret; compile each method at its first call\n"
+    "  -Xjit:stress=deoptimize     leave compiled code at every call and poll, one after another\n"
     "  -Xbatch                     compile on the thread that wants the code, not in the background\n"
     "  -Xjit:deterministic         the same, but with every tier, driven by counts and not by the clock\n"
     "  -verbose:jit                report each move of a method or loop between the tiers\n"

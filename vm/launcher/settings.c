@@ -149,6 +149,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"--enable-preview", &vm_options.enable_preview},
         {"-Xrs", &vm_options.reduce_signal_usage},
         {"-Xjit:deterministic", &vm_options.deterministic_jit},
+        {"-Xjit:stress=deoptimize", &vm_options.stresses_deoptimization},
         {"-Xbatch", &vm_options.compile_in_foreground},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)

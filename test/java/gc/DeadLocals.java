@@ -1,5 +1,5 @@
 // -Xcomp makes hot code of every method, which keeps only the locals that it reads.
-// skip: comp
+// skip: comp deopt
 import java.lang.ref.*;
 
 /** In a method that seldom runs, a local keeps its object alive where it holds a reference on every path. */

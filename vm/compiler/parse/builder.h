@@ -245,6 +245,7 @@ void ensure_initialized(Builder *b, Class *cls);
 Node *mirror_of(Builder *b, Class *cls);
 /* What Object's constructor does. */
 void register_finalizer(Builder *b, Node *object);
+/* The array must be the instruction's result. */
 Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length);
 Test subtype_test(Builder *b, Node *cls, Class *target);
 void complete_with_instance_test(Builder *b, Node *object, Class *target);

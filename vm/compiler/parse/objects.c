@@ -18,7 +18,8 @@ Node *append_stub(Builder *b, Stub stub, JavaType type, Node *first, Node *secon
 /* For a stub that may collect garbage but changes nothing that the program has loaded. */
 static Node *append_quiet_stub(Builder *b, Stub stub, Node *first, Node *second) {
     Node *node = append_stub(b, stub, TYPE_REF, first, second, NULL);
-    node->state = capture_state(b, STATE_CALLING, 0);
+    const bool allocates = stub >= STUB_NEW && stub <= STUB_NEW_ARRAY_8;
+    node->state = allocates ? capture_state_after(b, TYPE_REF) : capture_state(b, STATE_CALLING, 0);
     forget_memory(b, MEMORY_SAFEPOINTS);
     return node;
 }

@@ -1,4 +1,5 @@
 /* Emitting a method: its frame, its blocks and its moves. Each block's label is its index. */
+#include "options.h"
 #include "vm/compiler/x86_64/emitter.h"
 #include "vm/core/threads/thread.h"
 
@@ -66,6 +67,12 @@ void record_call(Emitter *e, const FrameState *state, const Method *callee) {
     record(e, (EmittedSite){.state = state, .callee = callee});
 }
 void record_fault(Emitter *e, const FrameState *state) { record(e, (EmittedSite){.state = state, .is_fault = true}); }
+
+void emit_stress(Emitter *e, const Node *node) {
+    if (!vm_options.stresses_deoptimization || !node_is_safepoint(node)) return;
+    emit_stub_call(e, STUB_STRESS);
+    record_call(e, node->state, NULL);
+}
 
 SlowPath add_slow_path(Emitter *e, const Node *node) {
     const Label start = x86_label(&e->a);

@@ -117,5 +117,6 @@ void emit_call(Emitter *e, const Node *node) {
     case CALL_INTRINSIC: emit_intrinsic_call(e, node); break;
     }
     if (node->state) record_call(e, node->state, named);
+    emit_stress(e, node);
     if (node->type != TYPE_VOID) emit_result(e, node, RAX);
 }

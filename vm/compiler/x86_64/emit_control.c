@@ -133,6 +133,7 @@ static void emit_goto(Emitter *e, const Block *block) {
         emit_move(e, move->to, move->from, move->value);
     if (target->index > block->index) return jump_to(e, target);
     if (target->first->op != IR_POLL) return only_tests(target) ? emit_branch(e, target->first) : jump_to(e, target);
+    emit_stress(e, target->first);
     emit_poll_test(e);
     x86_jump(&e->a, CC_AE, target->index);
     emit_stub_call(e, STUB_POLL);

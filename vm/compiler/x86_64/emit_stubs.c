@@ -140,6 +140,7 @@ static void emit_common_case(Emitter *e, const Node *node) {
 
 void emit_stub(Emitter *e, const Node *node) {
     node->is_inlined ? emit_common_case(e, node) : emit_stub_itself(e, node);
+    emit_stress(e, node);
     if (node->type != TYPE_VOID) emit_result(e, node, RAX);
 }
 

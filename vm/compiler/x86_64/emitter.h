@@ -58,6 +58,8 @@ static inline void emit_result(Emitter *e, const Node *node, int reg) {
 /* Records a site for the call that was just emitted, or for the instruction that comes next and may fault. */
 void record_call(Emitter *e, const FrameState *state, const Method *callee);
 void record_fault(Emitter *e, const FrameState *state);
+/* Follows each safepoint, on all of its paths, while any result is still in rax. See vm/code/stress.h. */
+void emit_stress(Emitter *e, const Node *node);
 SlowPath add_slow_path(Emitter *e, const Node *node);
 
 /* emit_arithmetic.c, emit_memory.c, emit_calls.c, emit_stubs.c, emit_control.c */

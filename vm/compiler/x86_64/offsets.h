@@ -53,5 +53,6 @@
     X(TABLE_TRY_CLONE, 40, offsetof(RuntimeTable, try_clone))        \
     X(TABLE_COPY, 48, offsetof(RuntimeTable, copy_elements))         \
     X(TABLE_COMPUTE_HASH, 56, offsetof(RuntimeTable, identity_hash)) \
+    X(TABLE_STRESS, 64, offsetof(RuntimeTable, stress_counters))     \
     X(CARD_DIRTY, 1, GC_CARD_DIRTY)                                  \
     X(TABLE_HASH_CODE, 24, offsetof(RuntimeTable, object_hash_code))

@@ -332,6 +332,16 @@ stub DEOPTIMIZE
     sub rsp, 8
     jmp stub_TRAP
 
+stub STRESS
+    mov r11, [r15 + TABLE + TABLE_STRESS]
+    test r11, r11
+    jz 1f
+    add r11, [rsp]
+    sub word ptr [r11], 1
+    jc 1f
+    ret
+1:  serve_preserving STRESS
+
 stub INITIALIZE
     test_initialized
     jne 1f
