@@ -133,7 +133,8 @@ static Ref cipher_of(Ref mode) { return FIELD(Ref, mode, PROVIDER "FeedbackCiphe
     IntrinsicResult function(Ref object, Ref in, int32_t in_start, int32_t length, Ref out, int32_t out_start) { \
         const Ref feedback = mode < CBC_ENCRYPT ? 0 : FIELD(Ref, object, PROVIDER "CipherBlockChaining", "r");   \
         const Job job = job_of(cipher_of(object), feedback, 0, in, in_start, out, out_start, length);            \
-        return job.schedule.keys ? run(&job, mode, feedback ? array_data(feedback) : NULL) : INTRINSIC_REFUSED;  \
+        return job.schedule.keys ? run(&job, mode, mode < CBC_ENCRYPT ? NULL : array_data(feedback))             \
+                                 : INTRINSIC_REFUSED;                                                            \
     }
 IN_MODE(aes_ecb_encrypt, ECB_ENCRYPT)
 IN_MODE(aes_ecb_decrypt, ECB_DECRYPT)

@@ -102,11 +102,13 @@ NATIVE(set_memory, UNSAFE ".setMemory0") {
     return !t->exception;
 }
 
-static void reverse_bytes(uint8_t *element, size_t size) {
-    uint64_t bits = 0;
-    memcpy(&bits, element, size);
-    bits = __builtin_bswap64(bits) >> (64 - 8 * size);
-    memcpy(element, &bits, size);
+static ALWAYS_INLINE void reverse_each(uint8_t *elements, size_t size, size_t element_size) {
+    for (uint8_t *element = elements; element < elements + size; element += element_size) {
+        uint64_t bits = 0;
+        memcpy(&bits, element, element_size);
+        bits = __builtin_bswap64(bits) >> (64 - 8 * element_size);
+        memcpy(element, &bits, element_size);
+    }
 }
 
 NATIVE(copy_swap_memory, UNSAFE ".copySwapMemory0") {
@@ -115,7 +117,9 @@ NATIVE(copy_swap_memory, UNSAFE ".copySwapMemory0") {
     for (Slice slice = {0}; slice_next(t, &slice, size) && thread_poll(t);) {
         const size_t start = slice_of_copy(slice, size, target, source);
         memmove(target + start, source + start, slice.size);
-        for (size_t at = start; at < start + slice.size; at += element_size) reverse_bytes(target + at, element_size);
+        if (element_size == sizeof(uint16_t)) reverse_each(target + start, slice.size, sizeof(uint16_t));
+        if (element_size == sizeof(uint32_t)) reverse_each(target + start, slice.size, sizeof(uint32_t));
+        if (element_size == sizeof(uint64_t)) reverse_each(target + start, slice.size, sizeof(uint64_t));
     }
     return !t->exception;
 }
