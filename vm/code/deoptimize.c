@@ -18,8 +18,6 @@
 #include "vm/core/objects/roots.h"
 #include "vm/interpreter/interpreter.h"
 
-_Thread_local LoopEntry *current_loop_entry;
-
 static size_t slots_needed(const InlinedScope *scope) {
     return (size_t)GET(scope->body)->max_locals + GET(scope->body)->max_stack + 1;
 }
@@ -32,8 +30,8 @@ static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
 }
 
 /* Innermost first. The last frame of on-stack replacement code is the one that it was entered from. */
-static void build_frames(const Site *site, InterpretedFrame **frames, InterpretedFrame *fresh, Slot *slots,
-                         Frame *caller) {
+static void build_frames(const Thread *t, const Site *site, InterpretedFrame **frames, InterpretedFrame *fresh,
+                         Slot *slots, Frame *caller) {
     uint32_t bci = site->bci, depth = site->depth;
     for (uint32_t index = site->scope, level = 0;; level++) {
         const InlinedScope *scope = &site->tables->scopes[index];
@@ -41,7 +39,7 @@ static void build_frames(const Site *site, InterpretedFrame **frames, Interprete
         fresh[level] = (InterpretedFrame){
             .header = {caller, FRAME_INTERPRETED}, .method = GET(scope->method), .body = body, .locals = slots};
         slots += slots_needed(scope);
-        frames[level] = !index && site->tables->is_osr ? current_loop_entry->frame : &fresh[level];
+        frames[level] = !index && site->tables->is_osr ? t->loop_entry->frame : &fresh[level];
         if (level) frames[level - 1]->header.caller = &frames[level]->header;
         reset(frames[level], bci, level || site->flags & SITE_HAS_STATE ? depth : body->max_stack);
         if (!index) return;
@@ -155,7 +153,7 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     InterpretedFrame fresh[count], *frames[count];
     Slot slots[slot_count];
     CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller, false};
-    build_frames(&site, frames, fresh, slots, &callers.header);
+    build_frames(t, &site, frames, fresh, slots, &callers.header);
     const bool is_osr = site.tables->is_osr; /* The code and its tables may be freed once the interpreter runs. */
     const JavaType return_type = GET(scopes[0].method)->return_type;
     t->top_frame = &frames[0]->header;
@@ -166,7 +164,7 @@ bool deoptimize(Thread *t, StubFrame *stub) {
         if (interpreter_resume(t, frames[level], &result) && level + 1 < count)
             interpreter_finish_invoke(frames[level + 1], frames[level]->method->return_type, result);
     t->top_frame = callers.header.caller;
-    if (is_osr) return current_loop_entry->is_resumed = true;
+    if (is_osr) return t->loop_entry->is_resumed = true;
     stub->first = value_extended(return_type, result);
     return !t->exception;
 }

@@ -38,11 +38,9 @@ uint64_t frame_value(const FrameLink *link, const SiteValue *value) {
     return value->width == WIDTH_WIDE ? (uint64_t)words[1] << 32 | words[0] : words[0];
 }
 
-CompiledCursor jit_frames_begin(const Frame *frame) {
-    return (CompiledCursor){.link = ((const CompiledRun *)frame)->link};
-}
+CompiledCursor frames_begin(const Frame *frame) { return (CompiledCursor){.link = ((const CompiledRun *)frame)->link}; }
 
-bool jit_frames_next(StackIter *iter) {
+bool frames_next(StackIter *iter) {
     CompiledCursor *cursor = &iter->compiled;
     const InlinedScope *scopes = cursor->scopes;
     if (cursor->scope) {
@@ -61,7 +59,7 @@ bool jit_frames_next(StackIter *iter) {
     return true;
 }
 
-size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most) {
+size_t frames_places(const Frame *frame, StackPlace *places, size_t most) {
     size_t count = 0;
     FOR_LINKS(link, frame) {
         if (count == most) break;
@@ -78,10 +76,10 @@ static Ref reference_in_slot(const CompiledCursor *cursor, uint32_t slot) {
     return 0;
 }
 
-Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index) { return reference_in_slot(cursor, index + 1); }
-Ref jit_frames_lock(const CompiledCursor *cursor) { return reference_in_slot(cursor, STATE_LOCK_SLOT); }
+Ref frames_local(const CompiledCursor *cursor, uint32_t index) { return reference_in_slot(cursor, index + 1); }
+Ref frames_lock(const CompiledCursor *cursor) { return reference_in_slot(cursor, STATE_LOCK_SLOT); }
 
-void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
+void frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
     FOR_LINKS(link, frame) {
         const Site site = frame_site(link);
         for (uint32_t left = site.reference_registers; left; left &= left - 1)
@@ -109,7 +107,7 @@ Unwound frames_unwind(FrameLink *link) {
     return (Unwound){link, true};
 }
 
-bool jit_handle_fault(const void *address, void *context) {
+bool frames_handle_fault(const void *address, void *context) {
     const uint8_t *site_address = target_fault_pc(context) + 1;
     const bool is_null = (uintptr_t)address - (uintptr_t)space_base < SPACE_RUNTIME_TABLE;
     if (!is_null || !code_map_find_site((uintptr_t)site_address - (uintptr_t)space_base, &(Site){0})) return false;

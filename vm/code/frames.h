@@ -1,4 +1,5 @@
-/* Compiled frames as the runtime sees them: walking, unwinding and deoptimizing. */
+/* Compiled frames as the runtime sees them: walking, marking, unwinding and deoptimizing. See
+ * docs/internals/deoptimization.md for their layout. */
 #pragma once
 #include "vm/code/code_map.h"
 #include "vm/code/machine.h"
@@ -44,22 +45,21 @@ bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
 Unwound frames_unwind(FrameLink *link);
 bool deoptimize(Thread *t, StubFrame *frame);
 
-/* A run of on-stack replacement code. Each thread's nest, so the newest is the only one that can be deoptimized. */
-typedef struct {
+/* A run of on-stack replacement code. A thread's nest, so only the newest, Thread.loop_entry, can be deoptimized. */
+typedef struct LoopEntry {
     InterpretedFrame *frame;
     bool is_resumed;
 } LoopEntry;
-extern _Thread_local LoopEntry *current_loop_entry;
 
 /* For stack walks: the methods of a FRAME_COMPILED, newest first, and its references. */
-CompiledCursor jit_frames_begin(const Frame *frame);
-bool jit_frames_next(StackIter *iter);
+CompiledCursor frames_begin(const Frame *frame);
+bool frames_next(StackIter *iter);
 /* See stack_places, stack_local and stack_method_lock. */
-size_t jit_frames_places(const Frame *frame, StackPlace *places, size_t most);
-Ref jit_frames_local(const CompiledCursor *cursor, uint32_t index);
-Ref jit_frames_lock(const CompiledCursor *cursor);
-void jit_frames_visit_roots(const Frame *frame, RefVisitor *visitor);
+size_t frames_places(const Frame *frame, StackPlace *places, size_t most);
+Ref frames_local(const CompiledCursor *cursor, uint32_t index);
+Ref frames_lock(const CompiledCursor *cursor);
+void frames_visit_roots(const Frame *frame, RefVisitor *visitor);
 
 /* For the SIGSEGV handler. If compiled code went through null, redirects `context`, a ucontext_t, and
  * gives true. */
-bool jit_handle_fault(const void *address, void *context);
+bool frames_handle_fault(const void *address, void *context);

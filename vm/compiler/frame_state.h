@@ -7,11 +7,11 @@ typedef struct Node Node;
 
 /* All but the first are full states, from which the interpreter can carry on. */
 typedef enum __attribute__((packed)) {
-    STATE_FAILING,  /* The instruction is sure to throw, so only what handlers can reach is kept. */
-    STATE_CALLING,  /* A safepoint: garbage may be collected, an exception may come, and the frame may be marked. */
-    STATE_RARE,     /* A trap. */
-    STATE_OUTDATED, /* A trap that compiling again would avoid. */
-    STATE_THROWING, /* The same, on a path that can only throw. */
+    STATE_FAILING,   /* The instruction is sure to throw, so only what handlers can reach is kept. */
+    STATE_SAFEPOINT, /* Garbage may be collected, an exception may come, and the frame may be marked. */
+    STATE_RARE,      /* A trap. */
+    STATE_OUTDATED,  /* A trap that compiling again would avoid. */
+    STATE_THROWING,  /* The same, on a path that can only throw. */
 } StateKind;
 
 enum { NO_REGISTER = -1 };
@@ -34,7 +34,7 @@ typedef struct {
     uint16_t scope, bci, depth;
     uint32_t value_count;
     StateValue *values;
-    /* From the allocator, for STATE_CALLING: the live references. */
+    /* From the allocator, for STATE_SAFEPOINT: the live references. */
     uint32_t reference_registers, spilled_reference_count;
     Node **spilled_references;
 } FrameState;

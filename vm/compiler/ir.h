@@ -247,7 +247,7 @@ static inline Node *node_resolved(Node *node) {
 
 static inline bool node_is_arithmetic(const Node *node) { return node->op >= IR_ADD && node->op <= IR_REINTERPRET; }
 /* Whether garbage may be collected while the code stands there, so that it needs a reference map. */
-static inline bool node_is_safepoint(const Node *node) { return node->state && node->state->kind == STATE_CALLING; }
+static inline bool node_is_safepoint(const Node *node) { return node->state && node->state->kind == STATE_SAFEPOINT; }
 static inline bool node_is_constant(const Node *node) { return node->op == IR_CONSTANT; }
 /* A constant whose bits are known now, as those of a link in stored code are not. */
 static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }

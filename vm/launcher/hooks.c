@@ -27,10 +27,9 @@ const VmHooks vm_hooks = {
     .call_foreign = foreign_downcall,
 
     .clear_dead_locals = dead_locals_clear,
-    .compiled_frames = {jit_frames_begin, jit_frames_next, jit_frames_places, jit_frames_local, jit_frames_lock,
-                        jit_frames_visit_roots},
+    .compiled_frames = {frames_begin, frames_next, frames_places, frames_local, frames_lock, frames_visit_roots},
 
-    .handle_code_fault = jit_handle_fault,
+    .handle_code_fault = frames_handle_fault,
     .visit_code_roots = reclaim_visit_roots,
     .reclaim_code = reclaim_code,
     .invalidate_code = dependencies_invalidate,

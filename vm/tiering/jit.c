@@ -45,13 +45,13 @@ bool jit_call(Thread *t, Method *method, const Value *args, Value *result) {
 
 OsrOutcome jit_run_loop(Thread *t, InterpretedFrame *frame, uint32_t entry, Value *result) {
     ASSERT(t->top_frame == &frame->header, "on-stack replacement of a frame that is not the newest");
-    LoopEntry run = {.frame = frame}, *const outer = current_loop_entry;
+    LoopEntry run = {.frame = frame}, *const outer = t->loop_entry;
     const Value args[TARGET_ARGUMENT_REGISTERS] = {{.j = (intptr_t)frame->locals}, {.j = frame->lock}};
-    current_loop_entry = &run;
+    t->loop_entry = &run;
     t->top_frame = frame->header.caller;
     const Value value = target_enter(t, entry, args, TARGET_ARGUMENT_REGISTERS, frame->method);
     t->top_frame = &frame->header;
-    current_loop_entry = outer;
+    t->loop_entry = outer;
     if (run.is_resumed) return OSR_RESUME;
     *result = value;
     return t->exception ? OSR_THREW : OSR_RETURNED;

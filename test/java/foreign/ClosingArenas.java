@@ -1,10 +1,9 @@
 // options-17: --add-modules jdk.incubator.foreign
 // options-21: --enable-preview
-import java.lang.reflect.*;
+import java.io.*;
 import java.nio.*;
 import java.nio.channels.FileChannel;
 import java.nio.file.*;
-import java.util.*;
 
 /**
  * A shared arena is closed, and its file unmapped, under readers that are interpreted, that have inlined its liveness
@@ -93,23 +92,22 @@ public class ClosingArenas {
         }
     }
 
-    static void closeUnder(String name, Reading reading) throws Exception {
-        List<String> outcomes = new ArrayList<>();
-        for (int millis : new int[] {0, 2, 60}) {
-            Mapping mapping = Mapping.open();
-            Reader reader = new Reader(reading, mapping.bytes);
-            Thread.sleep(millis);
-            mapping.close();
-            outcomes.add(reader.outcome());
-        }
-        System.out.println(name + ": " + outcomes);
+    static void closeAfter(int millis) throws Exception {
+        Mapping mapping = Mapping.open();
+        Reader[] readers = {new Reader(ClosingArenas::inLoop, mapping.bytes), new Reader(ClosingArenas::allocating, mapping.bytes),
+                new Reader(ClosingArenas::inBulk, mapping.bytes)};
+        Thread.sleep(millis);
+        mapping.close();
+        for (Reader reader : readers) System.out.println("after " + millis + " ms: " + reader.outcome());
     }
 
     public static void main(String[] args) throws Exception {
-        Files.write(FILE, new byte[SIZE]);
-        closeUnder("in a loop", ClosingArenas::inLoop);
-        closeUnder("allocating", ClosingArenas::allocating);
-        closeUnder("in bulk", ClosingArenas::inBulk);
+        // No other buffer is used first, as a test for a missing arena would keep the check in its loop too.
+        try (OutputStream out = new FileOutputStream(FILE.toFile())) {
+            out.write(new byte[SIZE]);
+        }
+        // The longest comes first, as a check that has ever failed stays in its loop.
+        for (int millis : new int[] {200, 5, 0}) closeAfter(millis);
 
         Mapping lasting = Mapping.open();
         Reader bystander = new Reader(ClosingArenas::inLoop, lasting.bytes);

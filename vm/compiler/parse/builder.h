@@ -140,7 +140,7 @@ void complete_with_test(Builder *b, Test test);
 /* From this the interpreter executes the current instruction anew, so nothing that it has done by then may show.
  * `operands` is how many slots of the instruction a STATE_FAILING needs. The others will be zero. */
 FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands);
-/* A STATE_CALLING for a node that completes the instruction, whose operands have been popped. */
+/* A STATE_SAFEPOINT for a node that completes the instruction, whose operands have been popped. */
 FrameState *capture_state_after(Builder *b, JavaType result);
 void check(Builder *b, Test test, StateKind kind, uint32_t operands);
 /* For a test that `decide` has seen. */

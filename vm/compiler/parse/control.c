@@ -181,7 +181,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
         phi->bits = slot;
     }
     renew_all_memory(b);
-    append(b, &(Node){.op = IR_POLL, .state = capture_state(b, STATE_CALLING, 0)});
+    append(b, &(Node){.op = IR_POLL, .state = capture_state(b, STATE_SAFEPOINT, 0)});
     count_down(b);
 }
 

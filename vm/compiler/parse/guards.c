@@ -43,7 +43,7 @@ bool find_guard(Builder *b, const Class *target, StoredGuard *guard) {
 void pass_guard(Builder *b, const StoredGuard *guard) {
     if (!guard->passed) return;
     Node *holds = append_stub(b, STUB_CONFIRM, TYPE_INT, link_constant(b, b->scope->owner),
-                              int_constant(b, (int32_t)guard->key), capture_state(b, STATE_CALLING, 0));
+                              int_constant(b, (int32_t)guard->key), capture_state(b, STATE_SAFEPOINT, 0));
     holds->link = guard->passed;
     holds->is_inlined = true;
     check(b, (Test){IF_NE, holds, int_constant(b, false), false}, STATE_OUTDATED, 0);

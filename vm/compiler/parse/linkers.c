@@ -13,7 +13,7 @@ static void call_found(Builder *b, Node *target, const Method *linker, Node **ar
     if (fits && !method_is_linker(known)) return call_exactly(b, known, args);
     if (!known && is_static) {
         Node *owner = load_from_space(b, target, offsetof(Method, owner), TYPE_INT);
-        append_stub(b, STUB_INITIALIZE, TYPE_VOID, owner, NULL, capture_state(b, STATE_CALLING, 0));
+        append_stub(b, STUB_INITIALIZE, TYPE_VOID, owner, NULL, capture_state(b, STATE_SAFEPOINT, 0));
     }
     call_indirectly(b, CALL_INDIRECT, target, linker, args, count);
 }

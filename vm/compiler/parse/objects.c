@@ -11,7 +11,7 @@ Node *append_stub(Builder *b, Stub stub, JavaType type, Node *first, Node *secon
     Node model = {.op = IR_STUB, .stub = stub, .type = type, INPUTS(first, second), .state = state};
     model.input_count = !!first + !!second;
     model.is_non_null = type == TYPE_REF && stub != STUB_DYNAMIC_CONSTANT;
-    if (state && state->kind == STATE_CALLING) forget_all_memory(b);
+    if (state && state->kind == STATE_SAFEPOINT) forget_all_memory(b);
     return append(b, &model);
 }
 
@@ -19,7 +19,7 @@ Node *append_stub(Builder *b, Stub stub, JavaType type, Node *first, Node *secon
 static Node *append_quiet_stub(Builder *b, Stub stub, Node *first, Node *second) {
     Node *node = append_stub(b, stub, TYPE_REF, first, second, NULL);
     const bool allocates = stub >= STUB_NEW && stub <= STUB_NEW_ARRAY_8;
-    node->state = allocates ? capture_state_after(b, TYPE_REF) : capture_state(b, STATE_CALLING, 0);
+    node->state = allocates ? capture_state_after(b, TYPE_REF) : capture_state(b, STATE_SAFEPOINT, 0);
     forget_memory(b, MEMORY_SAFEPOINTS);
     return node;
 }
@@ -50,7 +50,7 @@ static void note_initialized(Builder *b, Node *cls) {
 void ensure_initialized(Builder *b, Class *cls) {
     if (is_initialized(b, cls)) return;
     Node *link = link_constant(b, cls);
-    append_stub(b, STUB_INITIALIZE, TYPE_VOID, link, NULL, capture_state(b, STATE_CALLING, 0))->is_inlined =
+    append_stub(b, STUB_INITIALIZE, TYPE_VOID, link, NULL, capture_state(b, STATE_SAFEPOINT, 0))->is_inlined =
         !is_rarely_repeated(b);
     note_initialized(b, link);
 }
@@ -93,7 +93,7 @@ void parse_constant(Builder *b) {
     }
     if (tag == POOL_DYNAMIC)
         return push(b, append_stub(b, STUB_DYNAMIC_CONSTANT, type_widened(type), link_constant(b, owner),
-                                   int_constant(b, index), capture_state(b, STATE_CALLING, 0)));
+                                   int_constant(b, index), capture_state(b, STATE_SAFEPOINT, 0)));
     if (type != TYPE_REF)
         return push(b, constant(b, type, type_is_wide(type) ? (int64_t)pool_wide_bits(owner, index) : entry->bits));
     Node *value = lazy_reference(b, GET(entry->constant), STUB_CONSTANT, owner, int_constant(b, index));
@@ -125,7 +125,7 @@ void parse_new(Builder *b) {
 void register_finalizer(Builder *b, Node *object) {
     const TypeFact known = type_of(b, object);
     if (known.exact && !(known.cls->flags & CLASS_FINALIZABLE)) return;
-    append_stub(b, STUB_FINALIZABLE, TYPE_VOID, object, NULL, capture_state(b, STATE_CALLING, 0))->is_inlined =
+    append_stub(b, STUB_FINALIZABLE, TYPE_VOID, object, NULL, capture_state(b, STATE_SAFEPOINT, 0))->is_inlined =
         is_hot(b);
 }
 

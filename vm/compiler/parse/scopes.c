@@ -181,7 +181,7 @@ static void parse_called(Builder *b, Node **args) {
     if (method_is_object_constructor(method)) register_finalizer(b, args[0]);
     if (method->access & ACC_SYNCHRONIZED) {
         scope->lock = method->access & ACC_STATIC ? own_mirror(b) : args[0];
-        append_stub(b, STUB_LOCK, TYPE_VOID, scope->lock, NULL, capture_state(b, STATE_CALLING, 0));
+        append_stub(b, STUB_LOCK, TYPE_VOID, scope->lock, NULL, capture_state(b, STATE_SAFEPOINT, 0));
     }
     if (!scope->caller) count_down(b);
     parse_body(b);
@@ -202,7 +202,7 @@ void parse_return(Builder *b) {
     publish_final_fields(b);
     if (lock) {
         scope->lock = NULL;
-        append_stub(b, STUB_UNLOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_CALLING, 0));
+        append_stub(b, STUB_UNLOCK, TYPE_VOID, lock, NULL, capture_state(b, STATE_SAFEPOINT, 0));
         scope->lock = lock;
     }
     if (scope->caller) {

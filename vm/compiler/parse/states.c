@@ -59,7 +59,7 @@ FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands) {
 }
 
 FrameState *capture_state_after(Builder *b, JavaType result) {
-    FrameState *state = capture(b, STATE_CALLING, b->scope->top, 0);
+    FrameState *state = capture(b, STATE_SAFEPOINT, b->scope->top, 0);
     state->result = result;
     return state;
 }

@@ -50,6 +50,7 @@ struct Thread {
     uint64_t hash_counter;      /* What its next identity hash is made from. */
     uint64_t blocked_count, waited_count;
     WaitTimes wait_times;
+    struct LoopEntry *loop_entry; /* See vm/code/frames.h. */
     StackRecord stack_record;
     VEC(JniHole) jni_holes;
     size_t stack_size;           /* As -Xss counts it. Both are 0 on an attached thread. */
