@@ -298,7 +298,7 @@ static void preload_for_loop(Allocator *a, const Block *header, uint32_t horizon
 /* What a tight loop does not use may stay in the registers that it has to spare, which saves a spill and a reload. */
 static void keep_through_loop(Allocator *a, const Block *header, const Block *source, uint32_t horizon) {
     if (horizon >= header->next_call || horizon - header->start > LONGEST_TIGHT_LOOP) return;
-    for (int8_t reg = 0; reg < MAX_REGISTERS; reg++) {
+    for (int reg = 0; reg < MAX_REGISTERS; reg++) {
         Node *value = source->exit_registers[reg];
         if (is_live_into(value, header) && value->current_reg == NO_REGISTER && !a->registers[reg] &&
             free_count(a, value) > LOOP_HEADROOM)
