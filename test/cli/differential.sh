@@ -1,11 +1,13 @@
 #!/bin/bash
 # Compares the interpreter, the JIT and stored code with HotSpot on generated programs. SEED and COUNT choose others.
-# WAY gives the options of one way to run them, in place of the usual ones; guessed.snap and counted.snap may be restored.
+# WAY gives the options of one way to run them, in place of the usual ones. It may restore one of the snapshots below.
 generator=$(realpath "$(dirname "$0")/../differential/Generate.java")
 source "$(dirname "$0")/../runner/cli.sh"
 
 # -Xbatch gives every method all passes.
-ways=(-Xint -Xmixed -Xcomp -Xbatch{,\ -Xgc:stress=997} -Xsnapshot:restore={guessed,counted}.snap{,\ -Xgc:stress=997})
+ways=(-Xint -Xmixed -Xjit:deterministic -Xcomp -Xbatch{,\ -Xgc:stress=997,\ -Xjit:stress=deoptimize}
+    -Xsnapshot:restore={guessed,counted}.snap{,\ -Xgc:stress=997} -Xsnapshot:restore=stressed.snap)
+declare -A training=([guessed]= [counted]=-Xsnapshot:profile [stressed]=-Xjit:stress=deoptimize)
 [ -z "${WAY-}" ] || ways=("$WAY")
 quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 
@@ -16,8 +18,9 @@ compare() {
         "$jdk/bin/javac" "${quick[@]/#/-J}" -nowarn -d classes Program.java &&
         "$jdk/bin/java" "${quick[@]}" -cp classes Program 2 >expected || exit
     # Training takes other branches and sees other classes than the run does.
-    [[ ${ways[*]} != *guessed.snap* ]] || check 0 out "m9 " -Xsnapshot:write=guessed.snap -cp classes Program 0
-    [[ ${ways[*]} != *counted.snap* ]] || check 0 out "m9 " -Xsnapshot:write=counted.snap -Xsnapshot:profile -cp classes Program 0
+    for name in "${!training[@]}"; do
+        [[ ${ways[*]} != *$name.snap* ]] || check 0 out "m9 " -Xsnapshot:write=$name.snap ${training[$name]} -cp classes Program 0
+    done
     for options in "${ways[@]}"; do
         check 0 out "" $options -cp classes Program 2
         expect "$options gives HotSpot's checksums for seeds from $1: $(diff expected out | sed -n 2p)" cmp -s expected out
