@@ -1,6 +1,16 @@
-/* Escape analysis. An object that the code only reads, writes and compares is never made: its fields become values, and
- * the states say how to make it if the interpreter takes over. One that is stored in such an object has its turn in
- * the next round. */
+/* Escape analysis and scalar replacement: an object that the code only reads, writes and compares is never made.
+ *
+ * A round starts with every small allocation as a candidate, and strikes out each that has any other use: one that is
+ * passed to a call, stored, locked, returned or merged by a phi escapes. This ignores control flow, so an object that
+ * escapes on one path is made on all. The round then walks the blocks in order, carrying the value that each field of
+ * each remaining object holds. A store changes that value, a load is replaced by it, and where paths with different
+ * values meet, a phi merges them. At a loop header every field gets one, and pruning removes those that were needless.
+ *
+ * A frame state is no escape. It gets a small number in place of the reference, and the class and the fields as further
+ * values, from which deoptimization makes the object after all. That can run out of memory, and the exception must then
+ * find its handler's values ready. So a state does make an object escape if a handler would need it.
+ *
+ * An object that was stored only in a removed one has lost that use, and has its turn in the next round. */
 #include "hierarchy.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"

@@ -1,4 +1,14 @@
-/* Parsing whole methods: the root, and those inlined into it. */
+/* Parsing whole methods to SSA form, in one pass: the root, and those inlined into it.
+ *
+ * The parser interprets bytecode abstractly. A scope has a slot for each local and operand, which holds the node that
+ * computed it. Blocks come in reverse postorder, so all forward edges into a block have been parsed before it is. Each
+ * edge waits at its target with a copy of the slots, and joining them makes a phi wherever they differ. A loop's back
+ * edges come too late for that, so its header gets a phi in advance for each live local that the loop stores to.
+ *
+ * Inlining parses the callee in a scope of its own, in the middle of the caller's instruction. Each of its returns is
+ * an outcome of that instruction, as is each arm of a type test or a guarded call. Outcomes are normally joined before
+ * the next instruction. But if that tests a value which some outcome has made a constant, it is parsed once for each,
+ * which turns an inlined predicate into plain branches. */
 #include "options.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"

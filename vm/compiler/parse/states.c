@@ -1,4 +1,6 @@
-/* Capturing the states that let the interpreter take over. */
+/* Capturing frame states. A state uses its values as any other node does, which keeps them alive and gives them a
+ * place. It has only the locals that the bytecode may still read, so it seldom holds a value that the code itself has
+ * no more use for. */
 #include "vm/compiler/parse/builder.h"
 
 /* The interpreter's slots start as zero, so that needs no record. */
