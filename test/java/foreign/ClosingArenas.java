@@ -1,3 +1,5 @@
+// HotSpot 25 sometimes crashes here in compiled code, so its interpreter gives the expected output.
+// options: -XX:-UseCompiler
 // options-17: --add-modules jdk.incubator.foreign
 // options-21: --enable-preview
 import java.io.*;
