@@ -52,6 +52,12 @@ typedef struct {
 void *arena_allocate(Arena *arena, size_t size) __attribute__((malloc, returns_nonnull)); /* Zeroed, 8-aligned. */
 void arena_release(Arena *arena);
 
+/* For qsort and bsearch over an array of pointers. */
+static inline int compare_pointers(const void *a, const void *b) {
+    const uintptr_t left = *(const uintptr_t *)a, right = *(const uintptr_t *)b;
+    return (left > right) - (left < right);
+}
+
 /* The memory of an analysis whose input the program chooses. Giving up once it is spent bounds time and memory. */
 typedef struct {
     Arena arena;

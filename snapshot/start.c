@@ -3,7 +3,6 @@
 #include "options.h"
 #include "process.h"
 #include "snapshot.h"
-#include "snapshot/cache/cache_restore.h"
 #include "snapshot/cache/cached_run.h"
 #include "snapshot/cache/default_snapshot.h"
 #include "snapshot/file/destination.h"

@@ -1,6 +1,5 @@
 #include "snapshot/cache/background.h"
 #include "snapshot/cache/cache.h"
-#include "snapshot/cache/cache_entry.h"
 #include "snapshot/write/fork.h"
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,13 +1,25 @@
 #include "snapshot/cache/cached_run.h"
 #include "snapshot/cache/background.h"
 #include "snapshot/cache/cache.h"
-#include "snapshot/cache/cache_entry.h"
 #include "snapshot/cache/cache_key.h"
-#include "snapshot/cache/cache_restore.h"
 #include "snapshot/cache/default_snapshot.h"
 #include "snapshot/file/report.h"
+#include "snapshot/write/fork.h"
 #include "snapshot/write/write.h"
 #include <sys/stat.h>
+
+static bool restores_all(const void *path, Error *error) {
+    return snapshot_restore(path, CHECK_OWNER, error) == RESTORED_ALL;
+}
+
+/* A restore cannot be undone, so a copy of the process tries it first. */
+Restored cache_restore(const char *path, const SnapshotOptions *options) {
+    Error error;
+    if (!options->reproducible || fork_and_run(NULL, &(ForkedJob){.work = restores_all, .argument = path}, &error))
+        return snapshot_restore_and_report(path, CHECK_OWNER, &error);
+    report("not using %s: %s", path, error.message);
+    return RESTORED_NOTHING;
+}
 
 /* A run misses much if it parses this many classes, and one more for each CLASSES_PER_MISS that are stored. */
 enum { FEWEST_MISSES = 20, CLASSES_PER_MISS = 50 };

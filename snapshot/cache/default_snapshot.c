@@ -2,7 +2,6 @@
 #include "options.h"
 #include "snapshot/cache/background.h"
 #include "snapshot/cache/cache.h"
-#include "snapshot/cache/cache_entry.h"
 #include "snapshot/cache/cache_key.h"
 #include "snapshot/file/installation.h"
 #include "snapshot/file/report.h"

@@ -2,7 +2,6 @@
 #include "snapshot/file/checksum.h"
 #include "snapshot/file/destination.h"
 #include "snapshot/file/identity.h"
-#include "snapshot/file/jdk_image.h"
 #include "snapshot/file/proof.h"
 #include <fcntl.h>
 #include <lz4hc.h>

@@ -1,6 +1,7 @@
-/* Finding the stored classes that today's class path would no longer give. */
+/* Finding the stored classes that today's class path and modules would no longer give. */
 #pragma once
 #include "snapshot/class_path/class_path.h"
+#include "types.h"
 
 typedef enum { STALE_CHANGED, STALE_LOST, STALE_SHADOWED } Staleness;
 
@@ -12,3 +13,5 @@ void stale_observe(StaleObserver *observer);
 /* Tells the VM where each stored entry of the class path is today, and withdraws the classes that have changed, gone or
  * are now shadowed. The snapshot must be in place. False, with the first cause, if there were any. */
 bool stale_withdraw(const SnapshotRoots *roots, Error *error);
+/* Whether a patch could come to shadow the class while the program runs. */
+bool boot_layer_may_patch(const Class *cls);

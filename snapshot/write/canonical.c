@@ -1,7 +1,278 @@
 #include "snapshot/write/canonical.h"
+#include "hierarchy.h"
 #include "profile.h"
+#include "questions.h"
 #include "snapshot/file/format.h"
-#include "snapshot/write/guess.h"
+#include <search.h>
+
+/* What a call may have reached in training, judged only by which classes were loaded and which methods ran. The world
+ * is stopped, and all that can be linked is. */
+
+/* A list of targets ends here, or a program's calls times its lambdas would cost too much. */
+enum { MANY_TARGETS = 64 };
+
+typedef struct {
+    MethodVec methods; /* Those that ran, or that leave no trace of it, as natives. None: the call never ran. */
+    /* For a virtual call, the only class that it can have had, or NULL. Picking the likeliest of several loses time. */
+    Class *receiver;
+} CallTargets;
+
+typedef struct {
+    const Class *named; /* NULL for a call that selects nothing. */
+    Method *resolved;
+    CallTargets targets;
+} Call;
+
+static const ClassVec *all_classes;
+static ClassVec *subtypes; /* Of each class, those that can have instances. */
+static void *known_calls;
+
+static bool may_have_run(const Method *method) {
+    return method->kind != METHOD_ABSTRACT &&
+           (method->kind != METHOD_BYTECODE || method->flags & METHOD_HAS_INTRINSIC ||
+            profile_find(method_body(method)));
+}
+
+static bool was_constructed(const Class *cls) {
+    for (int i = 0; i < cls->method_count; i++)
+        if (GET(GET(cls->methods)[i].name) == SYMBOL("<init>") && may_have_run(&GET(cls->methods)[i])) return true;
+    return false;
+}
+
+static void add_target(MethodVec *methods, Method *target) {
+    for (size_t i = 0; i < methods->count; i++)
+        if (methods->items[i] == target) return;
+    VEC_PUSH(methods, target);
+}
+
+/* The VM makes some objects without a constructor, and then only the class's own methods show it. */
+static CallTargets select_targets(const Class *named, Method *resolved) {
+    CallTargets targets = {0};
+    size_t receiver_count = 0;
+    const ClassVec *candidates = SIDE_TABLE_AT(subtypes, named);
+    for (size_t i = 0; i < candidates->count && targets.methods.count < MANY_TARGETS; i++) {
+        Class *cls = candidates->items[i];
+        Method *selected = method_select(cls, resolved);
+        if (!selected || !may_have_run(selected) || (GET(selected->owner) != cls && !was_constructed(cls))) continue;
+        add_target(&targets.methods, selected);
+        targets.receiver = receiver_count++ ? NULL : cls;
+    }
+    return targets;
+}
+
+static int compare_calls(const void *a, const void *b) { return memcmp(a, b, offsetof(Call, targets)); }
+
+static const CallTargets *call_graph_targets(const Method *caller, const Insn *invoke) {
+    Call key = {.resolved = resolve_invoke_quietly(method_body(caller), invoke->code + invoke->bci)};
+    const Class *from = GET(caller->owner);
+    if (key.resolved && key.resolved->slot != METHOD_NO_SLOT &&
+        (invoke->op == OP_invokevirtual || invoke->op == OP_invokeinterface)) {
+        key.named = pool_linked_class(from, pool_entry(from, insn_pool_index(invoke))->first);
+        if (!key.named || class_is_array(key.named)) key.named = GET(key.resolved->owner);
+    }
+    Call **found = tfind(&key, &known_calls, compare_calls);
+    if (found) return &(*found)->targets;
+    if (key.named)
+        key.targets = select_targets(key.named, key.resolved);
+    else if (key.resolved && may_have_run(key.resolved))
+        VEC_PUSH(&key.targets.methods, key.resolved);
+    Call *call = memcpy(memory_allocate(sizeof key), &key, sizeof key);
+    tsearch(call, &known_calls, compare_calls);
+    return &call->targets;
+}
+
+static void list_under_supertypes(Class *cls) {
+    for (const Class *super = cls; super; super = GET(super->super)) VEC_PUSH(SIDE_TABLE_AT(subtypes, super), cls);
+    for (int i = 0; i < cls->itable_count; i++)
+        VEC_PUSH(SIDE_TABLE_AT(subtypes, GET(GET(cls->itable)[i].interface)), cls);
+}
+
+/* Targets are listed in the order of `classes`, which must stay until call_graph_end. */
+static void call_graph_begin(const ClassVec *classes) {
+    all_classes = classes;
+    subtypes = SIDE_TABLE_NEW(Class, ClassVec);
+    for (size_t i = 0; i < classes->count; i++)
+        if (!(classes->items[i]->access & ACC_ABSTRACT)) list_under_supertypes(classes->items[i]);
+}
+
+static void free_call(void *call) {
+    free(((Call *)call)->targets.methods.items);
+    free(call);
+}
+
+static void call_graph_end(void) {
+    tdestroy(known_calls, free_call);
+    known_calls = NULL;
+    for (size_t i = 0; i < all_classes->count; i++) {
+        ClassVec *list = SIDE_TABLE_AT(subtypes, all_classes->items[i]);
+        free(list->items);
+        *list = (ClassVec){0}; /* The analyzer cannot tell that no class comes twice. */
+    }
+    free(subtypes);
+}
+
+/* Guessing the branches and receivers of a method that ran, from its bytecode and the call graph. */
+
+typedef struct {
+    const Method *callee;
+    float runs; /* For each run of the caller. */
+} GuessedCall;
+typedef VEC(GuessedCall) GuessedCalls;
+
+static const float LOOP_TURNS = 4, BRANCH_SHARE = 0.5F;
+enum { USUAL_WAY = 16, LOOP_EXIT = 2 }; /* Counts for a branch. */
+
+typedef struct {
+    Insn insn;
+    const CallTargets *targets;
+    bool is_doomed; /* Every path from here throws, or meets something that never ran. */
+    bool is_reached;
+    uint16_t loop_depth;
+    float runs;
+} Step;
+
+typedef struct {
+    Method *method;
+    Step *at; /* By bci. */
+    VEC(Step *) steps;
+} Guess;
+
+/* It throws, calls what never ran, or needs a class that was never initialized. */
+static bool never_completed(const Guess *guess, const Step *step) {
+    const Opcode op = step->insn.op;
+    if (step->targets) return !step->targets->methods.count;
+    if (op != OP_new && (op < OP_getstatic || op > OP_putfield)) return op == OP_athrow;
+    const Class *cls = pool_linked_class(GET(guess->method->owner), insn_pool_index(&step->insn));
+    return !cls || (cls->initializer.offset && !profile_find(method_body(GET(cls->initializer))));
+}
+
+/* The next instruction, a branch's target, or a switch's ways. NULL after the last. */
+static Step *successor(const Guess *guess, const Insn *insn, uint32_t index) {
+    const int flags = op_info[insn->op].flags;
+    if (op_info[insn->op].format == FMT_SWITCH)
+        return index <= insn_case_count(insn) ? &guess->at[insn_way_target(insn, index)] : NULL;
+    if (!(flags & OPF_STOPS) && !index--) return &guess->at[insn->next_bci];
+    return flags & OPF_BRANCH && !index ? &guess->at[insn_target(insn)] : NULL;
+}
+
+static bool leads_only_to_doom(const Guess *guess, const Step *step) {
+    uint32_t count = 0;
+    for (const Step *next; (next = successor(guess, &step->insn, count)); count++)
+        if (!next->is_doomed) return false;
+    return count;
+}
+
+static void find_doomed(const Guess *guess) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = guess->steps.count; i-- > 0;) {
+            Step *step = guess->steps.items[i];
+            if (step->is_doomed || !(never_completed(guess, step) || leads_only_to_doom(guess, step))) continue;
+            step->is_doomed = changed = true;
+        }
+    }
+}
+
+/* A method that is doomed from its start has thrown, or was still running, so there any way may have been taken. */
+static void find_reached(const Guess *guess) {
+    VEC(Step *) pending = {0};
+    VEC_PUSH(&pending, guess->at);
+    while (pending.count) {
+        Step *step = pending.items[--pending.count];
+        if (step->is_reached) continue;
+        step->is_reached = true;
+        Step *next;
+        for (uint32_t i = 0; !never_completed(guess, step) && (next = successor(guess, &step->insn, i)); i++)
+            if (step->is_doomed || !next->is_doomed) VEC_PUSH(&pending, next);
+    }
+    free(pending.items);
+}
+
+/* A loop is what lies between a header and the last branch back to it. */
+static void find_loops(const Guess *guess) {
+    bool *is_header = memory_allocate(method_body(guess->method)->code_length);
+    for (size_t i = guess->steps.count; i-- > 0;) {
+        const Step *step = guess->steps.items[i];
+        if (!step->is_reached || !(op_info[step->insn.op].flags & OPF_BRANCH)) continue;
+        const uint32_t header = insn_target(&step->insn);
+        if (header > step->insn.bci || is_header[header]) continue;
+        is_header[header] = true;
+        for (Step *inside = &guess->at[header]; inside <= step; inside++) {
+            inside->loop_depth++;
+            inside->runs *= LOOP_TURNS;
+        }
+    }
+    free(is_header);
+}
+
+static uint16_t count_of_way(const Step *way, const Step *other) {
+    return !way->is_reached ? 0 : way->loop_depth < other->loop_depth ? LOOP_EXIT : USUAL_WAY;
+}
+
+/* What a branch can jump over runs less often. */
+static ProfileCell guess_branch(const Guess *guess, const Step *step) {
+    Step *fallen = successor(guess, &step->insn, 0), *taken = successor(guess, &step->insn, 1);
+    const ProfileCell cell = {.fallen = count_of_way(fallen, taken), .taken = count_of_way(taken, fallen)};
+    for (Step *skipped = fallen; cell.fallen == cell.taken && skipped < taken; skipped++) skipped->runs *= BRANCH_SHARE;
+    return cell;
+}
+
+static void guess_switch(const Guess *guess, const Step *step, ProfileCell *cells) {
+    const Step *next;
+    for (uint32_t way = 0; (next = successor(guess, &step->insn, way)); way++) cells[way].taken = next->is_reached;
+}
+
+static ProfileCell guess_receiver(const CallTargets *targets) {
+    return (ProfileCell){.receiver.offset = targets->receiver        ? space_offset(targets->receiver)
+                                            : targets->methods.count ? PROFILE_ANY_RECEIVER
+                                                                     : 0};
+}
+
+static void decode(Guess *guess) {
+    const Method *method = guess->method;
+    guess->at = memory_allocate((method_body(method)->code_length + 1U) * sizeof(Step));
+    for (uint32_t bci = 0; bci < method_body(method)->code_length; bci = guess->at[bci].insn.next_bci) {
+        Step *step = &guess->at[bci];
+        *step = (Step){.insn = insn_at(method_body(method)->code, bci), .runs = 1};
+        if (op_is_invoke(step->insn.op)) step->targets = call_graph_targets(method, &step->insn);
+        VEC_PUSH(&guess->steps, step);
+    }
+}
+
+/* Each of many targets would get next to nothing. */
+static void add_calls(GuessedCalls *calls, const Step *step) {
+    const MethodVec *callees = &step->targets->methods;
+    if (callees->count == MANY_TARGETS) return;
+    for (size_t i = 0; i < callees->count; i++)
+        VEC_PUSH(calls, (GuessedCall){callees->items[i], step->runs / (float)callees->count});
+}
+
+/* Overwrites the method's profile, and leaves its count of calls zero. The result is for the caller to free. */
+static GuessedCalls guess_profile(Method *method) {
+    Guess guess = {.method = method};
+    decode(&guess);
+    find_doomed(&guess);
+    find_reached(&guess);
+    find_loops(&guess);
+    Profile *profile = memset(profile_of(method_body(method)), 0,
+                              sizeof *profile + profile_cell_count(method_body(method)) * sizeof(ProfileCell));
+    GuessedCalls calls = {0};
+    for (size_t i = 0; i < guess.steps.count; i++) {
+        const Step *step = guess.steps.items[i];
+        ProfileCell *cell = &profile->cells[step->insn.bci / 3];
+        if (!step->is_reached) continue;
+        if (op_is_conditional(step->insn.op)) *cell = guess_branch(&guess, step);
+        if (op_info[step->insn.op].format == FMT_SWITCH) guess_switch(&guess, step, cell);
+        if (!step->targets) continue;
+        *cell = guess_receiver(step->targets);
+        add_calls(&calls, step);
+    }
+    free(guess.steps.items);
+    free(guess.at);
+    return calls;
+}
+
+/* Ordering the classes, and guessing how often each method was called. */
 
 static const float MOST_CALLS = 1000, RECURSIVE_CALLS = 4;
 

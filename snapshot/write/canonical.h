@@ -1,7 +1,8 @@
 /* What makes a snapshot reproducible, so that it depends on which methods ran, but not on their order, on how
  * often they ran or on what they saw. */
 #pragma once
-#include "snapshot/write/call_graph.h"
+#include "bytecode.h"
+#include "loader.h"
 
 /* By name and content. */
 void canonical_sort(ClassVec *classes);

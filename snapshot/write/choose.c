@@ -7,7 +7,7 @@
 #include "questions.h"
 #include "snapshot/class_path/manifest.h"
 #include "snapshot/file/report.h"
-#include "snapshot/restore/boot_layer.h"
+#include "snapshot/restore/stale.h"
 
 /* In rising order: a class gets no better verdict than what it is made from. */
 typedef enum { UNDECIDED, LEFT_OUT, ADOPTABLE, BY_NAME } Verdict;
@@ -190,11 +190,6 @@ bool choose_link_is_certain(const Class *from, const Class *target) {
            (choose_source(target)->kind == SOURCE_IMAGE && (from->flags & CLASS_TRUSTED || target->flags & CLASS_CORE));
 }
 
-static int by_address(const void *a, const void *b) {
-    const uint32_t left = space_offset(*(Class *const *)a), right = space_offset(*(Class *const *)b);
-    return (left > right) - (left < right);
-}
-
 ClassVec choose_classes(void) {
     ClassVec classes = {0};
     for (const Loader *loader = loader_boot(); loader; loader = loader_next_any(loader)) {
@@ -202,7 +197,7 @@ ClassVec choose_classes(void) {
         for (Class *cls; (cls = class_segment_next_any(&iter));)
             if (choose_is_stored(cls)) VEC_PUSH(&classes, cls);
     }
-    if (classes.count) qsort(classes.items, classes.count, sizeof(Class *), by_address);
+    if (classes.count) qsort(classes.items, classes.count, sizeof(Class *), compare_pointers);
     return classes;
 }
 

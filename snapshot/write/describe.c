@@ -136,11 +136,6 @@ static void add_attribute_names(Texts *texts, const Class *cls, AttributesLink l
         VEC_PUSH(texts, pool_symbol(cls, read_be16(attributes->data + at)));
 }
 
-static int by_address(const void *a, const void *b) {
-    const uint32_t left = space_offset(*(const Symbol *const *)a), right = space_offset(*(const Symbol *const *)b);
-    return (left > right) - (left < right);
-}
-
 /* The texts that are read from the pool before a class is adopted, sorted. */
 static Texts texts_for_linking(const Class *cls) {
     Texts texts = {0};
@@ -151,7 +146,7 @@ static Texts texts_for_linking(const Class *cls) {
         VEC_PUSH(&texts, pool_symbol(cls, pool_entry(cls, i)->first));
         VEC_PUSH(&texts, pool_symbol(cls, pool_entry(cls, i)->second));
     }
-    qsort(texts.items, texts.count, sizeof *texts.items, by_address);
+    qsort(texts.items, texts.count, sizeof *texts.items, compare_pointers);
     return texts;
 }
 
@@ -170,7 +165,7 @@ static bool is_withheld(const Class *cls, uint16_t index, const Texts *needed) {
         return false;
     const Symbol *text = pool_symbol(cls, index);
     return is_string(cls, text) ||
-           (needed->count && !bsearch(&text, needed->items, needed->count, sizeof *needed->items, by_address));
+           (needed->count && !bsearch(&text, needed->items, needed->count, sizeof *needed->items, compare_pointers));
 }
 
 static void describe_pool_entry(Visitor *v, const Class *cls, uint16_t index, const Texts *needed) {

@@ -5,7 +5,7 @@
 #include "snapshot/class_path/folders.h"
 #include "snapshot/class_path/manifest.h"
 #include "snapshot/file/destination.h"
-#include "snapshot/file/jdk_image.h"
+#include "snapshot/file/identity.h"
 #include "snapshot/file/report.h"
 #include "snapshot/restore/restore.h"
 

@@ -7,7 +7,6 @@
 #include "snapshot/file/proof.h"
 #include "snapshot/file/report.h"
 #include "snapshot/write/canonical.h"
-#include "snapshot/write/class_files.h"
 #include "snapshot/write/code.h"
 #include "snapshot/write/fork.h"
 #include "snapshot/write/merge.h"

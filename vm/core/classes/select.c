@@ -60,10 +60,10 @@ typedef struct {
 /* `method` is NULL for whichever one the frame calls. */
 static Call current_call(const Thread *t, const Method *method) {
     StackIter frames = stack_iter(t);
-    if (!stack_next(&frames) || frames.method->kind != METHOD_BYTECODE) return (Call){0};
+    if (!stack_next(&frames) || !frames.body) return (Call){0};
     const uint8_t *pc = frames.body->code + frames.bci;
     if (!op_is_invoke(*pc) || *pc == OP_invokedynamic) return (Call){0};
-    Class *from = GET(frames.method->owner);
+    Class *from = body_pool(frames.body);
     const uint16_t index = read_be16(pc + 1);
     const Symbol *name = pool_member_name(from, index);
     /* Stored code may have passed a guard without linking the constant, so it is asked for. */

@@ -17,7 +17,7 @@ _Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one elemen
 /* Gives how many calls are left without the newest ones called `name` that work on a throwable of class `thrown`. */
 static size_t skip_own_methods(const RecordedCall *calls, size_t count, const Class *thrown, const Symbol *name) {
     for (; count; count--) {
-        const Method *method = GET(calls[count - 1].method);
+        const Method *method = backtrace_method(&calls[count - 1].frame);
         if (GET(method->name) != name || !class_is_subtype(thrown, GET(method->owner))) break;
     }
     return count;
@@ -52,7 +52,8 @@ static void copy_frames(Thread *t, size_t end, Ref array) {
     const Loader *last = NULL;
     for (int32_t depth = 0; depth < array_length(array);) {
         if ((--call)->is_hidden) continue;
-        frames[depth++] = (BacktraceFrame){call->method, call->bci, call == t->stack_record.calls.items + end - 1};
+        frames[depth] = call->frame;
+        frames[depth++].is_newest = call == t->stack_record.calls.items + end - 1;
         root_keeper(t, GET(call->keeper), &last);
     }
 }
@@ -98,7 +99,7 @@ Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
     const Loader *last = NULL;
     for (StackIter iter = stack_iter(stopped); trace.count < (size_t)depth_limit() && stack_next(&iter);) {
         const RecordedCall call = stack_record_call(&iter);
-        VEC_PUSH(&trace, (BacktraceFrame){call.method, call.bci, false});
+        VEC_PUSH(&trace, call.frame);
         root_keeper(t, GET(call.keeper), &last);
     }
     return trace;
@@ -107,7 +108,7 @@ Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
 void backtrace_drop_hidden(Backtrace *stack) {
     size_t kept = 0;
     for (size_t i = 0; i < stack->count; i++)
-        if (!method_is_hidden(GET(stack->items[i].method))) stack->items[kept++] = stack->items[i];
+        if (!method_is_hidden(backtrace_method(&stack->items[i]))) stack->items[kept++] = stack->items[i];
     stack->count = kept;
 }
 
@@ -127,14 +128,13 @@ static void describe_origin(Ref element, Ref mirror) {
     SET_REF_FIELD(element, ELEMENT, "moduleVersion", module_version(module));
 }
 
-bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t bci) {
+bool backtrace_describe(Thread *t, Ref element, const Method *method, const MethodBody *body, uint32_t bci) {
     long_work_pause(t);
     const Class *owner = GET(method->owner);
     describe_origin(element, class_mirror(owner));
     FIELD(int32_t, element, ELEMENT, "lineNumber") = method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER
-                                                     : method->body.offset
-                                                         ? attributes_line_number(method_body(method), bci)
-                                                         : -1;
+                                                     : body                      ? attributes_line_number(body, bci)
+                                                                                 : -1;
     const Symbol *file = attributes_source_file(owner);
     return SET_MADE_FIELD(element, ELEMENT, "declaringClass", class_name_string(t, owner)) &&
            SET_MADE_FIELD(element, ELEMENT, "methodName", string_of_symbol(t, GET(method->name))) &&
@@ -145,7 +145,8 @@ Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count)
     const Ref elements = array_new(t, KNOWN_CLASS(t, "[L" ELEMENT ";"), (int32_t)count);
     for (int32_t i = 0; elements && i < (int32_t)count; i++) {
         if (!set_made_element(elements, i, instance_new(t, KNOWN_CLASS(t, ELEMENT))) ||
-            !backtrace_describe(t, array_ref(elements, i), GET(frames[i].method), frames[i].bci))
+            !backtrace_describe(t, array_ref(elements, i), backtrace_method(&frames[i]), backtrace_body(&frames[i]),
+                                frames[i].bci))
             return 0;
     }
     return elements;
@@ -166,7 +167,9 @@ NATIVE(init_elements, ELEMENT ".initStackTraceElements") {
     if ((size_t)array_length(elements) != count) return throw_without_message(t, "java/lang/IndexOutOfBoundsException");
     for (int32_t i = 0; i < (int32_t)count; i++) {
         if (!array_ref(elements, i)) return throw_null_pointer(t);
-        if (!backtrace_describe(t, array_ref(elements, i), GET(frames[i].method), frames[i].bci)) return false;
+        if (!backtrace_describe(t, array_ref(elements, i), backtrace_method(&frames[i]), backtrace_body(&frames[i]),
+                                frames[i].bci))
+            return false;
     }
     return true;
 }

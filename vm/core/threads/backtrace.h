@@ -3,12 +3,6 @@
 #pragma once
 #include "vm/core/threads/thread.h"
 
-typedef struct {
-    MethodLink method;
-    uint16_t bci;
-    uint16_t is_newest; /* No frame that the trace leaves out was running above it, but the Throwable's own. */
-} BacktraceFrame;
-
 /* Records the current stack in `throwable`. Runs no Java, and allocates only arrays. False: out of memory. */
 bool backtrace_fill(Thread *t, Ref throwable);
 /* The frames that backtrace_fill recorded, newest first. They last as long as `throwable` keeps them. */
@@ -22,5 +16,5 @@ void backtrace_drop_hidden(Backtrace *stack);
 
 /* A new StackTraceElement[], rooted in the current scope. May run Java; null with an exception pending. */
 Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count);
-/* Fills in one StackTraceElement. */
-bool backtrace_describe(Thread *t, Ref element, const Method *method, uint32_t bci);
+/* Fills in one StackTraceElement. `body` is NULL for a method that has none. */
+bool backtrace_describe(Thread *t, Ref element, const Method *method, const MethodBody *body, uint32_t bci);

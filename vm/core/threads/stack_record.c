@@ -27,9 +27,10 @@ static size_t update_places(StackRecord *record, const Thread *t, size_t most) {
 
 RecordedCall stack_record_call(const StackIter *iter) {
     const Loader *keeper = method_keeper(iter->method);
-    return (RecordedCall){{space_offset(iter->method)},
+    return (RecordedCall){{.body.offset = iter->body ? space_offset(iter->body) : space_offset(iter->method),
+                           .bci = (uint16_t)iter->bci,
+                           .has_body = iter->body},
                           {loader_is_builtin(keeper) ? 0 : space_offset(keeper)},
-                          (uint16_t)iter->bci,
                           method_is_hidden(iter->method),
                           stack_ends_frame(iter)};
 }

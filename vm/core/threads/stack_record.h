@@ -4,10 +4,26 @@
 #include "base/memory.h"
 #include "vm/core/threads/frame.h"
 
+/* A place in a method. It keeps to the version that was running, whose lines the index refers to. */
 typedef struct {
-    MethodLink method;
-    LINK(const Loader) keeper; /* Null if the method cannot be unloaded. */
+    union {
+        BodyLink body;
+        MethodLink native;
+    };
     uint16_t bci;
+    bool has_body;
+    bool is_newest; /* In a Throwable: no frame that its trace leaves out was running above, but the Throwable's own. */
+} BacktraceFrame;
+static inline const MethodBody *backtrace_body(const BacktraceFrame *frame) {
+    return frame->has_body ? GET(frame->body) : NULL;
+}
+static inline const Method *backtrace_method(const BacktraceFrame *frame) {
+    return frame->has_body ? body_method(GET(frame->body)) : GET(frame->native);
+}
+
+typedef struct {
+    BacktraceFrame frame;
+    LINK(const Loader) keeper; /* Null if the method cannot be unloaded. */
     bool is_hidden;
     bool ends_frame; /* As stack_ends_frame. */
 } RecordedCall;

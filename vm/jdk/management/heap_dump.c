@@ -101,8 +101,7 @@ static void write_frame(Dump *dump, const Method *method, uint32_t bci) {
 static void write_trace(Dump *dump, const Thread *t) {
     const uint64_t before = dump->last_frame;
     if (t)
-        for (StackIter iter = stack_iter(t); stack_next(&iter);)
-            write_frame(dump, iter.method, stack_record_call(&iter).bci);
+        for (StackIter iter = stack_iter(t); stack_next(&iter);) write_frame(dump, iter.method, (uint16_t)iter.bci);
     const uint32_t thread_serial = t ? t->id : 0;
     begin_record(dump, TRACE, 3 * 4 + (dump->last_frame - before) * ID_SIZE);
     put(dump, EMPTY_TRACE + thread_serial, 4);

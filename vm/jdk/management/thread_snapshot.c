@@ -25,7 +25,7 @@ static void describe_state(Ref snapshot, const Thread *thread) {
 static int32_t shown_depth(const Backtrace *stack, int32_t depth) {
     int32_t shown = depth;
     for (int32_t i = 0; i < depth && i < (int32_t)stack->count; i++)
-        shown -= method_is_hidden(GET(stack->items[i].method));
+        shown -= method_is_hidden(backtrace_method(&stack->items[i]));
     return shown;
 }
 

@@ -178,11 +178,9 @@ NATIVE(extended_message, "java/lang/NullPointerException.getExtendedNPEMessage")
     if (vm_options.plain_null_pointer_messages) return true;
     size_t depth, length;
     const BacktraceFrame *top = backtrace_frames(args[0].ref, &depth);
-    if (depth == 0 || !top->is_newest || GET(top->method)->kind != METHOD_BYTECODE) return true;
+    if (depth == 0 || !top->is_newest || !top->has_body) return true;
     char *text;
-    Message m = {.out = open_memstream(&text, &length),
-                 .body = method_body(GET(top->method)),
-                 .owner = GET(GET(top->method)->owner)};
+    Message m = {.out = open_memstream(&text, &length), .body = GET(top->body), .owner = body_pool(GET(top->body))};
     if (!m.out) return throw_out_of_memory(t, "Native memory for a NullPointerException's message");
     const Insn insn = insn_at(m.body->code, top->bci);
     if (print_action(&m, &insn)) {

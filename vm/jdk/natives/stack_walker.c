@@ -122,5 +122,6 @@ NATIVE(expand_frame, FRAME_INFO ".expandStackFrameInfo") {
 
 NATIVE(init_stack_trace_element, "java/lang/StackTraceElement.initStackTraceElement") {
     const Ref info = args[1].ref;
-    return backtrace_describe(t, args[0].ref, method_of_frame(info), FIELD(int32_t, info, FRAME_INFO, "bci"));
+    const Method *method = method_of_frame(info);
+    return backtrace_describe(t, args[0].ref, method, GET(method->body), FIELD(int32_t, info, FRAME_INFO, "bci"));
 }
