@@ -1,19 +1,22 @@
-# Format and static checks of all C. `make tidy TIDY='gc vm/api/jni/library.c'` checks some folders or files.
+# Format, layers and static checks of all C. `make tidy TIDY='gc vm/api/jni/library.c'` checks some folders or files.
 
 C_FILES := $(sort $(shell find base bench/safepoints bench/services examples gc include snapshot test tools vm -name '*.[ch]' 2>/dev/null))
 TIDY_SOURCES := $(filter $(or $(TIDY:%=%%),%),$(filter %.c,$(C_FILES)))
 TIDY_STAMPS := $(TIDY_SOURCES:%=build/tidy/%.ok)
 
-.PHONY: lint format check-format tidy
+.PHONY: lint format check-format check-layers tidy
 lint:
 	@tools/packages install build bench test lint
-	@$(MAKE) -s -k -j$$(nproc) --output-sync check-format tidy
+	@$(MAKE) -s -k -j$$(nproc) --output-sync check-format check-layers tidy
 
 format:
 	$(Q)clang-format -i $(C_FILES)
 
 check-format:
 	$(Q)clang-format --dry-run -Werror $(C_FILES)
+
+check-layers:
+	$(Q)tools/check-layers
 
 tidy: $(TIDY_STAMPS)
 
