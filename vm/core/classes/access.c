@@ -33,6 +33,7 @@ static bool refuse_class(Thread *t, const Class *from, const Class *target) {
 
 static bool check_modules(Thread *t, const Class *from, const Class *target) {
     char reason[2 * DESCRIPTION_SIZE];
+    if (!t) return module_allows_access(from, target, NULL, 0);
     return module_allows_access(from, target, reason, sizeof reason) || throw_new(t, EXC_ILLEGAL_ACCESS, "%s", reason);
 }
 

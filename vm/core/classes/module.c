@@ -183,6 +183,7 @@ bool module_allows_access(const Class *from, const Class *target, char *reason, 
     if (user.named == used.named) return true;
     const bool reads = !user.named || used.named == module_graph.java_base || module_set_has(&user.named->reads, used);
     if (reads && (!used.named || module_set_has(&used.package->exported_to, user))) return true;
+    if (!reason) return false;
 
     const char *user_text = MODULE_TEXT(user), *used_text = MODULE_TEXT(used);
     const char *package = CLASS_JAVA_NAME(&(Class){.name = target->package});

@@ -14,7 +14,8 @@ Ref module_location_of(const Loader *loader, const Symbol *package);
 bool module_java_base_is_defined(void);
 
 /* Whether the module of `from` reads that of the public class `target`, which exports its package to it. True until
- * the module system is up. If not, `reason` gets HotSpot's text for the IllegalAccessError. */
+ * the module system is up. If not, `reason` gets HotSpot's text for the IllegalAccessError. That may hash a module,
+ * so it takes a running thread: a question passes NULL. */
 bool module_allows_access(const Class *from, const Class *target, char *reason, size_t reason_size);
 
 /* For class unloading. */
