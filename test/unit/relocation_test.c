@@ -2,6 +2,7 @@
 #include "test/unit/unit.h"
 #include "vm/code/code_map.h"
 #include "vm/code/machine.h"
+#include "vm/compiler/encode.h"
 #include "vm/compiler/x86_64/assembler.h"
 
 enum { CODE_OFFSET = SPACE_STORED_CODE + 0x1000, CALLEE_ENTRY = SPACE_STORED_CODE + 0x40, SHIFT = 0x5000 };
@@ -88,14 +89,15 @@ START_TEST(tables_keep_their_sites_and_forward_their_links) {
     const Method *callee = new_method(METHOD_BYTECODE, 0);
     Graph graph = {.request.osr_bci = NOT_OSR};
     for (int i = 0; i < 3; i++)
-        VEC_PUSH(&graph.scopes, (InlinedScope){.method.offset = space_offset(new_method(METHOD_BYTECODE, 0))});
+        VEC_PUSH(&graph.scopes, (InlinedScope){.method.offset = space_offset(new_method(METHOD_BYTECODE, 0)),
+                                               .body.offset = space_offset(space_allocate_meta(sizeof(MethodBody)))});
     FrameState states[SITE_COUNT];
     EmittedSite sites[SITE_COUNT];
     for (uint32_t i = 0; i < SITE_COUNT; i++) {
         states[i] = (FrameState){.scope = 2, .bci = (uint16_t)(i * 100), .reference_registers = i};
         sites[i] = (EmittedSite){.pc = (i + 1) * SPACING, .state = &states[i], .callee = i % 2 ? callee : NULL};
     }
-    sites_encode(&graph, sites, SITE_COUNT, compiled);
+    encode_tables(&graph, sites, SITE_COUNT, compiled);
     place();
     for (uint32_t pc = 1; pc < (SITE_COUNT + 2) * SPACING; pc++) {
         Site site;
@@ -110,6 +112,7 @@ START_TEST(tables_keep_their_sites_and_forward_their_links) {
         ck_assert_uint_eq(space_offset(site.callee), i % 2 ? space_offset(callee) + SHIFT : 0);
         ck_assert_uint_eq(site.tables->scope_count, 2);
         ck_assert_uint_eq(site.tables->scopes[site.scope].method.offset, graph.scopes.items[2].method.offset + SHIFT);
+        ck_assert_uint_eq(site.tables->scopes[site.scope].body.offset, graph.scopes.items[2].body.offset + SHIFT);
     }
     graph_release(&graph);
 }

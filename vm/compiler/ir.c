@@ -182,6 +182,7 @@ Block **graph_copy_blocks(Graph *graph, uint32_t index, uint32_t count, Node **c
 /* In a tree whose depths are not known yet. A dominator is listed before the blocks that it dominates. */
 static const Block *common_ancestor(const Block *a, const Block *b) {
     while (a != b) {
+        ASSERT(a && b, "two blocks have no common dominator");
         if (a->index > b->index)
             a = a->dominator;
         else

@@ -24,6 +24,7 @@ static bool holds_unmarked_object(const InterpretedFrame *frame) {
 /* NULL if any local may be live: the analysis does not follow a `ret`, and gives up on a method that is too large. */
 static const Bits *live_locals(Analyses *analyses, const InterpretedFrame *frame, bool keeps_references) {
     const MethodBody *body = frame->body;
+    ASSERT(body, "an interpreted frame has no body");
     if (analyses->memory.work > LARGEST_MEMORY) {
         arena_release(&analyses->memory.arena);
         *analyses = (Analyses){0};

@@ -85,6 +85,7 @@ static void enter_loop_from(Peeling *p, Block *next) {
 
 static void place_first_turn(Peeling *p, Block *next) {
     const size_t count = p->region.count;
+    ASSERT(p->region.items, "a loop has no blocks");
     Block **blocks = GRAPH_NEW(p->graph, Block *, 2 * count + 1);
     memcpy(blocks, p->first_turn, count * sizeof *blocks);
     blocks[count] = next;

@@ -162,7 +162,7 @@ Node *value_constant(Builder *b, JavaType type, Value value);
 
 Node *find_numbered(const Builder *b, const Node *key, MemoryKind memory);
 /* In the blocks that `block` dominates, and while the memory stays as it is, `key` gives `value`. */
-void number(Builder *b, const Node *key, MemoryKind memory, Node *value, const Block *block);
+void number(Builder *b, const Node *model, MemoryKind memory, Node *value, const Block *block);
 Node *append_numbered(Builder *b, const Node *model, MemoryKind memory);
 /* These two are for a node that may change memory. The others only stop loads from being reused. */
 void forget_memory(Builder *b, MemoryKind kind);

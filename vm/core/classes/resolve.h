@@ -20,7 +20,7 @@ Method *resolve_named_method(Thread *t, Class *from, const Class *named, const S
 /* Only the search. */
 Field *resolve_named_field(Thread *t, const Class *named, const Symbol *name, const Symbol *descriptor);
 /* For the field instruction at `pc`, with the instruction's own checks: static or not, and stores to finals. */
-Field *resolve_field_insn(Thread *t, const MethodBody *in, const uint8_t *pc);
+Field *resolve_field_insn(Thread *t, const MethodBody *body, const uint8_t *pc);
 /* For any of the five invoke instructions at `pc`, with its own checks. For invokespecial it gives the method to run,
  * and for invokedynamic a static method that takes the site's arguments. */
 Method *resolve_invoke_insn(Thread *t, const MethodBody *in, const uint8_t *pc);
