@@ -161,7 +161,7 @@ Node *object_constant(Builder *b, Ref object);
 Node *value_constant(Builder *b, JavaType type, Value value);
 
 Node *find_numbered(const Builder *b, const Node *key, MemoryKind memory);
-/* In the blocks that `block` dominates, and while the memory stays as it is, `key` gives `value`. */
+/* In the blocks that `block` dominates, and while the memory stays as it is, `model` gives `value`. */
 void number(Builder *b, const Node *model, MemoryKind memory, Node *value, const Block *block);
 Node *append_numbered(Builder *b, const Node *model, MemoryKind memory);
 /* These two are for a node that may change memory. The others only stop loads from being reused. */
