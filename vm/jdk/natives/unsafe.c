@@ -5,6 +5,8 @@
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/long_work.h"
 #include "vm/jdk/reflect/reflect.h"
+#include <sys/mman.h>
+#include <sys/param.h>
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
@@ -95,8 +97,33 @@ NATIVE(free_memory, UNSAFE ".freeMemory0") {
     return true;
 }
 
+static bool has_resident_page(char *start, const char *end) {
+    unsigned char states[1024];
+    for (size_t count; (count = MIN((size_t)(end - start) / PAGE_BYTES, sizeof states)); start += count * PAGE_BYTES) {
+        if (mincore(start, count * PAGE_BYTES, states)) return true;
+        for (size_t i = 0; i < count; i++)
+            if (states[i] & 1) return true;
+    }
+    return false;
+}
+
+/* A direct buffer is cleared as it is made, and pooling allocators ask for megabytes that they may never use. Private
+ * anonymous pages read as zeros once they are dropped, and MADV_FREE refuses any other kind. Resident ones are quicker
+ * to write than to get back. False if the caller has to write the zeros. */
+static bool clear_untouched(char *start, size_t size) {
+    char *const first = start + -(uintptr_t)start % PAGE_BYTES, *const end = start + size -
+                                                                             (uintptr_t)(start + size) % PAGE_BYTES;
+    if (has_resident_page(first, end) || madvise(first, (size_t)(end - first), MADV_FREE) ||
+        madvise(first, (size_t)(end - first), MADV_DONTNEED))
+        return false;
+    memset(start, 0, (size_t)(first - start));
+    memset(end, 0, (size_t)(start + size - end));
+    return true;
+}
+
 NATIVE(set_memory, UNSAFE ".setMemory0") {
     char *target = address_of(&args[1]);
+    if (!args[1].ref && !args[4].i && args[3].j >= LONG_WORK && clear_untouched(target, (size_t)args[3].j)) return true;
     for (Slice slice = {0}; slice_next(t, &slice, (size_t)args[3].j) && thread_poll(t);)
         memset(target + slice.start, args[4].i, slice.size);
     return !t->exception;
