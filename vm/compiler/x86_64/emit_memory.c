@@ -66,7 +66,7 @@ static void emit_card_mark(Emitter *e, const Node *node) {
         x86_shift(a, X_WIDE, SHIFT_SHR, RAX, SPACE_CARD_SHIFT - 2);
     } else {
         emit_input(e, RAX, node, 0);
-        x86_alu(a, X_WIDE, ALU_SUB, RAX, direct(BASE));
+        if (node->address != AT_SPACE) x86_alu(a, X_WIDE, ALU_SUB, RAX, direct(BASE));
         x86_shift(a, X_WIDE, SHIFT_SHR, RAX, SPACE_CARD_SHIFT);
     }
     x86_store_immediate(a, indexed(BASE, RAX, 0, SPACE_CARDS), immediate(GC_CARD_DIRTY), 1);

@@ -153,7 +153,7 @@ static bool fail(Thread *t, Class *cls) {
     const bool is_exhaustion = exception_is(t, "java/lang/VirtualMachineError");
     const Ref failure = exception_take(t), description = describe_failure(t, failure);
     /* With no heap or stack left to describe it, such an error stands for itself. */
-    class_state(cls)->init_error = description || !is_exhaustion ? description : failure;
+    ref_store(&class_state(cls)->init_error, description || !is_exhaustion ? description : failure);
     finish(cls, CLASS_ERRONEOUS);
     const Ref thrown =
         is_error

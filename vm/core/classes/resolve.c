@@ -241,7 +241,7 @@ static bool resolve_string(Thread *t, const PoolEntry *entry, Value *result) {
     if (!*slot) {
         const RootScope scope = scope_open(t);
         const Ref string = string_of_symbol(t, GET(entry->symbol));
-        if (string) __atomic_store_n(slot, string, __ATOMIC_RELEASE);
+        if (string) ref_store(slot, string);
         scope_close(t, scope);
     }
     return (result->ref = __atomic_load_n(slot, __ATOMIC_ACQUIRE));

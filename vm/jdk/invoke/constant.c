@@ -53,7 +53,7 @@ static bool settle(Thread *t, Class *from, uint16_t index, Ref *slot) {
     else if (t->exception)
         failure_remember_constant(t, from, index, slot);
     else if (constant && resolve_constant_type(from, index) == TYPE_REF)
-        __atomic_store_n(slot, constant, __ATOMIC_RELEASE);
+        ref_store(slot, constant);
     else
         add_outcome(class_keeper(from), slot, constant);
     mutex_unlock(&publish_lock);

@@ -348,6 +348,7 @@ bool invoke_prepare_class(Thread *t, Class *cls) {
     if (cls->field_count == 0 || !(sole->access & ACC_STATIC)) return true;
     const Ref instance = object_allocate(t, cls);
     __sync_bool_compare_and_swap((Ref *)field_static_address(sole), 0, instance);
+    gc_mark_card(field_static_address(sole));
     return instance;
 }
 
