@@ -24,7 +24,7 @@ NATIVE(free_downcall, ENTRY_POINT ".freeDowncallStub0") {
     return true;
 }
 
-/* Objects never move, so C may have an array's address while the collector runs. */
+/* The arguments are pinned, so C may have an array's address while the collector runs. */
 static int64_t word_of(JavaType type, Value value) {
     if (type == TYPE_REF) return value.ref ? (intptr_t)ref_address(value.ref) : 0;
     return type_is_wide(type) ? value.j : value.i;
@@ -49,6 +49,7 @@ bool foreign_downcall(Thread *t, const Method *linker, const Value *args, Value 
     place_arguments(signature, GET(linker->shape)->text, args, words);
     for (unsigned i = 0; i < count; i++) addresses[i] = &words[PLACE_FIRST_C + i];
 
+    thread_push_registers();
     thread_block(t);
     ffi_call(&signature->cif, FFI_FN(words[PLACE_TARGET]), results, addresses);
     if (words[PLACE_CAPTURED_STATE]) *(int *)words[PLACE_CAPTURED_STATE] = errno;

@@ -35,6 +35,7 @@ DowncallResults downcall_enter(JNIEnv *env, const Downcall *plan, const Value *a
  * exception is pending. */
 static ALWAYS_INLINE bool downcall_run(Thread *t, const Downcall *plan, void *code, const Value *args, Value *result) {
     JNIEnv *env = jni_env(t);
+    thread_push_registers();
     thread_block(t);
     const DowncallResults results = downcall_enter(env, plan, args, code);
     thread_unblock(t);

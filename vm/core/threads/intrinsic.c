@@ -52,6 +52,7 @@ bool intrinsic_call(Thread *t, Method *method, const Value *args, Value *result)
     frame.method = method;
     frame.args = args;
     offered = &frame;
+    thread_push_registers();
     const Value value = {.j = run(method, args)};
     offered = NULL;
     if (UNLIKELY(t->top_frame == &frame.header)) close_frame(t, &frame);

@@ -2,7 +2,7 @@
 #include "options.h"
 #include "vm/core/objects/roots.h"
 
-static void invite_collection(Thread *t) {
+void long_work_invite_collection(Thread *t) {
     ASSERT_MAY_COLLECT();
     if (LIKELY(!vm_options.gc_stress)) return;
     world_stop(t);
@@ -10,22 +10,16 @@ static void invite_collection(Thread *t) {
     world_resume(t);
 }
 
-void long_work_block(Thread *t) {
-    invite_collection(t);
-    thread_block(t);
-}
-
-Thread *long_work_begin(Thread *t, Ref object) {
+void long_work_prepare(Thread *t, Ref object) {
     root_local(t, object);
-    long_work_block(t);
-    return t;
+    long_work_invite_collection(t);
 }
 
 bool slice_next(Thread *t, Slice *slice, size_t total) {
     slice->start += slice->size;
     slice->size = total - slice->start < SLICE_SIZE ? total - slice->start : SLICE_SIZE;
     if (!slice->size) return false;
-    invite_collection(t);
+    long_work_invite_collection(t);
     long_work_pause(t);
     return true;
 }

@@ -21,11 +21,21 @@ static inline bool work_is_long(size_t bytes) {
 }
 
 /* thread_block, for long work. */
-void long_work_block(Thread *t);
+void long_work_invite_collection(Thread *t);
+static ALWAYS_INLINE void long_work_block(Thread *t) {
+    long_work_invite_collection(t);
+    thread_block(t);
+}
 
-/* The same, and roots `object`, which may be null, until the work ends. The second takes what the first gave, or NULL.
+/* The same, and roots `object`, which may be null, until the work ends. The last takes what long_work_begin gave, or
+ * NULL.
  */
-Thread *long_work_begin(Thread *t, Ref object) __attribute__((cold));
+void long_work_prepare(Thread *t, Ref object) __attribute__((cold));
+static ALWAYS_INLINE Thread *long_work_begin(Thread *t, Ref object) {
+    long_work_prepare(t, object);
+    thread_block(t);
+    return t;
+}
 static inline void long_work_end(Thread *const *blocked) {
     if (LIKELY(!*blocked)) return;
     thread_unblock(*blocked);

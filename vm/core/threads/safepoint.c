@@ -9,7 +9,10 @@
  * Blocking and unblocking are frequent, two for each JNI call, so they take no lock. They meet a stop as in Dekker's
  * algorithm. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
  * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
- */
+ *
+ * A stop costs nothing for a thread that has stayed blocked since the last collection: that one is dormant, and the
+ * stopper looks only at the list of those that are awake. A dormant thread joins the list before it reads
+ * `world_stopping` for the last time, so the same argument holds. */
 #include "base/lock.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/mapping_fault.h"
@@ -24,6 +27,9 @@ static MUTEX(RANK_WORLD) world_lock;
 /* Read by a pin and written by a stop, which goes first. */
 static pthread_rwlock_t pin_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static Thread *threads;
+static Thread *awake; /* Any thread may push itself. Taking one off needs world_lock. */
+static uint64_t wakeups;
+static Thread worker; /* Stands for a stopper that is no Java thread. */
 uint32_t world_stopping;
 static Thread *stopper;
 static int stop_depth;
@@ -43,8 +49,41 @@ Thread *thread_first(void) {
     return threads;
 }
 
+static Thread *first_awake(void) { return __atomic_load_n(&awake, __ATOMIC_SEQ_CST); }
+
+Thread *thread_first_awake(void) {
+    ASSERT_WORLD_STOPPED();
+    return first_awake();
+}
+
+static void awaken(Thread *t) {
+    __atomic_store_n(&t->is_dormant, false, __ATOMIC_RELAXED);
+    t->next_awake = first_awake();
+    while (!__atomic_compare_exchange_n(&awake, &t->next_awake, t, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) continue;
+    __atomic_add_fetch(&wakeups, 1, __ATOMIC_RELAXED);
+}
+
+void world_make_dormant(void) {
+    ASSERT_WORLD_STOPPED();
+    for (Thread *t = __atomic_exchange_n(&awake, NULL, __ATOMIC_SEQ_CST), *next; t; t = next) {
+        next = t->next_awake;
+        __atomic_store_n(&t->is_dormant, true, __ATOMIC_RELEASE);
+    }
+    if (stopper != &worker) awaken(stopper);
+}
+
+uint64_t world_count_wakeups(void) { return __atomic_load_n(&wakeups, __ATOMIC_RELAXED); }
+
+static void remove_awake(Thread *t) {
+    Thread *before = t;
+    if (__atomic_compare_exchange_n(&awake, &before, t->next_awake, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) return;
+    while (before->next_awake != t) before = before->next_awake;
+    before->next_awake = t->next_awake;
+}
+
 void world_add(Thread *t) {
     mutex_lock(&world_lock);
+    awaken(t);
     t->next = threads;
     threads = t;
     mutex_unlock(&world_lock);
@@ -55,6 +94,7 @@ void world_remove(Thread *t) {
     Thread **link = &threads;
     while (*link != t) link = &(*link)->next;
     *link = t->next;
+    if (!t->is_dormant) remove_awake(t);
     mutex_unlock(&world_lock);
 }
 
@@ -71,7 +111,7 @@ void world_unpin(void) {
 bool world_request_polls(void) {
     bool any_runs = false;
     mutex_lock(&world_lock);
-    for (Thread *t = threads; t; t = t->next) {
+    for (Thread *t = first_awake(); t; t = t->next_awake) {
         if (__atomic_load_n(&t->blocked, __ATOMIC_RELAXED)) continue;
         thread_request_poll(t);
         any_runs = true;
@@ -90,10 +130,13 @@ void thread_block_slow(Thread *t) {
 }
 
 void thread_unblock_slow(Thread *t) {
-    while (must_stop(t)) {
-        thread_block(t);
-        futex_wait(&world_stopping, 1, DEADLINE_NEVER);
-        __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+    for (;; awaken(t)) {
+        while (must_stop(t)) {
+            thread_block(t);
+            futex_wait(&world_stopping, 1, DEADLINE_NEVER);
+            __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+        }
+        if (!__atomic_load_n(&t->is_dormant, __ATOMIC_ACQUIRE)) return;
     }
 }
 
@@ -117,21 +160,28 @@ static void lock_world(Thread *t) {
 static void ask_others_to_stop(Thread *t) {
     __atomic_store_n(&stopper, t, __ATOMIC_RELAXED);
     __atomic_store_n(&world_stopping, 1, __ATOMIC_SEQ_CST);
-    for (Thread *other = threads; other; other = other->next)
+    for (Thread *other = first_awake(); other; other = other->next_awake)
         if (other != t) thread_request_poll(other);
+}
+
+static void stop(Thread *t) {
+    if (!is_stopper(t)) lock_world(t);
+    if (stop_depth++) return;
+    pthread_rwlock_wrlock(&pin_lock);
+    ask_others_to_stop(t);
+    for (Thread *other = first_awake(); other; other = other->next_awake)
+        if (other != t) await_blocked(other);
+    __atomic_store_n(&is_stopped, true, __ATOMIC_RELAXED);
 }
 
 void world_stop(Thread *t) {
     ASSERT_RUNNING(t);
     ASSERT_MAY_COLLECT();
-    if (!is_stopper(t)) lock_world(t);
-    if (stop_depth++) return;
-    pthread_rwlock_wrlock(&pin_lock);
-    ask_others_to_stop(t);
-    for (Thread *other = threads; other; other = other->next)
-        if (other != t) await_blocked(other);
-    __atomic_store_n(&is_stopped, true, __ATOMIC_RELAXED);
+    stop(t);
 }
+
+void world_stop_for_worker(void) { stop(&worker); }
+void world_resume_for_worker(void) { world_resume(&worker); }
 
 void world_resume(Thread *t) {
     ASSERT(stopper == t, "thread %u did not stop the world", t->id);

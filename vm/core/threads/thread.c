@@ -97,6 +97,7 @@ static void record_close(Thread *t) {
     world_remove(t);
     free(t->local_roots.items);
     free(t->jni_holes.items);
+    free(t->critical_arrays.items);
     stack_record_release(&t->stack_record);
     const bool kept_vm_alive = t->keeps_vm_alive;
     mutex_lock(&records_lock);
@@ -151,6 +152,7 @@ static void run_os_thread(void *record) {
     char signal_stack[SIGNAL_STACK_SIZE];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     t->stack_floor = (uintptr_t)signal_stack - first_committed(t->stack_size) / FIRST_FLOOR_DIVISOR;
+    t->stack_base = (uintptr_t)signal_stack;
     t->grown_stack_floor = (uintptr_t)signal_stack - t->stack_size * STACK_SCALE;
     signals_unblock(NULL);
     float_mode_enter_java();
@@ -175,6 +177,17 @@ bool thread_extend_stack(Thread *t) {
     t->stack_floor = t->grown_stack_floor;
     thread_request_poll(t); /* Which sets the limit. */
     return true;
+}
+
+/* JNI code may have called in from a stack of its own making, whose bounds nobody knows. */
+void thread_scan_stack(Thread *t, void (*scan)(const void *start, const void *end)) {
+    ASSERT_WORLD_STOPPED();
+    if (t == current) thread_save_registers(t);
+    scan(t->blocked_registers, t->blocked_registers + COUNT_OF(t->blocked_registers));
+    const uintptr_t sp = t->blocked_sp;
+    if (sp < t->stack_base && sp + STACK_RESERVE >= (t->grown_stack_floor ?: t->stack_floor))
+        scan((const void *)sp, (const void *)t->stack_base);
+    __asm__ volatile("" ::: "memory"); /* A tail call would take saved registers off the stack. */
 }
 
 size_t thread_os_stack_size(size_t stack_size) { return stack_size * STACK_SCALE + SIGNAL_STACK_SIZE + STACK_RESERVE; }
@@ -245,23 +258,25 @@ bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, 
 }
 
 /* For a stack that somebody else made, which may be too small for the whole reserve. */
-static uintptr_t foreign_stack_floor(void) {
+static void measure_foreign_stack(Thread *t) {
     pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes)) return 0;
+    t->stack_base = (uintptr_t)__builtin_frame_address(0);
+    if (pthread_getattr_np(pthread_self(), &attributes)) return;
     void *low;
     size_t size;
     pthread_attr_getstack(&attributes, &low, &size);
     pthread_attr_destroy(&attributes);
+    t->stack_base = (uintptr_t)low + size;
     /* After `ulimit -s unlimited` the first thread's stack would end only with the machine's memory. */
     const size_t most = MAX(thread_os_stack_size(vm_options.stack_size), USUAL_STACK_LIMIT);
     const uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)low;
     if (gettid() == getpid() && room > most) low = (char *)low + (room - most);
-    return (uintptr_t)low + (size / 4 < STACK_RESERVE ? size / 4 : STACK_RESERVE);
+    t->stack_floor = (uintptr_t)low + (size / 4 < STACK_RESERVE ? size / 4 : STACK_RESERVE);
 }
 
 Thread *thread_adopt(bool daemon) {
     Thread *const t = record_open(0, daemon);
-    t->stack_floor = foreign_stack_floor();
+    measure_foreign_stack(t);
     signals_unblock(&mask_before_adoption);
     is_adopted = true;
     enter(t);

@@ -53,9 +53,15 @@ struct Thread {
     struct LoopEntry *loop_entry; /* See vm/code/frames.h. */
     StackRecord stack_record;
     VEC(JniHole) jni_holes;
+    VEC(Ref) critical_arrays;    /* One for each GetPrimitiveArrayCritical that has had no release. */
     size_t stack_size;           /* As -Xss counts it. Both are 0 on an attached thread. */
     uintptr_t grown_stack_floor; /* The floor once the whole stack is committed. */
-    void (*body)(Thread *t);     /* What its OS thread runs. */
+    uintptr_t stack_base;        /* No frame of the VM lies above. */
+    uintptr_t blocked_sp;        /* At its last thread_block. So are the registers that a call preserves. */
+    uintptr_t blocked_registers[5];
+    Thread *next_awake;
+    bool is_dormant;         /* It has not run since the last collection, and is not among the awake threads. */
+    void (*body)(Thread *t); /* What its OS thread runs. */
 };
 
 /* NULL on a thread that the VM does not know. */
@@ -140,21 +146,41 @@ extern uint32_t world_stopping __attribute__((visibility("hidden"))); /* A futex
 void thread_block_slow(Thread *t);
 void thread_unblock_slow(Thread *t);
 
-static inline void thread_block(Thread *t) {
+/* For thread_scan_stack. Like a call, it leaves what the code needs only on the stack and in preserved registers. */
+static ALWAYS_INLINE void thread_save_registers(Thread *t) {
+    __asm__ volatile("mov %%rsp, %c1(%0); mov %%rbx, %c2(%0); mov %%r12, %c2+8(%0); mov %%r13, %c2+16(%0);"
+                     "mov %%r14, %c2+24(%0); mov %%r15, %c2+32(%0)"
+                     :
+                     : "a"(t), "i"(offsetof(Thread, blocked_sp)), "i"(offsetof(Thread, blocked_registers))
+                     : "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "memory");
+}
+
+/* The calling function must not return before thread_unblock, unless a caller has used thread_push_registers. */
+static ALWAYS_INLINE void thread_block(Thread *t) {
     ASSERT(!t->blocked, "thread %u is blocked already", t->id);
+    thread_save_registers(t);
     __atomic_store_n(&t->blocked, 1, __ATOMIC_RELEASE);
     if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_block_slow(t);
 }
+
+/* Puts the callers' registers in this function's frame, where a collection finds them whatever its callees do: JNI code
+ * blocks anew after each step into the VM, and an intrinsic returns blocked. */
+static ALWAYS_INLINE void thread_push_registers(void) { __asm__ volatile("" ::: "rbx", "r12", "r13", "r14", "r15"); }
 
 /* Waits while the world is stopped. */
 static inline void thread_unblock(Thread *t) {
     ASSERT(t->blocked, "thread %u is running already", t->id);
     ASSERT_MAY_COLLECT();
     __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
-    if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST))) thread_unblock_slow(t);
+    if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST) ||
+                 __atomic_load_n(&t->is_dormant, __ATOMIC_RELAXED)))
+        thread_unblock_slow(t);
 }
 
 bool world_is_halted(void);
+/* world_stop and world_resume for the one thread that the VM does not know and that may do this, the collector's. */
+void world_stop_for_worker(void);
+void world_resume_for_worker(void);
 /* Whether a stop is complete, or there is no thread yet. The collector's helper threads may ask too. */
 bool world_is_stopped(void);
 /* For a thread that the VM does not know: the world does not stop between these two. */
@@ -164,3 +190,10 @@ void world_unpin(void);
 bool world_request_polls(void);
 /* All threads, by Thread.next. Only while the world is stopped. */
 Thread *thread_first(void);
+/* Likewise, by Thread.next_awake: all but the dormant ones, which neither a stop nor a young collection looks at. */
+Thread *thread_first_awake(void);
+/* With the world stopped: makes all other threads dormant, until they next run. The second counts such awakenings. */
+void world_make_dormant(void);
+uint64_t world_count_wakeups(void);
+/* With the world stopped: gives `scan` a thread's registers, and the part of its stack that is in use. */
+void thread_scan_stack(Thread *t, void (*scan)(const void *start, const void *end));
