@@ -24,7 +24,7 @@ typedef struct ClassSource {
     /* Among the entries of snapshot/class_path/class_path.h, or SOURCE_UNCONFIRMED. For a family, the BuiltinLoader
      * that it is bound to. */
     uint32_t path_index;
-    /* Null until the package's first thaw; the loader's own cache keeps the object alive. For a family, not zero once a
+    /* Null until the package's first thaw; the loader keeps the object. For a family, not zero once a
      * loader has taken it. */
     LINK(Ref) domain;
 } ClassSource;

@@ -219,6 +219,23 @@ static void prune_module(Module *module, bool is_dead) {
     if (is_dead) module->object = 0;
 }
 
+static void visit_set(const ModuleSet *set, RefVisitor *visitor) {
+    for (const ModuleEdge *edge = GET(set->first); edge; edge = GET(edge->next)) visitor->visit(visitor, edge->target);
+}
+
+void module_visit_untraced(RefVisitor *visitor) {
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
+        for (const Module *module = GET(loader->modules); module; module = GET(module->next)) {
+            visit_set(&module->reads, visitor);
+            for (int32_t i = 0; i < array_length(module->package_names); i++) {
+                const Package *package = (const Package *)(module + 1) + i;
+                visitor->visit(visitor, package->name);
+                visit_set(&package->exported_to, visitor);
+            }
+        }
+    }
+}
+
 void module_forget_dead(void) {
     ASSERT_WORLD_STOPPED();
     for (const Loader *loader = loader_boot(); loader; loader = loader->next)

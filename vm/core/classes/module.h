@@ -1,6 +1,7 @@
 /* Run-time modules (JVMS 5.3.6): which module has each package of a loader, and who reads and exports what.
  * They are defined anew at each start and are no part of a snapshot. These never collect garbage or run Java. */
 #pragma once
+#include "gc.h"
 #include "loader.h"
 #include "questions.h"
 
@@ -20,3 +21,5 @@ bool module_allows_access(const Class *from, const Class *target, char *reason, 
 
 /* For class unloading. */
 void module_forget_dead(void);
+/* The objects that the graph names and that no loader keeps, which must not move either. */
+void module_visit_untraced(RefVisitor *visitor);

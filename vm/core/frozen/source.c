@@ -140,7 +140,7 @@ Ref source_prepare(Thread *t, const Class *cls) {
         !(source->kind != SOURCE_CLASS_PATH ? module_url(t, cls, name, &url) : class_path_url(t, cls, package, &url)))
         return 0;
     const Ref admitted = admit_package(t, cls, name, package, url);
-    if (admitted) *domain = admitted;
+    if (admitted) loader_keep(GET(cls->loader), *domain = admitted);
     return admitted;
 }
 

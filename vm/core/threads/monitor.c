@@ -369,6 +369,12 @@ bool monitor_notify(Thread *t, Ref object, bool all) {
     return true;
 }
 
+void monitor_update(Ref (*update)(Ref object)) {
+    ASSERT_WORLD_STOPPED();
+    for (uint32_t index = 0; index < monitor_count; index++)
+        monitor_at(index)->object = update(monitor_at(index)->object);
+}
+
 void monitor_sweep(bool (*is_live)(Ref object)) {
     ASSERT_WORLD_STOPPED();
     for (uint32_t index = 0; index < monitor_count; index++) {

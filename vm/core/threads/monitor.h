@@ -50,3 +50,5 @@ void monitor_wait_uninterruptibly(Thread *t, Ref object);
 void monitor_visit_roots(const Thread *t, RefVisitor *visitor);
 /* Frees the full monitors that are idle or whose objects are dead. For the collector, after marking. */
 void monitor_sweep(bool (*is_live)(Ref object));
+/* After objects have moved. `update` gets null too. */
+void monitor_update(Ref (*update)(Ref object));

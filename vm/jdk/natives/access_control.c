@@ -1,6 +1,7 @@
 /* The natives that walk the stack for the sake of access control. */
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/results.h"
+#include "vm/core/objects/roots.h"
 #include "vm/core/threads/callers.h"
 
 #define CONTEXT "java/security/AccessControlContext"
@@ -53,7 +54,7 @@ NATIVE(class_protection_domain, "java/lang/Class.getProtectionDomain0") {
 }
 NATIVE_ALIAS(class_protection_domain, "java/security/AccessController.getProtectionDomain");
 
-/* The protection domains on the stack, down to the newest doPrivileged. Their classes keep them alive. */
+/* The protection domains on the stack, down to the newest doPrivileged. They are rooted. */
 typedef struct {
     VEC(Ref) domains;
     bool privileged;
@@ -79,7 +80,7 @@ static bool collect_domains(Thread *t, StackDomains *found) {
             responsible = stack_local(&iter, PRIVILEGED_CALLER_LOCAL);
         }
         const Ref domain = responsible ? protection_domain(responsible) : 0;
-        if (domain && domain != previous) VEC_PUSH(&found->domains, previous = domain);
+        if (domain && domain != previous) VEC_PUSH(&found->domains, previous = root_local(t, domain));
     }
     return true;
 }
