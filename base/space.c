@@ -21,6 +21,7 @@ typedef struct {
 } Area;
 
 char *space_base;
+static size_t reserved_heap_size;
 static Area meta = {SPACE_CLASSES, (size_t)SPACE_CARDS, SPACE_CLASSES, .name = "class space"};
 static Area state = {SPACE_STATE, (size_t)SPACE_CLASSES, SPACE_LOADERS, .name = "class state space"};
 static MUTEX(RANK_INNERMOST) commit_lock;
@@ -58,11 +59,14 @@ bool space_reserve(size_t heap_size, Error *error) {
     const size_t size = (size_t)SPACE_HEAP + heap_size;
     char *range = mmap(NULL, size + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (range == MAP_FAILED) return error_from_errno(error, "cannot reserve %zu MB of address space", size / SPACE_MB);
+    reserved_heap_size = heap_size;
     space_base = range + (-(uintptr_t)range & (HUGE_PAGE - 1));
     if (!commit_up_to(&state, SPACE_STATE, 0) || !commit_memory(space_at(SPACE_RUNTIME_TABLE), PAGE_BYTES, 0))
         return error_from_errno(error, "cannot commit memory for classes");
     return true;
 }
+
+size_t space_heap_size(void) { return reserved_heap_size; }
 
 static void *allocate(Area *area, size_t size) {
     size = ALIGN_UP(size, 8);

@@ -14,8 +14,9 @@ enum { PAGE_BYTES = 4096 };
 /* Reserves the range. State and class space are committed as they are allocated. The other areas are inaccessible until
  * their owners commit them. */
 bool space_reserve(size_t heap_size, Error *error);
+size_t space_heap_size(void);
 
-/* A Java object: its offset from the base divided by 8. Zero is null. Objects never move. */
+/* A Java object: its offset from the base divided by 8. Zero is null. */
 typedef uint32_t Ref;
 
 static inline void *ref_address(Ref ref) { return space_base + ((size_t)ref << SPACE_REF_SHIFT); }
