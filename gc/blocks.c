@@ -1,56 +1,67 @@
 #include "gc/blocks.h"
 #include "base/commit.h"
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/prefault.h"
-#include "gc/cards.h"
-#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
 enum {
-    FIRST_BLOCK = HEAP_START / BLOCK_GRANULES,
     HUGE_PAGE_BLOCKS = 2 * SPACE_MB / GC_GRANULE / BLOCK_GRANULES,
-    CROWDED_GRANULES = BLOCK_GRANULES / 8 * 7, /* A block that holds more is passed over, until the heap is tight. */
     FIRST_COMMITTED_BLOCKS = 10 * HUGE_PAGE_BLOCKS,
-    HEAP_PER_SLACK = 32, /* Marking needs native memory too. */
+    LARGE_HEAP_BLOCKS = 64 * HUGE_PAGE_BLOCKS,
+    HEAP_PER_SLACK = 32,             /* Marking needs native memory too. */
+    LEAST_ROOM = BLOCK_GRANULES / 8, /* A block that has less to give is passed over. */
     SIZE_CLASSES = 32,
     POISON = 0xde,
 };
 
 /* All zero: fresh from the OS. */
 typedef struct {
-    uint16_t occupied;
-    bool dirty : 1; /* Its free runs may hold garbage. Changes only while the world is stopped. */
-    bool : 0;
-    bool touched : 1; /* Some of it was handed out since the last collection. */
-    bool taken : 1;   /* All of it was. */
+    uint16_t live;
+    uint16_t wasted;      /* In free runs that are too short to use. */
+    uint16_t longest_run; /* If it is not empty. Reservations leave it too high. */
+    bool dirty;           /* Its free runs may hold garbage. */
+    bool is_compacted;    /* However little room it has is worth using. */
+    bool taken;           /* All of it was handed out since the last pause, or it is withheld. */
 } Block;
 
 typedef struct {
     Ref start, end;
 } Run;
 
+bool gc_is_touched[BLOCK_LIMIT];
+uint64_t *gc_young_runs;
+
 static struct {
-    pthread_mutex_t lock;
+    MUTEX(RANK_OBJECTS) lock;
     Block *blocks;
+    bool (*commit_tables)(Ref end);
     size_t frontier, committed, end; /* Block indexes. */
     bool was_refused;                /* The last attempt to commit more failed. */
+    size_t capacity, excused;        /* Counts of blocks. So many may be in use. */
+    size_t in_use, resident;         /* Likewise. */
+    size_t live, occupied;
+    size_t handed_out, budget;
+    bool poisons;
     size_t next_to_take;
     Ref next_to_reserve[SIZE_CLASSES]; /* Where the last search for each power of two ended. */
-    VEC(Run) reserved;                 /* Marked until the next collection, so that nobody else finds them free. */
-    size_t handed_out, budget;
-    bool tight;
-} heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    VEC(Run) reserved;                 /* Marked until the next pause, so that nobody else finds them free. */
+    size_t next_to_sweep, next_to_release;
+    bool releases_thoroughly;
+    size_t small_pages_from; /* A block index, or 0 if all the heap may have huge pages. */
+} heap;
 
-static Ref block_start(size_t index) { return (Ref)(index * BLOCK_GRANULES); }
 static Ref block_end_within(Ref granule, size_t end) {
     return (Ref)MIN((size_t)block_start(granule / BLOCK_GRANULES + 1), end);
 }
+static size_t bytes_of(size_t blocks) { return blocks * BLOCK_GRANULES * GC_GRANULE; }
+static bool is_in_use(size_t index) { return heap.blocks[index].live || gc_is_touched[index]; }
 
 /* The marks of an aligned piece of the shortest useful run. */
 static const uint32_t *piece_at(Ref start) {
     _Static_assert(MIN_RUN_GRANULES == 32, "a piece has a bit for each granule of a run");
-    return (const uint32_t *)gc_marks + start / MIN_RUN_GRANULES;
+    return (const uint32_t *)gc_marks.bits + start / MIN_RUN_GRANULES;
 }
 
 static void rewind_searches(void) {
@@ -58,11 +69,16 @@ static void rewind_searches(void) {
     for (size_t i = 0; i < SIZE_CLASSES; i++) heap.next_to_reserve[i] = HEAP_START;
 }
 
-static size_t bytes_of(size_t blocks) { return blocks * BLOCK_GRANULES * GC_GRANULE; }
+/* Advice only: small pages work too, at several times the cost. */
+static void advise_from(size_t index, int advice) {
+    madvise(ref_address(block_start(index)), bytes_of(heap.end - index), advice);
+}
+
+/* Committing and releasing. */
 
 static bool commit_up_to(size_t end, size_t slack) {
     end = MIN(ALIGN_UP(end, HUGE_PAGE_BLOCKS), heap.end);
-    if (!marks_commit(block_start(end)) || !cards_commit(block_start(end)) ||
+    if (!marks_commit(gc_marks, block_start(end)) || !heap.commit_tables(block_start(end)) ||
         !gc_table_commit(heap.blocks, sizeof(Block), BLOCK_GRANULES, block_start(end)) ||
         !commit_memory(ref_address(block_start(heap.committed)), bytes_of(end - heap.committed), slack))
         return false;
@@ -75,121 +91,236 @@ static bool make_usable(size_t end) {
     if (LIKELY(end <= heap.committed)) return true;
     const size_t size = heap.committed - FIRST_BLOCK,
                  slack = COMMIT_SLACK + bytes_of(end - FIRST_BLOCK) / HEAP_PER_SLACK;
-    const size_t ample = heap.committed + MAX(size / 4, FIRST_COMMITTED_BLOCKS);
+    const size_t ample = MIN(heap.committed + MAX(size / 4, FIRST_COMMITTED_BLOCKS), FIRST_BLOCK + heap.capacity);
     heap.was_refused = !(ample > end && !heap.was_refused && commit_up_to(ample, slack)) && !commit_up_to(end, slack);
     return !heap.was_refused;
 }
 
-bool blocks_initialize(Ref end, Error *error) {
+bool blocks_initialize(size_t capacity, Ref end, bool (*commit_tables)(Ref end), Error *error) {
     heap.frontier = heap.committed = FIRST_BLOCK;
+    heap.capacity = capacity / BLOCK_GRANULES;
     heap.end = end / BLOCK_GRANULES;
+    heap.next_to_sweep = heap.next_to_release = BLOCK_LIMIT;
+    heap.commit_tables = commit_tables;
     rewind_searches();
-    /* Advice only: small pages work too, at several times the cost. */
-    madvise(ref_address(HEAP_START), (size_t)(end - HEAP_START) * GC_GRANULE, MADV_HUGEPAGE);
-    return (heap.blocks = gc_table_reserve(sizeof(Block), BLOCK_GRANULES, end, error)) &&
-           (commit_up_to(FIRST_BLOCK + FIRST_COMMITTED_BLOCKS, 0) ||
+    advise_from(FIRST_BLOCK, MADV_HUGEPAGE);
+    return marks_reserve(&gc_marks, end, error) &&
+           (heap.blocks = gc_table_reserve(sizeof(Block), BLOCK_GRANULES, end, error)) &&
+           (commit_up_to(FIRST_BLOCK + MIN(heap.capacity, (size_t)FIRST_COMMITTED_BLOCKS), 0) ||
             error_from_errno(error, "cannot commit memory for the heap"));
 }
 
-size_t blocks_capacity(void) { return ((heap.was_refused ? heap.committed : heap.end) - FIRST_BLOCK) * BLOCK_GRANULES; }
-Ref blocks_frontier(void) { return block_start(heap.frontier); }
-size_t blocks_handed_out(void) { return __atomic_load_n(&heap.handed_out, __ATOMIC_RELAXED); }
-bool blocks_are_tight(void) { return heap.tight; }
-bool blocks_is_empty(Ref start) { return !heap.blocks[start / BLOCK_GRANULES].occupied; }
-void blocks_set_budget(size_t granules) { heap.budget = granules; }
-
-static bool is_available(const Block *block) {
-    return !block->taken && (heap.tight || block->occupied <= CROWDED_GRANULES);
+/* None of them is in use. */
+static void release(size_t first, size_t end) {
+    size_t dirty = 0;
+    for (size_t i = first; i < end; i++) dirty += heap.blocks[i].dirty;
+    if (!dirty || madvise(ref_address(block_start(first)), bytes_of(end - first), MADV_DONTNEED)) return;
+    for (size_t i = first; i < end; i++) heap.blocks[i].dirty = false;
+    heap.resident -= dirty;
+    marks_release(gc_marks, block_start(first), block_start(end));
 }
 
-/* Halfway through a huge page that is new to the heap, so that a run which stops there wastes little. */
+/* Releases what is not in use of the huge page at `first`. Releasing a part splits the page. */
+static void release_page(size_t first, bool may_split) {
+    const size_t end = MIN(first + HUGE_PAGE_BLOCKS, heap.committed);
+    for (size_t start = first, stop; start < end; start = stop + 1) {
+        for (stop = start; stop < end && !is_in_use(stop);) stop++;
+        if (stop < end && !may_split) return;
+        release(start, stop);
+    }
+}
+
+/* A large object may have gone beyond empty blocks that were too scattered for it. The process must not pay for both.
+ */
+static void shed_excess(void) {
+    for (size_t page = ALIGN_UP(heap.frontier, HUGE_PAGE_BLOCKS);
+         page > FIRST_BLOCK && heap.resident > MAX(heap.capacity, heap.in_use) + HUGE_PAGE_BLOCKS;)
+        release_page(page -= HUGE_PAGE_BLOCKS, true);
+}
+
+/* Finding free runs. */
+
+static size_t capacity_blocks(void) {
+    return heap.was_refused ? MIN(heap.capacity, heap.committed - FIRST_BLOCK) : heap.capacity;
+}
+static bool may_use_more(size_t blocks) { return heap.in_use + blocks <= heap.capacity + heap.excused; }
+
+/* What allocation can get out of a block. */
+static uint32_t room_in(const Block *block) {
+    const int room = BLOCK_GRANULES - block->live - block->wasted;
+    return room >= (block->is_compacted ? MIN_RUN_GRANULES : LEAST_ROOM) ? (uint32_t)room : 0;
+}
+
+/* Halfway through a huge page that is new to the heap, so that a run which stops there wastes little. A large heap may
+ * grow faster than one thread can clear pages, and looks further ahead, so that the two never clear the same one. */
 static void prefault_after(size_t index) {
-    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
-    if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 && next + HUGE_PAGE_BLOCKS <= heap.committed &&
-        !heap.blocks[next].dirty && !heap.blocks[next].touched &&
-        heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget)
+    const bool is_large = heap.in_use >= LARGE_HEAP_BLOCKS;
+    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + (is_large ? 2 * HUGE_PAGE_BLOCKS : 0);
+    if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 &&
+        next + HUGE_PAGE_BLOCKS <= MIN(heap.committed, FIRST_BLOCK + heap.capacity) && !heap.blocks[next].dirty &&
+        !gc_is_touched[next] && (is_large || heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget))
         prefault(ref_address(block_start(next)), bytes_of(HUGE_PAGE_BLOCKS));
 }
 
-static void hand_out(size_t index, size_t granules) {
-    if (!heap.blocks[index].touched) prefault_after(index);
-    heap.blocks[index].touched = true;
+/* Adds a block to the totals, or with a `sign` of -1 takes it out. */
+static void count_block(const Block *block, int sign) {
+    heap.live += (size_t)(sign * block->live);
+    heap.occupied += (size_t)(sign * (BLOCK_GRANULES - (int)room_in(block)));
+}
+
+void blocks_touch(size_t index) {
+    if (gc_is_touched[index]) return;
+    const Block *block = &heap.blocks[index];
+    heap.in_use += !block->live;
+    heap.resident += !block->dirty;
     heap.frontier = MAX(heap.frontier, index + 1);
-    __atomic_store_n(&heap.handed_out, heap.handed_out + granules, __ATOMIC_RELAXED);
+    gc_is_touched[index] = true;
+    if (UNLIKELY(heap.small_pages_from) && index >= heap.small_pages_from) {
+        advise_from(heap.small_pages_from, MADV_HUGEPAGE);
+        heap.small_pages_from = 0;
+    }
+}
+
+static void hand_out(size_t index, size_t granules) {
+    if (!gc_is_touched[index]) prefault_after(index);
+    blocks_touch(index);
+    heap.handed_out += granules;
 }
 
 static Ref take_locked(void) {
     if (heap.handed_out >= heap.budget) return 0;
-    while (heap.next_to_take < heap.end && make_usable(heap.next_to_take + 1)) {
+    const bool may_be_empty = may_use_more(1);
+    while (heap.next_to_take < (may_be_empty ? heap.end : heap.frontier) && make_usable(heap.next_to_take + 1)) {
         const size_t index = heap.next_to_take++;
         Block *block = &heap.blocks[index];
-        if (!is_available(block)) continue;
+        if (block->taken || !room_in(block) || !(may_be_empty || is_in_use(index))) continue;
         block->taken = true;
-        hand_out(index, BLOCK_GRANULES - block->occupied);
+        hand_out(index, room_in(block));
         return block_start(index);
     }
     return 0;
 }
 
 Ref blocks_take(void) {
-    pthread_mutex_lock(&heap.lock);
+    mutex_lock(&heap.lock);
     const Ref start = take_locked();
-    pthread_mutex_unlock(&heap.lock);
+    shed_excess();
+    mutex_unlock(&heap.lock);
     return start;
 }
 
-/* Where the free run at `start` ends, looking no further than `most` granules. */
-static Ref free_run_end(Ref start, uint32_t most) {
-    const size_t limit = MIN((size_t)start + most, (size_t)block_start(heap.end));
+typedef struct {
+    uint32_t least, most;
+    Ref latest; /* The run starts no later. */
+    bool is_exhaustive;
+    bool may_be_empty; /* Whether it may lie in blocks that are not in use. */
+} Search;
+
+static bool is_eligible(const Search *search, size_t index) {
+    const Block *block = &heap.blocks[index];
+    return !block->taken && (search->is_exhaustive || room_in(block)) && (search->may_be_empty || is_in_use(index));
+}
+
+/* Where the free run at `start` ends, looking no further than the search needs. */
+static Ref free_run_end(const Search *search, Ref start) {
+    const size_t limit = MIN((size_t)start + search->most, (size_t)block_start(heap.end));
     Ref at = start;
-    while (at < limit && is_available(&heap.blocks[at / BLOCK_GRANULES])) {
+    while (at < limit && is_eligible(search, at / BLOCK_GRANULES)) {
         const Ref stop = block_end_within(at, limit);
-        at = blocks_is_empty(at) ? stop : marks_find(at, stop, true);
+        at = blocks_is_empty(at) ? stop : marks_find(gc_marks.bits, at, stop, true);
         if (at < stop) break;
     }
     return at;
 }
 
-/* Old blocks are full of holes that are too short. Looking for a free piece passes over most of them in one step. */
-static Ref next_candidate(Ref start, Ref end) {
-    if (heap.tight) return marks_find(start, end, false);
-    Ref at = ALIGN_UP(start + 1, MIN_RUN_GRANULES);
-    while (at < end && *piece_at(at)) at += MIN_RUN_GRANULES;
-    return at;
+/* Most blocks are ruled out without a look at their marks. That misses a run which spans two that are partly full. */
+static bool is_worth_searching(const Search *search, size_t index) {
+    const Block *block = &heap.blocks[index];
+    return is_eligible(search, index) &&
+           (search->is_exhaustive || !block->live || block->longest_run >= search->least || !block[1].live);
 }
 
-static Run find_run(Ref start, uint32_t least, uint32_t most) {
-    while ((size_t)start + least <= block_start(heap.end)) {
-        const Ref end = free_run_end(start, most);
-        if (end - start >= least) return (Run){start, end};
-        const Ref next_block = block_start(end / BLOCK_GRANULES + 1);
-        start = is_available(&heap.blocks[end / BLOCK_GRANULES]) ? next_candidate(end, next_block) : next_block;
+/* The next free granule after the marked one at `start` that may begin a run of `least`, or else `end`. A run of two
+ * pieces' length covers a whole piece, and looking for that passes over many short runs in one go. */
+static Ref next_candidate(Ref start, Ref end, uint32_t least) {
+    if (least < 2 * MIN_RUN_GRANULES) return marks_find(gc_marks.bits, start, end, false);
+    Ref at = ALIGN_UP(start + 1, MIN_RUN_GRANULES);
+    while (at < end && *piece_at(at)) at += MIN_RUN_GRANULES;
+    return at - (Ref)__builtin_clz(*piece_at(at - 1));
+}
+
+static Run find_run(const Search *search) {
+    Ref *const cursor = &heap.next_to_reserve[__builtin_clz(search->least)];
+    const size_t end = block_start(search->may_be_empty ? heap.end : heap.frontier);
+    for (Ref start = *cursor; start <= search->latest && (size_t)start + search->least <= end;) {
+        const Ref next_block = block_start(start / BLOCK_GRANULES + 1);
+        if (!is_worth_searching(search, start / BLOCK_GRANULES)) {
+            start = next_block;
+            continue;
+        }
+        if (!blocks_is_empty(start) && marks_test(gc_marks.bits, start)) {
+            start = next_candidate(start, next_block, search->least);
+            continue;
+        }
+        const Run run = {start, free_run_end(search, start)};
+        if (run.end - start >= search->least) {
+            if (!make_usable((run.end - 1) / BLOCK_GRANULES + 1)) break;
+            *cursor = run.end;
+            return run;
+        }
+        start = run.end;
     }
+    if (search->latest != UINT32_MAX) *cursor = MAX(*cursor, search->latest);
     return (Run){0};
 }
 
-static Run reserve_locked(uint32_t least, uint32_t most) {
-    if (heap.handed_out + least > heap.budget) return (Run){0};
-    Ref *search = &heap.next_to_reserve[__builtin_clz(least)];
-    const Run run = find_run(*search, least, most);
-    if (!run.start || !make_usable((run.end - 1) / BLOCK_GRANULES + 1)) return (Run){0};
-    *search = run.end;
-    VEC_PUSH(&heap.reserved, run);
-    marks_set_range(run.start, run.end);
+static void occupy(Run run) {
     for (Ref at = run.start, stop; at < run.end; at = stop) {
         stop = block_end_within(at, run.end);
         Block *block = &heap.blocks[at / BLOCK_GRANULES];
-        block->occupied = (uint16_t)MIN(block->occupied + stop - at, (Ref)BLOCK_GRANULES);
+        blocks_touch(at / BLOCK_GRANULES);
+        count_block(block, -1);
+        if (!block->live) block->longest_run = BLOCK_GRANULES;
+        block->live = (uint16_t)MIN(block->live + stop - at, (Ref)BLOCK_GRANULES);
+        count_block(block, 1);
+    }
+}
+
+static size_t unused_blocks_in(Run run) {
+    size_t count = 0;
+    for (size_t i = run.start / BLOCK_GRANULES; block_start(i) < run.end; i++) count += !is_in_use(i);
+    return count;
+}
+
+static Run reserve_locked(uint32_t least, uint32_t most) {
+    if (heap.handed_out + least > heap.budget || least / BLOCK_GRANULES > heap.capacity) return (Run){0};
+    const size_t whole_blocks = least / BLOCK_GRANULES;
+    if (whole_blocks > 1 && !may_use_more(whole_blocks - 1)) return (Run){0};
+    const Run run = find_run(&(Search){least, most, UINT32_MAX, false, may_use_more(1)});
+    if (!run.start || (whole_blocks && !may_use_more(unused_blocks_in(run)))) return (Run){0};
+    VEC_PUSH(&heap.reserved, run);
+    if (gc_young_runs) marks_set_range(gc_young_runs, run.start, run.end); /* First, for blocks_is_old. */
+    marks_set_range(gc_marks.bits, run.start, run.end);
+    for (Ref at = run.start, stop; at < run.end; at = stop) {
+        stop = block_end_within(at, run.end);
         hand_out(at / BLOCK_GRANULES, stop - at);
     }
+    occupy(run);
     return run;
 }
 
 Ref blocks_reserve(uint32_t least, uint32_t most, Ref *end) {
-    pthread_mutex_lock(&heap.lock);
+    mutex_lock(&heap.lock);
     const Run run = reserve_locked(least, most);
-    pthread_mutex_unlock(&heap.lock);
+    shed_excess();
+    mutex_unlock(&heap.lock);
     *end = run.end;
+    return run.start;
+}
+
+Ref blocks_place(uint32_t granules, Ref latest, bool exhaustive) {
+    const Run run = find_run(&(Search){granules, granules, latest, exhaustive, true});
+    occupy(run);
     return run.start;
 }
 
@@ -202,71 +333,141 @@ void gc_zero(Ref start, Ref end) {
     }
 }
 
-size_t blocks_resident(void) {
-    size_t count = 0;
-    pthread_mutex_lock(&heap.lock);
-    for (size_t i = FIRST_BLOCK; i < heap.frontier; i++) count += heap.blocks[i].dirty || heap.blocks[i].touched;
-    pthread_mutex_unlock(&heap.lock);
-    return count * BLOCK_GRANULES;
-}
-
 void blocks_take_back(void) {
-    for (size_t i = 0; i < heap.reserved.count; i++)
-        marks_clear_range(heap.reserved.items[i].start, heap.reserved.items[i].end);
+    for (size_t i = 0; i < heap.reserved.count; i++) {
+        const Run run = heap.reserved.items[i];
+        marks_clear_range(gc_marks.bits, run.start, run.end);
+        if (gc_young_runs) marks_clear_range(gc_young_runs, run.start, run.end);
+    }
     heap.reserved.count = 0;
     heap.handed_out = 0;
-    rewind_searches();
 }
 
-/* Counts in pieces, which is quick and errs towards "occupied". */
-static uint16_t count_occupied(size_t index) {
+/* Surveying. */
+
+static uint16_t count_marks(size_t index) {
+    const uint64_t *words = gc_marks.bits + index * BLOCK_CARDS;
+    uint64_t sums = 0; /* Four of 16 bits. Not every processor has an instruction for this. */
+    for (size_t i = 0; i < BLOCK_CARDS; i++) {
+        const uint64_t pairs = words[i] - (words[i] >> 1 & 0x5555555555555555);
+        const uint64_t nibbles = (pairs & 0x3333333333333333) + (pairs >> 2 & 0x3333333333333333);
+        const uint64_t bytes = (nibbles + (nibbles >> 4)) & 0x0f0f0f0f0f0f0f0f;
+        sums += (bytes + (bytes >> 8)) & 0x00ff00ff00ff00ff;
+    }
+    return (uint16_t)(sums * 0x0001000100010001 >> 48);
+}
+
+/* A useful run cannot lie inside one piece, so only the ends of pieces matter. The loop has no branch to mispredict. */
+static void measure_runs(size_t index, Block *block) {
     const uint32_t *pieces = piece_at(block_start(index));
-    uint32_t count = 0;
-    for (size_t i = 0; i < BLOCK_GRANULES / MIN_RUN_GRANULES; i++) count += pieces[i] != 0;
-    return (uint16_t)(count * MIN_RUN_GRANULES);
+    uint32_t run = 0, room = 0, longest = 0;
+    for (size_t i = 0; i < BLOCK_GRANULES / MIN_RUN_GRANULES; i++) {
+        const uint64_t piece = pieces[i];
+        const uint32_t ends = -(uint32_t)(piece != 0);
+        run += (uint32_t)__builtin_ctzll(piece | (uint64_t)1 << 32);
+        room += run & ends & -(uint32_t)(run >= MIN_RUN_GRANULES);
+        longest = MAX(longest, run);
+        run = (run & ~ends) | ((uint32_t)__builtin_clzll(piece << 32 | 1) & ends);
+    }
+    block->wasted = (uint16_t)(BLOCK_GRANULES - block->live - room - (run >= MIN_RUN_GRANULES ? run : 0));
+    block->longest_run = (uint16_t)MAX(longest, run);
 }
 
 static void poison_garbage(size_t index) {
     const Ref end = block_start(index + 1);
-    for (Ref at = block_start(index), stop; (at = marks_find(at, end, false)) < end; at = stop) {
-        stop = marks_find(at, end, true);
-        fill(at, stop, POISON);
-    }
+    for (Ref at = block_start(index), stop; (at = marks_find(gc_marks.bits, at, end, false)) < end; at = stop)
+        fill(at, stop = marks_find(gc_marks.bits, at, end, true), POISON);
 }
 
-size_t blocks_survey(bool all, bool poison) {
-    size_t occupied = 0;
-    for (size_t i = FIRST_BLOCK; i < heap.frontier; i++) {
-        Block *block = &heap.blocks[i];
-        if (block->touched || (all && block->occupied)) {
-            *block = (Block){.occupied = count_occupied(i), .dirty = true};
-            if (poison) poison_garbage(i);
-        }
-        occupied += block->occupied > CROWDED_GRANULES ? BLOCK_GRANULES : block->occupied;
-    }
-    return occupied;
+/* The block is in use. */
+static void survey(size_t index) {
+    Block *block = &heap.blocks[index], found = {.live = count_marks(index), .dirty = true};
+    if (found.live && found.live < BLOCK_GRANULES) measure_runs(index, &found);
+    if (heap.poisons) poison_garbage(index);
+    count_block(block, -1);
+    *block = found;
+    count_block(block, 1);
+    gc_is_touched[index] = false;
+    heap.in_use -= !found.live;
 }
 
-void blocks_set_tight(bool tight) { heap.tight = tight; }
-
-static bool is_releasable(size_t first, size_t end) {
-    bool dirty = false;
-    for (size_t i = first; i < end; i++) {
-        if (heap.blocks[i].occupied) return false;
-        dirty |= heap.blocks[i].dirty;
-    }
-    return dirty;
+void blocks_survey_touched(void) {
+    const bool *const end = gc_is_touched + heap.frontier;
+    for (const bool *at = gc_is_touched + FIRST_BLOCK; (at = memchr(at, true, (size_t)(end - at))); at++)
+        survey((size_t)(at - gc_is_touched));
+    rewind_searches();
 }
 
-/* Works in whole huge pages, since releasing part of one would split it. */
-void blocks_release(size_t keep) {
+void blocks_begin_sweep(void) { heap.next_to_sweep = FIRST_BLOCK; }
+
+/* A touched block is its taker's, and the next pause surveys it anyway. */
+bool blocks_sweep_step(void) {
+    mutex_lock(&heap.lock);
+    const size_t first = heap.next_to_sweep, end = MIN(first + HUGE_PAGE_BLOCKS, heap.frontier);
+    for (size_t i = first; i < end; i++)
+        if (heap.blocks[i].live && !gc_is_touched[i]) survey(i);
+    const bool has_more = end < heap.frontier;
+    heap.next_to_sweep = has_more ? end : BLOCK_LIMIT;
+    if (!has_more) rewind_searches();
+    mutex_unlock(&heap.lock);
+    return has_more;
+}
+
+void blocks_begin_release(size_t keep, bool thorough) {
+    mutex_lock(&heap.lock);
     size_t index = FIRST_BLOCK;
-    for (size_t kept = 0; index < heap.frontier && kept < keep; index++)
-        if (is_available(&heap.blocks[index])) kept += BLOCK_GRANULES - heap.blocks[index].occupied;
-    for (index = ALIGN_UP(index, HUGE_PAGE_BLOCKS); index < heap.frontier; index += HUGE_PAGE_BLOCKS) {
-        const size_t count = MIN((size_t)HUGE_PAGE_BLOCKS, heap.end - index);
-        if (is_releasable(index, index + count) &&
-            !madvise(ref_address(block_start(index)), bytes_of(count), MADV_DONTNEED))
-            memset(&heap.blocks[index], 0, count * sizeof(Block));
+    for (size_t kept = 0; index < heap.frontier && kept < keep; index++) kept += room_in(&heap.blocks[index]);
+    heap.next_to_release = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
+    heap.releases_thoroughly = thorough;
+    /* Or the kernel would put the split pages together again. */
+    if (thorough && heap.next_to_release < MIN(heap.frontier, heap.small_pages_from ?: BLOCK_LIMIT))
+        advise_from(heap.small_pages_from = heap.next_to_release, MADV_NOHUGEPAGE);
+    mutex_unlock(&heap.lock);
+}
+
+bool blocks_release_step(void) {
+    mutex_lock(&heap.lock);
+    const bool has_more = heap.next_to_release < heap.frontier;
+    if (has_more) release_page(heap.next_to_release, heap.releases_thoroughly);
+    heap.next_to_release = has_more ? heap.next_to_release + HUGE_PAGE_BLOCKS : BLOCK_LIMIT;
+    mutex_unlock(&heap.lock);
+    return has_more;
+}
+
+/* Figures and settings. */
+
+BlockTotals blocks_totals(void) {
+    mutex_lock(&heap.lock);
+    const BlockTotals totals = {
+        capacity_blocks() * BLOCK_GRANULES, heap.handed_out, heap.live, heap.occupied, heap.in_use * BLOCK_GRANULES,
+        heap.resident * BLOCK_GRANULES};
+    mutex_unlock(&heap.lock);
+    return totals;
+}
+
+BlockUse blocks_use(size_t index) { return (BlockUse){heap.blocks[index].live, room_in(&heap.blocks[index])}; }
+Ref blocks_frontier(void) { return block_start(__atomic_load_n(&heap.frontier, __ATOMIC_RELAXED)); }
+Ref blocks_committed_end(void) { return block_start(heap.committed); }
+bool blocks_is_empty(Ref start) { return !heap.blocks[start / BLOCK_GRANULES].live; }
+void blocks_poison_garbage(void) { heap.poisons = true; }
+void blocks_set_budget(size_t granules) { heap.budget = granules; }
+
+void blocks_note_compaction(void) {
+    heap.excused = heap.in_use - (heap.live + BLOCK_GRANULES - 1) / BLOCK_GRANULES;
+    for (Block *block = heap.blocks + FIRST_BLOCK; block < heap.blocks + heap.frontier; block++) {
+        count_block(block, -1);
+        block->is_compacted = block->live;
+        count_block(block, 1);
     }
+}
+
+void blocks_note_young(uint64_t *runs) {
+    mutex_lock(&heap.lock);
+    gc_young_runs = runs;
+    mutex_unlock(&heap.lock);
+}
+
+void blocks_withhold(size_t index) {
+    blocks_touch(index);
+    heap.blocks[index].taken = true;
 }

@@ -1,21 +1,42 @@
 /* The heap's memory, in blocks: which is free, which is still zero, and how much may be handed out before the next
- * collection. Sizes are in granules. */
+ * collection. Sizes are in granules.
+ *
+ * The heap's limit is on how many blocks are in use, and not on where they lie. It has several times as many addresses
+ * as that, so a large object finds room however the pinned ones are scattered. */
 #pragma once
 #include "gc/marks.h"
 
 enum {
     BLOCK_GRANULES = 4096,
-    MIN_RUN_GRANULES = 32, /* A shorter free run is not worth a refill, until the heap is tight. */
+    BLOCK_CARDS = BLOCK_GRANULES / CARD_GRANULES,
+    FIRST_BLOCK = HEAP_START / BLOCK_GRANULES,
+    BLOCK_LIMIT = FIRST_BLOCK + SPACE_MAX_HEAP / GC_GRANULE / BLOCK_GRANULES,
+    MIN_RUN_GRANULES = 32, /* A shorter free run is not worth a refill. */
 };
 
-bool blocks_initialize(Ref end, Error *error);
-/* How much the heap can hold: less than was reserved, while the system refuses to commit more. */
-size_t blocks_capacity(void);
+static inline Ref block_start(size_t index) { return (Ref)(index * BLOCK_GRANULES); }
+
+/* By block: whether some of it was handed out since the last pause. No other block holds a young object. */
+extern bool gc_is_touched[BLOCK_LIMIT] __attribute__((visibility("hidden")));
+/* While blocks_note_young is on, the runs of blocks_reserve, which are marked although they are young. Else NULL. */
+extern uint64_t *gc_young_runs __attribute__((visibility("hidden")));
+
+/* For a thread that runs beside the program, while blocks_note_young is on. */
+static inline bool blocks_is_old(Ref object) {
+    return !gc_is_touched[object / BLOCK_GRANULES] ||
+           (marks_test(gc_marks.bits, object) && !marks_test(gc_young_runs, object));
+}
+
+/* The heap has the addresses below `end`. `commit_tables` makes the caller's own tables writable up to a place. */
+bool blocks_initialize(size_t capacity, Ref end, bool (*commit_tables)(Ref end), Error *error);
+
+/* Any running thread may call those that follow. */
+
 /* No block from here on has ever been used. */
 Ref blocks_frontier(void);
+Ref blocks_committed_end(void);
 
-/* Any running thread may call these four. The first two give null when the budget is spent or the heap is full. */
-
+/* These two give null when the budget is spent or the heap is full. */
 /* Gives the caller all the free runs of the lowest block that has some. Returns its start. */
 Ref blocks_take(void);
 /* Gives the caller a run of at least `least` granules and at most `most`, not yet zeroed. */
@@ -23,21 +44,51 @@ Ref blocks_reserve(uint32_t least, uint32_t most, Ref *end);
 /* Whether the block at `start` has no marked granule. Only for its taker. */
 bool blocks_is_empty(Ref start);
 
-/* What has been handed out since the last collection. */
-size_t blocks_handed_out(void);
-size_t blocks_resident(void);
-bool blocks_are_tight(void);
+typedef struct {
+    size_t capacity;   /* Less than was asked for, while the system refuses to commit more. */
+    size_t handed_out; /* Since the last pause. */
+    size_t live;       /* Marked, as of each block's last survey. */
+    size_t occupied;   /* That, and the free runs that allocation passes over. */
+    size_t in_use;     /* The whole of each block that holds anything. */
+    size_t resident;   /* That, and the empty blocks that the OS has not got back. */
+} BlockTotals;
+BlockTotals blocks_totals(void);
+
+/* Sweeping after a full marking: surveys every block. Until then, a block seems as full as it was. Each step is short,
+ * and false once there is nothing left. */
+void blocks_begin_sweep(void);
+bool blocks_sweep_step(void);
+/* Likewise returns empty memory to the OS, but for what lies among the lowest `keep` free granules. Unless it is
+ * `thorough`, it takes only whole huge pages. */
+void blocks_begin_release(size_t keep, bool thorough);
+bool blocks_release_step(void);
+
+typedef struct {
+    uint32_t live, room; /* The second is what allocation can get out of it. */
+} BlockUse;
+BlockUse blocks_use(size_t index);
 
 /* The rest need the world stopped. */
 
+/* From now on, surveys overwrite garbage. */
+void blocks_poison_garbage(void);
 /* The amount that may be handed out between two collections. */
 void blocks_set_budget(size_t granules);
+/* `runs` is a clear bitmap that covers the heap. NULL stops it, which may be done while the program runs too. */
+void blocks_note_young(uint64_t *runs);
 /* Before marking: takes back all that was handed out, leaving only the marks of earlier collections. */
 void blocks_take_back(void);
-/* After marking: surveys all blocks, or only those used since the last collection. `poison` overwrites their garbage.
- * Returns how much of the heap is occupied, counting the runs that are too short to use. */
-size_t blocks_survey(bool all, bool poison);
-/* In a tight heap every free run is used, however short. */
-void blocks_set_tight(bool tight);
-/* Returns empty memory to the OS, but for what lies among the lowest `keep` free granules. */
-void blocks_release(size_t keep);
+/* After marking or evacuation: surveys the touched blocks. */
+void blocks_survey_touched(void);
+
+/* For evacuation, which ends with blocks_survey_touched. */
+
+/* Nothing is placed in a withheld block. A touched one will be surveyed. */
+void blocks_withhold(size_t index);
+void blocks_touch(size_t index);
+/* A free run for `granules` that starts no later than `latest`, or null. The caller marks it. An `exhaustive` search
+ * passes over no run, and so costs time in proportion to the heap. */
+Ref blocks_place(uint32_t granules, Ref latest, bool exhaustive);
+/* What is free in the blocks that are still in use is then offered however little it is, and yet no longer counts
+ * towards the heap's limit. */
+void blocks_note_compaction(void);

@@ -25,8 +25,8 @@ static Ref allocate_medium(GcBuffer *buffer, uint32_t granules) {
 /* Moves the buffer on to the next free run of its block that has `least` granules. */
 static bool next_run(GcBuffer *buffer, uint32_t least) {
     while (buffer->limit < buffer->block_end) {
-        buffer->cursor = marks_find(buffer->limit, buffer->block_end, false);
-        buffer->limit = marks_find(buffer->cursor, buffer->block_end, true);
+        buffer->cursor = marks_find(gc_marks.bits, buffer->limit, buffer->block_end, false);
+        buffer->limit = marks_find(gc_marks.bits, buffer->cursor, buffer->block_end, true);
         if (buffer->limit - buffer->cursor >= least) return true;
     }
     buffer->cursor = buffer->limit;
@@ -34,7 +34,7 @@ static bool next_run(GcBuffer *buffer, uint32_t least) {
 }
 
 static Ref allocate_small(GcBuffer *buffer, uint32_t granules) {
-    while (!next_run(buffer, blocks_are_tight() ? granules : MIN_RUN_GRANULES)) {
+    while (!next_run(buffer, MIN_RUN_GRANULES)) {
         const Ref block = blocks_take();
         if (!block) return 0;
         buffer->cursor = buffer->limit = block;

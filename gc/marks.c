@@ -2,8 +2,7 @@
 #include "base/commit.h"
 #include <sys/mman.h>
 
-uint64_t *gc_marks;
-uint8_t *gc_anchors;
+Marks gc_marks;
 
 void *gc_table_reserve(size_t item_size, size_t span, Ref end, Error *error) {
     const size_t size = (end / span + 1) * item_size;
@@ -17,40 +16,57 @@ bool gc_table_commit(void *table, size_t item_size, size_t span, Ref end) {
     return commit_memory((char *)table + HEAP_START / span * item_size, (end - HEAP_START) / span * item_size, 0);
 }
 
-bool marks_initialize(Ref end, Error *error) {
-    return (gc_marks = gc_table_reserve(sizeof *gc_marks, CARD_GRANULES, end, error)) &&
-           (gc_anchors = gc_table_reserve(sizeof *gc_anchors, CARD_GRANULES, end, error));
+void gc_table_release(void *table, size_t item_size, size_t span, Ref start, Ref end) {
+    char *const first = (char *)table + start / span * item_size;
+    const size_t size = (end - start) / span * item_size, head = -(uintptr_t)first % PAGE_BYTES;
+    const size_t pages = size > head ? (size - head) / PAGE_BYTES * PAGE_BYTES : 0;
+    if (pages && !madvise(first + head, pages, MADV_DONTNEED)) {
+        memset(first, 0, head);
+        memset(first + head + pages, 0, size - head - pages);
+    } else {
+        memset(first, 0, size);
+    }
 }
 
-bool marks_commit(Ref end) {
-    return gc_table_commit(gc_marks, sizeof *gc_marks, CARD_GRANULES, end) &&
-           gc_table_commit(gc_anchors, sizeof *gc_anchors, CARD_GRANULES, end);
+bool marks_reserve(Marks *marks, Ref end, Error *error) {
+    return (marks->bits = gc_table_reserve(sizeof *marks->bits, CARD_GRANULES, end, error)) &&
+           (marks->anchors = gc_table_reserve(sizeof *marks->anchors, CARD_GRANULES, end, error));
 }
 
-void marks_reset(Ref end) {
+bool marks_commit(Marks marks, Ref end) {
+    return gc_table_commit(marks.bits, sizeof *marks.bits, CARD_GRANULES, end) &&
+           gc_table_commit(marks.anchors, sizeof *marks.anchors, CARD_GRANULES, end);
+}
+
+void marks_reset(Marks marks, Ref end) {
     const size_t first = HEAP_START / CARD_GRANULES, count = end / CARD_GRANULES - first;
-    memset(gc_marks + first, 0, count * sizeof *gc_marks);
-    memset(gc_anchors + first, 0, count);
+    memset(marks.bits + first, 0, count * sizeof *marks.bits);
+    memset(marks.anchors + first, 0, count);
 }
 
-static inline void blend(size_t word, uint64_t mask, uint64_t bits) {
-    if (bits)
-        __atomic_fetch_or(&gc_marks[word], mask, __ATOMIC_RELAXED);
+void marks_release(Marks marks, Ref start, Ref end) {
+    gc_table_release(marks.bits, sizeof *marks.bits, CARD_GRANULES, start, end);
+    gc_table_release(marks.anchors, sizeof *marks.anchors, CARD_GRANULES, start, end);
+}
+
+static inline void blend(uint64_t *word, uint64_t mask, uint64_t fill) {
+    if (fill)
+        __atomic_fetch_or(word, mask, __ATOMIC_RELEASE);
     else
-        __atomic_fetch_and(&gc_marks[word], ~mask, __ATOMIC_RELAXED);
+        __atomic_fetch_and(word, ~mask, __ATOMIC_RELEASE);
 }
 
-static inline void fill_range(Ref start, Ref end, uint64_t bits) {
+static inline void fill_range(uint64_t *bits, Ref start, Ref end, uint64_t fill) {
     const size_t first = start / CARD_GRANULES, last = (end - 1) / CARD_GRANULES;
     const uint64_t head = UINT64_MAX << start % CARD_GRANULES, tail = UINT64_MAX >> -end % CARD_GRANULES;
     if (first == last) {
-        blend(first, head & tail, bits);
+        blend(&bits[first], head & tail, fill);
         return;
     }
-    blend(first, head, bits);
-    for (size_t word = first + 1; word < last; word++) gc_marks[word] = bits;
-    blend(last, tail, bits);
+    blend(&bits[first], head, fill);
+    for (size_t word = first + 1; word < last; word++) bits[word] = fill;
+    blend(&bits[last], tail, fill);
 }
 
-void marks_set_range(Ref start, Ref end) { fill_range(start, end, UINT64_MAX); }
-void marks_clear_range(Ref start, Ref end) { fill_range(start, end, 0); }
+void marks_set_range(uint64_t *bits, Ref start, Ref end) { fill_range(bits, start, end, UINT64_MAX); }
+void marks_clear_range(uint64_t *bits, Ref start, Ref end) { fill_range(bits, start, end, 0); }

@@ -6,32 +6,44 @@
 enum { CARD_GRANULES = 64, HEAP_START = SPACE_HEAP / GC_GRANULE };
 _Static_assert(CARD_GRANULES *GC_GRANULE == 1 << SPACE_CARD_SHIFT, "a mark word covers a card");
 
-/* Both are indexed by Ref / CARD_GRANULES. An anchor is 1 + the place in its card where some marked object starts,
- * or 0 if none does. */
-extern uint64_t *gc_marks __attribute__((visibility("hidden")));
-extern uint8_t *gc_anchors __attribute__((visibility("hidden")));
+/* Both are indexed by Ref / CARD_GRANULES. If the marked object that has a card's last granule starts in that card, the
+ * card's anchor is 1 + the place where. Otherwise it is 0. So anchors lead from any card to the object that reaches
+ * into it. */
+typedef struct {
+    uint64_t *bits;
+    uint8_t *anchors;
+} Marks;
+
+/* The old objects, and between pauses also the runs that blocks_reserve has given out. */
+extern Marks gc_marks __attribute__((visibility("hidden")));
 
 /* Read-only zero pages for a table of an item for each `span` granules of a heap that ends at `end`, indexed by Ref /
  * span. */
 void *gc_table_reserve(size_t item_size, size_t span, Ref end, Error *error);
 /* Makes it writable for the heap below `end`. */
 bool gc_table_commit(void *table, size_t item_size, size_t span, Ref end);
+/* Zeroes its items for [start, end), and gives the whole pages among them back to the OS. */
+void gc_table_release(void *table, size_t item_size, size_t span, Ref start, Ref end);
 
-bool marks_initialize(Ref end, Error *error);
-bool marks_commit(Ref end);
-/* Clears the marks and anchors below `end`. */
-void marks_reset(Ref end);
-/* Other threads may be changing the marks on either side. */
-void marks_set_range(Ref start, Ref end);
-void marks_clear_range(Ref start, Ref end);
+bool marks_reserve(Marks *marks, Ref end, Error *error);
+bool marks_commit(Marks marks, Ref end);
+/* Both clear bits and anchors. The first keeps their memory. */
+void marks_reset(Marks marks, Ref end);
+void marks_release(Marks marks, Ref start, Ref end);
 
-static inline bool marks_test(Ref granule) { return gc_marks[granule / CARD_GRANULES] >> granule % CARD_GRANULES & 1; }
+/* Other threads may be changing the bits on either side. */
+void marks_set_range(uint64_t *bits, Ref start, Ref end);
+void marks_clear_range(uint64_t *bits, Ref start, Ref end);
+
+static inline bool marks_test(const uint64_t *bits, Ref granule) {
+    return bits[granule / CARD_GRANULES] >> granule % CARD_GRANULES & 1;
+}
 
 /* The first granule in [start, end) whose bit is `wanted`, else `end`. */
-static inline Ref marks_find(Ref start, Ref end, bool wanted) {
+static inline Ref marks_find(const uint64_t *bits, Ref start, Ref end, bool wanted) {
     const uint64_t flip = wanted ? 0 : UINT64_MAX;
     for (Ref at = start; at < end; at = (at | (CARD_GRANULES - 1)) + 1) {
-        const uint64_t hits = (gc_marks[at / CARD_GRANULES] ^ flip) >> at % CARD_GRANULES;
+        const uint64_t hits = (bits[at / CARD_GRANULES] ^ flip) >> at % CARD_GRANULES;
         if (!hits) continue;
         at += (Ref)__builtin_ctzll(hits);
         return at < end ? at : end;
@@ -39,15 +51,25 @@ static inline Ref marks_find(Ref start, Ref end, bool wanted) {
     return end;
 }
 
-/* Marks an object; false if it was marked already. `racing`: other threads may be marking too. */
-static inline bool marks_claim_object(Ref object, uint32_t granules, bool racing) {
+/* The bits that an object has in the word of its first granule. */
+static inline uint64_t marks_of_first_card(Ref object, uint32_t granules) {
     const uint32_t place = object % CARD_GRANULES;
-    const bool fits = LIKELY(granules <= CARD_GRANULES - place);
-    const uint64_t bits = (fits ? UINT64_MAX >> (CARD_GRANULES - granules) : UINT64_MAX) << place;
-    uint64_t *word = &gc_marks[object / CARD_GRANULES];
+    return (LIKELY(granules <= CARD_GRANULES - place) ? UINT64_MAX >> (CARD_GRANULES - granules) : UINT64_MAX) << place;
+}
+
+/* Marks an object; false if it was marked already. `racing`: other threads may be marking too. */
+static inline bool marks_claim_object(Marks marks, Ref object, uint32_t granules, bool racing) {
+    const uint32_t place = object % CARD_GRANULES;
+    const uint64_t bits = marks_of_first_card(object, granules);
+    uint64_t *word = &marks.bits[object / CARD_GRANULES];
     if ((racing ? __atomic_fetch_or(word, bits, __ATOMIC_RELAXED) : *word) & bits) return false;
     if (!racing) *word |= bits;
-    __atomic_store_n(&gc_anchors[object / CARD_GRANULES], (uint8_t)(place + 1), __ATOMIC_RELAXED);
-    if (!fits) marks_set_range(object - place + CARD_GRANULES, object + granules);
+    if (LIKELY(granules < CARD_GRANULES - place)) return true;
+    marks.anchors[object / CARD_GRANULES] = (uint8_t)(place + 1);
+    if (granules == CARD_GRANULES - place) return true;
+    if (!racing && granules <= 2 * CARD_GRANULES - place)
+        word[1] |= UINT64_MAX >> (2 * CARD_GRANULES - place - granules);
+    else
+        marks_set_range(marks.bits, object - place + CARD_GRANULES, object + granules);
     return true;
 }

@@ -1,6 +1,5 @@
 #include "gc/trace.h"
-#include "gc/marks.h"
-#include "gc/work.h"
+#include "gc/blocks.h"
 #include <sys/param.h>
 
 enum {
@@ -13,15 +12,24 @@ enum {
     WAKE_HELPERS_GRANULES = SPACE_MB / 2 / GC_GRANULE,
 };
 
-/* One thread's part. The first is the collecting thread's. */
-typedef struct __attribute__((aligned(128))) {
-    Work work;
-    VEC(Ref) weak;
-    size_t marked;
-} Tracer;
+/* Which objects a marking is after. The loops below are compiled once for each. */
+typedef enum { TRACE_ALL, TRACE_YOUNG, TRACE_OLD } Scope;
 
+typedef struct {
+    Marks marks;
+    Scope scope;
+    bool racing; /* Other threads may be marking too. */
+} Mode;
+
+/* The first is the collecting thread's. */
 static Tracer tracers[MAX_TRACERS];
 static size_t tracer_count = 1, tracer_limit;
+
+static struct {
+    bool is_young;
+    GcShape (*shape_of)(Ref object);
+    CardSet *promoted;
+} marking;
 
 GcClient gc_client;
 
@@ -30,7 +38,7 @@ void trace_initialize(const GcClient *client, size_t threads) {
     tracer_limit = MIN(threads, (size_t)MAX_TRACERS);
 }
 
-bool gc_is_live(Ref object) { return marks_test(object); }
+bool gc_is_live(Ref object) { return marks_test(gc_marks.bits, object); }
 
 /* Makes room for `count` pushes, and gives the top of the stack. */
 static inline Ref *stack_open(Work *work, size_t count) {
@@ -41,71 +49,64 @@ static inline void stack_close(Work *work, const Ref *top) {
     work->objects.count = (size_t)(top - work->objects.items);
 }
 
-static inline Ref *push_unmarked(Ref *top, Ref ref) {
-    if (ref && !marks_test(ref)) *top++ = ref;
+/* The table of blocks stays in the cache where the marks of a large heap do not. Null lies in no touched block. */
+static ALWAYS_INLINE Ref *push_wanted(Ref *top, const Ref *slot, Mode mode) {
+    const Ref ref = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    if ((mode.scope == TRACE_YOUNG ? gc_is_touched[ref / BLOCK_GRANULES] : ref) && !marks_test(mode.marks.bits, ref) &&
+        (mode.scope != TRACE_OLD || blocks_is_old(ref)))
+        *top++ = ref;
     return top;
 }
 
+/* The same with no branch. A dirty card of an array has few young objects, in places that cannot be predicted. */
+static ALWAYS_INLINE Ref *push_if_young(Ref *top, Ref ref, Mode mode) {
+    const bool is_touched = gc_is_touched[ref / BLOCK_GRANULES];
+    *top = ref;
+    return top + (is_touched & !marks_test(mode.marks.bits, ref & -(Ref)is_touched));
+}
+
 /* Last slot first, here and for fields, so that objects come off the stack in the order they are often made in. */
-static void add_slots(Work *work, const Ref *slots, size_t count) {
-    if (count > SLICE_SLOTS) {
-        VEC_PUSH(&work->ranges, (SlotRange){slots + SLICE_SLOTS, slots + count});
-        count = SLICE_SLOTS;
+static ALWAYS_INLINE void add_slots(Work *work, SlotRange slots, Mode mode) {
+    if (slots.end - slots.next > SLICE_SLOTS) {
+        VEC_PUSH(&work->ranges, (SlotRange){slots.next + SLICE_SLOTS, slots.end});
+        slots.end = slots.next + SLICE_SLOTS;
     }
-    Ref *top = stack_open(work, count);
-    while (count) top = push_unmarked(top, slots[--count]);
+    Ref *top = stack_open(work, SLICE_SLOTS);
+    while (slots.end-- > slots.next)
+        top = mode.scope == TRACE_YOUNG ? push_if_young(top, *slots.end, mode) : push_wanted(top, slots.end, mode);
     stack_close(work, top);
 }
 
-static ALWAYS_INLINE void add_fields(Tracer *tracer, Ref object, GcShape shape) {
+static ALWAYS_INLINE void add_fields(Tracer *tracer, Ref object, GcShape shape, Mode mode) {
     const char *fields = ref_address(object);
     Ref *top = stack_open(&tracer->work, shape.slot_count);
-    for (size_t i = shape.slot_count; i--;) top = push_unmarked(top, *(const Ref *)(fields + shape.offsets[i]));
+    for (size_t i = shape.slot_count; i--;) top = push_wanted(top, (const Ref *)(fields + shape.offsets[i]), mode);
     stack_close(&tracer->work, top);
     if (UNLIKELY(shape.is_weak)) VEC_PUSH(&tracer->weak, object);
 }
 
-static inline const Ref *array_slots(Ref array) {
-    return (const Ref *)((const char *)ref_address(array) + gc_client.array_offset);
-}
-
-void trace_add_marked(Ref object, GcShape shape, Ref start, Ref end) {
-    if (shape.offsets) {
-        add_fields(tracers, object, shape);
-        return;
-    }
-    const Ref *slots = array_slots(object);
-    const Ref *first = MAX(slots, (const Ref *)ref_address(start));
-    const Ref *last = MIN(slots + shape.slot_count, (const Ref *)ref_address(end));
-    if (first < last) add_slots(&tracers->work, first, (size_t)(last - first));
-}
-
-static void add_root(__attribute__((unused)) RefVisitor *visitor, Ref ref) {
-    if (ref && !marks_test(ref)) VEC_PUSH(&tracers->work.objects, ref);
-}
-
-void trace_add_roots(GcKind kind) {
-    gc_client.visit_roots(&(GcRootVisitor){.refs = {add_root}, .starts_full = kind != GC_YOUNG});
+static ALWAYS_INLINE void add_within(Tracer *tracer, Ref object, GcShape shape, Ref start, Ref end, Mode mode) {
+    if (shape.offsets)
+        add_fields(tracer, object, shape, mode);
+    else if (shape.slot_count)
+        add_slots(&tracer->work, array_slots_within(object, shape, start, end), mode);
 }
 
 /* An object is marked as it leaves the stack, since its size is in its header, which has been prefetched by then. */
-static ALWAYS_INLINE void mark(Tracer *tracer, Ref object, bool racing) {
-    const GcShape shape = gc_client.shape_of(object);
-    if (!marks_claim_object(object, shape.granules, racing)) return;
+static ALWAYS_INLINE void mark(Tracer *tracer, Ref object, Mode mode) {
+    const GcShape shape = (mode.scope == TRACE_OLD ? gc_client.shape_of_survivor : marking.shape_of)(object);
+    if (!marks_claim_object(mode.marks, object, shape.granules, mode.racing)) return;
     tracer->marked += shape.granules;
     if (shape.offsets)
-        add_fields(tracer, object, shape);
+        add_fields(tracer, object, shape, mode);
     else if (shape.slot_count)
-        add_slots(&tracer->work, array_slots(object), shape.slot_count);
+        add_slots(&tracer->work, (SlotRange){array_slots(object), array_slots(object) + shape.slot_count}, mode);
 }
 
-/* Does a bounded part of the work. `racing`: other threads may be marking too. */
-static ALWAYS_INLINE void step(Tracer *tracer, bool racing) {
+/* Does a bounded part of the work. */
+static ALWAYS_INLINE void step(Tracer *tracer, Mode mode) {
     Work *work = &tracer->work;
-    if (!work->objects.count) {
-        const SlotRange range = work->ranges.items[--work->ranges.count];
-        add_slots(work, range.next, (size_t)(range.end - range.next));
-    }
+    if (!work->objects.count) add_slots(work, work->ranges.items[--work->ranges.count], mode);
     Ref waiting[PREFETCH_DEPTH];
     for (size_t oldest = 0, newest = 0;; oldest++) {
         for (; newest < MIN(oldest + PREFETCH_DEPTH, (size_t)STEP_OBJECTS) && work->objects.count; newest++) {
@@ -114,29 +115,74 @@ static ALWAYS_INLINE void step(Tracer *tracer, bool racing) {
             waiting[newest % PREFETCH_DEPTH] = object;
         }
         if (oldest == newest) return;
-        mark(tracer, waiting[oldest % PREFETCH_DEPTH], racing);
+        mark(tracer, waiting[oldest % PREFETCH_DEPTH], mode);
     }
+}
+
+static ALWAYS_INLINE void step_in_pause(Tracer *tracer, bool racing) {
+    if (marking.is_young)
+        step(tracer, (Mode){gc_marks, TRACE_YOUNG, racing});
+    else
+        step(tracer, (Mode){gc_marks, TRACE_ALL, racing});
+}
+
+static GcShape shape_of_promoted(Ref object) {
+    const GcShape shape = gc_client.shape_of(object);
+    if (shape.slot_count || shape.is_weak)
+        card_set_add_range(marking.promoted, object, object + (shape.offsets ? 1 : shape.granules));
+    return shape;
+}
+
+void trace_begin(GcKind kind, CardSet *promoted) {
+    marking.is_young = kind == GC_YOUNG;
+    marking.promoted = promoted;
+    marking.shape_of = promoted           ? shape_of_promoted
+                       : kind == GC_YOUNG ? gc_client.shape_of
+                                          : gc_client.shape_of_survivor;
+}
+
+void trace_add(Ref object) {
+    if (object && !gc_is_live(object)) VEC_PUSH(&tracers->work.objects, object);
+}
+
+static void add_root(__attribute__((unused)) RefVisitor *visitor, Ref object) { trace_add(object); }
+
+void trace_add_roots(GcRootScope scope) { gc_client.visit_roots(&(GcRootVisitor){.refs = {add_root}, .scope = scope}); }
+
+void trace_add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
+    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false});
+}
+
+void trace_add_weak(const Ref *objects, size_t count) {
+    if (count) memcpy(VEC_EXTEND(&tracers->weak, count), objects, count * sizeof *objects);
 }
 
 static void finish_shared(Work *work) {
     while (!work_is_empty(work)) {
-        step((Tracer *)work, true);
+        step_in_pause((Tracer *)work, true);
         work_offer(work);
     }
 }
 
-void trace_drain(void) {
+static void drain_queued(void) {
     const size_t alone_until = tracer_limit <= 1   ? SIZE_MAX
                                : tracer_count == 1 ? tracers->marked + START_HELPERS_GRANULES
                                                    : tracers->marked + WAKE_HELPERS_GRANULES;
-    while (!work_is_empty(&tracers->work) && tracers->marked < alone_until) step(tracers, false);
+    while (!work_is_empty(&tracers->work) && tracers->marked < alone_until) step_in_pause(tracers, false);
     if (work_is_empty(&tracers->work)) return;
     while (tracer_count < tracer_limit) work_add_helper(&tracers[tracer_count++].work, finish_shared);
     do finish_shared(&tracers->work);
     while (work_await(&tracers->work));
 }
 
-size_t trace_take_count(void) {
+void trace_drain(void) {
+    while (!work_is_empty(&tracers->work)) {
+        drain_queued();
+        if (!marking.is_young) trace_add_roots(GC_ROOTS_IMPLIED);
+    }
+}
+
+size_t trace_end(void) {
     size_t marked = 0;
     for (Tracer *tracer = tracers; tracer < tracers + tracer_count; tracer++) {
         marked += tracer->marked;
@@ -146,7 +192,7 @@ size_t trace_take_count(void) {
 }
 
 void gc_keep_alive(Ref object) {
-    add_root(NULL, object);
+    trace_add(object);
     trace_drain();
 }
 
@@ -155,3 +201,13 @@ Ref gc_next_weak(void) {
         if (tracer->weak.count) return tracer->weak.items[--tracer->weak.count];
     return 0;
 }
+
+void trace_old_add(Tracer *tracer, Marks marks, Ref object) {
+    stack_close(&tracer->work, push_wanted(stack_open(&tracer->work, 1), &object, (Mode){marks, TRACE_OLD, false}));
+}
+
+void trace_old_add_slots(Tracer *tracer, Marks marks, Ref object, GcShape shape, Ref start, Ref end) {
+    add_within(tracer, object, shape, start, end, (Mode){marks, TRACE_OLD, false});
+}
+
+void trace_old_step(Tracer *tracer, Marks marks) { step(tracer, (Mode){marks, TRACE_OLD, false}); }

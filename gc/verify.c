@@ -64,7 +64,7 @@ static void reach(Walk *walk, Step step) {
     if (fault) report(walk, &step, "?", fault);
     if (gc_client.shape_of(step.object).granules > walk->end - step.object)
         report(walk, &step, gc_client.name_of(step.object), "runs past the end of the heap");
-    if (walk->after_marking && !marks_test(step.object))
+    if (walk->after_marking && !marks_test(gc_marks.bits, step.object))
         report(walk, &step, gc_client.name_of(step.object), "is reachable but not marked; was its card marked?");
     VEC_PUSH(&walk->steps, step);
 }
@@ -77,7 +77,9 @@ static void reach_root(RefVisitor *visitor, Ref ref) {
 }
 
 void verify_heap(bool after_marking) {
-    Walk walk = {.roots.refs = {reach_root}, .end = blocks_frontier(), .after_marking = after_marking};
+    Walk walk = {.roots = {.refs = {reach_root}, .scope = GC_ROOTS_ALL},
+                 .end = blocks_frontier(),
+                 .after_marking = after_marking};
     walk.seen = memory_allocate((walk.end - HEAP_START) / 8);
     if (!after_marking) gc_client.check_roots();
     gc_client.visit_roots(&walk.roots);
@@ -85,8 +87,8 @@ void verify_heap(bool after_marking) {
         const Ref object = walk.steps.items[i].object;
         const GcShape shape = gc_client.shape_of(object);
         for (uint32_t slot = 0; slot < shape.slot_count; slot++)
-            reach(&walk, (Step){shape_slot(object, shape, slot), i, slot});
-        if (shape.is_weak) reach(&walk, (Step){gc_client.weak_target(object), i, WEAK_SLOT});
+            reach(&walk, (Step){*shape_slot(object, shape, slot), i, slot});
+        if (shape.is_weak) reach(&walk, (Step){*gc_client.weak_slot(object), i, WEAK_SLOT});
     }
     free(walk.seen);
     free(walk.steps.items);

@@ -1,6 +1,6 @@
 #include "gc/work.h"
+#include "base/lock.h"
 #include "base/worker.h"
-#include <pthread.h>
 
 enum { HELPER_STACK_SIZE = 256 * 1024, MIN_SHARED_SLOTS = 1024 };
 
@@ -10,16 +10,16 @@ typedef struct {
 } Helper;
 
 static struct {
-    pthread_mutex_t lock;
+    MUTEX(RANK_INNERMOST) lock;
     pthread_cond_t changed;
     Work offered;
     int waiting; /* Threads. Read without the lock too, as a hint. */
     int busy_helpers;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+} pool = {.changed = PTHREAD_COND_INITIALIZER};
 
 static void await_change(void) {
     __atomic_add_fetch(&pool.waiting, 1, __ATOMIC_RELAXED);
-    pthread_cond_wait(&pool.changed, &pool.lock);
+    mutex_wait(&pool.lock, &pool.changed);
     __atomic_sub_fetch(&pool.waiting, 1, __ATOMIC_RELAXED);
 }
 
@@ -32,13 +32,13 @@ static bool take_offer(Work *empty) {
 
 static _Noreturn void *help(void *argument) {
     const Helper *helper = argument;
-    pthread_mutex_lock(&pool.lock);
+    mutex_lock(&pool.lock);
     for (;;) {
         while (!take_offer(helper->work)) await_change();
         pool.busy_helpers++;
-        pthread_mutex_unlock(&pool.lock);
+        mutex_unlock(&pool.lock);
         helper->finish(helper->work);
-        pthread_mutex_lock(&pool.lock);
+        mutex_lock(&pool.lock);
         if (!--pool.busy_helpers) pthread_cond_broadcast(&pool.changed);
     }
 }
@@ -69,18 +69,18 @@ static void split_ranges(Work *from, Work *to) {
 
 void work_offer(Work *work) {
     if (!__atomic_load_n(&pool.waiting, __ATOMIC_RELAXED)) return;
-    pthread_mutex_lock(&pool.lock);
+    mutex_lock(&pool.lock);
     if (work_is_empty(&pool.offered)) {
         split_objects(work, &pool.offered);
         split_ranges(work, &pool.offered);
         if (!work_is_empty(&pool.offered)) pthread_cond_signal(&pool.changed);
     }
-    pthread_mutex_unlock(&pool.lock);
+    mutex_unlock(&pool.lock);
 }
 
 bool work_await(Work *work) {
-    pthread_mutex_lock(&pool.lock);
+    mutex_lock(&pool.lock);
     while (!take_offer(work) && pool.busy_helpers) await_change();
-    pthread_mutex_unlock(&pool.lock);
+    mutex_unlock(&pool.lock);
     return !work_is_empty(work);
 }

@@ -4,7 +4,7 @@
 #include "gc.h"
 
 typedef struct {
-    const Ref *next, *end;
+    Ref *next, *end;
 } SlotRange;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* The collector as the VM sees it. It knows no Java: a GcClient tells it the roots and the shape of each object.
- * Objects never move, are whole granules, and are named by the Ref of their first granule. */
+ * Objects are whole granules, and are named by the Ref of their first granule. A collection may move one and update the
+ * slots in the heap, but whatever a root refers to is pinned: roots are never updated. */
 #pragma once
 #include "base/space.h"
 #include <string.h>
@@ -28,7 +29,8 @@ static inline char *gc_card_of(const void *address) {
     return space_base + (size_t)SPACE_CARDS + ((size_t)((const char *)address - space_base) >> SPACE_CARD_SHIFT);
 }
 
-/* Call after storing a reference: with the slot's address, or for an object that is no array with its own. */
+/* Call after storing a reference in an object or a tracked root: with the slot's address, or for an object that is no
+ * array with its own. */
 static inline void gc_mark_card(const void *address) { *gc_card_of(address) = GC_CARD_DIRTY; }
 
 /* Call after storing into `count` slots, at least one. */
@@ -38,17 +40,34 @@ static inline void gc_mark_cards(const Ref *slots, size_t count) {
     if (first != last) memset(first, GC_CARD_DIRTY, (size_t)(last - first));
 }
 
-/* Receives each root. `ref` may be null. Objects never move, so the value is enough. */
+/* Receives each root. `ref` may be null. A root pins its object, so the value is enough. */
 typedef struct RefVisitor {
     void (*visit)(struct RefVisitor *visitor, Ref ref);
 } RefVisitor;
+
+/* Makes slots below the card table roots of young collections, for as long as they are tracked, but only where a card
+ * is dirty. They must hold nothing young yet, or have their cards marked. Any running thread may call. */
+void gc_track_roots(const Ref *slots, size_t count, bool is_tracked);
+
+/* Which roots a visitor wants. Some are conditional: they count only if marking shows their owner to be alive. */
+typedef enum {
+    GC_ROOTS_YOUNG,   /* Those that may refer to a young object, but for tracked ones. */
+    GC_ROOTS_FIRST,   /* A full marking begins: the unconditional ones. */
+    GC_ROOTS_IMPLIED, /* Those whose condition the marking has met since they were last asked for. */
+    GC_ROOTS_AGAIN, /* The program has run since the marking began: the unconditional ones, and all that are implied. */
+    GC_ROOTS_ALL,   /* All, whatever their condition. */
+    GC_ROOTS_PINNED, /* Those, each copy of a reference that update_weak leaves alone, and gc_pin_conservatively. */
+} GcRootScope;
 
 /* The client keeps `kind` and `owner` up to date, so that a failed verification can say where its path starts. */
 typedef struct {
     RefVisitor refs;
     const char *kind, *owner;
-    bool starts_full; /* Marking starts anew, so the client may leave out roots that process_weak will decide on. */
+    GcRootScope scope;
 } GcRootVisitor;
+
+/* Pins whatever a word in the range may refer to, or point into. */
+void gc_pin_conservatively(const void *start, const void *end);
 
 static inline void gc_visit_roots(GcRootVisitor *visitor, const char *kind, const char *owner, const Ref *refs,
                                   size_t count) {
@@ -62,7 +81,7 @@ typedef struct {
     const uint32_t *offsets; /* Of its slots, in bytes. NULL: they lie in a row, from GcClient.array_offset. */
     uint32_t granules;
     uint32_t slot_count : 31;
-    uint32_t is_weak : 1; /* It also has a reference that marking does not follow; see gc_next_weak. Needs offsets. */
+    uint32_t is_weak : 1; /* It also has a reference that marking does not follow; see weak_slot. Needs offsets. */
 } GcShape;
 
 typedef enum {
@@ -71,21 +90,34 @@ typedef enum {
     GC_LAST_RESORT, /* Likewise, and the client lets go of whatever it can. */
 } GcKind;
 
-/* All are called with the world stopped; `shape_of` perhaps by several threads at once. */
 typedef struct {
     uint32_t array_offset;
+    /* These four may be called by several threads at once, and while the program runs. */
     GcShape (*shape_of)(Ref object);
+    GcShape (*shape_of_survivor)(Ref object); /* The same for one that a full marking keeps, which may imply roots. */
+    Ref *(*weak_slot)(Ref weak_object);
+    bool (*retains_target)(Ref weak_object); /* Whether process_weak(GC_FULL) would keep the target alive anyway. */
+
+    /* These are called with the world stopped. The first comes first in each pause, and may leave out empty buffers. */
     void (*visit_buffers)(void (*visit)(GcBuffer *buffer));
     void (*visit_roots)(GcRootVisitor *visitor);
     /* After marking. Must clear, or keep alive, each weakly held object that is not live. */
     void (*process_weak)(GcKind kind);
-    /* The rest serve verification. The first checks whatever the client likes, before each collection. */
+    /* After objects have moved. Must pass the references outside the heap that do not pin through gc_moved_to. */
+    void (*update_weak)(void);
+    /* The next three serve verification. The first checks whatever the client likes, before each collection. */
     void (*check_roots)(void);
     /* What is wrong with `object`, which may point anywhere in the heap, or NULL. */
     const char *(*find_fault)(Ref object);
     const char *(*name_of)(Ref sound_object);
-    Ref (*weak_target)(Ref weak_object);
+
+    /* For the collector's own thread. If they are NULL there is none, and pauses do all the work. While the world is
+     * pinned it runs, and does not stop. */
+    void (*stop_world)(void), (*resume_world)(void), (*pin_world)(void), (*unpin_world)(void);
+    uint64_t (*count_wakeups)(void); /* Grows when a thread runs for the first time since a pause. */
 } GcClient;
+
+enum { GC_DEFAULT_PAUSE_MILLIS = 10 };
 
 /* What a pause is for. */
 typedef enum {
@@ -136,7 +168,13 @@ typedef struct {
     void (*after_pause)(const GcEvent *event);
 } GcOptions;
 
-/* Takes over [SPACE_HEAP, +max_size), which must be reserved and untouched. */
+/* How many addresses to reserve for a heap of `max_size`, if they are to be had. Only the large objects of a scattered
+ * heap use more than that size. */
+static inline size_t gc_wanted_addresses(size_t max_size) {
+    return max_size < SPACE_MAX_HEAP / 4 ? 4 * max_size : SPACE_MAX_HEAP;
+}
+
+/* Takes over the heap's part of the space, which must be untouched. */
 bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error);
 const char *gc_policy_name(void);
 
@@ -146,7 +184,8 @@ const char *gc_policy_name(void);
 void gc_stress_section(int change);
 
 /* An object of more granules than this comes unzeroed, as that would take too long. Its thread then calls gc_zero for
- * it, and may be blocked meanwhile if the object is a root and has a shape with no slots. Fresh pages stay untouched.
+ * it, and may be blocked meanwhile if the object is a root and has a shape of its size with no slots. Fresh pages stay
+ * untouched.
  */
 enum { GC_MOST_ZEROED = (1 << 20) / GC_GRANULE };
 void gc_zero(Ref start, Ref end);
@@ -160,18 +199,26 @@ static inline Ref gc_allocate(GcBuffer *buffer, uint32_t granules) {
     return buffer->cursor - granules;
 }
 
-/* These four need the world stopped. The first collects as often as it takes, which is not at all if another thread
+/* These five need the world stopped. The first collects as often as it takes, which is not at all if another thread
  * has just done so, and gives null if the heap is full. */
 Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules);
 void gc_collect(void);
 void gc_collect_for_stress(void);
 void gc_collect_because(GcKind kind, GcCause cause); /* To free something other than heap. */
+/* The same with no hurry: a full collection if that would be short, and otherwise the start of a concurrent cycle. */
+void gc_mark_soon(GcCause cause);
 
 /* For GcClient.process_weak. */
 bool gc_is_live(Ref object);
 void gc_keep_alive(Ref object); /* And all that it reaches. `object` may be null. */
 /* Gives each live weak object whose target may be dead once, then null. gc_keep_alive may find more. */
 Ref gc_next_weak(void);
+
+/* For GcClient.update_weak. `object` may be null. */
+Ref gc_moved_to(Ref object);
+
+/* Whether the old objects are being marked beside the program. */
+bool gc_is_marking(void);
 
 /* Collects, and gives each object that is left to `visit`. The world is stopped. Gives none if the policy never
  * collects. */

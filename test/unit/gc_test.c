@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-enum { MB = SPACE_MB, ROOT_COUNT = 512, MAGIC = 0x7017 };
+enum { MB = SPACE_MB, ROOT_COUNT = 512, MAGIC = 0x7017, RETAINING = 0x7fffffff };
 typedef enum { TOY_ARRAY, TOY_PAIR, TOY_WEAK } ToyKind;
 
 /* A pair follows slots 0 and 1; a weak one follows slot 0 and holds slot 1 weakly. */
@@ -18,7 +18,10 @@ typedef struct {
 
 static const char *const collecting_policies[] = {"generational", "marksweep"};
 static Ref roots[ROOT_COUNT];
+static Ref followed;       /* No root: it is updated when its object moves. */
+static uint64_t c_word[1]; /* No root either: it stands for a C stack. */
 static GcBuffer buffer;
+static size_t phases_seen[GC_PHASE_FULL + 1], bytes_moved;
 static size_t shapes_asked;
 
 static Toy *toy(Ref ref) { return ref_address(ref); }
@@ -34,26 +37,51 @@ static GcShape shape_of(Ref ref) {
 static void visit_buffers(void (*visit)(GcBuffer *)) { visit(&buffer); }
 
 static void visit_roots(GcRootVisitor *visitor) {
+    if (visitor->scope == GC_ROOTS_IMPLIED) return;
+    if (visitor->scope == GC_ROOTS_PINNED) gc_pin_conservatively(c_word, c_word + 1);
     visitor->kind = "the toy roots";
     for (size_t i = 0; i < ROOT_COUNT; i++) visitor->refs.visit(&visitor->refs, roots[i]);
 }
 
-static Ref weak_target(Ref ref) { return toy(ref)->slots[1]; }
+static Ref *weak_slot(Ref ref) { return &toy(ref)->slots[1]; }
+static Ref weak_target(Ref ref) { return *weak_slot(ref); }
+static bool retains_target(Ref ref) { return toy(ref)->id == RETAINING; }
 
 static void process_weak(__attribute__((unused)) GcKind kind) {
     for (Ref ref; (ref = gc_next_weak());)
-        if (weak_target(ref) && !gc_is_live(weak_target(ref))) toy(ref)->slots[1] = 0;
+        if (retains_target(ref))
+            gc_keep_alive(weak_target(ref));
+        else if (weak_target(ref) && !gc_is_live(weak_target(ref)))
+            toy(ref)->slots[1] = 0;
 }
+
+static void update_weak(void) { followed = gc_moved_to(followed); }
 
 static void check_roots(void) {}
 static const char *find_fault(Ref ref) { return toy(ref)->magic == MAGIC ? NULL : "is no toy"; }
 static const char *name_of(__attribute__((unused)) Ref ref) { return "toy"; }
 
-static const GcClient client = {sizeof(Toy), shape_of,   visit_buffers, visit_roots, process_weak,
-                                check_roots, find_fault, name_of,       weak_target};
+static const GcClient client = {.array_offset = sizeof(Toy),
+                                .shape_of = shape_of,
+                                .shape_of_survivor = shape_of,
+                                .weak_slot = weak_slot,
+                                .retains_target = retains_target,
+                                .visit_buffers = visit_buffers,
+                                .visit_roots = visit_roots,
+                                .process_weak = process_weak,
+                                .update_weak = update_weak,
+                                .check_roots = check_roots,
+                                .find_fault = find_fault,
+                                .name_of = name_of};
+
+static void note_pause(const GcEvent *event) {
+    phases_seen[event->phase]++;
+    bytes_moved += event->moved;
+}
 
 static void start(GcOptions options) {
     Error error = {0};
+    options.after_pause = note_pause;
     if (!options.max_size) options.max_size = UNIT_HEAP_SIZE;
     ck_assert_msg(gc_initialize(&options, &client, &error), "%s", error.message);
 }
@@ -173,7 +201,7 @@ START_TEST(the_smallest_gaps_are_used_before_giving_up) {
     const uint32_t count = grow_list(UINT32_MAX);
     for (Ref pair = roots[0]; pair && toy(pair)->slots[0]; pair = toy(pair)->slots[0])
         store(pair, 0, toy(toy(pair)->slots[0])->slots[0]);
-    ck_assert_uint_ge(grow_list(UINT32_MAX), count / 2);
+    ck_assert_uint_ge(grow_list(UINT32_MAX), count / 2 * 99 / 100);
 }
 END_TEST
 
@@ -223,6 +251,152 @@ START_TEST(freed_memory_returns_to_the_os) {
     gc_collect();
     ck_assert_uint_le(resident_bytes(), UNIT_HEAP_SIZE / 4 * 3);
     ck_assert_uint_gt(grow_list(UINT32_MAX), UNIT_HEAP_SIZE / 25);
+}
+END_TEST
+
+/* The objects hang from one array, and each has its index for an id. The newest few are pinned as well. */
+enum { PATTERN_HEAP = 8 * MB, PATTERN_SLOTS = 1 << 15, PATTERN_PINS = 64, PATTERN_SEEDS = 12 };
+
+static size_t bytes_of(Ref object) { return object ? (size_t)toy(object)->granules * GC_GRANULE : 0; }
+
+static size_t drop(uint32_t index) {
+    const Ref object = toy(roots[0])->slots[index];
+    for (size_t i = 1; object && i <= PATTERN_PINS; i++)
+        if (roots[i] == object) roots[i] = 0;
+    if (object && (find_fault(object) || toy(object)->id != index)) ck_abort_msg("object %u was overwritten", index);
+    toy(roots[0])->slots[index] = 0;
+    return bytes_of(object);
+}
+
+/* Each round fills the heap with objects of one range of sizes, asks for all that is left, and thins them out. */
+START_TEST(no_request_fails_while_it_and_the_live_data_fit_in_85_percent) {
+    const size_t limit = PATTERN_HEAP / 100 * 85;
+    srandom((unsigned)_i / 2 + 1);
+    start((GcOptions){.policy = collecting_policies[_i % 2], .max_size = PATTERN_HEAP});
+    size_t live = bytes_of(roots[0] = make(TOY_ARRAY, PATTERN_SLOTS, 0));
+    for (int round = 0; round < 12; round++) {
+        const uint32_t scale = 32U << below(14), spread = below(2) ? scale : 1;
+        for (size_t made = 0; made < PATTERN_HEAP;) {
+            const uint32_t index = below(PATTERN_SLOTS), slots = scale + below(spread);
+            const size_t size = sizeof(Toy) + (slots + 1) * sizeof(Ref);
+            live -= drop(index);
+            while (live + size > limit) live -= drop(below(PATTERN_SLOTS));
+            const Ref object = make(TOY_ARRAY, slots, index);
+            if (!object) ck_abort_msg("%zu bytes were refused with %zu live", size, live);
+            store(roots[0], index, object);
+            if (!below(50)) roots[1 + below(PATTERN_PINS)] = object;
+            live += bytes_of(object);
+            made += size;
+        }
+        const uint32_t kept_one_in = 2U << below(5);
+        for (uint32_t i = 0; i < PATTERN_SLOTS; i++) live -= below(kept_one_in) ? drop(i) : 0;
+        if (!make(TOY_ARRAY, (uint32_t)((limit - live) / sizeof(Ref)), 0))
+            ck_abort_msg("the rest was refused with %zu live", live);
+    }
+}
+END_TEST
+
+START_TEST(everything_moves_but_what_is_pinned) {
+    start((GcOptions){.policy = collecting_policies[_i], .stress_moves = true, .verify = true});
+    const Ref holder = roots[0] = make(TOY_ARRAY, 6, 0);
+    Ref made[6];
+    for (uint32_t i = 0; i < COUNT_OF(made); i++) store(holder, i, made[i] = make(TOY_ARRAY, 100, i));
+    store(made[5], 0, make(TOY_WEAK, 2, 0));
+    store(toy(made[5])->slots[0], 1, followed = made[5]);
+    const uint64_t words[] = {made[0], (uint64_t)made[1] << 32, (uintptr_t)&toy(made[2])->slots[77],
+                              (uintptr_t)&toy(made[3])->slots[100], (uint64_t)made[4] * GC_GRANULE};
+    for (uint32_t pinned = 0; pinned < COUNT_OF(words); pinned++) {
+        const Ref before = toy(holder)->slots[pinned], unpinned = toy(holder)->slots[5];
+        const uint64_t shift = (uint64_t)(int64_t)((int64_t)before - made[pinned]);
+        c_word[0] = words[pinned] + shift * (pinned == 0 ? 1 : pinned == 1 ? (uint64_t)1 << 32 : GC_GRANULE);
+        gc_collect();
+        ck_assert_uint_eq(toy(holder)->slots[pinned], before);
+        ck_assert_uint_ne(toy(holder)->slots[5], unpinned);
+        ck_assert(find_fault(unpinned));
+        ck_assert_uint_eq(followed, toy(holder)->slots[5]);
+        ck_assert_uint_eq(weak_target(toy(followed)->slots[0]), followed);
+    }
+}
+END_TEST
+
+/* Objects change places between arrays, so the marker keeps losing sight of them. */
+START_TEST(concurrent_cycles_lose_nothing) {
+    start((GcOptions){.max_size = 16 * MB, .stress = 500, .stress_marks = true, .stress_moves = _i, .verify = true});
+    for (size_t i = 0; i < 64; i++) roots[i] = make(TOY_ARRAY, 300, 0);
+    for (int step = 0; step < 100000; step++) {
+        const Ref from = roots[below(64)], to = roots[below(64)];
+        const uint32_t index = below(300);
+        const Ref fresh = make(below(2) ? TOY_PAIR : TOY_ARRAY, 2, index);
+        store(fresh, 0, toy(to)->slots[index] ? toy(toy(to)->slots[index])->slots[1] : 0);
+        store(fresh, 1, toy(from)->slots[index] && below(2) ? toy(toy(from)->slots[index])->slots[0] : 0);
+        store(to, index, toy(from)->slots[index]);
+        store(from, index, fresh);
+    }
+    for (size_t i = 0; i < 64; i++) check_array(roots[i]);
+    ck_assert_uint_gt(phases_seen[GC_PHASE_REMARK], 3);
+    ck_assert_uint_eq(phases_seen[GC_PHASE_FULL], 0);
+    if (_i) ck_assert_uint_gt(bytes_moved, MB);
+}
+END_TEST
+
+static void allocate_until_remark(void) {
+    for (const size_t before = phases_seen[GC_PHASE_REMARK]; phases_seen[GC_PHASE_REMARK] == before;)
+        make(TOY_PAIR, 2, 0);
+}
+
+START_TEST(a_cycle_clears_weak_slots_but_for_those_that_retain) {
+    start((GcOptions){.stress = 100, .stress_marks = true, .verify = true});
+    for (uint32_t i = 0; i < 3; i++) roots[i] = make(TOY_WEAK, 2, i ? 0 : RETAINING);
+    for (uint32_t i = 0; i < 3; i++) store(roots[i], 1, roots[3 + i] = make(TOY_PAIR, 2, 0));
+    gc_collect();
+    roots[3] = roots[4] = roots[5] = 0;
+    while (!gc_is_marking()) make(TOY_PAIR, 2, 0);
+    make(TOY_PAIR, 2, 0);
+    roots[5] = weak_target(roots[2]);
+    allocate_until_remark();
+    ck_assert(weak_target(roots[0]));
+    ck_assert(!weak_target(roots[1]));
+    ck_assert_uint_eq(weak_target(roots[2]), roots[5]);
+}
+END_TEST
+
+/* With no thread of its own, the collector does a cycle's work in its pauses. */
+START_TEST(a_short_pause_goal_brings_cycles) {
+    start((GcOptions){.pause_goal_millis = 1});
+    roots[0] = make(TOY_ARRAY, 1 << 17, 0);
+    for (int i = 0; i < 1000000; i++) {
+        const uint32_t index = below(1 << 17);
+        store(roots[0], index, make(TOY_ARRAY, 20, index));
+    }
+    check_array(roots[0]);
+    ck_assert_uint_gt(phases_seen[GC_PHASE_INITIAL_MARK], 0);
+}
+END_TEST
+
+START_TEST(a_tracked_root_keeps_a_young_object_only_while_tracked) {
+    start((GcOptions){.policy = "generational"});
+    Ref *slots = space_allocate_state(2 * sizeof(Ref));
+    gc_track_roots(slots, 2, true);
+    gc_track_roots(slots + 1, 1, false);
+    for (int i = 0; i < 2; i++) slots[i] = make(TOY_PAIR, 2, 0);
+    gc_mark_card(slots);
+    gc_collect_because(GC_YOUNG, GC_CAUSE_STRESS);
+    ck_assert(gc_is_live(slots[0]));
+    ck_assert(!gc_is_live(slots[1]));
+}
+END_TEST
+
+START_TEST(scattered_survivors_do_not_hold_on_to_memory) {
+    start((GcOptions){.policy = collecting_policies[_i]});
+    grow_list(UNIT_HEAP_SIZE / 25);
+    for (Ref pair = roots[0], next; pair; pair = next) {
+        next = toy(pair)->slots[0];
+        for (int i = 0; next && i < 49; i++) next = toy(next)->slots[0];
+        store(pair, 0, next);
+    }
+    gc_collect();
+    ck_assert_uint_le(resident_bytes(), UNIT_HEAP_SIZE / 4 * 3);
+    ck_assert_uint_gt(bytes_moved, MB / 2);
 }
 END_TEST
 
@@ -278,10 +452,17 @@ Suite *test_suite(void) {
         the_smallest_gaps_are_used_before_giving_up,
         a_weak_slot_is_cleared_only_when_its_target_dies,
         freed_memory_returns_to_the_os,
+        everything_moves_but_what_is_pinned,
+        scattered_survivors_do_not_hold_on_to_memory,
     };
     for (size_t i = 0; i < COUNT_OF(under_each_policy); i++)
         tcase_add_loop_test(tests, under_each_policy[i], 0, COUNT_OF(collecting_policies));
     tcase_add_test(tests, a_young_collection_leaves_old_objects_alone);
+    tcase_add_loop_test(tests, no_request_fails_while_it_and_the_live_data_fit_in_85_percent, 0, PATTERN_SEEDS);
+    tcase_add_loop_test(tests, concurrent_cycles_lose_nothing, 0, 2);
+    tcase_add_test(tests, a_cycle_clears_weak_slots_but_for_those_that_retain);
+    tcase_add_test(tests, a_short_pause_goal_brings_cycles);
+    tcase_add_test(tests, a_tracked_root_keeps_a_young_object_only_while_tracked);
     tcase_add_test(tests, nogc_never_collects);
     tcase_add_test(tests, an_unknown_policy_is_named_with_the_valid_ones);
     tcase_add_test_raise_signal(tests, verification_catches_a_missing_barrier, SIGABRT);

@@ -6,6 +6,7 @@
 #include "vm/core/classes/module.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/object.h"
+#include "vm/core/objects/roots.h"
 #include "vm/core/threads/exception.h"
 #include <stdio.h>
 #include <sys/param.h>
@@ -38,10 +39,10 @@ bool unload_make_room(Thread *t, const Loader *loader, size_t size) {
     if (LIKELY(!should_collect(loader, size))) return true;
     world_stop(t);
     if (!space_can_lend(size)) loader_stop_keeping_dead();
-    for (GcKind kind = GC_FULL; kind <= GC_LAST_RESORT && should_collect(loader, size); kind++) {
+    if (has_room(loader, size) && should_collect(loader, size)) gc_mark_soon(GC_CAUSE_CLASS_SPACE);
+    for (GcKind kind = GC_FULL; kind <= GC_LAST_RESORT && !has_room(loader, size); kind++)
         gc_collect_because(kind, GC_CAUSE_CLASS_SPACE);
-        plan_next_collection(); /* Also under a policy that never collects. */
-    }
+    plan_next_collection(); /* Also if marking has only begun, or the policy never collects. */
     const bool fits = has_room(loader, size);
     world_resume(t);
     return fits || throw_out_of_memory(t, "Metaspace");
@@ -49,7 +50,31 @@ bool unload_make_room(Thread *t, const Loader *loader, size_t size) {
 
 uint64_t unload_class_count(void) { return unloaded_classes; }
 
-void unload_visit_loader(const Loader *loader, GcRootVisitor *visitor) {
+static void track(const Class *cls, bool is_tracked) {
+    const ClassState *state = class_state(cls);
+    gc_track_roots(&state->mirror, 1, is_tracked);
+    gc_track_roots(&state->init_error, 1, is_tracked);
+    gc_track_roots(state->roots, cls->root_count, is_tracked);
+}
+
+static void track_loader(const Loader *loader, bool is_tracked) {
+    ClassSegmentIter classes = class_segment_iter(loader);
+    for (const Class *cls; (cls = class_segment_next(&classes));) track(cls, is_tracked);
+}
+
+void unload_track_class(const Class *cls) {
+    if (!roots_are_noted) return;
+    track(cls, true);
+#ifndef FAULT_NO_STATIC_CARD
+    gc_mark_card(&class_state(cls)->mirror);
+#endif
+}
+
+void unload_track_all_classes(void) {
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) track_loader(loader, true);
+}
+
+static void visit_loader(const Loader *loader, GcRootVisitor *visitor) {
     gc_visit_roots(visitor, "a class loader", NULL, &loader->object, 1);
     gc_visit_roots(visitor, "what a class loader keeps", NULL, loader->kept.items, loader->kept.count);
     ClassSegmentIter classes = class_segment_iter(loader);
@@ -61,19 +86,32 @@ void unload_visit_loader(const Loader *loader, GcRootVisitor *visitor) {
     }
 }
 
+static void enqueue(Loader *loader) { loader->next_reached = __atomic_exchange_n(&reached, loader, __ATOMIC_RELAXED); }
+
 static void reach(Loader *loader) {
-    if (!loader || !__atomic_load_n(&loader->is_dead, __ATOMIC_RELAXED) ||
-        !__atomic_exchange_n(&loader->is_dead, false, __ATOMIC_RELAXED))
-        return;
-    loader->next_reached = __atomic_exchange_n(&reached, loader, __ATOMIC_RELAXED);
+    if (loader && __atomic_load_n(&loader->is_unreached, __ATOMIC_RELAXED) &&
+        __atomic_exchange_n(&loader->is_unreached, false, __ATOMIC_RELAXED))
+        enqueue(loader);
 }
 
-void unload_begin(void) {
+static void begin_marking(void) {
     if (!(unload_is_marking = loader_any_can_die())) return;
     class_of_loaders = loader_find(loader_boot(), SYMBOL("java/lang/ClassLoader"));
     class_of_mirrors = loader_find(loader_boot(), SYMBOL("java/lang/Class"));
-    for (Loader *loader = first_custom_loader(); loader; loader = loader->next) loader->is_dead = true;
-    for (const Thread *t = thread_first(); t; t = t->next)
+    for (Loader *loader = first_custom_loader(); loader; loader = loader->next) loader->is_unreached = true;
+}
+
+/* Since it was last traced, a loader may have gained classes, and they may have gained roots. One that was made during
+ * the marking counts as reached. */
+static void start_round(GcRootVisitor *visitor) {
+    reached = NULL;
+    for (Loader *loader = loader_boot(); loader; loader = loader->next) {
+        if (loader_is_builtin(loader))
+            visit_loader(loader, visitor);
+        else if (!loader->is_unreached)
+            enqueue(loader);
+    }
+    for (const Thread *t = thread_first(); t && unload_is_marking; t = t->next)
         for (StackIter frames = stack_iter(t); stack_next(&frames);) reach(method_keeper(frames.method));
 }
 
@@ -83,18 +121,24 @@ void unload_note_object(Ref object) {
     if (class_displays(cls, class_of_loaders)) reach(loader_if_known(object));
 }
 
-static void keep_alive(__attribute__((unused)) RefVisitor *visitor, Ref object) { gc_keep_alive(object); }
-
 /* A class links only to classes that its loader has recorded, and to those that their loaders have. */
-void unload_trace(void) {
+static void visit_reached(GcRootVisitor *visitor) {
     while (reached) {
         const Loader *loader = reached;
         reached = loader->next_reached;
         reach(GET(loader->parent));
         ClassTableIter recorded = class_table_iter(loader);
         for (const Class *cls; (cls = class_table_next(&recorded));) reach(GET(cls->loader));
-        unload_visit_loader(loader, &(GcRootVisitor){.refs = {keep_alive}});
+        visit_loader(loader, visitor);
     }
+}
+
+void unload_visit_roots(GcRootVisitor *visitor) {
+    const GcRootScope scope = visitor->scope;
+    if (scope == GC_ROOTS_FIRST) begin_marking();
+    if (scope == GC_ROOTS_FIRST || scope == GC_ROOTS_AGAIN) start_round(visitor);
+    if (scope == GC_ROOTS_FIRST || scope == GC_ROOTS_AGAIN || scope == GC_ROOTS_IMPLIED) return visit_reached(visitor);
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) visit_loader(loader, visitor);
 }
 
 static void announce(const Loader *loader) {
@@ -111,9 +155,11 @@ void unload_finish(void) {
     if (!unload_is_marking) return;
     unload_is_marking = false;
     bool any_died = false;
-    for (const Loader *loader = first_custom_loader(); loader; loader = loader->next) {
-        if (loader->is_dead) announce(loader);
-        any_died |= loader->is_dead;
+    for (Loader *loader = first_custom_loader(); loader; loader = loader->next) {
+        if (!loader->is_unreached) continue;
+        any_died = loader->is_dead = true;
+        announce(loader);
+        track_loader(loader, false);
     }
     if (any_died) {
         constraints_forget_dead();

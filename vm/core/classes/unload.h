@@ -1,5 +1,5 @@
-/* Class unloading. A young collection takes every loader for a root. A full one finds out which are alive, and frees
- * the others with all that belongs to them. docs/internals/classes.md says what keeps a loader alive. */
+/* Class unloading. A young collection takes every loader to be alive. A full marking finds out which are, and the
+ * others are freed with all that belongs to them. docs/internals/classes.md says what keeps a loader alive. */
 #pragma once
 #include "gc.h"
 #include "loader.h"
@@ -11,18 +11,20 @@ bool unload_make_room(Thread *t, const Loader *loader, size_t size);
 /* How many classes have been unloaded, not counting arrays. */
 uint64_t unload_class_count(void);
 
+/* Lets young collections see the roots in the class's state, by their cards. Call once the class is both thawed and in
+ * a segment, before its state gets a young object that is not rooted otherwise. */
+void unload_track_class(const Class *cls);
+
 /* The rest are for the heap, and need the world stopped. */
 
-/* What the loader keeps alive in the heap. */
-void unload_visit_loader(const Loader *loader, GcRootVisitor *visitor);
+/* The same for every class, at the first collection. */
+void unload_track_all_classes(void);
+/* What loaders keep alive in the heap. A marking's own scopes leave out those that it has not found to be alive. */
+void unload_visit_roots(GcRootVisitor *visitor);
 
-/* True from unload_begin to unload_finish, if there is any loader that could die. */
+/* True during a full marking, if there was any loader at its start that could die. */
 extern bool unload_is_marking;
-/* Before a full collection marks anything. */
-void unload_begin(void);
-/* For each object that is marked while unload_is_marking. Several threads may call at once. */
+/* For each object that is marked while unload_is_marking. Several threads may call at once, and the world may run. */
 void unload_note_object(Ref object);
-/* Marks all that the loaders found alive so far keep alive. Call whenever marking has run out of work. */
-void unload_trace(void);
 /* Once nothing more can come back to life, and while dead objects are still readable. */
 void unload_finish(void);

@@ -1,16 +1,18 @@
 #include "vm/core/objects/heap.h"
 #include "options.h"
+#include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/collection.h"
+#include "vm/core/objects/roots.h"
+#include "vm/core/objects/string.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
 #include <sys/param.h>
 
-static GcShape shape_of(Ref object) {
+static inline GcShape shape_of(Ref object) {
     const Class *cls = object_class(object);
     ASSERT(!class_is_frozen(cls), "the collector met an instance of the frozen class %s", class_name(cls));
-    if (UNLIKELY(unload_is_marking)) unload_note_object(object);
     if (!class_is_array(cls))
         return (GcShape){GET(cls->ref_offsets), instance_granules(cls), cls->ref_count,
                          cls->reference_kind != REFERENCE_NONE};
@@ -18,8 +20,13 @@ static GcShape shape_of(Ref object) {
     return (GcShape){NULL, array_granules(cls, length), cls->element_type == TYPE_REF ? length : 0, false};
 }
 
+static GcShape shape_of_survivor(Ref object) {
+    if (UNLIKELY(unload_is_marking)) unload_note_object(object);
+    return shape_of(object);
+}
+
 static void visit_buffers(void (*visit)(GcBuffer *buffer)) {
-    for (Thread *t = thread_first(); t; t = t->next) visit(&t->buffer);
+    for (Thread *t = thread_first_awake(); t; t = t->next_awake) visit(&t->buffer);
 }
 
 /* Names the roots that are visited next. */
@@ -32,36 +39,94 @@ static RefVisitor *labelled(GcRootVisitor *visitor, const char *kind) {
 static void visit_thread(const Thread *t, GcRootVisitor *visitor) {
     gc_visit_roots(visitor, "a thread's object or exception", NULL, (Ref[]){t->object, t->exception}, 2);
     gc_visit_roots(visitor, "a thread's local root", NULL, t->local_roots.items, t->local_roots.count);
+#ifndef FAULT_NO_CRITICAL_PINS
+    gc_visit_roots(visitor, "a critical section", NULL, t->critical_arrays.items, t->critical_arrays.count);
+#endif
     stack_visit_roots(t, labelled(visitor, "a thread's stack"));
     monitor_visit_roots(t, labelled(visitor, "a thread's lock"));
 }
 
+/* What C holds besides its roots. */
+static void visit_pins(GcRootVisitor *visitor) {
+    for (Thread *t = thread_first(); t; t = t->next) {
+        visitor->refs.visit(&visitor->refs, t->awaited);
+#ifndef FAULT_NO_STACK_PINS
+        thread_scan_stack(t, gc_pin_conservatively);
+#endif
+    }
+#ifndef FAULT_NO_WEAK_PINS
+    roots_visit_weak(&visitor->refs);
+#endif
+#ifndef FAULT_NO_MODULE_PINS
+    module_visit_untraced(&visitor->refs);
+#endif
+}
+
+/* A dormant thread has only old objects. Those of classes and loaders are tracked or noted, once there has been a
+ * collection. */
+static void visit_young_roots(GcRootVisitor *visitor) {
+    for (const Thread *t = thread_first_awake(); t; t = t->next_awake) visit_thread(t, visitor);
+    roots_visit_noted(labelled(visitor, "a new root"));
+    if (!roots_are_noted) unload_visit_roots(visitor);
+}
+
 static void visit_roots(GcRootVisitor *visitor) {
-    for (const Thread *t = thread_first(); t; t = t->next) visit_thread(t, visitor);
+    if (visitor->scope == GC_ROOTS_IMPLIED) return unload_visit_roots(visitor);
+    if (visitor->scope == GC_ROOTS_FIRST) references_begin_marking();
+    if (visitor->scope == GC_ROOTS_PINNED) visit_pins(visitor);
+    if (visitor->scope == GC_ROOTS_YOUNG) {
+        visit_young_roots(visitor);
+    } else {
+        for (const Thread *t = thread_first(); t; t = t->next) visit_thread(t, visitor);
+        unload_visit_roots(visitor);
+    }
     roots_visit_global(labelled(visitor, "a global root"));
     references_visit_pending(labelled(visitor, "the pending references"));
     vm_hooks.visit_code_roots(visitor);
-    if (visitor->starts_full) unload_begin();
-    for (const Loader *loader = loader_boot(); loader; loader = loader->next)
-        if (!visitor->starts_full || loader_is_builtin(loader)) unload_visit_loader(loader, visitor);
 }
 
+static Ref if_live(Ref object) { return gc_is_live(object) ? object : 0; }
+
+/* A newly interned string is noted as a root, so that a young collection need not search the table. */
 static void process_weak(GcKind kind) {
-    unload_trace();
     references_process(kind);
-    unload_finish();
+    if (kind != GC_YOUNG) unload_finish();
     vm_hooks.reclaim_code(kind);
     roots_clear_dead_weak();
-    intern_remove_dead();
+    if (kind != GC_YOUNG || !roots_are_noted) intern_update(if_live);
     monitor_sweep(gc_is_live);
+    if (!roots_are_noted) unload_track_all_classes();
+    roots_note_afresh();
+    world_make_dormant();
+}
+
+static void update_weak(void) {
+#ifndef FAULT_NO_INTERN_UPDATE
+    intern_update(gc_moved_to);
+#endif
+    monitor_update(gc_moved_to);
 }
 
 static const char *name_of(Ref object) { return class_name(object_class(object)); }
-static Ref weak_target(Ref reference) { return FIELD(Ref, reference, "java/lang/ref/Reference", "referent"); }
 
 bool heap_initialize(Error *error) {
-    const GcClient client = {ARRAY_DATA_OFFSET,  shape_of,          visit_buffers, visit_roots, process_weak,
-                             heap_check_classes, heap_check_object, name_of,       weak_target};
+    const GcClient client = {.array_offset = ARRAY_DATA_OFFSET,
+                             .shape_of = shape_of,
+                             .shape_of_survivor = shape_of_survivor,
+                             .weak_slot = reference_referent_slot,
+                             .retains_target = reference_retains_referent,
+                             .visit_buffers = visit_buffers,
+                             .visit_roots = visit_roots,
+                             .process_weak = process_weak,
+                             .update_weak = update_weak,
+                             .check_roots = heap_check_classes,
+                             .find_fault = heap_check_object,
+                             .name_of = name_of,
+                             .stop_world = world_stop_for_worker,
+                             .resume_world = world_resume_for_worker,
+                             .pin_world = world_pin,
+                             .unpin_world = world_unpin,
+                             .count_wakeups = world_count_wakeups};
     const GcOptions options = {.policy = vm_options.gc_policy,
                                .initial_size = vm_options.initial_heap,
                                .max_size = vm_options.max_heap,

@@ -1,6 +1,5 @@
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/collection.h"
-#include <pthread.h>
 
 enum { CHUNK_SIZE = 1024, CHUNK_SLOTS = 250 };
 
@@ -18,8 +17,10 @@ typedef struct Pool {
     VEC(Ref *) released;
 } Pool;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static MUTEX(RANK_INNERMOST) lock;
 static Pool strong, weak;
+static VEC(Ref) noted;
+bool roots_are_noted;
 
 static Ref *unused_slot(Pool *pool) {
     if (pool->released.count) return pool->released.items[--pool->released.count];
@@ -33,9 +34,9 @@ static Ref *unused_slot(Pool *pool) {
 }
 
 static Ref *add(Pool *pool, Ref ref) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     Ref *slot = unused_slot(pool);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     *slot = ref;
     return slot;
 }
@@ -46,15 +47,33 @@ Ref *root_weak(Ref ref) { return add(&weak, ref); }
 void root_release(Ref *slot) {
     const Chunk *chunk = (const Chunk *)((char *)slot - (uintptr_t)slot % CHUNK_SIZE);
     *slot = 0;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     VEC_PUSH(&chunk->pool->released, slot);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
-void roots_visit_global(RefVisitor *visitor) {
-    for (const Chunk *chunk = strong.newest; chunk; chunk = chunk->next)
+void root_note_slow(Ref ref) {
+    mutex_lock(&lock);
+    VEC_PUSH(&noted, ref);
+    mutex_unlock(&lock);
+}
+
+void roots_visit_noted(RefVisitor *visitor) {
+    for (size_t i = 0; i < noted.count; i++) visitor->visit(visitor, noted.items[i]);
+}
+
+void roots_note_afresh(void) {
+    noted.count = 0;
+    roots_are_noted = true;
+}
+
+static void visit_pool(const Pool *pool, RefVisitor *visitor) {
+    for (const Chunk *chunk = pool->newest; chunk; chunk = chunk->next)
         for (size_t i = 0; i < chunk->count; i++) visitor->visit(visitor, chunk->slots[i]);
 }
+
+void roots_visit_global(RefVisitor *visitor) { visit_pool(&strong, visitor); }
+void roots_visit_weak(RefVisitor *visitor) { visit_pool(&weak, visitor); }
 
 void roots_clear_dead_weak(void) {
     for (Chunk *chunk = weak.newest; chunk; chunk = chunk->next)
