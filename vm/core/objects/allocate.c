@@ -28,31 +28,35 @@ static inline Ref reserve(Thread *t, Class *cls, uint32_t granules) {
 _Static_assert(GC_MOST_ZEROED *GC_GRANULE == LONG_WORK,
                "all that comes unzeroed, and nothing else, is always long work");
 
-/* A blocked thread zeroes it, and meanwhile it passes for a long[], in which a collection looks for no references. One
- * that comes makes it old, which those who store into a new object do not expect, so its cards are marked. */
-static __attribute__((noinline)) Ref allocate_as_long_work(Thread *t, Class *cls, uint32_t granules) {
-    enum { HEADER_GRANULES = ARRAY_DATA_OFFSET / GC_GRANULE };
-    if (granules <= GC_MOST_ZEROED) return long_work_pause(t), reserve(t, cls, granules);
-    Class *disguise = class_array_of(t, class_primitive(TYPE_LONG));
-    const Ref object = disguise ? reserve(t, disguise, granules) : 0;
-    if (!object) return 0;
-    memset(object_field(object, sizeof(ClassLink)), 0, ARRAY_DATA_OFFSET - sizeof(ClassLink));
-    int32_t *length = object_field(object, ARRAY_LENGTH_OFFSET);
-    *length = (int32_t)(granules - HEADER_GRANULES);
-    long_work_begin(t, object);
-    gc_zero(object + HEADER_GRANULES, object + granules);
-    long_work_end(&t);
-    *length = 0;
-    SET(object_header(object)->cls, cls);
-    if (!class_is_array(cls) || cls->element_type == TYPE_REF)
-        gc_mark_cards(object_field(object, 0), (size_t)granules * GC_GRANULE / sizeof(Ref));
+static inline bool is_long_work(uint32_t granules) { return work_is_long((size_t)granules * GC_GRANULE); }
+
+/* It takes a long chain of superclasses to make an instance too large to come zeroed. */
+static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
+    if (is_long_work(granules)) long_work_pause(t);
+    const Ref object = reserve(t, cls, granules);
+    if (UNLIKELY(granules > GC_MOST_ZEROED) && object) {
+        gc_zero(object, object + granules);
+        SET(object_header(object)->cls, cls);
+    }
     return object;
 }
 
-static inline bool is_long_work(uint32_t granules) { return work_is_long((size_t)granules * GC_GRANULE); }
-
-static inline Ref allocate(Thread *t, Class *cls, uint32_t granules) {
-    return (is_long_work(granules) ? allocate_as_long_work : reserve)(t, cls, granules);
+/* A blocked thread zeroes it. Meanwhile an array of references passes for an int[], whose elements the collector does
+ * not read. Its size is the same, as a concurrent marker may look at it at any moment. A collection that comes makes it
+ * old, which those who store into a new object do not expect, so its cards are marked. */
+static __attribute__((noinline)) Ref allocate_huge_array(Thread *t, Class *cls, int32_t length) {
+    const uint32_t granules = array_granules(cls, length);
+    Class *disguise = cls->element_type == TYPE_REF ? class_array_of(t, class_primitive(TYPE_INT)) : cls;
+    const Ref array = disguise ? reserve(t, disguise, granules) : 0;
+    if (!array) return 0;
+    memset(object_field(array, sizeof(ClassLink)), 0, ARRAY_DATA_OFFSET - sizeof(ClassLink));
+    *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
+    long_work_begin(t, array);
+    gc_zero(array + ARRAY_DATA_OFFSET / GC_GRANULE, array + granules);
+    long_work_end(&t);
+    SET(object_header(array)->cls, cls);
+    if (disguise != cls) gc_mark_cards(array_data(array), (size_t)length);
+    return array;
 }
 
 bool object_register_finalizer(Thread *t, Ref object) {
@@ -78,7 +82,9 @@ static bool check_within_limit(Thread *t, size_t length) {
 
 Ref array_allocate(Thread *t, Class *array_class, int32_t length) {
     if (!array_class || !array_check_length(t, length) || !check_within_limit(t, (size_t)length)) return 0;
-    const Ref array = allocate(t, array_class, array_granules(array_class, length));
+    const uint32_t granules = array_granules(array_class, length);
+    if (UNLIKELY(granules > GC_MOST_ZEROED)) return allocate_huge_array(t, array_class, length);
+    const Ref array = allocate(t, array_class, granules);
     if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
     return array;
 }
