@@ -32,7 +32,8 @@ struct Loader {
     LINK(struct Module) modules;  /* Likewise. */
     struct LoadRequest *requests; /* Belongs to load.c. */
     bool is_keeper;
-    bool is_dead;         /* While a full collection marks: as far as it knows yet. */
+    bool is_unreached; /* The marking that is under way has not yet found it to be alive. */
+    bool is_dead;
     bool is_freed;        /* Only the record is left, for the stored classes that it had adopted. */
     VEC(Ref) kept;        /* See loader_keep. */
     Loader *next;         /* All live loaders, from the boot loader on. */

@@ -10,7 +10,9 @@
 #include "vm/jdk/natives/main_method.h"
 #include "vm/jdk/substitutions/substitutions.h"
 #include "vm/launcher/command.h"
+#include "vm/launcher/machine.h"
 #include <stdio.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define HELPER(t, name, descriptor) KNOWN_METHOD(t, "sun/launcher/LauncherHelper", name, descriptor)
@@ -108,8 +110,10 @@ static bool perform(Thread *t, const Command *command) {
 
 bool settings_prepare_vm(const Settings *settings, Error *error) {
     if (vm_options.processor_count > 1) prefault_enable();
-    return space_reserve(vm_options.max_heap, error) && snapshot_start(&settings->snapshot, error) &&
-           boot_prepare(error) && gc_log_open(error) && library_load_java(error);
+    const size_t addresses =
+        MAX(vm_options.max_heap, MIN(gc_wanted_addresses(vm_options.max_heap), machine_heap_room()));
+    return space_reserve(addresses, error) && snapshot_start(&settings->snapshot, error) && boot_prepare(error) &&
+           gc_log_open(error) && library_load_java(error);
 }
 
 void command_run(Thread *t, void *command) {

@@ -1,6 +1,7 @@
 #include "options.h"
 #include "base/space.h"
 #include "base/text.h"
+#include "gc.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -9,7 +10,8 @@
 #define DEFAULTS                                                                                                 \
     {                                                                                                            \
         .soft_millis_per_free_mb = 1000, .max_ram_percent = 25, .min_ram_percent = 50, .integer_cache_max = 128, \
-        .contended_padding = 128, .max_trace_depth = 1024, .code_area_size = SPACE_STORED_CODE - SPACE_JIT_CODE  \
+        .pause_goal_millis = GC_DEFAULT_PAUSE_MILLIS, .contended_padding = 128, .max_trace_depth = 1024,         \
+        .code_area_size = SPACE_STORED_CODE - SPACE_JIT_CODE                                                     \
     }
 
 const VmOptions vm_default_options = DEFAULTS;

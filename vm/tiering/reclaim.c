@@ -59,9 +59,10 @@ void reclaim_visit_roots(GcRootVisitor *visitor) {
     gc_visit_roots(visitor, "a constant of the code being compiled", NULL, compiling->items, compiling->count);
     size_t count;
     JitCode *const *list = code_map_list(&count);
-    if (visitor->starts_full && count) frames_visit_running(note_running, NULL);
-    for (size_t i = count; i-- && (visitor->starts_full || !list[i]->is_old);)
-        if (!visitor->starts_full || is_in_use(list[i]))
+    const bool is_marking = visitor->scope == GC_ROOTS_FIRST || visitor->scope == GC_ROOTS_AGAIN;
+    if (is_marking && count) frames_visit_running(note_running, NULL);
+    for (size_t i = count; i-- && (visitor->scope != GC_ROOTS_YOUNG || !list[i]->is_old);)
+        if (!is_marking || is_in_use(list[i]))
             gc_visit_roots(visitor, "a constant of compiled code", NULL, list[i]->constants, list[i]->constant_count);
 }
 

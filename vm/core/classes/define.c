@@ -392,6 +392,7 @@ static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) 
     Class *recorded = definition->hidden ? cls : constraints_record(t, loader, cls);
     if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
     segment_add_class(&class_keeper(cls)->segments, cls);
+    unload_track_class(cls);
     class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
     return cls;
 }

@@ -3,6 +3,7 @@
 #include "options.h"
 #include "profile.h"
 #include "vm/core/objects/object.h"
+#include "vm/core/objects/roots.h"
 #include "vm/core/threads/thread.h"
 
 enum { PREFETCH_DISTANCE = 8 };
@@ -59,7 +60,7 @@ static void make_records(Ref object) {
         Loader *known = loader_if_known(object), *loader = known ? known : record_for(object);
         if (child) SET(child->parent, loader);
         if (known) return;
-        loader->object = object;
+        root_note(loader->object = object);
         SET(*link_in(object), loader);
         if (loader_is_builtin(loader)) return;
         child = loader;
@@ -85,7 +86,7 @@ Loader *loader_new_keeper(Loader *loader) {
 }
 
 void loader_enlist_keeper(Loader *keeper, Ref mirror) {
-    keeper->object = mirror;
+    root_note(keeper->object = mirror);
     mutex_lock(&registry_lock);
     enlist(keeper);
     mutex_unlock(&registry_lock);
@@ -117,6 +118,7 @@ void loader_hash_insert(Loader *loader, HashLink *table, uint32_t hash, const vo
 }
 
 void loader_keep(Loader *loader, Ref object) {
+    root_note(object);
     mutex_lock(&loader->lock);
     VEC_PUSH(&loader->kept, object);
     mutex_unlock(&loader->lock);

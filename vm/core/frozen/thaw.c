@@ -17,6 +17,7 @@
 #include "vm/core/classes/constraints.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/module.h"
+#include "vm/core/classes/unload.h"
 #include "vm/core/frozen/adopt.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
@@ -109,7 +110,10 @@ bool class_thaw_slow(Thread *t, Class *cls) {
         (!class_may_be_withdrawn(cls) || constraints_admit_frozen(t, cls)))
         mirror = new_mirror(t, cls, domain);
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(-1);
-    if (mirror && publish(cls, mirror) && UNLIKELY(vm_options.verbose_class)) class_announce(cls, origin_of(cls));
+    if (mirror && publish(cls, mirror)) {
+        unload_track_class(cls);
+        if (UNLIKELY(vm_options.verbose_class)) class_announce(cls, origin_of(cls));
+    }
     scope_close(t, scope);
     if (mirror && class_is_withdrawn(cls))
         return throw_new(t, EXC_LINKAGE, "duplicate definition of %s while it was being loaded", class_name(cls));
@@ -131,6 +135,7 @@ bool class_thaw_first(Thread *t, Class *class_class) {
     state->status = CLASS_LOADED;
     if (!thaw_supertypes(t, class_class)) return false;
     state->mirror = new_mirror(t, class_class, 0);
+    unload_track_class(class_class);
     class_announce(class_class, origin_of(class_class));
     return state->mirror;
 }

@@ -43,6 +43,7 @@ static void add(uint32_t hash, Ref string) {
     if (is_full && !overflow) overflow = memory_allocate(OVERFLOW_TABLES * sizeof(HashTable *));
     hash_insert(is_full ? &overflow[hash % OVERFLOW_TABLES] : &strings, hash, string);
     *interned_flag(string) = true;
+    root_note(string);
 }
 
 /* The interned string with this text. If there is none, `candidate` becomes it, unless that is null. */
@@ -114,12 +115,8 @@ Ref string_of_symbol(Thread *t, const Symbol *symbol) {
     return root_local(t, string);
 }
 
-static Ref if_live(Ref string) { return gc_is_live(string) ? string : 0; }
-
 void intern_update(Ref (*update)(Ref string)) {
     ASSERT_WORLD_STOPPED();
     hash_sweep(strings, update);
     for (size_t i = 0; overflow && i < OVERFLOW_TABLES; i++) hash_sweep(overflow[i], update);
 }
-
-void intern_remove_dead(void) { intern_update(if_live); }
