@@ -60,14 +60,24 @@ static jarray new_primitive_array(JNIEnv *env, JavaType type, jsize length) {
     return JNI_LOCAL(array_new(t, class_primitive_array(type), length));
 }
 
-/* Arrays never move, so C gets their elements in place. */
-void *jni_GetPrimitiveArrayCritical(JNI_UNUSED JNIEnv *env, jarray array, jboolean *is_copy) {
+/* C gets the elements in place. The pointer may outlive the handle, so the array is pinned until it is released. */
+void *jni_GetPrimitiveArrayCritical(JNIEnv *env, jarray array, jboolean *is_copy) {
+    JNI_ENTER(env);
+    VEC_PUSH(&t->critical_arrays, handle_ref(array));
     if (is_copy) *is_copy = JNI_FALSE;
     return array_data(handle_ref(array));
 }
 
-void jni_ReleasePrimitiveArrayCritical(JNI_UNUSED JNIEnv *env, JNI_UNUSED jarray array, JNI_UNUSED void *elements,
-                                       JNI_UNUSED jint mode) {}
+/* There is no copy, so each mode ends the section, as on HotSpot. */
+void jni_ReleasePrimitiveArrayCritical(JNIEnv *env, jarray array, JNI_UNUSED void *elements, JNI_UNUSED jint mode) {
+    JNI_ENTER(env);
+    Ref *const arrays = t->critical_arrays.items;
+    for (size_t i = t->critical_arrays.count; i--;) {
+        if (arrays[i] != handle_ref(array)) continue;
+        arrays[i] = arrays[--t->critical_arrays.count];
+        return;
+    }
+}
 
 static size_t elements_size(Ref array) {
     return type_size(object_class(array)->element_type) * (size_t)array_length(array);

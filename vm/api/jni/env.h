@@ -1,6 +1,6 @@
 /* What the JNI functions share: handles, local frames, and the step from JNI code into the VM and back.
  *
- * JNI code runs as a blocked thread. Objects never move, so a local handle holds the Ref itself, and above that the
+ * JNI code runs as a blocked thread. A root pins its object, so a local handle holds the Ref itself, and above that the
  * place in Thread.local_roots that keeps it alive; a global or weak one is the address of a root slot. A jfieldID is a
  * Field, a jmethodID a Method. */
 #pragma once
@@ -59,7 +59,7 @@ void jni_visit_end(const JniVisit *visit);
 #define JNI_ENTER(env)                                                             \
     JniVisit visit __attribute__((cleanup(jni_visit_end))) = jni_visit_begin(env); \
     __attribute__((unused)) Thread *const t = visit.thread
-/* Objects never move, so a blocked thread may use the primitive parts of one that a strong handle keeps alive. */
+/* A strong handle pins its object, so a blocked thread may use the primitive parts of that. */
 static inline void jni_visit_end_if_begun(const JniVisit *visit) {
     if (visit->thread) jni_visit_end(visit);
 }
