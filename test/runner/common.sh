@@ -8,7 +8,7 @@ RELEASE=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")
 RESULTS=${TEST_RESULTS:-$PWD/build/test}
 export XDG_CACHE_HOME=$RESULTS/cache
 ASM=/usr/share/java/asm-all.jar
-WAYS=(default off int comp tiered gc train restore deopt deopt_stored)
+WAYS=(default off int comp tiered gc cycle train restore deopt deopt_stored)
 
 fail() {
     echo "test/run: $*" >&2
