@@ -20,3 +20,7 @@ endef
 $(eval $(call faulty_vm,NO_TABLE_SKIP,vm/core/classes/loader.c))
 $(eval $(call faulty_vm,NO_SEGMENT_SKIP,vm/core/classes/loader.c))
 $(eval $(call faulty_vm,HEAP_FIELD_KEPT,snapshot/write/describe.c))
+$(eval $(call faulty_vm,NO_STATIC_CARD,vm/core/classes/unload.c))
+$(foreach fault,NO_CARD_RESCAN NO_ROOT_RESCAN,$(eval $(call faulty_vm,$(fault),gc/cycle.c)))
+$(foreach fault,NO_STACK_PINS NO_CRITICAL_PINS NO_WEAK_PINS NO_MODULE_PINS NO_INTERN_UPDATE,\
+	$(eval $(call faulty_vm,$(fault),vm/core/objects/heap.c)))

@@ -22,11 +22,14 @@ mkdir job
 echo Main >job/run.args
 one=(--thaw vm --write marksweep --restore nogc --mode int)
 
-check 0 out '49 cells: 49 passed' --thaw vm ./job
-check 0 out 'restore * nogc * marksweep * comp * 10007 * 2 * 3.8 * 2.25 * 2.0  passed' --thaw vm ./job
-check 0 out '7 cells: 7 passed' --thaw vm --quick ./job
-check 0 out '3 passed' --thaw vm --write nogc --restore marksweep --mode comp --stress 7 -- java Main
+check 0 out '103 cells: 103 passed' --thaw vm ./job
+check 0 out 'restore * nogc * marksweep * comp * 10007 * move * 2 * 3.8 * 2.25 * 2.0  passed' --thaw vm ./job
+check 0 out 'generational * 10007 * move *generational * 10007 * mark+move *9 cells: 9 passed' --thaw vm --quick ./job
+check 0 out '3 passed' --thaw vm --write nogc --restore marksweep --mode comp --stress 7 --force none -- java Main
 expect "a cell's values reach the VM" grep -q '<-Xgcpolicy:marksweep><-Xgc:verify><-Xcomp><-Xgc:stress=7><Main>' arguments
+check 0 out '3 passed' --thaw vm --write nogc --restore generational --mode int --stress 0 --force mark+move -- Main
+expect "so does its force" grep -q '<-Xint><-Xgc:stress=mark><-Xgc:stress=move><Main>' arguments
+check 0 out '9 cells' --thaw vm --write nogc --mode int --stress 0 --force none,mark,move,mark+move -- Main
 
 spoiled() { echo "$1" >fault && check 1 out "$2" "${one[@]}" "${@:3}" ./job; }
 spoiled 'echo more' 'failed: stdout differs'
@@ -41,7 +44,7 @@ check 1 out 'reference*failed: exit status 0, not 3*2 skipped' "${one[@]}" --sta
 printf '%s\n' "printf '</failure>]]>&\\033\\377\"' >&2; exit 1" >fault
 odd=(Main '' "it's \$HOME; *" '<a b="c">&' $'line\nbreak \\ \' \xff' 'ü')
 check 1 out '4 passed*1 failed' --thaw vm --write nogc --restore marksweep,nogc --mode int --stress 0,1 \
-    --json r.json --junit r.xml -- "${odd[@]}"
+    --force none --json r.json --junit r.xml -- "${odd[@]}"
 command=$(sed -n 's/^  reproduce: //p' out)
 rm arguments
 expect "the command runs the failing cell alone, from anywhere" \
@@ -61,7 +64,12 @@ expect "an XML parser reads back the same text" \
 expect "JSON has the same text" grep -qF $'"stderr": "</failure>]]>&\\u001B\uFFFD\\""' r.json
 : >fault
 check 0 out '4 cells were compared with the baseline, and 1 are not' --thaw vm --write nogc --restore marksweep,nogc \
-    --mode int --stress 0,1 --baseline r.json -- Main
+    --mode int --stress 0,1 --force none --baseline r.json -- Main
+
+check 0 out '3 cells were compared with the baseline, and 1 are not' --thaw vm --write nogc --restore marksweep \
+    --mode int --stress 0 --baseline r.json -- Main
+sed -i '/"force"/d' r.json
+check 2 err 'has no "force"' --thaw vm --baseline r.json -- Main
 
 # The fixture is as version 1 wrote it, and must never change.
 fixture=$root/test/fixtures/gc-baseline-1.json
@@ -74,7 +82,7 @@ check 2 err 'was saved without --no-verify' "${one[@]}" --baseline "$fixture" --
 
 damaged() { sed "$1" "$fixture" >bad.json && check 2 err "$2" "${one[@]}" --baseline bad.json ./job; }
 damaged '12,$d' 'is damaged: line 12: *end of file'
-damaged 's/"version": 1/"version": 2/' 'has version 2, and this release reads up to 1'
+damaged 's/"version": 1/"version": 3/' 'has version 3, and this release reads up to 2'
 damaged '/"version"/d' 'has no "version"'
 damaged 's/"format": "/&other /' 'is no baseline'
 damaged 's/"cells"/"rows"/' 'is damaged: *not found: cells'
@@ -85,15 +93,16 @@ damaged 's/"step": "write"/"step": "reference"/' "has 'job reference' twice"
 check 2 err 'cannot find absent' --baseline absent ./job
 check 2 err "--restore takes some of generational,marksweep,nogc, not 'gencon'" --restore gencon ./job
 check 2 err "--stress needs a number*not '-1'" --stress 0,-1 ./job
+check 2 err "--force takes some of none,move,mark,mark+move, not 'all'" --force all ./job
 check 2 err "--mode has 'int' twice" --mode int,int ./job
 check 2 err 'cannot write absent/r.xml' --junit absent/r.xml ./job
 check 2 err "two jobs are named 'job'" ./job ./job/
 check 2 err 'leave out -Xint' -- -cp . -Xint Main
 check 0 out '3 passed' "${one[@]}" -- -jar app.jar -Xint
-printf '# A comment.\nwrite=nogc\nstress=5\n' >job/matrix
+printf '# A comment.\nwrite=nogc\nstress=5\nforce=none\n' >job/matrix
 check 0 out '5 cells' --thaw vm --mode int ./job
 echo 'heap=1' >>job/matrix
-check 2 err "job/matrix:4: expected*not 'heap=1'" ./job
+check 2 err "job/matrix:5: expected*not 'heap=1'" ./job
 
 # The real VM's side of it.
 check 0 out 'restore * marksweep * thaw * [1-9][0-9][0-9] *passed' --thaw "$real_vm" --no-verify --write nogc \

@@ -98,6 +98,18 @@ static void build_driver(const Job *job, const char *jdk) {
     free(pattern), free(javac), free(jar);
 }
 
+static void build_natives(const Job *job, const char *jdk) {
+    char *pattern = memory_format("%s/src/*.c", scratch.work);
+    char *headers = memory_format("-I%s/include", jdk), *system_headers = memory_format("%s/linux", headers);
+    glob_t sources;
+    if (!glob(pattern, 0, NULL, &sources))
+        run_step(job,
+                 (const char *[]){"gcc", "-O1", "-shared", "-fPIC", headers, system_headers, "-o", "libapp.so", NULL},
+                 (const char *const *)sources.gl_pathv);
+    globfree(&sources);
+    free(pattern), free(headers), free(system_headers);
+}
+
 void job_prepare(const Job *job, const char *jdk) {
     if (!scratch.root) create_scratch();
     make_empty_folder(scratch.root);
@@ -105,6 +117,7 @@ void job_prepare(const Job *job, const char *jdk) {
     make_empty_folder(scratch.work);
     run_step(job, (const char *[]){"cp", "-RLT", "--no-preserve=mode", job->source, ".", NULL}, NULL);
     build_driver(job, jdk);
+    build_natives(job, jdk);
 }
 
 static FILE *open_output(const char *path) {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #define FORMAT "thaw-gc-harness"
-enum { VERSION = 1 };
+enum { VERSION = 2, FIRST_VERSION_WITH_FORCE = 2 };
 
 /* Growth that scheduling alone can cause, however small the figure. */
 static const uint64_t noise[FIGURE_COUNT] = {2, 50000, 20000, 1024};
@@ -36,6 +36,7 @@ static char *key_of(const char *job_name, const Cell *cell) {
 
 typedef struct {
     const char *path;
+    json_int_t version;
     size_t number;
     json_t *object;
 } SavedCell;
@@ -62,7 +63,9 @@ static void add_saved(Baseline *baseline, const SavedCell *saved) {
     Result result = {.cell.step = read_choice(saved, "step", step_names, COUNT_OF(step_names)),
                      .state = read_choice(saved, "state", state_names, CELL_STATE_COUNT)};
     for (Axis axis = 0; axis < axis_counts[result.cell.step]; axis++)
-        result.cell.values[axis] = read_string(saved, axis_names[axis]);
+        result.cell.values[axis] = axis == AXIS_FORCE && saved->version < FIRST_VERSION_WITH_FORCE
+                                       ? FORCE_NONE
+                                       : read_string(saved, axis_names[axis]);
     char *key = key_of(read_string(saved, "job"), &result.cell);
     if (json_object_get(baseline->figures, key)) stop("baseline %s is damaged: it has '%s' twice", saved->path, key);
     for (Figure figure = 0; figure < FIGURE_COUNT && result_has_figures(&result); figure++) {
@@ -98,8 +101,9 @@ Baseline baseline_load(const Settings *settings) {
         stop("baseline %s is damaged: \"verify\" or \"cells\": %s", path, error.text);
     if (!json_array_size(cells)) stop("baseline %s is damaged: it has no list of cells", path);
     Baseline baseline = {.figures = json_object()};
+    const json_int_t version = json_integer_value(json_object_get(document, "version"));
     for (size_t i = 0; i < json_array_size(cells); i++)
-        add_saved(&baseline, &(SavedCell){path, i + 1, json_array_get(cells, i)});
+        add_saved(&baseline, &(SavedCell){path, version, i + 1, json_array_get(cells, i)});
     if (verify != settings->verify)
         stop("baseline %s was saved %s --no-verify, so its pauses cannot be compared", path,
              verify ? "without" : "with");

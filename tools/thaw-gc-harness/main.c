@@ -17,6 +17,7 @@ static void print_help(void) {
            "  --restore LIST    policies to restore it under (the same)\n"
            "  --mode LIST       execution modes (mixed,int,comp)\n"
            "  --stress LIST     collect at every Nth allocation, or at each one in a 'thaw'; 0 is none (0,10007)\n"
+           "  --force LIST      'move' all that may be, always 'mark', both, or neither (none,move,mark+move)\n"
            "  --quick           only enough cells to use each value once\n"
            "  --repeat N        restore N times in each cell (1)\n"
            "  --no-verify       leave out -Xgc:verify, whose time counts as pause\n"
@@ -27,7 +28,7 @@ static void print_help(void) {
            GC_POLICY_NAMES(","), DEFAULT_TOLERANCE);
 }
 
-/* The axes are 'a' and the three letters after it. */
+/* The axes are 'a' and the four letters after it. */
 static void take_option(int option, char *argument) {
     switch (option) {
     case 'j': settings.junit_path = argument; break;
@@ -47,6 +48,7 @@ static const Tool tool = {(const char *const[]){"tools/thaw-gc-harness/scenarios
                                                   {"restore", required_argument, NULL, 'a' + AXIS_RESTORE},
                                                   {"mode", required_argument, NULL, 'a' + AXIS_MODE},
                                                   {"stress", required_argument, NULL, 'a' + AXIS_STRESS},
+                                                  {"force", required_argument, NULL, 'a' + AXIS_FORCE},
                                                   {"junit", required_argument, NULL, 'j'},
                                                   {"quick", no_argument, NULL, 'q'},
                                                   {"repeat", required_argument, NULL, 'r'},

@@ -5,11 +5,13 @@
 
 #define POLICIES GC_POLICY_NAMES(",")
 
-const char *const axis_names[AXIS_COUNT] = {"write", "restore", "mode", "stress"};
+const char *const axis_names[AXIS_COUNT] = {"write", "restore", "mode", "stress", "force"};
 const char *const step_names[STEP_RESTORE + 1] = {"reference", "write", "restore"};
 
-/* But for stress, these are also all the valid values. */
-static const char *const defaults[AXIS_COUNT] = {POLICIES, POLICIES, "mixed,int,comp", "0,10007"};
+/* But for the last two, these are also all the valid values. */
+static const char *const defaults[AXIS_COUNT] = {POLICIES, POLICIES, "mixed,int,comp", "0,10007",
+                                                 "none,move,mark+move"};
+static const char forces[] = "none,move,mark,mark+move";
 
 static Words split(const char *list) {
     Words words = {0};
@@ -24,7 +26,8 @@ static bool contains(const Words *words, const char *word) {
 }
 
 void matrix_set(Matrix *matrix, Axis axis, const char *list, const char *origin) {
-    const Words given = split(list), valid = split(defaults[axis]);
+    const char *const choices = axis == AXIS_FORCE ? forces : defaults[axis];
+    const Words given = split(list), valid = split(choices);
     char *subject = memory_format("%s%s", origin, axis_names[axis]);
     Words *values = &matrix->values[axis];
     values->count = 0;
@@ -33,7 +36,7 @@ void matrix_set(Matrix *matrix, Axis axis, const char *list, const char *origin)
         if (axis == AXIS_STRESS)
             value = strcmp(value, "thaw") ? memory_format("%u", parse_number(subject, value, 0)) : value;
         else if (!contains(&valid, value))
-            stop("%s takes some of %s, not '%s'", subject, defaults[axis], value);
+            stop("%s takes some of %s, not '%s'", subject, choices, value);
         if (contains(values, value)) stop("%s has '%s' twice", subject, value);
         VEC_PUSH(values, value);
     }
@@ -47,7 +50,7 @@ static void set_from_line(Matrix *matrix, const char *line, const char *origin) 
         matrix_set(matrix, axis, line + length + 1, origin);
         return;
     }
-    stop("%sexpected write=, restore=, mode= or stress=, not '%s'", origin, line);
+    stop("%sexpected write=, restore=, mode=, stress= or force=, not '%s'", origin, line);
 }
 
 static void set_from_file(Matrix *matrix, const char *folder) {
@@ -74,19 +77,22 @@ Matrix matrix_for_job(const Matrix *chosen, const Job *job) {
 static bool has_cell(const Cells *cells, const Cell *cell) {
     for (size_t i = 0; i < cells->count; i++) {
         bool same = cells->items[i].step == cell->step;
-        for (Axis axis = 0; axis < AXIS_COUNT; axis++) same &= cells->items[i].values[axis] == cell->values[axis];
+        for (Axis axis = 0; same && axis < AXIS_COUNT; axis++)
+            same = !strcmp(cells->items[i].values[axis], cell->values[axis]);
         if (same) return true;
     }
     return false;
 }
 
-/* Each index wraps around. Stress means nothing to nogc, so its cells of every interval are one. */
+/* Each index wraps around. What means nothing to the cell's policy is taken out, so that such cells are one. */
 static void add_restore(Cells *cells, const Matrix *matrix, const size_t indexes[AXIS_COUNT]) {
-    static const char no_stress[] = "0";
     Cell cell = {STEP_RESTORE, {0}};
+    const char **const values = cell.values;
     for (Axis axis = 0; axis < AXIS_COUNT; axis++)
-        cell.values[axis] = matrix->values[axis].items[indexes[axis] % matrix->values[axis].count];
-    if (!strcmp(cell.values[AXIS_RESTORE], "nogc")) cell.values[AXIS_STRESS] = no_stress;
+        values[axis] = matrix->values[axis].items[indexes[axis] % matrix->values[axis].count];
+    if (!strcmp(values[AXIS_RESTORE], "nogc")) values[AXIS_STRESS] = "0", values[AXIS_FORCE] = FORCE_NONE;
+    if (!strcmp(values[AXIS_RESTORE], "marksweep"))
+        values[AXIS_FORCE] = strstr(values[AXIS_FORCE], "move") ? "move" : FORCE_NONE;
     if (!has_cell(cells, &cell)) VEC_PUSH(cells, cell);
 }
 
@@ -94,15 +100,20 @@ static void add_all(Cells *cells, const Matrix *matrix, size_t write) {
     for (size_t restore = 0; restore < matrix->values[AXIS_RESTORE].count; restore++)
         for (size_t mode = 0; mode < matrix->values[AXIS_MODE].count; mode++)
             for (size_t stress = 0; stress < matrix->values[AXIS_STRESS].count; stress++)
-                add_restore(cells, matrix, (size_t[]){write, restore, mode, stress});
+                for (size_t force = 0; force < matrix->values[AXIS_FORCE].count; force++)
+                    add_restore(cells, matrix, (size_t[]){write, restore, mode, stress, force});
 }
 
-/* The policies are out of step, so that a snapshot changes hands, and the first mode gets the last stress. */
+/* The policies are out of step, so that a snapshot changes hands, and the first mode gets the last stress. Each force
+ * but the first has a cell of its own, under the first policy, so that it always has collections to work on. */
 static void add_diagonal(Cells *cells, const Matrix *matrix, size_t write) {
+    const size_t writes = matrix->values[AXIS_WRITE].count, last_stress = matrix->values[AXIS_STRESS].count - 1;
     size_t longest = 0;
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) longest = MAX(longest, matrix->values[axis].count);
-    for (size_t i = write; i < longest; i += matrix->values[AXIS_WRITE].count)
-        add_restore(cells, matrix, (size_t[]){i, i + 1, i, i + matrix->values[AXIS_STRESS].count - 1});
+    for (Axis axis = 0; axis < AXIS_FORCE; axis++) longest = MAX(longest, matrix->values[axis].count);
+    for (size_t i = write; i < longest; i += writes)
+        add_restore(cells, matrix, (size_t[]){i, i + 1, i, i + last_stress, 0});
+    for (size_t force = 1; force < matrix->values[AXIS_FORCE].count; force++)
+        if (force % writes == write) add_restore(cells, matrix, (size_t[]){write, 0, 0, last_stress, force});
 }
 
 Cells matrix_cells(const Matrix *matrix, bool quick) {

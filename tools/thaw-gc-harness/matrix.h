@@ -2,7 +2,10 @@
 #pragma once
 #include "tools/common/job.h"
 
-typedef enum { AXIS_WRITE, AXIS_RESTORE, AXIS_MODE, AXIS_STRESS, AXIS_COUNT } Axis;
+typedef enum { AXIS_WRITE, AXIS_RESTORE, AXIS_MODE, AXIS_STRESS, AXIS_FORCE, AXIS_COUNT } Axis;
+
+/* The other values of AXIS_FORCE have "mark" or "move" in them, and give -Xgc:stress= that word. */
+#define FORCE_NONE "none"
 
 /* As in the options, a workload's `matrix` file and the reports. */
 extern const char *const axis_names[AXIS_COUNT];

@@ -2,7 +2,7 @@
 #include "tools/common/text.h"
 
 static void print_cell(const char *step, const char *const values[AXIS_COUNT]) {
-    static const int widths[AXIS_COUNT] = {12, 12, 5, 7};
+    static const int widths[AXIS_COUNT] = {12, 12, 5, 7, 9};
     printf("  %-9s", step);
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) printf(" %-*s", widths[axis], values[axis] ?: "-");
 }

@@ -50,6 +50,8 @@ static Options options_of(const Trial *trial, const Cell *cell, const char *log)
         const char *stress = cell->values[AXIS_STRESS];
         VEC_PUSH(&options, memory_format("-X%s", cell->values[AXIS_MODE]));
         if (strcmp(stress, "0") != 0) VEC_PUSH(&options, memory_format("-Xgc:stress=%s", stress));
+        if (strstr(cell->values[AXIS_FORCE], "mark")) VEC_PUSH(&options, memory_format("-Xgc:stress=mark"));
+        if (strstr(cell->values[AXIS_FORCE], "move")) VEC_PUSH(&options, memory_format("-Xgc:stress=move"));
     }
     if (cell->step == STEP_WRITE) unlink(snapshot);
     free(snapshot);

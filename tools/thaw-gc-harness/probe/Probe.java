@@ -16,7 +16,13 @@ final class Probe {
     private static final Method FIND_LOADED = method(ClassLoader.class, "findLoadedClass0", String.class);
     private static final byte[] LOG_BUFFER = new byte[8192];
     private static InputStream log;
-    private static int logLines;
+    // No constants, which would be made at their first use.
+    private static final String MOVED = new String(" moved "), MARKING_STARTS = new String(" initial-mark ");
+    private static final String[] MARKING_ENDS = {" remark ", " full ", " last-resort "};
+    private static final byte[] LINE = new byte[256];
+    private static int lineLength, logLines, movingPauses, markings;
+    private static boolean isMarking;
+    static Object garbage;
 
     static void require(boolean condition, String promise) {
         if (!condition) throw new AssertionError("not true: " + promise);
@@ -29,13 +35,53 @@ final class Probe {
         return null;
     }
 
-    /** How many collections there have been. Only the first call allocates. */
-    static synchronized int collections() throws IOException {
+    private static boolean lineHas(String word) {
+        for (int start = 0, matched; start + word.length() <= lineLength; start++) {
+            for (matched = 0; matched < word.length() && LINE[start + matched] == word.charAt(matched);) matched++;
+            if (matched == word.length()) return true;
+        }
+        return false;
+    }
+
+    private static void endLine() {
+        logLines++;
+        if (lineHas(MOVED)) movingPauses++;
+        if (lineHas(MARKING_STARTS)) markings++;
+        isMarking |= lineHas(MARKING_STARTS);
+        for (String end : MARKING_ENDS) isMarking &= !lineHas(end);
+        lineLength = 0;
+    }
+
+    /** Only the first call allocates, so the questions below cause no collection. */
+    private static void readLog() throws IOException {
         if (log == null) log = new FileInputStream(option("-Xgc:log="));
         for (int length; (length = log.read(LOG_BUFFER)) > 0;)
             for (int i = 0; i < length; i++)
-                if (LOG_BUFFER[i] == '\n') logLines++;
+                if (LOG_BUFFER[i] == '\n') endLine();
+                else LINE[lineLength++] = LOG_BUFFER[i];
+    }
+
+    /** How many pauses there have been. */
+    static synchronized int collections() throws IOException {
+        readLog();
         return logLines;
+    }
+
+    /** How many of them have moved objects. */
+    static synchronized int evacuations() throws IOException {
+        readLog();
+        return movingPauses;
+    }
+
+    /** The number of the concurrent marking that is under way, from 1; or 0. */
+    static synchronized int marking() throws IOException {
+        readLog();
+        return isMarking ? markings : 0;
+    }
+
+    /** Allocates until the marking that is under way, if any, is over. */
+    static void finishMarking() throws IOException {
+        for (int marking = marking(); marking != 0 && marking() == marking;) garbage = new byte[16 << 10];
     }
 
     /** False for a class that is still frozen. Allocates nothing when it is given an array. */
