@@ -28,6 +28,12 @@ for line in 'Using G1' 'Pause Young (Normal)' 'Pause Full (System.gc())' 'Eden r
 done
 expect "nothing goes to stdout" [ ! -s out ]
 
+# A cycle has a number of its own, which its remark shares. A full collection ends it too.
+check 0 out 'GC(0) Pause Young (Concurrent Start) (G1 Evacuation Pause) *GC(1) Concurrent Mark Cycle
+*GC(1) Pause Remark *M->*M(*M) *GC(1) Concurrent Mark Cycle *ms
+*Pause Young (Mixed)' -Xlog:gc -Xgc:stress=mark -Xgc:stress=move -Xgc:stress=2000 "${app[@]}"
+expect "each cycle ends" [ "$(grep -c 'Cycle$' out)" = "$(grep -c 'Cycle .*ms$' out)" ]
+
 full='GC(*) Pause Full (System.gc()) *M->*M(*M) *.???ms'
 for option in -verbose:gc -Xlog:gc -Xlog:GC=DEBUG -Xlog:gc:stdout '-Xlog:gc:#0' -XX:+PrintGC; do
     check 0 out "s\]\[info\]\[gc\] $full" "$option" "${app[@]}"
