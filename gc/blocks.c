@@ -12,6 +12,9 @@ enum {
     LARGE_HEAP_BLOCKS = 64 * HUGE_PAGE_BLOCKS,
     HEAP_PER_SLACK = 32,             /* Marking needs native memory too. */
     LEAST_ROOM = BLOCK_GRANULES / 8, /* A block that has less to give is passed over. */
+    /* A small heap asks for so much more for each run, which costs a refill and shares cards with old objects. A large
+     * one would pay more for the memory and the evacuations than it saves. */
+    RUN_COST = 64,
     SIZE_CLASSES = 32,
     POISON = 0xde,
 };
@@ -21,6 +24,7 @@ typedef struct {
     uint16_t live;
     uint16_t wasted;      /* In free runs that are too short to use. */
     uint16_t longest_run; /* If it is not empty. Reservations leave it too high. */
+    uint8_t run_count;    /* Of the other free runs, if the heap could afford to be choosy. */
     bool dirty;           /* Its free runs may hold garbage. */
     bool is_compacted;    /* However little room it has is worth using. */
     bool taken;           /* All of it was handed out since the last pause, or it is withheld. */
@@ -148,7 +152,8 @@ static bool may_use_more(size_t blocks) { return heap.in_use + blocks <= heap.ca
 /* What allocation can get out of a block. */
 static uint32_t room_in(const Block *block) {
     const int room = BLOCK_GRANULES - block->live - block->wasted;
-    return room >= (block->is_compacted ? MIN_RUN_GRANULES : LEAST_ROOM) ? (uint32_t)room : 0;
+    return room >= (block->is_compacted ? MIN_RUN_GRANULES : LEAST_ROOM + block->run_count * RUN_COST) ? (uint32_t)room
+                                                                                                       : 0;
 }
 
 /* Halfway through a huge page that is new to the heap, so that a run which stops there wastes little. A large heap may
@@ -360,16 +365,19 @@ static uint16_t count_marks(size_t index) {
 /* A useful run cannot lie inside one piece, so only the ends of pieces matter. The loop has no branch to mispredict. */
 static void measure_runs(size_t index, Block *block) {
     const uint32_t *pieces = piece_at(block_start(index));
-    uint32_t run = 0, room = 0, longest = 0;
+    uint32_t run = 0, room = 0, count = 0, longest = 0;
     for (size_t i = 0; i < BLOCK_GRANULES / MIN_RUN_GRANULES; i++) {
         const uint64_t piece = pieces[i];
         const uint32_t ends = -(uint32_t)(piece != 0);
         run += (uint32_t)__builtin_ctzll(piece | (uint64_t)1 << 32);
-        room += run & ends & -(uint32_t)(run >= MIN_RUN_GRANULES);
+        const uint32_t is_useful = ends & -(uint32_t)(run >= MIN_RUN_GRANULES);
+        room += run & is_useful;
+        count += is_useful & 1;
         longest = MAX(longest, run);
         run = (run & ~ends) | ((uint32_t)__builtin_clzll(piece << 32 | 1) & ends);
     }
     block->wasted = (uint16_t)(BLOCK_GRANULES - block->live - room - (run >= MIN_RUN_GRANULES ? run : 0));
+    block->run_count = heap.in_use < MIN((size_t)LARGE_HEAP_BLOCKS, heap.capacity / 2) ? (uint8_t)count : 0;
     block->longest_run = (uint16_t)MAX(longest, run);
 }
 
