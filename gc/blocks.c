@@ -160,7 +160,7 @@ static uint32_t room_in(const Block *block) {
  * grow faster than one thread can clear pages, and looks further ahead, so that the two never clear the same one. */
 static void prefault_after(size_t index) {
     const bool is_large = heap.in_use >= LARGE_HEAP_BLOCKS;
-    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + (is_large ? 2 * HUGE_PAGE_BLOCKS : 0);
+    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + (is_large ? 6 * HUGE_PAGE_BLOCKS : 0);
     if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 &&
         next + HUGE_PAGE_BLOCKS <= MIN(heap.committed, FIRST_BLOCK + heap.capacity) && !heap.blocks[next].dirty &&
         !gc_is_touched[next] && (is_large || heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget))

@@ -127,7 +127,7 @@ static void collect_full(Pause *pause) {
     pause->phase = GC_PHASE_FULL;
     cycle_abandon();
     if (gc.policy->has_young || pause->is_idle) cards_clean(pause->is_idle);
-    marks_reset(gc_marks, blocks_frontier());
+    marks_reset(gc_marks, HEAP_START, blocks_frontier());
     trace_begin(pause->kind, NULL);
     trace_add_roots(GC_ROOTS_FIRST);
     trace_drain();

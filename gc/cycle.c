@@ -108,7 +108,9 @@ static bool make_tables(void) {
            commit_tables(blocks_committed_end());
 }
 
-static void clear_marks(Ref start, Ref end) { marks_release(cycle.marks, start, end); }
+/* A busy program will soon need them again, and would pay more for the page faults than the memory is worth. */
+static void clear_marks(Ref start, Ref end) { (cycle.is_idle ? marks_release : marks_reset)(cycle.marks, start, end); }
+
 static void clear_young_runs(Ref start, Ref end) {
     gc_table_release(cycle.young_runs, sizeof *cycle.young_runs, CARD_GRANULES, start, end);
 }

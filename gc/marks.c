@@ -38,8 +38,8 @@ bool marks_commit(Marks marks, Ref end) {
            gc_table_commit(marks.anchors, sizeof *marks.anchors, CARD_GRANULES, end);
 }
 
-void marks_reset(Marks marks, Ref end) {
-    const size_t first = HEAP_START / CARD_GRANULES, count = end / CARD_GRANULES - first;
+void marks_reset(Marks marks, Ref start, Ref end) {
+    const size_t first = start / CARD_GRANULES, count = end / CARD_GRANULES - first;
     memset(marks.bits + first, 0, count * sizeof *marks.bits);
     memset(marks.anchors + first, 0, count);
 }

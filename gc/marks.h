@@ -28,7 +28,7 @@ void gc_table_release(void *table, size_t item_size, size_t span, Ref start, Ref
 bool marks_reserve(Marks *marks, Ref end, Error *error);
 bool marks_commit(Marks marks, Ref end);
 /* Both clear bits and anchors. The first keeps their memory. */
-void marks_reset(Marks marks, Ref end);
+void marks_reset(Marks marks, Ref start, Ref end);
 void marks_release(Marks marks, Ref start, Ref end);
 
 /* Other threads may be changing the bits on either side. */

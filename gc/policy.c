@@ -58,7 +58,7 @@ void gc_policy_note_pause(size_t buffer_count, size_t allocated) {
 
 /* It shrinks at once and grows slowly, and aims below the goal, since the next collection may find more. */
 void gc_policy_note_young(size_t allocated, int64_t cost) {
-    const double fitting = (double)allocated * (double)gc_policy_pause_goal() * 2 / 3 / (double)MAX(cost, 1);
+    const double fitting = (double)allocated * (double)gc_policy_pause_goal() / 2 / (double)MAX(cost, 1);
     const size_t grown = MIN(policy.nursery_for_goal / 4 * 5, most_nursery());
     policy.nursery_for_goal = MAX(fitting < (double)grown ? (size_t)fitting : grown, least_nursery());
 }
