@@ -24,9 +24,9 @@ marking=(--stress 0 --force mark marking) evacuation=(--no-verify --stress thaw 
 caught NO_STATIC_CARD 'root: the state of *has no class' "${marking[@]}"
 caught NO_ROOT_RESCAN 'root: the state of *is reachable but not marked' "${marking[@]}"
 caught NO_CARD_RESCAN 'is reachable but not marked' "${marking[@]}"
-caught NO_CRITICAL_PINS "C's pointers stay right" "${evacuation[@]}"
 caught NO_WEAK_PINS "C's references stay right" "${evacuation[@]}"
-# A stale reference in one of the VM's tables has whatever effect comes first.
+# A store through a stale pointer, or a stale reference in one of the VM's tables, has whatever effect comes first.
+caught NO_CRITICAL_PINS '' "${evacuation[@]}"
 caught NO_MODULE_PINS '' "${evacuation[@]}"
 caught NO_INTERN_UPDATE '' "${evacuation[@]}"
 

@@ -4,6 +4,7 @@
 
 static sem_t holding, released;
 static jbyteArray array;
+static jbyte *volatile bytes; /* On the stack, it would pin the array by itself. */
 
 JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved) {
     (void)vm, (void)reserved;
@@ -12,6 +13,12 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved) {
 
 static void await(sem_t *signal) {
     while (sem_wait(signal)) continue;
+}
+
+/* Of the references that returned calls have left there. */
+static __attribute__((noinline)) void wipe_stack(void) {
+    volatile char dead[4096];
+    for (unsigned i = 0; i < sizeof dead; i++) dead[i] = 0;
 }
 
 static jobject get_field(JNIEnv *env, jobject held, const char *name, const char *type, jboolean takes_away) {
@@ -37,8 +44,9 @@ JNIEXPORT jint Java_Held_hold(JNIEnv *env, jobject held) {
     jstring text = get_field(env, held, "text", "Ljava/lang/String;", JNI_FALSE);
     const jsize length = (*env)->GetArrayLength(env, array);
 
+    bytes = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
     const jchar *chars = (*env)->GetStringCritical(env, text, NULL);
-    jbyte *bytes = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
+    wipe_stack();
     sem_post(&holding);
     await(&released);
     for (jsize i = 0; i < length; i++) bytes[i] = (jbyte)chars[i];
