@@ -6,15 +6,15 @@ import java.util.Arrays;
  */
 final class Held {
     private static final String TEXT = "\u03b1\u03b2\u03b3 ";
-    private static final int LENGTH = 1000;
+    private static final int LENGTH = 1000, COUNT = 16; // The count is held.c's too.
 
     static { System.loadLibrary("app"); }
 
-    /** C has a pointer into each of these two, in a critical section. */
-    private byte[] bytes = new byte[LENGTH];
+    /** C has a pointer into each of these, in a critical section. */
+    private byte[][] arrays = new byte[COUNT][LENGTH];
     private String text = TEXT.repeat(LENGTH / TEXT.length());
-    /** C has a weak reference to this. */
-    private int[] weak = {3};
+    /** C has a weak reference to each of these. */
+    private int[][] weak = new int[COUNT][1];
     /** Only C has these, by a local and by a global reference. */
     private int[] local = {1}, global = {2};
 
@@ -22,7 +22,7 @@ final class Held {
     private volatile int sum;
 
     private native int hold();
-    /** Takes away the reference through which C reached the array, and so leaves it only the pointer. */
+    /** Takes away the references through which C reached the arrays, and so leaves it only the pointers. */
     private static native void awaitHolding();
     private native void release();
     /** Loads and initializes a class from C, which has references of its own meanwhile. */
@@ -31,18 +31,19 @@ final class Held {
     /** Returns once another thread is in the critical sections. */
     static Held begin() {
         Held held = new Held();
+        for (int i = 0; i < COUNT; i++) held.weak[i][0] = i + 1;
         held.holder = Probe.start(() -> held.sum = held.hold());
         awaitHolding();
         return held;
     }
 
-    /** C copies the text's low bytes into the array as it leaves, and adds up what its references lead to. */
+    /** C copies the text's low bytes into the arrays as it leaves, and adds up what its references lead to. */
     void end() throws InterruptedException {
         release();
         holder.join();
         byte[] expected = new byte[LENGTH];
         for (int i = 0; i < LENGTH; i++) expected[i] = (byte) text.charAt(i);
-        Probe.require(Arrays.equals(bytes, expected), "C's pointers stay right in a critical section");
-        Probe.require(sum == 321, "C's references stay right");
+        for (byte[] array : arrays) Probe.require(Arrays.equals(array, expected), "C's pointers stay right in a critical section");
+        Probe.require(sum == 100 * COUNT + 21, "C's references stay right");
     }
 }

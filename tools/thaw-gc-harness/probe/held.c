@@ -2,9 +2,13 @@
 #include <jni.h>
 #include <semaphore.h>
 
+/* A word on a stack pins what it may refer to, even a stale one. So there are many of each, and they are kept here. */
+enum { COUNT = 16 };
+static jbyteArray arrays[COUNT];
+static jbyte *pointers[COUNT];
+static jweak weaks[COUNT];
+
 static sem_t holding, released;
-static jbyteArray array;
-static jbyte *volatile bytes; /* On the stack, it would pin the array by itself. */
 
 JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved) {
     (void)vm, (void)reserved;
@@ -13,12 +17,6 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved) {
 
 static void await(sem_t *signal) {
     while (sem_wait(signal)) continue;
-}
-
-/* Of the references that returned calls have left there. */
-static __attribute__((noinline)) void wipe_stack(void) {
-    volatile char dead[4096];
-    for (unsigned i = 0; i < sizeof dead; i++) dead[i] = 0;
 }
 
 static jobject get_field(JNIEnv *env, jobject held, const char *name, const char *type, jboolean takes_away) {
@@ -34,40 +32,56 @@ static jint first_element(JNIEnv *env, jintArray array) {
     return value;
 }
 
+static void refer_to_arrays(JNIEnv *env, jobject held) {
+    jobjectArray all = get_field(env, held, "arrays", "[[B", JNI_FALSE);
+    for (int i = 0; i < COUNT; i++) arrays[i] = (*env)->NewGlobalRef(env, (*env)->GetObjectArrayElement(env, all, i));
+}
+
+static void drop_arrays(JNIEnv *env) {
+    for (int i = 0; i < COUNT; i++) (*env)->DeleteGlobalRef(env, arrays[i]);
+}
+
 JNIEXPORT jint Java_Held_hold(JNIEnv *env, jobject held) {
-    (*env)->PushLocalFrame(env, 8);
+    (*env)->PushLocalFrame(env, 4 * COUNT);
     jobject global = (*env)->NewGlobalRef(env, get_field(env, held, "global", "[I", JNI_TRUE));
-    jweak weak = (*env)->NewWeakGlobalRef(env, get_field(env, held, "weak", "[I", JNI_FALSE));
-    array = (*env)->NewGlobalRef(env, get_field(env, held, "bytes", "[B", JNI_FALSE));
+    jobjectArray weak = get_field(env, held, "weak", "[[I", JNI_FALSE);
+    for (int i = 0; i < COUNT; i++)
+        weaks[i] = (*env)->NewWeakGlobalRef(env, (*env)->GetObjectArrayElement(env, weak, i));
+    refer_to_arrays(env, held);
     (*env)->PopLocalFrame(env, NULL);
     jintArray local = get_field(env, held, "local", "[I", JNI_TRUE);
     jstring text = get_field(env, held, "text", "Ljava/lang/String;", JNI_FALSE);
-    const jsize length = (*env)->GetArrayLength(env, array);
+    const jsize length = (*env)->GetStringLength(env, text);
 
-    bytes = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
     const jchar *chars = (*env)->GetStringCritical(env, text, NULL);
-    wipe_stack();
+    for (int i = 0; i < COUNT; i++) pointers[i] = (*env)->GetPrimitiveArrayCritical(env, arrays[i], NULL);
     sem_post(&holding);
     await(&released);
-    for (jsize i = 0; i < length; i++) bytes[i] = (jbyte)chars[i];
-    (*env)->ReleasePrimitiveArrayCritical(env, array, bytes, 0);
+    for (int i = 0; i < COUNT; i++) {
+        for (jsize at = 0; at < length; at++) pointers[i][at] = (jbyte)chars[at];
+        (*env)->ReleasePrimitiveArrayCritical(env, arrays[i], pointers[i], 0);
+    }
     (*env)->ReleaseStringCritical(env, text, chars);
 
-    const jint sum = first_element(env, local) + 10 * first_element(env, global) + 100 * first_element(env, weak);
-    (*env)->DeleteGlobalRef(env, array);
+    jint sum = first_element(env, local) + 10 * first_element(env, global);
+    for (int i = 0; i < COUNT; i++) {
+        sum += 100 * (first_element(env, weaks[i]) == i + 1);
+        (*env)->DeleteWeakGlobalRef(env, weaks[i]);
+    }
+    drop_arrays(env);
     (*env)->DeleteGlobalRef(env, global);
-    (*env)->DeleteWeakGlobalRef(env, weak);
     return sum;
 }
 
 JNIEXPORT void Java_Held_awaitHolding(JNIEnv *env, jclass held) {
     (void)held;
     await(&holding);
-    (*env)->DeleteGlobalRef(env, array);
+    drop_arrays(env);
 }
 
 JNIEXPORT void Java_Held_release(JNIEnv *env, jobject held) {
-    array = (*env)->NewGlobalRef(env, get_field(env, held, "bytes", "[B", JNI_FALSE));
+    (*env)->EnsureLocalCapacity(env, 2 * COUNT);
+    refer_to_arrays(env, held);
     sem_post(&released);
 }
 
