@@ -3,10 +3,12 @@
 #include "snapshot/file/destination.h"
 #include "snapshot/file/identity.h"
 #include "snapshot/file/proof.h"
+#include <errno.h>
 #include <fcntl.h>
 #include <lz4hc.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 uint64_t snapshot_file_checksum(const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT]) {
@@ -121,14 +123,27 @@ static void unmap_images(const SnapshotHeader *header) {
             fatal("cannot take back the address range of a snapshot");
 }
 
-/* The check reads through a mapping of its own, so that it leaves no pages resident. */
-static bool check_and_place(int file, size_t size, const HeaderPage *page, Error *error) {
-    const uint8_t *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+/* Judging by its last page, which a run seldom touches. */
+static bool is_in_page_cache(int file, off_t size) {
+    char last;
+    return preadv2(file, &(struct iovec){&last, 1}, 1, size - 1, RWF_NOWAIT) == 1 || errno != EAGAIN;
+}
+
+/* A file that comes from the disk is checked in any case: reading it in one sweep is faster than by faults. The check
+ * reads through a mapping of its own, so that it leaves no pages resident. */
+static bool check_and_place(int file, const struct stat *status, const HeaderPage *page, Scrutiny scrutiny,
+                            Error *error) {
+    proof_begin(file, page->header.checksum);
+    const bool is_proven = scrutiny >= CHECK_RUN && proof_find_own(status);
+    const bool is_checked = !is_proven || !is_in_page_cache(file, status->st_size);
+    if (!is_proven) proof_add_own(file_stamp_of(status));
+    const size_t size = (size_t)status->st_size;
+    const uint8_t *contents = mmap(NULL, size, PROT_READ, MAP_PRIVATE | (is_checked ? MAP_POPULATE : 0), file, 0);
     if (contents == MAP_FAILED) return error_from_errno(error, "cannot map it");
     const uint8_t *classes = contents + sizeof *page;
     const uint8_t *const stored[IMAGE_COUNT] = {classes, classes + page->header.images[IMAGE_CLASSES].stored_size};
-    const bool is_whole =
-        snapshot_file_checksum(page, stored) == page->header.checksum || damaged(error, "its checksum is wrong");
+    const bool is_whole = !is_checked || snapshot_file_checksum(page, stored) == page->header.checksum ||
+                          damaged(error, "its checksum is wrong");
     bool placed = is_whole;
     for (ImageKind kind = 0; placed && kind < IMAGE_COUNT; kind++)
         placed = place_image(file, &page->header, kind, contents, (size_t)(stored[kind] - contents), error);
@@ -138,8 +153,7 @@ static bool check_and_place(int file, size_t size, const HeaderPage *page, Error
 }
 
 /* The snapshot must be in place, and is taken away again if it does not fit. */
-static bool check_jdk_image(int file, const SnapshotHeader *header, Error *error) {
-    proof_begin(file, header->checksum);
+static bool check_jdk_image(const SnapshotHeader *header, Error *error) {
     if (jdk_image_check(&header->roots, error)) return true;
     unmap_images(header);
     return false;
@@ -160,8 +174,8 @@ bool snapshot_file_map(const char *path, Scrutiny scrutiny, SnapshotHeader *head
                         read_header(file, &status, &page, error) &&
                         (scrutiny < CHECK_RUN || identity_check_run(&page.header, error)) &&
                         (scrutiny < CHECK_OWNER || is_trustworthy(&status, error)) &&
-                        check_and_place(file, (size_t)status.st_size, &page, error) &&
-                        (scrutiny < CHECK_RUN || check_jdk_image(file, &page.header, error));
+                        check_and_place(file, &status, &page, scrutiny, error) &&
+                        (scrutiny < CHECK_RUN || check_jdk_image(&page.header, error));
     close(file);
     if (mapped) *header = page.header;
     return mapped;

@@ -5,15 +5,14 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { TICK_MILLIS = 20, PIECE_SIZE = 64 * 1024 };
+enum { PIECE_SIZE = 64 * 1024 };
 
-/* The kernel's file times follow its tick. A time in whole seconds is too coarse, or was made up by an image builder.
- */
+/* A time in whole seconds is too coarse, or was made up by an image builder. */
 static bool is_settled(struct timespec changed) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME_COARSE, &now);
     return changed.tv_nsec &&
-           (now.tv_sec - changed.tv_sec) * 1000 + (now.tv_nsec - changed.tv_nsec) / 1000000 > TICK_MILLIS;
+           (now.tv_sec - changed.tv_sec) * 1000 + (now.tv_nsec - changed.tv_nsec) / 1000000 > FILE_TICK_MILLIS;
 }
 
 /* A device's number differs from boot to boot and among containers, so it counts only where the times say little. */

@@ -4,6 +4,9 @@
 #include "base/memory.h"
 #include <sys/stat.h>
 
+/* The kernel's file times follow its tick, and so lag its clock by less than this. */
+enum { FILE_TICK_MILLIS = 20 };
+
 typedef struct {
     uint64_t hash; /* Of inode, size, and the times of modification and change. 0 for no file. */
     uint64_t size;

@@ -9,6 +9,10 @@ enum { PROOF_OF_JDK, PROOF_OF_ENTRIES, PROOF_NONE = -1 };
 
 /* Starts over for the snapshot with this checksum, with the proofs that `descriptor` has. That may be -1. */
 void proof_begin(int descriptor, uint64_t checksum);
+/* Whether the snapshot itself has not changed since a start found it whole. Until that is so, a start adds the stamp
+ * that the file had before it was checked. */
+bool proof_find_own(const struct stat *status);
+void proof_add_own(FileStamp stamp);
 /* The slot whose digest the file is known to have, or PROOF_NONE. */
 int proof_find(FileStamp stamp);
 void proof_add(size_t slot, FileStamp stamp);

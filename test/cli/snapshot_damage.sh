@@ -32,4 +32,11 @@ for ((i = 0; i < count && failures < 10; i++)); do
     check 1 err "cannot use snapshot bad.snap: it " -Xsnapshot:restore=bad.snap -version
     [ $before = $failures ] || echo "that was corruption $i"
 done
+
+# A file that starts have found whole is checked again after any change, even one that puts its time back.
+cp 0.snap proven.snap
+for attempt in 1 2; do sleep 0.05 && check 0 err "" -Xsnapshot:restore=proven.snap -version; done
+touch -r proven.snap times
+chmod u+w proven.snap && flip proven.snap $((sizes[0] / 2)) && touch -r times proven.snap
+check 1 err "its checksum is wrong" -Xsnapshot:restore=proven.snap -version
 finish
