@@ -19,12 +19,20 @@ typedef struct {
     bool enabled;
 } AssertionRule;
 
+/* A library to load before the VM starts. */
+typedef struct {
+    const char *name, *options; /* The options may be NULL. */
+    bool is_path, is_xrun;
+} AgentOption;
+
 typedef struct {
     const char *java_home;          /* The JDK itself, though the property may name a home of Thaw's. */
     const char *class_path;         /* Wildcards expanded. Also among the properties. */
     VEC(Property) properties;       /* Every system property that the VM supplies. A later one wins. */
     VEC(const char *) vm_arguments; /* The options as typed, for RuntimeMXBean. */
     VEC(AssertionRule) assertions;
+    VEC(AgentOption) agents;
+    bool refuses_late_agents;
     bool system_assertions;
     size_t initial_heap, max_heap; /* Bytes. The initial size may be 0 for the default. */
     size_t max_class_space;        /* Bytes in the segments of live loaders; 0 for no limit. */
@@ -84,5 +92,7 @@ void options_warn(const char *format, ...) PRINTF_LIKE(1);
 
 /* The value that Java will see for a property given to the VM, or NULL. */
 const char *options_property(const char *key);
+/* For agents, before boot. Keeps both strings. */
+void options_change_property(const char *key, const char *value);
 /* Whether the program was started with -jar. A host's launcher tells that only by its properties. */
 bool options_run_jar(void);

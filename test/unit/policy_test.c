@@ -10,7 +10,7 @@ static uint32_t reachable(UnitState start, uint32_t events) {
     uint32_t reached = 1U << start;
     for (int round = 0; round < UNIT_STATE_COUNT; round++) {
         FOR_STATES(state) {
-            for (UnitEvent event = 0; reached >> state & 1 && event < EVENT_COUNT; event++)
+            for (UnitEvent event = 0; reached >> state & 1 && event < TIER_EVENT_COUNT; event++)
                 if (events >> event & 1) reached |= 1U << policy_next_state(state, event);
         }
     }
@@ -39,7 +39,7 @@ END_TEST
 /* The request that the compiler is working on stands for the state. */
 START_TEST(only_the_compiler_ends_a_wait) {
     FOR_STATES(state) {
-        for (UnitEvent event = 0; event < EVENT_COUNT; event++) {
+        for (UnitEvent event = 0; event < TIER_EVENT_COUNT; event++) {
             const bool is_compilers = event == EVENT_COMPILED || event == EVENT_FAILED;
             if (is_awaiting(state) || is_compilers)
                 ck_assert_int_eq(policy_next_state(state, event) != UNIT_NO_STATE, is_awaiting(state) && is_compilers);

@@ -42,6 +42,9 @@ typedef enum {
     EVENT_COUNT
 } AgentEvent;
 
+/* The moments in the VM's life that agents are told of, in order. */
+typedef enum { STAGE_FIRST_CLASSES, STAGE_CORE_LIBRARY, STAGE_MODULES, STAGE_BOOTED, STAGE_EXIT } AgentStage;
+
 extern uint64_t agent_events __attribute__((visibility("hidden"))); /* One bit for each AgentEvent. */
 
 static inline bool agents_want(AgentEvent event) {

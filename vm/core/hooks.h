@@ -1,6 +1,7 @@
 /* The one table through which vm/core, and any layer above it, calls upward. vm/launcher/hooks.c fills it in, and each
  * function's contract stands at its own declaration. */
 #pragma once
+#include "vm/core/agent_events.h"
 #include "vm/core/dependency.h"
 #include "vm/core/threads/call.h"
 
@@ -36,6 +37,12 @@ typedef struct {
     bool (*prepare_made_class)(Thread *t, Class *cls);
     bool (*refuse_made_class)(Thread *t);
     void (*forget_dead_constants)(void);
+
+    struct {
+        void (*reach)(Thread *t, AgentStage stage);
+        int (*get_env)(void **env, int version);
+        void (*forget_thread)(Thread *t);
+    } agents;
 
     const struct Substitute *substitutes;
     /* For a boot class that has just been parsed. */

@@ -67,7 +67,7 @@ static const char extra_help[] =
     "  --source <version>          the language version of a source file\n"
     "  --disable-@files            take later words that start with @ as they are\n"
     "\n"
-    "HotSpot's -XX flags are accepted; -XX:+PrintFlagsFinal lists them. Agents, JVMTI and JFR are refused.\n";
+    "HotSpot's -XX flags are accepted; -XX:+PrintFlagsFinal lists them. Those of JFR only warn.\n";
 
 void command_print_help(const Command *command) {
     FILE *const stream = command->to_stdout ? stdout : stderr;

@@ -3,6 +3,7 @@
 #include "vm/api/foreign/downcall.h"
 #include "vm/api/jni/binding.h"
 #include "vm/api/jni/java_vm.h"
+#include "vm/api/jvmti/agents.h"
 #include "vm/code/dependencies.h"
 #include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/interpreter.h"
@@ -43,6 +44,13 @@ const VmHooks vm_hooks = {
     .prepare_made_class = invoke_prepare_class,
     .refuse_made_class = invoke_refuse_class,
     .forget_dead_constants = invoke_forget_dead,
+
+    .agents =
+        {
+            .reach = agents_reach,
+            .get_env = agents_get_env,
+            .forget_thread = agents_forget_thread,
+        },
 
     .substitutes = substitutes,
     .substitute_methods = substitute_methods,

@@ -7,6 +7,9 @@
 
 enum { SHORTEST_PAUSE_GOAL = 1 };
 
+/* Their value may follow a colon, or be absent. */
+#define RECORDER_FLAGS "StartFlightRecording FlightRecorderOptions"
+
 /* Deprecated names, each with the flag that it sets. */
 static const struct {
     const char *old_name, *name;
@@ -17,7 +20,7 @@ static const struct {
     const char *names, *reason;
     bool is_refused;
 } absent_features[] = {
-    {"StartFlightRecording", "Thaw has no Flight Recorder", true},
+    {RECORDER_FLAGS, "Thaw has no Flight Recorder", false},
     {"DumpSharedSpaces", "use -Xsnapshot:write=FILE instead", true},
     {"EnableJVMCI EnableJVMCIProduct UseJVMCICompiler UseGraalJIT", "Thaw has no compiler interface", false},
     {"HeapDumpBeforeFullGC HeapDumpAfterFullGC", "Thaw dumps the heap only on request or when it is full", false},
@@ -94,9 +97,9 @@ static bool read_value(const Flag *flag, const Word *word, FlagValue *value, Err
     }
     if (word->sign) return error_set(error, ERR_USAGE, "Unexpected +/- setting in VM option '%s'", word->whole);
     const char *const replacement = flag_holds_text(flag) ? after_prefix(word->rest, ":=") : NULL;
-    const char *const text = replacement                                         ? replacement
-                             : word_matches("FlightRecorderOptions", word->name) ? word->rest + (*word->rest != '\0')
-                                                                                 : after_prefix(word->rest, "=");
+    const char *const text = replacement                                ? replacement
+                             : word_matches(RECORDER_FLAGS, word->name) ? word->rest + (*word->rest != '\0')
+                                                                        : after_prefix(word->rest, "=");
     if (!text || !flag_parse(flag, text, value)) return improper(word, error);
     const char *const earlier = flag->type == FLAG_CCSTRLIST && !replacement ? flag_value(flag).text : NULL;
     if (earlier) value->text = value->text ? memory_format("%s\n%s", earlier, value->text) : earlier;

@@ -2,6 +2,7 @@
 #include "base/prefault.h"
 #include "base/text.h"
 #include "vm/api/jni/library.h"
+#include "vm/api/jvmti/agents.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
@@ -108,7 +109,9 @@ static bool perform(Thread *t, const Command *command) {
     }
 }
 
-bool settings_prepare_vm(const Settings *settings, Error *error) {
+bool settings_prepare_vm(Settings *settings, Error *error) {
+    settings_add_agent_module(settings);
+    if (vm_options.agents.count) agents_load(); /* They may change the class path, which a snapshot depends on. */
     if (vm_options.processor_count > 1) prefault_enable();
     const size_t addresses =
         MAX(vm_options.max_heap, MIN(gc_wanted_addresses(vm_options.max_heap), machine_heap_room()));

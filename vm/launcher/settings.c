@@ -14,8 +14,6 @@ static const char harmless_options[] =
 static const struct {
     const char *options, *reason;
 } refusals[] = {
-    {"-agentlib:* -agentpath:* -Xrun*", "Thaw has no JVMTI, so it runs no native agent or debugger"},
-    {"-javaagent:*", "Thaw has no JVMTI, so it runs no Java agent"},
     {"-Xshare:dump", "use -Xsnapshot:write=FILE instead"},
     {"-Xbootclasspath:* -Xbootclasspath/p:*", "Java now has only -Xbootclasspath/a and --patch-module"},
 };
@@ -110,6 +108,31 @@ static bool append_boot_class_path(const char *path) {
     const char *const earlier = options_property(key);
     settings_set_property(key, earlier ? memory_format("%s:%s", earlier, path) : path);
     return true;
+}
+
+/* `text` has the library's name and, after `separator`, its options. */
+static bool add_agent(AgentOption agent, const char *text, char separator) {
+    const char *const end = strchrnul(text, separator);
+    agent.name = memory_format("%.*s", (int)(end - text), text);
+    agent.options = *end ? end + 1 : NULL;
+    VEC_PUSH(&vm_options.agents, agent);
+    return true;
+}
+
+static bool apply_agent_option(Settings *settings, const char *option) {
+    const char *rest;
+    if ((rest = after_prefix(option, "-agentlib:"))) return add_agent((AgentOption){0}, rest, '=');
+    if ((rest = after_prefix(option, "-agentpath:"))) return add_agent((AgentOption){.is_path = true}, rest, '=');
+    if ((rest = after_prefix(option, "-Xrun"))) return add_agent((AgentOption){.is_xrun = true}, rest, ':');
+    if (!(rest = after_prefix(option, "-javaagent:"))) return false;
+    VEC_PUSH(&vm_options.agents, (AgentOption){.name = "instrument", .options = rest});
+    return settings->has_java_agent = true;
+}
+
+/* Any --add-modules makes the library work the module graph out anew, so it is left out where it would add nothing. */
+void settings_add_agent_module(Settings *settings) {
+    if (settings->has_java_agent && (options_property("jdk.module.main") || options_property("jdk.module.limitmods")))
+        settings_add_module(settings, "java.instrument");
 }
 
 static bool apply_assertion_option(const char *option) {
@@ -272,7 +295,8 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
         return error_set(error, ERR_USAGE, "Value specified to --sun-misc-unsafe-memory-access not recognized: '%s'",
                          rest);
     return apply_switch(settings, option) || apply_property_option(settings, option) ||
-           apply_assertion_option(option) || apply_unsupported(settings, option, error);
+           apply_assertion_option(option) || apply_agent_option(settings, option) ||
+           apply_unsupported(settings, option, error);
 }
 
 bool settings_apply_text(Settings *settings, FlagOrigin origin, const char *source, const char *text, Error *error) {

@@ -13,7 +13,7 @@ typedef struct {
     const char *java_home;    /* Canonical, or NULL until JAVA_HOME or the default gives it. It may be one of Thaw's. */
     FlagOrigin origin;        /* Of the options that are being applied. */
     const char *java_version; /* As the JDK's `release` file has it. */
-    bool ignore_unrecognized, has_reserved_property, patches_java_base;
+    bool ignore_unrecognized, has_reserved_property, patches_java_base, has_java_agent;
     const char *unrecognized;   /* The complaint about the first unknown option. A later option may yet excuse it. */
     const char *options_file;   /* The -XX:VMOptionsFile that is being applied, or NULL. */
     const char *old_gc_log;     /* The file of -Xloggc, or NULL. */
@@ -23,6 +23,8 @@ typedef struct {
 
 void settings_set_property(const char *key, const char *value);
 void settings_add_module(Settings *settings, const char *name);
+/* Adds java.instrument, if a -javaagent needs that. */
+void settings_add_agent_module(Settings *settings);
 /* Finds the JDK, and chooses its release. */
 bool settings_find_jdk(Settings *settings, Error *error);
 /* Finds and opens the JDK, then applies the options that jlink stored in it and those of JAVA_TOOL_OPTIONS. */
@@ -36,7 +38,7 @@ bool settings_apply_text(Settings *settings, FlagOrigin origin, const char *sour
 /* Completes vm_options: sizes the heap and supplies the VM's properties. */
 bool settings_finish(Settings *settings, Error *error);
 /* Does all that comes between finished settings and boot_java. Keeps `settings`. */
-bool settings_prepare_vm(const Settings *settings, Error *error);
+bool settings_prepare_vm(Settings *settings, Error *error);
 
 /* `text` without `prefix`, or NULL if it does not start with it. */
 static inline const char *after_prefix(const char *text, const char *prefix) {

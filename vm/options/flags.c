@@ -74,6 +74,7 @@ static const Binding bindings[] = {
     {"UseSignalChaining", NEGATED(no_signal_chaining)},
     {"RestoreMXCSROnJNICalls", SWITCH(restore_mxcsr)},
     {"ManagementServer", SWITCH(management_agent)},
+    {"EnableDynamicAgentLoading", NEGATED(refuses_late_agents)},
     {"BackgroundCompilation", NEGATED(compile_in_foreground)},
     {"ReservedCodeCacheSize", SIZE(code_area_size)},
     {"DumpPerfMapAtExit", SWITCH(perf_map)},

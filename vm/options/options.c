@@ -33,6 +33,11 @@ const char *options_property(const char *key) {
     return NULL;
 }
 
+void options_change_property(const char *key, const char *value) {
+    VEC_PUSH(&vm_options.properties, (Property){key, value});
+    vm_options.class_path = options_property("java.class.path");
+}
+
 bool options_run_jar(void) {
     const char *command = options_property("sun.java.command"), *jar = vm_options.class_path;
     return command && jar && *jar && text_starts_with(command, jar) && strchr(" ", command[strlen(jar)]);

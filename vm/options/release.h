@@ -30,6 +30,10 @@ typedef struct {
     const char *thread_holder;
     const char *thread_task; /* The field beside those that has its Runnable. */
     bool groups_list_threads;
+    bool has_virtual_threads;
+
+    const char *agent_failure; /* What HotSpot says that an agent's library has failed. */
+    bool warns_of_late_agents;
 
     const char *buffer_constructor; /* The descriptor of DirectByteBuffer's, for memory that is not its own. */
     bool has_security_manager;

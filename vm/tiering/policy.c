@@ -44,7 +44,7 @@
 #include <sys/param.h>
 
 #define ON(event, state) [EVENT_##event] = UNIT_##state
-static const UnitState transitions[UNIT_STATE_COUNT][EVENT_COUNT] = {
+static const UnitState transitions[UNIT_STATE_COUNT][TIER_EVENT_COUNT] = {
     [UNIT_INTERPRETED] = {ON(CALLED, AWAITING_BASELINE), ON(LOOPED, PROFILING)},
     [UNIT_STORED] = {ON(SAMPLED, PROFILING), ON(TRAPPED, AWAITING_BASELINE), ON(DISCARDED, INTERPRETED)},
     [UNIT_AWAITING_BASELINE] = {ON(COMPILED, BASELINE), ON(FAILED, NOT_COMPILABLE)},
@@ -130,7 +130,7 @@ void policy_initialize(void) {
 #define AS_STATE_NAME(name, text) [UNIT_##name] = {text},
 #define AS_EVENT_NAME(name, text) [EVENT_##name] = {text},
 static const char state_names[UNIT_STATE_COUNT][20] = {UNIT_STATES(AS_STATE_NAME)};
-static const char event_names[EVENT_COUNT][12] = {UNIT_EVENTS(AS_EVENT_NAME)};
+static const char event_names[TIER_EVENT_COUNT][12] = {UNIT_EVENTS(AS_EVENT_NAME)};
 
 static __attribute__((noinline)) PRINTF_LIKE(2) void log_line(const Unit *unit, const char *format, ...) {
     const Method *method = GET(unit->method);

@@ -16,7 +16,7 @@
     X(EVICTED, "evicted")     /* Its code was cold, and other code needed the room. */
 
 #define AS_UNIT_EVENT(name, text) EVENT_##name,
-typedef enum { UNIT_EVENTS(AS_UNIT_EVENT) EVENT_COUNT } UnitEvent;
+typedef enum { UNIT_EVENTS(AS_UNIT_EVENT) TIER_EVENT_COUNT } UnitEvent;
 
 /* Chooses the thresholds, from the options. */
 void policy_initialize(void);

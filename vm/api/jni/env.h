@@ -28,11 +28,16 @@ Ref jni_string_from_utf8(Thread *t, const char *text);
 
 /* The low bits of a handle. */
 enum { HANDLE_LOCAL, HANDLE_GLOBAL, HANDLE_WEAK, HANDLE_KIND_BITS = 2, HANDLE_KIND_MASK = 3 };
+enum { HANDLE_PLACE_SHIFT = 32 + HANDLE_KIND_BITS };
 
 static inline int handle_kind(jobject handle) { return (int)((uintptr_t)handle & HANDLE_KIND_MASK); }
 static inline Ref *handle_slot(jobject handle) { return (Ref *)((uintptr_t)handle & ~(uintptr_t)HANDLE_KIND_MASK); }
 /* The caller keeps `ref` rooted, so the handle has no place of its own, and deleting it does nothing. */
 static inline jobject handle_of(Ref ref) { return (jobject)((uintptr_t)ref << HANDLE_KIND_BITS); }
+/* A local handle whose root is at `place` in Thread.local_roots. */
+static inline jobject handle_at(size_t place, Ref ref) {
+    return (jobject)((place + 1) << HANDLE_PLACE_SHIFT | (uintptr_t)handle_of(ref));
+}
 static inline Ref handle_ref(jobject handle) {
     return handle_kind(handle) == HANDLE_LOCAL ? (Ref)((uintptr_t)handle >> HANDLE_KIND_BITS) : *handle_slot(handle);
 }
@@ -72,3 +77,7 @@ static inline void jni_visit_end_if_begun(const JniVisit *visit) {
  */
 #define JNI_LOCAL(ref) jni_new_local(&visit, ref)
 jobject jni_new_local(JniVisit *visit, Ref ref);
+/* A local handle in the place of one that was deleted, or NULL if there is none. */
+jobject jni_fill_hole(const JniVisit *visit, Ref ref);
+/* Starts a local frame for C code that the VM calls, and that is no native method. It ends with the current scope. */
+void jni_push_frame(Thread *t);

@@ -6,17 +6,14 @@
 #include "vm/api/jni/functions.h"
 #include <sys/param.h>
 
-enum {
-    MAX_LOCAL_CAPACITY = 65536, /* HotSpot refuses to promise more. */
-    PLACE_SHIFT = 32 + HANDLE_KIND_BITS,
-};
+enum { MAX_LOCAL_CAPACITY = 65536 }; /* HotSpot refuses to promise more. */
 
 /* What a hole holds: an object that never dies, so that a real reference to it may be taken for a hole. */
 static Ref filler(Thread *t) { return class_mirror(KNOWN_CLASS(t, "java/lang/Object")); }
 
 /* A native method's local frame is its scope. One that it pushes starts after a null among the roots. */
 static RootScope scope_of_method(const Thread *t) {
-    return t->top_frame ? ((const NativeFrame *)t->top_frame)->scope : 0;
+    return t->top_frame && t->top_frame->kind == FRAME_NATIVE ? ((const NativeFrame *)t->top_frame)->scope : 0;
 }
 
 static JniHole *newest_hole(const JniVisit *visit) {
@@ -34,21 +31,30 @@ static size_t frame_start(const Thread *t, const JniHole *newest) {
     return MAX(scope_of_method(t), newest ? newest->frame_start : 0);
 }
 
-jobject jni_new_local(JniVisit *visit, Ref ref) {
-    if (!ref) return NULL;
+static inline jobject fill_hole(const JniVisit *visit, Ref ref) {
     Thread *t = visit->thread;
     const JniHole *hole = newest_hole(visit);
-    size_t place;
-    if (hole && hole->place >= frame_start(t, hole)) {
-        place = hole->place;
-        t->jni_holes.count--;
-        t->local_roots.items[place] = ref;
-    } else {
-        place = visit->scope;
-        scope_close(t, visit->scope++);
-        root_local(t, ref);
-    }
-    return (jobject)((place + 1) << PLACE_SHIFT | (uintptr_t)handle_of(ref));
+    if (!hole || hole->place < frame_start(t, hole)) return NULL;
+    t->jni_holes.count--;
+    t->local_roots.items[hole->place] = ref;
+    return handle_at(hole->place, ref);
+}
+
+jobject jni_fill_hole(const JniVisit *visit, Ref ref) { return fill_hole(visit, ref); }
+
+jobject jni_new_local(JniVisit *visit, Ref ref) {
+    if (!ref) return NULL;
+    const jobject reused = fill_hole(visit, ref);
+    if (reused) return reused;
+    scope_close(visit->thread, visit->scope);
+    return handle_at(visit->scope++, root_local(visit->thread, ref));
+}
+
+void jni_push_frame(Thread *t) {
+    const RootScope scope = scope_open(t);
+    newest_hole(&(JniVisit){.thread = t, .scope = scope}); /* Or a loop that pushes and pops would pile up entries. */
+    VEC_PUSH(&t->jni_holes, (JniHole){(uint32_t)scope, (uint32_t)scope + 1});
+    root_local(t, 0);
 }
 
 jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
@@ -58,10 +64,8 @@ jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
 jint jni_PushLocalFrame(JNIEnv *env, jint capacity) {
     if (jni_EnsureLocalCapacity(env, capacity) != JNI_OK) return JNI_ERR;
     JNI_ENTER(env);
-    newest_hole(&visit); /* Or a loop that pushes and pops would pile up entries. */
-    VEC_PUSH(&t->jni_holes, (JniHole){(uint32_t)visit.scope, (uint32_t)visit.scope + 1});
     scope_close(t, visit.scope++);
-    root_local(t, 0);
+    jni_push_frame(t);
     return JNI_OK;
 }
 
@@ -79,7 +83,7 @@ jobject jni_NewLocalRef(JNIEnv *env, jobject object) {
 }
 
 void jni_DeleteLocalRef(JNIEnv *env, jobject object) {
-    const size_t place = ((uintptr_t)object >> PLACE_SHIFT) - 1;
+    const size_t place = ((uintptr_t)object >> HANDLE_PLACE_SHIFT) - 1;
     if (handle_kind(object) != HANDLE_LOCAL || place == SIZE_MAX) return;
     JNI_ENTER(env);
     if (place >= visit.scope || t->local_roots.items[place] != handle_ref(object)) return;

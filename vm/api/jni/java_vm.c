@@ -2,8 +2,10 @@
 #include "vm/api/jni/java_vm.h"
 #include "options.h"
 #include "vm/api/jni/functions.h"
+#include "vm/core/hooks.h"
 #include "vm/jdk/natives/boot.h"
 #include "vm/options/release.h"
+#include <jvmti.h>
 
 JniHost jni_host;
 jint (*jni_vfprintf_hook)(FILE *file, const char *format, va_list arguments);
@@ -30,6 +32,7 @@ jint jni_GetJavaVM(JNI_UNUSED JNIEnv *env, JavaVM **vm) {
 }
 
 static jint get_env(JNI_UNUSED JavaVM *vm, void **env, jint version) {
+    if (version & JVMTI_VERSION_MASK_INTERFACE_TYPE) return vm_hooks.agents.get_env(env, version);
     Thread *t = thread_current();
     *env = t && jni_version_is_supported(version) ? jni_env(t) : NULL;
     if (!t) return JNI_EDETACHED;

@@ -4,26 +4,21 @@
 #include "options.h"
 #include "vm/api/jni/env.h"
 #include "vm/api/jni/java_vm.h"
+#include "vm/api/jni/library.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/threads/crash.h"
 #include "vm/core/threads/signals.h"
 #include "vm/options/release.h"
 #include <dlfcn.h>
-#include <fenv.h>
 #include <pthread.h>
 
 #define EXPORT(type, name, ...)       \
     JNIEXPORT type name(__VA_ARGS__); \
     type name(__VA_ARGS__)
 
-/* A library that is linked with -ffast-math has subnormals flushed to zero as it loads, and one with -mpc32 has the
- * x87 round early. */
 EXPORT(void *, JVM_LoadLibrary, const char *path, jboolean throw_on_failure) {
-    fenv_t before;
-    fegetenv(&before);
-    void *library = dlopen(path, RTLD_LAZY);
-    fesetenv(&before);
+    void *library = library_open(path);
     if (library || !throw_on_failure) return library;
     JNI_ENTER(jni_env(thread_current()));
     throw_new(t, EXC_UNSATISFIED_LINK, "%s: %s", path, dlerror());

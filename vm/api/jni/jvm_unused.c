@@ -40,7 +40,7 @@
     X(IsSameClassPackage) X(IsSharingEnabled) X(IsVMGeneratedMethodIx) X(LatestUserDefinedLoader) X(LoadZipLibrary) \
     X(LogLambdaFormInvoker) X(LookupDefineClass) X(LookupLambdaProxyClassFromArchive) X(MaxMemory) \
     X(MaxObjectInspectionAge) X(MoreStackWalk) X(NeedsClassInitBarrierForCDS) X(NewArray) \
-    X(NewInstanceFromConstructor) X(NewMultiArray) X(PhantomReferenceRefersTo) X(PrintWarningAtDynamicAgentLoad) \
+    X(NewInstanceFromConstructor) X(NewMultiArray) X(PhantomReferenceRefersTo) \
     X(RaiseSignal) X(ReferenceClear) X(ReferenceRefersTo) X(RegisterContinuationMethods) \
     X(RegisterLambdaProxyClassForArchiving) X(RegisterSignal) X(ReleaseUTF) X(ReportFinalizationComplete) \
     X(ResumeThread) X(ScopedValueCache) X(SetArrayElement) X(SetBootLoaderUnnamedModule) X(SetClassSigners) \

@@ -10,9 +10,32 @@
 #include "vm/core/threads/exception.h"
 #include "vm/options/release.h"
 #include <dlfcn.h>
+#include <fenv.h>
 #include <stdio.h>
 
+typedef struct AgentLibrary {
+    void *handle;
+    struct AgentLibrary *next;
+} AgentLibrary;
+
 static void *libjava;
+static AgentLibrary *agent_libraries; /* Oldest first. */
+
+/* A library that is linked with -ffast-math has subnormals flushed to zero as it loads, and one with -mpc32 has the
+ * x87 round early. */
+void *library_open(const char *path) {
+    fenv_t before;
+    fegetenv(&before);
+    void *library = dlopen(path, RTLD_LAZY);
+    fesetenv(&before);
+    return library;
+}
+
+void library_add_agent(void *library) {
+    AgentLibrary *added = memory_allocate(sizeof *added), **end = &agent_libraries;
+    added->handle = library;
+    while (!__sync_bool_compare_and_swap(end, NULL, added)) end = &(*end)->next;
+}
 
 bool library_load_java(Error *error) {
     char *path = memory_format("%s/lib/libjava.so", vm_options.java_home);
@@ -78,11 +101,19 @@ static bool ask_loader(Thread *t, const Loader *loader, const Method *method, co
     return true;
 }
 
+static void *find_in(void *library, JniNames names) {
+    return dlsym(library, names.short_name) ?: dlsym(library, names.long_name);
+}
+
+static void *find_in_agents(JniNames names) {
+    void *code = NULL;
+    for (const AgentLibrary *agent = agent_libraries; agent && !code; agent = agent->next)
+        code = find_in(agent->handle, names);
+    return code;
+}
+
 static bool search_loader(Thread *t, const Loader *loader, JniNames names, void **code) {
-    if (loader == loader_boot()) {
-        *code = dlsym(libjava, names.short_name);
-        if (!*code) *code = dlsym(libjava, names.long_name);
-    }
+    if (loader == loader_boot()) *code = find_in(libjava, names);
     return ask_loader(t, loader, names.method, names.short_name, code) &&
            ask_loader(t, loader, names.method, names.long_name, code);
 }
@@ -129,7 +160,8 @@ static void throw_unsatisfied(Thread *t, const Method *method, JniNames names) {
 void *library_find_native(Thread *t, const Method *method) {
     const JniNames names = jni_names(method);
     void *code = NULL;
-    if (search_loader(t, GET(GET(method->owner)->loader), names, &code) && !code) throw_unsatisfied(t, method, names);
+    if (search_loader(t, GET(GET(method->owner)->loader), names, &code) && !code && !(code = find_in_agents(names)))
+        throw_unsatisfied(t, method, names);
     free(names.short_name);
     free(names.long_name);
     return code;

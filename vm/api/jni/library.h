@@ -6,6 +6,11 @@
  */
 bool library_load_java(Error *error);
 
+/* dlopen, for a library that may change the floating-point mode. */
+void *library_open(const char *path);
+/* An agent's library serves the natives of every loader, after the loader's own. */
+void library_add_agent(void *library);
+
 /* The C function for a native method, by its JNI names, in the libraries of its class's loader. Runs Java. NULL with an
  * exception pending: if there is none, an UnsatisfiedLinkError with a suppressed one that tells where the VM looked. */
 void *library_find_native(Thread *t, const Method *method);

@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "base/lock.h"
 #include "options.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/exception.h"
 #include "vm/core/threads/monitor.h"
@@ -140,6 +141,7 @@ WaitTimes thread_wait_times(const Thread *t) {
 void thread_detach(Thread *t) {
     monitor_release_unscoped(t);
     if (t->object) thread_object_end(t);
+    vm_hooks.agents.forget_thread(t);
     thread_abandon(t);
     record_close(t);
 }

@@ -59,6 +59,7 @@ struct Thread {
     uintptr_t stack_base;        /* No frame of the VM lies above. */
     uintptr_t blocked_sp;        /* At its last thread_block. So are the registers that a call preserves. */
     uintptr_t blocked_registers[5];
+    struct AgentThread *agents; /* See vm/api/jvmti/env.h. */
     Thread *next_awake;
     bool is_dormant;         /* It has not run since the last collection, and is not among the awake threads. */
     void (*body)(Thread *t); /* What its OS thread runs. */

@@ -73,10 +73,15 @@ static bool prepare_reflection(Thread *t) {
     return true;
 }
 
+static bool tell_agents(Thread *t, AgentStage stage) {
+    vm_hooks.agents.reach(t, stage);
+    return true;
+}
+
 static bool start_core(Thread *t) {
-    return class_load_first(t) && exception_preallocate(t) && initialize(t, "java/lang/String") &&
-           set_unsafe_constants(t) && initialize(t, "java/lang/System") && initialize(t, "java/lang/Class") &&
-           thread_create_main_object(t) && initialize(t, "java/lang/Module") &&
+    return class_load_first(t) && exception_preallocate(t) && tell_agents(t, STAGE_FIRST_CLASSES) &&
+           initialize(t, "java/lang/String") && set_unsafe_constants(t) && initialize(t, "java/lang/System") &&
+           initialize(t, "java/lang/Class") && thread_create_main_object(t) && initialize(t, "java/lang/Module") &&
            initialize(t, "java/lang/reflect/Method") && initialize(t, "java/lang/ref/Finalizer") &&
            call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase1", "()V"), NULL, NULL) &&
            prepare_reflection(t) && initialize(t, "java/lang/OutOfMemoryError") &&
@@ -110,9 +115,10 @@ static bool start_management_agent(Thread *t) {
 
 bool boot_java(Thread *t) {
     const RootScope scope = scope_open(t);
-    const bool booted = start_core(t) && start_modules(t) && meet_builtin_loaders(t) &&
+    const bool booted = start_core(t) && tell_agents(t, STAGE_CORE_LIBRARY) && start_modules(t) &&
+                        meet_builtin_loaders(t) && tell_agents(t, STAGE_MODULES) &&
                         call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase3", "()V"), NULL, NULL) &&
-                        start_management_agent(t);
+                        tell_agents(t, STAGE_BOOTED) && start_management_agent(t);
     if (t->exception) {
         fputs("Error occurred during initialization of VM\n", stderr);
         exception_describe(t);
@@ -124,6 +130,7 @@ bool boot_java(Thread *t) {
 void boot_set_exit_hook(int (*hook)(Thread *t, int status)) { exit_hook = hook; }
 
 int boot_finish(Thread *t, int status) {
+    tell_agents(t, STAGE_EXIT);
     world_halt(t);
     return exit_hook ? exit_hook(t, status) : status;
 }

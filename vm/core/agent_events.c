@@ -1,0 +1,3 @@
+#include "vm/core/agent_events.h"
+
+uint64_t agent_events;
