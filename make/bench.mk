@@ -2,15 +2,28 @@
 
 BENCH := $(OUT)/bin/thaw-bench
 
-# The packages of the workloads that ARGS names; of all, if it names none and has no command of its own.
-WORKLOAD_PACKAGES = $(wildcard $(patsubst %,%/packages,$(or $(wildcard $(addprefix bench/workloads/,$(ARGS))), \
-	$(if $(filter --,$(ARGS)),,bench/workloads/*))))
+JOBS := $(wildcard $(addprefix bench/workloads/,$(ARGS)) $(addprefix bench/apps/,$(ARGS)))
+OWN_JOBS := $(filter --,$(ARGS))$(wildcard $(ARGS:%=%/run.args))
+# What ARGS names in the folder $(1); all that is there, if it names no job and has none of its own.
+chosen_in = $(if $(JOBS)$(OWN_JOBS),$(filter $(1)/%,$(JOBS)),$(patsubst %/run.args,%,$(wildcard $(1)/*/run.args)))
+WORKLOADS = $(call chosen_in,bench/workloads)
+APPLICATIONS = $(call chosen_in,bench/apps)
+BENCH_OPTIONS = $(filter-out $(notdir $(JOBS)),$(ARGS))
 
-.PHONY: bench bench-scale demo
+# Times the applications $(1), on JDK 25's library if there is one, and writes build/$(2).json and .svg.
+time_applications = JAVA_HOME='$(JAVA_HOME)' bench/apps/compare $(BENCH) build/$(2) '$(1)' $(BENCH_OPTIONS)
+
+.PHONY: apps bench bench-scale demo
 bench:
-	@tools/packages install build bench $(WORKLOAD_PACKAGES)
+	@tools/packages install build bench $(wildcard $(WORKLOADS:%=%/packages) $(APPLICATIONS:%=%/packages))
 	@$(MAKE) -s -j$$(nproc) all $(BENCH) $(OUT)/bin/thaw-snapshot
-	@JAVA_HOME='$(JAVA_HOME)' $(BENCH) --json build/bench.json --svg build/bench.svg $(ARGS)
+	@$(if $(WORKLOADS)$(OWN_JOBS),JAVA_HOME='$(JAVA_HOME)' $(BENCH) --json build/bench.json --svg build/bench.svg \
+		$(filter-out $(notdir $(APPLICATIONS)),$(ARGS)))
+	@$(if $(APPLICATIONS),$(call time_applications,$(APPLICATIONS),bench-apps))
+
+apps:
+	@tools/packages install build $(wildcard $(APPLICATIONS:%=%/packages))
+	@JAVA_HOME='$(JAVA_HOME)' bench/apps/build build/apps $(APPLICATIONS)
 
 # The smallest application is the baseline, whose time the cost of a class leaves out.
 SCALE_CLASSES ?= 20 5000 50000

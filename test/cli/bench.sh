@@ -62,6 +62,10 @@ for phase in 'process start' restore 'core library' 'module graph' 'main class' 
 done
 [ "$(stat -f -c %T "${TMPDIR:-/tmp}")" = tmpfs ] || holds out.json '"uncached_speedup"'
 holds out.svg '>a&#60;&#38;&#62;b<' '<rect' '</svg>'
+# Only a trained peer gets another argument, and its output is still checked.
+echo 'timed -> other' >"$job/for-peers"
+expect 0 'AppCDS *failed (run: stdout differs)' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
+rm "$job/for-peers"
 spoiled 'echo more' 1 'failed (run: stdout differs)'
 spoiled 'echo more >>out/word' 1 'failed (run: out/word differs)'
 spoiled 'rm out/word' 1 'failed (run: 0 files written, not 1)'

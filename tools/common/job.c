@@ -47,8 +47,9 @@ static void create_scratch(void) {
     scratch.stderr_path = job_scratch_path("stderr");
 }
 
-static Words read_workload_file(const char *folder, const char *name) {
-    char *path = memory_format("%s/%s", folder, name);
+Words job_read_file(const Job *job, const char *name) {
+    if (!job->source) return (Words){0};
+    char *path = memory_format("%s/%s", job->source, name);
     const Words lines = words_read(path);
     free(path);
     return lines;
@@ -57,8 +58,10 @@ static Words read_workload_file(const char *folder, const char *name) {
 Job job_from_workload(const char *folder) {
     const char *source = realpath(folder, NULL);
     if (!source) stop("no workload %s: %m", folder);
-    Job job = {basename(source), source, read_workload_file(source, "train.args"),
-               read_workload_file(source, "run.args"), .unchecked = read_workload_file(source, "unchecked")};
+    Job job = {.name = basename(source), .source = source};
+    job.train_arguments = job_read_file(&job, "train.args");
+    job.run_arguments = job_read_file(&job, "run.args");
+    job.unchecked = job_read_file(&job, "unchecked");
     if (!job.run_arguments.count) stop("%s/run.args is missing or empty", folder);
     if (!job.train_arguments.count) job.train_arguments = job.run_arguments;
     return job;

@@ -23,6 +23,8 @@ typedef struct {
 } Outcome;
 
 Job job_from_workload(const char *folder);
+/* The lines of a file in the workload's folder; none if there is no such file or folder. */
+Words job_read_file(const Job *job, const char *name);
 
 /* Copies the workload to the scratch folder, which one job uses at a time, and builds its driver. */
 void job_prepare(const Job *job, const char *jdk);

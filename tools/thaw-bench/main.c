@@ -41,7 +41,7 @@ static void take_option(int option, char *argument) {
     if (option == 'p') setup.per_class = true;
 }
 
-static const Tool tool = {(const char *const[]){"bench/workloads", NULL},
+static const Tool tool = {(const char *const[]){"bench/workloads", "build/apps", NULL},
                           (const struct option[]){{"runs", required_argument, NULL, 'r'},
                                                   {"vms", required_argument, NULL, 'v'},
                                                   {"jdk25", required_argument, NULL, 'k'},
@@ -67,10 +67,9 @@ static void settle_jdks(void) {
 
 static const char *response_line_of(const Job *job) {
     if (!job->source) return command_response_line;
-    char *path = memory_format("%s/first-response", job->source);
-    const Words lines = words_read(path);
+    const Words lines = job_read_file(job, "first-response");
     const char *line = lines.count ? lines.items[0] : NULL;
-    free(lines.items), free(path);
+    free(lines.items);
     return line;
 }
 

@@ -1,0 +1,3 @@
+package org.example.library.catalog;
+
+public enum Genre { FICTION, HISTORY, SCIENCE, TRAVEL, POETRY }
