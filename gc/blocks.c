@@ -10,6 +10,7 @@ enum {
     HUGE_PAGE_BLOCKS = 2 * SPACE_MB / GC_GRANULE / BLOCK_GRANULES,
     FIRST_COMMITTED_BLOCKS = 10 * HUGE_PAGE_BLOCKS,
     LARGE_HEAP_BLOCKS = 64 * HUGE_PAGE_BLOCKS,
+    PREFAULT_LEAD_BLOCKS = 6 * HUGE_PAGE_BLOCKS,
     HEAP_PER_SLACK = 32,             /* Marking needs native memory too. */
     LEAST_ROOM = BLOCK_GRANULES / 8, /* A block that has less to give is passed over. */
     /* A small heap asks for so much more for each run, which costs a refill and shares cards with old objects. A large
@@ -160,7 +161,7 @@ static uint32_t room_in(const Block *block) {
  * grow faster than one thread can clear pages, and looks further ahead, so that the two never clear the same one. */
 static void prefault_after(size_t index) {
     const bool is_large = heap.in_use >= LARGE_HEAP_BLOCKS;
-    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + (is_large ? 6 * HUGE_PAGE_BLOCKS : 0);
+    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + (is_large ? PREFAULT_LEAD_BLOCKS : 0);
     if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 &&
         next + HUGE_PAGE_BLOCKS <= MIN(heap.committed, FIRST_BLOCK + heap.capacity) && !heap.blocks[next].dirty &&
         !gc_is_touched[next] && (is_large || heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget))
@@ -297,17 +298,32 @@ static size_t unused_blocks_in(Run run) {
     return count;
 }
 
+static void mark_reserved(Run run) {
+    if (run.start == run.end) return;
+    VEC_PUSH(&heap.reserved, run);
+    if (gc_young_runs) marks_set_range(gc_young_runs, run.start, run.end); /* First, for blocks_is_old. */
+    marks_set_range(gc_marks.bits, run.start, run.end);
+}
+
+/* Whole blocks are taken and not marked. The marks of a gigabyte take 10 ms to set, which would hold up a pause. */
+static void hide_from_searches(Run run) {
+    const Ref first = ALIGN_UP(run.start, BLOCK_GRANULES), end = block_start(run.end / BLOCK_GRANULES);
+    if (LIKELY(first >= end)) return mark_reserved(run);
+    mark_reserved((Run){run.start, first});
+    for (size_t i = first / BLOCK_GRANULES; i < end / BLOCK_GRANULES; i++) heap.blocks[i].taken = true;
+    mark_reserved((Run){end, run.end});
+}
+
 static Run reserve_locked(uint32_t least, uint32_t most) {
     if (heap.handed_out + least > heap.budget || least / BLOCK_GRANULES > heap.capacity) return (Run){0};
     const size_t whole_blocks = least / BLOCK_GRANULES;
     if (whole_blocks > 1 && !may_use_more(whole_blocks - 1)) return (Run){0};
     const Run run = find_run(&(Search){least, most, UINT32_MAX, false, may_use_more(1)});
     if (!run.start || (whole_blocks && !may_use_more(unused_blocks_in(run)))) return (Run){0};
-    VEC_PUSH(&heap.reserved, run);
-    if (gc_young_runs) marks_set_range(gc_young_runs, run.start, run.end); /* First, for blocks_is_old. */
-    marks_set_range(gc_marks.bits, run.start, run.end);
+    hide_from_searches(run);
     for (Ref at = run.start, stop; at < run.end; at = stop) {
         stop = block_end_within(at, run.end);
+        if (run.end - at > PREFAULT_LEAD_BLOCKS * BLOCK_GRANULES) blocks_touch(at / BLOCK_GRANULES); /* No prefault. */
         hand_out(at / BLOCK_GRANULES, stop - at);
     }
     occupy(run);
