@@ -85,7 +85,7 @@ void card_set_clear(CardSet *set, Ref end) {
 
 void card_set_add_range(CardSet *set, Ref start, Ref end) {
     const Ref first = start / CARD_GRANULES, last = (end - 1) / CARD_GRANULES;
-    if (first != last || !marks_test(set->bits, first)) marks_set_range(set->bits, first, last + 1);
+    if (first != last || !marks_test(set->bits, first)) marks_fill(set->bits, first, last + 1, true, true);
     if (set->first != FIRST_CARD) __atomic_store_n(&set->first, FIRST_CARD, __ATOMIC_RELAXED);
 }
 
@@ -161,6 +161,6 @@ void gc_track_roots(const Ref *slots, size_t count, bool is_tracked) {
     for (uint32_t slot = first, stop; slot < end; slot = stop) {
         const uint32_t chunk = slot / CHUNK_SLOTS, base = chunk * CHUNK_SLOTS;
         stop = end < base + CHUNK_SLOTS ? end : base + CHUNK_SLOTS;
-        (is_tracked ? marks_set_range : marks_clear_range)(tracked_in(chunk), slot - base, stop - base);
+        marks_fill(tracked_in(chunk), slot - base, stop - base, is_tracked, true);
     }
 }

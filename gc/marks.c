@@ -48,25 +48,3 @@ void marks_release(Marks marks, Ref start, Ref end) {
     gc_table_release(marks.bits, sizeof *marks.bits, CARD_GRANULES, start, end);
     gc_table_release(marks.anchors, sizeof *marks.anchors, CARD_GRANULES, start, end);
 }
-
-static inline void blend(uint64_t *word, uint64_t mask, uint64_t fill) {
-    if (fill)
-        __atomic_fetch_or(word, mask, __ATOMIC_RELEASE);
-    else
-        __atomic_fetch_and(word, ~mask, __ATOMIC_RELEASE);
-}
-
-static inline void fill_range(uint64_t *bits, Ref start, Ref end, uint64_t fill) {
-    const size_t first = start / CARD_GRANULES, last = (end - 1) / CARD_GRANULES;
-    const uint64_t head = UINT64_MAX << start % CARD_GRANULES, tail = UINT64_MAX >> -end % CARD_GRANULES;
-    if (first == last) {
-        blend(&bits[first], head & tail, fill);
-        return;
-    }
-    blend(&bits[first], head, fill);
-    for (size_t word = first + 1; word < last; word++) bits[word] = fill;
-    blend(&bits[last], tail, fill);
-}
-
-void marks_set_range(uint64_t *bits, Ref start, Ref end) { fill_range(bits, start, end, UINT64_MAX); }
-void marks_clear_range(uint64_t *bits, Ref start, Ref end) { fill_range(bits, start, end, 0); }

@@ -14,7 +14,7 @@ typedef struct {
     uint8_t *anchors;
 } Marks;
 
-/* The old objects, and between pauses also the runs that blocks_reserve has given out. */
+/* The old objects, and between pauses also the runs that blocks_reserve has given out, but for their whole blocks. */
 extern Marks gc_marks __attribute__((visibility("hidden")));
 
 /* Read-only zero pages for a table of an item for each `span` granules of a heap that ends at `end`, indexed by Ref /
@@ -31,9 +31,26 @@ bool marks_commit(Marks marks, Ref end);
 void marks_reset(Marks marks, Ref start, Ref end);
 void marks_release(Marks marks, Ref start, Ref end);
 
-/* Other threads may be changing the bits on either side. */
-void marks_set_range(uint64_t *bits, Ref start, Ref end);
-void marks_clear_range(uint64_t *bits, Ref start, Ref end);
+static inline void marks_blend(uint64_t *word, uint64_t mask, bool value, bool racing) {
+    if (!racing)
+        __atomic_store_n(word, value ? *word | mask : *word & ~mask, __ATOMIC_RELEASE);
+    else if (value)
+        __atomic_fetch_or(word, mask, __ATOMIC_RELEASE);
+    else
+        __atomic_fetch_and(word, ~mask, __ATOMIC_RELEASE);
+}
+
+/* Gives each bit of [start, end) the value. `racing`: other threads may be changing the bits on either side. */
+static inline void marks_fill(uint64_t *bits, Ref start, Ref end, bool value, bool racing) {
+    const size_t first = start / CARD_GRANULES, last = (end - 1) / CARD_GRANULES;
+    const uint64_t head = UINT64_MAX << start % CARD_GRANULES, tail = UINT64_MAX >> -end % CARD_GRANULES;
+    marks_blend(&bits[first], first == last ? head & tail : head, value, racing);
+    for (size_t word = first + 1; word < last; word++)
+        __atomic_store_n(&bits[word], -(uint64_t)value, __ATOMIC_RELEASE);
+    marks_blend(&bits[last], first == last ? head & tail : tail, value, racing);
+}
+static inline void marks_set_range(uint64_t *bits, Ref start, Ref end) { marks_fill(bits, start, end, true, false); }
+static inline void marks_clear_range(uint64_t *bits, Ref start, Ref end) { marks_fill(bits, start, end, false, false); }
 
 static inline bool marks_test(const uint64_t *bits, Ref granule) {
     return bits[granule / CARD_GRANULES] >> granule % CARD_GRANULES & 1;
@@ -66,10 +83,8 @@ static inline bool marks_claim_object(Marks marks, Ref object, uint32_t granules
     if (!racing) *word |= bits;
     if (LIKELY(granules < CARD_GRANULES - place)) return true;
     marks.anchors[object / CARD_GRANULES] = (uint8_t)(place + 1);
-    if (granules == CARD_GRANULES - place) return true;
-    if (!racing && granules <= 2 * CARD_GRANULES - place)
-        word[1] |= UINT64_MAX >> (2 * CARD_GRANULES - place - granules);
-    else
-        marks_set_range(marks.bits, object - place + CARD_GRANULES, object + granules);
+    uint32_t rest = granules - (CARD_GRANULES - place);
+    for (; rest >= CARD_GRANULES; rest -= CARD_GRANULES) __atomic_store_n(++word, UINT64_MAX, __ATOMIC_RELAXED);
+    if (rest) marks_blend(word + 1, ((uint64_t)1 << rest) - 1, true, racing);
     return true;
 }

@@ -3,8 +3,9 @@
 #include <sys/param.h>
 
 enum {
-    PREFETCH_DEPTH = 8,
-    SLICE_SLOTS = 256, /* A long array is scanned a slice at a time, which bounds what it puts on the stack. */
+    PREFETCH_DEPTH = 32,
+    USUAL_GRANULES = 4, /* The fields of so small an object may still lie in the next cache line. */
+    SLICE_SLOTS = 256,  /* A long array is scanned a slice at a time, which bounds what it puts on the stack. */
     STEP_OBJECTS = 2048,
     MAX_TRACERS = 8,
     /* How much one thread marks before helpers are worth starting, and before they are worth waking. */
@@ -19,6 +20,7 @@ typedef struct {
     Marks marks;
     Scope scope;
     bool racing; /* Other threads may be marking too. */
+    bool defers; /* Objects are queued with no look at their marks, which are fetched along with their headers. */
 } Mode;
 
 /* The first is the collecting thread's. */
@@ -52,17 +54,22 @@ static inline void stack_close(Work *work, const Ref *top) {
 /* The table of blocks stays in the cache where the marks of a large heap do not. Null lies in no touched block. */
 static ALWAYS_INLINE Ref *push_wanted(Ref *top, const Ref *slot, Mode mode) {
     const Ref ref = __atomic_load_n(slot, __ATOMIC_RELAXED);
-    if ((mode.scope == TRACE_YOUNG ? gc_is_touched[ref / BLOCK_GRANULES] : ref) && !marks_test(mode.marks.bits, ref) &&
-        (mode.scope != TRACE_OLD || blocks_is_old(ref)))
+    if ((mode.scope == TRACE_YOUNG ? gc_is_touched[ref / BLOCK_GRANULES] : ref) &&
+        (mode.defers || !marks_test(mode.marks.bits, ref)) && (mode.scope != TRACE_OLD || blocks_is_old(ref)))
         *top++ = ref;
     return top;
 }
 
-/* The same with no branch. A dirty card of an array has few young objects, in places that cannot be predicted. */
-static ALWAYS_INLINE Ref *push_if_young(Ref *top, Ref ref, Mode mode) {
-    const bool is_touched = gc_is_touched[ref / BLOCK_GRANULES];
-    *top = ref;
-    return top + (is_touched & !marks_test(mode.marks.bits, ref & -(Ref)is_touched));
+/* The same for up to 64 slots. A dirty card of an array has few young objects, in places that cannot be predicted. So
+ * each test is a pass of its own, with no branch or store that would keep the cache misses from overlapping. */
+static inline Ref *push_young(Ref *top, const Ref *slots, size_t count) {
+    uint64_t touched = 0, young = 0;
+    for (size_t i = 0; i < count; i++) touched = 2 * touched + gc_is_touched[slots[i] / BLOCK_GRANULES];
+    const Ref *const last = slots + count - 1;
+    for (; touched; touched &= touched - 1)
+        young |= touched & -touched & ((uint64_t)marks_test(gc_marks.bits, last[-__builtin_ctzll(touched)]) - 1);
+    for (; young; young &= young - 1) *top++ = last[-__builtin_ctzll(young)];
+    return top;
 }
 
 /* Last slot first, here and for fields, so that objects come off the stack in the order they are often made in. */
@@ -72,8 +79,10 @@ static ALWAYS_INLINE void add_slots(Work *work, SlotRange slots, Mode mode) {
         slots.end = slots.next + SLICE_SLOTS;
     }
     Ref *top = stack_open(work, SLICE_SLOTS);
-    while (slots.end-- > slots.next)
-        top = mode.scope == TRACE_YOUNG ? push_if_young(top, *slots.end, mode) : push_wanted(top, slots.end, mode);
+    for (ptrdiff_t count; (count = MIN(slots.end - slots.next, mode.scope == TRACE_YOUNG ? 64 : 1)) > 0;) {
+        slots.end -= count;
+        top = mode.scope == TRACE_YOUNG ? push_young(top, slots.end, (size_t)count) : push_wanted(top, slots.end, mode);
+    }
     stack_close(work, top);
 }
 
@@ -94,6 +103,7 @@ static ALWAYS_INLINE void add_within(Tracer *tracer, Ref object, GcShape shape, 
 
 /* An object is marked as it leaves the stack, since its size is in its header, which has been prefetched by then. */
 static ALWAYS_INLINE void mark(Tracer *tracer, Ref object, Mode mode) {
+    if (mode.defers && marks_test(mode.marks.bits, object)) return;
     const GcShape shape = (mode.scope == TRACE_OLD ? gc_client.shape_of_survivor : marking.shape_of)(object);
     if (!marks_claim_object(mode.marks, object, shape.granules, mode.racing)) return;
     tracer->marked += shape.granules;
@@ -112,6 +122,8 @@ static ALWAYS_INLINE void step(Tracer *tracer, Mode mode) {
         for (; newest < MIN(oldest + PREFETCH_DEPTH, (size_t)STEP_OBJECTS) && work->objects.count; newest++) {
             const Ref object = work->objects.items[--work->objects.count];
             __builtin_prefetch(ref_address(object));
+            __builtin_prefetch(ref_address(object + USUAL_GRANULES - 1));
+            __builtin_prefetch(&mode.marks.bits[object / CARD_GRANULES], 1);
             waiting[newest % PREFETCH_DEPTH] = object;
         }
         if (oldest == newest) return;
@@ -121,9 +133,9 @@ static ALWAYS_INLINE void step(Tracer *tracer, Mode mode) {
 
 static ALWAYS_INLINE void step_in_pause(Tracer *tracer, bool racing) {
     if (marking.is_young)
-        step(tracer, (Mode){gc_marks, TRACE_YOUNG, racing});
+        step(tracer, (Mode){gc_marks, TRACE_YOUNG, racing, false});
     else
-        step(tracer, (Mode){gc_marks, TRACE_ALL, racing});
+        step(tracer, (Mode){gc_marks, TRACE_ALL, racing, false});
 }
 
 static GcShape shape_of_promoted(Ref object) {
@@ -150,7 +162,7 @@ static void add_root(__attribute__((unused)) RefVisitor *visitor, Ref object) { 
 void trace_add_roots(GcRootScope scope) { gc_client.visit_roots(&(GcRootVisitor){.refs = {add_root}, .scope = scope}); }
 
 void trace_add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
-    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false});
+    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false, false});
 }
 
 void trace_add_weak(const Ref *objects, size_t count) {
@@ -203,11 +215,12 @@ Ref gc_next_weak(void) {
 }
 
 void trace_old_add(Tracer *tracer, Marks marks, Ref object) {
-    stack_close(&tracer->work, push_wanted(stack_open(&tracer->work, 1), &object, (Mode){marks, TRACE_OLD, false}));
+    stack_close(&tracer->work,
+                push_wanted(stack_open(&tracer->work, 1), &object, (Mode){marks, TRACE_OLD, false, false}));
 }
 
 void trace_old_add_slots(Tracer *tracer, Marks marks, Ref object, GcShape shape, Ref start, Ref end) {
-    add_within(tracer, object, shape, start, end, (Mode){marks, TRACE_OLD, false});
+    add_within(tracer, object, shape, start, end, (Mode){marks, TRACE_OLD, false, false});
 }
 
-void trace_old_step(Tracer *tracer, Marks marks) { step(tracer, (Mode){marks, TRACE_OLD, false}); }
+void trace_old_step(Tracer *tracer, Marks marks) { step(tracer, (Mode){marks, TRACE_OLD, false, true}); }
