@@ -31,6 +31,23 @@ bool class_same_package(const Class *a, const Class *b);
 /* Only what `cls` itself declares. A NULL descriptor matches any. */
 Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
 Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
+/* The methods of a class by number: those of its table, and then any that redefinitions have added. A number is for
+ * good, so some may be METHOD_DELETED. */
+uint32_t class_method_count(const Class *cls);
+Method *class_method_at(const Class *cls, uint32_t number);
+/* UINT32_MAX for a linker. */
+uint32_t method_number(const Method *method);
+/* The records that have a member's attributes in one version of its class, or in the present one. */
+Field *field_in(const Class *version, const Field *field);
+Method *method_in(const Class *version, const Method *method);
+static inline Field *field_current(const Field *field) { return field_in(class_current(GET(field->owner)), field); }
+static inline Method *method_current(const Method *method) {
+    return method_in(class_current(GET(method->owner)), method);
+}
+/* Of `count` methods, the one that has the bytecode of `method`: itself, unless the VM has replaced it with a native
+ * and moved that to a twin. */
+Method *method_with_code(const Method *methods, size_t count, const Method *method);
+
 /* The searches of JVMS 5.4.3.2 to 5.4.3.4, without their access checks and signature-polymorphic case. */
 Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
 Method *class_find_method(const Class *cls, const Symbol *name, const Symbol *descriptor);

@@ -137,18 +137,20 @@ typedef enum __attribute__((packed)) {
 } MethodKind;
 
 /* The first seven come from the JDK's annotations, in classes that may use them. */
-#define METHOD_FLAGS(X)                                                                                             \
-    X(METHOD_HIDDEN)                                                                                                \
-    X(METHOD_CALLER_SENSITIVE)                                                                                      \
-    X(METHOD_LAMBDA_FORM)                                                                                           \
-    X(METHOD_FORCE_INLINE)                                                                                          \
-    X(METHOD_DONT_INLINE)                                                                                           \
-    X(METHOD_RESERVED_STACK)                                                                                        \
-    X(METHOD_SCOPED)                                                                                                \
-    X(METHOD_INJECTED)      /* Added by the VM: reflection does not list it. */                                     \
-    X(METHOD_STAND_IN)      /* A static that invokevirtual calls for a VarHandle access, with the handle first. */  \
-    X(METHOD_MALFORMED)     /* The parser met an illegal instruction and put nops from there on. Never verifies. */ \
-    X(METHOD_SUBSTITUTED)   /* See vm/core/classes/substitute.h. */                                                 \
+#define METHOD_FLAGS(X)                                                                                              \
+    X(METHOD_HIDDEN)                                                                                                 \
+    X(METHOD_CALLER_SENSITIVE)                                                                                       \
+    X(METHOD_LAMBDA_FORM)                                                                                            \
+    X(METHOD_FORCE_INLINE)                                                                                           \
+    X(METHOD_DONT_INLINE)                                                                                            \
+    X(METHOD_RESERVED_STACK)                                                                                         \
+    X(METHOD_SCOPED)                                                                                                 \
+    X(METHOD_INJECTED)      /* Added by the VM: reflection does not list it. */                                      \
+    X(METHOD_STAND_IN)      /* A static that invokevirtual calls for a VarHandle access, with the handle first. */   \
+    X(METHOD_MALFORMED)     /* The parser met an illegal instruction and put nops from there on. Never verifies. */  \
+    X(METHOD_SUBSTITUTED)   /* See vm/core/classes/substitute.h. */                                                  \
+    X(METHOD_REDEFINED)     /* Its body has been replaced, in this run or in training. No stored code inlines it. */ \
+    X(METHOD_DELETED)       /* The class's present version lacks it. */                                              \
     X(METHOD_HAS_INTRINSIC) /* Its substitute is an intrinsic in C. */
 DEFINE_FLAGS(METHOD_FLAGS, uint16_t);
 
@@ -170,7 +172,7 @@ typedef union {
  * that they began with, so an old and a new version can coexist. */
 struct MethodBody {
     MethodLink method;
-    ClassLink pool; /* Has the constants and call sites that the code names. */
+    ClassLink pool; /* The class, or the version of it, that has the constants and call sites which the code names. */
     LINK(MethodState) state;
     LINK(Profile) trained;     /* The profile from the run that wrote the snapshot, or null. */
     AttributesLink attributes; /* Those of the Code attribute. */
@@ -191,8 +193,8 @@ struct Method {
     JavaType return_type;
     uint8_t arg_count, arg_slots; /* The receiver counts. A long or double is one argument and two slots. */
     SymbolLink shape;             /* A JavaType letter for each argument. */
-    BodyLink body;                /* Null unless it is METHOD_BYTECODE. */
-    LINK(MethodState) state;      /* Null if it is. */
+    BodyLink body;                /* Null unless it is, or was, METHOD_BYTECODE. */
+    LINK(MethodState) state;      /* Null if it has always been. */
     SymbolLink name, descriptor;
     uint16_t flags;
     union {
@@ -287,8 +289,10 @@ struct Class {
     uint16_t call_site_count, vtable_count;
     uint16_t this_index, super_index; /* In the pool. */
     uint32_t root_count, state_size;
-    MethodLink initializer; /* <clinit>, or null. */
-    ClassLink nest_host;    /* Null until asked for. */
+    LINK(struct ClassHistory) history; /* Null until someone tries to redefine it. */
+    ClassLink origin;                  /* Null unless this is only a version of that class. */
+    MethodLink initializer;            /* <clinit>, or null. */
+    ClassLink nest_host;               /* Null until asked for. */
     AttributesLink attributes;
     LINK(const struct ClassSource) source; /* Null if only its content can tell a snapshot that it is the same. */
     ContentHash content;                   /* Of the class file. Zero for a class that the boot loader found. */
@@ -298,6 +302,33 @@ struct Class {
     uint16_t minor_version;
     MethodLink vtable[];
 };
+
+/* Redefining a class leaves its Class as it is. The new class file becomes a version: a record of the same type, with
+ * the constants, attributes and bodies, and with tables of members that parallel the class's. It is no class to Java,
+ * and only MethodBody.pool, and what is made for its call sites, lead to it. See vm/core/classes/version.h. */
+typedef struct ClassHistory {
+    ClassLink current;      /* The class itself, or its newest version. */
+    ClassLink constants;    /* See vm/jdk/reflect/annotations.c. */
+    LINK(MethodLink) added; /* See class_method_at. */
+    uint32_t added_count, attempts;
+    uint32_t batch; /* The number of the latest redefinition that it was part of. */
+    Method first[]; /* The class's methods as they were defined. */
+} ClassHistory;
+
+static inline bool class_is_version(const Class *cls) { return cls->origin.offset; }
+/* The class that a version belongs to; any other class itself. */
+static inline Class *class_identity(const Class *cls) {
+    return class_is_version(cls) ? GET(cls->origin) : (Class *)cls;
+}
+/* What has the present attributes of a class and its members, and the constants that those name. Across a collection
+ * use version_hold. */
+static inline Class *class_current(const Class *cls) {
+    return cls->history.offset ? GET(GET(cls->history)->current) : (Class *)cls;
+}
+/* The methods of a class or version with the bodies that its own class file gave them. */
+static inline Method *class_own_methods(const Class *cls) {
+    return cls->history.offset ? GET(cls->history)->first : GET(cls->methods);
+}
 
 static inline ClassState *class_state(const Class *cls) { return (ClassState *)(space_base + cls->state.offset); }
 static inline ClassStatus class_status(const Class *cls) {
@@ -333,11 +364,12 @@ static inline bool method_has_receiver(const Method *method) {
     return !(method->access & ACC_STATIC) || method->flags & METHOD_STAND_IN;
 }
 static inline MethodBody *method_body(const Method *method) {
-    ASSERT(method->kind == METHOD_BYTECODE, "%s has no bytecode", GET(method->name)->text);
+    ASSERT(method->body.offset, "%s has no bytecode", GET(method->name)->text);
     return (MethodBody *)(space_base + method->body.offset);
 }
 static inline Method *body_method(const MethodBody *body) { return GET(body->method); }
 static inline Class *body_pool(const MethodBody *body) { return GET(body->pool); }
+static inline Loader *body_keeper(const MethodBody *body) { return class_keeper(body_pool(body)); }
 static inline bool method_is_linker(const Method *method) { return method->kind >= METHOD_CALL_SITE; }
 
 static inline PoolTag pool_tag(const Class *cls, uint16_t index) { return GET(cls->pool_tags)[index]; }

@@ -312,6 +312,8 @@ DESCRIBE(describe_class_fields) {
     PLAIN(cls->modifiers);
     PLAIN(cls->content);
     TRANSIENT(cls->keeper);
+    TRANSIENT(cls->history);
+    REQUIRED(cls->origin);
 }
 
 Block describe_class(const Class *cls) {

@@ -2,36 +2,35 @@
 
 enum { HEADER_SIZE = 6 };
 
-static Bytes bytes_of(AttributesLink link) {
+Bytes attributes_all(AttributesLink link) {
     const Attributes *attributes = GET(link);
     return attributes ? (Bytes){attributes->data, attributes->length} : (Bytes){0};
 }
 
-/* Advances `rest` past the next attribute called `name` and gives its body. */
-static Bytes find_next(const Class *cls, Bytes *rest, const Symbol *name) {
+Bytes attributes_next(const Class *cls, Bytes *rest, const Symbol *name) {
     while (rest->length >= HEADER_SIZE) {
         const uint16_t name_index = read_be16(rest->data);
         const Bytes body = {rest->data + HEADER_SIZE, read_be32(rest->data + 2)};
         *rest = (Bytes){body.data + body.length, rest->length - HEADER_SIZE - body.length};
-        if (pool_symbol(cls, name_index) == name) return body;
+        if (!name || pool_symbol(cls, name_index) == name) return body;
     }
     return (Bytes){0};
 }
 
 Bytes attributes_find_in(const Class *cls, Bytes attributes, const Symbol *name) {
-    return find_next(cls, &attributes, name);
+    return attributes_next(cls, &attributes, name);
 }
 
 Bytes attributes_find(const Class *cls, AttributesLink attributes, const Symbol *name) {
-    return attributes_find_in(cls, bytes_of(attributes), name);
+    return attributes_find_in(cls, attributes_all(attributes), name);
 }
 
 /* A method may have several tables, in any order (JVMS 4.7.12). */
 int attributes_line_number(const MethodBody *body, uint32_t bci) {
     int line = -1;
     uint32_t best_start = 0;
-    Bytes rest = bytes_of(body->attributes), table;
-    while ((table = find_next(body_pool(body), &rest, SYMBOL("LineNumberTable"))).data) {
+    Bytes rest = attributes_all(body->attributes), table;
+    while ((table = attributes_next(body_pool(body), &rest, SYMBOL("LineNumberTable"))).data) {
         for (size_t at = 2; at + 4 <= table.length; at += 4) {
             const uint32_t start = read_be16(table.data + at);
             if (start > bci || start < best_start) continue;
@@ -54,4 +53,12 @@ BootstrapMethod attributes_bootstrap_method(const Class *cls, uint16_t index) {
     const uint8_t *entry = table.data + 2;
     for (; index; index--) entry += 4 + 2 * read_be16(entry + 2);
     return (BootstrapMethod){read_be16(entry), read_be16(entry + 2), entry + 4};
+}
+
+RecordComponent attributes_next_component(const Class *cls, const uint8_t **cursor) {
+    const uint8_t *header = *cursor, *attributes = header + 6, *end = attributes;
+    for (int count = read_be16(header + 4); count > 0; count--) end += HEADER_SIZE + (size_t)read_be32(end + 2);
+    *cursor = end;
+    return (RecordComponent){
+        pool_symbol(cls, read_be16(header)), pool_symbol(cls, read_be16(header + 2)), {attributes, end - attributes}};
 }

@@ -9,6 +9,17 @@
 Bytes attributes_find(const Class *cls, AttributesLink attributes, const Symbol *name);
 /* The same for a run of attributes inside another, such as a record component's. */
 Bytes attributes_find_in(const Class *cls, Bytes attributes, const Symbol *name);
+/* For a table that may have several of one name: `rest` starts as attributes_all, and is advanced past the one that is
+ * given. A NULL `name` stands for any. */
+Bytes attributes_all(AttributesLink attributes);
+Bytes attributes_next(const Class *cls, Bytes *rest, const Symbol *name);
+
+/* One record_component_info (JVMS 4.7.30). `cursor` starts after the count in the Record attribute. */
+typedef struct {
+    const Symbol *name, *descriptor;
+    Bytes attributes;
+} RecordComponent;
+RecordComponent attributes_next_component(const Class *cls, const uint8_t **cursor);
 
 /* NULL if the class does not name it. */
 const Symbol *attributes_source_file(const Class *cls);

@@ -50,13 +50,56 @@ bool class_same_package(const Class *a, const Class *b) {
     return a->package.offset == b->package.offset && a->loader.offset == b->loader.offset;
 }
 
+static bool is_called(const Method *method, uint32_t name, const Symbol *descriptor) {
+    return method->name.offset == name && (!descriptor || GET(method->descriptor) == descriptor) &&
+           !(method->flags & METHOD_DELETED);
+}
+
 Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor) {
     Method *methods = GET(cls->methods);
     const uint32_t wanted = space_offset(name);
     for (int i = 0; i < cls->method_count; i++)
-        if (methods[i].name.offset == wanted && (!descriptor || GET(methods[i].descriptor) == descriptor))
-            return &methods[i];
+        if (is_called(&methods[i], wanted, descriptor)) return &methods[i];
+    for (uint32_t i = cls->method_count; i < class_method_count(cls); i++)
+        if (is_called(class_method_at(cls, i), wanted, descriptor)) return class_method_at(cls, i);
     return NULL;
+}
+
+uint32_t class_method_count(const Class *cls) {
+    const ClassHistory *history = GET(cls->history);
+    return cls->method_count + (history ? __atomic_load_n(&history->added_count, __ATOMIC_ACQUIRE) : 0);
+}
+
+Method *class_method_at(const Class *cls, uint32_t number) {
+    if (number < cls->method_count) return GET(cls->methods) + number;
+    return GET(GET(GET(cls->history)->added)[number - cls->method_count]);
+}
+
+uint32_t method_number(const Method *method) {
+    const Class *owner = GET(method->owner);
+    const Method *identity = method->body.offset ? body_method(method_body(method)) : method;
+    const uint32_t distance = space_offset(identity) - owner->methods.offset;
+    if (distance < owner->method_count * sizeof *method) return distance / sizeof *method;
+    for (uint32_t number = owner->method_count; number < class_method_count(owner); number++)
+        if (class_method_at(owner, number) == identity) return number;
+    return UINT32_MAX;
+}
+
+Field *field_in(const Class *version, const Field *field) {
+    return GET(version->fields) + (field - GET(GET(field->owner)->fields));
+}
+
+Method *method_in(const Class *version, const Method *method) {
+    const uint32_t number = method_number(method);
+    return number < version->method_count ? class_own_methods(version) + number : (Method *)method;
+}
+
+Method *method_with_code(const Method *methods, size_t count, const Method *method) {
+    if (method->kind != METHOD_NATIVE || method->access & ACC_NATIVE) return (Method *)method;
+    for (const Method *twin = methods + count; twin-- > methods;)
+        if (twin->flags & METHOD_INJECTED && is_called(twin, method->name.offset, GET(method->descriptor)))
+            return (Method *)twin;
+    return (Method *)method;
 }
 
 Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor) {

@@ -273,7 +273,7 @@ static bool parse_constant_value(Parser *p) {
     X(LineNumberTable, IN_CODE, JAVA_1, KEEP, parse_line_numbers)                           \
     X(LocalVariableTable, IN_CODE, JAVA_1, KEEP, parse_local_variables)                     \
     X(StackMapTable, IN_CODE, JAVA_6, ONCE | KEEP_TO_VERIFY, skip_body)                     \
-    X(LocalVariableTypeTable, IN_CODE, JAVA_5, 0, parse_local_variable_types)               \
+    X(LocalVariableTypeTable, IN_CODE, JAVA_5, KEEP, parse_local_variable_types)            \
     X(Signature, IN_DECLARATION, JAVA_5, ONCE | KEEP, parse_signature)                      \
     X(Exceptions, IN_METHOD, JAVA_1, ONCE | KEEP, parse_exceptions)                         \
     X(RuntimeVisibleAnnotations, IN_DECLARATION, JAVA_5, ONCE | KEEP, parse_vm_annotations) \
@@ -295,7 +295,7 @@ static bool parse_constant_value(Parser *p) {
     X(RuntimeInvisibleAnnotations, IN_DECLARATION, JAVA_5, ONCE, skip_body)                 \
     X(RuntimeInvisibleParameterAnnotations, IN_METHOD, JAVA_5, ONCE, skip_body)             \
     X(RuntimeInvisibleTypeAnnotations, IN_DECLARATION, JAVA_5, ONCE, skip_body)             \
-    X(SourceDebugExtension, IN_CLASS, JAVA_1, ONCE, skip_body)
+    X(SourceDebugExtension, IN_CLASS, JAVA_1, ONCE | KEEP, skip_body)
 
 #define AS_KIND(name, ...) ATTRIBUTE_##name,
 typedef enum { ATTRIBUTES(AS_KIND) ATTRIBUTE_UNKNOWN } AttributeKind;

@@ -1,4 +1,5 @@
 #include "vm/jdk/replacement.h"
+#include "hierarchy.h"
 #include "loader.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/call.h"
@@ -26,9 +27,7 @@ void replacement_attach(Class *draft, size_t method_index) {
 Method *replacement_original(const Method *method) {
     if (!method) return NULL;
     const Class *owner = GET(method->owner);
-    Method *twin = GET(owner->methods) + owner->method_count - 1;
-    while (twin->name.offset != method->name.offset || twin->descriptor.offset != method->descriptor.offset) twin--;
-    return twin;
+    return method_with_code(GET(owner->methods), owner->method_count, method);
 }
 
 bool replacement_decline(Thread *t, const Value *args, Value *result) {

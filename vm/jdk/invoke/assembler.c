@@ -1,22 +1,10 @@
 #include "vm/jdk/invoke/assembler.h"
 #include "hierarchy.h"
+#include "vm/classfile/writer.h"
 #include "vm/core/classes/define.h"
 #include "vm/core/threads/thread.h"
 
 enum { CLASS_FILE_VERSION = 61, SPARE_STACK = 8, MAX_HOST_NAME = 60000 };
-
-static void put_u1(ByteVec *out, uint32_t value) { VEC_PUSH(out, (uint8_t)value); }
-static void put_u2(ByteVec *out, uint32_t value) {
-    put_u1(out, value >> 8);
-    put_u1(out, value);
-}
-static void put_u4(ByteVec *out, uint32_t value) {
-    put_u2(out, value >> 16);
-    put_u2(out, value);
-}
-static void put_bytes(ByteVec *out, const void *bytes, size_t length) {
-    if (length) memcpy(VEC_EXTEND(out, length), bytes, length);
-}
 
 int parameter_slots(const char *descriptor) {
     int slots = 0;

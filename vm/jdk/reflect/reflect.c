@@ -212,20 +212,6 @@ NATIVE(get_declared_constructors, CLASS ".getDeclaredConstructors0") {
     return return_object(result, declared_executables(t, mirror_class(args[0].ref), array_class, true, args[1].i));
 }
 
-/* One record_component_info (JVMS 4.7.30). */
-typedef struct {
-    const Symbol *name, *descriptor;
-    Bytes attributes;
-} RecordComponent;
-
-static RecordComponent read_component(const Class *cls, const uint8_t **cursor) {
-    const uint8_t *header = *cursor, *attributes = header + 6, *end = attributes;
-    for (int count = read_be16(header + 4); count > 0; count--) end += 6 + (size_t)read_be32(end + 2);
-    *cursor = end;
-    return (RecordComponent){
-        pool_symbol(cls, read_be16(header)), pool_symbol(cls, read_be16(header + 2)), {attributes, end - attributes}};
-}
-
 static const Method *component_accessor(const Class *cls, const RecordComponent *component) {
     char *text = memory_format("()%s", component->descriptor->text);
     LOCAL_SYMBOLS(held);
@@ -260,7 +246,7 @@ NATIVE(get_record_components, CLASS ".getRecordComponents0") {
     const Ref components = array_new(t, KNOWN_CLASS(t, "[L" COMPONENT ";"), read_be16(record.data));
     const uint8_t *cursor = record.data + 2;
     for (int32_t i = 0; components && i < array_length(components); i++) {
-        const RecordComponent component = read_component(cls, &cursor);
+        const RecordComponent component = attributes_next_component(cls, &cursor);
         if (!set_made_element(components, i, component_new(t, cls, &component))) return false;
     }
     return return_object(result, components);
