@@ -27,7 +27,7 @@ static int finish(Thread *t, int status) {
     world_halt(t);
     report_phase("exit");
     report_classes();
-    if (is_cached && chosen.automatic) cached_run_finish(t, &chosen, writes_at_exit);
+    if (is_cached && chosen.automatic) cached_run_finish(t, &chosen);
     Error error;
     if (is_cached || !writes_at_exit || write_now(t, &error)) return status;
     /* Nothing is wrong with the program or its options if the writer dies, and the next run tries again. */
@@ -49,8 +49,8 @@ static void restore_or_train(const char *path) {
     if (restored == RESTORED_NOTHING) default_snapshot_restore(&chosen);
 }
 
-/* A run that trains starts without the default snapshot: stored code keeps no profile, so the writer would not know
- * which of its methods ran. */
+/* A run that trains for a named file starts without the default snapshot: stored code keeps no profile, so the writer
+ * would not know which of its methods ran. */
 bool snapshot_start(const SnapshotOptions *options, Error *error) {
     chosen = *options;
     /* A file that is written on purpose may be shipped. The other options keep a cache, where only speed counts. */

@@ -1,5 +1,8 @@
 /* Writing a file of the cache in a process that the VM does not wait for. That process has its own session, a low
- * priority and none of the VM's files, so it holds up no terminal, pipe or socket. */
+ * priority and none of the VM's files, so it holds up no terminal, pipe or socket.
+ *
+ * The writers of one cache take a bounded share of the machine: one works at a time, a few wait, and they are allowed
+ * only so much processor time. */
 #pragma once
 #include "base/error.h"
 #include "types.h"
@@ -9,7 +12,7 @@ typedef struct {
     size_t cache_limit;
     bool (*write)(const void *argument, Error *error);
     const void *argument;
-    bool resets_turns; /* On success. See cache_take_turn. */
+    bool (*is_obsolete)(const void *argument); /* Asked once the writer has waited its turn. May be NULL. */
 } BackgroundWrite;
 
 /* Runs the job as fork_and_detach does, with the file locked, and then trims the cache. `t` is NULL before Java runs.

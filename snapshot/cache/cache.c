@@ -13,15 +13,32 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define WRITERS_FILE "writers"
+
 enum { RAREST_TURN = 16 };
 
 static char *path_beside(const char *path, const char *suffix) {
-    return memory_format("%.*s%s", (int)(strlen(path) - strlen(SNAPSHOT_SUFFIX)), path, suffix);
+    return memory_format("%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
 }
 
-static int open_beside(const char *path, const char *suffix, int flags) {
+static int open_file(const char *name, int flags) {
+    return open(name, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
+}
+
+int cache_open_beside(const char *path, const char *suffix, int flags) {
     char *name = path_beside(path, suffix);
-    const int file = open(name, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
+    const int file = open_file(name, flags);
+    free(name);
+    return file;
+}
+
+char *cache_sibling(const char *path, const char *name) {
+    return memory_format("%.*s%s", (int)(strrchr(path, '/') + 1 - path), path, name);
+}
+
+int cache_open_writers(const char *path) {
+    char *name = cache_sibling(path, WRITERS_FILE);
+    const int file = open_file(name, O_RDWR | O_CREAT);
     free(name);
     return file;
 }
@@ -39,40 +56,47 @@ static bool try_lock(int lock, int kind, Error *error) {
 }
 
 static bool is_idle(const char *path, Error *error) {
-    const int lock = open_beside(path, LOCK_SUFFIX, O_RDWR | O_CREAT);
-    const bool is_free = try_lock(lock, LOCK_SH, error);
+    const int lock = cache_open_beside(path, LOCK_SUFFIX, O_RDWR);
+    const bool is_free = (lock < 0 && errno == ENOENT) || try_lock(lock, LOCK_SH, error);
     if (lock >= 0) close(lock);
     return is_free;
 }
 
 int cache_lock(const char *path, Error *error) {
-    const int lock = open_beside(path, LOCK_SUFFIX, O_RDWR | O_CREAT);
+    const int lock = cache_open_beside(path, LOCK_SUFFIX, O_RDWR | O_CREAT);
     if (try_lock(lock, LOCK_EX, error)) return lock;
     if (lock >= 0) close(lock);
     return -1;
 }
 
-/* Reading does not set the access time on every mount. */
+/* Touching the snapshot itself would change its stamp, and the next start would check all of it again. */
 void cache_note_use(const char *path) {
-    utimensat(AT_FDCWD, path, (const struct timespec[]){{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}}, 0);
+    const int lock = cache_open_beside(path, LOCK_SUFFIX, O_RDONLY | O_CREAT);
+    if (lock < 0) return;
+    futimens(lock, NULL);
+    close(lock);
 }
 
-bool cache_take_turn(const char *path) {
-    const int lock = open_beside(path, LOCK_SUFFIX, O_WRONLY | O_CREAT | O_APPEND);
+/* Turns become rare, as some writes would fail for ever. */
+static bool take_turn(const char *path) {
+    const int lock = cache_open_beside(path, LOCK_SUFFIX, O_WRONLY | O_CREAT | O_APPEND);
     if (lock < 0) return false;
     const off_t count = write(lock, ".", 1) == 1 ? lseek(lock, 0, SEEK_CUR) : 0;
     close(lock);
     return count > 0 && (!(count & (count - 1)) || !(count % RAREST_TURN));
 }
 
-void cache_reset_turns(const char *path) {
-    const int lock = open_beside(path, LOCK_SUFFIX, O_WRONLY | O_TRUNC);
+static void reset_turns(const char *path) {
+    const int lock = cache_open_beside(path, LOCK_SUFFIX, O_WRONLY | O_TRUNC);
     if (lock >= 0) close(lock);
 }
 
 void cache_note_failure(const char *path, const char *cause) {
-    if (!cause) return remove_beside(path, FAILURE_SUFFIX);
-    const int note = open_beside(path, FAILURE_SUFFIX, O_WRONLY | O_CREAT | O_TRUNC);
+    if (!cause) {
+        reset_turns(path);
+        return remove_beside(path, FAILURE_SUFFIX);
+    }
+    const int note = cache_open_beside(path, FAILURE_SUFFIX, O_WRONLY | O_CREAT | O_TRUNC);
     if (note < 0) return;
     dprintf(note, "%s", cause);
     close(note);
@@ -80,12 +104,12 @@ void cache_note_failure(const char *path, const char *cause) {
 
 bool cache_is_worth_training(const char *path, Error *error) {
     if (!is_idle(path, error)) return false;
-    const int note = open_beside(path, FAILURE_SUFFIX, O_RDONLY);
+    const int note = cache_open_beside(path, FAILURE_SUFFIX, O_RDONLY);
     if (note < 0) return true;
     char cause[sizeof error->message];
     const ssize_t length = read(note, cause, sizeof cause);
     close(note);
-    return cache_take_turn(path) ||
+    return take_turn(path) ||
            error_set(error, ERR_SNAPSHOT, "the last write failed: %.*s", length > 0 ? (int)length : 0, cause);
 }
 
@@ -99,12 +123,14 @@ static void cache_evict(const char *path) {
     unlink(path);
     remove_beside(path, LOCK_SUFFIX);
     remove_beside(path, FAILURE_SUFFIX);
+    remove_beside(path, LIBRARIES_SUFFIX);
 }
 
 /* So that a file which someone else put there is never removed. */
 #define NAME_PATTERN "*-????????????????"
 
-enum { DEFAULT_LIMIT = 1 << 30, LONGEST_TITLE = 80 };
+enum { DEFAULT_LIMIT = 1 << 30, LONGEST_TITLE = 80, KEY_DIGITS = 8, MOST_HISTORIES = 1000 };
+_Static_assert(LONGEST_TITLE + 2 * KEY_DIGITS + sizeof "-" SNAPSHOT_SUFFIX <= CACHE_NAME_SIZE, "names fit");
 
 static const char *absolute_variable(const char *name) {
     const char *value = secure_getenv(name);
@@ -150,13 +176,13 @@ static bool open_folder(const char *folder, Error *error) {
            (!(status.st_mode & S_IWOTH) || error_set(error, ERR_SNAPSHOT, "anyone may write to %s", folder));
 }
 
-char *cache_path(const char *title, uint64_t key, Error *error) {
+char *cache_path(const char *title, CacheKey key, Error *error) {
     char name[LONGEST_TITLE + 1] = "";
     for (size_t i = 0; i < LONGEST_TITLE && title[i]; i++)
         name[i] = (char)((title[i] > 0 && isalnum(title[i])) || (i && strchr(".-", title[i])) ? title[i] : '_');
     char *folder = cache_folder(error), *path = NULL;
     if (folder && open_folder(folder, error))
-        path = memory_format("%s/%s-%016" PRIx64 SNAPSHOT_SUFFIX, folder, name, key);
+        path = memory_format("%s/%s-%08" PRIx32 "%08" PRIx32 SNAPSHOT_SUFFIX, folder, name, key.platform, key.program);
     free(folder);
     return path;
 }
@@ -168,10 +194,8 @@ bool cache_is_writable(const char *path, Error *error) {
     return is_writable;
 }
 
-typedef VEC(char *) Paths;
-
 /* A folder that is not there has no files. */
-static bool find_files(const char *folder, const char *pattern, Paths *paths, Error *error) {
+static bool find_files(const char *folder, const char *pattern, CachePaths *paths, Error *error) {
     DIR *listing = opendir(folder);
     if (!listing) return errno == ENOENT || error_from_errno(error, "cannot read %s", folder);
     for (const struct dirent *file; (file = readdir(listing));)
@@ -180,9 +204,20 @@ static bool find_files(const char *folder, const char *pattern, Paths *paths, Er
     return true;
 }
 
-static void free_paths(Paths *paths) {
+void cache_free_paths(CachePaths *paths) {
     while (paths->count) free(paths->items[--paths->count]);
     free(paths->items);
+}
+
+CachePaths cache_find_kin(const char *path) {
+    const char *platform = strrchr(path, '-') + 1;
+    char *folder = parent_of(path), *pattern = memory_format("*-%.*s????????" SNAPSHOT_SUFFIX, KEY_DIGITS, platform);
+    CachePaths paths = {0};
+    Error ignored;
+    find_files(folder, pattern, &paths, &ignored);
+    free(pattern);
+    free(folder);
+    return paths;
 }
 
 static int by_latest_use(const void *a, const void *b) {
@@ -191,37 +226,53 @@ static int by_latest_use(const void *a, const void *b) {
     return (difference > 0) - (difference < 0);
 }
 
-bool cache_list(const char *folder, CacheEntries *entries, Error *error) {
-    Paths paths = {0};
-    if (!find_files(folder, NAME_PATTERN SNAPSHOT_SUFFIX, &paths, error)) return false;
-    struct stat status;
-    for (size_t i = 0; i < paths.count; i++)
-        if (!lstat(paths.items[i], &status))
-            VEC_PUSH(entries, (CacheEntry){paths.items[i], (size_t)status.st_size, status.st_atim, status.st_mtim});
+/* A file's last use is the time of the one beside it with `use_suffix`. */
+static bool list(const char *folder, const char *pattern, const char *use_suffix, CacheEntries *entries, Error *error) {
+    CachePaths paths = {0};
+    if (!find_files(folder, pattern, &paths, error)) return false;
+    for (size_t i = 0; i < paths.count; i++) {
+        char *path = paths.items[i], *witness = path_beside(path, use_suffix);
+        struct stat status, use;
+        if (!lstat(path, &status))
+            VEC_PUSH(entries, (CacheEntry){path, (size_t)status.st_size,
+                                           lstat(witness, &use) ? status.st_mtim : use.st_mtim, status.st_mtim});
+        free(witness);
+    }
     free(paths.items);
     if (entries->count) qsort(entries->items, entries->count, sizeof(CacheEntry), by_latest_use);
     return true;
 }
 
+bool cache_list_snapshots(const char *folder, CacheEntries *entries, Error *error) {
+    return list(folder, NAME_PATTERN SNAPSHOT_SUFFIX, LOCK_SUFFIX, entries, error);
+}
+
+bool cache_list_histories(const char *folder, CacheEntries *entries, Error *error) {
+    return list(folder, NAME_PATTERN HISTORY_SUFFIX, HISTORY_SUFFIX, entries, error);
+}
+
 void cache_trim(const char *path, size_t limit) {
     char *folder = parent_of(path);
-    CacheEntries entries = {0};
+    CacheEntries snapshots = {0}, histories = {0};
     Error ignored;
     cache_note_use(path);
-    cache_list(folder, &entries, &ignored);
+    cache_list_snapshots(folder, &snapshots, &ignored);
     size_t total = 0;
-    for (size_t i = 0; i < entries.count; i++) total += entries.items[i].size;
-    for (size_t i = entries.count; i-- > 0 && total > (limit ?: DEFAULT_LIMIT);) {
-        if (!strcmp(entries.items[i].path, path)) continue;
-        cache_evict(entries.items[i].path);
-        total -= entries.items[i].size;
+    for (size_t i = 0; i < snapshots.count; i++) total += snapshots.items[i].size;
+    for (size_t i = snapshots.count; i-- > 0 && total > (limit ?: DEFAULT_LIMIT);) {
+        if (!strcmp(snapshots.items[i].path, path)) continue;
+        cache_evict(snapshots.items[i].path);
+        total -= snapshots.items[i].size;
     }
-    free(entries.items);
+    cache_list_histories(folder, &histories, &ignored);
+    for (size_t i = MOST_HISTORIES; i < histories.count; i++) unlink(histories.items[i].path);
+    free(histories.items);
+    free(snapshots.items);
     free(folder);
 }
 
 void cache_await_writers(const char *folder) {
-    Paths locks = {0};
+    CachePaths locks = {0};
     Error ignored;
     find_files(folder, NAME_PATTERN LOCK_SUFFIX, &locks, &ignored);
     for (size_t i = 0; i < locks.count; i++) {
@@ -230,17 +281,19 @@ void cache_await_writers(const char *folder) {
         flock(lock, LOCK_SH);
         close(lock);
     }
-    free_paths(&locks);
+    cache_free_paths(&locks);
 }
 
 bool cache_clear(const char *folder, Error *error) {
-    Paths paths = {0};
-    bool cleared = find_files(folder, NAME_PATTERN SNAPSHOT_SUFFIX "*", &paths, error) &&
-                   find_files(folder, NAME_PATTERN FAILURE_SUFFIX, &paths, error) &&
-                   find_files(folder, NAME_PATTERN LOCK_SUFFIX, &paths, error);
+    static const char *const patterns[] = {NAME_PATTERN SNAPSHOT_SUFFIX "*", NAME_PATTERN LIBRARIES_SUFFIX,
+                                           NAME_PATTERN HISTORY_SUFFIX,      NAME_PATTERN FAILURE_SUFFIX,
+                                           NAME_PATTERN LOCK_SUFFIX,         WRITERS_FILE};
+    CachePaths paths = {0};
+    bool cleared = true;
+    for (size_t i = 0; cleared && i < COUNT_OF(patterns); i++) cleared = find_files(folder, patterns[i], &paths, error);
     for (size_t i = 0; i < paths.count; i++)
         if (unlink(paths.items[i]) && errno != ENOENT)
             cleared = error_from_errno(error, "cannot remove %s", paths.items[i]);
-    free_paths(&paths);
+    cache_free_paths(&paths);
     return cleared;
 }

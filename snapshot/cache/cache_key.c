@@ -10,7 +10,11 @@ enum { SHORTEST_SERIAL_NUMBER = 6 };
 
 static uint64_t add_text(uint64_t key, const char *text) { return XXH3_64bits_withSeed(text, strlen(text), key); }
 
-static uint64_t platform_key(void) { return add_text(add_text(0, installation_folder()), vm_options.java_home); }
+/* Machines with different processors may share a home folder. */
+static uint32_t platform_key(uint64_t options) {
+    return (uint32_t)add_text(add_text(options ^ stored_code_cpu_features(), installation_folder()),
+                              vm_options.java_home);
+}
 
 /* Build tools start their forks from temporary files, whose names differ in a long number from run to run. */
 static void drop_serial_numbers(char *text) {
@@ -37,8 +41,8 @@ static uint64_t add_path(uint64_t key, const char *path) {
     return key;
 }
 
-/* The jar's name, the main class, or the name of the program that embeds the VM. For the caller to free. */
-static char *program_title(const char *command) {
+char *cache_key_title(void) {
+    const char *command = options_property("sun.java.command");
     if (!command) return memory_format("%s", program_invocation_short_name);
     if (!options_run_jar()) return memory_format("%.*s", (int)strcspn(command, " "), command);
     char *title = memory_format("%s", basename(vm_options.class_path));
@@ -52,15 +56,16 @@ char *cache_key_program_path(Error *error) {
         error_set(error, ERR_SNAPSHOT, "the command runs no program");
         return NULL;
     }
-    char *title = program_title(command);
-    uint64_t key = add_text(platform_key() ^ identity_of_run(false).options, title);
+    char *title = cache_key_title();
+    uint64_t key = add_text(0, title);
     /* An empty class path is the working directory, which holds no code of a module or of a host. */
     if (*vm_options.class_path || (command && !strchr(title, '/'))) key = add_path(key, vm_options.class_path);
     const char *module_path = options_property("jdk.module.path");
     if (module_path) key = add_path(key, module_path);
-    char *path = cache_path(basename(title), key, error);
+    char *path =
+        cache_path(basename(title), (CacheKey){platform_key(identity_of_run(false).options), (uint32_t)key}, error);
     free(title);
     return path;
 }
 
-char *cache_key_default_path(Error *error) { return cache_path("default", platform_key(), error); }
+char *cache_key_default_path(Error *error) { return cache_path("default", (CacheKey){platform_key(0), 0}, error); }

@@ -3,6 +3,9 @@
 #pragma once
 #include "base/error.h"
 
+/* The jar's name, the main class, or the name of the program that embeds the VM. For the caller to free. */
+char *cache_key_title(void);
+
 /* Both give a path as cache_path does. The first fails for a command that runs no program, such as -version. */
 char *cache_key_program_path(Error *error);
 char *cache_key_default_path(Error *error);

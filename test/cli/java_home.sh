@@ -7,6 +7,7 @@ tool() { THAW=$home/bin/$1 check "${@:2}"; }
 
 expect "libjsig is beside libjvm too" test -f "$home/lib/server/libjsig.so"
 
+export THAW_OPTIONS=-Xsnapshot:nocache # Writing a snapshot of each tool would take long.
 mkdir lib
 echo 'public class Lib { public static final String NAME = "lib"; }' >Lib.java
 cat >Fork.java <<'END'
@@ -31,8 +32,21 @@ JAVA_HOME=/nowhere tool java 0 out "lib Thaw*VM in $home"$'\n'"lib Thaw*VM in $h
 JAVA_HOME=$home check 0 out "lib Thaw*VM in $home"$'\n'"lib Thaw*VM in $home" Fork again
 ln -s "$home/bin/javap" second && ln -s second first
 THAW=./first check 0 out "public class Fork" Fork.class
-JAVA_TOOL_OPTIONS=-Xsnapshot tool java 0 out "lib Thaw*VM in $home"$'\n'"lib Thaw*VM in $home" Fork again
-check_tool 0 out "Fork-" cache
+
+# A home uses the cache unasked. THAW_OPTIONS is silent, comes first, and is not among the VM's arguments.
+THAW_OPTIONS='' tool java 0 out "VM in $home" Fork again
+check_tool 0 out "programs:*Fork*  4  " cache
+XDG_CACHE_HOME=$work/unused tool java 0 out "VM in $home" Fork again
+expect "THAW_OPTIONS is silent" test ! -s err
+XDG_CACHE_HOME=$work/unused THAW_OPTIONS='' check 0 out "VM in $jdk" Fork
+expect "neither run has cached its program" test -z "$(find unused -name 'Fork*' 2>/dev/null)"
+XDG_CACHE_HOME=$work/used tool java 0 out "VM in $home" -Xsnapshot Fork
+expect "the command line wins" test -n "$(find used -name 'Fork*')"
+echo 'class Arguments { public static void main(String[] a) { System.out.println(System.getProperty("a") +
+    java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments()); } }' >Arguments.java
+THAW_OPTIONS="$THAW_OPTIONS '-Da=b c'" tool java 0 out 'b c\[-Dd, --add-modules=ALL-DEFAULT]' -Dd Arguments.java
+THAW_OPTIONS=-Xmx0 tool java 1 err "THAW_OPTIONS: Invalid maximum heap size" Fork
+XDG_CACHE_HOME=$work/used check_tool 0 out "" cache
 
 # The tools that watch other VMs still see HotSpot's.
 echo 'class Idle { public static void main(String[] a) throws Exception { System.out.println(); System.in.read(); } }' >Idle.java

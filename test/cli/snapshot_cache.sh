@@ -8,14 +8,17 @@ import java.nio.file.*;
 
 public class Main extends ClassLoader {
     public static void main(String[] args) throws Exception {
+        if (!Boolean.getBoolean("small")) new Many();
         switch (args.length == 0 ? "" : args[0]) {
-            case "more" -> System.out.printf("%s %.1f%n", java.time.LocalDate.of(2000, 1, 2).getDayOfWeek(), 1.5);
+            case "more" -> new More();
+            case "other" -> javax.xml.parsers.DocumentBuilderFactory.newInstance().newDocumentBuilder();
             case "exit" -> System.exit(3);
-            case "novel" -> { // Classes that no snapshot can have.
+            case "novel", "same" -> { // Generated classes, which differ from run to run or do not.
                 byte[] bytes = Files.readAllBytes(Path.of("classes/Word.class"));
                 int place = new String(bytes, "ISO-8859-1").indexOf("0000000000000000");
-                for (int i = 0; i < 100; i++) {
-                    System.arraycopy(Long.toHexString(System.nanoTime() | 1L << 62).getBytes(), 0, bytes, place, 16);
+                for (int i = 0; i < 150; i++) {
+                    long id = args[0].equals("same") ? i + 1000L * args.length : System.nanoTime();
+                    System.arraycopy(Long.toHexString(id | 1L << 62).getBytes(), 0, bytes, place, 16);
                     new Main().defineClass("Word", bytes, 0, bytes.length);
                 }
             }
@@ -26,8 +29,9 @@ public class Main extends ClassLoader {
 }
 END
 word() { echo "class Word { String id = \"0000000000000000\"; static String get() { return \"$1\"; } }" >Word.java; }
+many_classes Many 25 && many_classes More 100
 word two && "$jdk/bin/javac" -d two Word.java
-word one && "$jdk/bin/javac" -d classes Main.java Word.java
+word one && "$jdk/bin/javac" -d classes Main.java Many.java More.java Word.java
 
 run=(-Xsnapshot -verbose:snapshot -cp classes Main)
 settle() { "$snapshot_tool" cache >listing; }
@@ -48,14 +52,15 @@ for explicit in -Xsnapshot:off -Xsnapshot=own.snap -Xsnapshot:restore=own.snap -
     expect "$explicit wins" lacks "$cache"
 done
 
-# A run that misses much, or finds the file stale or damaged, has it written again.
+# A run that misses much, or finds the file damaged, has it written again.
 check 0 err "] using $cache/*] writing $cache/Main-*in the background" "${run[@]}" more
-settle && check 0 out "java.time.LocalDate source: snapshot" -verbose:class "${run[@]}" more
+settle && check 0 out "More source: snapshot" -verbose:class "${run[@]}" more
 expect "the refreshed file is left alone" lacks writing
 cp two/Word.class classes
-check 0 err "using part of*] writing" "${run[@]}"
+check 0 err "using part of" "${run[@]}"
 expect "the changed class runs" grep -q two out
-settle && check 0 out "Word source: snapshot*two" -verbose:class "${run[@]}"
+expect "an edit to one class costs no write" lacks writing
+check_tool 0 out "programs:*Main*$work*  own  *Word.class is not the file that gave Word" cache
 file=$(echo "$cache"/Main-*.snapshot)
 echo precious >target
 for damage in "echo junk >$file" "ln -s $work/target $file" "cp own.snap $file && chmod 666 $file"; do
@@ -65,19 +70,43 @@ for damage in "echo junk >$file" "ln -s $work/target $file" "cp own.snap $file &
 done
 expect "a link's target is left alone" test "$(<target)" = precious
 
-# A program that always misses is written ever more rarely.
-turns=
-for turn in {1..7}; do
-    check 0 out two "${run[@]}" novel
-    lacks '] writing' || turns+=" $turn"
-    settle
-done
-expect "writes come in turns 1, 2 and 4, not in$turns" test "$turns" = " 1 2 4"
+# Generated classes are stored once they have come twice, and those that never do hold up nothing else.
+turns_of() {
+    local turn
+    for turn in $(seq "$1"); do
+        "$THAW" "${run[@]}" "${@:2}" >out 2>err
+        lacks '] writing' || echo "$turn"
+        settle
+    done | xargs
+}
+"$THAW" "${run[@]}" novel &>/dev/null && settle
+expect "classes that differ each time cause no write" test -z "$(turns_of 3 novel)"
+expect "the listing says so" grep -q "no earlier run has made those classes" listing
+expect "classes of the JDK are learnt at once" test "$(turns_of 2 other)" = 1
+expect "the same generated classes are learnt in the second run" test "$(turns_of 3 same)" = 2
 
-# So is one whose write keeps failing, here for the limit on a file's size.
+# A write drops the generated classes that its run did not use, so two kinds of run could take turns for ever.
+expect "other generated classes are learnt too" test "$(turns_of 2 same too)" = 2
+turns=$(turns_of 1 same),$(turns_of 1 same too),$(turns_of 2 same)
+expect "classes that were dropped come back ever more rarely, not in turns $turns" test "$turns" = 1,1,2
+
+# A small program is written only once it has been run again.
+afresh
+check 0 err "] using */default.snapshot" -Dsmall=true "${run[@]}"
+expect "a small program's first run does not write" lacks writing
+check 0 err "] writing" -Dsmall=true "${run[@]}"
+
+# Writers that have had their share of the processor must wait. The file has the time at which that is paid for.
+afresh
+perl -e 'print pack "q", (time + 600) * 1e9' >"$cache/writers"
+check 0 err "not writing $file: writers have had their share" "${run[@]}"
+perl -e 'print pack "q", (time + 86400) * 1e9' >"$cache/writers"
+check 0 err "] writing" "${run[@]}"
+
+# A write that keeps failing is tried ever more rarely, here for the limit on a file's size.
 afresh
 for turn in 0 1 2; do (ulimit -f 100 && "$THAW" -Xsnapshot -cp classes Main >/dev/null) && settle; done
-check 0 err "the last write failed: *File too large*] using */default.snapshot" "${run[@]}"
+check 0 err "] using */default.snapshot*the last write failed: *File too large" "${run[@]}"
 check 0 err "] writing" "${run[@]}"
 expect "a later turn succeeds" count_is 1
 
@@ -87,7 +116,7 @@ afresh
 expect "no process keeps the run's files" test -z "$(find /proc/[0-9]*/fd -lname "$work/held" 2>/dev/null)"
 settle && rm -f "$file"
 exec {lock}<"${file%.snapshot}.lock" && flock $lock
-check 0 err "another process is writing it*] using */default.snapshot" "${run[@]}"
+check 0 err "] using */default.snapshot*another process is writing it" "${run[@]}"
 exec {lock}<&-
 for i in 1 2 3 4; do "$THAW" -Xsnapshot -cp classes Main >"out$i" 2>&1 & done
 wait
@@ -96,10 +125,15 @@ expect "and leave one snapshot" count_is 1
 check_tool 0 out "" verify "$file"
 
 # Each program has its own file, and the least recently used one goes first.
-cp -r classes other && cp -r classes third
+for folder in other third; do
+    cp -r classes $folder && sed "s/extends ClassLoader {/& int $folder;/" Main.java >$folder/Main.java
+    "$jdk/bin/javac" -cp $folder -d $folder $folder/Main.java
+done
 check 0 out two -Xsnapshot -cp other Main
-expect "another class path is another program" count_is 2
+expect "another main class is another program" count_is 2
 check 0 err "] using $file" "${run[@]}"
+cp -r classes checkout && check 0 err "] using $file" -Xsnapshot -verbose:snapshot -cp checkout Main
+expect "a copy of a program writes nothing" lacks writing
 check 0 out two -Xsnapshot -Xsnapshot:cache-limit=$(($(stat -c %s "$file") * 5 / 2)) -cp third Main
 expect "the limit holds" count_is 2
 expect "the file that was used last stays" test -f "$file"
@@ -126,7 +160,7 @@ chmod 777 "$cache" && check 0 err "anyone may write to $cache*$default" "${run[@
 chmod 700 "$cache" && check 0 err writing "${run[@]}"
 settle
 chmod 500 "$cache" && check_unprivileged 0 err "] using $file*cannot write to $cache" "${run[@]}"
-check_unprivileged 0 err "cannot write to $cache*$default" -Xsnapshot -verbose:snapshot -cp other Main
+check_unprivileged 0 err "$default*cannot write to $cache" -Xsnapshot -verbose:snapshot -cp other Main
 chmod 700 "$cache"
 if [ "$(id -u)" = 0 ]; then
     chown nobody "$file" && check 0 err "another user owns it*] writing" "${run[@]}"

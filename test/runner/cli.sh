@@ -6,7 +6,7 @@ release=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$jdk/release")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
-unset CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+unset CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS THAW_OPTIONS
 # The cache starts empty, but for the default snapshot of a JDK that the VM was not built with.
 for made in "${XDG_CACHE_HOME-}"/thaw/default-*.snapshot; do
     [ ! -f "$made" ] || { (umask 077 && mkdir -p .cache/thaw) && cp -p "$made" .cache/thaw; }
@@ -39,6 +39,9 @@ check_unprivileged() {
 
 has_security_manager() { [ "$release" != 25 ]; }
 is_debug_build() { [[ $THAW == */debug/bin/thaw ]]; }
+
+# many_classes NAME COUNT: writes the source of a class whose initializer loads COUNT more.
+many_classes() { echo "public class $1 { static { $(printf 'new Object() {};%.0s' $(seq "$2")) } }" >"$1.java"; }
 
 # flip FILE PLACE [MASK]: changes one byte.
 flip() {

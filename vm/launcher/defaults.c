@@ -129,13 +129,26 @@ static bool apply_stored_options(Settings *settings, Error *error) {
     return applied;
 }
 
+/* They are not among the VM's arguments, which programs pass on to JVMs that may be HotSpot. */
+static bool apply_own_variable(Settings *settings, Error *error) {
+    static const char name[] = "THAW_OPTIONS";
+    const char *const text = secure_getenv(name);
+    const size_t argument_count = vm_options.vm_arguments.count;
+    if (text && !settings_apply_text(settings, FLAG_FROM_ENVIRONMENT, name, text, error))
+        return error_wrap(error, "%s", name);
+    vm_options.vm_arguments.count = argument_count;
+    return true;
+}
+
 bool settings_find_jdk(Settings *settings, Error *error) {
     return home_find(settings, error) && check_release(&settings->java_version, error);
 }
 
 bool settings_begin(Settings *settings, Error *error) {
     settings->origin = FLAG_FROM_COMMAND_LINE;
-    return settings_find_jdk(settings, error) && boot_open_jdk(error) && apply_stored_options(settings, error) &&
+    if (!settings_find_jdk(settings, error)) return false;
+    settings->snapshot.cached = home_is_own(settings);
+    return boot_open_jdk(error) && apply_stored_options(settings, error) && apply_own_variable(settings, error) &&
            settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error);
 }
 

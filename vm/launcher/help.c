@@ -35,6 +35,7 @@ static const char standard_help[] =
 
 static const char extra_help[] =
     "  -Xsnapshot                  keep a snapshot of each program in the cache folder\n"
+    "  -Xsnapshot:nocache          do not, even in a home of Thaw's\n"
     "  -Xsnapshot:cache-limit=<size>\n"
     "                              the most that the cache folder may hold; 1g by default\n"
     "  -Xsnapshot=<file>           restore from the file; write it at exit if it is missing or stale\n"

@@ -5,6 +5,8 @@
 
 /* Completes the settings' home, and sets vm_options.java_home to the JDK that it is or leads to. */
 bool home_find(Settings *settings, Error *error);
+/* Whether the home that it found is one of Thaw's. */
+static inline bool home_is_own(const Settings *settings) { return vm_options.java_home != settings->java_home; }
 
 /* For libjvm.so: the home that it was loaded through, else the JDK whose launcher is its host, else NULL. */
 const char *home_of_host(void);

@@ -183,6 +183,8 @@ static bool apply_switch(Settings *settings, const char *option) {
         vm_options.mode = MODE_COMPILE;
     else if (!strcmp(option, "-Xmixed"))
         vm_options.mode = MODE_MIXED;
+    else if (!strcmp(option, "-Xsnapshot:nocache"))
+        settings->snapshot.cached = false;
     else if (word_matches("-verbose:gc -verbosegc", option))
         log_select(&log_stdout, LOG_GC, true);
     else

@@ -27,7 +27,8 @@ void settings_add_module(Settings *settings, const char *name);
 void settings_add_agent_module(Settings *settings);
 /* Finds the JDK, and chooses its release. */
 bool settings_find_jdk(Settings *settings, Error *error);
-/* Finds and opens the JDK, then applies the options that jlink stored in it and those of JAVA_TOOL_OPTIONS. */
+/* Finds and opens the JDK, then applies the options that jlink stored in it, and those of THAW_OPTIONS and
+ * JAVA_TOOL_OPTIONS. */
 bool settings_begin(Settings *settings, Error *error);
 /* Fails, naming the option, if it is malformed or refused. One that is unknown makes settings_finish fail. */
 bool settings_apply(Settings *settings, const char *option, Error *error);
