@@ -13,13 +13,18 @@ BENCH_OPTIONS = $(filter-out $(notdir $(JOBS)),$(ARGS))
 # Times the applications $(1), on JDK 25's library if there is one, and writes build/$(2).json and .svg.
 time_applications = JAVA_HOME='$(JAVA_HOME)' bench/apps/compare $(BENCH) build/$(2) '$(1)' $(BENCH_OPTIONS)
 
-.PHONY: apps bench bench-scale demo
+.PHONY: apps bench bench-scale bench-set-aside demo
 bench:
 	@tools/packages install build bench $(wildcard $(WORKLOADS:%=%/packages) $(APPLICATIONS:%=%/packages))
 	@$(MAKE) -s -j$$(nproc) all $(BENCH) $(OUT)/bin/thaw-snapshot
 	@$(if $(WORKLOADS)$(OWN_JOBS),JAVA_HOME='$(JAVA_HOME)' $(BENCH) --json build/bench.json --svg build/bench.svg \
 		$(filter-out $(notdir $(APPLICATIONS)),$(ARGS)))
 	@$(if $(APPLICATIONS),$(call time_applications,$(APPLICATIONS),bench-apps))
+
+bench-set-aside:
+	@tools/packages install build bench $(wildcard bench/set-aside/*/packages)
+	@$(MAKE) -s -j$$(nproc) all $(BENCH)
+	@$(call time_applications,$(wildcard bench/set-aside/*),bench-set-aside)
 
 apps:
 	@tools/packages install build $(wildcard $(APPLICATIONS:%=%/packages))
