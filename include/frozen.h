@@ -30,9 +30,9 @@ extern uint32_t classes_parsed;
 extern bool questions_guess;
 
 /* Withdrawing a frozen class that was stored by name: its file has changed, or the program has defined another class by
- * that name first. A withdrawn class stays frozen, and its loader forgets it. Every link to a class of the class path
- * or the module path is guarded (guard.h), so nothing else need change. For a class of the JDK, see unlink_withdrawn.
- * Nothing here collects garbage or runs Java. */
+ * that name first, or an agent has transformed it. A withdrawn class stays frozen, and its loader forgets it. Every
+ * link to a class of the class path or the module path is guarded (guard.h), so nothing else need change. For a class
+ * of the JDK, see unlink_withdrawn. Nothing here collects garbage or runs Java. */
 static inline bool class_may_be_withdrawn(const Class *cls) {
     return class_status(cls) == CLASS_FROZEN && cls->source.offset && source_is_searched(GET(cls->source));
 }

@@ -27,6 +27,12 @@ bool jar_visit_names(const char *path, void (*visit)(const char *path, Bytes nam
 bool jar_survey(Bytes jar, JarSurvey *out, Error *error);
 bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, Error *error);
 
+/* The class files of a jar that is searched often. It lasts as long as the process, and reads from `descriptor`. */
+typedef struct JarIndex JarIndex;
+JarIndex *jar_index_classes(int descriptor, Bytes jar, Error *error);
+/* Appends the entry to `out`. False if it is missing or damaged. */
+bool jar_index_read(const JarIndex *index, const char *name, ByteVec *out);
+
 /* Takes a line and its continuations off `rest`, and appends their text and a zero to `text`. False at the end, and
  * for lines whose last has no line end, which the library drops. */
 bool manifest_take_line(Bytes *rest, ByteVec *text);

@@ -30,6 +30,7 @@ struct Loader {
     MUTEX(RANK_LOADER) lock;
     HashLink packages;            /* Belongs to module.c. */
     LINK(struct Module) modules;  /* Likewise. */
+    HashLink originals;           /* Belongs to transformation.c. */
     struct LoadRequest *requests; /* Belongs to load.c. */
     bool is_keeper;
     bool is_unreached; /* The marking that is under way has not yet found it to be alive. */

@@ -54,8 +54,9 @@ typedef struct {
     bool fixed_salt;                 /* Immutable sets and maps have the same order in every run. */
     bool perf_map;                   /* See vm/code/perf_map.h. */
     bool enable_preview, ignore_finalizers;
-    bool is_contained;     /* A cgroup limits the memory or the processors. */
-    bool management_agent; /* A com.sun.management property asks for the JDK's JMX server. */
+    bool is_contained;          /* A cgroup limits the memory or the processors. */
+    bool agents_transform_boot; /* One wants the class files that start the module system. */
+    bool management_agent;      /* A com.sun.management property asks for the JDK's JMX server. */
     bool verbose_class, verbose_jni, verbose_jit, verbose_substitutions;
 
     /* What the heap's sizes are worked out from, where no option gives them. */

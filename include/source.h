@@ -8,7 +8,7 @@ typedef enum {
     SOURCE_IMAGE,
     SOURCE_MODULE_JAR,
     SOURCE_CLASS_PATH,
-    SOURCE_BOOT_PATH,   /* Never stored. */
+    SOURCE_BOOT_PATH,   /* Never stored. The boot loader found it outside the image, or an agent changed it. */
     SOURCE_READ_JAR,    /* Never stored. A URLClassLoader has read the class from there. */
     SOURCE_CLAIMED_JAR, /* Never stored. A generator can name a jar too, so the writer looks into it. */
     SOURCE_CONTENT,     /* Only in a snapshot: the family of a class that waits for adoption. */
@@ -41,6 +41,12 @@ static inline bool source_is_searched(const ClassSource *source) {
 /* Whether it is from one of the JDK's own modules, or made by one. An image can hold an application's too. */
 bool class_is_of_jdk(const Class *cls);
 
+/* An agent can add to the boot path when the application's loader has a class of the same name already. So these
+ * classes are the only ones over whose members two built-in loaders can disagree. */
+static inline bool class_is_appended_to_boot(const Class *cls) {
+    return GET(cls->loader) == loader_boot() && !(cls->flags & CLASS_TRUSTED) && !class_is_derived(cls);
+}
+
 /* Whether a public class of the stored source `own` is open to those of `user`, which may be NULL, with no export or
  * read that a manifest or the program can add, and another run thus lack. */
 bool source_always_exports(const ClassSource *own, const Class *cls, const ClassSource *user);
@@ -59,9 +65,8 @@ typedef struct {
 extern const SourceFollower *source_follower;
 
 const ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url);
-/* The source of a class that the running Java code is defining from `url`; NULL unless that code is a built-in loader's
- * own search. */
-const ClassSource *source_of_definition(Thread *t, Loader *loader, const Symbol *name, const char *url);
+/* The source of a class that a built-in loader's own search has found at `url`, or NULL if it can have none. */
+const ClassSource *source_of_search(Thread *t, Loader *loader, const Symbol *name, const char *url);
 
 /* For any other class whose `url` is a jar's. */
 const ClassSource *source_of_claim(const Thread *t, const Class *cls, const char *url);

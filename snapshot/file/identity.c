@@ -59,8 +59,7 @@ static bool is_module_path(const char *key) {
 
 static uint64_t options_identity(void) {
     /* What counts of these is that they are set: their classes are stored by content or not at all. */
-    static const char *const switches[] = {"jdk.boot.class.path.append", "java.system.class.loader",
-                                           "java.security.manager"};
+    static const char *const switches[] = {"java.system.class.loader", "java.security.manager"};
     uint64_t hash = options_run_jar(); /* Only then can a manifest export packages. */
     hash = hash << 1 | vm_options.relaxes_access;
     hash = hash << 1 | invoke_lambdas_are_configured();
@@ -106,6 +105,8 @@ bool identity_check_run(const SnapshotHeader *header, Error *error) {
     const RunIdentity *stored = &header->identity;
     const RunIdentity own = identity_of_run(!stored->options);
     if (stored->jdk != own.jdk) return error_set(error, ERR_SNAPSHOT, "it was written for another build of the JDK");
+    if (vm_options.agents_transform_boot)
+        return error_set(error, ERR_SNAPSHOT, "an agent may transform the classes that every start needs");
     if (stored->options != own.options)
         return error_set(error, ERR_SNAPSHOT, "it was written with other module, jar or loader options");
     return !header->needs_preview || vm_options.enable_preview ||

@@ -3,7 +3,6 @@
 #include "frozen.h"
 #include "guard.h"
 #include "hierarchy.h"
-#include "options.h"
 #include "questions.h"
 #include "snapshot/class_path/manifest.h"
 #include "snapshot/file/report.h"
@@ -62,11 +61,7 @@ static const ClassSource *new_source(ClassSource source) {
 }
 
 static int entry_index(const Class *cls) {
-    const ClassSource *source = GET(cls->source);
-    if (GET(cls->loader) != loader_builtin(LOADER_APP)) return -1;
-    /* The boot loader is asked first, and a snapshot does not check what is appended to its path. */
-    if (source->kind == SOURCE_CLASS_PATH && options_property("jdk.boot.class.path.append")) return -1;
-    return class_path_index_of(cls);
+    return GET(cls->loader) == loader_builtin(LOADER_APP) ? class_path_index_of(cls) : -1;
 }
 
 static const ClassSource *make_searched_source(const Class *cls) {
@@ -140,8 +135,7 @@ static Verdict judge_defined(const Class *cls) {
 
     const ClassSource *source = verdict == BY_NAME ? searched_source(cls) : NULL;
     if (!source) {
-        if (content_equals(&cls->content, &(ContentHash){0}))
-            return leave_out(cls, "it is from a patch or the appended boot path");
+        if (content_equals(&cls->content, &(ContentHash){0})) return leave_out(cls, "it is from a patch");
         if (choice.base_only && loader != loader_boot()) return LEFT_OUT;
         source = shared_source((SourceKey){.place = loader}, cls, make_family);
         verdict = ADOPTABLE;

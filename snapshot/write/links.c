@@ -5,6 +5,7 @@
 #include "guard.h"
 #include "questions.h"
 #include "snapshot/write/choose.h"
+#include "source.h"
 #include <search.h>
 
 /* Guards with equal keys share one flag, so a loader is asked once for each class, however many of its classes name it.
@@ -67,7 +68,8 @@ static bool member_needs_guard(const Class *from, uint16_t index) {
     if (from->flags & CLASS_VM_MADE) return false;
     if (owner->flags & CLASS_VM_MADE) return choose_is_adoptable(owner);
     if (depends_on_nest_host(from, index, owner)) return true;
-    return owner->loader.offset != from->loader.offset && !loader_is_builtin(GET(from->loader)) &&
+    return owner->loader.offset != from->loader.offset &&
+           (!loader_is_builtin(GET(from->loader)) || class_is_appended_to_boot(owner)) &&
            names_foreign_class(pool_member_descriptor(from, index));
 }
 

@@ -77,7 +77,6 @@ cp lib2.jar moved/lib.jar && touch -r lib.jar moved/lib.jar
 check 1 err "moved/lib.jar is not the file that gave lib/Greeter" -Xsnapshot:restore=a.snap -cp moved/app.jar app.Main
 check 1 err "lib2.jar now shadows lib/Greeter" -Xsnapshot:restore=a.snap -cp lib2.jar:app.jar app.Main
 check 1 err "other module, jar or loader options" -Xsnapshot:restore=a.snap --add-modules java.sql "${app[@]}"
-check 1 err "loader options" -Xsnapshot:restore=a.snap -Xbootclasspath/a:lib2.jar "${app[@]}"
 cp a.snap auto.snap
 check 0 out "app.Main source: snapshot*Greeter source: file:*<version 2" -Xsnapshot=auto.snap -verbose:class -cp moved/app.jar app.Main
 check 0 out "<version 2" -Xsnapshot:restore=auto.snap -cp moved/app.jar app.Main
@@ -90,9 +89,8 @@ check 1 err "early/lib/Greeter.class now shadows" -Xsnapshot:restore=loose.snap 
 rm -r early/lib && cp two/lib/Greeter.class loose/lib && touch -r one/lib/Greeter.class loose/lib/Greeter.class
 check 1 err "loose/lib/Greeter.class is not the file" -Xsnapshot:restore=loose.snap -cp early:loose app.Main
 
-check 0 out "<version 1" -Xsnapshot:write=boot.snap -Xbootclasspath/a:absent.jar "${app[@]}"
 # It then fails to ask a boot class for its code source.
-check 1 out "app.Main source: snapshot*<version 2" -Xsnapshot:restore=boot.snap -Xbootclasspath/a:lib2.jar -verbose:class "${app[@]}"
+check 1 out "app.Main source: snapshot*<version 2" -Xsnapshot:restore=a.snap -Xbootclasspath/a:lib2.jar -verbose:class "${app[@]}"
 
 # Thawing needs no permission.
 printf 'grant codeBase "file:%s" { permission java.util.PropertyPermission "*", "read"; permission java.lang.RuntimePermission "*"; };' "$work/app.jar" >policy

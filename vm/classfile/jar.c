@@ -1,9 +1,12 @@
 /* The records and field offsets are those of PKWARE's APPNOTE.TXT, section 4.3. */
 #include "jar.h"
+#include "base/hash.h"
 #include "base/mapped_file.h"
 #include <libdeflate.h>
 #include <strings.h>
 #include <sys/param.h>
+#include <unistd.h>
+#include <xxhash.h>
 
 #define PACKED __attribute__((packed))
 #define META_INF "META-INF/"
@@ -163,16 +166,27 @@ static bool expand(Bytes packed, uint16_t method, uint8_t *out, size_t size) {
     return ok;
 }
 
+static bool find_extents(const Entry *entry, uint64_t extents[EXTENT_COUNT], Error *error) {
+    extents[SIZE] = entry->file.size;
+    extents[COMPRESSED_SIZE] = entry->file.compressed_size;
+    extents[LOCAL_OFFSET] = entry->local_offset;
+    widen_extents(entry, extents);
+    return extents[SIZE] <= MAX_ENTRY_SIZE || damaged(error, "the entry is too large");
+}
+
+static size_t header_size(const Local *local) {
+    return sizeof *local + local->file.name_length + local->file.extra_length;
+}
+
 /* `stored` gets the entry as it lies in the archive, with its header. */
 static bool read_entry(Bytes archive, const Entry *entry, ByteVec *out, Bytes *stored, Error *error) {
-    uint64_t extents[EXTENT_COUNT] = {entry->file.size, entry->file.compressed_size, entry->local_offset};
-    widen_extents(entry, extents);
-    if (extents[SIZE] > MAX_ENTRY_SIZE) return damaged(error, "the entry is too large");
+    uint64_t extents[EXTENT_COUNT];
+    if (!find_extents(entry, extents, error)) return false;
     const Local *local = record_at(archive, extents[LOCAL_OFFSET], sizeof *local, LOCAL_SIGNATURE);
     if (!local) return damaged(error, "invalid local header");
-    const size_t start = extents[LOCAL_OFFSET] + sizeof *local + local->file.name_length + local->file.extra_length;
+    const size_t start = extents[LOCAL_OFFSET] + header_size(local);
     const Bytes packed = {range_at(archive, start, extents[COMPRESSED_SIZE]), extents[COMPRESSED_SIZE]};
-    *stored = (Bytes){(const uint8_t *)local, start - extents[LOCAL_OFFSET] + packed.length};
+    *stored = (Bytes){(const uint8_t *)local, header_size(local) + packed.length};
     return (packed.data && expand(packed, entry->file.method, VEC_EXTEND(out, extents[SIZE]), extents[SIZE])) ||
            damaged(error, "invalid entry data");
 }
@@ -232,6 +246,70 @@ bool jar_visit_names(const char *path, void (*visit)(const char *path, Bytes nam
     const bool is_whole = found && check_all_read(directory.entries, error);
     mapped_file_close(jar);
     return is_whole;
+}
+
+struct JarIndex {
+    int descriptor;
+    size_t prefix_size;
+    ByteVec entries;    /* Copies, each without what follows its extra fields. */
+    HashTable *by_name; /* One more than an entry's place in `entries`. */
+};
+
+static uint32_t find_indexed(const JarIndex *index, const char *name, size_t length) {
+    FOR_HASHED(place, index->by_name, (uint32_t)XXH3_64bits(name, length)) {
+        const Entry *entry = (const Entry *)(index->entries.items + place - 1);
+        if (entry->file.name_length == length && !memcmp(entry->name, name, length)) return place;
+    }
+    return 0;
+}
+
+static void add_to_index(JarIndex *index, const Entry *entry) {
+    const size_t size = sizeof *entry + entry->file.name_length + entry->file.extra_length;
+    const uint32_t hash = (uint32_t)XXH3_64bits(entry->name, entry->file.name_length);
+    const uint32_t place = (uint32_t)index->entries.count + 1;
+    const uint32_t earlier = find_indexed(index, entry->name, entry->file.name_length);
+    memcpy(VEC_EXTEND(&index->entries, size), entry, size);
+    if (earlier)
+        hash_replace(index->by_name, hash, earlier, place);
+    else
+        hash_insert(&index->by_name, hash, place);
+}
+
+JarIndex *jar_index_classes(int descriptor, Bytes jar, Error *error) {
+    static const char suffix[] = ".class";
+    Directory directory = {0};
+    if (!find_directory(jar, &directory, error)) return NULL;
+    JarIndex *index = memory_allocate(sizeof *index);
+    *index = (JarIndex){.descriptor = descriptor, .prefix_size = jar.length - directory.archive.length};
+    for (const Entry *entry; (entry = next_entry(&directory.entries));)
+        if (entry->file.name_length > strlen(suffix) && has_suffix(entry, suffix)) add_to_index(index, entry);
+    if (check_all_read(directory.entries, error)) return index;
+    free(index->entries.items);
+    free(index->by_name);
+    free(index);
+    return NULL;
+}
+
+bool jar_index_read(const JarIndex *index, const char *name, ByteVec *out) {
+    const uint32_t place = find_indexed(index, name, strlen(name));
+    if (!place) return false;
+    const Entry *entry = (const Entry *)(index->entries.items + place - 1);
+    uint64_t extents[EXTENT_COUNT];
+    Error ignored;
+    Local local;
+    if (!find_extents(entry, extents, &ignored) || extents[COMPRESSED_SIZE] > 2 * (uint64_t)MAX_ENTRY_SIZE)
+        return false;
+    const uint64_t start = index->prefix_size + extents[LOCAL_OFFSET];
+    if (pread(index->descriptor, &local, sizeof local, (off_t)start) != sizeof local ||
+        local.signature != LOCAL_SIGNATURE)
+        return false;
+    const size_t size = extents[COMPRESSED_SIZE];
+    uint8_t *packed = memory_resize(NULL, size + 1);
+    const bool is_read =
+        pread(index->descriptor, packed, size, (off_t)(start + header_size(&local))) == (ssize_t)size &&
+        expand((Bytes){packed, size}, entry->file.method, VEC_EXTEND(out, extents[SIZE]), extents[SIZE]);
+    free(packed);
+    return is_read;
 }
 
 enum { LONGEST_LINE = 512 }; /* The library refuses a manifest that has a longer one. */

@@ -99,7 +99,7 @@ static Ref new_multi_array(Thread *t, const StubFrame *frame) {
     const int dimensions = frame->arguments[1].i;
     int32_t lengths[UINT8_MAX];
     for (int i = 0; i < dimensions; i++) lengths[i] = argument(frame, 2 + (size_t)i).i;
-    return class_thaw(t, cls) ? array_new_multi(t, cls, dimensions, lengths) : 0;
+    return (cls = class_thaw_or_reload(t, cls)) ? array_new_multi(t, cls, dimensions, lengths) : 0;
 }
 
 /* Null with an exception pending. The caller closes the scope. */
@@ -107,10 +107,12 @@ static Ref make_object(Thread *t, const StubFrame *frame, Stub stub) {
     if (stub == STUB_ARRAY_CLONE) return object_clone(t, root_local(t, frame->arguments[0].ref));
     if (stub == STUB_NEW_MULTI_ARRAY) return new_multi_array(t, frame);
     Class *cls = rooted(t, space_at(frame->first.ref));
+    /* If another class takes its place, this code is invalid, and the interpreter gets the object. */
+    if (class_is_frozen(cls) && !(cls = class_thaw_or_reload(t, cls))) return 0;
     switch (stub) {
-    case STUB_MIRROR: return class_thaw(t, cls) ? class_mirror(cls) : 0;
+    case STUB_MIRROR: return class_mirror(cls);
     case STUB_NEW_SLOW: return class_initialize(t, cls) ? object_allocate(t, cls) : 0;
-    default: return class_thaw(t, cls) ? array_allocate(t, cls, frame->second.i) : 0;
+    default: return array_allocate(t, cls, frame->second.i);
     }
 }
 

@@ -2,6 +2,7 @@
  * function's contract stands at its own declaration. */
 #pragma once
 #include "vm/core/agent_events.h"
+#include "vm/core/classes/load.h"
 #include "vm/core/dependency.h"
 #include "vm/core/threads/call.h"
 
@@ -42,6 +43,8 @@ typedef struct {
         void (*reach)(Thread *t, AgentStage stage);
         int (*get_env)(void **env, int version);
         void (*forget_thread)(Thread *t);
+        void (*transform_class)(Thread *t, const ClassDefinition *definition, Transformation *transformation);
+        void (*post_class_event)(Thread *t, AgentEvent event, Class *cls);
     } agents;
 
     const struct Substitute *substitutes;

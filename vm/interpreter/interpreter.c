@@ -223,8 +223,9 @@ void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value val
 #define LINKED_FIELD(mask, wanted) \
     LINKED(field, field, (field->access & (mask)) == (wanted), resolve_field_insn(t, frame->body, pc))
 #define LINKED_METHOD(is_fit) LINKED(callee, method, is_fit, resolve_invoke_insn(t, frame->body, pc))
+/* With no exception, the class has been withdrawn, and the instruction starts again. */
 #define INITIALIZE(cls) \
-    if (UNLIKELY(class_status(cls) != CLASS_INITIALIZED)) TRY(class_initialize_slow(t, cls))
+    if (UNLIKELY(class_status(cls) != CLASS_INITIALIZED) && (SAVE(), !class_initialize_slow(t, cls))) goto resume
 
 /* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity): one case for each bytecode. */
 bool interpreter_resume(Thread *t, InterpretedFrame *frame, Value *result) {

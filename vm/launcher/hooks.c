@@ -4,6 +4,8 @@
 #include "vm/api/jni/binding.h"
 #include "vm/api/jni/java_vm.h"
 #include "vm/api/jvmti/agents.h"
+#include "vm/api/jvmti/class_loading.h"
+#include "vm/api/jvmti/transform.h"
 #include "vm/code/dependencies.h"
 #include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/interpreter.h"
@@ -50,6 +52,8 @@ const VmHooks vm_hooks = {
             .reach = agents_reach,
             .get_env = agents_get_env,
             .forget_thread = agents_forget_thread,
+            .transform_class = transform_class,
+            .post_class_event = post_class_event,
         },
 
     .substitutes = substitutes,

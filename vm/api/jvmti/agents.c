@@ -5,6 +5,7 @@
 #include "vm/api/jvmti/env.h"
 #include "vm/api/jvmti/raw_monitors.h"
 #include "vm/classfile/names.h"
+#include "vm/core/frozen/thaw.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
 #include "vm/options/flags.h"
@@ -118,6 +119,8 @@ void agents_load(void) {
     for (size_t i = 0; i < vm_options.agents.count; i++) load_at_start(vm_options.agents.items[i]);
     raw_monitors_act_as_main(false);
     agents_phase = PHASE_PRIMORDIAL;
+    for (const AgentEnv *agent = agent_envs; agent; agent = agent->next)
+        vm_options.agents_transform_boot |= agent->has_hooked_classes && agent->capabilities.can_generate_early_vmstart;
     agents_update(NULL);
 }
 
@@ -164,6 +167,7 @@ bool agent_attach(Thread *t, const char *library, bool is_path, const char *opti
     if (agents_phase != PHASE_LIVE)
         return error_set(error, ERR_USAGE, "Dynamic agent loading is only permitted in the live phase");
     const bool is_java = !strcmp(library, "instrument");
+    class_thaw_core(t);
     if (is_java && !load_instrument_module(t, error)) return false;
     Agent draft = {.option = {.name = library, .options = options, .is_path = is_path}};
     EntryPoint *on_attach = find_on_attach(t, &draft, error);
@@ -231,6 +235,7 @@ void agents_reach(Thread *t, AgentStage stage) {
         break;
     case STAGE_CORE_LIBRARY: call_jvm_on_load(t); break;
     case STAGE_MODULES:
+        if (agents) class_thaw_core(t);
         enter_phase(t, PHASE_START);
         if (agent_envs) send_vm_start(t, false);
         break;

@@ -161,7 +161,7 @@ Class *class_nest_host(Thread *t, Class *cls) {
     /* A hidden class links to the class that it was defined beside. */
     if (host && host != cls && cls->flags & CLASS_HIDDEN) return class_nest_host(t, host);
     if (!host && (host = determine_nest_host(t, cls))) host = resolve_keep(&cls->nest_host.offset, host);
-    return host && t && !class_thaw(t, host) ? NULL : host;
+    return host && t ? class_thaw_or_reload(t, host) : host;
 }
 
 static bool are_nestmates(Thread *t, Class *a, Class *b) {

@@ -11,7 +11,9 @@
 #include "vm/core/classes/constraints.h"
 #include "base/text.h"
 #include "hierarchy.h"
+#include "source.h"
 #include "vm/classfile/names.h"
+#include "vm/core/classes/boot_path.h"
 #include "vm/core/classes/describe.h"
 #include "vm/core/threads/exception.h"
 
@@ -146,7 +148,8 @@ REFUSAL refuse_call(Thread *t, const Class *from, const Method *method, const Sy
 static const Symbol *disputed_type(SymbolHolder *holder, const Class *from, const Class *owner,
                                    const Symbol *descriptor, bool may_add) {
     Loader *one = GET(from->loader), *other = GET(owner->loader);
-    if (one == other || (loader_is_builtin(one) && loader_is_builtin(other))) return NULL;
+    if (one == other || (loader_is_builtin(one) && loader_is_builtin(other) && !class_is_appended_to_boot(owner)))
+        return NULL;
     return bind_descriptor(holder, one, other, descriptor, may_add);
 }
 
@@ -181,7 +184,7 @@ static bool impose_on_interface(Thread *t, const Class *cls, const InterfaceEntr
 }
 
 bool constraints_impose_on_overrides(Thread *t, const Class *cls) {
-    if (loader_is_builtin(GET(cls->loader))) return true;
+    if (loader_is_builtin(GET(cls->loader)) && (!boot_path_is_appended || !cls->super.offset)) return true;
     const Class *super = GET(cls->super);
     for (int slot = 0; slot < super->vtable_count; slot++)
         if (!impose_on_override(t, cls, GET(cls->vtable[slot]), GET(super->vtable[slot]))) return false;

@@ -1,9 +1,10 @@
 /* From class file to RAM class (JVMS 5.3.5).
  *
- * A definition parses the bytes into a draft, loads and checks its supertypes, and lays it out, which gives a frozen
- * class. If a snapshot has a class with the same bytes and supertypes, adopting that replaces the parse and the layout.
- * Either way the class is then thawed, and last of all recorded under its name, so no other thread sees it unfinished.
- * Loading supertypes runs Java, so no lock is held, and threads may race to define one name: the record decides. */
+ * Agents may first replace the bytes. A definition then parses them into a draft, loads and checks its supertypes, and
+ * lays it out, which gives a frozen class. If a snapshot has a class with the same bytes and supertypes, adopting that
+ * replaces the parse and the layout. Either way the class is then thawed, and last of all recorded under its name, so
+ * no other thread sees it unfinished. Loading supertypes runs Java, so no lock is held, and threads may race to define
+ * one name: the record decides. */
 #include "vm/core/classes/define.h"
 #include "base/text.h"
 #include "frozen.h"
@@ -253,33 +254,76 @@ static Class *load_for_boot(Thread *t, Loader *loader, const Symbol *name) {
     return cls || t->exception ? cls : class_load(t, loader, name);
 }
 
-static const ClassSource *image_source(const Symbol *module) {
-    char *url = memory_format("jrt:/%s", module->text);
-    const ClassSource *source = source_new(loader_boot(), SOURCE_IMAGE, url);
-    free(url);
-    return source;
-}
+/* What the boot loader's search gives for a name. */
+typedef struct {
+    ClassDefinition definition; /* Its origin is NULL if there is no such class. */
+    ByteVec outside;
+    char *image_url;
+} BootFile;
 
-/* False with no exception if there is no such class. */
-static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Class *draft) {
+static BootFile boot_file_find(const Symbol *name) {
     const Symbol *module = module_for_boot_class(name);
     const BootPathClass outside = boot_path_find(module, name);
     const Bytes bytes = outside.origin ? (Bytes){outside.bytes.items, outside.bytes.count}
                         : module       ? jimage_find(module->text, name->text, ".class")
                                        : (Bytes){0};
-    const ParseOptions options = {.trusted = !outside.origin, .vm_annotations = true};
-    const ClassDefinition definition = {.loader = loader_boot(), .bytes = bytes, .name = name};
-    const bool parsed = (outside.origin || bytes.data) && parse(t, &definition, options, attempt, draft) &&
-                        check_own_name(t, name, draft);
-    if (parsed && outside.origin) SET(draft->source, source_new(loader_boot(), SOURCE_BOOT_PATH, outside.origin));
-    if (parsed && !outside.origin) SET(draft->source, image_source(module));
-    if (parsed && module) vm_hooks.substitute_methods(draft);
-    /* A patch of java.base runs before a verifier could. */
-    if (module) draft->flags |= CLASS_TRUSTED;
-    if (!outside.origin) jimage_release(bytes);
-    free(outside.bytes.items);
-    free(outside.origin);
+    char *url = !outside.origin && bytes.data ? memory_format(IMAGE_URL_PREFIX "%s", module->text) : NULL;
+    return (BootFile){{.loader = loader_boot(),
+                       .bytes = bytes,
+                       .name = name,
+                       .origin = url ?: outside.origin,
+                       .is_found_by_boot = true},
+                      outside.bytes,
+                      url};
+}
+
+static void boot_file_free(const BootFile *file) {
+    if (file->image_url) jimage_release(file->definition.bytes);
+    free(file->image_url);
+    free(file->outside.items);
+}
+
+static bool is_as_in_image(const ClassDefinition *definition) {
+    return !definition->is_changed && text_starts_with(definition->origin, IMAGE_URL_PREFIX);
+}
+
+static const ClassSource *boot_source(const ClassDefinition *definition) {
+    return source_new(loader_boot(), is_as_in_image(definition) ? SOURCE_IMAGE : SOURCE_BOOT_PATH, definition->origin);
+}
+
+/* A patch of java.base runs before a verifier could. */
+static void trust_if_in_module(Class *draft) {
+    if (!module_for_boot_class(GET(draft->name))) return;
+    vm_hooks.substitute_methods(draft);
+    draft->flags |= CLASS_TRUSTED;
+}
+
+/* False with no exception if there is no such class. */
+static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Class *draft) {
+    const BootFile file = boot_file_find(name);
+    const ParseOptions options = {.trusted = file.image_url, .vm_annotations = true};
+    const bool parsed =
+        file.definition.origin && parse(t, &file.definition, options, attempt, draft) && check_own_name(t, name, draft);
+    if (parsed) {
+        SET(draft->source, boot_source(&file.definition));
+        trust_if_in_module(draft);
+    }
+    boot_file_free(&file);
     return parsed;
+}
+
+static Class *find_live(const Loader *loader, const Symbol *name) {
+    Class *cls = loader_find(loader, name);
+    return cls && !class_is_frozen(cls) ? cls : NULL;
+}
+
+/* The boot loader takes no lock for a name, so another thread may be quicker, or the transformer itself. */
+Class *class_define_found_by_boot(Thread *t, const Symbol *name) {
+    const BootFile file = boot_file_find(name);
+    Class *cls = file.definition.origin ? class_define(t, &file.definition) : NULL;
+    boot_file_free(&file);
+    if (t->exception && exception_is(t, EXC_LINKAGE) && (cls = find_live(loader_boot(), name))) t->exception = 0;
+    return cls;
 }
 
 Class *class_define_for_boot(Thread *t, const Symbol *name) {
@@ -320,37 +364,56 @@ static Class *throw_duplicate(Thread *t, const Loader *loader, const Class *exis
     return NULL;
 }
 
+/* Whether the loader gives a frozen class the supertypes that it was laid out on. False may come with no exception. */
+static bool supertypes_fit(Thread *t, Loader *loader, const Class *frozen) {
+    Class draft = *frozen;
+    return supertypes_link(t, loader, &draft, class_load) &&
+           (draft.flags & CLASS_TRUSTED || supertypes_check(t, loader, &draft));
+}
+
+/* Before any other thread can use the class. */
+static bool accept_transformation(Thread *t, const ClassDefinition *definition, const Class *cls) {
+    if (!definition->transformation) return true;
+    transformation_commit(cls, definition->transformation);
+    return transformation_add_reads(t, cls);
+}
+
 /* A frozen class was never loaded as far as Java knows, so a definition of the same bytes takes it over. */
+static bool take_over(Thread *t, const ClassDefinition *definition, Class *frozen) {
+    return supertypes_fit(t, definition->loader, frozen) && accept_transformation(t, definition, frozen) &&
+           class_thaw_found(t, frozen, definition->protection_domain);
+}
+
 static Class *define_again(Thread *t, const ClassDefinition *definition, Class *existing) {
     const bool is_same = class_is_frozen(existing) && GET(existing->loader) == definition->loader &&
                          class_has_content(existing, definition->bytes);
-    if (!is_same) return throw_duplicate(t, definition->loader, existing);
-    return class_thaw(t, existing) ? existing : NULL;
+    if (is_same && take_over(t, definition, existing)) return existing;
+    return t->exception ? NULL : throw_duplicate(t, definition->loader, existing);
 }
 
-static bool give_way(Thread *t, Class *frozen) {
-    if (GET(frozen->source)->kind == SOURCE_IMAGE) return unlink_while_running(t, frozen);
-    if (!withdraw_class(frozen)) return false;
-    withdraw_dependents(NULL);
-    return true;
-}
-
-/* A frozen class gives way, unless the loader's own search has just `found` its bytes. Any other definition brings its
- * own protection domain. */
-static Class *frozen_in_the_way(Thread *t, Loader *loader, const Symbol *name, const Bytes *found) {
-    Class *existing = found ? loader_find_current(t, loader, name) : loader_find(loader, name);
+/* Gives the frozen class that has the name and cannot be withdrawn, if there is one. */
+static Class *frozen_in_the_way(Thread *t, const Loader *loader, const Symbol *name, bool is_found) {
+    Class *existing = loader_find(loader, name);
     if (!existing || !class_is_frozen(existing)) return NULL;
-    const bool may_go = GET(existing->loader) == loader && class_may_be_withdrawn(existing) &&
-                        !(found && class_has_content(existing, *found));
-    return may_go && give_way(t, existing) ? NULL : existing;
+    const bool may_go = GET(existing->loader) == loader && class_may_be_withdrawn(existing);
+    return may_go && withdraw_while_running(t, existing, is_found) ? NULL : existing;
+}
+
+/* For what a built-in loader's own search has found. NULL with no exception unless a frozen class has those bytes. */
+static Class *take_over_if_same(Thread *t, const ClassDefinition *definition) {
+    Class *frozen = loader_find(definition->loader, definition->name);
+    if (!frozen || !class_may_be_withdrawn(frozen)) return NULL;
+    const bool is_same =
+        definition->is_found_by_boot ? is_as_in_image(definition) : class_has_content(frozen, definition->bytes);
+    return is_same && take_over(t, definition, frozen) ? frozen : NULL;
 }
 
 static bool is_jar(const char *url) { return url && (text_ends_with(url, ".jar") || strstr(url, ".jar!/")); }
 
 /* Publishing checks this too, but a class that has been laid out cannot be taken back. */
 static bool check_name_is_free(Thread *t, const ClassDefinition *definition, const Class *draft) {
-    const Class *existing = definition->hidden ? NULL : loader_find(definition->loader, GET(draft->name));
-    return !existing || class_is_frozen(existing) || throw_duplicate(t, definition->loader, existing);
+    const Class *existing = definition->hidden ? NULL : find_live(definition->loader, GET(draft->name));
+    return !existing || throw_duplicate(t, definition->loader, existing);
 }
 
 static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions options, const ContentHash *content,
@@ -361,7 +424,8 @@ static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions o
         !supertypes_link(t, loader, &draft, class_load) || (!options.trusted && !supertypes_check(t, loader, &draft)) ||
         !check_name_is_free(t, definition, &draft))
         return NULL;
-    if (!definition->hidden && is_jar(definition->origin)) draft.flags |= CLASS_FROM_JAR;
+    if (definition->is_found_by_boot) trust_if_in_module(&draft);
+    if (!definition->hidden && !definition->is_changed && is_jar(definition->origin)) draft.flags |= CLASS_FROM_JAR;
     if (module_name_of(loader, GET(draft.package))) draft.flags |= CLASS_IN_NAMED_MODULE;
     SET(draft.source, source);
     draft.content = *content;
@@ -372,12 +436,8 @@ static Class *build(Thread *t, const ClassDefinition *definition, ParseOptions o
 
 /* NULL with no exception if no stored class fits. */
 static Class *adopt(Thread *t, const ClassDefinition *definition, const ContentHash *content) {
-    Loader *loader = definition->loader;
-    Class *stored = adopt_find(loader, content);
-    if (!stored) return NULL;
-    Class draft = *stored;
-    const bool fits = check_name(t, definition, &draft) && supertypes_link(t, loader, &draft, class_load) &&
-                      (draft.flags & CLASS_TRUSTED || supertypes_check(t, loader, &draft));
+    Class *stored = adopt_find(definition->loader, content);
+    const bool fits = stored && check_name(t, definition, stored) && supertypes_fit(t, definition->loader, stored);
     return fits && adopt_claim(stored, definition) ? stored : NULL;
 }
 
@@ -387,24 +447,31 @@ static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) 
         SET(cls->nest_host, definition->nest_host);
         loader_keep_class(class_keeper(cls), definition->nest_host);
     }
-    if (!class_thaw_new(t, cls, definition->protection_domain, definition->class_data)) return NULL;
-    if (!definition->name && !definition->hidden) frozen_in_the_way(t, loader, GET(cls->name), NULL);
+    if (!accept_transformation(t, definition, cls) ||
+        !class_thaw_new(t, cls, definition->protection_domain, definition->class_data))
+        return NULL;
+    if (!definition->hidden) frozen_in_the_way(t, loader, GET(cls->name), definition->is_found_by_boot);
     Class *recorded = definition->hidden ? cls : constraints_record(t, loader, cls);
     if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
     segment_add_class(&class_keeper(cls)->segments, cls);
     unload_track_class(cls);
-    class_announce(cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
+    class_announce(t, cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
     return cls;
 }
 
 static Class *define(Thread *t, const ClassDefinition *definition) {
     Loader *loader = definition->loader;
     const Symbol *name = definition->hidden ? NULL : definition->name;
-    const ClassSource *source = source_of_definition(t, loader, name, definition->origin);
-    Class *existing = name ? frozen_in_the_way(t, loader, name, source ? &definition->bytes : NULL) : NULL;
-    if (existing) return define_again(t, definition, existing);
-    if (t->exception) return NULL;
+    const bool is_found = definition->is_found_by_boot ||
+                          (name && definition->origin && loader_is_builtin(loader) && source_search_is_asking(t));
+    Class *existing = is_found ? take_over_if_same(t, definition) : NULL;
+    if (existing || t->exception) return existing;
+    if (name && (existing = frozen_in_the_way(t, loader, name, is_found))) return define_again(t, definition, existing);
 
+    const ClassSource *source = definition->is_found_by_boot ? boot_source(definition)
+                                : is_found && !definition->is_changed
+                                    ? source_of_search(t, loader, name, definition->origin)
+                                    : NULL;
     const bool privileged = loader == loader_boot() || loader == loader_builtin(LOADER_PLATFORM);
     const ParseOptions options = {
         .trusted = (source && source->kind == SOURCE_IMAGE) || is_reflection_loader(loader) ||
@@ -420,11 +487,23 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
     return attempt_end(&attempt, cls) ? publish(t, definition, cls) : NULL;
 }
 
+static void transform(Thread *t, ClassDefinition *definition, Transformation *transformation) {
+    vm_hooks.agents.transform_class(t, definition, transformation);
+    if (!transformation->answer.items) return;
+    const Bytes given = definition->bytes, answer = transformation->bytes;
+    definition->is_changed = answer.length != given.length || memcmp(answer.data, given.data, given.length) != 0;
+    definition->bytes = answer;
+    definition->transformation = transformation;
+}
+
 Class *class_define(Thread *t, const ClassDefinition *definition) {
     const RootScope scope = scope_open(t);
     ClassDefinition complete = *definition;
     if (definition->is_weak) complete.keeper = loader_new_keeper(definition->loader);
+    Transformation transformation = {.bytes = definition->bytes};
+    if (agents_want(EVENT_CLASS_FILE_LOAD_HOOK) && !definition->hidden) transform(t, &complete, &transformation);
     Class *cls = define(t, &complete);
+    transformation_free(&transformation);
     if (complete.keeper) loader_enlist_keeper(complete.keeper, cls ? class_mirror(cls) : 0);
     scope_close(t, scope);
     return cls;

@@ -16,6 +16,7 @@
 #include "guard.h"
 #include "vm/classfile/names.h"
 #include "vm/classfile/verifier/verifier.h"
+#include "vm/core/agent_events.h"
 #include "vm/core/classes/constraints.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
@@ -71,6 +72,46 @@ static bool verify(Thread *t, Class *cls) {
     return true;
 }
 
+/* A class whose ClassPrepare event is under way. No other thread may initialize it meanwhile, as a debugger has yet to
+ * set its breakpoints. */
+typedef struct Preparation {
+    const Class *cls;
+    const Thread *thread;
+    struct Preparation *next;
+} Preparation;
+static Preparation *preparations;
+
+static void prepare_for_agents(Thread *t, Class *cls) {
+    mutex_lock(&status_lock);
+    Preparation own = {cls, t, preparations}, **link = &preparations;
+    __atomic_store_n(link, &own, __ATOMIC_RELAXED);
+    mutex_unlock(&status_lock);
+    if (advance(cls, CLASS_LOADED, CLASS_LINKED)) vm_hooks.agents.post_class_event(t, EVENT_CLASS_PREPARE, cls);
+    mutex_lock(&status_lock);
+    while (*link != &own) link = &(*link)->next;
+    __atomic_store_n(link, own.next, __ATOMIC_RELAXED);
+    mutex_unlock(&status_lock);
+    pthread_cond_broadcast(&status_changed);
+}
+
+static bool is_prepared_by_other(const Thread *t, const Class *cls) {
+    for (const Preparation *other = preparations; other; other = other->next)
+        if (other->cls == cls && other->thread != t) return true;
+    return false;
+}
+
+static bool is_initializing(__attribute__((unused)) const Thread *t, const Class *cls) {
+    return class_status(cls) == CLASS_INITIALIZING;
+}
+
+static void wait_while(Thread *t, const Class *cls, bool (*must_wait)(const Thread *t, const Class *cls)) {
+    thread_block(t);
+    mutex_lock(&status_lock);
+    while (must_wait(t, cls)) mutex_wait(&status_lock, &status_changed);
+    mutex_unlock(&status_lock);
+    thread_unblock(t);
+}
+
 /* Layout is done at definition, so only verification and loader constraints are left. Racing threads may both verify.
  */
 bool class_link(Thread *t, Class *cls) {
@@ -79,16 +120,11 @@ bool class_link(Thread *t, Class *cls) {
     for (int i = 0; i < cls->interface_count; i++)
         if (!class_link(t, class_interface(cls, i))) return false;
     if (!verify(t, cls) || !constraints_impose_on_overrides(t, cls)) return false;
-    advance(cls, CLASS_LOADED, CLASS_LINKED);
+    if (agents_want(EVENT_CLASS_PREPARE))
+        prepare_for_agents(t, cls);
+    else
+        advance(cls, CLASS_LOADED, CLASS_LINKED);
     return true;
-}
-
-static void await_other_thread(Thread *t, const Class *cls) {
-    thread_block(t);
-    mutex_lock(&status_lock);
-    while (class_status(cls) == CLASS_INITIALIZING) mutex_wait(&status_lock, &status_changed);
-    mutex_unlock(&status_lock);
-    thread_unblock(t);
 }
 
 static void finish(Class *cls, ClassStatus status) {
@@ -192,11 +228,12 @@ static bool initialize_vm_made(Thread *t, Class *cls) {
 
 bool class_initialize_slow(Thread *t, Class *cls) {
     if (!class_link(t, cls)) return false;
+    if (UNLIKELY(__atomic_load_n(&preparations, __ATOMIC_RELAXED))) wait_while(t, cls, is_prepared_by_other);
     if (cls->flags & CLASS_VM_MADE) return initialize_vm_made(t, cls);
     const ClassState *state = class_state(cls);
     if (__atomic_load_n(&state->init_thread, __ATOMIC_RELAXED) == t->id) return true;
     if (advance(cls, CLASS_LINKED, CLASS_INITIALIZING)) return run_initializer(t, cls);
-    if (class_status(cls) == CLASS_INITIALIZING) await_other_thread(t, cls);
+    if (class_status(cls) == CLASS_INITIALIZING) wait_while(t, cls, is_initializing);
     if (class_status(cls) == CLASS_INITIALIZED) return true;
     t->exception = state->init_error;
     return throw_caused(t, EXC_NO_CLASS_DEF, "Could not initialize class %s", CLASS_JAVA_NAME(cls));

@@ -13,6 +13,7 @@
 #include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/frozen/thaw.h"
+#include "vm/core/frozen/unlink.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
@@ -30,7 +31,9 @@ Class *class_primitive(JavaType type) {
 
 Class *class_primitive_array(JavaType element_type) { return GET(class_primitive(element_type)->array_class); }
 
-static Class *thawed(Thread *t, Class *cls) { return cls && t && !class_thaw(t, cls) ? NULL : cls; }
+static Class *thawed(Thread *t, Class *cls) {
+    return cls && t && class_is_frozen(cls) ? class_thaw_or_reload(t, cls) : cls;
+}
 
 Class *class_array_of(Thread *t, Class *component) {
     if (!component->array_class.offset) {
@@ -55,7 +58,9 @@ Class *class_array_of(Thread *t, Class *component) {
 
 Class *class_find_boot(Thread *t, const Symbol *name) {
     Class *cls = loader_find(loader_boot(), name);
-    return thawed(t, cls ? cls : class_define_for_boot(t, name));
+    if (cls && !class_needs_search(cls)) return thawed(t, cls);
+    return searches_are_observed() || !module_for_boot_class(name) ? class_define_found_by_boot(t, name)
+                                                                   : thawed(t, class_define_for_boot(t, name));
 }
 
 /* The built-in loaders all send a package of the boot layer to its module's loader, without running anything else. */
@@ -169,6 +174,8 @@ static Class *find(Thread *t, Loader *loader, const Symbol *name) {
     if (owner != loader) cls = thawed(t, loader_find(owner, name));
     if (!cls && !t->exception && owner == loader_boot()) cls = class_find_boot(t, name);
     if (!cls && !t->exception && loader != loader_boot()) cls = ask_java(t, loader, name);
+    Class *passed_over = cls && searches_are_observed() ? loader_find(loader, name) : NULL;
+    if (passed_over && class_needs_search(passed_over)) withdraw_while_running(t, passed_over, true);
     return cls ? thawed(t, constraints_record(t, loader, cls)) : NULL;
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 #include "base/memory.h"
 #include "loader.h"
+#include "vm/core/classes/transformation.h"
 
 /* As the VM asks: a missing class is a NoClassDefFoundError. `t` may be NULL. */
 Class *class_load(Thread *t, Loader *loader, const Symbol *name);
@@ -31,7 +32,11 @@ typedef struct {
     Class *nest_host; /* Makes a hidden class a nestmate. */
     bool hidden, vm_annotations;
     bool is_weak; /* A hidden class that need not live as long as its loader. The caller must root its Class object. */
-    Loader *keeper; /* Set by class_define. */
+    bool is_found_by_boot; /* The boot loader's own search has found the bytes, at `origin`. */
+    /* Set by class_define. */
+    Loader *keeper;
+    Transformation *transformation; /* NULL unless an agent has answered. */
+    bool is_changed;                /* Its answer, now in `bytes`, differs from what it was given. */
 } ClassDefinition;
 Class *class_define(Thread *t, const ClassDefinition *definition);
 
@@ -44,5 +49,6 @@ Class *class_define_vm_made(Class *host, Bytes bytes, Class *const *interfaces);
 bool class_load_first(Thread *t);
 
 /* loader_find, for a caller that will thaw the class. It first withdraws one that the loader's search would not give
- * now. This alone may run Java, and give NULL with an exception pending. */
+ * now, and passes over one that must be searched for. This alone may run Java, and give NULL with an exception pending.
+ */
 Class *loader_find_current(Thread *t, const Loader *loader, const Symbol *name);

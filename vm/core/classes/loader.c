@@ -2,6 +2,7 @@
 #include "frozen.h"
 #include "options.h"
 #include "profile.h"
+#include "vm/core/classes/transformation.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/thread.h"
@@ -160,6 +161,7 @@ void loader_stop_keeping_dead(void) {
 static void release(Loader *loader) {
     free(loader->kept.items);
     memset(&loader->kept, 0, sizeof loader->kept);
+    transformation_forget(loader);
     loader->object = 0;
     const size_t size = segment_retire(&loader->segments);
     if (loader_keeps_dead()) {

@@ -7,9 +7,8 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "hierarchy.h"
-#include "options.h"
-#include "source.h"
 #include "vm/classfile/names.h"
+#include "vm/core/classes/boot_path.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/native.h"
@@ -36,7 +35,7 @@ typedef struct Module {
     LINK(Loader) loader;
     LINK(struct Module) next; /* In its loader. */
     ModuleSet reads;
-    bool is_open;
+    bool is_open, is_transformed;
 } Module;
 
 typedef struct Package {
@@ -369,6 +368,20 @@ static void add_to_set(ModuleSet *set, Ref module) {
     mutex_unlock(&module_graph.lock);
 }
 
+Ref module_note_transformed(const Loader *loader, const Symbol *package_name) {
+    const Package *package = package_find(loader, package_name);
+    Module *module = package ? GET(package->module) : NULL;
+    if (!module || !loader_builtin(LOADER_APP)->object) return 0;
+    const Ref app_unnamed = FIELD(Ref, loader_builtin(LOADER_APP)->object, "java/lang/ClassLoader", "unnamedModule");
+    mutex_lock(&module_graph.lock);
+    const bool is_first = !module->is_transformed;
+    module->is_transformed = true;
+    module_set_add(&module->reads, module_graph.boot_unnamed);
+    module_set_add(&module->reads, app_unnamed);
+    mutex_unlock(&module_graph.lock);
+    return is_first ? module->object : 0;
+}
+
 NATIVE(add_reads, "java/lang/Module.addReads0") {
     Module *from = MODULE_RECORD(args[0].ref);
     if (from && args[1].ref) add_to_set(&from->reads, args[1].ref);
@@ -410,9 +423,7 @@ NATIVE(set_boot_unnamed_module, "jdk/internal/loader/BootLoader.setBootLoaderUnn
 static Ref module_location(const Class *cls) { return module_location_of(loader_boot(), GET(cls->package)); }
 
 /* The library can make a Package only for a boot class that was found somewhere, which a proxy, say, was not. */
-static bool has_location(const Class *cls) {
-    return module_location(cls) || (GET(cls->source) && GET(cls->source)->kind == SOURCE_BOOT_PATH);
-}
+static bool has_location(const Class *cls) { return module_location(cls) || boot_path_of_package(GET(cls->package)); }
 
 NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNames") {
     VEC(const Symbol *) names = {0};
@@ -434,11 +445,11 @@ NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNam
 NATIVE(system_package_location, "jdk/internal/loader/BootLoader.getSystemPackageLocation") {
     LOCAL_SYMBOLS(held);
     const Symbol *name = string_to_symbol(&held, args[0].ref);
-    if (!name || (!package_find(loader_boot(), name) && !options_property("jdk.boot.class.path.append"))) return true;
+    if (!name || (!package_find(loader_boot(), name) && !boot_path_of_package(name))) return true;
     ClassSegmentIter classes = class_segment_iter(loader_boot());
     for (const Class *cls; (cls = class_segment_next(&classes));) {
         if (GET(cls->package) != name || !has_location(cls)) continue;
-        result->ref = module_location(cls) ?: string_new(t, GET(GET(cls->source)->url)->text);
+        result->ref = module_location(cls) ?: string_new(t, boot_path_of_package(name));
         break;
     }
     return !t->exception;

@@ -19,6 +19,10 @@ bool module_java_base_is_defined(void);
  * so it takes a running thread: a question passes NULL. */
 bool module_allows_access(const Class *from, const Class *target, char *reason, size_t reason_size);
 
+/* Lets the named module that has the package read the unnamed modules of the boot and application loaders, where an
+ * agent's classes are. Gives the module the first time, as the library has yet to be told; otherwise null. */
+Ref module_note_transformed(const Loader *loader, const Symbol *package);
+
 /* For class unloading. */
 void module_forget_dead(void);
 /* The objects that the graph names and that no loader keeps, which must not move either. */

@@ -24,6 +24,9 @@
 
 static bool usable(Thread *t, Class *cls) { return !t || class_thaw(t, cls); }
 
+/* Gives `linked` once its class is thawed. If that withdraws the class, the link is gone, and is resolved `again`. */
+#define USABLE(t, cls, linked, again) (usable(t, cls) ? (linked) : (t)->exception ? NULL : (again))
+
 void *resolve_keep(uint32_t *link, const void *target) {
     uint32_t first = 0;
     const bool won =
@@ -42,7 +45,7 @@ static Loader *loader_for(const Class *from, const Symbol *name) {
 Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Class *cls = GET(entry->cls);
-    if (cls) return usable(t, cls) ? cls : NULL;
+    if (cls) return USABLE(t, cls, cls, resolve_class(t, from, index));
     const Symbol *name = GET(entry->symbol);
     if (class_has_no_loader(from) || failure_repeat(t, entry)) return NULL;
     /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
@@ -51,7 +54,7 @@ Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     if (cls && !(access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls))) cls = NULL;
     if (!cls && !t) return NULL;
     cls = failure_settle(t, from, entry, cls);
-    return cls && usable(t, cls) ? cls : NULL;
+    return cls ? USABLE(t, cls, cls, resolve_class(t, from, index)) : NULL;
 }
 
 static const char *visibility(uint16_t access) {
@@ -78,7 +81,7 @@ Field *resolve_named_field(Thread *t, const Class *named, const Symbol *name, co
 Field *resolve_field(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Field *field = GET(entry->field);
-    if (field) return usable(t, GET(field->owner)) ? field : NULL;
+    if (field) return USABLE(t, GET(field->owner), field, resolve_field(t, from, index));
     const Class *named = resolve_class(t, from, entry->first);
     if (!named) return NULL;
     field = resolve_named_field(t, named, pool_member_name(from, index), pool_member_descriptor(from, index));
@@ -136,7 +139,7 @@ Method *resolve_named_method(Thread *t, Class *from, const Class *named, const S
 Method *resolve_method(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Method *method = GET(entry->method);
-    if (method) return usable(t, GET(method->owner)) ? method : NULL;
+    if (method) return USABLE(t, GET(method->owner), method, resolve_method(t, from, index));
     const Class *named = resolve_class(t, from, entry->first);
     if (!named) return NULL;
     if (class_is_interface(named) != (pool_tag(from, index) == POOL_INTERFACE_METHOD) && !(from->flags & CLASS_VM_MADE))
@@ -147,7 +150,7 @@ Method *resolve_method(Thread *t, Class *from, uint16_t index) {
     if (method && method_is_polymorphic(method)) method = vm_hooks.link_polymorphic(t, from, index, method);
     if (!method) return NULL;
     method = resolve_keep(&entry->method.offset, method);
-    return usable(t, GET(method->owner)) ? method : NULL;
+    return USABLE(t, GET(method->owner), method, resolve_method(t, from, index));
 }
 
 void resolve_all_quietly(Class *from) {
@@ -222,7 +225,7 @@ static Method *resolve_call_site(Thread *t, Class *from, const uint8_t *pc) {
     if (!site->offset && class_has_no_loader(from)) return NULL;
     Method *target = site->offset ? GET(*site) : vm_hooks.link_call_site(t, from, read_be16(pc + 1), site);
     if (target && target != GET(*site)) target = resolve_keep(&site->offset, target);
-    return target && usable(t, GET(target->owner)) ? target : NULL;
+    return target ? USABLE(t, GET(target->owner), target, resolve_call_site(t, from, pc)) : NULL;
 }
 
 Method *resolve_invoke_insn(Thread *t, const MethodBody *in, const uint8_t *pc) {

@@ -58,9 +58,8 @@ bool source_search_is_asking(const Thread *t) {
     return belongs_to(method, SYMBOL(BUILTIN_LOADER)) && method->flags & METHOD_SUBSTITUTED;
 }
 
-const ClassSource *source_of_definition(Thread *t, Loader *loader, const Symbol *name, const char *url) {
-    if (!url || !name || !loader_is_builtin(loader) || strlen(url) > SYMBOL_MAX_LENGTH || !source_search_is_asking(t))
-        return NULL;
+const ClassSource *source_of_search(Thread *t, Loader *loader, const Symbol *name, const char *url) {
+    if (strlen(url) > SYMBOL_MAX_LENGTH) return NULL;
     const bool is_in_image = text_starts_with(url, IMAGE_URL_PREFIX);
     const bool is_in_module = is_in_image || module_name_of(loader, class_package_of(NULL, name));
     if (is_in_module && text_ends_with(url, "/")) return NULL; /* An exploded module. */

@@ -9,27 +9,55 @@
  * protection domain, thaw the supertypes, check the loader constraints, and make the Class object. Those steps run Java
  * and can fail, so they take no lock, change nothing in the class, and may be done by several threads at once. One
  * compare-and-swap then sets status and Class object together. The losers' objects are garbage, and after a failure the
- * class is still frozen. docs/architecture.md has the five rules that this keeps. */
+ * class is still frozen. docs/architecture.md has the five rules that this keeps.
+ *
+ * Thawing a class that was stored by name stands in for its loader's search. An agent that transforms classes can tell
+ * the difference, so under one the loader does search, and the agent gets the file. If the definition then comes with
+ * the stored bytes, it takes the frozen class over (define.c). Otherwise that is withdrawn, and a new class has the
+ * name. Whoever had followed a link to the old one finds the link gone, and resolves it again. */
 #include "vm/core/frozen/thaw.h"
 #include "frozen.h"
+#include "hierarchy.h"
 #include "options.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/constraints.h"
 #include "vm/core/classes/initialize.h"
+#include "vm/core/classes/load.h"
 #include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/frozen/adopt.h"
+#include "vm/core/frozen/unlink.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
-#include "vm/core/threads/exception.h"
 #include <stdio.h>
 
 static Class *class_of_mirrors;
 
-void class_announce(const Class *cls, const char *origin) {
-    if (LIKELY(!vm_options.verbose_class) || class_is_array(cls) || class_is_primitive(cls)) return;
-    printf("[class,load] %s source: %s\n", CLASS_JAVA_NAME(cls), class_is_stored(cls) ? "snapshot" : origin);
-    fflush(stdout);
+bool searches_are_redefined;
+
+void class_note_redefinition(const Class *cls) {
+    const bool may_search = GET(cls->package) == SYMBOL("jdk/internal/loader") ||
+                            class_is_subtype(object_class(loader_builtin(LOADER_APP)->object), cls);
+    if (may_search && cls->super.offset) __atomic_store_n(&searches_are_redefined, true, __ATOMIC_RELAXED);
+}
+
+static const char *origin_of(const Class *cls) {
+    return cls->flags & CLASS_VM_MADE                           ? class_name(GET(cls->nest_host))
+           : cls->source.offset && GET(cls->source)->url.offset ? GET(GET(cls->source)->url)->text
+                                                                : "";
+}
+
+void class_announce(Thread *t, Class *cls, const char *origin) {
+    if (LIKELY(!vm_options.verbose_class && !agents_want(EVENT_CLASS_LOAD)) || class_is_array(cls) ||
+        class_is_primitive(cls))
+        return;
+    if (vm_options.verbose_class) {
+        printf("[class,load] %s source: %s\n", CLASS_JAVA_NAME(cls),
+               class_is_stored(cls) ? "snapshot" : origin ?: origin_of(cls));
+        fflush(stdout);
+    }
+    if (agents_want(EVENT_CLASS_LOAD)) vm_hooks.agents.post_class_event(t, EVENT_CLASS_LOAD, cls);
 }
 
 static Ref new_mirror(Thread *t, Class *cls, Ref protection_domain) {
@@ -81,18 +109,23 @@ static bool find_protection_domain(Thread *t, const Class *cls, Ref *domain) {
     return class_is_array(cls) || GET(cls->loader) == loader_boot() || (*domain = source_prepare(t, cls));
 }
 
-static const char *origin_of(const Class *cls) {
-    return cls->flags & CLASS_VM_MADE                           ? class_name(GET(cls->nest_host))
-           : cls->source.offset && GET(cls->source)->url.offset ? GET(GET(cls->source)->url)->text
-                                                                : "";
-}
-
 /* Rule 1 of docs/architecture.md. Another thread may thaw the class and set its statics meanwhile. */
 static bool has_no_heap_reference(const Class *cls) {
     const ClassState *state = class_state(cls);
     Ref any = state->mirror | state->init_error;
     for (uint32_t i = 0; i < cls->root_count; i++) any |= __atomic_load_n(&state->roots[i], __ATOMIC_ACQUIRE);
     return !any || !class_is_frozen(cls);
+}
+
+/* Its supertypes are thawed. False with no exception if it has been withdrawn. */
+static bool finish_thawing(Thread *t, Class *cls, Ref domain) {
+    if (class_may_be_withdrawn(cls) && !constraints_admit_frozen(t, cls)) return false;
+    const Ref mirror = new_mirror(t, cls, domain);
+    if (mirror && publish(cls, mirror)) {
+        unload_track_class(cls);
+        class_announce(t, cls, NULL);
+    }
+    return mirror && !class_is_withdrawn(cls);
 }
 
 bool class_thaw_slow(Thread *t, Class *cls) {
@@ -102,22 +135,34 @@ bool class_thaw_slow(Thread *t, Class *cls) {
     ASSERT(loader_is_builtin(GET(cls->loader)) || class_is_derived(cls), "%s was frozen in a loader that can die",
            class_name(cls));
     ASSERT(has_no_heap_reference(cls), "frozen %s refers to the heap", class_name(cls));
+    if (UNLIKELY(class_is_withdrawn(cls))) return false;
+    if (class_needs_search(cls)) return class_load(t, GET(cls->loader), GET(cls->name)) == cls;
     const RootScope scope = scope_open(t);
-    Ref domain = 0, mirror = 0;
+    Ref domain = 0;
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(1);
     /* The loader defines the package of a class before it loads the supertypes, which may be in it too. */
-    if (thread_poll(t) && find_protection_domain(t, cls, &domain) && thaw_supertypes(t, cls) &&
-        (!class_may_be_withdrawn(cls) || constraints_admit_frozen(t, cls)))
-        mirror = new_mirror(t, cls, domain);
+    const bool is_thawed = thread_poll(t) && find_protection_domain(t, cls, &domain) && thaw_supertypes(t, cls) &&
+                           finish_thawing(t, cls, domain);
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(-1);
-    if (mirror && publish(cls, mirror)) {
-        unload_track_class(cls);
-        if (UNLIKELY(vm_options.verbose_class)) class_announce(cls, origin_of(cls));
-    }
     scope_close(t, scope);
-    if (mirror && class_is_withdrawn(cls))
-        return throw_new(t, EXC_LINKAGE, "duplicate definition of %s while it was being loaded", class_name(cls));
-    return mirror;
+    if (!is_thawed && !t->exception) withdraw_while_running(t, cls, true); /* A supertype may have gone first. */
+    return is_thawed;
+}
+
+Class *class_thaw_or_reload(Thread *t, Class *cls) {
+    if (class_thaw(t, cls)) return cls;
+    return t->exception ? NULL : class_load(t, GET(cls->loader), GET(cls->name));
+}
+
+bool class_thaw_found(Thread *t, Class *cls, Ref protection_domain) {
+    ASSERT_MAY_RUN_JAVA();
+    return finish_thawing(t, cls, protection_domain);
+}
+
+void class_thaw_core(Thread *t) {
+    ClassSegmentIter iter = class_segment_iter(loader_boot());
+    for (Class *cls; (cls = class_segment_next_any(&iter));)
+        if (cls->flags & CLASS_CORE && !class_thaw(t, cls)) t->exception = 0;
 }
 
 bool class_thaw_new(Thread *t, Class *cls, Ref protection_domain, Ref class_data) {
@@ -136,6 +181,6 @@ bool class_thaw_first(Thread *t, Class *class_class) {
     if (!thaw_supertypes(t, class_class)) return false;
     state->mirror = new_mirror(t, class_class, 0);
     unload_track_class(class_class);
-    class_announce(class_class, origin_of(class_class));
+    class_announce(t, class_class, NULL);
     return state->mirror;
 }

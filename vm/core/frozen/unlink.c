@@ -40,9 +40,11 @@ static bool is_withdrawn_from_core(Class *cls) { return cls->flags & CLASS_CORE 
 static bool is_on_withdrawn_class(Dependency dependency) { return class_is_withdrawn(dependency_subject(dependency)); }
 static bool is_on_anything(__attribute__((unused)) Dependency dependency) { return true; }
 
-/* A class that is built on a withdrawn one keeps its links, by which adoption will refuse it. */
+/* A class that is built on a withdrawn one keeps its links, by which adoption will refuse it. One that the VM made and
+ * that is in use resolves them again by name. */
 static bool drop_stale_links(Class *cls) {
-    if (class_is_withdrawn(cls) || class_is_built_on_withdrawn(cls)) return false;
+    const bool is_made_and_in_use = cls->flags & CLASS_VM_MADE && !class_has_no_loader(cls);
+    if (class_is_withdrawn(cls) || (!is_made_and_in_use && class_is_built_on_withdrawn(cls))) return false;
     for (uint16_t i = 1; i < cls->pool_count; i++)
         if (pool_tag(cls, i) != POOL_CLASS && constant_is_stale(cls, i)) pool_entry(cls, i)->cls.offset = 0;
     for (uint16_t i = 1; i < cls->pool_count; i++)
@@ -65,22 +67,36 @@ void unlink_withdrawn(void) {
 
 static bool is_live_on_withdrawn(Class *cls) { return !class_is_frozen(cls) && class_is_built_on_withdrawn(cls); }
 
-static bool try_to_unlink(Class *cls) {
+static bool is_unlinked_on_withdrawal(const Class *cls) {
+    return class_may_be_withdrawn(cls) && GET(cls->source)->kind == SOURCE_IMAGE;
+}
+
+static bool withdraw_unless_core(Class *cls) {
+    if (is_unlinked_on_withdrawal(cls) && !(cls->flags & CLASS_CORE)) withdraw_class(cls);
+    return false;
+}
+
+static bool try_to_unlink(Class *cls, bool is_replaced) {
+    /* An agent that changes more is likely to change all, and loading them costs less than unlinking each. */
+    enum { MOST_REPLACED_SINGLY = 48 };
+    static uint32_t replaced_count;
     if (!class_may_be_withdrawn(cls) || cls->flags & CLASS_CORE) return class_is_withdrawn(cls);
+    if (is_replaced && ++replaced_count > MOST_REPLACED_SINGLY) any_class(withdraw_unless_core);
     ClassVec withdrawn = {0};
     VEC_PUSH(&withdrawn, cls);
     withdraw_class(cls);
     withdraw_dependents(&withdrawn);
-    const bool is_needed = any_class(is_live_on_withdrawn);
+    const bool is_needed = !is_replaced && any_class(is_live_on_withdrawn);
     for (size_t i = 0; is_needed && i < withdrawn.count; i++) class_state(withdrawn.items[i])->status = CLASS_FROZEN;
     free(withdrawn.items);
     if (!is_needed) unlink_withdrawn();
     return !is_needed;
 }
 
-bool unlink_while_running(Thread *t, Class *cls) {
+bool withdraw_while_running(Thread *t, Class *cls, bool is_replaced) {
+    if (!is_unlinked_on_withdrawal(cls)) return withdraw_class(cls);
     world_stop(t);
-    const bool unlinked = try_to_unlink(cls);
+    const bool unlinked = try_to_unlink(cls, is_replaced);
     world_resume(t);
     return unlinked;
 }

@@ -4,10 +4,11 @@
 #pragma once
 #include "frozen.h"
 
-/* Withdraws `cls` and its dependents and unlinks them, while the program runs. Changes nothing and gives false if it
- * would have been loaded by now without a snapshot: it has thawed, is a core class, or is named by a call site in use.
- */
-bool unlink_while_running(Thread *t, Class *cls);
+/* Withdraws a frozen class while the program runs, and unlinks it if it is the JDK's. The dependents of any other go
+ * when they would thaw. Changes nothing and gives false if the class has thawed or is a core class. Nor may a
+ * definition of the program's own have a name that a call site in use has loaded as far as Java knows; but the class
+ * `is_replaced` if that very load gives another. */
+bool withdraw_while_running(Thread *t, Class *cls, bool is_replaced);
 
 /* Gives CLASS_CORE to every class that is loaded now. */
 void unlink_mark_core(void);

@@ -1,5 +1,7 @@
 #include "frozen.h"
+#include "vm/core/classes/boot_path.h"
 #include "vm/core/classes/load.h"
+#include "vm/core/frozen/thaw.h"
 #include "vm/core/objects/roots.h"
 
 bool withdraw_class(Class *cls) {
@@ -38,6 +40,10 @@ void withdraw_dependents(ClassVec *added) {
 /* Supertypes thaw with their subclass, and nothing looks for them by name. */
 static bool examine_with_supertypes(Thread *t, Class *cls) {
     if (!cls || !class_may_be_withdrawn(cls) || !source_is_entry(GET(cls->source))) return true;
+    if (GET(cls->source)->kind == SOURCE_CLASS_PATH && boot_path_shadows(GET(cls->name))) {
+        withdraw_class(cls);
+        return true;
+    }
     const RootScope scope = scope_open(t);
     source_follower->examine(t, cls);
     scope_close(t, scope);
@@ -49,5 +55,6 @@ static bool examine_with_supertypes(Thread *t, Class *cls) {
 
 Class *loader_find_current(Thread *t, const Loader *loader, const Symbol *name) {
     Class *cls = loader_find(loader, name);
+    if (!cls || class_needs_search(cls)) return NULL;
     return examine_with_supertypes(t, cls) && !class_is_withdrawn(cls) ? cls : NULL;
 }

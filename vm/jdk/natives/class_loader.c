@@ -67,7 +67,7 @@ NATIVE(find_loaded_class, LOADER ".findLoadedClass0") {
     const Loader *loader = loader_if_known(args[0].ref);
     Class *cls = name && loader ? loader_find(loader, name) : NULL;
     if (cls && class_is_frozen(cls)) cls = source_search_is_asking(t) ? loader_find_current(t, loader, name) : NULL;
-    return cls ? class_thaw(t, cls) && return_class(result, cls) : !t->exception;
+    return cls && class_thaw(t, cls) ? return_class(result, cls) : !t->exception;
 }
 
 /* Completes `definition` with a name and an origin, which may be null, and defines it from a copy of its bytes, which

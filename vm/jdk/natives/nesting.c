@@ -108,7 +108,7 @@ NATIVE(get_enclosing_method, CLASS ".getEnclosingMethod0") {
 
 static Class *thawed_nest_host(Thread *t, Ref mirror) {
     Class *host = class_nest_host(t, mirror_class(mirror));
-    return host && class_thaw(t, host) ? host : NULL;
+    return host ? class_thaw_or_reload(t, host) : NULL;
 }
 
 NATIVE(get_nest_host, CLASS ".getNestHost0") { return return_class(result, thawed_nest_host(t, args[0].ref)); }

@@ -36,7 +36,6 @@ static bool parse_draft(Drafts *drafts, const Symbol *name, Class *draft) {
     const bool parsed = bytes.data && classfile_parse(bytes, &options, draft, &(Error){0});
     if (!patch.origin) jimage_release(bytes);
     free(patch.bytes.items);
-    free(patch.origin);
     return parsed;
 }
 
