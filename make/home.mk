@@ -11,9 +11,17 @@ $(HOME_TOOL): tools/thaw-home
 $(THAW_HOME)/bin: $(HOME_TOOL) $(OUT)/flags $(wildcard $(JAVA_HOME)/lib $(JAVA_HOME)/bin)
 	$(Q)$(HOME_TOOL) '$(JAVA_HOME)' $(THAW_HOME)
 
-# ARGS is the number of rounds.
-.PHONY: bench-mvn
-bench-mvn:
-	@tools/packages install build bench bench/mvn/packages
+# ARGS is the number of edits and then the tools; or the number of copies of the project.
+.PHONY: bench-builds bench-many-modules bench-mvn builds-prerequisites
+builds-prerequisites:
+	@tools/packages install build bench bench/builds/packages
 	@$(MAKE) -s -j$$(nproc) all $(SNAPSHOT_TOOL)
-	@bench/mvn/compare $(OUT) $(ARGS)
+
+bench-builds: builds-prerequisites
+	@bench/builds/compare $(OUT) $(ARGS)
+
+bench-mvn: builds-prerequisites
+	@bench/builds/compare $(OUT) $(or $(ARGS),7) maven
+
+bench-many-modules: builds-prerequisites
+	@bench/builds/many-modules $(OUT) $(ARGS)

@@ -1,0 +1,5 @@
+package org.example.shop.orders;
+
+public interface Mailer {
+    void send(String customer, String text);
+}
