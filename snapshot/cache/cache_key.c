@@ -41,6 +41,16 @@ static uint64_t add_path(uint64_t key, const char *path) {
     return key;
 }
 
+/* An agent changes which classes there are. Its options mostly name files and ports, which differ from run to run. */
+static uint64_t add_agent(uint64_t key, const AgentOption *agent) {
+    const char *file = !strcmp(agent->name, "instrument") && agent->options ? agent->options : agent->name;
+    char *path = memory_format("%.*s", (int)strcspn(file, "="), file);
+    drop_serial_numbers(basename(path));
+    key = add_text(key, basename(path));
+    free(path);
+    return key;
+}
+
 char *cache_key_title(void) {
     const char *command = options_property("sun.java.command");
     if (!command) return memory_format("%s", program_invocation_short_name);
@@ -62,6 +72,7 @@ char *cache_key_program_path(Error *error) {
     if (*vm_options.class_path || (command && !strchr(title, '/'))) key = add_path(key, vm_options.class_path);
     const char *module_path = options_property("jdk.module.path");
     if (module_path) key = add_path(key, module_path);
+    for (size_t i = 0; i < vm_options.agents.count; i++) key = add_agent(key, &vm_options.agents.items[i]);
     char *path =
         cache_path(basename(title), (CacheKey){platform_key(identity_of_run(false).options), (uint32_t)key}, error);
     free(title);
