@@ -134,6 +134,13 @@ void space_give_back(void *block, size_t size) {
 
 size_t space_lent(void) { return (size_t)SPACE_CARDS - meta.end - lendable_size; }
 
+bool space_has_meta(uint32_t offset, size_t size) {
+    if (offset % 4) return false;
+    return offset >= __atomic_load_n(&meta.end, __ATOMIC_RELAXED)
+               ? offset + size <= (size_t)SPACE_CARDS
+               : offset >= (size_t)SPACE_CLASSES && offset + size <= next_in(&meta);
+}
+
 void space_set_aside(size_t meta_size, size_t state_size) {
     ASSERT(!space_meta_used() && !space_state_used(), "class space is already in use");
     meta.next += ALIGN_UP(meta_size, PAGE_BYTES);

@@ -61,6 +61,8 @@ bool space_can_lend(size_t size);
 void space_give_back(void *block, size_t size);
 /* Bytes that are borrowed now. They are no part of space_meta_used. */
 size_t space_lent(void);
+/* Whether these bytes were ever allocated or borrowed as class space, and so can be read. */
+bool space_has_meta(uint32_t offset, size_t size);
 
 /* Leaves the start of both areas to a snapshot, which has mapped its classes there. Call before any allocation. */
 void space_set_aside(size_t meta_size, size_t state_size);

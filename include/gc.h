@@ -25,6 +25,13 @@ static inline uint64_t gc_allocated_bytes(const GcBuffer *buffer) {
     return (buffer->taken - gc_buffer_ready(buffer)) * GC_GRANULE;
 }
 
+/* Makes gc_allocate take its slow path once `granules` more have been allocated, if not before. */
+static inline void gc_buffer_shorten(GcBuffer *buffer, uint64_t granules) {
+    if (granules >= buffer->limit - buffer->cursor) return;
+    buffer->taken -= buffer->limit - buffer->cursor - granules;
+    buffer->limit = buffer->cursor + (Ref)granules;
+}
+
 static inline char *gc_card_of(const void *address) {
     return space_base + (size_t)SPACE_CARDS + ((size_t)((const char *)address - space_base) >> SPACE_CARD_SHIFT);
 }

@@ -32,7 +32,7 @@ typedef struct {
     VEC(const char *) vm_arguments; /* The options as typed, for RuntimeMXBean. */
     VEC(AssertionRule) assertions;
     VEC(AgentOption) agents;
-    bool refuses_late_agents;
+    bool refuses_late_agents, redefinition_adds_methods;
     bool system_assertions;
     size_t initial_heap, max_heap; /* Bytes. The initial size may be 0 for the default. */
     size_t max_class_space;        /* Bytes in the segments of live loaders; 0 for no limit. */

@@ -45,6 +45,12 @@ typedef struct {
         void (*forget_thread)(Thread *t);
         void (*transform_class)(Thread *t, const ClassDefinition *definition, Transformation *transformation);
         void (*post_class_event)(Thread *t, AgentEvent event, Class *cls);
+        void (*sweep_tags)(GcKind kind), (*move_tags)(void);
+        void (*note_pause)(AgentEvent event);
+        void (*note_allocation)(Thread *t, Ref object);
+        void (*note_exhaustion)(Thread *t, const char *message);
+        void *(*note_binding)(Thread *t, const Method *method, void *code);
+        const Method *(*wrapper_of)(const Method *native), *(*wrapped_by)(const Method *wrapper);
     } agents;
 
     const struct Substitute *substitutes;

@@ -75,6 +75,7 @@ static const Binding bindings[] = {
     {"RestoreMXCSROnJNICalls", SWITCH(restore_mxcsr)},
     {"ManagementServer", SWITCH(management_agent)},
     {"EnableDynamicAgentLoading", NEGATED(refuses_late_agents)},
+    {"AllowRedefinitionToAddDeleteMethods", SWITCH(redefinition_adds_methods)},
     {"BackgroundCompilation", NEGATED(compile_in_foreground)},
     {"ReservedCodeCacheSize", SIZE(code_area_size)},
     {"DumpPerfMapAtExit", SWITCH(perf_map)},

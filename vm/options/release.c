@@ -56,6 +56,7 @@ static const Release releases[] = {
         .agent_failure = "Agent_OnLoad",
         .warns_of_late_agents = true,
         .buffer_constructor = "(JJ)V",
+        .verifies_redefined_boot_classes = true,
         .explains_sealing = true,
         .verifies_special_owner = true,
         .itables_hold_errors = true,

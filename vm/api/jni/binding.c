@@ -3,6 +3,7 @@
 #include "options.h"
 #include "vm/api/jni/library.h"
 #include "vm/classfile/names.h"
+#include "vm/core/hooks.h"
 #include <stdio.h>
 
 static void log_binding(const char *event, const Method *method) {
@@ -11,10 +12,12 @@ static void log_binding(const char *event, const Method *method) {
     fflush(stdout);
 }
 
-static void set_code(const Method *method, void *code) {
+static void *set_code(Thread *t, const Method *method, void *code) {
+    if (code && agents_want(EVENT_NATIVE_METHOD_BIND)) code = vm_hooks.agents.note_binding(t, method, code);
     Binding *binding = binding_of(method);
     if (code && !binding->downcall) __atomic_store_n(&binding->downcall, downcall_plan(method), __ATOMIC_RELEASE);
     __atomic_store_n(&binding->code, code, __ATOMIC_RELEASE);
+    return code;
 }
 
 bool binding_call_jni(Thread *t, Method *method, const Value *args, Value *result) {
@@ -24,13 +27,13 @@ bool binding_call_jni(Thread *t, Method *method, const Value *args, Value *resul
         code = library_find_native(t, method);
         log_binding(code ? "linked" : "cannot link", method);
         if (!code) return false;
-        set_code(method, code);
+        code = set_code(t, method, code);
     }
     return downcall_run(t, binding->downcall, code, args, result);
 }
 
-void binding_register(const Method *method, void *code) {
+void binding_register(Thread *t, const Method *method, void *code) {
     if (binding_of(method)->vm_function || method->flags & METHOD_HAS_INTRINSIC) return;
-    set_code(method, code);
+    set_code(t, method, code);
     log_binding(code ? "registered" : "unregistered", method);
 }

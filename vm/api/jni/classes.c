@@ -6,6 +6,7 @@
 #include "vm/core/classes/initialize.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/hooks.h"
 #include "vm/core/threads/call.h"
 #include "vm/jdk/reflect/reflect.h"
 
@@ -199,9 +200,10 @@ static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *
     if (!method)
         return throw_new(t, EXC_NO_SUCH_METHOD, "Method '%s' name or signature does not match",
                          MEMBER_JAVA_NAME(cls, name, descriptor));
+    if (method->kind != METHOD_NATIVE) method = vm_hooks.agents.wrapped_by(method) ?: method;
     if (method->kind != METHOD_NATIVE)
         return throw_new(t, EXC_NO_SUCH_METHOD, "Method '%s' is not declared as native", METHOD_JAVA_NAME(method));
-    binding_register(method, entry->fnPtr);
+    binding_register(t, method, entry->fnPtr);
     return true;
 }
 
@@ -216,6 +218,6 @@ jint jni_UnregisterNatives(JNIEnv *env, jclass handle) {
     JNI_ENTER(env);
     const Class *cls = handle_class(handle);
     for (int i = 0; i < cls->method_count; i++)
-        if (GET(cls->methods)[i].kind == METHOD_NATIVE) binding_register(&GET(cls->methods)[i], NULL);
+        if (GET(cls->methods)[i].kind == METHOD_NATIVE) binding_register(t, &GET(cls->methods)[i], NULL);
     return JNI_OK;
 }

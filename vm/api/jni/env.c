@@ -3,7 +3,7 @@
 #include "vm/core/threads/monitor.h"
 
 #define JNI_FUNCTION(name) [offsetof(struct JNINativeInterface_, name) / sizeof(void *)] = jni_##name,
-void *const jni_function_table[] = {JNI_FUNCTIONS jni_IsVirtualThread, jni_GetStringUTFLengthAsLong};
+void *jni_function_table[] = {JNI_FUNCTIONS jni_IsVirtualThread, jni_GetStringUTFLengthAsLong};
 
 JniVisit jni_visit_begin(JNIEnv *env) {
     Thread *t = jni_thread(env);

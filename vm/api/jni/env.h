@@ -10,7 +10,7 @@
 #include "vm/core/threads/exception.h"
 #include <jni.h>
 
-extern void *const jni_function_table[];
+extern void *jni_function_table[]; /* An agent may change it. */
 extern JavaVM jni_java_vm;
 
 static inline JNIEnv *jni_env(Thread *t) {

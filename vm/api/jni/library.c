@@ -4,6 +4,7 @@
 #include "options.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/names.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
@@ -157,12 +158,26 @@ static void throw_unsatisfied(Thread *t, const Method *method, JniNames names) {
     t->exception = error;
 }
 
-void *library_find_native(Thread *t, const Method *method) {
-    const JniNames names = jni_names(method);
-    void *code = NULL;
-    if (search_loader(t, GET(GET(method->owner)->loader), names, &code) && !code && !(code = find_in_agents(names)))
-        throw_unsatisfied(t, method, names);
+static void release_names(JniNames names) {
     free(names.short_name);
     free(names.long_name);
-    return code;
+}
+
+/* Under the names of `method`, or else of the wrapper that an agent has put in its place. */
+static bool search_everywhere(Thread *t, const Method *method, void **code) {
+    const JniNames names = jni_names(method);
+    const bool searched = search_loader(t, GET(GET(method->owner)->loader), names, code);
+    if (searched && !*code) *code = find_in_agents(names);
+    release_names(names);
+    const Method *wrapper = searched && !*code ? vm_hooks.agents.wrapper_of(method) : NULL;
+    return wrapper ? search_everywhere(t, wrapper, code) : searched;
+}
+
+void *library_find_native(Thread *t, const Method *method) {
+    void *code = NULL;
+    if (!search_everywhere(t, method, &code) || code) return code;
+    const JniNames names = jni_names(method);
+    throw_unsatisfied(t, method, names);
+    release_names(names);
+    return NULL;
 }

@@ -4,6 +4,7 @@
 #include "vm/api/jni/library.h"
 #include "vm/api/jvmti/env.h"
 #include "vm/api/jvmti/raw_monitors.h"
+#include "vm/api/jvmti/tags.h"
 #include "vm/classfile/names.h"
 #include "vm/core/frozen/thaw.h"
 #include "vm/core/objects/string.h"
@@ -186,6 +187,10 @@ bool agent_attach(Thread *t, const char *library, bool is_path, const char *opti
     return true;
 }
 
+void agents_request_data_dump(Thread *t) {
+    FOR_EACH_LISTENER(t, EVENT_DATA_DUMP_REQUEST, jvmtiEventDataDumpRequest) callback(env);
+}
+
 static void enter_phase(Thread *t, AgentPhase phase) {
     __atomic_store_n(&agents_phase, phase, __ATOMIC_SEQ_CST);
     if (agent_envs) agents_update(t);
@@ -214,6 +219,7 @@ static bool is_first_to_die(Thread *t) {
 
 static void die(Thread *t) {
     if (!is_first_to_die(t)) return;
+    tags_flush_freed(t);
     FOR_EACH_LISTENER(t, EVENT_VM_DEATH, jvmtiEventVMDeath) callback(env, jni);
     enter_phase(t, PHASE_DEAD);
     thread_block(t);

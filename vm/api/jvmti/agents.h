@@ -1,6 +1,7 @@
 /* Loading agents, and taking them through the VM's life. */
 #pragma once
 #include "base/error.h"
+#include "gc.h"
 #include "vm/core/agent_events.h"
 
 /* Loads the agents that the options name, and calls each one's Agent_OnLoad, before there is any thread, class or
@@ -17,3 +18,22 @@ void agents_reach(Thread *t, AgentStage stage);
 int agents_get_env(void **env, int version);
 /* For a running thread that is no longer alive. */
 void agents_forget_thread(Thread *t);
+
+/* Sends DataDumpRequest. */
+void agents_request_data_dump(Thread *t);
+
+/* For the collector: after marking, after moving objects, and at each end of a pause. */
+void agents_sweep_tags(GcKind kind);
+void agents_move_tags(void);
+void agents_note_pause(AgentEvent event);
+
+/* These three may run Java and collect garbage. The first takes a new object that is whole, and keeps it in place. The
+ * second takes the message of an OutOfMemoryError that is about to be thrown. The third gives the code to bind. */
+void agents_note_allocation(Thread *t, Ref object);
+void agents_note_exhaustion(Thread *t, const char *message);
+void *agents_note_binding(Thread *t, const Method *method, void *code);
+
+/* An agent may put a prefix before a native method's name, and give the old name to a wrapper. These lead from one to
+ * the other, or give NULL. */
+const Method *agents_wrapper_of(const Method *native);
+const Method *agents_wrapped_by(const Method *wrapper);

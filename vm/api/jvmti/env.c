@@ -1,7 +1,9 @@
 /* Environments, their table of functions, and the step into the VM. */
 #include "vm/api/jvmti/env.h"
 #include "hierarchy.h"
+#include "loader.h"
 #include "vm/api/jvmti/agents.h"
+#include "vm/api/jvmti/tags.h"
 #include "vm/options/release.h"
 
 enum { FUNCTION_COUNT = 156 };
@@ -115,7 +117,29 @@ Class *jvmti_class(jclass handle) {
     return object && class_is_boot_class(object_class(object), SYMBOL("java/lang/Class")) ? mirror_class(object) : NULL;
 }
 
-Method *jvmti_method(jmethodID id) { return (Method *)id; }
+static bool is_in_table_of(const Class *owner, uint32_t method) {
+    const uint32_t distance = method - owner->methods.offset;
+    if (distance % sizeof(Method) == 0 && distance / sizeof(Method) < owner->method_count) return true;
+    const ClassHistory *history = space_has_meta(owner->history.offset, sizeof *history) ? GET(owner->history) : NULL;
+    if (!history || !space_has_meta(history->added.offset, history->added_count * sizeof(MethodLink))) return false;
+    for (uint32_t i = 0; i < history->added_count; i++)
+        if (GET(history->added)[i].offset == method) return true;
+    return false;
+}
+
+/* The memory of an unloaded class stays readable, but may hold anything by now. So this believes only a method and a
+ * class that lead to each other. An obsolete method is in no table, but its body names one that is. */
+Method *jvmti_method(jmethodID id) {
+    Method *method = (Method *)id;
+    if (!method || !space_has_meta(space_offset(method), sizeof *method) ||
+        !space_has_meta(method->owner.offset, sizeof(Class)))
+        return NULL;
+    const Class *owner = GET(method->owner);
+    const bool is_listed =
+        is_in_table_of(owner, space_offset(method)) || (space_has_meta(method->body.offset, sizeof(MethodBody)) &&
+                                                        is_in_table_of(owner, GET(method->body)->method.offset));
+    return is_listed && !class_keeper(owner)->is_dead ? method : NULL;
+}
 
 jvmtiError jvmti_thread(Thread *t, jthread handle, Thread **target) {
     *target = t;
@@ -180,6 +204,7 @@ JVMTI_FUNCTION(127, DisposeEnvironment) {
     agent->capabilities.bits = 0;
     agent->is_disposed = true;
     mutex_unlock(&agents_lock);
+    tags_release(agent);
     agents_update(t);
     return JVMTI_ERROR_NONE;
 }

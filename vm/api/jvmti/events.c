@@ -1,6 +1,8 @@
 /* Which environment gets which event on which thread, and the step from the VM into a callback. */
 #include "vm/api/jvmti/agents.h"
 #include "vm/api/jvmti/env.h"
+#include "vm/api/jvmti/tags.h"
+#include "vm/core/hooks.h"
 #include "vm/options/release.h"
 
 #define BIT(event) (UINT64_C(1) << EVENT_##event)
@@ -59,6 +61,16 @@ static uint64_t allowed_by_phase(const AgentEnv *agent) {
     }
 }
 
+/* Compiled code makes the arrays of Array.newInstance as if bytecode had, unless it was compiled with the event on. */
+static void recompile_reflective_arrays(Thread *t) {
+    const Method *method =
+        KNOWN_METHOD(t, "java/lang/reflect/Array", "newInstance", "(Ljava/lang/Class;I)Ljava/lang/Object;");
+    if (!method) return;
+    world_stop(t);
+    vm_hooks.invalidate_code(dependency_on(ON_BODY, method_body(method)), NULL);
+    world_resume(t);
+}
+
 void agents_update(Thread *t) {
     uint64_t wanted = 0;
     mutex_lock(&agents_lock);
@@ -71,8 +83,9 @@ void agents_update(Thread *t) {
         agent->deliverable = with_callback & allowed_by_phase(agent);
         wanted |= agent->deliverable & enabled;
     }
-    __atomic_store_n(&agent_events, wanted, __ATOMIC_SEQ_CST);
+    const uint64_t added = wanted & ~__atomic_exchange_n(&agent_events, wanted, __ATOMIC_SEQ_CST);
     mutex_unlock(&agents_lock);
+    if (added & BIT(VM_OBJECT_ALLOC)) recompile_reflective_arrays(t);
     if (debugging_update) debugging_update(t);
 }
 
@@ -194,6 +207,7 @@ JVMTI_FUNCTION(2, SetEventNotificationMode, jvmtiEventMode mode, jvmtiEvent type
     JVMTI_REQUIRE(!thread || !(GLOBAL_EVENTS >> event & 1), ILLEGAL_ARGUMENT);
     const bool is_on = mode == JVMTI_ENABLE;
     JVMTI_REQUIRE(!is_on || !(needed_for[event].bits & ~agent->capabilities.bits), MUST_POSSESS_CAPABILITY);
+    if (event == EVENT_OBJECT_FREE) tags_flush_freed(t);
     const Ref thread_object = handle_ref(thread);
     mutex_lock(&agents_lock);
     const bool is_set = set_mode(agent, thread_object, event, is_on);

@@ -4,6 +4,7 @@
 #include "vm/compiler/expansions.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/target.h"
+#include "vm/core/agent_events.h"
 #include "vm/core/classes/substitute.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/threads/callers.h"
@@ -236,6 +237,7 @@ bool is_intrinsic_without_state(const Method *method) {
 }
 
 bool try_intrinsic(Builder *b, Method *method, Node **args) {
+    if (agents_want(EVENT_VM_OBJECT_ALLOC) && method_substitute(method).expansion == EXPAND_NEW_ARRAY) return false;
     const Expander *expander = expander_for(method);
     if (expander)
         expander->build(b, &(Call){method, args, expander->detail});

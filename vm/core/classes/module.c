@@ -222,6 +222,12 @@ static void visit_set(const ModuleSet *set, RefVisitor *visitor) {
     for (const ModuleEdge *edge = GET(set->first); edge; edge = GET(edge->next)) visitor->visit(visitor, edge->target);
 }
 
+void module_visit_objects(const Loader *loader, RefVisitor *visitor) {
+    for (const Module *module = GET_ACQUIRE(loader->modules); module; module = GET(module->next))
+        visitor->visit(visitor, module->object);
+    visitor->visit(visitor, module_object_of(loader, SYMBOL("")));
+}
+
 void module_visit_untraced(RefVisitor *visitor) {
     for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
         for (const Module *module = GET(loader->modules); module; module = GET(module->next)) {

@@ -22,6 +22,8 @@ bool module_allows_access(const Class *from, const Class *target, char *reason, 
 /* Lets the named module that has the package read the unnamed modules of the boot and application loaders, where an
  * agent's classes are. Gives the module the first time, as the library has yet to be told; otherwise null. */
 Ref module_note_transformed(const Loader *loader, const Symbol *package);
+/* Gives the visitor each java.lang.Module of a loader, the unnamed one too, which may be null. */
+void module_visit_objects(const Loader *loader, RefVisitor *visitor);
 
 /* For class unloading. */
 void module_forget_dead(void);

@@ -1,6 +1,7 @@
 #include "vm/core/objects/allocate.h"
 #include "options.h"
 #include "vm/core/classes/load.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/copy.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/call.h"
@@ -70,7 +71,23 @@ bool object_register_finalizer(Thread *t, Ref object) {
     return registered;
 }
 
-Ref object_allocate(Thread *t, Class *cls) { return cls ? allocate(t, cls, instance_granules(cls)) : 0; }
+static inline bool agents_want_allocations(void) {
+    return UNLIKELY(__atomic_load_n(&agent_events, __ATOMIC_RELAXED) &
+                    (UINT64_C(1) << EVENT_SAMPLED_OBJECT_ALLOC | UINT64_C(1) << EVENT_VM_OBJECT_ALLOC));
+}
+
+Ref object_announce(Thread *t, Ref object) {
+    if (agents_want_allocations() && object) vm_hooks.agents.note_allocation(t, object);
+    return object;
+}
+
+Ref object_new_unannounced(Thread *t, Class *cls) {
+    return root_local(t, cls ? allocate(t, cls, instance_granules(cls)) : 0);
+}
+
+Ref object_allocate(Thread *t, Class *cls) {
+    return cls ? object_announce(t, allocate(t, cls, instance_granules(cls))) : 0;
+}
 
 bool array_check_length(Thread *t, int32_t length) {
     return length >= 0 || throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
@@ -83,10 +100,10 @@ static bool check_within_limit(Thread *t, size_t length) {
 Ref array_allocate(Thread *t, Class *array_class, int32_t length) {
     if (!array_class || !array_check_length(t, length) || !check_within_limit(t, (size_t)length)) return 0;
     const uint32_t granules = array_granules(array_class, length);
-    if (UNLIKELY(granules > GC_MOST_ZEROED)) return allocate_huge_array(t, array_class, length);
+    if (UNLIKELY(granules > GC_MOST_ZEROED)) return object_announce(t, allocate_huge_array(t, array_class, length));
     const Ref array = allocate(t, array_class, granules);
     if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
-    return array;
+    return object_announce(t, array);
 }
 
 Ref object_new(Thread *t, Class *cls) { return root_local(t, object_allocate(t, cls)); }
@@ -130,7 +147,8 @@ Ref array_from_bytes(Thread *t, const void *bytes, size_t length) {
 }
 
 static inline Ref try_allocate(const Class *cls, uint32_t granules) {
-    const Ref object = is_long_work(granules) ? 0 : gc_allocate(&thread_current()->buffer, granules);
+    const Ref object =
+        is_long_work(granules) || agents_want_allocations() ? 0 : gc_allocate(&thread_current()->buffer, granules);
     if (object) SET(object_header(object)->cls, (Class *)cls);
     return object;
 }
@@ -142,11 +160,6 @@ Ref array_try_allocate(const Class *array_class, int32_t length) {
     return array;
 }
 
-static uint32_t granules_of(Ref object) {
-    const Class *cls = object_class(object);
-    return class_is_array(cls) ? array_granules(cls, array_length(object)) : instance_granules(cls);
-}
-
 /* `copy` may be null. It is new, so it needs no cards. */
 static Ref copy_body(Ref copy, Ref original, uint32_t granules) {
     if (copy)
@@ -156,17 +169,17 @@ static Ref copy_body(Ref copy, Ref original, uint32_t granules) {
 }
 
 Ref object_try_clone(Ref original) {
-    const uint32_t granules = granules_of(original);
+    const uint32_t granules = object_granules(original);
     return copy_body(try_allocate(object_class(original), granules), original, granules);
 }
 
 Ref object_clone(Thread *t, Ref original) {
     Class *cls = object_class(original);
-    const uint32_t granules = granules_of(original);
+    const uint32_t granules = object_granules(original);
     if (class_is_array(cls) && is_long_work(granules)) {
         const Ref copy = array_new(t, cls, array_length(original));
         return copy && array_copy(t, original, 0, copy, 0, array_length(original)) ? copy : 0;
     }
     const Ref copy = copy_body(root_local(t, allocate(t, cls, granules)), original, granules);
-    return copy && object_register_finalizer(t, copy) ? copy : 0;
+    return copy && object_register_finalizer(t, object_announce(t, copy)) ? copy : 0;
 }

@@ -23,6 +23,10 @@ Ref array_new(Thread *t, Class *array_class, int32_t length);
 Ref array_new_multi(Thread *t, Class *array_class, int dimensions, const int32_t *lengths);
 Ref array_new_bytes(Thread *t, size_t length);
 Ref array_from_bytes(Thread *t, const void *bytes, size_t length);
+/* Agents may be told of each new object, and look at it. One that is not whole while it is all zero is made by the
+ * first of these, and passed to the second when it is ready. That may collect garbage, and returns its argument. */
+Ref object_new_unannounced(Thread *t, Class *cls);
+Ref object_announce(Thread *t, Ref object);
 /* A shallow copy, with no check for Cloneable. */
 Ref object_clone(Thread *t, Ref original);
 

@@ -93,6 +93,7 @@ static void process_weak(GcKind kind) {
     if (kind != GC_YOUNG) unload_finish();
     vm_hooks.reclaim_code(kind);
     roots_clear_dead_weak();
+    vm_hooks.agents.sweep_tags(kind);
     if (kind != GC_YOUNG || !roots_are_noted) intern_update(if_live);
     monitor_sweep(gc_is_live);
     if (!roots_are_noted) unload_track_all_classes();
@@ -105,6 +106,17 @@ static void update_weak(void) {
     intern_update(gc_moved_to);
 #endif
     monitor_update(gc_moved_to);
+    vm_hooks.agents.move_tags();
+}
+
+static void before_pause(void) {
+    if (agents_want(EVENT_GARBAGE_COLLECTION_START)) vm_hooks.agents.note_pause(EVENT_GARBAGE_COLLECTION_START);
+    vm_hooks.before_pause();
+}
+
+static void after_pause(const GcEvent *event) {
+    vm_hooks.after_pause(event);
+    if (agents_want(EVENT_GARBAGE_COLLECTION_FINISH)) vm_hooks.agents.note_pause(EVENT_GARBAGE_COLLECTION_FINISH);
 }
 
 static const char *name_of(Ref object) { return class_name(object_class(object)); }
@@ -136,8 +148,8 @@ bool heap_initialize(Error *error) {
                                .stress_moves = vm_options.gc_stress_moves,
                                .stress_marks = vm_options.gc_stress_marks,
                                .verify = vm_options.gc_verify,
-                               .before_pause = vm_hooks.before_pause,
-                               .after_pause = vm_hooks.after_pause};
+                               .before_pause = before_pause,
+                               .after_pause = after_pause};
     return gc_initialize(&options, &client, error);
 }
 

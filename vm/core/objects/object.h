@@ -48,6 +48,12 @@ static inline uint32_t array_granules(const Class *array_class, int32_t length) 
     return (uint32_t)((size + GC_GRANULE - 1) / GC_GRANULE);
 }
 
+static inline uint32_t object_granules(Ref object) {
+    const Class *cls = object_class(object);
+    return class_is_array(cls) ? array_granules(cls, array_length(object)) : instance_granules(cls);
+}
+static inline size_t object_size(Ref object) { return (size_t)object_granules(object) * GC_GRANULE; }
+
 /* Reads or writes a field or element of any type. A boolean keeps its lowest bit; a reference marks the card. */
 static inline Value value_load(const void *address, JavaType type) {
     switch (type) {

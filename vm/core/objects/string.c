@@ -22,11 +22,11 @@ bool bytes_are_ascii(Bytes bytes) {
 
 /* `value` is rooted, or null with an exception pending. */
 static Ref string_around(Thread *t, Ref value, Coder coder) {
-    const Ref string = value ? object_new(t, KNOWN_CLASS(t, "java/lang/String")) : 0;
+    const Ref string = value ? object_new_unannounced(t, KNOWN_CLASS(t, "java/lang/String")) : 0;
     if (!string) return 0;
     FIELD(uint8_t, string, "java/lang/String", "coder") = coder;
     FIELD(Ref, string, "java/lang/String", "value") = value; /* The string is young, so needs no card. */
-    return string;
+    return object_announce(t, string);
 }
 
 Ref string_from_text(Thread *t, Text text) {

@@ -144,6 +144,7 @@ static void report_out_of_memory(Thread *t, const char *message) {
 
 bool throw_out_of_memory(Thread *t, const char *message) {
     if (t) report_out_of_memory(t, message);
+    if (t && agents_want(EVENT_RESOURCE_EXHAUSTED)) vm_hooks.agents.note_exhaustion(t, message);
     return t && throw_without_java(t, out_of_memory_class, message);
 }
 

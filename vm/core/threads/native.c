@@ -40,7 +40,8 @@ static NativeFunction *native_find(const Method *method) {
     if (substitute.kind == SUBSTITUTE_NATIVE) return substitute.function;
     const Loader *loader = GET(GET(method->owner)->loader);
     if (loader != loader_boot() && loader != loader_builtin(LOADER_PLATFORM)) return NULL;
-    const Symbol *owner = GET(GET(method->owner)->name), *name = GET(method->name);
+    const Symbol *owner = GET(GET(method->owner)->name),
+                 *name = GET((vm_hooks.agents.wrapper_of(method) ?: method)->name);
     return find_entry(owner, name, GET(method->descriptor)) ?: find_entry(owner, name, SYMBOL(""));
 }
 

@@ -233,8 +233,9 @@ bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     thread_block(t);
     record_close(child);
     thread_unblock(t);
-    return throw_new(t, "java/lang/OutOfMemoryError",
-                     "unable to create native thread: possibly out of memory or process/resource limits reached");
+    const char *message = "unable to create native thread: possibly out of memory or process/resource limits reached";
+    if (agents_want(EVENT_RESOURCE_EXHAUSTED)) vm_hooks.agents.note_exhaustion(t, message);
+    return throw_new(t, "java/lang/OutOfMemoryError", "%s", message);
 }
 
 void thread_publish_name(Ref name) {
