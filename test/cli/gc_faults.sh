@@ -20,15 +20,14 @@ check 1 out 'write *failed: exit status 1,*class *: cls->source: source->domain:
 # The collector's mistakes, in the cells of the scenarios that are there for them. `make test` has the real VM pass those.
 scenario=(--write nogc --restore generational --mode mixed)
 caught() { check 1 out "restore *failed: *$2" --thaw "$faults/$1" "${scenario[@]}" "${@:3}"; }
-marking=(--stress 0 --force mark marking) evacuation=(--no-verify --stress thaw --force move evacuation)
+marking=(--stress 0 --force mark marking) evacuation=(--stress thaw --force move evacuation)
 caught NO_STATIC_CARD 'root: the state of *has no class' "${marking[@]}"
 caught NO_ROOT_RESCAN 'root: the state of *is reachable but not marked' "${marking[@]}"
 caught NO_CARD_RESCAN 'is reachable but not marked' "${marking[@]}"
 caught NO_WEAK_PINS "C's references stay right" "${evacuation[@]}"
-# A store through a stale pointer, or a stale reference in one of the VM's tables, has whatever effect comes first.
-caught NO_CRITICAL_PINS '' "${evacuation[@]}"
-caught NO_MODULE_PINS '' "${evacuation[@]}"
-caught NO_INTERN_UPDATE '' "${evacuation[@]}"
+caught NO_CRITICAL_PINS "C's pointers stay right" "${evacuation[@]}"
+caught NO_MODULE_PINS 'the module graph has the old address' "${evacuation[@]}"
+caught NO_INTERN_UPDATE 'the intern table has the old address' "${evacuation[@]}"
 
 # The VM's C holds the strings of a stack trace while it makes the rest.
 echo 'class Traces { public static void main(String[] args) {
@@ -36,5 +35,5 @@ echo 'class Traces { public static void main(String[] args) {
 "$jdk/bin/javac" Traces.java
 traces=(--no-verify --stress 5 --force move -- -cp . Traces)
 check 0 out '3 passed' --thaw "$real_vm" "${scenario[@]}" "${traces[@]}"
-caught NO_STACK_PINS '' "${traces[@]}"
+caught NO_STACK_PINS 'stdout differs' "${traces[@]}"
 finish

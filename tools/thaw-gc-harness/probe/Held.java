@@ -31,13 +31,16 @@ final class Held {
     /** Returns once another thread is in the critical sections. */
     static Held begin() {
         Held held = new Held();
-        for (int i = 0; i < COUNT; i++) held.weak[i][0] = i + 1;
+        for (int i = 0; i < COUNT; i++) {
+            held.weak[i][0] = i + 1;
+            Arrays.fill(held.arrays[i], (byte) (i + 1));
+        }
         held.holder = Probe.start(() -> held.sum = held.hold());
         awaitHolding();
         return held;
     }
 
-    /** C copies the text's low bytes into the arrays as it leaves, and adds up what its references lead to. */
+    /** C copies the text's low bytes into the arrays that it finds unchanged, and adds up what its references lead to. */
     void end() throws InterruptedException {
         release();
         holder.join();

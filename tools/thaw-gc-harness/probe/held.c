@@ -32,6 +32,11 @@ static jint first_element(JNIEnv *env, jintArray array) {
     return value;
 }
 
+static jboolean is_filled_with(const jbyte *bytes, jsize length, jbyte value) {
+    while (length && bytes[length - 1] == value) length--;
+    return !length;
+}
+
 static void refer_to_arrays(JNIEnv *env, jobject held) {
     jobjectArray all = get_field(env, held, "arrays", "[[B", JNI_FALSE);
     for (int i = 0; i < COUNT; i++) arrays[i] = (*env)->NewGlobalRef(env, (*env)->GetObjectArrayElement(env, all, i));
@@ -58,7 +63,9 @@ JNIEXPORT jint Java_Held_hold(JNIEnv *env, jobject held) {
     sem_post(&holding);
     await(&released);
     for (int i = 0; i < COUNT; i++) {
-        for (jsize at = 0; at < length; at++) pointers[i][at] = (jbyte)chars[at];
+        if (is_filled_with(pointers[i], length,
+                           (jbyte)(i + 1))) /* A store through a stale pointer could do anything. */
+            for (jsize at = 0; at < length; at++) pointers[i][at] = (jbyte)chars[at];
         (*env)->ReleasePrimitiveArrayCritical(env, arrays[i], pointers[i], 0);
     }
     (*env)->ReleaseStringCritical(env, text, chars);

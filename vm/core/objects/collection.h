@@ -22,3 +22,4 @@ void roots_clear_dead_weak(void);
  * VM if one is broken. */
 const char *heap_check_object(Ref object);
 void heap_check_classes(void);
+void heap_check_tables(void); /* After objects have moved: the copies of references that no root covers. */

@@ -107,6 +107,7 @@ static void update_weak(void) {
 #endif
     monitor_update(gc_moved_to);
     vm_hooks.agents.move_tags();
+    if (vm_options.gc_verify) heap_check_tables();
 }
 
 static void before_pause(void) {

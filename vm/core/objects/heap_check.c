@@ -1,6 +1,8 @@
 /* The Java side of -Xgc:verify: sound objects, and the rules for frozen classes. */
 #include "loader.h"
+#include "vm/core/classes/module.h"
 #include "vm/core/objects/collection.h"
+#include "vm/core/objects/string.h"
 #include "vm/core/threads/thread.h"
 
 static bool lies_in(uint32_t offset, size_t size, size_t start) {
@@ -75,4 +77,19 @@ void heap_check_classes(void) {
             require(!class_is_frozen(cls), cls, "is frozen but came out of the table iterator");
     }
     for (const Thread *t = thread_first(); t; t = t->next) check_stack(t);
+}
+
+static Ref check_in_place(Ref object, const char *table) {
+    if (object && !gc_is_live(object)) fatal("heap verification failed: %s has the old address %#x", table, object);
+    return object;
+}
+
+static Ref check_interned(Ref string) { return check_in_place(string, "the intern table"); }
+static void check_in_graph(__attribute__((unused)) RefVisitor *visitor, Ref object) {
+    check_in_place(object, "the module graph");
+}
+
+void heap_check_tables(void) {
+    intern_update(check_interned);
+    module_visit_untraced(&(RefVisitor){check_in_graph});
 }
