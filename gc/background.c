@@ -1,7 +1,10 @@
 /* A program that allocates nothing never collects, and one whose new objects all die young never marks the old ones. So
  * the thread looks for garbage of its own accord: soon after the program has gone idle, and now and then while it is
  * busy. It cannot tell that data has been dropped, as one store can do that. So it goes on looking for as long as any
- * thread runs at all, ever more rarely, until that takes a hundredth of a processor. */
+ * thread runs at all, ever more rarely, until that takes a hundredth of a processor.
+ *
+ * That leaves long gaps in a large heap. But marking costs only as much as is alive, so a marking that is cut short
+ * still ends if nearly everything has died. Such glances fill the gaps. */
 #include "gc/background.h"
 #include "base/futex.h"
 #include "base/worker.h"
@@ -12,7 +15,7 @@
 #define SECONDS(count) ((int64_t)(count)*NANOS_PER_SECOND)
 #define TICK SECONDS(1)
 #define FIRST_IDLE_GAP SECONDS(2)
-#define LONGEST_CHEAP_IDLE_GAP SECONDS(5)
+#define GLANCE_GAP SECONDS(5)
 #define BUSY_GAP SECONDS(60)
 enum {
     STACK_SIZE = SPACE_MB,
@@ -31,7 +34,8 @@ static uint32_t wakeups; /* A futex. */
 typedef struct {
     int64_t time, others_cost; /* At the last tick. The second is the processor time of all other threads. */
     int64_t last_busy, idle_gap;
-    uint64_t wakeups; /* The client's, when the thread last looked for garbage. */
+    int64_t last_look;
+    uint64_t wakeups_at_look, wakeups_at_marking; /* The client's. A glance is a look, but no marking. */
 } Watch;
 
 static void run_cycle(void) {
@@ -51,10 +55,12 @@ static void run_cycle(void) {
     }
 }
 
-static void look_for_garbage(Watch *watch, bool is_idle) {
+static void look_for_garbage(Watch *watch, Look look) {
     gc_client.stop_world();
-    watch->wakeups = gc_client.count_wakeups();
-    collector_look_for_garbage(is_idle);
+    watch->last_look = watch->time;
+    watch->wakeups_at_look = gc_client.count_wakeups();
+    if (look != LOOK_GLANCE) watch->wakeups_at_marking = watch->wakeups_at_look;
+    collector_look_for_garbage(look);
     gc_client.resume_world();
 }
 
@@ -67,16 +73,20 @@ static void tick(Watch *watch, int64_t now) {
     if (is_busy) {
         watch->last_busy = now;
         watch->idle_gap = 0;
-        if (since_marking >= MAX(BUSY_GAP, BUSY_FACTOR * cost)) look_for_garbage(watch, false);
+        if (since_marking >= MAX(BUSY_GAP, BUSY_FACTOR * cost)) look_for_garbage(watch, LOOK_BUSY);
         return;
     }
-    const bool has_run = !watch->idle_gap || gc_client.count_wakeups() != watch->wakeups;
-    if (!has_run || now - watch->last_busy < FIRST_IDLE_GAP - TICK / 2 ||
-        since_marking < MAX(watch->idle_gap, FIRST_IDLE_FACTOR * cost))
-        return;
-    watch->idle_gap =
-        MIN(MAX(watch->idle_gap / 2 * 3, FIRST_IDLE_GAP), MAX(LONGEST_CHEAP_IDLE_GAP, LONGEST_IDLE_FACTOR * cost));
-    look_for_garbage(watch, true);
+    if (now - watch->last_busy < FIRST_IDLE_GAP - TICK / 2) return;
+    const uint64_t count = gc_client.count_wakeups();
+    if ((!watch->idle_gap || count != watch->wakeups_at_marking) &&
+        since_marking >= MAX(watch->idle_gap, FIRST_IDLE_FACTOR * cost)) {
+        watch->idle_gap =
+            MIN(MAX(watch->idle_gap / 2 * 3, FIRST_IDLE_GAP), MAX(GLANCE_GAP, LONGEST_IDLE_FACTOR * cost));
+        look_for_garbage(watch, LOOK_IDLE);
+    } else if (count != watch->wakeups_at_look && now - watch->last_look >= GLANCE_GAP &&
+               LONGEST_IDLE_FACTOR * cost > GLANCE_GAP) {
+        look_for_garbage(watch, LOOK_GLANCE);
+    }
 }
 
 static _Noreturn void *serve(__attribute__((unused)) void *argument) {

@@ -9,5 +9,11 @@ bool background_wake(void);
 
 /* A pause that the thread asks for, with the world stopped: the one that the cycle needs, if it still does. */
 void collector_serve_cycle(void);
-/* Likewise: marks the old objects, at once or in a cycle, unless one is under way. */
-void collector_look_for_garbage(bool is_idle);
+
+typedef enum {
+    LOOK_BUSY,
+    LOOK_IDLE,   /* It gives back all the memory that it can. */
+    LOOK_GLANCE, /* The same, if nearly all the old objects are dead. Otherwise it soon gives up. */
+} Look;
+/* Likewise: marks the old objects, at once or in a cycle, unless one is under way. Only a cycle can glance. */
+void collector_look_for_garbage(Look look);

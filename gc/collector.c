@@ -14,6 +14,7 @@ enum {
     STRESS_MOVE_PERIOD = 13,
     STRESS_MARKING_PARTS = 5,
     WORTH_FINISHING_SHARE = 5, /* Of the old objects, about half of which may be dead. */
+    GLANCE_SHARE = 16,         /* Of the old objects: so much a glance may mark. */
     /* A heap with less in old objects, and less in all, is not worth a thread that gives memory back. */
     WATCHED_OLD_GRANULES = 48 * SPACE_MB / GC_GRANULE,
     WATCHED_GRANULES = 96 * SPACE_MB / GC_GRANULE,
@@ -28,6 +29,8 @@ static struct {
     GcCause cycle_cause;
     size_t marked; /* Granules. */
     uint64_t collections, start_time, last_full_time;
+    uint64_t collections_before_cycle;
+    uint64_t last_full_start; /* The number of the pause that began the last complete marking of the old objects. */
     uint32_t allocations_since_stress, stressed_sections;
     bool owes_stress_work;
 } gc;
@@ -82,7 +85,7 @@ typedef struct {
     SourceChoice sources; /* For a marking of the old objects, if the pause does or begins one. */
     bool must_mark;       /* It is to begin one, whatever the policy says. */
     bool must_remark;     /* It is to end the marking under way, however long that takes. */
-    bool is_idle;
+    bool is_idle, is_glance;
     bool holds_still; /* In spite of stress_moves. */
     /* The rest is filled in as it goes. */
     uint64_t start;
@@ -155,7 +158,9 @@ static void serve_cycle(Pause *pause) {
         if (progress.phase == GC_PHASE_REMARK) gc.marked = progress.marked;
     } else if (pause->must_mark || gc.options.stress_marks || gc_policy_wants_cycle()) {
         gc.cycle_cause = pause->cause;
-        if (cycle_begin(gc.options.stress_moves ? SOURCES_EVERYTHING : pause->sources, pause->is_idle))
+        gc.collections_before_cycle = gc.collections;
+        if (cycle_begin(gc.options.stress_moves ? SOURCES_EVERYTHING : pause->sources, pause->is_idle,
+                        pause->is_glance ? gc.marked / GLANCE_SHARE : SIZE_MAX))
             pause->phase = GC_PHASE_INITIAL_MARK;
     }
 }
@@ -164,6 +169,8 @@ static void report(const Pause *pause, GcOccupancy before) {
     const uint64_t end = now_nanos();
     gc.collections++;
     if (pause->phase == GC_PHASE_FULL || pause->phase == GC_PHASE_REMARK) gc.last_full_time = end;
+    if (pause->phase == GC_PHASE_FULL) gc.last_full_start = gc.collections;
+    if (pause->phase == GC_PHASE_REMARK) gc.last_full_start = gc.collections_before_cycle + 1;
     if (gc.options.after_pause)
         gc.options.after_pause(&(GcEvent){pause->start - gc.start_time, end - gc.start_time, before, gc_usage().now,
                                           pause->moved * GC_GRANULE, gc.collections, pause->phase, pause->cause});
@@ -211,6 +218,15 @@ void gc_collect(void) {
     if (gc.policy->collects) collect((Pause){.kind = GC_FULL, .cause = GC_CAUSE_REQUEST, .sources = SOURCES_TO_SHRINK});
 }
 
+bool gc_collect_concurrently(uint64_t since) {
+    if (!gc.policy->collects || gc.last_full_start > since) return true;
+    if (gc.policy->has_young && cycle_phase() == CYCLE_NONE)
+        collect((Pause){.kind = GC_YOUNG, .cause = GC_CAUSE_REQUEST, .sources = SOURCES_TO_SHRINK, .must_mark = true});
+    if (gc.has_thread && cycle_phase() != CYCLE_NONE) return false;
+    gc_collect();
+    return true;
+}
+
 void gc_mark_soon(GcCause cause) {
     if (!gc.policy->has_young || (cycle_phase() == CYCLE_NONE && gc_policy_full_marking_is_short()))
         gc_collect_because(GC_FULL, cause);
@@ -222,13 +238,15 @@ void collector_serve_cycle(void) {
     if (cycle_needs_pause()) collect((Pause){.kind = GC_YOUNG, .cause = gc.cycle_cause});
 }
 
-void collector_look_for_garbage(bool is_idle) {
-    if (cycle_phase() != CYCLE_NONE) return;
+void collector_look_for_garbage(Look look) {
+    if (cycle_phase() != CYCLE_NONE || (look == LOOK_GLANCE && !gc.policy->has_young)) return;
+    const bool is_idle = look != LOOK_BUSY;
     collect((Pause){.kind = gc.policy->has_young ? GC_YOUNG : GC_FULL,
                     .cause = GC_CAUSE_IDLE,
                     .sources = is_idle ? SOURCES_TO_SHRINK : SOURCES_IF_NEEDED,
                     .must_mark = true,
-                    .is_idle = is_idle});
+                    .is_idle = is_idle,
+                    .is_glance = look == LOOK_GLANCE});
 }
 
 void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context) {

@@ -21,6 +21,7 @@
  *
  * Releasing gives the empty memory back to the OS. */
 #include "gc/cycle.h"
+#include "base/futex.h"
 #include "gc/evacuate.h"
 #include "gc/trace.h"
 #include <sys/param.h>
@@ -54,6 +55,7 @@ static struct {
 static struct {
     Tracer tracer;
     VEC(Ref) doubtful; /* Weak objects whose targets were unmarked when last seen. */
+    size_t most_marked;
     uint32_t attempts;
     int64_t cost;
 } marker;
@@ -83,6 +85,12 @@ static void enter(CyclePhase phase) {
     __atomic_store_n(&cycle.phase, phase, __ATOMIC_RELAXED);
     cycle.needs_pause = false;
     cycle.cleared = HEAP_START;
+    if (phase == CYCLE_NONE) futex_wake_all(&cycle.phase);
+}
+
+void gc_await_cycle(void) {
+    const CyclePhase phase = cycle_phase();
+    if (phase != CYCLE_NONE) futex_wait(&cycle.phase, phase, DEADLINE_NEVER);
 }
 
 /* The tables, which a program that never has a cycle does not pay for. */
@@ -172,11 +180,12 @@ static bool mark_step(void) {
     return true;
 }
 
-bool cycle_begin(SourceChoice choice, bool is_idle) {
+bool cycle_begin(SourceChoice choice, bool is_idle, size_t most_marked) {
     if (!cycle.has_tables && !(cycle.has_tables = make_tables())) return false;
     enter(CYCLE_MARKING);
     cycle.choice = choice;
     cycle.is_idle = is_idle;
+    marker.most_marked = most_marked;
     cycle.walk = card_walk_begin(cycle.marks, rescan, NULL);
     gc_policy_note_cycle_start();
     blocks_note_young(cycle.young_runs);
@@ -221,6 +230,15 @@ static size_t finish_marking(void) {
     blocks_begin_sweep();
     enter(CYCLE_SWEEPING);
     return marked;
+}
+
+static bool has_marked_too_much(void) { return marker.tracer.marked > marker.most_marked; }
+
+static CycleProgress give_up(void) {
+    forget_marker();
+    marker.cost = 0;
+    enter(CYCLE_UNDOING);
+    return (CycleProgress){GC_PHASE_YOUNG, 0, 0};
 }
 
 /* After a long young collection there is much to scan, and little time. The next one, which the marker asks for as
@@ -352,7 +370,10 @@ static CycleProgress evacuate_next(Deadline deadline) {
 
 static bool step(void) {
     switch (cycle.phase) {
-    case CYCLE_MARKING: return !(cycle.needs_pause = !mark_step());
+    case CYCLE_MARKING: return !(cycle.needs_pause = has_marked_too_much() || !mark_step());
+    case CYCLE_UNDOING:
+        if (!clear_step(clear_marks)) begin_releasing();
+        return true;
     case CYCLE_SWEEPING:
         if (!blocks_sweep_step() && !clear_step(clear_marks)) finish_sweeping();
         return true;
@@ -379,6 +400,7 @@ CycleProgress cycle_use_pause(Deadline deadline, bool must_help) {
         begin_releasing();
     if (must_help) cycle_work(deadline);
     if (!cycle.needs_pause) return (CycleProgress){GC_PHASE_YOUNG, 0, 0};
+    if (has_marked_too_much()) return give_up();
     const CycleProgress progress = gc_is_marking() ? remark(deadline) : evacuate_next(deadline);
     card_walk_rewind(&cycle.walk);
     return progress;
@@ -386,8 +408,7 @@ CycleProgress cycle_use_pause(Deadline deadline, bool must_help) {
 
 void cycle_abandon(void) {
     if (cycle.phase == CYCLE_NONE) return;
-    forget_marker();
-    marker.cost = 0;
+    give_up();
     forget_groups();
     blocks_note_young(NULL);
     card_set_clear(&cycle.cards, blocks_frontier());

@@ -5,7 +5,14 @@
 #include "gc/cards.h"
 #include "gc/policy.h"
 
-typedef enum { CYCLE_NONE, CYCLE_MARKING, CYCLE_SWEEPING, CYCLE_EVACUATING, CYCLE_RELEASING } CyclePhase;
+typedef enum {
+    CYCLE_NONE,
+    CYCLE_MARKING,
+    CYCLE_UNDOING, /* After a marking that has given up. Releasing comes next. */
+    CYCLE_SWEEPING,
+    CYCLE_EVACUATING,
+    CYCLE_RELEASING,
+} CyclePhase;
 CyclePhase cycle_phase(void);
 
 /* The heap's addresses end at `end`. */
@@ -29,8 +36,9 @@ CardSet *cycle_promoted_cards(void);
 
 /* These follow a young collection. */
 
-/* False if there is no memory for its tables. An idle program's cycle gives back all the memory that it can. */
-bool cycle_begin(SourceChoice choice, bool is_idle);
+/* False if there is no memory for its tables. An idle program's cycle gives back all the memory that it can.
+ * Marking gives up, and frees nothing, once it has found more than `most_marked` granules alive. */
+bool cycle_begin(SourceChoice choice, bool is_idle, size_t most_marked);
 
 typedef struct {
     GcPhase phase; /* What the pause has turned out to be. */

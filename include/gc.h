@@ -206,7 +206,7 @@ static inline Ref gc_allocate(GcBuffer *buffer, uint32_t granules) {
     return buffer->cursor - granules;
 }
 
-/* These five need the world stopped. The first collects as often as it takes, which is not at all if another thread
+/* These six need the world stopped. The first collects as often as it takes, which is not at all if another thread
  * has just done so, and gives null if the heap is full. */
 Ref gc_collect_and_allocate(GcBuffer *buffer, uint32_t granules);
 void gc_collect(void);
@@ -214,6 +214,10 @@ void gc_collect_for_stress(void);
 void gc_collect_because(GcKind kind, GcCause cause); /* To free something other than heap. */
 /* The same with no hurry: a full collection if that would be short, and otherwise the start of a concurrent cycle. */
 void gc_mark_soon(GcCause cause);
+/* What gc_collect does, in a cycle if there can be one. True once a marking has ended that began after the first
+ * `since` pauses. Until then the caller resumes the world, blocks in gc_await_cycle, and calls again. */
+bool gc_collect_concurrently(uint64_t since);
+void gc_await_cycle(void);
 
 /* For GcClient.process_weak. */
 bool gc_is_live(Ref object);

@@ -34,6 +34,12 @@ check 0 out 'GC(0) Pause Young (Concurrent Start) (G1 Evacuation Pause) *GC(1) C
 *Pause Young (Mixed)' -Xlog:gc -Xgc:stress=mark -Xgc:stress=move -Xgc:stress=2000 "${app[@]}"
 expect "each cycle ends" [ "$(grep -c 'Cycle$' out)" = "$(grep -c 'Cycle .*ms$' out)" ]
 
+# The request returns once a marking has ended that began after it.
+check 0 out 'Concurrent Start) (System.gc()) *Pause Remark *Concurrent Start) (System.gc()) *Pause Remark' \
+    -Xlog:gc -XX:+ExplicitGCInvokesConcurrent -Xmx256m Main 2
+expect "no full pause serves a concurrent request" lacks 'Pause Full' out
+check 0 out 'Pause Full (System.gc())' -Xlog:gc -XX:+ExplicitGCInvokesConcurrent -Xgcpolicy:marksweep "${app[@]}"
+
 full='GC(*) Pause Full (System.gc()) *M->*M(*M) *.???ms'
 for option in -verbose:gc -Xlog:gc -Xlog:GC=DEBUG -Xlog:gc:stdout '-Xlog:gc:#0' -XX:+PrintGC; do
     check 0 out "s\]\[info\]\[gc\] $full" "$option" "${app[@]}"

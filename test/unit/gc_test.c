@@ -1,6 +1,8 @@
 /* The collector against a toy client that has no Java in it. */
 #include "base/memory.h"
 #include "gc.h"
+#include "gc/background.h"
+#include "gc/cycle.h"
 #include "test/unit/unit.h"
 #include <signal.h>
 #include <stdio.h>
@@ -373,6 +375,32 @@ START_TEST(a_short_pause_goal_brings_cycles) {
 }
 END_TEST
 
+static void glance(void) {
+    collector_look_for_garbage(LOOK_GLANCE);
+    ck_assert(gc_is_marking());
+    while (cycle_work(DEADLINE_NEVER) || cycle_needs_pause()) collector_serve_cycle();
+    ck_assert_int_eq(cycle_phase(), CYCLE_NONE);
+}
+
+START_TEST(a_glance_costs_little_unless_it_frees_nearly_everything) {
+    enum { PAIRS = 500000 };
+    start((GcOptions){.pause_goal_millis = 1000});
+    grow_list(PAIRS / 50);
+    roots[1] = roots[0];
+    grow_list(PAIRS);
+    gc_collect();
+    const size_t used = gc_usage().used;
+    shapes_asked = 0;
+    glance();
+    ck_assert_uint_lt(shapes_asked, PAIRS / 10);
+    ck_assert_uint_eq(gc_usage().used, used);
+    roots[0] = 0;
+    glance();
+    ck_assert_uint_eq(gc_usage().used, PAIRS / 50 * 24);
+    ck_assert_uint_lt(resident_bytes(), used / 4);
+}
+END_TEST
+
 START_TEST(a_tracked_root_keeps_a_young_object_only_while_tracked) {
     start((GcOptions){.policy = "generational"});
     Ref *slots = space_allocate_state(2 * sizeof(Ref));
@@ -462,6 +490,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, concurrent_cycles_lose_nothing, 0, 2);
     tcase_add_test(tests, a_cycle_clears_weak_slots_but_for_those_that_retain);
     tcase_add_test(tests, a_short_pause_goal_brings_cycles);
+    tcase_add_test(tests, a_glance_costs_little_unless_it_frees_nearly_everything);
     tcase_add_test(tests, a_tracked_root_keeps_a_young_object_only_while_tracked);
     tcase_add_test(tests, nogc_never_collects);
     tcase_add_test(tests, an_unknown_policy_is_named_with_the_valid_ones);

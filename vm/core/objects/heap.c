@@ -154,10 +154,23 @@ bool heap_initialize(Error *error) {
     return gc_initialize(&options, &client, error);
 }
 
+/* The world is stopped before and after, and runs in between. */
+static void collect_concurrently(Thread *t) {
+    for (const uint64_t since = gc_usage().collections; !gc_collect_concurrently(since); world_stop(t)) {
+        world_resume(t);
+        thread_block(t);
+        gc_await_cycle();
+        thread_unblock(t);
+    }
+}
+
 NATIVE(runtime_gc, "java/lang/Runtime.gc") {
     if (vm_options.ignore_explicit_gc) return true;
     world_stop(t);
-    gc_collect();
+    if (vm_options.explicit_gc_is_concurrent)
+        collect_concurrently(t);
+    else
+        gc_collect();
     world_resume(t);
     return true;
 }

@@ -107,7 +107,7 @@ void gc_log_end_pause(const Pause *pause) {
     const uint64_t end = pause->event.end_nanos;
     if (vm_options.gc_log) write_own_line(pause);
     log_pause(pause, phase == GC_PHASE_REMARK && cycle.is_open ? cycle.number : next_number++);
-    if (cycle.is_open && (phase == GC_PHASE_REMARK || phase == GC_PHASE_FULL)) {
+    if (cycle.is_open && !gc_is_marking()) {
         log_line(LOG_GC, end, GC "Concurrent Mark Cycle " MILLIS, cycle.number, AS_MILLIS(end - cycle.start_nanos));
         cycle.is_open = false;
     }
