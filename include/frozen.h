@@ -25,6 +25,10 @@ static inline bool class_is_stored(const Class *cls) { return space_offset(cls) 
 /* How many class files this run has parsed, for want of a stored class. */
 extern uint32_t classes_parsed;
 
+/* Whether an agent has been given a class file. In a run like this one, the loaders then read the stored classes too.
+ */
+extern bool agents_have_seen_classes;
+
 /* While the writer links: a question about a name that a loader was never asked for takes the boot loader's class. That
  * is nearly always its answer, and a guard checks it. */
 extern bool questions_guess;

@@ -27,9 +27,10 @@ bool jar_visit_names(const char *path, void (*visit)(const char *path, Bytes nam
 bool jar_survey(Bytes jar, JarSurvey *out, Error *error);
 bool jar_read_entry_in(Bytes jar, const char *name, ByteVec *out, bool *found, Error *error);
 
-/* The class files of a jar that is searched often. It lasts as long as the process, and reads from `descriptor`. */
+/* An open jar that is searched often, for the entries whose names end in `suffix`. NULL if it is no whole jar. */
 typedef struct JarIndex JarIndex;
-JarIndex *jar_index_classes(int descriptor, Bytes jar, Error *error);
+JarIndex *jar_index_open(const char *path, const char *suffix);
+void jar_index_close(JarIndex *index);
 /* Appends the entry to `out`. False if it is missing or damaged. */
 bool jar_index_read(const JarIndex *index, const char *name, ByteVec *out);
 

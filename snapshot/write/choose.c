@@ -4,9 +4,9 @@
 #include "guard.h"
 #include "hierarchy.h"
 #include "questions.h"
-#include "snapshot/class_path/manifest.h"
 #include "snapshot/file/report.h"
 #include "snapshot/restore/stale.h"
+#include "snapshot/write/claims.h"
 
 /* In rising order: a class gets no better verdict than what it is made from. */
 typedef enum { UNDECIDED, LEFT_OUT, ADOPTABLE, BY_NAME } Verdict;
@@ -103,24 +103,10 @@ static const ClassSource *searched_source(const Class *cls) {
                          cls, make_searched_source);
 }
 
-static bool jar_has_class(const char *url, const Class *cls) {
-    char *jar = manifest_file_of_url(url);
-    char *entry = memory_format("%s.class", class_name(cls));
-    ByteVec bytes = {0};
-    bool found = false;
-    Error ignored;
-    const bool has_it = jar_read_entry(jar, entry, &bytes, &found, &ignored) && found &&
-                        class_has_content(cls, (Bytes){bytes.items, bytes.count});
-    free(bytes.items);
-    free(entry);
-    free(jar);
-    return has_it;
-}
-
 /* Otherwise a generated class's strings would be stored. */
 static void check_claim(Class *cls) {
     const ClassSource *source = GET(cls->source);
-    if (source && source->kind == SOURCE_CLAIMED_JAR && !jar_has_class(GET(source->url)->text, cls))
+    if (source && source->kind == SOURCE_CLAIMED_JAR && !claim_holds(GET(source->url), cls))
         cls->flags &= (uint16_t)~CLASS_FROM_JAR;
 }
 
@@ -227,6 +213,7 @@ uint32_t choose_begin(bool base_only) {
 }
 
 void choose_end(void) {
+    claims_end();
     free(choice.decisions);
     free(choice.sources.items);
     memset(&choice, 0, sizeof choice);

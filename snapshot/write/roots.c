@@ -1,4 +1,5 @@
 #include "snapshot/write/roots.h"
+#include "frozen.h"
 #include "snapshot/class_path/opening.h"
 #include "snapshot/write/choose.h"
 
@@ -103,7 +104,7 @@ ClassFiles class_files_reserve(Image *image, const ClassVec *classes) {
     size_t size = 0;
     for (size_t i = 0; i < classes->count; i++) {
         const Class *cls = classes->items[i];
-        if (!(cls->flags & CLASS_FROM_JAR) || !choose_is_adoptable(cls)) continue;
+        if (!(cls->flags & CLASS_FROM_JAR) || !(choose_is_adoptable(cls) || agents_have_seen_classes)) continue;
         const void *found = bsearch(&cls->content, known.items, known.count, sizeof *known.items, has_content);
         if (!found) continue;
         VEC_PUSH(&chosen.files, file_at(found));

@@ -275,19 +275,35 @@ static void add_to_index(JarIndex *index, const Entry *entry) {
         hash_insert(&index->by_name, hash, place);
 }
 
-JarIndex *jar_index_classes(int descriptor, Bytes jar, Error *error) {
-    static const char suffix[] = ".class";
+static bool fill_index(JarIndex *index, Bytes jar, const char *suffix, Error *error) {
     Directory directory = {0};
-    if (!find_directory(jar, &directory, error)) return NULL;
-    JarIndex *index = memory_allocate(sizeof *index);
-    *index = (JarIndex){.descriptor = descriptor, .prefix_size = jar.length - directory.archive.length};
+    if (!find_directory(jar, &directory, error)) return false;
+    index->prefix_size = jar.length - directory.archive.length;
     for (const Entry *entry; (entry = next_entry(&directory.entries));)
         if (entry->file.name_length > strlen(suffix) && has_suffix(entry, suffix)) add_to_index(index, entry);
-    if (check_all_read(directory.entries, error)) return index;
+    return check_all_read(directory.entries, error);
+}
+
+JarIndex *jar_index_open(const char *path, const char *suffix) {
+    const int descriptor = file_open_to_read(path);
+    if (descriptor < 0) return NULL;
+    JarIndex *index = memory_allocate(sizeof *index);
+    index->descriptor = descriptor;
+    Error ignored;
+    Bytes jar;
+    const bool is_mapped = mapped_file_of(descriptor, path, &jar, &ignored);
+    const bool is_whole = is_mapped && fill_index(index, jar, suffix, &ignored);
+    if (is_mapped) mapped_file_close(jar);
+    if (is_whole) return index;
+    jar_index_close(index);
+    return NULL;
+}
+
+void jar_index_close(JarIndex *index) {
+    close(index->descriptor);
     free(index->entries.items);
     free(index->by_name);
     free(index);
-    return NULL;
 }
 
 bool jar_index_read(const JarIndex *index, const char *name, ByteVec *out) {

@@ -108,12 +108,9 @@ static jvmtiError append_to_system_loader(Thread *t, const char *segment) {
 }
 
 static bool is_jar(const char *path) {
-    Error ignored;
-    bool found;
-    ByteVec nothing = {0};
-    const bool is_whole = jar_read_entry(path, "", &nothing, &found, &ignored);
-    free(nothing.items);
-    return is_whole;
+    JarIndex *jar = jar_index_open(path, ".class");
+    if (jar) jar_index_close(jar);
+    return jar;
 }
 
 JVMTI_FUNCTION(151, AddToSystemClassLoaderSearch, const char *segment) {

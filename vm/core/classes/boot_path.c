@@ -6,7 +6,6 @@
 #include "jar.h"
 #include "options.h"
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct Entry {
     const char *module; /* Up to an equals sign; NULL on the appended path. */
@@ -36,19 +35,8 @@ static void add_entry(Entry draft) {
 }
 
 static bool add_jar(const char *module, const char *path) {
-    const int descriptor = file_open_to_read(path);
-    if (descriptor < 0) return false;
-    Error ignored;
-    Bytes file;
-    const JarIndex *jar = NULL;
-    if (mapped_file_of(descriptor, path, &file, &ignored)) {
-        jar = jar_index_classes(descriptor, file, &ignored);
-        mapped_file_close(file);
-    }
-    if (jar)
-        add_entry((Entry){.module = module, .path = path, .jar = jar});
-    else
-        close(descriptor);
+    const JarIndex *jar = jar_index_open(path, ".class");
+    if (jar) add_entry((Entry){.module = module, .path = path, .jar = jar});
     return jar;
 }
 

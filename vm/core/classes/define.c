@@ -185,6 +185,7 @@ __attribute__((noinline)) static bool supertypes_check(Thread *t, Loader *loader
 enum { EXPANSION_LIMIT = 16 };
 
 uint32_t classes_parsed;
+bool agents_have_seen_classes;
 
 /* What a draft has taken from its keeper. A program may try a failing definition any number of times, so it all goes
  * back unless the draft becomes a class. */
@@ -488,6 +489,7 @@ static Class *define(Thread *t, const ClassDefinition *definition) {
 }
 
 static void transform(Thread *t, ClassDefinition *definition, Transformation *transformation) {
+    __atomic_store_n(&agents_have_seen_classes, true, __ATOMIC_RELAXED);
     vm_hooks.agents.transform_class(t, definition, transformation);
     if (!transformation->answer.items) return;
     const Bytes given = definition->bytes, answer = transformation->bytes;
