@@ -65,7 +65,9 @@ holds out.svg '>a&#60;&#38;&#62;b<' '<rect' '</svg>'
 # Only a trained peer gets another argument, and its output is still checked.
 echo 'timed -> other' >"$job/for-peers"
 expect 0 'AppCDS *failed (run: stdout differs)' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
-rm "$job/for-peers"
+mv "$job/for-peers" "$job/for-peers-training"
+expect 0 'AppCDS  *[0-9]' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
+rm "$job/for-peers-training"
 spoiled 'echo more' 1 'failed (run: stdout differs)'
 spoiled 'echo more >>out/word' 1 'failed (run: out/word differs)'
 spoiled 'rm out/word' 1 'failed (run: 0 files written, not 1)'

@@ -12,9 +12,9 @@ const char *const row_state_names[] = {[ROW_OK] = "ok", [ROW_ABSENT] = "absent",
 typedef struct {
     const Setup *setup;
     const Job *job;
-    char *java[JDK_COUNT];       /* The launchers; NULL until that JDK has run the job. */
-    Outcome expected[JDK_COUNT]; /* What they made of the run arguments. */
-    Words for_peers;             /* The lines of the workload's file of that name. */
+    char *java[JDK_COUNT];               /* The launchers; NULL until that JDK has run the job. */
+    Outcome expected[JDK_COUNT];         /* What they made of the run arguments. */
+    Words for_peers, for_peers_training; /* The lines of the workload's files of those names. */
     Result result;
 } Trial;
 
@@ -49,17 +49,24 @@ static const Outcome *expected_on(Trial *trial, Jdk jdk) {
     return &trial->expected[jdk];
 }
 
-/* A trained peer gets the form of the program that suits its archive: a line "OLD -> NEW" replaces an argument. */
-static const char *argument_for(const Trial *trial, const Vm *vm, const char *argument) {
+/* A line "OLD -> NEW" replaces an argument. */
+static const char *replaced(const Trial *trial, const Words *lines, const char *argument) {
     static const char arrow[] = " -> ";
-    if (vm->is_thaw || !vm->train_option) return argument;
     const size_t length = strlen(argument);
-    for (size_t i = 0; i < trial->for_peers.count; i++) {
-        const char *line = trial->for_peers.items[i], *middle = strstr(line, arrow);
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *line = lines->items[i], *middle = strstr(line, arrow);
         if (!middle) stop("%s/for-peers: '%s' is not of the form 'OLD -> NEW'", trial->job->source, line);
         if (middle == line + length && !strncmp(line, argument, length)) return middle + strlen(arrow);
     }
     return argument;
+}
+
+/* A trained peer gets the form of the program that suits its archive. */
+static const char *argument_for(const Trial *trial, const Vm *vm, const Words *arguments, size_t index) {
+    const char *argument = arguments->items[index];
+    if (vm->is_thaw || !vm->train_option) return argument;
+    if (arguments == &trial->job->train_arguments) argument = replaced(trial, &trial->for_peers_training, argument);
+    return replaced(trial, &trial->for_peers, argument);
 }
 
 /* `file_option` names the VM's trained file, and `extra_option` follows it. Either may be NULL. */
@@ -72,7 +79,7 @@ static Outcome run_vm(const Trial *trial, const Vm *vm, const char *file_option,
     words_add_list(&words, vm->options);
     if (option) VEC_PUSH(&words, option);
     if (extra_option) VEC_PUSH(&words, extra_option);
-    for (size_t i = 0; i < arguments->count; i++) VEC_PUSH(&words, argument_for(trial, vm, arguments->items[i]));
+    for (size_t i = 0; i < arguments->count; i++) VEC_PUSH(&words, argument_for(trial, vm, arguments, i));
     const Outcome outcome = job_run(trial->job, words, &(Words){0});
     free(option), free(file);
     return outcome;
@@ -209,6 +216,7 @@ static void require_a_right_run(Trial *trial) {
 Result measure(const Setup *setup, const Job *job) {
     Trial trial = {setup, job, .result = {job->name, .is_server = job->response_line != NULL}};
     trial.for_peers = job_read_file(job, "for-peers");
+    trial.for_peers_training = job_read_file(job, "for-peers-training");
     job_prepare(job, setup->jdks[setup->library]);
     require_a_right_run(&trial);
     for (VmId vm = 0; vm < VM_COUNT; vm++)
@@ -220,6 +228,6 @@ Result measure(const Setup *setup, const Job *job) {
     take_turns(&trial, extra_rounds, run_uncached);
     drop_inherited_peaks(&trial.result);
     for (Jdk jdk = 0; jdk < JDK_COUNT; jdk++) free(trial.java[jdk]), outcome_release(&trial.expected[jdk]);
-    free(trial.for_peers.items);
+    free(trial.for_peers.items), free(trial.for_peers_training.items);
     return trial.result;
 }
