@@ -17,6 +17,13 @@ static inline int64_t clock_nanos(clockid_t clock) {
 
 static inline double clock_millis(clockid_t clock) { return (double)clock_nanos(clock) / NANOS_PER_MILLI; }
 
+/* The low bits of a thread's clock in Linux. Above them lies the complement of its id. */
+typedef enum { THREAD_USER_TIME = 5, THREAD_CPU_TIME = 6 } ThreadClock;
+
+static inline clockid_t clock_of_thread(int os_id, ThreadClock clock) {
+    return (clockid_t)(~(unsigned)os_id << 3 | clock);
+}
+
 static inline Deadline deadline_after_nanos(int64_t nanos) {
     Deadline deadline;
     return __builtin_add_overflow(clock_nanos(CLOCK_MONOTONIC), nanos, &deadline) ? DEADLINE_NEVER : deadline;

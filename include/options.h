@@ -53,6 +53,7 @@ typedef struct {
     const char *gc_log;              /* A path, or NULL. */
     bool fixed_salt;                 /* Immutable sets and maps have the same order in every run. */
     bool perf_map;                   /* See vm/code/perf_map.h. */
+    bool no_counters;                /* See vm/jdk/management/counters.h. */
     bool enable_preview, ignore_finalizers;
     bool is_contained;          /* A cgroup limits the memory or the processors. */
     bool agents_transform_boot; /* One wants the class files that start the module system. */

@@ -24,8 +24,9 @@ bool thread_try_service(Thread *t, const char *name, void (*body)(Thread *t));
 /* Commits the rest of the calling thread's stack, if it is one of these. False if the system refuses. */
 bool os_stack_grow(void);
 
-/* The dispatcher offers each signal `number` to `take`, and passes it on to Java if that gives false. The signal must
- * be one that is ignored by default. At most once, before boot. */
-void signals_intercept(int number, bool (*take)(Thread *t));
+/* From now on a diagnostic command runs `write`, on the thread that serves it. Keeps `path`, which is where that
+ * writes. Before boot. */
+void attach_offer_snapshot(const char *path, bool (*write)(Thread *t, Error *error));
+
 /* Sets what the kernel does with a signal, which sigaction does not under libjsig. For a process that is ending. */
 void chaining_bypass(int number, void (*handler)(int));

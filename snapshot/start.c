@@ -8,7 +8,6 @@
 #include "snapshot/file/destination.h"
 #include "snapshot/file/report.h"
 #include "snapshot/restore/restore.h"
-#include "snapshot/write/request.h"
 #include "snapshot/write/write.h"
 #include <stdio.h>
 
@@ -75,7 +74,7 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
     }
     if (options->write || (chosen.automatic && !options->off)) {
         snapshot_prepare_to_write(writes_at_exit ? SIZE_MAX : 0);
-        request_accept(snapshot_write_path(&chosen), write_now);
+        attach_offer_snapshot(snapshot_write_path(&chosen), write_now);
     }
     vm_options.is_training = writes_at_exit;
     /* Which methods run must depend neither on the order of a Set.of nor on when the compiler finishes. */

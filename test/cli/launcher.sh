@@ -26,10 +26,6 @@ public class Show {
                 while (new java.io.File("out").length() == 0) Thread.sleep(10);
             }
             return "dumped";
-        case "attach":
-            new ProcessBuilder("sh", "-c", "touch .attach_pid$PPID; kill -QUIT $PPID").start().waitFor();
-            while (new java.io.File("err").length() == 0) Thread.sleep(10);
-            return "refused";
         case "threads":
             try {
                 while (true) new Thread(java.util.concurrent.locks.LockSupport::park) {{ setDaemon(true); }}.start();
@@ -137,7 +133,6 @@ JAVA_HOME=lib check 1 err 'is no JDK' -version
 
 # Signals and limits
 check 0 out 'Full thread dump*"main" #[13] *- locked <0x*> (a java.lang.String)*at app.Show.main(Show.java:*<dumped>' "${show[@]}" dump
-check 0 err 'the Attach API is not supported' "${show[@]}" attach
 check 134 err 'SIGSEGV at address 0x8*at app.Show.main*Native stack*call_direct' "${show[@]}" crash
 "$THAW" -XX:+DumpPerfMapAtExit -Xcomp "${show[@]}" >out &
 wait $!

@@ -1,16 +1,28 @@
-/* The `write` command: the caller's side of snapshot/write/request.h. */
+/* The `write` command: attaches as jcmd does, and runs the diagnostic command that writes a snapshot. */
+#include "base/clock.h"
 #include "base/mapped_file.h"
+#include "base/text.h"
 #include "commands.h"
-#include "snapshot/write/request.h"
 #include "tools/common/process.h"
 #include "tools/common/text.h"
-#include <errno.h>
+#include "vm/api/attach/protocol.h"
+#include "vm/jdk/management/counter_file.h"
+#include "vm/jdk/management/counters.h"
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/pidfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
-enum { ANSWER_SECONDS = 30 };
+enum { ANSWER_MILLIS = 30 * 1000, RETRY_MILLIS = 5 };
+
+typedef struct {
+    pid_t pid, inner_pid;
+    int handle; /* So that the signal cannot reach a later process with this id. */
+} Target;
 
 static pid_t parse_pid(const char *text) {
     char *end;
@@ -19,18 +31,19 @@ static pid_t parse_pid(const char *text) {
     return (pid_t)number;
 }
 
+/* SIGQUIT would end most other programs. */
 static bool is_thaw(pid_t pid) {
     char *path = memory_format("/proc/%d/exe", pid);
     Bytes program;
     Error error;
     if (!mapped_file_open(path, &program, &error)) stop("cannot look at process %d: %s", pid, error.message);
-    const bool has_mark = memmem(program.data, program.length, REQUEST_SOCKET_PREFIX, strlen(REQUEST_SOCKET_PREFIX));
+    const bool has_mark = memmem(program.data, program.length, SNAPSHOT_WRITTEN, strlen(SNAPSHOT_WRITTEN));
     mapped_file_close(program);
     free(path);
     return has_mark;
 }
 
-static bool handles_requests(pid_t pid) {
+static bool catches_quit(pid_t pid) {
     static const char key[] = "SigCgt:";
     char *path = memory_format("/proc/%d/status", pid);
     const Words lines = words_read(path);
@@ -41,51 +54,87 @@ static bool handles_requests(pid_t pid) {
     }
     free(lines.items);
     free(path);
-    return caught >> (REQUEST_SIGNAL - 1) & 1;
+    return caught >> (SIGQUIT - 1) & 1;
 }
 
-static int listen_for(pid_t pid) {
-    const int listener = socket(AF_UNIX, SOCK_SEQPACKET, 0);
-    const struct sockaddr_un address = request_address(pid);
-    if (listener >= 0 && !bind(listener, (const struct sockaddr *)&address, sizeof address) && !listen(listener, 1))
-        return listener;
-    if (errno == EADDRINUSE) stop("another request to process %d is under way", pid);
-    stop("cannot listen for an answer: %m");
+static bool forbids_attaching(pid_t pid) {
+    Bytes counters;
+    if (!counter_file_map(pid, &counters)) return false;
+    const char *const capabilities = counters_find_text(counters, CAPABILITIES_COUNTER);
+    const bool forbids = capabilities && *capabilities == '0';
+    mapped_file_close(counters);
+    return forbids;
 }
 
-/* -1 if the process ends or stays silent. Any other process that connects is turned away. */
-static int accept_from(int listener, pid_t pid, int process) {
-    struct pollfd events[] = {{listener, POLLIN, 0}, {process, POLLIN, 0}};
-    while (poll(events, COUNT_OF(events), ANSWER_SECONDS * 1000) > 0 && events[0].revents) {
-        const int connection = accept(listener, NULL, NULL);
-        struct ucred peer;
-        if (connection < 0) stop("cannot take the answer: %m");
-        if (!getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) && peer.pid == pid)
-            return connection;
-        close(connection);
-    }
+/* -1 unless the target itself listens there. Anyone can make a socket of that name. */
+static int try_to_connect(const Target *target) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/%d/root" ATTACH_FOLDER "/" ATTACH_SOCKET_PREFIX "%d",
+             target->pid, target->inner_pid);
+    const int connection = socket(AF_UNIX, SOCK_STREAM, 0);
+    if (connection < 0) stop("cannot make a socket: %m");
+    struct ucred peer;
+    if (!connect(connection, (const struct sockaddr *)&address, sizeof address) &&
+        !getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) && peer.pid == target->pid)
+        return connection;
+    close(connection);
     return -1;
+}
+
+/* For the caller to remove and free. */
+static char *leave_trigger(const Target *target) {
+    static const char *const folders[] = {"root" ATTACH_FOLDER, "cwd"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        char *const folder = memory_format("/proc/%d/%s", target->pid, folders[i]);
+        char *const path = memory_format("%s/" ATTACH_TRIGGER_PREFIX "%d", folder, target->inner_pid);
+        free(folder);
+        const int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600);
+        if (file >= 0 && !close(file)) return path;
+        free(path);
+    }
+    stop("cannot ask process %d to listen: %m", target->pid);
+}
+
+/* -1 if the process ends or stays silent. One that is only starting gets the signal once it has a handler. */
+static int ask_and_connect(const Target *target) {
+    char *const trigger = leave_trigger(target);
+    const Deadline deadline = deadline_after_millis(ANSWER_MILLIS);
+    int connection = -1;
+    for (bool was_asked = false; connection < 0 && !deadline_has_passed(deadline);) {
+        if (!was_asked) was_asked = catches_quit(target->pid) && !pidfd_send_signal(target->handle, SIGQUIT, NULL, 0);
+        if (poll(&(struct pollfd){target->handle, POLLIN, 0}, 1, RETRY_MILLIS) > 0) break;
+        connection = try_to_connect(target);
+    }
+    unlink(trigger);
+    free(trigger);
+    return connection;
 }
 
 static Answer failure(const char *reason) {
     return (Answer){json_pack("{sb so}", "written", false, "reason", json_text(reason)), true};
 }
 
+static Answer request_snapshot(int connection) {
+    static const char request[] = "1\0jcmd\0" SNAPSHOT_COMMAND "\0\0", success[] = "0\n" SNAPSHOT_WRITTEN;
+    char reply[2 * PATH_MAX] = "";
+    if (send(connection, request, sizeof request, MSG_NOSIGNAL) > 0)
+        recv(connection, reply, sizeof reply - 1, MSG_WAITALL);
+    if (!text_ends_with(reply, "\n")) return failure("the VM ended before it had written");
+    reply[strlen(reply) - 1] = '\0';
+    if (text_starts_with(reply, success))
+        return (Answer){json_pack("{sb so}", "written", true, "file", json_text(reply + strlen(success))), false};
+    const char *const after_exception = strstr(reply, ": ");
+    return failure(after_exception ? after_exception + strlen(": ") : reply);
+}
+
 Answer command_write(char **operands) {
     const pid_t pid = parse_pid(operands[0]);
-    const int process = pidfd_open(pid, 0); /* So that the signal cannot reach a later process with this id. */
-    if (process < 0) stop("cannot find process %d: %m", pid);
+    const Target target = {pid, counter_file_inner_pid(pid), pidfd_open(pid, 0)};
+    if (target.handle < 0) stop("cannot find process %d: %m", pid);
     if (!is_thaw(pid)) stop("process %d is not a Thaw VM", pid);
-    if (!handles_requests(pid))
-        return failure("the VM has no file to write: start it with -Xsnapshot=FILE or -Xsnapshot:write=FILE");
-    const int listener = listen_for(pid);
-    if (pidfd_send_signal(process, REQUEST_SIGNAL, NULL, 0)) stop("cannot signal process %d: %m", pid);
-    const int connection = accept_from(listener, pid, process);
-    if (connection < 0)
-        return failure("the VM did not answer: it has ended, is stopped, or is in another network namespace");
-    RequestReply reply;
-    if (recv(connection, &reply, sizeof reply, 0) != sizeof reply) return failure("the VM ended before it had written");
-    reply.text[sizeof reply.text - 1] = '\0';
-    return reply.written ? (Answer){json_pack("{sb so}", "written", true, "file", json_text(reply.text)), false}
-                         : failure(reply.text);
+    if (forbids_attaching(pid)) return failure("the VM was started with -XX:+DisableAttachMechanism");
+    int connection = try_to_connect(&target);
+    if (connection < 0) connection = ask_and_connect(&target);
+    return connection < 0 ? failure("the VM did not answer: it has ended, is stopped, or lets no tool attach")
+                          : request_snapshot(connection);
 }

@@ -56,6 +56,8 @@ typedef struct {
     const struct Substitute *substitutes;
     /* For a boot class that has just been parsed. */
     void (*substitute_methods)(Class *draft);
+    void (*allow_attaching)(Thread *t);
+    void (*answer_quit)(Thread *t);
     void (*dump_heap)(void);
     void (*before_pause)(void);
     void (*after_pause)(const GcEvent *event);

@@ -1,4 +1,5 @@
 /* Starting the VM for a program that has loaded libjvm.so. */
+#include "vm/api/attach/attach.h"
 #include "vm/api/jni/functions.h"
 #include "vm/api/jni/java_vm.h"
 #include "vm/core/threads/crash.h"
@@ -64,6 +65,7 @@ static jint create_vm(JavaVM **vm, void **env, const JavaVMInitArgs *args) {
     Thread *t = thread_adopt(false);
     if (!boot_java(t)) return JNI_ERR;
     jit_start_sampling();
+    attach_advertise();
     thread_block(t);
     *vm = &jni_java_vm;
     *env = jni_env(t);

@@ -1,5 +1,6 @@
 /* Joins the layers: the functions that the lower ones call in the upper ones. */
 #include "vm/core/hooks.h"
+#include "vm/api/attach/attach.h"
 #include "vm/api/foreign/downcall.h"
 #include "vm/api/jni/binding.h"
 #include "vm/api/jni/java_vm.h"
@@ -66,6 +67,8 @@ const VmHooks vm_hooks = {
 
     .substitutes = substitutes,
     .substitute_methods = substitute_methods,
+    .allow_attaching = attach_allow,
+    .answer_quit = attach_answer_quit,
     .dump_heap = heap_dump_for_operator,
     .before_pause = pause_begin,
     .after_pause = pause_end,

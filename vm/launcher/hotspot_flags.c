@@ -221,9 +221,9 @@ void hotspot_flags_finish(void) {
     if (flag_origin("MaxHeapSize") == FLAG_FROM_DEFAULT) flag_note_origin("MaxHeapSize", FLAG_FROM_ERGONOMICS);
     if (flag_is_on("PrintVMOptions")) print_options();
     if (flag_is_on("PrintFlagsInitial")) {
-        flags_print_table(flag_default);
+        flags_print_table(flag_default, stdout);
         _exit(EXIT_SUCCESS);
     }
-    if (flag_is_on("PrintCommandLineFlags")) flags_print_changed();
-    if (flag_is_on("PrintFlagsFinal")) flags_print_table(flag_value);
+    if (flag_is_on("PrintCommandLineFlags")) flags_print_changed(stdout);
+    if (flag_is_on("PrintFlagsFinal")) flags_print_table(flag_value, stdout);
 }

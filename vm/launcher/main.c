@@ -1,3 +1,4 @@
+#include "vm/api/attach/attach.h"
 #include "vm/core/threads/signals.h"
 #include "vm/core/threads/thread.h"
 #include "vm/launcher/home.h"
@@ -8,10 +9,12 @@
 
 enum { MICROS_BEFORE_SAMPLING = 8000 };
 
-/* The first thread runs no Java. It puts off sampling, whose own thread the shortest runs can do without. */
+/* The first thread runs no Java. It puts off sampling and the counter file, whose threads the shortest runs can do
+ * without. */
 static _Noreturn void serve(void) {
     usleep(MICROS_BEFORE_SAMPLING);
     jit_start_sampling();
+    attach_advertise();
     signals_serve();
 }
 

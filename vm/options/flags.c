@@ -74,6 +74,7 @@ static const Binding bindings[] = {
     {"AllowUserSignalHandlers", SWITCH(allow_user_signal_handlers)},
     {"UseSignalChaining", NEGATED(no_signal_chaining)},
     {"RestoreMXCSROnJNICalls", SWITCH(restore_mxcsr)},
+    {"UsePerfData", NEGATED(no_counters)},
     {"ManagementServer", SWITCH(management_agent)},
     {"EnableDynamicAgentLoading", NEGATED(refuses_late_agents)},
     {"AllowRedefinitionToAddDeleteMethods", SWITCH(redefinition_adds_methods)},

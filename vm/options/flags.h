@@ -4,6 +4,7 @@
 #pragma once
 #include "base/error.h"
 #include "base/memory.h"
+#include <stdio.h>
 
 #define FLAG_TYPES(X) /* name, HotSpot's name, least and greatest number */ \
     X(BOOL, "bool", 0, 1)                                                   \
@@ -29,6 +30,7 @@ typedef enum {
     FLAG_FROM_FILE, /* That of -XX:Flags. */
     FLAG_FROM_IMAGE,
     FLAG_FROM_MANAGEMENT,
+    FLAG_FROM_ATTACH,
     FLAG_FROM_ERGONOMICS,
 } FlagOrigin;
 
@@ -75,6 +77,8 @@ bool flag_set(const Flag *flag, FlagValue value, FlagOrigin origin, Error *error
 /* Records that the member behind the flag was set by other means. Keeps `name`. */
 void flag_note_origin(const char *name, FlagOrigin origin);
 
-/* Print on stdout, in the forms of -XX:+PrintFlagsFinal or Initial, and of -XX:+PrintCommandLineFlags. */
-void flags_print_table(FlagValue (*value_of)(const Flag *flag));
-void flags_print_changed(void);
+/* Print in the forms of -XX:+PrintFlagsFinal or Initial, and of -XX:+PrintCommandLineFlags. */
+void flags_print_table(FlagValue (*value_of)(const Flag *flag), FILE *out);
+void flags_print_changed(FILE *out);
+/* Prints the option that would give the flag its value, and then `after`. */
+void flag_print_option(const Flag *flag, const char *after, FILE *out);

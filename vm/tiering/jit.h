@@ -22,6 +22,11 @@ OsrOutcome jit_run_loop(Thread *t, InterpretedFrame *frame, uint32_t entry, Valu
 void jit_start_sampling(void);
 /* How long all threads have spent compiling. */
 int64_t jit_nanos(void);
+/* How many compilations have given code, and how many none. */
+typedef struct {
+    uint64_t compiled, failed;
+} JitCounts;
+JitCounts jit_counts(void);
 
 /* For class unloading: frees the code of dead loaders' methods. No other code refers to it. */
 void jit_forget_dead(void);

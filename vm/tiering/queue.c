@@ -31,6 +31,13 @@ static struct {
     uint32_t instructions;
 } current;
 
+static JitCounts counts;
+
+JitCounts jit_counts(void) {
+    return (JitCounts){__atomic_load_n(&counts.compiled, __ATOMIC_RELAXED),
+                       __atomic_load_n(&counts.failed, __ATOMIC_RELAXED)};
+}
+
 int64_t jit_nanos(void) { return __atomic_load_n(&nanos_compiling, __ATOMIC_RELAXED); }
 
 /* A version that finds no room is dropped. The unit goes on awaiting it, and asks again. Frees `compiled`. */
@@ -47,6 +54,7 @@ static void finish(Unit *unit, CompiledMethod *compiled, CodeConstants *constant
         unit_publish(unit, entry);
     }
     if (!unit->lacked_at) policy_advance(unit, entry ? EVENT_COMPILED : EVENT_FAILED);
+    __atomic_add_fetch(entry ? &counts.compiled : &counts.failed, 1, __ATOMIC_RELAXED);
     __atomic_add_fetch(&nanos_compiling, clock_nanos(CLOCK_MONOTONIC) - start, __ATOMIC_RELAXED);
 }
 

@@ -18,7 +18,7 @@ bool unload_is_marking;
 static const Class *class_of_loaders, *class_of_mirrors;
 static Loader *reached; /* Alive, and not yet traced. */
 static size_t collection_threshold = MIN_GROWTH;
-static uint64_t unloaded_classes;
+static uint64_t loaded_classes, unloaded_classes;
 
 static Loader *first_custom_loader(void) { return loader_builtin(LOADER_APP)->next; }
 
@@ -48,6 +48,7 @@ bool unload_make_room(Thread *t, const Loader *loader, size_t size) {
     return fits || throw_out_of_memory(t, "Metaspace");
 }
 
+uint64_t unload_loaded_count(void) { return __atomic_load_n(&loaded_classes, __ATOMIC_RELAXED); }
 uint64_t unload_class_count(void) { return unloaded_classes; }
 
 static void track(const Class *cls, bool is_tracked) {
@@ -63,6 +64,7 @@ static void track_loader(const Loader *loader, bool is_tracked) {
 }
 
 void unload_track_class(const Class *cls) {
+    if (!class_is_array(cls) && !class_is_primitive(cls)) __atomic_add_fetch(&loaded_classes, 1, __ATOMIC_RELAXED);
     if (!roots_are_noted) return;
     track(cls, true);
 #ifndef FAULT_NO_STATIC_CARD

@@ -8,7 +8,8 @@
  * worth it. False with an OutOfMemoryError pending if there is no room even then. */
 bool unload_make_room(Thread *t, const Loader *loader, size_t size);
 
-/* How many classes have been unloaded, not counting arrays. */
+/* How many classes have ever been loaded or thawed, and how many unloaded, not counting arrays. */
+uint64_t unload_loaded_count(void);
 uint64_t unload_class_count(void);
 
 /* Lets young collections see the roots in the class's state, by their cards. Call once the class is both thawed and in

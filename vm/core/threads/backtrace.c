@@ -112,7 +112,7 @@ void backtrace_drop_hidden(Backtrace *stack) {
     stack->count = kept;
 }
 
-static Ref module_version(Ref module) {
+Ref backtrace_module_version(Ref module) {
     const Ref descriptor = FIELD(Ref, module, "java/lang/Module", "descriptor");
     const Ref version = descriptor ? FIELD(Ref, descriptor, "java/lang/module/ModuleDescriptor", "version") : 0;
     return version ? FIELD(Ref, version, "java/lang/module/ModuleDescriptor$Version", "version") : 0;
@@ -125,7 +125,7 @@ static void describe_origin(Ref element, Ref mirror) {
     if (loader) SET_REF_FIELD(element, ELEMENT, "classLoaderName", FIELD(Ref, loader, "java/lang/ClassLoader", "name"));
     if (!module) return;
     SET_REF_FIELD(element, ELEMENT, "moduleName", FIELD(Ref, module, "java/lang/Module", "name"));
-    SET_REF_FIELD(element, ELEMENT, "moduleVersion", module_version(module));
+    SET_REF_FIELD(element, ELEMENT, "moduleVersion", backtrace_module_version(module));
 }
 
 bool backtrace_describe(Thread *t, Ref element, const Method *method, const MethodBody *body, uint32_t bci) {

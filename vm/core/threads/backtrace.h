@@ -18,3 +18,5 @@ void backtrace_drop_hidden(Backtrace *stack);
 Ref backtrace_to_elements(Thread *t, const BacktraceFrame *frames, size_t count);
 /* Fills in one StackTraceElement. `body` is NULL for a method that has none. */
 bool backtrace_describe(Thread *t, Ref element, const Method *method, const MethodBody *body, uint32_t bci);
+/* The String that an element gives as the version of a java.lang.Module, or null. Never collects. */
+Ref backtrace_module_version(Ref module);

@@ -1,4 +1,5 @@
 #include "vm/core/threads/crash.h"
+#include "base/owned_files.h"
 #include "base/text.h"
 #include "options.h"
 #include "process.h"
@@ -66,6 +67,7 @@ static void print_report(int number, const siginfo_t *info, void *context) {
 }
 
 static _Noreturn void abort_at_once(__attribute__((unused)) int number) {
+    owned_files_remove();
     if (vm_options.no_core_dump) _exit(EXIT_FAILURE);
     chaining_bypass(SIGABRT, SIG_DFL);
     abort();

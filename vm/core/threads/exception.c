@@ -1,4 +1,5 @@
 #include "vm/core/threads/exception.h"
+#include "base/owned_files.h"
 #include "hierarchy.h"
 #include "loader.h"
 #include "options.h"
@@ -137,6 +138,7 @@ static void report_out_of_memory(Thread *t, const char *message) {
     }
     if (vm_options.exit_on_out_of_memory) {
         dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        owned_files_remove();
         _exit(EXIT_OUT_OF_MEMORY);
     }
     world_resume(t);

@@ -79,11 +79,6 @@ static const char dispatcher_name[] = "Signal Dispatcher";
 static uint32_t pending[NSIG];
 static uint32_t arrivals; /* A futex. */
 static bool thread_offered, java_is_up;
-static struct {
-    int number;
-    bool (*take)(Thread *t);
-    sighandler_t java_sees;
-} intercepted;
 
 static void announce(void) {
     __atomic_add_fetch(&arrivals, 1, __ATOMIC_SEQ_CST);
@@ -114,13 +109,6 @@ static void on_shared_signal(int number, siginfo_t *info, void *context) {
     errno = saved_errno;
 }
 
-/* Only another process can make a request. Go, for one, sends the same signal to its own threads all the time. */
-static void on_intercepted_signal(int number, siginfo_t *info, void *context) {
-    const bool java_handles = __atomic_load_n(&intercepted.java_sees, __ATOMIC_RELAXED) == on_signal;
-    if (java_handles || info->si_code == SI_USER) on_signal(number);
-    if (!java_handles) chaining_pass_on(number, info, context);
-}
-
 /* Gives the old handler, or SIG_ERR. */
 static sighandler_t set_handler(int number, sighandler_t handler) {
     struct sigaction old;
@@ -147,15 +135,6 @@ void signals_install(void) {
     if (!vm_options.reduce_signal_usage) set_handler(SIGQUIT, on_signal);
 }
 
-void signals_intercept(int number, bool (*take)(Thread *t)) {
-    intercepted.number = number;
-    intercepted.take = take;
-    struct sigaction old;
-    sigaction(number, NULL, &old);
-    intercepted.java_sees = old.sa_handler;
-    chaining_install(number, on_intercepted_signal);
-}
-
 static bool starts_shutdown(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
 
 void signals_unblock(sigset_t *before) {
@@ -167,12 +146,11 @@ void signals_unblock(sigset_t *before) {
     pthread_sigmask(SIG_UNBLOCK, &needed, before);
 }
 
-/* One thread is enough for these, and the others pass their masks on to child processes. */
+/* One thread is enough for SIGQUIT, and the others pass their masks on to child processes. */
 static void unblock_requests(void) {
     sigset_t requests;
     sigemptyset(&requests);
     if (!vm_options.reduce_signal_usage) sigaddset(&requests, SIGQUIT);
-    if (intercepted.number) sigaddset(&requests, intercepted.number);
     pthread_sigmask(SIG_UNBLOCK, &requests, NULL);
 }
 
@@ -189,31 +167,9 @@ static int await_signal(void) {
     }
 }
 
-/* jcmd, jstack and agents that attach leave such a file, and send SIGQUIT until they are answered or give up. */
-static bool is_attach_request(void) {
-    static const char *const folders[] = {".", "/tmp"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        char path[32];
-        snprintf(path, sizeof path, "%s/.attach_pid%d", folders[i], getpid());
-        if (!access(path, F_OK)) return true;
-    }
-    return false;
-}
-
-static void answer_quit(Thread *t) {
-    static bool has_refused;
-    if (!is_attach_request()) {
-        thread_dump_all(t);
-    } else if (!has_refused) {
-        has_refused = true;
-        fputs("Thaw warning: the Attach API is not supported; for a thread dump, use kill -QUIT\n", stderr);
-    }
-}
-
 static void dispatch(Thread *t, int number) {
-    if (number == intercepted.number && intercepted.take(t)) return;
     if (number == SIGQUIT)
-        answer_quit(t);
+        vm_hooks.answer_quit(t);
     else if (!call_direct(t, KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V"), ARGS({.i = number}),
                           NULL))
         exception_describe(t);
@@ -225,7 +181,9 @@ static _Noreturn void dispatch_for_ever(Thread *t) {
         thread_block(t);
         const int number = await_signal();
         thread_unblock(t);
+        const RootScope scope = scope_open(t);
         dispatch(t, number);
+        scope_close(t, scope);
     }
 }
 
@@ -275,9 +233,7 @@ static bool stays_ignored(int number) {
 NATIVE(handle_signal, "jdk/internal/misc/Signal.handle0") {
     const int number = args[0].i;
     const sighandler_t handler = args[1].j == HANDLER_JAVA ? on_signal : (sighandler_t)args[1].j;
-    const sighandler_t old = is_refused(number) ? SIG_ERR
-                             : number == intercepted.number
-                                 ? __atomic_exchange_n(&intercepted.java_sees, handler, __ATOMIC_RELAXED)
+    const sighandler_t old = is_refused(number)      ? SIG_ERR
                              : stays_ignored(number) ? SIG_IGN
                                                      : set_handler(number, handler);
     result->j = old == on_signal ? HANDLER_JAVA : (int64_t)old;

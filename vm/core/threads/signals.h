@@ -10,7 +10,7 @@ void signals_install(void);
 void signals_unblock(sigset_t *before);
 /* For a signal handler: whether the VM, or a handler that it has displaced, deals with the signal. */
 bool signals_claim(int number, siginfo_t *info, void *context);
-/* From now on signals reach Signal.dispatch, and SIGQUIT prints a thread dump. Part of boot. */
+/* From now on signals reach Signal.dispatch, and SIGQUIT reaches vm_hooks.answer_quit. Part of boot. */
 bool signals_start_dispatcher(Thread *t);
 
 /* A launcher whose first thread has nothing else to do saves starting a dispatcher: it calls the first of these before

@@ -1,98 +1,198 @@
-/* Threads and their stacks as text, in the form that HotSpot's SIGQUIT dump has and tools read. */
+#include "vm/core/threads/thread_dump.h"
 #include "base/text.h"
+#include "options.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/names.h"
 #include "vm/core/objects/string.h"
+#include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/locks.h"
 
-enum { MAX_PRINTED_FRAMES = 1024 };
+enum { MOST_CRASH_FRAMES = 1024, SOURCE_SIZE = 512 };
 
-static void print_frame(const Method *method, uint32_t bci, int descriptor) {
-    const Class *const owner = GET(method->owner);
-    const Symbol *file = attributes_source_file(owner);
-    text_print(descriptor, "\tat %s.%s(", CLASS_JAVA_NAME(owner), GET(method->name)->text);
-    if (method->kind == METHOD_NATIVE || !file) {
-        text_print(descriptor, "%s)\n", method->kind == METHOD_NATIVE ? "Native Method" : "Unknown Source");
-        return;
-    }
-    const int line = attributes_line_number(method_body(method), bci);
-    text_print(descriptor, line < 0 ? "%s)\n" : "%s:%d)\n", file->text, line);
+static const char *describe_source(const StackIter *frame, char text[SOURCE_SIZE]) {
+    const Symbol *const file = attributes_source_file(GET(frame->method->owner));
+    if (!frame->body || !file) return frame->body ? "Unknown Source" : "Native Method";
+    const int line = attributes_line_number(frame->body, frame->bci);
+    snprintf(text, SOURCE_SIZE, line < 0 ? "%s" : "%s:%d", file->text, line);
+    return text;
 }
 
-static void print_object(const char *relation, Ref object, int descriptor) {
-    text_print(descriptor, "\t- %s <0x%016lx> (a %s)\n", relation, (uintptr_t)ref_address(object),
-               CLASS_JAVA_NAME(object_class(object)));
+void thread_print_stack(const Thread *t, int descriptor) {
+    StackIter frames = stack_iter(t);
+    for (int depth = 0; depth < MOST_CRASH_FRAMES && stack_next(&frames); depth++)
+        text_print(descriptor, "\tat %s.%s(%s)\n", CLASS_JAVA_NAME(GET(frames.method->owner)),
+                   GET(frames.method->name)->text, describe_source(&frames, (char[SOURCE_SIZE]){0}));
 }
 
-static void print_obstacle(const Thread *t, int descriptor) {
-    const Ref obstacle = t->object ? locks_obstacle(t) : 0;
-    if (!obstacle) return;
-    const char *const on_monitor = thread_status(t) == STATUS_BLOCKED ? "waiting to lock" : "waiting on";
-    print_object(t->awaited ? on_monitor : "parking to wait for ", obstacle, descriptor);
+static void print_string(const char *before, Ref string, const char *after, FILE *out) {
+    char *const text = string_to_utf8(string);
+    fprintf(out, "%s%s%s", before, text, after);
+    free(text);
 }
 
-static void print_monitors(const HeldMonitors *held, int32_t depth, int descriptor) {
+void print_class_module(const char *before, const Class *cls, const char *after, FILE *out) {
+    const Ref module = FIELD(Ref, class_mirror(cls), "java/lang/Class", "module");
+    const Ref name = module ? FIELD(Ref, module, "java/lang/Module", "name") : 0;
+    if (!name) return;
+    const Ref version = backtrace_module_version(module);
+    print_string(before, name, version ? "" : after, out);
+    if (version) print_string("@", version, after, out);
+}
+
+static void print_object(const char *relation, Ref object, FILE *out) {
+    fprintf(out, "\t- %s<0x%016lx> (a %s", relation, (uintptr_t)ref_address(object),
+            CLASS_JAVA_NAME(object_class(object)));
+    if (GET(object_class(object)->name) == SYMBOL("java/lang/Class"))
+        fprintf(out, " for %s", CLASS_JAVA_NAME(mirror_class(object)));
+    fputs(")\n", out);
+}
+
+static void print_obstacle(const Thread *t, FILE *out) {
+    const Ref obstacle = locks_obstacle(t);
+    const char *const on_monitor = thread_status(t) == STATUS_BLOCKED ? "waiting to lock " : "waiting on ";
+    if (obstacle) print_object(t->awaited ? on_monitor : "parking to wait for  ", obstacle, out);
+}
+
+static void print_monitors(const HeldMonitors *held, int32_t depth, FILE *out) {
     for (size_t i = 0; i < held->count; i++)
-        if (held->items[i].depth == depth) print_object("locked", held->items[i].object, descriptor);
+        if (held->items[i].depth == depth) print_object("locked ", held->items[i].object, out);
 }
 
-static void print_stack(const Thread *t, const HeldMonitors *held, int descriptor) {
-    int32_t depth = 0;
-    for (StackIter frames = stack_iter(t); depth < MAX_PRINTED_FRAMES && stack_next(&frames); depth++) {
-        print_frame(frames.method, frames.bci, descriptor);
-        if (!depth) print_obstacle(t, descriptor);
-        print_monitors(held, depth, descriptor);
-    }
-    print_monitors(held, LOCK_DEPTH_UNKNOWN, descriptor);
-}
-
-void thread_print_stack(const Thread *t, int descriptor) { print_stack(t, &(HeldMonitors){0}, descriptor); }
-
-static const char *status_text(ThreadStatus status) {
-    switch (status) {
-    case STATUS_TERMINATED: return "TERMINATED";
-    case STATUS_RUNNABLE: return "RUNNABLE";
-    case STATUS_SLEEPING: return "TIMED_WAITING (sleeping)";
-    case STATUS_WAITING: return "WAITING (on object monitor)";
-    case STATUS_WAITING_TIMED: return "TIMED_WAITING (on object monitor)";
-    case STATUS_PARKED: return "WAITING (parking)";
-    case STATUS_PARKED_TIMED: return "TIMED_WAITING (parking)";
-    case STATUS_BLOCKED: return "BLOCKED (on object monitor)";
-    }
-    return "NEW";
-}
-
-static char *name_of(Ref thread) { return string_to_utf8(THREAD_FIELD(Ref, thread, "name")); }
-
-static void print_thread(const Thread *t) {
-    char *const name = name_of(t->object);
-    text_print(STDOUT_FILENO, "\n\"%s\" #%ld%s prio=%d tid=%u nid=0x%x\n   java.lang.Thread.State: %s\n", name,
-               THREAD_FIELD(int64_t, t->object, "tid"), t->keeps_vm_alive ? "" : " daemon",
-               THREAD_HELD_FIELD(int32_t, t->object, "priority"), t->id, t->os_id, status_text(thread_status(t)));
-    free(name);
+static void print_stack(const Thread *t, FILE *out) {
     const HeldMonitors held = locks_held_monitors(t);
-    print_stack(t, &held, STDOUT_FILENO);
+    const int32_t most = vm_options.max_trace_depth ?: INT32_MAX;
+    int32_t depth = 0;
+    for (StackIter frames = stack_iter(t); depth < most && stack_next(&frames); depth++) {
+        const Class *const owner = GET(frames.method->owner);
+        fprintf(out, "\tat %s.%s(", CLASS_JAVA_NAME(owner), GET(frames.method->name)->text);
+        print_class_module("", owner, "/", out);
+        fprintf(out, "%s)\n", describe_source(&frames, (char[SOURCE_SIZE]){0}));
+        if (!depth) print_obstacle(t, out);
+        print_monitors(&held, depth, out);
+    }
+    print_monitors(&held, LOCK_DEPTH_UNKNOWN, out);
     free(held.items);
 }
 
-static void print_deadlocks(void) {
-    const char *heading = "\nFound a Java-level deadlock:\n";
-    FOR_EACH_ALIVE(stuck) {
-        if (!locks_is_deadlocked(stuck, true)) continue;
-        char *const name = name_of(stuck->object), *const owner = name_of(locks_obstacle_owner(stuck));
-        text_print(STDOUT_FILENO, "%s\"%s\" waits for \"%s\"\n", heading, name, owner);
-        print_obstacle(stuck, STDOUT_FILENO);
-        free(name);
-        free(owner);
-        heading = "";
+typedef struct {
+    const char *of_os_thread, *of_java_thread;
+} StatusWords;
+
+static StatusWords status_words(ThreadStatus status) {
+    switch (status) {
+    case STATUS_TERMINATED: return (StatusWords){"runnable", "TERMINATED"};
+    case STATUS_RUNNABLE: return (StatusWords){"runnable", "RUNNABLE"};
+    case STATUS_SLEEPING: return (StatusWords){"waiting on condition", "TIMED_WAITING (sleeping)"};
+    case STATUS_WAITING: return (StatusWords){"in Object.wait()", "WAITING (on object monitor)"};
+    case STATUS_WAITING_TIMED: return (StatusWords){"in Object.wait()", "TIMED_WAITING (on object monitor)"};
+    case STATUS_PARKED: return (StatusWords){"waiting on condition", "WAITING (parking)"};
+    case STATUS_PARKED_TIMED: return (StatusWords){"waiting on condition", "TIMED_WAITING (parking)"};
+    case STATUS_BLOCKED: return (StatusWords){"waiting for monitor entry", "BLOCKED (on object monitor)"};
+    }
+    return (StatusWords){"initialized", "NEW"};
+}
+
+static void print_name(const char *before, Ref thread, const char *after, FILE *out) {
+    print_string(before, THREAD_FIELD(Ref, thread, "name"), after, out);
+}
+
+static void print_thread(const Thread *t, FILE *out) {
+    const int64_t micros = t->os_id ? clock_nanos(clock_of_thread(t->os_id, THREAD_CPU_TIME)) / 1000 : 0;
+    const StatusWords status = status_words(thread_status(t));
+    print_name("\"", t->object, "\"", out);
+    fprintf(out, " #%ld%s prio=%d os_prio=0 cpu=%ld.%02ldms tid=0x%016lx nid=0x%x %s  [0x%016lx]\n",
+            THREAD_FIELD(int64_t, t->object, "tid"), t->keeps_vm_alive ? "" : " daemon",
+            THREAD_HELD_FIELD(int32_t, t->object, "priority"), micros / 1000, micros % 1000 / 10, (uintptr_t)t,
+            t->os_id, status.of_os_thread, t->top_frame ? t->blocked_sp & -(uintptr_t)PAGE_BYTES : 0);
+    fprintf(out, "   java.lang.Thread.State: %s\n", status.of_java_thread);
+    print_stack(t, out);
+    fputc('\n', out);
+}
+
+typedef VEC(Ref) Synchronizers;
+
+static void note_if_owned(Ref object, void *owned) {
+    if (locks_synchronizer_owner(object)) VEC_PUSH((Synchronizers *)owned, object);
+}
+
+static void print_synchronizers(const Thread *t, const Synchronizers *owned, FILE *out) {
+    bool has_any = false;
+    fputs("   Locked ownable synchronizers:\n", out);
+    for (size_t i = 0; i < owned->count; i++) {
+        if (locks_synchronizer_owner(owned->items[i]) != t->object) continue;
+        print_object("", owned->items[i], out);
+        has_any = true;
+    }
+    fputs(has_any ? "\n" : "\t- None\n\n", out);
+}
+
+typedef VEC(const Thread *) Threads;
+
+static void print_wait(const Thread *t, FILE *out) {
+    const Ref obstacle = locks_obstacle(t);
+    const uintptr_t address = (uintptr_t)ref_address(obstacle);
+    print_name("\"", t->object, "\":\n", out);
+    if (t->awaited)
+        fprintf(out, "  waiting to lock monitor 0x%016lx (object 0x%016lx, a ", address, address);
+    else
+        fprintf(out, "  waiting for ownable synchronizer 0x%016lx, (a ", address);
+    fprintf(out, "%s),\n", CLASS_JAVA_NAME(object_class(obstacle)));
+    print_name("  which is held by \"", locks_obstacle_owner(t), "\"\n\n", out);
+}
+
+/* Adds the members of the cycle to `stuck`. */
+static void print_deadlock(const Thread *first, Threads *stuck, FILE *out) {
+    const size_t start = stuck->count;
+    fputs("\nFound one Java-level deadlock:\n=============================\n", out);
+    const Thread *member = first;
+    do {
+        VEC_PUSH(stuck, member);
+        print_wait(member, out);
+    } while ((member = thread_of_object(locks_obstacle_owner(member))) != first);
+    fputs("Java stack information for the threads listed above:\n===================================================\n",
+          out);
+    for (size_t i = start; i < stuck->count; i++) {
+        print_name("\"", stuck->items[i]->object, "\":\n", out);
+        print_stack(stuck->items[i], out);
     }
 }
 
-void thread_dump_all(Thread *t) {
+static bool threads_have(const Threads *threads, const Thread *t) {
+    for (size_t i = 0; i < threads->count; i++)
+        if (threads->items[i] == t) return true;
+    return false;
+}
+
+static void print_deadlocks(const Threads *newest_first, FILE *out) {
+    Threads stuck = {0};
+    int count = 0;
+    for (size_t i = newest_first->count; i--;) {
+        const Thread *const t = newest_first->items[i];
+        if (!locks_is_deadlocked(t, true) || threads_have(&stuck, t)) continue;
+        print_deadlock(t, &stuck, out);
+        count++;
+    }
+    if (count) fprintf(out, "\nFound %d deadlock%s.\n\n", count, count == 1 ? "" : "s");
+    free(stuck.items);
+}
+
+void thread_dump_all(Thread *t, bool with_synchronizers, FILE *out) {
+    char date[32];
+    struct tm now;
+    strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &now));
+    fprintf(out, "%s\nFull thread dump " VM_NAME " (%s %s):\n\n", date, options_property("java.vm.version"),
+            options_property("java.vm.info"));
+    Synchronizers owned = {0};
+    Threads threads = {0};
     world_stop(t);
-    text_print(STDOUT_FILENO, "Full thread dump Thaw:\n");
-    FOR_EACH_ALIVE(other) print_thread(other);
-    print_deadlocks();
-    text_print(STDOUT_FILENO, "\n");
+    if (with_synchronizers) gc_visit_survivors(note_if_owned, &owned);
+    FOR_EACH_ALIVE(other) VEC_PUSH(&threads, other);
+    for (size_t i = threads.count; i--;) {
+        print_thread(threads.items[i], out);
+        if (with_synchronizers) print_synchronizers(threads.items[i], &owned, out);
+    }
+    print_deadlocks(&threads, out);
     world_resume(t);
+    free(threads.items);
+    free(owned.items);
 }

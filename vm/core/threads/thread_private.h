@@ -90,5 +90,3 @@ bool check_timeout(Thread *t, int64_t millis);
 
 /* Writes the Java stack of the current or a stopped thread, without allocating. */
 void thread_print_stack(const Thread *t, int descriptor);
-/* Writes every thread's state and stack on stdout. */
-void thread_dump_all(Thread *t);

@@ -14,6 +14,7 @@ static Ref origin_object(FlagOrigin origin) {
     case FLAG_FROM_ENVIRONMENT: return KNOWN_STATIC(Ref, ORIGIN, "ENVIRON_VAR");
     case FLAG_FROM_FILE: return KNOWN_STATIC(Ref, ORIGIN, "CONFIG_FILE");
     case FLAG_FROM_MANAGEMENT: return KNOWN_STATIC(Ref, ORIGIN, "MANAGEMENT");
+    case FLAG_FROM_ATTACH: return KNOWN_STATIC(Ref, ORIGIN, "ATTACH_ON_DEMAND");
     case FLAG_FROM_ERGONOMICS: return KNOWN_STATIC(Ref, ORIGIN, "ERGONOMIC");
     default: return KNOWN_STATIC(Ref, ORIGIN, "OTHER");
     }

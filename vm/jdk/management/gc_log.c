@@ -131,19 +131,29 @@ static void log_start(const GcUsage *heap) {
     log_line(LOG_GC_INIT, now, "Heap Max Capacity: %zuM", megabytes(heap->max));
 }
 
-static void log_exit(void) {
+void gc_log_describe_heap(void (*take_line)(const char *line, void *context), void *context) {
     PoolUsage pools[POOL_COUNT];
     pools_measure(pools);
     const PoolUsage heap = pools_heap_usage(pools), classes = pools[POOL_METASPACE];
-    const uint64_t now = gc_usage().nanos_since_start;
     const uintptr_t start = (uintptr_t)space_base + SPACE_HEAP;
-    log_line(LOG_GC_EXIT, now, "Heap");
-    log_line(LOG_GC_EXIT, now, " garbage-first heap   total %zuK, used %zuK [0x%016" PRIxPTR ", 0x%016" PRIxPTR ")",
+    char line[160];
+    snprintf(line, sizeof line, " garbage-first heap   total %zuK, used %zuK [0x%016" PRIxPTR ", 0x%016" PRIxPTR ")",
              kilobytes(heap.committed), kilobytes(heap.used), start, start + vm_options.max_heap);
-    log_line(LOG_GC_EXIT, now, "  region size 1024K, %zu young (%zuK), 0 survivors (0K)",
+    take_line(line, context);
+    snprintf(line, sizeof line, "  region size 1024K, %zu young (%zuK), 0 survivors (0K)",
              regions(pools[POOL_YOUNG].used), regions(pools[POOL_YOUNG].used) * 1024);
-    log_line(LOG_GC_EXIT, now, " Metaspace       used %zuK, committed %zuK, reserved %zuK", kilobytes(classes.used),
+    take_line(line, context);
+    snprintf(line, sizeof line, " Metaspace       used %zuK, committed %zuK, reserved %zuK", kilobytes(classes.used),
              kilobytes(classes.committed), kilobytes(METASPACE_MAX));
+    take_line(line, context);
+}
+
+static void log_exit_line(const char *line, void *now) { log_line(LOG_GC_EXIT, *(const uint64_t *)now, "%s", line); }
+
+static void log_exit(void) {
+    uint64_t now = gc_usage().nanos_since_start;
+    log_exit_line("Heap", &now);
+    gc_log_describe_heap(log_exit_line, &now);
 }
 
 static void write_own_exit(void) {

@@ -7,3 +7,6 @@ bool gc_log_open(Error *error);
 /* The world is stopped. */
 void gc_log_begin_pause(void);
 void gc_log_end_pause(const Pause *pause);
+
+/* Gives the lines in which G1 sums up its heap, without their line ends. */
+void gc_log_describe_heap(void (*take_line)(const char *line, void *context), void *context);

@@ -1,17 +1,24 @@
 /* The file is a header and then big-endian records, each with a tag, a time and a length. Names, classes and stack
  * traces come first. The heap follows in segments, whose entries have only a tag. An object's ID is its place in the
- * address space, a class's that of its Class object, and a name's the address of what it names. */
+ * address space, a class's that of its Class object, and a name's the address of what it names.
+ *
+ * The file is written in blocks, never seeking, so that each can be a member of a gzip file. A segment ends with its
+ * block, where its length is filled in. A large array has a segment of its own, whose length is known beforehand. */
 #include "vm/jdk/management/heap_dump.h"
 #include "base/clock.h"
+#include "base/hash.h"
 #include "loader.h"
 #include "vm/classfile/attributes.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/frame.h"
+#include "vm/jdk/management/pauses.h"
 #include "vm/options/flags.h"
 #include "vm/options/on_error.h"
+#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <libdeflate.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,21 +34,64 @@ typedef enum {
     ROOT_UNKNOWN = 0xff
 } EntryTag;
 
-enum { ID_SIZE = 8, SEGMENT_SIZE = 1 << 30, NO_FRAME = -1, NATIVE_LINE = -3 };
+enum { ID_SIZE = 8, BLOCK_SIZE = 1 << 20, HIGHEST_GZIP_LEVEL = 9, NO_FRAME = -1, NATIVE_LINE = -3 };
 enum { EMPTY_TRACE = 1 }; /* Stands for where each object was made. A thread's trace has this plus its id. */
 
 typedef struct {
     RefVisitor roots; /* First, so that it leads to the rest. */
-    FILE *file;
+    int descriptor;
+    int failure;                              /* The errno of the first write that failed. */
+    struct libdeflate_compressor *compressor; /* NULL for a plain file. */
+    ByteVec block, compressed;
+    size_t segment_start; /* Of the open segment's entries in the block; 0 if none is open. */
+    bool has_begun;
     const Thread *thread; /* Whose roots are being visited, or NULL. */
-    off_t segment_start;  /* Of the open segment's entries; 0 before the first. */
-    size_t segment_size;  /* At least as much as it has. */
+    int32_t depth;        /* Of its frame, or NO_FRAME. */
+    HashTable *placed;    /* Its roots that have been written with their frames. */
     uint64_t last_frame;
 } Dump;
 
-static void put(Dump *dump, uint64_t value, size_t size) {
-    const uint64_t swapped = htobe64(value);
-    fwrite_unlocked((const char *)&swapped + sizeof swapped - size, size, 1, dump->file);
+static void put_bytes(Dump *dump, const void *bytes, size_t size) {
+    memcpy(VEC_EXTEND(&dump->block, size), bytes, size);
+}
+
+static ALWAYS_INLINE void put(Dump *dump, uint64_t value, size_t size) {
+    const uint64_t swapped = htobe64(value << 8 * (sizeof value - size));
+    memcpy(VEC_EXTEND(&dump->block, sizeof swapped), &swapped, sizeof swapped);
+    dump->block.count -= sizeof swapped - size;
+}
+
+static void close_segment(Dump *dump) {
+    if (!dump->segment_start) return;
+    const uint32_t length = htobe32((uint32_t)(dump->block.count - dump->segment_start));
+    memcpy(dump->block.items + dump->segment_start - sizeof length, &length, sizeof length);
+    dump->segment_start = 0;
+}
+
+static Bytes compress_block(Dump *dump) {
+    const size_t room = libdeflate_gzip_compress_bound(dump->compressor, dump->block.count);
+    dump->compressed.count = 0;
+    uint8_t *const output = VEC_EXTEND(&dump->compressed, room);
+    return (Bytes){output,
+                   libdeflate_gzip_compress(dump->compressor, dump->block.items, dump->block.count, output, room)};
+}
+
+static void write_block(Dump *dump) {
+    close_segment(dump);
+    Bytes rest =
+        dump->compressor && !dump->failure ? compress_block(dump) : (Bytes){dump->block.items, dump->block.count};
+    while (rest.length && !dump->failure) {
+        const ssize_t written = TEMP_FAILURE_RETRY(write(dump->descriptor, rest.data, rest.length));
+        if (written < 0)
+            dump->failure = errno;
+        else
+            rest = (Bytes){rest.data + written, rest.length - (size_t)written};
+    }
+    dump->block.count = 0;
+}
+
+static void write_block_if_full(Dump *dump) {
+    if (dump->block.count >= BLOCK_SIZE) write_block(dump);
 }
 
 static void put_object(Dump *dump, Ref object) { put(dump, (uint64_t)object * GC_GRANULE, ID_SIZE); }
@@ -59,6 +109,8 @@ static void put_value(Dump *dump, const void *address, JavaType type) {
 }
 
 static void begin_record(Dump *dump, RecordTag tag, size_t length) {
+    close_segment(dump);
+    write_block_if_full(dump);
     put(dump, tag, 1);
     put(dump, 0, 4);
     put(dump, length, 4);
@@ -67,7 +119,7 @@ static void begin_record(Dump *dump, RecordTag tag, size_t length) {
 static void write_name(Dump *dump, uint64_t id, const char *text) {
     begin_record(dump, NAME, ID_SIZE + strlen(text));
     put(dump, id, ID_SIZE);
-    fputs_unlocked(text, dump->file);
+    put_bytes(dump, text, strlen(text));
 }
 
 static void write_class_names(Dump *dump, const Class *cls) {
@@ -82,7 +134,8 @@ static void write_class_names(Dump *dump, const Class *cls) {
 }
 
 /* Frames are numbered, and their names after them. */
-static void write_frame(Dump *dump, const Method *method, uint32_t bci) {
+static void write_frame(Dump *dump, const StackIter *frame) {
+    const Method *const method = frame->method;
     const Symbol *const source = attributes_source_file(GET(method->owner));
     const char *const names[] = {GET(method->name)->text, GET(method->descriptor)->text,
                                  source ? source->text : "Unknown Source"};
@@ -92,16 +145,14 @@ static void write_frame(Dump *dump, const Method *method, uint32_t bci) {
     put(dump, dump->last_frame, ID_SIZE);
     for (size_t i = 0; i < COUNT_OF(names); i++) put(dump, first_name + i, ID_SIZE);
     put(dump, class_serial(GET(method->owner)), 4);
-    put(dump,
-        (uint32_t)(method->kind == METHOD_BYTECODE ? attributes_line_number(method_body(method), bci) : NATIVE_LINE),
-        4);
+    put(dump, (uint32_t)(frame->body ? attributes_line_number(frame->body, (uint16_t)frame->bci) : NATIVE_LINE), 4);
 }
 
 /* NULL gives the empty trace. */
 static void write_trace(Dump *dump, const Thread *t) {
     const uint64_t before = dump->last_frame;
     if (t)
-        for (StackIter iter = stack_iter(t); stack_next(&iter);) write_frame(dump, iter.method, (uint16_t)iter.bci);
+        for (StackIter iter = stack_iter(t); stack_next(&iter);) write_frame(dump, &iter);
     const uint32_t thread_serial = t ? t->id : 0;
     begin_record(dump, TRACE, 3 * 4 + (dump->last_frame - before) * ID_SIZE);
     put(dump, EMPTY_TRACE + thread_serial, 4);
@@ -110,25 +161,12 @@ static void write_trace(Dump *dump, const Thread *t) {
     for (uint64_t frame = before + 1; frame <= dump->last_frame; frame++) put(dump, frame, ID_SIZE);
 }
 
-static void close_segment(Dump *dump) {
-    const off_t end = ftello(dump->file);
-    fseeko(dump->file, dump->segment_start - 4, SEEK_SET);
-    put(dump, (uint64_t)(end - dump->segment_start), 4);
-    fseeko(dump->file, end, SEEK_SET);
-}
-
-static void open_segment(Dump *dump) {
-    if (dump->segment_start) close_segment(dump);
-    begin_record(dump, SEGMENT, 0);
-    dump->segment_start = ftello(dump->file);
-    dump->segment_size = 0;
-}
-
-/* `size` leaves out the few bytes that every entry has. */
-static void begin_entry(Dump *dump, EntryTag tag, Ref object, size_t size) {
-    enum { MOST_LEFT_OUT = 32 };
-    if (dump->segment_size + size > SEGMENT_SIZE) open_segment(dump);
-    dump->segment_size += size + MOST_LEFT_OUT;
+static void begin_entry(Dump *dump, EntryTag tag, Ref object) {
+    write_block_if_full(dump);
+    if (!dump->segment_start) {
+        begin_record(dump, SEGMENT, 0);
+        dump->segment_start = dump->block.count;
+    }
     put(dump, tag, 1);
     put_object(dump, object);
 }
@@ -156,8 +194,8 @@ static void put_declared_fields(Dump *dump, const Class *cls, uint16_t static_bi
 
 static void write_class(Dump *dump, const Class *cls) {
     const Ref mirror = class_mirror(cls);
-    if (class_keeper(cls) == loader_boot()) begin_entry(dump, ROOT_CLASS, mirror, 0);
-    begin_entry(dump, CLASS, mirror, (cls->field_count + 4) * (2 * ID_SIZE + 1));
+    if (class_keeper(cls) == loader_boot()) begin_entry(dump, ROOT_CLASS, mirror);
+    begin_entry(dump, CLASS, mirror);
     put(dump, EMPTY_TRACE, 4);
     put_class(dump, GET(cls->super));
     put_object(dump, GET(cls->loader)->object);
@@ -181,24 +219,35 @@ static void for_each_class(Dump *dump, void (*write)(Dump *dump, const Class *cl
 
 static void write_root(RefVisitor *visitor, Ref object) {
     Dump *const dump = (Dump *)visitor;
-    if (!object) return;
-    begin_entry(dump, dump->thread ? ROOT_ON_STACK : ROOT_UNKNOWN, object, 0);
+    if (!object || (dump->depth == NO_FRAME && hash_first(dump->placed, object))) return;
+    begin_entry(dump, dump->thread ? ROOT_ON_STACK : ROOT_UNKNOWN, object);
     if (!dump->thread) return;
     put(dump, dump->thread->id, 4);
-    put(dump, (uint32_t)NO_FRAME, 4);
+    put(dump, (uint32_t)dump->depth, 4);
+    if (!hash_first(dump->placed, object)) hash_insert(&dump->placed, object, object);
+}
+
+/* Locals are given with their frames, and operands and what C holds without. */
+static void write_thread_roots(Dump *dump, const Thread *t) {
+    dump->thread = t->object ? t : NULL;
+    if (t->object) {
+        begin_entry(dump, ROOT_THREAD, t->object);
+        put(dump, t->id, 4);
+        put(dump, EMPTY_TRACE + t->id, 4);
+    }
+    dump->depth = 0;
+    for (StackIter frames = stack_iter(t); stack_next(&frames); dump->depth++)
+        for (uint16_t local = 0; frames.body && local < frames.body->max_locals; local++)
+            write_root(&dump->roots, stack_local(&frames, local));
+    dump->depth = NO_FRAME;
+    for (size_t i = 0; i < t->local_roots.count; i++) write_root(&dump->roots, t->local_roots.items[i]);
+    stack_visit_roots(t, &dump->roots);
+    free(dump->placed);
+    dump->placed = NULL;
 }
 
 static void write_roots(Dump *dump) {
-    for (const Thread *t = thread_first(); t; t = t->next) {
-        dump->thread = t->object ? t : NULL;
-        if (t->object) {
-            begin_entry(dump, ROOT_THREAD, t->object, 0);
-            put(dump, t->id, 4);
-            put(dump, EMPTY_TRACE + t->id, 4);
-        }
-        for (size_t i = 0; i < t->local_roots.count; i++) write_root(&dump->roots, t->local_roots.items[i]);
-        stack_visit_roots(t, &dump->roots);
-    }
+    for (const Thread *t = thread_first(); t; t = t->next) write_thread_roots(dump, t);
     dump->thread = NULL;
     roots_visit_global(&dump->roots);
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
@@ -207,16 +256,21 @@ static void write_roots(Dump *dump) {
 
 static void write_all_but_objects(Dump *dump) {
     static const char magic[] = "JAVA PROFILE 1.0.2";
-    fwrite_unlocked(magic, sizeof magic, 1, dump->file);
+    dump->has_begun = true;
+    put_bytes(dump, magic, sizeof magic);
     put(dump, ID_SIZE, 4);
     put(dump, (uint64_t)clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI, 8);
     for_each_class(dump, write_class_names);
     write_trace(dump, NULL);
     for (const Thread *t = thread_first(); t; t = t->next)
         if (t->object) write_trace(dump, t);
-    open_segment(dump);
     for_each_class(dump, write_class);
     write_roots(dump);
+}
+
+static void put_elements(Dump *dump, const char *elements, size_t count, JavaType type) {
+    if (type_size(type) == 1) return put_bytes(dump, elements, count);
+    for (size_t i = 0; i < count; i++) put_value(dump, elements + i * type_size(type), type);
 }
 
 /* As on HotSpot, an array is cut short where a segment's length would overflow. */
@@ -224,23 +278,32 @@ static void write_array(Dump *dump, Ref array, const Class *cls) {
     const JavaType type = cls->element_type;
     const size_t most = (UINT32_MAX - 4 * ID_SIZE) / value_size(type);
     const size_t length = (size_t)array_length(array) < most ? (size_t)array_length(array) : most;
-    begin_entry(dump, type == TYPE_REF ? OBJECT_ARRAY : PRIMITIVE_ARRAY, array, length * value_size(type));
+    const size_t size = 1 + ID_SIZE + 2 * 4 + (type == TYPE_REF ? ID_SIZE : 1) + length * value_size(type);
+    const EntryTag tag = type == TYPE_REF ? OBJECT_ARRAY : PRIMITIVE_ARRAY;
+    const bool is_large = size > BLOCK_SIZE;
+    if (is_large) {
+        begin_record(dump, SEGMENT, size);
+        put(dump, tag, 1);
+        put_object(dump, array);
+    } else {
+        begin_entry(dump, tag, array);
+    }
     put(dump, EMPTY_TRACE, 4);
     put(dump, length, 4);
     if (type == TYPE_REF)
         put_class(dump, cls);
     else
         put_type(dump, type);
-    const char *const elements = array_data(array);
-    if (type_size(type) == 1)
-        fwrite_unlocked(elements, 1, length, dump->file);
-    else
-        for (size_t i = 0; i < length; i++) put_value(dump, elements + i * type_size(type), type);
+    const size_t step = BLOCK_SIZE / value_size(type);
+    for (size_t done = 0; done < length; done += step) {
+        put_elements(dump, (const char *)array_data(array) + done * type_size(type), MIN(step, length - done), type);
+        if (is_large) write_block_if_full(dump);
+    }
 }
 
 static void write_instance(Dump *dump, Ref object, const Class *cls) {
     const size_t size = instance_data_size(cls);
-    begin_entry(dump, INSTANCE, object, size);
+    begin_entry(dump, INSTANCE, object);
     put(dump, EMPTY_TRACE, 4);
     put_class(dump, cls);
     put(dump, size, 4);
@@ -252,52 +315,86 @@ static void write_instance(Dump *dump, Ref object, const Class *cls) {
 static void write_object(Ref object, void *context) {
     Dump *const dump = context;
     const Class *const cls = object_class(object);
-    if (!dump->segment_start) write_all_but_objects(dump); /* Only now are the dead classes gone. */
+    if (dump->failure) return;
+    if (!dump->has_begun) write_all_but_objects(dump); /* Only now are the dead classes gone. */
     if (class_is_array(cls))
         write_array(dump, object, cls);
     else if (GET(cls->name) != SYMBOL("java/lang/Class") || FIELD(bool, object, "java/lang/Class", "primitive"))
         write_instance(dump, object, cls);
 }
 
-bool heap_dump_write(const char *path, Error *error) {
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    Dump dump = {.roots = {write_root}, .file = descriptor < 0 ? NULL : fdopen(descriptor, "w")};
-    if (!dump.file) return error_from_errno(error, "Unable to create %s", path);
-    gc_visit_survivors(write_object, &dump);
-    if (!dump.segment_start) {
-        fclose(dump.file);
-        unlink(path);
-        return error_set(error, ERR_USAGE, "The collector %s cannot tell which objects are live", gc_policy_name());
-    }
-    close_segment(&dump);
-    begin_record(&dump, END, 0);
-    const bool has_failed = ferror(dump.file);
-    return (!fclose(dump.file) && !has_failed) || error_from_errno(error, "Dump file %s is incomplete", path);
+/* An old file may be readable by others, or open already. So it is removed rather than emptied. */
+static int create_file(const HeapDumpFile *file) {
+    struct stat old;
+    if (file->overwrites && !lstat(file->path, &old) && S_ISREG(old.st_mode)) unlink(file->path);
+    return open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+}
+
+static void write_heap(Thread *t, Dump *dump) {
+    world_stop(t);
+    pause_explain_request("Heap Dump Initiated GC");
+    gc_visit_survivors(write_object, dump);
+    pause_explain_request(NULL);
+    world_resume(t);
+    begin_record(dump, END, 0);
+    write_block(dump);
+}
+
+static bool write_file(Thread *t, const HeapDumpFile *file, off_t *size, Error *error) {
+    Dump dump = {.roots = {write_root}, .descriptor = create_file(file)};
+    if (dump.descriptor < 0) return error_from_errno(error, "Unable to create %s", file->path);
+    if (file->gzip_level && !(dump.compressor = libdeflate_alloc_compressor(file->gzip_level))) dump.failure = ENOMEM;
+    write_heap(t, &dump);
+    libdeflate_free_compressor(dump.compressor);
+    free(dump.block.items);
+    free(dump.compressed.items);
+    *size = lseek(dump.descriptor, 0, SEEK_CUR);
+    if (close(dump.descriptor) && !dump.failure) dump.failure = errno;
+    if (dump.failure) return error_set(error, ERR_SYSTEM, "Dump file is incomplete: %s", strerror(dump.failure));
+    if (dump.has_begun) return true;
+    unlink(file->path);
+    return error_set(error, ERR_USAGE, "The collector %s cannot tell which objects are live", gc_policy_name());
+}
+
+bool heap_dump_check_level(int64_t level, FILE *out) {
+    if (level >= 1 && level <= HIGHEST_GZIP_LEVEL) return true;
+    fprintf(out, "Compression level out of range (1-%d): %ld\n", HIGHEST_GZIP_LEVEL, level);
+    return false;
+}
+
+void heap_dump_and_report(Thread *t, const HeapDumpFile *file, FILE *out) {
+    fprintf(out, "Dumping heap to %s ...\n", file->path);
+    fflush(out);
+    const int64_t start = clock_nanos(CLOCK_MONOTONIC);
+    off_t size = 0;
+    Error error;
+    const bool is_written = write_file(t, file, &size, &error);
+    const int64_t millis = (clock_nanos(CLOCK_MONOTONIC) - start) / NANOS_PER_MILLI;
+    if (is_written)
+        fprintf(out, "Heap dump file created [%ld bytes in %ld.%03ld secs]\n", size, millis / 1000, millis % 1000);
+    else
+        fprintf(out, "%s\n", error.message);
+    fflush(out);
 }
 
 void heap_dump_for_operator(void) {
+    Flag level_flag;
+    const int64_t asked_level = flag_find("HeapDumpGzipLevel", &level_flag) ? flag_value(&level_flag).number : 0;
+    const int level = asked_level && heap_dump_check_level(asked_level, stdout) ? (int)asked_level : 0;
     const char *const asked = flag_given_text("HeapDumpPath");
     char path[PATH_MAX] = "";
     struct stat status;
     if (asked) on_error_expand(asked, strlen(asked), path);
     if (!*path || (!stat(path, &status) && S_ISDIR(status.st_mode)))
-        snprintf(path + strlen(path), sizeof path - strlen(path), "%sjava_pid%d.hprof", *path ? "/" : "", getpid());
-    dprintf(STDOUT_FILENO, "Dumping heap to %s ...\n", path);
-    const int64_t start = clock_nanos(CLOCK_MONOTONIC);
-    Error error;
-    if (heap_dump_write(path, &error) && (!stat(path, &status) || error_from_errno(&error, "%s", path)))
-        dprintf(STDOUT_FILENO, "Heap dump file created [%ld bytes in %.3f secs]\n", status.st_size,
-                (double)(clock_nanos(CLOCK_MONOTONIC) - start) / NANOS_PER_SECOND);
-    else
-        dprintf(STDOUT_FILENO, "%s\n", error.message);
+        snprintf(path + strlen(path), sizeof path - strlen(path), "%sjava_pid%d.hprof%s", *path ? "/" : "", getpid(),
+                 level ? ".gz" : "");
+    heap_dump_and_report(thread_current(), &(HeapDumpFile){.path = path, .gzip_level = level}, stdout);
 }
 
 NATIVE(dump_heap, "com/sun/management/internal/HotSpotDiagnostic.dumpHeap0") {
     char *const path = string_to_utf8(args[1].ref);
     Error error;
-    world_stop(t);
-    const bool written = heap_dump_write(path, &error);
-    world_resume(t);
+    const bool written = write_file(t, &(HeapDumpFile){.path = path}, &(off_t){0}, &error);
     free(path);
     return written || throw_new(t, "java/io/IOException", "%s", error.message);
 }

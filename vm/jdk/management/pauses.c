@@ -1,5 +1,6 @@
 #include "vm/jdk/management/pauses.h"
 #include "vm/code/code_map.h"
+#include "vm/jdk/management/counter_file.h"
 #include "vm/jdk/management/gc_log.h"
 #include "vm/options/release.h"
 #include <sys/param.h>
@@ -69,7 +70,7 @@ bool pause_has_collected(const Pause *pause, Pool pool) {
 const char *pause_cause(const Pause *pause) {
     if (pause->collector == COLLECTOR_CONCURRENT) return "No GC";
     switch (pause->event.cause) {
-    case GC_CAUSE_REQUEST: return "System.gc()";
+    case GC_CAUSE_REQUEST: return pause->request ?: "System.gc()";
     case GC_CAUSE_CLASS_SPACE: return "Metadata GC Threshold";
     case GC_CAUSE_IDLE: return "G1 Periodic Collection";
     default: return pause->collector == COLLECTOR_FULL ? "G1 Compaction Pause" : "G1 Evacuation Pause";
@@ -84,6 +85,8 @@ static Collector collector_of(GcPhase phase) {
 void pause_set_listener(void (*new_listener)(const Pause *pause)) {
     __atomic_store_n(&listener, new_listener, __ATOMIC_RELEASE);
 }
+
+void pause_explain_request(const char *cause) { current.request = cause; }
 
 void pause_begin(void) {
     measure_outside_heap(current.before);
@@ -106,5 +109,6 @@ void pause_end(const GcEvent *event) {
     }
     heap_peak = MAX(heap_peak, event->before.young + event->before.old);
     gc_log_end_pause(&current);
+    if (event->cause == GC_CAUSE_REQUEST) counter_file_refresh(); /* Whoever asked may look next. */
     if (listener) listener(&current);
 }

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     GcEvent event;
     Collector collector;
-    uint64_t number; /* Among that collector's, from 1. */
+    const char *request; /* What pause_explain_request had said, or NULL. */
+    uint64_t number;     /* Among that collector's, from 1. */
     PoolUsage before[POOL_COUNT], after[POOL_COUNT];
 } Pause;
 
@@ -35,6 +36,9 @@ void pause_begin(void);
 void pause_end(const GcEvent *event);
 /* `listener` is called at the end of each pause, with the world still stopped. */
 void pause_set_listener(void (*listener)(const Pause *pause));
+
+/* Names the cause of the collections that are asked for until it is called with NULL. The world is stopped. */
+void pause_explain_request(const char *cause);
 
 /* Whether the pause looked for garbage in `pool`. */
 bool pause_has_collected(const Pause *pause, Pool pool);

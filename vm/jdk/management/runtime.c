@@ -1,6 +1,6 @@
 /* The natives behind the runtime, compilation and class loading beans. */
+#include "vm/jdk/management/runtime.h"
 #include "base/clock.h"
-#include "loader.h"
 #include "options.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/objects/heap.h"
@@ -11,10 +11,10 @@
 #define VM_BEAN "sun/management/VMManagementImpl"
 
 NATIVE(declare_support, VM_BEAN ".initOptionalSupportFields") {
-    static const char *const supported[] = {"currentThreadCpuTimeSupport",  "otherThreadCpuTimeSupport",
-                                            "objectMonitorUsageSupport",    "synchronizerUsageSupport",
-                                            "threadAllocatedMemorySupport", "threadContentionMonitoringSupport",
-                                            "compTimeMonitoringSupport",    "gcNotificationSupport"};
+    static const char *const supported[] = {
+        "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",    "objectMonitorUsageSupport",
+        "synchronizerUsageSupport",    "threadAllocatedMemorySupport", "threadContentionMonitoringSupport",
+        "compTimeMonitoringSupport",   "gcNotificationSupport",        "remoteDiagnosticCommandsSupport"};
     for (size_t i = 0; i < COUNT_OF(supported); i++)
         *(bool *)field_static_address(known_field(VM_BEAN, supported[i])) = true;
     return true;
@@ -30,8 +30,14 @@ NATIVE(uptime, VM_BEAN ".getUptime0") {
     return true;
 }
 
+int64_t runtime_start_millis(void) {
+    static int64_t start;
+    const int64_t found = (clock_nanos(CLOCK_REALTIME) - (int64_t)heap_usage().nanos_since_start) / NANOS_PER_MILLI;
+    return __sync_val_compare_and_swap(&start, 0, found) ?: found;
+}
+
 NATIVE(startup_time, VM_BEAN ".getStartupTime") {
-    result->j = CACHED((clock_nanos(CLOCK_REALTIME) - (int64_t)heap_usage().nanos_since_start) / NANOS_PER_MILLI);
+    result->j = runtime_start_millis();
     return true;
 }
 
@@ -41,12 +47,7 @@ NATIVE(compile_time, VM_BEAN ".getTotalCompileTime") {
 }
 
 NATIVE(total_class_count, VM_BEAN ".getTotalClassCount") {
-    result->j = (int64_t)unload_class_count();
-    for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
-        ClassSegmentIter classes = class_segment_iter(loader);
-        for (const Class *cls; (cls = class_segment_next(&classes));)
-            result->j += !class_is_array(cls) && !class_is_primitive(cls);
-    }
+    result->j = (int64_t)unload_loaded_count();
     return true;
 }
 

@@ -33,17 +33,13 @@ const Thread *thread_with_java_id(int64_t id) {
     return NULL;
 }
 
-/* The low bits of a thread's clock in Linux. Above them lies the complement of its id. */
-typedef enum { CLOCK_OF_USER_TIME = 5, CLOCK_OF_CPU_TIME = 6 } ThreadClock;
-enum { THREAD_CLOCK_BITS = 3 };
-
 static int64_t read_clock(const Thread *thread, ThreadClock clock) {
-    return thread->os_id ? clock_nanos((clockid_t)(~(unsigned)thread->os_id << THREAD_CLOCK_BITS | clock)) : 0;
+    return thread->os_id ? clock_nanos(clock_of_thread(thread->os_id, clock)) : 0;
 }
 
 typedef int64_t Gauge(const Thread *thread);
-static int64_t cpu_time(const Thread *thread) { return read_clock(thread, CLOCK_OF_CPU_TIME); }
-static int64_t user_time(const Thread *thread) { return read_clock(thread, CLOCK_OF_USER_TIME); }
+static int64_t cpu_time(const Thread *thread) { return read_clock(thread, THREAD_CPU_TIME); }
+static int64_t user_time(const Thread *thread) { return read_clock(thread, THREAD_USER_TIME); }
 static int64_t allocated_bytes(const Thread *thread) { return (int64_t)gc_allocated_bytes(&thread->buffer); }
 
 static bool read_gauges(Thread *t, Gauge *gauge, const int64_t *ids, int64_t *readings, int32_t count) {

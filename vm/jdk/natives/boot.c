@@ -1,4 +1,5 @@
 #include "vm/jdk/natives/boot.h"
+#include "base/owned_files.h"
 #include "jimage.h"
 #include "options.h"
 #include "vm/core/classes/initialize.h"
@@ -108,6 +109,12 @@ static bool meet_builtin_loaders(Thread *t) {
     return true;
 }
 
+/* Before the agents' premain, which may attach to its own VM. */
+static bool allow_attaching(Thread *t) {
+    vm_hooks.allow_attaching(t);
+    return true;
+}
+
 static bool start_management_agent(Thread *t) {
     return !vm_options.management_agent ||
            call_direct(t, KNOWN_METHOD(t, "jdk/internal/agent/Agent", "startAgent", "()V"), NULL, NULL);
@@ -118,11 +125,12 @@ bool boot_java(Thread *t) {
     const bool booted = start_core(t) && tell_agents(t, STAGE_CORE_LIBRARY) && start_modules(t) &&
                         meet_builtin_loaders(t) && tell_agents(t, STAGE_MODULES) &&
                         call_direct(t, KNOWN_METHOD(t, "java/lang/System", "initPhase3", "()V"), NULL, NULL) &&
-                        tell_agents(t, STAGE_BOOTED) && start_management_agent(t);
+                        allow_attaching(t) && tell_agents(t, STAGE_BOOTED) && start_management_agent(t);
     if (t->exception) {
         fputs("Error occurred during initialization of VM\n", stderr);
         exception_describe(t);
     }
+    if (!booted) owned_files_remove();
     scope_close(t, scope);
     return booted;
 }
@@ -131,6 +139,7 @@ void boot_set_exit_hook(int (*hook)(Thread *t, int status)) { exit_hook = hook; 
 
 int boot_finish(Thread *t, int status) {
     tell_agents(t, STAGE_EXIT);
+    owned_files_remove();
     world_halt(t);
     return exit_hook ? exit_hook(t, status) : status;
 }

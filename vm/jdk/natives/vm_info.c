@@ -1,4 +1,4 @@
-/* What the library asks about the VM itself: its options, counters, class archive and run-time image. */
+/* What the library asks about the VM itself: its options, class archive and run-time image. */
 #include "base/text.h"
 #include "jimage.h"
 #include "options.h"
@@ -79,25 +79,6 @@ NATIVE_ALIAS(native_nothing, "jdk/internal/misc/CDS.defineArchivedModules");
 NATIVE(salt_seed, "jdk/internal/misc/CDS.getRandomSeedForDumping") {
     result->j = vm_options.fixed_salt;
     return true;
-}
-
-/* Counters lie in private memory and last as long as the process; no other process can attach to them. */
-static bool return_counter(Thread *t, Ref name, const void *value, size_t value_size, int32_t size, Value *result) {
-    if (!name) return throw_null_pointer(t);
-    return return_object(result, direct_buffer_new(t, memcpy(memory_allocate(size), value, value_size), size));
-}
-
-NATIVE(perf_create_long, "jdk/internal/perf/Perf.createLong") {
-    return return_counter(t, args[1].ref, &args[4].j, sizeof(int64_t), sizeof(int64_t), result);
-}
-
-NATIVE(perf_create_byte_array, "jdk/internal/perf/Perf.createByteArray") {
-    const Ref value = args[4].ref;
-    const int32_t max_length = args[5].i;
-    if (!value) return throw_null_pointer(t);
-    if (max_length < 0 || max_length == INT32_MAX) return throw_without_message(t, EXC_ILLEGAL_ARGUMENT);
-    const int32_t length = array_length(value) < max_length ? array_length(value) : max_length;
-    return return_counter(t, args[1].ref, array_data(value), length, max_length + 1, result);
 }
 
 /* Its presence makes the library take libjimage as built in, which saves loading it and the C++ runtime. */
