@@ -56,7 +56,7 @@ expect "nor one that replaced a public file" is_private zipped
 expect "it is gzip, with the large array" test "$(zcat zipped | wc -c)" -gt $((8 << 18))
 jcmd '' GC.run
 THAW=$jdk/bin/jstat check 0 out 'FGC*  5 *Diagnostic Command' -gccause $vm
-tool Jstat 0 'Loaded*Time'$'\n''*[1-9][0-9][0-9] ' -class $vm
+tool Jstat 0 'Loaded*Time* [1-9][0-9][0-9] ' -class $vm
 jcmd 'java.threads.live=' PerfCounter.print
 tool JCmd 1 '*' $vm JFR.start
 expect "a missing command is refused by name" grep -q 'Unknown diagnostic command: JFR.start' out err
