@@ -6,7 +6,9 @@
 enum { REQUEST_COUNT = 16, STACK_SIZE = 64 * 1024 };
 
 typedef struct __attribute__((aligned(8))) {
-    uint32_t first_page, page_count;
+    uint32_t first_page;
+    uint32_t page_count : 24;
+    uint32_t patience : 8; /* 0 for no limit. */
 } Request;
 
 static Request requests[REQUEST_COUNT];
@@ -19,6 +21,7 @@ static _Noreturn void *serve(__attribute__((unused)) void *argument) {
         while (sem_wait(&pending)) continue;
         Request request;
         __atomic_load(&requests[next % REQUEST_COUNT], &request, __ATOMIC_RELAXED);
+        if (request.patience && __atomic_load_n(&request_total, __ATOMIC_RELAXED) - next > request.patience) continue;
         /* A write that changes nothing. Unlike MADV_POPULATE_WRITE, it holds up no other thread's mmap. */
         for (size_t page = request.first_page; page < request.first_page + request.page_count; page++)
             __atomic_fetch_or(space_base + page * PAGE_BYTES, 0, __ATOMIC_RELAXED);
@@ -27,9 +30,12 @@ static _Noreturn void *serve(__attribute__((unused)) void *argument) {
 
 void prefault_enable(void) { is_enabled = !sem_init(&pending, false, 0); }
 
-void prefault(void *start, size_t size) {
+void prefault(void *start, size_t size) { prefault_unless_late(start, size, 0); }
+
+void prefault_unless_late(void *start, size_t size, uint8_t patience) {
     if (!is_enabled) return;
-    Request request = {(uint32_t)((size_t)((char *)start - space_base) / PAGE_BYTES), (uint32_t)(size / PAGE_BYTES)};
+    Request request = {(uint32_t)((size_t)((char *)start - space_base) / PAGE_BYTES), (uint32_t)(size / PAGE_BYTES),
+                       patience};
     __atomic_store(&requests[__atomic_fetch_add(&request_total, 1, __ATOMIC_RELAXED) % REQUEST_COUNT], &request,
                    __ATOMIC_RELAXED);
     sem_post(&pending);

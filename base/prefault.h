@@ -2,8 +2,12 @@
  * megabyte of small pages, and up to as long for one huge page in a virtual machine. */
 #pragma once
 #include <stddef.h>
+#include <stdint.h>
 
 /* Until this is called, requests are ignored. */
 void prefault_enable(void);
 /* For writable memory in the one reservation. Only advice: it changes no byte, and may be dropped. Takes no lock. */
 void prefault(void *start, size_t size);
+/* The same, but dropped if `patience` later requests come before its turn. Two threads that fault in one huge page each
+ * clear one, so a helper that has fallen behind must not catch up with the user of the memory, but get ahead of it. */
+void prefault_unless_late(void *start, size_t size, uint8_t patience);
