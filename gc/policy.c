@@ -80,10 +80,12 @@ void gc_policy_note_sweep(int64_t marking_cost) {
 }
 
 /* How much may be occupied before a full marking. Growing in proportion to what is live keeps the total work of
- * marking in proportion to what is allocated. A concurrent marking starts early, by what the last one saw promoted. */
+ * marking in proportion to what is allocated. A concurrent marking starts early, by what the last one saw promoted.
+ * That much does not count as live either, as the marking kept most of it only because it was new. */
 static size_t full_threshold(void) {
     const size_t old = policy.occupied_after_sweep;
-    const size_t live = MIN(policy.live_after_sweep, old);
+    const size_t marked = MIN(policy.live_after_sweep, old);
+    const size_t live = MAX(excess(marked, policy.promoted_in_marking), marked / 2);
     const size_t growth = MAX(excess(live / 4 * 3, policy.promoted_in_marking), live / 3);
     return MAX(policy.initial, old + MAX(growth, MIN_GROWTH));
 }
