@@ -47,7 +47,7 @@ typedef struct {
         void (*post_class_event)(Thread *t, AgentEvent event, Class *cls);
         void (*sweep_tags)(GcKind kind), (*move_tags)(void);
         void (*note_pause)(AgentEvent event);
-        void (*note_allocation)(Thread *t, Ref object);
+        void (*note_allocation)(Thread *t, Ref object, bool is_clone);
         void (*note_exhaustion)(Thread *t, const char *message);
         void *(*note_binding)(Thread *t, const Method *method, void *code);
         const Method *(*wrapper_of)(const Method *native), *(*wrapped_by)(const Method *wrapper);

@@ -58,6 +58,7 @@ public class Allocations {
         sink = new Item(null);
         sink = Array.newInstance(Item.class, 3);
         sink = kept[0].clone();
+        sink = kept.clone();
         watchVm(false);
 
         try {

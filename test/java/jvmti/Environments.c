@@ -91,6 +91,7 @@ JNIEXPORT void Java_Environments_inLivePhase(JNIEnv *jni, jclass cls, jthread un
     SHOW(Allocate, -1, &memory);
     SHOW(Allocate, 1, NULL);
     SHOW(GetErrorName, 1, &name);
+    free((char *)signature_of(cls)); /* Against the rules, but common. */
     SHOW(GetTag, cls, &tag);
     SHOW(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_OBJECT_FREE, NULL);
     SHOW(SetEventNotificationMode, JVMTI_DISABLE, JVMTI_EVENT_OBJECT_FREE, NULL);

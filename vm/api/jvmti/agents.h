@@ -29,7 +29,7 @@ void agents_note_pause(AgentEvent event);
 
 /* These three may run Java and collect garbage. The first takes a new object that is whole, and keeps it in place. The
  * second takes the message of an OutOfMemoryError that is about to be thrown. The third gives the code to bind. */
-void agents_note_allocation(Thread *t, Ref object);
+void agents_note_allocation(Thread *t, Ref object, bool is_clone);
 void agents_note_exhaustion(Thread *t, const char *message);
 void *agents_note_binding(Thread *t, const Method *method, void *code);
 

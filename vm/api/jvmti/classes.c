@@ -32,14 +32,13 @@ char *jvmti_generic_signature(const Class *version, AttributesLink attributes) {
 /* A hidden class has a dot where its Java name has the slash. */
 static char *signature_of(const Class *cls) {
     enum { HIDDEN_SUFFIX_ROOM = 32 };
-    if (class_is_primitive(cls)) return memory_format("%c", cls->primitive_type);
+    if (class_is_primitive(cls)) return jvmti_copy_text((char[]){(char)cls->primitive_type, '\0'});
     const size_t size = GET(cls->name)->length + HIDDEN_SUFFIX_ROOM;
-    char *name = memory_allocate(size);
+    char *signature = jvmti_allocate(size + sizeof "L;"),
+         *name = class_is_array(cls) ? signature : stpcpy(signature, "L");
     class_java_name(cls, name, size);
     for (char *at = name; *at; at++) *at = (char)(*at == '.' ? '/' : dot_for_slash(*at));
-    if (class_is_array(cls)) return name;
-    char *signature = memory_format("L%s;", name);
-    free(name);
+    if (!class_is_array(cls)) name[strlen(name)] = ';';
     return signature;
 }
 
@@ -143,7 +142,7 @@ JVMTI_FUNCTION(146, GetConstantPool, jclass handle, jint *count, jint *size, uns
     class_file_constants(class_current(cls), &constants);
     *count = class_current(cls)->pool_count;
     *size = (jint)constants.count;
-    *bytes = constants.items;
+    *bytes = JVMTI_HAND_OVER(constants);
     return JVMTI_ERROR_NONE;
 }
 

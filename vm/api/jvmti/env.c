@@ -1,5 +1,6 @@
 /* Environments, their table of functions, and the step into the VM. */
 #include "vm/api/jvmti/env.h"
+#include "base/allocator.h"
 #include "hierarchy.h"
 #include "loader.h"
 #include "vm/api/jvmti/agents.h"
@@ -109,8 +110,22 @@ jobject jvmti_local(Thread *t, Ref ref) {
     return handle_at(visit->jni.scope + visit->results.count - 1, ref);
 }
 
-void *jvmti_allocate(size_t size) { return size ? memory_allocate(size) : NULL; }
-char *jvmti_copy_text(const char *text) { return text ? memory_format("%s", text) : NULL; }
+void *jvmti_allocate(size_t size) {
+    if (!size) return NULL;
+    void *block = process_malloc(size);
+    if (!block) fatal("out of native memory");
+    return memset(block, 0, size);
+}
+
+char *jvmti_copy_text(const char *text) {
+    return text ? memcpy(jvmti_allocate(strlen(text) + 1), text, strlen(text)) : NULL;
+}
+
+void *jvmti_hand_over(void *block, size_t size) {
+    void *copy = size ? memcpy(jvmti_allocate(size), block, size) : NULL;
+    free(block);
+    return copy;
+}
 
 Class *jvmti_class(jclass handle) {
     const Ref object = handle_ref(handle);
@@ -154,7 +169,7 @@ JVMTI_FUNCTION(46, Allocate, jlong size, unsigned char **memory) {
     JVMTI_CHECK(env, PHASE_ANY);
     JVMTI_NOT_NULL(memory);
     JVMTI_REQUIRE(size >= 0, ILLEGAL_ARGUMENT);
-    *memory = size ? malloc((size_t)size) : NULL;
+    *memory = size ? process_malloc((size_t)size) : NULL;
     return *memory || !size ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
 }
 

@@ -92,9 +92,12 @@ void agent_visit_end(AgentVisit *visit);
 /* A local handle that outlives the function, which may make any number. The object is rooted in the current scope, so
  * if the function has opened one of its own, nothing may collect garbage once that is closed. Null gives NULL. */
 jobject jvmti_local(Thread *t, Ref ref);
-/* What Deallocate frees. The memory is zeroed, and the text may be NULL. */
+/* What Deallocate frees, and also `free`, which agents get away with on HotSpot. The memory is zeroed, and the text
+ * may be NULL. The third takes a block of the VM's own. */
 void *jvmti_allocate(size_t size);
 char *jvmti_copy_text(const char *text);
+void *jvmti_hand_over(void *block, size_t size);
+#define JVMTI_HAND_OVER(vec) jvmti_hand_over((vec).items, (vec).count * sizeof(__typeof__(*(vec).items)))
 
 /* NULL if the handle is no Class object. */
 Class *jvmti_class(jclass handle);

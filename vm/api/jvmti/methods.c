@@ -130,7 +130,7 @@ JVMTI_FUNCTION(70, GetLineNumberTable, jmethodID id, jint *count, jvmtiLineNumbe
         VEC_PUSH(&lines, (jvmtiLineNumberEntry){read_be16(row), read_be16(row + 2)});
     JVMTI_REQUIRE(lines.count, ABSENT_INFORMATION);
     *count = (jint)lines.count;
-    *table = lines.items;
+    *table = JVMTI_HAND_OVER(lines);
     return JVMTI_ERROR_NONE;
 }
 
@@ -175,6 +175,6 @@ JVMTI_FUNCTION(72, GetLocalVariableTable, jmethodID id, jint *count, jvmtiLocalV
                                                        .generic_signature = generic_type_of(body, row),
                                                        .slot = read_be16(row + VARIABLE_SLOT)});
     *count = (jint)variables.count;
-    *table = variables.items;
+    *table = JVMTI_HAND_OVER(variables);
     return JVMTI_ERROR_NONE;
 }

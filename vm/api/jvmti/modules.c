@@ -37,7 +37,7 @@ JVMTI_FUNCTION(3, GetAllModules, jint *count, jobject **modules) {
     for (const Loader *loader = loader_boot(); loader; loader = loader->next)
         if (!loader->is_keeper) module_visit_objects(loader, &list.visitor);
     *count = (jint)list.handles.count;
-    *modules = list.handles.items;
+    *modules = JVMTI_HAND_OVER(list.handles);
     return JVMTI_ERROR_NONE;
 }
 

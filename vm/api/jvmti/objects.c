@@ -92,11 +92,11 @@ static void send_allocation(Thread *t, AgentEvent event, Ref object) {
 }
 
 /* A new Class object has no class yet, so its sample goes to the next object. */
-void agents_note_allocation(Thread *t, Ref object) {
+void agents_note_allocation(Thread *t, Ref object, bool is_clone) {
     static __thread bool is_sending;
     if (is_sending || !t->object || class_is_boot_class(object_class(object), SYMBOL("java/lang/Class"))) return;
     const bool is_sampled = agents_listen(t, EVENT_SAMPLED_OBJECT_ALLOC) && takes_sample(t, object);
-    const bool is_by_vm = agents_want(EVENT_VM_OBJECT_ALLOC) && is_in_vm_native(t);
+    const bool is_by_vm = agents_want(EVENT_VM_OBJECT_ALLOC) && (is_clone || is_in_vm_native(t));
     if (!is_sampled && !is_by_vm) return;
     const RootScope scope = scope_open(t);
     root_local(t, object);

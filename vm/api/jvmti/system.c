@@ -123,11 +123,11 @@ JVMTI_FUNCTION(126, SetExtensionEventCallback, JNI_UNUSED jint index, JNI_UNUSED
 /* clang-format on */
 
 JVMTI_FUNCTION(128, GetErrorName, jvmtiError error, char **name) {
-#define AS_ERROR_NAME(name) [JVMTI_ERROR_##name] = #name,
+#define AS_ERROR_NAME(name) [JVMTI_ERROR_##name] = "JVMTI_ERROR_" #name,
     static const char *const names[] = {ERRORS(AS_ERROR_NAME)};
     JVMTI_CHECK(env, PHASE_ANY);
     JVMTI_NOT_NULL(name);
     JVMTI_REQUIRE((size_t)error < COUNT_OF(names) && names[error], ILLEGAL_ARGUMENT);
-    *name = memory_format("JVMTI_ERROR_%s", names[error]);
+    *name = jvmti_copy_text(names[error]);
     return JVMTI_ERROR_NONE;
 }

@@ -77,7 +77,7 @@ static inline bool agents_want_allocations(void) {
 }
 
 Ref object_announce(Thread *t, Ref object) {
-    if (agents_want_allocations() && object) vm_hooks.agents.note_allocation(t, object);
+    if (agents_want_allocations() && object) vm_hooks.agents.note_allocation(t, object, false);
     return object;
 }
 
@@ -97,13 +97,17 @@ static bool check_within_limit(Thread *t, size_t length) {
     return length <= ARRAY_MAX_LENGTH || throw_out_of_memory(t, "Requested array size exceeds VM limit");
 }
 
-Ref array_allocate(Thread *t, Class *array_class, int32_t length) {
-    if (!array_class || !array_check_length(t, length) || !check_within_limit(t, (size_t)length)) return 0;
+static inline Ref allocate_array(Thread *t, Class *array_class, int32_t length) {
     const uint32_t granules = array_granules(array_class, length);
-    if (UNLIKELY(granules > GC_MOST_ZEROED)) return object_announce(t, allocate_huge_array(t, array_class, length));
+    if (UNLIKELY(granules > GC_MOST_ZEROED)) return allocate_huge_array(t, array_class, length);
     const Ref array = allocate(t, array_class, granules);
     if (array) *(int32_t *)object_field(array, ARRAY_LENGTH_OFFSET) = length;
-    return object_announce(t, array);
+    return array;
+}
+
+Ref array_allocate(Thread *t, Class *array_class, int32_t length) {
+    if (!array_class || !array_check_length(t, length) || !check_within_limit(t, (size_t)length)) return 0;
+    return object_announce(t, allocate_array(t, array_class, length));
 }
 
 Ref object_new(Thread *t, Class *cls) { return root_local(t, object_allocate(t, cls)); }
@@ -173,13 +177,17 @@ Ref object_try_clone(Ref original) {
     return copy_body(try_allocate(object_class(original), granules), original, granules);
 }
 
-Ref object_clone(Thread *t, Ref original) {
+static Ref copy_object(Thread *t, Ref original) {
     Class *cls = object_class(original);
     const uint32_t granules = object_granules(original);
-    if (class_is_array(cls) && is_long_work(granules)) {
-        const Ref copy = array_new(t, cls, array_length(original));
-        return copy && array_copy(t, original, 0, copy, 0, array_length(original)) ? copy : 0;
-    }
-    const Ref copy = copy_body(root_local(t, allocate(t, cls, granules)), original, granules);
-    return copy && object_register_finalizer(t, object_announce(t, copy)) ? copy : 0;
+    if (!class_is_array(cls) || !is_long_work(granules))
+        return copy_body(root_local(t, allocate(t, cls, granules)), original, granules);
+    const Ref copy = root_local(t, allocate_array(t, cls, array_length(original)));
+    return copy && array_copy(t, original, 0, copy, 0, array_length(original)) ? copy : 0;
+}
+
+Ref object_clone(Thread *t, Ref original) {
+    const Ref copy = copy_object(t, original);
+    if (agents_want_allocations() && copy) vm_hooks.agents.note_allocation(t, copy, true);
+    return copy && object_register_finalizer(t, copy) ? copy : 0;
 }
