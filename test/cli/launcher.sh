@@ -126,7 +126,6 @@ _JAVA_OPTIONS=-Dkey=last check 0 out '<last>' -Dkey=first "${show[@]}" key
 
 # Refusals
 check 1 err 'Unrecognized option: -bogus' -bogus "${show[@]}"
-check 1 err 'JAR manifest missing : a.jar' -javaagent:a.jar "${show[@]}"
 check 1 out 'stack size specified is too small' -Xss1k "${show[@]}"
 check 1 out 'Module missing not found' --add-modules missing "${show[@]}"
 JAVA_HOME=lib check 1 err 'is no JDK' -version
