@@ -106,3 +106,5 @@ typedef struct {
 } ClassSegmentIter;
 ClassSegmentIter class_segment_iter(const Loader *loader);
 Class *class_segment_next(ClassSegmentIter *iter);
+/* Also the versions that have been installed, which have roots and profiles but are no classes to Java. */
+Class *class_segment_next_with_versions(ClassSegmentIter *iter);

@@ -130,9 +130,16 @@ static Verdict judge_defined(const Class *cls) {
     return verdict;
 }
 
+static Verdict judge_version(const Class *version) {
+    if (verdict_of(GET(version->origin)) == LEFT_OUT) return LEFT_OUT;
+    decision_of(version)->source = decision_of(GET(version->origin))->source;
+    return ADOPTABLE;
+}
+
 static Verdict judge(const Class *cls) {
     if (GET(cls->loader) == loader_builtin(LOADER_NONE) || class_is_withdrawn(cls) || class_keeper(cls)->is_freed)
         return LEFT_OUT;
+    if (class_is_version(cls)) return judge_version(cls);
     if (class_is_primitive(cls)) return BY_NAME;
     if (class_is_array(cls)) return verdict_of(GET(cls->component));
     return cls->flags & CLASS_VM_MADE ? judge_vm_made(cls) : judge_defined(cls);
@@ -159,7 +166,8 @@ static bool access_is_lasting(const Class *from, const Class *target) {
  * vm/core/frozen/unlink.h), as do those to the classes that every start loads. */
 bool choose_link_is_certain(const Class *from, const Class *target) {
     while (class_is_array(target)) target = GET(target->component);
-    if (from == target || class_is_primitive(target) || from->flags & CLASS_VM_MADE || target == GET(from->super))
+    if (class_identity(from) == target || class_is_primitive(target) || from->flags & CLASS_VM_MADE ||
+        target == GET(from->super))
         return true;
     for (int i = 0; i < from->interface_count; i++)
         if (target == class_interface(from, i)) return true;

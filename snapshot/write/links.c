@@ -55,10 +55,11 @@ static bool names_foreign_class(const Symbol *descriptor) {
 /* Whether only a third class, the host of their nest, says that `from` may use the member. */
 static bool depends_on_nest_host(const Class *from, uint16_t index, const Class *owner) {
     const PoolEntry *entry = pool_entry(from, index);
+    const Class *own = class_identity(from);
     const uint16_t access =
         pool_tag(from, index) == POOL_FIELD ? GET(entry->field)->access : GET(entry->method)->access;
-    return access & ACC_PRIVATE && owner != from && !(from->flags & CLASS_TRUSTED) && GET(from->nest_host) != owner &&
-           GET(owner->nest_host) != from;
+    return access & ACC_PRIVATE && owner != own && !(own->flags & CLASS_TRUSTED) && GET(own->nest_host) != owner &&
+           GET(owner->nest_host) != own;
 }
 
 /* The named class decides the member, unless resolving it also asks a nest's host, imposes loader constraints or spins

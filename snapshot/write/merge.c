@@ -28,7 +28,9 @@ static Loader *loader_for(const ClassSource *family) {
 }
 
 static void keep_unadopted(Class *cls) {
-    if (!class_has_no_loader(cls) || cls->flags & CLASS_HIDDEN || !has_all_texts(cls) || is_superseded(cls)) return;
+    if (!class_has_no_loader(cls) || cls->flags & CLASS_HIDDEN || class_is_version(cls) || !has_all_texts(cls) ||
+        is_superseded(cls))
+        return;
     Loader *loader = loader_for(GET(cls->source));
     if (loader_record(loader, cls) == cls) adopt_companion(cls, &(Class){.loader.offset = space_offset(loader)});
 }

@@ -21,6 +21,7 @@ static bool is_made_by_jdk(const Class *cls) {
 }
 
 bool privacy_is_generated(const Class *cls) {
+    if (class_is_version(cls)) return true;
     if (cls->flags & CLASS_FROM_JAR || class_is_array(cls) || class_is_primitive(cls) || is_made_by_jdk(cls))
         return false;
     return !cls->source.offset || !source_is_searched(GET(cls->source));

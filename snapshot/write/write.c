@@ -12,6 +12,7 @@
 #include "snapshot/write/merge.h"
 #include "snapshot/write/privacy.h"
 #include "snapshot/write/roots.h"
+#include "snapshot/write/versions.h"
 #include <stdio.h>
 
 static ClassVec ordered_classes(bool reproducible) {
@@ -71,7 +72,8 @@ static void attach_proofs(const char *path, const SnapshotHeader *header) {
 
 bool snapshot_write_stopped(const void *argument, Error *error) {
     const SnapshotOptions *options = argument;
-    if (!choose_is_possible(error)) return false;
+    if (!choose_is_possible(error) || !versions_put_aside(options->reproducible || options->base_only, error))
+        return false;
     const bool base_only = options->base_only;
     SnapshotHeader header = {.identity = identity_of_run(base_only),
                              .cpu_features = stored_code_cpu_features(),

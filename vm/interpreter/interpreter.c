@@ -380,7 +380,8 @@ jump:
     CASE(invokespecial)
         LINKED_METHOD(GET(callee->name) == SYMBOL("<init>"));
         if (!(object = get_a(sp - callee->arg_slots))) goto null_pointer;
-        if (UNLIKELY(resolve_interface_to_test(from, pc, callee)) && !class_is_subtype(object_class(object), from))
+        if (UNLIKELY(resolve_interface_to_test(from, pc, callee)) &&
+            !class_is_subtype(object_class(object), class_identity(from)))
             THROW(throw_missing_interface(t, object_class(object), from));
         goto call_directly;
     CASE(invokedynamic)

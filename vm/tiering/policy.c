@@ -201,7 +201,7 @@ static bool may_refine(const Unit *unit) {
 
 bool policy_begin_compiling(Unit *unit, CompileRequest *request) {
     const UnitState state = __atomic_load_n(&unit->state, __ATOMIC_ACQUIRE);
-    if (!is_awaiting(state)) return false;
+    if (!is_awaiting(state) || !unit_is_current(unit)) return false;
     const bool optimizes = state == UNIT_AWAITING_OPTIMIZED;
     unit->serial = __atomic_add_fetch(&latest_serial, 1, __ATOMIC_RELAXED);
     *request = (CompileRequest){.method = GET(unit->method),
@@ -250,7 +250,7 @@ static void count_report(Thread *t, Unit *unit, UnitEvent event) {
 /* The method has no frame yet, so its class and arguments need other roots. */
 static void make_room_before_call(Thread *t, const Method *method, const Value *args) {
     const RootScope scope = scope_open(t);
-    root_local(t, method_keeper(method)->object);
+    root_local(t, body_keeper(method_body(method))->object);
     for (size_t i = 0; i < method->arg_count; i++)
         if (GET(method->shape)->text[i] == TYPE_REF) root_local(t, args[i].ref);
     reclaim_make_room(t);

@@ -124,7 +124,11 @@ static void compile_in_background(Unit *unit, CompileRequest *request) {
         must_start_over = false;
         compiled = compile(request);
         if (!current.is_pinned) pin();
-    } while (must_start_over);
+    } while (must_start_over && unit_is_current(unit));
+    if (must_start_over) {
+        stored_code_free(compiled);
+        compiled = NULL;
+    }
     finish(unit, compiled, &constants_in_use, start);
 }
 

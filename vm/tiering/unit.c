@@ -20,6 +20,8 @@ static Unit *find(const Method *method, uint32_t osr_bci) {
     return unit;
 }
 
+bool unit_is_current(const Unit *unit) { return find(GET(unit->method), unit->osr_bci) == unit; }
+
 Unit *unit_of(Method *method, uint32_t osr_bci) {
     Unit *unit = find(method, osr_bci);
     if (unit) return unit;

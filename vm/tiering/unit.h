@@ -51,6 +51,8 @@ static inline Profile *unit_profile(const Unit *unit) { return profile_of(method
 
 /* Made on first use. It lives as long as the method. */
 Unit *unit_of(Method *method, uint32_t osr_bci);
+/* False once a redefinition has given the method another body, which has units of its own. */
+bool unit_is_current(const Unit *unit);
 /* The first of the method's units, or NULL. */
 Unit *unit_first(const Method *method);
 /* The unit whose current version `code` is, even if that is set aside. NULL if it has been replaced or forgotten. */

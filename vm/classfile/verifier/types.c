@@ -69,7 +69,7 @@ const Class *verifier_superclass_named(const Verifier *v, VType type) {
 }
 
 static const Class *load(Verifier *v, VType type) {
-    if (type == v->this_type) return v->cls;
+    if (type == v->this_type) return class_identity(v->cls);
     const Class *cls = v->class_is_missing ? NULL : v->find(v->context, vtype_name(type));
     if (!cls) v->class_is_missing = true;
     return cls;
@@ -105,7 +105,7 @@ static VType common_superclass(Verifier *v, VType a, VType b) {
     const Class *second = load(v, b);
     if (!first || !second) return VT_TOP;
     while (first && !class_is_subtype(second, first)) first = GET(first->super);
-    return first == v->cls ? v->this_type : first ? vtype_named(GET(first->name)) : VT_OBJECT;
+    return first == class_identity(v->cls) ? v->this_type : first ? vtype_named(GET(first->name)) : VT_OBJECT;
 }
 
 VType vtype_merge(Verifier *v, VType a, VType b) {

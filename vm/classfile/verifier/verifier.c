@@ -83,7 +83,7 @@ static bool verify_method(Verifier *v, const Method *method) {
 static bool verify_each_method(Verifier *v, bool infers) {
     v->infers = infers;
     for (int i = 0; i < v->cls->method_count; i++) {
-        const Method *method = &GET(v->cls->methods)[i];
+        const Method *method = &class_own_methods(v->cls)[i];
         if (method->kind == METHOD_BYTECODE && !verify_method(v, method)) return false;
     }
     return true;

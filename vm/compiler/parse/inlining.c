@@ -53,6 +53,8 @@ bool should_inline(const Builder *b, const Method *method) {
     const Allowance budget = budget_of(b);
     if (method->kind != METHOD_BYTECODE || method->flags & METHOD_DONT_INLINE || !is_verified(GET(method->owner)))
         return false;
+    /* The next run will redefine it too, which would invalidate the caller. */
+    if (builds_stored_code(b) && method->flags & METHOD_REDEFINED) return false;
     if (b->scope->level >= DEEPEST_FORCED_LEVEL || graph->scopes.count >= MOST_SCOPES) return false;
     if (!(method->flags & METHOD_LAMBDA_FORM) && times_being_parsed(b, method) > budget.recursions) return false;
     if (method_body(method)->code_length <= ACCESSOR_SIZE && !(method->access & ACC_SYNCHRONIZED)) return true;

@@ -138,7 +138,7 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
     Graph *graph = b->graph;
     Scope *caller = b->scope;
     *scope = (Scope){.caller = caller,
-                     .method = method,
+                     .method = body_method(body), /* A snapshot asks for a version's code by its own record. */
                      .body = body,
                      .owner = body_pool(body),
                      .profile = usable_profile(method),
@@ -164,9 +164,11 @@ static bool open_scope(Builder *b, Scope *scope, Method *method, uint32_t entry_
                                 .caller_bci = (uint16_t)caller->insn.bci,
                                 .caller_depth = (uint16_t)(caller->top - caller->body->max_locals)};
     }
-    SET(record.method, method);
+    SET(record.method, scope->method);
     SET(record.body, body);
     depend(b, dependency_on(ON_BODY, body));
+    if (!builds_stored_code(b) && body_keeper(body) != method_keeper(method))
+        VEC_PUSH(graph->request.constants, body_keeper(body)->object); /* The version may be freed before its class. */
     VEC_PUSH(&graph->scopes, record);
     b->scope = scope;
     move_to(b, entry_bci);
@@ -187,7 +189,7 @@ static void parse_called(Builder *b, Node **args) {
     for (uint32_t i = 0, slot = 0; i < method->arg_count; slot += 1U + type_is_wide(args[i++]->type))
         scope->slots[slot] = args[i];
     if (!(method->access & ACC_STATIC) && !class_is_interface(scope->owner))
-        learn_type(b, args[0], scope->owner, false, b->block);
+        learn_type(b, args[0], class_identity(scope->owner), false, b->block);
     if (method_is_object_constructor(method)) register_finalizer(b, args[0]);
     if (method->access & ACC_SYNCHRONIZED) {
         scope->lock = method->access & ACC_STATIC ? own_mirror(b) : args[0];

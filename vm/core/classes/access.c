@@ -148,7 +148,7 @@ static char *nest_fault(const Class *cls) {
 
 const char *nest_faults(const Class *from, const Class *owner, uint16_t member_access, char *buffer, size_t size) {
     if (!(member_access & ACC_PRIVATE)) return "";
-    char *first = nest_fault(from), *second = nest_fault(owner);
+    char *first = nest_fault(class_identity(from)), *second = nest_fault(owner);
     if (!first && !second) return "";
     snprintf(buffer, size, ", (%s%s%s)", first ?: "", first && second ? ", " : "", second ?: "");
     free(first);
@@ -159,7 +159,7 @@ const char *nest_faults(const Class *from, const Class *owner, uint16_t member_a
 Class *class_nest_host(Thread *t, Class *cls) {
     Class *host = GET(cls->nest_host);
     /* A hidden class links to the class that it was defined beside. */
-    if (host && host != cls && cls->flags & CLASS_HIDDEN) return class_nest_host(t, host);
+    if (host && host != cls && cls->flags & CLASS_HIDDEN) return class_nest_host(t, class_identity(host));
     if (!host && (host = determine_nest_host(t, cls))) host = resolve_keep(&cls->nest_host.offset, host);
     return host && t ? class_thaw_or_reload(t, host) : host;
 }
@@ -178,7 +178,7 @@ static bool rules_allow_member(Thread *t, Class *from, const Class *named, Class
 }
 
 bool access_allows_member(Thread *t, Class *from, const Class *named, Class *owner, uint16_t member_access) {
-    return rules_allow_member(t, from, named, owner, member_access) || is_relaxed(t, from, owner);
+    return rules_allow_member(t, class_identity(from), named, owner, member_access) || is_relaxed(t, from, owner);
 }
 
 bool access_allows_class(const Class *from, const Class *target) { return access_check_class(NULL, from, target); }

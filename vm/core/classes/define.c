@@ -181,9 +181,6 @@ __attribute__((noinline)) static bool supertypes_check(Thread *t, Loader *loader
     return true;
 }
 
-/* A RAM class is never larger than this many times its class file, plus its inherited tables. */
-enum { EXPANSION_LIMIT = 16 };
-
 uint32_t classes_parsed;
 bool agents_have_seen_classes;
 
@@ -213,7 +210,7 @@ static void set_name(SymbolHolder *holder, Class *draft, const Symbol *name) {
 
 static bool parse(Thread *t, const ClassDefinition *definition, ParseOptions options, Attempt *attempt, Class *draft) {
     const Loader *loader = definition->loader;
-    if (!unload_make_room(t, attempt->keeper, definition->bytes.length * EXPANSION_LIMIT)) return false;
+    if (!unload_make_room(t, attempt->keeper, definition->bytes.length * CLASS_EXPANSION_LIMIT)) return false;
     options.segments = &attempt->keeper->segments;
     options.blocks = &attempt->blocks;
     options.symbols = attempt->is_searched ? NULL : &attempt->symbols;

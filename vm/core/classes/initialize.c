@@ -63,7 +63,7 @@ static bool verify_class(Thread *t, Class *cls) {
     return ok;
 }
 
-static bool verify(Thread *t, Class *cls) {
+bool class_verify(Thread *t, Class *cls) {
     bool is_verified = cls->flags & (CLASS_TRUSTED | CLASS_VM_MADE | CLASS_MAGIC);
     if (!is_verified && cls->flags & CLASS_VERIFIED && !guard_confirm_verification(t, cls, &is_verified)) return false;
     if (is_verified) return true;
@@ -119,7 +119,7 @@ bool class_link(Thread *t, Class *cls) {
     if (!thread_poll(t) || !class_thaw(t, cls) || (cls->super.offset && !class_link(t, GET(cls->super)))) return false;
     for (int i = 0; i < cls->interface_count; i++)
         if (!class_link(t, class_interface(cls, i))) return false;
-    if (!verify(t, cls) || !constraints_impose_on_overrides(t, cls)) return false;
+    if (!class_verify(t, cls) || !constraints_impose_on_overrides(t, cls)) return false;
     if (agents_want(EVENT_CLASS_PREPARE))
         prepare_for_agents(t, cls);
     else

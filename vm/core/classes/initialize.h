@@ -17,6 +17,8 @@ Class *class_thaw_or_reload(Thread *t, Class *cls);
 
 /* JVMS 5.4. */
 bool class_link(Thread *t, Class *cls);
+/* Only its verification, which is all that a version needs. */
+bool class_verify(Thread *t, Class *cls);
 
 bool class_initialize_slow(Thread *t, Class *cls);
 /* JVMS 5.5. Also true while this thread is initializing the class. */

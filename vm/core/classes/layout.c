@@ -97,10 +97,11 @@ static void list_references(Class *cls, const Class *super) {
     SET(cls->ref_offsets, offsets);
 }
 
-static void settle_method(Class *cls, Method *method, MethodState *state) {
+static void settle_method(Class *cls, int number, MethodState *state) {
+    Method *method = &GET(cls->methods)[number];
     MethodBody *body = GET(method->body);
     if (body) {
-        SET(body->method, method);
+        SET(body->method, class_is_version(cls) ? class_method_at(GET(cls->origin), number) : method);
         SET(body->pool, cls);
         SET(body->state, state);
     } else {
@@ -108,10 +109,11 @@ static void settle_method(Class *cls, Method *method, MethodState *state) {
     }
 }
 
+/* A field that has its offset already gets no room. */
 static void make_state(Class *cls) {
     Field *fields = GET(cls->fields);
     for (int i = 0; i < cls->field_count; i++)
-        if (is_static(&fields[i]) && fields[i].type == TYPE_REF)
+        if (is_static(&fields[i]) && fields[i].type == TYPE_REF && !fields[i].offset)
             fields[i].offset = (uint32_t)(sizeof(ClassState) + cls->root_count++ * sizeof(Ref));
     uint32_t next_constant = cls->root_count;
     for (uint16_t i = 1; i < cls->pool_count; i++) cls->root_count += pool_tag_is_heap_constant(pool_tag(cls, i));
@@ -126,7 +128,7 @@ static void make_state(Class *cls) {
         if (pool_tag_is_heap_constant(pool_tag(cls, i)))
             SET(pool_entry(cls, i)->constant, &state->roots[next_constant++]);
     for (int i = 0; i < cls->method_count; i++)
-        settle_method(cls, &GET(cls->methods)[i], (MethodState *)((char *)state + methods_start) + i);
+        settle_method(cls, i, (MethodState *)((char *)state + methods_start) + i);
 }
 
 static bool is_virtual(const Method *method) {
@@ -334,6 +336,47 @@ Class *layout_class(Loader *loader, const Class *parsed, const Method **overridd
     cls->reference_kind = reference_kind_of(cls);
     cls->flags |= derived_flags(cls);
     return cls;
+}
+
+/* What a version takes from its class file. All else is the class's. */
+static void take_parsed(Class *version, const Class *parsed) {
+    version->pool_tags = parsed->pool_tags;
+    version->pool = parsed->pool;
+    version->pool_count = parsed->pool_count;
+    version->call_sites = parsed->call_sites;
+    version->call_site_count = parsed->call_site_count;
+    version->fields = parsed->fields;
+    version->methods = parsed->methods;
+    version->method_count = parsed->method_count;
+    version->interfaces = parsed->interfaces;
+    version->this_index = parsed->this_index;
+    version->super_index = parsed->super_index;
+    version->attributes = parsed->attributes;
+    version->major_version = parsed->major_version;
+    version->minor_version = parsed->minor_version;
+    version->content = parsed->content;
+    version->keeper = parsed->keeper;
+    version->guards.offset = version->initializer.offset = version->nest_host.offset = 0;
+    version->array_class.offset = version->history.offset = version->root_count = version->vtable_count = 0;
+    version->flags &= CLASS_MAGIC | CLASS_RECORD | CLASS_IN_NAMED_MODULE;
+}
+
+Class *layout_version(Class *cls, const Class *parsed) {
+    Class draft = *cls;
+    take_parsed(&draft, parsed);
+    SET(draft.origin, cls);
+    Class *version = memcpy(allocate_for(&draft, sizeof draft), &draft, sizeof draft);
+    SET(pool_entry(version, version->this_index)->cls, cls);
+    if (version->super_index) pool_entry(version, version->super_index)->cls = cls->super;
+    for (int i = 0; i < cls->interface_count; i++)
+        SET(pool_entry(version, GET(version->interfaces)[i])->cls, class_interface(cls, i));
+    for (int i = 0; i < cls->field_count; i++) {
+        SET(GET(version->fields)[i].owner, cls);
+        GET(version->fields)[i].offset = GET(cls->fields)[i].offset;
+    }
+    for (int i = 0; i < version->method_count; i++) SET(GET(version->methods)[i].owner, cls);
+    make_state(version);
+    return version;
 }
 
 static const Symbol *array_name(const Class *component) {

@@ -7,5 +7,7 @@
  * then in
  * `*overridden`, or has more virtual methods or supertypes than a RAM class can count. */
 Class *layout_class(Loader *loader, const Class *parsed, const Method **overridden);
+/* A version of `cls`, from a draft whose members parallel the class's. */
+Class *layout_version(Class *cls, const Class *parsed);
 Class *layout_array(Class *component, Class *object, Class *cloneable, Class *serializable);
 Class *layout_primitive(JavaType type, const char *name);

@@ -150,7 +150,8 @@ void loader_stop_keeping_dead(void) {
     unloaded.has_stopped = true;
     for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
         ClassSegmentIter classes = class_segment_iter(loader);
-        for (const Class *cls; (cls = class_segment_next(&classes));) profile_keep_receivers(cls, is_safe_receiver);
+        for (const Class *cls; (cls = class_segment_next_with_versions(&classes));)
+            profile_keep_receivers(cls, is_safe_receiver);
     }
     for (Loader *loader; (loader = unloaded.first);) {
         unloaded.first = loader->next;
@@ -248,10 +249,16 @@ Class *class_segment_next_any(ClassSegmentIter *iter) {
     return GET(*link);
 }
 
-Class *class_segment_next(ClassSegmentIter *iter) {
+Class *class_segment_next_with_versions(ClassSegmentIter *iter) {
     Class *cls = class_segment_next_any(iter);
 #ifndef FAULT_NO_SEGMENT_SKIP
     while (cls && class_is_frozen(cls)) cls = class_segment_next_any(iter);
 #endif
+    return cls;
+}
+
+Class *class_segment_next(ClassSegmentIter *iter) {
+    Class *cls = class_segment_next_with_versions(iter);
+    while (cls && class_is_version(cls)) cls = class_segment_next_with_versions(iter);
     return cls;
 }

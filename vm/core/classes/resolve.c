@@ -45,7 +45,7 @@ static Loader *loader_for(const Class *from, const Symbol *name) {
 static Class *find_accessible(Thread *t, Class *from, const Symbol *name) {
     /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
     const bool is_own = name == GET(from->name) && (from->flags & (CLASS_HIDDEN | CLASS_TRUSTED)) != CLASS_HIDDEN;
-    Class *cls = is_own ? from : class_load(t, loader_for(from, name), name);
+    Class *cls = is_own ? class_identity(from) : class_load(t, loader_for(from, name), name);
     return cls && access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls) ? cls
                                                                                                             : NULL;
 }
@@ -200,9 +200,11 @@ static bool is_initializer_of(const Method *in, const Field *field) {
 }
 
 /* Outside an initializer. The field is then no constant, so compiled code leaves such a store to the interpreter. */
-static Field *allow_final_store(Thread *t, const Method *in, Field *field) {
+static Field *allow_final_store(Thread *t, const MethodBody *body, Field *field) {
+    const Method *in = body_method(body);
     const Class *from = GET(in->owner);
-    if (!(from->flags & (CLASS_VM_MADE | CLASS_MAGIC)) && (GET(field->owner) != from || from->major_version >= JAVA_9))
+    if (!(from->flags & (CLASS_VM_MADE | CLASS_MAGIC)) &&
+        (GET(field->owner) != from || body_pool(body)->major_version >= JAVA_9))
         return refuse_final_store(t, in, field);
     if (t) field_expose(t, field);
     return t || !field_is_constant(field) ? field : NULL;
@@ -215,7 +217,7 @@ Field *resolve_field_insn(Thread *t, const MethodBody *body, const uint8_t *pc) 
     const bool wants_static = *pc == OP_getstatic || *pc == OP_putstatic,
                stores = *pc == OP_putstatic || *pc == OP_putfield;
     if (wants_static != !!(field->access & ACC_STATIC)) return refuse_field_kind(t, field);
-    return stores && field->access & ACC_FINAL && !is_initializer_of(in, field) ? allow_final_store(t, in, field)
+    return stores && field->access & ACC_FINAL && !is_initializer_of(in, field) ? allow_final_store(t, body, field)
                                                                                 : field;
 }
 

@@ -19,6 +19,7 @@ REFUSAL refuse_conflict(Thread *t, const InterfaceMethods *found) {
 /* A call of a superclass's method starts its search at the direct superclass. */
 Method *select_special(Thread *t, const Class *from, const Class *named, Method *resolved) {
     const Symbol *name = GET(resolved->name), *descriptor = GET(resolved->descriptor);
+    from = class_identity(from);
     if (GET(resolved->owner) == from || name == SYMBOL("<init>") || from->flags & (CLASS_VM_MADE | CLASS_MAGIC))
         return resolved;
     if (named != from && named != GET(from->super) && !class_is_interface(named) && class_is_subtype(from, named)) {

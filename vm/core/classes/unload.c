@@ -15,6 +15,7 @@
 enum { MIN_GROWTH = 32 * SPACE_MB };
 
 bool unload_is_marking;
+static uint64_t generation;
 static const Class *class_of_loaders, *class_of_mirrors;
 static Loader *reached; /* Alive, and not yet traced. */
 static size_t collection_threshold = MIN_GROWTH;
@@ -50,6 +51,7 @@ bool unload_make_room(Thread *t, const Loader *loader, size_t size) {
 
 uint64_t unload_loaded_count(void) { return __atomic_load_n(&loaded_classes, __ATOMIC_RELAXED); }
 uint64_t unload_class_count(void) { return unloaded_classes; }
+uint64_t unload_generation(void) { return generation; }
 
 static void track(const Class *cls, bool is_tracked) {
     const ClassState *state = class_state(cls);
@@ -60,11 +62,12 @@ static void track(const Class *cls, bool is_tracked) {
 
 static void track_loader(const Loader *loader, bool is_tracked) {
     ClassSegmentIter classes = class_segment_iter(loader);
-    for (const Class *cls; (cls = class_segment_next(&classes));) track(cls, is_tracked);
+    for (const Class *cls; (cls = class_segment_next_with_versions(&classes));) track(cls, is_tracked);
 }
 
 void unload_track_class(const Class *cls) {
-    if (!class_is_array(cls) && !class_is_primitive(cls)) __atomic_add_fetch(&loaded_classes, 1, __ATOMIC_RELAXED);
+    if (!class_is_array(cls) && !class_is_primitive(cls) && !class_is_version(cls))
+        __atomic_add_fetch(&loaded_classes, 1, __ATOMIC_RELAXED);
     if (!roots_are_noted) return;
     track(cls, true);
 #ifndef FAULT_NO_STATIC_CARD
@@ -76,24 +79,32 @@ void unload_track_all_classes(void) {
     for (const Loader *loader = loader_boot(); loader; loader = loader->next) track_loader(loader, true);
 }
 
-static void visit_loader(const Loader *loader, GcRootVisitor *visitor) {
-    gc_visit_roots(visitor, "a class loader", NULL, &loader->object, 1);
-    gc_visit_roots(visitor, "what a class loader keeps", NULL, loader->kept.items, loader->kept.count);
-    ClassSegmentIter classes = class_segment_iter(loader);
-    for (const Class *cls; (cls = class_segment_next(&classes));) {
-        ASSERT(!class_is_frozen(cls), "the collector met the frozen class %s", class_name(cls));
-        const ClassState *state = class_state(cls);
-        gc_visit_roots(visitor, "the state", class_name(cls), (Ref[]){state->mirror, state->init_error}, 2);
-        gc_visit_roots(visitor, "the state", class_name(cls), state->roots, cls->root_count);
-    }
-}
-
 static void enqueue(Loader *loader) { loader->next_reached = __atomic_exchange_n(&reached, loader, __ATOMIC_RELAXED); }
 
 static void reach(Loader *loader) {
     if (loader && __atomic_load_n(&loader->is_unreached, __ATOMIC_RELAXED) &&
         __atomic_exchange_n(&loader->is_unreached, false, __ATOMIC_RELAXED))
         enqueue(loader);
+}
+
+/* A method may have kept its body from an older version than the present one. */
+static void reach_versions(const Class *cls) {
+    reach(class_keeper(class_current(cls)));
+    for (uint32_t i = 0; i < class_method_count(cls); i++)
+        if (class_method_at(cls, i)->body.offset) reach(body_keeper(method_body(class_method_at(cls, i))));
+}
+
+static void visit_loader(const Loader *loader, GcRootVisitor *visitor) {
+    gc_visit_roots(visitor, "a class loader", NULL, &loader->object, 1);
+    gc_visit_roots(visitor, "what a class loader keeps", NULL, loader->kept.items, loader->kept.count);
+    ClassSegmentIter classes = class_segment_iter(loader);
+    for (const Class *cls; (cls = class_segment_next_with_versions(&classes));) {
+        ASSERT(!class_is_frozen(cls), "the collector met the frozen class %s", class_name(cls));
+        const ClassState *state = class_state(cls);
+        gc_visit_roots(visitor, "the state", class_name(cls), (Ref[]){state->mirror, state->init_error}, 2);
+        gc_visit_roots(visitor, "the state", class_name(cls), state->roots, cls->root_count);
+        if (UNLIKELY(cls->history.offset) && unload_is_marking) reach_versions(cls);
+    }
 }
 
 static void begin_marking(void) {
@@ -107,14 +118,11 @@ static void begin_marking(void) {
  * the marking counts as reached. */
 static void start_round(GcRootVisitor *visitor) {
     reached = NULL;
-    for (Loader *loader = loader_boot(); loader; loader = loader->next) {
-        if (loader_is_builtin(loader))
-            visit_loader(loader, visitor);
-        else if (!loader->is_unreached)
-            enqueue(loader);
-    }
+    for (Loader *loader = first_custom_loader(); loader; loader = loader->next)
+        if (!loader->is_unreached) enqueue(loader);
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) visit_loader(loader_builtin(which), visitor);
     for (const Thread *t = thread_first(); t && unload_is_marking; t = t->next)
-        for (StackIter frames = stack_iter(t); stack_next(&frames);) reach(method_keeper(frames.method));
+        for (StackIter frames = stack_iter(t); stack_next(&frames);) reach(stack_keeper(&frames));
 }
 
 void unload_note_object(Ref object) {
@@ -164,6 +172,7 @@ void unload_finish(void) {
         track_loader(loader, false);
     }
     if (any_died) {
+        generation++;
         constraints_forget_dead();
         failure_forget_dead();
         vm_hooks.forget_dead_constants();

@@ -4,6 +4,9 @@
 #include "gc.h"
 #include "loader.h"
 
+/* A RAM class is never larger than this many times its class file, plus its inherited tables. */
+enum { CLASS_EXPANSION_LIMIT = 16 };
+
 /* Call before `loader` gets up to `size` bytes of new classes. Collects garbage if class space has grown enough to be
  * worth it. False with an OutOfMemoryError pending if there is no room even then. */
 bool unload_make_room(Thread *t, const Loader *loader, size_t size);
@@ -11,6 +14,8 @@ bool unload_make_room(Thread *t, const Loader *loader, size_t size);
 /* How many classes have ever been loaded or thawed, and how many unloaded, not counting arrays. */
 uint64_t unload_loaded_count(void);
 uint64_t unload_class_count(void);
+/* Changes whenever a class, or a version of one, is unloaded. */
+uint64_t unload_generation(void);
 
 /* Lets young collections see the roots in the class's state, by their cards. Call once the class is both thawed and in
  * a segment, before its state gets a young object that is not rooted otherwise. */

@@ -98,6 +98,23 @@ bool adopt_claim(Class *cls, const ClassDefinition *definition) {
     return true;
 }
 
+/* No definition has this manner, so no loader adopts a version. */
+ContentHash adopt_content_of_version(Bytes class_file) { return content_hash_of(class_file, 1); }
+
+Class *adopt_version(const Class *cls, const ContentHash *content, Bytes class_file) {
+    NO_COLLECTION();
+    FOR_HASHED(link, GET(loader_builtin(LOADER_NONE)->table), content->words[0]) {
+        Class *version = space_at(link);
+        if (GET(version->origin) != cls || !content_equals(&version->content, content) || !class_has_no_loader(version))
+            continue;
+        fill_constants(version, class_file, POOL_UTF8);
+        fill_constants(version, class_file, POOL_STRING);
+        adopt_companion(version, cls);
+        return version;
+    }
+    return NULL;
+}
+
 void adopt_companion(Class *cls, const Class *host) {
     mutex_lock(&claim_lock);
     for (; cls && class_has_no_loader(cls); cls = GET(cls->array_class)) {

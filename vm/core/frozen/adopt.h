@@ -12,3 +12,8 @@ Class *adopt_find(const Loader *loader, const ContentHash *content);
 /* Makes the definition's loader its owner, unless another definition came first. It stays frozen, and in no table or
  * segment. */
 bool adopt_claim(Class *cls, const ClassDefinition *definition);
+
+/* The same for a version of `cls` (vm/core/classes/version.h), which goes to the class's segments. Each is given once.
+ */
+ContentHash adopt_content_of_version(Bytes class_file);
+Class *adopt_version(const Class *cls, const ContentHash *content, Bytes class_file);

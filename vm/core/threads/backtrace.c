@@ -132,10 +132,10 @@ bool backtrace_describe(Thread *t, Ref element, const Method *method, const Meth
     long_work_pause(t);
     const Class *owner = GET(method->owner);
     describe_origin(element, class_mirror(owner));
-    FIELD(int32_t, element, ELEMENT, "lineNumber") = method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER
-                                                     : body                      ? attributes_line_number(body, bci)
-                                                                                 : -1;
-    const Symbol *file = attributes_source_file(owner);
+    FIELD(int32_t, element, ELEMENT, "lineNumber") = body                          ? attributes_line_number(body, bci)
+                                                     : method->access & ACC_NATIVE ? NATIVE_LINE_NUMBER
+                                                                                   : -1;
+    const Symbol *file = attributes_source_file(body ? body_pool(body) : class_current(owner));
     return SET_MADE_FIELD(element, ELEMENT, "declaringClass", class_name_string(t, owner)) &&
            SET_MADE_FIELD(element, ELEMENT, "methodName", string_of_symbol(t, GET(method->name))) &&
            (!file || SET_MADE_FIELD(element, ELEMENT, "fileName", string_of_symbol(t, file)));

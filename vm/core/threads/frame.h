@@ -58,6 +58,11 @@ Ref stack_local(const StackIter *iter, uint16_t index);
 /* What the method given last has locked by being synchronized, or null. */
 Ref stack_method_lock(const StackIter *iter);
 
+/* What must stay alive for the method given last, and the version of it that runs. */
+static inline Loader *stack_keeper(const StackIter *iter) {
+    return iter->body ? body_keeper(iter->body) : method_keeper(iter->method);
+}
+
 /* Whether the method given last is the outermost of its frame on the machine's stack, the others being inlined in it.
  */
 static inline bool stack_ends_frame(const StackIter *iter) { return !iter->in_compiled || !iter->compiled.scope; }

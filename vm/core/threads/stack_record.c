@@ -26,7 +26,7 @@ static size_t update_places(StackRecord *record, const Thread *t, size_t most) {
 }
 
 RecordedCall stack_record_call(const StackIter *iter) {
-    const Loader *keeper = method_keeper(iter->method);
+    const Loader *keeper = stack_keeper(iter);
     return (RecordedCall){{.body.offset = iter->body ? space_offset(iter->body) : space_offset(iter->method),
                            .bci = (uint16_t)iter->bci,
                            .has_body = iter->body},
@@ -38,8 +38,8 @@ RecordedCall stack_record_call(const StackIter *iter) {
 bool stack_record_update(Thread *t, size_t most) {
     NO_COLLECTION();
     StackRecord *record = &t->stack_record;
-    if (record->unloaded_classes != unload_class_count()) record->calls.count = record->places.count = 0;
-    record->unloaded_classes = unload_class_count();
+    if (record->generation != unload_generation()) record->calls.count = record->places.count = 0;
+    record->generation = unload_generation();
     const size_t same = update_places(record, t, most), kept = record->calls.count;
     StackIter iter = stack_iter(t);
     for (size_t left = record->places.count - same; left && stack_next(&iter); left -= stack_ends_frame(&iter)) {

@@ -35,7 +35,7 @@ RecordedCall stack_record_call(const StackIter *iter);
 typedef struct {
     VEC(RecordedCall) calls;
     VEC(StackPlace) places;
-    uint64_t unloaded_classes;
+    uint64_t generation; /* As unload_generation gave it. */
 } StackRecord;
 
 /* Makes the current thread's record hold its newest frames, at most `most`. False if older ones may be left. It may

@@ -93,7 +93,7 @@ static bool read_flags(Lambda *lambda) {
 /* Whether a plain invoke instruction in another class does what the handle would. */
 static bool can_call_directly(const Lambda *lambda) {
     const Method *method = lambda->implementation;
-    const Class *owner = GET(method->owner), *host = lambda->site->host;
+    const Class *owner = GET(method->owner), *host = class_identity(lambda->site->host);
     if (method_is_linker(method) || owner->flags & CLASS_VM_MADE || class_is_array(lambda->named)) return false;
     if (method->access & ACC_PROTECTED && !class_same_package(host, owner)) return false;
     if (lambda->kind == REF_INVOKE_SPECIAL && !(owner == host && method->access & ACC_PRIVATE)) return false;
@@ -273,7 +273,7 @@ static void emit_write_replace(Assembler *a, const Lambda *lambda, const Capture
 
     asm_open_method(a, ACC_PRIVATE | ACC_FINAL, "writeReplace", "()" OBJECT_TYPE);
     emit_new(a, asm_class(a, "java/lang/invoke/SerializedLambda"));
-    asm_pool_op(a, OP_ldc_w, asm_linked_class(a, a->host));
+    asm_pool_op(a, OP_ldc_w, asm_linked_class(a, class_identity(a->host)));
     emit_push_symbol(a, GET(lambda->interfaces[0]->name));
     emit_push_symbol(a, lambda->site->name);
     emit_push_symbol(a, lambda->erased_types[0]);

@@ -175,7 +175,7 @@ static bool confirm_other_links(Thread *t, const Class *host, const Class *made)
     bool holds = true;
     for (uint16_t i = made->super_index; holds && i < made->pool_count; i++) {
         const Class *linked = pool_linked_class(made, i);
-        if (!linked || linked == made || linked == host) continue;
+        if (!linked || linked == made || linked == class_identity(host)) continue;
         if (pool_tag(made, i) == POOL_CLASS)
             holds = !(linked->flags & CLASS_HIDDEN) &&
                     class_load(t, resolve_loader_for_vm_made(host, GET(linked->name)), GET(linked->name)) == linked;

@@ -20,7 +20,7 @@ static void emit_read(Assembler *a, uint16_t local, const Field *field) {
 
 static void emit_to_string(Assembler *a, const Components *components) {
     ConcatParts parts = {0};
-    asm_pool_op(a, OP_ldc_w, asm_linked_class(a, a->host));
+    asm_pool_op(a, OP_ldc_w, asm_linked_class(a, class_identity(a->host)));
     asm_call(a, OP_invokevirtual, "java/lang/Class", "getSimpleName", "()" STRING_TYPE);
     concat_add_value(a, &parts, STRING_TYPE);
     if (components->count == 0) concat_add_text(&parts, "[", 1);
@@ -101,7 +101,7 @@ static void emit_comparison(Assembler *a, const Field *field, uint16_t other) {
 }
 
 static void emit_equals(Assembler *a, const Components *components) {
-    const uint16_t record_class = asm_linked_class(a, a->host);
+    const uint16_t record_class = asm_linked_class(a, class_identity(a->host));
     asm_load(a, TYPE_REF, 0);
     asm_load(a, TYPE_REF, 1);
     emit_return_unless(a, OP_if_acmpne, true);
@@ -121,7 +121,7 @@ static const Field *component_field(const Site *site, int component) {
     const uint16_t index = site_argument(site, ARGUMENT_FIRST_GETTER + component, POOL_METHOD_HANDLE);
     if (!index || pool_entry(site->host, index)->first != REF_GET_FIELD) return NULL;
     const Field *field = resolve_field(site->t, site->host, pool_entry(site->host, index)->second);
-    return field && GET(field->owner) == site->host && !(field->access & ACC_STATIC) ? field : NULL;
+    return field && GET(field->owner) == class_identity(site->host) && !(field->access & ACC_STATIC) ? field : NULL;
 }
 
 /* The library splits the names, and puts them and the class's into a format or a recipe unescaped. */
@@ -135,7 +135,8 @@ static bool read_components(const Site *site, Components *components) {
     enum { MAX_NAMES_LENGTH = SYMBOL_MAX_LENGTH - sizeof ", =" };
     const uint16_t class_index = site_argument(site, ARGUMENT_CLASS, POOL_CLASS);
     const Symbol *names = site_text_argument(site, ARGUMENT_NAMES, POOL_STRING);
-    if (!class_index || !names || resolve_class(site->t, site->host, class_index) != site->host) return false;
+    if (!class_index || !names || resolve_class(site->t, site->host, class_index) != class_identity(site->host))
+        return false;
     if (!names_are_plain(site, names)) return false;
     int name_count = names->length > 0;
     for (const char *at = names->text; *at; at++) name_count += *at == ';';

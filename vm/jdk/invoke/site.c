@@ -15,7 +15,7 @@ Class *site_resolve_type(Thread *t, const Class *host, const char *type) {
 }
 
 static bool add_class(Site *site, Class *cls) {
-    if (cls && cls != site->host && !class_is_primitive(cls)) VEC_PUSH(&site->classes, cls);
+    if (cls && cls != class_identity(site->host) && !class_is_primitive(cls)) VEC_PUSH(&site->classes, cls);
     return cls;
 }
 

@@ -7,8 +7,8 @@
 #include "vm/jdk/invoke/assembler.h"
 
 typedef struct {
-    Thread *t; /* May be NULL. */
-    Class *host;
+    Thread *t;      /* May be NULL. */
+    Class *host;    /* May be a version. */
     uint16_t index; /* Of the InvokeDynamic constant, or of a signature-polymorphic method. */
     const Symbol *name, *descriptor;
     BootstrapMethod bootstrap;

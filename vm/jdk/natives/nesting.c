@@ -3,6 +3,7 @@
 #include "vm/classfile/names.h"
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/resolve.h"
+#include "vm/core/classes/version.h"
 #include "vm/core/objects/results.h"
 
 #define CLASS "java/lang/Class"
@@ -45,11 +46,12 @@ static InnerClass inner_class_row(const Class *from, const Class *inner) {
 
 /* A class's claim to be inside another counts only if that one agrees. */
 static bool check_outer_agrees(Thread *t, Class *outer, const Class *inner, bool is_member) {
+    outer = version_hold(t, outer);
     const InnerClass row = inner_class_row(outer, inner);
     if (row.inner && (is_member ? names_class(outer, row.outer, outer) : !row.outer)) {
         const Class *named = resolve_class(t, outer, row.inner);
         if (!named) return false;
-        if (named == inner) return true;
+        if (named == class_identity(inner)) return true;
     }
     return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "%s and %s disagree on InnerClasses attribute", CLASS_JAVA_NAME(outer),
                      CLASS_JAVA_NAME(inner));
@@ -60,7 +62,7 @@ static Bytes enclosing_method(const Class *cls) {
 }
 
 NATIVE(get_declaring_class, CLASS ".getDeclaringClass0") {
-    Class *cls = mirror_class(args[0].ref);
+    Class *cls = version_hold(t, mirror_class(args[0].ref));
     const InnerClass row = inner_class_row(cls, cls);
     if (!row.inner) return true;
     const Bytes enclosing = enclosing_method(cls);
@@ -70,13 +72,13 @@ NATIVE(get_declaring_class, CLASS ".getDeclaringClass0") {
 }
 
 NATIVE(get_simple_binary_name, CLASS ".getSimpleBinaryName0") {
-    const Class *cls = mirror_class(args[0].ref);
+    const Class *cls = version_hold(t, mirror_class(args[0].ref));
     const uint16_t name = inner_class_row(cls, cls).simple_name;
     return !name || return_object(result, string_of_symbol(t, pool_symbol(cls, name)));
 }
 
 NATIVE(get_declared_classes, CLASS ".getDeclaredClasses0") {
-    Class *cls = mirror_class(args[0].ref);
+    Class *cls = version_hold(t, mirror_class(args[0].ref));
     const Table table = inner_classes(cls);
     const Ref members = class_array_new(t, table.count);
     if (!members) return false;
@@ -93,7 +95,7 @@ NATIVE(get_declared_classes, CLASS ".getDeclaredClasses0") {
 
 /* {class, method name, method descriptor}; the last two are null in an initializer. */
 NATIVE(get_enclosing_method, CLASS ".getEnclosingMethod0") {
-    Class *cls = mirror_class(args[0].ref);
+    Class *cls = version_hold(t, mirror_class(args[0].ref));
     const Bytes enclosing = enclosing_method(cls);
     if (!enclosing.data) return true;
     const Class *outer = resolve_class(t, cls, read_be16(enclosing.data));

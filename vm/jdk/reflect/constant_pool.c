@@ -2,6 +2,7 @@
 #include "hierarchy.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/objects/results.h"
+#include "vm/jdk/reflect/annotations.h"
 #include "vm/jdk/reflect/reflect.h"
 
 #define POOL "jdk/internal/reflect/ConstantPool"
@@ -28,17 +29,18 @@ NATIVE(get_constant_pool, "java/lang/Class.getConstantPool") {
 }
 
 NATIVE(get_size, POOL ".getSize0") {
-    result->i = mirror_class(args[1].ref)->pool_count;
+    result->i = (int32_t)annotations_pool_size(mirror_class(args[1].ref));
     return true;
 }
 
 /* A native that takes (this, handle, index). Its body sees the checked `index` into the pool of `cls`. */
-#define POOL_NATIVE(function, name, tags)                                                                             \
-    static bool function##_at(Thread *t, Class *cls, uint16_t index, Value *result);                                  \
-    NATIVE(function, POOL "." name) {                                                                                 \
-        Class *cls = mirror_class(args[1].ref);                                                                       \
-        return reflect_check_constant(t, cls, args[2].i, tags) && function##_at(t, cls, (uint16_t)args[2].i, result); \
-    }                                                                                                                 \
+#define POOL_NATIVE(function, name, tags)                                                                     \
+    static bool function##_at(Thread *t, Class *cls, uint16_t index, Value *result);                          \
+    NATIVE(function, POOL "." name) {                                                                         \
+        int32_t index = args[2].i;                                                                            \
+        Class *cls = annotations_pool_with(mirror_class(args[1].ref), &index);                                \
+        return reflect_check_constant(t, cls, index, tags) && function##_at(t, cls, (uint16_t)index, result); \
+    }                                                                                                         \
     static bool function##_at(__attribute__((unused)) Thread *t, Class *cls, uint16_t index, Value *result)
 
 POOL_NATIVE(get_tag, "getTagAt0", ANY_TAG) {

@@ -1,4 +1,4 @@
-/* java.lang.reflect's Field, Method and Constructor objects. Their `slot` is the index in the owner's table. */
+/* java.lang.reflect's Field, Method and Constructor objects. Their `slot` is the member's number in its class. */
 #pragma once
 #include "ram_class.h"
 

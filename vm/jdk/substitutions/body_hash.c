@@ -22,6 +22,11 @@
 #include <xxhash.h>
 
 static bool parse_draft(Drafts *drafts, const Symbol *name, Class *draft) {
+    const Class *loaded = loader_find(loader_boot(), name);
+    if (loaded && class_current(loaded) != loaded) {
+        *draft = *class_current(loaded);
+        return true;
+    }
     const Symbol *module = module_for_boot_class(name);
     if (!module) return false;
     const BootPathClass patch = boot_path_find(module, name);

@@ -1,6 +1,8 @@
 #include "vm/jdk/substitutions/substitutions.h"
 #include "hierarchy.h"
+#include "loader.h"
 #include "vm/compiler/expansions.h"
+#include "vm/core/classes/redefine.h"
 #include "vm/core/objects/object.h"
 #include "vm/jdk/intrinsics/intrinsics.h"
 #include "vm/jdk/management/flight_recorder.h"
@@ -63,6 +65,14 @@ static Match match_row(Drafts *drafts, const Class *draft, const Row *row) {
     return match;
 }
 
+static VEC(const Row *) withdrawn_rows; /* Changes only while the world is stopped. */
+
+static bool is_withdrawn(const Row *row) {
+    for (size_t i = 0; i < withdrawn_rows.count; i++)
+        if (withdrawn_rows.items[i] == row) return true;
+    return false;
+}
+
 static void mark(Method *method, const Row *row) {
     const SubstituteKind kind = substitutes[row - rows].kind;
     method->substitute = (uint16_t)(row - rows);
@@ -77,7 +87,7 @@ static void attach_rows(Class *draft, const Row *heading) {
     Drafts drafts = {0};
     FOR_METHOD_ROWS(row, heading) {
         const Match match = match_row(&drafts, draft, row);
-        if (match.is_reviewed) mark((Method *)match.method, row);
+        if (match.is_reviewed && !is_withdrawn(row)) mark((Method *)match.method, row);
     }
     drafts_release(&drafts);
     for (size_t i = 0; i < draft->method_count; i++)
@@ -89,6 +99,45 @@ void substitutions_attach(Class *draft) {
     for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
         if (row->class_name_length == name->length && !strcmp(row->name, name->text)) return attach_rows(draft, row);
 }
+
+/* Whether the row's hash may cover a method of `cls`. Nested classes are followed with their outer one. */
+static bool may_cover(const Row *heading, const Row *row, const Class *cls) {
+    const char *name = class_name(cls), *slash = strrchr(name, '/'), *simple = slash ? slash + 1 : name;
+    const size_t length = strcspn(simple, "$"), outer_length = (size_t)(simple - name) + length;
+    return (!strncmp(heading->name, name, outer_length) && strchr("$", heading->name[outer_length])) ||
+           memmem(row->helpers, strlen(row->helpers), simple, length);
+}
+
+static void reconsider_row(Drafts *drafts, const Row *heading, const Row *row) {
+    const Class *owner = loader_find(loader_boot(), symbol_of_for(&drafts->symbols, heading->name));
+    Method *method = owner ? class_declared_method(owner, symbol_of_for(&drafts->symbols, row->name),
+                                                   symbol_of_for(&drafts->symbols, row->descriptor))
+                           : NULL;
+    if (!method || method->kind != METHOD_BYTECODE || method->substitute != row - rows) return;
+    const Class *draft = is_withdrawn(row) ? NULL : drafts_find(drafts, GET(owner->name));
+    redefine_use_intrinsic(method, draft && match_row(drafts, draft, row).is_reviewed);
+}
+
+static void reconsider(const Class *cls, bool withdraws) {
+    if (GET(cls->loader) != loader_boot()) return;
+    Drafts drafts = {0};
+    for (const Row *heading = rows; heading < rows + COUNT_OF(rows); heading++) {
+        if (!heading->class_name_length) continue;
+        FOR_METHOD_ROWS(row, heading) {
+            const Substitute *substitute = &substitutes[row - rows];
+            const bool is_intrinsic =
+                substitute->kind != SUBSTITUTE_NATIVE && (substitute->function || substitute->expansion);
+            if (!is_intrinsic || row->bodies[0] == NATIVE_BODY || !may_cover(heading, row, cls) || is_withdrawn(row))
+                continue;
+            if (withdraws) VEC_PUSH(&withdrawn_rows, row);
+            reconsider_row(&drafts, heading, row);
+        }
+    }
+    drafts_release(&drafts);
+}
+
+void substitutions_review(const Class *cls) { reconsider(cls, false); }
+void substitutions_withdraw(const Class *cls) { reconsider(cls, true); }
 
 static void report_class(const Row *heading) {
     Drafts drafts = {0};
