@@ -90,10 +90,12 @@ static size_t full_threshold(void) {
     return MAX(policy.initial, old + MAX(growth, MIN_GROWTH));
 }
 
-/* The other half of the free memory is for the young objects, and for what is promoted during a concurrent marking. */
+/* Half of the free memory is kept for the young objects, and for what is promoted during a concurrent marking. Less
+ * will do if the last one saw little promoted. A later marking finds more dead, and leaves longer runs. */
 static size_t generational_threshold(const BlockTotals *heap) {
-    const size_t old = policy.occupied_after_sweep;
-    return MIN(full_threshold(), old + excess(heap->capacity, old) / 2);
+    const size_t old = policy.occupied_after_sweep, free = excess(heap->capacity, old);
+    const size_t needed = policy.promoted_in_marking ? 3 * policy.promoted_in_marking + 2 * GROWN_NURSERY : free;
+    return MIN(full_threshold(), old + free - MIN(MAX(needed, free / 4), free / 2));
 }
 
 /* Objects that fit none of the free runs use up the empty blocks long before the heap seems full. */
