@@ -29,6 +29,7 @@ struct Profile {
         /* While hot code is profiled again: how many levels of callees are interpreted with this method. */
         uint8_t reprofiled_levels;
         uint8_t reprofiled_calls; /* How often it has been such a callee. */
+        bool has_breakpoints;
     } jit;
     ProfileCell cells[];
 };

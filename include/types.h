@@ -54,6 +54,9 @@ static inline uint32_t type_size(JavaType type) {
     return PRIMITIVE_TYPES(AS_SIZE_TEST) sizeof(Ref);
 }
 
+/* What a value of `type` is on the operand stack. */
+static inline JavaType type_widened(JavaType type) { return type_size(type) < 4 ? TYPE_INT : type; }
+
 /* A field type's code in a heap dump. That of a primitive type is also newarray's operand. */
 static inline uint8_t type_code(JavaType type) {
 #define AS_CODE_TEST(tested, keyword, Name, Box, member, letter, size, code, ...) type == (tested) ? (code):

@@ -12,8 +12,10 @@
  *
  * Objects that escape analysis removed are made last, when all other values are in frames that the collector scans. */
 #include "bytecode.h"
+#include "vm/classfile/flow.h"
 #include "vm/code/events.h"
 #include "vm/code/frames.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
 #include "vm/interpreter/interpreter.h"
@@ -26,6 +28,7 @@ static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
     frame->pc = frame->body->code + bci;
     frame->top = frame->locals + frame->body->max_locals + depth;
     frame->lock = 0;
+    frame->has_notes = frame->has_lost_locals = frame->cannot_go_on = false;
     memset(frame->locals, 0, (size_t)(frame->top - frame->locals) * sizeof(Slot));
 }
 
@@ -64,6 +67,41 @@ static void restore_values(const FrameLink *link, const Site *site, InterpretedF
         else
             put_value(&frames[value.level]->locals[value.slot - 1], value.width, frame_value(link, &value));
     }
+}
+
+/* A state leaves out the locals that are zero as well as those that are dead. A debugger must not take one for the
+ * other, so this marks the dead ones, before the values that the state does have are put in. */
+static void mark_lost_locals(const Site *site, const MethodBody *body, uint32_t bci, Slot *locals) {
+    Budget budget = {0};
+    Flow flow;
+    const Bits *kept = NULL;
+    if (flow_find_liveness(&budget, body, (FlowOptions){0}, &flow)) {
+        const FlowBlock *block = flow_block_at(&flow, bci);
+        kept = site->resumption == RESUME_TO_THROW ? block->handler_live : flow_live_at(&budget, &flow, block, bci);
+    }
+    for (uint32_t local = 0; local < body->max_locals; local++)
+        if (!kept || !bits_has(kept, local)) locals[local] = SLOT_LOST;
+    arena_release(&budget.arena);
+}
+
+static void mark_what_is_lost(const Site *site, InterpretedFrame *const *frames, size_t count) {
+    for (size_t level = 0; level < count; level++) {
+        InterpretedFrame *frame = frames[level];
+        mark_lost_locals(site, frame->body, (uint32_t)(frame->pc - frame->body->code), frame->locals);
+        frame->has_lost_locals = true;
+        frame->cannot_go_on = level && site->resumption == RESUME_TO_THROW;
+    }
+}
+
+void frames_read_locals(const StackIter *iter, Slot *locals) {
+    const FrameLink *link = iter->compiled.link;
+    const Site site = frame_site(link);
+    ASSERT(!site.tables->has_virtual_objects, "an object has been removed under a debugger");
+    if (!site.tables->keeps_locals) mark_lost_locals(&site, iter->body, iter->bci, locals);
+    for (SiteValue value = site_values(&site); site_next_value(&value);)
+        if (value.level == iter->compiled.level && value.slot != STATE_LOCK_SLOT &&
+            value.slot <= iter->body->max_locals)
+            put_value(&locals[value.slot - 1], value.width, frame_value(link, &value));
 }
 
 static void root_virtual_fields(Thread *t, const FrameLink *link, const Site *site) {
@@ -125,7 +163,7 @@ static bool is_failed_check(const Site *site) {
 
 static void report_cause(Thread *t, const FrameLink *link, const Site *site) {
     if (site->flags & SITE_OUTDATED) code_events.trapped(t, frame_code(link), site);
-    if (t->exception || is_failed_check(site)) code_events.threw(t, frame_code(link), site);
+    if (!is_debugged() && (t->exception || is_failed_check(site))) code_events.threw(t, frame_code(link), site);
 }
 
 /* The frames are on the thread's stack. The innermost stays at the site's instruction while an exception may come. */
@@ -157,7 +195,9 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     const bool is_osr = site.tables->is_osr; /* The code and its tables may be freed once the interpreter runs. */
     const JavaType return_type = GET(scopes[0].method)->return_type;
     t->top_frame = &frames[0]->header;
+    if (is_debugged() && !site.tables->keeps_locals) mark_what_is_lost(&site, frames, count);
     restore(t, stub, &site, frames);
+    if (is_debugged()) vm_hooks.debugger->deoptimized(t, count);
 
     Value result = {0};
     for (size_t level = 0; level < count - is_osr; level++)

@@ -6,6 +6,7 @@ typedef struct {
     Dependency broken;
     DependencyTest *test;
     bool has_invalidated;
+    bool spares_code_with_locals;
 } Change;
 
 static bool breaks(const Change *change, Dependency dependency) {
@@ -14,6 +15,7 @@ static bool breaks(const Change *change, Dependency dependency) {
 }
 
 static bool is_affected(const CodeTables *tables, const Change *change) {
+    if (change->spares_code_with_locals && tables->keeps_locals) return false;
     for (uint32_t i = 0; i < tables->scope_count; i++)
         if (breaks(change, dependency_on(ON_BODY, GET(tables->scopes[i].body)))) return true;
     for (uint32_t i = 0; i < tables->dependency_count; i++)
@@ -36,13 +38,20 @@ static void mark_if_invalid(FrameLink *link, __attribute__((unused)) void *conte
     if (code_tables(frame_code(link))->is_invalid) frame_mark(link);
 }
 
-void dependencies_invalidate(Dependency broken, DependencyTest *test) {
+static void invalidate(Change change) {
     ASSERT(!thread_first() || world_is_stopped(), "code is invalidated while threads run");
-    Change change = {broken, test, false};
-    const bool reaches_stored_code = dependency_kind(broken) == ON_BODY || dependency_kind(broken) == ON_CLASS;
-    code_map_rewrite(reaches_stored_code, invalidate_if_affected, &change);
+    const DependencyKind kind = dependency_kind(change.broken);
+    code_map_rewrite(kind == ON_BODY || kind == ON_CLASS, invalidate_if_affected, &change);
     if (change.has_invalidated) frames_visit_running(mark_if_invalid, NULL);
     code_events.assumptions_changed();
+}
+
+void dependencies_invalidate(Dependency broken, DependencyTest *test) {
+    invalidate((Change){.broken = broken, .test = test});
+}
+
+void dependencies_require_locals(DependencyTest *test) {
+    invalidate((Change){.broken = {ON_BODY}, .test = test, .spares_code_with_locals = true});
 }
 
 static bool is_scoped_access(Dependency dependency) {

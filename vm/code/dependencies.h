@@ -11,5 +11,8 @@
  * those of stored code too. So a subject that can change often, or cheaply, remembers whether it has any dependents. */
 void dependencies_invalidate(Dependency broken, DependencyTest *test);
 
+/* Likewise for the code that has a body which passes the test, unless it keeps all locals for a debugger. */
+void dependencies_require_locals(DependencyTest *test);
+
 /* Deoptimizes the frames of a stopped thread that may hold the result of a memory session's liveness check. */
 void dependencies_forget_session_checks(const Thread *t);

@@ -1,4 +1,5 @@
 #include "vm/code/frames.h"
+#include "vm/core/threads/debugging.h"
 
 #define FOR_LINKS(each, frame) \
     for (FrameLink *each = ((const CompiledRun *)(frame))->link; !target_is_entry_link(each); each = frame_caller(each))
@@ -99,10 +100,14 @@ void frames_visit_running(void (*visit)(FrameLink *link, void *context), void *c
     }
 }
 
+/* A debugger learns of an exception from the interpreter, and marks the frames whose end it must see. */
+static bool must_show_exception(const FrameLink *link) { return link->is_marked || agents_want(EVENT_EXCEPTION); }
+
 Unwound frames_unwind(FrameLink *link) {
     for (; !target_is_entry_link(link); link = frame_caller(link)) {
         const uint32_t flags = frame_site(link).flags;
         if (flags & SITE_CATCHES) return (Unwound){link, (flags & SITE_TAKES_EXCEPTIONS) == SITE_TAKES_EXCEPTIONS};
+        if (is_debugged() && must_show_exception(link)) return (Unwound){link, false};
     }
     return (Unwound){link, true};
 }

@@ -58,6 +58,8 @@ bool frames_next(StackIter *iter);
 size_t frames_places(const Frame *frame, StackPlace *places, size_t most);
 Ref frames_local(const CompiledCursor *cursor, uint32_t index);
 Ref frames_lock(const CompiledCursor *cursor);
+/* For a debugger: the locals that the method given last would have after deoptimization. `locals` starts as zeros. */
+void frames_read_locals(const StackIter *iter, Slot *locals);
 void frames_visit_roots(const Frame *frame, RefVisitor *visitor);
 
 /* For the SIGSEGV handler. If compiled code went through null, redirects `context`, a ucontext_t, and

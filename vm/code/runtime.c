@@ -69,6 +69,15 @@ static bool poll_in_loop(Thread *t, const StubFrame *frame) {
     return thread_poll_slow(t) && !should_leave;
 }
 
+/* A debugger may suspend the thread at the poll, and must then find it in the method. */
+static bool reenter_with_frame(Thread *t, StubFrame *frame, Method *method) {
+    Value args[method->arg_count + 1];
+    for (size_t i = 0; i < method->arg_count; i++) args[i] = argument(frame, i);
+    const bool returned = vm_hooks.interpret(t, method, args, &frame->first);
+    frame->first = value_extended(method->return_type, frame->first);
+    return returned;
+}
+
 /* The method has no frame yet, so its class and arguments need other roots. */
 static bool reenter(Thread *t, StubFrame *frame) {
     const CodeRange *code = code_map_find(frame->first.ref - 1);
@@ -78,9 +87,10 @@ static bool reenter(Thread *t, StubFrame *frame) {
     for (size_t i = 0; i < method->arg_count; i++)
         if (GET(method->shape)->text[i] == TYPE_REF) root_local(t, argument(frame, i).ref);
     code_events.reentered(t, code, code_map_find(frame_code_offset(&frame->link)));
-    const bool may_run = thread_poll_slow(t);
+    const bool polls_later = is_debugged() && t->stack_limit != t->stack_floor;
+    const bool may_run = polls_later || thread_poll_slow(t);
     scope_close(t, scope);
-    return may_run && call(t, frame, method);
+    return may_run && (polls_later ? reenter_with_frame : call)(t, frame, method);
 }
 
 /* The native's frame is there for stack traces. */
@@ -183,7 +193,7 @@ static __attribute__((noinline)) bool serve_in_run(Thread *t, StubFrame *frame, 
 
 static bool is_plain_native(const Method *method) {
     return method->kind == METHOD_NATIVE && !(method->flags & METHOD_HAS_INTRINSIC) &&
-           !(method->access & ACC_SYNCHRONIZED) && method->arg_count <= MOST_GATHERED_ARGUMENTS;
+           !(method->access & ACC_SYNCHRONIZED) && method->arg_count <= MOST_GATHERED_ARGUMENTS && !is_debugged();
 }
 
 static ALWAYS_INLINE bool run_native(Thread *t, Method *method, const Value *args, Value *result) {

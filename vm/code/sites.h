@@ -25,8 +25,10 @@ typedef struct {
 } InlinedScope;
 
 typedef struct {
-    uint32_t site_count : 27;
+    uint32_t site_count : 26;
     uint32_t is_osr : 1, has_head : 1, has_virtual_objects : 1, is_hot : 1;
+    uint32_t
+        keeps_locals : 1;    /* For a debugger: each state has all locals that have a value, and all scopes in full. */
     uint32_t is_invalid : 1; /* Set while the world is stopped. See dependencies.h. */
     uint16_t scope_count, dependency_count;
     InlinedScope scopes[];

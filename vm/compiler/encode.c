@@ -1,6 +1,7 @@
 #include "vm/compiler/encode.h"
 #include "base/hash.h"
 #include "vm/compiler/moves.h"
+#include "vm/core/threads/debugging.h"
 
 typedef struct {
     Graph *graph;
@@ -185,7 +186,8 @@ void encode_tables(Graph *graph, const EmittedSite *sites, size_t count, Compile
                      .is_osr = graph->request.osr_bci != NOT_OSR,
                      .has_head = graph->has_head,
                      .has_virtual_objects = graph->has_virtual_objects,
-                     .is_hot = graph->request.is_hot};
+                     .is_hot = graph->request.is_hot,
+                     .keeps_locals = is_debugged()};
     put_scopes(&e, sites, count);
     VEC_EXTEND(&compiled->tables, site_group_count((uint32_t)count) * sizeof(SiteGroup));
     put_dependencies(&e);

@@ -252,8 +252,6 @@ static inline bool node_is_constant(const Node *node) { return node->op == IR_CO
 /* A constant whose bits are known now, as those of a link in stored code are not. */
 static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }
 static inline bool type_is_float(JavaType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
-/* What a value of `type` is on the operand stack. */
-static inline JavaType type_widened(JavaType type) { return type_size(type) < 4 ? TYPE_INT : type; }
 
 Block *block_new(Graph *graph, const Block *dominator);
 void block_append(Block *block, Node *node);

@@ -53,6 +53,8 @@ typedef struct {
         const Method *(*wrapper_of)(const Method *native), *(*wrapped_by)(const Method *wrapper);
     } agents;
 
+    const DebuggerHooks *debugger;
+
     const struct Substitute *substitutes;
     /* For a boot class that has just been parsed. */
     void (*substitute_methods)(Class *draft);

@@ -14,10 +14,12 @@ typedef struct {
     Flow flows[REMEMBERED_METHODS];
 } Analyses;
 
+static bool holds_object(Slot slot) { return slot & SLOT_REF && (Ref)slot; }
+
 /* Marks last until a full collection, so a young one passes over the frames that have not changed since the last. */
 static bool holds_unmarked_object(const InterpretedFrame *frame) {
     for (const Slot *slot = frame->locals; slot < frame->locals + frame->body->max_locals; slot++)
-        if (*slot > SLOT_REF && !gc_is_live((Ref)*slot)) return true;
+        if (holds_object(*slot) && !gc_is_live((Ref)*slot)) return true;
     return false;
 }
 
@@ -57,7 +59,7 @@ bool unread_locals_matter(const Method *method) {
 
 /* Nearly every `main` has its arguments to spare, and nobody waits for those to die. */
 static bool is_worth_keeping(Slot slot) {
-    return slot > SLOT_REF && GET(object_class((Ref)slot)->name) != SYMBOL("[Ljava/lang/String;");
+    return holds_object(slot) && GET(object_class((Ref)slot)->name) != SYMBOL("[Ljava/lang/String;");
 }
 
 bool unread_locals_forbid_osr(const InterpretedFrame *frame) {

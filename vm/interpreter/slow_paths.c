@@ -62,10 +62,8 @@ static bool catches(Thread *t, Class *from, uint16_t catch_type) {
     return cls && class_is_subtype(object_class(t->exception), cls);
 }
 
-int32_t find_handler(Thread *t, const InterpretedFrame *frame) {
-    const MethodBody *body = frame->body;
+int32_t find_handler(Thread *t, const MethodBody *body, uint32_t bci) {
     const ExceptionHandler *handlers = GET(body->handlers);
-    const ptrdiff_t bci = frame->pc - body->code;
     for (int i = 0; i < body->handler_count; i++)
         if (bci >= handlers[i].start && bci < handlers[i].end && catches(t, body_pool(body), handlers[i].catch_type))
             return handlers[i].handler;

@@ -6,6 +6,7 @@
 #include "vm/api/jni/java_vm.h"
 #include "vm/api/jvmti/agents.h"
 #include "vm/api/jvmti/class_loading.h"
+#include "vm/api/jvmti/debugger.h"
 #include "vm/api/jvmti/transform.h"
 #include "vm/code/dependencies.h"
 #include "vm/interpreter/dead_locals.h"
@@ -65,6 +66,7 @@ const VmHooks vm_hooks = {
             .wrapped_by = agents_wrapped_by,
         },
 
+    .debugger = &debugger_hooks,
     .substitutes = substitutes,
     .substitute_methods = substitute_methods,
     .allow_attaching = attach_allow,

@@ -52,12 +52,6 @@ static const char *expand_class_path(const char *previous, const char *word) {
     return word_matches("-cp -classpath --class-path", previous) ? class_path_expand(word) : word;
 }
 
-/* jshell's own default starts a second VM under a debugger, which Thaw cannot be. */
-static bool needs_local_execution(const Tool *tool, const char *const *words) {
-    while (*words && !word_matches("--execution --execution=* -execution -execution=*", *words)) words++;
-    return !*words && !strcmp(tool->name, "jshell");
-}
-
 static Arguments launcher_words(const Tool *tool, const char *const *words) {
     Arguments all = {0};
     for (const char *const *option = tool->options; *option; option++) VEC_PUSH(&all, *option);
@@ -65,7 +59,6 @@ static Arguments launcher_words(const Tool *tool, const char *const *words) {
         if (vm_option_in(*word)) VEC_PUSH(&all, vm_option_in(*word));
     VEC_PUSH(&all, "-m");
     VEC_PUSH(&all, tool->main);
-    if (needs_local_execution(tool, words)) VEC_PUSH(&all, "--execution=local");
     for (const char *const *word = words; *word; word++)
         if (!vm_option_in(*word)) VEC_PUSH(&all, expand_class_path(all.items[all.count - 1], *word));
     VEC_PUSH(&all, NULL);

@@ -31,6 +31,7 @@ typedef struct {
     const char *thread_task; /* The field beside those that has its Runnable. */
     bool groups_list_threads;
     bool has_virtual_threads;
+    bool waiters_contend; /* JVMTI counts a thread in Object.wait among those that wait to enter. */
 
     const char *agent_failure; /* What HotSpot says that an agent's library has failed. */
     bool warns_of_late_agents;

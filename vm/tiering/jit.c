@@ -45,6 +45,7 @@ bool jit_call(Thread *t, Method *method, const Value *args, Value *result) {
 
 OsrOutcome jit_run_loop(Thread *t, InterpretedFrame *frame, uint32_t entry, Value *result) {
     ASSERT(t->top_frame == &frame->header, "on-stack replacement of a frame that is not the newest");
+    if (interpreter_must_keep(t, frame)) return OSR_RESUME;
     LoopEntry run = {.frame = frame}, *const outer = t->loop_entry;
     const Value args[TARGET_ARGUMENT_REGISTERS] = {{.j = (intptr_t)frame->locals}, {.j = frame->lock}};
     t->loop_entry = &run;

@@ -35,6 +35,7 @@
 #include "vm/code/events.h"
 #include "vm/compiler/feedback.h"
 #include "vm/core/objects/roots.h"
+#include "vm/core/threads/debugging.h"
 #include "vm/interpreter/dead_locals.h"
 #include "vm/tiering/jit.h"
 #include "vm/tiering/queue.h"
@@ -371,6 +372,7 @@ static void reentered(Thread *t, const CodeRange *code, const CodeRange *caller)
 static bool should_leave_loop(const CodeRange *code, const Site *site) {
     const CodeTables *tables = site->tables;
     Method *root = code_method(code);
+    if (is_debugged() && !tables->keeps_locals) return false; /* See interpreter_must_keep. */
     if (tables->is_hot || tables->is_osr || site->depth || root->entry == code->code ||
         method_body(root)->code_length > LARGEST_METHOD_LEFT || !unit_first(root))
         return false;

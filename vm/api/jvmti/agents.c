@@ -7,8 +7,10 @@
 #include "vm/api/jvmti/tags.h"
 #include "vm/classfile/names.h"
 #include "vm/core/frozen/thaw.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
+#include "vm/core/threads/thread_private.h"
 #include "vm/options/flags.h"
 #include "vm/options/release.h"
 #include <dlfcn.h>
@@ -220,6 +222,7 @@ static bool is_first_to_die(Thread *t) {
 static void die(Thread *t) {
     if (!is_first_to_die(t)) return;
     tags_flush_freed(t);
+    if (t->object) vm_hooks.debugger->ending(t);
     FOR_EACH_LISTENER(t, EVENT_VM_DEATH, jvmtiEventVMDeath) callback(env, jni);
     enter_phase(t, PHASE_DEAD);
     thread_block(t);
@@ -248,6 +251,7 @@ void agents_reach(Thread *t, AgentStage stage) {
     case STAGE_BOOTED:
         enter_phase(t, PHASE_LIVE);
         if (agent_envs) FOR_EACH_LISTENER(t, EVENT_VM_INIT, jvmtiEventVMInit) callback(env, jni, thread);
+        thread_object_announce(t);
         break;
     case STAGE_EXIT:
         if (agents || agent_envs) die(t);

@@ -126,7 +126,7 @@ bool agents_listen(const Thread *t, AgentEvent event);
 /* Works out agent_events anew, and calls debugging_update. `t` is running, or NULL in the OnLoad phase. */
 void agents_update(Thread *t);
 /* Told whenever agent_events, a thread's own set or the capabilities may have changed. */
-void debugging_update(Thread *t) __attribute__((weak));
+void debugging_update(Thread *t);
 
 typedef struct {
     Thread *thread;

@@ -86,7 +86,7 @@ void agents_update(Thread *t) {
     const uint64_t added = wanted & ~__atomic_exchange_n(&agent_events, wanted, __ATOMIC_SEQ_CST);
     mutex_unlock(&agents_lock);
     if (added & BIT(VM_OBJECT_ALLOC)) recompile_reflective_arrays(t);
-    if (debugging_update) debugging_update(t);
+    debugging_update(t);
 }
 
 AgentThread *agent_thread_find(const AgentEnv *agent, const Thread *target) {

@@ -1,6 +1,7 @@
 /* Redefining and retransforming classes. All the versions of a request are prepared first, which may fail and changes
  * nothing, and then installed in one stop. */
 #include "vm/core/classes/redefine.h"
+#include "vm/api/jvmti/breakpoints.h"
 #include "vm/api/jvmti/env.h"
 #include "vm/api/jvmti/transform.h"
 #include "vm/classfile/class_file.h"
@@ -13,8 +14,6 @@ JVMTI_CAPABILITY(can_redefine_classes, ALWAYS);
 JVMTI_CAPABILITY(can_redefine_any_class, ALWAYS);
 JVMTI_CAPABILITY(can_retransform_classes, ALWAYS);
 JVMTI_CAPABILITY(can_retransform_any_class, ALWAYS);
-
-void breakpoints_clear_class(Thread *t, const Class *cls) __attribute__((weak));
 
 /* A retransformation starts from what the one before has left, so requests for one class take turns. A transformer may
  * make a request itself, even for the class that it is working on. */
@@ -78,8 +77,7 @@ static bool is_valid_stored_code(uint32_t entry) {
 
 static void install(Thread *t, const ClassVec *classes, Class *const *versions) {
     world_stop(t);
-    for (size_t i = 0; breakpoints_clear_class && i < classes->count; i++)
-        breakpoints_clear_class(t, classes->items[i]);
+    for (size_t i = 0; i < classes->count; i++) breakpoints_clear_class(classes->items[i]);
     redefine_classes(versions, classes->count, is_valid_stored_code);
     for (size_t i = 0; i < classes->count; i++) substitutions_review(classes->items[i]);
     world_resume(t);

@@ -276,7 +276,7 @@ static bool remove_objects(Analysis *a) {
 }
 
 bool pass_remove_objects(Graph *graph) {
-    if (!graph->request.is_hot || graph->is_irreducible) return true;
+    if (!graph->request.is_hot || graph->is_irreducible || is_debugged()) return true;
     Analysis a = {.b = builder_new(graph)};
     bool fits = true;
     for (int round = 0; fits && round < MOST_ROUNDS && (!round || a.objects.count); round++) {

@@ -6,6 +6,7 @@
 #include "vm/classfile/flow.h"
 #include "vm/compiler/feedback.h"
 #include "vm/compiler/ir.h"
+#include "vm/core/hooks.h"
 
 /* Loads are numbered together with the version of the memory that they read. */
 typedef enum {
@@ -73,6 +74,8 @@ typedef struct {
 } Builder;
 
 static inline bool builds_stored_code(const Builder *b) { return b->graph->request.stored; }
+/* Whether the code leaves breakpoints and watched fields to the interpreter. A snapshot knows neither. */
+static inline bool heeds_debugger(const Builder *b) { return is_debugged() && !builds_stored_code(b); }
 /* Whether the code may name `cls`, which may be NULL. */
 static inline bool may_refer_to(const Builder *b, const Class *cls) {
     return cls && (!builds_stored_code(b) || b->graph->request.stored->is_stored(cls));

@@ -21,6 +21,8 @@ static Node *literal(Builder *b, const Insn *insn) {
 }
 
 static void set_local(Scope *scope, uint32_t index, Node *value) {
+    Node *const before = index ? scope->slots[index - 1] : NULL;
+    if (before && type_is_wide(before->type)) scope->slots[index - 1] = NULL;
     scope->slots[index] = value;
     if (type_is_wide(value->type)) scope->slots[index + 1] = NULL;
 }
@@ -56,6 +58,7 @@ void parse_instruction(Builder *b) {
     Scope *scope = b->scope;
     const Insn *insn = &scope->insn;
     const Opcode op = insn->op;
+    if (heeds_debugger(b) && vm_hooks.debugger->has_breakpoint(scope->body, insn->bci)) return trap(b, STATE_RARE);
     switch (op) {
     case OP_aconst_null ... OP_sipush: return push(b, literal(b, insn));
     case OP_ldc ... OP_ldc2_w: return parse_constant(b);

@@ -211,7 +211,7 @@ void jump(Builder *b, uint32_t bci) {
     Landing *landing = &scope->landings[target - scope->flow.blocks];
     if (target->order > scope->block->order || landing->is_awaited) {
         Edge *edge = suspend(b, &landing->arrivals);
-        for (uint32_t local = 0; local < scope->body->max_locals; local++)
+        for (uint32_t local = 0; !is_debugged() && local < scope->body->max_locals; local++)
             if (!bits_has(target->live_in, local)) edge->slots[local] = NULL;
     } else if (landing->header) {
         close_loop(b, landing->header);

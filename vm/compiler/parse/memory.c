@@ -203,6 +203,7 @@ void parse_field_access(Builder *b) {
     const Opcode op = scope->insn.op;
     const Field *field = resolve_field_insn(NULL, scope->body, scope->insn.code + scope->insn.bci);
     if (!field || !use_link(b, GET(field->owner))) return trap(b, STATE_OUTDATED);
+    if (heeds_debugger(b) && vm_hooks.debugger->is_watched(field)) return trap(b, STATE_RARE);
     if (field->access & ACC_STATIC) ensure_initialized(b, GET(field->owner));
     Node *value = op == OP_putfield || op == OP_putstatic ? pop(b, field->type) : NULL;
     Node *object = field->access & ACC_STATIC ? NULL : pop(b, TYPE_REF);

@@ -16,6 +16,7 @@
 #include "vm/core/objects/allocate.h"
 #include "vm/core/threads/frame.h"
 #include "vm/interpreter/dead_locals.h"
+#include "vm/interpreter/local_types.h"
 
 enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
 
@@ -127,7 +128,7 @@ static void parse_body(Builder *b) {
     scope->entry = b->block;
     complete_with(b, NULL);
     scope->landings[scope->block - scope->flow.blocks].arrivals = scope->outcomes;
-    for (uint32_t local = 0; local < scope->body->max_locals; local++)
+    for (uint32_t local = 0; !is_debugged() && local < scope->body->max_locals; local++)
         if (!bits_has(scope->block->live_in, local)) scope->outcomes->slots[local] = NULL;
     scope->outcomes = NULL;
     parse_blocks(b, scope->block->order);
@@ -259,7 +260,10 @@ static void parse_from_loop(Builder *b) {
     FlowBlock *entry = flow_block_at(&scope->flow, scope->insn.bci);
     Node *locals = parameter(b, 0, TYPE_LONG);
     if (scope->method->access & ACC_SYNCHRONIZED) scope->lock = parameter(b, 1, TYPE_REF);
-    FOR_BITS(slot, entry->live_in, scope->flow.words) {
+    const JavaType *types = is_debugged() ? local_types_at(&b->graph->budget, &scope->flow, entry->start) : NULL;
+    for (uint32_t slot = 0; types && slot < scope->body->max_locals; slot++)
+        if (types[slot]) scope->slots[slot] = load_interpreted_local(b, locals, slot, types[slot]);
+    FOR_BITS(slot, entry->live_in, types ? 0 : scope->flow.words) {
         if (graph_is_too_large(b->graph)) return;
         scope->slots[slot] =
             load_interpreted_local(b, locals, slot, flow_local_type(&b->graph->budget, &scope->flow, entry, slot));

@@ -25,7 +25,9 @@ bool may_speculate(const Builder *b) {
     return (b->graph->request.speculates || builds_stored_code(b)) && !b->block->is_cold && !has_trapped_here(b);
 }
 
-bool catches_often(const Builder *b) { return b->graph->request.is_hot && find_outermost(b, feedback_catches_often); }
+bool catches_often(const Builder *b) {
+    return b->graph->request.is_hot && !is_debugged() && find_outermost(b, feedback_catches_often);
+}
 
 const Feedback *receiver_feedback(const Builder *b) {
     if (builds_stored_code(b)) return NULL;

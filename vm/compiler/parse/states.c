@@ -1,6 +1,6 @@
 /* Capturing frame states. A state uses its values as any other node does, which keeps them alive and gives them a
  * place. It has only the locals that the bytecode may still read, so it seldom holds a value that the code itself has
- * no more use for. */
+ * no more use for. Under a debugger it has all that have a value, which may then let any frame go on. */
 #include "vm/compiler/parse/builder.h"
 
 /* The interpreter's slots start as zero, so that needs no record. */
@@ -12,7 +12,11 @@ static void capture_value(Builder *b, const Scope *scope, uint32_t slot, Node *v
 
 static void capture_slots(Builder *b, const Scope *scope, const Bits *locals, uint32_t first, uint32_t end) {
     if (scope->lock) capture_value(b, scope, STATE_LOCK_SLOT, scope->lock);
-    FOR_BITS(local, locals, scope->flow.words) capture_value(b, scope, local + 1, scope->slots[local]);
+    if (is_debugged())
+        for (uint32_t local = 0; local < scope->body->max_locals; local++)
+            capture_value(b, scope, local + 1, scope->slots[local]);
+    else
+        FOR_BITS(local, locals, scope->flow.words) capture_value(b, scope, local + 1, scope->slots[local]);
     for (uint32_t slot = first; slot < end; slot++) capture_value(b, scope, slot + 1, scope->slots[slot]);
 }
 
@@ -37,7 +41,7 @@ static FrameState *capture(Builder *b, StateKind kind, uint32_t top, uint32_t op
     bool catches = false, is_caught_within = false;
     for (Scope *scope = innermost; scope; scope = scope->caller) {
         const size_t first = b->captured.count;
-        if (kind != STATE_FAILING || is_caught_within)
+        if (kind != STATE_FAILING || is_caught_within || (is_debugged() && scope != innermost))
             capture_all(b, scope, scope == innermost ? top : scope->top);
         else
             capture_slots(b, scope, scope->block->handler_live, scope == innermost ? top - operands : top, top);

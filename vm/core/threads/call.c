@@ -21,10 +21,31 @@ static bool call_synchronized_native(Thread *t, Method *method, const Value *arg
     return monitor_exit(t, lock) && returned;
 }
 
+static bool call_observed_native(Thread *t, Method *method, const Value *args, Value *result) {
+    if (t->interprets_only) vm_hooks.debugger->entered(t);
+    if (!(method->flags & METHOD_HAS_INTRINSIC && intrinsic_call(t, method, args, result)))
+        (method->access & ACC_SYNCHRONIZED ? call_synchronized_native : binding_call)(t, method, args, result);
+    if (t->exception) vm_hooks.debugger->threw(t);
+    if (t->interprets_only) vm_hooks.debugger->leaving(t, result);
+    return !t->exception;
+}
+
+/* An intrinsic gives way only on a thread that reports its calls. */
+static bool is_observed(const Thread *t, const Method *method) {
+    if (t->interprets_only) return method->kind == METHOD_BYTECODE || method->kind == METHOD_NATIVE;
+    return method->kind == METHOD_NATIVE && !(method->flags & METHOD_HAS_INTRINSIC);
+}
+
+static __attribute__((cold, noinline)) bool call_observed(Thread *t, Method *method, const Value *args, Value *result) {
+    if (method->kind == METHOD_NATIVE) return call_in_frame(t, call_observed_native, method, args, result);
+    return vm_hooks.interpret(t, method, args, result);
+}
+
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) {
     ASSERT_RUNNING(t);
     ASSERT_MAY_RUN_JAVA();
     ASSERT(!t->exception, "%s is called with an exception pending", METHOD_JAVA_NAME(method));
+    if (is_debugged() && is_observed(t, method)) return call_observed(t, method, args, result);
     if (method->flags & METHOD_HAS_INTRINSIC && intrinsic_call(t, method, args, result)) return !t->exception;
     ASSERT(!class_is_frozen(GET(method->owner)), "%s is called, but its class is frozen", METHOD_JAVA_NAME(method));
     if (method->kind == METHOD_BYTECODE)

@@ -3,6 +3,7 @@
 #pragma once
 #include "options.h"
 #include "vm/core/objects/roots.h"
+#include "vm/core/threads/debugging.h"
 
 static inline bool method_has_code(const Method *method) {
     return method->entry != ENTRY_RUNTIME && vm_options.mode != MODE_INTERPRET;

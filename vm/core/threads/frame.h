@@ -15,6 +15,8 @@ typedef struct Frame {
  * its roots precise. A long or double takes two slots, low half first. A return address is its bytecode index. */
 typedef uint64_t Slot;
 #define SLOT_REF ((Slot)1 << 32)
+/* Only under a debugger: a local whose value compiled code has not kept, as the bytecode will not read it. */
+#define SLOT_LOST ((Slot)1 << 33)
 
 typedef struct {
     Frame header;
@@ -24,6 +26,10 @@ typedef struct {
     Slot *locals;      /* max_locals of them, then room for max_stack + 1 operands. */
     Slot *top;         /* Just past the last operand. Every slot from `locals` up to here is scanned. */
     Ref lock;          /* The object that a synchronized method has locked. */
+    /* The rest are for a debugger. */
+    bool has_notes;       /* It may want to hear of the frame's end. */
+    bool has_lost_locals; /* See SLOT_LOST. */
+    bool cannot_go_on;    /* Compiled code has kept only what an exception needs. */
 } InterpretedFrame;
 
 /* A native or linker method under way. Its reference arguments are roots. */

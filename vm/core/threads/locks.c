@@ -88,10 +88,18 @@ HeldMonitors locks_held_monitors(const Thread *thread) {
     MonitorSearch search = {{note_root}, thread, {0}};
     int32_t depth = 0;
     for (StackIter frames = stack_iter(thread); stack_next(&frames);) search_frame(&search, &frames, depth++);
+    for (size_t i = 0; i < thread->unscoped_locks.count; i++)
+        note_root(&search.visitor, *thread->unscoped_locks.items[i]);
     stack_visit_roots(thread, &search.visitor);
     /* A local that compiled code has folded to a constant is no root. */
     for (StackIter frames = stack_iter(thread); stack_next(&frames);)
         for (uint16_t local = 0; frames.in_compiled && local < frames.body->max_locals; local++)
             note_root(&search.visitor, stack_local(&frames, local));
+    return search.held;
+}
+
+HeldMonitors locks_held_by_frame(const Thread *thread, const StackIter *frame) {
+    MonitorSearch search = {.thread = thread};
+    search_frame(&search, frame, 0);
     return search.held;
 }

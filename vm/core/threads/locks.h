@@ -27,3 +27,5 @@ typedef VEC(HeldMonitor) HeldMonitors;
 
 /* Newest first, and once for each time that it was entered. Release it with free(items). */
 HeldMonitors locks_held_monitors(const Thread *thread);
+/* Likewise, for one frame of a stopped thread or of the current one. */
+HeldMonitors locks_held_by_frame(const Thread *thread, const StackIter *frame);

@@ -8,6 +8,7 @@
  * an object's hash never changes, and the entry keeps the object alive and in place. */
 #include "vm/core/threads/monitor.h"
 #include "base/lock.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/thread_private.h"
@@ -188,33 +189,61 @@ static bool acquire_by_spinning(Monitor *monitor) {
     return false;
 }
 
-static void acquire_by_blocking(Thread *t, Monitor *monitor) {
+static void free_mutex(Monitor *monitor) {
+    if (__atomic_exchange_n(&monitor->mutex, MUTEX_FREE, __ATOMIC_RELEASE) == MUTEX_CONTENDED)
+        futex_wake(&monitor->mutex, 1);
+}
+
+/* A suspended thread must not come to own the monitor. */
+static void await_mutex(Thread *t, Monitor *monitor) {
+    for (;; thread_await_resumption(t)) {
+        thread_block(t);
+        while (__atomic_exchange_n(&monitor->mutex, MUTEX_CONTENDED, __ATOMIC_ACQUIRE) != MUTEX_FREE)
+            futex_wait(&monitor->mutex, MUTEX_CONTENDED, DEADLINE_NEVER);
+        thread_unblock_even_if_suspended(t);
+        if (LIKELY(!t->suspended)) return;
+        free_mutex(monitor);
+    }
+}
+
+static void report(Thread *t, AgentEvent event, Ref object, int64_t detail) {
+    if (agents_want(event)) vm_hooks.debugger->monitor(t, event, object, detail);
+}
+
+static void acquire_by_blocking(Thread *t, Monitor *monitor, bool is_reported) {
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     t->awaited = monitor->object;
     t->blocked_count++;
     thread_set_status(t, STATUS_BLOCKED);
-    thread_block(t);
-    while (__atomic_exchange_n(&monitor->mutex, MUTEX_CONTENDED, __ATOMIC_ACQUIRE) != MUTEX_FREE)
-        futex_wait(&monitor->mutex, MUTEX_CONTENDED, DEADLINE_NEVER);
-    thread_unblock(t);
+    if (is_reported) report(t, EVENT_MONITOR_CONTENDED_ENTER, monitor->object, 0);
+    await_mutex(t, monitor);
+    __atomic_store_n(&monitor->owner, t->id, __ATOMIC_RELAXED);
     thread_set_status(t, STATUS_RUNNABLE);
     t->awaited = 0;
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+    if (is_reported) report(t, EVENT_MONITOR_CONTENDED_ENTERED, monitor->object, 0);
 }
 
-static void acquire(Thread *t, Monitor *monitor) {
-    if (!acquire_by_spinning(monitor)) acquire_by_blocking(t, monitor);
-    __atomic_store_n(&monitor->owner, t->id, __ATOMIC_RELAXED);
+static void acquire(Thread *t, Monitor *monitor, bool is_reported) {
+    if (acquire_by_spinning(monitor))
+        __atomic_store_n(&monitor->owner, t->id, __ATOMIC_RELAXED);
+    else
+        acquire_by_blocking(t, monitor, is_reported);
 }
 
+static Thread *take_notified(Monitor *monitor) {
+    Waiter *const waiter = ring_first(&monitor->notified);
+    if (waiter) ring_remove(waiter);
+    return waiter ? waiter->thread : NULL;
+}
+
+/* An heir that stalls would hold up the notified threads behind it. */
 static void release(Thread *t, Monitor *monitor) {
     forget_displaced(t, monitor->object);
-    Waiter *const waiter = ring_first(&monitor->notified);
-    Thread *const heir = waiter ? waiter->thread : NULL;
-    if (waiter) ring_remove(waiter);
+    Thread *const heir = take_notified(monitor);
+    for (Thread *other; heir && UNLIKELY(threads_may_stall) && (other = take_notified(monitor));) thread_wake(other);
     __atomic_store_n(&monitor->owner, 0, __ATOMIC_RELAXED);
-    if (__atomic_exchange_n(&monitor->mutex, MUTEX_FREE, __ATOMIC_RELEASE) == MUTEX_CONTENDED)
-        futex_wake(&monitor->mutex, 1);
+    free_mutex(monitor);
     if (heir) thread_wake(heir);
 }
 
@@ -225,6 +254,13 @@ static uint32_t owner_in_word(uint32_t word) {
 }
 
 uint32_t monitor_owner(Ref object) { return owner_in_word(load_lock(object)); }
+
+uint64_t monitor_entry_count(Ref object) {
+    ASSERT_WORLD_STOPPED();
+    const uint32_t word = load_lock(object);
+    if (!owner_in_word(word)) return 0;
+    return 1 + (is_inflated(word) ? monitor_of_word(word)->recursions : (word & RECURSION_MASK) / LOCK_RECURSION_ONE);
+}
 
 static bool enter_thin(Thread *t, Ref object) {
     const uint32_t held = t->id << LOCK_OWNER_SHIFT;
@@ -251,7 +287,7 @@ void monitor_enter(Thread *t, Ref object) {
     if (__atomic_load_n(&monitor->owner, __ATOMIC_RELAXED) == t->id)
         monitor->recursions++;
     else
-        acquire(t, monitor);
+        acquire(t, monitor, true);
 }
 
 static bool throw_not_owner(Thread *t) {
@@ -333,7 +369,9 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
 
     await_notification(t, object, &waiter, millis ? deadline_after_millis(millis) : DEADLINE_NEVER, is_interruptible);
 
-    acquire(t, monitor);
+    const bool was_notified = __atomic_load_n(&waiter.notified, __ATOMIC_ACQUIRE);
+    if (is_interruptible) report(t, EVENT_MONITOR_WAITED, object, !was_notified && !thread_is_interrupted(t));
+    acquire(t, monitor, !was_notified);
     monitor->recursions = recursions;
     thread_set_status(t, STATUS_RUNNABLE);
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
@@ -344,7 +382,11 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
 bool monitor_wait(Thread *t, Ref object, int64_t millis) {
     if (!check_timeout(t, millis)) return false;
     if (monitor_owner(object) != t->id) return throw_not_owner(t);
-    if (thread_is_interrupted(t)) return throw_interrupted(t, NULL);
+    report(t, EVENT_MONITOR_WAIT, object, millis);
+    if (thread_is_interrupted(t)) {
+        report(t, EVENT_MONITOR_WAITED, object, false);
+        return throw_interrupted(t, NULL);
+    }
     /* A notification wins over an interrupt, which stays pending: it must not be lost (JLS 17.2.4). */
     return wait_as_owner(t, object, millis, true) || !thread_is_interrupted(t) || throw_interrupted(t, NULL);
 }

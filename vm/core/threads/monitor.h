@@ -39,6 +39,8 @@ bool monitor_exit_unscoped(Thread *t, Ref object);
 void monitor_release_unscoped(Thread *t);
 /* The Thread.id of the owner, or 0. */
 uint32_t monitor_owner(Ref object);
+/* How often the owner has entered it. The world is stopped. */
+uint64_t monitor_entry_count(Ref object);
 
 /* Object.wait, with 0 for no time limit, and Object.notify or notifyAll. False: an exception is pending. */
 bool monitor_wait(Thread *t, Ref object, int64_t millis);

@@ -62,12 +62,20 @@ NATIVE(sleep_nanos, "java/lang/Thread.sleepNanos0") {
 }
 NATIVE_ALIAS(sleep_nanos, "java/lang/Thread.sleep0");
 
+static void unpark(Thread *target) {
+    __atomic_store_n(&target->park_permit, true, __ATOMIC_SEQ_CST);
+    thread_wake(target);
+}
+
+void thread_interrupt_now(Thread *target) {
+    __atomic_store_n(&THREAD_FIELD(uint8_t, target->object, "interrupted"), true, __ATOMIC_SEQ_CST);
+    unpark(target);
+}
+
 /* Java has set the flag already. An interrupt also leaves a permit, as on HotSpot. */
 NATIVE(thread_interrupt, "java/lang/Thread.interrupt0") {
     Thread *const target = thread_of_object(args[0].ref);
-    if (!target) return true;
-    __atomic_store_n(&target->park_permit, true, __ATOMIC_SEQ_CST);
-    thread_wake(target);
+    if (target) unpark(target);
     return true;
 }
 

@@ -129,15 +129,42 @@ void thread_block_slow(Thread *t) {
     if (must_stop(t)) futex_wake(&t->blocked, 1);
 }
 
-void thread_unblock_slow(Thread *t) {
+static bool is_stopper(const Thread *t) { return __atomic_load_n(&stopper, __ATOMIC_RELAXED) == t; }
+
+static bool is_suspended(const Thread *t) { return __atomic_load_n(&t->suspended, __ATOMIC_ACQUIRE) && !is_stopper(t); }
+
+static void finish_unblocking(Thread *t, bool heeds_suspension) {
     for (;; awaken(t)) {
-        while (must_stop(t)) {
+        while (must_stop(t) || (heeds_suspension && is_suspended(t))) {
             thread_block(t);
-            futex_wait(&world_stopping, 1, DEADLINE_NEVER);
+            const uint32_t reasons = __atomic_load_n(&t->unblocks_slowly, __ATOMIC_ACQUIRE);
+            if (heeds_suspension && is_suspended(t))
+                futex_wait(&t->unblocks_slowly, reasons, DEADLINE_NEVER);
+            else
+                futex_wait(&world_stopping, 1, DEADLINE_NEVER);
             __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
         }
         if (!__atomic_load_n(&t->is_dormant, __ATOMIC_ACQUIRE)) return;
     }
+}
+
+void thread_unblock_slow(Thread *t) { finish_unblocking(t, true); }
+
+void thread_unblock_even_if_suspended(Thread *t) {
+    __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+    finish_unblocking(t, false);
+}
+
+void thread_await_resumption(Thread *t) { finish_unblocking(t, true); }
+
+bool threads_may_stall;
+
+void thread_set_suspended(Thread *target, bool suspended) {
+    ASSERT_WORLD_STOPPED();
+    threads_may_stall = true;
+    __atomic_store_n(&target->suspended, suspended, __ATOMIC_SEQ_CST);
+    futex_wake(&target->unblocks_slowly, 1);
+    thread_wake(target);
 }
 
 static void await_blocked(Thread *other) {
@@ -149,12 +176,13 @@ static void await_blocked(Thread *other) {
     }
 }
 
-static bool is_stopper(const Thread *t) { return __atomic_load_n(&stopper, __ATOMIC_RELAXED) == t; }
-
 static void lock_world(Thread *t) {
-    thread_block(t);
-    mutex_lock(&world_lock);
-    thread_unblock(t);
+    for (;; thread_unblock(t)) {
+        thread_block(t);
+        mutex_lock(&world_lock);
+        if (!t->suspended) return thread_unblock(t);
+        mutex_unlock(&world_lock);
+    }
 }
 
 static void ask_others_to_stop(Thread *t) {
@@ -204,6 +232,15 @@ void world_halt(Thread *t) {
 
 bool world_is_halted(void) { return __atomic_load_n(&is_halted, __ATOMIC_RELAXED); }
 
+void thread_send_stop(Thread *target, Ref exception) {
+    ASSERT(target == thread_current() || world_is_stopped(), "a running thread is sent an exception");
+    if (target->stop_exception) return;
+    target->stop_exception = root_global(exception);
+    THREAD_FIELD(uint8_t, target->object, "interrupted") = true;
+    thread_request_poll(target);
+    thread_wake(target);
+}
+
 bool thread_check_stop(Thread *t) {
     Ref *const sent = __atomic_exchange_n(&t->stop_exception, NULL, __ATOMIC_ACQUIRE);
     if (!sent) return true;
@@ -220,7 +257,6 @@ bool thread_poll_slow(Thread *t) {
         thread_block(t);
         thread_unblock(t);
     }
-    while (__atomic_load_n(&t->suspended, __ATOMIC_ACQUIRE)) thread_doze(t, DEADLINE_NEVER);
     if (!mapping_fault_check(t) || !thread_check_stop(t)) return false;
     return (uintptr_t)__builtin_frame_address(0) >= t->stack_floor || thread_extend_stack(t);
 }

@@ -141,7 +141,6 @@ WaitTimes thread_wait_times(const Thread *t) {
 void thread_detach(Thread *t) {
     monitor_release_unscoped(t);
     if (t->object) thread_object_end(t);
-    vm_hooks.agents.forget_thread(t);
     thread_abandon(t);
     record_close(t);
 }
@@ -159,6 +158,7 @@ static void run_os_thread(void *record) {
     signals_unblock(NULL);
     float_mode_enter_java();
     enter(t);
+    if (t->object) thread_object_announce(t);
     t->body(t);
     thread_detach(t);
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
@@ -208,9 +208,11 @@ static int spawn(Thread *t, int64_t requested) {
 static bool spawn_for_object(Thread *t) { return !spawn(t, THREAD_HELD_FIELD(int64_t, t->object, "stackSize")); }
 
 static bool defer(Thread *t) {
-    if (deferral_is_over || !thread_object_only_serves_references(t->object)) return false;
+    if (deferral_is_over || is_debugged() || agents_want(EVENT_THREAD_START)) return false;
+    if (!thread_object_only_serves_references(t->object)) return false;
     mutex_lock(&records_lock);
     VEC_PUSH(&deferred, t);
+    t->was_deferred = true;
     mutex_unlock(&records_lock);
     return true;
 }
@@ -221,12 +223,15 @@ void thread_start_deferred(void) {
     while (deferred.count && spawn_for_object(deferred.items[deferred.count - 1])) deferred.count--;
 }
 
+bool virtual_threads_are_suspended;
+
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     const bool daemon = THREAD_HELD_FIELD(uint8_t, object, "daemon");
     thread_block(t);
     Thread *const child = record_open(object, daemon);
     thread_unblock(t);
     child->body = body;
+    child->suspended = child->is_virtual && virtual_threads_are_suspended;
     thread_object_bind(child);
     if (defer(child) || spawn_for_object(child)) return true;
     thread_object_unbind(object);

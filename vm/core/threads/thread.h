@@ -29,6 +29,10 @@ struct Thread {
     Ref exception; /* Pending, or null. */
     uint32_t id;   /* Unique among live threads, from 1, and below 2^22. */
     Ref object;    /* Its java.lang.Thread. */
+    /* For a debugger. Other threads change them only while the world is stopped. */
+    bool interprets_only; /* It runs no compiled code, and reports each method's entry and exit. */
+    bool is_stepping;     /* It reports each instruction too. */
+    bool hides_steps;
     DisplacedHash displaced[DISPLACED_HASHES];
     Frame *top_frame;
     VEC(Ref) local_roots;
@@ -38,9 +42,10 @@ struct Thread {
     uint32_t blocked;           /* A futex: nonzero between thread_block and thread_unblock. */
     uint32_t wake_state;        /* A futex; see park.c. */
     bool park_permit;           /* Given by Unsafe.unpark. */
-    bool suspended;             /* By Thread.suspend. */
     bool keeps_vm_alive;        /* It is no daemon. */
     bool is_virtual;            /* Lists and counts of threads leave it out. */
+    bool is_agent;              /* It runs an agent's C. Java's lists of threads leave it out. */
+    bool was_deferred;          /* It was alive before it had an OS thread. */
     int os_id;                  /* 0 until its OS thread runs. */
     uintptr_t stack_floor;      /* What stack_limit is while nothing is asked of the thread. */
     Ref *stop_exception;        /* A global root from Thread.stop, thrown at the next poll; or NULL. */
@@ -61,8 +66,15 @@ struct Thread {
     uintptr_t blocked_registers[5];
     struct AgentThread *agents; /* See vm/api/jvmti/env.h. */
     Thread *next_awake;
-    bool is_dormant;         /* It has not run since the last collection, and is not among the awake threads. */
-    void (*body)(Thread *t); /* What its OS thread runs. */
+    union {
+        struct {
+            bool is_dormant; /* It has not run since the last collection, and is not among the awake threads. */
+            bool suspended;  /* See thread_set_suspended. */
+        };
+        uint32_t unblocks_slowly; /* A futex. */
+    };
+    struct DebuggedThread *debugged; /* See vm/api/jvmti/notes.h. */
+    void (*body)(Thread *t);         /* What its OS thread runs. */
 };
 
 /* NULL on a thread that the VM does not know. */
@@ -168,15 +180,23 @@ static ALWAYS_INLINE void thread_block(Thread *t) {
  * blocks anew after each step into the VM, and an intrinsic returns blocked. */
 static ALWAYS_INLINE void thread_push_registers(void) { __asm__ volatile("" ::: "rbx", "r12", "r13", "r14", "r15"); }
 
-/* Waits while the world is stopped. */
+/* Waits while the world is stopped, or the thread suspended. */
 static inline void thread_unblock(Thread *t) {
     ASSERT(t->blocked, "thread %u is running already", t->id);
     ASSERT_MAY_COLLECT();
     __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
     if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST) ||
-                 __atomic_load_n(&t->is_dormant, __ATOMIC_RELAXED)))
+                 __atomic_load_n(&t->unblocks_slowly, __ATOMIC_RELAXED)))
         thread_unblock_slow(t);
 }
+
+/* With the world stopped. A suspended thread stays blocked, so its stack stays as it is. One that has suspended itself
+ * must call thread_await_resumption once the world runs. */
+void thread_set_suspended(Thread *target, bool suspended);
+void thread_await_resumption(Thread *t);
+/* Has a stopped thread, or the current one, throw at its next poll, and interrupts it. The first such exception wins.
+ */
+void thread_send_stop(Thread *target, Ref exception);
 
 bool world_is_halted(void);
 /* world_stop and world_resume for the one thread that the VM does not know and that may do this, the collector's. */

@@ -54,7 +54,7 @@ NATIVE(holds_lock, "java/lang/Thread.holdsLock") {
 NATIVE(get_threads, "java/lang/Thread.getThreads") {
     const RootScope first = scope_open(t);
     world_stop(t);
-    FOR_EACH_ALIVE(other) root_local(t, other->object);
+    FOR_EACH_ALIVE(other) if (!other->is_agent) root_local(t, other->object);
     world_resume(t);
     const int32_t count = (int32_t)(t->local_roots.count - first);
     result->ref = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/Thread;"), count);
@@ -109,24 +109,17 @@ NATIVE(stop, "java/lang/Thread.stop0") {
     }
     world_stop(t);
     Thread *const target = thread_of_object(object);
-    if (target && !target->stop_exception) {
-        target->stop_exception = root_global(exception);
-        THREAD_FIELD(uint8_t, object, "interrupted") = true;
-        thread_wake(target);
-    }
+    if (target) thread_send_stop(target, exception);
     world_resume(t);
     return true;
 }
 
-/* Stopping the world has asked every other thread to poll, which is where it heeds the flag. */
 static bool set_suspended(Thread *t, Ref object, bool suspended) {
     world_stop(t);
     Thread *const target = thread_of_object(object);
-    if (target) {
-        __atomic_store_n(&target->suspended, suspended, __ATOMIC_RELEASE);
-        thread_wake(target);
-    }
+    if (target) thread_set_suspended(target, suspended);
     world_resume(t);
+    thread_await_resumption(t);
     return thread_poll_slow(t);
 }
 

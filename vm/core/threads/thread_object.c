@@ -1,6 +1,7 @@
 /* A thread's java.lang.Thread and its group: making, binding and ending them. */
 #include "vm/classfile/names.h"
 #include "vm/core/classes/initialize.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
@@ -12,6 +13,8 @@
 enum { NORMAL_PRIORITY = 5 };
 
 static Ref *system_group, *main_group;
+
+Ref thread_system_group(void) { return *system_group; }
 
 static Thread **eetop_of(Ref object) { return &THREAD_FIELD(Thread *, object, "eetop"); }
 Thread *thread_of_object(Ref object) { return __atomic_load_n(eetop_of(object), __ATOMIC_ACQUIRE); }
@@ -52,10 +55,17 @@ static void dispatch_uncaught(Thread *t) {
     free(name);
 }
 
+void thread_object_announce(Thread *t) {
+    if (is_debugged() || agents_want(EVENT_THREAD_START) || agents_want(EVENT_VIRTUAL_THREAD_START))
+        vm_hooks.debugger->started(t);
+}
+
 void thread_object_end(Thread *t) {
     const Ref object = t->object;
     if (t->exception) dispatch_uncaught(t);
     call_direct(t, KNOWN_METHOD(t, "java/lang/Thread", "exit", "()V"), ARGS({.ref = object}), NULL);
+    if (is_debugged() || agents_want(EVENT_THREAD_END) || agents_want(EVENT_VIRTUAL_THREAD_END))
+        vm_hooks.debugger->ending(t);
     monitor_enter(t, object);
     thread_set_status(t, STATUS_TERMINATED);
     __atomic_store_n(eetop_of(object), NULL, __ATOMIC_RELEASE);
@@ -63,6 +73,7 @@ void thread_object_end(Thread *t) {
     monitor_exit(t, object);
     thread_check_stop(t);
     t->exception = t->object = 0;
+    vm_hooks.agents.forget_thread(t);
 }
 
 static Method *named_constructor(Thread *t) {
@@ -122,6 +133,7 @@ static bool join_group(Thread *t, Ref group, const char *name) {
     const bool joined = create_object(t, root_local(t, group), name) && add_to_group(t, group, t->object);
     scope_close(t, scope);
     t->exception = 0;
+    if (joined) thread_object_announce(t);
     return joined;
 }
 

@@ -49,6 +49,10 @@ static inline void thread_set_status(Thread *t, ThreadStatus status) {
 /* Adds a blocked thread to the list that world_stop stops, or takes it off. The caller must not be running. */
 void world_add(Thread *t);
 void world_remove(Thread *t);
+/* For a thread that has taken something while it was blocked, and must give that back if it has been suspended. */
+void thread_unblock_even_if_suspended(Thread *t);
+/* Whether any thread has ever been suspended, or may be held up by an agent while it waits for a monitor. */
+extern bool threads_may_stall;
 /* Throws what Thread.stop has sent, if anything. */
 bool thread_check_stop(Thread *t);
 
@@ -56,6 +60,8 @@ bool thread_check_stop(Thread *t);
 
 /* Starts the OS thread of a java.lang.Thread. False with an OutOfMemoryError pending. */
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t));
+/* Whether virtual threads start suspended. It changes only while the world is stopped. */
+extern bool virtual_threads_are_suspended;
 /* For a thread that has passed its floor: lowers that, or lets it go on for a little, or else throws. */
 bool thread_extend_stack(Thread *t);
 /* Shows the current thread's Java name in ps and debuggers. */
@@ -68,6 +74,9 @@ void thread_await_daemons_only(Thread *t);
 /* Makes t->object alive. The second undoes that for a thread that could not start. */
 void thread_object_bind(Thread *t);
 void thread_object_unbind(Ref object);
+Ref thread_system_group(void);
+/* Tells agents that the current thread has begun. */
+void thread_object_announce(Thread *t);
 /* Ends t->object, dispatching any pending exception, and releases those who join it. */
 void thread_object_end(Thread *t);
 /* Whether it is one of the library's daemons that do nothing but wait for the collector to find a dead reference. */
@@ -80,6 +89,8 @@ Thread *thread_attach_service(const char *name);
 /* Blocks until thread_wake or the deadline. A wake that came first counts, and so may a stale one: recheck. */
 void thread_doze(Thread *t, Deadline deadline);
 void thread_wake(Thread *target);
+/* Without running Java. `target` is alive, and stays so. */
+void thread_interrupt_now(Thread *target);
 bool thread_is_interrupted(const Thread *t);
 /* Clears the flag, and throws InterruptedException with `message`, which may be NULL, or what Thread.stop sent. */
 bool throw_interrupted(Thread *t, const char *message);

@@ -1,0 +1,5 @@
+/* The events of running threads. */
+#pragma once
+#include "vm/core/threads/debugging.h"
+
+extern const DebuggerHooks debugger_hooks;

@@ -1,0 +1,3 @@
+#include "vm/core/threads/debugging.h"
+
+bool vm_is_debugged;
