@@ -36,13 +36,14 @@ lacks() { ! grep -q "$@"; }
 tool() { check "$2" out "$3" -m "jdk.jcmd/sun.tools.${1,,}.$1" "${@:4}"; }
 jcmd() { tool JCmd 0 "$1" $vm "${@:2}"; }
 
-serve -Xmx64m -Dcolour=blue
+echo +DisableExplicitGC >flags
+serve -Xmx64m -Dcolour=blue -XX:Flags=flags
 expect "the counter file appears" soon test -s "$counters"
 expect "only its owner can read it" is_private "$counters"
 expect "there is no socket until a tool asks" test ! -e $socket
 THAW=$jdk/bin/jcmd check 0 out 'Thaw 64-Bit Server VM version' $vm VM.version
 expect "only its owner can use the socket" is_private $socket
-tool Jps 0 "$vm Served first second -Xmx64m -Dcolour=blue" -mv
+tool Jps 0 "$vm Served first second -Xmx64m -Dcolour=blue*Flags=flags +DisableExplicitGC" -mvV
 tool JStack 0 '"main" #* runnable*at java.io.FileInputStream.readBytes(java.base@*at Served.main(Served.java:6)*synchronizers' -l $vm
 tool JInfo 0 'colour=blue*-XX:MaxHeapSize=67108864*java_command: Served first second' $vm
 tool JInfo 0 '' -flag +HeapDumpOnOutOfMemoryError $vm
@@ -54,6 +55,7 @@ jcmd 'Unable to create zipped: File exists' GC.heap_dump zipped
 jcmd 'Heap dump file created' GC.heap_dump -gz=1 -overwrite zipped
 expect "nor one that replaced a public file" is_private zipped
 expect "it is gzip, with the large array" test "$(zcat zipped | wc -c)" -gt $((8 << 18))
+expect "and says how readers can seek in it" grep -qa 'HPROF BLOCKSIZE=1048576' zipped
 jcmd '' GC.run
 THAW=$jdk/bin/jstat check 0 out 'FGC*  5 *Diagnostic Command' -gccause $vm
 tool Jstat 0 'Loaded*Time* [1-9][0-9][0-9] ' -class $vm
@@ -66,6 +68,13 @@ printf '%s\n' 'VM.classloaders show-classes' 'VM.class_hierarchy -i' VM.classloa
     GC.run_finalization GC.finalizer_info 'VM.flags -all' JVMTI.data_dump >commands
 jcmd 'Classes: Served*|--Served/0x*AppClassLoader*END.*No instances waiting*{manageable} {attach}' -f commands
 expect "a frozen class never shows" lacks 'java.util.stream.Collectors' out
+if [ "$release" != 17 ]; then
+    jcmd "Created $work/threads-$vm" Thread.dump_to_file -format=json threads-%p
+    expect "the threads are in the file" grep -q '"name": "main"' threads-$vm
+fi
+jcmd '' ManagementAgent.start jmxremote.host=127.0.0.1 jmxremote.port=0 jmxremote.authenticate=false jmxremote.ssl=false
+jcmd 'Connection Type: remote*127.0.0.1' ManagementAgent.status
+jcmd '' ManagementAgent.stop
 rm $socket
 jcmd ' s' VM.uptime
 expect "the program has seen nothing of it" test "$(<vm.out)" = ready

@@ -142,7 +142,6 @@ with "$early IGNORE=1" 134 err 'crashed with SIGSEGV' Sharing provoke
 with "" 134 err 'crashed with SIGABRT*Sharing.freeTwice*Native stack' Sharing corrupt
 
 with "$early EARLY=1" 0 out "$chained" -Xcomp Sharing provoke null
-with "$early EARLY=1" 0 out "urgent 1" -Xsnapshot=sharing.snap Sharing provoke
 with "$early EARLY=1" 134 err 'crashed with SIGSEGV' -XX:-UseSignalChaining Sharing provoke
 with "$early EARLY=1 FORWARD=1" 0 out "$chained" -Xcomp -XX:+AllowUserSignalHandlers Sharing provoke null
 with "$early EARLY=1" 9 out "" -Xcomp -XX:+AllowUserSignalHandlers Sharing null

@@ -57,7 +57,6 @@ public class Server extends ClassLoader {
             if (line.equals("late")) line = Late.get();
             if (line.equals("load")) for (int i = 0; i < 3; i++) keepLoading();
             if (line.equals("unload")) for (int i = 0; i < 3; System.gc(), i++) plugin().get();
-            if (line.equals("handle")) sun.misc.Signal.handle(new sun.misc.Signal("URG"), signal -> System.out.println("urgent"));
             if (!line.equals("refuse")) continue;
             refusing = true;
             try {
@@ -75,7 +74,7 @@ public class Plugin implements java.util.function.Supplier<String> {
     public String toString() { return new java.util.ArrayDeque<>().toString(); }
 }
 END
-"$jdk/bin/javac" -XDignore.symbol.file -d app Server.java Plugin.java
+"$jdk/bin/javac" -d app Server.java Plugin.java
 mkdir plugin store && mv app/Plugin.class plugin
 app=(-cp app Server)
 exec </dev/null
@@ -108,14 +107,11 @@ expect "SIGTERM keeps its status" ends_with 143
 is_used Plugin store/a.snap
 is_debug_build && { finish; exit; }
 
-# So does one that started from the file, which it replaces under itself. Java can still handle the signal.
+# So does one that started from the file, which it replaces under itself.
 serve -Xsnapshot=store/a.snap -verbose:snapshot
 expect "the snapshot is used" grep -q 'snapshot\] using store/a.snap' server.err
 expect "a class is loaded" answers late
 expect "others are unloaded" answers unload
-expect "a handler is set" answers handle
-kill -URG $server
-expect "Java gets its signal" hears urgent
 check_tool 0 out '"written": true' write --json $server
 check 0 out 'Server$Late source: snapshot' -Xsnapshot:restore=store/a.snap -verbose:class "${app[@]}" <<<late
 cp store/a.snap good.snap

@@ -51,6 +51,7 @@ static EdgeRange edges_from(const Edges *sorted, uint32_t from) {
 #define FOR_EACH_EDGE(edge, range) for (const Edge *edge = (range).first; edge < (range).end; edge++)
 
 static uint32_t loader_object_of(const Class *cls) { return GET(cls->loader)->object; }
+static uint32_t keeper_of(const Class *cls) { return space_offset(class_keeper(cls)); }
 static uint32_t superclass_of(const Class *cls) { return cls->super.offset; }
 
 /* To each class but arrays and primitives. */
@@ -187,7 +188,9 @@ typedef struct {
     size_t classes, reserved, used;
 } Footprint;
 
-static void add_segments(Footprint *footprint, const Loader *loader) {
+static void add_holdings(Footprint *footprint, const Loader *loader, const Edges *classes) {
+    const EdgeRange held = edges_from(classes, space_offset(loader));
+    footprint->classes += (size_t)(held.end - held.first);
     for (const Segment *segment = GET(loader->segments.newest); segment; segment = GET(segment->next)) {
         footprint->reserved += segment->size;
         footprint->used += segment->used;
@@ -196,17 +199,27 @@ static void add_segments(Footprint *footprint, const Loader *loader) {
 
 static uintptr_t address_or_zero(Ref object) { return object ? (uintptr_t)ref_address(object) : 0; }
 
+static void print_figures(Footprint footprint, const char *label, Footprint *total, FILE *out) {
+    fprintf(out, "  %6zu  %8zu  %8zu  %s\n", footprint.classes, footprint.reserved, footprint.used, label);
+    total->classes += footprint.classes;
+    total->reserved += footprint.reserved;
+    total->used += footprint.used;
+}
+
+/* Hidden classes that can die before the loader have a line of their own. */
 static void print_footprint(const Loader *loader, const Edges *classes, const Edges *keepers, Footprint *total,
                             FILE *out) {
     const Ref object = loader->object;
-    const EdgeRange defined = edges_from(classes, object), kept = edges_from(keepers, object);
-    Footprint own = {.classes = (size_t)(defined.end - defined.first)};
-    add_segments(&own, loader);
-    FOR_EACH_EDGE(keeper, kept) add_segments(&own, space_at(keeper->to));
-    fprintf(out, "0x%016lx  0x%016lx  0x%016lx  %6zu  %8zu  %8zu  %s\n", address_or_zero(object),
-            address_or_zero(object ? LOADER_FIELD(object, "parent") : 0), (uintptr_t)loader, own.classes, own.reserved,
-            own.used, object ? CLASS_JAVA_NAME(object_class(object)) : "<boot class loader>");
-    *total = (Footprint){total->classes + own.classes, total->reserved + own.reserved, total->used + own.used};
+    const EdgeRange kept = edges_from(keepers, object);
+    Footprint own = {0}, hidden = {0};
+    add_holdings(&own, loader, classes);
+    FOR_EACH_EDGE(keeper, kept) add_holdings(&hidden, space_at(keeper->to), classes);
+    fprintf(out, "0x%016lx  0x%016lx  0x%016lx", address_or_zero(object),
+            address_or_zero(object ? LOADER_FIELD(object, "parent") : 0), (uintptr_t)loader);
+    print_figures(own, object ? CLASS_JAVA_NAME(object_class(object)) : "<boot class loader>", total, out);
+    if (!hidden.classes) return;
+    fprintf(out, "%58s", "");
+    print_figures(hidden, " + hidden classes", total, out);
 }
 
 COMMAND(loader_statistics) {
@@ -214,7 +227,7 @@ COMMAND(loader_statistics) {
     size_t count = 0;
     Edges keepers = {0};
     world_stop(t);
-    const Edges classes = list_classes(loader_object_of);
+    const Edges classes = list_classes(keeper_of);
     for (const Loader *loader = loader_boot(); loader; loader = loader->next)
         if (loader->is_keeper) VEC_PUSH(&keepers, (Edge){GET(loader->parent)->object, space_offset(loader)});
     edges_sort(&keepers);
@@ -257,11 +270,16 @@ static bool declares(const Class *cls, const Class *interface) {
 static void print_interfaces(const Class *cls, int depth, FILE *out) {
     for (int i = 0; i < cls->interface_count; i++)
         print_class_line(out, depth, "implements ", class_interface(cls, i), " (declared intf)");
+    Edges inherited = {0}; /* From how many it extends, so that each comes before its subinterfaces. */
     for (int i = 0; i < cls->itable_count; i++) {
         const Class *const interface = GET(GET(cls->itable)[i].interface);
         if (interface != cls && !declares(cls, interface))
-            print_class_line(out, depth, "implements ", interface, " (inherited intf)");
+            VEC_PUSH(&inherited, (Edge){interface->itable_count, space_offset(interface)});
     }
+    edges_sort(&inherited);
+    for (size_t i = 0; i < inherited.count; i++)
+        print_class_line(out, depth, "implements ", space_at(inherited.items[i].to), " (inherited intf)");
+    free(inherited.items);
 }
 
 static bool is_wanted(const Hierarchy *hierarchy, const Class *cls) {

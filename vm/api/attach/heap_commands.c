@@ -33,8 +33,7 @@ static void count_object(Ref object, void *context) {
     }
     Row *const row = &histogram->rows.items[place - 1];
     row->instances++;
-    row->bytes += (uint64_t)(class_is_array(cls) ? array_granules(cls, array_length(object)) : instance_granules(cls)) *
-                  GC_GRANULE;
+    row->bytes += object_size(object);
 }
 
 static int compare_rows(const void *a, const void *b) {

@@ -1,5 +1,6 @@
 /* What a request can ask for. One operation runs the diagnostic commands. The others are older, and serve jstack, jmap,
  * jinfo and the Attach API. */
+#include "options.h"
 #include "vm/api/attach/commands.h"
 #include "vm/api/attach/request.h"
 #include "vm/core/threads/thread_dump.h"
@@ -11,7 +12,10 @@
     static bool name(__attribute__((unused)) Thread *t, __attribute__((unused)) const char *const *args, \
                      __attribute__((unused)) FILE *out)
 
-OPERATION(get_version) { return fputs("2", out) != EOF; }
+OPERATION(get_version) {
+    return fputs(!strcmp(options_property("jdk.attach.compat") ?: "", "true") ? "1" : "2", out) != EOF;
+}
+
 OPERATION(system_properties) { return commands_print_properties(t, false, out); }
 OPERATION(agent_properties) { return commands_print_properties(t, true, out); }
 OPERATION(load) { return commands_load_agent(t, args[0], !strcmp(args[1], "true"), args[2], out); }

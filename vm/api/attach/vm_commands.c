@@ -1,6 +1,5 @@
 /* The commands about the VM as a whole: its version, options, compiled code and snapshot. */
 #include "base/clock.h"
-#include "base/text.h"
 #include "options.h"
 #include "vm/api/attach/commands.h"
 #include "vm/api/attach/protocol.h"
@@ -10,6 +9,7 @@
 #include "vm/core/objects/object.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/exception.h"
+#include "vm/jdk/management/runtime.h"
 #include "vm/options/flags.h"
 #include "vm/tiering/jit.h"
 #include <strings.h>
@@ -41,13 +41,15 @@ COMMAND(version) {
 
 COMMAND(command_line) {
     const char *const launcher = options_property("sun.java.launcher"), *const class_path = vm_options.class_path;
-    char *const arguments = text_join(vm_options.vm_arguments.items, vm_options.vm_arguments.count);
+    char *const arguments = runtime_join_options(false), *const flags = runtime_join_options(true);
     fputs("VM Arguments:\n", call->out);
+    if (*flags) fprintf(call->out, "jvm_flags: %s \n", flags);
     if (*arguments) fprintf(call->out, "jvm_args: %s \n", arguments);
     fprintf(call->out, "java_command: %s\njava_class_path (initial): %s\nLauncher Type: %s\n",
             options_property("sun.java.command") ?: "<unknown>", class_path && *class_path ? class_path : "<not set>",
             launcher ?: "generic");
     free(arguments);
+    free(flags);
     return true;
 }
 

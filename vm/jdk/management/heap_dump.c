@@ -2,7 +2,7 @@
  * traces come first. The heap follows in segments, whose entries have only a tag. An object's ID is its place in the
  * address space, a class's that of its Class object, and a name's the address of what it names.
  *
- * The file is written in blocks, never seeking, so that each can be a member of a gzip file. A segment ends with its
+ * The file is written in blocks, never seeking, so that they can be compressed as they come. A segment ends with its
  * block, where its length is filled in. A large array has a segment of its own, whose length is known beforehand. */
 #include "vm/jdk/management/heap_dump.h"
 #include "base/clock.h"
@@ -42,7 +42,8 @@ typedef struct {
     int descriptor;
     int failure;                              /* The errno of the first write that failed. */
     struct libdeflate_compressor *compressor; /* NULL for a plain file. */
-    ByteVec block, compressed;
+    uint8_t *compressed;
+    ByteVec block;
     size_t segment_start; /* Of the open segment's entries in the block; 0 if none is open. */
     bool has_begun;
     const Thread *thread; /* Whose roots are being visited, or NULL. */
@@ -68,25 +69,36 @@ static void close_segment(Dump *dump) {
     dump->segment_start = 0;
 }
 
-static Bytes compress_block(Dump *dump) {
-    const size_t room = libdeflate_gzip_compress_bound(dump->compressor, dump->block.count);
-    dump->compressed.count = 0;
-    uint8_t *const output = VEC_EXTEND(&dump->compressed, room);
-    return (Bytes){output,
-                   libdeflate_gzip_compress(dump->compressor, dump->block.items, dump->block.count, output, room)};
+static void write_out(Dump *dump, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size && !dump->failure;) {
+        const ssize_t written = TEMP_FAILURE_RETRY(write(dump->descriptor, (const char *)bytes + done, size - done));
+        if (written < 0)
+            dump->failure = errno;
+        else
+            done += (size_t)written;
+    }
+}
+
+/* The first member's comment tells readers that none is larger, so that they can seek in the file (RFC 1952). */
+static void write_member(Dump *dump, const uint8_t *bytes, size_t size) {
+    enum { HEADER_SIZE = 10, FLAGS_OFFSET = 3, HAS_COMMENT = 0x10 };
+    const bool is_first = !dump->compressed;
+    const size_t room = libdeflate_gzip_compress_bound(dump->compressor, BLOCK_SIZE);
+    if (is_first) dump->compressed = memory_allocate(room);
+    const size_t member_size = libdeflate_gzip_compress(dump->compressor, bytes, size, dump->compressed, room);
+    char comment[32];
+    const size_t comment_size = (size_t)snprintf(comment, sizeof comment, "HPROF BLOCKSIZE=%d", BLOCK_SIZE) + 1;
+    if (is_first) dump->compressed[FLAGS_OFFSET] |= HAS_COMMENT;
+    write_out(dump, dump->compressed, HEADER_SIZE);
+    if (is_first) write_out(dump, comment, comment_size);
+    write_out(dump, dump->compressed + HEADER_SIZE, member_size - HEADER_SIZE);
 }
 
 static void write_block(Dump *dump) {
     close_segment(dump);
-    Bytes rest =
-        dump->compressor && !dump->failure ? compress_block(dump) : (Bytes){dump->block.items, dump->block.count};
-    while (rest.length && !dump->failure) {
-        const ssize_t written = TEMP_FAILURE_RETRY(write(dump->descriptor, rest.data, rest.length));
-        if (written < 0)
-            dump->failure = errno;
-        else
-            rest = (Bytes){rest.data + written, rest.length - (size_t)written};
-    }
+    if (!dump->compressor) write_out(dump, dump->block.items, dump->block.count);
+    for (size_t done = 0; dump->compressor && done < dump->block.count && !dump->failure; done += BLOCK_SIZE)
+        write_member(dump, dump->block.items + done, MIN(BLOCK_SIZE, dump->block.count - done));
     dump->block.count = 0;
 }
 
@@ -347,7 +359,7 @@ static bool write_file(Thread *t, const HeapDumpFile *file, off_t *size, Error *
     write_heap(t, &dump);
     libdeflate_free_compressor(dump.compressor);
     free(dump.block.items);
-    free(dump.compressed.items);
+    free(dump.compressed);
     *size = lseek(dump.descriptor, 0, SEEK_CUR);
     if (close(dump.descriptor) && !dump.failure) dump.failure = errno;
     if (dump.failure) return error_set(error, ERR_SYSTEM, "Dump file is incomplete: %s", strerror(dump.failure));

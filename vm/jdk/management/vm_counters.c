@@ -3,7 +3,6 @@
  */
 #include "base/clock.h"
 #include "base/lock.h"
-#include "base/text.h"
 #include "options.h"
 #include "vm/core/classes/unload.h"
 #include "vm/core/threads/thread.h"
@@ -89,10 +88,11 @@ static void add_constants(void) {
         add_text(name, options_property(properties[i]) ?: "");
     }
     add_text("java.property.java.version", options_property("java.vm.version") ?: "");
-    char *const arguments = text_join(vm_options.vm_arguments.items, vm_options.vm_arguments.count);
-    add_text("java.rt.vmArgs", arguments);
-    free(arguments);
-    add_text("java.rt.vmFlags", "");
+    for (int of_flags_file = 0; of_flags_file <= 1; of_flags_file++) {
+        char *const words = runtime_join_options(of_flags_file);
+        add_text(of_flags_file ? "java.rt.vmFlags" : "java.rt.vmArgs", words);
+        free(words);
+    }
     add_text("sun.rt.javaCommand", options_property("sun.java.command") ?: "");
     add_text(CAPABILITIES_COUNTER, flag_is_on("DisableAttachMechanism") ? "00" : "10");
     add_number("sun.rt.createVmBeginTime", UNIT_NONE, runtime_start_millis());
