@@ -29,7 +29,7 @@ static void *known_calls;
 
 static bool may_have_run(const Method *method) {
     return method->kind != METHOD_ABSTRACT &&
-           (method->kind != METHOD_BYTECODE || method->flags & METHOD_HAS_INTRINSIC ||
+           (method->kind != METHOD_BYTECODE || method->flags & (METHOD_HAS_INTRINSIC | METHOD_REDEFINED) ||
             profile_find(method_body(method)));
 }
 
@@ -64,7 +64,7 @@ static int compare_calls(const void *a, const void *b) { return memcmp(a, b, off
 
 static const CallTargets *call_graph_targets(const Method *caller, const Insn *invoke) {
     Call key = {.resolved = resolve_invoke_quietly(method_body(caller), invoke->code + invoke->bci)};
-    const Class *from = GET(caller->owner);
+    const Class *from = body_pool(method_body(caller));
     if (key.resolved && key.resolved->slot != METHOD_NO_SLOT &&
         (invoke->op == OP_invokevirtual || invoke->op == OP_invokeinterface)) {
         key.named = pool_linked_class(from, pool_entry(from, insn_pool_index(invoke))->first);
@@ -92,7 +92,8 @@ static void call_graph_begin(const ClassVec *classes) {
     all_classes = classes;
     subtypes = SIDE_TABLE_NEW(Class, ClassVec);
     for (size_t i = 0; i < classes->count; i++)
-        if (!(classes->items[i]->access & ACC_ABSTRACT)) list_under_supertypes(classes->items[i]);
+        if (!(classes->items[i]->access & ACC_ABSTRACT) && !class_is_version(classes->items[i]))
+            list_under_supertypes(classes->items[i]);
 }
 
 static void free_call(void *call) {
@@ -142,8 +143,8 @@ static bool never_completed(const Guess *guess, const Step *step) {
     const Opcode op = step->insn.op;
     if (step->targets) return !step->targets->methods.count;
     if (op != OP_new && (op < OP_getstatic || op > OP_putfield)) return op == OP_athrow;
-    const Class *cls = pool_linked_class(GET(guess->method->owner), insn_pool_index(&step->insn));
-    return !cls || (cls->initializer.offset && !profile_find(method_body(GET(cls->initializer))));
+    const Class *cls = pool_linked_class(body_pool(method_body(guess->method)), insn_pool_index(&step->insn));
+    return !cls || (cls->initializer.offset && !may_have_run(GET(cls->initializer)));
 }
 
 /* The next instruction, a branch's target, or a switch's ways. NULL after the last. */
@@ -305,7 +306,9 @@ static Vertices make_vertices(const ClassVec *classes) {
         for (int m = 0; m < classes->items[i]->method_count; m++) {
             Method *method = &GET(classes->items[i]->methods)[m];
             if (method->kind != METHOD_BYTECODE || !profile_find(method_body(method))) continue;
-            Vertex *vertex = *vertex_of(method) = memory_allocate(sizeof *vertex);
+            Vertex *vertex = memory_allocate(sizeof *vertex), **called = vertex_of(body_method(method_body(method)));
+            /* The calls of a redefined method count for its new body. */
+            if (!*called || class_is_version(classes->items[i])) *called = vertex;
             *vertex = (Vertex){.method = method, .calls = guess_profile(method)};
             VEC_PUSH(&all, vertex);
         }

@@ -72,8 +72,7 @@ static void attach_proofs(const char *path, const SnapshotHeader *header) {
 
 bool snapshot_write_stopped(const void *argument, Error *error) {
     const SnapshotOptions *options = argument;
-    if (!choose_is_possible(error) || !versions_put_aside(options->reproducible || options->base_only, error))
-        return false;
+    if (!choose_is_possible(error) || !versions_put_aside(options->base_only, error)) return false;
     const bool base_only = options->base_only;
     SnapshotHeader header = {.identity = identity_of_run(base_only),
                              .cpu_features = stored_code_cpu_features(),

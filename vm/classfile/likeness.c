@@ -129,6 +129,11 @@ bool class_lists_agree(const Class *a, const Class *b, const Symbol *attribute) 
     return agree;
 }
 
+static const Symbol *signature_of(const Class *cls, const RecordComponent *component) {
+    const Bytes signature = attributes_find_in(cls, component->attributes, SYMBOL("Signature"));
+    return signature.data ? pool_symbol(cls, read_be16(signature.data)) : NULL;
+}
+
 bool record_components_agree(const Class *a, const Class *b) {
     const Bytes left = attributes_find(a, a->attributes, SYMBOL("Record")),
                 right = attributes_find(b, b->attributes, SYMBOL("Record"));
@@ -137,7 +142,9 @@ bool record_components_agree(const Class *a, const Class *b) {
     const uint8_t *in_a = left.data + 2, *in_b = right.data + 2;
     for (int count = read_be16(left.data); count; count--) {
         const RecordComponent first = attributes_next_component(a, &in_a), second = attributes_next_component(b, &in_b);
-        if (first.name != second.name || first.descriptor != second.descriptor) return false;
+        if (first.name != second.name || first.descriptor != second.descriptor ||
+            signature_of(a, &first) != signature_of(b, &second))
+            return false;
     }
     return true;
 }

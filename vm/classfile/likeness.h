@@ -14,5 +14,5 @@ BodyLikeness bodies_compare(const MethodBody *a, const MethodBody *b);
 
 /* Whether both lack the attribute, or it names the same classes in any order. It is NestHost or a counted list. */
 bool class_lists_agree(const Class *a, const Class *b, const Symbol *attribute);
-/* Whether neither is a record, or their components have the same names and types. */
+/* Whether neither is a record, or their components have the same names and generic types. */
 bool record_components_agree(const Class *a, const Class *b);

@@ -84,6 +84,8 @@ public class RefusedRedefinitions {
             m.visitInsn(Opcodes.ATHROW);
         }));
         attempt("good", good);
+        for (Class<?> version : List.of(Box1.class, Box2.class, Box0.class))
+            System.out.println("record: " + Agent.redefine(Box0.class, version));
 
         Runnable lambda = () -> {};
         for (Class<?> cls : List.of(int.class, int[].class, Thing0[].class, lambda.getClass(), Runnable.class))
@@ -102,6 +104,10 @@ class Thing1 implements Cloneable, java.io.Serializable {
     int value() { return 1; }
     private static void spare() {}
 }
+
+record Box0(List<String> items) {}
+record Box1(List<Integer> items) {}
+record Box2(List<String> others) {}
 
 class Other0 { static int value() { return 0; } }
 class Other1 { static int value() { return 1; } }
