@@ -157,18 +157,14 @@ START_TEST(switches_find_their_cases) {
 }
 END_TEST
 
-START_TEST(a_rebuilt_class_file_verifies_and_rebuilds_to_itself) {
-    ByteVec first = {0}, second = {0};
-    Error error;
-    class_file_of(parse_image_class(samples[_i], (ParseOptions){0}), &first);
-    const Bytes rebuilt = {first.items, first.count};
-    ck_assert_msg(scratch_class_verify(rebuilt, &error), "%s", error.message);
-    class_file_of(scratch_class_parse(rebuilt, &error), &second);
-    ck_assert_uint_eq(second.count, first.count);
-    ck_assert_mem_eq(second.items, first.items, first.count);
-    ck_assert_uint_eq(first.count, image_class_bytes(samples[_i]).length); /* The samples have nothing to lose. */
-    free(first.items);
-    free(second.items);
+/* The samples have no attribute that the parser drops. */
+START_TEST(a_rebuilt_class_file_is_what_javac_wrote) {
+    const Bytes original = image_class_bytes(samples[_i]);
+    ByteVec rebuilt = {0};
+    class_file_of(parse_image_class(samples[_i], (ParseOptions){0}), &rebuilt);
+    ck_assert_uint_eq(rebuilt.count, original.length);
+    ck_assert_mem_eq(rebuilt.items, original.data, original.length);
+    free(rebuilt.items);
 }
 END_TEST
 
@@ -182,7 +178,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, only_the_boot_loader_gets_injected_fields);
     tcase_add_loop_test(tests, call_sites_are_numbered_in_order, 0, 2);
     tcase_add_loop_test(tests, options_decide_what_is_kept, 0, 2);
-    tcase_add_loop_test(tests, a_rebuilt_class_file_verifies_and_rebuilds_to_itself, 0, COUNT_OF(samples));
+    tcase_add_loop_test(tests, a_rebuilt_class_file_is_what_javac_wrote, 0, COUNT_OF(samples));
     tcase_add_test(tests, operands_decode);
     tcase_add_loop_test(tests, switches_find_their_cases, 0, 2);
     suite_add_tcase(suite, tests);

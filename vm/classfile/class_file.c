@@ -68,23 +68,27 @@ static void put_constants(const Writer *w) {
     for (uint16_t i = 1; i < w->cls->pool_count; i++) put_constant(w, i);
 }
 
-/* With their count, which includes `more` that the caller adds. */
-static void put_kept_attributes(const Writer *w, AttributesLink link, uint32_t more) {
-    const Bytes all = attributes_all(link);
-    for (Bytes rest = all; attributes_next(w->cls, &rest, NULL).data;) more++;
+/* `more` are not kept as attributes. They come first, as in what javac writes. */
+static void put_attribute_count(const Writer *w, AttributesLink link, uint32_t more) {
+    for (Bytes rest = attributes_all(link); attributes_next(w->cls, &rest, NULL).data;) more++;
     put_u2(w->out, more);
-    put_bytes(w->out, all.data, all.length);
+}
+
+static void put_kept_attributes(const Writer *w, AttributesLink link) {
+    put_bytes(w->out, attributes_all(link).data, attributes_all(link).length);
 }
 
 static void put_field(const Writer *w, const Field *field) {
     put_u2(w->out, field->access);
     put_text(w, GET(field->name));
     put_text(w, GET(field->descriptor));
-    put_kept_attributes(w, field->attributes, field->constant_value != 0);
-    if (!field->constant_value) return;
-    put_text(w, SYMBOL("ConstantValue"));
-    put_u4(w->out, sizeof field->constant_value);
-    put_u2(w->out, field->constant_value);
+    put_attribute_count(w, field->attributes, field->constant_value != 0);
+    if (field->constant_value) {
+        put_text(w, SYMBOL("ConstantValue"));
+        put_u4(w->out, sizeof field->constant_value);
+        put_u2(w->out, field->constant_value);
+    }
+    put_kept_attributes(w, field->attributes);
 }
 
 void body_copy_code(const MethodBody *body, uint8_t *code) {
@@ -111,7 +115,8 @@ static void put_code(const Writer *w, const MethodBody *body) {
         put_u4(out, (uint32_t)entry->start << 16 | entry->end);
         put_u4(out, (uint32_t)entry->handler << 16 | entry->catch_type);
     }
-    put_kept_attributes(w, body->attributes, 0);
+    put_attribute_count(w, body->attributes, 0);
+    put_kept_attributes(w, body->attributes);
 }
 
 static void put_method(const Writer *w, const Method *method) {
@@ -119,8 +124,9 @@ static void put_method(const Writer *w, const Method *method) {
     put_u2(w->out, method->access);
     put_text(w, GET(method->name));
     put_text(w, GET(method->descriptor));
-    put_kept_attributes(w, method->attributes, body != NULL);
+    put_attribute_count(w, method->attributes, body != NULL);
     if (body) put_code(w, body);
+    put_kept_attributes(w, method->attributes);
 }
 
 static void put_members(const Writer *w) {
@@ -151,7 +157,8 @@ static void rebuild(const Class *cls, ByteVec *out) {
     put_u2(out, cls->interface_count);
     for (int i = 0; i < cls->interface_count; i++) put_u2(out, GET(cls->interfaces)[i]);
     put_members(&w);
-    put_kept_attributes(&w, cls->attributes, 0);
+    put_attribute_count(&w, cls->attributes, 0);
+    put_kept_attributes(&w, cls->attributes);
     free(w.texts.items);
 }
 
