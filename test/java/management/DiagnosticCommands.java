@@ -5,6 +5,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.concurrent.CountDownLatch;
 import javax.management.Descriptor;
 import javax.management.MBeanOperationInfo;
 import javax.management.MBeanServer;
@@ -22,6 +23,31 @@ public class DiagnosticCommands {
         } catch (RuntimeMBeanException e) {
             return e.getCause().toString().strip();
         }
+    }
+
+    static class Finalizable {
+        static final CountDownLatch BLOCKED = new CountDownLatch(1), RUN = new CountDownLatch(1);
+
+        @Override
+        @SuppressWarnings("removal")
+        protected void finalize() throws InterruptedException {
+            if (BLOCKED.getCount() == 0) RUN.countDown();
+            BLOCKED.countDown();
+            RUN.await();
+        }
+    }
+
+    /** The finalizer thread is kept busy, so only the command can finalize the second object. */
+    static void runFinalizers() throws Exception {
+        new Finalizable();
+        SERVER.invoke(bean(), "gcRun", null, null);
+        Finalizable.BLOCKED.await();
+        new Finalizable();
+        SERVER.invoke(bean(), "gcRun", null, null);
+        /* HotSpot does not wait for its reference handler. */
+        do SERVER.invoke(bean(), "gcRunFinalization", null, null);
+        while (Finalizable.RUN.getCount() > 0 && !System.getProperty("java.vm.name").startsWith("Thaw"));
+        System.out.println("left to finalize: " + Finalizable.RUN.getCount());
     }
 
     public static void main(String[] args) throws Exception {
@@ -42,6 +68,7 @@ public class DiagnosticCommands {
         System.out.println(run("threadPrint").contains("\tat DiagnosticCommands.main(DiagnosticCommands.java:"));
         System.out.println(run("vmClassHierarchy", "-i", "java.lang.Number"));
 
+        runFinalizers();
         ClassLoader parent = new URLClassLoader("parent", new URL[0], null);
         ClassLoader[] twins = {new URLClassLoader("twin", new URL[0], parent), new URLClassLoader("twin", new URL[0], parent)};
         for (ClassLoader each : twins) Class.forName("java.lang.String", false, each);

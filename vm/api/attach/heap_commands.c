@@ -92,6 +92,10 @@ COMMAND(heap_info) {
 }
 
 COMMAND(heap_dump) {
+    if (invocation_number(call, "-parallel") < 0) {
+        fputs("Invalid number of parallel dump threads.\n", call->out);
+        return true;
+    }
     const bool is_zipped = invocation_text(call, "-gz");
     const int64_t level = is_zipped ? invocation_number(call, "-gz") : 0;
     if (is_zipped && !heap_dump_check_level(level, call->out)) return true;
@@ -111,7 +115,12 @@ COMMAND(collect) {
     return true;
 }
 
+/* What a collection has just found is due too, though the reference handler may not have passed it on yet. */
 COMMAND(run_finalization) {
+    for (Value has_waited = {.i = true}; has_waited.i;)
+        if (!call_direct(t, KNOWN_METHOD(t, "java/lang/ref/Reference", "waitForReferenceProcessing", "()Z"), NULL,
+                         &has_waited))
+            return false;
     return call_direct(t, KNOWN_METHOD(t, "java/lang/System", "runFinalization", "()V"), NULL, NULL);
 }
 

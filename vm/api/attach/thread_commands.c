@@ -59,7 +59,7 @@ const DiagnosticCommand thread_commands[] = {
                 {"filepath", ROLE_MANDATORY, PARAMETER_FILE, NULL, "The file, with %p for the process id"}),
      DUMPER},
     {"Thread.print", print_threads, ACCESS_MONITOR, "Medium: Depends on the number of threads.",
-     "Prints the stacks and locks of the platform threads, and any deadlocks.",
+     "Prints the stacks and locks of the threads, and any deadlocks.",
      .parameters = PARAMETERS({"-l", ROLE_OPTION, PARAMETER_BOOLEAN, "false",
                                "Also list the locks of java.util.concurrent, which takes a full collection"},
                               {"-e", ROLE_OPTION, PARAMETER_BOOLEAN, "false", "Adds nothing on this VM"})},

@@ -105,8 +105,16 @@ static void print_thread(const Thread *t, FILE *out) {
             THREAD_HELD_FIELD(int32_t, t->object, "priority"), micros / 1000, micros % 1000 / 10, (uintptr_t)t,
             t->os_id, status.of_os_thread, t->top_frame ? t->blocked_sp & -(uintptr_t)PAGE_BYTES : 0);
     fprintf(out, "   java.lang.Thread.State: %s\n", status.of_java_thread);
+    if (t->is_virtual) fprintf(out, "   Mounted virtual thread #%ld\n", THREAD_FIELD(int64_t, t->object, "tid"));
     print_stack(t, out);
     fputc('\n', out);
+}
+
+/* HotSpot shows one while it is mounted. Here each has an OS thread, so those that are not waiting stand for that. */
+static void print_running_virtual_threads(FILE *out) {
+    for (const Thread *t = thread_first(); t; t = t->next) {
+        if (t->is_virtual && t->object && t->top_frame && thread_status(t) == STATUS_RUNNABLE) print_thread(t, out);
+    }
 }
 
 typedef VEC(Ref) Synchronizers;
@@ -180,8 +188,9 @@ void thread_dump_all(Thread *t, bool with_synchronizers, FILE *out) {
     char date[32];
     struct tm now;
     strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &now));
-    fprintf(out, "%s\nFull thread dump " VM_NAME " (%s %s):\n\n", date, options_property("java.vm.version"),
+    fprintf(out, "%s\nFull thread dump " VM_NAME " (%s %s):\n", date, options_property("java.vm.version"),
             options_property("java.vm.info"));
+    fprintf(out, "JDK version: %s\n\n", options_property("java.vm.version"));
     Synchronizers owned = {0};
     Threads threads = {0};
     world_stop(t);
@@ -191,6 +200,7 @@ void thread_dump_all(Thread *t, bool with_synchronizers, FILE *out) {
         print_thread(threads.items[i], out);
         if (with_synchronizers) print_synchronizers(threads.items[i], &owned, out);
     }
+    print_running_virtual_threads(out);
     print_deadlocks(&threads, out);
     world_resume(t);
     free(threads.items);
