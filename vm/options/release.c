@@ -59,6 +59,7 @@ static const Release releases[] = {
         .warns_of_late_agents = true,
         .buffer_constructor = "(JJ)V",
         .verifies_redefined_boot_classes = true,
+        .shows_all_as_super = true,
         .explains_sealing = true,
         .verifies_special_owner = true,
         .itables_hold_errors = true,

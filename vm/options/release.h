@@ -36,6 +36,7 @@ typedef struct {
     const char *agent_failure; /* What HotSpot says that an agent's library has failed. */
     bool warns_of_late_agents;
     bool verifies_redefined_boot_classes;
+    bool shows_all_as_super; /* GetClassModifiers gives ACC_SUPER for interfaces and arrays too. */
 
     const char *buffer_constructor; /* The descriptor of DirectByteBuffer's, for memory that is not its own. */
     bool has_security_manager;

@@ -4,6 +4,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/class_file.h"
 #include "vm/classfile/names.h"
+#include "vm/options/release.h"
 
 JVMTI_CAPABILITY(can_get_source_file_name, ALWAYS);
 JVMTI_CAPABILITY(can_get_source_debug_extension, ALWAYS);
@@ -85,7 +86,8 @@ JVMTI_FUNCTION(90, GetSourceDebugExtension, jclass handle, char **extension) {
 JVMTI_FUNCTION(51, GetClassModifiers, jclass handle, jint *modifiers) {
     CLASS_OF(handle);
     JVMTI_NOT_NULL(modifiers);
-    *modifiers = cls->modifiers | (cls->access & ACC_SUPER);
+    const bool is_super = vm_release->shows_all_as_super ? !class_is_primitive(cls) : cls->access & ACC_SUPER;
+    *modifiers = cls->modifiers | (is_super ? ACC_SUPER : 0);
     return JVMTI_ERROR_NONE;
 }
 

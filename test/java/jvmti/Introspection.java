@@ -1,0 +1,83 @@
+// javac: -g
+import java.lang.invoke.MethodHandles;
+import java.lang.ref.WeakReference;
+import java.util.*;
+import java.util.function.Supplier;
+
+/** What an agent is told of classes, members and modules. */
+public class Introspection {
+    static native void describe(Class<?> cls);
+    static native String signature(Class<?> cls);
+    static native void misuse(Object noClass);
+    static native void remember(Class<?> cls);
+    static native String askRemembered();
+    static native Module[] modules();
+    static native Module namedModule(ClassLoader loader, String name);
+    static native String open(Object module, String name, Module to);
+
+    interface Shape<T> extends Comparable<T> {
+        int SIDES = 3;
+        double area();
+    }
+
+    protected abstract class Sample<T extends Number> implements Shape<T>, Cloneable {
+        private volatile List<T> items;
+        static final long LIMIT = 1L << 40;
+
+        native void outside(long wide);
+
+        synchronized <U> Supplier<String> work(Map<U, T> map, double... rest) {
+            for (U key : map.keySet()) {
+                long hash = key.hashCode();
+                if (hash > LIMIT) return () -> "large " + hash;
+            }
+            return null;
+        }
+    }
+
+    static class Broken {
+        static int value = 1 / Integer.parseInt("0");
+    }
+
+    public static class Brief {}
+
+    static byte[] briefBytes() throws Exception {
+        return Introspection.class.getResourceAsStream("Introspection$Brief.class").readAllBytes();
+    }
+
+    static WeakReference<Class<?>> rememberBrief() throws Exception {
+        byte[] bytes = briefBytes();
+        Class<?> cls = new ClassLoader() {
+            Class<?> define() { return defineClass(null, bytes, 0, bytes.length); }
+        }.define();
+        remember(cls);
+        System.out.println("while loaded: " + askRemembered());
+        return new WeakReference<>(cls);
+    }
+
+    public static void main(String[] args) throws Exception {
+        Class.forName(Sample.class.getName());
+        try {
+            Broken.value++;
+        } catch (ExceptionInInitializerError expected) {
+            describe(Broken.class);
+        }
+        for (Class<?> cls : List.of(Sample.class, Shape.class, Brief.class, int.class, void.class, long[][].class, Sample[].class))
+            describe(cls);
+        Class<?> hidden = MethodHandles.lookup().defineHiddenClass(briefBytes(), true).lookupClass();
+        for (Class<?> cls : List.of(hidden, hidden.arrayType()))
+            System.out.println(signature(cls).replaceAll("0x\\w+", "0x") + " " + signature(cls).equals(cls.descriptorString()));
+        misuse("text");
+
+        for (WeakReference<Class<?>> brief = rememberBrief(); brief.get() != null;) System.gc();
+        System.gc();
+        System.out.println("unloaded: " + askRemembered());
+
+        Module base = Object.class.getModule(), own = Introspection.class.getModule();
+        List<Module> all = List.of(modules());
+        System.out.println(all.containsAll(ModuleLayer.boot().modules()) + " " + all.contains(own) + " " + (Set.copyOf(all).size() == all.size()));
+        System.out.println(namedModule(null, "java/util") + " " + namedModule(null, "java/none") + " " + namedModule(own.getClassLoader(), ""));
+        System.out.println(open(base, "java.none", own) + " " + open("text", "java.util", own) + " " + open(own, "any", base));
+        System.out.println(base.isOpen("java.util", own) + " " + open(base, "java.util", own) + " " + base.isOpen("java.util", own));
+    }
+}
