@@ -108,7 +108,7 @@ START_TEST(tables_keep_their_sites_and_forward_their_links) {
         if (!is_site) continue;
         site_read((const CodeTables *)tables, record, &site);
         ck_assert_uint_eq(site.bci, states[i].bci);
-        ck_assert_uint_eq(site.reference_registers, i);
+        ck_assert_uint_eq(site.references.registers, i);
         ck_assert_uint_eq(space_offset(site.callee), i % 2 ? space_offset(callee) + SHIFT : 0);
         ck_assert_uint_eq(site.tables->scope_count, 2);
         ck_assert_uint_eq(site.tables->scopes[site.scope].method.offset, graph.scopes.items[2].method.offset + SHIFT);

@@ -12,6 +12,12 @@
     X("java/lang/String", "vmIsInterned", "Z")  /* It fits the padding. */                           \
     X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")                               \
     X("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;")                                \
+    X("jdk/internal/vm/StackChunk", "vmWords", "[J") /* See vm/jdk/continuations/. */                \
+    X("jdk/internal/vm/StackChunk", "vmReferences", "[Ljava/lang/Object;")                           \
+    X("jdk/internal/vm/StackChunk", "vmAwaited", "Ljava/lang/Object;")                               \
+    X("jdk/internal/vm/StackChunk", "vmWaiter", "J")                                                 \
+    X("jdk/internal/vm/StackChunk", "vmLockId", "I")                                                 \
+    X("jdk/internal/vm/StackChunk", "vmHeldLocks", "I")                                              \
     X("java/util/zip/Inflater", "vmInflated", "[B")                                                  \
     X("java/util/zip/Inflater", "vmIsPrivate", "Z")                                                  \
     X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmMethod", "Ljava/lang/Object;")           \

@@ -5,6 +5,7 @@
 #include "options.h"
 #include "vm/code/machine.h"
 #include "vm/code/perf_map.h"
+#include "vm/core/objects/roots.h"
 #include "vm/core/threads/thread.h"
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -191,6 +192,7 @@ static void release(JitCode *code) {
     const uint32_t record_size = code->record_size;
     extents_give(&free_code, code->range.code, code->room);
     used -= code->room;
+    if (code->anchor) root_release(code->anchor);
     set_lines(&code->range, NULL);
     space_give_back(memset(code, 0, record_size), record_size);
 }

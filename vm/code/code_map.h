@@ -14,6 +14,7 @@ typedef struct {
  * vm/tiering/reclaim.c decides how long it lives. */
 typedef struct {
     CodeRange range;
+    Ref *anchor;   /* A weak root, or NULL. See code_anchor. */
     uint32_t room; /* What it takes of the area. */
     uint32_t record_size;
     uint32_t readers; /* Deoptimizations that still need its tables and constants. */
@@ -22,6 +23,14 @@ typedef struct {
     uint32_t call_count, constant_count;
     Ref constants[];
 } JitCode;
+
+/* A saved frame (vm/jdk/continuations) is in the heap, where no sweep can find it. So it refers to its code's anchor,
+ * an array of the code's constants and its class's keeper, and the code stays while that lives. Null if there is none.
+ */
+static inline Ref code_anchor(const JitCode *code) {
+    const Ref *root = __atomic_load_n(&code->anchor, __ATOMIC_ACQUIRE);
+    return root ? __atomic_load_n(root, __ATOMIC_ACQUIRE) : 0;
+}
 
 /* Bytes of the JIT's area. */
 typedef struct {

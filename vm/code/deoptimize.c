@@ -32,6 +32,8 @@ static void reset(InterpretedFrame *frame, uint32_t bci, uint32_t depth) {
     memset(frame->locals, 0, (size_t)(frame->top - frame->locals) * sizeof(Slot));
 }
 
+static bool has_loop_entry(const Thread *t, const Site *site) { return site->tables->is_osr && t->loop_entry; }
+
 /* Innermost first. The last frame of on-stack replacement code is the one that it was entered from. */
 static void build_frames(const Thread *t, const Site *site, InterpretedFrame **frames, InterpretedFrame *fresh,
                          Slot *slots, Frame *caller) {
@@ -42,7 +44,7 @@ static void build_frames(const Thread *t, const Site *site, InterpretedFrame **f
         fresh[level] = (InterpretedFrame){
             .header = {caller, FRAME_INTERPRETED}, .method = GET(scope->method), .body = body, .locals = slots};
         slots += slots_needed(scope);
-        frames[level] = !index && site->tables->is_osr ? t->loop_entry->frame : &fresh[level];
+        frames[level] = !index && has_loop_entry(t, site) ? t->loop_entry->frame : &fresh[level];
         if (level) frames[level - 1]->header.caller = &frames[level]->header;
         reset(frames[level], bci, level || site->flags & SITE_HAS_STATE ? depth : body->max_stack);
         if (!index) return;
@@ -192,7 +194,7 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     Slot slots[slot_count];
     CompiledRun callers = {{t->top_frame, FRAME_COMPILED}, stub->link.caller, false};
     build_frames(t, &site, frames, fresh, slots, &callers.header);
-    const bool is_osr = site.tables->is_osr; /* The code and its tables may be freed once the interpreter runs. */
+    const bool is_osr = has_loop_entry(t, &site); /* The code and its tables may be freed once the interpreter runs. */
     const JavaType return_type = GET(scopes[0].method)->return_type;
     t->top_frame = &frames[0]->header;
     if (is_debugged() && !site.tables->keeps_locals) mark_what_is_lost(&site, frames, count);

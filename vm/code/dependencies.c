@@ -1,6 +1,7 @@
 #include "vm/code/dependencies.h"
 #include "vm/code/events.h"
 #include "vm/code/frames.h"
+#include "vm/core/threads/continuation.h"
 
 typedef struct {
     Dependency broken;
@@ -43,6 +44,7 @@ static void invalidate(Change change) {
     const DependencyKind kind = dependency_kind(change.broken);
     code_map_rewrite(kind == ON_BODY || kind == ON_CLASS, invalidate_if_affected, &change);
     if (change.has_invalidated) frames_visit_running(mark_if_invalid, NULL);
+    saved_frames_epoch += change.has_invalidated;
     code_events.assumptions_changed();
 }
 

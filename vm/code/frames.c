@@ -13,10 +13,8 @@ Site frame_site(const FrameLink *link) {
 
 void frame_mark(FrameLink *link) {
     ASSERT(frame_site(link).resumption != RESUME_TO_THROW, "a frame waits at a site without a full state");
-    *link = (FrameLink){.is_marked = true,
-                        .caller_distance = (uint32_t)((char *)frame_caller(link) - (char *)link),
-                        .return_offset = frame_return_offset(link),
-                        .return_address = space_at(target_stub_offset(STUB_DEOPTIMIZE))};
+    *link = frame_link_without_addresses(link);
+    link->return_address = space_at(target_stub_offset(STUB_DEOPTIMIZE));
 }
 
 bool frame_unmark(FrameLink *link) {
@@ -26,16 +24,13 @@ bool frame_unmark(FrameLink *link) {
     return true;
 }
 
-/* Only a site of a preserving stub has values in registers. */
-static StubFrame *stub_frame_of(const FrameLink *link) {
-    return (StubFrame *)((char *)link - offsetof(StubFrame, link));
+static uint32_t *place_of(const FrameLink *link, const SiteValue *value) {
+    return value->place == PLACE_REGISTER ? frame_register(link, value->number) : frame_slot(link, value->number);
 }
-static const uint32_t *frame_slot(const FrameLink *frame, size_t slot) { return (const uint32_t *)frame - slot; }
 
 uint64_t frame_value(const FrameLink *link, const SiteValue *value) {
     if (value->place == PLACE_CONSTANT) return value->number;
-    if (value->place == PLACE_REGISTER) return (uint64_t)stub_frame_of(link)->registers[value->number].j;
-    const uint32_t *words = frame_slot(frame_caller(link), value->number);
+    const uint32_t *words = place_of(link, value);
     return value->width == WIDTH_WIDE ? (uint64_t)words[1] << 32 | words[0] : words[0];
 }
 
@@ -64,7 +59,7 @@ size_t frames_places(const Frame *frame, StackPlace *places, size_t most) {
     size_t count = 0;
     FOR_LINKS(link, frame) {
         if (count == most) break;
-        places[count++] = (StackPlace)code_map_generation() << 32 | frame_return_offset(link);
+        places[count++] = frame_place(link);
     }
     return count;
 }
@@ -80,15 +75,34 @@ static Ref reference_in_slot(const CompiledCursor *cursor, uint32_t slot) {
 Ref frames_local(const CompiledCursor *cursor, uint32_t index) { return reference_in_slot(cursor, index + 1); }
 Ref frames_lock(const CompiledCursor *cursor) { return reference_in_slot(cursor, STATE_LOCK_SLOT); }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a PlaceVisitor. */
+static ALWAYS_INLINE void visit_root(Ref *place, void *visitor) { ((RefVisitor *)visitor)->visit(visitor, *place); }
+
 void frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
-    FOR_LINKS(link, frame) {
-        const Site site = frame_site(link);
-        for (uint32_t left = site.reference_registers; left; left &= left - 1)
-            visitor->visit(visitor, stub_frame_of(link)->registers[__builtin_ctz(left)].ref);
-        for (size_t byte = 0; byte < site.reference_slots.length; byte++)
-            for (uint32_t left = site.reference_slots.data[byte]; left; left &= left - 1)
-                visitor->visit(visitor, *frame_slot(frame_caller(link), 8 * byte + (size_t)__builtin_ctz(left) + 1));
-    }
+    FOR_LINKS(link, frame) frame_visit_references(link, frame_site(link).references, visit_root, visitor);
+}
+
+typedef struct {
+    Ref *place;
+    Ref before;
+} Sighting;
+typedef VEC(Sighting) Sightings;
+
+static void note_place(Ref *place, void *sightings) { VEC_PUSH((Sightings *)sightings, (Sighting){place, *place}); }
+
+/* A state may name another copy of a reference than the map does. All are read before any is written, as one object may
+ * have moved to where another was. */
+void frame_relocate(FrameLink *link, const ObjectMove *moves, size_t count) {
+    const Site site = frame_site(link);
+    Sightings seen = {0};
+    frame_visit_references(link, site.references, note_place, &seen);
+    for (SiteValue value = site_values(&site); site_next_value(&value);)
+        if (value.width == WIDTH_REFERENCE && value.place != PLACE_CONSTANT) note_place(place_of(link, &value), &seen);
+    for (size_t i = 0; i < seen.count; i++)
+        for (size_t move = 0; move < count; move++)
+            if (seen.items[i].before == moves[move].from) *seen.items[i].place = moves[move].to;
+    free(seen.items);
+    frame_mark(link);
 }
 
 void frames_visit_running(void (*visit)(FrameLink *link, void *context), void *context) {

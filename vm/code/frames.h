@@ -31,6 +31,44 @@ static inline uint32_t frame_return_offset(const FrameLink *link) {
 static inline uint32_t frame_code_offset(const FrameLink *link) { return frame_return_offset(link) - 1; }
 static inline const CodeRange *frame_code(const FrameLink *link) { return code_map_find(frame_code_offset(link)); }
 
+/* A link in the form of a marked one, whether or not it is, for a copy of the stack that may lie anywhere. The second
+ * function undoes that. */
+static inline FrameLink frame_link_without_addresses(const FrameLink *link) {
+    return (FrameLink){.is_marked = true,
+                       .caller_distance = (uint32_t)((char *)frame_caller(link) - (char *)link),
+                       .return_offset = frame_return_offset(link),
+                       .return_address = link->return_address};
+}
+static inline void frame_restore_addresses(FrameLink *link) {
+    if (space_offset(link->return_address) == link->return_offset) link->caller = frame_caller(link);
+}
+
+static inline StackPlace frame_place(const FrameLink *link) {
+    return (StackPlace)code_map_generation() << 32 | frame_return_offset(link);
+}
+
+/* These are of the frame that `link` returns to. Only a site of a preserving stub has values in registers. */
+static inline uint32_t *frame_slot(const FrameLink *link, size_t slot) { return (uint32_t *)frame_caller(link) - slot; }
+static inline uint32_t *frame_register(const FrameLink *link, size_t number) {
+    return &((StubFrame *)((char *)link - offsetof(StubFrame, link)))->registers[number].ref;
+}
+
+typedef void PlaceVisitor(Ref *place, void *context);
+static ALWAYS_INLINE void frame_visit_references(const FrameLink *link, ReferenceMap map, PlaceVisitor *visit,
+                                                 void *context) {
+    for (uint32_t left = map.registers; left; left &= left - 1)
+        visit(frame_register(link, (size_t)__builtin_ctz(left)), context);
+    for (size_t byte = 0; byte < map.slots.length; byte++)
+        for (uint32_t left = map.slots.data[byte]; left; left &= left - 1)
+            visit(frame_slot(link, 8 * byte + (size_t)__builtin_ctz(left) + 1), context);
+}
+
+/* For a frame that was no root, and whose objects have thus moved. It is marked too. */
+typedef struct {
+    Ref from, to;
+} ObjectMove;
+void frame_relocate(FrameLink *link, const ObjectMove *moves, size_t count);
+
 /* The site that `link` returns to, which must be one. */
 Site frame_site(const FrameLink *link);
 
@@ -45,7 +83,8 @@ bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
 Unwound frames_unwind(FrameLink *link);
 bool deoptimize(Thread *t, StubFrame *frame);
 
-/* A run of on-stack replacement code. A thread's nest, so only the newest, Thread.loop_entry, can be deoptimized. */
+/* A run of on-stack replacement code. A thread's nest, so only the newest, Thread.loop_entry, can be deoptimized.
+ * Code that a continuation has resumed has none, and its frame is like any other. */
 typedef struct LoopEntry {
     InterpretedFrame *frame;
     bool is_resumed;

@@ -33,8 +33,8 @@ typedef struct FrameLink {
         };
     };
     const uint8_t *return_address;
-    Value stack_arguments[];
 } FrameLink;
+static inline const Value *frame_stack_arguments(const FrameLink *link) { return (const Value *)(link + 1); }
 
 /* The frame of a stub that has called into C. Callee stubs store only the arguments and the two operands. */
 typedef struct {
@@ -72,7 +72,12 @@ typedef struct {
 
 /* Runs compiled code from C. `args` has room for all argument registers. An exception stays pending in `t`. */
 Value target_enter(Thread *t, uint32_t entry, const Value *args, uint32_t count, const Method *method);
-/* Whether `link` returns to target_enter. */
+/* Runs saved frames from C, as if target_enter had called the oldest. They take `size` bytes up to their link to C, and
+ * `fill` writes them, with the frame of a stub that is about to return to the newest. It gives false for an exception.
+ */
+Value target_resume(Thread *t, size_t size, bool (*fill)(StubFrame *stub, void *context), void *context);
+/* A link that returns to either of those, and a test for one. */
+FrameLink target_entry_link(void);
 bool target_is_entry_link(const FrameLink *link);
 
 /* For a signal's ucontext_t. The second makes it look as if STUB_TRAP had been called with that return address. */

@@ -16,7 +16,7 @@
 
 static Value argument(const StubFrame *frame, size_t index) {
     return index < TARGET_ARGUMENT_REGISTERS ? frame->arguments[index]
-                                             : frame->link.stack_arguments[index - TARGET_ARGUMENT_REGISTERS];
+                                             : frame_stack_arguments(&frame->link)[index - TARGET_ARGUMENT_REGISTERS];
 }
 
 /* Gives a call's arguments in a row, all extended. Only half of a narrow one's stack word has been written, and reading
@@ -26,7 +26,7 @@ static inline const Value *gather_arguments(StubFrame *frame, const Method *meth
     if (LIKELY(count <= TARGET_ARGUMENT_REGISTERS)) return frame->gathered;
     const char *shape = GET(method->shape)->text;
     for (size_t i = TARGET_ARGUMENT_REGISTERS; i < count; i++) {
-        const volatile Value *word = &frame->link.stack_arguments[i - TARGET_ARGUMENT_REGISTERS];
+        const volatile Value *word = &frame_stack_arguments(&frame->link)[i - TARGET_ARGUMENT_REGISTERS];
         frame->gathered[i].j = type_is_wide((JavaType)shape[i]) ? word->j : word->ref;
     }
     return frame->gathered;
@@ -172,7 +172,7 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_DYNAMIC_CONSTANT: return load_constant(t, frame);
     case STUB_CONFIRM: return confirm(t, frame);
     case STUB_FINALIZABLE: return object_register_finalizer(t, operand);
-    case STUB_LOCK: monitor_enter(t, operand); return true;
+    case STUB_LOCK: monitor_enter_for_frame(t, operand); return true;
     case STUB_UNLOCK: return monitor_exit(t, operand);
     default: {
         const RootScope scope = scope_open(t);

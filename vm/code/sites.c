@@ -34,11 +34,11 @@ void site_read(const CodeTables *tables, uint32_t record, Site *site) {
     const uint32_t head = (uint32_t)get_number(&at);
     *site = (Site){.tables = tables, .flags = head & ((1U << SITE_FLAG_BITS) - 1), .scope = head >> SITE_FLAG_BITS};
     site->bci = (uint32_t)get_number(&at);
-    if (head & SITE_HAS_REGISTERS) site->reference_registers = (uint32_t)get_number(&at);
+    if (head & SITE_HAS_REGISTERS) site->references.registers = (uint32_t)get_number(&at);
     if (head & SITE_HAS_SLOTS) {
-        site->reference_slots.length = get_number(&at);
-        site->reference_slots.data = at;
-        at += site->reference_slots.length;
+        site->references.slots.length = get_number(&at);
+        site->references.slots.data = at;
+        at += site->references.slots.length;
     }
     if (head & SITE_HAS_STATE) {
         const uint32_t shape = (uint32_t)get_number(&at);

@@ -83,6 +83,12 @@ typedef union {
     uint32_t slot;
 } VirtualField;
 
+/* Where a frame has its references. */
+typedef struct {
+    uint32_t registers;
+    Bytes slots; /* Bit i stands for slot i + 1. */
+} ReferenceMap;
+
 typedef struct {
     const CodeTables *tables;
     uint32_t flags, scope, bci;
@@ -90,8 +96,7 @@ typedef struct {
     uint32_t depth;  /* Of the innermost operand stack, with SITE_HAS_STATE. */
     uint32_t values; /* One more than where its first list starts among the others, or 0. */
     Method *callee;
-    uint32_t reference_registers;
-    Bytes reference_slots; /* Bit i stands for slot i + 1. */
+    ReferenceMap references;
 } Site;
 
 /* Where in `tables` the record for `pc` starts, or 0. */

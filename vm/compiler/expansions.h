@@ -32,6 +32,7 @@ typedef enum {
     EXPAND_ARRAY_COPY,
     EXPAND_UTF16_ACCESS,
     EXPAND_CURRENT_THREAD,
+    EXPAND_CARRIER_THREAD,
     EXPAND_REFERS_TO,
     EXPAND_KEEP_ALIVE,
     EXPAND_UNSAFE_ACCESS, /* The method's name gives the operation, the type and the memory order. */

@@ -55,6 +55,7 @@ typedef struct {
 
     const DebuggerHooks *debugger;
 
+    const struct ContinuationHooks *continuations;
     const struct Substitute *substitutes;
     /* For a boot class that has just been parsed. */
     void (*substitute_methods)(Class *draft);

@@ -39,14 +39,23 @@ static const Bits *live_locals(Analyses *analyses, const InterpretedFrame *frame
     return flow->has_subroutines ? NULL : flow_live_at(&analyses->memory, flow, flow_block_at(flow, bci), bci);
 }
 
+static void clear_frame(Analyses *analyses, const InterpretedFrame *frame) {
+    const Bits *live = live_locals(analyses, frame, true);
+    for (uint32_t local = 0; live && local < frame->body->max_locals; local++)
+        if (frame->locals[local] & SLOT_REF && !bits_has(live, local)) frame->locals[local] = SLOT_REF;
+}
+
+void dead_locals_clear_frame(const InterpretedFrame *frame) {
+    Analyses analyses = {0};
+    clear_frame(&analyses, frame);
+    arena_release(&analyses.memory.arena);
+}
+
 void dead_locals_clear(const Thread *t) {
     Analyses analyses = {0};
     for (const Frame *each = t->top_frame; each; each = each->caller) {
         const InterpretedFrame *frame = (const InterpretedFrame *)each;
-        if (each->kind != FRAME_INTERPRETED || !holds_unmarked_object(frame)) continue;
-        const Bits *live = live_locals(&analyses, frame, true);
-        for (uint32_t local = 0; live && local < frame->body->max_locals; local++)
-            if (frame->locals[local] & SLOT_REF && !bits_has(live, local)) frame->locals[local] = SLOT_REF;
+        if (each->kind == FRAME_INTERPRETED && holds_unmarked_object(frame)) clear_frame(&analyses, frame);
     }
     arena_release(&analyses.memory.arena);
 }

@@ -8,6 +8,8 @@
 
 /* The thread must be the current one or stopped. Leaves alone a frame whose objects are all marked already. */
 void dead_locals_clear(const Thread *t);
+/* For a frame that is about to be saved, where no collection will see it as one. */
+void dead_locals_clear_frame(const InterpretedFrame *frame);
 
 /* Compiled code keeps only the locals that it will read. But a program may count on another, such as a lock file's in
  * `main`, for as long as HotSpot would interpret the method. This says whether that could be so. */

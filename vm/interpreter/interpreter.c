@@ -14,3 +14,16 @@ void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value val
     frame->top = push_value(frame->top, type, value);
     frame->pc += invoke_length(frame->pc);
 }
+
+JavaType interpreter_awaited_type(const InterpretedFrame *frame) {
+    const Symbol *descriptor = pool_member_descriptor(body_pool(frame->body), read_be16(frame->pc + 1));
+    const char *last = descriptor->text + descriptor->length - 1;
+    return *last == ';' || last[-1] == '[' ? TYPE_REF : type_of_letter(*last);
+}
+
+/* A synchronized method locks before its first instruction, which cannot be a monitorenter. */
+void interpreter_finish_locking(InterpretedFrame *frame) {
+    if (*frame->pc != OP_monitorenter) return;
+    frame->top--;
+    frame->pc++;
+}

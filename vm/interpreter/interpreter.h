@@ -35,3 +35,7 @@ void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value val
 static inline bool interpreter_must_keep(const Thread *t, const InterpretedFrame *frame) {
     return t->interprets_only || frame->has_notes || frame->has_lost_locals;
 }
+/* The type of what that invoke gives. */
+JavaType interpreter_awaited_type(const InterpretedFrame *frame);
+/* For a frame that was left in monitor_enter_for_frame, and has its monitor now. */
+void interpreter_finish_locking(InterpretedFrame *frame);

@@ -477,7 +477,7 @@ call:
     CASE(monitorenter)
         if (!(object = get_a(sp - 1))) goto null_pointer;
         SAVE();
-        monitor_enter(t, object);
+        monitor_enter_for_frame(t, object);
         sp--; NEXT(1);
     CASE(monitorexit)
         if (!(object = get_a(sp - 1))) goto null_pointer;
@@ -548,7 +548,7 @@ static inline bool run_method(Thread *t, Method *method, const Value *args, Valu
         t->top_frame = frame.header.caller;
         return IS_OBSERVED && !t->exception;
     }
-    if (method->access & ACC_SYNCHRONIZED) monitor_enter(t, frame.lock = call_lock_object(method, args));
+    if (method->access & ACC_SYNCHRONIZED) monitor_enter_for_frame(t, frame.lock = call_lock_object(method, args));
     if (IS_OBSERVED && t->interprets_only) vm_hooks.debugger->entered(t);
     return run_frame(t, &frame, result);
 }

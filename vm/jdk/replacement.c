@@ -30,14 +30,20 @@ Method *replacement_original(const Method *method) {
     return method_with_code(GET(owner->methods), owner->method_count, method);
 }
 
-bool replacement_decline(Thread *t, const Value *args, Value *result) {
+static inline bool decline(Thread *t, CallBody *call, const Value *args, Value *result) {
     Frame *const own = t->top_frame;
     Method *const original = replacement_original(((const NativeFrame *)own)->method);
     /* Its frame no longer keeps the arguments. */
     for (int i = 0; i < original->arg_count; i++)
         if (GET(original->shape)->text[i] == TYPE_REF) root_local(t, args[i].ref);
     t->top_frame = own->caller;
-    const bool returned = call_direct(t, original, args, result);
+    const bool returned = call(t, original, args, result);
     t->top_frame = own;
     return returned;
+}
+
+bool replacement_decline(Thread *t, const Value *args, Value *result) { return decline(t, call_direct, args, result); }
+
+bool replacement_hand_over(Thread *t, const Value *args, Value *result) {
+    return decline(t, call_unrooted, args, result);
 }

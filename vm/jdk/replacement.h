@@ -11,3 +11,5 @@ void replacement_attach(Class *draft, size_t method_index);
 Method *replacement_original(const Method *method);
 /* Passes the running replacement's call on to the bytecode, whose frame takes its place in stack traces. */
 NativeFunction replacement_decline;
+/* The same as its last act, so that a continuation may yield in the bytecode. */
+NativeFunction replacement_hand_over;

@@ -11,6 +11,7 @@
 #include "vm/code/dependencies.h"
 #include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/jdk/continuations/continuations.h"
 #include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/management/flight_recorder.h"
 #include "vm/jdk/management/heap_dump.h"
@@ -67,6 +68,7 @@ const VmHooks vm_hooks = {
         },
 
     .debugger = &debugger_hooks,
+    .continuations = &continuation_hooks,
     .substitutes = substitutes,
     .substitute_methods = substitute_methods,
     .allow_attaching = attach_allow,

@@ -55,6 +55,7 @@ static const Release releases[] = {
         .thread_holder = "java/lang/Thread$FieldHolder",
         .thread_task = "task",
         .has_virtual_threads = true,
+        .monitors_unmount = true,
         .agent_failure = "Agent_OnLoad",
         .warns_of_late_agents = true,
         .buffer_constructor = "(JJ)V",

@@ -31,7 +31,8 @@ typedef struct {
     const char *thread_task; /* The field beside those that has its Runnable. */
     bool groups_list_threads;
     bool has_virtual_threads;
-    bool waiters_contend; /* JVMTI counts a thread in Object.wait among those that wait to enter. */
+    bool monitors_unmount; /* A virtual thread may leave its carrier while it holds, awaits or waits in a monitor. */
+    bool waiters_contend;  /* JVMTI counts a thread in Object.wait among those that wait to enter. */
 
     const char *agent_failure; /* What HotSpot says that an agent's library has failed. */
     bool warns_of_late_agents;

@@ -38,7 +38,8 @@ static void note_running(FrameLink *link, __attribute__((unused)) void *context)
     if (code) code->is_running = true;
 }
 
-static bool is_in_use(const JitCode *code) { return code->is_running || code->readers; }
+static bool is_on_a_stack(const JitCode *code) { return code->is_running || code->readers; }
+static bool is_in_use(const JitCode *code) { return is_on_a_stack(code) || code_anchor(code); }
 
 static bool is_unwanted(JitCode *code) {
     const bool is_kept = is_in_use(code) || unit_with_code(&code->range);
@@ -62,7 +63,7 @@ void reclaim_visit_roots(GcRootVisitor *visitor) {
     const bool is_marking = visitor->scope == GC_ROOTS_FIRST || visitor->scope == GC_ROOTS_AGAIN;
     if (is_marking && count) frames_visit_running(note_running, NULL);
     for (size_t i = count; i-- && (visitor->scope != GC_ROOTS_YOUNG || !list[i]->is_old);)
-        if (!is_marking || is_in_use(list[i]))
+        if (!is_marking || is_on_a_stack(list[i]))
             gc_visit_roots(visitor, "a constant of compiled code", NULL, list[i]->constants, list[i]->constant_count);
 }
 

@@ -5,7 +5,7 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.LockSupport;
 
-/** Virtual threads behave as on HotSpot, though each has an OS thread. */
+/** Virtual threads behave as on HotSpot. */
 public class VirtualThreads {
     static void awaitState(Thread thread, Thread.State state) {
         while (thread.getState() != state) Thread.yield();

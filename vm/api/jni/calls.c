@@ -19,7 +19,7 @@ static bool dispatch(Thread *t, CallKind kind, Method *method, Value *args, Valu
         return result->ref && call_direct(t, method, args, NULL);
     }
     /* Getting the ID began to initialize the class. Its initializer may be waiting for this very call. */
-    if (method->access & ACC_STATIC) return call_unrooted(t, method, args, result);
+    if (method->access & ACC_STATIC) return call_pinned(t, method, args, result);
     if (!args[0].ref) return throw_null_pointer(t);
     if (kind != CALL_VIRTUAL && method->kind == METHOD_ABSTRACT)
         return throw_new(t, "java/lang/AbstractMethodError", "%s", GET(method->name)->text);

@@ -233,7 +233,7 @@ static void report_stack(Walk *walk, const Thread *t) {
                                                    .thread_id = FIELD(int64_t, t->object, "java/lang/Thread", "tid")}};
     jvmtiHeapReferenceInfoStackLocal *place = &info.stack_local;
     size_t roots_end = t->local_roots.count;
-    for (StackIter frames = stack_iter(t); stack_next(&frames); place->depth++) {
+    for (StackIter frames = stack_iter_whole(t); stack_next(&frames); place->depth++) {
         place->method = (jmethodID)frames.method;
         place->location = frames.bci;
         for (place->slot = 0; frames.body && place->slot < frames.body->max_locals; place->slot++)

@@ -20,7 +20,7 @@ static jint shown_depth(const Thread *thread, int32_t depth) {
 /* Each once, with the newest frame that has entered it. */
 static jvmtiMonitorStackDepthInfo *list_owned(Thread *t, const Thread *target, jint *count) {
     VEC(jvmtiMonitorStackDepthInfo) owned = {0};
-    const HeldMonitors held = locks_held_monitors(target);
+    const HeldMonitors held = locks_held_monitors(target->current);
     for (size_t i = 0; i < held.count; i++) {
         size_t first = 0;
         while (held.items[first].object != held.items[i].object) first++;

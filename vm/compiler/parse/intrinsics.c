@@ -148,11 +148,11 @@ static void copy_array(Builder *b, const Call *call) {
         b, append_call(b, (Node){.call = CALL_STUB, .bits = STUB_ARRAY_COPY, .inputs = call->args, .input_count = 5}));
 }
 
-static void current_thread(Builder *b, __attribute__((unused)) const Call *call) {
-    complete_with(b, load(b, (Place){.mode = AT_THREAD,
-                                     .displacement = offsetof(Thread, object),
-                                     .type = TYPE_REF,
-                                     .memory = MEMORY_SAFEPOINTS}));
+static void current_thread(Builder *b, const Call *call) {
+    complete_with(
+        b,
+        load(b,
+             (Place){.mode = AT_THREAD, .displacement = call->detail, .type = TYPE_REF, .memory = MEMORY_SAFEPOINTS}));
 }
 
 static void refers_to(Builder *b, const Call *call) {
@@ -217,7 +217,8 @@ static const Expander expanders[EXPANSION_COUNT] = {
     [EXPAND_NEW_ARRAY] = {new_array_of, 0},
     [EXPAND_ARRAY_COPY] = {copy_array, 0},
     [EXPAND_UTF16_ACCESS] = {access_utf16, 0},
-    [EXPAND_CURRENT_THREAD] = {current_thread, 0},
+    [EXPAND_CURRENT_THREAD] = {current_thread, offsetof(Thread, current)},
+    [EXPAND_CARRIER_THREAD] = {current_thread, offsetof(Thread, object)},
     [EXPAND_REFERS_TO] = {refers_to, 0},
     [EXPAND_KEEP_ALIVE] = {keep_alive, 0},
     [EXPAND_UNSAFE_ACCESS] = {access_unsafely, 0},

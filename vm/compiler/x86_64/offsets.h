@@ -6,6 +6,8 @@
     X(THREAD_LIMIT, 12, offsetof(Thread, buffer.limit))              \
     X(THREAD_EXCEPTION, 40, offsetof(Thread, exception))             \
     X(THREAD_ID, 44, offsetof(Thread, id))                           \
+    X(THREAD_LOCK_ID, 312, offsetof(Thread, lock_id))                \
+    X(THREAD_HELD_LOCKS, 316, offsetof(Thread, held_locks))          \
     X(CLASS_STATE, 32, offsetof(Class, state))                       \
     X(CLASS_ITABLE, 36, offsetof(Class, itable))                     \
     X(CLASS_COMPONENT, 40, offsetof(Class, component))               \

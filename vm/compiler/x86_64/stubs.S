@@ -77,8 +77,8 @@ stub_\name:
 .endm
 
     .section .rodata
-    .globl stubs_start, stubs_end, stub_offsets, stub_enter, stub_enter_return
-    .hidden stubs_start, stubs_end, stub_offsets, stub_enter, stub_enter_return
+    .globl stubs_start, stubs_end, stub_offsets, stub_enter, stub_enter_return, stub_resume
+    .hidden stubs_start, stubs_end, stub_offsets, stub_enter, stub_enter_return, stub_resume
     .balign 16
 stubs_start:
 
@@ -123,6 +123,7 @@ preserve_around_c:
     mov rsi, rsp
     mov edx, r11d
     call [r15 + TABLE + TABLE_SERVE]
+served:
     test al, al
     jz 1f
     transfer_all 0
@@ -152,9 +153,7 @@ deoptimize:
 1:  leave
     ret
 
-/* Value enter(Thread *t, uint32_t entry, const Value *args, uint32_t count, uint32_t method, char *space_base) */
-    .balign 16
-stub_enter:
+.macro leave_c
     push rbp
     mov rbp, rsp
     push rbx
@@ -165,6 +164,12 @@ stub_enter:
     push rax
     mov r14, rdi
     mov r15, r9
+.endm
+
+/* Value enter(Thread *t, uint32_t entry, const Value *args, uint32_t count, uint32_t method, char *space_base) */
+    .balign 16
+stub_enter:
+    leave_c
     mov r11d, esi
     add r11, r15
     mov eax, r8d
@@ -194,6 +199,21 @@ stub_enter_return:
     cmp ecx, 6
     ja 3b
     jmp 1b
+
+/* Value resume(Thread *t, size_t size, bool (*fill)(StubFrame *, void *), void *context, unused, char *space_base) */
+    .balign 16
+stub_resume:
+    leave_c
+    lea rax, [rip + stub_enter_return]
+    push rax
+    push rbp
+    sub rsp, rsi
+    mov rbp, rsp
+    sub rsp, FRAME_SIZE
+    mov rdi, rsp
+    mov rsi, rcx
+    call rdx
+    jmp served
 
 stub DISPATCH
     enter_method
@@ -428,16 +448,17 @@ stub FINALIZABLE
 .macro read_lock
     push rcx
     mov r11d, eax
-    mov ecx, [r14 + THREAD_ID]
+    mov ecx, [r14 + THREAD_LOCK_ID]
     shl ecx, OWNER_SHIFT
     mov eax, [r15 + 8 * r11 + OBJECT_LOCK]
 .endm
 
 /* Changes the word from eax to ecx. Label 1 is its start, and 3 leaves the work to C. */
-.macro swap_lock name
+.macro swap_lock name, count
 1:  lock cmpxchg [r15 + 8 * r11 + OBJECT_LOCK], ecx
     pop rcx
     jne 4f
+    \count dword ptr [r14 + THREAD_HELD_LOCKS]
     ret
 3:  pop rcx
 4:  mov eax, r11d
@@ -456,7 +477,7 @@ stub LOCK
     read_lock
     test eax, eax
     jnz 2f
-    swap_lock LOCK
+    swap_lock LOCK, inc
 2:  test al, HASHED
     jnz 5f
     xor ecx, eax
@@ -482,7 +503,7 @@ stub UNLOCK
     read_lock
     xor ecx, eax
     jnz 2f
-    swap_lock UNLOCK
+    swap_lock UNLOCK, dec
 2:  cmp ecx, DISPLACED
     je 5f
     test ecx, ~(RECURSION_MASK | DISPLACED)
@@ -497,6 +518,7 @@ stub UNLOCK
 6:  pop rdx
     pop rcx
     jne 4b
+    dec dword ptr [r14 + THREAD_HELD_LOCKS]
     ret
 
 /* Runs `yes` if the class in eax is a subtype of the one in r11d, and otherwise `no`. As class_is_subtype. */

@@ -13,7 +13,7 @@
 ASSEMBLY_CONSTANTS(AS_ASSERTION)
 
 #pragma GCC visibility push(hidden)
-extern const uint8_t stubs_start[], stubs_end[], stub_enter[], stub_enter_return[];
+extern const uint8_t stubs_start[], stubs_end[], stub_enter[], stub_resume[], stub_enter_return[];
 extern const uint32_t stub_offsets[STUB_COUNT];
 #pragma GCC visibility pop
 
@@ -144,6 +144,13 @@ Value target_enter(Thread *t, uint32_t entry, const Value *args, uint32_t count,
     typedef int64_t Enter(Thread *, uint32_t, const Value *, uint32_t, uint32_t, char *);
     return (Value){.j = ((Enter *)installed(stub_enter))(t, entry, args, count, space_offset(method), space_base)};
 }
+
+Value target_resume(Thread *t, size_t size, bool (*fill)(StubFrame *stub, void *context), void *context) {
+    typedef int64_t Resume(Thread *, size_t, void *, void *, uint32_t, char *);
+    return (Value){.j = ((Resume *)installed(stub_resume))(t, size, fill, context, 0, space_base)};
+}
+
+FrameLink target_entry_link(void) { return (FrameLink){.return_address = installed(stub_enter_return)}; }
 
 bool target_is_entry_link(const FrameLink *link) { return link->return_address == installed(stub_enter_return); }
 

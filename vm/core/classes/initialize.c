@@ -207,7 +207,7 @@ static bool run_initializer(Thread *t, Class *cls) {
     Value ignored;
     const FloatMode float_mode = float_mode_enter_java();
     const bool initialized = set_constant_values(t, cls) && initialize_supertypes(t, cls) &&
-                             (!cls->initializer.offset || call_unrooted(t, GET(cls->initializer), &ignored, &ignored));
+                             (!cls->initializer.offset || call_pinned(t, GET(cls->initializer), &ignored, &ignored));
     float_mode_set(float_mode); /* A native method that it called may have changed that. */
     if (initialized)
         finish(cls, CLASS_INITIALIZED);

@@ -122,7 +122,7 @@ static void start_round(GcRootVisitor *visitor) {
         if (!loader->is_unreached) enqueue(loader);
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) visit_loader(loader_builtin(which), visitor);
     for (const Thread *t = thread_first(); t && unload_is_marking; t = t->next)
-        for (StackIter frames = stack_iter(t); stack_next(&frames);) reach(stack_keeper(&frames));
+        for (StackIter frames = stack_iter_whole(t); stack_next(&frames);) reach(stack_keeper(&frames));
 }
 
 void unload_note_object(Ref object) {

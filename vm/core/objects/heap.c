@@ -6,6 +6,7 @@
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
+#include "vm/core/threads/continuation.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
 #include <sys/param.h>
@@ -37,7 +38,7 @@ static RefVisitor *labelled(GcRootVisitor *visitor, const char *kind) {
 }
 
 static void visit_thread(const Thread *t, GcRootVisitor *visitor) {
-    gc_visit_roots(visitor, "a thread's object or exception", NULL, (Ref[]){t->object, t->exception}, 2);
+    gc_visit_roots(visitor, "a thread's object or exception", NULL, (Ref[]){t->object, t->current, t->exception}, 3);
     gc_visit_roots(visitor, "a thread's local root", NULL, t->local_roots.items, t->local_roots.count);
 #ifndef FAULT_NO_CRITICAL_PINS
     gc_visit_roots(visitor, "a critical section", NULL, t->critical_arrays.items, t->critical_arrays.count);
@@ -91,8 +92,8 @@ static Ref if_live(Ref object) { return gc_is_live(object) ? object : 0; }
 static void process_weak(GcKind kind) {
     references_process(kind);
     if (kind != GC_YOUNG) unload_finish();
-    vm_hooks.reclaim_code(kind);
     roots_clear_dead_weak();
+    vm_hooks.reclaim_code(kind);
     vm_hooks.agents.sweep_tags(kind);
     if (kind != GC_YOUNG || !roots_are_noted) intern_update(if_live);
     monitor_sweep(gc_is_live);
@@ -106,6 +107,7 @@ static void update_weak(void) {
     intern_update(gc_moved_to);
 #endif
     monitor_update(gc_moved_to);
+    saved_frames_epoch++;
     vm_hooks.agents.move_tags();
     if (vm_options.gc_verify) heap_check_tables();
 }

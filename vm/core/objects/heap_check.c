@@ -60,7 +60,7 @@ static void check_live(const Class *cls) {
 }
 
 static void check_stack(const Thread *t) {
-    for (StackIter frames = stack_iter(t); stack_next(&frames);) {
+    for (StackIter frames = stack_iter_whole(t); stack_next(&frames);) {
         const Class *owner = GET(frames.method->owner);
         require(!class_is_frozen(owner), owner, "is frozen but has a running frame");
     }

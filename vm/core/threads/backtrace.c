@@ -94,11 +94,11 @@ const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
     return frames_in(FIELD(Ref, throwable, THROWABLE, "backtrace"), count);
 }
 
-Backtrace backtrace_capture(Thread *t, const Thread *stopped) {
+Backtrace backtrace_capture(Thread *t, StackIter frames) {
     Backtrace trace = {0};
     const Loader *last = NULL;
-    for (StackIter iter = stack_iter(stopped); trace.count < (size_t)depth_limit() && stack_next(&iter);) {
-        const RecordedCall call = stack_record_call(&iter);
+    while (trace.count < (size_t)depth_limit() && stack_next(&frames)) {
+        const RecordedCall call = stack_record_call(&frames);
         VEC_PUSH(&trace, call.frame);
         root_keeper(t, GET(call.keeper), &last);
     }

@@ -11,7 +11,7 @@ const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count);
 /* The stack of a stopped thread or the current one, hidden frames included, as Thread.getStackTrace shows another
  * thread's. Roots their loaders in the scope of `t`. Release it with free(items). */
 typedef VEC(BacktraceFrame) Backtrace;
-Backtrace backtrace_capture(Thread *t, const Thread *stopped);
+Backtrace backtrace_capture(Thread *t, StackIter frames);
 void backtrace_drop_hidden(Backtrace *stack);
 
 /* A new StackTraceElement[], rooted in the current scope. May run Java; null with an exception pending. */

@@ -62,7 +62,7 @@ bool call_direct(Thread *t, Method *method, const Value *args, Value *result) {
     if (method->access & ACC_STATIC && !method_is_linker(method) && !class_initialize(t, GET(method->owner)))
         return false;
     Value value = {0};
-    if (!call_unrooted(t, method, args, &value)) return false;
+    if (!call_pinned(t, method, args, &value)) return false;
     if (!result) return true;
     if (method->return_type == TYPE_REF) root_local(t, value.ref);
     *result = value;

@@ -14,8 +14,16 @@ static inline bool method_has_code(const Method *method) {
  */
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result);
 
-/* For C. A reference result is rooted in the current scope, and `result` may be NULL. A NULL method gives false, so
- * that the result of KNOWN_METHOD can be passed straight in. */
+/* A continuation may yield inside that one, and never return to the C that called it. This one pins it instead. */
+static inline bool call_pinned(Thread *t, Method *method, const Value *args, Value *result) {
+    t->upcalls++;
+    const bool returned = call_unrooted(t, method, args, result);
+    t->upcalls--;
+    return returned;
+}
+
+/* For C, and pinned too. A reference result is rooted in the current scope, and `result` may be NULL. A NULL method
+ * gives false, so that the result of KNOWN_METHOD can be passed straight in. */
 bool call_direct(Thread *t, Method *method, const Value *args, Value *result);  /* Initializes a static's owner. */
 bool call_virtual(Thread *t, Method *method, const Value *args, Value *result); /* Checks for null and selects. */
 /* Initializes the constructor's class, and makes an instance. `args` has no receiver. */

@@ -1,8 +1,35 @@
 #include "vm/core/threads/frame.h"
 #include "vm/core/hooks.h"
 #include "vm/core/threads/call.h"
+#include "vm/core/threads/continuation.h"
 
 StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
+
+StackIter stack_iter_platform(const Thread *t) {
+    const ContinuationEntry *entry = continuation_of_virtual_thread(t);
+    return (StackIter){.upcoming = entry ? entry->header.caller : t->top_frame};
+}
+
+StackIter stack_iter_whole(const Thread *t) {
+    return (StackIter){.upcoming = t->top_frame, .passes_virtual_thread = true};
+}
+
+StackIter stack_iter_saved(Ref continuation) {
+    return (StackIter){.saved = vm_hooks.continuations->saved_frames(continuation)};
+}
+
+static const Frame *next_frame(StackIter *iter) {
+    for (;;) {
+        if (UNLIKELY(iter->is_saved = iter->saved.words)) return vm_hooks.continuations->next_saved(&iter->saved);
+        const Frame *frame = iter->upcoming;
+        if (frame) iter->upcoming = frame->caller;
+        if (!frame || LIKELY(frame->kind != FRAME_CONTINUATION)) return frame;
+        const ContinuationEntry *entry = (const ContinuationEntry *)frame;
+        iter->saved = vm_hooks.continuations->saved_frames(entry->continuation);
+        if (iter->last_scope ? entry->scope == iter->last_scope : entry->is_virtual && !iter->passes_virtual_thread)
+            iter->upcoming = NULL;
+    }
+}
 
 /* For a frame that is not compiled. False if walks leave it out. */
 static bool read_frame(const Frame *frame, StackIter *iter) {
@@ -22,10 +49,9 @@ static bool read_frame(const Frame *frame, StackIter *iter) {
 static bool advance(StackIter *iter) {
     for (;;) {
         if (iter->in_compiled && vm_hooks.compiled_frames.next(iter)) return true;
-        const Frame *frame = iter->current = iter->upcoming;
+        const Frame *frame = iter->current = next_frame(iter);
         iter->in_compiled = frame && frame->kind == FRAME_COMPILED;
         if (!frame) return false;
-        iter->upcoming = frame->caller;
         if (iter->in_compiled)
             iter->compiled = vm_hooks.compiled_frames.begin(frame);
         else if (read_frame(frame, iter))
@@ -42,8 +68,8 @@ bool stack_next(StackIter *iter) {
 /* A compiled frame's place has the code map's generation for its upper half, which is below any method's offset. */
 size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
     size_t count = 0;
-    for (const Frame *frame = t->top_frame; frame && count < most; frame = frame->caller) {
-        StackIter read;
+    StackIter read = stack_iter(t);
+    for (const Frame *frame; count < most && (frame = next_frame(&read));) {
         if (frame->kind == FRAME_COMPILED)
             count += vm_hooks.compiled_frames.places(frame, places + count, most - count);
         else if (read_frame(frame, &read))
@@ -85,6 +111,7 @@ void stack_visit_roots(const Thread *t, RefVisitor *visitor) {
         case FRAME_INTERPRETED: visit_interpreted((const InterpretedFrame *)frame, visitor); break;
         case FRAME_NATIVE: visit_native((const NativeFrame *)frame, visitor); break;
         case FRAME_COMPILED: vm_hooks.compiled_frames.visit_roots(frame, visitor); break;
+        case FRAME_CONTINUATION: break; /* Its saved frames are in the heap. */
         }
     }
 }

@@ -3,7 +3,7 @@
 #include "gc.h"
 #include "ram_class.h"
 
-typedef enum { FRAME_INTERPRETED, FRAME_NATIVE, FRAME_COMPILED } FrameKind;
+typedef enum { FRAME_INTERPRETED, FRAME_NATIVE, FRAME_COMPILED, FRAME_CONTINUATION } FrameKind;
 
 /* FRAME_COMPILED stands for the whole run of compiled frames that called into C; vm/code defines the rest of it. */
 typedef struct Frame {
@@ -46,6 +46,12 @@ typedef struct {
     uint32_t scope, level;
 } CompiledCursor;
 
+/* A place among the frames that a continuation has saved. Only vm/jdk/continuations reads it. */
+typedef struct {
+    Ref chunk;
+    uint32_t words, references; /* What is left. */
+} SavedCursor;
+
 /* Walks a stack from the newest method, with inlined ones and without linkers. The thread must be the current one or
  * stopped. It may be copied, and stays valid while the frames that it has yet to visit do. */
 typedef struct {
@@ -54,9 +60,18 @@ typedef struct {
     uint32_t bci;           /* 0 in a native. */
     const Frame *current, *upcoming;
     bool in_compiled;
+    bool is_saved; /* `current` is in a continuation's StackChunk, and no reference may be written to it. */
+    bool passes_virtual_thread;
+    Ref last_scope; /* If not null, the walk ends with the first continuation of this ContinuationScope. */
     CompiledCursor compiled;
+    SavedCursor saved;
 } StackIter;
+/* The frames of t->current, and so those of a virtual thread without its carrier's. */
 StackIter stack_iter(const Thread *t);
+/* Those of t->object; those of both; and those of a Continuation that is not running. */
+StackIter stack_iter_platform(const Thread *t);
+StackIter stack_iter_whole(const Thread *t);
+StackIter stack_iter_saved(Ref continuation);
 bool stack_next(StackIter *iter);
 /* A local of the method given last, or null if it is no reference. In a compiled frame it is also null if the bytecode
  * will not read it again, or if escape analysis has removed its object. */

@@ -2,20 +2,21 @@
 #include "bytecode.h"
 #include "hierarchy.h"
 #include "vm/core/threads/monitor.h"
+#include "vm/core/threads/virtual_thread.h"
 
 #define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 
 const Thread *thread_skip_to_alive(const Thread *from) {
-    while (from && !(from->object && thread_of_object(from->object) && !from->is_virtual)) from = from->next;
+    while (from && !(from->object && thread_of_object(from->object))) from = from->next;
     return from;
 }
 
-static bool is_parked(const Thread *thread) {
-    return thread_status(thread) == STATUS_PARKED || thread_status(thread) == STATUS_PARKED_TIMED;
+static bool is_parked(Ref thread) {
+    return thread_status_of(thread) == STATUS_PARKED || thread_status_of(thread) == STATUS_PARKED_TIMED;
 }
 
-Ref locks_obstacle(const Thread *thread) {
-    return is_parked(thread) ? THREAD_FIELD(Ref, thread->object, "parkBlocker") : thread->awaited;
+Ref locks_obstacle_of(Ref thread) {
+    return is_parked(thread) ? THREAD_FIELD(Ref, thread, "parkBlocker") : thread_awaited(thread);
 }
 
 Ref locks_synchronizer_owner(Ref object) {
@@ -26,13 +27,16 @@ Ref locks_synchronizer_owner(Ref object) {
 Ref locks_obstacle_owner(const Thread *thread) {
     const Ref obstacle = locks_obstacle(thread);
     if (!obstacle) return 0;
-    if (is_parked(thread)) return locks_synchronizer_owner(obstacle);
-    FOR_EACH_ALIVE(other) if (other->id == monitor_owner(obstacle)) return other->object;
+    if (is_parked(thread->object)) return locks_synchronizer_owner(obstacle);
+    FOR_EACH_ALIVE(other) {
+        if (other->id == monitor_owner(obstacle)) return other->object;
+        if (other->lock_id == monitor_owner(obstacle)) return other->current;
+    }
     return 0;
 }
 
 static const Thread *waits_for(const Thread *thread, bool with_synchronizers) {
-    const bool counts = thread_status(thread) == STATUS_BLOCKED || (with_synchronizers && is_parked(thread));
+    const bool counts = thread_status(thread) == STATUS_BLOCKED || (with_synchronizers && is_parked(thread->object));
     const Ref owner = counts ? locks_obstacle_owner(thread) : 0;
     return owner ? thread_of_object(owner) : NULL;
 }
@@ -46,12 +50,12 @@ bool locks_is_deadlocked(const Thread *thread, bool with_synchronizers) {
 
 typedef struct {
     RefVisitor visitor;
-    const Thread *thread;
+    uint32_t lock_id;
     HeldMonitors held;
 } MonitorSearch;
 
 static void note_if_owned(MonitorSearch *search, Ref object, int32_t depth) {
-    if (object && monitor_owner(object) == search->thread->id) VEC_PUSH(&search->held, (HeldMonitor){object, depth});
+    if (object && monitor_owner(object) == search->lock_id) VEC_PUSH(&search->held, (HeldMonitor){object, depth});
 }
 
 static bool is_reference_load(Opcode op) { return op == OP_aload || (op >= OP_aload_0 && op <= OP_aload_3); }
@@ -84,22 +88,23 @@ static void note_root(RefVisitor *visitor, Ref object) {
     note_if_owned(search, object, LOCK_DEPTH_UNKNOWN);
 }
 
-HeldMonitors locks_held_monitors(const Thread *thread) {
-    MonitorSearch search = {{note_root}, thread, {0}};
+HeldMonitors locks_held_monitors(Ref thread) {
+    MonitorSearch search = {{note_root}, thread_lock_id(thread), {0}};
+    if (!search.lock_id) return search.held;
     int32_t depth = 0;
-    for (StackIter frames = stack_iter(thread); stack_next(&frames);) search_frame(&search, &frames, depth++);
-    for (size_t i = 0; i < thread->unscoped_locks.count; i++)
-        note_root(&search.visitor, *thread->unscoped_locks.items[i]);
-    stack_visit_roots(thread, &search.visitor);
+    for (StackIter frames = thread_frames(thread); stack_next(&frames);) search_frame(&search, &frames, depth++);
+    const Thread *t = thread_running(thread);
+    for (size_t i = 0; t && i < t->unscoped_locks.count; i++) note_root(&search.visitor, *t->unscoped_locks.items[i]);
+    if (t) stack_visit_roots(t, &search.visitor);
     /* A local that compiled code has folded to a constant is no root. */
-    for (StackIter frames = stack_iter(thread); stack_next(&frames);)
+    for (StackIter frames = thread_frames(thread); stack_next(&frames);)
         for (uint16_t local = 0; frames.in_compiled && local < frames.body->max_locals; local++)
             note_root(&search.visitor, stack_local(&frames, local));
     return search.held;
 }
 
 HeldMonitors locks_held_by_frame(const Thread *thread, const StackIter *frame) {
-    MonitorSearch search = {.thread = thread};
+    MonitorSearch search = {.lock_id = thread->lock_id};
     search_frame(&search, frame, 0);
     return search.held;
 }

@@ -3,13 +3,14 @@
 #pragma once
 #include "vm/core/threads/thread_private.h"
 
-/* `from` or the first after it whose java.lang.Thread is alive and not virtual. */
+/* `from` or the first after it whose java.lang.Thread is alive. */
 const Thread *thread_skip_to_alive(const Thread *from);
 #define FOR_EACH_ALIVE(name) \
     for (const Thread *name = thread_skip_to_alive(thread_first()); name; name = thread_skip_to_alive(name->next))
 
-/* The monitor's object or the park blocker that holds the thread up, or null. */
-Ref locks_obstacle(const Thread *thread);
+/* The monitor's object or the park blocker that holds a java.lang.Thread up, or null. */
+Ref locks_obstacle_of(Ref thread);
+static inline Ref locks_obstacle(const Thread *thread) { return locks_obstacle_of(thread->object); }
 /* The java.lang.Thread that owns that obstacle, or null. */
 Ref locks_obstacle_owner(const Thread *thread);
 /* The java.lang.Thread that owns `object`, if that is a java.util.concurrent synchronizer. */
@@ -25,7 +26,8 @@ typedef struct {
 } HeldMonitor;
 typedef VEC(HeldMonitor) HeldMonitors;
 
-/* Newest first, and once for each time that it was entered. Release it with free(items). */
-HeldMonitors locks_held_monitors(const Thread *thread);
+/* Those of any java.lang.Thread. Newest first, and once for each time that it was entered. Release it with free(items).
+ */
+HeldMonitors locks_held_monitors(Ref thread);
 /* Likewise, for one frame of a stopped thread or of the current one. */
 HeldMonitors locks_held_by_frame(const Thread *thread, const StackIter *frame);

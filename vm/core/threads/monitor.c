@@ -10,8 +10,8 @@
 #include "base/lock.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/roots.h"
+#include "vm/core/threads/monitor_private.h"
 #include "vm/core/threads/native.h"
-#include "vm/core/threads/thread_private.h"
 
 enum {
     RECURSION_MASK = (1 << LOCK_OWNER_SHIFT) - LOCK_RECURSION_ONE,
@@ -19,45 +19,11 @@ enum {
     CHUNK_MONITORS = 256,
     MAX_CHUNKS = 1 << 18,
 };
-enum { MUTEX_FREE, MUTEX_HELD, MUTEX_CONTENDED };
-
-/* A thread in Object.wait. It lies on that thread's stack. */
-typedef struct Waiter {
-    struct Waiter *next, *previous; /* A ring; the waiter alone once it has been woken. */
-    Thread *thread;
-    bool notified;
-} Waiter;
-
-typedef struct {
-    uint32_t mutex;      /* A futex. */
-    uint32_t owner;      /* A Thread.id, or 0. */
-    uint32_t users;      /* Threads that are blocked on it or wait in it. */
-    Ref object;          /* Null while the monitor is free. */
-    uint32_t free_word;  /* The lock word after deflation: 0, or the hash. */
-    uint64_t recursions; /* Entries beyond the first. */
-    /* The owner guards both. Notified threads are woken one at each release, when they can make progress. */
-    Waiter waiting, notified;
-} Monitor;
 
 static MUTEX(RANK_OBJECTS) table_lock;
 static Monitor **chunks;
 static uint32_t monitor_count;
 static VEC(uint32_t) free_indexes;
-
-static void ring_clear(Waiter *ring) { ring->next = ring->previous = ring; }
-static Waiter *ring_first(Waiter *ring) { return ring->next == ring ? NULL : ring->next; }
-
-static void ring_remove(Waiter *waiter) {
-    waiter->previous->next = waiter->next;
-    waiter->next->previous = waiter->previous;
-    ring_clear(waiter);
-}
-
-static void ring_append(Waiter *ring, Waiter *waiter) {
-    waiter->next = ring;
-    waiter->previous = ring->previous;
-    ring->previous = waiter->previous->next = waiter;
-}
 
 static uint32_t *lock_word(Ref object) { return &object_header(object)->lock; }
 static uint32_t load_lock(Ref object) { return __atomic_load_n(lock_word(object), __ATOMIC_ACQUIRE); }
@@ -70,7 +36,7 @@ static Monitor *monitor_of_word(uint32_t word) { return monitor_at(word >> LOCK_
 static bool is_free(uint32_t word) { return !word || word & LOCK_HASHED; }
 static bool is_inflated(uint32_t word) { return (word & (LOCK_HASHED | LOCK_INFLATED)) == LOCK_INFLATED; }
 static bool is_thin_of(const Thread *t, uint32_t word) {
-    return (word & ~(RECURSION_MASK | LOCK_DISPLACED)) == t->id << LOCK_OWNER_SHIFT;
+    return (word & ~(RECURSION_MASK | LOCK_DISPLACED)) == t->lock_id << LOCK_OWNER_SHIFT;
 }
 
 static DisplacedHash *displaced_hash(Thread *t, Ref object) { return &t->displaced[object / 2 % DISPLACED_HASHES]; }
@@ -107,6 +73,7 @@ static bool take_over(Monitor *monitor, Ref object, uint32_t word) {
     *monitor = (Monitor){.object = object};
     ring_clear(&monitor->waiting);
     ring_clear(&monitor->notified);
+    ring_clear(&monitor->entrants);
     if (is_free(word)) {
         monitor->free_word = word;
         return true;
@@ -116,7 +83,7 @@ static bool take_over(Monitor *monitor, Ref object, uint32_t word) {
     monitor->recursions = (word & RECURSION_MASK) / LOCK_RECURSION_ONE;
     if (!(word & LOCK_DISPLACED)) return true;
     DisplacedHash entry;
-    __atomic_load(displaced_hash(thread_with_id(monitor->owner), object), &entry, __ATOMIC_ACQUIRE);
+    __atomic_load(displaced_hash(thread_with_lock_id(monitor->owner), object), &entry, __ATOMIC_ACQUIRE);
     monitor->free_word = entry.word;
     return entry.object == object;
 }
@@ -190,15 +157,16 @@ static bool acquire_by_spinning(Monitor *monitor) {
 }
 
 static void free_mutex(Monitor *monitor) {
-    if (__atomic_exchange_n(&monitor->mutex, MUTEX_FREE, __ATOMIC_RELEASE) == MUTEX_CONTENDED)
-        futex_wake(&monitor->mutex, 1);
+    if (__atomic_exchange_n(&monitor->mutex, MUTEX_FREE, __ATOMIC_ACQ_REL) != MUTEX_CONTENDED) return;
+    if (__atomic_load_n(&monitor->sleepers, __ATOMIC_RELAXED)) futex_wake(&monitor->mutex, 1);
+    if (__atomic_load_n(&monitor->entrants.next, __ATOMIC_RELAXED) != &monitor->entrants) monitor_wake_entrant(monitor);
 }
 
 /* A suspended thread must not come to own the monitor. */
 static void await_mutex(Thread *t, Monitor *monitor) {
     for (;; thread_await_resumption(t)) {
         thread_block(t);
-        while (__atomic_exchange_n(&monitor->mutex, MUTEX_CONTENDED, __ATOMIC_ACQUIRE) != MUTEX_FREE)
+        while (__atomic_exchange_n(&monitor->mutex, MUTEX_CONTENDED, __ATOMIC_ACQ_REL) != MUTEX_FREE)
             futex_wait(&monitor->mutex, MUTEX_CONTENDED, DEADLINE_NEVER);
         thread_unblock_even_if_suspended(t);
         if (LIKELY(!t->suspended)) return;
@@ -216,18 +184,20 @@ static void acquire_by_blocking(Thread *t, Monitor *monitor, bool is_reported) {
     t->blocked_count++;
     thread_set_status(t, STATUS_BLOCKED);
     if (is_reported) report(t, EVENT_MONITOR_CONTENDED_ENTER, monitor->object, 0);
+    __atomic_add_fetch(&monitor->sleepers, 1, __ATOMIC_RELAXED);
     await_mutex(t, monitor);
-    __atomic_store_n(&monitor->owner, t->id, __ATOMIC_RELAXED);
+    __atomic_sub_fetch(&monitor->sleepers, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&monitor->owner, t->lock_id, __ATOMIC_RELAXED);
     thread_set_status(t, STATUS_RUNNABLE);
     t->awaited = 0;
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     if (is_reported) report(t, EVENT_MONITOR_CONTENDED_ENTERED, monitor->object, 0);
 }
 
-static void acquire(Thread *t, Monitor *monitor, bool is_reported) {
+static void acquire(Thread *t, Monitor *monitor, bool is_reported, bool may_unmount) {
     if (acquire_by_spinning(monitor))
-        __atomic_store_n(&monitor->owner, t->id, __ATOMIC_RELAXED);
-    else
+        __atomic_store_n(&monitor->owner, t->lock_id, __ATOMIC_RELAXED);
+    else if (!may_unmount || !monitor_acquire_or_unmount(t, monitor))
         acquire_by_blocking(t, monitor, is_reported);
 }
 
@@ -238,7 +208,7 @@ static Thread *take_notified(Monitor *monitor) {
 }
 
 /* An heir that stalls would hold up the notified threads behind it. */
-static void release(Thread *t, Monitor *monitor) {
+void monitor_release(Thread *t, Monitor *monitor) {
     forget_displaced(t, monitor->object);
     Thread *const heir = take_notified(monitor);
     for (Thread *other; heir && UNLIKELY(threads_may_stall) && (other = take_notified(monitor));) thread_wake(other);
@@ -263,7 +233,7 @@ uint64_t monitor_entry_count(Ref object) {
 }
 
 static bool enter_thin(Thread *t, Ref object) {
-    const uint32_t held = t->id << LOCK_OWNER_SHIFT;
+    const uint32_t held = t->lock_id << LOCK_OWNER_SHIFT;
     for (int spins = 0; spins < SPINS_BEFORE_BLOCKING; spins++) {
         const uint32_t word = load_lock(object);
         if (!word && swap_lock(object, 0, held)) return true;
@@ -279,16 +249,20 @@ static bool enter_thin(Thread *t, Ref object) {
     return false;
 }
 
-void monitor_enter(Thread *t, Ref object) {
+static inline void enter(Thread *t, Ref object, bool may_unmount) {
     ASSERT_RUNNING(t);
     ASSERT_MAY_COLLECT();
+    t->held_locks++;
     if (LIKELY(enter_thin(t, object))) return;
     Monitor *const monitor = inflate(object);
-    if (__atomic_load_n(&monitor->owner, __ATOMIC_RELAXED) == t->id)
+    if (__atomic_load_n(&monitor->owner, __ATOMIC_RELAXED) == t->lock_id)
         monitor->recursions++;
     else
-        acquire(t, monitor, true);
+        acquire(t, monitor, true, may_unmount);
 }
+
+void monitor_enter(Thread *t, Ref object) { enter(t, object, false); }
+void monitor_enter_for_frame(Thread *t, Ref object) { enter(t, object, true); }
 
 static bool throw_not_owner(Thread *t) {
     return throw_new(t, "java/lang/IllegalMonitorStateException", "current thread is not owner");
@@ -306,13 +280,14 @@ static bool exit_thin(Thread *t, Ref object, uint32_t word) {
 
 bool monitor_exit(Thread *t, Ref object) {
     const uint32_t word = load_lock(object);
-    if (UNLIKELY(owner_in_word(word) != t->id)) return throw_not_owner(t);
+    if (UNLIKELY(owner_in_word(word) != t->lock_id)) return throw_not_owner(t);
+    t->held_locks--;
     if (LIKELY(!is_inflated(word) && exit_thin(t, object, word))) return true;
     Monitor *const monitor = monitor_of_word(load_lock(object));
     if (monitor->recursions)
         monitor->recursions--;
     else
-        release(t, monitor);
+        monitor_release(t, monitor);
     return true;
 }
 
@@ -335,14 +310,21 @@ bool monitor_exit_unscoped(Thread *t, Ref object) {
 void monitor_release_unscoped(Thread *t) {
     for (size_t i = 0; i < t->unscoped_locks.count; i++) {
         Ref *root = t->unscoped_locks.items[i];
-        if (monitor_owner(*root) == t->id) monitor_exit(t, *root);
+        if (monitor_owner(*root) == t->lock_id) monitor_exit(t, *root);
         root_release(root);
     }
     free(t->unscoped_locks.items);
     memset(&t->unscoped_locks, 0, sizeof t->unscoped_locks);
-    /* Bytecode may have left a lock held, and its hash must outlive the thread. */
-    for (size_t i = 0; i < DISPLACED_HASHES; i++)
-        if (t->displaced[i].object) inflate(t->displaced[i].object);
+    monitor_inflate_displaced(t); /* Bytecode may have left a lock held. */
+}
+
+void monitor_inflate_displaced(Thread *t) {
+    for (size_t i = 0; i < DISPLACED_HASHES; i++) {
+        const Ref object = t->displaced[i].object;
+        if (!object) continue;
+        inflate(object);
+        forget_displaced(t, object);
+    }
 }
 
 static void await_notification(Thread *t, Ref object, const Waiter *waiter, Deadline deadline, bool is_interruptible) {
@@ -365,13 +347,13 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     thread_set_status(t, millis ? STATUS_WAITING_TIMED : STATUS_WAITING);
     monitor->recursions = 0;
-    release(t, monitor);
+    monitor_release(t, monitor);
 
     await_notification(t, object, &waiter, millis ? deadline_after_millis(millis) : DEADLINE_NEVER, is_interruptible);
 
     const bool was_notified = __atomic_load_n(&waiter.notified, __ATOMIC_ACQUIRE);
     if (is_interruptible) report(t, EVENT_MONITOR_WAITED, object, !was_notified && !thread_is_interrupted(t));
-    acquire(t, monitor, !was_notified);
+    acquire(t, monitor, !was_notified, false);
     monitor->recursions = recursions;
     thread_set_status(t, STATUS_RUNNABLE);
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
@@ -381,30 +363,35 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
 
 bool monitor_wait(Thread *t, Ref object, int64_t millis) {
     if (!check_timeout(t, millis)) return false;
-    if (monitor_owner(object) != t->id) return throw_not_owner(t);
+    if (monitor_owner(object) != t->lock_id) return throw_not_owner(t);
     report(t, EVENT_MONITOR_WAIT, object, millis);
     if (thread_is_interrupted(t)) {
         report(t, EVENT_MONITOR_WAITED, object, false);
         return throw_interrupted(t, NULL);
     }
+    if (t->continuation) monitor_wait_unmounted(t, inflate(object), millis);
     /* A notification wins over an interrupt, which stays pending: it must not be lost (JLS 17.2.4). */
     return wait_as_owner(t, object, millis, true) || !thread_is_interrupted(t) || throw_interrupted(t, NULL);
 }
 
 void monitor_wait_uninterruptibly(Thread *t, Ref object) {
-    ASSERT(monitor_owner(object) == t->id, "waiting for a monitor that is not held");
+    ASSERT(monitor_owner(object) == t->lock_id, "waiting for a monitor that is not held");
     wait_as_owner(t, object, 0, false);
 }
 
 bool monitor_notify(Thread *t, Ref object, bool all) {
     const uint32_t word = load_lock(object);
-    if (owner_in_word(word) != t->id) return throw_not_owner(t);
+    if (owner_in_word(word) != t->lock_id) return throw_not_owner(t);
     if (!is_inflated(word)) return true; /* Waiting inflates. */
     Monitor *const monitor = monitor_of_word(word);
     for (Waiter *waiter; (waiter = ring_first(&monitor->waiting));) {
         ring_remove(waiter);
-        ring_append(&monitor->notified, waiter);
-        thread_set_status(waiter->thread, STATUS_BLOCKED);
+        if (waiter->thread) {
+            ring_append(&monitor->notified, waiter);
+            thread_set_status(waiter->thread, STATUS_BLOCKED);
+        } else {
+            monitor_notify_unmounted(waiter);
+        }
         __atomic_store_n(&waiter->notified, true, __ATOMIC_RELEASE);
         if (!all) break;
     }

@@ -2,7 +2,7 @@
  *
  *   0                                             free, and never hashed
  *   hash << 1 | LOCK_HASHED                       free
- *   Thread.id << LOCK_OWNER_SHIFT                 thin: held once, plus LOCK_RECURSION_ONE for each further entry,
+ *   Thread.lock_id << LOCK_OWNER_SHIFT            thin: held once, plus LOCK_RECURSION_ONE for each further entry,
  *                                                 plus LOCK_DISPLACED if the hash waits in that Thread.displaced
  *   index << LOCK_MONITOR_SHIFT | LOCK_INFLATED   a full monitor has the lock, and the hash if there is one
  *
@@ -31,13 +31,16 @@ enum { DISPLACED_HASHES = 32 };
 
 /* May block, so the caller keeps `object` rooted. */
 void monitor_enter(Thread *t, Ref object);
+/* The same for the newest frame's own monitorenter or `synchronized`, where all that is left for the caller to do is to
+ * go on with that frame. A virtual thread may be unmounted instead of returning. */
+void monitor_enter_for_frame(Thread *t, Ref object);
 /* False with an IllegalMonitorStateException pending. Success leaves a pending exception alone. */
 bool monitor_exit(Thread *t, Ref object);
 /* For JNI, whose entries belong to no frame. The last releases what the thread still holds when it detaches. */
 void monitor_enter_unscoped(Thread *t, Ref object);
 bool monitor_exit_unscoped(Thread *t, Ref object);
 void monitor_release_unscoped(Thread *t);
-/* The Thread.id of the owner, or 0. */
+/* The Thread.lock_id of the owner, or 0. */
 uint32_t monitor_owner(Ref object);
 /* How often the owner has entered it. The world is stopped. */
 uint64_t monitor_entry_count(Ref object);
@@ -48,6 +51,8 @@ bool monitor_notify(Thread *t, Ref object, bool all);
 /* For the VM's own waits. An interrupt stays pending. */
 void monitor_wait_uninterruptibly(Thread *t, Ref object);
 
+/* Moves the hashes that `t` has displaced into full monitors, for locks that will outlive their stay on it. */
+void monitor_inflate_displaced(Thread *t);
 /* The objects whose hashes `t` has displaced. They are found by address, so they must not move. */
 void monitor_visit_roots(const Thread *t, RefVisitor *visitor);
 /* Frees the full monitors that are idle or whose objects are dead. For the collector, after marking. */

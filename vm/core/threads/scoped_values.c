@@ -15,7 +15,7 @@ static bool binds_scoped_values(const Method *method) {
 
 void scoped_values_forget(Thread *t) {
     if (!t->object) return;
-    THREAD_FIELD(Ref, t->object, "scopedValueBindings") = 0;
+    THREAD_FIELD(Ref, t->current, "scopedValueBindings") = 0;
     THREAD_FIELD(Ref, t->object, "vmScopedValueCache") = 0;
 }
 

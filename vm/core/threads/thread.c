@@ -29,6 +29,8 @@ enum {
     /* How far a @ReservedStackAccess method, and the methods that it calls, may go into the reserve. */
     CRITICAL_STACK = 4096 * STACK_SCALE,
     CRITICAL_FRAMES = 32,
+    LAST_LOCK_ID = UINT32_MAX >> LOCK_OWNER_SHIFT,
+    MOST_THREADS = 1 << 19,
 };
 
 static __thread Thread *current;
@@ -40,7 +42,9 @@ static __thread sigset_t mask_before_adoption;
  */
 static MUTEX(RANK_INNERMOST) records_lock;
 static Thread *spare_records;
-static VEC(Thread *) records; /* By id - 1. Linux runs out of thread ids at 2^22, before the lock word would. */
+static VEC(Thread *) records;       /* By id - 1. */
+static VEC(Thread *) lock_id_users; /* By LAST_LOCK_ID - id: virtual threads take theirs from the far end. */
+static VEC(uint32_t) free_lock_ids;
 static uint64_t last_hash_start;
 static ThreadCounts counts;
 static uint32_t keeping_alive; /* A futex: the live threads that are no daemons. */
@@ -51,11 +55,35 @@ static bool deferral_is_over;
 
 Thread *thread_current(void) { return current; }
 
-Thread *thread_with_id(uint32_t id) {
+Thread *thread_with_lock_id(uint32_t id) {
     mutex_lock(&records_lock);
-    Thread *const t = records.items[id - 1];
+    Thread *const t = id <= records.count ? records.items[id - 1] : lock_id_users.items[LAST_LOCK_ID - id];
     mutex_unlock(&records_lock);
     return t;
+}
+
+uint32_t lock_id_new(Thread *user) {
+    mutex_lock(&records_lock);
+    if (!free_lock_ids.count && lock_id_users.count < LAST_LOCK_ID - MOST_THREADS) {
+        VEC_PUSH(&free_lock_ids, LAST_LOCK_ID - (uint32_t)lock_id_users.count);
+        VEC_PUSH(&lock_id_users, NULL);
+    }
+    const uint32_t id = free_lock_ids.count ? free_lock_ids.items[--free_lock_ids.count] : 0;
+    if (id) lock_id_users.items[LAST_LOCK_ID - id] = user;
+    mutex_unlock(&records_lock);
+    return id;
+}
+
+void lock_id_move(uint32_t id, Thread *user) {
+    mutex_lock(&records_lock);
+    lock_id_users.items[LAST_LOCK_ID - id] = user;
+    mutex_unlock(&records_lock);
+}
+
+void lock_id_free(uint32_t id) {
+    mutex_lock(&records_lock);
+    VEC_PUSH(&free_lock_ids, id);
+    mutex_unlock(&records_lock);
 }
 
 ThreadCounts thread_counts(void) {
@@ -74,7 +102,6 @@ void thread_reset_peak(void) {
 
 /* A blocked thread in the world's list. The caller must not be running. */
 static Thread *record_open(Ref object, bool daemon) {
-    const bool is_virtual = thread_object_is_virtual(object);
     mutex_lock(&records_lock);
     Thread *t = spare_records;
     if (t)
@@ -83,9 +110,11 @@ static Thread *record_open(Ref object, bool daemon) {
         VEC_PUSH(&records, t = memory_allocate(sizeof *t));
     *t = (Thread){.id = t->id ?: (uint32_t)records.count, .object = object, .blocked = 1, .keeps_vm_alive = !daemon};
     t->hash_counter = last_hash_start += GOLDEN_RATIO_64;
-    t->is_virtual = is_virtual;
-    counts.started += !t->is_virtual;
-    counts.live += !t->is_virtual;
+    t->lock_id = t->id;
+    t->current = object;
+    if (t->id > MOST_THREADS) fatal("there are over %d threads", MOST_THREADS);
+    counts.started++;
+    counts.live++;
     if (counts.live > counts.peak) counts.peak = counts.live;
     __atomic_add_fetch(&keeping_alive, !daemon, __ATOMIC_RELAXED);
     mutex_unlock(&records_lock);
@@ -100,9 +129,11 @@ static void record_close(Thread *t) {
     free(t->jni_holes.items);
     free(t->critical_arrays.items);
     stack_record_release(&t->stack_record);
+    free(t->known_sites);
+    if (t->spare_lock_id) lock_id_free(t->spare_lock_id);
     const bool kept_vm_alive = t->keeps_vm_alive;
     mutex_lock(&records_lock);
-    counts.live -= !t->is_virtual;
+    counts.live--;
     counts.allocated_by_ended += gc_allocated_bytes(&t->buffer);
     __atomic_sub_fetch(&keeping_alive, kept_vm_alive, __ATOMIC_RELEASE);
     t->next = spare_records;

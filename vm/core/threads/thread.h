@@ -29,12 +29,15 @@ struct Thread {
     Ref exception; /* Pending, or null. */
     uint32_t id;   /* Unique among live threads, from 1, and below 2^22. */
     Ref object;    /* Its java.lang.Thread. */
+    Ref current;   /* That, or the virtual thread that it carries. */
+    DisplacedHash displaced[DISPLACED_HASHES];
+    uint32_t lock_id;    /* What it writes in lock words: `id`, or one that a virtual thread has. */
+    uint32_t held_locks; /* Entries of monitors less exits, since the innermost continuation began. */
+    Frame *top_frame;
     /* For a debugger. Other threads change them only while the world is stopped. */
     bool interprets_only; /* It runs no compiled code, and reports each method's entry and exit. */
     bool is_stepping;     /* It reports each instruction too. */
     bool hides_steps;
-    DisplacedHash displaced[DISPLACED_HASHES];
-    Frame *top_frame;
     VEC(Ref) local_roots;
     const void *jni_functions; /* A JNIEnv is the address of this member. */
     const char *activity;      /* What the VM is doing for it, for crash reports; may be NULL. */
@@ -55,7 +58,11 @@ struct Thread {
     uint64_t hash_counter;      /* What its next identity hash is made from. */
     uint64_t blocked_count, waited_count;
     WaitTimes wait_times;
-    struct LoopEntry *loop_entry; /* See vm/code/frames.h. */
+    struct LoopEntry *loop_entry;           /* See vm/code/frames.h. */
+    struct ContinuationEntry *continuation; /* The innermost that is running, or NULL. */
+    uint32_t upcalls;                       /* Calls of Java that C is waiting for, and which thus pin that. */
+    uint32_t spare_lock_id;                 /* For its next virtual thread, or 0. */
+    struct KnownSite *known_sites;          /* See vm/jdk/continuations/saved_stack.c. */
     StackRecord stack_record;
     VEC(JniHole) jni_holes;
     VEC(Ref) critical_arrays;    /* One for each GetPrimitiveArrayCritical that has had no release. */
@@ -83,11 +90,19 @@ Thread *thread_current(void);
 /* The thread that runs a java.lang.Thread; NULL if that is not alive. Records are reused but never freed, so the result
  * is safe to touch, though unless the world is stopped it may be another thread's by then. */
 Thread *thread_of_object(Ref object);
-/* The record that has, or once had, this Thread.id. */
-Thread *thread_with_id(uint32_t id);
+/* The record that has, or last had, this Thread.lock_id. */
+Thread *thread_with_lock_id(uint32_t id);
+/* Lock ids for virtual threads. The first gives 0 if there is none left. */
+uint32_t lock_id_new(Thread *user);
+void lock_id_move(uint32_t id, Thread *user);
+void lock_id_free(uint32_t id);
 
 bool thread_object_is_virtual(Ref object);
 
+/* The bytes that Java may use of the stack of `t`. */
+static inline size_t thread_stack_capacity(const Thread *t) {
+    return t->stack_base - (t->grown_stack_floor ?: t->stack_floor);
+}
 /* The bytes of stack that a thread needs for an -Xss of `stack_size`. */
 size_t thread_os_stack_size(size_t stack_size);
 /* Starts `body` on a new OS thread with a stack for -Xss, attached and running but with no Thread object yet. */

@@ -5,7 +5,9 @@
 #include "vm/classfile/names.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/backtrace.h"
+#include "vm/core/threads/continuation.h"
 #include "vm/core/threads/locks.h"
+#include "vm/core/threads/virtual_thread.h"
 
 enum { MOST_CRASH_FRAMES = 1024, SOURCE_SIZE = 512 };
 
@@ -18,7 +20,7 @@ static const char *describe_source(const StackIter *frame, char text[SOURCE_SIZE
 }
 
 void thread_print_stack(const Thread *t, int descriptor) {
-    StackIter frames = stack_iter(t);
+    StackIter frames = stack_iter_whole(t);
     for (int depth = 0; depth < MOST_CRASH_FRAMES && stack_next(&frames); depth++)
         text_print(descriptor, "\tat %s.%s(%s)\n", CLASS_JAVA_NAME(GET(frames.method->owner)),
                    GET(frames.method->name)->text, describe_source(&frames, (char[SOURCE_SIZE]){0}));
@@ -47,10 +49,10 @@ static void print_object(const char *relation, Ref object, FILE *out) {
     fputs(")\n", out);
 }
 
-static void print_obstacle(const Thread *t, FILE *out) {
-    const Ref obstacle = locks_obstacle(t);
-    const char *const on_monitor = thread_status(t) == STATUS_BLOCKED ? "waiting to lock " : "waiting on ";
-    if (obstacle) print_object(t->awaited ? on_monitor : "parking to wait for  ", obstacle, out);
+static void print_obstacle(Ref thread, FILE *out) {
+    const Ref obstacle = locks_obstacle_of(thread);
+    const char *const on_monitor = thread_status_of(thread) == STATUS_BLOCKED ? "waiting to lock " : "waiting on ";
+    if (obstacle) print_object(thread_awaited(thread) ? on_monitor : "parking to wait for  ", obstacle, out);
 }
 
 static void print_monitors(const HeldMonitors *held, int32_t depth, FILE *out) {
@@ -58,16 +60,16 @@ static void print_monitors(const HeldMonitors *held, int32_t depth, FILE *out) {
         if (held->items[i].depth == depth) print_object("locked ", held->items[i].object, out);
 }
 
-static void print_stack(const Thread *t, FILE *out) {
-    const HeldMonitors held = locks_held_monitors(t);
+static void print_stack(Ref thread, FILE *out) {
+    const HeldMonitors held = locks_held_monitors(thread);
     const int32_t most = vm_options.max_trace_depth ?: INT32_MAX;
     int32_t depth = 0;
-    for (StackIter frames = stack_iter(t); depth < most && stack_next(&frames); depth++) {
+    for (StackIter frames = thread_frames(thread); depth < most && stack_next(&frames); depth++) {
         const Class *const owner = GET(frames.method->owner);
         fprintf(out, "\tat %s.%s(", CLASS_JAVA_NAME(owner), GET(frames.method->name)->text);
         print_class_module("", owner, "/", out);
         fprintf(out, "%s)\n", describe_source(&frames, (char[SOURCE_SIZE]){0}));
-        if (!depth) print_obstacle(t, out);
+        if (!depth) print_obstacle(thread, out);
         print_monitors(&held, depth, out);
     }
     print_monitors(&held, LOCK_DEPTH_UNKNOWN, out);
@@ -104,9 +106,15 @@ static void print_thread(const Thread *t, FILE *out) {
             THREAD_FIELD(int64_t, t->object, "tid"), t->keeps_vm_alive ? "" : " daemon",
             THREAD_HELD_FIELD(int32_t, t->object, "priority"), micros / 1000, micros % 1000 / 10, (uintptr_t)t,
             t->os_id, status.of_os_thread, t->top_frame ? t->blocked_sp & -(uintptr_t)PAGE_BYTES : 0);
-    fprintf(out, "   java.lang.Thread.State: %s\n", status.of_java_thread);
-    if (t->is_virtual) fprintf(out, "   Mounted virtual thread #%ld\n", THREAD_FIELD(int64_t, t->object, "tid"));
-    print_stack(t, out);
+    const bool carries = continuation_of_virtual_thread(t);
+    const int64_t carried = THREAD_FIELD(int64_t, t->current, "tid");
+    if (carries)
+        fprintf(out, "   Carrying virtual thread #%ld\n", carried);
+    else
+        fprintf(out, "   java.lang.Thread.State: %s\n", status.of_java_thread);
+    print_stack(t->object, out);
+    if (carries) fprintf(out, "   Mounted virtual thread #%ld\n", carried);
+    if (carries) print_stack(t->current, out);
     fputc('\n', out);
 }
 
@@ -161,7 +169,7 @@ static void print_deadlock(const Thread *first, Threads *stuck, FILE *out) {
           out);
     for (size_t i = start; i < stuck->count; i++) {
         print_name("\"", stuck->items[i]->object, "\":\n", out);
-        print_stack(stuck->items[i], out);
+        print_stack(stuck->items[i]->object, out);
     }
 }
 

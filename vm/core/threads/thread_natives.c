@@ -7,6 +7,7 @@
 #include "vm/core/threads/locks.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
+#include "vm/core/threads/virtual_thread.h"
 
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.registerNatives");
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.setPriority0");        /* Linux lets only root raise a priority. */
@@ -14,13 +15,14 @@ NATIVE_ALIAS(native_nothing, "java/lang/Thread.clearInterruptEvent"); /* For Win
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/ScopedMemoryAccess.registerNatives");
 
 NATIVE(current_thread, "java/lang/Thread.currentThread") {
+    result->ref = t->current;
+    return true;
+}
+
+NATIVE(current_carrier, "java/lang/Thread.currentCarrierThread") {
     result->ref = t->object;
     return true;
 }
-NATIVE_ALIAS(current_thread, "java/lang/Thread.currentCarrierThread");
-NATIVE_ALIAS(native_nothing, "jdk/internal/vm/ContinuationSupport.isSupported0");
-NATIVE_ALIAS(native_nothing, "jdk/internal/vm/Continuation.registerNatives");
-NATIVE_ALIAS(native_nothing, "java/lang/VirtualThread.registerNatives");
 
 /* The library gives the main thread its id, and takes all others from this counter. It asks once. */
 NATIVE(next_id_address, "java/lang/Thread.getNextThreadIdOffset") {
@@ -47,7 +49,7 @@ NATIVE(set_native_name, "java/lang/Thread.setNativeName") {
 
 NATIVE(holds_lock, "java/lang/Thread.holdsLock") {
     if (!args[0].ref) return throw_null_pointer(t);
-    result->i = monitor_owner(args[0].ref) == t->id;
+    result->i = monitor_owner(args[0].ref) == t->lock_id;
     return true;
 }
 
@@ -78,10 +80,7 @@ NATIVE(dump_threads, "java/lang/Thread.dumpThreads") {
     const int32_t count = array_length(args[0].ref);
     Backtrace *const stacks = memory_allocate(count * sizeof *stacks);
     world_stop(t);
-    for (int32_t i = 0; i < count; i++) {
-        const Thread *const other = thread_of_object(array_ref(args[0].ref, i));
-        if (other) stacks[i] = backtrace_capture(t, other);
-    }
+    for (int32_t i = 0; i < count; i++) stacks[i] = backtrace_capture(t, thread_frames(array_ref(args[0].ref, i)));
     world_resume(t);
     result->ref = to_element_arrays(t, stacks, count);
     for (int32_t i = 0; i < count; i++) free(stacks[i].items);
@@ -89,11 +88,13 @@ NATIVE(dump_threads, "java/lang/Thread.dumpThreads") {
     return result->ref;
 }
 
+/* Null for a virtual thread that is not mounted, whose frames the library walks itself. */
 NATIVE(get_stack_trace, "java/lang/Thread.getStackTrace0") {
     world_stop(t);
-    const Thread *const other = thread_of_object(args[0].ref);
-    Backtrace stack = other ? backtrace_capture(t, other) : (Backtrace){0};
+    const bool is_unmounted = thread_object_is_virtual(args[0].ref) && !thread_running(args[0].ref);
+    Backtrace stack = is_unmounted ? (Backtrace){0} : backtrace_capture(t, thread_frames(args[0].ref));
     world_resume(t);
+    if (is_unmounted) return true;
     backtrace_drop_hidden(&stack);
     result->ref = backtrace_to_elements(t, stack.items, stack.count);
     free(stack.items);

@@ -21,10 +21,7 @@ Thread *thread_of_object(Ref object) { return __atomic_load_n(eetop_of(object), 
 
 #define IS_INSTANCE_OF_EXACTLY(object, class_name) ((object) && GET(object_class(object)->name) == SYMBOL(class_name))
 
-/* The VM offers no continuations, so the library gives each virtual thread an OS thread. */
-bool thread_object_is_virtual(Ref object) {
-    return IS_INSTANCE_OF_EXACTLY(object, "java/lang/ThreadBuilders$BoundVirtualThread");
-}
+bool thread_object_is_virtual(Ref object) { return IS_INSTANCE_OF_EXACTLY(object, "java/lang/VirtualThread"); }
 
 bool thread_object_only_serves_references(Ref object) {
     return IS_INSTANCE_OF_EXACTLY(object, "java/lang/ref/Reference$ReferenceHandler") ||
@@ -72,7 +69,7 @@ void thread_object_end(Thread *t) {
     monitor_notify(t, object, true);
     monitor_exit(t, object);
     thread_check_stop(t);
-    t->exception = t->object = 0;
+    t->exception = t->current = t->object = 0;
     vm_hooks.agents.forget_thread(t);
 }
 
@@ -89,7 +86,7 @@ static bool add_to_group(Thread *t, Ref group, Ref object) {
 /* Gives the current thread an object. The constructor copies from the current Thread, which is the new one itself. */
 static bool create_object(Thread *t, Ref group, const char *name) {
     Class *const cls = KNOWN_CLASS(t, "java/lang/Thread");
-    if (!cls || !class_initialize(t, cls) || !(t->object = object_new(t, cls))) return false;
+    if (!cls || !class_initialize(t, cls) || !(t->current = t->object = object_new(t, cls))) return false;
     if (thread_holder(t->object)) THREAD_HELD_FIELD(int32_t, t->object, "priority") = NORMAL_PRIORITY;
     const Ref text = name ? string_new(t, name) : 0;
     if (!t->exception) {
@@ -99,7 +96,7 @@ static bool create_object(Thread *t, Ref group, const char *name) {
         call_direct(t, constructor, ARGS({.ref = t->object}, {.ref = group}, {.ref = text}), NULL);
     }
     if (t->exception) {
-        t->object = 0;
+        t->current = t->object = 0;
         return false;
     }
     THREAD_HELD_FIELD(uint8_t, t->object, "daemon") = !t->keeps_vm_alive;
@@ -150,6 +147,6 @@ void thread_await_last(Thread *t) {
     const Ref ended = root_local(t, t->object);
     thread_object_end(t);
     /* With no room for another object, the shutdown hooks are started under the old one. */
-    if (!join_group(t, *main_group, "DestroyJavaVM")) t->object = ended;
+    if (!join_group(t, *main_group, "DestroyJavaVM")) t->current = t->object = ended;
     thread_await_daemons_only(t);
 }

@@ -164,7 +164,7 @@ static void write_frame(Dump *dump, const StackIter *frame) {
 static void write_trace(Dump *dump, const Thread *t) {
     const uint64_t before = dump->last_frame;
     if (t)
-        for (StackIter iter = stack_iter(t); stack_next(&iter);) write_frame(dump, &iter);
+        for (StackIter iter = stack_iter_whole(t); stack_next(&iter);) write_frame(dump, &iter);
     const uint32_t thread_serial = t ? t->id : 0;
     begin_record(dump, TRACE, 3 * 4 + (dump->last_frame - before) * ID_SIZE);
     put(dump, EMPTY_TRACE + thread_serial, 4);
@@ -248,7 +248,7 @@ static void write_thread_roots(Dump *dump, const Thread *t) {
         put(dump, EMPTY_TRACE + t->id, 4);
     }
     dump->depth = 0;
-    for (StackIter frames = stack_iter(t); stack_next(&frames); dump->depth++)
+    for (StackIter frames = stack_iter_whole(t); stack_next(&frames); dump->depth++)
         for (uint16_t local = 0; frames.body && local < frames.body->max_locals; local++)
             write_root(&dump->roots, stack_local(&frames, local));
     dump->depth = NO_FRAME;

@@ -51,7 +51,7 @@ static int64_t wait_millis(int64_t nanos) { return threads_time_waits ? nanos / 
 
 static Sample take_sample(const Survey *survey, const Thread *thread) {
     if (!thread) return (Sample){0};
-    const HeldMonitors monitors = survey->with_monitors ? locks_held_monitors(thread) : (HeldMonitors){0};
+    const HeldMonitors monitors = survey->with_monitors ? locks_held_monitors(thread->object) : (HeldMonitors){0};
     for (size_t i = 0; i < monitors.count; i++) root_local(survey->asker, monitors.items[i].object);
     const WaitTimes times = thread_wait_times(thread);
     return (Sample){.object = root_local(survey->asker, thread->object),
@@ -62,7 +62,8 @@ static Sample take_sample(const Survey *survey, const Thread *thread) {
                     .waited_count = thread->waited_count,
                     .blocked_millis = wait_millis(times.blocked),
                     .waited_millis = wait_millis(times.waited),
-                    .stack = survey->max_depth ? backtrace_capture(survey->asker, thread) : (Backtrace){0},
+                    .stack = survey->max_depth ? backtrace_capture(survey->asker, stack_iter_platform(thread))
+                                               : (Backtrace){0},
                     .monitors = monitors};
 }
 

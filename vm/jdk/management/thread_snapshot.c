@@ -5,6 +5,7 @@
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/callers.h"
 #include "vm/core/threads/locks.h"
+#include "vm/core/threads/virtual_thread.h"
 
 #define SNAPSHOT "jdk/internal/vm/ThreadSnapshot"
 #define ELEMENT "java/lang/StackTraceElement"
@@ -12,12 +13,14 @@
 
 enum { PARK_BLOCKER, WAITING_TO_LOCK, WAITING_ON }; /* BlockerLockType */
 
-static void describe_state(Ref snapshot, const Thread *thread) {
-    const ThreadStatus status = thread_status(thread);
+static void describe_state(Ref snapshot, Ref thread) {
+    const ThreadStatus status = thread_status_of(thread);
+    const Thread *running = thread_running(thread);
+    if (running && running->object != thread) SET_REF_FIELD(snapshot, SNAPSHOT, "carrierThread", running->object);
     FIELD(ThreadStatus, snapshot, SNAPSHOT, "threadStatus") = status;
-    SET_REF_FIELD(snapshot, SNAPSHOT, "name", THREAD_FIELD(Ref, thread->object, "name"));
-    SET_REF_FIELD(snapshot, SNAPSHOT, "blockerObject", locks_obstacle(thread));
-    FIELD(int32_t, snapshot, SNAPSHOT, "blockerTypeOrdinal") = !thread->awaited           ? PARK_BLOCKER
+    SET_REF_FIELD(snapshot, SNAPSHOT, "name", THREAD_FIELD(Ref, thread, "name"));
+    SET_REF_FIELD(snapshot, SNAPSHOT, "blockerObject", locks_obstacle_of(thread));
+    FIELD(int32_t, snapshot, SNAPSHOT, "blockerTypeOrdinal") = !thread_awaited(thread)    ? PARK_BLOCKER
                                                                : status == STATUS_BLOCKED ? WAITING_TO_LOCK
                                                                                           : WAITING_ON;
 }
@@ -52,8 +55,8 @@ NATIVE(create, SNAPSHOT ".create") {
     const Ref snapshot = instance_new(t, KNOWN_CLASS(t, SNAPSHOT));
     if (!snapshot) return false;
     world_stop(t);
-    const Thread *thread = thread_of_object(args[0].ref);
-    Backtrace stack = thread ? backtrace_capture(t, thread) : (Backtrace){0};
+    const Ref thread = thread_status_of(args[0].ref) > STATUS_TERMINATED ? args[0].ref : 0;
+    Backtrace stack = thread ? backtrace_capture(t, thread_frames(thread)) : (Backtrace){0};
     const HeldMonitors held = thread ? locks_held_monitors(thread) : (HeldMonitors){0};
     for (size_t i = 0; i < held.count; i++) root_local(t, held.items[i].object);
     if (thread) describe_state(snapshot, thread);

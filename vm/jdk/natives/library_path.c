@@ -184,7 +184,7 @@ Ref library_miss_jar(Thread *t, const char *path) { return throw_new(t, "java/io
 
 /* (this, URL). The library opens the entries of a URLClassPath with its monitor held. */
 bool library_open_class_path_jar(Thread *t, const Value *args, Value *result) {
-    if (!library_jar_opener.open_on_class_path || !library_path() || monitor_owner(library_path()) != t->id)
+    if (!library_jar_opener.open_on_class_path || !library_path() || monitor_owner(library_path()) != t->lock_id)
         return replacement_decline(t, args, result);
     return (result->ref = library_jar_opener.open_on_class_path(t, &(JarRequest){args, 1}, args[1].ref));
 }

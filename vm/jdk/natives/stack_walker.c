@@ -76,8 +76,8 @@ static bool fill_batch(Thread *t, Walk *walk, const Value *batch, int32_t *end) 
 }
 
 /* `args` starts with the walker, the mode and the number of frames to skip. */
-static bool walk_stack(Thread *t, const Value *args, const Value *batch, Value *result) {
-    Walk walk = {.iter = stack_iter(t), .mode = args[1].i};
+static bool walk_stack(Thread *t, StackIter frames, const Value *args, const Value *batch, Value *result) {
+    Walk walk = {.iter = frames, .mode = args[1].i};
     do advance(&walk);
     while (walk.has_frame && is_walker_frame(walk.iter.method));
     for (int32_t skipped = 0; walk.has_frame && skipped < args[2].i; skipped++) advance(&walk);
@@ -89,11 +89,23 @@ static bool walk_stack(Thread *t, const Value *args, const Value *batch, Value *
 }
 
 NATIVE(call_stack_walk, WALKER ".callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;") {
-    return walk_stack(t, args, &args[3], result);
+    return walk_stack(t, stack_iter(t), args, &args[3], result);
 }
 
-/* A continuation and its scope come before the batch, and are null as there are no continuations. */
-NATIVE(call_scoped_stack_walk, WALKER ".callStackWalk") { return walk_stack(t, args, &args[5], result); }
+/* The last scope to walk comes before the batch, and then a Continuation that is not running, or null. */
+NATIVE(call_scoped_stack_walk, WALKER ".callStackWalk") {
+    StackIter frames = args[4].ref ? stack_iter_saved(args[4].ref) : stack_iter(t);
+    frames.last_scope = args[3].ref;
+    return walk_stack(t, frames, args, &args[5], result);
+}
+
+/* (this, anchor, frames, Continuation). The walk goes on in the parent of one that it has finished. */
+NATIVE(set_continuation, WALKER ".setContinuation") {
+    Walk *walk = (Walk *)(intptr_t)args[1].j;
+    walk->iter = stack_iter_saved(args[3].ref);
+    advance(walk);
+    return true;
+}
 
 /* (this, mode, anchor, batch) gives the end. */
 NATIVE(fetch_frames, WALKER ".fetchStackFrames") {

@@ -15,6 +15,11 @@ NativeFunction accessor_for_method, accessor_for_constructor, accessor_for_seria
 /* For those of what it makes. */
 NativeFunction accessor_invoke, accessor_construct, accessor_get, accessor_set;
 
+/* Whether it is what accessor_invoke or accessor_construct replaces. A continuation may yield under those, and then the
+ * second function does what they had left to do, to the `result` of their callee. */
+bool accessor_is_call(const Method *native);
+bool accessor_finish_call(Thread *t, const Method *native, const Value *args, Value *result);
+
 /* Goes through the library, for the sake of the initializer's stack trace. */
 static inline bool accessor_initialize_class(Thread *t, const Class *cls) {
     return class_status(cls) == CLASS_INITIALIZED ||

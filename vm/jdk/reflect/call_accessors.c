@@ -1,5 +1,7 @@
 /* The accessors of Method and Constructor. See accessors.h. */
 #include "hierarchy.h"
+#include "vm/core/classes/select.h"
+#include "vm/core/classes/substitute.h"
 #include "vm/core/objects/box.h"
 #include "vm/core/objects/results.h"
 #include "vm/jdk/reflect/accessors.h"
@@ -64,30 +66,39 @@ static bool decline_with_handle(Thread *t, const Value *args, uint32_t offset, c
             return false;
         ref_store(slot, *(Ref *)object_field(full.ref, offset));
     }
-    return replacement_decline(t, args, result);
+    return replacement_hand_over(t, args, result);
+}
+
+static bool box_result(Thread *t, const Method *method, Value *result) {
+    const Value returned = *result;
+    *result = (Value){0};
+    return box_value_shared(t, method->return_type, returned, &result->ref);
 }
 
 /* (this, receiver, arguments). The library has checked the receiver and the number of arguments. */
 bool accessor_invoke(Thread *t, const Value *args, Value *result) {
     const Ref executable = FIELD(Ref, args[0].ref, METHOD_ACCESSOR, "vmMethod");
-    if (!executable) return replacement_decline(t, args, result);
+    if (!executable) return replacement_hand_over(t, args, result);
     Method *method = reflect_to_method(executable);
     const bool has_receiver = method_has_receiver(method);
-    Value values[method->arg_count + 1], returned = {0};
+    Value values[method->arg_count + 1];
     values[0] = args[1];
     if (!reflect_convert_arguments(NULL, executable, args[2].ref, values + has_receiver))
         return decline_with_handle(t, args, FIELD_OFFSET(METHOD_ACCESSOR, "target"),
                                    KNOWN_METHOD(t, ACCESSOR_FACTORY, "newMethodAccessor",
                                                 "(" METHOD_TYPE "Z)Ljdk/internal/reflect/MethodAccessorImpl;"),
                                    executable, result);
-    return (has_receiver ? call_virtual : call_direct)(t, method, values, &returned) &&
-           box_value_shared(t, method->return_type, returned, &result->ref);
+    if (has_receiver && !values[0].ref) return throw_null_pointer(t);
+    Method *selected = has_receiver ? method_select(object_class(values[0].ref), method) : method;
+    if (!selected) return throw_selection_error(t, object_class(values[0].ref), method);
+    return (has_receiver || class_initialize(t, GET(method->owner))) && call_unrooted(t, selected, values, result) &&
+           box_result(t, method, result);
 }
 
 /* (this, arguments) */
 bool accessor_construct(Thread *t, const Value *args, Value *result) {
     const Ref executable = FIELD(Ref, args[0].ref, CONSTRUCTOR_ACCESSOR, "vmConstructor");
-    if (!executable) return replacement_decline(t, args, result);
+    if (!executable) return replacement_hand_over(t, args, result);
     Method *constructor = reflect_to_method(executable);
     Value values[constructor->arg_count];
     if (!reflect_convert_arguments(NULL, executable, args[1].ref, values + 1))
@@ -97,6 +108,19 @@ bool accessor_construct(Thread *t, const Value *args, Value *result) {
             executable, result);
     Class *made = mirror_class(FIELD(Ref, args[0].ref, CONSTRUCTOR_ACCESSOR, "vmMadeClass"));
     if (!return_object(result, reflect_allocate_instance(t, made))) return false;
-    values[0] = *result;
-    return call_direct(t, constructor, values, NULL);
+    /* The instance takes the place of the spent arguments, where it stays with the frame. */
+    ((Value *)args)[1] = values[0] = *result;
+    return call_unrooted(t, constructor, values, &(Value){0});
+}
+
+bool accessor_is_call(const Method *native) {
+    const void *function = method_substitute(native).function;
+    return function == accessor_invoke || function == accessor_construct;
+}
+
+bool accessor_finish_call(Thread *t, const Method *native, const Value *args, Value *result) {
+    if (method_substitute(native).function == accessor_invoke)
+        return box_result(t, reflect_to_method(FIELD(Ref, args[0].ref, METHOD_ACCESSOR, "vmMethod")), result);
+    result->j = args[1].ref;
+    return true;
 }
