@@ -72,6 +72,7 @@ static jint on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceIn
         note("local %d at depth %d", info->stack_local.slot, info->stack_local.depth);
         *tag = 100;
     }
+    if (kind == JVMTI_HEAP_REFERENCE_OTHER && *tag == 100) note("a local that was not followed is shown again");
     if (!from_roots && *tag && kind != JVMTI_HEAP_REFERENCE_CONSTANT_POOL)
         note("%ld (of %ld) -> %ld (of %ld): kind %d, index %d, length %d", *referrer_tag, referrer_class_tag, *tag,
              class_tag, kind, has_index ? info->field.index : -1, length);

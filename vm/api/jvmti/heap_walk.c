@@ -11,13 +11,31 @@
 
 /* One bit for each Ref, in pages that are made on demand. */
 enum { PAGE_BITS = 20, PAGE_COUNT = 1 << (32 - PAGE_BITS) };
+typedef struct {
+    uint8_t *pages[PAGE_COUNT];
+} RefSet;
+
+/* Whether the object is new to the set. */
+static bool set_add(RefSet *set, Ref object) {
+    uint8_t **page = &set->pages[object >> PAGE_BITS];
+    if (!*page) *page = memory_allocate((1 << PAGE_BITS) / 8);
+    uint8_t *byte = *page + object % (1 << PAGE_BITS) / 8;
+    const uint8_t before = *byte;
+    *byte |= 1 << object % 8;
+    return *byte != before;
+}
+
+static void set_release(RefSet *set) {
+    for (size_t i = 0; i < PAGE_COUNT; i++) free(set->pages[i]);
+    free(set);
+}
 
 typedef struct {
     RefVisitor roots; /* First, so that it leads to the rest. */
     const HeapQuery *query;
     bool is_aborted;
     jvmtiHeapReferenceKind root_kind;
-    uint8_t **seen;
+    RefSet *seen, *locals;
     VEC(Ref) unvisited;
 } Walk;
 
@@ -55,15 +73,6 @@ static void heed(Walk *walk, Shown *shown, jint control) {
     walk->is_aborted |= (control & JVMTI_VISIT_ABORT) != 0;
 }
 
-static bool is_new(Walk *walk, Ref object) {
-    uint8_t **page = &walk->seen[object >> PAGE_BITS];
-    if (!*page) *page = memory_allocate((1 << PAGE_BITS) / 8);
-    uint8_t *byte = *page + object % (1 << PAGE_BITS) / 8;
-    const uint8_t before = *byte;
-    *byte |= 1 << object % 8;
-    return *byte != before;
-}
-
 static void report_reference(Walk *walk, jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info, Ref from,
                              Ref target) {
     if (!target || !walk->seen || walk->is_aborted) return;
@@ -78,7 +87,7 @@ static void report_reference(Walk *walk, jvmtiHeapReferenceKind kind, const jvmt
         keep_tag(walk, &referrer);
         heed(walk, &shown, control);
     }
-    if (control & JVMTI_VISIT_OBJECTS && is_new(walk, target)) VEC_PUSH(&walk->unvisited, target);
+    if (control & JVMTI_VISIT_OBJECTS && set_add(walk->seen, target)) VEC_PUSH(&walk->unvisited, target);
 }
 
 static void report_indexed(Walk *walk, jvmtiHeapReferenceKind kind, jint index, Ref from, Ref target) {
@@ -216,9 +225,13 @@ static void report_root(RefVisitor *visitor, Ref object) {
 }
 
 /* For what a stack holds beside its locals, where the visitor cannot tell the two apart. */
-static void report_root_if_unseen(RefVisitor *visitor, Ref object) {
-    const uint8_t *page = ((Walk *)visitor)->seen[object >> PAGE_BITS];
-    if (!page || !(page[object % (1 << PAGE_BITS) / 8] >> object % 8 & 1)) report_root(visitor, object);
+static void report_root_unless_local(RefVisitor *visitor, Ref object) {
+    if (set_add(((Walk *)visitor)->locals, object)) report_root(visitor, object);
+}
+
+static void report_local(Walk *walk, const jvmtiHeapReferenceInfo *info, Ref object) {
+    set_add(walk->locals, object);
+    report_reference(walk, JVMTI_HEAP_REFERENCE_STACK_LOCAL, info, 0, object);
 }
 
 static void report_jni_locals(Walk *walk, const Thread *t, const jvmtiHeapReferenceInfo *info, size_t from,
@@ -237,8 +250,7 @@ static void report_stack(Walk *walk, const Thread *t) {
         place->method = (jmethodID)frames.method;
         place->location = frames.bci;
         for (place->slot = 0; frames.body && place->slot < frames.body->max_locals; place->slot++)
-            report_reference(walk, JVMTI_HEAP_REFERENCE_STACK_LOCAL, &info, 0,
-                             stack_local(&frames, (uint16_t)place->slot));
+            report_local(walk, &info, stack_local(&frames, (uint16_t)place->slot));
         if (frames.current->kind != FRAME_NATIVE) continue;
         const size_t scope = ((const NativeFrame *)frames.current)->scope;
         report_jni_locals(walk, t, &info, scope, roots_end);
@@ -263,22 +275,22 @@ static void report_roots(Walk *walk) {
         report_reference(walk, JVMTI_HEAP_REFERENCE_THREAD, NULL, 0, t->object);
         report_stack(walk, t);
     }
-    walk->roots.visit = report_root_if_unseen;
+    walk->roots.visit = report_root_unless_local;
     for (const Thread *t = thread_first(); t; t = t->next) stack_visit_roots(t, &walk->roots);
 }
 
 void heap_walk_reachable(Thread *t, const HeapQuery *query, Ref start) {
-    Walk walk = {.query = query, .seen = memory_allocate(PAGE_COUNT * sizeof *walk.seen)};
+    Walk walk = {.query = query, .seen = memory_allocate(sizeof(RefSet)), .locals = memory_allocate(sizeof(RefSet))};
     if (start) root_local(t, start);
     world_stop(t);
     if (!start)
         report_roots(&walk);
-    else if (is_new(&walk, start))
+    else if (set_add(walk.seen, start))
         report_contents(&walk, start);
     while (walk.unvisited.count && !walk.is_aborted)
         report_contents(&walk, walk.unvisited.items[--walk.unvisited.count]);
     world_resume(t);
-    for (size_t i = 0; i < PAGE_COUNT; i++) free(walk.seen[i]);
-    free(walk.seen);
+    set_release(walk.seen);
+    set_release(walk.locals);
     free(walk.unvisited.items);
 }
