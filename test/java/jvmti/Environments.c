@@ -11,7 +11,13 @@ static void show_phase(const char *where) {
     printf("%s in phase %d\n", where, phase);
 }
 
-static void on_early_start(jvmtiEnv *env, JNIEnv *jni) { show_phase("early VMStart"); }
+static void on_early_start(jvmtiEnv *env, JNIEnv *jni) {
+    void *stored = "nothing";
+    show_phase("early VMStart");
+    (*env)->SetThreadLocalStorage(env, NULL, "stored before the thread has an object");
+    (*env)->GetThreadLocalStorage(env, NULL, &stored);
+    puts(stored ? stored : "lost");
+}
 
 static void on_start(jvmtiEnv *env, JNIEnv *jni) {
     show_phase("VMStart");

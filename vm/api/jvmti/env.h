@@ -115,7 +115,8 @@ typedef struct AgentThread {
 } AgentThread;
 /* NULL if it has set nothing. Needs agents_lock, unless `target` is the current thread or stopped. */
 AgentThread *agent_thread_find(const AgentEnv *agent, const Thread *target);
-/* Makes the record if need be. Needs agents_lock. NULL if the java.lang.Thread is not alive. */
+/* Makes the record if need be. Needs agents_lock. NULL if the java.lang.Thread is not alive. Null stands for the
+ * current thread, which early in boot has no object. */
 AgentThread *agent_thread_make(AgentEnv *agent, Ref thread_object);
 
 /* Whether the environment, or any, wants the event now: on all threads or on `t`, which is the current thread, a

@@ -98,7 +98,7 @@ AgentThread *agent_thread_find(const AgentEnv *agent, const Thread *target) {
 /* A thread that is alive has yet to call agents_forget_thread, which takes the lock. */
 AgentThread *agent_thread_make(AgentEnv *agent, Ref thread_object) {
     ASSERT_LOCKED_LAST(&agents_lock);
-    Thread *target = thread_of_object(thread_object);
+    Thread *target = thread_object ? thread_of_object(thread_object) : thread_current();
     AgentThread *own = target ? agent_thread_find(agent, target) : NULL;
     if (own || !target) return own;
     own = memory_allocate(sizeof *own);

@@ -5,9 +5,8 @@
 static jvmtiError exchange(AgentEnv *agent, Thread *t, jthread thread, const void **data, bool is_set) {
     Thread *target;
     JVMTI_TRY(jvmti_thread(t, thread, &target));
-    const Ref object = thread ? handle_ref(thread) : t->object;
     mutex_lock(&agents_lock);
-    AgentThread *own = object ? agent_thread_make(agent, object) : NULL;
+    AgentThread *own = agent_thread_make(agent, handle_ref(thread));
     if (own && is_set) own->storage = *data;
     if (!is_set) *data = own ? own->storage : NULL;
     mutex_unlock(&agents_lock);
