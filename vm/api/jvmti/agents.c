@@ -151,8 +151,8 @@ static bool load_instrument_module(Thread *t, Error *error) {
 /* A library's constructors may take any time, and wait for other threads. */
 static EntryPoint *find_on_attach(Thread *t, Agent *agent, Error *error) {
     thread_block(t);
-    const bool is_open = open_library(agent, "Agent_OnAttach") ||
-                         error_set(error, ERR_SYSTEM, "%s was not loaded.\n%s", agent->option.name, dlerror());
+    const bool is_open = open_library(agent, "Agent_OnAttach");
+    if (!is_open) error_set(error, ERR_SYSTEM, "%s was not loaded.\n%s", agent->option.name, dlerror());
     EntryPoint *on_attach = is_open ? find_function(agent, "Agent_OnAttach") : NULL;
     if (is_open && !on_attach) {
         error_set(error, ERR_SYSTEM, "Agent_OnAttach is not available in %s", agent->option.name);
