@@ -20,10 +20,10 @@ static void give_way(void) {
     close(group);
 }
 
-/* The writers' file. Whoever works locks its first byte, and each writer one of the next MOST_WRITERS. It holds the
- * time at which the work done so far will have been paid for, which makes a leaky bucket. */
+/* The writers' file. Whoever works locks its first byte. Each writer locks one of the next MOST_WRITERS, and the byte
+ * of its subject. The file holds the time at which the work done so far will have been paid for: a leaky bucket. */
 
-enum { WORKING_BYTE = 0, FIRST_PLACE = 1, MOST_WRITERS = 4 };
+enum { WORKING_BYTE = 0, FIRST_PLACE = 1, MOST_WRITERS = 4, FIRST_SUBJECT = FIRST_PLACE + MOST_WRITERS };
 /* A second of processor time is paid for by this many of the clock's, and so many may be had in advance. */
 enum { PRICE = 4, SECONDS_IN_ADVANCE = 120 };
 static const int64_t MOST_DEBT = (int64_t)PRICE * SECONDS_IN_ADVANCE * NANOS_PER_SECOND;
@@ -33,9 +33,15 @@ static bool lock_byte(int writers, int command, off_t byte) {
 }
 
 /* On a file system without such locks there is always room. */
-static bool take_place(int writers, Error *error) {
+static bool take_byte(int writers, off_t byte) {
+    return lock_byte(writers, F_OFD_SETLK, byte) || (errno != EAGAIN && errno != EACCES);
+}
+
+static bool take_place(int writers, uint32_t subject, Error *error) {
+    if (subject && !take_byte(writers, (off_t)FIRST_SUBJECT + subject))
+        return error_set(error, ERR_SNAPSHOT, "a snapshot of the same libraries is being written");
     for (off_t place = FIRST_PLACE; place < FIRST_PLACE + MOST_WRITERS; place++)
-        if (lock_byte(writers, F_OFD_SETLK, place) || (errno != EAGAIN && errno != EACCES)) return true;
+        if (take_byte(writers, place)) return true;
     return error_set(error, ERR_SNAPSHOT, "too many other snapshots are being written");
 }
 
@@ -59,15 +65,15 @@ static void charge(int writers) {
 }
 
 /* The descriptor that holds a place among the writers, or -1. */
-static int join_writers(const char *path, Error *error) {
-    const int writers = cache_open_writers(path);
+static int join_writers(const BackgroundWrite *job, Error *error) {
+    const int writers = cache_open_writers(job->path);
     if (writers < 0) {
         error_from_errno(error, "cannot join the other writers");
         return -1;
     }
     if ((debt(writers) < MOST_DEBT ||
          error_set(error, ERR_SNAPSHOT, "writers have had their share of the processor")) &&
-        take_place(writers, error))
+        take_place(writers, job->subject, error))
         return writers;
     close(writers);
     return -1;
@@ -93,10 +99,9 @@ static bool write_and_trim(const BackgroundWrite *job, Error *error) {
 static bool write_in_turn(const void *argument, Error *error) {
     const BackgroundWrite *job = argument;
     give_way();
-    const int writers = join_writers(job->path, error);
+    const int writers = join_writers(job, error);
     if (writers < 0) return false;
     await_turn(writers);
-    if (job->is_obsolete && job->is_obsolete(job->argument)) return true;
     const bool written = write_and_trim(job, error);
     charge(writers);
     return written;
@@ -104,7 +109,7 @@ static bool write_in_turn(const void *argument, Error *error) {
 
 /* The fork keeps only the snapshot's lock, so the writer asks for a place again. */
 bool background_start(Thread *t, const BackgroundWrite *job, Error *error) {
-    const int writers = join_writers(job->path, error);
+    const int writers = join_writers(job, error);
     if (writers < 0) return false;
     close(writers);
     const int lock = cache_lock(job->path, error);

@@ -12,7 +12,7 @@ typedef struct {
     size_t cache_limit;
     bool (*write)(const void *argument, Error *error);
     const void *argument;
-    bool (*is_obsolete)(const void *argument); /* Asked once the writer has waited its turn. May be NULL. */
+    uint32_t subject; /* Unless it is 0, no two writers have the same. */
 } BackgroundWrite;
 
 /* Runs the job as fork_and_detach does, with the file locked, and then trims the cache. `t` is NULL before Java runs.

@@ -110,6 +110,7 @@ static bool find_and_restore_shared(void) {
     if (*last && !run.history.seeks_lender && strcmp(last, basename(run.own.path)) != 0 &&
         restore_shared(cache_sibling(run.own.path, last)))
         return true;
+    run.history.seeks_lender = true; /* Until a run has missed little. */
     class_path_extend(SIZE_MAX);
     const Lenders lenders = sharing_find_lenders(run.own.path);
     run.lender_count = lenders.count;
@@ -132,7 +133,7 @@ static void note_start(void) {
     run.much = FEWEST_MISSES + (used ? count_stored_names() / CLASSES_PER_MISS : 0);
     run.history.runs++;
     run.history.hits += !!used;
-    run.history.seeks_lender = false;
+    run.history.seeks_lender &= run.origin == FROM_SHARED;
     snprintf(run.history.snapshot, sizeof run.history.snapshot, "%s", used ? basename(used) : "");
 }
 
@@ -157,7 +158,7 @@ bool cached_run_start(SnapshotOptions *options) {
         if (options->reproducible && run.origin == FROM_DEFAULT) default_snapshot_restore(options);
     }
     history_write(path, &run.history);
-    return options->automatic && (run.origin == FROM_DEFAULT || run.withdrawn >= run.much || run.history.runs == 1);
+    return options->automatic && (run.origin == FROM_DEFAULT || run.withdrawn >= run.much || run.history.seeks_lender);
 }
 
 /* Finishing. */
@@ -182,8 +183,8 @@ static const Target *choose_for_own(const Misses *misses, Error *error) {
 
 static const Target *choose_for_shared(const Misses *misses, Error *error) {
     const uint32_t lasting = misses->fresh + misses->repeated;
+    run.history.seeks_lender = lasting >= run.much;
     if (lasting < run.much) return refuse(error, "no earlier run has made those classes");
-    run.history.seeks_lender = true;
     run.lender_count = count_lenders();
     if (lasting >= run.much * run.lender_count) return cache_is_worth_training(run.own.path, error) ? &run.own : NULL;
     if (misses->shareable >= run.much + run.withdrawn) return &run.shared;
@@ -196,8 +197,11 @@ static bool write_and_offer(const void *options, Error *error) {
     return true;
 }
 
-/* The forks of a build queue up to write much the same. Their next runs can tell whether the first is enough. */
-static bool has_new_lender(__attribute__((unused)) const void *options) { return count_lenders() > run.lender_count; }
+/* The forks of a build would all write much the same. Their next runs can tell whether the first one's is enough. */
+static bool is_first_of_its_kind(Error *error) {
+    return count_lenders() <= run.lender_count ||
+           error_set(error, ERR_SNAPSHOT, "a snapshot of the same libraries has just been written");
+}
 
 static bool start_writer(Thread *t, const Target *target, SnapshotOptions options, Error *error) {
     const struct timespec written = written_at(target->path), at_start = target->written_at_start;
@@ -205,8 +209,9 @@ static bool start_writer(Thread *t, const Target *target, SnapshotOptions option
         return error_set(error, ERR_SNAPSHOT, "it has changed since this run began");
     options.automatic = target->path;
     const bool is_new = target == &run.own && run.origin != FROM_OWN && !options.reproducible;
+    if (is_new && !is_first_of_its_kind(error)) return false;
     const BackgroundWrite job = {target->path, options.cache_limit, write_and_offer, &options,
-                                 is_new ? has_new_lender : NULL};
+                                 is_new ? sharing_subject() : 0};
     return background_start(t, &job, error);
 }
 
@@ -217,9 +222,15 @@ static bool may_want_write(const SnapshotOptions *options, uint32_t parsed) {
     return parsed >= run.much || (run.origin == FROM_DEFAULT && run.history.runs > 1);
 }
 
+static void keep_lender(void) {
+    if (!run.history.seeks_lender) return;
+    run.history.seeks_lender = false;
+    history_write(run.own.path, &run.history);
+}
+
 void cached_run_finish(Thread *t, const SnapshotOptions *options) {
     const uint32_t parsed = __atomic_load_n(&classes_parsed, __ATOMIC_RELAXED);
-    if (!may_want_write(options, parsed)) return;
+    if (!may_want_write(options, parsed)) return keep_lender();
     Misses misses = misses_count(run.origin == FROM_DEFAULT ? (Marks){0} : history_read_marks(run.own.path));
     Error error;
     const Target *target = run.origin == FROM_OWN      ? choose_for_own(&misses, &error)

@@ -33,7 +33,7 @@ static bool train(const void *path, Error *error) {
 
 static bool rebuild(const char *path, size_t cache_limit, Error *error) {
     return cache_is_writable(path, error) && cache_is_worth_training(path, error) &&
-           background_start(NULL, &(BackgroundWrite){path, cache_limit, train, path, NULL}, error);
+           background_start(NULL, &(BackgroundWrite){path, cache_limit, train, path, 0}, error);
 }
 
 static void restore_from_cache(const SnapshotOptions *options) {

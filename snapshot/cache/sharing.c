@@ -43,6 +43,14 @@ static Library *planned_libraries(void) {
     return libraries;
 }
 
+uint32_t sharing_subject(void) {
+    const ClassPath *plan = class_path_plan();
+    const PlannedJar *largest = NULL;
+    for (const ClassPathEntry *entry = plan->items; entry < plan->items + plan->count; entry++)
+        if (entry->jar && (!largest || entry->jar->stamp.size > largest->stamp.size)) largest = entry->jar;
+    return largest ? (uint32_t)(largest->digest ^ identity_of_run(false).options) : 0;
+}
+
 void sharing_offer(const char *path) {
     const size_t planned_count = class_path_plan()->count;
     Library *planned = planned_libraries();

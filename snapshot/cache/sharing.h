@@ -10,5 +10,7 @@ typedef struct {
 
 /* Compares the class path, as far as it has been planned, with the snapshots beside `own_path`, but for that one. */
 Lenders sharing_find_lenders(const char *own_path);
+/* A number that programs with the same libraries are likely to agree on, or 0 if there are none. */
+uint32_t sharing_subject(void);
 /* For the writer, once it has written `path`. */
 void sharing_offer(const char *path);
