@@ -8,8 +8,10 @@
     X("java/lang/Class", "signers", "Ljava/lang/Object;")                                            \
     X("java/lang/Class", "modifiers", "C")                                                           \
     X("java/lang/Class", "primitive", "Z")                                                           \
-    X("java/lang/ClassLoader", "vmLoader", "I") /* A link to its Loader. */                          \
-    X("java/lang/String", "vmIsInterned", "Z")  /* It fits the padding. */                           \
+    X("java/lang/ClassLoader", "vmLoader", "I")  /* A link to its Loader. */                         \
+    X("java/lang/StackFrameInfo", "vmBody", "I") /* A BodyLink, and what keeps that alive. */        \
+    X("java/lang/StackFrameInfo", "vmKeeper", "Ljava/lang/Object;")                                  \
+    X("java/lang/String", "vmIsInterned", "Z") /* It fits the padding. */                            \
     X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")                               \
     X("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;")                                \
     X("jdk/internal/vm/StackChunk", "vmWords", "[J") /* See vm/jdk/continuations/. */                \

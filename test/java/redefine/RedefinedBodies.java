@@ -5,9 +5,12 @@ import java.lang.reflect.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.function.*;
+import java.util.stream.Stream;
 
 /** Every way of calling reaches a redefined method's new body, while running frames keep the old one. */
 public class RedefinedBodies {
+    static StackWalker.StackFrame walked;
+
     static int callOften(Shape0 shape) {
         int last = 0;
         for (int i = 0; i < 30_000; i++) last = shape.virtual() + Shape0.direct() + shape.inherited();
@@ -36,12 +39,15 @@ public class RedefinedBodies {
         FutureTask<String> task = new FutureTask<>(() -> Loop0.spin(2, started));
         new Thread(task).start();
         started.await();
-        Agent.redefine(Loop0.class, Loop1.class);
+        if (Agent.redefine(Loop0.class, Loop1.class) != 0) System.exit(1);
         System.out.println(task.get() + ", " + Loop0.spin(0, started));
 
         Throwable before = Loop0.trace(() -> null);
+        int line = before.getStackTrace()[0].getLineNumber();
         Throwable during = Loop0.trace(() -> Agent.redefine(Loop0.class, Loop0.class));
-        System.out.println(during.getMessage() + " " + during.getStackTrace()[0].getMethodName());
+        /* HotSpot forgets the lines of an obsolete method, but neither VM may give wrong ones. */
+        System.out.println(during.getMessage() + " " + List.of(-1, line).containsAll(
+            List.of(during.getStackTrace()[0].getLineNumber(), walked.getLineNumber())));
         System.out.println(before.getMessage() + " " + Loop0.trace(() -> null).getStackTrace()[0]);
     }
 
@@ -132,7 +138,9 @@ class Loop1 {
 
     static Throwable trace(Callable<?> meanwhile) throws Exception {
         Object result = meanwhile.call();
-        return new Throwable("second " + result + new StringJoiner("-").add("x").add("y"));
+        String text = "second " + result + " " + Agent.callerIsObsolete();
+        StackWalker walker = StackWalker.getInstance();
+        RedefinedBodies.walked = walker.walk(Stream::findFirst).get(); return new Throwable(text);
     }
 }
 
@@ -181,6 +189,8 @@ class Agent {
     static { System.loadLibrary("RedefinedBodies"); }
 
     static native int redefine(Class<?>[] classes, byte[][] files);
+
+    static native boolean callerIsObsolete();
 
     static byte[] file(Class<?> target, Class<?> version) throws Exception {
         byte[] file = Agent.class.getResourceAsStream(version.getName() + ".class").readAllBytes();

@@ -58,6 +58,8 @@ public class RetransformedLibrary {
         check(Arrays.class, "hashCode([I)I", 42, () -> Arrays.hashCode(numbers));
         short[] shorts = {1, 2}, others = {1, 3};
         check(Arrays.class, "equals([S[S)Z", 1, () -> Arrays.equals(shorts, others));
+        /* Whether the boot loader's classes are verified depends on the release. */
+        change(Stack.class, "search(Ljava/lang/Object;)I", "no number");
 
         /* Among these are methods that the VM replaces, and fields that it adds. */
         for (String name : List.of("java.lang.Class", "java.lang.String", "java.lang.Thread", "java.lang.ClassLoader",

@@ -129,7 +129,9 @@ void *jvmti_hand_over(void *block, size_t size) {
 
 Class *jvmti_class(jclass handle) {
     const Ref object = handle_ref(handle);
-    return object && class_is_boot_class(object_class(object), SYMBOL("java/lang/Class")) ? mirror_class(object) : NULL;
+    return object && class_is_boot_class(object_class(object), SYMBOL("java/lang/Class"))
+               ? class_identity(mirror_class(object))
+               : NULL;
 }
 
 static bool is_in_table_of(const Class *owner, uint32_t method) {

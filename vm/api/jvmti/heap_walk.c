@@ -194,7 +194,7 @@ static void report_text(Walk *walk, Ref string) {
 static void report_contents(Walk *walk, Ref object) {
     const Class *cls = object_class(object);
     const Class *mirrored = class_is_boot_class(cls, SYMBOL("java/lang/Class")) ? mirror_class(object) : NULL;
-    if (mirrored && !class_is_primitive(mirrored)) return report_class(walk, mirrored);
+    if (mirrored && !class_is_primitive(mirrored) && !class_is_version(mirrored)) return report_class(walk, mirrored);
     report_reference(walk, JVMTI_HEAP_REFERENCE_CLASS, NULL, object, class_mirror(cls));
     if (class_is_array(cls)) return report_elements(walk, object);
     if (walk->seen || walk->query->callbacks.primitive_field_callback)

@@ -236,11 +236,19 @@ static VersionFault obtain(Thread *t, Class *cls, Bytes class_file, Class **vers
                  : build_with_keeper(t, cls, class_file, &content, version);
 }
 
+static bool is_malformed(const Class *version) {
+    for (int i = 0; i < version->method_count; i++)
+        if (GET(version->methods)[i].flags & METHOD_MALFORMED) return true;
+    return false;
+}
+
 static VersionFault prepare(Thread *t, Class *cls, Bytes class_file, Class **version) {
     if (!class_link(t, cls)) return exception_is(t, EXC_NO_CLASS_DEF) ? VERSION_INVALID_CLASS : VERSION_INTERNAL;
     const VersionFault fault = obtain(t, cls, class_file, version);
-    if (fault || (GET(cls->loader) == loader_boot() && !vm_release->verifies_redefined_boot_classes)) return fault;
-    return class_verify(t, *version) ? VERSION_FITS : VERSION_FAILS_VERIFICATION;
+    if (fault) return fault;
+    const bool is_trusted = GET(cls->loader) == loader_boot() && !vm_release->verifies_redefined_boot_classes;
+    return (is_trusted ? !is_malformed(*version) : class_verify(t, *version)) ? VERSION_FITS
+                                                                              : VERSION_FAILS_VERIFICATION;
 }
 
 VersionFault version_prepare(Thread *t, Class *cls, Bytes class_file, Class **version) {

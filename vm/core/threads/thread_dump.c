@@ -12,7 +12,7 @@
 enum { MOST_CRASH_FRAMES = 1024, SOURCE_SIZE = 512 };
 
 static const char *describe_source(const StackIter *frame, char text[SOURCE_SIZE]) {
-    const Symbol *const file = attributes_source_file(GET(frame->method->owner));
+    const Symbol *const file = frame->body ? attributes_source_file(body_pool(frame->body)) : NULL;
     if (!frame->body || !file) return frame->body ? "Unknown Source" : "Native Method";
     const int line = attributes_line_number(frame->body, frame->bci);
     snprintf(text, SOURCE_SIZE, line < 0 ? "%s" : "%s:%d", file->text, line);

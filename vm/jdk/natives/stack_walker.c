@@ -1,5 +1,6 @@
 /* The natives behind StackWalker. callStackWalk keeps an iterator on the C stack and calls back into Java, which
  * fetches further batches through the iterator's address, its "anchor", for as long as that call lasts. */
+#include "loader.h"
 #include "vm/classfile/names.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/backtrace.h"
@@ -47,11 +48,18 @@ static bool fill_class_info(Thread *t, const Walk *walk, Ref info) {
                                                          : resolved_method_new(t, method));
 }
 
+/* Its line is looked up later, when the method may have another body. */
+static void note_place(const StackIter *iter, Ref info) {
+    FIELD(int32_t, info, FRAME_INFO, "bci") = (int32_t)iter->bci;
+    SET(FIELD(BodyLink, info, FRAME_INFO, "vmBody"), (MethodBody *)iter->body);
+    SET_REF_FIELD(info, FRAME_INFO, "vmKeeper", stack_keeper(iter)->object);
+}
+
 /* `frames` is a Class[], or its elements are there already. */
 static bool report_frame(Thread *t, const Walk *walk, Ref frames, int32_t index) {
     const Class *owner = GET(walk->iter.method->owner);
     const Ref info = array_ref(frames, index);
-    if (!(walk->mode & FILL_CLASSES_ONLY)) FIELD(int32_t, info, FRAME_INFO, "bci") = (int32_t)walk->iter.bci;
+    if (!(walk->mode & FILL_CLASSES_ONLY)) note_place(&walk->iter, info);
     if (!vm_release->frames_hold_member_names) return fill_class_info(t, walk, info);
     if (walk->mode & FILL_CLASSES_ONLY) return set_made_element(frames, index, class_mirror(owner));
     return member_name_fill(t, FIELD(Ref, info, FRAME_INFO, "memberName"), walk->iter.method);
@@ -135,5 +143,6 @@ NATIVE(expand_frame, FRAME_INFO ".expandStackFrameInfo") {
 NATIVE(init_stack_trace_element, "java/lang/StackTraceElement.initStackTraceElement") {
     const Ref info = args[1].ref;
     const Method *method = method_of_frame(info);
-    return backtrace_describe(t, args[0].ref, method, GET(method->body), FIELD(int32_t, info, FRAME_INFO, "bci"));
+    return backtrace_describe(t, args[0].ref, method, GET(FIELD(BodyLink, info, FRAME_INFO, "vmBody")),
+                              FIELD(int32_t, info, FRAME_INFO, "bci"));
 }
