@@ -4,14 +4,22 @@
 #include "base/hash.h"
 #include "content.h"
 
+/* One call of zlib: the room that it had for output, and how much it read and wrote. */
+typedef struct {
+    uint32_t room, read, written;
+} InflateStep;
+
 typedef struct {
     ContentHash input, content; /* Of the bytes that the inflater was given, and of the class file. */
     uint32_t input_used;
     uint32_t length, packed_length;
-    uint8_t packed[];
+    uint32_t step_count; /* 0 unless the program can watch its Inflater. */
+    InflateStep steps[]; /* The packed bytes follow. */
 } PackedClass;
 
-static inline size_t packed_size(const PackedClass *file) { return sizeof *file + file->packed_length; }
+static inline size_t packed_size(const PackedClass *file) {
+    return sizeof *file + file->step_count * sizeof *file->steps + file->packed_length;
+}
 
 /* A snapshot's. Its records lie together, from `start` to `end`. */
 typedef struct {
@@ -20,13 +28,15 @@ typedef struct {
 } PackedTable;
 void packed_adopt(const PackedTable *table);
 
-/* NULL if the snapshot has nothing for this input. */
-const PackedClass *packed_find(Bytes input);
+/* NULL if the snapshot has nothing for this input. `first_room` is that of the first step, or 0 for a record with none.
+ */
+const PackedClass *packed_find(Bytes input, uint32_t first_room);
+bool packed_has_any(void);
 /* False if the bytes cannot be had after all. */
 bool packed_unpack(const PackedClass *file, uint8_t *class_file, size_t length);
 
 /* In a training run, remembers what inflating `input` gave, if that is a class file. */
-void packed_note(Bytes input, size_t input_used, Bytes output);
+void packed_note(Bytes input, size_t input_used, Bytes output, const InflateStep *steps, uint32_t step_count);
 
 /* The snapshot's and this run's, for the caller to free. The world is stopped. */
 typedef VEC(const PackedClass *) PackedVec;

@@ -88,7 +88,9 @@ void roots_fill(const Image *image, const RootRooms *rooms, const ClassVec *clas
 
 static const PackedClass *file_at(const void *item) { return *(const PackedClass *const *)item; }
 static int by_content(const void *a, const void *b) {
-    return content_compare(&file_at(a)->content, &file_at(b)->content);
+    const PackedClass *left = file_at(a), *right = file_at(b);
+    return content_compare(&left->content, &right->content) ?: content_compare(&left->input, &right->input)
+           ?: (int)(packed_size(left) - packed_size(right)) ?: memcmp(left, right, packed_size(left));
 }
 static int has_content(const void *content, const void *item) {
     return content_compare(content, &file_at(item)->content);
@@ -105,10 +107,16 @@ ClassFiles class_files_reserve(Image *image, const ClassVec *classes) {
     for (size_t i = 0; i < classes->count; i++) {
         const Class *cls = classes->items[i];
         if (!(cls->flags & CLASS_FROM_JAR) || !(choose_is_adoptable(cls) || agents_have_seen_classes)) continue;
-        const void *found = bsearch(&cls->content, known.items, known.count, sizeof *known.items, has_content);
+        const PackedClass **found = bsearch(&cls->content, known.items, known.count, sizeof *known.items, has_content);
         if (!found) continue;
-        VEC_PUSH(&chosen.files, file_at(found));
-        size += room_for(file_at(found));
+        /* A file may have been read in several ways. */
+        while (found > known.items && !has_content(&cls->content, found - 1)) found--;
+        for (const PackedClass *last = NULL; found < known.items + known.count && !has_content(&cls->content, found);
+             last = *found++) {
+            if (last && content_equals(&last->input, &(*found)->input)) continue;
+            VEC_PUSH(&chosen.files, *found);
+            size += room_for(*found);
+        }
     }
     free(known.items);
     if (!size) return chosen;

@@ -16,9 +16,13 @@ static size_t bytes_noted;
 
 void packed_adopt(const PackedTable *table) { stored = *table; }
 
-const PackedClass *packed_find(Bytes input) {
-    if (!stored.by_input.offset) return NULL;
-    const ContentHash key = content_hash_of(input, 0);
+bool packed_has_any(void) { return stored.by_input.offset; }
+
+static char *packed_bytes(const PackedClass *file) { return (char *)(file->steps + file->step_count); }
+
+const PackedClass *packed_find(Bytes input, uint32_t first_room) {
+    if (!packed_has_any()) return NULL;
+    const ContentHash key = content_hash_of(input, first_room);
     FOR_HASHED(link, GET(stored.by_input), key.words[0]) {
         const PackedClass *file = space_at(link);
         if (content_equals(&file->input, &key)) return file;
@@ -37,23 +41,27 @@ static void release_pages(size_t newly_read) {
 /* If the snapshot had to be copied rather than mapped, released pages come back as zeros. The hash tells. */
 bool packed_unpack(const PackedClass *file, uint8_t *class_file, size_t length) {
     const int unpacked =
-        LZ4_decompress_safe((const char *)file->packed, (char *)class_file, (int)file->packed_length, (int)length);
+        LZ4_decompress_safe(packed_bytes(file), (char *)class_file, (int)file->packed_length, (int)length);
     const ContentHash content = content_hash_of((Bytes){class_file, length}, 0);
     const bool is_whole = unpacked >= 0 && content_equals(&content, &file->content);
     release_pages(packed_size(file));
     return is_whole;
 }
 
-void packed_note(Bytes input, size_t input_used, Bytes output) {
+void packed_note(Bytes input, size_t input_used, Bytes output, const InflateStep *steps, uint32_t step_count) {
     if (!vm_options.is_training || __atomic_load_n(&bytes_noted, __ATOMIC_RELAXED) >= MOST_NOTED ||
         output.length < sizeof CLASS_FILE_MAGIC || read_be32(output.data) != CLASS_FILE_MAGIC)
         return;
     const int room = LZ4_compressBound((int)output.length);
-    PackedClass *file = memory_resize(NULL, sizeof *file + (size_t)room);
-    *file = (PackedClass){content_hash_of(input, 0), content_hash_of(output, 0), (uint32_t)input_used,
-                          (uint32_t)output.length, 0};
+    PackedClass *file = memory_resize(NULL, sizeof *file + step_count * sizeof *steps + (size_t)room);
+    *file = (PackedClass){.input = content_hash_of(input, step_count ? steps->room : 0),
+                          .content = content_hash_of(output, 0),
+                          .input_used = (uint32_t)input_used,
+                          .length = (uint32_t)output.length,
+                          .step_count = step_count};
+    if (step_count) memcpy(file->steps, steps, step_count * sizeof *steps);
     file->packed_length =
-        (uint32_t)LZ4_compress_default((const char *)output.data, (char *)file->packed, (int)output.length, room);
+        (uint32_t)LZ4_compress_default((const char *)output.data, packed_bytes(file), (int)output.length, room);
     file = memory_resize(file, packed_size(file));
     mutex_lock(&noted_lock);
     VEC_PUSH(&noted, file);

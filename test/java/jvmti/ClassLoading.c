@@ -16,11 +16,11 @@ static void mark(jvmtiEnv *env, char letter, const char *name, jobject loader, j
     *(char *)memchr(*new_data + (text - data), '-', 8) = letter;
 }
 
-#define HOOK(function, letter)                                                                                   \
-    static void function(jvmtiEnv *env, JNIEnv *jni, jclass redefined, jobject loader, const char *name,         \
-                         jobject domain, jint length, const unsigned char *data, jint *new_length,               \
-                         unsigned char **new_data) {                                                             \
-        mark(env, letter, name, loader, domain, length, data, new_length, new_data);                             \
+#define HOOK(function, letter)                                                                           \
+    static void function(jvmtiEnv *env, JNIEnv *jni, jclass redefined, jobject loader, const char *name, \
+                         jobject domain, jint length, const unsigned char *data, jint *new_length,       \
+                         unsigned char **new_data) {                                                     \
+        mark(env, letter, name, loader, domain, length, data, new_length, new_data);                     \
     }
 HOOK(on_file_retransformable, 'R')
 HOOK(on_file, 'N')

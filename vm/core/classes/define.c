@@ -157,15 +157,16 @@ static bool refuse_access(Thread *t, const Class *draft, const Class *supertype)
 }
 
 static bool check_supertype(Thread *t, const Class *draft, const Class *supertype, bool as_interface) {
-    const char *name = CLASS_JAVA_NAME(draft), *super_name = CLASS_JAVA_NAME(supertype);
     if (as_interface && !class_is_interface(supertype))
         return throw_new(t, EXC_INCOMPATIBLE_CHANGE,
-                         "class %s can not implement %s, because it is not an interface (%s)", name, super_name,
-                         CLASS_PLACE(supertype));
+                         "class %s can not implement %s, because it is not an interface (%s)", CLASS_JAVA_NAME(draft),
+                         CLASS_JAVA_NAME(supertype), CLASS_PLACE(supertype));
     if (!as_interface && class_is_interface(supertype))
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s has interface %s as super class", name, super_name);
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s has interface %s as super class", CLASS_JAVA_NAME(draft),
+                         CLASS_JAVA_NAME(supertype));
     if (supertype->access & ACC_FINAL)
-        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot inherit from final class %s", name, super_name);
+        return throw_new(t, EXC_INCOMPATIBLE_CHANGE, "class %s cannot inherit from final class %s",
+                         CLASS_JAVA_NAME(draft), CLASS_JAVA_NAME(supertype));
     const Permission permission = permission_of(supertype, draft);
     if (permission != PERMITTED) return refuse_subclass(t, draft, supertype, permission);
     return access_check_class(NULL, draft, supertype) || refuse_access(t, draft, supertype);

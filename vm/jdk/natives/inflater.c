@@ -3,15 +3,23 @@
  *
  * zlib never sees such a stream, so the Inflater cannot tell how much input has been used so far, nor go on with other
  * input. Hence only a ZipFile's own Inflaters come this way: the program never gets hold of one, and the stream that
- * reads it shows nothing but the output. */
+ * reads it shows nothing but the output.
+ *
+ * A program's own Inflater, such as one for nested jars, must answer each call exactly as zlib would. So training notes
+ * zlib's answers, and a restored run replays them for as long as the calls are the same. At the first that is not, zlib
+ * is given the earlier ones after all, and goes on from there. */
 #include "base/lock.h"
+#include "options.h"
 #include "packed.h"
 #include "vm/core/objects/allocate.h"
+#include "vm/core/objects/results.h"
+#include "vm/core/threads/call.h"
 #include "vm/jdk/natives/deflate_check.h"
 #include "vm/jdk/natives/replacements.h"
 #include "vm/jdk/replacement.h"
 #include <libdeflate.h>
 #include <sys/param.h>
+#include <zlib.h>
 
 #define INFLATER "java/util/zip/Inflater"
 
@@ -47,25 +55,36 @@ static Ref unpack(Thread *t, const PackedClass *file) {
     return packed_unpack(file, inflated->text, (size_t)array_length(array) - sizeof *inflated) ? array : 0;
 }
 
-/* Null if the input is not one whole small stream, or with an exception pending. */
-static Ref inflate_whole(Thread *t, const Value *args) {
-    const Bytes input = {(const uint8_t *)array_data(args[INPUT].ref) + args[INPUT_OFFSET].i,
-                         (size_t)args[INPUT_LENGTH].i};
-    const PackedClass *file = packed_find(input);
-    if (file) return unpack(t, file);
-    if (!deflate_is_unambiguous(input) || !mutex_try_lock(&scratch_lock)) return 0;
+static Bytes input_of(const Value *args) {
+    return (Bytes){(const uint8_t *)array_data(args[INPUT].ref) + args[INPUT_OFFSET].i, (size_t)args[INPUT_LENGTH].i};
+}
+
+/* For the caller to free. NULL if the input is not one whole small stream. */
+static Inflated *decompress(Bytes input, size_t *length) {
+    if (!deflate_is_unambiguous(input) || !mutex_try_lock(&scratch_lock)) return NULL;
     if (!decompressor) decompressor = libdeflate_alloc_decompressor();
     Inflated *inflated = memory_resize(NULL, sizeof *inflated + LARGEST_ENTRY);
-    size_t read, written;
+    size_t read = 0;
     const bool is_whole =
         decompressor && libdeflate_deflate_decompress_ex(decompressor, input.data, input.length, inflated->text,
-                                                         LARGEST_ENTRY, &read, &written) == LIBDEFLATE_SUCCESS;
+                                                         LARGEST_ENTRY, &read, length) == LIBDEFLATE_SUCCESS;
     mutex_unlock(&scratch_lock);
-    if (is_whole) {
-        inflated->input_length = (uint32_t)read;
-        packed_note(input, read, (Bytes){inflated->text, written});
-    }
-    const Ref array = is_whole && written ? array_from_bytes(t, inflated, sizeof *inflated + written) : 0;
+    inflated->input_length = (uint32_t)read;
+    if (is_whole && *length) return inflated;
+    free(inflated);
+    return NULL;
+}
+
+/* Null if the input is not one whole small stream, or with an exception pending. */
+static Ref inflate_whole(Thread *t, const Value *args) {
+    const Bytes input = input_of(args);
+    const PackedClass *file = packed_find(input, 0);
+    if (file) return unpack(t, file);
+    size_t length;
+    Inflated *inflated = decompress(input, &length);
+    if (!inflated) return 0;
+    packed_note(input, inflated->input_length, (Bytes){inflated->text, length}, NULL, 0);
+    const Ref array = array_from_bytes(t, inflated, sizeof *inflated + length);
     free(inflated);
     return array;
 }
@@ -80,9 +99,147 @@ static int64_t hand_over(Ref array, size_t done, const Value *args) {
     return (int64_t)count << WRITTEN_SHIFT | (count == left ? ending : 0);
 }
 
+enum { MOST_STEPS = 80 };
+
+/* The stream that a program's own Inflater is in. It lies outside the heap, which is thus as full as with zlib alone.
+ * The z_stream owns it, through the field that zlib leaves to an allocator which the JDK does not supply. */
+typedef struct {
+    const PackedClass *file; /* What is being replayed. NULL while zlib's answers are being noted. */
+    uint32_t input_length, read, written, step_count;
+    InflateStep steps[MOST_STEPS];
+    uint8_t bytes[]; /* The input, and then any text that is replayed. */
+} Session;
+
+static z_stream *stream_at(Value address) { return (z_stream *)(uintptr_t)address.j; }
+
+static Session *take_session(z_stream *stream) {
+    Session *session = stream->opaque;
+    stream->opaque = NULL;
+    return session;
+}
+
+/* Only a raw stream starts with a checksum of 0. */
+static Session *begin_session(const Value *args) {
+    const Bytes input = input_of(args);
+    if (!input.length || input.length > LARGEST_ENTRY || !args[OUTPUT_LENGTH].i || stream_at(args[STREAM])->adler)
+        return NULL;
+    const PackedClass *file = packed_find(input, (uint32_t)args[OUTPUT_LENGTH].i);
+    if (!file && !vm_options.is_training) return NULL;
+    Session *session = memory_resize(NULL, sizeof *session + input.length + (file ? file->length : 0));
+    session->file = file;
+    session->input_length = (uint32_t)input.length;
+    session->read = session->written = session->step_count = 0;
+    memcpy(session->bytes, input.data, input.length);
+    if (!file || packed_unpack(file, session->bytes + input.length, file->length)) return session;
+    free(session);
+    return NULL;
+}
+
+static bool continues(const Session *session, const Value *args) {
+    const Bytes input = input_of(args);
+    const PackedClass *file = session->file;
+    if (session->step_count == (file ? file->step_count : MOST_STEPS) ||
+        (file && file->steps[session->step_count].room != (uint32_t)args[OUTPUT_LENGTH].i))
+        return false;
+    return args[INPUT].ref != args[OUTPUT].ref && input.length == session->input_length - session->read &&
+           !memcmp(input.data, session->bytes + session->read, input.length);
+}
+
+static void add_step(Session *session, InflateStep step) {
+    session->steps[session->step_count++] = step;
+    session->read += step.read;
+    session->written += step.written;
+}
+
+static int64_t replay(Session *session, const Value *args) {
+    const InflateStep step = session->file->steps[session->step_count];
+    memcpy((uint8_t *)array_data(args[OUTPUT].ref) + args[OUTPUT_OFFSET].i,
+           session->bytes + session->input_length + session->written, step.written);
+    add_step(session, step);
+    const bool is_last = session->step_count == session->file->step_count;
+    return (int64_t)is_last << FINISHED_SHIFT | (int64_t)step.written << WRITTEN_SHIFT | step.read;
+}
+
+/* Inflating it again shows that the stream needs no dictionary. */
+static void note_answer(Session *session, const Value *args, int64_t answer) {
+    add_step(session, (InflateStep){(uint32_t)args[OUTPUT_LENGTH].i, (uint32_t)(answer & INT32_MAX),
+                                    (uint32_t)(answer >> WRITTEN_SHIFT & INT32_MAX)});
+    if (!(answer >> FINISHED_SHIFT & 1)) return;
+    const Bytes input = {session->bytes, session->input_length};
+    size_t length;
+    Inflated *inflated = decompress(input, &length);
+    if (inflated && length == session->written)
+        packed_note(input, session->read, (Bytes){inflated->text, length}, session->steps, session->step_count);
+    free(inflated);
+    free(take_session(stream_at(args[STREAM])));
+}
+
+/* Brings zlib to where the program believes it to be. */
+static bool end_session(Thread *t, Value self, Value address) {
+    Session *session = take_session(stream_at(address));
+    if (!session) return true;
+    const uint8_t *input = session->bytes, *const input_end = input + session->input_length;
+    for (uint32_t i = 0; session->file && i < session->step_count && !t->exception; i++) {
+        const InflateStep step = session->steps[i];
+        /* Room far beyond the text's end makes no difference. */
+        const uint32_t room = MIN(step.room, session->file->length + LARGEST_ENTRY);
+        uint8_t *output = memory_resize(NULL, room + 1);
+        call_direct(t, KNOWN_METHOD(t, INFLATER, "inflateBufferBuffer", "(JJIJI)J"),
+                    ARGS(self, address, {.j = (intptr_t)input}, {.i = (int32_t)(input_end - input)},
+                         {.j = (intptr_t)output}, {.i = (int32_t)room}),
+                    NULL);
+        free(output);
+        input += step.read;
+    }
+    free(session);
+    return !t->exception;
+}
+
+static bool inflate_in_public(Thread *t, const Value *args, Value *result) {
+    z_stream *stream = stream_at(args[STREAM]);
+    if (!stream->opaque && !stream->total_in && !stream->total_out && (packed_has_any() || vm_options.is_training))
+        stream->opaque = begin_session(args);
+    if (stream->opaque && !continues(stream->opaque, args) && !end_session(t, args[SELF], args[STREAM])) return false;
+    Session *session = stream->opaque;
+    if (session && session->file) {
+        result->j = replay(session, args);
+        return true;
+    }
+    const bool returned = native_call_library(t, args, result);
+    if (session && returned) note_answer(session, args, result->j);
+    if (!returned) free(take_session(stream));
+    return returned;
+}
+
+#define AFTER_SESSION(function, name)                                                            \
+    NATIVE(function, INFLATER "." name) {                                                        \
+        return end_session(t, args[SELF], args[STREAM]) && native_call_library(t, args, result); \
+    }
+AFTER_SESSION(inflate_bytes_to_buffer, "inflateBytesBuffer")
+AFTER_SESSION(inflate_buffer_to_bytes, "inflateBufferBytes")
+AFTER_SESSION(inflate_buffer_to_buffer, "inflateBufferBuffer")
+
+/* These are static, and zlib does not need the Inflater for a stream that it has accepted before. */
+static bool set_dictionary(Thread *t, const Value *args, Value *result) {
+    if (stream_at(args[0])->opaque) {
+        const Ref stand_in = instance_new(t, KNOWN_CLASS(t, INFLATER));
+        if (!stand_in || !end_session(t, (Value){.ref = stand_in}, args[0])) return false;
+    }
+    return native_call_library(t, args, result);
+}
+NATIVE(set_dictionary_from_bytes, INFLATER ".setDictionary") { return set_dictionary(t, args, result); }
+NATIVE(set_dictionary_from_buffer, INFLATER ".setDictionaryBuffer") { return set_dictionary(t, args, result); }
+
+static bool leave_stream(Thread *t, const Value *args, Value *result) {
+    free(take_session(stream_at(args[0])));
+    return native_call_library(t, args, result);
+}
+NATIVE(reset_inflater, INFLATER ".reset") { return leave_stream(t, args, result); }
+NATIVE(end_inflater, INFLATER ".end") { return leave_stream(t, args, result); }
+
 NATIVE(inflate_bytes, INFLATER ".inflateBytesBytes") {
     const Ref self = args[SELF].ref;
-    if (!FIELD(bool, self, INFLATER, "vmIsPrivate")) return native_call_library(t, args, result);
+    if (!FIELD(bool, self, INFLATER, "vmIsPrivate")) return inflate_in_public(t, args, result);
     const int64_t done = FIELD(int64_t, self, INFLATER, "bytesWritten");
     if (!done) {
         const bool may_try = args[INPUT_LENGTH].i && !FIELD(int64_t, self, INFLATER, "bytesRead");
