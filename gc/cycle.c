@@ -28,7 +28,7 @@
 
 enum {
     STEP_WEAK_OBJECTS = 1024,
-    STEP_CLEARED_GRANULES = 64 * SPACE_MB / GC_GRANULE,
+    STEP_CLEARED_GRANULES = 16 * SPACE_MB / GC_GRANULE,
     ATTEMPTS_PER_EXTENSION = 8, /* A remark that fails so often gets one more pause goal. */
     BLOCK_OVERHEAD = 256,       /* Evacuating a block costs as much as moving so many more granules. */
 };

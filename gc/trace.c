@@ -7,6 +7,7 @@ enum {
     USUAL_GRANULES = 4, /* The fields of so small an object may still lie in the next cache line. */
     SLICE_SLOTS = 256,  /* A long array is scanned a slice at a time, which bounds what it puts on the stack. */
     STEP_OBJECTS = 2048,
+    OLD_STEP_OBJECTS = 512, /* A pause waits for the step, and each object may be the first in a page of the marks. */
     MAX_TRACERS = 8,
     /* How much one thread marks before helpers are worth starting, and before they are worth waking. */
     START_HELPERS_GRANULES = 8 * SPACE_MB / GC_GRANULE,
@@ -117,9 +118,10 @@ static ALWAYS_INLINE void mark(Tracer *tracer, Ref object, Mode mode) {
 static ALWAYS_INLINE void step(Tracer *tracer, Mode mode) {
     Work *work = &tracer->work;
     if (!work->objects.count) add_slots(work, work->ranges.items[--work->ranges.count], mode);
+    const size_t most = mode.scope == TRACE_OLD ? OLD_STEP_OBJECTS : STEP_OBJECTS;
     Ref waiting[PREFETCH_DEPTH];
     for (size_t oldest = 0, newest = 0;; oldest++) {
-        for (; newest < MIN(oldest + PREFETCH_DEPTH, (size_t)STEP_OBJECTS) && work->objects.count; newest++) {
+        for (; newest < MIN(oldest + PREFETCH_DEPTH, most) && work->objects.count; newest++) {
             const Ref object = work->objects.items[--work->objects.count];
             __builtin_prefetch(ref_address(object));
             __builtin_prefetch(ref_address(object + USUAL_GRANULES - 1));
