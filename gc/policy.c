@@ -38,6 +38,7 @@ static struct {
     size_t most_waste; /* A block in which allocation cannot use so much is sparse. */
     BlockTotals at_cycle_start;
     size_t promoted_in_marking;
+    uint32_t cramped_sweeps; /* In a row, and since the last full collection. */
 } policy;
 
 int64_t gc_policy_pause_goal(void) { return (int64_t)policy.goal_millis * NANOS_PER_MILLI; }
@@ -69,12 +70,20 @@ void gc_policy_note_marking_end(bool was_concurrent) {
     policy.promoted_in_marking = was_concurrent ? excess(blocks_totals().live, policy.at_cycle_start.live) : 0;
 }
 
+/* Little can be allocated, and most of the free memory is in runs that are too short. Evacuation in short pauses then
+ * has nowhere to move to, and each cycle frees less than the last. */
+static bool is_cramped(const BlockTotals *heap) {
+    const size_t room = excess(heap->capacity, heap->occupied);
+    return room < heap->capacity / 16 && room < excess(heap->occupied, heap->live) / 2;
+}
+
 void gc_policy_note_sweep(int64_t marking_cost) {
     const BlockTotals heap = blocks_totals();
     policy.occupied_after_sweep = heap.occupied;
     policy.live_after_sweep = heap.live;
     policy.unused_after_sweep = excess(heap.capacity, heap.in_use);
     policy.marking_cost = marking_cost;
+    policy.cramped_sweeps = policy.promoted_in_marking && is_cramped(&heap) ? policy.cramped_sweeps + 1 : 0;
     policy.most_waste =
         MAX(MIN(excess(heap.capacity, heap.live) / 2, heap.capacity / 4) * BLOCK_GRANULES / heap.capacity, 1);
 }
@@ -122,10 +131,13 @@ bool gc_policy_full_marking_is_short(void) {
            gc_policy_pause_goal() * 3 / 2;
 }
 
+/* One cycle gets the chance to evacuate a cramped heap. After that it takes a full collection, which slides. */
+static bool marks_in_one_pause(void) { return gc_policy_full_marking_is_short() || policy.cramped_sweeps > 1; }
+
 static GcPlan plan_generational(const BlockTotals *heap) {
     const size_t least = MIN(MAX(FIRST_NURSERY, policy.allocated / 8), GROWN_NURSERY);
     const size_t nursery = within_share(heap, MIN(MAX(least, heap->occupied / 8), policy.nursery_for_goal), 4);
-    return (GcPlan){nursery, is_marking_due(heap) && gc_policy_full_marking_is_short() ? GC_FULL : GC_YOUNG,
+    return (GcPlan){nursery, is_marking_due(heap) && marks_in_one_pause() ? GC_FULL : GC_YOUNG,
                     excess(generational_threshold(heap), policy.occupied_after_sweep) + nursery};
 }
 
@@ -147,7 +159,7 @@ size_t gc_policy_headroom(void) {
 
 bool gc_policy_wants_cycle(void) {
     const BlockTotals heap = blocks_totals();
-    return is_marking_due(&heap) && !gc_policy_full_marking_is_short();
+    return is_marking_due(&heap) && !marks_in_one_pause();
 }
 
 /* The heap may double while it is marked, if there is room. Marking gets a start of a quarter of that, and must keep
