@@ -76,9 +76,9 @@ Value target_enter(Thread *t, uint32_t entry, const Value *args, uint32_t count,
  * `fill` writes them, with the frame of a stub that is about to return to the newest. It gives false for an exception.
  */
 Value target_resume(Thread *t, size_t size, bool (*fill)(StubFrame *stub, void *context), void *context);
-/* A link that returns to either of those, and a test for one. */
-FrameLink target_entry_link(void);
-bool target_is_entry_link(const FrameLink *link);
+/* Where a frame returns to either of those. */
+extern const uint8_t *target_entry_return __attribute__((visibility("hidden")));
+static inline bool target_is_entry_link(const FrameLink *link) { return link->return_address == target_entry_return; }
 
 /* For a signal's ucontext_t. The second makes it look as if STUB_TRAP had been called with that return address. */
 const uint8_t *target_fault_pc(const void *context);

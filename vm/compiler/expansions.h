@@ -33,6 +33,10 @@ typedef enum {
     EXPAND_UTF16_ACCESS,
     EXPAND_CURRENT_THREAD,
     EXPAND_CARRIER_THREAD,
+    EXPAND_SET_CURRENT_THREAD,
+    EXPAND_SCOPED_CACHE,
+    EXPAND_SET_SCOPED_CACHE,
+    EXPAND_EMPTY,
     EXPAND_REFERS_TO,
     EXPAND_KEEP_ALIVE,
     EXPAND_UNSAFE_ACCESS, /* The method's name gives the operation, the type and the memory order. */

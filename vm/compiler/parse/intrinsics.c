@@ -148,12 +148,21 @@ static void copy_array(Builder *b, const Call *call) {
         b, append_call(b, (Node){.call = CALL_STUB, .bits = STUB_ARRAY_COPY, .inputs = call->args, .input_count = 5}));
 }
 
-static void current_thread(Builder *b, const Call *call) {
-    complete_with(
-        b,
-        load(b,
-             (Place){.mode = AT_THREAD, .displacement = call->detail, .type = TYPE_REF, .memory = MEMORY_SAFEPOINTS}));
+static Place thread_member(const Call *call, MemoryKind memory) {
+    return (Place){.mode = AT_THREAD, .displacement = call->detail, .type = TYPE_REF, .memory = memory};
 }
+
+static void get_of_thread(Builder *b, const Call *call) {
+    complete_with(b, load(b, thread_member(call, MEMORY_SAFEPOINTS)));
+}
+
+static void set_of_thread(Builder *b, const Call *call) {
+    store(b, thread_member(call, MEMORY_UNKNOWN), call->args[call->method->arg_count - 1]);
+    forget_memory(b, MEMORY_SAFEPOINTS);
+    complete_with(b, NULL);
+}
+
+static void do_nothing(Builder *b, __attribute__((unused)) const Call *call) { complete_with(b, NULL); }
 
 static void refers_to(Builder *b, const Call *call) {
     const Place referent = {.mode = AT_OBJECT,
@@ -217,8 +226,12 @@ static const Expander expanders[EXPANSION_COUNT] = {
     [EXPAND_NEW_ARRAY] = {new_array_of, 0},
     [EXPAND_ARRAY_COPY] = {copy_array, 0},
     [EXPAND_UTF16_ACCESS] = {access_utf16, 0},
-    [EXPAND_CURRENT_THREAD] = {current_thread, offsetof(Thread, current)},
-    [EXPAND_CARRIER_THREAD] = {current_thread, offsetof(Thread, object)},
+    [EXPAND_CURRENT_THREAD] = {get_of_thread, offsetof(Thread, current)},
+    [EXPAND_CARRIER_THREAD] = {get_of_thread, offsetof(Thread, object)},
+    [EXPAND_SET_CURRENT_THREAD] = {set_of_thread, offsetof(Thread, current)},
+    [EXPAND_SCOPED_CACHE] = {get_of_thread, offsetof(Thread, scoped_value_cache)},
+    [EXPAND_SET_SCOPED_CACHE] = {set_of_thread, offsetof(Thread, scoped_value_cache)},
+    [EXPAND_EMPTY] = {do_nothing, 0},
     [EXPAND_REFERS_TO] = {refers_to, 0},
     [EXPAND_KEEP_ALIVE] = {keep_alive, 0},
     [EXPAND_UNSAFE_ACCESS] = {access_unsafely, 0},

@@ -70,7 +70,8 @@ void store(Builder *b, Place place, Node *value) {
     model.inputs[model.input_count++] = value;
     model.state = implicit_null_check(b, &place);
     append(b, &model);
-    if (place.type == TYPE_REF && !(node_is_number(value) && !value->bits)) mark_card(b, place);
+    if (place.type == TYPE_REF && place.mode != AT_THREAD && !(node_is_number(value) && !value->bits))
+        mark_card(b, place);
     if (model.memory == MEMORY_UNKNOWN) {
         forget_all_memory(b);
         return;

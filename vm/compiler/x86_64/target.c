@@ -112,8 +112,11 @@ static uint8_t *installed(const uint8_t *stub) {
     return (uint8_t *)space_base + SPACE_STUBS + ((uintptr_t)stub - (uintptr_t)stubs_start);
 }
 
+const uint8_t *target_entry_return;
+
 void target_install_stubs(void) {
     memcpy(installed(stubs_start), stubs_start, (size_t)(installed(stubs_end) - installed(stubs_start)));
+    target_entry_return = installed(stub_enter_return);
 }
 
 uint32_t target_stub_offset(Stub stub) { return SPACE_STUBS + stub_offsets[stub]; }
@@ -149,10 +152,6 @@ Value target_resume(Thread *t, size_t size, bool (*fill)(StubFrame *stub, void *
     typedef int64_t Resume(Thread *, size_t, void *, void *, uint32_t, char *);
     return (Value){.j = ((Resume *)installed(stub_resume))(t, size, fill, context, 0, space_base)};
 }
-
-FrameLink target_entry_link(void) { return (FrameLink){.return_address = installed(stub_enter_return)}; }
-
-bool target_is_entry_link(const FrameLink *link) { return link->return_address == installed(stub_enter_return); }
 
 const uint8_t *target_fault_pc(const void *context) {
     return (const uint8_t *)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];

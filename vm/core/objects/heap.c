@@ -38,7 +38,8 @@ static RefVisitor *labelled(GcRootVisitor *visitor, const char *kind) {
 }
 
 static void visit_thread(const Thread *t, GcRootVisitor *visitor) {
-    gc_visit_roots(visitor, "a thread's object or exception", NULL, (Ref[]){t->object, t->current, t->exception}, 3);
+    gc_visit_roots(visitor, "a thread's object or exception", NULL,
+                   (Ref[]){t->object, t->current, t->scoped_value_cache, t->exception}, 4);
     gc_visit_roots(visitor, "a thread's local root", NULL, t->local_roots.items, t->local_roots.count);
 #ifndef FAULT_NO_CRITICAL_PINS
     gc_visit_roots(visitor, "a critical section", NULL, t->critical_arrays.items, t->critical_arrays.count);

@@ -16,7 +16,7 @@ static bool binds_scoped_values(const Method *method) {
 void scoped_values_forget(Thread *t) {
     if (!t->object) return;
     THREAD_FIELD(Ref, t->current, "scopedValueBindings") = 0;
-    THREAD_FIELD(Ref, t->object, "vmScopedValueCache") = 0;
+    t->scoped_value_cache = 0;
 }
 
 NATIVE(find_bindings, "java/lang/Thread.findScopedValueBindings") {
@@ -27,11 +27,11 @@ NATIVE(find_bindings, "java/lang/Thread.findScopedValueBindings") {
 NATIVE_ALIAS(native_nothing, "java/lang/Thread.ensureMaterializedForStackWalk");
 
 NATIVE(get_cache, "java/lang/Thread.scopedValueCache") {
-    result->ref = THREAD_FIELD(Ref, t->object, "vmScopedValueCache");
+    result->ref = t->scoped_value_cache;
     return true;
 }
 
 NATIVE(set_cache, "java/lang/Thread.setScopedValueCache") {
-    SET_REF_FIELD(t->object, "java/lang/Thread", "vmScopedValueCache", args[0].ref);
+    t->scoped_value_cache = args[0].ref;
     return true;
 }

@@ -52,6 +52,7 @@ struct Thread {
     int os_id;                  /* 0 until its OS thread runs. */
     uintptr_t stack_floor;      /* What stack_limit is while nothing is asked of the thread. */
     Ref *stop_exception;        /* A global root from Thread.stop, thrown at the next poll; or NULL. */
+    Ref scoped_value_cache;     /* The library's, for `current`. */
     Ref awaited;                /* The object whose monitor it is blocked or waiting on, or null. */
     VEC(Ref *) unscoped_locks;  /* A global root for each monitor_enter_unscoped that has had no exit. */
     int32_t calls_until_sample; /* JIT code counts it down. See vm/compiler/feedback.h. */

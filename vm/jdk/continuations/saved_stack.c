@@ -80,46 +80,56 @@ static const Loader *keeper_that_can_die(const MethodBody *body) {
     return loader_is_builtin(keeper) ? NULL : keeper;
 }
 
-static const KnownSite *known_site(Thread *t, const FrameLink *link) {
-    const StackPlace place = frame_place(link);
-    KnownSite *known = &t->known_sites[(uint32_t)place % KNOWN_SITES];
-    if (LIKELY(known->place == place)) return known;
+static __attribute__((noinline)) void learn_site(KnownSite *known, const FrameLink *link) {
     const Site site = frame_site(link);
-    *known = (KnownSite){place, site.references, code_map_find_jit(frame_code_offset(link)),
+    *known = (KnownSite){frame_place(link), site.references, code_map_find_jit(frame_code_offset(link)),
                          keeper_that_can_die(GET(site.tables->scopes[0].body))};
-    return known;
 }
 
-/* Saving. The frames are gone through twice, newest first: to measure them, and to write them from the far end. */
+/* Saving. The frames come newest first, so they are written downward from the far ends of the arrays, and then moved
+ * down to what was there. Once they do not fit they are only measured. */
 
 typedef struct {
-    Thread *t;
+    KnownSite *sites;
+    StackPlace generation;      /* The upper half of each frame's place. */
     uint32_t words, references; /* Taken so far. */
-    Word *word_end;             /* Both are NULL while measuring. */
+    uint32_t word_room, reference_room;
+    Word *word_end;
     Ref *reference_end;
     JitCode *unanchored;
 } Writer;
 
+static ALWAYS_INLINE const KnownSite *known_site(const Writer *writer, const FrameLink *link) {
+    KnownSite *known = &writer->sites[frame_return_offset(link) % KNOWN_SITES];
+    if (UNLIKELY(known->place != (writer->generation | frame_return_offset(link)))) learn_site(known, link);
+    return known;
+}
+
 static ALWAYS_INLINE void add_reference(Writer *writer, Ref reference) {
-    if (!reference) return;
-    writer->references++;
-    if (writer->reference_end) writer->reference_end[-(ptrdiff_t)writer->references] = reference;
+    if (reference && LIKELY(++writer->references <= writer->reference_room))
+        writer->reference_end[-(ptrdiff_t)writer->references] = reference;
 }
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is a PlaceVisitor. */
 static ALWAYS_INLINE void add_place(Ref *place, void *writer) { add_reference(writer, *place); }
 
-/* Gives where the segment goes, unless it is only measured. Its references are all that were added since `earlier`. */
+/* Gives where the segment goes, if it fits. Its references are all that were added since `earlier`. */
 static ALWAYS_INLINE void *add_segment(Writer *writer, uint32_t words, uint32_t earlier) {
     writer->words += words += WORDS_IN(Trailer);
-    if (!writer->word_end) return NULL;
+    if (UNLIKELY(writer->words > writer->word_room)) return NULL;
     Word *const start = writer->word_end - writer->words;
     *(Trailer *)(start + words - WORDS_IN(Trailer)) = (Trailer){words, writer->references - earlier, current_epoch()};
     return start;
 }
 
+static bool has_reference_beyond_arguments(const InterpretedFrame *frame) {
+    for (uint32_t local = frame->method->arg_slots; local < frame->body->max_locals; local++)
+        if (frame->locals[local] > SLOT_REF) return true;
+    return false;
+}
+
 static ALWAYS_INLINE void add_interpreted(Writer *writer, InterpretedFrame *frame) {
     const uint32_t earlier = writer->references, slots = (uint32_t)(frame->top - frame->locals);
-    if (!writer->word_end && unread_locals_matter(frame->method)) dead_locals_clear_frame(frame);
+    if (has_reference_beyond_arguments(frame) && unread_locals_matter(frame->method)) dead_locals_clear_frame(frame);
     visit_interpreted(frame, add_place, writer);
     if (keeper_that_can_die(frame->body)) add_reference(writer, body_keeper(frame->body)->object);
     InterpretedFrame *const copy = add_segment(writer, WORDS_IN(InterpretedFrame) + slots, earlier);
@@ -148,7 +158,7 @@ static void copy_compiled(CompiledRun *copy, const FrameLink *first, const Frame
     const ptrdiff_t shift = (char *)(copy + 1) - start;
     for (const FrameLink *link = first; link != end; link = frame_caller(link))
         *(FrameLink *)((char *)link + shift) = frame_link_without_addresses(link);
-    *(FrameLink *)((char *)end + shift) = target_entry_link();
+    *(FrameLink *)((char *)end + shift) = (FrameLink){.return_address = target_entry_return};
 }
 
 static ALWAYS_INLINE void add_compiled(Writer *writer, const CompiledRun *run) {
@@ -159,7 +169,7 @@ static ALWAYS_INLINE void add_compiled(Writer *writer, const CompiledRun *run) {
         Ref owners[SEGMENT_BYTES / sizeof(FrameLink) + 1];
         size_t count = 0;
         do {
-            const KnownSite *site = known_site(writer->t, link);
+            const KnownSite *site = known_site(writer, link);
             frame_visit_references(link, site->map, add_place, writer);
             const Ref owner = site->code ? code_anchor(site->code) : site->keeper ? site->keeper->object : 0;
             if (site->code && !owner) writer->unanchored = site->code;
@@ -222,42 +232,61 @@ static bool make_anchor(Thread *t, JitCode *code) {
     return true;
 }
 
-/* Takes one step towards having room, after which the frames are measured anew: a collection may clear dead locals. */
-static bool make_room(Thread *t, Ref chunk, const Writer *measured) {
-    const uint32_t words = USED_WORDS(chunk) + measured->words;
+/* The frames must be measured anew after this, as a collection may clear dead locals. The words' array comes first, so
+ * a chunk with the other has both. */
+static bool make_room(Thread *t, Ref chunk, JitCode *unanchored, uint32_t words, uint32_t references) {
     if (words * sizeof(Word) > thread_stack_capacity(t)) return throw_stack_overflow(t);
-    if (measured->unanchored) return make_anchor(t, measured->unanchored);
-    if (!is_fit(*word_array(chunk), words))
-        return replace_array(t, chunk, word_array(chunk), class_primitive_array(TYPE_LONG), USED_WORDS(chunk), words);
+    if (unanchored) return make_anchor(t, unanchored);
     Class *objects = KNOWN_CLASS(t, "[Ljava/lang/Object;");
-    return objects && replace_array(t, chunk, reference_array(chunk), objects, USED_REFERENCES(chunk),
-                                    USED_REFERENCES(chunk) + measured->references);
+    return objects &&
+           (is_fit(*word_array(chunk), words) ||
+            replace_array(t, chunk, word_array(chunk), class_primitive_array(TYPE_LONG), USED_WORDS(chunk), words)) &&
+           (is_fit(*reference_array(chunk), references) ||
+            replace_array(t, chunk, reference_array(chunk), objects, USED_REFERENCES(chunk), references));
 }
 
-/* Like a collection, this takes a few milliseconds for the deepest stack that a thread can have. */
+static ALWAYS_INLINE Writer writer_for(const Thread *t, Ref chunk) {
+    Writer writer = {.sites = t->known_sites, .generation = (StackPlace)code_map_generation() << 32};
+    if (!*reference_array(chunk)) return writer;
+    writer.word_room = (uint32_t)array_length(*word_array(chunk)) - USED_WORDS(chunk);
+    writer.word_end = words_of(chunk) + array_length(*word_array(chunk));
+    writer.reference_room = (uint32_t)array_length(*reference_array(chunk)) - USED_REFERENCES(chunk);
+    writer.reference_end = references_of(chunk) + array_length(*reference_array(chunk));
+    return writer;
+}
+
+/* Leaves no reference beyond the used ones, where it would keep its object alive. */
+static void close_gap(Ref chunk, const Writer *writer) {
+    memmove(words_of(chunk) + USED_WORDS(chunk), writer->word_end - writer->words, writer->words * sizeof(Word));
+    USED_WORDS(chunk) += writer->words;
+    Ref *const to = references_of(chunk) + USED_REFERENCES(chunk), *const from =
+                                                                       writer->reference_end - writer->references;
+    for (uint32_t i = 0; from != to && i < writer->references; i++) {
+        __atomic_store_n(&to[i], from[i], __ATOMIC_RELAXED);
+        __atomic_store_n(&from[i], 0, __ATOMIC_RELAXED);
+    }
+    if (writer->references) gc_mark_cards(to, writer->references);
+    USED_REFERENCES(chunk) += writer->references;
+}
+
 bool saved_stack_add(Thread *t, const Frame *newest) {
     if (!t->known_sites) t->known_sites = memory_allocate(KNOWN_SITES * sizeof(KnownSite));
     const Ref chunk = rooted_chunk(t);
-    if (!chunk) return false;
-    uint32_t words, references;
-    for (;;) {
-        Writer measured = {.t = t};
-        add_frames(&measured, newest);
-        words = USED_WORDS(chunk) + measured.words;
-        references = USED_REFERENCES(chunk) + measured.references;
-        if (!measured.unanchored && is_fit(*word_array(chunk), words) && is_fit(*reference_array(chunk), references))
+    while (chunk) {
+        Writer writer = writer_for(t, chunk);
+        add_frames(&writer, newest);
+        if (!writer.unanchored && is_fit(*word_array(chunk), USED_WORDS(chunk) + writer.words) &&
+            is_fit(*reference_array(chunk), USED_REFERENCES(chunk) + writer.references)) {
+            close_gap(chunk, &writer);
+            return true;
+        }
+        for (uint32_t i = MIN(writer.references, writer.reference_room); i; i--)
+            writer.reference_end[-(ptrdiff_t)i] = 0;
+        if (!make_room(t, chunk, writer.unanchored, USED_WORDS(chunk) + writer.words,
+                       USED_REFERENCES(chunk) + writer.references))
             break;
-        if (!make_room(t, chunk, &measured)) return false;
     }
-    Writer writer = {.t = t, .word_end = words_of(chunk) + words, .reference_end = references_of(chunk) + references};
-    if (!writer.word_end || !writer.reference_end) __builtin_unreachable();
-    add_frames(&writer, newest);
-    ASSERT(USED_WORDS(chunk) + writer.words == words && USED_REFERENCES(chunk) + writer.references == references,
-           "frames have changed since they were measured");
-    if (writer.references) gc_mark_cards(writer.reference_end - writer.references, writer.references);
-    USED_WORDS(chunk) = words;
-    USED_REFERENCES(chunk) = references;
-    return true;
+    return false;
 }
 
 /* Reading. */
@@ -326,7 +355,9 @@ static const Frame *take_newest(Ref chunk, size_t *size) {
     SavedCursor cursor = {chunk, USED_WORDS(chunk), USED_REFERENCES(chunk)};
     const Frame *frame = saved_stack_next(&cursor);
     *size = (USED_WORDS(chunk) - cursor.words - WORDS_IN(Trailer)) * sizeof(Word);
-    memset(references_of(chunk) + cursor.references, 0, (USED_REFERENCES(chunk) - cursor.references) * sizeof(Ref));
+    Ref *const references = references_of(chunk);
+    for (uint32_t i = USED_REFERENCES(chunk); i > cursor.references;)
+        __atomic_store_n(&references[--i], 0, __ATOMIC_RELAXED);
     USED_WORDS(chunk) = cursor.words;
     USED_REFERENCES(chunk) = cursor.references;
     return frame;
