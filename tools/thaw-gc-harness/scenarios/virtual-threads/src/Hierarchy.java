@@ -1,0 +1,1 @@
+../../../probe/Hierarchy.java
