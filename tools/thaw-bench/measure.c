@@ -77,6 +77,8 @@ static Outcome run_vm(const Trial *trial, const Vm *vm, const char *file_option,
     Words words = {0};
     VEC_PUSH(&words, vm->is_thaw ? trial->setup->thaw : trial->java[vm->jdk]);
     words_add_list(&words, vm->options);
+    /* A warning about its archive must not fail a peer, whose stdout is compared. */
+    if (option && !vm->is_thaw) WORDS_ADD(&words, "-Xlog:disable", "-Xlog:all=warning:stderr");
     if (option) VEC_PUSH(&words, option);
     if (extra_option) VEC_PUSH(&words, extra_option);
     for (size_t i = 0; i < arguments->count; i++) VEC_PUSH(&words, argument_for(trial, vm, arguments, i));

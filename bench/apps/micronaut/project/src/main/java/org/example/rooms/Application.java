@@ -13,5 +13,6 @@ public class Application {
         try (context) {
             Client.send(context.getBean(EmbeddedServer.class).getPort(), args[0]);
         }
+        System.exit(0); // One of Netty's threads would idle for a second first.
     }
 }
