@@ -13,6 +13,7 @@
 #include "vm/core/threads/thread_private.h"
 #include "vm/options/flags.h"
 #include "vm/options/release.h"
+#include "vm/api/jvmti/debugger.h"
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -249,6 +250,7 @@ void agents_reach(Thread *t, AgentStage stage) {
         if (agent_envs) send_vm_start(t, false);
         break;
     case STAGE_BOOTED:
+        debugger_prepare(t);
         enter_phase(t, PHASE_LIVE);
         if (agent_envs) FOR_EACH_LISTENER(t, EVENT_VM_INIT, jvmtiEventVMInit) callback(env, jni, thread);
         thread_object_announce(t);

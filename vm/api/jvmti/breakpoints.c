@@ -6,6 +6,7 @@
 #include "profile.h"
 #include "vm/code/dependencies.h"
 #include "vm/jdk/substitutions/substitutions.h"
+#include "vm/core/threads/debugging.h"
 
 JVMTI_CAPABILITY(can_generate_breakpoint_events, ONLOAD);
 JVMTI_CAPABILITY(can_generate_field_access_events, ONLOAD);
@@ -71,6 +72,12 @@ void breakpoints_clear_class(const Class *cls) {
     for (size_t i = points.count; i--;)
         if (points.items[i].event == EVENT_BREAKPOINT && *points.items[i].owner == class_mirror(cls))
             remove_point(&points.items[i]);
+    /* A frame that keeps to an old body shares the breakpoints of a new one that is equivalent. */
+    for (uint32_t i = 0; is_debugged() && i < class_method_count(cls); i++) {
+        const Method *method = class_method_at(cls, i);
+        Profile *profile = method->kind == METHOD_BYTECODE ? GET(GET(method_body(method)->state)->profile) : NULL;
+        if (profile) profile->jit.has_breakpoints = true;
+    }
 }
 
 /* The world is stopped. */

@@ -8,6 +8,8 @@
 #include "vm/core/threads/exception.h"
 #include "vm/core/threads/thread_private.h"
 #include "vm/interpreter/slow_paths.h"
+#include "vm/core/classes/initialize.h"
+#include "vm/core/classes/known.h"
 
 JVMTI_CAPABILITY(can_generate_single_step_events, ONLOAD);
 JVMTI_CAPABILITY(can_generate_exception_events, ONLOAD);
@@ -46,6 +48,16 @@ void debugging_update(Thread *t) {
     has_checked_snapshot = true;
     for (Thread *thread = thread_first(); thread; thread = thread->next) debugged_update(thread);
     world_resume(t);
+}
+
+/* Debuggers look these up by name, as HotSpot has them from the start. */
+void debugger_prepare(Thread *t) {
+    static const char *const names[] = {EXC_NULL_POINTER,     EXC_CLASS_CAST,  EXC_ARITHMETIC, EXC_ILLEGAL_ARGUMENT,
+                                        EXC_ARRAY_STORE, "java/lang/StackOverflowError", "java/lang/OutOfMemoryError"};
+    for (size_t i = 0; is_debugged() && i < COUNT_OF(names); i++) {
+        Class *cls = known_class(t, names[i]);
+        if (!cls || !class_initialize(t, cls)) t->exception = 0;
+    }
 }
 
 static jvalue to_jvalue(Thread *t, JavaType type, Value value) {
@@ -111,8 +123,8 @@ static DebugVerdict reached(Thread *t, InterpretedFrame *frame) {
         callback(env, jni, thread, at.method, at.location);
         if (notes_heed_exit(t, frame)) return DEBUG_LEAVE;
     }
-    if (breakpoints_have(top.body, top.bci)) {
-        const jvmtiFrameInfo at = shown_place(&top);
+    const jvmtiFrameInfo at = shown_place(&top);
+    if (breakpoints_have(method_body((const Method *)at.method), top.bci)) {
         t->hides_steps = false;
         FOR_EACH_LISTENER(t, EVENT_BREAKPOINT, jvmtiEventBreakpoint) {
             if (agent->capabilities.can_generate_breakpoint_events) callback(env, jni, thread, at.method, at.location);
