@@ -2,6 +2,7 @@
 #include "base/futex.h"
 #include "options.h"
 #include "vm/api/jni/library.h"
+#include "vm/api/jvmti/debugger.h"
 #include "vm/api/jvmti/env.h"
 #include "vm/api/jvmti/raw_monitors.h"
 #include "vm/api/jvmti/tags.h"
@@ -13,7 +14,6 @@
 #include "vm/core/threads/thread_private.h"
 #include "vm/options/flags.h"
 #include "vm/options/release.h"
-#include "vm/api/jvmti/debugger.h"
 #include <dlfcn.h>
 #include <stdio.h>
 

@@ -5,8 +5,8 @@
 #include "hierarchy.h"
 #include "profile.h"
 #include "vm/code/dependencies.h"
-#include "vm/jdk/substitutions/substitutions.h"
 #include "vm/core/threads/debugging.h"
+#include "vm/jdk/substitutions/substitutions.h"
 
 JVMTI_CAPABILITY(can_generate_breakpoint_events, ONLOAD);
 JVMTI_CAPABILITY(can_generate_field_access_events, ONLOAD);

@@ -5,11 +5,11 @@
 #include "vm/api/jvmti/breakpoints.h"
 #include "vm/api/jvmti/notes.h"
 #include "vm/code/dependencies.h"
+#include "vm/core/classes/initialize.h"
+#include "vm/core/classes/known.h"
 #include "vm/core/threads/exception.h"
 #include "vm/core/threads/thread_private.h"
 #include "vm/interpreter/slow_paths.h"
-#include "vm/core/classes/initialize.h"
-#include "vm/core/classes/known.h"
 
 JVMTI_CAPABILITY(can_generate_single_step_events, ONLOAD);
 JVMTI_CAPABILITY(can_generate_exception_events, ONLOAD);
@@ -52,8 +52,13 @@ void debugging_update(Thread *t) {
 
 /* Debuggers look these up by name, as HotSpot has them from the start. */
 void debugger_prepare(Thread *t) {
-    static const char *const names[] = {EXC_NULL_POINTER,     EXC_CLASS_CAST,  EXC_ARITHMETIC, EXC_ILLEGAL_ARGUMENT,
-                                        EXC_ARRAY_STORE, "java/lang/StackOverflowError", "java/lang/OutOfMemoryError"};
+    static const char *const names[] = {EXC_NULL_POINTER,
+                                        EXC_CLASS_CAST,
+                                        EXC_ARITHMETIC,
+                                        EXC_ILLEGAL_ARGUMENT,
+                                        EXC_ARRAY_STORE,
+                                        "java/lang/StackOverflowError",
+                                        "java/lang/OutOfMemoryError"};
     for (size_t i = 0; is_debugged() && i < COUNT_OF(names); i++) {
         Class *cls = known_class(t, names[i]);
         if (!cls || !class_initialize(t, cls)) t->exception = 0;

@@ -6,8 +6,13 @@
 
 #define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 
+/* One that attaches has no status until its object is whole. */
+static bool is_alive(const Thread *thread) {
+    return thread->object && thread_of_object(thread->object) && thread_holder(thread->object) && thread_status(thread);
+}
+
 const Thread *thread_skip_to_alive(const Thread *from) {
-    while (from && !(from->object && thread_of_object(from->object))) from = from->next;
+    while (from && !is_alive(from)) from = from->next;
     return from;
 }
 

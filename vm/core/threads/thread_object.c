@@ -87,6 +87,7 @@ static bool add_to_group(Thread *t, Ref group, Ref object) {
 static bool create_object(Thread *t, Ref group, const char *name) {
     Class *const cls = KNOWN_CLASS(t, "java/lang/Thread");
     if (!cls || !class_initialize(t, cls) || !(t->current = t->object = object_new(t, cls))) return false;
+    __atomic_store_n(eetop_of(t->object), t, __ATOMIC_RELEASE); /* An agent may meet it in its constructor. */
     if (thread_holder(t->object)) THREAD_HELD_FIELD(int32_t, t->object, "priority") = NORMAL_PRIORITY;
     const Ref text = name ? string_new(t, name) : 0;
     if (!t->exception) {
@@ -96,6 +97,7 @@ static bool create_object(Thread *t, Ref group, const char *name) {
         call_direct(t, constructor, ARGS({.ref = t->object}, {.ref = group}, {.ref = text}), NULL);
     }
     if (t->exception) {
+        __atomic_store_n(eetop_of(t->object), NULL, __ATOMIC_RELEASE);
         t->current = t->object = 0;
         return false;
     }
