@@ -13,6 +13,7 @@
     X("java/lang/StackFrameInfo", "vmKeeper", "Ljava/lang/Object;")                                  \
     X("java/lang/String", "vmIsInterned", "Z") /* It fits the padding. */                            \
     X("java/lang/Thread", "scopedValueBindings", "Ljava/lang/Object;")                               \
+    X("java/lang/VirtualThread", "vmAgents", "J")    /* See vm/api/jvmti/java_thread.c. */           \
     X("jdk/internal/vm/StackChunk", "vmWords", "[J") /* See vm/jdk/continuations/. */                \
     X("jdk/internal/vm/StackChunk", "vmReferences", "[Ljava/lang/Object;")                           \
     X("jdk/internal/vm/StackChunk", "vmAwaited", "Ljava/lang/Object;")                               \

@@ -199,7 +199,7 @@ bool deoptimize(Thread *t, StubFrame *stub) {
     t->top_frame = &frames[0]->header;
     if (is_debugged() && !site.tables->keeps_locals) mark_what_is_lost(&site, frames, count);
     restore(t, stub, &site, frames);
-    if (is_debugged()) vm_hooks.debugger->deoptimized(t, count);
+    if (is_debugged()) vm_hooks.debugger->rebuilt(t, count);
 
     Value result = {0};
     for (size_t level = 0; level < count - is_osr; level++)

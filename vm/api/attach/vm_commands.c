@@ -3,6 +3,8 @@
 #include "options.h"
 #include "vm/api/attach/commands.h"
 #include "vm/api/attach/protocol.h"
+#include "vm/api/jni/env.h"
+#include "vm/api/jvmti/agents.h"
 #include "vm/classfile/names.h"
 #include "vm/code/code_map.h"
 #include "vm/core/classes/unload.h"
@@ -70,6 +72,28 @@ static void print_uptime(FILE *out) {
 COMMAND(uptime) {
     if (invocation_is_on(call, "-date")) print_date(call->out);
     print_uptime(call->out);
+    return true;
+}
+
+/* For libjdwp.so with onjcmd=y, which has that option up to JDK 21. */
+COMMAND(start_debugging) {
+    const char *(*start)(JNIEnv *, jobject, const char **, const char **, jboolean *) =
+        agents_find_function("debugInit_startDebuggingViaCommand");
+    const char *transport = NULL, *address = NULL, *failure = "Could not find jdwp agent.";
+    jboolean is_first = false;
+    if (start) {
+        jni_push_frame(t);
+        JNIEnv *jni = jni_env(t);
+        thread_push_registers();
+        thread_block(t);
+        failure = start(jni, handle_of(t->object), &transport, &address, &is_first);
+        thread_unblock(t);
+    }
+    if (failure)
+        fprintf(call->out, "Debugging not started: %s\n", failure);
+    else
+        fprintf(call->out, "Debugging %s.\nTransport : %s\nAddress : %s\n",
+                is_first ? "has been started" : "is already active", transport, address);
     return true;
 }
 
@@ -202,6 +226,8 @@ const DiagnosticCommand vm_commands[] = {
     {"VM.set_flag", set_flag, ACCESS_CONTROL, "Low", "Sets a manageable flag.",
      .parameters = PARAMETERS({"flag name", ROLE_MANDATORY, PARAMETER_STRING, NULL, "The flag"},
                               {"string value", ROLE_OPTIONAL, PARAMETER_STRING, NULL, "Its new value"})},
+    {"VM.start_java_debugging", start_debugging, ACCESS_CONTROL, "High: A debugger may then attach.",
+     .description = "Starts the debugger agent, if it has the option onjcmd=y."},
     {"VM.system_properties", system_properties, ACCESS_PROPERTIES, "Low",
      .description = "Prints the system properties."},
     {"VM.uptime", uptime, ACCESS_FREE, "Low", "Prints how long the VM has run.",

@@ -37,6 +37,13 @@ static void *find_function(const Agent *agent, const char *name) {
     return function;
 }
 
+void *agents_find_function(const char *name) {
+    void *function = NULL;
+    for (const Agent *agent = agents; agent && !function; agent = agent->next)
+        if (!agent->has_failed) function = dlsym(agent->library, name);
+    return function;
+}
+
 /* An agent L that is linked into the host has an Agent_OnLoad_L, and a path stands for the L in its libL.so. */
 static bool find_in_host(Agent *agent, const char *entry) {
     const char *name = agent->option.is_path ? basename(agent->option.name) : agent->option.name;

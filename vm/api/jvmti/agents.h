@@ -37,3 +37,5 @@ void *agents_note_binding(Thread *t, const Method *method, void *code);
  * the other, or give NULL. */
 const Method *agents_wrapper_of(const Method *native);
 const Method *agents_wrapped_by(const Method *wrapper);
+/* A function of the first loaded agent that has it, or NULL. */
+void *agents_find_function(const char *name);

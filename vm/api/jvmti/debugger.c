@@ -2,6 +2,7 @@
 #include "vm/api/jvmti/debugger.h"
 #include "bytecode.h"
 #include "profile.h"
+#include "vm/api/jvmti/agents.h"
 #include "vm/api/jvmti/breakpoints.h"
 #include "vm/api/jvmti/notes.h"
 #include "vm/code/dependencies.h"
@@ -40,6 +41,7 @@ static bool is_programs_own(Dependency dependency) {
  * with only in the JDK's methods. */
 void debugging_update(Thread *t) {
     static bool has_checked_snapshot;
+    vm_has_agents |= agent_envs != NULL;
     threads_may_stall |= agents_capabilities.can_suspend || agents_capabilities.can_generate_monitor_events;
     if (!t) vm_is_debugged = agents_capabilities.bits & of_debuggers.bits;
     if (!t || !vm_is_debugged) return;
@@ -72,12 +74,13 @@ static jvalue to_jvalue(Thread *t, JavaType type, Value value) {
 
 /* A callback may run Java that throws and catches. */
 static Ref reported_exception(const Thread *t) {
-    return t->debugged && t->debugged->reported ? *t->debugged->reported : 0;
+    const DebuggedThread *own = debugged(java_thread_of(t), false);
+    return own && own->reported ? *own->reported : 0;
 }
 
 static void set_reported_exception(Thread *t, Ref exception) {
-    if (exception == reported_exception(t)) return;
-    DebuggedThread *own = debugged(t);
+    DebuggedThread *own = exception != reported_exception(t) ? debugged(java_thread_of(t), true) : NULL;
+    if (!own) return;
     if (own->reported) root_release(own->reported);
     own->reported = exception ? root_weak(exception) : NULL;
 }
@@ -212,27 +215,39 @@ static void send_thread_event(Thread *t, AgentEvent event) {
 
 static void started(Thread *t) {
     if (is_debugged()) debugged_update(t);
-    if (!t->was_deferred) send_thread_event(t, t->is_virtual ? EVENT_VIRTUAL_THREAD_START : EVENT_THREAD_START);
+    if (!t->was_deferred) send_thread_event(t, EVENT_THREAD_START);
 }
 
 static void ending(Thread *t) {
-    send_thread_event(t, t->is_virtual ? EVENT_VIRTUAL_THREAD_END : EVENT_THREAD_END);
-    if (t->debugged) debugged_release(t);
+    if (java_thread_is_virtual(java_thread_of(t))) return; /* It is ending the VM. */
+    send_thread_event(t, EVENT_THREAD_END);
+    debugged_release(t);
+}
+
+static void switched(Thread *t, bool is_new) {
+    t->interprets_only = false; /* The other thread's frames have to be marked too. */
+    if (is_debugged()) debugged_update(t);
+    java_thread_switch(t);
+    if (is_new) send_thread_event(t, EVENT_VIRTUAL_THREAD_START);
+}
+
+static void virtual_ending(Thread *t) {
+    send_thread_event(t, EVENT_VIRTUAL_THREAD_END);
+    debugged_release(t);
+    agents_forget_thread(t);
 }
 
 static void monitor(Thread *t, AgentEvent event, Ref object, int64_t detail) {
     if (!t->object) return;
-    const jobject handle = handle_of(object);
-    const Ref awaited = t->awaited;
+    const RootScope scope = scope_open(t);
+    const jobject handle = handle_of(root_local(t, object));
     if (event == EVENT_MONITOR_WAIT)
         FOR_EACH_LISTENER(t, event, jvmtiEventMonitorWait) callback(env, jni, thread, handle, detail);
     else if (event == EVENT_MONITOR_WAITED)
         FOR_EACH_LISTENER(t, event, jvmtiEventMonitorWaited) callback(env, jni, thread, handle, (jboolean)detail);
     else
         FOR_EACH_LISTENER(t, event, jvmtiEventMonitorContendedEnter) callback(env, jni, thread, handle);
-    if (event != EVENT_MONITOR_CONTENDED_ENTER) return;
-    t->awaited = awaited; /* A callback may have waited for something else. */
-    thread_set_status(t, STATUS_BLOCKED);
+    scope_close(t, scope);
 }
 
 const DebuggerHooks debugger_hooks = {.entered = entered,
@@ -241,9 +256,11 @@ const DebuggerHooks debugger_hooks = {.entered = entered,
                                       .threw = threw,
                                       .caught = caught,
                                       .accessing = accessing,
-                                      .deoptimized = notes_apply,
+                                      .rebuilt = notes_apply,
                                       .has_breakpoint = breakpoints_have,
                                       .is_watched = watches_have_any,
                                       .started = started,
                                       .ending = ending,
+                                      .switched = switched,
+                                      .virtual_ending = virtual_ending,
                                       .monitor = monitor};

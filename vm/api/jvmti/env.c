@@ -158,15 +158,6 @@ Method *jvmti_method(jmethodID id) {
     return is_listed && !class_keeper(owner)->is_dead ? method : NULL;
 }
 
-jvmtiError jvmti_thread(Thread *t, jthread handle, Thread **target) {
-    *target = t;
-    if (!handle) return JVMTI_ERROR_NONE;
-    const Ref object = handle_ref(handle);
-    JVMTI_REQUIRE(object && class_extends_boot_class(object_class(object), SYMBOL("java/lang/Thread")), INVALID_THREAD);
-    *target = thread_of_object(object);
-    return *target ? JVMTI_ERROR_NONE : JVMTI_ERROR_THREAD_NOT_ALIVE;
-}
-
 JVMTI_FUNCTION(46, Allocate, jlong size, unsigned char **memory) {
     JVMTI_CHECK(env, PHASE_ANY);
     JVMTI_NOT_NULL(memory);

@@ -103,8 +103,6 @@ void *jvmti_hand_over(void *block, size_t size);
 Class *jvmti_class(jclass handle);
 /* NULL if the method's class has been unloaded, or the ID is NULL. */
 Method *jvmti_method(jmethodID id);
-/* The live thread of a handle, or `t` for NULL. Unless the world is stopped, it may end at any moment. */
-jvmtiError jvmti_thread(Thread *t, jthread handle, Thread **target);
 
 /* What one environment has set for one thread. */
 typedef struct AgentThread {

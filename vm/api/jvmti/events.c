@@ -1,6 +1,7 @@
 /* Which environment gets which event on which thread, and the step from the VM into a callback. */
 #include "vm/api/jvmti/agents.h"
 #include "vm/api/jvmti/env.h"
+#include "vm/api/jvmti/java_thread.h"
 #include "vm/api/jvmti/tags.h"
 #include "vm/core/hooks.h"
 #include "vm/options/release.h"
@@ -89,21 +90,30 @@ void agents_update(Thread *t) {
     debugging_update(t);
 }
 
-AgentThread *agent_thread_find(const AgentEnv *agent, const Thread *target) {
-    AgentThread *own = __atomic_load_n(&target->agents, __ATOMIC_ACQUIRE);
+static AgentThread *find_in(AgentThread *const *list, const AgentEnv *agent) {
+    AgentThread *own = list ? __atomic_load_n(list, __ATOMIC_ACQUIRE) : NULL;
     while (own && own->agent != agent) own = own->next;
     return own;
+}
+
+static AgentThread **list_of(const Thread *target, bool makes) {
+    const JavaThread thread = java_thread_of(target);
+    return java_thread_is_virtual(thread) ? java_thread_agents(thread.object, makes) : &thread.record->agents;
+}
+
+AgentThread *agent_thread_find(const AgentEnv *agent, const Thread *target) {
+    return find_in(list_of(target, false), agent);
 }
 
 /* A thread that is alive has yet to call agents_forget_thread, which takes the lock. */
 AgentThread *agent_thread_make(AgentEnv *agent, Ref thread_object) {
     ASSERT_LOCKED_LAST(&agents_lock);
-    Thread *target = thread_object ? thread_of_object(thread_object) : thread_current();
-    AgentThread *own = target ? agent_thread_find(agent, target) : NULL;
-    if (own || !target) return own;
+    AgentThread **list = thread_object ? java_thread_agents(thread_object, true) : list_of(thread_current(), true);
+    AgentThread *own = find_in(list, agent);
+    if (own || !list) return own;
     own = memory_allocate(sizeof *own);
-    *own = (AgentThread){.agent = agent, .next = target->agents};
-    __atomic_store_n(&target->agents, own, __ATOMIC_RELEASE);
+    *own = (AgentThread){.agent = agent, .next = *list};
+    __atomic_store_n(list, own, __ATOMIC_RELEASE);
     return own;
 }
 
@@ -117,10 +127,13 @@ void agents_forget_thread(Thread *t) {
     if (!__atomic_load_n(&agent_envs, __ATOMIC_ACQUIRE)) return;
     bool had_events = false;
     mutex_lock(&agents_lock);
-    for (AgentThread *own; (own = t->agents); free(own)) {
+    const JavaThread thread = java_thread_of(t);
+    AgentThread *list = java_thread_is_virtual(thread) ? java_thread_close(thread.object)
+                                                       : __atomic_exchange_n(&t->agents, NULL, __ATOMIC_RELAXED);
+    for (AgentThread *own; (own = list); free(own)) {
         had_events |= own->enabled != 0;
         for (AgentEvent event = 0; event < EVENT_COUNT; event++) enable_for_thread(own, event, false);
-        t->agents = own->next;
+        list = own->next;
     }
     mutex_unlock(&agents_lock);
     if (had_events) agents_update(t);
@@ -163,7 +176,7 @@ bool delivery_next(Delivery *delivery) {
     ASSERT_RUNNING(t);
     const bool has_jni = agent_phase(agent) != PHASE_PRIMORDIAL;
     delivery->jni = has_jni ? jni_env(t) : NULL;
-    delivery->handle = has_jni ? handle_of(t->object) : NULL;
+    delivery->handle = has_jni ? handle_of(java_thread_of(t).object) : NULL;
     delivery->scope = scope_open(t);
     delivery->pending = t->exception ? exception_take(t) : 0;
     jni_push_frame(t);
@@ -200,8 +213,8 @@ static bool set_mode(AgentEnv *agent, Ref thread_object, AgentEvent event, bool 
 JVMTI_FUNCTION(2, SetEventNotificationMode, jvmtiEventMode mode, jvmtiEvent type, jthread thread) {
     JVMTI_ENTER(env, PHASE_ONLOAD | PHASE_LIVE);
     AgentEnv *agent = (AgentEnv *)env;
-    Thread *target;
-    JVMTI_TRY(jvmti_thread(t, thread, &target));
+    JavaThread target;
+    JVMTI_TRY(java_thread_find(t, thread, &target));
     const int event = (int)type - JVMTI_MIN_EVENT_TYPE_VAL;
     JVMTI_REQUIRE(is_event(event), INVALID_EVENT_TYPE);
     JVMTI_REQUIRE(!thread || !(GLOBAL_EVENTS >> event & 1), ILLEGAL_ARGUMENT);

@@ -53,7 +53,7 @@ static bool holds(Slot slot, JavaType type) {
     return !(slot & SLOT_LOST) && (type == TYPE_REF ? slot & SLOT_REF || !slot : !(slot & SLOT_REF));
 }
 
-bool locals_hold_arguments(Thread *thread, const StackIter *top) {
+bool locals_hold_arguments(JavaThread thread, const StackIter *top) {
     Slot *locals = notes_read_locals(thread, top, 0);
     const char *type = GET(top->method->descriptor)->text + 1;
     uint16_t local = !(top->method->access & ACC_STATIC);
@@ -76,7 +76,7 @@ static jvmtiError check_local(const StackIter *frame, jint local, JavaType type)
     return actual == type ? JVMTI_ERROR_NONE : JVMTI_ERROR_TYPE_MISMATCH;
 }
 
-static jvmtiError read_local(Thread *thread, const StackIter *frame, jint depth, jint local, JavaType type,
+static jvmtiError read_local(JavaThread thread, const StackIter *frame, jint depth, jint local, JavaType type,
                              Value *value) {
     JVMTI_TRY(check_local(frame, local, type));
     Slot *locals = notes_read_locals(thread, frame, depth);
@@ -112,7 +112,7 @@ static jvmtiError set_local(jvmtiEnv *env, jthread thread, jint depth, jint loca
     const Value value = jni_to_value(type, given);
     const char *declared = type == TYPE_REF ? declared_type(&frame, (uint16_t)local) : NULL;
     JVMTI_REQUIRE(!declared || object_fits(value.ref, declared), TYPE_MISMATCH);
-    if (frame.in_compiled)
+    if (frame.in_compiled || frame.is_saved)
         notes_add(target, &frame, depth,
                   (FrameNote){.kind = NOTE_LOCAL, .local = (uint16_t)local, .type = type, .value = value});
     else

@@ -6,4 +6,4 @@
 bool object_fits(Ref object, const char *type);
 /* Whether the arguments of the newest frame could be passed again. The bytecode may have put something else in their
  * place, and compiled code may have let them go. */
-bool locals_hold_arguments(Thread *thread, const StackIter *top);
+bool locals_hold_arguments(JavaThread thread, const StackIter *top);

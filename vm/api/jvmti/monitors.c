@@ -1,7 +1,7 @@
 /* The functions that tell who holds a monitor, and who waits for it. */
 #include "vm/api/jvmti/stack.h"
 #include "vm/core/threads/locks.h"
-#include "vm/core/threads/thread_private.h"
+#include "vm/core/threads/virtual_thread.h"
 #include "vm/options/release.h"
 
 JVMTI_CAPABILITY(can_get_owned_monitor_info, ALWAYS);
@@ -10,17 +10,17 @@ JVMTI_CAPABILITY(can_get_current_contended_monitor, ALWAYS);
 JVMTI_CAPABILITY(can_get_monitor_info, ALWAYS);
 
 /* From stack_next's count to shown_next's. */
-static jint shown_depth(const Thread *thread, int32_t depth) {
+static jint shown_depth(JavaThread thread, int32_t depth) {
     jint shown = depth;
-    StackIter frames = stack_iter(thread);
+    StackIter frames = java_thread_frames(thread);
     for (int32_t i = 0; i < depth && stack_next(&frames); i++) shown -= !agents_see(frames.method);
     return shown;
 }
 
 /* Each once, with the newest frame that has entered it. */
-static jvmtiMonitorStackDepthInfo *list_owned(Thread *t, const Thread *target, jint *count) {
+static jvmtiMonitorStackDepthInfo *list_owned(Thread *t, JavaThread target, jint *count) {
     VEC(jvmtiMonitorStackDepthInfo) owned = {0};
-    const HeldMonitors held = locks_held_monitors(target->current);
+    const HeldMonitors held = locks_held_monitors(target.object);
     for (size_t i = 0; i < held.count; i++) {
         size_t first = 0;
         while (held.items[first].object != held.items[i].object) first++;
@@ -54,22 +54,23 @@ JVMTI_FUNCTION(10, GetOwnedMonitorInfo, jthread thread, jint *count, jobject **m
     return JVMTI_ERROR_NONE;
 }
 
-static bool awaits_notification(const Thread *thread) { return thread_status(thread) != STATUS_BLOCKED; }
-static bool contends(const Thread *thread) { return vm_release->waiters_contend || !awaits_notification(thread); }
+static bool awaits_notification(Ref thread) { return thread_status_of(thread) != STATUS_BLOCKED; }
+static bool contends(Ref thread) { return vm_release->waiters_contend || !awaits_notification(thread); }
 
 JVMTI_FUNCTION(11, GetCurrentContendedMonitor, jthread thread, jobject *monitor) {
     JVMTI_ENTER(env, PHASE_LIVE);
     JVMTI_NEED(env, can_get_current_contended_monitor);
     HOLD_THREAD(thread);
     JVMTI_NOT_NULL(monitor);
-    *monitor = jvmti_local(t, contends(target) ? target->awaited : 0);
+    *monitor = jvmti_local(t, contends(target.object) ? thread_awaited(target.object) : 0);
     return JVMTI_ERROR_NONE;
 }
 
-static jthread *list_waiters(Thread *t, Ref object, bool (*counts)(const Thread *thread), jint *count) {
+static jthread *list_waiters(Thread *t, Ref object, bool (*counts)(Ref thread), jint *count) {
     VEC(jthread) found = {0};
     FOR_EACH_ALIVE(thread) {
-        if (thread->awaited == object && counts(thread)) VEC_PUSH(&found, jvmti_local(t, thread->object));
+        if (thread_awaited(thread->object) == object && counts(thread->object))
+            VEC_PUSH(&found, jvmti_local(t, thread->object));
     }
     *count = (jint)found.count;
     return found.items;

@@ -15,38 +15,41 @@ JVMTI_CAPABILITY(can_generate_frame_pop_events, ONLOAD);
 JVMTI_CAPABILITY(can_pop_frame, ONLOAD);
 JVMTI_CAPABILITY(can_force_early_return, ONLOAD);
 
-#define FOR_NOTES(note, thread)                           \
-    for (FrameNote *note = debugged(thread)->notes.items; \
-         note && note < (thread)->debugged->notes.items + (thread)->debugged->notes.count; note++)
+#define FOR_NOTES(note, thread)                                          \
+    for (DebuggedThread *own = debugged(thread, false); own; own = NULL) \
+        for (FrameNote *note = own->notes.items; note && note < own->notes.items + own->notes.count; note++)
 
-DebuggedThread *debugged(Thread *thread) {
-    if (!thread->debugged) thread->debugged = memory_allocate(sizeof *thread->debugged);
-    return thread->debugged;
+DebuggedThread *debugged(JavaThread thread, bool makes) {
+    DebuggedThread **place = java_thread_debugged(thread, makes);
+    if (place && !*place && makes) *place = memory_allocate(sizeof **place);
+    return place ? *place : NULL;
 }
 
 static bool is_exit(const FrameNote *note) { return note->kind >= NOTE_RETURN; }
 
-static void remove_if(Thread *thread, bool (*is_spent)(const FrameNote *note, const FrameNote *model),
+static void remove_if(JavaThread thread, bool (*is_spent)(const FrameNote *note, const FrameNote *model),
                       FrameNote model) {
     size_t kept = 0;
     FOR_NOTES(note, thread) {
         if (!is_spent(note, &model))
-            thread->debugged->notes.items[kept++] = *note;
+            own->notes.items[kept++] = *note;
         else if (note->root)
             root_release(note->root);
     }
-    thread->debugged->notes.count = kept;
+    if (debugged(thread, false)) debugged(thread, false)->notes.count = kept;
 }
 
 static bool is_at_or_above(const FrameNote *note, const FrameNote *model) { return note->height >= model->height; }
 
 void debugged_release(Thread *t) {
-    remove_if(t, is_at_or_above, (FrameNote){0});
-    if (t->debugged->reported) root_release(t->debugged->reported);
-    free(t->debugged->notes.items);
-    free(t->debugged->popped_arguments.items);
-    free(t->debugged);
-    t->debugged = NULL;
+    DebuggedThread *own = debugged(java_thread_of(t), false);
+    if (!own) return;
+    remove_if(java_thread_of(t), is_at_or_above, (FrameNote){0});
+    if (own->reported) root_release(own->reported);
+    free(own->notes.items);
+    free(own->popped_arguments.items);
+    free(own);
+    *java_thread_debugged(java_thread_of(t), false) = NULL;
 }
 
 static void leave_compiled_code(const StackIter *frame) {
@@ -61,19 +64,19 @@ void debugged_update(Thread *thread) {
         for (StackIter frames = stack_iter(thread); stack_next(&frames);) leave_compiled_code(&frames);
     thread->interprets_only = interprets;
     thread->is_stepping = steps;
-    if (thread->debugged) FOR_NOTES(note, thread) thread->is_stepping |= is_exit(note);
+    FOR_NOTES(note, java_thread_of(thread)) thread->is_stepping |= is_exit(note);
 }
 
-static uint32_t height_at(const Thread *thread, jint depth) { return shown_count(thread) - (uint32_t)depth; }
+static uint32_t height_at(JavaThread thread, jint depth) { return shown_count(thread) - (uint32_t)depth; }
 
-void notes_add(Thread *thread, const StackIter *frame, jint depth, FrameNote note) {
+void notes_add(JavaThread thread, const StackIter *frame, jint depth, FrameNote note) {
     note.height = height_at(thread, depth);
     if (note.type == TYPE_REF && note.value.ref) note.root = root_global(note.value.ref);
-    DebuggedThread *own = debugged(thread);
+    DebuggedThread *own = debugged(thread, true);
     VEC_PUSH(&own->notes, note);
     leave_compiled_code(frame);
-    if (frame_interpreted(frame)) frame_interpreted(frame)->has_notes = true;
-    thread->is_stepping |= is_exit(&note);
+    if (frame_interpreted(frame) && note.kind != NOTE_LOCAL) frame_interpreted(frame)->has_notes = true;
+    if (is_exit(&note)) thread.record->is_stepping = true;
 }
 
 void locals_put(Slot *locals, uint16_t local, JavaType type, Value value) {
@@ -81,18 +84,20 @@ void locals_put(Slot *locals, uint16_t local, JavaType type, Value value) {
     if (type_is_wide(type)) locals[local + 1] = (uint64_t)value.j >> 32;
 }
 
-static void put_noted_locals(Thread *thread, uint32_t height, Slot *locals) {
+static void put_noted_locals(JavaThread thread, uint32_t height, Slot *locals) {
     FOR_NOTES(note, thread) {
         if (note->kind == NOTE_LOCAL && note->height == height)
             locals_put(locals, note->local, note->type, note->value);
     }
 }
 
-Slot *notes_read_locals(Thread *thread, const StackIter *frame, jint depth) {
+Slot *notes_read_locals(JavaThread thread, const StackIter *frame, jint depth) {
     const size_t size = frame->body->max_locals * sizeof(Slot);
     Slot *locals = memory_allocate(size + sizeof(Slot));
-    if (!frame->in_compiled) return memcpy(locals, frame_interpreted(frame)->locals, size);
-    frames_read_locals(frame, locals);
+    if (frame->in_compiled)
+        frames_read_locals(frame, locals);
+    else
+        memcpy(locals, frame_interpreted(frame)->locals, size);
     put_noted_locals(thread, height_at(thread, depth), locals);
     return locals;
 }
@@ -102,19 +107,20 @@ static bool is_local_at_or_above(const FrameNote *note, const FrameNote *model) 
 }
 
 void notes_apply(Thread *t, size_t frame_count) {
-    if (!t->debugged || !t->debugged->notes.count) return;
-    uint32_t height = shown_count(t);
+    const DebuggedThread *state = debugged(java_thread_of(t), false);
+    if (!state || !state->notes.count) return;
+    uint32_t height = shown_count(java_thread_of(t));
     for (StackIter frames = stack_iter(t); frame_count-- && stack_next(&frames);) {
         if (!agents_see(frames.method)) continue;
         InterpretedFrame *frame = frame_interpreted(&frames);
-        put_noted_locals(t, height, frame->locals);
-        FOR_NOTES(note, t) frame->has_notes |= note->height == height && note->kind != NOTE_LOCAL;
+        put_noted_locals(java_thread_of(t), height, frame->locals);
+        FOR_NOTES(note, java_thread_of(t)) frame->has_notes |= note->height == height && note->kind != NOTE_LOCAL;
         height--;
     }
-    remove_if(t, is_local_at_or_above, (FrameNote){.height = height + 1});
+    remove_if(java_thread_of(t), is_local_at_or_above, (FrameNote){.height = height + 1});
 }
 
-static const FrameNote *find_exit(Thread *thread) {
+static const FrameNote *find_exit(JavaThread thread) {
     FOR_NOTES(note, thread) {
         if (is_exit(note) && note->height == shown_count(thread)) return note;
     }
@@ -122,7 +128,7 @@ static const FrameNote *find_exit(Thread *thread) {
 }
 
 DebugVerdict notes_heed_exit(Thread *t, InterpretedFrame *frame) {
-    if (!frame->has_notes || !find_exit(t)) return DEBUG_GO_ON;
+    if (!frame->has_notes || !find_exit(java_thread_of(t))) return DEBUG_GO_ON;
     StackIter top;
     shown_top(t, &top);
     const HeldMonitors held = locks_held_by_frame(t, &top);
@@ -133,7 +139,7 @@ DebugVerdict notes_heed_exit(Thread *t, InterpretedFrame *frame) {
 }
 
 bool notes_force_outcome(Thread *t, const InterpretedFrame *frame, Value *result) {
-    const FrameNote *note = frame->has_notes ? find_exit(t) : NULL;
+    const FrameNote *note = frame->has_notes ? find_exit(java_thread_of(t)) : NULL;
     if (!note) return false;
     if (note->kind == NOTE_RETURN) {
         *result = note->value;
@@ -141,34 +147,37 @@ bool notes_force_outcome(Thread *t, const InterpretedFrame *frame, Value *result
         return false;
     }
     const size_t count = frame->method->arg_slots;
-    for (size_t i = 0; i < count; i++) VEC_PUSH(&t->debugged->popped_arguments, frame->locals[i]);
+    DebuggedThread *own = debugged(java_thread_of(t), true);
+    for (size_t i = 0; i < count; i++) VEC_PUSH(&own->popped_arguments, frame->locals[i]);
     t->exception = t->object;
     return true;
 }
 
 bool notes_repeat_call(Thread *t) {
     if (t->exception != t->object) return false;
+    DebuggedThread *own = debugged(java_thread_of(t), true);
     InterpretedFrame *caller = (InterpretedFrame *)t->top_frame;
     ASSERT(caller->header.kind == FRAME_INTERPRETED && op_is_invoke(*caller->pc),
            "a popped frame had no direct caller");
-    for (size_t i = 0; i < t->debugged->popped_arguments.count; i++)
-        *caller->top++ = t->debugged->popped_arguments.items[i];
-    t->debugged->popped_arguments.count = 0;
+    for (size_t i = 0; i < own->popped_arguments.count; i++) *caller->top++ = own->popped_arguments.items[i];
+    own->popped_arguments.count = 0;
     t->exception = 0;
     return true;
 }
 
-static bool has_notification(Thread *thread, uint32_t height, const AgentEnv *agent) {
+static bool has_notification(JavaThread thread, uint32_t height, const AgentEnv *agent) {
     FOR_NOTES(note, thread) {
         if (note->kind == NOTE_NOTIFY && note->height == height && note->agent == agent) return true;
     }
     return false;
 }
 
-bool notes_want_pop(Thread *t, const AgentEnv *agent) { return has_notification(t, shown_count(t), agent); }
+bool notes_want_pop(Thread *t, const AgentEnv *agent) {
+    return has_notification(java_thread_of(t), shown_count(java_thread_of(t)), agent);
+}
 
 void notes_drop(Thread *t) {
-    remove_if(t, is_at_or_above, (FrameNote){.height = shown_count(t)});
+    remove_if(java_thread_of(t), is_at_or_above, (FrameNote){.height = shown_count(java_thread_of(t))});
     debugged_update(t);
 }
 
@@ -178,7 +187,7 @@ void notes_drop(Thread *t) {
     JVMTI_ENTER(env, PHASE_LIVE);                 \
     JVMTI_NEED(env, capability);                  \
     HOLD_THREAD(handle);                          \
-    JVMTI_REQUIRE(target == t || target->suspended, THREAD_NOT_SUSPENDED)
+    JVMTI_REQUIRE(java_thread_runner(target) == t || java_thread_is_suspended(target), THREAD_NOT_SUSPENDED)
 
 JVMTI_FUNCTION(20, NotifyFramePop, jthread thread, jint depth) {
     HOLD_SUSPENDED_THREAD(thread, can_generate_frame_pop_events);
@@ -201,9 +210,10 @@ JVMTI_FUNCTION(67, ClearAllFramePops, jthread thread) {
 }
 
 /* The newest frame, if it can end early and what called it can then go on. */
-static jvmtiError find_frame_to_end(Thread *thread, StackIter *top) {
+static jvmtiError find_frame_to_end(JavaThread thread, StackIter *top) {
     JVMTI_TRY(shown_frame(thread, 0, top));
-    JVMTI_REQUIRE(shown_top(thread, top) && top->body && !find_exit(thread), OPAQUE_FRAME);
+    JVMTI_REQUIRE(java_thread_runner(thread) && shown_top(thread.record, top) && top->body && !find_exit(thread),
+                  OPAQUE_FRAME);
     const Frame *caller = top->in_compiled ? NULL : top->current->caller;
     JVMTI_REQUIRE(!caller || caller->kind != FRAME_INTERPRETED || !((const InterpretedFrame *)caller)->cannot_go_on,
                   OPAQUE_FRAME);

@@ -9,7 +9,7 @@
 #include "vm/core/threads/debugging.h"
 
 typedef enum {
-    NOTE_LOCAL,  /* A value for a local of a compiled frame. */
+    NOTE_LOCAL,  /* A value for a local of a compiled or saved frame. */
     NOTE_NOTIFY, /* An agent wants FramePop. */
     NOTE_RETURN, /* ForceEarlyReturn. */
     NOTE_POP,    /* PopFrame. */
@@ -30,17 +30,17 @@ typedef struct DebuggedThread {
     VEC(Slot) popped_arguments; /* On their way from a popped frame to its caller. */
     Ref *reported;              /* A weak root: the exception under way, once agents have been told of it. */
 } DebuggedThread;
-/* Made on first use. */
-DebuggedThread *debugged(Thread *thread);
+/* NULL if it has none and `makes` is false, or if it has ended. */
+DebuggedThread *debugged(JavaThread thread, bool makes);
 void debugged_release(Thread *t);
 
-/* Works out how the thread must run, from the events that agents want of it and from its notes. */
+/* Works out how a record must run its present thread, from the events that agents want of it and from its notes. */
 void debugged_update(Thread *thread);
 
 /* `frame` is the one at `depth`, and not native. */
-void notes_add(Thread *thread, const StackIter *frame, jint depth, FrameNote note);
+void notes_add(JavaThread thread, const StackIter *frame, jint depth, FrameNote note);
 /* The frame's locals, with the values that await it, for the caller to free. */
-Slot *notes_read_locals(Thread *thread, const StackIter *frame, jint depth);
+Slot *notes_read_locals(JavaThread thread, const StackIter *frame, jint depth);
 void locals_put(Slot *locals, uint16_t local, JavaType type, Value value);
 
 /* The rest are for the current thread's newest frames. */

@@ -1,14 +1,12 @@
 /* Holding a thread still, and reading its stack. */
 #include "vm/api/jvmti/stack.h"
-#include "hierarchy.h"
 #include "vm/core/classes/version.h"
 #include "vm/core/threads/locks.h"
-#include "vm/core/threads/thread_private.h"
-#include <sys/param.h>
+#include "vm/core/threads/virtual_thread.h"
 
 jvmtiError held_thread_open(HeldThread *held, Thread *t, jthread handle) {
-    if (handle && handle_ref(handle) != t->object) world_stop(held->stopper = t);
-    return jvmti_thread(t, handle, &held->thread);
+    if (handle && handle_ref(handle) != java_thread_of(t).object) world_stop(held->stopper = t);
+    return java_thread_find(t, handle, &held->thread);
 }
 
 void held_thread_close(const HeldThread *held) {
@@ -21,15 +19,15 @@ bool shown_next(StackIter *frames) {
     return false;
 }
 
-uint32_t shown_count(const Thread *thread) {
+uint32_t shown_count(JavaThread thread) {
     uint32_t count = 0;
-    for (StackIter frames = stack_iter(thread); shown_next(&frames);) count++;
+    for (StackIter frames = java_thread_frames(thread); shown_next(&frames);) count++;
     return count;
 }
 
-jvmtiError shown_frame(const Thread *thread, jint depth, StackIter *frame) {
+jvmtiError shown_frame(JavaThread thread, jint depth, StackIter *frame) {
     JVMTI_REQUIRE(depth >= 0, ILLEGAL_ARGUMENT);
-    *frame = stack_iter(thread);
+    *frame = java_thread_frames(thread);
     do JVMTI_REQUIRE(shown_next(frame), NO_MORE_FRAMES);
     while (depth--);
     return JVMTI_ERROR_NONE;
@@ -39,28 +37,12 @@ bool shown_top(const Thread *thread, StackIter *frame) {
     const NativeFrame *newest = (const NativeFrame *)thread->top_frame;
     if (newest && newest->header.kind == FRAME_NATIVE && method_is_linker(newest->method)) return false;
     *frame = stack_iter(thread);
-    return stack_next(frame) && agents_see(frame->method);
+    return stack_next(frame) && !frame->is_saved && agents_see(frame->method);
 }
 
 jvmtiFrameInfo shown_place(const StackIter *frame) {
     return frame->body ? (jvmtiFrameInfo){(jmethodID)body_method_id(frame->body), frame->bci}
                        : (jvmtiFrameInfo){(jmethodID)frame->method, -1};
-}
-
-Ref jvmti_thread_object(const Thread *t, jthread handle) {
-    const Ref object = handle ? handle_ref(handle) : t->object;
-    return object && class_extends_boot_class(object_class(object), SYMBOL("java/lang/Thread")) ? object : 0;
-}
-
-jint jvmti_thread_state(Ref object) {
-    const Thread *thread = thread_of_object(object);
-    jint state = thread_holder(object) ? THREAD_HELD_FIELD(jint, object, "threadStatus") : 0;
-    if (!thread) return state;
-    StackIter top;
-    if (state == STATUS_RUNNABLE && thread->blocked && shown_top(thread, &top) && !top.body)
-        state |= JVMTI_THREAD_STATE_IN_NATIVE;
-    if (thread->suspended) state |= JVMTI_THREAD_STATE_SUSPENDED;
-    return thread_is_interrupted(thread) ? state | JVMTI_THREAD_STATE_INTERRUPTED : state;
 }
 
 JVMTI_FUNCTION(16, GetFrameCount, jthread thread, jint *count) {
@@ -98,7 +80,7 @@ JVMTI_FUNCTION(104, GetStackTrace, jthread thread, jint start, jint most, jvmtiF
     JVMTI_NOT_NULL(places && count);
     const jint total = start ? (jint)shown_count(target) : 1, skipped = start < 0 ? total + start : start;
     JVMTI_REQUIRE(skipped >= 0 && skipped < total, ILLEGAL_ARGUMENT);
-    StackIter frames = stack_iter(target);
+    StackIter frames = java_thread_frames(target);
     for (jint i = 0; i < skipped; i++) shown_next(&frames);
     *count = read_places(frames, most, places);
     return JVMTI_ERROR_NONE;
@@ -107,8 +89,9 @@ JVMTI_FUNCTION(104, GetStackTrace, jthread thread, jint start, jint most, jvmtiF
 typedef VEC(Ref) ThreadObjects;
 
 static jint frames_to_read(Ref object, jint most) {
-    const Thread *thread = thread_of_object(object);
-    return thread ? (jint)MIN(shown_count(thread), (uint32_t)most) : 0;
+    jint count = 0;
+    for (StackIter frames = thread_frames(object); count < most && shown_next(&frames);) count++;
+    return count;
 }
 
 /* The frames follow the records in one allocation. Frees `objects`. */
@@ -117,10 +100,9 @@ static jvmtiStackInfo *read_stacks(Thread *t, ThreadObjects objects, jint most) 
     for (size_t i = 0; i < objects.count; i++) frame_count += (size_t)frames_to_read(objects.items[i], most);
     jvmtiStackInfo *stacks = jvmti_allocate(objects.count * sizeof *stacks + frame_count * sizeof(jvmtiFrameInfo));
     for (size_t i = 0, used = 0; i < objects.count; used += (size_t)stacks[i++].frame_count) {
-        const Thread *thread = thread_of_object(objects.items[i]);
         jvmtiFrameInfo *places = (jvmtiFrameInfo *)(stacks + objects.count) + used;
-        stacks[i] = (jvmtiStackInfo){jvmti_local(t, objects.items[i]), jvmti_thread_state(objects.items[i]), places,
-                                     thread ? read_places(stack_iter(thread), most, places) : 0};
+        stacks[i] = (jvmtiStackInfo){jvmti_local(t, objects.items[i]), java_thread_state(objects.items[i]), places,
+                                     read_places(thread_frames(objects.items[i]), most, places)};
     }
     free(objects.items);
     return stacks;
@@ -144,7 +126,7 @@ JVMTI_FUNCTION(101, GetThreadListStackTraces, jint count, const jthread *threads
     JVMTI_REQUIRE(count >= 0 && most >= 0, ILLEGAL_ARGUMENT);
     JVMTI_NOT_NULL(threads && stacks);
     for (jint i = 0; i < count; i++)
-        JVMTI_REQUIRE(threads[i] && root_local(t, jvmti_thread_object(t, threads[i])), INVALID_THREAD);
+        JVMTI_REQUIRE(threads[i] && root_local(t, java_thread_object(t, threads[i])), INVALID_THREAD);
     ThreadObjects objects = {0};
     world_stop(t);
     for (jint i = 0; i < count; i++) VEC_PUSH(&objects, handle_ref(threads[i]));

@@ -1,10 +1,11 @@
 /* A thread's stack as agents see it. Every function that reads or changes one reaches it through here. */
 #pragma once
-#include "vm/api/jvmti/env.h"
+#include "vm/api/jvmti/java_thread.h"
 
 /* A live thread whose stack holds still: the caller, or any while the world is stopped. */
 typedef struct {
-    Thread *thread, *stopper;
+    JavaThread thread;
+    Thread *stopper;
 } HeldThread;
 jvmtiError held_thread_open(HeldThread *held, Thread *t, jthread handle);
 void held_thread_close(const HeldThread *held);
@@ -14,7 +15,7 @@ void held_thread_close(const HeldThread *held);
 #define HOLD_THREAD(handle)                                            \
     HeldThread held __attribute__((cleanup(held_thread_close))) = {0}; \
     JVMTI_TRY(held_thread_open(&held, t, handle));                     \
-    Thread *const target = held.thread
+    const JavaThread target = held.thread
 
 /* Like linkers, the methods that the VM makes for a call site have no frames and no events. Those of a lambda's object
  * do, as on HotSpot. */
@@ -23,10 +24,10 @@ static inline bool agents_see(const Method *method) {
 }
 /* As stack_next, for the frames that agents see. */
 bool shown_next(StackIter *frames);
-uint32_t shown_count(const Thread *thread);
+uint32_t shown_count(JavaThread thread);
 /* The frame at `depth`, counted from the newest. */
-jvmtiError shown_frame(const Thread *thread, jint depth, StackIter *frame);
-/* The newest frame of all. False if there is none, or agents do not see it. */
+jvmtiError shown_frame(JavaThread thread, jint depth, StackIter *frame);
+/* The newest frame that `thread` is running. False if there is none, or agents do not see it. */
 bool shown_top(const Thread *thread, StackIter *frame);
 /* A frame's method, which may be obsolete, and its location. */
 jvmtiFrameInfo shown_place(const StackIter *frame);
@@ -35,8 +36,3 @@ jvmtiFrameInfo shown_place(const StackIter *frame);
 static inline InterpretedFrame *frame_interpreted(const StackIter *frame) {
     return frame->current->kind == FRAME_INTERPRETED ? (InterpretedFrame *)frame->current : NULL;
 }
-
-/* What GetThreadState gives. The thread is held, or not alive. */
-jint jvmti_thread_state(Ref object);
-/* Null unless the handle is a java.lang.Thread, or NULL for the current one. */
-Ref jvmti_thread_object(const Thread *t, jthread handle);

@@ -1,10 +1,10 @@
 /* The pointer that each environment may keep for each thread. */
-#include "vm/api/jvmti/env.h"
+#include "vm/api/jvmti/java_thread.h"
 
 /* The lock keeps another thread's record from going as that thread ends. */
 static jvmtiError exchange(AgentEnv *agent, Thread *t, jthread thread, const void **data, bool is_set) {
-    Thread *target;
-    JVMTI_TRY(jvmti_thread(t, thread, &target));
+    JavaThread target;
+    JVMTI_TRY(java_thread_find(t, thread, &target));
     mutex_lock(&agents_lock);
     AgentThread *own = agent_thread_make(agent, handle_ref(thread));
     if (own && is_set) own->storage = *data;

@@ -4,7 +4,7 @@
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/locks.h"
-#include "vm/core/threads/thread_private.h"
+#include "vm/core/threads/virtual_thread.h"
 #include "vm/options/release.h"
 
 JVMTI_CAPABILITY(can_suspend, ALWAYS);
@@ -17,40 +17,48 @@ JVMTI_CAPABILITY(can_get_thread_cpu_time, ALWAYS);
 JVMTI_FUNCTION(18, GetCurrentThread, jthread *thread) {
     JVMTI_ENTER(env, PHASE_START | PHASE_LIVE);
     JVMTI_NOT_NULL(thread);
-    *thread = jvmti_local(t, t->object);
+    *thread = jvmti_local(t, java_thread_of(t).object);
     return JVMTI_ERROR_NONE;
 }
 
 JVMTI_FUNCTION(17, GetThreadState, jthread thread, jint *state) {
     JVMTI_ENTER(env, PHASE_LIVE);
-    const Ref object = root_local(t, jvmti_thread_object(t, thread));
+    const Ref object = root_local(t, java_thread_object(t, thread));
     JVMTI_REQUIRE(object, INVALID_THREAD);
     JVMTI_NOT_NULL(state);
     HeldThread held __attribute__((cleanup(held_thread_close))) = {0};
     held_thread_open(&held, t, thread);
-    *state = jvmti_thread_state(object);
+    *state = java_thread_state(object);
     return JVMTI_ERROR_NONE;
 }
 
 static Ref group_of(Ref object) {
-    const bool has_group =
-        thread_holder(object) && THREAD_HELD_FIELD(ThreadStatus, object, "threadStatus") != STATUS_TERMINATED;
-    return has_group ? THREAD_HELD_FIELD(Ref, object, "group") : 0;
+    return thread_holder(object) && thread_status_of(object) != STATUS_TERMINATED
+               ? THREAD_HELD_FIELD(Ref, object, "group")
+               : 0;
+}
+
+static Ref virtual_group_of(Thread *t, Ref object) {
+    Value group = {0};
+    if (*virtual_state(object) != VIRTUAL_STATE("TERMINATED"))
+        call_direct(t, KNOWN_METHOD(t, "java/lang/Thread", "virtualThreadGroup", "()L" GROUP ";"), NULL, &group);
+    return group.ref;
 }
 
 static char *text_of(Ref string) { return string ? string_to_utf8(string) : jvmti_copy_text(""); }
 
 JVMTI_FUNCTION(9, GetThreadInfo, jthread thread, jvmtiThreadInfo *info) {
     JVMTI_ENTER(env, PHASE_LIVE);
-    const Ref object = jvmti_thread_object(t, thread);
+    const Ref object = root_local(t, java_thread_object(t, thread));
     JVMTI_REQUIRE(object, INVALID_THREAD);
     JVMTI_NOT_NULL(info);
-    const bool is_whole = thread_holder(object);
+    const bool is_whole = thread_holder(object), is_virtual = thread_object_is_virtual(object);
+    const Ref group = is_virtual ? virtual_group_of(t, object) : group_of(object);
     *info = (jvmtiThreadInfo){.name = text_of(THREAD_FIELD(Ref, object, "name")),
                               .priority =
                                   is_whole ? THREAD_HELD_FIELD(jint, object, "priority") : JVMTI_THREAD_NORM_PRIORITY,
-                              .is_daemon = is_whole && THREAD_HELD_FIELD(jboolean, object, "daemon"),
-                              .thread_group = jvmti_local(t, group_of(object)),
+                              .is_daemon = is_virtual || (is_whole && THREAD_HELD_FIELD(jboolean, object, "daemon")),
+                              .thread_group = jvmti_local(t, group),
                               .context_class_loader = jvmti_local(t, THREAD_FIELD(Ref, object, "contextClassLoader"))};
     return JVMTI_ERROR_NONE;
 }
@@ -130,11 +138,11 @@ JVMTI_FUNCTION(15, GetThreadGroupChildren, jthreadGroup handle, jint *thread_cou
 /* Suspension. */
 
 static jvmtiError change_suspension(Thread *t, jthread handle, bool suspends) {
-    Thread *target;
-    JVMTI_TRY(jvmti_thread(t, handle, &target));
-    if (target->suspended == suspends)
+    JavaThread target;
+    JVMTI_TRY(java_thread_find(t, handle, &target));
+    if (java_thread_is_suspended(target) == suspends)
         return suspends ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
-    thread_set_suspended(target, suspends);
+    java_thread_set_suspended(target, suspends);
     return JVMTI_ERROR_NONE;
 }
 
@@ -175,12 +183,6 @@ JVMTI_FUNCTION(93, ResumeThreadList, jint count, const jthread *threads, jvmtiEr
     return change_list(env, count, threads, results, false);
 }
 
-static bool is_listed(Ref object, jint count, const jthread *threads) {
-    for (jint i = 0; i < count; i++)
-        if (handle_ref(threads[i]) == object) return true;
-    return false;
-}
-
 static jvmtiError change_all_virtual(jvmtiEnv *env, jint count, const jthread *exceptions, bool suspends) {
     JVMTI_ENTER(env, PHASE_LIVE);
     JVMTI_NEED(env, can_suspend);
@@ -189,10 +191,7 @@ static jvmtiError change_all_virtual(jvmtiEnv *env, jint count, const jthread *e
     JVMTI_NOT_NULL(exceptions || !count);
     for (jint i = 0; i < count; i++) JVMTI_REQUIRE(thread_object_is_virtual(handle_ref(exceptions[i])), INVALID_THREAD);
     world_stop(t);
-    virtual_threads_are_suspended = suspends;
-    for (Thread *thread = thread_first(); thread; thread = thread->next)
-        if (thread->is_virtual && thread->object && !is_listed(thread->object, count, exceptions))
-            thread_set_suspended(thread, suspends);
+    java_threads_set_virtual_suspended(suspends, exceptions, count);
     world_resume(t);
     thread_await_resumption(t);
     return JVMTI_ERROR_NONE;
@@ -215,16 +214,25 @@ JVMTI_FUNCTION(7, StopThread, jthread thread, jobject exception) {
     const Ref object = handle_ref(exception);
     JVMTI_REQUIRE(object && class_extends_boot_class(object_class(object), SYMBOL("java/lang/Throwable")),
                   INVALID_OBJECT);
-    JVMTI_REQUIRE(!target->is_virtual || target == t || target->suspended, THREAD_NOT_SUSPENDED);
-    thread_send_stop(target, object);
+    Thread *runner = java_thread_runner(target);
+    JVMTI_REQUIRE(!java_thread_is_virtual(target) || runner == t || java_thread_is_suspended(target),
+                  THREAD_NOT_SUSPENDED);
+    JVMTI_REQUIRE(runner, OPAQUE_FRAME);
+    thread_send_stop(runner, object);
     return JVMTI_ERROR_NONE;
 }
 
 JVMTI_FUNCTION(8, InterruptThread, jthread thread) {
     JVMTI_ENTER(env, PHASE_LIVE);
     JVMTI_NEED(env, can_signal_thread);
+    JavaThread found;
+    JVMTI_TRY(java_thread_find(t, thread, &found));
+    if (thread_object_is_virtual(root_local(t, found.object))) {
+        call_virtual(t, KNOWN_METHOD(t, "java/lang/Thread", "interrupt", "()V"), ARGS({.ref = found.object}), NULL);
+        return JVMTI_ERROR_NONE;
+    }
     HOLD_THREAD(thread);
-    thread_interrupt_now(target);
+    thread_interrupt_now(target.record);
     return JVMTI_ERROR_NONE;
 }
 
@@ -265,9 +273,9 @@ static void run_task(Thread *t) {
 
 JVMTI_FUNCTION(12, RunAgentThread, jthread thread, jvmtiStartFunction function, const void *argument, jint priority) {
     JVMTI_ENTER(env, PHASE_LIVE);
-    const Ref object = root_local(t, jvmti_thread_object(t, thread));
-    JVMTI_REQUIRE(thread && object && !thread_of_object(object) && thread_holder(object), INVALID_THREAD);
+    const Ref object = root_local(t, java_thread_object(t, thread));
     JVMTI_REQUIRE(!thread_object_is_virtual(object), UNSUPPORTED_OPERATION);
+    JVMTI_REQUIRE(thread && object && !thread_of_object(object) && thread_holder(object), INVALID_THREAD);
     JVMTI_NOT_NULL(function);
     JVMTI_REQUIRE(priority >= JVMTI_THREAD_MIN_PRIORITY && priority <= JVMTI_THREAD_MAX_PRIORITY, INVALID_PRIORITY);
     THREAD_HELD_FIELD(jint, object, "priority") = priority;
@@ -290,10 +298,10 @@ static jvmtiError describe_timer(jvmtiTimerInfo *info) {
     return JVMTI_ERROR_NONE;
 }
 
-static jvmtiError read_timer(const Thread *thread, jlong *nanos) {
+static jvmtiError read_timer(JavaThread thread, jlong *nanos) {
     JVMTI_NOT_NULL(nanos);
-    JVMTI_REQUIRE(!thread->is_virtual, UNSUPPORTED_OPERATION);
-    *nanos = thread->os_id ? clock_nanos(clock_of_thread(thread->os_id, THREAD_CPU_TIME)) : 0;
+    JVMTI_REQUIRE(!java_thread_is_virtual(thread), UNSUPPORTED_OPERATION);
+    *nanos = thread.record->os_id ? clock_nanos(clock_of_thread(thread.record->os_id, THREAD_CPU_TIME)) : 0;
     return JVMTI_ERROR_NONE;
 }
 
@@ -307,7 +315,7 @@ JVMTI_FUNCTION(135, GetCurrentThreadCpuTime, jlong *nanos) {
     JVMTI_CHECK(env, PHASE_START | PHASE_LIVE);
     JVMTI_NEED(env, can_get_current_thread_cpu_time);
     JVMTI_REQUIRE(thread_current(), UNATTACHED_THREAD);
-    return read_timer(thread_current(), nanos);
+    return read_timer(java_thread_of(thread_current()), nanos);
 }
 
 JVMTI_FUNCTION(136, GetThreadCpuTimerInfo, jvmtiTimerInfo *info) {

@@ -1,3 +1,3 @@
 #include "vm/core/threads/debugging.h"
 
-bool vm_is_debugged;
+bool vm_is_debugged, vm_has_agents;

@@ -7,6 +7,9 @@
 extern bool vm_is_debugged __attribute__((visibility("hidden")));
 static inline bool is_debugged(void) { return UNLIKELY(vm_is_debugged); }
 
+/* Whether there is a JVMTI environment. */
+extern bool vm_has_agents __attribute__((visibility("hidden")));
+
 /* What the interpreter does with a frame that the debugger has had. */
 typedef enum {
     DEBUG_GO_ON,
@@ -27,8 +30,9 @@ typedef struct DebuggerHooks {
     void (*caught)(Thread *t, InterpretedFrame *frame);
     /* Before a read or, with `stored`, a write, if agents want that event. `object` is null for a static. */
     void (*accessing)(Thread *t, const Field *field, Ref object, const Value *stored);
-    /* The `count` newest frames have just been rebuilt. This one runs no Java, and collects no garbage. */
-    void (*deoptimized)(Thread *t, size_t count);
+    /* The `count` newest frames have just been deoptimized, or taken from a continuation. This one runs no Java, and
+     * collects no garbage. */
+    void (*rebuilt)(Thread *t, size_t count);
 
     /* Where compiled code must trap. The answers change only while the world is stopped, and invalidate code. */
     bool (*has_breakpoint)(const MethodBody *body, uint32_t bci);
@@ -37,6 +41,9 @@ typedef struct DebuggerHooks {
     /* These need no debugging, but only an agent that wants the event. */
     void (*started)(Thread *t);
     void (*ending)(Thread *t);
+    /* With vm_has_agents: `t` has entered or left a virtual thread's continuation; and that has run to its end. */
+    void (*switched)(Thread *t, bool is_new);
+    void (*virtual_ending)(Thread *t);
     /* `detail` is the timeout of a wait, or whether it has timed out. */
     void (*monitor)(Thread *t, AgentEvent event, Ref object, int64_t detail);
 } DebuggerHooks;

@@ -8,7 +8,6 @@
  * an object's hash never changes, and the entry keeps the object alive and in place. */
 #include "vm/core/threads/monitor.h"
 #include "base/lock.h"
-#include "vm/core/hooks.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/monitor_private.h"
 #include "vm/core/threads/native.h"
@@ -174,16 +173,19 @@ static void await_mutex(Thread *t, Monitor *monitor) {
     }
 }
 
-static void report(Thread *t, AgentEvent event, Ref object, int64_t detail) {
-    if (agents_want(event)) vm_hooks.debugger->monitor(t, event, object, detail);
+static void show_as_blocked(Thread *t, const Monitor *monitor) {
+    t->awaited = monitor->object;
+    thread_set_status(t, STATUS_BLOCKED);
 }
 
 static void acquire_by_blocking(Thread *t, Monitor *monitor, bool is_reported) {
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
-    t->awaited = monitor->object;
     t->blocked_count++;
-    thread_set_status(t, STATUS_BLOCKED);
-    if (is_reported) report(t, EVENT_MONITOR_CONTENDED_ENTER, monitor->object, 0);
+    show_as_blocked(t, monitor);
+    if (is_reported && agents_want(EVENT_MONITOR_CONTENDED_ENTER)) {
+        monitor_report(t, EVENT_MONITOR_CONTENDED_ENTER, monitor->object, 0);
+        show_as_blocked(t, monitor); /* A callback may have waited for something else. */
+    }
     __atomic_add_fetch(&monitor->sleepers, 1, __ATOMIC_RELAXED);
     await_mutex(t, monitor);
     __atomic_sub_fetch(&monitor->sleepers, 1, __ATOMIC_RELAXED);
@@ -191,7 +193,7 @@ static void acquire_by_blocking(Thread *t, Monitor *monitor, bool is_reported) {
     thread_set_status(t, STATUS_RUNNABLE);
     t->awaited = 0;
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
-    if (is_reported) report(t, EVENT_MONITOR_CONTENDED_ENTERED, monitor->object, 0);
+    if (is_reported) monitor_report(t, EVENT_MONITOR_CONTENDED_ENTERED, monitor->object, 0);
 }
 
 static void acquire(Thread *t, Monitor *monitor, bool is_reported, bool may_unmount) {
@@ -352,7 +354,7 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
     await_notification(t, object, &waiter, millis ? deadline_after_millis(millis) : DEADLINE_NEVER, is_interruptible);
 
     const bool was_notified = __atomic_load_n(&waiter.notified, __ATOMIC_ACQUIRE);
-    if (is_interruptible) report(t, EVENT_MONITOR_WAITED, object, !was_notified && !thread_is_interrupted(t));
+    if (is_interruptible) monitor_report(t, EVENT_MONITOR_WAITED, object, !was_notified && !thread_is_interrupted(t));
     acquire(t, monitor, !was_notified, false);
     monitor->recursions = recursions;
     thread_set_status(t, STATUS_RUNNABLE);
@@ -364,9 +366,9 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
 bool monitor_wait(Thread *t, Ref object, int64_t millis) {
     if (!check_timeout(t, millis)) return false;
     if (monitor_owner(object) != t->lock_id) return throw_not_owner(t);
-    report(t, EVENT_MONITOR_WAIT, object, millis);
+    monitor_report(t, EVENT_MONITOR_WAIT, object, millis);
     if (thread_is_interrupted(t)) {
-        report(t, EVENT_MONITOR_WAITED, object, false);
+        monitor_report(t, EVENT_MONITOR_WAITED, object, false);
         return throw_interrupted(t, NULL);
     }
     if (t->continuation) monitor_wait_unmounted(t, inflate(object), millis);

@@ -1,5 +1,6 @@
 /* Full monitors, as monitor.c and virtual_monitor.c share them. */
 #pragma once
+#include "vm/core/hooks.h"
 #include "vm/core/threads/thread_private.h"
 
 enum { MUTEX_FREE, MUTEX_HELD, MUTEX_CONTENDED };
@@ -49,3 +50,8 @@ void monitor_wait_unmounted(Thread *t, Monitor *monitor, int64_t millis);
 /* For the owner, which has taken `waiter` out of Monitor.waiting. */
 void monitor_notify_unmounted(Waiter *waiter);
 void monitor_wake_entrant(Monitor *monitor);
+
+/* The monitor must have a user or an owner meanwhile, as an agent may collect garbage. */
+static inline void monitor_report(Thread *t, AgentEvent event, Ref object, int64_t detail) {
+    if (agents_want(event)) vm_hooks.debugger->monitor(t, event, object, detail);
+}

@@ -236,7 +236,7 @@ void thread_send_stop(Thread *target, Ref exception) {
     ASSERT(target == thread_current() || world_is_stopped(), "a running thread is sent an exception");
     if (target->stop_exception) return;
     target->stop_exception = root_global(exception);
-    THREAD_FIELD(uint8_t, target->object, "interrupted") = true;
+    THREAD_FIELD(uint8_t, target->current, "interrupted") = true;
     thread_request_poll(target);
     thread_wake(target);
 }

@@ -254,15 +254,12 @@ void thread_start_deferred(void) {
     while (deferred.count && spawn_for_object(deferred.items[deferred.count - 1])) deferred.count--;
 }
 
-bool virtual_threads_are_suspended;
-
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     const bool daemon = THREAD_HELD_FIELD(uint8_t, object, "daemon");
     thread_block(t);
     Thread *const child = record_open(object, daemon);
     thread_unblock(t);
     child->body = body;
-    child->suspended = child->is_virtual && virtual_threads_are_suspended;
     thread_object_bind(child);
     if (defer(child) || spawn_for_object(child)) return true;
     thread_object_unbind(object);

@@ -46,7 +46,7 @@ struct Thread {
     uint32_t wake_state;        /* A futex; see park.c. */
     bool park_permit;           /* Given by Unsafe.unpark. */
     bool keeps_vm_alive;        /* It is no daemon. */
-    bool is_virtual;            /* Lists and counts of threads leave it out. */
+    bool is_suspended_carrier;  /* It stops once its virtual thread has left it. */
     bool is_agent;              /* It runs an agent's C. Java's lists of threads leave it out. */
     bool was_deferred;          /* It was alive before it had an OS thread. */
     int os_id;                  /* 0 until its OS thread runs. */

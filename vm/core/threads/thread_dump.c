@@ -118,13 +118,6 @@ static void print_thread(const Thread *t, FILE *out) {
     fputc('\n', out);
 }
 
-/* HotSpot shows one while it is mounted. Here each has an OS thread, so those that are not waiting stand for that. */
-static void print_running_virtual_threads(FILE *out) {
-    for (const Thread *t = thread_first(); t; t = t->next) {
-        if (t->is_virtual && t->object && t->top_frame && thread_status(t) == STATUS_RUNNABLE) print_thread(t, out);
-    }
-}
-
 typedef VEC(Ref) Synchronizers;
 
 static void note_if_owned(Ref object, void *owned) {
@@ -208,7 +201,6 @@ void thread_dump_all(Thread *t, bool with_synchronizers, FILE *out) {
         print_thread(threads.items[i], out);
         if (with_synchronizers) print_synchronizers(threads.items[i], &owned, out);
     }
-    print_running_virtual_threads(out);
     print_deadlocks(&threads, out);
     world_resume(t);
     free(threads.items);

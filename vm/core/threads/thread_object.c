@@ -53,16 +53,14 @@ static void dispatch_uncaught(Thread *t) {
 }
 
 void thread_object_announce(Thread *t) {
-    if (is_debugged() || agents_want(EVENT_THREAD_START) || agents_want(EVENT_VIRTUAL_THREAD_START))
-        vm_hooks.debugger->started(t);
+    if (is_debugged() || agents_want(EVENT_THREAD_START)) vm_hooks.debugger->started(t);
 }
 
 void thread_object_end(Thread *t) {
     const Ref object = t->object;
     if (t->exception) dispatch_uncaught(t);
     call_direct(t, KNOWN_METHOD(t, "java/lang/Thread", "exit", "()V"), ARGS({.ref = object}), NULL);
-    if (is_debugged() || agents_want(EVENT_THREAD_END) || agents_want(EVENT_VIRTUAL_THREAD_END))
-        vm_hooks.debugger->ending(t);
+    if (is_debugged() || agents_want(EVENT_THREAD_END)) vm_hooks.debugger->ending(t);
     monitor_enter(t, object);
     thread_set_status(t, STATUS_TERMINATED);
     __atomic_store_n(eetop_of(object), NULL, __ATOMIC_RELEASE);

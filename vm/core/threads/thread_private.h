@@ -60,8 +60,6 @@ bool thread_check_stop(Thread *t);
 
 /* Starts the OS thread of a java.lang.Thread. False with an OutOfMemoryError pending. */
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t));
-/* Whether virtual threads start suspended. It changes only while the world is stopped. */
-extern bool virtual_threads_are_suspended;
 /* For a thread that has passed its floor: lowers that, or lets it go on for a little, or else throws. */
 bool thread_extend_stack(Thread *t);
 /* Shows the current thread's Java name in ps and debuggers. */

@@ -19,7 +19,7 @@ struct UnmountedWaiter {
     Monitor *monitor;
     Ref *thread; /* A global root. */
     uint64_t recursions;
-    bool is_in_wait;
+    bool is_in_wait, has_woken;
 };
 
 /* Guards every Monitor.entrants, and the list for the unblocker, which VirtualThread.next chains. */
@@ -69,12 +69,14 @@ static bool may_unmount(const Thread *t) {
 bool monitor_acquire_or_unmount(Thread *t, Monitor *monitor) {
     if (!may_unmount(t)) return false;
     UnmountedWaiter *const own = waiter_new(t, monitor);
+    monitor_report(t, EVENT_MONITOR_CONTENDED_ENTER, monitor->object, 0);
     const bool is_acquired = try_to_acquire(t, own);
     if (!is_acquired && vm_hooks.continuations->save(t, monitor->object, own)) {
         set_state(t->current, VIRTUAL_STATE("BLOCKING"));
         vm_hooks.continuations->unmount(t);
     }
     waiter_free(own);
+    if (is_acquired) monitor_report(t, EVENT_MONITOR_CONTENDED_ENTERED, monitor->object, 0);
     return is_acquired;
 }
 
@@ -94,12 +96,17 @@ void monitor_wait_unmounted(Thread *t, Monitor *monitor, int64_t millis) {
 }
 
 bool monitor_resume(Thread *t, UnmountedWaiter *own) {
+    if (own->is_in_wait && !own->has_woken)
+        monitor_report(t, EVENT_MONITOR_WAITED, own->monitor->object,
+                       !own->waiter.notified && !THREAD_FIELD(bool, t->current, "interrupted"));
+    own->has_woken = true;
     if (!try_to_acquire(t, own)) {
         set_state(t->current, VIRTUAL_STATE("BLOCKING"));
         return false;
     }
     own->monitor->recursions = own->recursions;
     ring_remove(&own->waiter);
+    if (!own->is_in_wait) monitor_report(t, EVENT_MONITOR_CONTENDED_ENTERED, own->monitor->object, 0);
     const bool is_interrupted = own->is_in_wait && !own->waiter.notified &&
                                 __atomic_load_n(&THREAD_FIELD(bool, t->current, "interrupted"), __ATOMIC_SEQ_CST);
     waiter_free(own);

@@ -7,6 +7,7 @@
  * threads an id that is not its own. A thread that yields while it holds a monitor takes that id along, and the carrier
  * gets another. So only parked owners use up ids. */
 #include "vm/jdk/continuations/continuations.h"
+#include "vm/core/hooks.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/native.h"
 #include "vm/jdk/continuations/saved_stack.h"
@@ -108,7 +109,10 @@ NATIVE(enter_special, CONTINUATION ".enterSpecial") {
     t->held_locks = 0;
     if (entry.is_virtual && vm_release->monitors_unmount) take_lock_id(t, &entry);
 
+    if (UNLIKELY(vm_has_agents) && entry.is_virtual) vm_hooks.debugger->switched(t, !args[1].i);
     run_until_yield(t, &entry, args[1].i);
+    const bool is_watched = UNLIKELY(vm_has_agents) && entry.is_virtual;
+    if (is_watched && FIELD(bool, entry.continuation, CONTINUATION, "done")) vm_hooks.debugger->virtual_ending(t);
 
     if (entry.has_lock_id) give_up_lock_id(t, &entry);
     t->lock_id = entry.lock_id;
@@ -117,6 +121,7 @@ NATIVE(enter_special, CONTINUATION ".enterSpecial") {
     t->continuation = entry.outer;
     t->top_frame = entry.header.caller;
     scope_close(t, entry.roots);
+    if (is_watched) vm_hooks.debugger->switched(t, false);
     return !t->exception;
 }
 

@@ -21,6 +21,7 @@
 #include "hierarchy.h"
 #include "loader.h"
 #include "vm/code/frames.h"
+#include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/threads/exception.h"
 #include "vm/interpreter/dead_locals.h"
@@ -372,6 +373,7 @@ static __attribute__((noinline)) void run_interpreted(Thread *t, const Interpret
     frame.locals = memcpy(slots, saved->locals, count * sizeof(Slot));
     frame.top = slots + count;
     t->top_frame = &frame.header;
+    if (is_debugged()) vm_hooks.debugger->rebuilt(t, 1);
     if (has_entered_monitor)
         interpreter_finish_locking(&frame);
     else if (!t->exception)
