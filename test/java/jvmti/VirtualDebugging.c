@@ -11,6 +11,7 @@ JNIEXPORT void Java_VirtualDebugging_describe(JNIEnv *jni, jclass cls, jthread t
     jint state;
     jlong nanos;
     MUST(GetThreadState, thread, &state);
+    if (state & JVMTI_THREAD_STATE_WAITING) state &= ~JVMTI_THREAD_STATE_RUNNABLE; /* HotSpot 21 may claim both. */
     printf("%s: state %#x, priority %d, daemon %d, in a group %d\n", info.name, state, info.priority, info.is_daemon,
            info.thread_group != NULL);
     if (state & JVMTI_THREAD_STATE_ALIVE) SHOW(GetThreadCpuTime, thread, &nanos);
