@@ -73,7 +73,7 @@ typedef struct {
     bool relaxes_access;                       /* Among the old classes that a built-in loader has from one place. */
 
     int32_t max_trace_depth; /* Of a throwable's stack trace; 0 for no limit. */
-    bool omit_stack_traces, show_hidden_frames, plain_null_pointer_messages;
+    bool omit_stack_traces, show_hidden_frames, show_carrier_frames, plain_null_pointer_messages;
 
     bool exit_on_out_of_memory, crash_on_out_of_memory, heap_dump_on_out_of_memory;
     const char *out_of_memory_commands, *crash_commands; /* For the shell, or NULL. */

@@ -61,6 +61,7 @@ static const Binding bindings[] = {
     {"ContendedPaddingWidth", NUMBER(contended_padding, 0, 8192)},
     {"MaxJavaStackTraceDepth", NUMBER(max_trace_depth, 0, INT32_MAX / 2)},
     {"StackTraceInThrowable", NEGATED(omit_stack_traces)},
+    {"ShowCarrierFrames", SWITCH(show_carrier_frames)},
     {"ShowHiddenFrames", SWITCH(show_hidden_frames)},
     {"ShowCodeDetailsInExceptionMessages", NEGATED(plain_null_pointer_messages)},
     {"ExitOnOutOfMemoryError", SWITCH(exit_on_out_of_memory)},

@@ -2,6 +2,7 @@
 // options: -Xmx48m -Djdk.virtualThreadScheduler.parallelism=1
 // skip: gc
 // It fills the heap, which takes too long with a collection every few objects.
+import java.lang.management.ManagementFactory;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.LockSupport;
@@ -34,8 +35,10 @@ public class VirtualStacks {
         while (!spins) Thread.yield();
         System.out.println("mounted " + names(thread.getStackTrace()));
         Thread.getAllStackTraces().forEach((carrier, trace) -> {
-            if (carrier.getName().startsWith("ForkJoinPool-1-worker"))
-                System.out.println("carrier " + names(trace).contains("VirtualStacks.inner") + " " + (trace.length > 3));
+            if (!thread.toString().endsWith("@" + carrier.getName())) return;
+            long awaited = ManagementFactory.getThreadMXBean().getThreadInfo(carrier.threadId()).getLockOwnerId();
+            System.out.println("carrier " + names(trace).contains("VirtualStacks.inner") + " " + (trace.length > 3) + " "
+                + (awaited == thread.threadId()));
         });
         spins = false;
         thread.join();

@@ -3,7 +3,9 @@
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/continuation.h"
 
-StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
+StackIter stack_iter(const Thread *t) {
+    return (StackIter){.upcoming = t->top_frame, .passes_virtual_thread = vm_options.show_carrier_frames};
+}
 
 StackIter stack_iter_platform(const Thread *t) {
     const ContinuationEntry *entry = continuation_of_virtual_thread(t);

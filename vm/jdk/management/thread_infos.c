@@ -3,6 +3,7 @@
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/call.h"
+#include "vm/core/threads/continuation.h"
 #include "vm/jdk/management/threads.h"
 
 typedef VEC(Ref) RefList;
@@ -54,10 +55,13 @@ static Sample take_sample(const Survey *survey, const Thread *thread) {
     const HeldMonitors monitors = survey->with_monitors ? locks_held_monitors(thread->object) : (HeldMonitors){0};
     for (size_t i = 0; i < monitors.count; i++) root_local(survey->asker, monitors.items[i].object);
     const WaitTimes times = thread_wait_times(thread);
+    /* As on HotSpot, a carrier shows as waiting for its virtual thread. */
+    const Ref carried = continuation_of_virtual_thread(thread) ? thread->current : 0;
+    const ThreadStatus status = carried ? STATUS_WAITING : thread_status(thread);
     return (Sample){.object = root_local(survey->asker, thread->object),
-                    .obstacle = root_local(survey->asker, locks_obstacle(thread)),
-                    .obstacle_owner = root_local(survey->asker, locks_obstacle_owner(thread)),
-                    .state = (int32_t)thread_status(thread) | (thread->suspended ? STATE_SUSPENDED : 0),
+                    .obstacle = root_local(survey->asker, carried ?: locks_obstacle(thread)),
+                    .obstacle_owner = root_local(survey->asker, carried ?: locks_obstacle_owner(thread)),
+                    .state = (int32_t)status | (thread->suspended ? STATE_SUSPENDED : 0),
                     .blocked_count = thread->blocked_count,
                     .waited_count = thread->waited_count,
                     .blocked_millis = wait_millis(times.blocked),
