@@ -202,6 +202,7 @@ public class Continuations {
             pause();
             return ownMethods(new Throwable().getStackTrace());
         });
+        drive("walk", () -> StackWalker.getInstance().walk(all -> all.map(each -> each.getMethodName()).toList()));
         drive("nested", () -> {
             List<String> steps = new ArrayList<>();
             Continuation inner = new Continuation(INNER, () -> {

@@ -22,6 +22,9 @@ typedef struct ContinuationEntry {
     void *exit[5]; /* For __builtin_longjmp. */
 } ContinuationEntry;
 
+/* The frame below the native method that made the entry, which stack walks leave out. */
+static inline const Frame *continuation_caller(const ContinuationEntry *entry) { return entry->header.caller->caller; }
+
 /* The entry of the virtual thread that `t` carries, or NULL. */
 static inline ContinuationEntry *continuation_of_virtual_thread(const Thread *t) {
     ContinuationEntry *entry = t->continuation;

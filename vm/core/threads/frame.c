@@ -9,7 +9,7 @@ StackIter stack_iter(const Thread *t) {
 
 StackIter stack_iter_platform(const Thread *t) {
     const ContinuationEntry *entry = continuation_of_virtual_thread(t);
-    return (StackIter){.upcoming = entry ? entry->header.caller : t->top_frame};
+    return (StackIter){.upcoming = entry ? continuation_caller(entry) : t->top_frame};
 }
 
 StackIter stack_iter_whole(const Thread *t) {
@@ -28,6 +28,7 @@ static const Frame *next_frame(StackIter *iter) {
         if (!frame || LIKELY(frame->kind != FRAME_CONTINUATION)) return frame;
         const ContinuationEntry *entry = (const ContinuationEntry *)frame;
         iter->saved = vm_hooks.continuations->saved_frames(entry->continuation);
+        iter->upcoming = continuation_caller(entry);
         if (iter->last_scope ? entry->scope == iter->last_scope : entry->is_virtual && !iter->passes_virtual_thread)
             iter->upcoming = NULL;
     }

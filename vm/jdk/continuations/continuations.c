@@ -161,7 +161,7 @@ NATIVE(is_pinned, CONTINUATION ".isPinned0") {
     for (const ContinuationEntry *entry = t->continuation; entry; entry = entry->outer) {
         result->i = find_pin(entry, inside);
         if (result->i != NOT_PINNED || entry->scope == args[0].ref) break;
-        inside = (Inside){entry->header.caller->caller, entry->upcalls, entry->held_locks, entry->unscoped_locks};
+        inside = (Inside){continuation_caller(entry), entry->upcalls, entry->held_locks, entry->unscoped_locks};
     }
     return true;
 }
