@@ -1,7 +1,7 @@
 # What the benchmarks of builds share. Takes Thaw's build folder from $1, and goes to an empty folder with its own cache.
 set -euo pipefail
 build=$(realpath "$1") here=$(realpath "$(dirname "$0")")
-thaw_home=$(realpath -s "${THAW_HOME:-$build/jdk}")
+thaw_home=$build/jdk
 hotspot_home=$(realpath "$thaw_home/library")
 work=$(mktemp -d)
 trap 'await_writers; rm -rf "$work"' EXIT
