@@ -45,7 +45,7 @@ static void list_changes(const Class *version, Changes *changes) {
         const Method *next = i < version->method_count ? &GET(version->methods)[i] : NULL;
         if (next && next->flags & METHOD_DELETED) next = NULL;
         bool stays = method->flags & METHOD_DELETED ? !next : next && next->kind == method->kind;
-        if (stays && method->kind == METHOD_BYTECODE) {
+        if (stays && next && method->kind == METHOD_BYTECODE) {
             const MethodBody *body = method_body(method);
             if (examined != body_pool(body)) has_failures = has_failed_constant(examined = body_pool(body));
             stays = !has_failures && bodies_compare(body, method_body(next)) == BODIES_INTERCHANGEABLE;
