@@ -13,6 +13,7 @@
  * - Short of that it adds to the shared one, if that gains much more of the JDK and of libraries than it loses of the
  *   other program's classes. */
 #include "snapshot/cache/cached_run.h"
+#include "process.h"
 #include "snapshot/cache/background.h"
 #include "snapshot/cache/cache_key.h"
 #include "snapshot/cache/default_snapshot.h"
@@ -231,7 +232,9 @@ static void keep_lender(void) {
 void cached_run_finish(Thread *t, const SnapshotOptions *options) {
     const uint32_t parsed = __atomic_load_n(&classes_parsed, __ATOMIC_RELAXED);
     if (!may_want_write(options, parsed)) return keep_lender();
+    world_stop(t); /* Halting it has only asked the other threads to stop. */
     Misses misses = misses_count(run.origin == FROM_DEFAULT ? (Marks){0} : history_read_marks(run.own.path));
+    world_resume(t);
     Error error;
     const Target *target = run.origin == FROM_OWN      ? choose_for_own(&misses, &error)
                            : run.origin == FROM_SHARED ? choose_for_shared(&misses, &error)

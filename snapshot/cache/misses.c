@@ -20,7 +20,7 @@ static void sort(Marks *marks) {
 /* The jar of the class path or the module path that gave the class, or NULL. */
 static const PlannedJar *jar_of(const Class *cls) {
     const int index = cls->source.offset && source_is_entry(GET(cls->source)) ? class_path_index_of(cls) : -1;
-    return index < 0 ? NULL : class_path_plan()->items[index].jar;
+    return index < 0 || (size_t)index >= class_path_plan()->count ? NULL : class_path_plan()->items[index].jar;
 }
 
 /* A generator such as Mockito can claim that a jar gave its classes. */

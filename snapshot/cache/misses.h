@@ -1,4 +1,4 @@
-/* The classes that a run had to parse, and how many of them a write would spare later runs. The world is halted. */
+/* The classes that a run had to parse, and how many of them a write would spare later runs. The world is stopped. */
 #pragma once
 #include "snapshot/cache/history.h"
 
