@@ -3,9 +3,7 @@
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/continuation.h"
 
-StackIter stack_iter(const Thread *t) {
-    return (StackIter){.upcoming = t->top_frame, .passes_virtual_thread = vm_options.show_carrier_frames};
-}
+StackIter stack_iter(const Thread *t) { return (StackIter){.upcoming = t->top_frame}; }
 
 StackIter stack_iter_platform(const Thread *t) {
     const ContinuationEntry *entry = continuation_of_virtual_thread(t);
@@ -69,9 +67,8 @@ bool stack_next(StackIter *iter) {
 }
 
 /* A compiled frame's place has the code map's generation for its upper half, which is below any method's offset. */
-size_t stack_places(const Thread *t, StackPlace *places, size_t most) {
+size_t stack_places(StackIter read, StackPlace *places, size_t most) {
     size_t count = 0;
-    StackIter read = stack_iter(t);
     for (const Frame *frame; count < most && (frame = next_frame(&read));) {
         if (frame->kind == FRAME_COMPILED)
             count += vm_hooks.compiled_frames.places(frame, places + count, most - count);

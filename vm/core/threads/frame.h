@@ -90,8 +90,8 @@ static inline bool stack_ends_frame(const StackIter *iter) { return !iter->in_co
 
 /* Stands for one such frame. Equal places give a StackIter the same bodies and indexes, until a class is unloaded. */
 typedef uint64_t StackPlace;
-/* Lists at most `most`, newest first, without decoding any. */
-size_t stack_places(const Thread *t, StackPlace *places, size_t most);
+/* Lists at most `most` of a walk that has not begun, newest first, without decoding any. */
+size_t stack_places(StackIter read, StackPlace *places, size_t most);
 
 /* Visits the references in all frames of a stopped thread, or of the current one, after clearing dead locals. */
 void stack_visit_roots(const Thread *t, RefVisitor *visitor);

@@ -12,10 +12,10 @@
     }
 
 /* Gives how many of the oldest places are as they were, and drops the calls of the others. */
-static size_t update_places(StackRecord *record, const Thread *t, size_t most) {
+static size_t update_places(StackRecord *record, StackIter frames, size_t most) {
     const size_t old_count = record->places.count;
     StackPlace *const fresh = VEC_EXTEND(&record->places, most), *const places = record->places.items;
-    const size_t count = stack_places(t, fresh, most);
+    const size_t count = stack_places(frames, fresh, most);
     size_t same = 0;
     while (same < count && same < old_count && places[same] == fresh[count - 1 - same]) same++;
     REVERSE(fresh, count - same)
@@ -40,8 +40,8 @@ bool stack_record_update(Thread *t, size_t most) {
     StackRecord *record = &t->stack_record;
     if (record->generation != unload_generation()) record->calls.count = record->places.count = 0;
     record->generation = unload_generation();
-    const size_t same = update_places(record, t, most), kept = record->calls.count;
-    StackIter iter = stack_iter(t);
+    StackIter iter = vm_options.show_carrier_frames ? stack_iter_whole(t) : stack_iter(t);
+    const size_t same = update_places(record, iter, most), kept = record->calls.count;
     for (size_t left = record->places.count - same; left && stack_next(&iter); left -= stack_ends_frame(&iter)) {
         VEC_PUSH(&record->calls, stack_record_call(&iter));
         long_work_pause(t);
