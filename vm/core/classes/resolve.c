@@ -42,30 +42,19 @@ static Loader *loader_for(const Class *from, const Symbol *name) {
     return from->flags & CLASS_VM_MADE ? resolve_loader_for_vm_made(GET(from->nest_host), name) : GET(from->loader);
 }
 
-static Class *find_accessible(Thread *t, Class *from, const Symbol *name) {
-    /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
-    const bool is_own = name == GET(from->name) && (from->flags & (CLASS_HIDDEN | CLASS_TRUSTED)) != CLASS_HIDDEN;
-    Class *cls = is_own ? class_identity(from) : class_load(t, loader_for(from, name), name);
-    return cls && access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls) ? cls
-                                                                                                            : NULL;
-}
-
-/* `unlinked` is a class that need not be noted in the pool, or NULL. */
-static Class *resolve_class_sparing(Thread *t, Class *from, uint16_t index, const Class *unlinked) {
+Class *resolve_class(Thread *t, Class *from, uint16_t index) {
     PoolEntry *entry = pool_entry(from, index);
     Class *cls = GET(entry->cls);
     if (cls) return USABLE(t, cls, cls, resolve_class(t, from, index));
+    const Symbol *name = GET(entry->symbol);
     if (class_has_no_loader(from) || failure_repeat(t, entry)) return NULL;
-    cls = find_accessible(t, from, GET(entry->symbol));
+    /* Only its this_class constant, which is linked from the start, names a hidden class that was verified. */
+    const bool is_own = name == GET(from->name) && (from->flags & (CLASS_HIDDEN | CLASS_TRUSTED)) != CLASS_HIDDEN;
+    cls = is_own ? class_identity(from) : class_load(t, loader_for(from, name), name);
+    if (cls && !(access_check_package(t, from, GET(from->loader), cls) && access_check_class(t, from, cls))) cls = NULL;
     if (!cls && !t) return NULL;
-    if (!cls || cls != unlinked) cls = failure_settle(t, from, entry, cls);
+    cls = failure_settle(t, from, entry, cls);
     return cls ? USABLE(t, cls, cls, resolve_class(t, from, index)) : NULL;
-}
-
-Class *resolve_class(Thread *t, Class *from, uint16_t index) { return resolve_class_sparing(t, from, index, NULL); }
-
-bool resolve_class_gives(Thread *t, Class *from, uint16_t index, const Class *expected) {
-    return resolve_class_sparing(t, from, index, expected) == expected;
 }
 
 static const char *visibility(uint16_t access) {

@@ -38,7 +38,3 @@ void *resolve_keep(uint32_t *link, const void *target);
 /* The loader that a VM-made class of `host` asks for `name`. The helpers that it calls are no business of the host's.
  */
 Loader *resolve_loader_for_vm_made(const Class *host, const Symbol *name);
-
-/* For a guard. If the answer is yes, the pool is not written, which would copy a page of the snapshot: the loader has
- * recorded the class, and so gives the same one again. */
-bool resolve_class_gives(Thread *t, Class *from, uint16_t index, const Class *expected);

@@ -41,7 +41,7 @@ uint32_t guard_add(Class *cls, Guard guard) {
 static bool confirm_constant(Thread *t, Class *from, const Guard *guard) {
     const void *expected = GET(guard->expected);
     const PoolTag tag = pool_tag(from, guard->index);
-    if (tag == POOL_CLASS) return resolve_class_gives(t, from, guard->index, expected);
+    if (tag == POOL_CLASS) return resolve_class(t, from, guard->index) == expected;
     if (tag == POOL_FIELD) return resolve_field(t, from, guard->index) == expected;
     if (((const Method *)expected)->flags & METHOD_STAND_IN)
         return vm_hooks.confirm_call_site(t, from, &pool_entry(from, guard->index)->method, expected);

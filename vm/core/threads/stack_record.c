@@ -36,7 +36,6 @@ RecordedCall stack_record_call(const StackIter *iter) {
 }
 
 bool stack_record_update(Thread *t, size_t most) {
-    NO_COLLECTION();
     StackRecord *record = &t->stack_record;
     if (record->generation != unload_generation()) record->calls.count = record->places.count = 0;
     record->generation = unload_generation();
