@@ -10,6 +10,7 @@ typedef struct {
     const char *write;     /* -Xsnapshot:write=FILE */
     size_t cache_limit;    /* -Xsnapshot:cache-limit=SIZE, or 0. */
     bool cached;           /* -Xsnapshot. It gives way to any option that names a file. */
+    bool cached_unasked;   /* The same, as the default of a home of Thaw's. */
     bool off;              /* -Xsnapshot:off */
     bool compress;         /* -Xsnapshot:compress */
     bool base_only;        /* -Xsnapshot:base: write only java.base's classes, as the default snapshot has. */

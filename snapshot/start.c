@@ -66,7 +66,7 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
             return error_wrap(error, "cannot use snapshot %s", options->restore);
     } else if (options->automatic) {
         restore_or_train(options->automatic);
-    } else if (options->cached && !options->write) {
+    } else if ((options->cached || options->cached_unasked) && !options->write) {
         is_cached = true;
         writes_at_exit = cached_run_start(&chosen);
     } else if (!options->write) {

@@ -216,11 +216,11 @@ static bool start_writer(Thread *t, const Target *target, SnapshotOptions option
     return background_start(t, &job, error);
 }
 
-/* A small program gains little, and many are run only once. What a restored run adds to a file depends on the runs
- * before it, so that would not be reproducible. */
+/* A small program gains little, and many are run only once, so unless the user has asked, it waits. What a restored run
+ * adds to a file depends on the runs before it, so that would not be reproducible. */
 static bool may_want_write(const SnapshotOptions *options, uint32_t parsed) {
     if (options->reproducible) return run.origin == FROM_DEFAULT;
-    return parsed >= run.much || (run.origin == FROM_DEFAULT && run.history.runs > 1);
+    return parsed >= run.much || (run.origin == FROM_DEFAULT && (options->cached || run.history.runs > 1));
 }
 
 static void keep_lender(void) {

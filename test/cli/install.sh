@@ -25,7 +25,7 @@ JAVA_HOME=/nowhere THAW=$jdk/bin/java check 0 out "Hello source: snapshot*Thaw*V
     -XXaltjvm="$work/moved/lib/thaw/lib" -Xsnapshot:restore=hello.snap -verbose:class Hello
 cc -o embed moved/share/doc/thaw/examples/embed.c -I"$home/include" -I"$home/include/linux" -L"$home/lib/server" -ljvm \
     -Wl,-rpath,"$home/lib/server"
-JAVA_HOME=/nowhere THAW=./embed check 0 out "Thaw*VM in $home" Hello
+for run in 1 2; do JAVA_HOME=/nowhere THAW=./embed check 0 out "Thaw*VM in $home" Hello; done
 THAW=moved/bin/thaw-snapshot check 0 out "embed-" cache
 JAVA_TOOL_OPTIONS=-verbose:class THAW=./embed check 0 out "Hello source: snapshot" Hello
 

@@ -111,7 +111,7 @@ hosted() {
     rm -rf host.snap first second .cache/thaw/Host*
     THAW=env check "${@:2:3}" LD_PRELOAD=./libhost.so:./librefusing.so $1 "$THAW" "${@:5}" Host
 }
-is_cached() { "$snapshot_tool" cache | grep -q Host; }
+is_cached() { "$snapshot_tool" cache | grep -q 'Host.*\.snapshot$'; }
 
 for variable in "" LOCKED=1; do
     hosted "$variable" 0 out done -Xsnapshot=host.snap

@@ -147,7 +147,7 @@ bool settings_find_jdk(Settings *settings, Error *error) {
 bool settings_begin(Settings *settings, Error *error) {
     settings->origin = FLAG_FROM_COMMAND_LINE;
     if (!settings_find_jdk(settings, error)) return false;
-    settings->snapshot.cached = home_is_own(settings);
+    settings->snapshot.cached_unasked = home_is_own(settings);
     return boot_open_jdk(error) && apply_stored_options(settings, error) && apply_own_variable(settings, error) &&
            settings_apply_variable(settings, "JAVA_TOOL_OPTIONS", error);
 }

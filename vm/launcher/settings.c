@@ -184,7 +184,7 @@ static bool apply_switch(Settings *settings, const char *option) {
     else if (!strcmp(option, "-Xmixed"))
         vm_options.mode = MODE_MIXED;
     else if (!strcmp(option, "-Xsnapshot:nocache"))
-        settings->snapshot.cached = false;
+        settings->snapshot.cached = settings->snapshot.cached_unasked = false;
     else if (word_matches("-verbose:gc -verbosegc", option))
         log_select(&log_stdout, LOG_GC, true);
     else
