@@ -104,7 +104,7 @@ public class SelfAttach {
         }
         while (!lock.hasQueuedThreads() || one.getState() != Thread.State.WAITING || two.getState() != Thread.State.BLOCKED) Thread.sleep(1);
         String dump = jcmd("Thread.print -l");
-        showLines(dump, "\t- <.*ReentrantLock.*");
+        showLines(dump.split("\n\"two\"")[1].split("\n\"")[0], "\t- <.*ReentrantLock.*");
         showLines(dump.substring(dump.indexOf("Found one")), "(?!\tat SelfAttach\\$\\$|\tat java.lang.Thread).*");
     }
 
