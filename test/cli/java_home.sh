@@ -35,7 +35,7 @@ THAW=./first check 0 out "public class Fork" Fork.class
 
 # A home uses the cache unasked. THAW_OPTIONS is silent, comes first, and is not among the VM's arguments.
 THAW_OPTIONS='' tool java 0 out "VM in $home" Fork again
-check_tool 0 out "programs:*Fork*  2  " cache
+check_tool 0 out "Fork-*.snapshot*programs:*Fork" cache
 XDG_CACHE_HOME=$work/unused tool java 0 out "VM in $home" Fork again
 expect "THAW_OPTIONS is silent" test ! -s err
 XDG_CACHE_HOME=$work/unused THAW_OPTIONS='' check 0 out "VM in $jdk" Fork

@@ -90,11 +90,14 @@ expect "other generated classes are learnt too" test "$(turns_of 2 same too)" = 
 turns=$(turns_of 1 same),$(turns_of 1 same too),$(turns_of 2 same)
 expect "classes that were dropped come back ever more rarely, not in turns $turns" test "$turns" = 1,1,2
 
-# A small program is written only once it has been run again.
+# Unless the cache is asked for, a small program is written only once it has been run again.
 afresh
-check 0 err "] using */default.snapshot" -Dsmall=true "${run[@]}"
-expect "a small program's first run does not write" lacks writing
 check 0 err "] writing" -Dsmall=true "${run[@]}"
+afresh
+in_home() { JAVA_HOME=${THAW%/bin/*}/jdk check 0 err "$1" -Dsmall=true "${run[@]:1}"; }
+in_home "] using */default.snapshot"
+expect "a small program's first run does not write" lacks writing
+in_home "] writing"
 
 # Writers that have had their share of the processor must wait. The file has the time at which that is paid for.
 afresh
