@@ -2,9 +2,9 @@
 
 enum { HEADER_SIZE = 6 };
 
-Bytes attributes_all(AttributesLink link) {
-    const Attributes *attributes = GET(link);
-    return attributes ? (Bytes){attributes->data, attributes->length} : (Bytes){0};
+Bytes attributes_all(AttributesLink attributes) {
+    const Attributes *table = GET(attributes);
+    return table ? (Bytes){table->data, table->length} : (Bytes){0};
 }
 
 Bytes attributes_next(const Class *cls, Bytes *rest, const Symbol *name) {

@@ -26,7 +26,7 @@ static void note(JNIEnv *jni, jthread thread, jobject monitor, const char *event
     if (strncmp(name, "t-", 2) != 0) return;
     if (monitor && strcmp(signature_of(JNI(GetObjectClass, monitor)), "LThreadControl$Lock;") != 0) return;
     MUST(RawMonitorEnter, lock);
-    strcat(log_of(name), event);
+    strncat(log_of(name), event, sizeof logs->events - strlen(log_of(name)) - 1);
     MUST(RawMonitorExit, lock);
 }
 

@@ -1,5 +1,8 @@
 #include "agent.h"
 
+/* Lint reads this file with whichever jvmti.h the VM is built against. */
+#ifdef JNI_VERSION_21
+
 static jvmtiThreadInfo info_of(jthread thread) {
     jvmtiThreadInfo info;
     MUST(GetThreadInfo, thread, &info);
@@ -74,3 +77,4 @@ JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     ENABLE(VIRTUAL_THREAD_END);
     return JNI_OK;
 }
+#endif
