@@ -1,4 +1,6 @@
 // options: -Djdk.attach.allowAttachSelf -XX:+StartAttachListener
+// options-25: -Djdk.attach.vm.streaming=false -Xlog:disable
+// There HotSpot would log bad requests, and write a long answer while the world, and so this reader, is stopped.
 // skip: gc comp deopt
 // The listener is C, and those ways only slow down the JDK's client.
 import com.sun.tools.attach.AgentLoadException;
