@@ -53,7 +53,7 @@ public class SelfAttach {
         for (int length = 0; length < whole.length(); length++)
             if (send(whole.substring(0, length)).startsWith("0")) System.out.println("served " + length + " bytes");
         show("whole", send(whole));
-        show("version 3", send("3\0a\0b\0c\0d\0"));
+        if (Runtime.version().feature() < 25) show("version 3", send("3\0a\0b\0c\0d\0")); // Later ones hang up.
         show("long operation", send("1\0" + "a".repeat(30) + "\0\0\0\0"));
         show("long argument", jcmd("a".repeat(2000)));
         show("unknown operation", send("1\0nothing\0\0\0\0"));
