@@ -132,15 +132,25 @@ check_tool 2 err "'12x' is not a process id" write 12x
 writer_of_server() { for _ in {1..3000}; do writer=$(cat /proc/$server/task/*/children) && [ "$writer" ] && return; done 2>/dev/null; }
 is_gone() { for _ in {1..500}; do grep -qs '^State:.[^Z]' /proc/$1/status || return 0; sleep 0.02; done; false; }
 rm store/a.snap && cp good.snap store/a.snap
-serve -Xsnapshot:write=store/a.snap
-exec 3>&-
-writer_of_server && kill -KILL $server
-expect "the VM is killed" ends_with 137
+# On a busy machine a write may be over before the signal comes, and is then tried again.
+kills_vm() {
+    serve -Xsnapshot:write=store/a.snap
+    exec 3>&-
+    writer_of_server && kill -KILL $server
+    ends_with 137
+}
+kills_writer() {
+    rm -f store/b.snap
+    serve -Xsnapshot=store/b.snap
+    exec 3>&-
+    writer_of_server && kill -KILL $writer
+    expect "the writer's death does not change the status" ends_with 0
+    [ ! -e store/b.snap ]
+}
+thrice() { "$@" || "$@" || "$@"; }
+expect "the VM is killed" thrice kills_vm
 expect "its writer ends with it" is_gone $writer
-serve -Xsnapshot=store/b.snap
-exec 3>&-
-writer_of_server && kill -KILL $writer
-expect "the writer's death does not change the status" ends_with 0
+expect "the writer is killed" thrice kills_writer
 expect "nor the output" [ ! -s server.err ]
 expect "no litter is left by kill -9" holds_only store a.snap
 is_used Server store/a.snap
