@@ -47,9 +47,9 @@ static void run_cycle(void) {
         if (!needs_pause) return;
         gc_client.stop_world();
         const int64_t start = clock_nanos(CLOCK_MONOTONIC);
-        collector_serve_cycle();
-        const int64_t rest =
-            cycle_phase() == CYCLE_EVACUATING ? PAUSE_SPACING * (clock_nanos(CLOCK_MONOTONIC) - start) : 0;
+        /* A pause that had no time left to evacuate is tried again soon, while there is little to catch up on. */
+        const bool has_moved = collector_serve_cycle() == GC_PHASE_MIXED;
+        const int64_t rest = has_moved ? PAUSE_SPACING * (clock_nanos(CLOCK_MONOTONIC) - start) : 0;
         gc_client.resume_world();
         if (rest) futex_wait(&(uint32_t){0}, 0, deadline_after_nanos(rest));
     }

@@ -7,8 +7,9 @@ bool background_wake(void);
 
 /* What it needs of collector.c. */
 
-/* A pause that the thread asks for, with the world stopped: the one that the cycle needs, if it still does. */
-void collector_serve_cycle(void);
+/* A pause that the thread asks for, with the world stopped: the one that the cycle needs, if it still does. Gives what
+ * the pause turned out to be. */
+GcPhase collector_serve_cycle(void);
 
 typedef enum {
     LOOK_BUSY,

@@ -10,8 +10,9 @@ enum {
     HUGE_PAGE_BLOCKS = 2 * SPACE_MB / GC_GRANULE / BLOCK_GRANULES,
     FIRST_COMMITTED_BLOCKS = 10 * HUGE_PAGE_BLOCKS,
     LARGE_HEAP_BLOCKS = 64 * HUGE_PAGE_BLOCKS,
-    PREFAULT_LEAD_BLOCKS = 6 * HUGE_PAGE_BLOCKS,
-    PREFAULT_PATIENCE = 3,           /* Huge pages: half the lead. */
+    LEAST_PREFAULT_LEAD = 6, /* Huge pages. */
+    MOST_PREFAULT_LEAD = 24,
+    HEAP_PER_PREFAULT_LEAD = 20,
     HEAP_PER_SLACK = 32,             /* Marking needs native memory too. */
     LEAST_ROOM = BLOCK_GRANULES / 8, /* A block that has less to give is passed over. */
     /* A small heap asks for so much more for each run, which costs a refill and shares cards with old objects. A large
@@ -158,18 +159,20 @@ static uint32_t room_in(const Block *block) {
                                                                                                        : 0;
 }
 
-static size_t prefault_lead(void) { return heap.in_use >= LARGE_HEAP_BLOCKS ? PREFAULT_LEAD_BLOCKS : 0; }
+/* In huge pages. A virtual machine may take 20 ms over one, so a heap that can spare it keeps a whole nursery ready. */
+static size_t prefault_lead(void) {
+    const size_t share = heap.in_use / HUGE_PAGE_BLOCKS / HEAP_PER_PREFAULT_LEAD;
+    return heap.in_use < LARGE_HEAP_BLOCKS ? 0 : MIN(MAX(share, LEAST_PREFAULT_LEAD), MOST_PREFAULT_LEAD);
+}
 
 /* Halfway through a huge page that is new to the heap, so that a run which stops there wastes little. A large heap may
  * grow faster than one thread can clear pages, and looks further ahead, so that the two never clear the same one. */
 static void prefault_after(size_t index) {
-    const bool is_large = prefault_lead();
-    const size_t next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + prefault_lead();
+    const size_t lead = prefault_lead(), next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + lead * HUGE_PAGE_BLOCKS;
     if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 &&
         next + HUGE_PAGE_BLOCKS <= MIN(heap.committed, FIRST_BLOCK + heap.capacity) && !heap.blocks[next].dirty &&
-        !gc_is_touched[next] && (is_large || heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget))
-        prefault_unless_late(ref_address(block_start(next)), bytes_of(HUGE_PAGE_BLOCKS),
-                             is_large ? PREFAULT_PATIENCE : 0);
+        !gc_is_touched[next] && (lead || heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget))
+        prefault_unless_late(ref_address(block_start(next)), bytes_of(HUGE_PAGE_BLOCKS), (uint8_t)(lead / 2));
 }
 
 /* Adds a block to the totals, or with a `sign` of -1 takes it out. */
@@ -327,7 +330,7 @@ static Run reserve_locked(uint32_t least, uint32_t most) {
     hide_from_searches(run);
     for (Ref at = run.start, stop; at < run.end; at = stop) {
         stop = block_end_within(at, run.end);
-        if (run.end - at > (prefault_lead() + HUGE_PAGE_BLOCKS / 2) * BLOCK_GRANULES)
+        if (run.end - at > (prefault_lead() * HUGE_PAGE_BLOCKS + HUGE_PAGE_BLOCKS / 2) * BLOCK_GRANULES)
             blocks_touch(at / BLOCK_GRANULES); /* The run's own pages are not prefaulted. */
         hand_out(at / BLOCK_GRANULES, stop - at);
     }

@@ -181,7 +181,7 @@ static void wake_background(void) {
     if (!gc.options.stress_marks && (is_large || cycle_phase() != CYCLE_NONE)) gc.has_thread = background_wake();
 }
 
-static void collect(Pause pause) {
+static GcPhase collect(Pause pause) {
     if (gc.options.before_pause) gc.options.before_pause();
     pause.start = now_nanos();
     pause.allocated = blocks_totals().handed_out;
@@ -208,6 +208,7 @@ static void collect(Pause pause) {
     gc.owes_stress_work = gc.options.stress_marks;
     wake_background();
     report(&pause, before);
+    return pause.phase;
 }
 
 void gc_collect_because(GcKind kind, GcCause cause) {
@@ -234,8 +235,8 @@ void gc_mark_soon(GcCause cause) {
         collect((Pause){.kind = GC_YOUNG, .cause = cause, .must_mark = true});
 }
 
-void collector_serve_cycle(void) {
-    if (cycle_needs_pause()) collect((Pause){.kind = GC_YOUNG, .cause = gc.cycle_cause});
+GcPhase collector_serve_cycle(void) {
+    return cycle_needs_pause() ? collect((Pause){.kind = GC_YOUNG, .cause = gc.cycle_cause}) : GC_PHASE_YOUNG;
 }
 
 void collector_look_for_garbage(Look look) {

@@ -275,14 +275,13 @@ static void remember_slots(Ref object, GcShape shape, Ref start, Ref end) {
     if (shape.is_weak) remember(gc_client.weak_slot(object), object / CARD_GRANULES);
 }
 
-static void forget_groups(void) {
-    for (size_t i = 0; i < evacuation.groups.count; i++) {
-        free(evacuation.groups.items[i].blocks.items);
-        free(evacuation.groups.items[i].holders.items);
-    }
-    free(evacuation.groups.items);
-    free(evacuation.group_of);
-    evacuation = (__typeof__(evacuation)){.holders = evacuation.holders};
+/* A large heap has too many groups to free in one pause. */
+static bool forget_group(void) {
+    if (!evacuation.groups.count) return false;
+    const Group *group = &evacuation.groups.items[--evacuation.groups.count];
+    free(group->blocks.items);
+    free(group->holders.items);
+    return true;
 }
 
 static size_t cost_of(uint32_t block) { return blocks_use(block).live + BLOCK_OVERHEAD; }
@@ -305,8 +304,6 @@ static void form_groups(BlockList sources) {
 }
 
 static void begin_releasing(void) {
-    forget_groups();
-    card_set_clear(&cycle.cards, blocks_frontier());
     blocks_note_young(NULL);
     gc_policy_begin_release(gc_policy_headroom(), cycle.is_idle);
     enter(CYCLE_RELEASING);
@@ -368,6 +365,15 @@ static CycleProgress evacuate_next(Deadline deadline) {
 
 /* The whole. */
 
+static void finish(void) {
+    while (forget_group()) continue;
+    free(evacuation.groups.items);
+    free(evacuation.group_of);
+    evacuation = (__typeof__(evacuation)){.holders = evacuation.holders};
+    card_set_clear(&cycle.cards, blocks_frontier());
+    enter(CYCLE_NONE);
+}
+
 static bool step(void) {
     switch (cycle.phase) {
     case CYCLE_MARKING: return !(cycle.needs_pause = has_marked_too_much() || !mark_step());
@@ -379,7 +385,7 @@ static bool step(void) {
         return true;
     case CYCLE_EVACUATING: return !(cycle.needs_pause = !card_set_walk(&cycle.cards, &cycle.walk));
     case CYCLE_RELEASING:
-        if (!blocks_release_step() && !clear_step(clear_young_runs)) enter(CYCLE_NONE);
+        if (!forget_group() && !blocks_release_step() && !clear_step(clear_young_runs)) finish();
         return true;
     default: return false;
     }
@@ -409,10 +415,8 @@ CycleProgress cycle_use_pause(Deadline deadline, bool must_help) {
 void cycle_abandon(void) {
     if (cycle.phase == CYCLE_NONE) return;
     give_up();
-    forget_groups();
     blocks_note_young(NULL);
-    card_set_clear(&cycle.cards, blocks_frontier());
     clear_marks(HEAP_START, blocks_frontier());
     clear_young_runs(HEAP_START, blocks_frontier());
-    enter(CYCLE_NONE);
+    finish();
 }

@@ -18,7 +18,7 @@
  * can be evacuated, and how many cards updated. */
 #define MARKED_PER_MILLI MEGABYTES(4)
 #define LEAST_NURSERY_PER_MILLI (MEGABYTES(1) / 4)
-#define EVACUATED_PER_MILLI (MEGABYTES(1) / 6)
+#define EVACUATED_PER_MILLI (MEGABYTES(1) / 12)
 enum { UPDATED_PER_MILLI = 8192 };
 
 typedef struct {
