@@ -1,7 +1,14 @@
-# Speed after the start, beside HotSpot 17. docs/benchmarks.md describes both targets.
+# Speed after the start. docs/benchmarks.md describes bench-steady, and docs/warm-speed.md the others.
 
-.PHONY: bench-steady
+.PHONY: bench-shapes bench-steady
 bench-steady:
 	@tools/packages install build $(wildcard bench/steady/*/packages)
 	@$(MAKE) -s -j$$(nproc) all
 	@JAVA_HOME='$(JAVA_HOME)' bench/steady/compare $(THAW) $(ARGS)
+
+# ARGS holds regular expressions, which the shell must leave alone.
+bench-shapes:
+	@tools/packages install build bench/shapes/packages
+	@$(MAKE) -s -j$$(nproc) all
+	@jdk=$$(tools/find-jdk --fetch 25) && JAVA_HOME="$$jdk" bench/shapes/compare $(THAW) \
+		$(foreach pattern,$(value ARGS),$(call quote,$(pattern)))
