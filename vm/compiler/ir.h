@@ -34,14 +34,18 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(SHL, 0)                                                                                                        \
     X(SHR, 0)                                                                                                        \
     X(USHR, 0)                                                                                                       \
-    X(ROTATE_RIGHT, 0) /* By a constant. */                                                                          \
-    X(MIN, IRF_COMMUTES)                                                                                             \
+    X(ROTATE_RIGHT, 0)   /* By a constant. */                                                                        \
+    X(MIN, IRF_COMMUTES) /* This and the next are as in Math, for floats too. */                                     \
     X(MAX, IRF_COMMUTES)                                                                                             \
+    X(COMPRESS_BITS, 0) /* Of the first input, by the mask that is the second. So is the next. */                    \
+    X(EXPAND_BITS, 0)                                                                                                \
+    X(FMA, 0)     /* The first input times the second, plus the third, rounded once. */                              \
     X(COMPARE, 0) /* -1, 0 or 1; `bits` when unordered. */                                                           \
     X(SELECT, 0)  /* The third input if its `condition` holds of the first two, else the fourth. No floats. */       \
     X(NEG, 0)                                                                                                        \
     X(ABS, 0)                                                                                                        \
     X(SQRT, 0)                                                                                                       \
+    X(ROUND, 0) /* A double to a whole one, by the Rounding in `bits`. */                                            \
     X(LEADING_ZEROS, 0)                                                                                              \
     X(TRAILING_ZEROS, 0)                                                                                             \
     X(BIT_COUNT, 0)                                                                                                  \
@@ -83,6 +87,8 @@ typedef enum __attribute__((packed)) {
     IF_ABOVE,
     IF_NOT_ABOVE,
 } Condition;
+
+typedef enum { ROUND_TO_EVEN, ROUND_DOWN, ROUND_UP } Rounding;
 
 /* Each adds the displacement in `bits`. */
 typedef enum __attribute__((packed)) {

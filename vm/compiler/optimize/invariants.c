@@ -170,9 +170,11 @@ static bool is_invariant_value(const Loop *loop, const Node *node) {
     return true;
 }
 
+/* Value numbering tells nodes apart by two inputs only. */
 static void try_to_hoist_value(Loop *loop, Node *node) {
     if (node->state || !is_invariant_value(loop, node) || is_held_by_guard(loop, node)) return;
-    node->replacement = append_numbered(&loop->b, node, node->op == IR_LOAD ? node->memory : MEMORY_IMMUTABLE);
+    const MemoryKind memory = node->op == IR_LOAD ? node->memory : MEMORY_IMMUTABLE;
+    node->replacement = node->input_count > 2 ? append(&loop->b, node) : append_numbered(&loop->b, node, memory);
     node_discard(node);
 }
 

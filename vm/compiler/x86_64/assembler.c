@@ -59,14 +59,23 @@ void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
     put_operands(a, reg, operand);
 }
 
-/* A three-byte VEX prefix for the 0F 38 map. It holds register numbers inverted. */
-void x86_shift_by(Assembler *a, uint32_t width, Shift shift, int reg, Operand operand, int count) {
-    const uint32_t prefix = shift == SHIFT_SHL ? 1 : shift == SHIFT_SAR ? 2 : 3;
+/* The prefix has three bytes, and holds register numbers inverted. */
+void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand) {
+    const uint32_t legacy = opcode & 0xff0000, prefix = legacy == X_66   ? 1
+                                                        : legacy == X_F3 ? 2
+                                                        : legacy == X_F2 ? 3
+                                                                         : 0;
+    const uint32_t map = opcode & X_0F ? 1 : opcode >> 11 & 3;
     x86_byte(a, 0xc4);
-    x86_byte(a, (uint8_t)(~(high_bit(reg) << 2 | high_bit(operand.index) << 1 | high_bit(operand.base)) << 5 | 2));
-    x86_byte(a, (uint8_t)((width ? 0x80 : 0) | (~(uint32_t)count & 15) << 3 | prefix));
-    x86_byte(a, 0xf7);
+    x86_byte(a, (uint8_t)(~(high_bit(reg) << 2 | high_bit(operand.index) << 1 | high_bit(operand.base)) << 5 | map));
+    x86_byte(a, (uint8_t)((opcode & X_WIDE ? 0x80 : 0) | (~(uint32_t)second & 15) << 3 | prefix));
+    x86_byte(a, (uint8_t)opcode);
     put_operands(a, reg, operand);
+}
+
+void x86_shift_by(Assembler *a, uint32_t width, Shift shift, int reg, Operand operand, int count) {
+    const uint32_t prefix = shift == SHIFT_SHL ? X_66 : shift == SHIFT_SAR ? X_F3 : X_F2;
+    x86_vex(a, width | prefix | X_0F38 | 0xf7, reg, count, operand);
 }
 
 void x86_alu_immediate(Assembler *a, uint32_t width, Alu alu, Operand operand, Immediate value) {

@@ -12,6 +12,8 @@ enum {
     X_0F = 1 << 8,
     X_WIDE = 1 << 9,
     X_BYTE = 1 << 10, /* Its registers are bytes. */
+    X_0F38 = 2 << 11, /* These two are only for x86_vex. */
+    X_0F3A = 3 << 11,
     X_66 = 0x66 << 16,
     X_F2 = 0xf2 << 16,
     X_F3 = 0xf3 << 16,
@@ -130,6 +132,8 @@ void x86_byte(Assembler *a, uint8_t byte);
 /* A one-byte opcode with a register in its low bits. */
 void x86_short(Assembler *a, uint32_t opcode, int reg);
 void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand);
+/* With a VEX prefix, which names a `second` register. */
+void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand);
 void x86_immediate(Assembler *a, Immediate value, size_t size);
 /* 32 bits to be filled in when the code is placed. */
 void x86_relocated(Assembler *a, RelocationKind kind, uint32_t target, uint8_t flags);

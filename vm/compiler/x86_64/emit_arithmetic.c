@@ -189,6 +189,48 @@ static void emit_convert(Emitter *e, const Node *node) {
     x86_op(&e->a, opcode, node->reg, input_operand(node, 0));
 }
 
+/* The processor gives its second operand for two zeros, so it is asked both ways round. A NaN is passed on as it is. */
+static void emit_float_extreme(Emitter *e, const Node *node) {
+    enum { X_MINS = X_0F | 0x5d, X_MAXS = X_0F | 0x5f, X_ORPS = X_0F | 0x56, X_UCOMIS = X_0F | 0x2e };
+    Assembler *a = &e->a;
+    const uint32_t extreme = scalar_of(node->type) | (node->op == IR_MIN ? X_MINS : X_MAXS);
+    const uint32_t compare = (node->type == TYPE_DOUBLE ? X_66 : 0) | X_UCOMIS;
+    const uint32_t own = node->input_regs[1] == node->reg, other = !own;
+    const Label ordered = x86_label(a), chosen = x86_label(a), done = x86_label(a);
+    x86_op(a, compare, node->input_regs[0], input_operand(node, 1));
+    x86_jump(a, CC_NP, ordered);
+    emit_input(e, XMM15, node, 0);
+    x86_op(a, compare, XMM15, direct(XMM15));
+    x86_jump(a, CC_P, chosen);
+    emit_input(e, XMM15, node, 1);
+    x86_bind(a, chosen);
+    emit_result(e, node, XMM15);
+    x86_jump(a, CC_ALWAYS, done);
+    x86_bind(a, ordered);
+    emit_input(e, XMM15, node, other);
+    x86_op(a, extreme, XMM15, input_operand(node, own));
+    emit_input(e, node->reg, node, own);
+    x86_op(a, extreme, node->reg, input_operand(node, other));
+    x86_op(a, node->op == IR_MIN ? X_ORPS : X_ANDPS, node->reg, direct(XMM15));
+    x86_bind(a, done);
+}
+
+/* One form of the instruction overwrites a factor, and another the addend. */
+static void emit_fma(Emitter *e, const Node *node) {
+    const uint32_t fma = width_of(node) | X_66 | X_0F38;
+    const int8_t *in = node->input_regs;
+    if (node->reg == in[0] || node->reg == in[1])
+        return x86_vex(&e->a, fma | 0xa9, node->reg, in[node->reg == in[0]], direct(in[2]));
+    emit_input(e, node->reg, node, 2);
+    x86_vex(&e->a, fma | 0xb9, node->reg, in[0], direct(in[1]));
+}
+
+static void emit_round(Emitter *e, const Node *node) {
+    enum { QUIETLY = 8 };
+    x86_vex(&e->a, X_66 | X_0F3A | 0x0b, node->reg, node->input_regs[0], input_operand(node, 0));
+    x86_byte(&e->a, (uint8_t)(QUIETLY | node->bits));
+}
+
 void emit_arithmetic(Emitter *e, const Node *node) {
     const uint32_t width = width_of(node);
     switch (node->op) {
@@ -196,6 +238,14 @@ void emit_arithmetic(Emitter *e, const Node *node) {
     case IR_DIV:
     case IR_REM: return type_is_float(node->type) ? emit_binary(e, node) : emit_double_width(e, node);
     case IR_SHL ... IR_ROTATE_RIGHT: return emit_shift(e, node);
+    case IR_MIN:
+    case IR_MAX: return type_is_float(node->type) ? emit_float_extreme(e, node) : emit_binary(e, node);
+    case IR_COMPRESS_BITS:
+    case IR_EXPAND_BITS:
+        return x86_vex(&e->a, width | (node->op == IR_EXPAND_BITS ? X_F2 : X_F3) | X_0F38 | 0xf5, node->reg,
+                       node->input_regs[0], input_operand(node, 1));
+    case IR_FMA: return emit_fma(e, node);
+    case IR_ROUND: return emit_round(e, node);
     case IR_COMPARE: return emit_compare(e, node);
     case IR_NEG:
     case IR_ABS: return emit_sign_change(e, node);

@@ -93,9 +93,16 @@ bool target_reads_result_register(const Node *node) {
 
 /* The C library has asked the processor already, which in a virtual machine is slow. */
 bool target_supports(IrOp op) {
-    return op == IR_BIT_COUNT       ? CPU_FEATURE_ACTIVE(POPCNT)
-           : op == IR_LEADING_ZEROS ? CPU_FEATURE_ACTIVE(LZCNT)
-                                    : op != IR_TRAILING_ZEROS || CPU_FEATURE_ACTIVE(BMI1);
+    switch (op) {
+    case IR_BIT_COUNT: return CPU_FEATURE_ACTIVE(POPCNT);
+    case IR_LEADING_ZEROS: return CPU_FEATURE_ACTIVE(LZCNT);
+    case IR_TRAILING_ZEROS: return CPU_FEATURE_ACTIVE(BMI1);
+    case IR_COMPRESS_BITS:
+    case IR_EXPAND_BITS: return x86_has_bmi2();
+    case IR_FMA: return CPU_FEATURE_ACTIVE(FMA);
+    case IR_ROUND: return CPU_FEATURE_ACTIVE(AVX);
+    default: return true;
+    }
 }
 
 /* The only reordering is that of a load ahead of an earlier store. */
