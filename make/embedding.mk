@@ -1,6 +1,6 @@
 # libjvm.so, for programs that embed the VM or run it as `java -XXaltjvm=build/lib`. Its objects are compiled apart, as
 # position-independent code would slow the executable's start. It uses its host's malloc, and shares the
-# executable's build id and so its snapshots.
+# executable's build id and so its snapshots. In an image of jlink's, the libraries that it needs lie beside it.
 
 LIBJVM := $(OUT)/lib/libjvm.so
 LIBJVM_OBJECTS := $(LIBRARY_OBJECTS:$(OUT)/obj/%=$(OUT)/obj/pic/%)
@@ -12,7 +12,8 @@ libjvm: all $(LIBJVM)
 $(LIBJVM): $(LIBJVM_OBJECTS) vm/api/jni/exports.map $(THAW)
 	@mkdir -p $(@D)
 	$(Q)$(CC) -shared $(filter-out -pie -no-pie,$(LDFLAGS)) -Wl,-soname,libjvm.so,-z,defs,-z,nodelete $(SAME_BUILD_ID) \
-		-Wl,--version-script=vm/api/jni/exports.map -o $@ $(LIBJVM_OBJECTS) -lffi -lmd -lxxhash -llz4 -ldeflate -lunwind -lm
+		-Wl,--version-script=vm/api/jni/exports.map,--disable-new-dtags,-rpath,'$$ORIGIN' \
+		-o $@ $(LIBJVM_OBJECTS) -lffi -lmd -lxxhash -llz4 -ldeflate -lunwind -lm
 
 $(OUT)/obj/pic/%.o: % $(OUT)/flags
 	@mkdir -p $(@D)

@@ -1,9 +1,13 @@
-# build/jdk, a JAVA_HOME whose tools run on Thaw, and the script that lays it out.
+# build/jdk, a JAVA_HOME whose tools run on Thaw, the script that lays it out, and the one behind its jlink.
 
 HOME_TOOL := $(OUT)/bin/thaw-home
+LINK_TOOL := $(OUT)/lib/thaw-link
 THAW_HOME := $(OUT)/jdk
 
-all: $(THAW_HOME)/bin
+all: $(THAW_HOME)/bin $(LINK_TOOL)
+
+$(LINK_TOOL): tools/thaw-link
+	$(Q)install -D $< $@
 
 $(HOME_TOOL): tools/thaw-home
 	$(Q)install -D $< $@

@@ -17,6 +17,7 @@ installable:
 install: installable
 	$(Q)install -D -t $(ROOT)/lib/thaw/bin $(COMMANDS:%=$(OUT)/bin/%)
 	$(Q)install -D -m 444 -t $(ROOT)/lib/thaw/lib $(DEFAULT_SNAPSHOT) $(WARMUP) $(LIBJVM)
+	$(Q)install -t $(ROOT)/lib/thaw/lib $(LINK_TOOL)
 	$(Q)install -D -m 644 -t $(ROOT)/share/man/man1 $(COMMANDS:%=packaging/man/%.1)
 	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw README.md CHANGELOG.md
 	$(Q)install -D -m 644 -t $(ROOT)/share/doc/thaw/docs docs/*.*

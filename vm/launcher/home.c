@@ -25,16 +25,25 @@ bool home_find(Settings *settings, Error *error) {
     return vm_options.java_home || error_from_errno(error, "cannot find the JDK at %s", link);
 }
 
-/* Follows `path`, which it changes, until it is a link in a home. Gives that home, or NULL. */
+/* Whether `folder`, which is empty or ends in a slash, lies in a home or a run-time image. */
+static bool is_in_home(const char *folder) {
+    char path[PATH_MAX];
+    if (find_library_link(path, folder, "..")) return true;
+    snprintf(path, sizeof path, "%s../lib/libjava.so", folder);
+    return !access(path, F_OK);
+}
+
+/* Follows `path`, which it changes, until it is a tool of a home or an image. Gives that, or NULL. */
 static const char *follow_to_home(char path[PATH_MAX]) {
-    char target[PATH_MAX], folder[PATH_MAX], link[PATH_MAX];
-    ssize_t length;
-    for (int i = 0; i < MOST_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++) {
+    char target[PATH_MAX], folder[PATH_MAX];
+    for (int i = 0; i < MOST_LINKS; i++) {
         snprintf(folder, sizeof folder, "%.*s", (int)(basename(path) - path), path);
-        if (strcmp(basename(path), "thaw") != 0 && find_library_link(link, folder, "..")) {
-            *basename(link) = '\0';
-            return realpath(link, NULL);
+        if (strcmp(basename(path), "thaw") != 0 && is_in_home(folder)) {
+            snprintf(target, sizeof target, "%s..", folder);
+            return realpath(target, NULL);
         }
+        const ssize_t length = readlink(path, target, sizeof target);
+        if (length <= 0) break;
         snprintf(path, PATH_MAX, "%s%.*s", *target == '/' ? "" : folder, (int)length, target);
     }
     return NULL;

@@ -11,6 +11,6 @@ static inline bool home_is_own(const Settings *settings) { return vm_options.jav
 /* For libjvm.so: the home that it was loaded through, else the JDK whose launcher is its host, else NULL. */
 const char *home_of_host(void);
 
-/* Like command_parse, for an executable that was started by the path `program`. If that is a link in a home's bin/, or
- * leads to one, the command is that tool's and runs in that home, whatever JAVA_HOME says. */
+/* Like command_parse, for an executable that was started by the path `program`. If that is in the bin/ of a home
+ * or of a run-time image, or leads there, the command is that tool's and runs there, whatever JAVA_HOME says. */
 bool home_parse_command(Command *command, const char *program, const char *const *words, Error *error);

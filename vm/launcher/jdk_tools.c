@@ -1,4 +1,5 @@
 #include "vm/launcher/jdk_tools.h"
+#include <unistd.h>
 
 #define ALL_MODULES "--add-modules=ALL-DEFAULT"
 
@@ -65,7 +66,30 @@ static Arguments launcher_words(const Tool *tool, const char *const *words) {
     return all;
 }
 
+/* tools/thaw-link runs the tool again, and then puts Thaw in the image. It has to see all the options. */
+static bool hand_over_to_linker(const char *home, const char *name, const char *const *words, Error *error) {
+    const char *const tool = memory_format("%s/bin/%s", home, name), *const thaw = realpath(tool, NULL);
+    if (!thaw) return error_from_errno(error, "cannot find %s", tool);
+    Arguments all = {0};
+    VEC_PUSH(&all, memory_format("%.*s../lib/thaw-link", (int)(basename(thaw) - thaw), thaw));
+    VEC_PUSH(&all, tool);
+    bool is_read = true;
+    for (const char *const *word = words; is_read && *word; word++)
+        if (**word == '@' && (*word)[1] && (*word)[1] != '@')
+            is_read = argfile_read(*word + 1, &all, error);
+        else
+            VEC_PUSH(&all, *word);
+    VEC_PUSH(&all, NULL);
+    if (is_read && execv(all.items[0], (char *const *)all.items))
+        error_from_errno(error, "cannot run %s", all.items[0]);
+    free(all.items);
+    return false;
+}
+
 bool jdk_tool_parse_command(Command *command, const char *name, const char *const *words, Error *error) {
+    const bool makes_images = word_matches("jlink jpackage", name);
+    if (makes_images && !getenv("THAW_LINKING"))
+        return hand_over_to_linker(command->settings.java_home, name, words, error);
     for (const Tool *tool = tools; tool < tools + COUNT_OF(tools); tool++) {
         if (strcmp(tool->name, name) != 0) continue;
         command->is_tool = true;
@@ -74,7 +98,7 @@ bool jdk_tool_parse_command(Command *command, const char *name, const char *cons
         const bool parsed = command_parse(command, all.items, error);
         free(all.items);
         /* Without jmods they copy the JDK's own files, and check that none has changed. */
-        if (parsed && word_matches("jlink jpackage", name)) settings_set_property("java.home", vm_options.java_home);
+        if (parsed && makes_images) settings_set_property("java.home", vm_options.java_home);
         return parsed;
     }
     return error_set(error, ERR_USAGE, "Thaw does not know the JDK's tool %s", name);
