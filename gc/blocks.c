@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/prefault.h"
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
@@ -42,6 +43,7 @@ uint64_t *gc_young_runs;
 
 static struct {
     MUTEX(RANK_OBJECTS) lock;
+    uint32_t waits_begun, waits_ended; /* For that lock. */
     Block *blocks;
     bool (*commit_tables)(Ref end);
     size_t frontier, committed, end; /* Block indexes. */
@@ -58,6 +60,20 @@ static struct {
     bool releases_thoroughly;
     size_t small_pages_from; /* A block index, or 0 if all the heap may have huge pages. */
 } heap;
+
+static void lock_heap(void) {
+    if (mutex_try_lock(&heap.lock)) return;
+    __atomic_add_fetch(&heap.waits_begun, 1, __ATOMIC_RELAXED);
+    mutex_lock(&heap.lock);
+    __atomic_add_fetch(&heap.waits_ended, 1, __ATOMIC_RELAXED);
+}
+
+/* A mutex is not fair. Steps that take it back to back would keep allocation waiting until the last of them. */
+static void lock_heap_in_turn(void) {
+    const uint32_t begun = __atomic_load_n(&heap.waits_begun, __ATOMIC_RELAXED);
+    while ((int32_t)(begun - __atomic_load_n(&heap.waits_ended, __ATOMIC_RELAXED)) > 0) sched_yield();
+    lock_heap();
+}
 
 static Ref block_end_within(Ref granule, size_t end) {
     return (Ref)MIN((size_t)block_start(granule / BLOCK_GRANULES + 1), end);
@@ -215,7 +231,7 @@ static Ref take_locked(void) {
 }
 
 Ref blocks_take(void) {
-    mutex_lock(&heap.lock);
+    lock_heap();
     const Ref start = take_locked();
     shed_excess();
     mutex_unlock(&heap.lock);
@@ -339,7 +355,7 @@ static Run reserve_locked(uint32_t least, uint32_t most) {
 }
 
 Ref blocks_reserve(uint32_t least, uint32_t most, Ref *end) {
-    mutex_lock(&heap.lock);
+    lock_heap();
     const Run run = reserve_locked(least, most);
     shed_excess();
     mutex_unlock(&heap.lock);
@@ -434,7 +450,7 @@ void blocks_begin_sweep(void) { heap.next_to_sweep = FIRST_BLOCK; }
 
 /* A touched block is its taker's, and the next pause surveys it anyway. */
 bool blocks_sweep_step(void) {
-    mutex_lock(&heap.lock);
+    lock_heap_in_turn();
     const size_t first = heap.next_to_sweep, end = MIN(first + HUGE_PAGE_BLOCKS, heap.frontier);
     for (size_t i = first; i < end; i++)
         if (heap.blocks[i].live && !gc_is_touched[i]) survey(i);
@@ -446,7 +462,7 @@ bool blocks_sweep_step(void) {
 }
 
 void blocks_begin_release(size_t keep, bool thorough) {
-    mutex_lock(&heap.lock);
+    lock_heap();
     size_t index = FIRST_BLOCK;
     for (size_t kept = 0; index < heap.frontier && kept < keep; index++) kept += room_in(&heap.blocks[index]);
     heap.next_to_release = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
@@ -458,7 +474,7 @@ void blocks_begin_release(size_t keep, bool thorough) {
 }
 
 bool blocks_release_step(void) {
-    mutex_lock(&heap.lock);
+    lock_heap_in_turn();
     const bool has_more = heap.next_to_release < heap.frontier;
     if (has_more) release_page(heap.next_to_release, heap.releases_thoroughly);
     heap.next_to_release = has_more ? heap.next_to_release + HUGE_PAGE_BLOCKS : BLOCK_LIMIT;
@@ -469,7 +485,7 @@ bool blocks_release_step(void) {
 /* Figures and settings. */
 
 BlockTotals blocks_totals(void) {
-    mutex_lock(&heap.lock);
+    lock_heap();
     const BlockTotals totals = {
         capacity_blocks() * BLOCK_GRANULES, heap.handed_out, heap.live, heap.occupied, heap.in_use * BLOCK_GRANULES,
         heap.resident * BLOCK_GRANULES};
@@ -494,7 +510,7 @@ void blocks_note_compaction(void) {
 }
 
 void blocks_note_young(uint64_t *runs) {
-    mutex_lock(&heap.lock);
+    lock_heap();
     gc_young_runs = runs;
     mutex_unlock(&heap.lock);
 }

@@ -9,9 +9,10 @@ enum {
     STEP_OBJECTS = 2048,
     OLD_STEP_OBJECTS = 512, /* A pause waits for the step, and each object may be the first in a page of the marks. */
     MAX_TRACERS = 8,
-    /* How much one thread marks before helpers are worth starting, and before they are worth waking. */
-    START_HELPERS_GRANULES = 8 * SPACE_MB / GC_GRANULE,
-    WAKE_HELPERS_GRANULES = SPACE_MB / 2 / GC_GRANULE,
+    /* How many steps one thread takes before helpers are worth starting, and before they are worth waking. A helper
+     * that has to wait for a processor costs a short pause more than it could save. */
+    START_HELPERS_STEPS = 128,
+    WAKE_HELPERS_STEPS = 32,
 };
 
 /* Which objects a marking is after. The loops below are compiled once for each. */
@@ -179,10 +180,8 @@ static void finish_shared(Work *work) {
 }
 
 static void drain_queued(void) {
-    const size_t alone_until = tracer_limit <= 1   ? SIZE_MAX
-                               : tracer_count == 1 ? tracers->marked + START_HELPERS_GRANULES
-                                                   : tracers->marked + WAKE_HELPERS_GRANULES;
-    while (!work_is_empty(&tracers->work) && tracers->marked < alone_until) step_in_pause(tracers, false);
+    size_t steps_alone = tracer_limit <= 1 ? SIZE_MAX : tracer_count == 1 ? START_HELPERS_STEPS : WAKE_HELPERS_STEPS;
+    while (!work_is_empty(&tracers->work) && steps_alone--) step_in_pause(tracers, false);
     if (work_is_empty(&tracers->work)) return;
     while (tracer_count < tracer_limit) work_add_helper(&tracers[tracer_count++].work, finish_shared);
     do finish_shared(&tracers->work);
