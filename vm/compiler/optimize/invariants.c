@@ -158,7 +158,7 @@ static void try_to_hoist_test(Loop *loop, Node *node) {
 /* An intrinsic's access to an element has no check of its own, and so may rely on any test. */
 static bool is_unchanging_load(const Loop *loop, const Node *node) {
     if (node->op != IR_LOAD || node->memory == MEMORY_SAFEPOINTS || node->memory == MEMORY_UNKNOWN) return false;
-    const bool is_element = node->memory == MEMORY_OTHER_ELEMENTS || node->memory == MEMORY_REFERENCE_ELEMENTS;
+    const bool is_element = node->memory >= MEMORY_REFERENCE_ELEMENTS && node->memory <= MEMORY_DOUBLE_ELEMENTS;
     if (is_element && !node->is_bounds_checked) return false;
     return node->memory == MEMORY_IMMUTABLE || !(loop->changed_memory >> node->memory & 1);
 }

@@ -12,12 +12,19 @@
 typedef enum {
     MEMORY_FIELDS, /* The first of several, which the field's name chooses among. */
     MEMORY_REFERENCE_ELEMENTS = 21,
-    MEMORY_OTHER_ELEMENTS,
+    MEMORY_BYTE_ELEMENTS, /* Booleans too, as the same instructions access them. */
+    MEMORY_CHAR_ELEMENTS,
+    MEMORY_SHORT_ELEMENTS,
+    MEMORY_INT_ELEMENTS,
+    MEMORY_LONG_ELEMENTS,
+    MEMORY_FLOAT_ELEMENTS,
+    MEMORY_DOUBLE_ELEMENTS,
     MEMORY_SAFEPOINTS, /* Changes wherever a collection may happen. */
     MEMORY_KIND_COUNT,
     MEMORY_IMMUTABLE = MEMORY_KIND_COUNT,
     MEMORY_UNKNOWN, /* In the node of an access that is raw, or not plain. */
 } MemoryKind;
+_Static_assert(MEMORY_UNKNOWN < 32, "Block.changed_memory lacks bits");
 
 typedef struct {
     uint32_t versions[MEMORY_KIND_COUNT];

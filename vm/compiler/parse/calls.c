@@ -6,7 +6,7 @@
 Node *append_call(Builder *b, Node model) {
     model.op = IR_CALL;
     if (model.call == CALL_INTRINSIC) {
-        forget_memory(b, MEMORY_OTHER_ELEMENTS);
+        for (MemoryKind kind = MEMORY_BYTE_ELEMENTS; kind <= MEMORY_DOUBLE_ELEMENTS; kind++) forget_memory(b, kind);
         forget_memory(b, MEMORY_SAFEPOINTS);
     } else {
         model.state = capture_state_after(b, model.type ? model.type : TYPE_VOID);

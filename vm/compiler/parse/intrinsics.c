@@ -179,7 +179,8 @@ static void keep_alive(Builder *b, const Call *call) {
 
 /* StringUTF16's callers check the index. */
 static void access_utf16(Builder *b, const Call *call) {
-    const Place place = element_place(call->args[0], call->args[1], TYPE_CHAR);
+    Place place = element_place(call->args[0], call->args[1], TYPE_CHAR);
+    place.memory = MEMORY_BYTE_ELEMENTS;
     if (call->method->return_type != TYPE_VOID) return complete_with(b, load(b, place));
     store(b, place, call->args[2]);
     complete_with(b, NULL);

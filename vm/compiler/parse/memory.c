@@ -213,9 +213,22 @@ void parse_field_access(Builder *b) {
     store(b, field_place(b, field, object), value);
 }
 
+static MemoryKind memory_of_elements(JavaType type) {
+    switch (type) {
+    case TYPE_REF: return MEMORY_REFERENCE_ELEMENTS;
+    case TYPE_CHAR: return MEMORY_CHAR_ELEMENTS;
+    case TYPE_SHORT: return MEMORY_SHORT_ELEMENTS;
+    case TYPE_INT: return MEMORY_INT_ELEMENTS;
+    case TYPE_LONG: return MEMORY_LONG_ELEMENTS;
+    case TYPE_FLOAT: return MEMORY_FLOAT_ELEMENTS;
+    case TYPE_DOUBLE: return MEMORY_DOUBLE_ELEMENTS;
+    default: return MEMORY_BYTE_ELEMENTS;
+    }
+}
+
 Place element_place(Node *array, Node *index, JavaType type) {
     Place place = {.mode = AT_ELEMENT, .base = array, .index = index, .displacement = ARRAY_DATA_OFFSET, .type = type};
-    place.memory = type == TYPE_REF ? MEMORY_REFERENCE_ELEMENTS : MEMORY_OTHER_ELEMENTS;
+    place.memory = memory_of_elements(type);
     if (node_is_number(index) && (uint64_t)index->bits < 1 << 24) {
         place.mode = AT_OBJECT;
         place.index = NULL;
