@@ -155,17 +155,10 @@ static void make_virtual_objects(Thread *t, const FrameLink *link, const Site *s
     __atomic_sub_fetch(&code->readers, 1, __ATOMIC_RELAXED);
 }
 
-/* Of those that hot code can catch by itself: a division's or an array's. */
-static bool is_failed_check(const Site *site) {
-    const Opcode op = GET(site->tables->scopes[site->scope].body)->code[site->bci];
-    const bool has_check = (op >= OP_iaload && op <= OP_saload) || (op >= OP_iastore && op <= OP_sastore) ||
-                           op == OP_idiv || op == OP_ldiv || op == OP_irem || op == OP_lrem;
-    return has_check && (site->flags & (SITE_CATCHES | SITE_OUTDATED)) == SITE_CATCHES;
-}
-
 static void report_cause(Thread *t, const FrameLink *link, const Site *site) {
     if (site->flags & SITE_OUTDATED) code_events.trapped(t, frame_code(link), site);
-    if (!is_debugged() && (t->exception || is_failed_check(site))) code_events.threw(t, frame_code(link), site);
+    if (!is_debugged() && (t->exception || site->resumption == RESUME_TO_THROW))
+        code_events.threw(t, frame_code(link), site);
 }
 
 /* The frames are on the thread's stack. The innermost stays at the site's instruction while an exception may come. */

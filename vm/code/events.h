@@ -18,7 +18,7 @@ typedef struct {
 
     /* A frame is being deoptimized because its code left something out, which a new version could have. */
     void (*trapped)(Thread *t, const CodeRange *code, const Site *site);
-    /* Likewise, for an exception that a compiled handler could catch. */
+    /* Likewise, for an exception that compiled code could make or catch. */
     void (*threw)(Thread *t, const CodeRange *code, const Site *site);
 
     /* The code must not be entered again. Afterwards neither Method.entry nor a loop leads to it, and its method is

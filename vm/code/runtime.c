@@ -13,6 +13,7 @@
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
+#include "vm/interpreter/slow_paths.h"
 
 static Value argument(const StubFrame *frame, size_t index) {
     return index < TARGET_ARGUMENT_REGISTERS ? frame->arguments[index]
@@ -164,6 +165,8 @@ static bool serve(Thread *t, StubFrame *frame, Stub stub) {
     case STUB_REENTER: return reenter(t, frame);
     case STUB_SELECT: return call_unselected(t, frame);
     case STUB_ARRAY_COPY: return copy_array(t, frame->arguments);
+    case STUB_FAIL_CHECK:
+        return throw_failed_check(t, frame->arguments[0].i, frame->arguments[1].i, frame->arguments[2].i);
     case STUB_THROW: t->exception = operand; return false;
     case STUB_POLL: return poll_in_loop(t, frame);
     case STUB_STRESS: stress_serve(t, frame); return true;

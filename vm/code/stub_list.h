@@ -37,6 +37,7 @@
     X(REENTER)         /* Called by a head whose poll failed, or that is set aside: polls, and calls anew. */ \
     X(ARRAY_COPY)      /* System.arraycopy's arguments. */                                                    \
     X(ARRAY_CLONE)     /* array */                                                                            \
+    X(FAIL_CHECK)      /* throw_failed_check's arguments. */                                                  \
     X(NEW_MULTI_ARRAY) /* array class, dimensions, lengths... */
 
 #define STUBS(X) CALLEE_STUBS(X) PRESERVING_STUBS(X)

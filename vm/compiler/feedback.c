@@ -90,7 +90,8 @@ static bool mark_handlers_busy(const Site *site) {
 Feedback *feedback_note_exception(const Site *site) {
     Feedback *feedback = feedback_at(site);
     if (!feedback_catches_often(feedback)) feedback->exceptions++;
-    return feedback_catches_often(feedback) && mark_handlers_busy(site) ? feedback : NULL;
+    if (!feedback_catches_often(feedback)) return NULL;
+    return mark_handlers_busy(site) || site->resumption == RESUME_TO_THROW ? feedback : NULL;
 }
 
 /* A class that was seen only once gives way to a new one. */

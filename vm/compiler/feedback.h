@@ -36,7 +36,8 @@ Feedback *feedback_find(const Method *root, uint32_t path);
 
 /* Gives the site's record. */
 Feedback *feedback_note_trap(const Site *site);
-/* For an exception that the interpreter has to take over. Gives the record if a handler is worth compiling. */
+/* For an exception that the interpreter has to take over. Gives the record if a handler or a throw is worth compiling.
+ */
 Feedback *feedback_note_exception(const Site *site);
 bool feedback_catches_often(const Feedback *feedback);
 /* Whether that holds at some site that the method's handlers may cover. */

@@ -335,7 +335,7 @@ observe:
         object = POP(a);
         Ref *element = &ELEMENT(Ref);
         if (object && !class_is_subtype(object_class(object), GET(object_class(get_a(sp))->component)))
-            THROW(throw_bad_store(t, object_class(object)));
+            THROW(throw_failed_check(t, FAILED_STORE, space_offset(object_class(object)), 0));
         ref_store(element, object);
     } NEXT(1);
     CASE(arraylength)
@@ -467,7 +467,8 @@ call:
     CASE(checkcast)
         if (!(object = get_a(sp - 1))) { CELL->has_met_null = true; NEXT(3); }
         LINKED(cls, cls, true, resolve_class(t, from, INDEX));
-        if (!class_is_subtype(object_class(object), cls)) THROW(throw_bad_cast(t, object_class(object), cls));
+        if (!class_is_subtype(object_class(object), cls))
+            THROW(throw_failed_check(t, FAILED_CAST, space_offset(object_class(object)), space_offset(cls)));
         NEXT(3);
     CASE(instanceof)
         if (!(object = get_a(sp - 1))) { CELL->has_met_null = true; set_i(sp - 1, 0); NEXT(3); }
@@ -493,7 +494,7 @@ call:
     CASE(return) goto leave;
 
 bad_element: THROW(throw_bad_element(t, get_a(sp), get_i(sp + 1)));
-division_by_zero: THROW(throw_new(t, EXC_ARITHMETIC, "/ by zero"));
+division_by_zero: THROW(throw_failed_check(t, FAILED_DIVISION, 0, 0));
 null_pointer: THROW(throw_null_pointer(t));
     /* clang-format on */
 

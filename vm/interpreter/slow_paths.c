@@ -9,17 +9,32 @@
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/exception.h"
 
-bool throw_bad_element(Thread *t, Ref array, int32_t index) {
-    if (!array) return throw_null_pointer(t);
-    return throw_new(t, EXC_ARRAY_INDEX, "Index %d out of bounds for length %d", index, array_length(array));
+const char *failed_check_class(FailedCheck failure) {
+    static const char *const names[] = {
+        [FAILED_NULL] = EXC_NULL_POINTER,    [FAILED_DIVISION] = EXC_ARITHMETIC, [FAILED_INDEX] = EXC_ARRAY_INDEX,
+        [FAILED_LENGTH] = EXC_NEGATIVE_SIZE, [FAILED_CAST] = EXC_CLASS_CAST,     [FAILED_STORE] = EXC_ARRAY_STORE};
+    return names[failure];
 }
 
-bool throw_bad_cast(Thread *t, const Class *cls, const Class *target) {
+static bool throw_bad_cast(Thread *t, const Class *cls, const Class *target) {
     return throw_new(t, EXC_CLASS_CAST, "class %s cannot be cast to class %s (%s)", CLASS_JAVA_NAME(cls),
                      CLASS_JAVA_NAME(target), CLASS_PLACES(cls, target));
 }
 
-bool throw_bad_store(Thread *t, const Class *cls) { return throw_new(t, EXC_ARRAY_STORE, "%s", CLASS_JAVA_NAME(cls)); }
+bool throw_failed_check(Thread *t, FailedCheck failure, int32_t first, int32_t second) {
+    switch (failure) {
+    case FAILED_NULL: return throw_null_pointer(t);
+    case FAILED_DIVISION: return throw_new(t, EXC_ARITHMETIC, "/ by zero");
+    case FAILED_INDEX: return throw_new(t, EXC_ARRAY_INDEX, "Index %d out of bounds for length %d", first, second);
+    case FAILED_LENGTH: return array_check_length(t, first);
+    case FAILED_CAST: return throw_bad_cast(t, space_at((uint32_t)first), space_at((uint32_t)second));
+    default: return throw_new(t, EXC_ARRAY_STORE, "%s", CLASS_JAVA_NAME((const Class *)space_at((uint32_t)first)));
+    }
+}
+
+bool throw_bad_element(Thread *t, Ref array, int32_t index) {
+    return array ? throw_failed_check(t, FAILED_INDEX, index, array_length(array)) : throw_null_pointer(t);
+}
 
 __attribute__((noinline)) static bool throw_abstract(Thread *t, const Class *cls) {
     return throw_new(t, "java/lang/InstantiationError", "%s", CLASS_JAVA_NAME(cls));

@@ -3,10 +3,20 @@
 #pragma once
 #include "vm/core/threads/thread.h"
 
+/* With the operands that each takes. A class is given by its offset. */
+typedef enum {
+    FAILED_NULL,
+    FAILED_DIVISION,
+    FAILED_INDEX,  /* index, length */
+    FAILED_LENGTH, /* length */
+    FAILED_CAST,   /* the object's class, the target */
+    FAILED_STORE,  /* the object's class */
+} FailedCheck;
+bool throw_failed_check(Thread *t, FailedCheck failure, int32_t first, int32_t second);
+/* The name of what that throws. It never fails. */
+const char *failed_check_class(FailedCheck failure);
 /* For an array access whose array is null or whose index is out of bounds. */
 bool throw_bad_element(Thread *t, Ref array, int32_t index);
-bool throw_bad_cast(Thread *t, const Class *cls, const Class *target);
-bool throw_bad_store(Thread *t, const Class *cls);
 
 /* The `new`, `anewarray` and `multianewarray` instructions. */
 Ref interpret_new(Thread *t, Class *from, uint16_t index);

@@ -9,7 +9,7 @@
 jstring jni_NewString(JNIEnv *env, const jchar *units, jsize length) {
     JNI_ENTER(env);
     if (length >= 0) return JNI_LOCAL(string_from_utf16(t, units, (size_t)length));
-    throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
+    throw_new(t, EXC_NEGATIVE_SIZE, "%d", length);
     return NULL;
 }
 

@@ -7,6 +7,7 @@
 #include "vm/compiler/feedback.h"
 #include "vm/compiler/ir.h"
 #include "vm/core/hooks.h"
+#include "vm/interpreter/slow_paths.h"
 
 /* Loads are numbered together with the version of the memory that they read. */
 typedef enum {
@@ -258,6 +259,8 @@ void register_finalizer(Builder *b, Node *object);
 /* The array must be the instruction's result. */
 Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length);
 Test subtype_test(Builder *b, Node *cls, Class *target);
+/* The same, for a class that need not be a constant. */
+Test any_subtype_test(Builder *b, Node *cls, Node *target);
 void complete_with_instance_test(Builder *b, Node *object, Class *target);
 /* For STATE_FAILING, `object` must be the top operand. */
 void check_cast(Builder *b, Node *object, Class *target, StateKind kind);
@@ -279,7 +282,7 @@ void parse_type_test(Builder *b);
 
 /* Whether the code may trap here on an assumption that no profile records. */
 bool may_speculate(const Builder *b);
-/* Whether this is hot code, and exceptions from the current instruction have often been caught. */
+/* Whether this is hot code, and exceptions from the current instruction are common. */
 bool catches_often(const Builder *b);
 /* The best samples for the current call, or NULL. */
 const Feedback *receiver_feedback(const Builder *b);
@@ -298,9 +301,13 @@ bool has_trapped_here(const Builder *b);
 void throw_exception(Builder *b, Node *exception);
 /* For the call just appended. Carries on where it has returned normally. */
 void catch_after(Builder *b, const Node *call);
-/* For an instruction that throws the boot class `thrown` unless `test` holds. `operands` is as for capture_state. False
- * if that has left no block. */
-bool check_or_catch(Builder *b, Test test, const char *thrown, uint32_t operands);
+/* These three give false if they leave no block. The first is for where catches_often holds, and takes the operands of
+ * throw_failed_check, which may be NULL. */
+bool throw_unless(Builder *b, Test test, FailedCheck failure, Node *first, Node *second);
+/* For anywhere. The test's sides are those operands, and `operands` is as for capture_state. */
+bool check_or_throw(Builder *b, Test test, FailedCheck failure, uint32_t operands);
+/* Elsewhere it does nothing, and the instruction's own access faults. */
+bool throw_if_often_null(Builder *b, Node *object);
 
 /* calls.c, inlining.c, selection.c, intrinsics.c, linkers.c. Each way to call completes the instruction, and so leaves
  * no block. */

@@ -1,6 +1,5 @@
 /* Parsing one instruction. */
 #include "vm/compiler/parse/builder.h"
-#include "vm/core/threads/exception.h"
 
 /* In the order of the array loads, and of the stores. */
 static const char element_types[] = "IJFDLBCS";
@@ -39,7 +38,7 @@ static void parse_binary(Builder *b, IrOp operation) {
     const Opcode op = b->scope->insn.op;
     Node *right = pop(b, popped_type(op, 1)), *left = pop(b, popped_type(op, 0));
     if (op_info[op].flags & OPF_THROWS &&
-        !check_or_catch(b, (Test){IF_NE, right, constant(b, right->type, 0), false}, EXC_ARITHMETIC, 0))
+        !check_or_throw(b, (Test){IF_NE, right, constant(b, right->type, 0), false}, FAILED_DIVISION, 0))
         return;
     const int if_unordered = op == OP_fcmpl || op == OP_dcmpl ? -1 : 1;
     push(b, operation == IR_COMPARE ? compare(b, left, right, if_unordered) : binary(b, operation, left, right));
@@ -47,9 +46,15 @@ static void parse_binary(Builder *b, IrOp operation) {
 
 static void parse_with_object(Builder *b, Stub stub) {
     Node *object = pop(b, TYPE_REF);
+    if (!throw_if_often_null(b, object)) return;
     null_check(b, object);
     if (stub == STUB_THROW) return throw_exception(b, object);
     append_stub(b, stub, TYPE_VOID, object, NULL, capture_state_after(b, TYPE_VOID));
+}
+
+static void parse_array_length(Builder *b) {
+    Node *array = pop(b, TYPE_REF);
+    if (throw_if_often_null(b, array)) push(b, length_of(b, array));
 }
 
 void parse_instruction(Builder *b) {
@@ -94,7 +99,7 @@ void parse_instruction(Builder *b) {
     case OP_new: return parse_new(b);
     case OP_newarray ... OP_anewarray:
     case OP_multianewarray: return parse_new_array(b);
-    case OP_arraylength: return push(b, length_of(b, pop(b, TYPE_REF)));
+    case OP_arraylength: return parse_array_length(b);
     case OP_athrow: return parse_with_object(b, STUB_THROW);
     case OP_checkcast ... OP_instanceof: return parse_type_test(b);
     case OP_monitorenter: return parse_with_object(b, STUB_LOCK);

@@ -81,6 +81,7 @@ void parse_invoke(Builder *b) {
     Node **args = GRAPH_NEW(b->graph, Node *, method->arg_count);
     for (uint32_t i = method->arg_count; i--;) args[i] = pop(b, (JavaType)GET(method->shape)->text[i]);
     if (method->flags & METHOD_STAND_IN) ensure_initialized(b, GET(method->owner));
+    if (op != OP_invokestatic && op != OP_invokedynamic && !throw_if_often_null(b, args[0])) return;
     if (is_array_clone(b->scope, method)) return clone_array(b, args[0]);
     if (interface) check_cast(b, args[0], interface, STATE_RARE);
     if (op == OP_invokevirtual || op == OP_invokeinterface) return call_selected(b, method, args);

@@ -1,6 +1,7 @@
-/* Catching in hot code, at the calls and throws where earlier versions have often had to hand an exception to the
- * interpreter. Such a call returns as usual with the exception pending, and the code tests for that. A
- * check that often fails becomes a branch to its handler, if that never looks at the exception. */
+/* Throwing and catching in hot code, at the instructions where earlier versions have often had to hand an exception to
+ * the interpreter. Such a call returns as usual with the exception pending, and the code tests for that. A check that
+ * often fails becomes a branch. That goes straight to the handler, if the code has it and it never looks at the
+ * exception. Otherwise a stub makes the exception, with its message and its trace. */
 #include "hierarchy.h"
 #include "loader.h"
 #include "vm/compiler/parse/builder.h"
@@ -55,48 +56,80 @@ void throw_exception(Builder *b, Node *exception) {
     b->block = NULL;
 }
 
+static Place pending_exception(void) {
+    return (Place){
+        .mode = AT_THREAD, .displacement = offsetof(Thread, exception), .type = TYPE_REF, .memory = MEMORY_UNKNOWN};
+}
+
+static void throw_pending(Builder *b, Node *exception) {
+    store(b, pending_exception(), constant(b, TYPE_REF, 0));
+    throw_exception(b, exception);
+}
+
 void catch_after(Builder *b, const Node *call) {
     if (!call->state->catches || !catches_often(b)) return;
-    const Place pending = {
-        .mode = AT_THREAD, .displacement = offsetof(Thread, exception), .type = TYPE_REF, .memory = MEMORY_UNKNOWN};
     call->state->takes_exceptions = true;
-    Node *exception = load(b, pending);
+    Node *exception = load(b, pending_exception());
     const Fork fork = fork_on(b, test_non_null(b, exception), THROWING_SHARE);
     enter_fork(b, &fork, fork.yes);
-    store(b, pending, constant(b, TYPE_REF, 0));
-    throw_exception(b, exception);
+    throw_pending(b, exception);
     enter_fork(b, &fork, fork.no);
 }
 
-/* The scope's own handler for an exception of exactly `thrown`. NULL if there is none, or the interpreter must look. */
-static const ExceptionHandler *find_own_handler(const Scope *scope, const Class *thrown) {
-    for (uint32_t i = 0; thrown && scope->flow.reaches_handlers && i < scope->body->handler_count; i++) {
-        const ExceptionHandler *handler = &GET(scope->body->handlers)[i];
-        if (!covers_instruction(scope, handler)) continue;
-        if (!handler->catch_type) return handler;
-        const Class *cls = resolve_class(NULL, scope->owner, handler->catch_type);
-        if (!cls || class_is_subtype(thrown, cls)) return cls ? handler : NULL;
+typedef struct {
+    Scope *scope;
+    const ExceptionHandler *handler; /* NULL if the exception leaves the code, or the interpreter must look. */
+} Catcher;
+
+/* For an exception of exactly `thrown`, from the current instruction. */
+static Catcher find_catcher(const Builder *b, const Class *thrown) {
+    for (Scope *scope = b->scope; thrown && scope; scope = scope->lock ? NULL : scope->caller) {
+        if (scope->block->is_covered && !scope->flow.reaches_handlers) break;
+        for (uint32_t i = 0; i < scope->body->handler_count; i++) {
+            const ExceptionHandler *handler = &GET(scope->body->handlers)[i];
+            if (!covers_instruction(scope, handler)) continue;
+            const Class *cls = handler->catch_type ? resolve_class(NULL, scope->owner, handler->catch_type) : thrown;
+            if (!cls || class_is_subtype(thrown, cls)) return (Catcher){scope, cls ? handler : NULL};
+        }
     }
-    return NULL;
+    return (Catcher){0};
 }
 
-static bool ignores_exception(Builder *b, const ExceptionHandler *handler) {
-    const Flow *flow = &b->scope->flow;
-    const Insn first = insn_at(flow->body->code, handler->handler);
+static bool ignores_exception(Builder *b, Catcher catcher) {
+    const Flow *flow = &catcher.scope->flow;
+    const Insn first = insn_at(flow->body->code, catcher.handler->handler);
     if (!(op_info[first.op].flags & OPF_STORE)) return first.op == OP_pop;
     const Bits *live = flow_live_at(&b->graph->budget, flow, flow_block_at(flow, first.next_bci), first.next_bci);
     return !bits_has(live, insn_local(&first));
 }
 
-bool check_or_catch(Builder *b, Test test, const char *thrown, uint32_t operands) {
-    const ExceptionHandler *handler = b->scope->block->is_covered && catches_often(b)
-                                          ? find_own_handler(b->scope, loader_find(loader_boot(), symbol_of(thrown)))
-                                          : NULL;
-    if (!handler || !ignores_exception(b, handler)) {
-        check(b, test, STATE_FAILING, operands);
-        return true;
-    }
+static void fail(Builder *b, FailedCheck failure, Node *first, Node *second) {
+    const Catcher catcher = find_catcher(b, loader_find(loader_boot(), symbol_of(failed_check_class(failure))));
+    if (catcher.handler && ignores_exception(b, catcher))
+        return enter_handler(b, catcher.scope, catcher.handler, constant(b, TYPE_REF, 0));
+    Node *none = int_constant(b, 0);
+    append_call(b, (Node){.call = CALL_STUB,
+                          .bits = STUB_FAIL_CHECK,
+                          INPUTS(int_constant(b, failure), first ?: none, second ?: none)})
+        ->state->takes_exceptions = true;
+    Node *exception = load(b, pending_exception());
+    exception->is_non_null = true;
+    throw_pending(b, exception);
+}
+
+bool throw_unless(Builder *b, Test test, FailedCheck failure, Node *first, Node *second) {
     const Fork fork = fork_on(b, test, 1 - THROWING_SHARE);
-    if (enter_fork(b, &fork, fork.no)) enter_handler(b, b->scope, handler, constant(b, TYPE_REF, 0));
+    if (enter_fork(b, &fork, fork.no)) fail(b, failure, first, second);
     return enter_fork(b, &fork, fork.yes);
+}
+
+bool check_or_throw(Builder *b, Test test, FailedCheck failure, uint32_t operands) {
+    if (catches_often(b)) return throw_unless(b, test, failure, test.left, test.right);
+    check(b, test, STATE_FAILING, operands);
+    return true;
+}
+
+bool throw_if_often_null(Builder *b, Node *object) {
+    return object->is_non_null || !catches_often(b) ||
+           throw_unless(b, test_non_null(b, object), FAILED_NULL, NULL, NULL);
 }

@@ -112,22 +112,17 @@ static void get_modifiers(Builder *b, const Call *call) {
     complete_with(b, load_field(b, boot_field("java/lang/Class", "modifiers"), call->args[0], false));
 }
 
-static void complete_with_subtype_test(Builder *b, Node *cls, Node *target) {
-    if (node_is_constant(target)) return complete_with_test(b, subtype_test(b, cls, (Class *)target->link));
-    complete_with(b, append_stub(b, STUB_IS_SUBTYPE, TYPE_INT, cls, target, NULL));
-}
-
 static void is_instance(Builder *b, const Call *call) {
     Node *target = class_of_mirror(b, call->args[0]), *object = call->args[1];
     if (node_is_constant(target)) return complete_with_instance_test(b, object, (Class *)target->link);
     const Fork fork = fork_on(b, test_non_null(b, object), 0.95F);
-    if (enter_fork(b, &fork, fork.yes)) complete_with_subtype_test(b, class_of(b, object), target);
+    if (enter_fork(b, &fork, fork.yes)) complete_with_test(b, any_subtype_test(b, class_of(b, object), target));
     if (enter_fork(b, &fork, fork.no)) complete_with(b, int_constant(b, false));
 }
 
 static void is_assignable_from(Builder *b, const Call *call) {
     check(b, test_non_null(b, call->args[1]), STATE_RARE, 0);
-    complete_with_subtype_test(b, class_of_mirror(b, call->args[1]), class_of_mirror(b, call->args[0]));
+    complete_with_test(b, any_subtype_test(b, class_of_mirror(b, call->args[1]), class_of_mirror(b, call->args[0])));
 }
 
 /* The native is left with primitive elements, and with making the array class. */
@@ -144,8 +139,9 @@ static void new_array_of(Builder *b, const Call *call) {
 }
 
 static void copy_array(Builder *b, const Call *call) {
-    complete_with(
+    catch_after(
         b, append_call(b, (Node){.call = CALL_STUB, .bits = STUB_ARRAY_COPY, .inputs = call->args, .input_count = 5}));
+    complete_with(b, NULL);
 }
 
 static Place thread_member(const Call *call, MemoryKind memory) {

@@ -5,7 +5,6 @@
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/objects/object.h"
-#include "vm/core/threads/exception.h"
 
 /* `inputs` has room for the address and one more. */
 static Node access_node(IrOp op, const Place *place, Node **inputs) {
@@ -208,6 +207,7 @@ void parse_field_access(Builder *b) {
     if (field->access & ACC_STATIC) ensure_initialized(b, GET(field->owner));
     Node *value = op == OP_putfield || op == OP_putstatic ? pop(b, field->type) : NULL;
     Node *object = field->access & ACC_STATIC ? NULL : pop(b, TYPE_REF);
+    if (object && !throw_if_often_null(b, object)) return;
     if (!value) return push(b, load_field(b, field, object, true));
     if (field->type == TYPE_BOOLEAN && !is_trusted_code(b)) value = convert(b, value, TYPE_BOOLEAN);
     store(b, field_place(b, field, object), value);
@@ -240,8 +240,9 @@ Place element_place(Node *array, Node *index, JavaType type) {
 /* May leave no block. */
 static Place pop_element(Builder *b, JavaType type) {
     Node *index = pop(b, TYPE_INT), *array = pop(b, TYPE_REF);
-    Node *length = length_of(b, array);
-    check_or_catch(b, (Test){IF_BELOW, index, length, false}, EXC_ARRAY_INDEX, b->scope->insn_top - b->scope->top);
+    if (throw_if_often_null(b, array))
+        check_or_throw(b, (Test){IF_BELOW, index, length_of(b, array), false}, FAILED_INDEX,
+                       b->scope->insn_top - b->scope->top);
     Place place = element_place(array, index, type);
     place.is_bounds_checked = true;
     return place;
@@ -287,13 +288,29 @@ static Node *masked_for(Builder *b, Node *array, Node *value) {
     return binary(b, IR_AND, value, binary_with(b, IR_OR, ones_for_bytes, 1));
 }
 
+static void store_or_throw(Builder *b, Place place, Node *value) {
+    const Fork presence = fork_on(b, test_non_null(b, value), 0.95F);
+    if (enter_fork(b, &presence, presence.no)) {
+        store(b, place, value);
+        complete_with(b, NULL);
+    }
+    if (!enter_fork(b, &presence, presence.yes)) return;
+    Node *cls = class_of(b, value);
+    Node *component = load_from_space(b, class_of(b, place.base), offsetof(Class, component), TYPE_INT);
+    if (!throw_unless(b, any_subtype_test(b, cls, component), FAILED_STORE, cls, NULL)) return;
+    store(b, place, value);
+    complete_with(b, NULL);
+}
+
 void parse_array_store(Builder *b, JavaType type) {
     Node *value = pop(b, type);
     const Place place = pop_element(b, type);
     if (!b->block) return;
     if (type == TYPE_BYTE) value = masked_for(b, place.base, value);
-    if (type == TYPE_REF && !is_sure_to_fit(b, place.base, value))
+    if (type == TYPE_REF && !is_sure_to_fit(b, place.base, value)) {
+        if (catches_often(b)) return store_or_throw(b, place, value);
         append_stub(b, STUB_CHECK_STORE, TYPE_VOID, value, place.base, capture_state(b, STATE_FAILING, 3))->is_inlined =
             deserves_long_code(b);
+    }
     store(b, place, value);
 }

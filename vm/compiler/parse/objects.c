@@ -152,6 +152,7 @@ static Node *new_multi_array(Builder *b, Class *cls) {
                                         .inputs = args,
                                         .input_count = dimensions + 2});
     learn_type(b, array, cls, true, NULL);
+    catch_after(b, array);
     return array;
 }
 
@@ -161,8 +162,11 @@ void parse_new_array(Builder *b) {
         insn->op == OP_newarray ? class_primitive_array(newarray_element_type(insn_immediate(insn))) : linked_class(b);
     if (cls && insn->op == OP_anewarray) cls = class_array_of(NULL, cls);
     if (!may_refer_to(b, cls)) return trap(b, STATE_OUTDATED);
-    push(b, insn->op == OP_multianewarray ? new_multi_array(b, cls)
-                                          : new_array(b, link_constant(b, cls), cls->element_type, pop(b, TYPE_INT)));
+    if (insn->op == OP_multianewarray) return push(b, new_multi_array(b, cls));
+    Node *length = pop(b, TYPE_INT);
+    const Test is_possible = {IF_GE, length, int_constant(b, 0), false};
+    if (catches_often(b) && !throw_unless(b, is_possible, FAILED_LENGTH, length, NULL)) return;
+    push(b, new_array(b, link_constant(b, cls), cls->element_type, length));
 }
 
 static bool is_worth_inline_test(const Builder *b, const Class *target) {
@@ -177,6 +181,11 @@ Test subtype_test(Builder *b, Node *cls, Class *target) {
                       load_from_space(b, cls, offsetof(Class, display) + target->depth * sizeof(ClassLink), TYPE_INT),
                       link, false};
     return (Test){IF_NE, append_stub(b, STUB_IS_SUBTYPE, TYPE_INT, cls, link, NULL), int_constant(b, 0), false};
+}
+
+Test any_subtype_test(Builder *b, Node *cls, Node *target) {
+    if (node_is_constant(target)) return subtype_test(b, cls, (Class *)target->link);
+    return (Test){IF_NE, append_stub(b, STUB_IS_SUBTYPE, TYPE_INT, cls, target, NULL), int_constant(b, 0), false};
 }
 
 static Test instance_test(Builder *b, Node *object, Class *target) {
@@ -231,6 +240,13 @@ void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
     learn_type(b, object, target, false, b->block);
 }
 
+static void cast_or_throw(Builder *b, Node *object, Class *target) {
+    Node *cls = class_of(b, object);
+    if (!throw_unless(b, instance_test(b, object, target), FAILED_CAST, cls, link_constant(b, target))) return;
+    learn_type(b, object, target, false, b->block);
+    complete_with(b, object);
+}
+
 /* Null links nothing, so it must neither run a guard nor trap, which would never end. */
 void parse_type_test(Builder *b) {
     const bool is_cast = b->scope->insn.op == OP_checkcast;
@@ -241,13 +257,15 @@ void parse_type_test(Builder *b) {
         check(b, test_negated(test_non_null(b, object)), STATE_OUTDATED, 0);
         return push(b, if_null);
     }
-    if (guard.passed) {
+    const bool fails_often = is_cast && catches_often(b);
+    if (guard.passed || fails_often) {
         const Fork presence = fork_on(b, test_non_null(b, object), 0.95F);
         if (enter_fork(b, &presence, presence.no)) complete_with(b, if_null);
         if (!enter_fork(b, &presence, presence.yes)) return;
         pass_guard(b, &guard);
     }
     if (!is_cast) return complete_with_instance_test(b, object, target);
+    if (fails_often) return cast_or_throw(b, object, target);
     check_cast(b, object, target, STATE_FAILING);
     guard.passed ? complete_with(b, object) : push(b, object);
 }

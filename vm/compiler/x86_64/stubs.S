@@ -337,7 +337,7 @@ stub ARRAY_CLONE
     ret
 1:  serve_call ARRAY_CLONE
 
-.irp name, CALLEE_OF_SITE, NEW_MULTI_ARRAY
+.irp name, CALLEE_OF_SITE, FAIL_CHECK, NEW_MULTI_ARRAY
 stub \name
     serve_call \name
 .endr

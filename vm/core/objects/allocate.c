@@ -90,7 +90,7 @@ Ref object_allocate(Thread *t, Class *cls) {
 }
 
 bool array_check_length(Thread *t, int32_t length) {
-    return length >= 0 || throw_new(t, "java/lang/NegativeArraySizeException", "%d", length);
+    return length >= 0 || throw_new(t, EXC_NEGATIVE_SIZE, "%d", length);
 }
 
 static bool check_within_limit(Thread *t, size_t length) {

@@ -17,6 +17,7 @@
 #define EXC_INCOMPATIBLE_CHANGE "java/lang/IncompatibleClassChangeError"
 #define EXC_INTERNAL "java/lang/InternalError"
 #define EXC_LINKAGE "java/lang/LinkageError"
+#define EXC_NEGATIVE_SIZE "java/lang/NegativeArraySizeException"
 #define EXC_NO_CLASS_DEF "java/lang/NoClassDefFoundError"
 #define EXC_NO_SUCH_FIELD "java/lang/NoSuchFieldError"
 #define EXC_NO_SUCH_METHOD "java/lang/NoSuchMethodError"
