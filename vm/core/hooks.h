@@ -6,6 +6,8 @@
 #include "vm/core/dependency.h"
 #include "vm/core/threads/call.h"
 
+typedef VEC(const Symbol *) ClassNames;
+
 typedef struct {
     /* The ways to run a method. */
     CallBody *interpret, *call_compiled, *call_linker, *call_jni;

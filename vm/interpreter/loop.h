@@ -463,16 +463,16 @@ call:
         TRY(object = interpret_new_multi(t, from, INDEX, pc[3], sp));
         PUSH(a, object); NEXT(4);
 
-    /* A frozen class has no instances, so testing against one needs no thaw. */
+    /* A frozen class has no instances, but an agent must see it loaded. */
     CASE(checkcast)
         if (!(object = get_a(sp - 1))) { CELL->has_met_null = true; NEXT(3); }
-        LINKED(cls, cls, true, resolve_class(t, from, INDEX));
+        LINKED(cls, cls, !class_is_frozen(cls), resolve_class(t, from, INDEX));
         if (!class_is_subtype(object_class(object), cls))
             THROW(throw_failed_check(t, FAILED_CAST, space_offset(object_class(object)), space_offset(cls)));
         NEXT(3);
     CASE(instanceof)
         if (!(object = get_a(sp - 1))) { CELL->has_met_null = true; set_i(sp - 1, 0); NEXT(3); }
-        LINKED(cls, cls, true, resolve_class(t, from, INDEX));
+        LINKED(cls, cls, !class_is_frozen(cls), resolve_class(t, from, INDEX));
         set_i(sp - 1, class_is_subtype(object_class(object), cls)); NEXT(3);
 
     CASE(monitorenter)

@@ -67,7 +67,7 @@ Ref interpret_new_multi(Thread *t, Class *from, uint16_t index, int dimensions, 
 static bool catches(Thread *t, Class *from, uint16_t catch_type) {
     if (!catch_type) return true;
     const Class *cls = GET(pool_entry(from, catch_type)->cls);
-    if (!cls) {
+    if (!cls || class_is_frozen(cls)) {
         const RootScope scope = scope_open(t);
         const Ref exception = exception_take(t);
         cls = resolve_class(t, from, catch_type);

@@ -89,7 +89,8 @@ static Catcher find_catcher(const Builder *b, const Class *thrown) {
             const ExceptionHandler *handler = &GET(scope->body->handlers)[i];
             if (!covers_instruction(scope, handler)) continue;
             const Class *cls = handler->catch_type ? resolve_class(NULL, scope->owner, handler->catch_type) : thrown;
-            if (!cls || class_is_subtype(thrown, cls)) return (Catcher){scope, cls ? handler : NULL};
+            if (!cls || class_is_frozen(cls)) return (Catcher){0};
+            if (class_is_subtype(thrown, cls)) return (Catcher){scope, handler};
         }
     }
     return (Catcher){0};

@@ -31,6 +31,8 @@ bool find_guard(Builder *b, const Class *target, StoredGuard *guard) {
     *guard = (StoredGuard){0};
     if (!may_refer_to(b, target)) return false;
     const Scope *scope = b->scope;
+    /* The test needs no state of its class, but an agent must see that loaded. The interpreter does it. */
+    if (!builds_stored_code(b) && scope->insn.op == OP_instanceof && may_be_unlinked(b, target)) return false;
     if (builds_stored_code(b) &&
         !b->graph->request.stored->guard_for(scope->owner, scope->insn.code + scope->insn.bci, guard))
         return false;

@@ -257,7 +257,7 @@ void parse_type_test(Builder *b) {
         check(b, test_negated(test_non_null(b, object)), STATE_OUTDATED, 0);
         return push(b, if_null);
     }
-    const bool fails_often = is_cast && catches_often(b);
+    const bool fails_often = is_cast && !class_is_frozen(target) && catches_often(b);
     if (guard.passed || fails_often) {
         const Fork presence = fork_on(b, test_non_null(b, object), 0.95F);
         if (enter_fork(b, &presence, presence.no)) complete_with(b, if_null);

@@ -17,6 +17,7 @@ typedef struct Substitute {
     const void *function;
     SubstituteKind kind;
     uint8_t expansion; /* What the compiler builds in place of a call: an Expansion, or 0. */
+    bool is_bootstrap; /* Its call sites are linked in C. */
 } Substitute;
 
 /* The first ones are total intrinsics that serve instructions. */

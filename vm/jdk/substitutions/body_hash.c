@@ -15,6 +15,7 @@
 #include "hierarchy.h"
 #include "jimage.h"
 #include "loader.h"
+#include "source.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/parser.h"
 #include "vm/core/classes/boot_path.h"
@@ -23,7 +24,9 @@
 
 static bool parse_draft(Drafts *drafts, const Symbol *name, Class *draft) {
     const Class *loaded = loader_find(loader_boot(), name);
-    if (loaded && class_current(loaded) != loaded) {
+    const bool may_be_transformed =
+        loaded && !class_is_frozen(loaded) && loaded->source.offset && GET(loaded->source)->kind != SOURCE_IMAGE;
+    if (may_be_transformed || (loaded && class_current(loaded) != loaded)) {
         *draft = *class_current(loaded);
         return true;
     }

@@ -10,8 +10,8 @@ typedef struct {
     SymbolHolder symbols;
 } Drafts;
 
-/* The class as the boot loader would parse it, patches included, or as it has been redefined; NULL if it has none. Good
- * until the release. */
+/* The class as the boot loader would parse it, patches included, or as agents have changed it; NULL if it has none.
+ * Good until the release. */
 const Class *drafts_find(Drafts *drafts, const Symbol *name);
 void drafts_release(Drafts *drafts);
 

@@ -20,6 +20,7 @@
 #define REPLACED(native) .function = native, .kind = SUBSTITUTE_NATIVE,
 #define EXPANDED(name) .expansion = EXPAND_##name,
 #define BYPASSED .kind = SUBSTITUTE_NO_FUNCTION,
+#define BOOTSTRAP BYPASSED.is_bootstrap = true,
 
 const Substitute substitutes[MAX_SUBSTITUTES] = {
     [SUBSTITUTE_FREM] = {TOTAL(math_float_remainder)},
@@ -125,9 +126,9 @@ static void reconsider(const Class *cls, bool withdraws) {
         if (!heading->class_name_length) continue;
         FOR_METHOD_ROWS(row, heading) {
             const Substitute *substitute = &substitutes[row - rows];
-            const bool is_intrinsic =
-                substitute->kind != SUBSTITUTE_NATIVE && (substitute->function || substitute->expansion);
-            if (!is_intrinsic || row->bodies[0] == NATIVE_BODY || !may_cover(heading, row, cls) || is_withdrawn(row))
+            const bool gives_way = substitute->kind != SUBSTITUTE_NATIVE &&
+                                   (substitute->function || substitute->expansion || substitute->is_bootstrap);
+            if (!gives_way || row->bodies[0] == NATIVE_BODY || !may_cover(heading, row, cls) || is_withdrawn(row))
                 continue;
             if (withdraws) VEC_PUSH(&withdrawn_rows, row);
             reconsider_row(&drafts, heading, row);
@@ -138,6 +139,16 @@ static void reconsider(const Class *cls, bool withdraws) {
 
 void substitutions_review(const Class *cls) { reconsider(cls, false); }
 void substitutions_withdraw(const Class *cls) { reconsider(cls, true); }
+
+ClassNames substitutions_classes_of(const Method *method) {
+    Drafts drafts = {0};
+    const Class *draft = drafts_find(&drafts, GET(GET(method->owner)->name));
+    if (draft) match_row(&drafts, draft, &rows[method->substitute]);
+    ClassNames names = {0};
+    for (size_t i = 0; i < drafts.classes.count; i++) VEC_PUSH(&names, symbol_of(class_name(drafts.classes.items[i])));
+    drafts_release(&drafts);
+    return names;
+}
 
 static void report_class(const Row *heading) {
     Drafts drafts = {0};
