@@ -10,7 +10,7 @@ import java.util.*;
  */
 public class Generate {
     static final String[] NUMBERS = {"int", "long", "float", "double", "byte", "char", "short"};
-    static final int METHODS = 10, HANDLES = 8;
+    static final int METHODS = 10, HANDLES = 8, KERNELS = 8;
 
     final Random random;
     final String unit;
@@ -178,6 +178,43 @@ public class Generate {
                 + " longStatic += " + sum + " + " + i + "; }";
     }
 
+    /** An element for one turn of a kernel. The two arrays of a type may be one, and the offsets may be close. */
+    String element(List<String> types) {
+        return any(types) + any("A", "A", "B") + "[" + any("i", "i", "i", "i + p", "i + q", "j", "i + " + any("1", "3", "4", "8", "31", "32")) + "]";
+    }
+
+    /** Mostly of the operations that have vector forms, on the elements `u` and `v`. */
+    String laneValue(List<String> types, int depth) {
+        String type = any(types), cast = "(" + type + ") ";
+        if (depth <= 0) return "(" + any("u", "u", "u", "v", "v", "v", cast + any("i", "j", "k"), cast + any("x", "y"), cast + "(" + literal(type) + ")") + ")";
+        String a = laneValue(types, depth - 1), b = laneValue(types, random.nextInt(depth));
+        String form = random.nextInt(5) == 0 ? any("@ < # ? @ : #", "@ >= # ? @ : #", "@ == # ? x : u", "@ != # ? 2 : v", "@ > # ? u : -u", "!(@ <= #) ? 5 : x", "Math.min(@, #)", "Math.max(@, #)")
+                : isFloating(type) ? any("@ + #", "@ - #", "@ * #", cast + "@ / #", "-@", "Math.abs(@)", "Math.sqrt(@)", "Math.floor(@)", "(int) @", "Math.fma(@, #, x)")
+                : any("@ + #", "@ - #", "@ * #", "@ & #", "@ | #", "@ ^ #", "-@", "Math.abs(@)", "@ << $", "@ >> $", "@ >>> $", "(@ & 255) >> $", "@ << #", "@ >> #", "@ >>> p",
+                        "(byte) @", "(char) @ + 1", "@ / $", "(long) @ * #", "@ & 0xffffffffL", "Integer.rotateLeft((int) @, $)", "Long.bitCount(@)", "Integer.bitCount((int) @)");
+        if (!isFloating(type) && types.stream().anyMatch(Generate::isFloating)) form = form.replace("@", "(int) @").replace("#", "(int) #");
+        return "(" + any("", "", cast) + "(" + form.replace("$", any("1", "3", "7", "8", "15", "17", "31", "40")).replace("@", a).replace("#", b) + "))";
+    }
+
+    /** A loop for the vectorizer, which Kernels.run gives its arguments. Now and then it has what must stay scalar. */
+    String kernel(int number) {
+        List<String> types = random.nextInt(3) > 0 ? List.of(any(NUMBERS)) : List.of(any(NUMBERS), any(NUMBERS));
+        String sum = any("int", "int", "int", "long", "long", "float"), first = types.get(0);
+        StringBuilder arrays = new StringBuilder(), body = new StringBuilder();
+        for (String type : new TreeSet<>(types)) arrays.append("#[] #A = #Pair[0], #B = #Pair[1]; ".replace("#", type));
+        for (int count = 1 + random.nextInt(5) / 2; count > 0; count--) {
+            String value = laneValue(types, random.nextInt(3)), target = element(types);
+            String reduction = any("S += #", "S += #", "S -= #", "S *= # + 1", "S = Math.max(S, #)", "S = Math.min(#, S)", "if (# > S) S = #", "if (u > v) S += #", "if (u < x) S++", "S = S * 31 + #", "S = # - S",
+                    isFloating(sum) ? "S += #" : "S " + any("^", "|", "&") + "= #").replace("S", any("s", "s", "t")).replace("#", "((" + sum + ") " + value + ")");
+            body.append("{ var u = " + element(types) + "; var v = " + element(types) + "; "
+                    + (random.nextInt(3) == 0 ? reduction : target + any(" = ", " = ", " += ") + "(" + target.replaceFirst("[AB].*", "") + ") " + value) + "; }\n");
+        }
+        String head = any("i = from; i < to; i++, j++", "i = from; i < to; i++, j++", "i = from; i <= to; i++, j++", "i = from; i != to; i++, j++", "i = to, j += to; i >= from; i--, j--", "i = to, j += to; --i >= from; j--");
+        return "static long k" + number + "(int from, int to, int p, int q) { " + arrays + first + " x = " + first + "Pair[1][q]; long y = (long) p << 31; " + sum + " s = p, t = -q; int i, j = q; long k = y;\n"
+                + "for (" + head + ", k += 3) {\n" + body + "}\nreturn Double.hashCode(s) + (long) s + 31 * (long) t + i + j + k; }\n"
+                + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", " + (number == 0) + ", " + String.join(", ", new TreeSet<>(types).stream().map(type -> type + "Pair").toList()) + "); }\n";
+    }
+
     /** Changes something that compiled code may have assumed, once or twice, under the running frames. */
     String change() {
         String due = "isDue(" + (300 + random.nextInt(400)) + ")", ticket = "t" + names++;
@@ -280,6 +317,11 @@ public class Generate {
         }
         for (method = 0; method < METHODS; method++)
             text.append("static final MethodHandle SWITCHED%d = POINTS[%1$d].guardWithTest(H%d, H%d);\n".formatted(method, random.nextInt(HANDLES), random.nextInt(HANDLES)));
+        StringJoiner checks = new StringJoiner(", ");
+        for (int number = 0; number < KERNELS; number++) {
+            text.append(kernel(number));
+            checks.add("check" + number + "()");
+        }
         for (int number : lateClasses)
             text.append("static class Late%d extends Base { static final int CONSTANT = intStatic += clock; static int counter; static { %s } int step(int n) { return n + CONSTANT; } }\n"
                     .formatted(number, any("", "scramble();", "MUTABLE.setTarget(H3);", "if (mode > 0) throw REFUSAL;")));
@@ -287,8 +329,9 @@ public class Generate {
                 long call(int which, int round) throws Throwable { return switch (which) {
                 %sdefault -> 0; }; }
                 void rival(int round) { %s %s %s }
+                long[] kernels() { return new long[] {%s}; }
                 }
-                """.formatted(calls, contend("round"), contend("round"), contend("round"));
+                """.formatted(calls, contend("round"), contend("round"), contend("round"), checks);
     }
 
     static String forEachType(String format) {
@@ -358,6 +401,43 @@ public class Generate {
                             H7 = explicitCastArguments(insertArguments(own("mixing", long.class, long.class, Object.class), 0, 9L), H0.type());
                     static final MethodHandle[] handles = {H0, H1, H2, H3, H4, H5, H6, H7};
                 }
+                class Kernels {
+                    interface Kernel { long run(int from, int to, int p, int q); }
+                    static final int ROUNDS = 120, SHORT = 200, LONG = 34000;
+                    static final double[] ODD = {0.0, -0.0, Double.NaN, 1 / 0.0, -1 / 0.0, 1, -1, 128, 0x1p31, -0x1p31, 0x1p63, -0x1p63};
+                    /** Of random bits, small numbers and the ends of each type's range. */
+                    static Object fresh(Object[] pair, int length, java.util.Random random) {
+                        Object array = java.lang.reflect.Array.newInstance(pair.getClass().componentType().componentType(), length);
+                        for (int i = 0; i < SHORT; i++) {
+                            long bits = random.nextLong();
+                            double real = (bits & 48) == 0 ? ODD[random.nextInt(ODD.length)] : bits / 1e17;
+                            %s
+                        }
+                        for (int i = SHORT; i < length; i += SHORT) System.arraycopy(array, 0, array, i, SHORT);
+                        return array;
+                    }
+                    static int hash(Object array) { return %s 0; }
+                    /** Once the kernel is compiled, it may get more than a strip, and then it fails in the middle of a vector. */
+                    static long run(Kernel kernel, boolean runsLong, Object[]... pairs) {
+                        var random = new java.util.Random(Shared.mode);
+                        long sum = 0;
+                        for (int round = 0; round < ROUNDS; round++) {
+                            int length = runsLong && round == ROUNDS - 12 ? LONG : SHORT, from = random.nextInt(9), p = random.nextInt(36), q = random.nextInt(36);
+                            int to = round > ROUNDS - 8 && round %% 2 == 0 ? SHORT - 3 : length == LONG ? LONG - 70 : from + random.nextInt(140);
+                            for (int i = 0; round %% 4 == 0 && i < pairs.length; i++) {
+                                pairs[i][0] = fresh(pairs[i], length, random);
+                                pairs[i][1] = random.nextBoolean() ? pairs[i][0] : fresh(pairs[i], length, random);
+                            }
+                            try {
+                                sum = sum * 31 + kernel.run(from, to, p, q);
+                            } catch (ArrayIndexOutOfBoundsException e) {
+                                sum++;
+                            }
+                            for (int i = 0; round %% 4 == 3 && i < pairs.length; i++) sum = sum * 31 + hash(pairs[i][0]) + 7L * hash(pairs[i][1]);
+                        }
+                        return sum;
+                    }
+                }
                 abstract class Threads extends Handles {
                     static final ExecutorService others = Executors.newFixedThreadPool(2);
                     static final Object LOCK = new Object();
@@ -399,6 +479,7 @@ public class Generate {
                     static void scramble() { intStatic++; longStatic ^= clock; ints[mode]--; intRows[clock & 7][1]++; things[1].intField += 3; }
                     abstract long call(int which, int round) throws Throwable;
                     abstract void rival(int round);
+                    abstract long[] kernels();
                     void run() throws Exception {
                         for (int i = 0; i < 7; i++) things[i] = i %% 3 < mode ? new Odd(things[0]) : new Thing(things[0]);
                         for (int which = 0; which < %d; which++) {
@@ -418,10 +499,12 @@ public class Generate {
                             rivalry.get();
                             System.out.println(getClass().getName() + ".m" + which + " " + sum + " " + total + " " + lockedTotal);
                         }
+                        System.out.println(getClass().getName() + " kernels " + java.util.Arrays.toString(kernels()));
                     }
                 }
                 """.formatted(forEachType("# #Field; volatile # own#Volatile; "), forEachType("# #Field; "), forEachType("Double.hashCode(#Field) + "),
-                varHandles("int") + varHandles("long") + forEachType("static # #Static; static volatile # #Volatile; static #[] #s = new #[8]; static #[][] #Rows = new #[8][]; static { for (int i = 0; i < 8; i++) #Rows[i] = new #[16 + i]; } "), METHODS,
+                forEachType("if (array instanceof #[] a) a[i] = (bits & 32) == 0 ? (#) real : (#) bits; "), forEachType("array instanceof #[] #s ? java.util.Arrays.hashCode(#s) : "),
+                varHandles("int") + varHandles("long") + forEachType("static # #Static; static volatile # #Volatile; static #[] #s = new #[8]; static #[][] #Rows = new #[8][], #Pair = new #[2][]; static { for (int i = 0; i < 8; i++) #Rows[i] = new #[16 + i]; } "), METHODS,
                 forEachType("sum += Double.hashCode(#Static) + Double.hashCode(#Volatile) + Double.hashCode(things[round % 7].own#Volatile) + Double.hashCode(#s[round & 7]) + Double.hashCode(#Rows[round & 7][round % 13]) + Double.hashCode(things[round % 7].#Field); ")));
         StringBuilder runs = new StringBuilder();
         for (int first = Integer.parseInt(args[0]), seed = first; seed < first + Integer.parseInt(args[1]); seed++) {

@@ -9,9 +9,10 @@
  * scan just sets Node.is_spilled when it finds that it needs a value that no register has; the store is emitted later.
  * Constants are made again instead. A frame state takes a value from wherever it is, so it never causes a reload.
  *
- * A call destroys all registers. Each block starts with the table of its likeliest predecessor. At a merge it drops
- * what the others would have to reload too often, and at a loop's header it loads ahead what the loop will use. The
- * tables at the two ends of an edge may then differ, and slots.c adds the moves that reconcile them.
+ * A call destroys all registers, and a vector loop those for floats. Each block starts with the table of its likeliest
+ * predecessor. At a merge it drops what the others would have to reload too often, and at a loop's header it loads
+ * ahead what the loop will use. The tables at the two ends of an edge may then differ, and slots.c adds the moves that
+ * reconcile them.
  *
  * A result that only the next node reads may pass through the target's result register, which is never allocated.
  *
@@ -105,7 +106,8 @@ static bool wants_register(const Allocator *a, const Node *node, uint32_t index)
     if (node_is_constant(value))
         return policy == INPUT_REGISTER || (policy != INPUT_ANYWHERE && !target_fits_immediate(value));
     if (policy <= INPUT_IMMEDIATE) return true;
-    if (node->op == IR_CALL || node->op == IR_GOTO || node->op == IR_KEEP_ALIVE) return false;
+    if (node->op == IR_CALL || node->op == IR_GOTO || node->op == IR_KEEP_ALIVE || node->op == IR_VECTOR_LOOP)
+        return false;
     return next_use(value, a->position) < (a->next_call < a->block->end ? a->next_call : a->block->end);
 }
 
@@ -194,6 +196,8 @@ static uint32_t next_call_from(const Node *node) {
 
 static void allocate_node(Allocator *a, Node *node) {
     a->position = node->position;
+    for (const int8_t *reg = target_registers.floats; node->op == IR_VECTOR_LOOP && *reg != NO_REGISTER; reg++)
+        release(a, *reg);
     place_inputs(a, node);
     a->passing = NULL;
     if (node->op == IR_CALL) {

@@ -194,6 +194,8 @@ static void run_node(Checker *c, const Node *node) {
     for (uint32_t i = 0; node->reloads >> i; i++)
         if (node->reloads >> i & 1)
             move_value(c, in_register(node->input_regs[i]), location_of(node->inputs[i], NO_REGISTER), node->inputs[i]);
+    for (const int8_t *reg = target_registers.floats; node->op == IR_VECTOR_LOOP && *reg != NO_REGISTER; reg++)
+        c->places[*reg] = NULL;
     for (uint32_t i = 0; i < node->input_count; i++) read_input(c, node, i);
     if (arrives_in_register(node)) read_value(c, in_register(target_registers.arguments[node->bits]), node);
     for (uint32_t i = 0; node->op == IR_GOTO && i < node->block->move_count; i++) {

@@ -60,6 +60,7 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(FETCH_ADD, IRF_EFFECT)                                                                                         \
     X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                                  \
     X(FENCE, IRF_EFFECT)                                                                                             \
+    X(VECTOR_LOOP, IRF_EFFECT) /* See vector.h. */                                                                   \
     X(KEEP_ALIVE, IRF_EFFECT)                                                                                        \
     X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                                  \
     X(POLL, IRF_EFFECT)   /* First in the header of a loop that polls on each back edge. Elsewhere see STUB_POLL. */ \
@@ -161,6 +162,7 @@ struct Node {
     union {
         const void *link;      /* Something in class space or class state. */
         const uint32_t *cases; /* IR_SWITCH: `bits` of them. */
+        const struct VectorKernel *kernel;
     };
     FrameState *state;
     Block *block;

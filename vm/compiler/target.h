@@ -1,7 +1,7 @@
 /* What the compiler needs from a processor, beside vm/code/machine.h. x86_64/ implements both. */
 #pragma once
 #include "vm/code/code.h"
-#include "vm/compiler/ir.h"
+#include "vm/compiler/vector.h"
 
 /* Registers are numbered below MAX_REGISTERS. Lists end in NO_REGISTER, and have the cheapest first. */
 typedef struct {
@@ -26,6 +26,12 @@ bool target_supports(IrOp op);
 /* Whether the processor would break that order without an IR_FENCE. Accesses bring their own fences, and an allocation
  * orders its header before the stores that follow. */
 bool target_needs_fence(MemoryOrder order);
+
+/* In bytes. 0 if loops are to stay scalar. */
+uint32_t target_vector_size(void);
+/* How many a kernel may use. */
+int target_vector_registers(void);
+bool target_supports_step(const VectorStep *step);
 
 /* Needs every pass to have run. */
 void target_emit(Graph *graph, CompiledMethod *compiled);

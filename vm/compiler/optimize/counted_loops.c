@@ -29,24 +29,13 @@ enum { DEEPEST_TERM = 5, LARGEST_FACTOR = 1 << 12 };
 enum {
     STRIP_WORK = 1 << 15,
     MOST_STRIP_TURNS = 1 << 12,
+    MOST_STRIP_VECTORS = 1 << 10,
     LARGEST_STRIDE = 8,
     NEGLIGIBLE_WORK = 1 << 9,   /* No more than code without a loop may do between polls. */
     LARGEST_MINED_LOOP = 1 << 7 /* In a larger one a poll is lost in the rest. */
 };
 
-typedef struct {
-    const Node *phi;
-    int64_t step, offset; /* What is compared is the phi plus `offset`. That is "the counter" from here on. */
-    Test test;            /* For staying in the loop. */
-    Node *tester;
-    Node *first, *last; /* Longs. */
-} Counter;
-
-/* factor * counter + invariant + constant, modulo 2^32. */
-typedef struct {
-    int64_t factor, constant;
-    Node *invariant; /* An int, or NULL. */
-} Linear;
+static bool is_small(int64_t number) { return number >= -LARGEST_FACTOR && number <= LARGEST_FACTOR; }
 
 /* Takes the constants out of a sum, and adds them to `sum`. */
 static Node *without_constants(Node *value, int64_t *sum) {
@@ -55,16 +44,15 @@ static Node *without_constants(Node *value, int64_t *sum) {
     return value;
 }
 
-/* 0 unless `value` is one of the loop's phis, and changes by the same small amount on each back edge. */
-static int64_t step_of(const Loop *loop, const Node *value) {
-    if (value->op != IR_PHI || value->block != loop->header || value->type != TYPE_INT) return 0;
+int64_t loop_step_of(const Loop *loop, const Node *value) {
+    if (value->op != IR_PHI || value->block != loop->header || type_is_float(value->type)) return 0;
     int64_t step = 0;
     for (uint32_t i = 1; i < value->input_count; i++) {
         int64_t sum = 0;
         if (without_constants(node_resolved(value->inputs[i]), &sum) != value || (i > 1 && sum != step)) return 0;
         step = sum;
     }
-    return llabs(step) <= LARGEST_FACTOR ? step : 0;
+    return is_small(step) ? step : 0;
 }
 
 /* Puts the invariant operand on the right. */
@@ -83,8 +71,9 @@ static bool read_counter(const Loop *loop, Node *node, Counter *counter) {
     counter->tester = node;
     counter->offset = 0;
     counter->phi = without_constants(counter->test.left, &counter->offset);
-    counter->step = step_of(loop, counter->phi);
-    if (!counter->step || !is_invariant(loop, counter->test.right) || llabs(counter->offset) > LARGEST_FACTOR)
+    counter->step = loop_step_of(loop, counter->phi);
+    if (!counter->step || counter->phi->type != TYPE_INT || !is_invariant(loop, counter->test.right) ||
+        llabs(counter->offset) > LARGEST_FACTOR)
         return false;
     const Condition condition = counter->test.condition;
     if (condition == IF_NE) return llabs(counter->step) == 1;
@@ -172,7 +161,7 @@ static Linear added(Builder *b, Linear left, Linear right) {
 
 /* Another phi with a constant step keeps pace with the counter. */
 static bool phi_as_linear(Loop *loop, const Counter *counter, const Node *phi, Linear *result) {
-    const int64_t step = step_of(loop, phi);
+    const int64_t step = loop_step_of(loop, phi);
     if (!step || step % counter->step) return false;
     *result = (Linear){1, -counter->offset, NULL};
     if (phi == counter->phi) return true;
@@ -205,6 +194,10 @@ static bool as_linear(Loop *loop, const Counter *counter, Node *value, int depth
     return llabs(result->factor) <= LARGEST_FACTOR;
 }
 
+bool loop_find_linear(Loop *loop, const Counter *counter, Node *value, Linear *result) {
+    return as_linear(loop, counter, value, DEEPEST_TERM, result);
+}
+
 static Node *value_at(Builder *b, const Linear *index, Node *counter) {
     Node *value = binary_with(b, IR_MUL, counter, index->factor);
     if (index->invariant) value = binary(b, IR_ADD, convert(b, index->invariant, TYPE_LONG), value);
@@ -219,7 +212,7 @@ static bool require_for_all_turns(Loop *loop, const Counter *counter, Test test)
     Linear index;
     if (test.left->type != TYPE_INT || !is_invariant(loop, test.right)) return false;
     if (!is_floor && !is_unsigned && condition != IF_LT && condition != IF_LE) return false;
-    if (!as_linear(loop, counter, test.left, DEEPEST_TERM, &index) || !index.factor) return false;
+    if (!loop_find_linear(loop, counter, test.left, &index) || !index.factor) return false;
     const bool rises = (index.factor > 0) == (counter->step > 0);
     Node *bound = binary_with(b, IR_ADD, convert(b, test.right, TYPE_LONG),
                               condition == IF_GT ? 1 : -(condition == IF_LT || condition == IF_BELOW));
@@ -358,17 +351,58 @@ static int64_t span_for(const Counter *counter, int64_t work, uint32_t size) {
     return (int64_t)1 << (63 - __builtin_clzll((uint64_t)span));
 }
 
+/* How far the counter is from its limit, without a sign, if it has not passed it. */
+static Node *distance_left(Builder *b, const Counter *counter, Node *value) {
+    return counter->step > 0 ? binary(b, IR_SUB, counter->test.right, value)
+                             : binary(b, IR_SUB, value, counter->test.right);
+}
+
+static Node *first_strip_end(Loop *loop, const Counter *counter, uint32_t size) {
+    Builder *b = &loop->b;
+    const bool ends_soon = 2 * loop->header->frequency * (float)size <= NEGLIGIBLE_WORK * b->block->frequency;
+    if (!ends_soon) append_poll(b, loop_state_on_edge(loop, 0));
+    return strip_end(b, counter, convert(b, counter->first, TYPE_INT),
+                     span_for(counter, ends_soon ? NEGLIGIBLE_WORK : STRIP_WORK, size));
+}
+
+/* It is empty, unless the loop is too short for vectors. Then it is the only one. */
+static Node *first_strip_end_before_vectors(Builder *b, const Counter *counter, const VectorPlan *vectors) {
+    Node *first = convert(b, counter->first, TYPE_INT), *limit = counter->test.right;
+    Node *enough = constant(b, first->type, 2 * llabs(counter->step) * vector_lanes(vectors));
+    return loop_select(b, (Test){IF_BELOW, distance_left(b, counter, first), enough, false}, limit,
+                       binary(b, counter->step > 0 ? IR_MIN : IR_MAX, limit, first));
+}
+
+static Node *advanced(Builder *b, Node *value, int64_t step, Node *turns) {
+    return binary(b, IR_ADD, value, binary_with(b, IR_MUL, convert(b, turns, value->type), step));
+}
+
+/* Gives the phis their inputs from between two strips. If vectors are left after these, the next strip is empty. */
+static void renew_with_vectors(const Loop *loop, Builder *b, const Counter *counter, VectorPlan *vectors, Node *end,
+                               uint32_t size) {
+    const int64_t lanes = vector_lanes(vectors), most = MIN(STRIP_WORK / size, MOST_STRIP_VECTORS);
+    Node *value = counter->test.left;
+    Node *whole =
+        binary_with(b, IR_USHR, distance_left(b, counter, value), __builtin_ctzll((uint64_t)(lanes * counter->step)));
+    Node *turns = vector_run(vectors, b, binary_with(b, IR_MUL, binary_with(b, IR_MIN, whole, most), lanes));
+    Node *scalar_end =
+        strip_end(b, counter, advanced(b, value, counter->step, turns), span_for(counter, STRIP_WORK, size));
+    Node *next_end =
+        loop_select(b, (Test){IF_EQ, turns, constant(b, TYPE_INT, most * lanes), false}, value, scalar_end);
+    FOR_NODES(phi, loop->header->phis) {
+        Node *next = phi == end ? next_end : vector_reduce(vectors, b, phi);
+        phi_add_input(b->graph, phi, next ?: advanced(b, phi, loop_step_of(loop, phi), turns));
+    }
+}
+
 /* After a strip, a loop that tests first starts the same turn again, and one that tests last starts the next. */
-static void mine_strips(Loop *loop, const Counter *counter, uint32_t size, bool repeats_turn) {
+static void mine_strips(Loop *loop, const Counter *counter, uint32_t size, bool repeats_turn, VectorPlan *vectors) {
     Builder *b = &loop->b;
     Block *header = loop->header;
-    const bool ends_soon = 2 * header->frequency * (float)size <= NEGLIGIBLE_WORK * b->block->frequency;
-    if (!ends_soon) append_poll(b, loop_state_on_edge(loop, 0));
-    const int64_t span = span_for(counter, STRIP_WORK, size);
+    Node *first_end =
+        vectors ? first_strip_end_before_vectors(b, counter, vectors) : first_strip_end(loop, counter, size);
     Node *end = phi_new(b, header, TYPE_INT, header->predecessor_count);
-    end->inputs[0] = strip_end(b, counter, convert(b, counter->first, TYPE_INT),
-                               ends_soon ? span_for(counter, NEGLIGIBLE_WORK, size) : span);
-    for (uint32_t i = 1; i < end->input_count; i++) end->inputs[i] = end;
+    for (uint32_t i = 0; i < end->input_count; i++) end->inputs[i] = i ? end : first_end;
 
     Block *renewal = test_strip_first(loop, counter, end);
     graph_place_blocks(b->graph, header->index, loop->blocks.items, loop->blocks.count);
@@ -376,10 +410,16 @@ static void mine_strips(Loop *loop, const Counter *counter, uint32_t size, bool 
     Builder between = *b;
     between.block = renewal;
     append_poll(&between, repeats_turn ? state_copy(b->graph, header->first->state, 0) : loop_state_on_edge(loop, 1));
+    if (vectors) {
+        renewal->frequency = b->block->frequency;
+        renewal->is_cold = false;
+        renew_with_vectors(loop, &between, counter, vectors, end, size);
+    } else {
+        Node *next_end = strip_end(&between, counter, counter->test.left, span_for(counter, STRIP_WORK, size));
+        FOR_NODES(phi, header->phis)
+        phi_add_input(b->graph, phi, phi == end ? next_end : repeats_turn ? phi : phi->inputs[1]);
+    }
     address_arrays_directly(loop, renewal);
-    Node *next_end = strip_end(&between, counter, counter->test.left, span);
-    FOR_NODES(phi, header->phis)
-    phi_add_input(b->graph, phi, phi == end ? next_end : repeats_turn ? phi : phi->inputs[1]);
     block_go_to(b->graph, renewal, header);
 }
 
@@ -390,11 +430,12 @@ static void remove_poll(Loop *loop, const Counter *counter) {
                repeats_turn = tests_first(loop, counter);
     const bool is_minable = size <= LARGEST_MINED_LOOP && (repeats_turn || tests_last(loop, counter));
     if (!(is_one_strip || is_minable) || !require_steady(loop, counter)) return;
-    if (is_one_strip) {
+    VectorPlan *vectors = is_minable && repeats_turn ? vector_plan(loop, counter, turns) : NULL;
+    if (is_one_strip && !vectors) {
         if (turns * size > NEGLIGIBLE_WORK) append_poll(&loop->b, loop_state_on_edge(loop, 0));
         address_arrays_directly(loop, NULL);
     } else {
-        mine_strips(loop, counter, size, repeats_turn);
+        mine_strips(loop, counter, size, repeats_turn, vectors);
     }
     node_discard(loop->header->first);
 }

@@ -170,8 +170,15 @@ static bool is_invariant_value(const Loop *loop, const Node *node) {
     return true;
 }
 
+/* A store asks this of an array that may have bytes or booleans. */
+static bool is_element_type(const Node *node) {
+    return is_class_load(node) && node->address == AT_SPACE && node->bits == offsetof(Class, element_type) &&
+           node->inputs[0]->op == IR_LOAD && node->inputs[0]->address == AT_OBJECT;
+}
+
 /* Value numbering tells nodes apart by two inputs only. */
 static void try_to_hoist_value(Loop *loop, Node *node) {
+    if (is_element_type(node) && (node->replacement = tested_before(loop, node))) return node_discard(node);
     if (node->state || !is_invariant_value(loop, node) || is_held_by_guard(loop, node)) return;
     const MemoryKind memory = node->op == IR_LOAD ? node->memory : MEMORY_IMMUTABLE;
     node->replacement = node->input_count > 2 ? append(&loop->b, node) : append_numbered(&loop->b, node, memory);

@@ -31,6 +31,8 @@ bool loop_always_runs(const Loop *loop, const Block *block);
 bool loop_require(Loop *loop, Test test);
 /* The state at the header, in terms of the values that come along its predecessor number `edge`. */
 FrameState *loop_state_on_edge(const Loop *loop, uint32_t edge);
+/* For integers. */
+Node *loop_select(Builder *b, Test test, Node *yes, Node *no);
 
 /* invariants.c */
 
@@ -50,5 +52,36 @@ void loop_peel(Loop *loop);
 
 /* counted_loops.c */
 
+typedef struct {
+    const Node *phi;
+    int64_t step, offset; /* What is compared is the phi plus `offset`. That is "the counter" from here on. */
+    Test test;            /* For staying in the loop. */
+    Node *tester;
+    Node *first, *last; /* Longs. */
+} Counter;
+
+/* factor * counter + invariant + constant, modulo 2^32. */
+typedef struct {
+    int64_t factor, constant;
+    Node *invariant; /* An int, or NULL. */
+} Linear;
+
+/* 0 unless `value` is one of the loop's phis, and changes by the same small amount on each back edge. */
+int64_t loop_step_of(const Loop *loop, const Node *value);
+/* May add to the preheader, even if it fails. */
+bool loop_find_linear(Loop *loop, const Counter *counter, Node *value, Linear *result);
 /* If the loop is counted, takes the range checks and the poll out of its turns. */
 void loop_optimize_counted(Loop *loop);
+
+/* vectorize.c */
+
+typedef struct VectorPlan VectorPlan;
+
+/* NULL if the loop must stay scalar. It has lost its range checks, and is still to be given strips. */
+VectorPlan *vector_plan(Loop *loop, const Counter *counter, int64_t most_turns);
+uint32_t vector_lanes(const VectorPlan *plan);
+/* Runs turns from the current one on, which has passed its test. `turns` is a multiple of the lanes. Returns how many
+ * have run: those, or none. */
+Node *vector_run(VectorPlan *plan, Builder *b, Node *turns);
+/* What a phi of the header is after that, or NULL if it has a step. */
+Node *vector_reduce(const VectorPlan *plan, Builder *b, Node *phi);

@@ -37,6 +37,15 @@ bool loop_require(Loop *loop, Test test) {
     return true;
 }
 
+Node *loop_select(Builder *b, Test test, Node *yes, Node *no) {
+    const Verdict verdict = decide(b, &test);
+    if (verdict != MAYBE) return verdict == ALWAYS ? yes : no;
+    return append(b, &(Node){.op = IR_SELECT,
+                             .type = yes->type,
+                             .condition = test.condition,
+                             INPUTS(test.left, test.right, yes, no)});
+}
+
 static void add_block(Loop *loop, Block *block) {
     if (loop_holds(loop, block)) return;
     block->loop = loop->header;

@@ -68,7 +68,8 @@ void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand
     const uint32_t map = opcode & X_0F ? 1 : opcode >> 11 & 3;
     x86_byte(a, 0xc4);
     x86_byte(a, (uint8_t)(~(high_bit(reg) << 2 | high_bit(operand.index) << 1 | high_bit(operand.base)) << 5 | map));
-    x86_byte(a, (uint8_t)((opcode & X_WIDE ? 0x80 : 0) | (~(uint32_t)second & 15) << 3 | prefix));
+    x86_byte(
+        a, (uint8_t)((opcode & X_WIDE ? 0x80 : 0) | (~(uint32_t)second & 15) << 3 | (opcode & X_YMM ? 4 : 0) | prefix));
     x86_byte(a, (uint8_t)opcode);
     put_operands(a, reg, operand);
 }

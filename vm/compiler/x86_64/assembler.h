@@ -12,8 +12,9 @@ enum {
     X_0F = 1 << 8,
     X_WIDE = 1 << 9,
     X_BYTE = 1 << 10, /* Its registers are bytes. */
-    X_0F38 = 2 << 11, /* These two are only for x86_vex. */
+    X_0F38 = 2 << 11, /* These three are only for x86_vex. */
     X_0F3A = 3 << 11,
+    X_YMM = 1 << 13,
     X_66 = 0x66 << 16,
     X_F2 = 0xf2 << 16,
     X_F3 = 0xf3 << 16,
@@ -52,6 +53,7 @@ enum {
 typedef enum { ALU_ADD, ALU_OR, ALU_SBB = 3, ALU_AND, ALU_SUB, ALU_XOR, ALU_CMP } Alu;
 typedef enum { UNARY_TEST, UNARY_NEG = 3, UNARY_IMUL = 5, UNARY_IDIV = 7 } Unary;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
+enum { ROUND_QUIETLY = 8 }; /* Added to a Rounding. */
 enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 };
 typedef enum {
     CC_O,

@@ -115,6 +115,7 @@ static void emit_node(Emitter *e, const Node *node) {
     case IR_ADD ... IR_COMPARE:
     case IR_NEG ... IR_REINTERPRET: emit_arithmetic(e, node); break;
     case IR_ADDRESS ... IR_FENCE: emit_memory(e, node); break;
+    case IR_VECTOR_LOOP: emit_vector_loop(e, node); break;
     case IR_STUB: emit_stub(e, node); break;
     case IR_CALL: emit_call(e, node); break;
     case IR_KEEP_ALIVE:

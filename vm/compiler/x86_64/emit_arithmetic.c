@@ -226,9 +226,8 @@ static void emit_fma(Emitter *e, const Node *node) {
 }
 
 static void emit_round(Emitter *e, const Node *node) {
-    enum { QUIETLY = 8 };
     x86_vex(&e->a, X_66 | X_0F3A | 0x0b, node->reg, node->input_regs[0], input_operand(node, 0));
-    x86_byte(&e->a, (uint8_t)(QUIETLY | node->bits));
+    x86_byte(&e->a, (uint8_t)(ROUND_QUIETLY | node->bits));
 }
 
 void emit_arithmetic(Emitter *e, const Node *node) {

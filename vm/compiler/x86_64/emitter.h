@@ -62,7 +62,7 @@ void record_fault(Emitter *e, const FrameState *state);
 void emit_stress(Emitter *e, const Node *node);
 SlowPath add_slow_path(Emitter *e, const Node *node);
 
-/* emit_arithmetic.c, emit_memory.c, emit_calls.c, emit_stubs.c, emit_control.c */
+/* emit_arithmetic.c, emit_memory.c, emit_vectors.c, emit_calls.c, emit_stubs.c, emit_control.c */
 
 void emit_arithmetic(Emitter *e, const Node *node);
 /* Applies `alu` to a register and an input that may be an immediate. */
@@ -71,6 +71,7 @@ void emit_float_compare(Emitter *e, const Node *node, bool swapped);
 /* The address of a load or store. The next instruction must be the one that accesses it. May use r11. */
 Operand emit_address(Emitter *e, const Node *node);
 void emit_memory(Emitter *e, const Node *node);
+void emit_vector_loop(Emitter *e, const Node *node);
 void emit_call(Emitter *e, const Node *node);
 /* Leaves in rax the method that the first argument has for an interface's, and in rbx what to call. */
 void emit_selection(Emitter *e, const Method *resolved);

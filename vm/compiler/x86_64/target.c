@@ -64,6 +64,7 @@ InputPolicy target_input_policy(const Node *node, uint32_t index) {
     case IR_STORE: return access_policy(node, index);
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return index == 1 ? INPUT_ANYWHERE : INPUT_REGISTER;
     case IR_SELECT: return index > 1 ? INPUT_ANYWHERE : index ? INPUT_OPERAND : INPUT_REGISTER;
+    case IR_VECTOR_LOOP: return index && index <= node->kernel->stream_count ? INPUT_REGISTER : INPUT_ANYWHERE;
     case IR_STUB: return node->is_inlined ? inlined_stub_policy(node, index) : INPUT_ANYWHERE;
     case IR_MUL_HIGH:
     case IR_REM:

@@ -1,0 +1,423 @@
+/* Vector loops, in AVX2. rax counts the turns, and r11 is where a loop ends. A vector of narrow lanes fills the low
+ * part of its register. The last three registers are scratch. */
+#include "vm/compiler/x86_64/emitter.h"
+#include <sys/platform/x86.h>
+
+enum { YMM_SIZE = 32, SCRATCH_A = 13, SCRATCH_B, SCRATCH_C };
+
+enum {
+    V_0F = X_66 | X_0F,
+    V_38 = X_66 | X_0F38,
+    V_3A = X_66 | X_0F3A,
+    V_MOVE = X_F3 | X_0F | 0x6f,
+    V_MOVE_TO = X_F3 | X_0F | 0x7f,
+    V_AND = V_0F | 0xdb,
+    V_OR = V_0F | 0xeb,
+    V_XOR = V_0F | 0xef,
+    V_EXTRACT_HALF = X_YMM | V_3A | 0x39,
+    V_INSERT_HALF = X_YMM | V_3A | 0x38,
+};
+enum { ARE_UNORDERED = 3, ARE_ORDERED = 7, IS_GREATER = 14 }; /* Of floats. */
+
+typedef enum { BYTES, SHORTS, INTS, LONGS, FLOATS, DOUBLES, LANE_KINDS } LaneKind;
+
+/* One instruction does these. For IR_COMPARE of integers it tests for greater, and a shift is by a vector. */
+static const uint32_t opcodes[IR_ROUND + 1][LANE_KINDS] = {
+    [IR_ADD] = {V_0F | 0xfc, V_0F | 0xfd, V_0F | 0xfe, V_0F | 0xd4, X_0F | 0x58, V_0F | 0x58},
+    [IR_SUB] = {V_0F | 0xf8, V_0F | 0xf9, V_0F | 0xfa, V_0F | 0xfb, X_0F | 0x5c, V_0F | 0x5c},
+    [IR_MUL] = {0, V_0F | 0xd5, V_38 | 0x40, 0, X_0F | 0x59, V_0F | 0x59},
+    [IR_DIV] = {[FLOATS] = X_0F | 0x5e, V_0F | 0x5e},
+    [IR_AND] = {V_AND, V_AND, V_AND, V_AND, V_AND, V_AND},
+    [IR_OR] = {V_OR, V_OR, V_OR, V_OR, V_OR, V_OR},
+    [IR_XOR] = {V_XOR, V_XOR, V_XOR, V_XOR, V_XOR, V_XOR},
+    [IR_SHL] = {[INTS] = V_38 | 0x47, X_WIDE | V_38 | 0x47},
+    [IR_SHR] = {[INTS] = V_38 | 0x46},
+    [IR_USHR] = {[INTS] = V_38 | 0x45, X_WIDE | V_38 | 0x45},
+    [IR_MIN] = {V_38 | 0x38, V_0F | 0xea, V_38 | 0x39, 0, X_0F | 0x5d, V_0F | 0x5d},
+    [IR_MAX] = {V_38 | 0x3c, V_0F | 0xee, V_38 | 0x3d, 0, X_0F | 0x5f, V_0F | 0x5f},
+    [IR_FMA] = {[FLOATS] = V_38 | 0xb8, X_WIDE | V_38 | 0xb8},
+    [IR_COMPARE] = {V_0F | 0x64, V_0F | 0x65, V_0F | 0x66, V_38 | 0x37, X_0F | 0xc2, V_0F | 0xc2},
+    [IR_ABS] = {V_38 | 0x1c, V_38 | 0x1d, V_38 | 0x1e},
+    [IR_SQRT] = {[FLOATS] = X_0F | 0x51, V_0F | 0x51},
+    [IR_ROUND] = {[DOUBLES] = V_3A | 0x09},
+};
+
+/* By what they read and what they make. Those to ints are wrong for NaN and for large values. */
+static const uint32_t conversions[LANE_KINDS][LANE_KINDS] = {
+    [BYTES] = {[SHORTS] = V_38 | 0x20, [INTS] = V_38 | 0x21},
+    [SHORTS] = {[INTS] = V_38 | 0x23},
+    [INTS] = {[LONGS] = V_38 | 0x25, [FLOATS] = X_0F | 0x5b, [DOUBLES] = X_F3 | X_0F | 0xe6},
+    [FLOATS] = {[INTS] = X_F3 | X_0F | 0x5b, [DOUBLES] = X_0F | 0x5a},
+    [DOUBLES] = {[INTS] = V_0F | 0xe6, [FLOATS] = V_0F | 0x5a},
+};
+enum { WITH_ZEROS = 0x10 }; /* Added to an opcode that extends integers. */
+
+static LaneKind kind_of(JavaType type) {
+    return type_is_float(type) ? (type == TYPE_FLOAT ? FLOATS : DOUBLES) : (LaneKind)__builtin_ctz(type_size(type));
+}
+
+static bool is_shift(IrOp op) { return op >= IR_SHL && op <= IR_USHR; }
+
+static bool narrows(const VectorStep *step) {
+    return !type_is_float(step->type) && !type_is_float(step->source) &&
+           type_size(step->type) < type_size(step->source);
+}
+
+uint32_t target_vector_size(void) { return CPU_FEATURE_ACTIVE(AVX2) ? YMM_SIZE : 0; }
+int target_vector_registers(void) { return SCRATCH_A; }
+
+bool target_supports_step(const VectorStep *step) {
+    const LaneKind kind = kind_of(step->type);
+    if (is_shift(step->op)) return kind >= (step->input_count == 1 ? SHORTS : INTS);
+    switch (step->op) {
+    case IR_CONSTANT ... IR_PHI:
+    case IR_SELECT:
+    case IR_REINTERPRET:
+    case IR_LOAD:
+    case IR_STORE: return true;
+    case IR_CONVERT: return narrows(step) || conversions[kind_of(step->source)][kind];
+    case IR_MUL:
+    case IR_MIN:
+    case IR_MAX:
+    case IR_ABS: return kind == LONGS || opcodes[step->op][kind];
+    default: return step->op < COUNT_OF(opcodes) && opcodes[step->op][kind];
+    }
+}
+
+typedef struct {
+    Emitter *e;
+    const Node *node;
+    const VectorKernel *kernel;
+    int copy;        /* Of the body, in the unrolled loop. */
+    uint32_t length; /* X_YMM or 0, for the current step. */
+} Vectors;
+
+static uint32_t size_of(const Vectors *v, JavaType type) { return v->kernel->lanes * type_size(type); }
+static uint32_t length_of(const Vectors *v, JavaType type) { return size_of(v, type) == YMM_SIZE ? X_YMM : 0; }
+
+static const VectorStep *input_of(const Vectors *v, const VectorStep *step, int index) {
+    return &v->kernel->steps[step->inputs[index]];
+}
+static int register_of(const Vectors *v, const VectorStep *step) {
+    return step->reg + (step_is_accumulator(step) ? v->copy : 0);
+}
+static int input_register(const Vectors *v, const VectorStep *step, int index) {
+    return register_of(v, input_of(v, step, index));
+}
+
+static void apply(const Vectors *v, uint32_t opcode, int to, int left, int right) {
+    x86_vex(&v->e->a, v->length | opcode, to, left, direct(right));
+}
+static void apply_with(const Vectors *v, uint32_t opcode, int to, int left, int right, int byte) {
+    apply(v, opcode, to, left, right);
+    x86_byte(&v->e->a, (uint8_t)byte);
+}
+static void apply_to_one(const Vectors *v, uint32_t opcode, int to, int from) { apply(v, opcode, to, 0, from); }
+static void copy(const Vectors *v, int to, int from) {
+    if (to != from) apply_to_one(v, V_MOVE, to, from);
+}
+static void clear(const Vectors *v, int reg) { apply(v, V_XOR, reg, reg, reg); }
+static void blend(const Vectors *v, int to, int mask, int yes, int no) {
+    apply_with(v, V_3A | 0x4c, to, no, yes, mask << 4);
+}
+static void shift_by(const Vectors *v, IrOp op, LaneKind kind, int to, int from, int64_t count) {
+    apply_with(v, V_0F | (0x70 + kind), op == IR_SHL ? 6 : op == IR_SHR ? 4 : 2, to, from, (int)count);
+}
+static void take_high_half(const Vectors *v, int to, int from) { apply_with(v, V_EXTRACT_HALF, from, 0, to, 1); }
+
+/* Arithmetic. */
+
+static void find_negative_longs(const Vectors *v, int to, int from) {
+    clear(v, to);
+    apply(v, opcodes[IR_COMPARE][LONGS], to, to, from);
+}
+
+static void multiply_longs(const Vectors *v, int to, int left, int right) {
+    enum { LOW_HALVES = V_0F | 0xf4 };
+    shift_by(v, IR_USHR, LONGS, SCRATCH_A, left, 32);
+    apply(v, LOW_HALVES, SCRATCH_A, SCRATCH_A, right);
+    shift_by(v, IR_USHR, LONGS, SCRATCH_B, right, 32);
+    apply(v, LOW_HALVES, SCRATCH_B, SCRATCH_B, left);
+    apply(v, opcodes[IR_ADD][LONGS], SCRATCH_A, SCRATCH_A, SCRATCH_B);
+    shift_by(v, IR_SHL, LONGS, SCRATCH_A, SCRATCH_A, 32);
+    apply(v, LOW_HALVES, SCRATCH_B, left, right);
+    apply(v, opcodes[IR_ADD][LONGS], to, SCRATCH_A, SCRATCH_B);
+}
+
+/* The processor gives its second operand for two zeros and for a NaN. */
+static void choose_floats(const Vectors *v, IrOp op, LaneKind kind, int to, int left, int right) {
+    apply(v, opcodes[op][kind], SCRATCH_A, left, right);
+    apply(v, opcodes[op][kind], SCRATCH_B, right, left);
+    apply(v, op == IR_MIN ? V_OR : V_AND, SCRATCH_A, SCRATCH_A, SCRATCH_B);
+    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, right, right, ARE_UNORDERED);
+    blend(v, SCRATCH_A, SCRATCH_B, right, SCRATCH_A);
+    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, left, left, ARE_UNORDERED);
+    blend(v, to, SCRATCH_B, left, SCRATCH_A);
+}
+
+/* Leaves SCRATCH_C alone. */
+static void combine(const Vectors *v, IrOp op, LaneKind kind, int to, int left, int right) {
+    if (op == IR_MUL && kind == LONGS) return multiply_longs(v, to, left, right);
+    if ((op != IR_MIN && op != IR_MAX) || kind < LONGS) return apply(v, opcodes[op][kind], to, left, right);
+    if (kind != LONGS) return choose_floats(v, op, kind, to, left, right);
+    apply(v, opcodes[IR_COMPARE][LONGS], SCRATCH_A, left, right);
+    blend(v, to, SCRATCH_A, op == IR_MAX ? left : right, op == IR_MAX ? right : left);
+}
+
+static bool holds_ints(const VectorStep *longs) {
+    if (longs->op == IR_CONSTANT) return !longs->slope && longs->bits == (int32_t)longs->bits;
+    return longs->op == IR_CONVERT && longs->source == TYPE_INT;
+}
+
+static void emit_binary(const Vectors *v, const VectorStep *step) {
+    const int left = input_register(v, step, 0), right = input_register(v, step, 1);
+    if (step->op == IR_MUL && step->type == TYPE_LONG && holds_ints(input_of(v, step, 0)) &&
+        holds_ints(input_of(v, step, 1)))
+        return apply(v, V_38 | 0x28, step->reg, left, right);
+    combine(v, step->op, kind_of(step->type), step->reg, left, right);
+}
+
+/* Longs have no signed shift, so the negative ones are inverted around an unsigned one. */
+static void emit_shift(const Vectors *v, const VectorStep *step) {
+    const LaneKind kind = kind_of(step->type);
+    const bool inverts = step->op == IR_SHR && kind == LONGS;
+    const IrOp op = inverts ? IR_USHR : step->op;
+    const int from = inverts ? SCRATCH_B : input_register(v, step, 0), to = inverts ? SCRATCH_B : step->reg;
+    if (inverts) {
+        find_negative_longs(v, SCRATCH_A, input_register(v, step, 0));
+        apply(v, V_XOR, SCRATCH_B, SCRATCH_A, input_register(v, step, 0));
+    }
+    if (step->input_count == 1)
+        shift_by(v, op, kind, to, from, step->bits);
+    else
+        apply(v, opcodes[op][kind], to, from, input_register(v, step, 1));
+    if (inverts) apply(v, V_XOR, step->reg, SCRATCH_A, SCRATCH_B);
+}
+
+static void emit_abs(const Vectors *v, const VectorStep *step) {
+    const int from = input_register(v, step, 0);
+    if (step->type != TYPE_LONG) return apply_to_one(v, opcodes[IR_ABS][kind_of(step->type)], step->reg, from);
+    find_negative_longs(v, SCRATCH_A, from);
+    apply(v, V_XOR, SCRATCH_B, SCRATCH_A, from);
+    apply(v, opcodes[IR_SUB][LONGS], step->reg, SCRATCH_B, SCRATCH_A);
+}
+
+static void emit_fma(const Vectors *v, const VectorStep *step) {
+    copy(v, SCRATCH_A, input_register(v, step, 2));
+    apply(v, opcodes[IR_FMA][kind_of(step->type)], SCRATCH_A, input_register(v, step, 0), input_register(v, step, 1));
+    copy(v, step->reg, SCRATCH_A);
+}
+
+static void emit_compare(const Vectors *v, const VectorStep *step) {
+    static const uint32_t are_equal[] = {V_0F | 0x74, V_0F | 0x75, V_0F | 0x76, V_38 | 0x29};
+    /* By condition, and by whether it holds of unordered floats. */
+    static const uint8_t predicates[][2] = {
+        [IF_EQ] = {0, 8}, [IF_NE] = {12, 4}, [IF_LT] = {1, 9}, [IF_GE] = {13, 5}, [IF_GT] = {14, 6}, [IF_LE] = {2, 10}};
+    const LaneKind kind = kind_of(step->type);
+    const bool is_float = type_is_float(step->type);
+    apply(v, !is_float && step->condition == IF_EQ ? are_equal[kind] : opcodes[IR_COMPARE][kind], step->reg,
+          input_register(v, step, 0), input_register(v, step, 1));
+    if (is_float) x86_byte(&v->e->a, predicates[step->condition][step->bits]);
+}
+
+/* Conversions. */
+
+/* Keeps the low half of each lane. Packing saturates, so the high half is first made its sign. Uses SCRATCH_C. */
+static void halve(Vectors v, LaneKind kind, int to, int from) {
+    enum { SHUFFLE = X_0F | 0xc6, EVEN_INTS = 0x88 };
+    if (kind != LONGS) {
+        shift_by(&v, IR_SHL, kind, to, from, 4 << kind);
+        shift_by(&v, IR_SHR, kind, to, to, 4 << kind);
+        from = to;
+    }
+    const int high = v.length ? SCRATCH_C : from;
+    if (v.length) take_high_half(&v, high, from);
+    v.length = 0;
+    if (kind == LONGS)
+        apply_with(&v, SHUFFLE, to, from, high, EVEN_INTS);
+    else
+        apply(&v, kind == INTS ? V_0F | 0x6b : V_0F | 0x63, to, from, high);
+}
+
+/* The processor gives the least int for NaN and for anything out of range. */
+static void emit_to_ints(const Vectors *v, const VectorStep *step) {
+    const LaneKind kind = kind_of(step->source);
+    const int from = input_register(v, step, 0);
+    Vectors ints = *v;
+    ints.length = length_of(v, TYPE_INT);
+    apply_to_one(v, conversions[kind][INTS], SCRATCH_A, from);
+    clear(v, SCRATCH_B);
+    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, from, SCRATCH_B, IS_GREATER);
+    if (kind == DOUBLES) halve(*v, LONGS, SCRATCH_B, SCRATCH_B);
+    apply(&ints, V_AND, SCRATCH_B, SCRATCH_B, SCRATCH_A);
+    shift_by(&ints, IR_SHR, INTS, SCRATCH_B, SCRATCH_B, 31);
+    apply(&ints, V_XOR, SCRATCH_A, SCRATCH_A, SCRATCH_B);
+    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, from, from, ARE_ORDERED);
+    if (kind == DOUBLES) halve(*v, LONGS, SCRATCH_B, SCRATCH_B);
+    apply(&ints, V_AND, step->reg, SCRATCH_A, SCRATCH_B);
+}
+
+static void emit_convert(Vectors v, const VectorStep *step) {
+    const int from = input_register(&v, step, 0);
+    v.length |= length_of(&v, step->source);
+    if (narrows(step)) return halve(v, kind_of(step->source), step->reg, from);
+    if (type_is_float(step->source) && step->type == TYPE_INT) return emit_to_ints(&v, step);
+    apply_to_one(&v, conversions[kind_of(step->source)][kind_of(step->type)], step->reg, from);
+}
+
+/* Scalars and memory. */
+
+static void broadcast_r11(const Vectors *v, const VectorStep *step) {
+    static const uint8_t by_size[] = {[1] = 0x78, [2] = 0x79, [4] = 0x58, [8] = 0x59};
+    x86_vex(&v->e->a, X_WIDE | X_MOVD, step->reg, 0, direct(R11));
+    apply_to_one(v, V_38 | by_size[type_size(step->type)], step->reg, step->reg);
+}
+
+static void emit_constant(const Vectors *v, const VectorStep *step) {
+    Assembler *a = &v->e->a;
+    if (!step->slope) {
+        x86_load_number(a, R11, step->bits);
+        return broadcast_r11(v, step);
+    }
+    int64_t words[YMM_SIZE / sizeof(int64_t)] = {0};
+    const size_t size = type_size(step->type);
+    for (uint32_t lane = 0; lane < v->kernel->lanes; lane++)
+        memcpy((char *)words + lane * size, &(int64_t){step->bits + lane * step->slope}, size);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        const int half = i < 2 ? step->reg : SCRATCH_A;
+        x86_load_number(a, R11, words[i]);
+        x86_vex(a, X_WIDE | (i % 2 ? V_3A | 0x22 : X_MOVD), half, i % 2 ? half : 0, direct(R11));
+        if (i % 2) x86_byte(a, 1);
+    }
+    apply_with(v, V_INSERT_HALF, step->reg, step->reg, SCRATCH_A, 1);
+}
+
+static Operand address_of(const Vectors *v, const VectorStep *step, JavaType element) {
+    const int lanes = (int)v->kernel->lanes, size = (int)type_size(element);
+    const int lowest = v->kernel->descends ? 1 - (v->copy + 1) * lanes : v->copy * lanes;
+    return indexed(v->node->input_regs[step->operand], RAX, __builtin_ctz((uint32_t)size),
+                   (int32_t)step->bits + lowest * size);
+}
+
+static void emit_load(const Vectors *v, const VectorStep *step) {
+    const bool extends = type_size(step->source) < type_size(step->type);
+    const uint32_t size = size_of(v, step->type);
+    ASSERT(size >= YMM_SIZE / 2, "a load would read past its lanes");
+    const uint32_t opcode =
+        extends ? conversions[kind_of(step->source)][kind_of(step->type)] + (step->source == TYPE_CHAR ? WITH_ZEROS : 0)
+                : V_MOVE;
+    x86_vex(&v->e->a, v->length | opcode, step->reg, 0, address_of(v, step, step->source));
+}
+
+static void emit_store(const Vectors *v, const VectorStep *step) {
+    const uint32_t size = size_of(v, step->type);
+    const uint32_t opcode = size == 4 ? X_MOVD_TO : size == 8 ? V_0F | 0xd6 : V_MOVE_TO;
+    x86_vex(&v->e->a, v->length | opcode, input_register(v, step, 0), 0, address_of(v, step, step->type));
+}
+
+static void emit_step(Vectors *v, const VectorStep *step) {
+    const LaneKind kind = kind_of(step->type);
+    v->length = length_of(v, step->type);
+    switch (step->op) {
+    case IR_CONSTANT: return emit_constant(v, step);
+    case IR_PARAMETER: emit_input(v->e, R11, v->node, step->operand); return broadcast_r11(v, step);
+    case IR_PHI: return;
+    case IR_SHL ... IR_USHR: return emit_shift(v, step);
+    case IR_FMA: return emit_fma(v, step);
+    case IR_COMPARE: return emit_compare(v, step);
+    case IR_SELECT:
+        return blend(v, step->reg, input_register(v, step, 0), input_register(v, step, 1), input_register(v, step, 2));
+    case IR_ABS: return emit_abs(v, step);
+    case IR_SQRT: return apply_to_one(v, opcodes[IR_SQRT][kind], step->reg, input_register(v, step, 0));
+    case IR_ROUND:
+        return apply_with(v, opcodes[IR_ROUND][kind], step->reg, 0, input_register(v, step, 0),
+                          (int)step->bits | ROUND_QUIETLY);
+    case IR_CONVERT: return emit_convert(*v, step);
+    case IR_REINTERPRET:
+        return apply_to_one(v, conversions[INTS][LONGS] + WITH_ZEROS, step->reg, input_register(v, step, 0));
+    case IR_LOAD: return emit_load(v, step);
+    case IR_STORE: return emit_store(v, step);
+    default: return emit_binary(v, step);
+    }
+}
+
+/* The loops. */
+
+#define FOR_STEPS(step, kernel)                                                                           \
+    for (const VectorStep *step = (kernel)->steps; step < (kernel)->steps + (kernel)->step_count; step++) \
+        if (step->is_used)
+
+static void set_phi(Vectors *v, const VectorStep *phi, int input) {
+    v->length = length_of(v, phi->type);
+    copy(v, register_of(v, phi), input_register(v, phi, input));
+}
+
+static void emit_invariants(Vectors *v) {
+    FOR_STEPS(step, v->kernel) {
+        if (step->is_invariant) emit_step(v, step);
+        for (; step->op == IR_PHI && v->copy < (step->accumulates ? VECTOR_UNROLLING : 1); v->copy++)
+            set_phi(v, step, 0);
+        v->copy = 0;
+    }
+}
+
+static void emit_body(Vectors *v) {
+    FOR_STEPS(step, v->kernel) {
+        if (!step->is_invariant) emit_step(v, step);
+    }
+    FOR_STEPS(step, v->kernel) {
+        if (step->op == IR_PHI) set_phi(v, step, 1);
+    }
+}
+
+/* Runs for as long as the turns that are left fill `copies` vectors. */
+static void emit_loop(Vectors *v, int copies) {
+    Assembler *a = &v->e->a;
+    const int32_t turns = copies * (int32_t)v->kernel->lanes;
+    const Label again = x86_label(a), done = x86_label(a);
+    emit_input(v->e, R11, v->node, 0);
+    x86_alu_immediate(a, 0, ALU_AND, direct(R11), immediate(-turns));
+    if (v->kernel->descends) x86_op(a, X_WIDE | X_UNARY, UNARY_NEG, direct(R11));
+    x86_alu(a, X_WIDE, ALU_CMP, RAX, direct(R11));
+    x86_jump(a, CC_E, done);
+    x86_bind(a, again);
+    for (; v->copy < copies; v->copy++) emit_body(v);
+    v->copy = 0;
+    x86_alu_immediate(a, X_WIDE, v->kernel->descends ? ALU_SUB : ALU_ADD, direct(RAX), immediate(turns));
+    x86_alu(a, X_WIDE, ALU_CMP, RAX, direct(R11));
+    x86_jump(a, CC_NE, again);
+    x86_bind(a, done);
+}
+
+/* Folds the copies into one, and then that onto its low half, until one lane is left. */
+static void emit_reduction(Vectors *v, const VectorStep *accumulator) {
+    enum { SHIFT_BYTES = V_0F | 0x73, RIGHT = 3 };
+    const IrOp op = v->kernel->reduction;
+    const LaneKind kind = kind_of(accumulator->type);
+    const int reg = accumulator->reg;
+    v->length = length_of(v, accumulator->type);
+    for (int i = 1; i < VECTOR_UNROLLING; i++) combine(v, op, kind, reg, reg, reg + i);
+    v->length = 0;
+    for (uint32_t half = size_of(v, accumulator->type) / 2; half >= type_size(accumulator->type); half /= 2) {
+        if (half == YMM_SIZE / 2)
+            take_high_half(v, SCRATCH_C, reg);
+        else
+            apply_with(v, SHIFT_BYTES, RIGHT, SCRATCH_C, reg, (int)half);
+        combine(v, op, kind, reg, reg, SCRATCH_C);
+    }
+    x86_vex(&v->e->a, width_of(v->node) | X_MOVD_TO, reg, 0, direct(v->node->reg));
+}
+
+/* The scalar instructions have no VEX prefix, and are slow until the high halves have been cleared. */
+void emit_vector_loop(Emitter *e, const Node *node) {
+    static const uint8_t vzeroupper[] = {0xc5, 0xf8, 0x77};
+    Vectors v = {.e = e, .node = node, .kernel = node->kernel};
+    emit_invariants(&v);
+    x86_load_number(&e->a, RAX, 0);
+    emit_loop(&v, VECTOR_UNROLLING);
+    emit_loop(&v, 1);
+    FOR_STEPS(step, v.kernel) {
+        if (step_is_accumulator(step)) emit_reduction(&v, step);
+    }
+    for (size_t i = 0; i < sizeof vzeroupper; i++) x86_byte(&e->a, vzeroupper[i]);
+}
