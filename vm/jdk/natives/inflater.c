@@ -59,6 +59,12 @@ static Bytes input_of(const Value *args) {
     return (Bytes){(const uint8_t *)array_data(args[INPUT].ref) + args[INPUT_OFFSET].i, (size_t)args[INPUT_LENGTH].i};
 }
 
+static uint8_t *output_of(const Value *args) { return (uint8_t *)array_data(args[OUTPUT].ref) + args[OUTPUT_OFFSET].i; }
+
+static int64_t answer_of(size_t read, size_t written, bool is_finished) {
+    return (int64_t)is_finished << FINISHED_SHIFT | (int64_t)written << WRITTEN_SHIFT | (int64_t)read;
+}
+
 /* For the caller to free. NULL if the input is not one whole small stream. */
 static Inflated *decompress(Bytes input, size_t *length) {
     if (!deflate_is_unambiguous(input) || !mutex_try_lock(&scratch_lock)) return NULL;
@@ -76,10 +82,7 @@ static Inflated *decompress(Bytes input, size_t *length) {
 }
 
 /* Null if the input is not one whole small stream, or with an exception pending. */
-static Ref inflate_whole(Thread *t, const Value *args) {
-    const Bytes input = input_of(args);
-    const PackedClass *file = packed_find(input, 0);
-    if (file) return unpack(t, file);
+static Ref inflate_whole(Thread *t, Bytes input) {
     size_t length;
     Inflated *inflated = decompress(input, &length);
     if (!inflated) return 0;
@@ -94,9 +97,8 @@ static int64_t hand_over(Ref array, size_t done, const Value *args) {
     const Inflated *inflated = array_data(array);
     const size_t left = (size_t)array_length(array) - sizeof *inflated - done,
                  count = MIN(left, (size_t)args[OUTPUT_LENGTH].i);
-    memcpy((uint8_t *)array_data(args[OUTPUT].ref) + args[OUTPUT_OFFSET].i, inflated->text + done, count);
-    const int64_t ending = (int64_t)1 << FINISHED_SHIFT | (left ? inflated->input_length : 0);
-    return (int64_t)count << WRITTEN_SHIFT | (count == left ? ending : 0);
+    memcpy(output_of(args), inflated->text + done, count);
+    return answer_of(count == left ? inflated->input_length : 0, count, count == left);
 }
 
 enum { MOST_STEPS = 80 };
@@ -153,11 +155,9 @@ static void add_step(Session *session, InflateStep step) {
 
 static int64_t replay(Session *session, const Value *args) {
     const InflateStep step = session->file->steps[session->step_count];
-    memcpy((uint8_t *)array_data(args[OUTPUT].ref) + args[OUTPUT_OFFSET].i,
-           session->bytes + session->input_length + session->written, step.written);
+    memcpy(output_of(args), session->bytes + session->input_length + session->written, step.written);
     add_step(session, step);
-    const bool is_last = session->step_count == session->file->step_count;
-    return (int64_t)is_last << FINISHED_SHIFT | (int64_t)step.written << WRITTEN_SHIFT | step.read;
+    return answer_of(step.read, step.written, session->step_count == session->file->step_count);
 }
 
 /* Inflating it again shows that the stream needs no dictionary. */
@@ -240,10 +240,23 @@ NATIVE(end_inflater, INFLATER ".end") { return leave_stream(t, args, result); }
 NATIVE(inflate_bytes, INFLATER ".inflateBytesBytes") {
     const Ref self = args[SELF].ref;
     if (!FIELD(bool, self, INFLATER, "vmIsPrivate")) return inflate_in_public(t, args, result);
+    if (FIELD(bool, self, INFLATER, "finished")) {
+        result->j = answer_of(0, 0, true);
+        return true;
+    }
     const int64_t done = FIELD(int64_t, self, INFLATER, "bytesWritten");
     if (!done) {
         const bool may_try = args[INPUT_LENGTH].i && !FIELD(int64_t, self, INFLATER, "bytesRead");
-        SET_REF_FIELD(self, INFLATER, "vmInflated", may_try ? inflate_whole(t, args) : 0);
+        const PackedClass *file = may_try ? packed_find(input_of(args), 0) : NULL;
+        if (file && file->length <= (uint32_t)args[OUTPUT_LENGTH].i &&
+            packed_unpack(file, output_of(args), file->length)) {
+            result->j = answer_of(file->input_used, file->length, true);
+            return true;
+        }
+        SET_REF_FIELD(self, INFLATER, "vmInflated",
+                      file      ? unpack(t, file)
+                      : may_try ? inflate_whole(t, input_of(args))
+                                : 0);
         if (t->exception) return false;
     }
     const Ref array = FIELD(Ref, self, INFLATER, "vmInflated");
