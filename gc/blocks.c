@@ -105,8 +105,12 @@ static bool commit_up_to(size_t end, size_t slack) {
         !gc_table_commit(heap.blocks, sizeof(Block), BLOCK_GRANULES, block_start(end)) ||
         !commit_memory(ref_address(block_start(heap.committed)), bytes_of(end - heap.committed), slack))
         return false;
-    heap.committed = end;
+    __atomic_store_n(&heap.committed, end, __ATOMIC_RELEASE);
     return true;
+}
+
+bool gc_may_read(Ref object) {
+    return object >= HEAP_START && object / BLOCK_GRANULES < __atomic_load_n(&heap.committed, __ATOMIC_ACQUIRE);
 }
 
 /* Growing by a quarter takes few system calls. Near the system's limit it grows by what is needed. */

@@ -228,6 +228,9 @@ Ref gc_next_weak(void);
 /* For GcClient.update_weak. `object` may be null. */
 Ref gc_moved_to(Ref object);
 
+/* Whether any value, taken for an object, leads to a part of the heap that can be read. Any thread may call. */
+bool gc_may_read(Ref object);
+
 /* Whether the old objects are being marked beside the program. */
 bool gc_is_marking(void);
 
