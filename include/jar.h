@@ -12,6 +12,9 @@ typedef struct {
     bool has_prefix;    /* It does not start with an entry. */
     bool is_signed;     /* Has a signature file in META-INF. */
     bool has_versions;  /* Has entries in META-INF/versions. */
+    /* The CRC and size of the class file that has the highest CRC, or 0. This is a MinHash: two jars agree on it about
+     * as often as a class of one is in the other. So it nearly always outlasts an edit and a rebuild. */
+    uint64_t likeness;
     /* META-INF/MANIFEST.MF and META-INF/INDEX.LIST. `items` is NULL for one that it lacks. */
     ByteVec manifest, index;
     Bytes opened_parts[JAR_OPENED_PARTS]; /* They lie in the jar's own bytes. */

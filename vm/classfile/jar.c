@@ -139,7 +139,8 @@ static bool has_name(const Entry *entry, const char *name) {
 }
 
 static bool has_suffix(const Entry *entry, const char *suffix) {
-    return !strncasecmp(entry->name + entry->file.name_length - strlen(suffix), suffix, strlen(suffix));
+    return entry->file.name_length > strlen(suffix) &&
+           !strncasecmp(entry->name + entry->file.name_length - strlen(suffix), suffix, strlen(suffix));
 }
 
 /* Those of an entry's sizes and offset that do not fit in 32 bits lie in an extra field, in this order. */
@@ -202,6 +203,8 @@ bool jar_survey(Bytes jar, JarSurvey *out, Error *error) {
         (Bytes){directory.entries.data, (size_t)(jar.data + jar.length - directory.entries.data)};
     const Entry *manifest = NULL, *index = NULL;
     for (const Entry *entry; (entry = next_entry(&directory.entries));) {
+        const uint64_t likeness = (uint64_t)entry->file.crc << 32 | entry->file.size;
+        if (likeness > out->likeness && has_suffix(entry, ".class")) out->likeness = likeness;
         if (!is_metadata(entry)) continue;
         out->is_signed |= has_suffix(entry, ".SF") || has_suffix(entry, ".RSA") || has_suffix(entry, ".DSA") ||
                           has_suffix(entry, ".EC");
@@ -280,7 +283,7 @@ static bool fill_index(JarIndex *index, Bytes jar, const char *suffix, Error *er
     if (!find_directory(jar, &directory, error)) return false;
     index->prefix_size = jar.length - directory.archive.length;
     for (const Entry *entry; (entry = next_entry(&directory.entries));)
-        if (entry->file.name_length > strlen(suffix) && has_suffix(entry, suffix)) add_to_index(index, entry);
+        if (has_suffix(entry, suffix)) add_to_index(index, entry);
     return check_all_read(directory.entries, error);
 }
 
