@@ -137,6 +137,13 @@ bool blocks_initialize(size_t capacity, Ref end, bool (*commit_tables)(Ref end),
             error_from_errno(error, "cannot commit memory for the heap"));
 }
 
+void blocks_pretouch(size_t granules) {
+    const size_t end = FIRST_BLOCK + MIN(granules / BLOCK_GRANULES, heap.capacity);
+    while (heap.committed < end && make_usable(heap.committed + 1)) continue;
+    volatile char *const start = ref_address(HEAP_START);
+    for (size_t at = 0; at < bytes_of(MIN(end, heap.committed) - FIRST_BLOCK); at += PAGE_BYTES) start[at] = 0;
+}
+
 /* None of them is in use. */
 static void release(size_t first, size_t end) {
     size_t dirty = 0;

@@ -29,6 +29,8 @@ static inline bool blocks_is_old(Ref object) {
 
 /* The heap has the addresses below `end`. `commit_tables` makes the caller's own tables writable up to a place. */
 bool blocks_initialize(size_t capacity, Ref end, bool (*commit_tables)(Ref end), Error *error);
+/* Before the first allocation: has the OS back the lowest `granules` now, as far as it will commit them. */
+void blocks_pretouch(size_t granules);
 
 /* Any running thread may call those that follow. */
 

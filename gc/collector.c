@@ -57,6 +57,7 @@ bool gc_initialize(const GcOptions *options, const GcClient *client, Error *erro
     cycle_initialize(end);
     if (!blocks_initialize(gc.capacity, end, commit_tables, error))
         return error_wrap(error, "cannot start GC policy '%s'", gc.policy->name);
+    if (options->pretouches) blocks_pretouch(options->initial_size / GC_GRANULE);
     plan_next();
     return true;
 }

@@ -48,7 +48,7 @@ typedef struct {
     uint32_t gc_stress;           /* Collect at every Nth allocation; 0 for never. */
     bool gc_stress_moves, gc_stress_marks, gc_verify;
     size_t pause_goal_millis; /* 0 for the default. */
-    bool ignore_explicit_gc, explicit_gc_is_concurrent;
+    bool ignore_explicit_gc, explicit_gc_is_concurrent, pretouches_heap;
     int64_t soft_millis_per_free_mb; /* How long an unused soft reference lasts. */
     const char *gc_log;              /* A path, or NULL. */
     bool fixed_salt;                 /* Immutable sets and maps have the same order in every run. */

@@ -256,6 +256,17 @@ START_TEST(freed_memory_returns_to_the_os) {
 }
 END_TEST
 
+START_TEST(a_pretouched_initial_size_is_resident_and_stays_so) {
+    const size_t initial = UNIT_HEAP_SIZE / 4 * 3;
+    start((GcOptions){.policy = collecting_policies[_i], .initial_size = initial, .pretouches = true});
+    ck_assert_uint_eq(resident_bytes(), initial);
+    grow_list(initial / 2 / 32);
+    roots[0] = 0;
+    gc_collect();
+    ck_assert_uint_ge(resident_bytes(), initial);
+}
+END_TEST
+
 /* The objects hang from one array, and each has its index for an id. The newest few are pinned as well. */
 enum { PATTERN_HEAP = 8 * MB, PATTERN_SLOTS = 1 << 15, PATTERN_PINS = 64, PATTERN_SEEDS = 12 };
 
@@ -480,6 +491,7 @@ Suite *test_suite(void) {
         the_smallest_gaps_are_used_before_giving_up,
         a_weak_slot_is_cleared_only_when_its_target_dies,
         freed_memory_returns_to_the_os,
+        a_pretouched_initial_size_is_resident_and_stays_so,
         everything_moves_but_what_is_pinned,
         scattered_survivors_do_not_hold_on_to_memory,
     };

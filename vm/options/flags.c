@@ -51,6 +51,7 @@ static const Binding bindings[] = {
     {"MaxFDLimit", NEGATED(keeps_file_limit)},
     {"DisableExplicitGC", SWITCH(ignore_explicit_gc)},
     {"ExplicitGCInvokesConcurrent", SWITCH(explicit_gc_is_concurrent)},
+    {"AlwaysPreTouch", SWITCH(pretouches_heap)},
     {"MaxGCPauseMillis", SIZE(pause_goal_millis)},
     {"SoftRefLRUPolicyMSPerMB", MEMBER(AS_INT64, int64_t, soft_millis_per_free_mb), 0,
      INT64_MAX / (SPACE_MAX_HEAP / SPACE_MB)},

@@ -146,6 +146,7 @@ bool heap_initialize(Error *error) {
     const GcOptions options = {.policy = vm_options.gc_policy,
                                .initial_size = vm_options.initial_heap,
                                .max_size = vm_options.max_heap,
+                               .pretouches = vm_options.pretouches_heap,
                                .threads = (uint32_t)vm_options.processor_count,
                                .pause_goal_millis = (uint32_t)MIN(vm_options.pause_goal_millis, UINT32_MAX),
                                .stress = vm_options.gc_stress,
