@@ -98,7 +98,9 @@ void tags_flush_freed(Thread *t) {
 }
 
 static void *send_for_ever(JNI_UNUSED void *argument) {
-    for (Thread *t = thread_adopt(true);;) {
+    Thread *t;
+    while (!(t = thread_adopt(true))) sleep(1); /* Until another thread has ended. */
+    for (;;) {
         const uint32_t seen = __atomic_load_n(&batches, __ATOMIC_ACQUIRE);
         tags_flush_freed(t);
         thread_block(t);

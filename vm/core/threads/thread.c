@@ -33,6 +33,8 @@ enum {
     MOST_THREADS = 1 << 19,
 };
 
+uint32_t threads_limit = MOST_THREADS;
+
 static __thread Thread *current;
 /* An attached thread gets its own signal mask back. */
 static __thread bool is_adopted;
@@ -100,9 +102,13 @@ void thread_reset_peak(void) {
     mutex_unlock(&records_lock);
 }
 
-/* A blocked thread in the world's list. The caller must not be running. */
+/* A blocked thread in the world's list, or NULL if there are too many. The caller must not be running. */
 static Thread *record_open(Ref object, bool daemon) {
     mutex_lock(&records_lock);
+    if (counts.live >= threads_limit) {
+        mutex_unlock(&records_lock);
+        return NULL;
+    }
     Thread *t = spare_records;
     if (t)
         spare_records = t->next;
@@ -112,7 +118,7 @@ static Thread *record_open(Ref object, bool daemon) {
     t->hash_counter = last_hash_start += GOLDEN_RATIO_64;
     t->lock_id = t->id;
     t->current = object;
-    if (t->id > MOST_THREADS) fatal("there are over %d threads", MOST_THREADS);
+    ASSERT(t->id <= MOST_THREADS, "a thread has the lock id of a virtual one");
     counts.started++;
     counts.live++;
     if (counts.live > counts.peak) counts.peak = counts.live;
@@ -254,11 +260,18 @@ void thread_start_deferred(void) {
     while (deferred.count && spawn_for_object(deferred.items[deferred.count - 1])) deferred.count--;
 }
 
+static bool refuse_thread(Thread *t) {
+    const char *message = "unable to create native thread: possibly out of memory or process/resource limits reached";
+    if (agents_want(EVENT_RESOURCE_EXHAUSTED)) vm_hooks.agents.note_exhaustion(t, message);
+    return throw_new(t, "java/lang/OutOfMemoryError", "%s", message);
+}
+
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     const bool daemon = THREAD_HELD_FIELD(uint8_t, object, "daemon");
     thread_block(t);
     Thread *const child = record_open(object, daemon);
     thread_unblock(t);
+    if (!child) return refuse_thread(t);
     child->body = body;
     thread_object_bind(child);
     if (defer(child) || spawn_for_object(child)) return true;
@@ -266,9 +279,7 @@ bool thread_start(Thread *t, Ref object, void (*body)(Thread *t)) {
     thread_block(t);
     record_close(child);
     thread_unblock(t);
-    const char *message = "unable to create native thread: possibly out of memory or process/resource limits reached";
-    if (agents_want(EVENT_RESOURCE_EXHAUSTED)) vm_hooks.agents.note_exhaustion(t, message);
-    return throw_new(t, "java/lang/OutOfMemoryError", "%s", message);
+    return refuse_thread(t);
 }
 
 void thread_publish_name(Ref name) {
@@ -288,6 +299,7 @@ bool thread_start_main(void (*body)(Thread *t, void *argument), void *argument, 
     main_task.body = body;
     main_task.argument = argument;
     Thread *const t = record_open(0, false);
+    ASSERT(t, "the main thread is not the first");
     t->body = run_main_task;
     errno = spawn(t, 0);
     return !errno || error_from_errno(error, "cannot start the main thread");
@@ -312,6 +324,7 @@ static void measure_foreign_stack(Thread *t) {
 
 Thread *thread_adopt(bool daemon) {
     Thread *const t = record_open(0, daemon);
+    if (!t) return NULL;
     measure_foreign_stack(t);
     signals_unblock(&mask_before_adoption);
     is_adopted = true;

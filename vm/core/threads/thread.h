@@ -115,7 +115,8 @@ bool thread_start_service(Thread *t, const char *name, void (*body)(Thread *t));
 /* The reference handler, the finalizer and the cleaners get their OS threads only when there is work for them, which a
  * short run never has. The collector calls this, with the world stopped, whenever references are pending. */
 void thread_start_deferred(void);
-/* Makes the calling OS thread a running one with no Thread object, as the main thread is before boot. */
+/* Makes the calling OS thread a running one with no Thread object, as the main thread is before boot. NULL if there are
+ * too many threads. */
 Thread *thread_adopt(bool daemon);
 /* For JNI. `group` may be null and `name` NULL. Attaching leaves the thread running; NULL if it fails. */
 Thread *thread_attach(const char *name, Ref group, bool daemon);

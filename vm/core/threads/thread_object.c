@@ -136,7 +136,7 @@ static bool join_group(Thread *t, Ref group, const char *name) {
 
 Thread *thread_attach(const char *name, Ref group, bool daemon) {
     Thread *const t = thread_adopt(daemon);
-    if (join_group(t, group ? group : *main_group, name)) return t;
+    if (!t || join_group(t, group ? group : *main_group, name)) return t;
     thread_detach(t);
     return NULL;
 }

@@ -58,6 +58,8 @@ bool thread_check_stop(Thread *t);
 
 /* thread.c */
 
+/* How many platform threads there may be at once, as each needs an id for lock words. Only a test lowers it. */
+extern uint32_t threads_limit;
 /* Starts the OS thread of a java.lang.Thread. False with an OutOfMemoryError pending. */
 bool thread_start(Thread *t, Ref object, void (*body)(Thread *t));
 /* For a thread that has passed its floor: lowers that, or lets it go on for a little, or else throws. */
