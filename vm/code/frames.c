@@ -17,13 +17,6 @@ void frame_mark(FrameLink *link) {
     link->return_address = space_at(target_stub_offset(STUB_DEOPTIMIZE));
 }
 
-bool frame_unmark(FrameLink *link) {
-    if (!link->is_marked) return false;
-    link->return_address = space_at(link->return_offset);
-    link->caller = frame_caller(link);
-    return true;
-}
-
 static uint32_t *place_of(const FrameLink *link, const SiteValue *value) {
     return value->place == PLACE_REGISTER ? frame_register(link, value->number) : frame_slot(link, value->number);
 }
@@ -75,11 +68,8 @@ static Ref reference_in_slot(const CompiledCursor *cursor, uint32_t slot) {
 Ref frames_local(const CompiledCursor *cursor, uint32_t index) { return reference_in_slot(cursor, index + 1); }
 Ref frames_lock(const CompiledCursor *cursor) { return reference_in_slot(cursor, STATE_LOCK_SLOT); }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is a PlaceVisitor. */
-static ALWAYS_INLINE void visit_root(Ref *place, void *visitor) { ((RefVisitor *)visitor)->visit(visitor, *place); }
-
 void frames_visit_roots(const Frame *frame, RefVisitor *visitor) {
-    FOR_LINKS(link, frame) frame_visit_references(link, frame_site(link).references, visit_root, visitor);
+    FOR_LINKS(link, frame) frame_visit_references(link, frame_site(link).references, place_visit_root, visitor);
 }
 
 typedef struct {

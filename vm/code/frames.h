@@ -18,8 +18,6 @@ typedef struct {
  * offsets. So a mark needs no memory, goes away with its link when an exception pops that, and survives the copying of
  * a stack. Whatever walks frames must read links through the functions below. */
 void frame_mark(FrameLink *link);
-/* Undoes that. False if the link had no mark. */
-bool frame_unmark(FrameLink *link);
 
 static inline FrameLink *frame_caller(const FrameLink *link) {
     return UNLIKELY(link->is_marked) ? (FrameLink *)((char *)link + link->caller_distance) : link->caller;
@@ -31,16 +29,24 @@ static inline uint32_t frame_return_offset(const FrameLink *link) {
 static inline uint32_t frame_code_offset(const FrameLink *link) { return frame_return_offset(link) - 1; }
 static inline const CodeRange *frame_code(const FrameLink *link) { return code_map_find(frame_code_offset(link)); }
 
+/* Undoes frame_mark. False if the link had no mark. */
+static inline bool frame_unmark(FrameLink *link) {
+    if (!link->is_marked) return false;
+    link->return_address = space_at(link->return_offset);
+    link->caller = frame_caller(link);
+    return true;
+}
+
 /* A link in the form of a marked one, whether or not it is, for a copy of the stack that may lie anywhere. The second
- * function undoes that. */
+ * function tells whether such a link is truly marked. */
 static inline FrameLink frame_link_without_addresses(const FrameLink *link) {
     return (FrameLink){.is_marked = true,
                        .caller_distance = (uint32_t)((char *)frame_caller(link) - (char *)link),
                        .return_offset = frame_return_offset(link),
                        .return_address = link->return_address};
 }
-static inline void frame_restore_addresses(FrameLink *link) {
-    if (space_offset(link->return_address) == link->return_offset) link->caller = frame_caller(link);
+static inline bool frame_copy_is_marked(const FrameLink *link) {
+    return space_offset(link->return_address) != link->return_offset;
 }
 
 static inline StackPlace frame_place(const FrameLink *link) {
@@ -53,7 +59,6 @@ static inline uint32_t *frame_register(const FrameLink *link, size_t number) {
     return &((StubFrame *)((char *)link - offsetof(StubFrame, link)))->registers[number].ref;
 }
 
-typedef void PlaceVisitor(Ref *place, void *context);
 static ALWAYS_INLINE void frame_visit_references(const FrameLink *link, ReferenceMap map, PlaceVisitor *visit,
                                                  void *context) {
     for (uint32_t left = map.registers; left; left &= left - 1)

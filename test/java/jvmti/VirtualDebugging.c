@@ -59,6 +59,7 @@ static void report(jthread thread, const char *what) {
 
 static void on_entry(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method) {
     if (!strcmp(name_of(method), "leaf")) report(thread, "enters leaf");
+    if (!strcmp(name_of(method), "contended")) report(thread, "enters contended");
 }
 
 static void on_pop(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodID method, jboolean has_thrown) {

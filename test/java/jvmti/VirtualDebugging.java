@@ -23,8 +23,11 @@ public class VirtualDebugging {
 
     static int work(String text, int x) {
         pause();
+        if (text.equals("t-blocked")) contended();
         return leaf(x);
     }
+
+    static synchronized void contended() {}
 
     static Thread parked(String name) throws Exception {
         Thread thread = Thread.ofVirtual().name(name).start(() -> {
@@ -68,5 +71,16 @@ public class VirtualDebugging {
         suspendAll(spared, false);
         held.join();
         System.out.println("done: " + done);
+
+        mayGoOn = false;
+        Thread blocked = parked("t-blocked");
+        suspend(blocked, true);
+        follow(blocked);
+        suspend(blocked, false);
+        synchronized (VirtualDebugging.class) {
+            release(blocked);
+            while (blocked.getState() != Thread.State.BLOCKED) Thread.sleep(1);
+        }
+        blocked.join();
     }
 }

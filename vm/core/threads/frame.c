@@ -92,24 +92,12 @@ Ref stack_method_lock(const StackIter *iter) {
     return call_lock_object(iter->method, ((const NativeFrame *)iter->current)->args);
 }
 
-static void visit_interpreted(const InterpretedFrame *frame, RefVisitor *visitor) {
-    for (const Slot *slot = frame->locals; slot < frame->top; slot++)
-        if (*slot & SLOT_REF) visitor->visit(visitor, (Ref)*slot);
-    visitor->visit(visitor, frame->lock);
-}
-
-static void visit_native(const NativeFrame *frame, RefVisitor *visitor) {
-    const char *shape = GET(frame->method->shape)->text;
-    for (int i = 0; i < frame->method->arg_count; i++)
-        if (shape[i] == TYPE_REF) visitor->visit(visitor, frame->args[i].ref);
-}
-
 void stack_visit_roots(const Thread *t, RefVisitor *visitor) {
     vm_hooks.clear_dead_locals(t);
     for (const Frame *frame = t->top_frame; frame; frame = frame->caller) {
         switch (frame->kind) {
-        case FRAME_INTERPRETED: visit_interpreted((const InterpretedFrame *)frame, visitor); break;
-        case FRAME_NATIVE: visit_native((const NativeFrame *)frame, visitor); break;
+        case FRAME_INTERPRETED: frame_visit_interpreted((InterpretedFrame *)frame, place_visit_root, visitor); break;
+        case FRAME_NATIVE: frame_visit_native((const NativeFrame *)frame, place_visit_root, visitor); break;
         case FRAME_COMPILED: vm_hooks.compiled_frames.visit_roots(frame, visitor); break;
         case FRAME_CONTINUATION: break; /* Its saved frames are in the heap. */
         }

@@ -40,6 +40,26 @@ typedef struct {
     size_t scope; /* Where its own roots start. */
 } NativeFrame;
 
+/* Gets each place in a frame that holds a reference or null, always in the same order. */
+typedef void PlaceVisitor(Ref *place, void *context);
+/* Its context is a RefVisitor. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a PlaceVisitor. */
+static ALWAYS_INLINE void place_visit_root(Ref *place, void *visitor) {
+    ((RefVisitor *)visitor)->visit(visitor, *place);
+}
+
+static ALWAYS_INLINE void frame_visit_interpreted(InterpretedFrame *frame, PlaceVisitor *visit, void *context) {
+    for (Slot *slot = frame->locals; slot < frame->top; slot++)
+        if (*slot & SLOT_REF) visit((Ref *)slot, context);
+    visit(&frame->lock, context);
+}
+
+static ALWAYS_INLINE void frame_visit_native(const NativeFrame *frame, PlaceVisitor *visit, void *context) {
+    const char *shape = GET(frame->method->shape)->text;
+    for (int i = 0; i < frame->method->arg_count; i++)
+        if (shape[i] == TYPE_REF) visit((Ref *)&frame->args[i].ref, context);
+}
+
 /* A place in a run of compiled frames. Only vm/code reads it. */
 typedef struct {
     const void *link, *scopes; /* `scopes` is NULL before the first step. */

@@ -58,14 +58,16 @@ static void take_lock_id(Thread *t, ContinuationEntry *entry) {
 
 static void give_up_lock_id(Thread *t, const ContinuationEntry *entry) {
     const Ref chunk = saved_stack_of(entry->continuation);
-    if (t->held_locks) monitor_inflate_displaced(t);
-    if (chunk && (t->held_locks || *waiter_of(chunk))) {
-        CHUNK_FIELD(uint32_t, chunk, "vmLockId") = t->lock_id;
-        CHUNK_FIELD(uint32_t, chunk, "vmHeldLocks") = t->held_locks;
-    } else if (!t->held_locks) {
+    ASSERT(t->held_locks || !chunk || !*waiter_of(chunk), "the monitor that a thread waits for does not count as held");
+    if (!t->held_locks) {
         if (t->spare_lock_id) lock_id_free(t->spare_lock_id);
         t->spare_lock_id = t->lock_id;
+        return;
     }
+    monitor_inflate_displaced(t);
+    if (!chunk) return;
+    CHUNK_FIELD(uint32_t, chunk, "vmLockId") = t->lock_id;
+    CHUNK_FIELD(uint32_t, chunk, "vmHeldLocks") = t->held_locks;
 }
 
 static __attribute__((noinline)) void run(Thread *t, Ref continuation, bool is_started) {

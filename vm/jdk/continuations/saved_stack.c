@@ -54,19 +54,6 @@ static Ref *reference_array(Ref chunk) { return &CHUNK_FIELD(Ref, chunk, "vmRefe
 static Word *words_of(Ref chunk) { return array_data(*word_array(chunk)); }
 static Ref *references_of(Ref chunk) { return array_data(*reference_array(chunk)); }
 
-/* The references of each kind of frame. Saving and updating must meet them in the same order. */
-
-static ALWAYS_INLINE void visit_interpreted(InterpretedFrame *frame, PlaceVisitor *visit, void *context) {
-    for (Slot *slot = frame->locals; slot < frame->top; slot++)
-        if (*slot & SLOT_REF) visit((Ref *)slot, context);
-    visit(&frame->lock, context);
-}
-
-static ALWAYS_INLINE void visit_native(const NativeFrame *frame, PlaceVisitor *visit, void *context) {
-    for (int i = 0; i < frame->method->arg_count; i++)
-        if (GET(frame->method->shape)->text[i] == TYPE_REF) visit((Ref *)&frame->args[i].ref, context);
-}
-
 /* What saving needs to know of a compiled frame. Decoding that would be most of a yield, so each thread remembers it.
  */
 typedef struct KnownSite {
@@ -131,7 +118,7 @@ static bool has_reference_beyond_arguments(const InterpretedFrame *frame) {
 static ALWAYS_INLINE void add_interpreted(Writer *writer, InterpretedFrame *frame) {
     const uint32_t earlier = writer->references, slots = (uint32_t)(frame->top - frame->locals);
     if (has_reference_beyond_arguments(frame) && unread_locals_matter(frame->method)) dead_locals_clear_frame(frame);
-    visit_interpreted(frame, add_place, writer);
+    frame_visit_interpreted(frame, add_place, writer);
     if (keeper_that_can_die(frame->body)) add_reference(writer, body_keeper(frame->body)->object);
     InterpretedFrame *const copy = add_segment(writer, WORDS_IN(InterpretedFrame) + slots, earlier);
     if (!copy) return;
@@ -142,7 +129,7 @@ static ALWAYS_INLINE void add_interpreted(Writer *writer, InterpretedFrame *fram
 static ALWAYS_INLINE void add_native(Writer *writer, const NativeFrame *frame) {
     if (method_is_linker(frame->method)) return;
     const uint32_t earlier = writer->references, count = frame->method->arg_count;
-    visit_native(frame, add_place, writer);
+    frame_visit_native(frame, add_place, writer);
     NativeFrame *const copy = add_segment(writer, WORDS_IN(NativeFrame) + count, earlier);
     if (!copy) return;
     *copy = *frame;
@@ -320,9 +307,13 @@ static void update_compiled(const CompiledRun *run, const Ref *references_end) {
     free(search.moves.items);
 }
 
+static SavedCursor cursor_at_newest(Ref chunk) {
+    return (SavedCursor){chunk, USED_WORDS(chunk), USED_REFERENCES(chunk)};
+}
+
 SavedCursor saved_stack_begin(Ref continuation) {
     const Ref chunk = saved_stack_of(continuation);
-    return chunk ? (SavedCursor){chunk, USED_WORDS(chunk), USED_REFERENCES(chunk)} : (SavedCursor){0};
+    return chunk ? cursor_at_newest(chunk) : (SavedCursor){0};
 }
 
 const Frame *saved_stack_next(SavedCursor *cursor) {
@@ -340,11 +331,11 @@ const Frame *saved_stack_next(SavedCursor *cursor) {
         InterpretedFrame *const interpreted = (InterpretedFrame *)frame;
         interpreted->locals = (Slot *)(interpreted + 1);
         interpreted->top = (Slot *)trailer;
-        if (is_stale) visit_interpreted(interpreted, update_place, &references);
+        if (is_stale) frame_visit_interpreted(interpreted, update_place, &references);
     } else {
         NativeFrame *const native = (NativeFrame *)frame;
         native->args = (const Value *)(native + 1);
-        if (is_stale) visit_native(native, update_place, &references);
+        if (is_stale) frame_visit_native(native, update_place, &references);
     }
     if (is_stale) trailer->epoch = current_epoch();
     return frame;
@@ -353,7 +344,7 @@ const Frame *saved_stack_next(SavedCursor *cursor) {
 /* Running. Nothing collects garbage between taking a segment off and linking its frames to the thread's. */
 
 static const Frame *take_newest(Ref chunk, size_t *size) {
-    SavedCursor cursor = {chunk, USED_WORDS(chunk), USED_REFERENCES(chunk)};
+    SavedCursor cursor = cursor_at_newest(chunk);
     const Frame *frame = saved_stack_next(&cursor);
     *size = (USED_WORDS(chunk) - cursor.words - WORDS_IN(Trailer)) * sizeof(Word);
     Ref *const references = references_of(chunk);
@@ -378,6 +369,8 @@ static __attribute__((noinline)) void run_interpreted(Thread *t, const Interpret
         interpreter_finish_locking(&frame);
     else if (!t->exception)
         interpreter_finish_invoke(&frame, interpreter_awaited_type(&frame), *result);
+    /* A synchronized method is entered, as agents see it, once it has its monitor. */
+    if (has_entered_monitor && frame.pc == frame.body->code && t->interprets_only) vm_hooks.debugger->entered(t);
     interpreter_resume(t, &frame, result);
 }
 
@@ -394,7 +387,7 @@ static bool reinstate(StubFrame *stub, void *context) {
     stub->first = what->result;
     memcpy((char *)&stub->link - before, what->run + 1, before + what->size);
     for (FrameLink *link = &stub->link; !target_is_entry_link(link); link = frame_caller(link))
-        frame_restore_addresses(link);
+        if (!frame_copy_is_marked(link)) frame_unmark(link);
     return !what->t->exception;
 }
 
