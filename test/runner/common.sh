@@ -48,16 +48,18 @@ class_path_of() {
 
 # Compiles the Java tests among the arguments that changed, in one JVM, each into a folder of its own.
 compile_java_tests() {
-    local test folder options commands=''
+    local test folder shared options commands=''
     for test in "$@"; do
         [[ $test == java/* ]] || continue
-        folder=$RESULTS/$test
+        folder=$RESULTS/$test shared=test/${test%/*}/shared
         [[ $folder/classes/${test##*/}.class -nt test/$test.java && $folder/classes -nt test/$test.c ]] &&
+            [[ ! -d $shared || -z $(find "$shared" -newer "$folder/classes") ]] &&
             cmp -s "$JAVA_HOME/release" "$folder/release" && continue
         rm -rf "$folder"
         mkdir -p "$folder/classes"
         cp "$JAVA_HOME/release" "$folder"
         options=$(directive "$test" javac)
+        [ ! -d "$shared" ] || options+=" -sourcepath $shared"
         commands+="${folder#"$PWD/"}/compile.log $options -encoding UTF-8 -cp $(class_path_of "$test" "${folder#"$PWD/"}")"
         commands+=" -d ${folder#"$PWD/"}/classes test/$test.java"$'\n'
     done

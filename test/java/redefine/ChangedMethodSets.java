@@ -56,19 +56,3 @@ class Switched3 {
     private static int second(int factor) { return 0; }
     static void visible() {}
 }
-
-/** A class whose name ends in another digit is a version of the one that ends in 0. */
-class Agent {
-    static { System.loadLibrary("ChangedMethodSets"); }
-
-    static native int redefine(Class<?>[] classes, byte[][] files);
-
-    static byte[] file(Class<?> target, Class<?> version) throws Exception {
-        byte[] file = Agent.class.getResourceAsStream(version.getName() + ".class").readAllBytes();
-        return new String(file, "ISO-8859-1").replace(version.getName(), target.getName()).getBytes("ISO-8859-1");
-    }
-
-    static int redefine(Class<?> target, Class<?> version) throws Exception {
-        return redefine(new Class<?>[] {target}, new byte[][] {file(target, version)});
-    }
-}

@@ -76,19 +76,3 @@ class Churn1 {
         return work.call() + " odd " + "padding".substring(0, 6);
     }
 }
-
-/** A class whose name ends in another digit is a version of the one that ends in 0. */
-class Agent {
-    static { System.loadLibrary("ManyVersions"); }
-
-    static native int redefine(Class<?>[] classes, byte[][] files);
-
-    static byte[] file(Class<?> target, Class<?> version) throws Exception {
-        byte[] file = Agent.class.getResourceAsStream(version.getName() + ".class").readAllBytes();
-        return new String(file, "ISO-8859-1").replace(version.getName(), target.getName()).getBytes("ISO-8859-1");
-    }
-
-    static int redefine(Class<?> target, Class<?> version) throws Exception {
-        return redefine(new Class<?>[] {target}, new byte[][] {file(target, version)});
-    }
-}

@@ -183,21 +183,3 @@ record Pair1(int left, String right) {
 
 class Lazy0 { static String text = "old initializer"; }
 class Lazy1 { static String text = "new initializer"; }
-
-/** A class whose name ends in another digit is a version of the one that ends in 0. */
-class Agent {
-    static { System.loadLibrary("RedefinedBodies"); }
-
-    static native int redefine(Class<?>[] classes, byte[][] files);
-
-    static native boolean callerIsObsolete();
-
-    static byte[] file(Class<?> target, Class<?> version) throws Exception {
-        byte[] file = Agent.class.getResourceAsStream(version.getName() + ".class").readAllBytes();
-        return new String(file, "ISO-8859-1").replace(version.getName(), target.getName()).getBytes("ISO-8859-1");
-    }
-
-    static int redefine(Class<?> target, Class<?> version) throws Exception {
-        return redefine(new Class<?>[] {target}, new byte[][] {file(target, version)});
-    }
-}

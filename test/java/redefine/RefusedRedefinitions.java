@@ -111,21 +111,3 @@ record Box2(List<String> others) {}
 
 class Other0 { static int value() { return 0; } }
 class Other1 { static int value() { return 1; } }
-
-/** A class whose name ends in another digit is a version of the one that ends in 0. */
-class Agent {
-    static { System.loadLibrary("RefusedRedefinitions"); }
-
-    static native int redefine(Class<?>[] classes, byte[][] files);
-
-    static byte[] file(Class<?> target, Class<?> version) throws Exception {
-        byte[] file = Agent.class.getResourceAsStream(version.getName() + ".class").readAllBytes();
-        return new String(file, "ISO-8859-1").replace(version.getName(), target.getName()).getBytes("ISO-8859-1");
-    }
-
-    static int redefine(Class<?> target, Class<?> version) throws Exception {
-        return redefine(new Class<?>[] {target}, new byte[][] {file(target, version)});
-    }
-
-    static native boolean isModifiable(Class<?> cls);
-}

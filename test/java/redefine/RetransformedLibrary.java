@@ -72,12 +72,3 @@ public class RetransformedLibrary {
             + Thread.currentThread().getName() + " " + ClassReader.class.getResource("Label.class").openStream().read());
     }
 }
-
-class Agent {
-    static { System.loadLibrary("RetransformedLibrary"); }
-
-    static UnaryOperator<byte[]> transformer;
-
-    static byte[] transform(byte[] file) { return transformer.apply(file); }
-    static native int retransform(Class<?> cls);
-}

@@ -1,4 +1,4 @@
-/* The natives of each test's class Agent: JVMTI's redefinition, with Agent.transform as the ClassFileLoadHook. */
+/* The natives of shared/Agent.java: JVMTI's redefinition, with Agent.transform as the ClassFileLoadHook. */
 #pragma once
 #include "../jvmti/agent.h"
 
@@ -59,4 +59,14 @@ JNIEXPORT jboolean JNICALL Java_Agent_isModifiable(JNIEnv *jni, jclass self, jcl
     jboolean is_modifiable = JNI_FALSE;
     TI(IsModifiableClass, cls, &is_modifiable);
     return is_modifiable;
+}
+
+JNIEXPORT jboolean JNICALL Java_Agent_callerIsObsolete(JNIEnv *jni, jclass self) {
+    (void)jni, (void)self;
+    jmethodID method;
+    jlocation location;
+    jboolean is_obsolete;
+    MUST(GetFrameLocation, NULL, 1, &method, &location);
+    MUST(IsMethodObsolete, method, &is_obsolete);
+    return is_obsolete;
 }
