@@ -7,7 +7,7 @@ public class Served {
     static long[] large = new long[1 << 18];
 
     public static void main(String[] args) throws Exception {
-        System.out.println("ready");
+        System.out.println("ready" + "".repeat(args.length));
         for (int order; (order = System.in.read()) >= 0;) {
             if (order == 'o') large = new long[1 << 28];
             if (order == 'h') Runtime.getRuntime().halt(0);
@@ -67,6 +67,7 @@ expect "and is not in the help" lacks JFR out
 printf '%s\n' 'VM.classloaders show-classes' 'VM.class_hierarchy -i' VM.classloader_stats GC.class_histogram VM.info \
     GC.run_finalization GC.finalizer_info 'VM.flags -all' JVMTI.data_dump >commands
 jcmd 'Classes: Served*|--Served/0x*AppClassLoader*END.*No instances waiting*{manageable} {attach}' -f commands
+expect "a concatenation adds no class to its loader" lacks 'Served\$\$' out
 expect "a frozen class never shows" lacks 'java.util.stream.Collectors' out
 if [ "$release" != 17 ]; then
     jcmd "Created $work/threads-$vm" Thread.dump_to_file -format=json threads-%p

@@ -54,14 +54,17 @@ static uint32_t loader_object_of(const Class *cls) { return GET(cls->loader)->ob
 static uint32_t keeper_of(const Class *cls) { return space_offset(class_keeper(cls)); }
 static uint32_t superclass_of(const Class *cls) { return cls->super.offset; }
 
-/* To each class but arrays and primitives. */
+/* Of the classes that the VM makes for call sites, HotSpot has only those of lambdas, which alone have an interface. */
+static bool is_listed(const Class *cls) {
+    return cls->flags & CLASS_VM_MADE ? cls->interface_count : !class_is_array(cls) && !class_is_primitive(cls);
+}
+
 static Edges list_classes(uint32_t (*source_of)(const Class *cls)) {
     Edges edges = {0};
     for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
         ClassSegmentIter classes = class_segment_iter(loader);
         for (const Class *cls; (cls = class_segment_next(&classes));)
-            if (!class_is_array(cls) && !class_is_primitive(cls))
-                VEC_PUSH(&edges, (Edge){source_of(cls), space_offset(cls)});
+            if (is_listed(cls)) VEC_PUSH(&edges, (Edge){source_of(cls), space_offset(cls)});
     }
     edges_sort(&edges);
     return edges;
