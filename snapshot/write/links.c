@@ -52,14 +52,16 @@ static bool names_foreign_class(const Symbol *descriptor) {
     return false;
 }
 
+static uint16_t access_of_member(const Class *from, uint16_t index) {
+    const PoolEntry *entry = pool_entry(from, index);
+    return pool_tag(from, index) == POOL_FIELD ? GET(entry->field)->access : GET(entry->method)->access;
+}
+
 /* Whether only a third class, the host of their nest, says that `from` may use the member. */
 static bool depends_on_nest_host(const Class *from, uint16_t index, const Class *owner) {
-    const PoolEntry *entry = pool_entry(from, index);
     const Class *own = class_identity(from);
-    const uint16_t access =
-        pool_tag(from, index) == POOL_FIELD ? GET(entry->field)->access : GET(entry->method)->access;
-    return access & ACC_PRIVATE && owner != own && !(own->flags & CLASS_TRUSTED) && GET(own->nest_host) != owner &&
-           GET(owner->nest_host) != own;
+    return access_of_member(from, index) & ACC_PRIVATE && owner != own && !(own->flags & CLASS_TRUSTED) &&
+           GET(own->nest_host) != owner && GET(owner->nest_host) != own;
 }
 
 /* The named class decides the member, unless resolving it also asks a nest's host, imposes loader constraints or spins
@@ -78,14 +80,34 @@ static const Class *named_class(const Class *from, uint16_t index) {
     return pool_linked_class(from, pool_tag(from, index) == POOL_CLASS ? index : pool_entry(from, index)->first);
 }
 
+/* Resolving a name loads its class, which an agent can see. So a use of a certain link that would leave the class
+ * frozen is guarded all the same. The core classes are thawed for any agent, and a VM-made class is shown as a whole.
+ */
+static bool may_be_frozen_for(const Class *from, const Class *named) {
+    if (from->flags & CLASS_VM_MADE || !named) return false;
+    while (class_is_array(named)) named = GET(named->component);
+    return !class_is_primitive(named) && !(named->flags & CLASS_CORE) && !class_is_subtype(from, named);
+}
+
+static bool is_inherited_static(const Class *from, uint16_t index) {
+    return access_of_member(from, index) & ACC_STATIC && named_class(from, index) != pool_linked_class(from, index);
+}
+
+/* A cast passes only for a class that has instances, and the interpreter throws for the others. */
+static bool has_no_barrier(const Class *from, Opcode op, uint16_t index) {
+    return op == OP_instanceof ||
+           (op == OP_invokestatic && GET(pool_entry(from, index)->method)->flags & METHOD_SUBSTITUTED);
+}
+
 bool links_constant_is_certain(const Class *from, uint16_t index) {
     if (!pool_linked_class(from, index)) return false;
     const bool is_method = pool_tag(from, index) != POOL_CLASS && pool_tag(from, index) != POOL_FIELD;
     if (from->flags & CLASS_VM_MADE || (is_method && method_is_linker(GET(pool_entry(from, index)->method))))
         return true;
     const Class *named = named_class(from, index);
-    return named && choose_is_stored(named) && choose_link_is_certain(from, named) &&
-           (pool_tag(from, index) == POOL_CLASS || !member_needs_guard(from, index));
+    if (!named || !choose_is_stored(named) || !choose_link_is_certain(from, named)) return false;
+    return pool_tag(from, index) == POOL_CLASS ||
+           !(member_needs_guard(from, index) || (is_inherited_static(from, index) && may_be_frozen_for(from, named)));
 }
 
 bool links_call_site_is_certain(const Class *from, const Method *target) {
@@ -101,8 +123,9 @@ static bool guard_for(Class *from, const uint8_t *pc, StoredGuard *guard) {
         return true;
     }
     const uint16_t index = *pc == OP_ldc ? pc[1] : read_be16(pc + 1);
-    if (links_constant_is_certain(from, index)) return true;
     const Class *named = named_class(from, index);
+    if (links_constant_is_certain(from, index) && !(has_no_barrier(from, *pc, index) && may_be_frozen_for(from, named)))
+        return true;
     if (!named || !choose_is_stored(named)) return false;
     if (pool_tag(from, index) == POOL_CLASS)
         *guard = add_guard(from, GUARD_CONSTANT, index, named, NULL);

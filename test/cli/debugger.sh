@@ -72,6 +72,13 @@ public class Client {
         }
     }
 
+    ReferenceType prepared(String name) throws Exception {
+        for (ReferenceType loaded : vm.classesByName(name)) return loaded;
+        ClassPrepareRequest request = requests.createClassPrepareRequest();
+        request.addClassFilter(name);
+        return runUntil(request, ClassPrepareEvent.class).referenceType();
+    }
+
     void step(int depth) throws Exception {
         runUntil(requests.createStepRequest(thread, StepRequest.STEP_LINE, depth), StepEvent.class);
     }
@@ -109,9 +116,7 @@ public class Client {
         requests = vm.eventRequestManager();
         thread = ((VMStartEvent) vm.eventQueue().remove().iterator().next()).thread();
 
-        ClassPrepareRequest prepare = requests.createClassPrepareRequest();
-        prepare.addClassFilter("Target");
-        ClassType target = (ClassType) runUntil(prepare, ClassPrepareEvent.class).referenceType();
+        ClassType target = (ClassType) prepared("Target");
         BreakpointRequest second = requests.createBreakpointRequest(target.methodsByName("last").get(0).location());
         second.addCountFilter(2);
         runUntil(second, BreakpointEvent.class);
@@ -133,6 +138,8 @@ public class Client {
         showStack();
         out.println("caught at " + runUntil(requests.createExceptionRequest(null, true, true), ExceptionEvent.class).catchLocation());
         vm.redefineClasses(Map.of(target, Files.readAllBytes(Path.of("new/Target.class"))));
+        ReferenceType factory = prepared("java.lang.invoke.StringConcatFactory");
+        runUntil(requests.createBreakpointRequest(factory.methodsByName("makeConcatWithConstants").get(0).location()), BreakpointEvent.class);
         vm.dispose();
         out.print(new String(process.getInputStream().readAllBytes()));
         out.println("exit status " + process.waitFor());

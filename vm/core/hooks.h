@@ -37,6 +37,7 @@ typedef struct {
     Method *(*link_polymorphic)(Thread *t, Class *from, uint16_t pool_index, const Method *declared);
     bool (*confirm_call_site)(Thread *t, Class *host, MethodLink *link, const Method *expected);
     bool (*resolve_handle_constant)(Thread *t, Class *from, uint16_t pool_index, Value *result);
+    bool (*show_call_site)(Thread *t, Class *made);
     bool (*prepare_made_class)(Thread *t, Class *cls);
     bool (*refuse_made_class)(Thread *t);
     void (*forget_dead_constants)(void);
@@ -46,6 +47,7 @@ typedef struct {
         int (*get_env)(void **env, int version);
         void (*forget_thread)(Thread *t);
         void (*transform_class)(Thread *t, const ClassDefinition *definition, Transformation *transformation);
+        void (*note_changed_class)(Thread *t, const Class *cls);
         void (*post_class_event)(Thread *t, AgentEvent event, Class *cls);
         void (*sweep_tags)(GcKind kind), (*move_tags)(void);
         void (*note_pause)(AgentEvent event);
@@ -61,6 +63,7 @@ typedef struct {
     const struct Substitute *substitutes;
     /* For a boot class that has just been parsed. */
     void (*substitute_methods)(Class *draft);
+    ClassNames (*substituted_classes)(const Method *method);
     void (*allow_attaching)(Thread *t);
     void (*answer_quit)(Thread *t);
     void (*dump_heap)(void);

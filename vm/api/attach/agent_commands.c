@@ -36,14 +36,8 @@ COMMAND(request_dump) {
     return true;
 }
 
-/* The program's module graph may lack the agent. */
 static bool call_agent(Thread *t, const char *name, const char *descriptor, const Value *args, Value *result) {
-    const Ref module = string_new(t, "jdk.management.agent");
-    return module &&
-           call_direct(
-               t,
-               KNOWN_METHOD(t, "jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;"),
-               ARGS({.ref = module}), NULL) &&
+    return agents_load_module(t, "jdk.management.agent") &&
            call_direct(t, known_method(t, AGENT, name, descriptor), args, result);
 }
 

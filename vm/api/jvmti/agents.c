@@ -141,13 +141,17 @@ static bool is_loading_expected(void) { return flag_origin("EnableDynamicAgentLo
 JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void);
 jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return !vm_options.refuses_late_agents && !is_loading_expected(); }
 
+bool agents_load_module(Thread *t, const char *name) {
+    const Ref text = string_new(t, name);
+    return text && call_direct(t,
+                               KNOWN_METHOD(t, "jdk/internal/module/Modules", "loadModule",
+                                            "(Ljava/lang/String;)Ljava/lang/Module;"),
+                               ARGS({.ref = text}), NULL);
+}
+
 static bool load_instrument_module(Thread *t, Error *error) {
     const RootScope scope = scope_open(t);
-    const Ref name = string_new(t, "java.instrument");
-    const bool is_loaded = name && call_direct(t,
-                                               KNOWN_METHOD(t, "jdk/internal/module/Modules", "loadModule",
-                                                            "(Ljava/lang/String;)Ljava/lang/Module;"),
-                                               ARGS({.ref = name}), NULL);
+    const bool is_loaded = agents_load_module(t, "java.instrument");
     if (!is_loaded) {
         error_set(error, ERR_SYSTEM, "%s: cannot load the module java.instrument",
                   CLASS_JAVA_NAME(object_class(exception_take(t))));
@@ -178,7 +182,6 @@ bool agent_attach(Thread *t, const char *library, bool is_path, const char *opti
     if (agents_phase != PHASE_LIVE)
         return error_set(error, ERR_USAGE, "Dynamic agent loading is only permitted in the live phase");
     const bool is_java = !strcmp(library, "instrument");
-    class_thaw_core(t);
     if (is_java && !load_instrument_module(t, error)) return false;
     Agent draft = {.option = {.name = library, .options = options, .is_path = is_path}};
     EntryPoint *on_attach = find_on_attach(t, &draft, error);
@@ -252,7 +255,7 @@ void agents_reach(Thread *t, AgentStage stage) {
         break;
     case STAGE_CORE_LIBRARY: call_jvm_on_load(t); break;
     case STAGE_MODULES:
-        if (agents) class_thaw_core(t);
+        if (agents) class_thaw_for_agents(t);
         enter_phase(t, PHASE_START);
         if (agent_envs) send_vm_start(t, false);
         break;

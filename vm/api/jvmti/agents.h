@@ -11,6 +11,8 @@ void agents_load(void);
 /* For the attach listener, on a running thread: loads a library, or with "instrument" a jar, and gives the result of
  * its Agent_OnAttach in `status`. `options` may be NULL. False, with HotSpot's words, if it could not be called. */
 bool agent_attach(Thread *t, const char *library, bool is_path, const char *options, int *status, Error *error);
+/* Adds a module of the JDK that the program's graph may lack. False means that an exception is pending. */
+bool agents_load_module(Thread *t, const char *name);
 
 /* Moves on to the phase that begins at `stage`, and sends its events. */
 void agents_reach(Thread *t, AgentStage stage);

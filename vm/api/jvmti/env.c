@@ -5,6 +5,7 @@
 #include "loader.h"
 #include "vm/api/jvmti/agents.h"
 #include "vm/api/jvmti/tags.h"
+#include "vm/core/frozen/thaw.h"
 #include "vm/options/release.h"
 
 enum { FUNCTION_COUNT = 156 };
@@ -38,11 +39,18 @@ static bool is_supported(jint version) {
     return major == 1 ? minor <= 2 : (major == 9 || major == 11) && !minor;
 }
 
+/* Any JNI code may ask for an environment, and not only an agent that is being attached. */
+static void admit_late_agent(void) {
+    JNI_ENTER(jni_env(thread_current()));
+    class_thaw_for_agents(t);
+}
+
 int agents_get_env(void **env, int version) {
     *env = NULL;
     if ((version & JVMTI_VERSION_MASK_INTERFACE_TYPE) != JVMTI_VERSION_INTERFACE_JVMTI || !is_supported(version))
         return JNI_EVERSION;
     if (agents_phase != PHASE_ONLOAD && (agents_phase != PHASE_LIVE || !thread_current())) return JNI_EDETACHED;
+    if (agents_phase == PHASE_LIVE && !__atomic_load_n(&agent_envs, __ATOMIC_ACQUIRE)) admit_late_agent();
     AgentEnv *agent = memory_allocate(sizeof *agent), **end = &agent_envs;
     agent->functions = functions;
     agent->is_retransformable = true;

@@ -2,6 +2,7 @@
 #include "vm/api/jvmti/env.h"
 #include "vm/core/frozen/thaw.h"
 #include "vm/core/objects/object.h"
+#include "vm/jdk/substitutions/substitutions.h"
 
 JVMTI_CAPABILITY(can_generate_all_class_hook_events, ONLOAD);
 
@@ -47,6 +48,12 @@ static void ask_all(Thread *t, const ClassDefinition *definition, Ref redefined,
 
 void transform_class(Thread *t, const ClassDefinition *definition, Transformation *transformation) {
     ask_all(t, definition, 0, false, transformation);
+}
+
+void transform_note_changed(Thread *t, const Class *cls) {
+    world_stop(t);
+    substitutions_review(cls);
+    world_resume(t);
 }
 
 bool transform_again(Thread *t, Class *cls, bool is_retransform, Bytes bytes, Transformation *transformation) {

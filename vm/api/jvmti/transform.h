@@ -5,6 +5,8 @@
 
 /* For a class that is about to be defined. `transformation` starts with the definition's bytes. */
 void transform_class(Thread *t, const ClassDefinition *definition, Transformation *transformation);
+/* For a class of a boot module that has just been defined, and may differ from the image's. */
+void transform_note_changed(Thread *t, const Class *cls);
 
 /* For one that is about to be redefined as `bytes`, or retransformed from them: transformation_original gives those, or
  * else the class as it is now. False means that an exception is pending. */

@@ -454,6 +454,10 @@ static Class *publish(Thread *t, const ClassDefinition *definition, Class *cls) 
     if (recorded != cls) return recorded ? define_again(t, definition, recorded) : NULL;
     segment_add_class(&class_keeper(cls)->segments, cls);
     unload_track_class(cls);
+    /* An adopted class has the substitutes of its training run. */
+    const bool may_differ = definition->is_changed || class_is_stored(cls);
+    if (may_differ && definition->is_found_by_boot && module_for_boot_class(GET(cls->name)))
+        vm_hooks.agents.note_changed_class(t, cls);
     class_announce(t, cls, definition->origin ? definition->origin : "__JVM_DefineClass__");
     return cls;
 }

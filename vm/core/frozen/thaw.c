@@ -33,6 +33,7 @@
 #include <stdio.h>
 
 static Class *class_of_mirrors;
+static bool agents_can_look;
 
 bool searches_are_redefined;
 
@@ -128,6 +129,11 @@ static bool finish_thawing(Thread *t, Class *cls, Ref domain) {
     return mirror && !class_is_withdrawn(cls);
 }
 
+static bool show_if_made(Thread *t, Class *cls) {
+    return !(cls->flags & CLASS_VM_MADE) || LIKELY(!__atomic_load_n(&agents_can_look, __ATOMIC_RELAXED)) ||
+           vm_hooks.show_call_site(t, cls);
+}
+
 bool class_thaw_slow(Thread *t, Class *cls) {
     ASSERT(t, "a question thaws %s", class_name(cls));
     ASSERT_MAY_RUN_JAVA();
@@ -141,8 +147,8 @@ bool class_thaw_slow(Thread *t, Class *cls) {
     Ref domain = 0;
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(1);
     /* The loader defines the package of a class before it loads the supertypes, which may be in it too. */
-    const bool is_thawed = thread_poll(t) && find_protection_domain(t, cls, &domain) && thaw_supertypes(t, cls) &&
-                           finish_thawing(t, cls, domain);
+    const bool is_thawed = thread_poll(t) && find_protection_domain(t, cls, &domain) && show_if_made(t, cls) &&
+                           thaw_supertypes(t, cls) && finish_thawing(t, cls, domain);
     if (UNLIKELY(vm_options.gc_stress)) gc_stress_section(-1);
     scope_close(t, scope);
     if (!is_thawed && !t->exception) withdraw_while_running(t, cls, true); /* A supertype may have gone first. */
@@ -159,10 +165,25 @@ bool class_thaw_found(Thread *t, Class *cls, Ref protection_domain) {
     return finish_thawing(t, cls, protection_domain);
 }
 
-void class_thaw_core(Thread *t) {
+static void show_sites_that_have_run(Thread *t) {
+    const RootScope scope = scope_open(t);
+    ClassVec made = {0};
+    for (const Loader *loader = loader_boot(); loader; loader = __atomic_load_n(&loader->next, __ATOMIC_ACQUIRE)) {
+        ClassSegmentIter iter = class_segment_iter(loader);
+        for (Class *cls; (cls = class_segment_next(&iter));)
+            if (cls->flags & CLASS_VM_MADE && root_local(t, class_mirror(cls))) VEC_PUSH(&made, cls);
+    }
+    for (size_t i = 0; i < made.count; i++)
+        if (!vm_hooks.show_call_site(t, made.items[i])) t->exception = 0;
+    free(made.items);
+    scope_close(t, scope);
+}
+
+void class_thaw_for_agents(Thread *t) {
     ClassSegmentIter iter = class_segment_iter(loader_boot());
     for (Class *cls; (cls = class_segment_next_any(&iter));)
         if (cls->flags & CLASS_CORE && !class_thaw(t, cls)) t->exception = 0;
+    if (!__atomic_exchange_n(&agents_can_look, true, __ATOMIC_SEQ_CST)) show_sites_that_have_run(t);
 }
 
 bool class_thaw_new(Thread *t, Class *cls, Ref protection_domain, Ref class_data) {

@@ -10,9 +10,10 @@ bool class_thaw_new(Thread *t, Class *cls, Ref protection_domain, Ref class_data
 bool class_thaw_found(Thread *t, Class *cls, Ref protection_domain);
 /* Thaws java.lang.Class, whose own Class object and those of its supertypes are instances of it. */
 bool class_thaw_first(Thread *t, Class *class_class);
-/* Before an agent can look. The core classes count as loaded, so no transformer is asked about them. One
- * for which there is no memory stays frozen. */
-void class_thaw_core(Thread *t);
+/* Before an agent can look. The core classes count as loaded, so no transformer is asked about them, and so do those
+ * that the library would have loaded for the call sites that have run. One for which there is no memory stays frozen.
+ */
+void class_thaw_for_agents(Thread *t);
 
 /* Tells -verbose:class and agents that a class has been loaded. A NULL `origin` stands for its source. */
 void class_announce(Thread *t, Class *cls, const char *origin);

@@ -4,8 +4,6 @@
 #include "vm/core/hooks.h"
 #include "vm/core/threads/thread.h"
 
-typedef bool ClassTest(Class *cls);
-
 static bool any_in_segments(const Loader *loader, ClassTest *test) {
     ClassSegmentIter iter = class_segment_iter(loader);
     for (Class *cls; (cls = class_segment_next_any(&iter));)
@@ -99,6 +97,18 @@ bool withdraw_while_running(Thread *t, Class *cls, bool is_replaced) {
     const bool unlinked = try_to_unlink(cls, is_replaced);
     world_resume(t);
     return unlinked;
+}
+
+void withdraw_made_classes(Thread *t, ClassTest *is_outdated) {
+    world_stop(t);
+    for (const Loader *loader = loader_boot(); loader; loader = loader->next) {
+        ClassSegmentIter iter = class_segment_iter(loader);
+        for (Class *cls; (cls = class_segment_next_any(&iter));)
+            if (cls->flags & CLASS_VM_MADE && class_status(cls) == CLASS_FROZEN && is_outdated(cls))
+                withdraw_class(cls);
+    }
+    unlink_withdrawn();
+    world_resume(t);
 }
 
 void unlink_mark_core(void) {

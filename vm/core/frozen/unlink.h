@@ -10,5 +10,9 @@
  * `is_replaced` if that very load gives another. */
 bool withdraw_while_running(Thread *t, Class *cls, bool is_replaced);
 
+typedef bool ClassTest(Class *cls);
+/* Withdraws and unlinks each frozen class that the VM has made, that has a loader and that passes the test. */
+void withdraw_made_classes(Thread *t, ClassTest *is_outdated);
+
 /* Gives CLASS_CORE to every class that is loaded now. */
 void unlink_mark_core(void);

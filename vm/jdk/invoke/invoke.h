@@ -15,6 +15,10 @@ Method *invoke_resolve_call_site(Thread *t, Class *from, uint16_t pool_index, Me
  * Java. If it gives false, an exception may be pending: the one that linking would throw. */
 bool invoke_confirm(Thread *t, Class *host, MethodLink *link, const Method *expected);
 
+/* Under an agent, for a VM-made class whose site is about to run or has run: loads the classes that the library would
+ * have loaded to link it. That may withdraw `made`. May run Java; false means that an exception is pending. */
+bool invoke_show_site(Thread *t, Class *made);
+
 /* Initializing a VM-made class is the end of linking its site, so threads race and no failure is final. Once its
  * interfaces are initialized, this gives a lambda that captures nothing its one instance. May collect garbage. */
 bool invoke_prepare_class(Thread *t, Class *cls);

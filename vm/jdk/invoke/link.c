@@ -6,50 +6,11 @@
 #include "vm/core/frozen/adopt.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/exception.h"
+#include "vm/jdk/invoke/bootstraps.h"
 #include "vm/jdk/invoke/invoke.h"
 #include "vm/jdk/invoke/linker.h"
 #include "vm/jdk/invoke/upcall.h"
 #include "vm/jdk/invoke/var_handle.h"
-
-#define BOOTSTRAP_HEAD "(Ljava/lang/invoke/MethodHandles$Lookup;" STRING_TYPE
-#define METHOD_TYPE "Ljava/lang/invoke/MethodType;"
-#define CALL_SITE "Ljava/lang/invoke/CallSite;"
-
-typedef struct {
-    const char *owner, *name, *descriptor;
-    Method *(*spin)(const Site *site);
-    bool sites_share; /* Whether instructions with one constant may call one method. */
-} KnownBootstrap;
-
-static const KnownBootstrap known_bootstraps[] = {
-    {"java/lang/invoke/LambdaMetafactory", "metafactory",
-     BOOTSTRAP_HEAD METHOD_TYPE METHOD_TYPE "Ljava/lang/invoke/MethodHandle;" METHOD_TYPE ")" CALL_SITE, lambda_spin,
-     false},
-    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", BOOTSTRAP_HEAD METHOD_TYPE "[" OBJECT_TYPE ")" CALL_SITE,
-     lambda_spin_with_flags, false},
-    {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
-     BOOTSTRAP_HEAD METHOD_TYPE STRING_TYPE "[" OBJECT_TYPE ")" CALL_SITE, concat_spin_with_recipe, true},
-    {"java/lang/invoke/StringConcatFactory", "makeConcat", BOOTSTRAP_HEAD METHOD_TYPE ")" CALL_SITE, concat_spin, true},
-    {"java/lang/runtime/ObjectMethods", "bootstrap",
-     BOOTSTRAP_HEAD "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;" STRING_TYPE
-                    "[Ljava/lang/invoke/MethodHandle;)" OBJECT_TYPE,
-     record_spin, true},
-    {"java/lang/runtime/SwitchBootstraps", "typeSwitch", BOOTSTRAP_HEAD METHOD_TYPE "[" OBJECT_TYPE ")" CALL_SITE,
-     switch_spin_on_types, true},
-    {"java/lang/runtime/SwitchBootstraps", "enumSwitch", BOOTSTRAP_HEAD METHOD_TYPE "[" OBJECT_TYPE ")" CALL_SITE,
-     switch_spin_on_enum, true},
-};
-
-static const KnownBootstrap *recognize(const Site *site) {
-    const Class *host = site->host;
-    const PoolEntry *handle = pool_entry(host, site->bootstrap.handle_index);
-    if (pool_tag(host, handle->second) != POOL_METHOD) return NULL;
-    for (const KnownBootstrap *known = known_bootstraps; known < known_bootstraps + COUNT_OF(known_bootstraps); known++)
-        if (handle_names_static(host, site->bootstrap.handle_index, known->owner, known->name) &&
-            strcmp(known->descriptor, pool_member_descriptor(host, handle->second)->text) == 0)
-            return known;
-    return NULL;
-}
 
 static Method draft_linker(Class *owner, MethodKind kind, uint16_t access, const Symbol *name,
                            const Symbol *descriptor) {
@@ -113,7 +74,7 @@ static Method *link_known(Site *site, const KnownBootstrap *known, MethodLink *l
     Method *method = known->sites_share ? find_shared(site) : NULL;
     if (method) return method;
     if (site_resolve_classes(site))
-        method = site_may_bypass(site, known->owner, known->name, known->descriptor) ? known->spin(site) : NULL;
+        method = bootstrap_may_be_bypassed(t, known) ? known->spin(site) : NULL;
     else if (t && t->exception)
         return settle_failure(site, link);
     if (method) method->pool_index = site->index;
@@ -124,7 +85,7 @@ static Method *link_known(Site *site, const KnownBootstrap *known, MethodLink *l
 
 Method *invoke_resolve_call_site(Thread *t, Class *from, uint16_t pool_index, MethodLink *link) {
     Site site = site_at(t, from, pool_index);
-    const KnownBootstrap *known = recognize(&site);
+    const KnownBootstrap *known = bootstrap_recognize(&site);
     const bool has_shape = parameter_slots(site.descriptor->text) <= UINT8_MAX;
     Method *method = known && has_shape ? link_known(&site, known, link) : new_site_linker(&site);
     free(site.classes.items);
@@ -190,6 +151,9 @@ bool invoke_confirm(Thread *t, Class *host, MethodLink *link, const Method *expe
     if (link->offset) return GET(*link) == expected;
     Class *made = GET(expected->owner);
     if (!confirm_site_classes(t, host, link, expected) || !confirm_other_links(t, host, made)) return false;
+    const Site site = site_at(t, host, expected->pool_index);
+    const KnownBootstrap *known = bootstrap_recognize(&site);
+    if (known && !bootstrap_may_be_bypassed(t, known)) return false;
     adopt_companion(made, host);
     return resolve_keep(&link->offset, expected) == expected;
 }

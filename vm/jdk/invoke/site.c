@@ -50,9 +50,7 @@ static bool add_argument(Site *site, uint16_t index) {
     }
 }
 
-bool site_resolve_classes(Site *site) {
-    /* Nothing that the JDK's boot classes name can be missing, and no program sees it being loaded. */
-    if (site_is_in_boot_image(site)) return true;
+bool site_load_classes(Site *site) {
     bool resolved = add_descriptor(site, site->descriptor);
     for (int i = 0; resolved && i < site->bootstrap.argument_count; i++)
         resolved = add_argument(site, bootstrap_argument(site->bootstrap, i));

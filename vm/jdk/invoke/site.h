@@ -22,7 +22,9 @@ static inline bool site_is_in_boot_image(const Site *site) {
 
 /* Loads each class that the site's descriptor and static arguments name, in their order, and checks access to it.
  * Stops with no exception at a handle whose member is missing, as that error comes first. */
-bool site_resolve_classes(Site *site);
+bool site_load_classes(Site *site);
+/* Nothing that the JDK's boot classes name can be missing, and only an agent sees it being loaded. */
+static inline bool site_resolve_classes(Site *site) { return site_is_in_boot_image(site) || site_load_classes(site); }
 /* The same for one field descriptor, or 'V'. */
 Class *site_resolve_type(Thread *t, const Class *host, const char *type);
 /* Only the checks. Gives `cls`, which may be NULL, or NULL if they fail. */
@@ -62,9 +64,10 @@ static inline const Symbol *site_text_argument(const Site *site, int position, P
 }
 
 /* Whether the table of substitutions lets the VM do the work of this method of the library. If not, an exception may be
- * pending. */
-static inline bool site_may_bypass(const Site *site, const char *class_name, const char *name, const char *descriptor) {
-    const Method *method = boot_method_find(site->t, class_name, name, descriptor);
+ * pending. `t` may be NULL. */
+static inline bool library_may_be_bypassed(Thread *t, const char *class_name, const char *name,
+                                           const char *descriptor) {
+    const Method *method = boot_method_find(t, class_name, name, descriptor);
     return method && method->flags & METHOD_SUBSTITUTED;
 }
 

@@ -116,8 +116,9 @@ Method *var_handle_stand_in(const Site *site, Class *var_handle_class, Method *l
     const Symbol *name = GET(linker->name), *site_type = GET(linker->descriptor);
     Access access;
     if (site_type->length > MAX_DESCRIPTOR_LENGTH || !classify(linker, &access)) return linker;
-    if (!site_may_bypass(site, "java/lang/invoke/MethodHandleNatives", "varHandleOperationLinkerMethod",
-                         "(" STRING_TYPE "Ljava/lang/invoke/MethodType;[" OBJECT_TYPE ")Ljava/lang/invoke/MemberName;"))
+    if (!library_may_be_bypassed(site->t, "java/lang/invoke/MethodHandleNatives", "varHandleOperationLinkerMethod",
+                                 "(" STRING_TYPE "Ljava/lang/invoke/MethodType;[" OBJECT_TYPE
+                                 ")Ljava/lang/invoke/MemberName;"))
         return without_stand_in(site, linker);
     char handle_name[96];
     name_handle_class(&access, handle_name, sizeof handle_name);
