@@ -109,6 +109,19 @@ JNIEXPORT void Java_Introspection_misuse(JNIEnv *jni, jclass cls, jobject no_cla
     SHOW(GetFieldModifiers, cls, NULL, &number);
     SHOW(GetObjectSize, NULL, &size);
     SHOW(GetObjectHashCode, NULL, &number);
+    /* HotSpot finds null behind each of these. */
+    static void *stray[2];
+    void *on_stack = NULL;
+    SHOW(GetClassStatus, (jclass)stray, &number);
+    SHOW(GetClassStatus, (jclass)&on_stack, &number);
+    SHOW(GetClassStatus, (jclass)((char *)stray + 1), &number);
+    SHOW(GetObjectSize, (jobject)&on_stack, &size);
+    SHOW(GetThreadState, (jthread)stray, &number);
+    SHOW(GetFieldModifiers, cls, JNI(GetFieldID, JNI(GetObjectClass, no_class), "hash", "I"), &number);
+    /* HotSpot lets an agent call free for Deallocate. */
+    jvmtiThreadInfo info;
+    MUST(GetThreadInfo, NULL, &info);
+    free(info.name);
 }
 
 JNIEXPORT void Java_Introspection_remember(JNIEnv *jni, jclass unused, jclass cls) {

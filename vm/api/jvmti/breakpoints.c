@@ -130,10 +130,10 @@ static jvmtiError change_watch(jvmtiEnv *env, jclass handle, jfieldID id, AgentE
     if (event == EVENT_FIELD_ACCESS) JVMTI_NEED(env, can_generate_field_access_events);
     if (event == EVENT_FIELD_MODIFICATION) JVMTI_NEED(env, can_generate_field_modification_events);
     const Class *cls = jvmti_class(handle);
-    const Field *field = (const Field *)id;
     JVMTI_REQUIRE(cls, INVALID_CLASS);
-    JVMTI_REQUIRE(field && class_is_subtype(cls, GET(field->owner)), INVALID_FIELDID);
-    root_local(t, class_mirror(cls));
+    const Field *field = jvmti_field(cls, id);
+    JVMTI_REQUIRE(field, INVALID_FIELDID);
+    root_local(t, class_mirror(GET(field->owner)));
     world_stop(t);
     const jvmtiError error = change(GET(field->owner), (Point){.event = event, .subject = field}, is_set);
     world_resume(t);

@@ -67,9 +67,8 @@ static void add_initiated(ClassSet *set, const Loader *loader) {
 JVMTI_FUNCTION(79, GetClassLoaderClasses, jobject loader_handle, jint *count, jclass **classes) {
     JVMTI_ENTER(env, PHASE_LIVE);
     JVMTI_NOT_NULL(count && classes);
-    const Ref object = handle_ref(loader_handle);
-    JVMTI_REQUIRE(!object || class_extends_boot_class(object_class(object), SYMBOL("java/lang/ClassLoader")),
-                  INVALID_OBJECT);
+    const Ref object = jvmti_ref(loader_handle);
+    JVMTI_REQUIRE(!object || jvmti_instance(loader_handle, SYMBOL("java/lang/ClassLoader")), INVALID_OBJECT);
     NO_COLLECTION();
     ClassSet set = {0};
     const Loader *loader = loader_if_known(object);

@@ -19,7 +19,7 @@ JVMTI_CAPABILITY(can_maintain_original_method_order, ALWAYS);
 #define FIELD_OF(handle, id)                                \
     CLASS_OF(handle);                                       \
     JVMTI_REQUIRE(!class_is_primitive(cls), INVALID_CLASS); \
-    const Field *const field = (const Field *)(id);         \
+    const Field *const field = jvmti_field(cls, id);        \
     JVMTI_REQUIRE(field, INVALID_FIELDID)
 
 static bool has_class_file(const Class *cls) { return !class_is_array(cls) && !class_is_primitive(cls); }

@@ -9,3 +9,6 @@
 
 /* The Signature among the attributes of a class's version or of one of its members, for Deallocate; or NULL. */
 char *jvmti_generic_signature(const Class *version, AttributesLink attributes);
+
+/* The descriptor of a local at an instruction, from the LocalVariableTable; or NULL. */
+const char *jvmti_variable_type(const MethodBody *body, uint32_t bci, uint16_t local);

@@ -135,11 +135,44 @@ void *jvmti_hand_over(void *block, size_t size) {
     return copy;
 }
 
-Class *jvmti_class(jclass handle) {
+static bool may_have_instances(uint32_t cls) {
+    return space_has_meta(cls, sizeof(Class)) &&
+           GET(((const Class *)space_at(cls))->display[0]) == loader_find(loader_boot(), SYMBOL("java/lang/Object"));
+}
+
+/* HotSpot reads through any handle, and gives an error unless it finds an object. Here a stray address would be taken
+ * for a Ref or a root, so nothing is read before it is known to be there. */
+Ref jvmti_ref(jobject handle) {
+    if (handle_kind(handle) != HANDLE_LOCAL && !root_is_slot(handle_slot(handle))) return 0;
     const Ref object = handle_ref(handle);
-    return object && class_is_boot_class(object_class(object), SYMBOL("java/lang/Class"))
-               ? class_identity(mirror_class(object))
-               : NULL;
+    return gc_may_read(object) && may_have_instances(object_header(object)->cls.offset) ? object : 0;
+}
+
+Ref jvmti_instance(jobject handle, const Symbol *boot_class) {
+    const Ref object = jvmti_ref(handle);
+    return object && class_extends_boot_class(object_class(object), boot_class) ? object : 0;
+}
+
+Class *jvmti_class(jclass handle) {
+    const Ref mirror = jvmti_instance(handle, SYMBOL("java/lang/Class"));
+    return mirror ? class_identity(mirror_class(mirror)) : NULL;
+}
+
+static bool is_in_class_space(const void *address, size_t size) {
+    return address == space_at(space_offset(address)) && space_has_meta(space_offset(address), size);
+}
+
+static bool declares_field(const Class *cls, const Field *field) {
+    const uintptr_t distance = (uintptr_t)field - (uintptr_t)GET(cls->fields);
+    return distance % sizeof *field == 0 && distance / sizeof *field < cls->field_count;
+}
+
+/* The ID of a static field needs no class on HotSpot, so any will do here too. */
+const Field *jvmti_field(const Class *cls, jfieldID id) {
+    const Field *field = (const Field *)id;
+    if (!is_in_class_space(field, sizeof *field) || !space_has_meta(field->owner.offset, sizeof(Class))) return NULL;
+    const Class *owner = GET(field->owner);
+    return declares_field(owner, field) && (field->access & ACC_STATIC || class_is_subtype(cls, owner)) ? field : NULL;
 }
 
 static bool is_in_table_of(const Class *owner, uint32_t method) {
@@ -156,9 +189,7 @@ static bool is_in_table_of(const Class *owner, uint32_t method) {
  * class that lead to each other. An obsolete method is in no table, but its body names one that is. */
 Method *jvmti_method(jmethodID id) {
     Method *method = (Method *)id;
-    if (!method || !space_has_meta(space_offset(method), sizeof *method) ||
-        !space_has_meta(method->owner.offset, sizeof(Class)))
-        return NULL;
+    if (!is_in_class_space(method, sizeof *method) || !space_has_meta(method->owner.offset, sizeof(Class))) return NULL;
     const Class *owner = GET(method->owner);
     const bool is_listed =
         is_in_table_of(owner, space_offset(method)) || (space_has_meta(method->body.offset, sizeof(MethodBody)) &&

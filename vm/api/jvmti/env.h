@@ -99,9 +99,15 @@ char *jvmti_copy_text(const char *text);
 void *jvmti_hand_over(void *block, size_t size);
 #define JVMTI_HAND_OVER(vec) jvmti_hand_over((vec).items, (vec).count * sizeof(__typeof__(*(vec).items)))
 
+/* For a handle that an agent gives. Null also if it leads to no object. */
+Ref jvmti_ref(jobject handle);
+/* Likewise, and null for what is no instance of that class. */
+Ref jvmti_instance(jobject handle, const Symbol *boot_class);
 /* NULL if the handle is no Class object. */
 Class *jvmti_class(jclass handle);
-/* NULL if the method's class has been unloaded, or the ID is NULL. */
+/* NULL if the ID is not that of a field which `cls` has. */
+const Field *jvmti_field(const Class *cls, jfieldID id);
+/* NULL if the ID is not that of a method, or its class has been unloaded. */
 Method *jvmti_method(jmethodID id);
 
 /* What one environment has set for one thread. */

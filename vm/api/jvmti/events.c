@@ -221,7 +221,7 @@ JVMTI_FUNCTION(2, SetEventNotificationMode, jvmtiEventMode mode, jvmtiEvent type
     const bool is_on = mode == JVMTI_ENABLE;
     JVMTI_REQUIRE(!is_on || !(needed_for[event].bits & ~agent->capabilities.bits), MUST_POSSESS_CAPABILITY);
     if (event == EVENT_OBJECT_FREE) tags_flush_freed(t);
-    const Ref thread_object = handle_ref(thread);
+    const Ref thread_object = jvmti_ref(thread);
     mutex_lock(&agents_lock);
     const bool is_set = set_mode(agent, thread_object, event, is_on);
     mutex_unlock(&agents_lock);

@@ -9,7 +9,7 @@
 static jvmtiError restrict_to(Thread *t, HeapQuery *query, jclass handle) {
     if (!handle) return JVMTI_ERROR_NONE;
     JVMTI_REQUIRE(query->only = jvmti_class(handle), INVALID_CLASS);
-    if (handle_kind(handle) == HANDLE_WEAK) root_local(t, handle_ref(handle));
+    if (handle_kind(handle) == HANDLE_WEAK) root_local(t, jvmti_ref(handle));
     return JVMTI_ERROR_NONE;
 }
 
@@ -18,9 +18,9 @@ JVMTI_FUNCTION(115, FollowReferences, jint filter, jclass cls, jobject start, co
     QUERY(.filter = filter, .user_data = user_data);
     JVMTI_NOT_NULL(callbacks);
     JVMTI_TRY(restrict_to(t, &query, cls));
-    JVMTI_REQUIRE(!start || handle_ref(start), INVALID_OBJECT);
+    JVMTI_REQUIRE(!start || jvmti_ref(start), INVALID_OBJECT);
     query.callbacks = *callbacks;
-    heap_walk_reachable(t, &query, handle_ref(start));
+    heap_walk_reachable(t, &query, jvmti_ref(start));
     return JVMTI_ERROR_NONE;
 }
 
@@ -82,8 +82,8 @@ JVMTI_FUNCTION(109, IterateOverObjectsReachableFromObject, jobject start, jvmtiO
     OldCallbacks old = {.reference = callback, .user_data = user_data};
     QUERY(.callbacks.heap_reference_callback = pass_reference, .user_data = &old);
     JVMTI_NOT_NULL(callback);
-    JVMTI_REQUIRE(handle_ref(start), INVALID_OBJECT);
-    heap_walk_reachable(t, &query, handle_ref(start));
+    JVMTI_REQUIRE(jvmti_ref(start), INVALID_OBJECT);
+    heap_walk_reachable(t, &query, jvmti_ref(start));
     return JVMTI_ERROR_NONE;
 }
 

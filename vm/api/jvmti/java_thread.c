@@ -38,8 +38,7 @@ static bool is_alive(Ref object) {
 }
 
 Ref java_thread_object(const Thread *t, jthread handle) {
-    const Ref object = handle ? handle_ref(handle) : java_thread_of(t).object;
-    return object && class_extends_boot_class(object_class(object), SYMBOL("java/lang/Thread")) ? object : 0;
+    return handle ? jvmti_instance(handle, SYMBOL("java/lang/Thread")) : java_thread_of(t).object;
 }
 
 jvmtiError java_thread_find(const Thread *t, jthread handle, JavaThread *thread) {
@@ -117,7 +116,7 @@ void java_thread_set_suspended(JavaThread thread, bool suspended) {
 
 void java_threads_set_virtual_suspended(bool suspended, const jthread *exceptions, jint count) {
     for (jint i = 0; i < count; i++) {
-        const JavaThread kept = {.object = handle_ref(exceptions[i])};
+        const JavaThread kept = {.object = jvmti_ref(exceptions[i])};
         VirtualRecord *record = virtual_record(kept.object, true);
         if (!record || record->round > current_round) continue;
         remember_suspension(record, java_thread_is_suspended(kept));

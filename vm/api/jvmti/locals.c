@@ -1,7 +1,7 @@
 /* Reading and writing the locals of any frame. */
 #include "vm/api/jvmti/locals.h"
+#include "vm/api/jvmti/classes.h"
 #include "vm/api/jvmti/notes.h"
-#include "vm/classfile/attributes.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/interpreter/local_types.h"
 
@@ -34,18 +34,6 @@ static JavaType type_of_local(const StackIter *frame, uint16_t local) {
     const JavaType type = types ? types[local] : TYPE_NONE;
     arena_release(&budget.arena);
     return type;
-}
-
-/* The descriptor in the LocalVariableTable (JVMS 4.7.13), or NULL. */
-static const char *declared_type(const StackIter *frame, uint16_t local) {
-    enum { LENGTH = 2, TYPE = 6, SLOT = 8, ROW_SIZE = 10 };
-    const Class *pool = body_pool(frame->body);
-    Bytes rest = attributes_all(frame->body->attributes);
-    for (Bytes table; (table = attributes_next(pool, &rest, SYMBOL("LocalVariableTable"))).data;)
-        for (const uint8_t *row = table.data + 2; row < table.data + table.length; row += ROW_SIZE)
-            if (read_be16(row + SLOT) == local && frame->bci - read_be16(row) < read_be16(row + LENGTH))
-                return pool_symbol(pool, read_be16(row + TYPE))->text;
-    return NULL;
 }
 
 /* Only a subroutine can make the slot's tag disagree with the analysis. A null need not have the tag. */
@@ -109,8 +97,9 @@ static jvmtiError get_local(jvmtiEnv *env, jthread thread, jint depth, jint loca
 static jvmtiError set_local(jvmtiEnv *env, jthread thread, jint depth, jint local, JavaType type, jvalue given) {
     HOLD_FRAME(thread, depth);
     JVMTI_TRY(check_local(&frame, local, type));
+    JVMTI_REQUIRE(type != TYPE_REF || !given.l || jvmti_ref(given.l), INVALID_OBJECT);
     const Value value = jni_to_value(type, given);
-    const char *declared = type == TYPE_REF ? declared_type(&frame, (uint16_t)local) : NULL;
+    const char *declared = type == TYPE_REF ? jvmti_variable_type(frame.body, frame.bci, (uint16_t)local) : NULL;
     JVMTI_REQUIRE(!declared || object_fits(value.ref, declared), TYPE_MISMATCH);
     if (frame.in_compiled || frame.is_saved)
         notes_add(target, &frame, depth,

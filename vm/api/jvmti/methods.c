@@ -150,6 +150,14 @@ static char *generic_type_of(const MethodBody *body, const uint8_t *variable) {
     return NULL;
 }
 
+const char *jvmti_variable_type(const MethodBody *body, uint32_t bci, uint16_t local) {
+    Rows rows = rows_of(body, SYMBOL("LocalVariableTable"), VARIABLE_SIZE);
+    for (const uint8_t *row; (row = next_row(&rows));)
+        if (read_be16(row + VARIABLE_SLOT) == local && bci - read_be16(row) < read_be16(row + VARIABLE_LENGTH))
+            return pool_symbol(body_pool(body), read_be16(row + VARIABLE_TYPE))->text;
+    return NULL;
+}
+
 /* A compiler writes no table for a method that has no variables, so only the whole class tells if they are known. */
 static bool names_variables(const Class *version) {
     for (int i = 0; i < version->method_count; i++) {

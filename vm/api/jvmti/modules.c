@@ -8,13 +8,9 @@
 #define MODULES "jdk/internal/module/Modules"
 #define MODULE "Ljava/lang/Module;"
 
-static bool is_instance(jobject handle, const Symbol *boot_class) {
-    return handle_ref(handle) && class_extends_boot_class(object_class(handle_ref(handle)), boot_class);
-}
-
 static jvmtiError check_module(jobject module) {
     JVMTI_NOT_NULL(module);
-    return is_instance(module, SYMBOL("java/lang/Module")) ? JVMTI_ERROR_NONE : JVMTI_ERROR_INVALID_MODULE;
+    return jvmti_instance(module, SYMBOL("java/lang/Module")) ? JVMTI_ERROR_NONE : JVMTI_ERROR_INVALID_MODULE;
 }
 
 static bool is_named(Ref module) { return FIELD(Ref, module, "java/lang/Module", "name"); }
@@ -44,8 +40,8 @@ JVMTI_FUNCTION(3, GetAllModules, jint *count, jobject **modules) {
 JVMTI_FUNCTION(40, GetNamedModule, jobject loader_handle, const char *package_name, jobject *module) {
     JVMTI_ENTER(env, PHASE_LIVE);
     JVMTI_NOT_NULL(package_name && module);
-    const Ref object = handle_ref(loader_handle);
-    JVMTI_REQUIRE(!object || is_instance(loader_handle, SYMBOL("java/lang/ClassLoader")), ILLEGAL_ARGUMENT);
+    const Ref object = jvmti_ref(loader_handle);
+    JVMTI_REQUIRE(!object || jvmti_instance(loader_handle, SYMBOL("java/lang/ClassLoader")), ILLEGAL_ARGUMENT);
     const Loader *loader = loader_if_known(object);
     *module = NULL;
     if (!loader || strlen(package_name) > SYMBOL_MAX_LENGTH) return JVMTI_ERROR_NONE;
@@ -60,7 +56,7 @@ static jvmtiError change_module(Thread *t, Method *change, const Value *args) {
     return exception_is(t, EXC_ILLEGAL_ARGUMENT) ? JVMTI_ERROR_ILLEGAL_ARGUMENT : JVMTI_ERROR_INTERNAL;
 }
 
-static Value argument(Thread *t, jobject handle) { return (Value){.ref = root_local(t, handle_ref(handle))}; }
+static Value argument(Thread *t, jobject handle) { return (Value){.ref = root_local(t, jvmti_ref(handle))}; }
 
 JVMTI_FUNCTION(94, AddModuleReads, jobject module, jobject other) {
     JVMTI_ENTER(env, PHASE_LIVE);

@@ -30,7 +30,7 @@ static jvmtiMonitorStackDepthInfo *list_owned(Thread *t, JavaThread target, jint
     }
     free(held.items);
     *count = (jint)owned.count;
-    return owned.items;
+    return JVMTI_HAND_OVER(owned);
 }
 
 JVMTI_FUNCTION(153, GetOwnedMonitorStackDepthInfo, jthread thread, jint *count, jvmtiMonitorStackDepthInfo **monitors) {
@@ -73,14 +73,14 @@ static jthread *list_waiters(Thread *t, Ref object, bool (*counts)(Ref thread), 
             VEC_PUSH(&found, jvmti_local(t, thread->object));
     }
     *count = (jint)found.count;
-    return found.items;
+    return JVMTI_HAND_OVER(found);
 }
 
 /* Virtual threads do not show in it, as the specification allows. */
 JVMTI_FUNCTION(59, GetObjectMonitorUsage, jobject handle, jvmtiMonitorUsage *usage) {
     JVMTI_ENTER(env, PHASE_LIVE);
     JVMTI_NEED(env, can_get_monitor_info);
-    const Ref object = root_local(t, handle_ref(handle));
+    const Ref object = root_local(t, jvmti_ref(handle));
     JVMTI_REQUIRE(object, INVALID_OBJECT);
     JVMTI_NOT_NULL(usage);
     *usage = (jvmtiMonitorUsage){0};

@@ -248,6 +248,7 @@ static jvmtiError force_return(jvmtiEnv *env, jthread thread, JavaType type, jva
     StackIter top;
     JVMTI_TRY(find_frame_to_end(target, &top));
     const JavaType declared = top.method->return_type;
+    JVMTI_REQUIRE(type != TYPE_REF || !given.l || jvmti_ref(given.l), INVALID_OBJECT);
     Value value = type == TYPE_VOID ? (Value){0} : jni_to_value(type, given);
     JVMTI_REQUIRE(type_widened(declared) == type, TYPE_MISMATCH);
     JVMTI_REQUIRE(type != TYPE_REF || object_fits(value.ref, descriptor_return_type(GET(top.method->descriptor))),

@@ -16,16 +16,16 @@ static jint sampling_interval = 512 * 1024;
 JVMTI_FUNCTION(154, GetObjectSize, jobject object, jlong *size) {
     JVMTI_ENTER(env, PHASE_START | PHASE_LIVE);
     JVMTI_NOT_NULL(size);
-    JVMTI_REQUIRE(handle_ref(object), INVALID_OBJECT);
-    *size = (jlong)object_size(handle_ref(object));
+    JVMTI_REQUIRE(jvmti_ref(object), INVALID_OBJECT);
+    *size = (jlong)object_size(jvmti_ref(object));
     return JVMTI_ERROR_NONE;
 }
 
 JVMTI_FUNCTION(58, GetObjectHashCode, jobject object, jint *hash) {
     JVMTI_ENTER(env, PHASE_START | PHASE_LIVE);
     JVMTI_NOT_NULL(hash);
-    JVMTI_REQUIRE(handle_ref(object), INVALID_OBJECT);
-    *hash = object_identity_hash(root_local(t, handle_ref(object)));
+    JVMTI_REQUIRE(jvmti_ref(object), INVALID_OBJECT);
+    *hash = object_identity_hash(root_local(t, jvmti_ref(object)));
     return JVMTI_ERROR_NONE;
 }
 

@@ -5,7 +5,7 @@
 #include "vm/core/threads/virtual_thread.h"
 
 jvmtiError held_thread_open(HeldThread *held, Thread *t, jthread handle) {
-    if (handle && handle_ref(handle) != java_thread_of(t).object) world_stop(held->stopper = t);
+    if (handle && jvmti_ref(handle) != java_thread_of(t).object) world_stop(held->stopper = t);
     return java_thread_find(t, handle, &held->thread);
 }
 
@@ -129,7 +129,7 @@ JVMTI_FUNCTION(101, GetThreadListStackTraces, jint count, const jthread *threads
         JVMTI_REQUIRE(threads[i] && root_local(t, java_thread_object(t, threads[i])), INVALID_THREAD);
     ThreadObjects objects = {0};
     world_stop(t);
-    for (jint i = 0; i < count; i++) VEC_PUSH(&objects, handle_ref(threads[i]));
+    for (jint i = 0; i < count; i++) VEC_PUSH(&objects, jvmti_ref(threads[i]));
     *stacks = read_stacks(t, objects, most);
     world_resume(t);
     return JVMTI_ERROR_NONE;

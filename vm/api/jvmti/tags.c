@@ -160,16 +160,16 @@ JVMTI_FUNCTION(106, GetTag, jobject object, jlong *tag) {
     JVMTI_ENTER(env, PHASE_START | PHASE_LIVE);
     JVMTI_NEED(env, can_tag_objects);
     JVMTI_NOT_NULL(tag);
-    JVMTI_REQUIRE(handle_ref(object), INVALID_OBJECT);
-    *tag = tag_get((AgentEnv *)env, handle_ref(object));
+    JVMTI_REQUIRE(jvmti_ref(object), INVALID_OBJECT);
+    *tag = tag_get((AgentEnv *)env, jvmti_ref(object));
     return JVMTI_ERROR_NONE;
 }
 
 JVMTI_FUNCTION(107, SetTag, jobject object, jlong tag) {
     JVMTI_ENTER(env, PHASE_START | PHASE_LIVE);
     JVMTI_NEED(env, can_tag_objects);
-    JVMTI_REQUIRE(handle_ref(object), INVALID_OBJECT);
-    tag_set((AgentEnv *)env, handle_ref(object), tag);
+    JVMTI_REQUIRE(jvmti_ref(object), INVALID_OBJECT);
+    tag_set((AgentEnv *)env, jvmti_ref(object), tag);
     return JVMTI_ERROR_NONE;
 }
 

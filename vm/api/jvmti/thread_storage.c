@@ -5,8 +5,9 @@
 static jvmtiError exchange(AgentEnv *agent, Thread *t, jthread thread, const void **data, bool is_set) {
     JavaThread target;
     JVMTI_TRY(java_thread_find(t, thread, &target));
+    const Ref object = jvmti_ref(thread);
     mutex_lock(&agents_lock);
-    AgentThread *own = agent_thread_make(agent, handle_ref(thread));
+    AgentThread *own = agent_thread_make(agent, object);
     if (own && is_set) own->storage = *data;
     if (!is_set) *data = own ? own->storage : NULL;
     mutex_unlock(&agents_lock);

@@ -45,7 +45,10 @@ static Ref virtual_group_of(Thread *t, Ref object) {
     return group.ref;
 }
 
-static char *text_of(Ref string) { return string ? string_to_utf8(string) : jvmti_copy_text(""); }
+static char *text_of(Ref string) {
+    char *text = string ? string_to_utf8(string) : memory_format("%s", "");
+    return jvmti_hand_over(text, strlen(text) + 1);
+}
 
 JVMTI_FUNCTION(9, GetThreadInfo, jthread thread, jvmtiThreadInfo *info) {
     JVMTI_ENTER(env, PHASE_LIVE);
@@ -85,10 +88,10 @@ JVMTI_FUNCTION(4, GetAllThreads, jint *count, jthread **threads) {
 
 /* Groups. */
 
-#define GROUP_OF(handle)                                 \
-    JVMTI_ENTER(env, PHASE_LIVE);                        \
-    const Ref group = root_local(t, handle_ref(handle)); \
-    JVMTI_REQUIRE(group &&class_extends_boot_class(object_class(group), SYMBOL(GROUP)), INVALID_THREAD_GROUP)
+#define GROUP_OF(handle)                                                    \
+    JVMTI_ENTER(env, PHASE_LIVE);                                           \
+    const Ref group = root_local(t, jvmti_instance(handle, SYMBOL(GROUP))); \
+    JVMTI_REQUIRE(group, INVALID_THREAD_GROUP)
 
 JVMTI_FUNCTION(13, GetTopThreadGroups, jint *count, jthreadGroup **groups) {
     JVMTI_ENTER(env, PHASE_LIVE);
@@ -104,7 +107,7 @@ JVMTI_FUNCTION(14, GetThreadGroupInfo, jthreadGroup handle, jvmtiThreadGroupInfo
     JVMTI_NOT_NULL(info);
     const Ref name = FIELD(Ref, group, GROUP, "name");
     *info = (jvmtiThreadGroupInfo){.parent = jvmti_local(t, FIELD(Ref, group, GROUP, "parent")),
-                                   .name = name ? string_to_utf8(name) : NULL,
+                                   .name = name ? text_of(name) : NULL,
                                    .max_priority = FIELD(jint, group, GROUP, "maxPriority"),
                                    .is_daemon = FIELD(jboolean, group, GROUP, "daemon")};
     return JVMTI_ERROR_NONE;
@@ -130,7 +133,7 @@ JVMTI_FUNCTION(15, GetThreadGroupChildren, jthreadGroup handle, jint *thread_cou
         if (subgroup) VEC_PUSH(&found, jvmti_local(t, subgroup));
     }
     *group_count = (jint)found.count;
-    *groups = found.items;
+    *groups = JVMTI_HAND_OVER(found);
     *threads = list_threads(t, group, thread_count);
     return JVMTI_ERROR_NONE;
 }
@@ -189,7 +192,7 @@ static jvmtiError change_all_virtual(jvmtiEnv *env, jint count, const jthread *e
     JVMTI_NEED(env, can_support_virtual_threads);
     JVMTI_REQUIRE(count >= 0, ILLEGAL_ARGUMENT);
     JVMTI_NOT_NULL(exceptions || !count);
-    for (jint i = 0; i < count; i++) JVMTI_REQUIRE(thread_object_is_virtual(handle_ref(exceptions[i])), INVALID_THREAD);
+    for (jint i = 0; i < count; i++) JVMTI_REQUIRE(thread_object_is_virtual(jvmti_ref(exceptions[i])), INVALID_THREAD);
     world_stop(t);
     java_threads_set_virtual_suspended(suspends, exceptions, count);
     world_resume(t);
@@ -211,9 +214,8 @@ JVMTI_FUNCTION(7, StopThread, jthread thread, jobject exception) {
     JVMTI_ENTER(env, PHASE_LIVE);
     JVMTI_NEED(env, can_signal_thread);
     HOLD_THREAD(thread);
-    const Ref object = handle_ref(exception);
-    JVMTI_REQUIRE(object && class_extends_boot_class(object_class(object), SYMBOL("java/lang/Throwable")),
-                  INVALID_OBJECT);
+    const Ref object = jvmti_instance(exception, SYMBOL("java/lang/Throwable"));
+    JVMTI_REQUIRE(object, INVALID_OBJECT);
     Thread *runner = java_thread_runner(target);
     JVMTI_REQUIRE(!java_thread_is_virtual(target) || runner == t || java_thread_is_suspended(target),
                   THREAD_NOT_SUSPENDED);

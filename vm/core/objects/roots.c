@@ -52,6 +52,19 @@ void root_release(Ref *slot) {
     mutex_unlock(&lock);
 }
 
+static bool has_slot(const Pool *pool, const Ref *address) {
+    for (const Chunk *chunk = pool->newest; chunk; chunk = chunk->next)
+        if ((uintptr_t)address - (uintptr_t)chunk->slots < chunk->count * sizeof(Ref)) return true;
+    return false;
+}
+
+bool root_is_slot(const Ref *address) {
+    mutex_lock(&lock);
+    const bool is_slot = has_slot(&strong, address) || has_slot(&weak, address);
+    mutex_unlock(&lock);
+    return is_slot;
+}
+
 void root_note_slow(Ref ref) {
     mutex_lock(&lock);
     VEC_PUSH(&noted, ref);

@@ -22,6 +22,8 @@ static inline void scope_close(Thread *t, RootScope scope) { t->local_roots.coun
 Ref *root_global(Ref ref);
 Ref *root_weak(Ref ref);
 void root_release(Ref *slot);
+/* Whether one of those has ever given this address. */
+bool root_is_slot(const Ref *address);
 
 /* Young collections pass over the roots that belong to classes and loaders, so as not to grow with their number. A
  * store into a ClassState marks its card. Any other new root of that kind is noted, which makes it a root of the next
