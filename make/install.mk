@@ -36,7 +36,8 @@ uninstall:
 	$(Q)rm -f $(foreach name,$(COMMANDS),$(ROOT)/bin/$(name) $(ROOT)/share/man/man1/$(name).1 $(ROOT)/$(COMPLETIONS)/$(name))
 
 # A later commit gives a higher version.
-DEB_VERSION ?= 0.$(shell git rev-list --count HEAD 2>/dev/null || echo 0)
+VERSION = $(shell sed -n 's/.* THAW_VERSION "\(.*\)"/\1/p' include/version.h)
+DEB_VERSION ?= $(VERSION)+$(shell git rev-list --count HEAD 2>/dev/null || echo 0)
 DEB_FOLDER ?= $(OUT)
 DEB_PLACE = $(call quote,$(DEB_FOLDER))
 

@@ -11,4 +11,4 @@ $(JOB_TOOLS:%=$(OUT)/bin/%): $$(call tool_objects,$$(@F))
 .PHONY: tools
 tools:
 	@tools/packages install build bench
-	@$(MAKE) -s -j$$(nproc) all $(JOB_TOOLS:%=$(OUT)/bin/%) $(OUT)/bin/thaw-snapshot
+	@$(MAKE) -s -j$$(nproc) all $(JOB_TOOLS:%=$(OUT)/bin/%) $(SNAPSHOT_TOOL) $(PACK_TOOL)

@@ -66,6 +66,8 @@ bool snapshot_start(const SnapshotOptions *options, Error *error) {
             return error_wrap(error, "cannot use snapshot %s", options->restore);
     } else if (options->automatic) {
         restore_or_train(options->automatic);
+    } else if (options->packed) {
+        snapshot_restore_and_report(options->packed, CHECK_RUN, error);
     } else if ((options->cached || options->cached_unasked) && !options->write) {
         is_cached = true;
         writes_at_exit = cached_run_start(&chosen);

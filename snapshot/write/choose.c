@@ -7,6 +7,7 @@
 #include "snapshot/file/report.h"
 #include "snapshot/restore/stale.h"
 #include "snapshot/write/claims.h"
+#include "snapshot/write/privacy.h"
 
 /* In rising order: a class gets no better verdict than what it is made from. */
 typedef enum { UNDECIDED, LEFT_OUT, ADOPTABLE, BY_NAME } Verdict;
@@ -25,6 +26,7 @@ typedef struct {
 
 static struct {
     bool base_only;
+    Privacy privacy; /* Zeros if private classes may be stored. */
     Decision *decisions;
     VEC(SourceKey) sources;
 } choice;
@@ -118,6 +120,8 @@ static Verdict judge_defined(const Class *cls) {
     const Loader *loader = GET(cls->loader);
     if (!(cls->flags & CLASS_HIDDEN) && loader_find(loader, GET(cls->name)) != cls)
         return LEFT_OUT; /* It lost a race. */
+    if (choice.privacy.snapshot_folder && privacy_reason_to_hide(&choice.privacy, cls))
+        return leave_out(cls, "it may be generated, or comes from a private file");
 
     const ClassSource *source = verdict == BY_NAME ? searched_source(cls) : NULL;
     if (!source) {
@@ -131,7 +135,7 @@ static Verdict judge_defined(const Class *cls) {
 }
 
 static Verdict judge_version(const Class *version) {
-    if (verdict_of(GET(version->origin)) == LEFT_OUT) return LEFT_OUT;
+    if (choice.privacy.snapshot_folder || verdict_of(GET(version->origin)) == LEFT_OUT) return LEFT_OUT;
     decision_of(version)->source = decision_of(GET(version->origin))->source;
     return ADOPTABLE;
 }
@@ -205,7 +209,8 @@ bool choose_is_possible(Error *error) {
     return true;
 }
 
-uint32_t choose_begin(bool base_only) {
+uint32_t choose_begin(bool base_only, const char *public_path) {
+    if (public_path) choice.privacy = privacy_begin(public_path);
     choice.base_only = base_only;
     choice.decisions = SIDE_TABLE_NEW(Class, Decision);
     const ClassVec classes = choose_classes();
@@ -222,6 +227,7 @@ uint32_t choose_begin(bool base_only) {
 
 void choose_end(void) {
     claims_end();
+    privacy_end(&choice.privacy);
     free(choice.decisions);
     free(choice.sources.items);
     memset(&choice, 0, sizeof choice);

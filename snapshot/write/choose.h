@@ -4,8 +4,9 @@
 
 /* False if a patch has replaced a core class: the compiler knows some of those by heart, so no code could be stored. */
 bool choose_is_possible(Error *error);
-/* Starts a choice. Returns how many entries of the class path's plan the chosen classes rely on. */
-uint32_t choose_begin(bool base_only);
+/* Starts a choice. Returns how many entries of the class path's plan the chosen classes rely on. With a
+ * `public_path`, none is chosen that would make a snapshot there private. */
+uint32_t choose_begin(bool base_only, const char *public_path);
 void choose_end(void);
 
 /* These also answer for arrays and VM-made classes that appear meanwhile. Several threads may ask at once. */

@@ -56,29 +56,39 @@ static char *file_of(const Class *cls) {
     return file;
 }
 
-/* NULL if there is none. Neighbours tend to share their jar. */
-static const char *reason_to_hide(const Class *cls, const char *snapshot_folder, char **last_public) {
+Privacy privacy_begin(const char *path) {
+    char *folder = destination_folder(path), *real = realpath(folder, NULL);
+    const Privacy privacy = {.snapshot_folder = memory_format("%s/", real ?: "")};
+    free(real);
+    free(folder);
+    return privacy;
+}
+
+/* Neighbours tend to share their jar. */
+const char *privacy_reason_to_hide(Privacy *privacy, const Class *cls) {
     if (class_is_stored(cls) && cls->source.offset && GET(cls->source)->kind == SOURCE_CONTENT)
         return restored_snapshot_is_private() && !is_made_by_jdk(cls) ? "comes from a private snapshot" : NULL;
     if (privacy_is_generated(cls)) return "may be generated";
     char *file = file_of(cls);
     if (!file) return NULL;
-    const bool is_known = *last_public && !strcmp(file, *last_public);
-    free(*last_public);
-    *last_public = file;
-    return is_known || others_can_read(memory_format("%s", file), snapshot_folder) ? NULL : "comes from a private file";
+    const bool is_known = privacy->last_public && !strcmp(file, privacy->last_public);
+    const bool is_public = is_known || others_can_read(memory_format("%s", file), privacy->snapshot_folder);
+    free(is_public ? privacy->last_public : file);
+    if (is_public) privacy->last_public = file;
+    return is_public ? NULL : "comes from a private file";
+}
+
+void privacy_end(Privacy *privacy) {
+    free(privacy->last_public);
+    free(privacy->snapshot_folder);
 }
 
 bool privacy_is_needed(const ClassVec *classes, const char *path) {
-    char *folder = destination_folder(path), *real = realpath(folder, NULL), *last_public = NULL;
-    char *snapshot_folder = memory_format("%s/", real ?: "");
+    Privacy privacy = privacy_begin(path);
     const char *reason = NULL;
     for (size_t i = 0; !reason && i < classes->count; i++)
-        if ((reason = reason_to_hide(classes->items[i], snapshot_folder, &last_public)))
+        if ((reason = privacy_reason_to_hide(&privacy, classes->items[i])))
             report("only its owner may read it: %s %s", CLASS_JAVA_NAME(classes->items[i]), reason);
-    free(last_public);
-    free(snapshot_folder);
-    free(real);
-    free(folder);
+    privacy_end(&privacy);
     return reason;
 }

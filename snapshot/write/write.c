@@ -81,7 +81,7 @@ bool snapshot_write_stopped(const void *argument, Error *error) {
     Image *image = image_new();
     questions_guess = true;
     merge_unused();
-    header.roots.class_path_count = choose_begin(base_only);
+    header.roots.class_path_count = choose_begin(base_only, options->public_only ? snapshot_write_path(options) : NULL);
     uint8_t *code_image = build(image, options, &header, error);
     choose_end();
     const bool saved =

@@ -32,6 +32,17 @@ void process_set_up(unsigned time_limit_seconds) {
     sigaction(SIGALRM, &action, NULL);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGPIPE, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, NULL); /* As under nohup. */
+}
+
+void process_stop_if_interrupted(void) {
+    if (interrupted) stop("interrupted");
+}
+
+void process_drop_java_options(void) {
+    static const char *const names[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "THAW_OPTIONS"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) unsetenv(names[i]);
 }
 
 double now_milliseconds(void) { return clock_millis(CLOCK_MONOTONIC); }
@@ -54,12 +65,13 @@ static Usage spawn_and_wait(char *const *argv, const posix_spawn_file_actions_t 
     errno = posix_spawnp(&child, argv[0], actions, NULL, argv, environ);
     if (errno) stop("cannot run %s: %m", argv[0]);
     running_child = child;
+    if (interrupted) kill(child, SIGKILL);
     const double arrival = relay ? relay_follow(relay, child) : 0;
     if (wait4(child, &status, 0, &resources) < 0) stop("cannot wait for %s: %m", argv[0]);
     const double end = now_milliseconds();
     running_child = 0;
     alarm(0);
-    if (interrupted) stop("interrupted");
+    process_stop_if_interrupted();
     return (Usage){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), end - start, resources.ru_maxrss,
                    timed_out, arrival ? arrival - start : 0};
 }

@@ -21,8 +21,13 @@ typedef struct {
 /* Prints the message and exits with status 2. */
 _Noreturn void stop(const char *format, ...) PRINTF_LIKE(1);
 
-/* Call first. A child that runs longer than this is killed. SIGINT and SIGTERM end the child and then call exit. */
+/* Call first. A child that runs longer than this is killed. 0 is no limit. SIGINT, SIGTERM, SIGHUP and
+ * SIGPIPE end the child and then call exit. */
 void process_set_up(unsigned time_limit_seconds);
+/* For long work that runs no child. */
+void process_stop_if_interrupted(void);
+/* Takes the variables that give a JVM options out of the environment. */
+void process_drop_java_options(void);
 
 /* On the monotonic clock. */
 double now_milliseconds(void);

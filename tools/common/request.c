@@ -95,9 +95,8 @@ static void add_workloads(const Tool *tool, Request *request, const char *name) 
 }
 
 static void settle_environment(const Request *request) {
-    static const char *const dropped[] = {"LC_ALL", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS",
-                                          "THAW_OPTIONS"};
-    for (size_t i = 0; i < COUNT_OF(dropped); i++) unsetenv(dropped[i]);
+    process_drop_java_options();
+    unsetenv("LC_ALL");
     setenv("LANG", "C.UTF-8", true);
     char *jdk = absolute_path(request->jdk);
     setenv("JAVA_HOME", jdk, true);

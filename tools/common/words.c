@@ -9,6 +9,12 @@ void words_add_list(Words *words, const char *const *list) {
     for (; list && *list; list++) VEC_PUSH(words, *list);
 }
 
+bool words_contain(const Words *words, const char *word) {
+    for (size_t i = 0; i < words->count; i++)
+        if (!strcmp(words->items[i], word)) return true;
+    return false;
+}
+
 Words words_read(const char *path) {
     Words lines = {0};
     FILE *file = fopen(path, "re");

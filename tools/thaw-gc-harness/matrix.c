@@ -19,12 +19,6 @@ static Words split(const char *list) {
     return words;
 }
 
-static bool contains(const Words *words, const char *word) {
-    for (size_t i = 0; i < words->count; i++)
-        if (!strcmp(words->items[i], word)) return true;
-    return false;
-}
-
 void matrix_set(Matrix *matrix, Axis axis, const char *list, const char *origin) {
     const char *const choices = axis == AXIS_FORCE ? forces : defaults[axis];
     const Words given = split(list), valid = split(choices);
@@ -35,9 +29,9 @@ void matrix_set(Matrix *matrix, Axis axis, const char *list, const char *origin)
         const char *value = given.items[i];
         if (axis == AXIS_STRESS)
             value = strcmp(value, "thaw") ? memory_format("%u", parse_number(subject, value, 0)) : value;
-        else if (!contains(&valid, value))
+        else if (!words_contain(&valid, value))
             stop("%s takes some of %s, not '%s'", subject, choices, value);
-        if (contains(values, value)) stop("%s has '%s' twice", subject, value);
+        if (words_contain(values, value)) stop("%s has '%s' twice", subject, value);
         VEC_PUSH(values, value);
     }
     free(subject), free(given.items), free(valid.items);

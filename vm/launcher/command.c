@@ -203,8 +203,7 @@ bool command_parse(Command *command, const char *const *words, Error *error) {
     Parser parser = {.command = command, .words = words, .error = error};
     if (!settings_begin(&command->settings, error)) return false;
     const char *const class_path = getenv("CLASSPATH");
-    if (class_path)
-        settings_set_property(command->is_tool ? "env.class.path" : "java.class.path", class_path_expand(class_path));
+    if (class_path && !command->is_tool) settings_set_property("java.class.path", class_path_expand(class_path));
     const bool read = (command->is_tool || read_launcher_variable(&parser)) && read_options(&parser);
     for (const char *word; read && (word = next_literal(&parser));) VEC_PUSH(&command->arguments, word);
     free(parser.inserted.items);

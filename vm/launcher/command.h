@@ -24,7 +24,7 @@ typedef enum {
 typedef struct {
     Settings settings;
     Action action;
-    bool is_tool; /* Of the JDK, which gets CLASSPATH as a property, and no JDK_JAVA_OPTIONS. */
+    bool is_tool; /* Of the JDK, or packed. CLASSPATH and JDK_JAVA_OPTIONS are only for `java`. */
     bool show_version;
     bool to_stdout;            /* Help and version go there when asked for with two dashes. */
     const char *show_settings; /* The -XshowSettings option, or NULL. */

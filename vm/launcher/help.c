@@ -46,6 +46,8 @@ static const char extra_help[] =
     "  -Xsnapshot:reproducible     write the same bytes whenever the same methods have run, as :write does\n"
     "  -Xsnapshot:profile          have :write use what training counted, for faster code that is not reproducible\n"
     "  -Xsnapshot:base             write only the classes of java.base\n"
+    "  -Xsnapshot:public           leave out the classes that would make the file private to its owner\n"
+    "  -Xmodules:log=<file>        at exit, append the JDK's modules and packages that gave classes\n"
     "  -Xmx<size>, -Xms<size>      the largest and the initial heap\n"
     "  -Xss<size>                  each thread's stack\n"
     "  -Xgcpolicy:<policy>         the collector: " POLICIES "\n"

@@ -1,5 +1,6 @@
 #include "vm/launcher/home.h"
 #include "vm/launcher/jdk_tools.h"
+#include "vm/launcher/packed_tool.h"
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -70,5 +71,7 @@ bool home_parse_command(Command *command, const char *program, const char *const
     snprintf(path, sizeof path, "%s", program);
     command->settings.java_home = follow_to_home(path);
     if (!command->settings.java_home || !strcmp(basename(path), "java")) return command_parse(command, words, error);
-    return jdk_tool_parse_command(command, basename(path), words, error);
+    return packed_tool_exists(command->settings.java_home, basename(path))
+               ? packed_tool_parse_command(command, basename(path), words, error)
+               : jdk_tool_parse_command(command, basename(path), words, error);
 }

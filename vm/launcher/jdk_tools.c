@@ -94,6 +94,8 @@ bool jdk_tool_parse_command(Command *command, const char *name, const char *cons
         if (strcmp(tool->name, name) != 0) continue;
         command->is_tool = true;
         settings_set_property("application.home", command->settings.java_home);
+        const char *const class_path = getenv("CLASSPATH");
+        if (class_path) settings_set_property("env.class.path", class_path_expand(class_path));
         const Arguments all = launcher_words(tool, words);
         const bool parsed = command_parse(command, all.items, error);
         free(all.items);

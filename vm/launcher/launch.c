@@ -1,6 +1,7 @@
 /* Carrying a command out. The JDK's LauncherHelper finds the main class and owns the texts of its errors. */
 #include "base/prefault.h"
 #include "base/text.h"
+#include "version.h"
 #include "vm/api/jni/library.h"
 #include "vm/api/jvmti/agents.h"
 #include "vm/core/objects/allocate.h"
@@ -47,8 +48,12 @@ static bool show_settings(Thread *t, const char *option) {
                                NULL);
 }
 
+/* Scripts search all of what -version prints for Java's version, so only --version has Thaw's own, and last. */
 static bool show_version(Thread *t, bool to_stdout) {
-    return call_direct(t, KNOWN_METHOD(t, "java/lang/VersionProps", "print", "(Z)V"), ARGS({.i = !to_stdout}), NULL);
+    if (!call_direct(t, KNOWN_METHOD(t, "java/lang/VersionProps", "print", "(Z)V"), ARGS({.i = !to_stdout}), NULL))
+        return false;
+    if (to_stdout) dprintf(STDOUT_FILENO, "Thaw " THAW_VERSION "\n");
+    return true;
 }
 
 static bool show_full_version(Thread *t, const Command *command) {
@@ -122,6 +127,8 @@ bool settings_prepare_vm(Settings *settings, Error *error) {
 void command_run(Thread *t, void *command) {
     command_show_splash(command);
     if (!boot_java(t)) _exit(EXIT_FAILURE);
+    const char *const module_log = ((const Command *)command)->settings.module_log;
+    if (module_log) module_log_write_at_exit(module_log);
     if (vm_options.verbose_substitutions) substitutions_report();
     boot_shut_down(t, perform(t, command) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -168,6 +168,7 @@ static bool apply_switch(Settings *settings, const char *option) {
         {"-Xsnapshot:compress", &settings->snapshot.compress},
         {"-Xsnapshot:reproducible", &settings->snapshot.reproducible},
         {"-Xsnapshot:profile", &settings->snapshot.keeps_profile},
+        {"-Xsnapshot:public", &settings->snapshot.public_only},
         {"-Xsnapshot:base", &settings->snapshot.base_only},
         {"--enable-preview", &vm_options.enable_preview},
         {"-Xrs", &vm_options.reduce_signal_usage},
@@ -287,6 +288,7 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
     if ((rest = after_prefix(option, "-Xgc:stress=")) && !word_matches("move mark", rest))
         return set_gc_stress(rest, option, error);
     if ((rest = after_prefix(option, "-Xgc:log="))) return set_file(&vm_options.gc_log, rest, option, error);
+    if ((rest = after_prefix(option, "-Xmodules:log="))) return set_file(&settings->module_log, rest, option, error);
     if (word_matches("-Xlog -Xlog:*", option)) return hotspot_log_apply(option, error);
     if ((rest = after_prefix(option, "-Xloggc:"))) return set_file(&settings->old_gc_log, rest, option, error);
     if ((rest = after_prefix(option, "-Xbootclasspath/a:"))) return append_boot_class_path(rest);

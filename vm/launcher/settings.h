@@ -17,6 +17,7 @@ typedef struct {
     const char *unrecognized;   /* The complaint about the first unknown option. A later option may yet excuse it. */
     const char *options_file;   /* The -XX:VMOptionsFile that is being applied, or NULL. */
     const char *old_gc_log;     /* The file of -Xloggc, or NULL. */
+    const char *module_log;     /* That of -Xmodules:log, or NULL. */
     unsigned origins_with_file; /* A bit for each FlagOrigin that has named one. */
     unsigned property_counts[NUMBERED_PROPERTY_KINDS];
 } Settings;
@@ -47,6 +48,9 @@ static inline const char *after_prefix(const char *text, const char *prefix) {
 }
 /* Whether `list`, words with a space between them, has `word`. One that ends in '*' stands for any that starts so. */
 bool word_matches(const char *list, const char *word);
+
+/* Appends "MODULE/PACKAGE" for each package of the run-time image that has given a class. Lines may repeat. */
+void module_log_write_at_exit(const char *path);
 
 /* Applies an -Xlog option, with a warning if it asks for logs that Thaw lacks. */
 bool hotspot_log_apply(const char *option, Error *error);
