@@ -4,8 +4,9 @@
 #include "base/memory.h"
 #include "ram_class.h"
 
-/* The body of the first attribute called `name` in a table of `cls` or of one of its members. Data is NULL if absent.
- */
+enum { ATTRIBUTE_HEADER_SIZE = 6, LINE_ROW_SIZE = 4, VARIABLE_ROW_SIZE = 10 };
+
+/* The body of the first attribute called `name` in a table of `cls` or of a member. Its data is NULL if absent. */
 Bytes attributes_find(const Class *cls, AttributesLink attributes, const Symbol *name);
 /* The same for a run of attributes inside another, such as a record component's. */
 Bytes attributes_find_in(const Class *cls, Bytes attributes, const Symbol *name);
@@ -25,6 +26,18 @@ RecordComponent attributes_next_component(const Class *cls, const uint8_t **curs
 const Symbol *attributes_source_file(const Class *cls);
 /* The source line of a bytecode index, or -1. */
 int attributes_line_number(const MethodBody *body, uint32_t bci);
+
+/* Steps through the rows of all of a body's LocalVariableTables, or of all its LocalVariableTypeTables: it may have
+ * several of each (JVMS 4.7.13, 4.7.14). */
+typedef struct {
+    const Class *pool;
+    const Symbol *table_name;
+    Bytes attributes, rows;
+    uint16_t start, length, slot; /* These and the next two describe the current row. */
+    const Symbol *name, *type;
+} VariableIter;
+VariableIter variable_iter(const Class *pool, const MethodBody *body, const Symbol *table_name);
+bool variable_next(VariableIter *iter);
 
 typedef struct {
     uint16_t handle_index, argument_count;

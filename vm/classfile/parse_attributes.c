@@ -178,7 +178,7 @@ static bool parse_record(Parser *p) {
     return true;
 }
 
-enum { HEADER_SIZE = 6, PARAMETER_SIZE = 4 };
+enum { PARAMETER_SIZE = 4 };
 enum {
     IN_ANY_FIELD = IN_FIELD | IN_STATIC_FIELD,
     IN_CLASS_OR_MEMBER = IN_CLASS | IN_ANY_FIELD | IN_METHOD,
@@ -403,7 +403,7 @@ static const Attributes *copy_kept(const Parser *p, AttributePlace place, const 
     Attributes *kept = parser_allocate(p, 1, sizeof *kept + kept_size);
     const bool keeps_all = table + kept_size == p->in.at;
     for (size_t size; kept->length < kept_size; table += size) {
-        size = keeps_all ? kept_size : HEADER_SIZE + read_be32(table + 2);
+        size = keeps_all ? kept_size : ATTRIBUTE_HEADER_SIZE + read_be32(table + 2);
         if (!keeps_all && !is_kept(p, kind_of(p, pool_symbol(p->cls, read_be16(table)), place))) continue;
         memcpy(kept->data + kept->length, table, size);
         kept->length += (uint32_t)size;
@@ -428,7 +428,7 @@ bool parse_attributes(Parser *p, AttributePlace place, AttributesLink *kept) {
             return PARSER_REJECT(p, "Conflicting NestHost and NestMembers attributes");
         seen[kind] = true;
         if (!parse_attribute(p, (AttributeHeader){(int)kind, place, length})) return false;
-        if (is_kept(p, kind)) kept_size += HEADER_SIZE + (size_t)length;
+        if (is_kept(p, kind)) kept_size += ATTRIBUTE_HEADER_SIZE + (size_t)length;
     }
     if (kept && kept_size) SET(*kept, copy_kept(p, place, table, kept_size));
     return parser_check_overrun(p);

@@ -1,8 +1,9 @@
 /* The Code attribute and its debugging tables (JVMS 4.7.3, 4.7.12 to 4.7.14). */
 #include "bytecode.h"
+#include "vm/classfile/attributes.h"
 #include "vm/classfile/parser_internal.h"
 
-enum { HANDLER_SIZE = 8, LINE_SIZE = 4, VARIABLE_SIZE = 10 };
+enum { HANDLER_SIZE = 8 };
 
 /* Bad code is a VerifyError when the class is linked, not a ClassFormatError now. Until then it must decode. */
 static bool blank_malformed_code(Parser *p, uint8_t *code, uint32_t bci) {
@@ -90,10 +91,10 @@ bool parse_code(Parser *p) {
 
 bool parse_line_numbers(Parser *p) {
     const uint16_t count = reader_u2(&p->in);
-    if (!attribute_has_length(p, 2 + (size_t)count * LINE_SIZE)) return false;
-    const uint8_t *lines = reader_take(&p->in, (size_t)count * LINE_SIZE);
+    if (!attribute_has_length(p, 2 + (size_t)count * LINE_ROW_SIZE)) return false;
+    const uint8_t *lines = reader_take(&p->in, (size_t)count * LINE_ROW_SIZE);
     for (size_t i = 0; lines && !p->options->trusted && i < count; i++)
-        if (read_be16(lines + i * LINE_SIZE) >= p->body->code_length)
+        if (read_be16(lines + i * LINE_ROW_SIZE) >= p->body->code_length)
             return PARSER_REJECT(p, "Invalid pc in LineNumberTable");
     return true;
 }
@@ -119,8 +120,8 @@ static bool parse_variable(Parser *p, bool is_generic) {
 
 static bool parse_variables(Parser *p, bool is_generic) {
     const uint16_t count = reader_u2(&p->in);
-    if (!attribute_has_length(p, 2 + (size_t)count * VARIABLE_SIZE)) return false;
-    if (p->options->trusted) reader_take(&p->in, (size_t)count * VARIABLE_SIZE);
+    if (!attribute_has_length(p, 2 + (size_t)count * VARIABLE_ROW_SIZE)) return false;
+    if (p->options->trusted) reader_take(&p->in, (size_t)count * VARIABLE_ROW_SIZE);
     for (int i = 0; !p->options->trusted && i < count; i++)
         if (!parse_variable(p, is_generic)) return false;
     return true;

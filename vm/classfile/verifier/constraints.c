@@ -4,7 +4,7 @@
 #include "vm/classfile/verifier/internal.h"
 #include "vm/options/release.h"
 
-enum { FIRST_ARRAY_TYPE = 4, LAST_ARRAY_TYPE = 11, VARIABLE_SIZE = 10 };
+enum { FIRST_ARRAY_TYPE = 4, LAST_ARRAY_TYPE = 11 };
 
 static bool is_end(const Verifier *v, uint32_t bci) {
     return bci == v->body->code_length || verifier_is_instruction(v, bci);
@@ -34,13 +34,11 @@ bool check_handlers(Verifier *v) {
 }
 
 bool check_variable_ranges(Verifier *v) {
-    const Bytes table = attributes_find(v->cls, v->body->attributes, SYMBOL("LocalVariableTable"));
-    for (size_t at = 2; at < table.length; at += VARIABLE_SIZE) {
-        const uint32_t start = read_be16(table.data + at), length = read_be16(table.data + at + 2);
-        if (!verifier_is_instruction(v, start))
-            return FORMAT_FAIL(v, verifier_text(v, "Illegal local variable table start_pc %u", start));
-        if (!is_end(v, start + length))
-            return FORMAT_FAIL(v, verifier_text(v, "Illegal local variable table length %u", length));
+    for (VariableIter row = variable_iter(v->cls, v->body, SYMBOL("LocalVariableTable")); variable_next(&row);) {
+        if (!verifier_is_instruction(v, row.start))
+            return FORMAT_FAIL(v, verifier_text(v, "Illegal local variable table start_pc %u", row.start));
+        if (!is_end(v, (uint32_t)row.start + row.length))
+            return FORMAT_FAIL(v, verifier_text(v, "Illegal local variable table length %u", row.length));
     }
     return true;
 }

@@ -59,15 +59,10 @@ static void print_method(const Message *m, const Insn *insn) {
     fputc(')', m->out);
 }
 
-/* From the LocalVariableTable (JVMS 4.7.13), or NULL. */
+/* NULL if the method does not tell. As on HotSpot, a variable's range includes its end. */
 static const char *declared_local_name(const Message *m, uint32_t bci, uint16_t local) {
-    enum { ROW_SIZE = 10 };
-    const Bytes table = attributes_find(m->owner, m->body->attributes, SYMBOL("LocalVariableTable"));
-    for (size_t at = 2; at + ROW_SIZE <= table.length; at += ROW_SIZE) {
-        const uint8_t *row = table.data + at;
-        if (read_be16(row + 8) == local && bci - read_be16(row) <= read_be16(row + 2))
-            return pool_symbol(m->owner, read_be16(row + 4))->text;
-    }
+    for (VariableIter row = variable_iter(m->owner, m->body, SYMBOL("LocalVariableTable")); variable_next(&row);)
+        if (row.slot == local && bci - row.start <= row.length) return row.name->text;
     return NULL;
 }
 
