@@ -3,6 +3,7 @@
 #include "vm/core/objects/box.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
+#include "vm/jdk/natives/file_name.h"
 
 #define FLAG "com/sun/management/internal/Flag"
 #define ORIGIN "com/sun/management/VMOption$Origin"
@@ -86,6 +87,7 @@ NATIVE(set_long_flag, FLAG ".setLongValue") {
     return set_flag(t, args[0].ref, (FlagValue){.number = args[1].j});
 }
 
+/* The text gets the encoding that it would have had on the command line. The flag keeps it. */
 NATIVE(set_string_flag, FLAG ".setStringValue") {
-    return set_flag(t, args[0].ref, (FlagValue){.text = string_to_utf8(args[1].ref)});
+    return set_flag(t, args[0].ref, (FlagValue){.text = file_name_of(args[1].ref)});
 }

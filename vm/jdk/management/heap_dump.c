@@ -13,6 +13,7 @@
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/frame.h"
 #include "vm/jdk/management/pauses.h"
+#include "vm/jdk/natives/file_name.h"
 #include "vm/options/flags.h"
 #include "vm/options/on_error.h"
 #include <errno.h>
@@ -289,7 +290,7 @@ static void put_elements(Dump *dump, const char *elements, size_t count, JavaTyp
 static void write_array(Dump *dump, Ref array, const Class *cls) {
     const JavaType type = cls->element_type;
     const size_t most = (UINT32_MAX - 4 * ID_SIZE) / value_size(type);
-    const size_t length = (size_t)array_length(array) < most ? (size_t)array_length(array) : most;
+    const size_t length = MIN((size_t)array_length(array), most);
     const size_t size = 1 + ID_SIZE + 2 * 4 + (type == TYPE_REF ? ID_SIZE : 1) + length * value_size(type);
     const EntryTag tag = type == TYPE_REF ? OBJECT_ARRAY : PRIMITIVE_ARRAY;
     const bool is_large = size > BLOCK_SIZE;
@@ -404,7 +405,7 @@ void heap_dump_for_operator(void) {
 }
 
 NATIVE(dump_heap, "com/sun/management/internal/HotSpotDiagnostic.dumpHeap0") {
-    char *const path = string_to_utf8(args[1].ref);
+    char *const path = file_name_of(args[1].ref);
     Error error;
     const bool written = write_file(t, &(HeapDumpFile){.path = path}, &(off_t){0}, &error);
     free(path);

@@ -4,6 +4,7 @@
 #include "options.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
+#include "vm/jdk/natives/file_name.h"
 #include <jni.h>
 
 NATIVE(vm_properties, "jdk/internal/util/SystemProps$Raw.vmProperties") {
@@ -90,7 +91,7 @@ jint JNI_OnLoad_jimage(__attribute__((unused)) JavaVM *vm, __attribute__((unused
 /* Null for any image but the VM's own; Java then maps that one itself. */
 NATIVE(image_native_map, "jdk/internal/jimage/NativeImageBuffer.getNativeMap") {
     if (!args[0].ref) return throw_null_pointer(t);
-    char *asked = string_to_utf8(args[0].ref), *own = memory_format("%s/lib/modules", vm_options.java_home);
+    char *asked = file_name_of(args[0].ref), *own = memory_format("%s/lib/modules", vm_options.java_home);
     char *real = realpath(asked, NULL); /* In a home of Thaw's it is a link. */
     const bool is_own = real && strcmp(real, own) == 0;
     free(real);
