@@ -1,8 +1,11 @@
 // options: -Xmx32m
 // skip: gc
 import java.lang.management.*;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.util.concurrent.FutureTask;
 
-/** The bytes that threads allocate, and the time that they are blocked or waiting. */
+/** The bytes that threads allocate, the time that they are blocked or waiting, and whether they are in native code. */
 public class ThreadFigures {
     static final com.sun.management.ThreadMXBean THREADS = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     static volatile Object sink;
@@ -45,8 +48,23 @@ public class ThreadFigures {
         System.out.println("slept " + (THREADS.getThreadInfo(self).getWaitedTime() >= 50));
     }
 
+    static void inNative() throws Exception {
+        Pipe pipe = Pipe.open();
+        FutureTask<Integer> reading = new FutureTask<>(() -> pipe.source().read(ByteBuffer.allocate(1)));
+        Thread reader = new Thread(reading), waiter = new Thread(new FutureTask<>(reading::get));
+        reader.start();
+        waiter.start();
+        while (waiter.getState() != Thread.State.WAITING) Thread.yield();
+        boolean isSeen = false;
+        for (int tries = 0; tries < 1000 && !(isSeen = THREADS.getThreadInfo(reader.getId()).isInNative()); tries++) Thread.sleep(10);
+        System.out.println("in native: a reader " + isSeen + ", a waiter " + THREADS.getThreadInfo(waiter.getId()).isInNative()
+                + ", the asker " + THREADS.getThreadInfo(Thread.currentThread().getId()).isInNative());
+        pipe.sink().close();
+    }
+
     public static void main(String[] args) throws Exception {
         allocation();
         contention();
+        inNative();
     }
 }

@@ -1,5 +1,4 @@
-/* ThreadMXBean's deadlocks and ThreadInfos. Facts are gathered with the world stopped, and become objects afterwards.
- */
+/* ThreadMXBean's deadlocks and ThreadInfos. Facts are gathered with the world stopped, and become objects later. */
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/backtrace.h"
 #include "vm/core/threads/call.h"
@@ -46,9 +45,14 @@ typedef struct {
     VEC(Sample) samples;
 } Survey;
 
-enum { STATE_SUSPENDED = 0x100000 };
+enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000 };
 
 static int64_t wait_millis(int64_t nanos) { return threads_time_waits ? nanos / NANOS_PER_MILLI : NOT_MEASURED; }
+
+static int32_t state_of(const Thread *thread, ThreadStatus status) {
+    return (int32_t)status | (thread->suspended ? STATE_SUSPENDED : 0) |
+           (status == STATUS_RUNNABLE && thread_is_in_native(thread) ? STATE_IN_NATIVE : 0);
+}
 
 static Sample take_sample(const Survey *survey, const Thread *thread) {
     if (!thread) return (Sample){0};
@@ -61,7 +65,7 @@ static Sample take_sample(const Survey *survey, const Thread *thread) {
     return (Sample){.object = root_local(survey->asker, thread->object),
                     .obstacle = root_local(survey->asker, carried ?: locks_obstacle(thread)),
                     .obstacle_owner = root_local(survey->asker, carried ?: locks_obstacle_owner(thread)),
-                    .state = (int32_t)status | (thread->suspended ? STATE_SUSPENDED : 0),
+                    .state = state_of(thread, status),
                     .blocked_count = thread->blocked_count,
                     .waited_count = thread->waited_count,
                     .blocked_millis = wait_millis(times.blocked),
