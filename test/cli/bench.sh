@@ -102,6 +102,13 @@ expect 2 'exits with status 1 on JDK 17' --vms jdk17 -- NoSuchClass
 expect 2 "no workload 'absent'" absent
 expect 2 "unknown VM 'other'" --vms other
 expect 2 'needs a number from 1 to' --runs 0
-expect 2 'cannot write absent/out.svg' --vms jdk17 --svg absent/out.svg -- -version
+# A report that cannot be written is found out before the job, which would fail.
+expect 2 'cannot write absent/out.svg' --vms jdk17 --svg absent/out.svg -- NoSuchClass
+expect 2 'cannot write .: it is a folder' --vms jdk17 --json . -- NoSuchClass
+# XML can hold neither U+FFFF nor a control character.
+odd=$'odd\xef\xbf\xbf\x01'
+mkdir "$odd" && echo -version >"$odd/run.args"
+expect 0 'java 17' --vms jdk17 --svg out.svg "./$odd"
+holds out.svg $'>odd\xef\xbf\xbd\xef\xbf\xbd<'
 expect 2 'is not a JDK 25' --jdk25 "$JAVA_HOME"
 [ $failures = 0 ]

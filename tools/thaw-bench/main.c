@@ -1,5 +1,6 @@
 /* thaw-bench: compares the whole-process time of Thaw and of HotSpot at its best. See docs/benchmarks.md. */
 #include "report.h"
+#include "tools/common/report_file.h"
 #include "tools/common/request.h"
 #include "vm/options/release.h"
 #include <stdio.h>
@@ -98,6 +99,8 @@ int main(int argc, char **argv) {
     settle_jdks();
     settle_library(absolute_path(request.jdk));
     settle_response_lines(&request);
+    report_file_check(svg_path);
+    report_file_check(request.json_path);
 
     bool failed = false;
     for (size_t i = 0; i < request.jobs.count; i++) {

@@ -195,8 +195,7 @@ static void take_turns(Trial *trial, unsigned rounds, void (*run)(Trial *trial, 
     }
 }
 
-/* A child's peak starts from this process's, so one that is no higher than that of `true` may not be the child's own.
- */
+/* A child's peak starts from this process's, so one no higher than that of `true` may not be the child's own. */
 static void drop_inherited_peaks(Result *result) {
     const long inherited = run_quietly((const char *[]){"true", NULL}).peak_rss_kb;
     for (Row *row = result->rows; row < result->rows + VM_COUNT; row++)

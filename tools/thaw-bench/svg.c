@@ -1,6 +1,7 @@
 /* A panel of bars for each job. A page's theme need not be the one that the browser reports to an image, so there is no
  * background and every colour is a middle tone. */
 #include "report.h"
+#include "tools/common/report_file.h"
 #include "tools/common/text.h"
 #include <math.h>
 
@@ -14,18 +15,15 @@ static const char *bar_colour(VmId vm) { return vm == VM_THAW ? thaw_colour : vm
 /* Cuts it short to fit its panel. */
 static void write_name(FILE *svg, const char *name) {
     char *text = text_as_utf8(name);
-    size_t characters = 0;
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        const bool starts_character = (*at & 0xc0) != 0x80;
-        if (starts_character && ++characters > LONGEST_NAME) {
-            fputs("\u2026", svg);
-            break;
-        }
-        if (strchr("<>&", *at))
-            fprintf(svg, "&#%d;", *at);
-        else
-            fputc(*at < ' ' ? ' ' : *at, svg);
+    char *end = text;
+    for (size_t characters = 0; *end; end++) {
+        const bool starts_character = (*end & 0xc0) != 0x80;
+        if (starts_character && ++characters > LONGEST_NAME) break;
     }
+    const bool is_cut = *end;
+    *end = '\0';
+    report_file_print_xml(svg, text);
+    if (is_cut) fputs("\u2026", svg);
     free(text);
 }
 
@@ -62,8 +60,7 @@ static void write_panel(FILE *svg, const Result *result) {
 }
 
 void report_svg(const Results *results, const char *path) {
-    FILE *svg = fopen(path, "we");
-    if (!svg) stop("cannot write %s: %m", path);
+    FILE *svg = report_file_open(path);
     const int width = COLUMNS * PANEL_WIDTH, count = (int)results->count;
     const int height = CAPTION_HEIGHT + (count + COLUMNS - 1) / COLUMNS * PANEL_HEIGHT;
     fprintf(svg,
@@ -80,5 +77,5 @@ void report_svg(const Results *results, const char *path) {
         fputs("</g>\n", svg);
     }
     fputs("</svg>\n", svg);
-    if (fclose(svg)) stop("cannot write %s: %m", path);
+    report_file_close(svg, path);
 }

@@ -1,4 +1,5 @@
 #include "vms.h"
+#include "base/text.h"
 #include <glob.h>
 
 static const char *const tuned[] = {"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", NULL};
@@ -32,7 +33,7 @@ char *jdk_version(Jdk jdk, const char *home) {
     const Words lines = words_read(path);
     char *version = NULL;
     for (size_t i = 0; i < lines.count && !version; i++) {
-        if (strncmp(lines.items[i], key, strlen(key)) != 0) continue;
+        if (!text_starts_with(lines.items[i], key)) continue;
         const char *value = lines.items[i] + strlen(key);
         if (strtol(value, NULL, 10) == jdk_release(jdk)) version = strndup(value, strcspn(value, "\""));
     }

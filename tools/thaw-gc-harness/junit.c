@@ -1,28 +1,10 @@
 #include "junit.h"
-#include "tools/common/text.h"
+#include "tools/common/report_file.h"
 #include <inttypes.h>
-
-/* XML 1.0 has no way to write most control characters, nor U+FFFE and U+FFFF. */
-static void print_text(FILE *file, const char *bytes) {
-    char *text = text_as_utf8(bytes);
-    for (const char *at = text; *at; at++) {
-        if (strchr("<>&\"\t\n\r", *at)) {
-            fprintf(file, "&#%d;", *at);
-        } else if ((unsigned char)*at < ' ') {
-            fputs("\uFFFD", file);
-        } else if (text_is_barred_from_xml(at)) {
-            fputs("\uFFFD", file);
-            at += 2;
-        } else {
-            fputc(*at, file);
-        }
-    }
-    free(text);
-}
 
 static void print_attribute(FILE *file, const char *name, const char *value) {
     fprintf(file, " %s=\"", name);
-    print_text(file, value);
+    report_file_print_xml(file, value);
     fputc('"', file);
 }
 
@@ -40,11 +22,11 @@ static void print_problem(FILE *file, const Result *result) {
     if (result->state != CELL_SKIPPED) print_attribute(file, "type", state_names[result->state]);
     print_attribute(file, "message", result->problem);
     fputc('>', file);
-    print_text(file, result->reproduction ?: "");
+    report_file_print_xml(file, result->reproduction ?: "");
     fprintf(file, "</%s>\n", element);
     if (!result->errors) return;
     fputs("      <system-err>", file);
-    print_text(file, result->errors);
+    report_file_print_xml(file, result->errors);
     fputs("</system-err>\n", file);
 }
 
@@ -75,11 +57,10 @@ static const Result *print_suite(FILE *file, const Result *first, const Result *
 }
 
 void junit_save(const Results *results, const char *path) {
-    FILE *file = fopen(path, "we");
-    if (!file) stop("cannot write %s: %m", path);
+    FILE *file = report_file_open(path);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"thaw-gc-harness\">\n", file);
     for (const Result *next = results->items, *limit = next + results->count; next < limit;)
         next = print_suite(file, next, limit);
     fputs("</testsuites>\n", file);
-    if (ferror(file) || fclose(file)) stop("cannot write %s: %m", path);
+    report_file_close(file, path);
 }

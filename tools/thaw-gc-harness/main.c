@@ -5,9 +5,8 @@
 #include "junit.h"
 #include "reproduce.h"
 #include "table.h"
+#include "tools/common/report_file.h"
 #include "trial.h"
-#include <libgen.h>
-#include <unistd.h>
 
 static Settings settings = {.repeats = 1, .tolerance = DEFAULT_TOLERANCE, .verify = true};
 
@@ -60,16 +59,10 @@ static const Tool tool = {(const char *const[]){"tools/thaw-gc-harness/scenarios
                                                   {0}},
                           take_option, print_help};
 
-static void check_writable(const char *path) {
-    if (!path) return;
-    char *copy = memory_format("%s", path);
-    if (access(access(path, F_OK) ? dirname(copy) : path, W_OK)) stop("cannot write %s: %m", path);
-    free(copy);
-}
-
 /* A matrix takes minutes, so all bad input is found before the first cell runs. Returns each job's matrix. */
 static Matrix *check_request(const Request *request) {
-    check_writable(request->json_path), check_writable(settings.junit_path);
+    report_file_check(request->json_path);
+    report_file_check(settings.junit_path);
     Matrix *matrices = memory_allocate(request->jobs.count * sizeof *matrices);
     for (size_t i = 0; i < request->jobs.count; i++) {
         const Job *job = &request->jobs.items[i];

@@ -8,7 +8,7 @@
 const char *const axis_names[AXIS_COUNT] = {"write", "restore", "mode", "stress", "force"};
 const char *const step_names[STEP_RESTORE + 1] = {"reference", "write", "restore"};
 
-/* But for the last two, these are also all the valid values. */
+/* For the policies and the modes, these are also all the valid values. */
 static const char *const defaults[AXIS_COUNT] = {POLICIES, POLICIES, "mixed,int,comp", "0,10007",
                                                  "none,move,mark+move"};
 static const char forces[] = "none,move,mark,mark+move";
@@ -47,20 +47,19 @@ static void set_from_line(Matrix *matrix, const char *line, const char *origin) 
     stop("%sexpected write=, restore=, mode=, stress= or force=, not '%s'", origin, line);
 }
 
-static void set_from_file(Matrix *matrix, const char *folder) {
-    char *path = memory_format("%s/matrix", folder);
-    const Words lines = words_read(path);
+static void set_from_file(Matrix *matrix, const Job *job) {
+    const Words lines = job_read_file(job, "matrix");
     for (size_t i = 0; i < lines.count; i++) {
-        char *origin = memory_format("%s:%zu: ", path, i + 1);
+        char *origin = memory_format("%s/matrix:%zu: ", job->source, i + 1);
         if (*lines.items[i] && *lines.items[i] != '#') set_from_line(matrix, lines.items[i], origin);
         free(origin);
     }
-    free(path), free(lines.items);
+    free(lines.items);
 }
 
 Matrix matrix_for_job(const Matrix *chosen, const Job *job) {
     Matrix matrix = {0};
-    if (job->source) set_from_file(&matrix, job->source);
+    set_from_file(&matrix, job);
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
         if (chosen->values[axis].count) matrix.values[axis] = chosen->values[axis];
         if (!matrix.values[axis].count) matrix.values[axis] = split(defaults[axis]);
@@ -98,8 +97,9 @@ static void add_all(Cells *cells, const Matrix *matrix, size_t write) {
                     add_restore(cells, matrix, (size_t[]){write, restore, mode, stress, force});
 }
 
-/* The policies are out of step, so that a snapshot changes hands, and the first mode gets the last stress. Each force
- * but the first has a cell of its own, under the first policy, so that it always has collections to work on. */
+/* The cells of --quick for one writing policy. The nth cell takes the nth value of each axis, but the next restoring
+ * policy, so that it differs from the writing one, and the previous stress, so that the first mode has one. Each
+ * further force has a cell of its own, under the first policy and the last stress, which give it collections. */
 static void add_diagonal(Cells *cells, const Matrix *matrix, size_t write) {
     const size_t writes = matrix->values[AXIS_WRITE].count, last_stress = matrix->values[AXIS_STRESS].count - 1;
     size_t longest = 0;

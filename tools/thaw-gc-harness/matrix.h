@@ -34,5 +34,5 @@ Matrix matrix_for_job(const Matrix *chosen, const Job *job);
 /* The reference, and then each write followed by its restores. With `quick`, only enough to use each value once. */
 Cells matrix_cells(const Matrix *matrix, bool quick);
 
-/* "restore write=nogc restore=marksweep mode=int stress=0". Release it with free. */
+/* "restore write=nogc restore=marksweep mode=int stress=0 force=none". Release it with free. */
 char *cell_name(const Cell *cell);
