@@ -25,6 +25,7 @@ static void map(const HeaderPage *page, Bytes images) {
         touch(GET(roots->symbols), sizeof(HashTable));
         touch(GET(roots->code_ranges), roots->code_range_count * sizeof(CodeRange));
         touch(GET(roots->class_path), roots->class_path_count * sizeof(EntryIdentity));
+        touch(GET(roots->jdk_extents), roots->jdk_extent_count * sizeof(FileExtent));
         touch(space_at(SPACE_STORED_CODE), header.images[IMAGE_CODE].size);
     }
     free(path);
@@ -34,7 +35,8 @@ static void map(const HeaderPage *page, Bytes images) {
 static SnapshotHeader valid_header(bool is_compressed, size_t stored_size) {
     SnapshotHeader header = {.is_compressed = is_compressed, .images = {{SNAPSHOT_PAGE, (uint32_t)stored_size}}};
     SnapshotRoots *roots = &header.roots;
-    roots->symbols.offset = roots->code_ranges.offset = roots->class_path.offset = SPACE_CLASSES;
+    roots->symbols.offset = roots->code_ranges.offset = SPACE_CLASSES;
+    roots->class_path.offset = roots->jdk_extents.offset = SPACE_CLASSES;
     for (size_t i = 0; i < COUNT_OF(roots->tables); i++) roots->tables[i].offset = SPACE_CLASSES;
     for (size_t i = 0; i < COUNT_OF(roots->segments); i++) roots->segments[i].offset = SPACE_CLASSES;
     return header;
