@@ -1,10 +1,10 @@
 #include "snapshot/file/file.h"
+#include "base/mapped_file.h"
 #include "snapshot/file/checksum.h"
 #include "snapshot/file/destination.h"
 #include "snapshot/file/identity.h"
 #include "snapshot/file/proof.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <lz4hc.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -13,10 +13,10 @@
 
 uint64_t snapshot_file_checksum(const HeaderPage *page, const uint8_t *const stored[IMAGE_COUNT]) {
     const size_t start = offsetof(SnapshotHeader, checksum) + sizeof page->header.checksum;
-    Bytes parts[1 + IMAGE_COUNT] = {{page->bytes + start, sizeof *page - start}};
+    uint64_t sum = checksum_add((Bytes){page->bytes + start, sizeof *page - start}, 0);
     for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
-        parts[1 + kind] = (Bytes){stored[kind], page->header.images[kind].stored_size};
-    return checksum_parts(parts, COUNT_OF(parts));
+        sum = checksum_add((Bytes){stored[kind], page->header.images[kind].stored_size}, sum);
+    return sum;
 }
 
 static uint8_t *compress(const uint8_t *image, ImageExtent *extent) {
@@ -166,7 +166,7 @@ static bool is_trustworthy(const struct stat *status, Error *error) {
 }
 
 bool snapshot_file_map(const char *path, Scrutiny scrutiny, SnapshotHeader *header, Error *error) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int file = file_open_to_read(path);
     if (file < 0) return error_from_errno(error, "cannot open it");
     struct stat status;
     HeaderPage page = {.bytes = {0}};

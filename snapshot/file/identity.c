@@ -37,7 +37,7 @@ static void read_build_id(uint8_t id[BUILD_ID_SIZE]) {
 }
 
 /* VersionProps has the vendor and full version of the build; the header and length tell most jlinked images apart, and
- * identity.h the rest. */
+ * jdk_image_check the rest. */
 static uint64_t jdk_identity(void) {
     const Bytes image = jimage_bytes(), version = jimage_find("java.base", "java/lang/VersionProps", ".class");
     const uint64_t hash = XXH3_64bits_withSeed(version.data, version.length,

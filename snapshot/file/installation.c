@@ -19,7 +19,4 @@ static const char *find_folder(void) {
     return find_own_file(file) ? memory_format("%s", dirname(dirname(file))) : "/proc/self/exe/../..";
 }
 
-const char *installation_folder(void) {
-    static const char *folder;
-    return folder ?: (folder = find_folder());
-}
+const char *installation_folder(void) { return CACHED(find_folder()); }

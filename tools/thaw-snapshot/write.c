@@ -49,7 +49,7 @@ static bool catches_quit(pid_t pid) {
     const Words lines = words_read(path);
     unsigned long long caught = 0;
     for (size_t i = 0; i < lines.count; i++) {
-        if (!strncmp(lines.items[i], key, strlen(key))) caught = strtoull(lines.items[i] + strlen(key), NULL, 16);
+        if (text_starts_with(lines.items[i], key)) caught = strtoull(lines.items[i] + strlen(key), NULL, 16);
         free((char *)lines.items[i]);
     }
     free(lines.items);

@@ -162,7 +162,8 @@ static void rebuild(const Class *cls, ByteVec *out) {
     free(w.texts.items);
 }
 
-/* Such a class has kept no stack maps. Only what the boot loader takes from the image as it is has no hash. */
+/* A class of the image has kept no stack maps, so a rebuilt file would not verify. The image's bytes are still the
+ * class's if their hashes agree, or if it has none, which means that the boot loader took them as they are. */
 static bool copy_from_image(const Class *cls, ByteVec *out) {
     const ClassSource *source = GET(cls->source);
     if (!source || source->kind != SOURCE_IMAGE || class_is_version(cls)) return false;

@@ -216,7 +216,7 @@ static void order_blocks(Budget *budget, Flow *flow, FlowBlock *entry) {
     flow->order = BUDGET_NEW(budget, FlowBlock *, flow->block_count);
     bits_add(ready, (uint32_t)(entry - flow->blocks));
     for (uint32_t index; (index = bits_next(ready, words, 0)) != UINT32_MAX;) {
-        ready[index / 64] &= ready[index / 64] - 1;
+        bits_remove(ready, index);
         FlowBlock *block = &flow->blocks[index];
         flow->order[block->order = flow->order_count++] = block;
         block->is_reachable = true;

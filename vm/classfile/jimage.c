@@ -1,8 +1,9 @@
 /* An image has a header, a perfect hash table from paths to locations, the locations, their strings, and the data. */
 #include "jimage.h"
 #include "base/mapped_file.h"
-#include "ram_class.h"
+#include "vm/classfile/parser.h"
 #include "vm/classfile/reader.h"
+#include "vm/classfile/writer.h"
 #include <libdeflate.h>
 #include <stdio.h>
 
@@ -108,7 +109,7 @@ typedef struct __attribute__((packed)) {
 
 static const uint32_t PLUGIN_MAGIC = 0xCAFEFAFA;
 enum { MAX_PLUGINS = 4, MAX_ZLIB_RATIO = 1032 };
-enum { TAG_MODULE = 19, TAG_PACKAGE = 20, TAG_SHARED_STRING = 23, TAG_SHARED_DESCRIPTOR = 25 };
+enum { TAG_SHARED_STRING = 23, TAG_SHARED_DESCRIPTOR = 25 };
 
 static bool unzip(Bytes packed, uint64_t size, ByteVec *out) {
     if (size / MAX_ZLIB_RATIO > packed.length) return false;
@@ -131,14 +132,14 @@ static uint32_t read_packed(Reader *in) {
 
 static void copy(Reader *in, size_t length, ByteVec *out) {
     const uint8_t *const bytes = reader_take(in, length);
-    if (bytes) memcpy(VEC_EXTEND(out, length), bytes, length);
+    if (bytes) put_bytes(out, bytes, length);
 }
 
 /* False if the string is empty. */
 static bool append_shared(Reader *in, ByteVec *out) {
     const char *const text = string_at(read_packed(in));
     const size_t length = strlen(text);
-    memcpy(VEC_EXTEND(out, length), text, length);
+    put_bytes(out, text, length);
     return length;
 }
 
@@ -159,8 +160,8 @@ static void append_descriptor(Reader *in, ByteVec *out) {
 }
 
 static bool restore_utf8(uint8_t tag, Reader *in, ByteVec *out) {
-    VEC_PUSH(out, POOL_UTF8);
-    (void)VEC_EXTEND(out, sizeof(uint16_t));
+    put_u1(out, POOL_UTF8);
+    put_u2(out, 0); /* Its length is known only afterwards. */
     const size_t start = out->count;
     if (tag == TAG_SHARED_STRING)
         append_shared(in, out);

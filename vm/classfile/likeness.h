@@ -6,8 +6,7 @@
 typedef enum {
     BODIES_DIFFER,
     BODIES_EQUIVALENT, /* As JVMTI has it: the same instructions at the same indexes, on equal constants. */
-    /* Lines and local variables agree too, and linking runs no code of the program's, so one can serve for the other.
-     */
+    /* Lines and variables agree too, and linking runs no code of the program's, so one can serve for the other. */
     BODIES_INTERCHANGEABLE,
 } BodyLikeness;
 BodyLikeness bodies_compare(const MethodBody *a, const MethodBody *b);

@@ -1,7 +1,7 @@
 /* The constant pool (JVMS 4.4): read the entries, join them, then check the names and descriptors in them. */
 #include "vm/classfile/parser_internal.h"
 
-enum { TAG_MODULE = 19, TAG_PACKAGE = 20, SMALLEST_ENTRY = 3 };
+enum { SMALLEST_ENTRY = 3 };
 
 static int first_version_with(uint8_t tag) {
     if (tag == POOL_DYNAMIC) return JAVA_11;

@@ -5,6 +5,8 @@
 #include "segment.h"
 
 #define CLASS_FILE_MAGIC 0xCAFEBABEU
+/* The tags of constants that only a module descriptor may have, and so no RAM class. */
+enum { TAG_MODULE = 19, TAG_PACKAGE = 20 };
 
 typedef struct {
     SegmentList *segments; /* Receives the class's tables. */

@@ -78,7 +78,7 @@ size_t segment_total_size(void) { return __atomic_load_n(&total_size, __ATOMIC_R
 size_t segment_retire(const SegmentList *list) {
     size_t size = 0;
     for (const Segment *segment = GET(list->newest); segment; segment = GET(segment->next)) size += segment->size;
-    total_size -= size;
+    __atomic_sub_fetch(&total_size, size, __ATOMIC_RELAXED);
     return size;
 }
 

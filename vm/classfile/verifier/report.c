@@ -1,4 +1,5 @@
 /* The message of a VerifyError, in the form of HotSpot's: tools parse it, and people search for it. */
+#include "vm/classfile/class_file.h"
 #include "vm/classfile/names.h"
 #include "vm/classfile/verifier/internal.h"
 #include <stdarg.h>
@@ -79,9 +80,8 @@ static void write_frame(Verifier *v, FILE *out, const char *title, const TypeFra
 
 static void write_code(Verifier *v, FILE *out) {
     const uint32_t length = v->body->code_length;
-    uint8_t *code = memcpy(arena_allocate(&v->arena, length), v->body->code, length);
-    for (uint32_t bci = 0; bci < length; bci = insn_at(code, bci).next_bci)
-        if (code[bci] == OP_invokedynamic) code[bci + 3] = code[bci + 4] = 0;
+    uint8_t *code = arena_allocate(&v->arena, length);
+    body_copy_code(v->body, code);
     fputs("  Bytecode:\n", out);
     for (uint32_t line = 0; line <= length; line += BYTES_PER_LINE) {
         fprintf(out, "    %07x:", line);
@@ -118,7 +118,7 @@ static void write_details(Verifier *v, FILE *out, const Fault *fault) {
     write_stack_map(v, out);
 }
 
-static char *word(Verifier *v, const Fault *fault) {
+static char *message_of(Verifier *v, const Fault *fault) {
     const Method *method = v->method;
     if (v->infers)
         return memory_format("(class: %s, method: %s signature: %s) %s", class_name(v->cls), GET(method->name)->text,
@@ -138,6 +138,6 @@ static char *word(Verifier *v, const Fault *fault) {
 
 /* Where inference follows a failed check, it decides the kind of error and the check keeps its words. */
 void verifier_report(Verifier *v, const Fault *fault) {
-    if (!v->message) v->message = word(v, fault);
+    if (!v->message) v->message = message_of(v, fault);
     error_set(v->error, fault->is_format_error ? ERR_CLASS_FORMAT : ERR_VERIFY, "%s", v->message);
 }

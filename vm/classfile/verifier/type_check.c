@@ -189,7 +189,7 @@ static const char *misfit_reason(Verifier *v, const TypeFrame *frame, const Type
                : NULL;
 }
 
-/* Only the frame for a handler is not the verifier's own. */
+/* `frame` is Verifier.frame for a branch, and a copy with the exception on its stack for a handler. */
 static bool match_target(Verifier *v, uint32_t target, const TypeFrame *frame) {
     const TypeFrame *wanted = v->saved[target];
     const char *reason = misfit_reason(v, frame, wanted);

@@ -40,19 +40,18 @@ VType vtype_array_of(Verifier *v, VType named) {
 
 const Signature *signature_parse(Verifier *v, const Symbol *descriptor) {
     ASSERT(descriptor, "a member without a descriptor");
-    const char *type = descriptor->text;
-    size_t count = 0;
-    if (*type == '(')
-        for (type++; *type++ != ')'; count++) type = descriptor_skip(type - 1);
+    const bool is_method = descriptor->text[0] == '(';
+    const size_t count = is_method ? (size_t)descriptor_parameter_count(descriptor) : 0;
     Signature *signature = arena_allocate(&v->class_arena, sizeof *signature + count * sizeof(VType));
-    signature->result = type_between(v, type, descriptor->text + descriptor->length);
-    for (type = descriptor->text + 1; signature->count < count;) {
+    const char *type = descriptor->text + is_method;
+    while (signature->count < count) {
         const char *end = descriptor_skip(type);
         const VType parameter = type_between(v, type, end);
         signature->parameters[signature->count++] = parameter;
         signature->slots += 1 + vtype_is_wide(parameter);
         type = end;
     }
+    signature->result = type_between(v, type + is_method, descriptor->text + descriptor->length);
     return signature;
 }
 

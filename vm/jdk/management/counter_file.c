@@ -5,6 +5,7 @@
 #include "base/futex.h"
 #include "base/mapped_file.h"
 #include "base/owned_files.h"
+#include "base/text.h"
 #include "options.h"
 #include "vm/core/threads/thread.h"
 #include "vm/jdk/management/counters.h"
@@ -110,7 +111,7 @@ pid_t counter_file_inner_pid(pid_t pid) {
     FILE *const status = fopen(line, "re");
     if (!status) return pid;
     while (fgets(line, sizeof line, status))
-        if (!strncmp(line, "NSpid:\t", strlen("NSpid:\t"))) pid = (pid_t)strtol(strrchr(line, '\t'), NULL, 10);
+        if (text_starts_with(line, "NSpid:\t")) pid = (pid_t)strtol(strrchr(line, '\t'), NULL, 10);
     fclose(status);
     return pid;
 }

@@ -1,4 +1,5 @@
 /* The natives of jdk.internal.perf.Perf: the library's own counters, and reading those of any VM. */
+#include "base/clock.h"
 #include "base/mapped_file.h"
 #include "options.h"
 #include "vm/core/objects/results.h"
@@ -7,6 +8,13 @@
 #include <unistd.h>
 
 #define PERF "jdk/internal/perf/Perf"
+
+NATIVE_ALIAS(native_nothing, PERF ".registerNatives");
+
+NATIVE(frequency, PERF ".highResFrequency") {
+    result->j = NANOS_PER_SECOND;
+    return true;
+}
 
 /* `args` has the name, the variability and the unit. */
 static bool create(Thread *t, const Value *args, uint32_t text_size, Bytes initial, Value *result) {

@@ -69,20 +69,21 @@ static bool is_privileged_frame(const Method *method) {
            class_is_boot_class(GET(method->owner), SYMBOL("java/security/AccessController"));
 }
 
-static bool collect_domains(Thread *t, StackDomains *found) {
+static StackDomains collect_domains(Thread *t) {
+    StackDomains found = {0};
     Ref previous = 0;
-    for (StackIter iter = stack_iter(t); !found->privileged && stack_next(&iter);) {
+    for (StackIter iter = stack_iter(t); !found.privileged && stack_next(&iter);) {
         const Class *owner = GET(iter.method->owner);
         Ref responsible = class_mirror(owner);
         if (is_privileged_frame(iter.method)) {
-            found->privileged = true;
-            found->privileged_context = stack_local(&iter, PRIVILEGED_CONTEXT_LOCAL);
+            found.privileged = true;
+            found.privileged_context = stack_local(&iter, PRIVILEGED_CONTEXT_LOCAL);
             responsible = stack_local(&iter, PRIVILEGED_CALLER_LOCAL);
         }
         const Ref domain = responsible ? protection_domain(responsible) : 0;
-        if (domain && domain != previous) VEC_PUSH(&found->domains, previous = root_local(t, domain));
+        if (domain && domain != previous) VEC_PUSH(&found.domains, previous = root_local(t, domain));
     }
-    return true;
+    return found;
 }
 
 static Ref context_new(Thread *t, const StackDomains *found) {
@@ -100,10 +101,9 @@ static Ref context_new(Thread *t, const StackDomains *found) {
 
 /* Null means that only privileged system code is on the stack. */
 NATIVE(stack_access_control_context, "java/security/AccessController.getStackAccessControlContext") {
-    StackDomains found = {0};
-    bool ok = collect_domains(t, &found);
-    if (ok && (found.domains.count > 0 || !found.privileged || found.privileged_context))
-        ok = return_object(result, context_new(t, &found));
+    const StackDomains found = collect_domains(t);
+    const bool is_unrestricted = !found.domains.count && found.privileged && !found.privileged_context;
+    const bool ok = is_unrestricted || return_object(result, context_new(t, &found));
     free(found.domains.items);
     return ok;
 }

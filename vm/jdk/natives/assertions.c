@@ -1,4 +1,5 @@
 /* The launcher's -ea and -da rules, as classes and loaders ask for them. */
+#include "base/text.h"
 #include "options.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/results.h"
@@ -6,10 +7,7 @@
 #define DIRECTIVES "java/lang/AssertionStatusDirectives"
 #define PACKAGE_SUFFIX "..."
 
-static bool is_package_rule(const AssertionRule *rule) {
-    const size_t length = strlen(rule->name), suffix = strlen(PACKAGE_SUFFIX);
-    return length >= suffix && strcmp(rule->name + length - suffix, PACKAGE_SUFFIX) == 0;
-}
+static bool is_package_rule(const AssertionRule *rule) { return text_ends_with(rule->name, PACKAGE_SUFFIX); }
 
 static size_t rule_name_length(const AssertionRule *rule) {
     return strlen(rule->name) - (is_package_rule(rule) ? strlen(PACKAGE_SUFFIX) : 0);

@@ -154,7 +154,7 @@ JarOpener library_jar_opener;
 
 /* Of the same type as `like`. */
 static Ref name_like(Thread *t, Ref like, const char *path) {
-    if (class_is_boot_class(object_class(like), SYMBOL("java/net/URL"))) return library_resolve_url(t, like, path);
+    if (class_is_boot_class(object_class(like), SYMBOL(URL))) return library_resolve_url(t, like, path);
     Value name = {.ref = string_new(t, path)};
     if (!name.ref || object_class(like) == object_class(name.ref)) return name.ref;
     return call_virtual(t, KNOWN_METHOD(t, "java/nio/file/Path", "resolve", "(Ljava/lang/String;)Ljava/nio/file/Path;"),
@@ -194,7 +194,7 @@ static bool is_for_builtin_loader(const Thread *t) {
     for (StackIter iter = stack_iter(t); stack_next(&iter);) {
         const Class *owner = GET(iter.method->owner);
         if (class_is_boot_class(owner, SYMBOL("jdk/internal/module/ModulePatcher$PatchedModuleReader"))) return false;
-        if (class_is_boot_class(owner, SYMBOL("jdk/internal/loader/BuiltinClassLoader")))
+        if (class_is_boot_class(owner, SYMBOL(BUILTIN_LOADER)))
             return GET(iter.method->name) == SYMBOL("moduleReaderFor");
     }
     return false;

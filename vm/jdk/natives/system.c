@@ -14,16 +14,10 @@ NATIVE_ALIAS(native_nothing, "java/lang/invoke/MethodHandleNatives.registerNativ
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/ScopedMemoryAccess.registerNatives");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/Unsafe.registerNatives");
 NATIVE_ALIAS(native_nothing, "jdk/internal/misc/VM.initialize");
-NATIVE_ALIAS(native_nothing, "jdk/internal/perf/Perf.registerNatives");
 NATIVE_ALIAS(native_nothing, "jdk/internal/vm/vector/VectorSupport.registerNatives");
 
 NATIVE(system_arraycopy, "java/lang/System.arraycopy") {
     return array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
-}
-
-NATIVE(perf_frequency, "jdk/internal/perf/Perf.highResFrequency") {
-    result->j = NANOS_PER_SECOND;
-    return true;
 }
 
 /* The nanoseconds since a given second of the epoch, or -1 if that is 2^32 seconds away or more. */

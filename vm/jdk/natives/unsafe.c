@@ -111,8 +111,8 @@ static bool has_resident_page(char *start, const char *end) {
  * anonymous pages read as zeros once they are dropped, and MADV_FREE refuses any other kind. Resident ones are quicker
  * to write than to get back. False if the caller has to write the zeros. */
 static bool clear_untouched(char *start, size_t size) {
-    char *const first = start + -(uintptr_t)start % PAGE_BYTES, *const end = start + size -
-                                                                             (uintptr_t)(start + size) % PAGE_BYTES;
+    char *const first = start + -(uintptr_t)start % PAGE_BYTES;
+    char *const end = start + size - (uintptr_t)(start + size) % PAGE_BYTES;
     if (has_resident_page(first, end) || madvise(first, (size_t)(end - first), MADV_FREE) ||
         madvise(first, (size_t)(end - first), MADV_DONTNEED))
         return false;
