@@ -6,7 +6,7 @@ import sun.misc.SignalHandler;
 /** Handlers written in Java, the signals that the VM keeps, and SIGTERM's orderly exit. */
 public class Signals {
     public static void main(String[] args) throws Exception {
-        for (String name : new String[] {"HUP", "INT", "USR1", "CHLD", "IO", "WINCH", "QUIT", "SEGV", "KILL", "NONE"})
+        for (String name : new String[] {"HUP", "INT", "USR1", "CHLD", "CLD", "IO", "WINCH", "QUIT", "SEGV", "KILL", "NONE"})
             try {
                 Signal signal = new Signal(name);
                 Signal.handle(signal, Signal.handle(signal, SignalHandler.SIG_IGN));

@@ -97,7 +97,8 @@ bool signals_claim(int number, siginfo_t *info, void *context) {
     if (number == SIGSEGV && is_fault &&
         (vm_hooks.handle_code_fault(info->si_addr, context) || os_stack_absorb_fault(info->si_addr)))
         return true;
-    if (number == SIGBUS && is_fault && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr)) return true;
+    if (number == SIGBUS && is_fault && info->si_code == BUS_ADRERR && mapping_fault_absorb(info->si_addr, context))
+        return true;
     /* The failed write tells of these two. Unlike SIG_IGN, a handler is not inherited by child processes. */
     return chaining_pass_on(number, info, context) || number == SIGPIPE || number == SIGXFSZ;
 }
@@ -212,7 +213,7 @@ bool signals_start_dispatcher(Thread *t) {
 NATIVE(find_signal, "jdk/internal/misc/Signal.findSignal0") {
     if (!args[0].ref) return throw_null_pointer(t);
     char *const name = string_to_utf8(args[0].ref);
-    result->i = !strcmp(name, "IO") ? SIGIO : -1; /* The C library calls it POLL. */
+    result->i = !strcmp(name, "IO") ? SIGIO : !strcmp(name, "CLD") ? SIGCLD : -1; /* Second names of POLL and CHLD. */
     for (int number = 1; number < SIGRTMIN; number++)
         if (sigabbrev_np(number) && !strcmp(sigabbrev_np(number), name)) result->i = number;
     free(name);
