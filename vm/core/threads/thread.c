@@ -10,6 +10,7 @@
 #include "vm/core/threads/signals.h"
 #include "vm/core/threads/thread_private.h"
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/param.h>
@@ -322,7 +323,25 @@ static void measure_foreign_stack(Thread *t) {
     t->stack_floor = (uintptr_t)low + (size / 4 < STACK_RESERVE ? size / 4 : STACK_RESERVE);
 }
 
+static pthread_key_t exit_key; /* Its value counts the rounds of destructors that are left. */
+
+/* As on HotSpot, a thread that ends without detaching stays alive to Java. But its stack is gone. Other destructors may
+ * still call Java or detach, so this waits for their last round. */
+static void forget_stack_at_exit(void *rounds_left) {
+    if (!current) return;
+    if ((uintptr_t)rounds_left > 1) return (void)pthread_setspecific(exit_key, (void *)((uintptr_t)rounds_left - 1));
+    world_pin();
+    current->stack_base = current->os_id = 0;
+    world_unpin();
+}
+
+static bool has_exit_key; /* A host may have used up the keys. */
+static void create_exit_key(void) { has_exit_key = !pthread_key_create(&exit_key, forget_stack_at_exit); }
+
 Thread *thread_adopt(bool daemon) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_key);
+    if (has_exit_key) pthread_setspecific(exit_key, (void *)PTHREAD_DESTRUCTOR_ITERATIONS);
     Thread *const t = record_open(0, daemon);
     if (!t) return NULL;
     measure_foreign_stack(t);

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t place, frame_start;
 } JniHole;
 
-/* Compiled code reads the members up to top_frame. */
+/* The members up to top_frame come first because compiled code uses them most. */
 struct Thread {
     /* A stack pointer below this calls thread_poll. UINTPTR_MAX asks the thread to stop, so one comparison serves as
      * stack check and safepoint poll. */
@@ -49,7 +49,7 @@ struct Thread {
     bool is_suspended_carrier;  /* It stops once its virtual thread has left it. */
     bool is_agent;              /* It runs an agent's C. Java's lists of threads leave it out. */
     bool was_deferred;          /* It was alive before it had an OS thread. */
-    int os_id;                  /* 0 until its OS thread runs. */
+    int os_id;                  /* 0 unless its OS thread runs. */
     uintptr_t stack_floor;      /* What stack_limit is while nothing is asked of the thread. */
     Ref *stop_exception;        /* A global root from Thread.stop, thrown at the next poll; or NULL. */
     Ref scoped_value_cache;     /* The library's, for `current`. */
