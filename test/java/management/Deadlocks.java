@@ -38,6 +38,10 @@ public class Deadlocks {
             synchronized (MONITOR) {}
         });
         while (THREADS.findDeadlockedThreads() == null) Thread.sleep(5);
+        for (int i = 0; i < 20; i++) { // These wait behind the cycle, and are no part of it.
+            Thread follower = start("follower", () -> { synchronized (MONITOR) {} });
+            while (follower.getState() != Thread.State.BLOCKED) Thread.yield();
+        }
         System.out.println("deadlocked " + THREADS.findDeadlockedThreads().length + ", by monitors alone " + THREADS.findMonitorDeadlockedThreads());
         for (ThreadInfo info : THREADS.getThreadInfo(new long[] {a.getId(), b.getId()}, true, true))
             System.out.println(Arrays.asList(info.getThreadName(), info.getThreadState(), info.getLockInfo().getClassName(),

@@ -1,17 +1,17 @@
 #include "vm/core/threads/backtrace.h"
 #include "hierarchy.h"
-#include "options.h"
 #include "vm/classfile/attributes.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/callers.h"
 #include "vm/core/threads/long_work.h"
+#include <sys/param.h>
 
 #define THROWABLE "java/lang/Throwable"
 #define ELEMENT "java/lang/StackTraceElement"
 
-enum { NATIVE_LINE_NUMBER = -2 };
+enum { NATIVE_LINE_NUMBER = -2, USUAL_DEPTH_LIMIT = 1024 };
 _Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one element of a long[]");
 
 /* Gives how many calls are left without the newest ones called `name` that work on a throwable of class `thrown`. */
@@ -28,13 +28,13 @@ static void root_keeper(Thread *t, const Loader *keeper, const Loader **last) {
     if (keeper && keeper != *last) root_local(t, (*last = keeper)->object);
 }
 
-static int32_t depth_limit(void) { return vm_options.max_trace_depth ?: INT32_MAX; }
-
 /* Brings the thread's record up to date, for a very deep stack only as far as it takes. Gives how many frames the trace
  * has. They are among the first `*end` calls of the record. */
 static int32_t count_frames(Thread *t, const Class *thrown, size_t *end) {
-    const int32_t limit = depth_limit();
-    for (size_t most = (size_t)limit + (size_t)limit / 8 + 1;; most *= 2) {
+    const int32_t limit = backtrace_depth_limit();
+    /* The record takes room for all that is asked of it, and the limit may be billions. */
+    const size_t expected = MIN((size_t)limit, MAX(2 * t->stack_record.places.count, USUAL_DEPTH_LIMIT));
+    for (size_t most = expected + expected / 8 + 1;; most *= 2) {
         const bool is_whole = stack_record_update(t, most);
         const RecordedCall *calls = t->stack_record.calls.items;
         *end = skip_own_methods(calls, t->stack_record.calls.count, thrown, SYMBOL("fillInStackTrace"));
@@ -97,7 +97,7 @@ const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
 Backtrace backtrace_capture(Thread *t, StackIter frames) {
     Backtrace trace = {0};
     const Loader *last = NULL;
-    while (trace.count < (size_t)depth_limit() && stack_next(&frames)) {
+    while (trace.count < (size_t)backtrace_depth_limit() && stack_next(&frames)) {
         const RecordedCall call = stack_record_call(&frames);
         VEC_PUSH(&trace, call.frame);
         root_keeper(t, GET(call.keeper), &last);

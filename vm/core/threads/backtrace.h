@@ -1,7 +1,11 @@
 /* Stack traces. A Throwable keeps its frames in a long[], and gets StackTraceElements only when someone asks.
  * If some belong to loaders that could be unloaded, it keeps an Object[] of that long[] and their keepers' objects. */
 #pragma once
+#include "options.h"
 #include "vm/core/threads/thread.h"
+
+/* The most frames that a trace or a thread dump shows. */
+static inline int32_t backtrace_depth_limit(void) { return vm_options.max_trace_depth ?: INT32_MAX; }
 
 /* Records the current stack in `throwable`. Runs no Java, and allocates only arrays. False: out of memory. */
 bool backtrace_fill(Thread *t, Ref throwable);

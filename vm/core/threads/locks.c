@@ -33,11 +33,10 @@ Ref locks_obstacle_owner(const Thread *thread) {
     const Ref obstacle = locks_obstacle(thread);
     if (!obstacle) return 0;
     if (is_parked(thread->object)) return locks_synchronizer_owner(obstacle);
-    FOR_EACH_ALIVE(other) {
-        if (other->id == monitor_owner(obstacle)) return other->object;
-        if (other->lock_id == monitor_owner(obstacle)) return other->current;
-    }
-    return 0;
+    const uint32_t id = monitor_owner(obstacle);
+    const Thread *owner = id ? thread_with_lock_id(id) : NULL;
+    if (!owner || !is_alive(owner)) return 0;
+    return owner->id == id ? owner->object : owner->lock_id == id ? owner->current : 0;
 }
 
 static const Thread *waits_for(const Thread *thread, bool with_synchronizers) {
@@ -46,11 +45,14 @@ static const Thread *waits_for(const Thread *thread, bool with_synchronizers) {
     return owner ? thread_of_object(owner) : NULL;
 }
 
+/* A thread may wait behind a cycle that it is no part of. The walk then catches up with one of half its speed. */
 bool locks_is_deadlocked(const Thread *thread, bool with_synchronizers) {
-    const Thread *at = waits_for(thread, with_synchronizers);
-    for (uint32_t steps = thread_counts().live; at && at != thread && steps; steps--)
-        at = waits_for(at, with_synchronizers);
-    return at == thread;
+    const Thread *at = thread, *behind = thread;
+    for (bool moves_both = false; (at = waits_for(at, with_synchronizers)) && at != thread; moves_both = !moves_both) {
+        if (moves_both) behind = waits_for(behind, with_synchronizers);
+        if (at == behind) return false;
+    }
+    return at;
 }
 
 typedef struct {

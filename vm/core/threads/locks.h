@@ -1,5 +1,5 @@
 /* Who holds which lock and who waits for whom, for thread dumps and ThreadMXBean. All of it needs the world stopped,
- * and none of it allocates. */
+ * and none of it collects garbage. */
 #pragma once
 #include "vm/core/threads/thread_private.h"
 
@@ -7,6 +7,13 @@
 const Thread *thread_skip_to_alive(const Thread *from);
 #define FOR_EACH_ALIVE(name) \
     for (const Thread *name = thread_skip_to_alive(thread_first()); name; name = thread_skip_to_alive(name->next))
+
+typedef VEC(const Thread *) ThreadVec;
+static inline bool threads_include(const ThreadVec *threads, const Thread *t) {
+    for (size_t i = 0; i < threads->count; i++)
+        if (threads->items[i] == t) return true;
+    return false;
+}
 
 /* The monitor's object or the park blocker that holds a java.lang.Thread up, or null. */
 Ref locks_obstacle_of(Ref thread);

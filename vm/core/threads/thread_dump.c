@@ -62,9 +62,8 @@ static void print_monitors(const HeldMonitors *held, int32_t depth, FILE *out) {
 
 static void print_stack(Ref thread, FILE *out) {
     const HeldMonitors held = locks_held_monitors(thread);
-    const int32_t most = vm_options.max_trace_depth ?: INT32_MAX;
     int32_t depth = 0;
-    for (StackIter frames = thread_frames(thread); depth < most && stack_next(&frames); depth++) {
+    for (StackIter frames = thread_frames(thread); depth < backtrace_depth_limit() && stack_next(&frames); depth++) {
         const Class *const owner = GET(frames.method->owner);
         fprintf(out, "\tat %s.%s(", CLASS_JAVA_NAME(owner), GET(frames.method->name)->text);
         print_class_module("", owner, "/", out);
@@ -135,8 +134,6 @@ static void print_synchronizers(const Thread *t, const Synchronizers *owned, FIL
     fputs(has_any ? "\n" : "\t- None\n\n", out);
 }
 
-typedef VEC(const Thread *) Threads;
-
 static void print_wait(const Thread *t, FILE *out) {
     const Ref obstacle = locks_obstacle(t);
     const uintptr_t address = (uintptr_t)ref_address(obstacle);
@@ -150,7 +147,7 @@ static void print_wait(const Thread *t, FILE *out) {
 }
 
 /* Adds the members of the cycle to `stuck`. */
-static void print_deadlock(const Thread *first, Threads *stuck, FILE *out) {
+static void print_deadlock(const Thread *first, ThreadVec *stuck, FILE *out) {
     const size_t start = stuck->count;
     fputs("\nFound one Java-level deadlock:\n=============================\n", out);
     const Thread *member = first;
@@ -166,18 +163,12 @@ static void print_deadlock(const Thread *first, Threads *stuck, FILE *out) {
     }
 }
 
-static bool threads_have(const Threads *threads, const Thread *t) {
-    for (size_t i = 0; i < threads->count; i++)
-        if (threads->items[i] == t) return true;
-    return false;
-}
-
-static void print_deadlocks(const Threads *newest_first, FILE *out) {
-    Threads stuck = {0};
+static void print_deadlocks(const ThreadVec *newest_first, FILE *out) {
+    ThreadVec stuck = {0};
     int count = 0;
     for (size_t i = newest_first->count; i--;) {
         const Thread *const t = newest_first->items[i];
-        if (!locks_is_deadlocked(t, true) || threads_have(&stuck, t)) continue;
+        if (!locks_is_deadlocked(t, true) || threads_include(&stuck, t)) continue;
         print_deadlock(t, &stuck, out);
         count++;
     }
@@ -193,7 +184,7 @@ void thread_dump_all(Thread *t, bool with_synchronizers, FILE *out) {
             options_property("java.vm.info"));
     fprintf(out, "JDK version: %s\n\n", options_property("java.vm.version"));
     Synchronizers owned = {0};
-    Threads threads = {0};
+    ThreadVec threads = {0};
     world_stop(t);
     if (with_synchronizers) gc_visit_survivors(note_if_owned, &owned);
     FOR_EACH_ALIVE(other) VEC_PUSH(&threads, other);

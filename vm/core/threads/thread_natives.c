@@ -135,20 +135,12 @@ static bool is_accessing(const Thread *t, Ref session) {
     return false;
 }
 
-typedef VEC(const Thread *) ThreadVec;
-
-static bool is_among(const Thread *thread, const ThreadVec *threads) {
-    for (size_t i = 0; i < threads->count; i++)
-        if (threads->items[i] == thread) return true;
-    return false;
-}
-
 /* Gives the threads that are amid an access: of all at first, and later of the `earlier` ones. */
 static ThreadVec find_accessors(Thread *t, Ref session, const ThreadVec *earlier) {
     ThreadVec found = {0};
     world_stop(t);
     for (const Thread *other = thread_first(); other; other = other->next) {
-        if (other == t || (earlier && !is_among(other, earlier))) continue;
+        if (other == t || (earlier && !threads_include(earlier, other))) continue;
         if (!earlier) vm_hooks.forget_session_checks(other);
         if (is_accessing(other, session)) VEC_PUSH(&found, other);
     }
