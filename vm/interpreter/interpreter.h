@@ -30,12 +30,12 @@ bool interpreter_resume(Thread *t, InterpretedFrame *frame, Value *result);
 
 /* Completes the invoke at frame->pc, whose arguments are popped already: pushes `value` and steps over it. */
 void interpreter_finish_invoke(InterpretedFrame *frame, JavaType type, Value value);
+/* The type of what that invoke gives. */
+JavaType interpreter_awaited_type(const InterpretedFrame *frame);
+/* For a frame that was left in monitor_enter_for_frame, and has its monitor now. */
+void interpreter_finish_locking(InterpretedFrame *frame);
 
 /* Whether a debugger forbids on-stack replacement. Compiled code would take a lost local for zero. */
 static inline bool interpreter_must_keep(const Thread *t, const InterpretedFrame *frame) {
     return t->interprets_only || frame->has_notes || frame->has_lost_locals;
 }
-/* The type of what that invoke gives. */
-JavaType interpreter_awaited_type(const InterpretedFrame *frame);
-/* For a frame that was left in monitor_enter_for_frame, and has its monitor now. */
-void interpreter_finish_locking(InterpretedFrame *frame);

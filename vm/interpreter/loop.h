@@ -12,6 +12,7 @@
 #include "vm/core/objects/allocate.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/exception.h"
+#include "vm/core/threads/long_work.h"
 #include "vm/core/threads/monitor.h"
 #include "vm/interpreter/arithmetic.h"
 #include "vm/interpreter/interpreter.h"
@@ -506,7 +507,9 @@ exception:
         PUSH(a, t->exception);
         t->exception = 0;
         pc = code + operand;
-        if (IS_OBSERVED) SAVE(), vm_hooks.debugger->caught(t, frame);
+        SAVE();
+        if (IS_OBSERVED) vm_hooks.debugger->caught(t, frame);
+        long_work_pause(t); /* Handlers can form a loop that has no branch. */
         DISPATCH();
     }
 leave:

@@ -64,23 +64,26 @@ Ref interpret_new_multi(Thread *t, Class *from, uint16_t index, int dimensions, 
     return array;
 }
 
-static bool catches(Thread *t, Class *from, uint16_t catch_type) {
-    if (!catch_type) return true;
+/* NULL if resolving it has failed, and so has replaced the pending exception. */
+static const Class *caught_class(Thread *t, Class *from, uint16_t catch_type) {
     const Class *cls = GET(pool_entry(from, catch_type)->cls);
-    if (!cls || class_is_frozen(cls)) {
-        const RootScope scope = scope_open(t);
-        const Ref exception = exception_take(t);
-        cls = resolve_class(t, from, catch_type);
-        if (cls) t->exception = exception;
-        scope_close(t, scope);
-    }
-    return cls && class_is_subtype(object_class(t->exception), cls);
+    if (cls && !class_is_frozen(cls)) return cls;
+    const RootScope scope = scope_open(t);
+    const Ref exception = exception_take(t);
+    cls = resolve_class(t, from, catch_type);
+    if (cls) t->exception = exception;
+    scope_close(t, scope);
+    return cls;
 }
 
 int32_t find_handler(Thread *t, const MethodBody *body, uint32_t bci) {
-    const ExceptionHandler *handlers = GET(body->handlers);
-    for (int i = 0; i < body->handler_count; i++)
-        if (bci >= handlers[i].start && bci < handlers[i].end && catches(t, body_pool(body), handlers[i].catch_type))
-            return handlers[i].handler;
+    for (int i = 0; i < body->handler_count; i++) {
+        const ExceptionHandler *entry = &GET(body->handlers)[i];
+        if (bci < entry->start || bci >= entry->end) continue;
+        if (!entry->catch_type) return entry->handler;
+        const Class *cls = caught_class(t, body_pool(body), entry->catch_type);
+        if (!cls && exception_is(t, EXC_LINKAGE)) bci = entry->handler;
+        if (cls && class_is_subtype(object_class(t->exception), cls)) return entry->handler;
+    }
     return -1;
 }

@@ -23,6 +23,6 @@ Ref interpret_new(Thread *t, Class *from, uint16_t index);
 Ref interpret_new_array(Thread *t, Class *from, uint16_t index, int32_t length);
 Ref interpret_new_multi(Thread *t, Class *from, uint16_t index, int dimensions, const Slot *lengths);
 
-/* The bytecode index of the handler for the pending exception at `bci`, or -1. Failing to load a handler's class
- * replaces the exception. */
+/* The bytecode index of the handler for the pending exception at `bci`, or -1. Failing to resolve a handler's class
+ * replaces the exception, and as on HotSpot a LinkageError counts as thrown in that handler. */
 int32_t find_handler(Thread *t, const MethodBody *body, uint32_t bci);

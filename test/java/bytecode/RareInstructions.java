@@ -175,6 +175,32 @@ public class RareInstructions {
         code.visitJumpInsn(IFGT, first);
     }
 
+    static volatile boolean isSpinning;
+
+    /** A loop with no branch back, which ends only after another thread has collected garbage. */
+    static void handlerLoop(MethodVisitor code) {
+        Label handler = new Label(), end = new Label();
+        code.visitTryCatchBlock(handler, end, handler, null);
+        code.visitMethodInsn(INVOKESTATIC, "RareInstructions", "startCollector", "()Ljava/lang/Error;", false);
+        code.visitLabel(handler);
+        code.visitFieldInsn(GETSTATIC, "RareInstructions", "isSpinning", "Z");
+        code.visitJumpInsn(IFEQ, end);
+        emit(code, ATHROW);
+        code.visitLabel(end);
+        emit(code, LCONST_1);
+    }
+
+    static Error startCollector() {
+        isSpinning = true;
+        Error error = new Error();
+        new Thread(() -> {
+            java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
+            System.gc();
+            isSpinning = false;
+        }).start();
+        return error;
+    }
+
     static void monitor(MethodVisitor code, int opcode, int local) {
         code.visitVarInsn(ALOAD, local);
         emit(code, opcode);
@@ -207,6 +233,7 @@ public class RareInstructions {
         test("jsr and ret", RareInstructions::subroutines);
         test("goto_w", RareInstructions::farJump);
         test("irreducible loop", RareInstructions::irreducibleLoop);
+        test("loop through a handler", RareInstructions::handlerLoop);
         test("unnested locks", RareInstructions::unnestedLocks);
         test("monitorexit without the lock", code -> {
             code.visitLdcInsn("free");
