@@ -71,6 +71,17 @@ public class ClassSpace {
         }
     }
 
+    static void fillWithArrays() throws ClassNotFoundException {
+        List<Class<?>> elements = new ArrayList<>();
+        for (int i = 0; i < 300; i++) elements.add(new Generator(0, false).loadClass("C" + (RUN + i)));
+        try {
+            for (Class<?> type : elements) for (int i = 0; i < 255; i++) type = type.arrayType();
+        } catch (OutOfMemoryError e) {
+            elements.clear();
+            System.out.println(e);
+        }
+    }
+
     static void overflow(String what, ClassLoader loader, String name) throws InterruptedException {
         Thread thread = new Thread(null, () -> {
             try {
@@ -98,6 +109,7 @@ public class ClassSpace {
         }, "A0");
         churn();
         fill();
+        fillWithArrays();
         System.out.println("afterwards, a class that extends " + large(1).getSuperclass());
     }
 }

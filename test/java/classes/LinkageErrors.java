@@ -1,6 +1,7 @@
 import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.reflect.InvocationTargetException;
+import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -15,6 +16,7 @@ public class LinkageErrors extends ClassLoader {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (name.equals("lib.Unreadable")) throw new LinkageError("unreadable", new NoSuchFileException(name));
         ClassWriter writer = classes.get(name.replace('.', '/'));
         if (writer == null) throw new ClassNotFoundException(name);
         byte[] bytes = writer.toByteArray();
@@ -172,10 +174,38 @@ public class LinkageErrors extends ClassLoader {
         }
     }
 
+    void oddities() throws ReflectiveOperationException {
+        attempt("a cause that needs an argument", code -> create(code, "lib/Unreadable"));
+
+        method(type(INTERFACE, "lib/Prying", OBJECT), ACC_PUBLIC, "act", code -> {
+            code.visitVarInsn(ALOAD, 0);
+            code.visitMethodInsn(INVOKEVIRTUAL, OBJECT, "finalize", "()V", false);
+        });
+        type(ACC_PUBLIC, "lib/Pried", OBJECT, "lib/Prying");
+        call(INVOKEINTERFACE, "lib/Pried", "lib/Prying", "act");
+
+        version = V1_5; // Which needs no stack maps.
+        type(0, "lib/Secret", "java/lang/Error");
+        for (boolean coversHandler : new boolean[] {false, true}) {
+            attempt("catching an inaccessible class, handler covered " + coversHandler, code -> {
+                Label start = new Label(), inner = new Label(), outer = new Label();
+                code.visitTryCatchBlock(start, inner, inner, "lib/Secret");
+                code.visitTryCatchBlock(start, coversHandler ? outer : inner, outer, "java/lang/IllegalAccessError");
+                code.visitLabel(start);
+                code.visitInsn(ACONST_NULL);
+                code.visitInsn(ATHROW);
+                code.visitLabel(inner);
+                code.visitInsn(ATHROW);
+                code.visitLabel(outer);
+            });
+        }
+    }
+
     public static void main(String[] args) throws ReflectiveOperationException {
         LinkageErrors loader = new LinkageErrors();
         loader.members();
         loader.hierarchy();
         loader.selection();
+        loader.oddities();
     }
 }

@@ -173,7 +173,8 @@ static bool rules_allow_member(Thread *t, Class *from, const Class *named, Class
     if (member_access & ACC_PUBLIC || from == owner || is_exempt(from)) return true;
     if (member_access & ACC_PRIVATE) return are_nestmates(t, from, owner);
     if (class_same_package(from, owner)) return true;
-    if (!(member_access & ACC_PROTECTED) || !class_is_subtype(from, owner)) return false;
+    /* An interface is no subclass of Object, though it can be assigned to it. */
+    if (!(member_access & ACC_PROTECTED) || class_is_interface(from) || !class_is_subtype(from, owner)) return false;
     return member_access & ACC_STATIC || class_is_subtype(named, from) || class_is_subtype(from, named);
 }
 

@@ -25,13 +25,18 @@ static HashLink failures; /* By the offset of the key. Read without the lock. */
 /* Held to link a class constant or to note its failure, so that only one of the two happens. */
 static MUTEX(RANK_CLASSES) outcome_lock;
 
-/* A loader's own exception class may have any constructors, so its nearest boot superclass stands in for it. */
+/* One that has no message may yet be given one. */
+static bool can_make_again(const Class *cls, bool has_message) {
+    return GET(cls->loader) == loader_boot() && !(cls->access & ACC_ABSTRACT) &&
+           class_declared_method(cls, SYMBOL("<init>"), SYMBOL("(Ljava/lang/String;)V")) &&
+           (has_message || class_declared_method(cls, SYMBOL("<init>"), SYMBOL("()V")));
+}
+
+/* An exception's class may have any constructors, so the nearest superclass that throw_new can make stands in. */
 static Description describe(Ref exception) {
-    const Class *cls = object_class(exception);
-    while (GET(cls->loader) != loader_boot() ||
-           !class_declared_method(cls, SYMBOL("<init>"), SYMBOL("(Ljava/lang/String;)V")))
-        cls = GET(cls->super);
     const Ref message = FIELD(Ref, exception, "java/lang/Throwable", "detailMessage");
+    const Class *cls = object_class(exception);
+    while (!can_make_again(cls, message)) cls = GET(cls->super);
     return (Description){cls, message ? string_to_utf8(message) : NULL};
 }
 

@@ -42,6 +42,7 @@ Class *class_array_of(Thread *t, Class *component) {
             return NULL;
         }
         Loader *loader = class_keeper(component);
+        if (t && !unload_make_room(t, loader, 0)) return NULL;
         const Loader *boot = loader_boot();
         Class *array = layout_array(component, loader_find(boot, SYMBOL("java/lang/Object")),
                                     loader_find(boot, SYMBOL("java/lang/Cloneable")),
