@@ -33,6 +33,10 @@ static inline Deadline deadline_after_millis(int64_t millis) {
     return millis > INT64_MAX / NANOS_PER_MILLI ? DEADLINE_NEVER : deadline_after_nanos(millis * NANOS_PER_MILLI);
 }
 
+static inline struct timespec deadline_timespec(Deadline deadline) {
+    return (struct timespec){deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
+}
+
 static inline bool deadline_has_passed(Deadline deadline) {
     return deadline != DEADLINE_NEVER && clock_nanos(CLOCK_MONOTONIC) >= deadline;
 }

@@ -8,7 +8,7 @@
 
 /* Sleeps if `word` still holds `expected`. It may return early for no reason. */
 static inline void futex_wait(uint32_t *word, uint32_t expected, Deadline deadline) {
-    const struct timespec until = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
+    const struct timespec until = deadline_timespec(deadline);
     syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline == DEADLINE_NEVER ? NULL : &until, NULL,
             FUTEX_BITSET_MATCH_ANY);
 }

@@ -35,8 +35,7 @@ void owned_files_remove(void) {
     const pid_t maker = __atomic_load_n(&owner, __ATOMIC_SEQ_CST);
     if (!maker || maker != getpid()) return;
     /* The wait is bounded, since the holder may be the thread that has crashed. */
-    const Deadline deadline = deadline_after_millis(LONGEST_WAIT_MILLIS);
-    const struct timespec until = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
+    const struct timespec until = deadline_timespec(deadline_after_millis(LONGEST_WAIT_MILLIS));
     if (!pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &until)) pthread_mutex_unlock(&lock);
     for (OwnedFile which = 0; which < OWNED_FILE_COUNT; which++) {
         const char *const path = __atomic_exchange_n(&paths[which], NULL, __ATOMIC_ACQUIRE);

@@ -88,6 +88,11 @@ bool loader_keeps_dead(void);
 /* The class recorded under `name`, which may be frozen, or NULL. Never thaws. Arrays and hidden classes have no entry.
  */
 Class *loader_find(const Loader *loader, const Symbol *name);
+/* The same, but not a frozen class, which is not loaded as far as Java knows. */
+static inline Class *loader_find_live(const Loader *loader, const Symbol *name) {
+    Class *cls = loader_find(loader, name);
+    return cls && !class_is_frozen(cls) ? cls : NULL;
+}
 /* Records `cls` unless its name is taken. Returns the class that now has the name. */
 Class *loader_record(Loader *loader, Class *cls);
 

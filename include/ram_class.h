@@ -6,26 +6,27 @@
 #include "content.h"
 #include "symbol.h"
 
-enum { /* JVMS 4.1, 4.5, 4.6 */
-       ACC_PUBLIC = 0x1,
-       ACC_PRIVATE = 0x2,
-       ACC_PROTECTED = 0x4,
-       ACC_STATIC = 0x8,
-       ACC_FINAL = 0x10,
-       ACC_SUPER = 0x20,
-       ACC_SYNCHRONIZED = 0x20,
-       ACC_VOLATILE = 0x40,
-       ACC_BRIDGE = 0x40,
-       ACC_TRANSIENT = 0x80,
-       ACC_VARARGS = 0x80,
-       ACC_NATIVE = 0x100,
-       ACC_INTERFACE = 0x200,
-       ACC_ABSTRACT = 0x400,
-       ACC_STRICT = 0x800,
-       ACC_SYNTHETIC = 0x1000,
-       ACC_ANNOTATION = 0x2000,
-       ACC_ENUM = 0x4000,
-       ACC_MODULE = 0x8000,
+/* JVMS 4.1, 4.5, 4.6 */
+enum {
+    ACC_PUBLIC = 0x1,
+    ACC_PRIVATE = 0x2,
+    ACC_PROTECTED = 0x4,
+    ACC_STATIC = 0x8,
+    ACC_FINAL = 0x10,
+    ACC_SUPER = 0x20,
+    ACC_SYNCHRONIZED = 0x20,
+    ACC_VOLATILE = 0x40,
+    ACC_BRIDGE = 0x40,
+    ACC_TRANSIENT = 0x80,
+    ACC_VARARGS = 0x80,
+    ACC_NATIVE = 0x100,
+    ACC_INTERFACE = 0x200,
+    ACC_ABSTRACT = 0x400,
+    ACC_STRICT = 0x800,
+    ACC_SYNTHETIC = 0x1000,
+    ACC_ANNOTATION = 0x2000,
+    ACC_ENUM = 0x4000,
+    ACC_MODULE = 0x8000,
 };
 
 enum {
@@ -53,35 +54,37 @@ typedef struct {
 } Attributes;
 typedef LINK(const Attributes) AttributesLink; /* Null when there are none. */
 
-typedef enum __attribute__((packed)) { /* JVMS 4.4 */
-                                       POOL_UNUSED = 0,
-                                       POOL_UTF8 = 1,
-                                       POOL_INTEGER = 3,
-                                       POOL_FLOAT = 4,
-                                       POOL_LONG = 5,
-                                       POOL_DOUBLE = 6,
-                                       POOL_CLASS = 7,
-                                       POOL_STRING = 8,
-                                       POOL_FIELD = 9,
-                                       POOL_METHOD = 10,
-                                       POOL_INTERFACE_METHOD = 11,
-                                       POOL_NAME_AND_TYPE = 12,
-                                       POOL_METHOD_HANDLE = 15,
-                                       POOL_METHOD_TYPE = 16,
-                                       POOL_DYNAMIC = 17,
-                                       POOL_INVOKE_DYNAMIC = 18,
+/* JVMS 4.4 */
+typedef enum __attribute__((packed)) {
+    POOL_UNUSED = 0,
+    POOL_UTF8 = 1,
+    POOL_INTEGER = 3,
+    POOL_FLOAT = 4,
+    POOL_LONG = 5,
+    POOL_DOUBLE = 6,
+    POOL_CLASS = 7,
+    POOL_STRING = 8,
+    POOL_FIELD = 9,
+    POOL_METHOD = 10,
+    POOL_INTERFACE_METHOD = 11,
+    POOL_NAME_AND_TYPE = 12,
+    POOL_METHOD_HANDLE = 15,
+    POOL_METHOD_TYPE = 16,
+    POOL_DYNAMIC = 17,
+    POOL_INVOKE_DYNAMIC = 18,
 } PoolTag;
 
-typedef enum { /* JVMS 5.4.3.5 */
-               REF_GET_FIELD = 1,
-               REF_GET_STATIC,
-               REF_PUT_FIELD,
-               REF_PUT_STATIC,
-               REF_INVOKE_VIRTUAL,
-               REF_INVOKE_STATIC,
-               REF_INVOKE_SPECIAL,
-               REF_NEW_INVOKE_SPECIAL,
-               REF_INVOKE_INTERFACE,
+/* JVMS 5.4.3.5 */
+typedef enum {
+    REF_GET_FIELD = 1,
+    REF_GET_STATIC,
+    REF_PUT_FIELD,
+    REF_PUT_STATIC,
+    REF_INVOKE_VIRTUAL,
+    REF_INVOKE_STATIC,
+    REF_INVOKE_SPECIAL,
+    REF_NEW_INVOKE_SPECIAL,
+    REF_INVOKE_INTERFACE,
 } HandleKind;
 
 /* One constant. Its tag, in a parallel array, says which members count. */
@@ -258,8 +261,8 @@ typedef enum __attribute__((packed)) {
 enum { CLASS_DISPLAY_SIZE = 8, ITABLE_BUCKET_COUNT = 64 };
 
 struct Class {
-    ClassLink
-        display[CLASS_DISPLAY_SIZE]; /* The superclass at each depth, itself included; an array has only Object. */
+    /* The superclass at each depth, itself included; an array has only Object. */
+    ClassLink display[CLASS_DISPLAY_SIZE];
     LINK(ClassState) state;
     LINK(InterfaceEntry) itable; /* A null entry follows the last. */
     ClassLink component;         /* Arrays only. */

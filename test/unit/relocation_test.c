@@ -56,8 +56,6 @@ START_TEST(a_link_is_forwarded) {
 }
 END_TEST
 
-END_TEST
-
 START_TEST(every_stub_is_reached) {
     ck_assert_uint_eq(round_trip(RELOCATE_FIXED, target_stub_offset((Stub)_i), 0), target_stub_offset((Stub)_i));
 }

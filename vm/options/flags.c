@@ -97,12 +97,12 @@ static const Binding bindings[] = {
 };
 
 typedef struct {
-    const char *name;
+    char name[FLAG_NAME_SIZE];
     FlagOrigin origin;
     FlagValue value; /* As it was given. A binding has the one that counts. */
 } Change;
 
-static VEC(Change) changes; /* A later one wins. */
+static VEC(Change) changes; /* The last of each flag. */
 static MUTEX(RANK_INNERMOST) changes_lock;
 
 static bool is_in_release(const char *releases) { return strstr(releases, vm_release->name); }
@@ -162,22 +162,29 @@ const char *flag_missing_unlock(const Flag *flag) {
     return unlock && strcmp(unlock, flag->name) != 0 && !flag_is_on(unlock) ? unlock : NULL;
 }
 
-static Change last_change(const char *name) {
-    Change found = {0};
-    mutex_lock(&changes_lock);
+static Change *find_change(const char *name) {
+    ASSERT_LOCKED_LAST(&changes_lock);
     for (size_t i = 0; i < changes.count; i++)
-        if (!strcmp(changes.items[i].name, name)) found = changes.items[i];
-    mutex_unlock(&changes_lock);
-    return found;
+        if (!strcmp(changes.items[i].name, name)) return &changes.items[i];
+    return NULL;
 }
 
-static void record(Change change) {
+static Change last_change(const char *name) {
     mutex_lock(&changes_lock);
-    VEC_PUSH(&changes, change);
+    const Change last = *(find_change(name) ?: &(Change){0});
+    mutex_unlock(&changes_lock);
+    return last;
+}
+
+static void record(const char *name, FlagOrigin origin, FlagValue value) {
+    Change change = {.origin = origin, .value = value};
+    snprintf(change.name, sizeof change.name, "%s", name);
+    mutex_lock(&changes_lock);
+    *(find_change(name) ?: VEC_EXTEND(&changes, 1)) = change;
     mutex_unlock(&changes_lock);
 }
 
-void flag_note_origin(const char *name, FlagOrigin origin) { record((Change){name, origin, {0}}); }
+void flag_note_origin(const char *name, FlagOrigin origin) { record(name, origin, (FlagValue){0}); }
 FlagOrigin flag_origin(const char *name) { return last_change(name).origin; }
 bool flag_is_on(const char *name) { return last_change(name).value.number; }
 const char *flag_given_text(const char *name) { return last_change(name).value.text; }
@@ -240,7 +247,7 @@ bool flag_set(const Flag *flag, FlagValue value, FlagOrigin origin, Error *error
         return error_set(error, ERR_USAGE, "%s is outside the allowed range [ %ld ... %ld ]", flag->name, binding->min,
                          binding->max);
     if (binding) store(binding, value);
-    record((Change){memory_format("%s", flag->name), origin, value});
+    record(flag->name, origin, value);
     return true;
 }
 

@@ -74,7 +74,7 @@ bool flag_parse(const Flag *flag, const char *text, FlagValue *value);
 bool flag_parse_size(const char *text, size_t *size);
 /* Fails if Thaw honours the flag and the value is outside its range. */
 bool flag_set(const Flag *flag, FlagValue value, FlagOrigin origin, Error *error);
-/* Records that the member behind the flag was set by other means. Keeps `name`. */
+/* Records that the member behind the flag was set by other means. */
 void flag_note_origin(const char *name, FlagOrigin origin);
 
 /* Print in the forms of -XX:+PrintFlagsFinal or Initial, and of -XX:+PrintCommandLineFlags. */

@@ -1,4 +1,5 @@
 #include "vm/options/on_error.h"
+#include "base/text.h"
 #include "options.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +25,7 @@ bool on_error_expand(const char *text, size_t length, char expanded[PATH_MAX]) {
 }
 
 static bool run(char *command) {
-    dprintf(STDOUT_FILENO, "#   Executing " SHELL " -c \"%s\"...\n", command);
+    text_print(STDOUT_FILENO, "#   Executing " SHELL " -c \"%s\"...\n", command);
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;
@@ -40,12 +41,12 @@ static bool run(char *command) {
 
 void on_error_run(const char *flag, const char *commands) {
     if (!commands) return;
-    dprintf(STDOUT_FILENO, "# -XX:%s=\"%s\"\n", flag, commands);
+    text_print(STDOUT_FILENO, "# -XX:%s=\"%s\"\n", flag, commands);
     for (const char *at = commands; *(at += strspn(at, " ;\n"));) {
         const size_t length = strcspn(at, ";\n");
         char command[PATH_MAX];
         if (!on_error_expand(at, length, command) || !run(command))
-            dprintf(STDOUT_FILENO, "#   Cannot run a command of -XX:%s: %m\n", flag);
+            text_print(STDOUT_FILENO, "#   Cannot run a command of -XX:%s: %m\n", flag);
         at += length;
     }
 }
@@ -57,8 +58,8 @@ int on_error_open_file(void) {
     const int file =
         on_error_expand(name, strlen(name), path) ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
     if (file < 0)
-        dprintf(STDERR_FILENO, "\nCannot write the report to %s: %m\n", name);
+        text_print(STDERR_FILENO, "\nCannot write the report to %s: %m\n", name);
     else
-        dprintf(STDERR_FILENO, "\nThis report is also saved as %s\n", path);
+        text_print(STDERR_FILENO, "\nThis report is also saved as %s\n", path);
     return file;
 }

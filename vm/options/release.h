@@ -50,8 +50,8 @@ typedef struct {
     bool lambdas_are_numbered;  /* Host$$Lambda$7 rather than Host$$Lambda. */
     bool lambdas_mark_bridges;  /* With ACC_BRIDGE. */
     bool prepend_takes_prefix;  /* StringConcatHelper.prepend always writes two parts. */
-    bool
-        refuses_reflected_access; /* Reflection on an access mode of VarHandle is unsupported, not an unbound native. */
+    /* Reflection on an access mode of VarHandle is unsupported, not an unbound native. */
+    bool refuses_reflected_access;
 } Release;
 
 /* The oldest until release_choose says otherwise, which the launcher does before boot. */

@@ -57,16 +57,10 @@ static Meaning *add_root(Loader *loader, const Symbol *name) {
     return meaning;
 }
 
-/* A frozen class is not loaded as far as Java knows. */
-static const Class *loaded_by(const Loader *loader, const Symbol *name) {
-    const Class *cls = loader_find(loader, name);
-    return cls && !class_is_frozen(cls) ? cls : NULL;
-}
-
 static bool bind(Loader *one, Loader *other, const Symbol *name, bool may_add) {
     Meaning *first = find_root(one, name), *second = find_root(other, name);
-    const Class *first_class = first && first->cls ? first->cls : loaded_by(one, name);
-    const Class *second_class = second && second->cls ? second->cls : loaded_by(other, name);
+    const Class *first_class = first && first->cls ? first->cls : loader_find_live(one, name);
+    const Class *second_class = second && second->cls ? second->cls : loader_find_live(other, name);
     if (first_class && second_class) return first_class == second_class;
     if (first && first == second) return true;
     if (!may_add) return false;
@@ -205,7 +199,7 @@ __attribute__((noinline, cold)) static void refuse_class(Thread *t, const Loader
 Class *constraints_record(Thread *t, Loader *loader, Class *cls) {
     mutex_lock(&lock);
     Meaning *root = find_root(loader, GET(cls->name));
-    const bool violates = root && root->cls && root->cls != cls && !loaded_by(loader, GET(cls->name));
+    const bool violates = root && root->cls && root->cls != cls && !loader_find_live(loader, GET(cls->name));
     const Class *earlier = violates ? root->cls : NULL;
     Class *recorded = violates ? NULL : loader_record(loader, cls);
     if (root && recorded) root->cls = recorded;

@@ -311,17 +311,12 @@ static bool parse_for_boot(Thread *t, const Symbol *name, Attempt *attempt, Clas
     return parsed;
 }
 
-static Class *find_live(const Loader *loader, const Symbol *name) {
-    Class *cls = loader_find(loader, name);
-    return cls && !class_is_frozen(cls) ? cls : NULL;
-}
-
 /* The boot loader takes no lock for a name, so another thread may be quicker, or the transformer itself. */
 Class *class_define_found_by_boot(Thread *t, const Symbol *name) {
     const BootFile file = boot_file_find(name);
     Class *cls = file.definition.origin ? class_define(t, &file.definition) : NULL;
     boot_file_free(&file);
-    if (t->exception && exception_is(t, EXC_LINKAGE) && (cls = find_live(loader_boot(), name))) t->exception = 0;
+    if (t->exception && exception_is(t, EXC_LINKAGE) && (cls = loader_find_live(loader_boot(), name))) t->exception = 0;
     return cls;
 }
 
@@ -411,7 +406,7 @@ static bool is_jar(const char *url) { return url && (text_ends_with(url, ".jar")
 
 /* Publishing checks this too, but a class that has been laid out cannot be taken back. */
 static bool check_name_is_free(Thread *t, const ClassDefinition *definition, const Class *draft) {
-    const Class *existing = definition->hidden ? NULL : find_live(definition->loader, GET(draft->name));
+    const Class *existing = definition->hidden ? NULL : loader_find_live(definition->loader, GET(draft->name));
     return !existing || throw_duplicate(t, definition->loader, existing);
 }
 

@@ -4,8 +4,7 @@
 #include "loader.h"
 
 /* The parsed class's pool must link to its superclass and interfaces. NULL if it overrides a final method, which is
- * then in
- * `*overridden`, or has more virtual methods or supertypes than a RAM class can count. */
+ * then in `*overridden`, or has more virtual methods or supertypes than a RAM class can count. */
 Class *layout_class(Loader *loader, const Class *parsed, const Method **overridden);
 /* A version of `cls`, from a draft whose members parallel the class's. */
 Class *layout_version(Class *cls, const Class *parsed);

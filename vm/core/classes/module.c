@@ -144,7 +144,8 @@ const Symbol *module_name_of(const Loader *loader, const Symbol *package_name) {
     return package ? GET(GET(package->module)->name) : NULL;
 }
 
-Ref module_location_of(const Loader *loader, const Symbol *package_name) {
+/* A String; null if the module has none, or is unnamed. */
+static Ref module_location_of(const Loader *loader, const Symbol *package_name) {
     const Package *package = package_find(loader, package_name);
     return package ? GET(package->module)->location : 0;
 }
@@ -159,8 +160,6 @@ const Symbol *module_for_boot_class(const Symbol *class_name) {
     return module_graph.java_base ? module_name_of(loader_boot(), class_package_of(&held, class_name))
                                   : SYMBOL("java.base");
 }
-
-bool module_java_base_is_defined(void) { return module_graph.java_base; }
 
 static bool module_set_has(const ModuleSet *set, Membership member) {
     return set->all || (set->all_unnamed && !member.named) || module_set_lists(set, member.object);

@@ -8,11 +8,9 @@
 /* The java.lang.Module of a class in `package`: the named one, else the loader's unnamed one. Null for the boot loader
  * until java.base is defined, which then sets the module of every Class object that exists. */
 Ref module_object_of(const Loader *loader, const Symbol *package);
-/* The same for a class of the boot loader's, which is in java.base as long as that is not defined. */
+/* The name of the module that would have a class of the boot loader's, or NULL. Until java.base is defined, it is that.
+ */
 const Symbol *module_for_boot_class(const Symbol *class_name);
-/* Its location, a String; null if it has none, or for the unnamed module. */
-Ref module_location_of(const Loader *loader, const Symbol *package);
-bool module_java_base_is_defined(void);
 
 /* Whether the module of `from` reads that of the public class `target`, which exports its package to it. True until
  * the module system is up. If not, `reason` gets HotSpot's text for the IllegalAccessError. That may hash a module,

@@ -1,4 +1,5 @@
 #include "vm/core/objects/heap.h"
+#include "base/clock.h"
 #include "options.h"
 #include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"
@@ -180,22 +181,22 @@ NATIVE(runtime_gc, "java/lang/Runtime.gc") {
 }
 
 NATIVE(runtime_free_memory, "java/lang/Runtime.freeMemory") {
-    const HeapUsage usage = heap_usage();
+    const GcUsage usage = gc_usage();
     result->j = (int64_t)(usage.committed - usage.used);
     return true;
 }
 
 NATIVE(runtime_total_memory, "java/lang/Runtime.totalMemory") {
-    result->j = (int64_t)heap_usage().committed;
+    result->j = (int64_t)gc_usage().committed;
     return true;
 }
 
 NATIVE(runtime_max_memory, "java/lang/Runtime.maxMemory") {
-    result->j = (int64_t)heap_usage().max;
+    result->j = (int64_t)gc_usage().max;
     return true;
 }
 
 NATIVE(rmi_max_object_inspection_age, "sun/rmi/transport/GC.maxObjectInspectionAge") {
-    result->j = (int64_t)(heap_usage().nanos_since_full / 1000000);
+    result->j = (int64_t)(gc_usage().nanos_since_full / NANOS_PER_MILLI);
     return true;
 }

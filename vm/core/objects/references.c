@@ -1,4 +1,5 @@
 /* java.lang.ref: what a collection does with Reference objects, and the list that hands them to the library. */
+#include "base/clock.h"
 #include "options.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/threads/native.h"
@@ -18,15 +19,14 @@ static struct {
 static int64_t *soft_clock;
 static int64_t soft_lifetime; /* How long an unused soft reference lasts, as of the start of that marking. */
 
-static Ref *referent_slot(Ref reference) { return &REFERENCE_FIELD(reference, "referent"); }
-Ref *reference_referent_slot(Ref reference) { return referent_slot(reference); }
+Ref *reference_referent_slot(Ref reference) { return &REFERENCE_FIELD(reference, "referent"); }
 
 static bool has_dead_referent(Ref reference) {
-    const Ref referent = *referent_slot(reference);
+    const Ref referent = *reference_referent_slot(reference);
     return referent && !gc_is_live(referent);
 }
 
-static void keep_referent(Ref reference) { gc_keep_alive(*referent_slot(reference)); }
+static void keep_referent(Ref reference) { gc_keep_alive(*reference_referent_slot(reference)); }
 
 /* A FinalReference with a `next` is waiting for its finalizer to run. */
 static bool retains_referent(Ref reference, GcKind kind) {
@@ -64,7 +64,7 @@ static void clear_dead(const References *references) {
     for (size_t i = 0; i < references->count; i++) {
         const Ref reference = references->items[i];
         if (!has_dead_referent(reference)) continue;
-        *referent_slot(reference) = 0;
+        *reference_referent_slot(reference) = 0;
         add_pending(reference);
     }
 }
@@ -85,7 +85,7 @@ static void finalize_dead(const References *references) {
 void references_process(GcKind kind) {
     References by_kind[REFERENCE_PHANTOM + 1] = {0};
     discover(kind, by_kind);
-    if (soft_clock && kind != GC_YOUNG) *soft_clock += (int64_t)(gc_usage().nanos_since_full / 1000000);
+    if (soft_clock && kind != GC_YOUNG) *soft_clock += (int64_t)(gc_usage().nanos_since_full / NANOS_PER_MILLI);
 
     clear_dead(&by_kind[REFERENCE_SOFT]);
     clear_dead(&by_kind[REFERENCE_WEAK]);
@@ -124,13 +124,13 @@ NATIVE(reference_take_pending, "java/lang/ref/Reference.getAndClearReferencePend
 }
 
 NATIVE(reference_refers_to, "java/lang/ref/Reference.refersTo0") {
-    result->i = *referent_slot(args[0].ref) == args[1].ref;
+    result->i = *reference_referent_slot(args[0].ref) == args[1].ref;
     return true;
 }
 NATIVE_ALIAS(reference_refers_to, "java/lang/ref/PhantomReference.refersTo0");
 
 NATIVE(reference_clear, "java/lang/ref/Reference.clear0") {
-    *referent_slot(args[0].ref) = 0;
+    *reference_referent_slot(args[0].ref) = 0;
     return true;
 }
 NATIVE_ALIAS(reference_clear, "java/lang/ref/PhantomReference.clear0");

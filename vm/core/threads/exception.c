@@ -161,14 +161,16 @@ bool exception_preallocate(Thread *t) {
 }
 
 static void describe_without_java(Ref exception) {
-    const Ref message = FIELD(Ref, exception, "java/lang/Throwable", "detailMessage");
-    const Ref cause = FIELD(Ref, exception, "java/lang/Throwable", "cause");
-    char *text = message ? string_to_utf8(message) : NULL;
-    fprintf(stderr, "%s%s%s\n", CLASS_JAVA_NAME(object_class(exception)), text ? ": " : "", text ? text : "");
-    free(text);
-    if (!cause || cause == exception) return;
-    fputs("Caused by: ", stderr);
-    describe_without_java(cause);
+    enum { MOST_CAUSES = 32 }; /* They may form a circle. */
+    for (int depth = 0; exception && depth <= MOST_CAUSES; depth++) {
+        const Ref message = FIELD(Ref, exception, "java/lang/Throwable", "detailMessage");
+        const Ref cause = FIELD(Ref, exception, "java/lang/Throwable", "cause");
+        char *text = message ? string_to_utf8(message) : NULL;
+        fprintf(stderr, "%s%s%s%s\n", depth ? "Caused by: " : "", CLASS_JAVA_NAME(object_class(exception)),
+                text ? ": " : "", text ?: "");
+        free(text);
+        exception = cause == exception ? 0 : cause;
+    }
 }
 
 void exception_describe(Thread *t) {

@@ -363,7 +363,8 @@ static bool wait_as_owner(Thread *t, Ref object, int64_t millis, bool is_interru
     return waiter.notified;
 }
 
-bool monitor_wait(Thread *t, Ref object, int64_t millis) {
+/* With 0 for no time limit. */
+static bool monitor_wait(Thread *t, Ref object, int64_t millis) {
     if (!check_timeout(t, millis)) return false;
     if (monitor_owner(object) != t->lock_id) return throw_not_owner(t);
     monitor_report(t, EVENT_MONITOR_WAIT, object, millis);

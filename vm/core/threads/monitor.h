@@ -45,8 +45,7 @@ uint32_t monitor_owner(Ref object);
 /* How often the owner has entered it. The world is stopped. */
 uint64_t monitor_entry_count(Ref object);
 
-/* Object.wait, with 0 for no time limit, and Object.notify or notifyAll. False: an exception is pending. */
-bool monitor_wait(Thread *t, Ref object, int64_t millis);
+/* Object.notify or notifyAll. False: an exception is pending. */
 bool monitor_notify(Thread *t, Ref object, bool all);
 /* For the VM's own waits. An interrupt stays pending. */
 void monitor_wait_uninterruptibly(Thread *t, Ref object);

@@ -120,16 +120,15 @@ bool world_request_polls(void) {
     return any_runs;
 }
 
+static bool is_stopper(const Thread *t) { return __atomic_load_n(&stopper, __ATOMIC_RELAXED) == t; }
+
 static bool must_stop(const Thread *t) {
-    return UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST)) &&
-           __atomic_load_n(&stopper, __ATOMIC_RELAXED) != t;
+    return UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST)) && !is_stopper(t);
 }
 
 void thread_block_slow(Thread *t) {
     if (must_stop(t)) futex_wake(&t->blocked, 1);
 }
-
-static bool is_stopper(const Thread *t) { return __atomic_load_n(&stopper, __ATOMIC_RELAXED) == t; }
 
 static bool is_suspended(const Thread *t) { return __atomic_load_n(&t->suspended, __ATOMIC_ACQUIRE) && !is_stopper(t); }
 
