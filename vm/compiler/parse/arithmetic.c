@@ -104,7 +104,7 @@ Node *binary(Builder *b, IrOp op, Node *left, Node *right) {
                                            .call = CALL_INTRINSIC,
                                            INPUTS(left, right),
                                            .bits = left->type == TYPE_FLOAT ? SUBSTITUTE_FREM : SUBSTITUTE_DREM});
-    } else if (node_is_number(right) && (right->bits || (op != IR_DIV && op != IR_REM))) {
+    } else if (node_is_number(right) && op <= IR_MAX && (right->bits || (op != IR_DIV && op != IR_REM))) {
         if (op >= IR_SHL && op <= IR_ROTATE_RIGHT) right = int_constant(b, (int32_t)right->bits & (width_of(left) - 1));
         result = node_is_number(left) ? fold(b, op, left, right->bits) : simplify(b, op, left, right->bits);
     } else if (op == IR_OR) {

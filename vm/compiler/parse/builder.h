@@ -309,8 +309,8 @@ bool check_or_throw(Builder *b, Test test, FailedCheck failure, uint32_t operand
 /* Elsewhere it does nothing, and the instruction's own access faults. */
 bool throw_if_often_null(Builder *b, Node *object);
 
-/* calls.c, inlining.c, selection.c, intrinsics.c, linkers.c. Each way to call completes the instruction, and so leaves
- * no block. */
+/* calls.c, inlining.c, selection.c, intrinsics.c, reflection.c, unsafe.c, linkers.c. Each way to call completes the
+ * instruction, and so leaves no block. */
 
 void parse_invoke(Builder *b);
 /* `model` has the kind, target, inputs and result type. */
@@ -332,6 +332,14 @@ void call_indirectly(Builder *b, CallKind kind, Node *target, const Method *sign
 bool try_intrinsic(Builder *b, Method *method, Node **args);
 /* Whether calling a static method needs no initialized class, because its code is special and reads no static. */
 bool is_intrinsic_without_state(const Method *method);
+/* A call that is to be expanded. */
+typedef struct {
+    Method *method;
+    Node **args;
+    int detail; /* From its Expander. */
+} Call;
+/* For an expansion of the case in which `test` holds. Otherwise the method runs. False if that leaves no block. */
+bool expand_if(Builder *b, const Call *call, Test test);
 bool is_unsafe(const Class *cls);
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args);
 bool try_linker(Builder *b, Method *linker, Node **args);

@@ -11,38 +11,42 @@
 #include "vm/core/threads/intrinsic.h"
 #include "vm/core/threads/thread.h"
 
+static bool call_unless(Builder *b, const Call *call, Test test) {
+    const Fork fork = fork_on(b, test, 1);
+    if (enter_fork(b, &fork, fork.no)) {
+        if (!method_has_receiver(call->method)) ensure_initialized(b, GET(call->method->owner));
+        call_plainly(b, call->method, call->args);
+    }
+    return enter_fork(b, &fork, fork.yes);
+}
+
+/* The test is trusted to hold, until it has failed here. */
+bool expand_if(Builder *b, const Call *call, Test test) {
+    if (!b->block->is_cold && !may_speculate(b)) return call_unless(b, call, test);
+    check(b, test, STATE_OUTDATED, 0);
+    return true;
+}
+
 /* The runtime tries the intrinsic again, and can give it a frame. So where speed matters little, calling the method
- * will do for one that often refuses. One that seldom does is trusted not to, until it has refused here. */
-static void call_intrinsic(Builder *b, const Method *method, Node **args) {
+ * will do for one that often refuses. */
+static void call_intrinsic(Builder *b, const Call *call) {
+    const Method *method = call->method;
     const SubstituteKind kind = method_substitute(method).kind;
-    if (kind == INTRINSIC_PARTIAL && !is_hot(b)) return call_plainly(b, method, args);
+    if (kind == INTRINSIC_PARTIAL && !is_hot(b)) return call_plainly(b, method, call->args);
     const bool is_void = method->return_type == TYPE_VOID, gives_reference = method->return_type == TYPE_REF;
     const JavaType type = is_void ? TYPE_INT : type_widened(method->return_type);
     Node *result = append_call(b, (Node){.type = kind == INTRINSIC_TOTAL || gives_reference ? type : TYPE_LONG,
                                          .call = CALL_INTRINSIC,
                                          .bits = method->substitute,
-                                         .inputs = args,
+                                         .inputs = call->args,
                                          .input_count = method->arg_count});
     if (gives_reference) declared_as(b, result, descriptor_return_type(GET(method->descriptor)));
     if (kind == INTRINSIC_TOTAL) return complete_with(b, is_void ? NULL : result);
     const Test is_done = {IF_NE, result, constant(b, result->type, gives_reference ? 0 : INTRINSIC_REFUSED), false};
-    if (kind == INTRINSIC_CHECKED && (b->block->is_cold || may_speculate(b))) {
-        check(b, is_done, STATE_OUTDATED, 0);
-        return complete_with(b, is_void ? NULL : convert(b, result, type));
-    }
     if (kind == INTRINSIC_PARTIAL) forget_all_memory(b);
-    const Fork fork = fork_on(b, is_done, 1);
-    if (enter_fork(b, &fork, fork.yes)) complete_with(b, is_void ? NULL : convert(b, result, type));
-    if (!enter_fork(b, &fork, fork.no)) return;
-    if (!method_has_receiver(method)) ensure_initialized(b, GET(method->owner));
-    call_plainly(b, method, args);
+    if ((kind == INTRINSIC_CHECKED ? expand_if : call_unless)(b, call, is_done))
+        complete_with(b, is_void ? NULL : convert(b, result, type));
 }
-
-typedef struct {
-    Method *method;
-    Node **args;
-    int detail; /* From its Expander. */
-} Call;
 
 static void unary_operation(Builder *b, const Call *call) {
     const JavaType type = call->detail == IR_REINTERPRET ? call->method->return_type : call->args[0]->type;
@@ -51,6 +55,33 @@ static void unary_operation(Builder *b, const Call *call) {
 
 static void binary_operation(Builder *b, const Call *call) {
     complete_with(b, binary(b, (IrOp)call->detail, call->args[0], call->args[1]));
+}
+
+static bool may_use_any_instruction(const Builder *b, IrOp op) { return !builds_stored_code(b) && target_supports(op); }
+
+/* Numbering tells nodes apart by two inputs only. */
+static void fused_multiply_add(Builder *b, const Call *call) {
+    if (!may_use_any_instruction(b, IR_FMA)) return call_intrinsic(b, call);
+    complete_with(
+        b, append(b, &(Node){.op = IR_FMA, .type = call->args[0]->type, .inputs = call->args, .input_count = 3}));
+}
+
+static void round_to_whole(Builder *b, const Call *call) {
+    if (!may_use_any_instruction(b, IR_ROUND)) return call_intrinsic(b, call);
+    const Node model = {.op = IR_ROUND, .type = TYPE_DOUBLE, .bits = call->detail, INPUTS(call->args[0])};
+    complete_with(b, append_numbered(b, &model, MEMORY_IMMUTABLE));
+}
+
+static void power(Builder *b, const Call *call) {
+    if (call->args[1] != constant(b, TYPE_DOUBLE, (Value){.d = 2}.j)) return call_intrinsic(b, call);
+    complete_with(b, binary(b, IR_MUL, call->args[0], call->args[0]));
+}
+
+/* The product fits if its high half only extends its sign. */
+static void multiply_exactly(Builder *b, const Call *call) {
+    Node *low = binary(b, IR_MUL, call->args[0], call->args[1]);
+    Node *high = binary(b, IR_MUL_HIGH, call->args[0], call->args[1]);
+    if (expand_if(b, call, (Test){IF_EQ, high, binary_with(b, IR_SHR, low, 63), false})) complete_with(b, low);
 }
 
 static void rotate(Builder *b, const Call *call) {
@@ -74,11 +105,11 @@ static void hash_from_lock_word(Builder *b, const Call *call) {
     const Fork fork =
         fork_on(b, (Test){IF_NE, binary_with(b, IR_AND, word, LOCK_HASHED), int_constant(b, 0), false}, 1);
     if (enter_fork(b, &fork, fork.yes)) complete_with(b, binary_with(b, IR_USHR, word, 1));
-    if (enter_fork(b, &fork, fork.no)) call_intrinsic(b, call->method, call->args);
+    if (enter_fork(b, &fork, fork.no)) call_intrinsic(b, call);
 }
 
 static void identity_hash(Builder *b, const Call *call) {
-    if (!is_hot(b)) return call_intrinsic(b, call->method, call->args);
+    if (!is_hot(b)) return call_intrinsic(b, call);
     const Fork fork = fork_on(b, test_non_null(b, call->args[0]), 1);
     if (enter_fork(b, &fork, fork.yes)) hash_from_lock_word(b, call);
     if (enter_fork(b, &fork, fork.no)) complete_with(b, int_constant(b, 0));
@@ -136,6 +167,20 @@ static void new_array_of(Builder *b, const Call *call) {
     const Fork fork = fork_on(b, (Test){IF_NE, array_class, int_constant(b, 0), false}, 1);
     if (enter_fork(b, &fork, fork.yes)) complete_with(b, new_array(b, array_class, TYPE_REF, call->args[1]));
     if (enter_fork(b, &fork, fork.no)) call_plainly(b, call->method, call->args);
+}
+
+static void length_of_array(Builder *b, const Call *call) {
+    Node *array = call->args[0];
+    if (!expand_if(b, call, test_non_null(b, array))) return;
+    Node *element_type = load_from_space(b, class_of(b, array), offsetof(Class, element_type), TYPE_BYTE);
+    if (!expand_if(b, call, (Test){IF_NE, element_type, int_constant(b, 0), false})) return;
+    /* A load of known memory could be hoisted above the test. */
+    const Place length = {.mode = AT_OBJECT,
+                          .base = array,
+                          .displacement = ARRAY_LENGTH_OFFSET,
+                          .type = TYPE_INT,
+                          .memory = MEMORY_UNKNOWN};
+    complete_with(b, load(b, length));
 }
 
 static void copy_array(Builder *b, const Call *call) {
@@ -204,6 +249,14 @@ static const Expander expanders[EXPANSION_COUNT] = {
     [EXPAND_ABS] = {unary_operation, IR_ABS},
     [EXPAND_SQRT] = {unary_operation, IR_SQRT},
     [EXPAND_MULTIPLY_HIGH] = {binary_operation, IR_MUL_HIGH},
+    [EXPAND_MULTIPLY_EXACT] = {multiply_exactly, 0},
+    [EXPAND_FMA] = {fused_multiply_add, 0},
+    [EXPAND_POWER] = {power, 0},
+    [EXPAND_FLOOR] = {round_to_whole, ROUND_DOWN},
+    [EXPAND_CEILING] = {round_to_whole, ROUND_UP},
+    [EXPAND_NEAREST_WHOLE] = {round_to_whole, ROUND_TO_EVEN},
+    [EXPAND_COMPRESS_BITS] = {binary_operation, IR_COMPRESS_BITS},
+    [EXPAND_EXPAND_BITS] = {binary_operation, IR_EXPAND_BITS},
     [EXPAND_LEADING_ZEROS] = {unary_operation, IR_LEADING_ZEROS},
     [EXPAND_TRAILING_ZEROS] = {unary_operation, IR_TRAILING_ZEROS},
     [EXPAND_BIT_COUNT] = {unary_operation, IR_BIT_COUNT},
@@ -220,6 +273,7 @@ static const Expander expanders[EXPANSION_COUNT] = {
     [EXPAND_IS_INTERFACE] = {test_class_member, offsetof(Class, access)},
     [EXPAND_GET_MODIFIERS] = {get_modifiers, 0},
     [EXPAND_CALLER_CLASS] = {caller_class, 0},
+    [EXPAND_ARRAY_LENGTH] = {length_of_array, 0},
     [EXPAND_NEW_ARRAY] = {new_array_of, 0},
     [EXPAND_ARRAY_COPY] = {copy_array, 0},
     [EXPAND_UTF16_ACCESS] = {access_utf16, 0},
@@ -237,8 +291,8 @@ static const Expander expanders[EXPANSION_COUNT] = {
 /* NULL if the method has no expansion, or this processor lacks the instruction. */
 static const Expander *expander_for(const Method *method) {
     const Expander *expander = &expanders[method_substitute(method).expansion];
-    return expander->build && (expander->build != unary_operation || target_supports((IrOp)expander->detail)) ? expander
-                                                                                                              : NULL;
+    const bool is_one_node = expander->build == unary_operation || expander->build == binary_operation;
+    return expander->build && (!is_one_node || target_supports((IrOp)expander->detail)) ? expander : NULL;
 }
 
 bool is_intrinsic_without_state(const Method *method) {
@@ -253,6 +307,6 @@ bool try_intrinsic(Builder *b, Method *method, Node **args) {
     if (expander)
         expander->build(b, &(Call){method, args, expander->detail});
     else if (method->flags & METHOD_HAS_INTRINSIC)
-        call_intrinsic(b, method, args);
+        call_intrinsic(b, &(Call){method, args, 0});
     return expander || method->flags & METHOD_HAS_INTRINSIC;
 }
