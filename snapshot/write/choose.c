@@ -42,6 +42,7 @@ static Verdict leave_out(const Class *cls, const char *reason) {
 
 /* A VM-made class cannot resolve its links again by name, and has no bytes to take its strings from. */
 static Verdict judge_vm_made(const Class *cls) {
+    if (cls->flags & CLASS_MAGIC) return LEFT_OUT; /* An adapter of reflection, which only an object leads to. */
     const Class *host = GET(cls->nest_host);
     Verdict verdict = verdict_of(host);
     resolve_all_quietly((Class *)cls); /* So that no link is added after the verdict. */

@@ -35,6 +35,8 @@ static void invalidate_if_marked(Thread *t, uint16_t *folding, Dependency depend
 bool field_is_constant(const Field *field) {
     const Class *owner = GET(field->owner);
     if (field->flags & FIELD_STABLE) return true;
+    if (owner->flags & CLASS_TRUSTED && GET(owner->package) == SYMBOL("jdk/internal/reflect"))
+        return field->access & ACC_FINAL || field->flags & FIELD_INJECTED;
     return field->access & ACC_FINAL && (field->access & ACC_STATIC || owner->flags & (CLASS_HIDDEN | CLASS_RECORD) ||
                                          GET(owner->package) == SYMBOL("java/lang/invoke"));
 }

@@ -30,20 +30,29 @@ Method *replacement_original(const Method *method) {
     return method_with_code(GET(owner->methods), owner->method_count, method);
 }
 
-static inline bool decline(Thread *t, CallBody *call, const Value *args, Value *result) {
+static inline bool pass_on(Thread *t, CallBody *call, Method *callee, const Value *args, Value *result) {
     Frame *const own = t->top_frame;
-    Method *const original = replacement_original(((const NativeFrame *)own)->method);
     /* Its frame no longer keeps the arguments. */
-    for (int i = 0; i < original->arg_count; i++)
-        if (GET(original->shape)->text[i] == TYPE_REF) root_local(t, args[i].ref);
+    for (int i = 0; i < callee->arg_count; i++)
+        if (GET(callee->shape)->text[i] == TYPE_REF) root_local(t, args[i].ref);
     t->top_frame = own->caller;
-    const bool returned = call(t, original, args, result);
+    const bool returned = call(t, callee, args, result);
     t->top_frame = own;
     return returned;
 }
 
-bool replacement_decline(Thread *t, const Value *args, Value *result) { return decline(t, call_direct, args, result); }
+static Method *own_original(const Thread *t) {
+    return replacement_original(((const NativeFrame *)t->top_frame)->method);
+}
+
+bool replacement_decline(Thread *t, const Value *args, Value *result) {
+    return pass_on(t, call_direct, own_original(t), args, result);
+}
 
 bool replacement_hand_over(Thread *t, const Value *args, Value *result) {
-    return decline(t, call_unrooted, args, result);
+    return replacement_hand_to(t, own_original(t), args, result);
+}
+
+bool replacement_hand_to(Thread *t, Method *callee, const Value *args, Value *result) {
+    return pass_on(t, call_unrooted, callee, args, result);
 }

@@ -13,3 +13,5 @@ Method *replacement_original(const Method *method);
 NativeFunction replacement_decline;
 /* The same as its last act, so that a continuation may yield in the bytecode. */
 NativeFunction replacement_hand_over;
+/* Likewise, to another method that takes the same arguments. Its class is initialized. */
+bool replacement_hand_to(Thread *t, Method *callee, const Value *args, Value *result);

@@ -269,6 +269,7 @@ void check_cast(Builder *b, Node *object, Class *target, StateKind kind);
 const Field *boot_field(const char *class_name, const char *name);
 /* Gives a constant where JIT code may. */
 Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null);
+void store_field(Builder *b, const Field *field, Node *object, Node *value);
 
 void parse_field_access(Builder *b);
 void parse_array_load(Builder *b, JavaType type);
@@ -340,7 +341,11 @@ typedef struct {
 } Call;
 /* For an expansion of the case in which `test` holds. Otherwise the method runs. False if that leaves no block. */
 bool expand_if(Builder *b, const Call *call, Test test);
+void expand_reflective_call(Builder *b, const Call *call);
+void expand_reflective_access(Builder *b, const Call *call);
 bool is_unsafe(const Class *cls);
+/* `offset` is a long, and `base` an object or null. */
+Place unsafe_place(Builder *b, Node *base, Node *offset, JavaType type);
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args);
 bool try_linker(Builder *b, Method *linker, Node **args);
 

@@ -193,6 +193,10 @@ Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null)
     return declared_as(b, load(b, place), GET(field->descriptor)->text);
 }
 
+void store_field(Builder *b, const Field *field, Node *object, Node *value) {
+    store(b, field_place(b, field, object), value);
+}
+
 const Field *boot_field(const char *class_name, const char *name) {
     const Class *cls = loader_find(loader_boot(), symbol_of(class_name));
     return cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
@@ -210,7 +214,7 @@ void parse_field_access(Builder *b) {
     if (object && !throw_if_often_null(b, object)) return;
     if (!value) return push(b, load_field(b, field, object, true));
     if (field->type == TYPE_BOOLEAN && !is_trusted_code(b)) value = convert(b, value, TYPE_BOOLEAN);
-    store(b, field_place(b, field, object), value);
+    store_field(b, field, object, value);
 }
 
 static MemoryKind memory_of_elements(JavaType type) {

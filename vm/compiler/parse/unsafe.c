@@ -49,7 +49,7 @@ static JavaType skip_type(const char **text) {
 }
 
 /* The address is not numbered: it must not outlive the reference across a collection. */
-static Place place_of(Builder *b, Node *base, Node *offset, JavaType type) {
+Place unsafe_place(Builder *b, Node *base, Node *offset, JavaType type) {
     if (!(node_is_number(base) && !base->bits))
         offset = append(b, &(Node){.op = IR_ADDRESS,
                                    .type = TYPE_LONG,
@@ -106,7 +106,7 @@ bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {
     if (!type || strncmp(GET(method->shape)->text, "LLJ", FIRST_OPERAND) != 0) return false;
     if (is_atomic && (type != type_widened(type) || type_is_float(type))) return false;
 
-    Place place = place_of(b, args[1], args[2], type);
+    Place place = unsafe_place(b, args[1], args[2], type);
     place.order = order_named(rest, is_atomic);
     if (is_atomic) {
         update(b, verb, place, method, args + FIRST_OPERAND);

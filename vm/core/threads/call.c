@@ -57,10 +57,19 @@ bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result) 
                                              : call_in_frame(t, binding_call, method, args, result);
 }
 
+static bool initialize_if_static(Thread *t, const Method *method) {
+    return !(method->access & ACC_STATIC) || method_is_linker(method) || class_initialize(t, GET(method->owner));
+}
+
+Method *call_prepare(Thread *t, Method *method, const Value *args) {
+    if (!method_has_receiver(method)) return initialize_if_static(t, method) ? method : NULL;
+    Method *selected = args[0].ref ? method_select(object_class(args[0].ref), method) : NULL;
+    if (!selected) args[0].ref ? throw_selection_error(t, object_class(args[0].ref), method) : throw_null_pointer(t);
+    return selected;
+}
+
 bool call_direct(Thread *t, Method *method, const Value *args, Value *result) {
-    if (!method) return false;
-    if (method->access & ACC_STATIC && !method_is_linker(method) && !class_initialize(t, GET(method->owner)))
-        return false;
+    if (!method || !initialize_if_static(t, method)) return false;
     Value value = {0};
     if (!call_pinned(t, method, args, &value)) return false;
     if (!result) return true;
@@ -70,11 +79,7 @@ bool call_direct(Thread *t, Method *method, const Value *args, Value *result) {
 }
 
 bool call_virtual(Thread *t, Method *method, const Value *args, Value *result) {
-    if (!method) return false;
-    if (!args[0].ref) return throw_null_pointer(t);
-    Method *selected = method_select(object_class(args[0].ref), method);
-    return selected ? call_direct(t, selected, args, result)
-                    : throw_selection_error(t, object_class(args[0].ref), method);
+    return method && call_direct(t, call_prepare(t, method, args), args, result);
 }
 
 Ref call_new(Thread *t, Method *constructor, const Value *args) {

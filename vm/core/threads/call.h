@@ -14,7 +14,11 @@ static inline bool method_has_code(const Method *method) {
  */
 bool call_unrooted(Thread *t, Method *method, const Value *args, Value *result);
 
-/* A continuation may yield inside that one, and never return to the C that called it. This one pins it instead. */
+/* What an invoke instruction does first. Gives the method to run: a static one with its class initialized, or the one
+ * that the receiver selects. */
+Method *call_prepare(Thread *t, Method *method, const Value *args);
+
+/* A continuation may yield inside call_unrooted, and never return to the C that called it. This one pins it instead. */
 static inline bool call_pinned(Thread *t, Method *method, const Value *args, Value *result) {
     t->upcalls++;
     const bool returned = call_unrooted(t, method, args, result);

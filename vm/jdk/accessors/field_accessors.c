@@ -21,13 +21,30 @@ static Method *accessor_constructor(Thread *t, JavaType type) {
     }
 }
 
+static Class *type_of_field(Ref reflected) {
+    return mirror_class(FIELD(Ref, reflected, "java/lang/reflect/Field", "type"));
+}
+
+/* Lets compiled code access the field, where that takes neither initializing a class nor invalidating code. */
+static void open_to_compiler(Ref accessor, Ref reflected, bool is_writable) {
+    const Field *field = reflect_to_field(reflected);
+    if (field->access & ACC_STATIC && class_status(GET(field->owner)) != CLASS_INITIALIZED) return;
+    FIELD(uint32_t, accessor, ACCESSOR, "vmReadable") = space_offset(field);
+    if (!is_writable || field_is_constant(field)) return;
+    FIELD(uint32_t, accessor, ACCESSOR, "vmWritable") = space_offset(field);
+    FIELD(uint32_t, accessor, ACCESSOR, "vmType") = space_offset(type_of_field(reflected));
+}
+
 /* (Field, is read-only) */
 bool accessor_for_field(Thread *t, const Value *args, Value *result) {
     const Field *field = reflect_to_field(args[0].ref);
     const Value none = {.ref = 0}, is_static = {.i = (field->access & ACC_STATIC) != 0};
-    return accessor_initialize_class(t, GET(field->owner)) &&
-           return_object(result, call_new(t, accessor_constructor(t, field->type),
-                                          ARGS(args[0], none, none, args[1], is_static)));
+    if (!accessor_initialize_class(t, GET(field->owner)) ||
+        !return_object(
+            result, call_new(t, accessor_constructor(t, field->type), ARGS(args[0], none, none, args[1], is_static))))
+        return false;
+    open_to_compiler(result->ref, args[0].ref, !args[1].i);
+    return true;
 }
 
 static Ref reflected_field(Ref accessor) {
@@ -68,7 +85,7 @@ bool accessor_get(Thread *t, const Value *args, Value *result) {
 }
 
 static bool fits(Ref reflected, Value value) {
-    const Class *type = mirror_class(FIELD(Ref, reflected, "java/lang/reflect/Field", "type"));
+    const Class *type = type_of_field(reflected);
     return class_is_primitive(type) || !value.ref || class_is_subtype(object_class(value.ref), type);
 }
 

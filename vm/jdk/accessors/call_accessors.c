@@ -1,9 +1,9 @@
 /* The accessors of Method and Constructor. See accessors.h. */
 #include "hierarchy.h"
-#include "vm/core/classes/select.h"
 #include "vm/core/classes/substitute.h"
 #include "vm/core/objects/box.h"
 #include "vm/core/objects/results.h"
+#include "vm/jdk/accessors/adapter.h"
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/reflect/reflect.h"
 
@@ -12,6 +12,9 @@
 #define METHOD_TYPE "Ljava/lang/reflect/Method;"
 #define CONSTRUCTOR_TYPE "Ljava/lang/reflect/Constructor;"
 #define TO_CONSTRUCTOR_ACCESSOR ")Ljdk/internal/reflect/ConstructorAccessorImpl;"
+
+/* Making and compiling an adapter takes about as long as it saves on so many calls. */
+enum { CALLS_WITHOUT_ADAPTER = 2000 };
 
 /* Whether the library would use a plain handle. If not, or with an exception pending, false. */
 static bool would_use_handle(Thread *t, Ref executable) {
@@ -69,6 +72,19 @@ static bool decline_with_handle(Thread *t, const Value *args, uint32_t offset, c
     return replacement_hand_over(t, args, result);
 }
 
+/* For a call that can be made. NULL until the accessor is worth one, or with an exception pending. `calls` may lose
+ * counts in a race, and two threads may each make an adapter. */
+static Method *adapter_for(Thread *t, MethodLink *adapter, uint16_t *calls, Ref executable, Class *owner) {
+    if (!adapter->offset && *calls <= CALLS_WITHOUT_ADAPTER && ++*calls == CALLS_WITHOUT_ADAPTER) {
+        const Method *made = adapter_make(t, ((const NativeFrame *)t->top_frame)->method, executable, owner);
+        if (made) __atomic_store_n(&adapter->offset, space_offset(made), __ATOMIC_RELEASE);
+    }
+    return t->exception ? NULL : GET(*adapter);
+}
+#define ADAPTER_FOR(t, accessor, class_name, executable, owner)           \
+    adapter_for(t, &FIELD(MethodLink, accessor, class_name, "vmAdapter"), \
+                &FIELD(uint16_t, accessor, class_name, "vmCalls"), executable, owner)
+
 static bool box_result(Thread *t, const Method *method, Value *result) {
     const Value returned = *result;
     *result = (Value){0};
@@ -88,11 +104,10 @@ bool accessor_invoke(Thread *t, const Value *args, Value *result) {
                                    KNOWN_METHOD(t, ACCESSOR_FACTORY, "newMethodAccessor",
                                                 "(" METHOD_TYPE "Z)Ljdk/internal/reflect/MethodAccessorImpl;"),
                                    executable, result);
-    if (has_receiver && !values[0].ref) return throw_null_pointer(t);
-    Method *selected = has_receiver ? method_select(object_class(values[0].ref), method) : method;
-    if (!selected) return throw_selection_error(t, object_class(values[0].ref), method);
-    return (has_receiver || class_initialize(t, GET(method->owner))) && call_unrooted(t, selected, values, result) &&
-           box_result(t, method, result);
+    Method *adapter = ADAPTER_FOR(t, args[0].ref, METHOD_ACCESSOR, executable, GET(method->owner));
+    if (adapter) return replacement_hand_to(t, adapter, args, result);
+    Method *callee = t->exception ? NULL : call_prepare(t, method, values);
+    return callee && call_unrooted(t, callee, values, result) && box_result(t, method, result);
 }
 
 /* (this, arguments) */
@@ -107,7 +122,9 @@ bool accessor_construct(Thread *t, const Value *args, Value *result) {
             KNOWN_METHOD(t, ACCESSOR_FACTORY, "newConstructorAccessor", "(" CONSTRUCTOR_TYPE TO_CONSTRUCTOR_ACCESSOR),
             executable, result);
     Class *made = mirror_class(FIELD(Ref, args[0].ref, CONSTRUCTOR_ACCESSOR, "vmMadeClass"));
-    if (!return_object(result, reflect_allocate_instance(t, made))) return false;
+    Method *adapter = ADAPTER_FOR(t, args[0].ref, CONSTRUCTOR_ACCESSOR, executable, made);
+    if (adapter) return replacement_hand_to(t, adapter, args, result);
+    if (t->exception || !return_object(result, reflect_allocate_instance(t, made))) return false;
     /* The instance takes the place of the spent arguments, where it stays with the frame. */
     ((Value *)args)[1] = values[0] = *result;
     return call_unrooted(t, constructor, values, &(Value){0});
