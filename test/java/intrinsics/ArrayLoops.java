@@ -40,8 +40,27 @@ public class ArrayLoops {
         });
     }
 
+    /** With few distinct values too, and with every kind of float. */
+    static void sort() {
+        for (int n : new int[] {4999, 0, 1, 17, 43, 64, 129, 700, 4999}) {
+            for (int mask : new int[] {-1, 7}) {
+                int[] ints = Arrays.stream(ints(n)).map(value -> value & mask).toArray();
+                long[] longs = Arrays.stream(ints).mapToLong(value -> value * 0x100000001L - 3).toArray();
+                double[] doubles = Arrays.stream(ints).mapToDouble(value -> value % 9 == 0 ? 1e-300 / -1e300 : value % 7 / (value % 3 - 1.0) * value).toArray();
+                float[] floats = new float[n];
+                for (int i = 0; i < n; i++) floats[i] = (float) doubles[i];
+                Arrays.sort(ints, n / 9, n - n / 7);
+                Arrays.sort(longs);
+                Arrays.sort(doubles);
+                Arrays.sort(floats, n / 9, n);
+                System.out.println("sort " + Arrays.deepHashCode(new Object[] {ints, longs, doubles, floats}));
+            }
+        }
+    }
+
     public static void main(String[] args) {
         new Random(1).nextBytes(BYTES);
+        sort();
         each("fill bytes", (n, at) -> { byte[] a = new byte[n + 5]; Arrays.fill(a, at, at + n, (byte) -n); return a; });
         each("fill booleans", (n, at) -> { boolean[] a = new boolean[n + 5]; Arrays.fill(a, at, at + n, true); return a; });
         each("fill chars", (n, at) -> { char[] a = new char[n + 5]; Arrays.fill(a, at, at + n, '\uf123'); return a; });

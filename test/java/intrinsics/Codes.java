@@ -95,6 +95,22 @@ public class Codes {
         });
     }
 
+    /** In pieces of many sizes. The plain cipher's counter is about to wrap at some lengths. */
+    static void chaCha(String name) {
+        each(name, 7, n -> {
+            Cipher cipher = Cipher.getInstance(name);
+            byte[] nonce = Arrays.copyOfRange(BYTES, n, n + 12), text = n % 4 == 0 ? new byte[3 * n] : Arrays.copyOf(BYTES, 3 * n);
+            if (n % 8 == 0) Arrays.fill(text, (byte) -1);
+            cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(BYTES, n, 32, "ChaCha20"),
+                name.equals("ChaCha20") ? new ChaCha20ParameterSpec(nonce, n % 2 == 0 ? n : -2 - n / 20) : new IvParameterSpec(nonce));
+            byte[] out = new byte[text.length + 16];
+            int done = 0;
+            for (int size = 1; done + size < text.length; done += size, size += n % 3 * size + 5) cipher.update(text, done, size, out, done);
+            cipher.doFinal(text, done, text.length - done, out, done);
+            return out;
+        });
+    }
+
     public static void main(String[] args) throws Exception {
         new Random(1).nextBytes(BYTES);
         checksums();
@@ -105,5 +121,7 @@ public class Codes {
         for (String mode : List.of("ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding", "GCM/NoPadding", "CFB/NoPadding"))
             for (int keySize = 16; keySize <= 32; keySize += 8) cipher("AES/" + mode, keySize);
         for (String mode : List.of("ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding")) cipher("Blowfish/" + mode, 8);
+        chaCha("ChaCha20");
+        chaCha("ChaCha20-Poly1305");
     }
 }

@@ -110,3 +110,12 @@ AesMode aes_ecb_encrypt, aes_ecb_decrypt, aes_cbc_encrypt, aes_cbc_decrypt, aes_
 
 /* ghash.c */
 IntrinsicResult ghash_process_blocks(Ref bytes, int32_t start, int32_t count, Ref state, Ref key);
+
+/* chacha.c */
+IntrinsicResult chacha_key_stream(Ref state, Ref stream);
+IntrinsicResult chacha_authenticate(Ref mac, Ref bytes, int32_t start, int32_t length, Ref sum_limbs, Ref key_limbs);
+
+/* sort.c */
+IntrinsicResult sort_short_range(Ref element_class, Ref array, int64_t offset, int32_t start, int32_t end);
+Ref sort_partition(Ref element_class, Ref array, int64_t offset, int32_t start, int32_t end, int32_t first_pivot,
+                   int32_t second_pivot);
