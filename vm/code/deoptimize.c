@@ -18,6 +18,7 @@
 #include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
+#include "vm/core/threads/monitor.h"
 #include "vm/interpreter/interpreter.h"
 
 static size_t slots_needed(const InlinedScope *scope) {
@@ -61,14 +62,17 @@ static Slot *put_value(Slot *slot, ValueWidth width, uint64_t bits) {
     return slot;
 }
 
+static void put_in_frame(InterpretedFrame *frame, const SiteValue *value, uint64_t bits) {
+    if (value->slot == STATE_LOCK_SLOT)
+        frame->lock = (Ref)bits;
+    else
+        put_value(&frame->locals[value->slot - 1], value->width, bits);
+}
+
 static void restore_values(const FrameLink *link, const Site *site, InterpretedFrame *const *frames) {
-    for (SiteValue value = site_values(site); site_next_value(&value);) {
-        if (value.level == STATE_OBJECT_LEVEL || site_value_is_virtual(&value)) continue;
-        if (value.slot == STATE_LOCK_SLOT)
-            frames[value.level]->lock = (Ref)frame_value(link, &value);
-        else
-            put_value(&frames[value.level]->locals[value.slot - 1], value.width, frame_value(link, &value));
-    }
+    for (SiteValue value = site_values(site); site_next_value(&value);)
+        if (value.level != STATE_OBJECT_LEVEL && !site_value_is_virtual(&value))
+            put_in_frame(frames[value.level], &value, frame_value(link, &value));
 }
 
 /* A state leaves out the locals that are zero as well as those that are dead. A debugger must not take one for the
@@ -112,31 +116,48 @@ static void root_virtual_fields(Thread *t, const FrameLink *link, const Site *si
             root_local(t, (Ref)frame_value(link, &value));
 }
 
-static bool allocate_virtual_objects(Thread *t, const Site *site, Ref *objects) {
+typedef struct {
+    Ref object;
+    bool has_existed;
+} Virtual;
+
+static bool allocate_virtual_objects(Thread *t, const FrameLink *link, const Site *site, Virtual *objects) {
     int32_t length = 0;
     for (SiteValue value = site_values(site); site_next_value(&value) && value.level == STATE_OBJECT_LEVEL;) {
         const VirtualField field = {.slot = value.slot};
-        if (field.offset == offsetof(ObjectHeader, cls)) {
+        if (field.offset == VIRTUAL_CLASS) {
             Class *cls = space_at((uint32_t)value.number);
-            objects[field.object] = class_is_array(cls) ? array_new(t, cls, length) : object_new(t, cls);
-            if (!objects[field.object]) return false;
+            objects[field.object] =
+                (Virtual){class_is_array(cls) ? array_new(t, cls, length) : object_new(t, cls), false};
+            if (!objects[field.object].object) return false;
+        } else if (field.offset == VIRTUAL_EXISTING && frame_value(link, &value)) {
+            objects[field.object] = (Virtual){(Ref)frame_value(link, &value), true};
         }
         length = (int32_t)value.number;
     }
     return true;
 }
 
-static void fill_virtual_objects(const FrameLink *link, const Site *site, const Ref *objects,
+static void fill_virtual_field(Thread *t, Ref object, VirtualField field, ValueWidth width, uint64_t bits) {
+    if (field.offset == VIRTUAL_CLASS || field.offset == VIRTUAL_EXISTING) return;
+    if (field.offset == VIRTUAL_LOCK_COUNT)
+        while (bits--) monitor_enter(t, object);
+    else if (width == WIDTH_REFERENCE)
+        ref_store(object_field(object, field.offset), (Ref)bits);
+    else
+        memcpy(object_field(object, field.offset), &bits, (size_t)1 << field.size_log2);
+}
+
+static void fill_virtual_objects(Thread *t, const FrameLink *link, const Site *site, const Virtual *objects,
                                  InterpretedFrame *const *frames) {
     for (SiteValue value = site_values(site); site_next_value(&value);) {
-        const uint64_t bits = site_value_is_virtual(&value) ? objects[value.number] : frame_value(link, &value);
+        const uint64_t bits = site_value_is_virtual(&value) ? objects[value.number].object : frame_value(link, &value);
         const VirtualField field = {.slot = value.slot};
-        if (value.level != STATE_OBJECT_LEVEL) {
-            if (site_value_is_virtual(&value)) frames[value.level]->locals[value.slot - 1] = SLOT_REF | bits;
-        } else if (value.width == WIDTH_REFERENCE) {
-            ref_store(object_field(objects[field.object], field.offset), (Ref)bits);
-        } else {
-            memcpy(object_field(objects[field.object], field.offset), &bits, (size_t)1 << field.size_log2);
+        if (value.level == STATE_OBJECT_LEVEL) {
+            const Virtual *holder = &objects[field.object];
+            if (!holder->has_existed) fill_virtual_field(t, holder->object, field, value.width, bits);
+        } else if (site_value_is_virtual(&value)) {
+            put_in_frame(frames[value.level], &value, bits);
         }
     }
 }
@@ -147,10 +168,10 @@ static void make_virtual_objects(Thread *t, const FrameLink *link, const Site *s
     JitCode *code = code_map_find_jit(frame_code_offset(link));
     ASSERT(code, "stored code has virtual objects");
     __atomic_add_fetch(&code->readers, 1, __ATOMIC_RELAXED);
-    Ref objects[MOST_VIRTUAL_OBJECTS + 1];
+    Virtual objects[MOST_VIRTUAL_OBJECTS + 1];
     const RootScope scope = scope_open(t);
     root_virtual_fields(t, link, site);
-    if (allocate_virtual_objects(t, site, objects)) fill_virtual_objects(link, site, objects, frames);
+    if (allocate_virtual_objects(t, link, site, objects)) fill_virtual_objects(t, link, site, objects, frames);
     scope_close(t, scope);
     __atomic_sub_fetch(&code->readers, 1, __ATOMIC_RELAXED);
 }

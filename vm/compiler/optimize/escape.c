@@ -1,10 +1,16 @@
-/* Escape analysis and scalar replacement: an object that the code only reads, writes and compares is never made.
+/* Escape analysis and scalar replacement: an object that the code only reads, writes, compares and locks is never made.
  *
  * A round starts with every small allocation as a candidate, and strikes out each that has any other use: one that is
- * passed to a call, stored, locked, returned or merged by a phi escapes. This ignores control flow, so an object that
- * escapes on one path is made on all. The round then walks the blocks in order, carrying the value that each field of
- * each remaining object holds. A store changes that value, a load is replaced by it, and where paths with different
- * values meet, a phi merges them. At a loop header every field gets one, and pruning removes those that were needless.
+ * passed to a call, stored or returned escapes. This ignores control flow, so an object that escapes on one path is
+ * made on all. The round then walks the blocks in order, carrying the value that each field of each remaining object
+ * holds. A store changes that value, a load is replaced by it, and where paths with different values meet, a phi merges
+ * them. At a loop header every field gets one, and pruning removes those that were needless. How often the object is
+ * locked counts as one more field, which is a constant everywhere.
+ *
+ * A phi of objects of one class is a candidate too, whose fields are phis of theirs. Such objects form a group, which
+ * escapes as one. Each must be dead past the phi, so that no object has two names. If the class is immutable, the phi
+ * may also merge objects that exist anyway, such as a box from the cache of valueOf. Their fields are loaded on the way
+ * in, and one more field holds the object itself.
  *
  * A frame state is no escape. It gets a small number in place of the reference, and the class and the fields as further
  * values, from which deoptimization makes the object after all. That can run out of memory, and the exception must then
@@ -12,16 +18,22 @@
  *
  * An object that was stored only in a removed one has lost that use, and has its turn in the next round. */
 #include "hierarchy.h"
+#include "vm/compiler/optimize/locks.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"
-#include "vm/core/objects/object.h"
+#include "vm/core/objects/box.h"
+#include <sys/param.h>
 
-enum { MOST_FIELDS = 16, MOST_OBJECTS_IN_ROUND = 48, MOST_ROUNDS = 4 };
+enum { MOST_FIELDS = 16, MOST_OBJECTS_IN_ROUND = 48, MOST_ROUNDS = 4, MOST_MERGED = 64 };
 
-typedef struct {
-    Node *allocation, *stand_in;
-    bool escapes;
-    uint32_t first_value, field_count;
+typedef struct Object {
+    Node *origin; /* An allocation or a phi. */
+    Node *stand_in;
+    uint32_t first_value;
+    uint64_t merged_bit;   /* Its bit in sets of live objects, if its group has a phi. */
+    struct Object *leader; /* Of its group, or on the way there. The rest counts only in a leader. */
+    bool escapes, has_existing, is_admitted;
+    uint32_t member_count, field_count;
     struct {
         uint16_t offset;
         JavaType type;
@@ -36,6 +48,7 @@ typedef struct {
     uint32_t id_count;
     VEC(Object *) objects;
     uint32_t value_count;
+    const Object **by_value;
     Node ***exit_values; /* By block: what each field of each object holds. */
 } Analysis;
 
@@ -47,12 +60,19 @@ static const Class *allocated_class(const Node *node) {
     return allocates ? node->inputs[0]->link : NULL;
 }
 
+/* Not NULL only for an object that is not null. See find_classes_of_phis. */
+static const Class *exact_class(const Node *node) { return node->op == IR_PHI ? node->link : allocated_class(node); }
+
 /* A weak reference's field would turn into a strong value. */
-static bool is_small_allocation(const Node *node) {
-    const Class *cls = allocated_class(node);
+static bool is_candidate(const Node *node) {
+    const Class *cls = exact_class(node);
     if (!cls || !class_is_array(cls)) return cls && cls->instance_size < LARGEST_VIRTUAL_SIZE && !cls->reference_kind;
-    return node_is_number(node->inputs[1]) && (uint64_t)node->inputs[1]->bits <= MOST_FIELDS &&
+    return node->op != IR_PHI && node_is_number(node->inputs[1]) && (uint64_t)node->inputs[1]->bits <= MOST_FIELDS &&
            type_size(cls->element_type) >= 4;
+}
+
+static bool is_immutable(const Class *cls) {
+    return boxed_type(cls) != TYPE_NONE || GET(cls->name) == SYMBOL("java/util/Optional");
 }
 
 /* The header of a new object, or the display of its class. `base` is the load's input before any replacement. */
@@ -64,9 +84,10 @@ static Node *fold_load(Builder *b, const Node *load, const Node *base) {
         return super ? link_constant(b, super) : NULL;
     }
     const Node *object = load->inputs[0];
-    if (load->address != AT_OBJECT || !allocated_class(object)) return NULL;
-    if (load->bits == offsetof(ObjectHeader, cls)) return object->inputs[0];
-    return is_new_array(object) && load->bits == ARRAY_LENGTH_OFFSET ? object->inputs[1] : NULL;
+    if (load->address != AT_OBJECT || !exact_class(object)) return NULL;
+    if (load->bits == offsetof(ObjectHeader, cls)) return link_constant(b, exact_class(object));
+    return object->op == IR_STUB && is_new_array(object) && load->bits == ARRAY_LENGTH_OFFSET ? object->inputs[1]
+                                                                                              : NULL;
 }
 
 static void replace(Node *node, Node *value) {
@@ -84,52 +105,84 @@ static void fold_type_tests(Builder *b, Node *node) {
         if (value) replace(node, value);
     } else if (node->op == IR_CHECK) {
         if (decide(b, (Test[]){test_of(node)}) == ALWAYS) node_discard(node);
-    } else if (node->op == IR_STUB && node->stub == STUB_CHECK_CAST && allocated_class(node->inputs[0])) {
-        if (class_is_subtype(allocated_class(node->inputs[0]), node->inputs[1]->link)) node_discard(node);
+    } else if (node->op == IR_STUB && node->stub == STUB_CHECK_CAST && exact_class(node->inputs[0])) {
+        if (class_is_subtype(exact_class(node->inputs[0]), node->inputs[1]->link)) node_discard(node);
     }
 }
 
-static Object *object_of(const Analysis *a, const Node *value) {
-    Object *object = value->id < a->id_count ? a->by_id[value->id] : NULL;
-    return object && !object->escapes ? object : NULL;
+static Object *group_of(const Object *object) {
+    while (object->leader != object) object = object->leader;
+    return object->leader;
 }
 
-static uint32_t field_index(const Object *object, const Node *access) {
+static Object *candidate_of(const Analysis *a, const Node *value) {
+    return value->id < a->id_count ? a->by_id[value->id] : NULL;
+}
+
+static Object *object_of(const Analysis *a, const Node *value) {
+    Object *object = candidate_of(a, value);
+    return object && !group_of(object)->escapes ? object : NULL;
+}
+
+static uint32_t field_index(const Object *group, int64_t offset) {
     uint32_t index = 0;
-    while (index < object->field_count && object->fields[index].offset != access->bits) index++;
+    while (index < group->field_count && group->fields[index].offset != offset) index++;
     return index;
 }
 
-/* An access beyond the end of an array follows a check that fails. */
-static bool note_access(Object *object, const Node *access) {
-    const Node *allocation = object->allocation;
-    const Class *cls = allocated_class(allocation);
-    const int64_t size = class_is_array(cls)
-                             ? ARRAY_DATA_OFFSET + allocation->inputs[1]->bits * type_size(cls->element_type)
-                             : cls->instance_size;
-    if (access->address != AT_OBJECT || access->bits < (int64_t)sizeof(ObjectHeader) ||
-        access->bits + type_size(access->value_type) > size)
-        return false;
-    const uint32_t index = field_index(object, access);
-    if (index < object->field_count) return object->fields[index].type == access->value_type;
+static bool note_field(Object *group, int64_t offset, JavaType type) {
+    const uint32_t index = field_index(group, offset);
+    if (index < group->field_count) return group->fields[index].type == type;
     if (index == MOST_FIELDS) return false;
-    object->fields[index].offset = (uint16_t)access->bits;
-    object->fields[object->field_count++].type = access->value_type;
+    group->fields[index].offset = (uint16_t)offset;
+    group->fields[group->field_count++].type = type;
     return true;
 }
 
-static bool is_harmless_use(Object *object, const Node *node, uint32_t index) {
+/* An access beyond the end of an array follows a check that fails. */
+static bool note_access(Object *group, const Node *access) {
+    const Class *cls = exact_class(group->origin);
+    const int64_t size = class_is_array(cls)
+                             ? ARRAY_DATA_OFFSET + group->origin->inputs[1]->bits * type_size(cls->element_type)
+                             : cls->instance_size;
+    return access->address == AT_OBJECT && access->bits >= (int64_t)sizeof(ObjectHeader) &&
+           access->bits + type_size(access->value_type) <= size && note_field(group, access->bits, access->value_type);
+}
+
+static bool note_locking(const Analysis *a, Object *group) {
+    if (field_index(group, VIRTUAL_LOCK_COUNT) < group->field_count) return true;
+    return group->member_count == 1 && !group->has_existing && locks_are_balanced(a->b.graph, group->origin) &&
+           note_field(group, VIRTUAL_LOCK_COUNT, TYPE_INT);
+}
+
+static bool is_harmless_use(const Analysis *a, const Object *object, const Node *node, uint32_t index) {
+    Object *group = group_of(object);
+    const bool may_exist = group->has_existing && object->origin->op == IR_PHI;
+    if (lock_step(node) && node->inputs[0] == object->origin) return note_locking(a, group);
     if (index >= node->input_count) return !node->state->values[index - node->input_count].must_exist;
-    if (node->op == IR_LOAD || node->op == IR_STORE) return !index && note_access(object, node);
-    return node->op == IR_MARK_CARD || node->op == IR_CHECK || node->op == IR_BRANCH;
+    switch (node->op) {
+    case IR_PHI: return candidate_of(a, node);
+    case IR_LOAD: return !index && note_access(group, node);
+    case IR_STORE: return !index && !may_exist && note_access(group, node);
+    case IR_CHECK:
+    case IR_BRANCH: return !may_exist || (node_is_number(node->inputs[!index]) && !node->inputs[!index]->bits);
+    default: return node->op == IR_MARK_CARD;
+    }
 }
 
 static void note_uses(const Analysis *a, const Node *node) {
     node_resolve_operands(node);
     for (uint32_t i = 0; i < node_operand_count(node); i++) {
-        Object *object = object_of(a, *node_operand(node, i));
-        if (object && !is_harmless_use(object, node, i)) object->escapes = true;
+        const Object *object = object_of(a, *node_operand(node, i));
+        if (object && !is_harmless_use(a, object, node, i)) group_of(object)->escapes = true;
     }
+}
+
+static void consider(Analysis *a, Node *node) {
+    if (!is_candidate(node)) return;
+    Object *object = a->by_id[node->id] = GRAPH_NEW(a->b.graph, Object, 1);
+    *object = (Object){.origin = node, .leader = object, .member_count = 1};
+    VEC_PUSH(&a->objects, object);
 }
 
 static void find_candidates(Analysis *a) {
@@ -139,43 +192,150 @@ static void find_candidates(Analysis *a) {
     a->objects.count = 0;
     FOR_BLOCKS(block, graph) {
         a->b.block = block;
+        FOR_NODES(phi, block->phis) consider(a, phi);
         FOR_NODES(node, block->first) {
             fold_type_tests(&a->b, node);
-            if (!is_small_allocation(node)) continue;
-            VEC_PUSH(&a->objects, a->by_id[node->id] = GRAPH_NEW(graph, Object, 1));
-            a->by_id[node->id]->allocation = node;
+            consider(a, node);
         }
     }
 }
 
+/* Merges. */
+
+static void join_inputs(const Analysis *a, const Object *merge) {
+    node_resolve_operands(merge->origin);
+    for (uint32_t i = 0; i < merge->origin->input_count; i++) {
+        const Object *input = candidate_of(a, merge->origin->inputs[i]);
+        Object *one = group_of(merge), *other = input ? group_of(input) : one;
+        one->has_existing |= !input;
+        if (one == other) continue;
+        Object *larger = one->member_count > other->member_count ? one : other, *smaller = larger == one ? other : one;
+        smaller->leader = larger;
+        larger->member_count += smaller->member_count;
+        larger->has_existing |= smaller->has_existing;
+    }
+}
+
+static void form_groups(const Analysis *a) {
+    for (size_t i = 0; i < a->objects.count; i++)
+        if (a->objects.items[i]->origin->op == IR_PHI) join_inputs(a, a->objects.items[i]);
+    for (size_t i = 0; i < a->objects.count; i++) {
+        Object *group = a->objects.items[i];
+        if (group->leader != group || !group->has_existing) continue;
+        group->escapes = group->member_count == 1 || !is_immutable(exact_class(group->origin));
+        note_field(group, VIRTUAL_EXISTING, TYPE_REF);
+    }
+}
+
+static uint64_t merged_bit_of(const Analysis *a, const Node *value) {
+    const Object *object = candidate_of(a, value);
+    return object ? object->merged_bit : 0;
+}
+
+/* Of merged objects. What a block's phis make is not live into it, and what they take is used by a predecessor. */
+typedef struct {
+    uint64_t made, live_in;
+} Liveness;
+
+static Liveness *find_merged_liveness(const Analysis *a) {
+    Graph *graph = a->b.graph;
+    Liveness *all = GRAPH_NEW(graph, Liveness, graph->blocks.count);
+    FOR_BLOCKS(block, graph) {
+        FOR_NODES(phi, block->phis) {
+            all[block->index].made |= merged_bit_of(a, phi);
+            for (uint32_t i = 0; i < phi->input_count; i++)
+                all[block->predecessors[i]->index].live_in |= merged_bit_of(a, phi->inputs[i]);
+        }
+        FOR_NODES(node, block->first) {
+            all[block->index].made |= merged_bit_of(a, node);
+            for (uint32_t i = 0; i < node_operand_count(node); i++)
+                all[block->index].live_in |= merged_bit_of(a, *node_operand(node, i));
+        }
+    }
+    for (size_t i = 0; i < graph->blocks.count; i++) all[i].live_in &= ~all[i].made;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = graph->blocks.count; i--;) {
+            const Block *block = graph->blocks.items[i];
+            const uint64_t before = all[i].live_in;
+            for (uint32_t next = 0; next < block->successor_count; next++)
+                all[i].live_in |= all[block->successors[next]->index].live_in & ~all[i].made;
+            changed |= all[i].live_in != before;
+        }
+    }
+    return all;
+}
+
+static void refuse_second_names(const Analysis *a, const Block *block, uint64_t live_in) {
+    for (uint32_t i = 0; block->phis && i < block->predecessor_count; i++) {
+        uint64_t named = live_in;
+        FOR_NODES(phi, block->phis) {
+            const uint64_t bit = merged_bit_of(a, phi->inputs[i]);
+            if (named & bit) group_of(candidate_of(a, phi->inputs[i]))->escapes = true;
+            named |= bit;
+        }
+    }
+}
+
+static void check_merges(const Analysis *a) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < a->objects.count; i++) {
+        Object *object = a->objects.items[i], *group = group_of(object);
+        if (group->escapes || group->member_count == 1) continue;
+        if (count == MOST_MERGED)
+            group->escapes = true;
+        else
+            object->merged_bit = (uint64_t)1 << count++;
+    }
+    if (!count) return;
+    const Liveness *all = find_merged_liveness(a);
+    FOR_BLOCKS(block, a->b.graph) refuse_second_names(a, block, all[block->index].live_in);
+}
+
+/* Removing. */
+
 /* Leaves in `objects` those that this round removes. */
 static void find_objects(Analysis *a) {
     find_candidates(a);
+    form_groups(a);
     FOR_BLOCKS(block, a->b.graph) {
         FOR_NODES(phi, block->phis) note_uses(a, phi);
         FOR_NODES(node, block->first) note_uses(a, node);
     }
+    check_merges(a);
+    uint32_t room = MIN((uint32_t)MOST_OBJECTS_IN_ROUND, MOST_VIRTUAL_OBJECTS - a->last_number);
+    a->by_value = GRAPH_NEW(a->b.graph, const Object *, MIN(room, a->objects.count) * MOST_FIELDS);
     size_t count = a->value_count = 0;
     for (size_t i = 0; i < a->objects.count; i++) {
-        Object *object = a->objects.items[i];
-        object->escapes |= count == MOST_OBJECTS_IN_ROUND || a->last_number == MOST_VIRTUAL_OBJECTS;
-        if (object->escapes) continue;
+        Object *object = a->objects.items[i], *group = group_of(object);
+        group->escapes |= !group->is_admitted && group->member_count > room;
+        if (group->escapes) continue;
+        if (!group->is_admitted) room -= group->member_count;
+        group->is_admitted = true;
         object->stand_in = constant(&a->b, TYPE_REF, ++a->last_number);
         object->first_value = a->value_count;
-        a->value_count += object->field_count;
+        for (uint32_t field = 0; field < group->field_count; field++) a->by_value[a->value_count++] = object;
         a->objects.items[count++] = object;
     }
     a->objects.count = count;
 }
 
-/* A new phi has its value's index in `bits`, and no inputs yet. */
-static Node *merged_value(Analysis *a, Block *block, uint32_t index) {
-    Node *first = a->exit_values[block->predecessors[0]->index][index];
+static bool differs_on_entry(const Analysis *a, const Block *block, uint32_t index) {
     bool differs = block->is_loop_header;
     for (uint32_t i = 1; i < block->predecessor_count && !differs; i++)
-        differs = a->exit_values[block->predecessors[i]->index][index] != first;
-    if (!differs) return first;
-    Node *phi = phi_new(&a->b, block, first->type, block->predecessor_count);
+        differs = a->exit_values[block->predecessors[i]->index][index] !=
+                  a->exit_values[block->predecessors[0]->index][index];
+    return differs;
+}
+
+/* A new phi has its value's index in `bits`, and no inputs yet. */
+static Node *entry_value(Analysis *a, Block *block, const Object *object, uint32_t field) {
+    const uint32_t index = object->first_value + field;
+    const Object *group = group_of(object);
+    if (object->origin->block != block &&
+        (group->fields[field].offset == VIRTUAL_LOCK_COUNT || !differs_on_entry(a, block, index)))
+        return a->exit_values[block->predecessors[0]->index][index];
+    Node *phi = phi_new(&a->b, block, type_widened(group->fields[field].type), block->predecessor_count);
     phi->bits = index;
     return phi;
 }
@@ -184,17 +344,36 @@ static Node **entry_values(Analysis *a, Block *block) {
     Node **values = GRAPH_NEW(a->b.graph, Node *, a->value_count);
     for (size_t i = 0; i < a->objects.count; i++) {
         const Object *object = a->objects.items[i];
-        if (object->allocation->block == block || !block_dominates(object->allocation->block, block)) continue;
-        for (uint32_t index = object->first_value; index < object->first_value + object->field_count; index++)
-            values[index] = merged_value(a, block, index);
+        const Node *origin = object->origin;
+        if (origin->block == block ? origin->op != IR_PHI : !block_dominates(origin->block, block)) continue;
+        for (uint32_t field = 0; field < group_of(object)->field_count; field++)
+            values[object->first_value + field] = entry_value(a, block, object, field);
     }
     return values;
 }
 
-static void complete_phis(const Analysis *a, const Block *block) {
+static Node *load_at_end(Builder *b, Block *block, Node *object, uint16_t offset, JavaType type) {
+    Node *jump = block_take_last(b->block = block);
+    Node *value = load(
+        b, (Place){.mode = AT_OBJECT, .base = object, .displacement = offset, .type = type, .memory = MEMORY_UNKNOWN});
+    block_append(block, jump);
+    return value;
+}
+
+/* What comes to a new phi by one edge. */
+static Node *arriving_value(Analysis *a, const Node *phi, uint32_t edge) {
+    Block *from = phi->block->predecessors[edge];
+    const Object *object = a->by_value[phi->bits], *group = group_of(object);
+    const uint32_t field = (uint32_t)phi->bits - object->first_value;
+    Node *source = object->origin->block == phi->block ? object->origin->inputs[edge] : object->origin;
+    if ((object = object_of(a, source))) return a->exit_values[from->index][object->first_value + field];
+    if (group->fields[field].offset == VIRTUAL_EXISTING) return source;
+    return load_at_end(&a->b, from, source, group->fields[field].offset, group->fields[field].type);
+}
+
+static void complete_phis(Analysis *a, const Block *block) {
     for (const Node *phi = block->phis; phi && phi->id >= a->id_count; phi = phi->next)
-        for (uint32_t i = 0; i < phi->input_count; i++)
-            phi->inputs[i] = a->exit_values[block->predecessors[i]->index][phi->bits];
+        for (uint32_t i = 0; i < phi->input_count; i++) phi->inputs[i] = arriving_value(a, phi, i);
 }
 
 static void add_field(FrameState *state, const Object *object, uint32_t offset, JavaType type, Node *value) {
@@ -202,21 +381,23 @@ static void add_field(FrameState *state, const Object *object, uint32_t offset, 
     field.size_log2 = (uint32_t)__builtin_ctz(type_size(type));
     field.offset = offset;
     field.object = (uint32_t)object->stand_in->bits;
-    state->values[state->value_count++] = (StateValue){value, field.slot, STATE_OBJECT_LEVEL, NO_REGISTER, false};
+    state->values[state->value_count++] =
+        (StateValue){value, field.slot, STATE_OBJECT_LEVEL, NO_REGISTER, offset == VIRTUAL_EXISTING};
 }
 
 static void describe(Builder *b, Node *node, const Object *object, Node *const *values) {
-    const Node *allocation = object->allocation;
-    FrameState *state = node->state = state_copy(b->graph, node->state, object->field_count + 2);
+    const Node *origin = object->origin;
+    const Object *group = group_of(object);
+    const Class *cls = exact_class(origin);
+    FrameState *state = node->state = state_copy(b->graph, node->state, group->field_count + 2);
     for (uint32_t i = 0; i < state->value_count; i++)
-        if (state->values[i].value == allocation) state->values[i].value = object->stand_in;
-    if (is_new_array(allocation)) add_field(state, object, ARRAY_LENGTH_OFFSET, TYPE_INT, allocation->inputs[1]);
-    add_field(state, object, offsetof(ObjectHeader, cls), TYPE_INT,
-              int_constant(b, (int32_t)space_offset(allocation->inputs[0]->link)));
-    for (uint32_t i = 0; i < object->field_count; i++) {
+        if (state->values[i].value == origin) state->values[i].value = object->stand_in;
+    if (class_is_array(cls)) add_field(state, object, ARRAY_LENGTH_OFFSET, TYPE_INT, origin->inputs[1]);
+    add_field(state, object, VIRTUAL_CLASS, TYPE_INT, int_constant(b, (int32_t)space_offset(cls)));
+    for (uint32_t i = 0; i < group->field_count; i++) {
         Node *value = values[object->first_value + i];
         if (!node_is_number(value) || value->bits)
-            add_field(state, object, object->fields[i].offset, object->fields[i].type, value);
+            add_field(state, object, group->fields[i].offset, group->fields[i].type, value);
     }
 }
 
@@ -237,20 +418,24 @@ static Node *stored_value(Node *store) {
     return store;
 }
 
+static void rewrite_access(Builder *b, Node *node, const Object *object, Node **values) {
+    Node **field =
+        &values[object->first_value + field_index(group_of(object), lock_step(node) ? VIRTUAL_LOCK_COUNT : node->bits)];
+    if (node->op == IR_STORE) {
+        *field = stored_value(node);
+        return;
+    }
+    if (lock_step(node)) *field = int_constant(b, (int32_t)(*field)->bits + lock_step(node));
+    replace(node, node->op == IR_LOAD ? *field : NULL);
+}
+
 static void rewrite(Analysis *a, Node *node, Node **values) {
     node_resolve_operands(node);
     const Object *object = object_of(a, node);
-    for (uint32_t i = 0; object && i < object->field_count; i++)
-        values[object->first_value + i] = constant(&a->b, type_widened(object->fields[i].type), 0);
-    object =
-        node->op >= IR_LOAD && node->op <= IR_MARK_CARD && node->input_count ? object_of(a, node->inputs[0]) : NULL;
-    if (object) {
-        Node **field = &values[object->first_value + field_index(object, node)];
-        if (node->op == IR_STORE)
-            *field = stored_value(node);
-        else
-            replace(node, node->op == IR_LOAD ? *field : NULL);
-    }
+    for (uint32_t i = 0; object && i < group_of(object)->field_count; i++)
+        values[object->first_value + i] = constant(&a->b, type_widened(group_of(object)->fields[i].type), 0);
+    const bool is_access = (node->op >= IR_LOAD && node->op <= IR_MARK_CARD && node->input_count) || lock_step(node);
+    if (is_access && (object = object_of(a, node->inputs[0]))) rewrite_access(&a->b, node, object, values);
     for (uint32_t i = 0; i < node_operand_count(node); i++) {
         if (!(object = object_of(a, *node_operand(node, i)))) continue;
         if (i < node->input_count)
@@ -271,12 +456,13 @@ static bool remove_objects(Analysis *a) {
         }
     }
     FOR_BLOCKS(block, graph) complete_phis(a, block);
-    for (size_t i = 0; i < a->objects.count; i++) node_discard(a->objects.items[i]->allocation);
+    for (size_t i = 0; i < a->objects.count; i++)
+        if (a->objects.items[i]->origin->op != IR_PHI) node_discard(a->objects.items[i]->origin);
     return true;
 }
 
 bool pass_remove_objects(Graph *graph) {
-    if (!graph->request.is_hot || graph->is_irreducible || is_debugged()) return true;
+    if (!may_remove_objects(graph)) return true;
     Analysis a = {.b = builder_new(graph)};
     bool fits = true;
     for (int round = 0; fits && round < MOST_ROUNDS && (!round || a.objects.count); round++) {
@@ -285,5 +471,7 @@ bool pass_remove_objects(Graph *graph) {
     }
     graph->has_virtual_objects = a.last_number;
     free(a.objects.items);
-    return fits;
+    FOR_BLOCKS(block, graph) FOR_NODES(phi, block->phis) phi->link = NULL;
+    if (fits) locks_coarsen(graph);
+    return fits && pass_prune(graph);
 }

@@ -91,6 +91,9 @@ static inline bool may_refer_to(const Builder *b, const Class *cls) {
 static inline void depend(Builder *b, Dependency dependency) { VEC_PUSH(&b->graph->dependencies, dependency); }
 /* What the code lives and dies with. */
 static inline Loader *keeper_of_code(const Builder *b) { return method_keeper(b->graph->request.method); }
+static inline bool may_remove_objects(const Graph *graph) {
+    return graph->request.is_hot && !graph->is_irreducible && !is_debugged();
+}
 /* Whether speed here is worth more than size. */
 static inline bool is_hot(const Builder *b) { return !b->block->is_cold && b->block->frequency * b->calls >= 64; }
 /* The same, for more code than a snapshot should hold. */
@@ -142,6 +145,8 @@ Node *phi_new(Builder *b, Block *block, JavaType type, uint32_t input_count);
 void resume(Builder *b, const Edge *edge);
 void join(Builder *b, const Edge *edges);
 void open_loop(Builder *b, const Edge *edges, Landing *landing);
+/* For escape analysis, once all is parsed: sets the `link` of each phi that is never null and has one exact class. */
+void find_classes_of_phis(Builder *b);
 void jump(Builder *b, uint32_t bci);
 /* Ends one way through the current instruction, with `value` as its result, which may be NULL. */
 void complete_with(Builder *b, Node *value);
@@ -318,7 +323,8 @@ void parse_invoke(Builder *b);
 Node *append_call(Builder *b, Node model);
 /* `model` says how to reach the method, and `method` gives its signature. */
 void complete_with_call(Builder *b, Node model, const Method *method, Node **args);
-bool should_inline(const Builder *b, const Method *method);
+/* `args` may be NULL. */
+bool should_inline(const Builder *b, const Method *method, Node *const *args);
 /* What the interpreter saw at the current call. See ProfileCell. */
 static inline uint32_t profiled_receiver(const Scope *scope) {
     return scope->profile ? scope->profile->cells[scope->insn.bci / 3].receiver.offset : PROFILE_ANY_RECEIVER;

@@ -34,7 +34,7 @@ void call_plainly(Builder *b, const Method *method, Node **args) {
 void call_exactly(Builder *b, Method *method, Node **args) {
     if (method_is_linker(method) ? try_linker(b, method, args) : try_intrinsic(b, method, args)) {
         if (method->kind == METHOD_BYTECODE) depend(b, dependency_on(ON_BODY, method_body(method)));
-    } else if (should_inline(b, method)) {
+    } else if (should_inline(b, method, args)) {
         parse_inlined(b, method, args);
     } else {
         call_plainly(b, method, args);

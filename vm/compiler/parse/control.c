@@ -197,6 +197,41 @@ static void close_loop(Builder *b, Block *header) {
     b->block = NULL;
 }
 
+/* A phi that is linked to itself has had no input yet that says anything. */
+static const void *common_class(Builder *b, Node *phi) {
+    const void *common = phi;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        Node *input = phi->inputs[i];
+        if (input->link == input) continue;
+        const Block *from = phi->block->predecessors[i];
+        const TypeFact known = type_in(input, from);
+        const void *cls = input->op == IR_PHI && input->link              ? input->link
+                          : known.exact && is_non_null_in(b, input, from) ? known.cls
+                                                                          : NULL;
+        if (!cls || (common != phi && common != cls)) return NULL;
+        common = cls;
+    }
+    return common;
+}
+
+void find_classes_of_phis(Builder *b) {
+    FOR_BLOCKS(block, b->graph) FOR_NODES(phi, block->phis) phi->link = phi->type == TYPE_REF ? phi : NULL;
+    for (bool changed = true; changed && !graph_is_too_large(b->graph);) {
+        changed = false;
+        FOR_BLOCKS(block, b->graph) {
+            FOR_NODES(phi, block->phis) {
+                const void *before = phi->link;
+                if (before) changed |= (phi->link = common_class(b, phi)) != before;
+                b->graph->budget.work += phi->input_count;
+            }
+        }
+    }
+    FOR_BLOCKS(block, b->graph) FOR_NODES(phi, block->phis) {
+        if (phi->link == phi) phi->link = NULL;
+        phi->is_non_null |= phi->link != NULL;
+    }
+}
+
 /* For a back edge to a header that folding has cut off from its other ways in. */
 static void trap_at(Builder *b, uint32_t bci) {
     const uint32_t current = b->scope->insn.bci;

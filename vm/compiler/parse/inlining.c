@@ -6,6 +6,7 @@ enum {
     SMALL_SIZE = 12,
     DEEPEST_FORCED_LEVEL = 40,
     MOST_FORCED_NODES = 8000,
+    SIZE_FOR_NEW_RECEIVER = 100,
     MOST_SCOPES = 2000,
 };
 
@@ -48,7 +49,14 @@ static uint32_t largest_size(const Builder *b, const Allowance *budget) {
     return inline_limits[row].size;
 }
 
-bool should_inline(const Builder *b, const Method *method) {
+/* A call makes its receiver escape, however seldom it runs. */
+static bool may_save_allocation(const Builder *b, const Method *method, Node *const *args, const Allowance *budget) {
+    return args && method_has_receiver(method) && args[0]->op == IR_STUB && args[0]->stub == STUB_NEW &&
+           args[0]->is_inlined && may_remove_objects(b->graph) && b->scope->level < budget->level &&
+           b->graph->node_count - b->first_budgeted_node < budget->nodes;
+}
+
+bool should_inline(const Builder *b, const Method *method, Node *const *args) {
     const Graph *graph = b->graph;
     const Allowance budget = budget_of(b);
     if (method->kind != METHOD_BYTECODE || method->flags & METHOD_DONT_INLINE || !is_verified(GET(method->owner)))
@@ -61,5 +69,7 @@ bool should_inline(const Builder *b, const Method *method) {
     if (!profiled_receiver(b->scope) || b->block->is_cold) return false;
     if (method->flags & METHOD_FORCE_INLINE && (is_hot(b) || !(method->flags & METHOD_LAMBDA_FORM)))
         return graph->node_count < MOST_FORCED_NODES;
-    return method_body(method)->code_length <= largest_size(b, &budget);
+    const uint32_t size = method_body(method)->code_length;
+    return size <= largest_size(b, &budget) ||
+           (size <= SIZE_FOR_NEW_RECEIVER && may_save_allocation(b, method, args, &budget));
 }

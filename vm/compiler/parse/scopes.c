@@ -14,6 +14,7 @@
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"
 #include "vm/core/objects/allocate.h"
+#include "vm/core/objects/box.h"
 #include "vm/core/threads/frame.h"
 #include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/local_types.h"
@@ -207,11 +208,18 @@ void parse_inlined(Builder *b, Method *method, Node **args) {
     b->block = NULL;
 }
 
+/* The cache of a box class is full before valueOf reads it. */
+static bool gives_box(const Method *method) {
+    return GET(method->name) == SYMBOL("valueOf") && method->arg_count == 1 &&
+           GET(method->shape)->text[0] == (char)boxed_type(GET(method->owner));
+}
+
 void parse_return(Builder *b) {
     Scope *scope = b->scope;
     const JavaType type = scope->method->return_type;
     Node *value = type == TYPE_VOID ? NULL : pop(b, type), *lock = scope->lock;
     if (value && !is_trusted_code(b)) value = convert(b, value, type);
+    if (value && gives_box(scope->method)) value->is_non_null = true;
     publish_final_fields(b);
     if (lock) {
         scope->lock = NULL;
@@ -295,6 +303,7 @@ bool pass_build(Graph *graph) {
     const bool is_possible =
         open_scope(&b, &root, request->method, is_osr ? request->osr_bci : 0) && !(is_osr && root.flow.has_subroutines);
     if (is_possible) is_osr ? parse_from_loop(&b) : parse_root(&b);
+    if (is_possible && may_remove_objects(graph) && !graph_is_too_large(graph)) find_classes_of_phis(&b);
     free(b.captured.items);
     return is_possible && !graph_is_too_large(graph);
 }

@@ -80,7 +80,7 @@ static Guesses guess_targets(const Builder *b, Method *resolved, const Class *kn
     /* Receivers of many classes often inherit one small method. */
     if (!guesses.count && !class_is_interface(GET(resolved->owner)) && resolved->kind == METHOD_BYTECODE && is_hot(b) &&
         usable_profile(resolved) && method_body(resolved)->code_length <= LARGEST_INHERITED_SIZE &&
-        should_inline(b, resolved))
+        should_inline(b, resolved, NULL))
         guesses.items[guesses.count++] = (Guess){resolved, NULL, 0.7F};
     return guesses;
 }

@@ -26,11 +26,12 @@ static void capture_all(Builder *b, Scope *scope, uint32_t top) {
     capture_slots(b, scope, scope->live, scope->body->max_locals, top);
 }
 
+/* An object that is not made has not been locked either, so its method has nothing to release. */
 static void mark_what_must_exist(Builder *b, const Scope *scope, size_t first, bool all) {
     for (StateValue *entry = b->captured.items + first; entry < b->captured.items + b->captured.count; entry++)
         entry->must_exist =
-            all || entry->slot == STATE_LOCK_SLOT ||
-            (entry->slot <= scope->body->max_locals && bits_has(scope->block->handler_live, entry->slot - 1));
+            entry->slot != STATE_LOCK_SLOT &&
+            (all || (entry->slot <= scope->body->max_locals && bits_has(scope->block->handler_live, entry->slot - 1)));
 }
 
 /* `top` is that of the innermost scope. After a failure, a scope needs all its values only if a handler further in can

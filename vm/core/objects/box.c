@@ -53,7 +53,7 @@ bool box_value_shared(Thread *t, JavaType type, Value value, Ref *box) {
 }
 
 /* Only the JDK may define classes in java.lang, so the name is proof enough, and nothing has to be loaded. */
-static JavaType boxed_type(const Class *cls) {
+JavaType boxed_type(const Class *cls) {
     const Symbol *name = GET(cls->name);
 #define AS_TEST(primitive, keyword, Name, Box, ...) \
     if (name == SYMBOL("java/lang/" #Box)) return primitive;

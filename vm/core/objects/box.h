@@ -6,6 +6,8 @@
 bool box_value(Thread *t, JavaType type, Value value, Ref *box);
 /* The same through valueOf, which gives small values the boxes that autoboxing does. */
 bool box_value_shared(Thread *t, JavaType type, Value value, Ref *box);
+/* TYPE_NONE if `cls` is no box. */
+JavaType boxed_type(const Class *cls);
 /* The type and value in `box`; TYPE_NONE if it is no box. */
 JavaType unbox_value(Ref box, Value *value);
 /* Applies a widening primitive conversion or the identity (JLS 5.1.2). False if there is none. */
