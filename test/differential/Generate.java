@@ -60,9 +60,11 @@ public class Generate {
 
     String operation(String type, int depth) {
         String a = value(type, depth - 1), b = value(type, depth - 1);
-        if (isFloating(type)) return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s / %s", "%s %% %s", "Math.min(%s, %s)", "Math.abs(%s)", "-%s"), a, b);
+        if (isFloating(type)) return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s / %s", "%s %% %s", "Math.min(%s, %s)", "Math.abs(%s)", "-%s",
+                any("Math.floor(%s)", "Math.ceil(%s)", "Math.rint(%s)", "Math.pow(%s, 2)", "Math.fma(%s, %s, 3)")), a, b);
         return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s & %s", "%s | %s", "%s ^ %s", "%s << %s", "%s >> %s", "%s >>> %s", "%s / (%s | 1)",
-                "%s %% (%s | 1)", "%s / %s", "~%s", "%s & 255", "%s & 0xffffffffL", "(%s & 1023) / 8", "(%s >>> 3) %% 16", "Math.max(%s, %s)", "Long.rotateLeft(%s, (int) %s)", "Long.numberOfLeadingZeros(%s)", "Long.compare(%s, %s)"), a, b);
+                "%s %% (%s | 1)", "%s / %s", "~%s", "%s & 255", "%s & 0xffffffffL", "(%s & 1023) / 8", "(%s >>> 3) %% 16", "Math.max(%s, %s)", "Long.rotateLeft(%s, (int) %s)", "Long.numberOfLeadingZeros(%s)", "Long.compare(%s, %s)",
+                "Math.multiplyExact((long) %s, %s >> 24)"), a, b);
     }
 
     String call(int depth) {
@@ -75,11 +77,13 @@ public class Generate {
     /** An int from a handle: a constant one, one that is not, or one whose target changes. */
     String handleCall(int depth) {
         String argument = value("int", depth - 1);
-        return switch (random.nextInt(7)) {
+        return switch (random.nextInt(8)) {
             case 0 -> "(int) H" + random.nextInt(HANDLES) + ".invokeExact(" + argument + ")";
             case 1 -> "(int) (long) H" + random.nextInt(HANDLES) + ".invoke((short) " + argument + ")";
             case 2 -> "(int) handles[clock >> 7 & 7].invokeExact(" + argument + ")";
             case 3 -> "(int) VIRTUAL.invokeExact(" + object(0) + ", " + argument + ")";
+            case 4 -> any("(int) " + any("REFLECTED", "reflected") + ".invoke(" + object(0) + ", " + any("", "(char) ", late() + " ? (Object) 1L : ") + argument + ")",
+                    any("REFLECTED_FIELD", "reflectedField") + ".getInt(" + object(1) + ")");
             default -> "(int) " + any("VIA_MUTABLE", "VIA_VOLATILE", "SWITCHED" + method) + ".invokeExact(" + argument + ")";
         };
     }
@@ -233,23 +237,35 @@ public class Generate {
     /** What both the methods and the rival do. The order makes no difference, but a lost update does. */
     String contend(String amount) {
         String old = "o" + names++;
-        return any("TOTAL.getAndAdd((long) #);", "synchronized (LOCK) { lockedTotal += #; }", "addLocked(#);",
+        return any("TOTAL.getAndAdd((long) #);", "synchronized (LOCK) { lockedTotal += #; }", "addLocked(#);", "{ addLocked(1); addLocked(#); }",
                 "for (long @ = total; !TOTAL.weakCompareAndSet(@, @ + #); @ = total) {}", "published = new Pair(#);",
                 "if (!published.isWhole()) TOTAL.getAndAdd(1L << 40);").replace("#", amount).replace("@", old);
     }
 
+    /** Gives the variables other objects on some paths or turns, or one object two names, or locks one while code may trap. */
+    String mergeOrLock(String cell, String twin, String box) {
+        StringBuilder steps = new StringBuilder();
+        for (int count = random.nextInt(4); count > 0; count--)
+            steps.append(any("", "if " + condition(1)) + any("W = W.plus(#);", "W = W.plus(#);", "C = new Cell(C.inner);", "W = C.plus(#);", "B++;", "B += # & 255;", "W.intField ^= #;",
+                    "C.addLocked(#, " + late() + ");", "W.addLocked(#, " + late() + ");", "synchronized (C) { C.intField++; }", any("W = W.plus(1);", "{ Cell other_ = W; W = W.plus(2); other_.intField++; W.intField += other_.intField; }",
+                            "if " + condition(0) + " intStatic += W == C ? 1 : 2; else { Cell old_ = W; W = new Cell(C.inner); if " + condition(0) + " W = old_; W.intField++; intStatic += old_.intField; }"))
+                    .replaceAll("\\bW\\b", twin).replaceAll("\\bC\\b", cell).replaceAll("\\bB\\b", box).replace("#", value("int", 0)) + "\n");
+        String turn = "i" + names++;
+        return random.nextBoolean() ? steps.toString() : "for (int @ = clock & 3; @ > 0; @--) { ".replace("@", turn) + steps + "} ";
+    }
+
     /** Objects that the statements within can use as variables. They escape late, or never. */
     String withObjects(int depth) {
-        String type = any(NUMBERS), cell = "c" + names++, pair = "p" + names++, box = "b" + names++;
+        String type = any(NUMBERS), cell = "c" + names++, pair = "p" + names++, box = "b" + names++, twin = "w" + names++;
         String head = "{ Cell " + cell + " = new Cell(new Cell(" + object(0) + ")); " + type + "[] " + pair + " = {" + value(type, 0) + ", " + value(type, 0) + "}; "
-                + any("Integer " + box + " = " + value("int", 1), "Long " + box + " = " + value("long", 1)) + ";\n";
+                + any("Integer " + box + " = " + value("int", 1), "Long " + box + " = " + value("long", 1)) + "; Cell " + twin + " = new Cell(null);\n";
         List<String> added = List.of(cell + "." + type + "Field", "((Cell) " + cell + ".inner)." + type + "Field", pair + "[0]", pair + "[1]");
         variables.get(type).addAll(added);
-        String body = any(added) + " = " + value(type, 1) + "; " + block(depth) + any(added) + " += " + value(type, 1) + ";\n";
+        String body = any(added) + " = " + value(type, 1) + "; " + mergeOrLock(cell, twin, box) + block(depth) + mergeOrLock(cell, twin, box) + any(added) + " += " + value(type, 1) + ";\n";
         variables.get(type).removeAll(added);
         String escape = any("kept = " + cell, "kept = " + cell + ".inner", "longStatic += " + box + ".toString().length() + (" + "(Object) " + box + " == (Object) 7 ? 1 : 0)", "longStatic += " + cell + ".sum()");
         return head + body + "if " + (random.nextInt(4) == 0 ? condition(1) : late()) + " " + escape + "; " + type + "Static += " + String.join(" + ", added)
-                + "; longStatic += " + box + " + (kept == " + cell + " || " + cell + ".inner == null ? 1 : 2); }";
+                + "; longStatic += " + twin + ".intField + " + box + " + (kept == " + cell + " || " + cell + ".inner == null ? 1 : 2); }";
     }
 
     String statement(int depth) {
@@ -267,9 +283,11 @@ public class Generate {
             case 14, 15 -> withObjects(depth - 1);
             case 18 -> loops > 0 ? statement(0) : longLoop();
             case 19, 20 -> change() + " intStatic += " + any(handleCall(0), "base.step(clock)") + ";";
-            case 21 -> switch (random.nextInt(3)) {
+            case 21, 22 -> switch (random.nextInt(5)) {
                 case 0 -> contend(any(variables.get("int")));
-                case 1 -> "VarHandle." + any("full", "acquire", "release", "loadLoad", "storeStore") + "Fence();";
+                case 1 -> any("REFLECTED_FIELD", "reflectedField") + ".setInt(" + object(1) + ", " + value("int", 1) + ");";
+                case 2 -> "BYTES_AS_INTS.set(" + any("bytes", "byteRows[clock & 7]") + ", " + index(0) + " & 3, " + value("int", 1) + "); intStatic += " + place("byte", 1) + ";";
+                case 3 -> "VarHandle." + any("full", "acquire", "release", "loadLoad", "storeStore") + "Fence();";
                 default -> access("long", any("set", "setOpaque", "setRelease", "setVolatile")) + value("long", 1) + ");";
             };
             default -> place(type, 2) + any(" = ", " += ") + value(type, 3) + ";";
@@ -374,6 +392,11 @@ public class Generate {
                     final Object inner;
                     %s
                     Cell(Object inner) { this.inner = inner; }
+                    Cell plus(int n) { Cell sum = new Cell(inner); sum.intField = intField + n; return sum; }
+                    synchronized void addLocked(int n, boolean escapes) {
+                        intField += 1000 / (n + Shared.clock - 611);
+                        if (escapes) longField += Thread.holdsLock(this) ? 1 : 2;
+                    }
                     long sum() { return %s (inner instanceof Cell cell ? cell.sum() : 1); }
                 }
                 class Pair {
@@ -395,6 +418,10 @@ public class Generate {
                     static long mixing(long a, Object b) { return a * 5 + (Integer) b; }
                     static boolean isEven(int n) { return (n & 1) == 0; }
                     static final MethodHandle VIRTUAL = find(in -> in.findVirtual(Thing.class, "virtual", methodType(int.class, int.class)));
+                    static final java.lang.reflect.Method REFLECTED = find(in -> Thing.class.getDeclaredMethod("virtual", int.class));
+                    static final java.lang.reflect.Field REFLECTED_FIELD = find(in -> Thing.class.getDeclaredField("intField"));
+                    static java.lang.reflect.Method reflected = REFLECTED;
+                    static java.lang.reflect.Field reflectedField = REFLECTED_FIELD;
                     static final MethodHandle H0 = own("counting", int.class, int.class), H1 = own("dividing", int.class, int.class), H2 = identity(int.class),
                             H3 = VIRTUAL.bindTo(new Odd(null)), H4 = filterReturnValue(H0, H0), H5 = guardWithTest(own("isEven", boolean.class, int.class), H0, H2),
                             H6 = catchException(H1, ArithmeticException.class, dropArguments(H0, 0, ArithmeticException.class)),
@@ -469,6 +496,7 @@ public class Generate {
                 }
                 abstract class Shared extends Threads {
                     static final VarHandle FINISHED = shared("finished", int.class), TOTAL = shared("total", long.class);
+                    static final VarHandle BYTES_AS_INTS = byteArrayViewVarHandle(int[].class, java.nio.ByteOrder.BIG_ENDIAN);
                     static final int[] wide = new int[64];
                     static int mode, fuel, turn;
                     static Object kept;

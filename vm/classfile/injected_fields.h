@@ -2,8 +2,9 @@
  * prefix "vm" are declared by later releases, and added only where they are missing. */
 #pragma once
 
-#define INJECTED_FIELDS(X)               /* class, name, descriptor */                                              \
-    X("java/lang/Class", "vmClass", "I") /* A ClassLink. */                                                         \
+#define INJECTED_FIELDS(X)                  /* class, name, descriptor */                                           \
+    X("java/lang/Class", "vmClass", "I")    /* A ClassLink. */                                                      \
+    X("java/lang/Class", "vmAdapters", "I") /* See vm/jdk/accessors/adapter.c. */                                   \
     X("java/lang/Class", "protectionDomain", "Ljava/lang/Object;")                                                  \
     X("java/lang/Class", "signers", "Ljava/lang/Object;")                                                           \
     X("java/lang/Class", "modifiers", "C")                                                                          \

@@ -3,6 +3,7 @@ import java.lang.management.*;
 /** Each locked monitor is reported with the frame that locked it, however that frame runs. */
 public class HeldMonitors {
     static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    static HeldMonitors shared; // Neither VM need lock an object that no other thread can reach.
 
     static void show(int maxDepth) {
         ThreadInfo info = THREADS.getThreadInfo(new long[] {Thread.currentThread().getId()}, true, false, maxDepth)[0];
@@ -34,7 +35,7 @@ public class HeldMonitors {
     public static void main(String[] args) {
         StringBuilder twice = new StringBuilder();
         synchronized (twice) {
-            for (int i = 0; i <= 2000; i++) new HeldMonitors().outer(twice, new long[0], i % 1000 == 0);
+            for (int i = 0; i <= 2000; i++) (shared = new HeldMonitors()).outer(twice, new long[0], i % 1000 == 0);
         }
         show(Integer.MAX_VALUE);
     }

@@ -161,7 +161,8 @@ static bool is_harmless_use(const Analysis *a, const Object *object, const Node 
     if (lock_step(node) && node->inputs[0] == object->origin) return note_locking(a, group);
     if (index >= node->input_count) return !node->state->values[index - node->input_count].must_exist;
     switch (node->op) {
-    case IR_PHI: return candidate_of(a, node);
+    case IR_PHI: /* The classes differ only behind a cast that fails. */
+        return candidate_of(a, node) && exact_class(node) == exact_class(object->origin);
     case IR_LOAD: return !index && note_access(group, node);
     case IR_STORE: return !index && !may_exist && note_access(group, node);
     case IR_CHECK:

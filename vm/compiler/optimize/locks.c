@@ -6,8 +6,8 @@ static bool is_known_on_entry(const Node *object, const Block *block) {
 }
 
 bool locks_are_balanced(Graph *graph, const Node *object) {
-    int *const at_entry = GRAPH_NEW(graph, int, graph->blocks.count), *const at_exit =
-                                                                          GRAPH_NEW(graph, int, graph->blocks.count);
+    int *const at_entry = GRAPH_NEW(graph, int, graph->blocks.count);
+    int *const at_exit = GRAPH_NEW(graph, int, graph->blocks.count);
     FOR_BLOCKS(block, graph) {
         int depth = at_entry[block->index] =
             is_known_on_entry(object, block) ? at_exit[block->predecessors[0]->index] : 0;

@@ -1,7 +1,9 @@
 #include "vm/jdk/accessors/adapter.h"
 #include "hierarchy.h"
+#include "loader.h"
 #include "vm/core/classes/initialize.h"
 #include "vm/core/objects/object.h"
+#include "vm/core/objects/roots.h"
 #include "vm/jdk/invoke/adapt.h"
 #include "vm/jdk/reflect/reflect.h"
 
@@ -104,7 +106,7 @@ static Method *spin(Thread *t, const Method *native, Ref executable, Class *owne
     return asm_define(a, NULL, 0);
 }
 
-Method *adapter_make(Thread *t, const Method *native, Ref executable, Class *owner) {
+static Method *make(Thread *t, const Method *native, Ref executable, Class *owner) {
     const bool is_constructor = GET(reflect_to_method(executable)->name) == SYMBOL("<init>");
     if (array_length(reflect_parameter_types(executable)) > MOST_PARAMETERS ||
         (is_constructor && owner->access & ACC_ABSTRACT))
@@ -116,5 +118,28 @@ Method *adapter_make(Thread *t, const Method *native, Ref executable, Class *own
     cls->flags |= CLASS_MAGIC;
     if (!class_initialize(t, cls)) return NULL;
     SET_REF_FIELD(class_mirror(cls), "java/lang/Class", "protectionDomain", 0);
+    return adapter;
+}
+
+/* An owner lists its adapters, as the library drops accessors whenever memory is short, and makes them anew. */
+typedef struct Listed {
+    MethodLink target, adapter;
+    LINK(struct Listed) older;
+} Listed;
+
+Method *adapter_of(Thread *t, const Method *native, Ref executable, Class *owner) {
+    Method *target = reflect_to_method(executable);
+    uint32_t *newest = &FIELD(uint32_t, root_local(t, class_mirror(owner)), "java/lang/Class", "vmAdapters");
+    const uint32_t first = __atomic_load_n(newest, __ATOMIC_ACQUIRE);
+    for (const Listed *listed = first ? space_at(first) : NULL; listed; listed = GET(listed->older))
+        if (GET(listed->target) == target) return GET(listed->adapter);
+    Method *adapter = make(t, native, executable, owner);
+    if (!adapter) return NULL;
+    Listed *listed = loader_allocate(class_keeper(owner), sizeof *listed);
+    SET(listed->target, target);
+    SET(listed->adapter, adapter);
+    while (!__atomic_compare_exchange_n(newest, &listed->older.offset, space_offset(listed), false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED)) {
+    }
     return adapter;
 }

@@ -6,4 +6,4 @@
 /* The adapter takes the arguments of `native`, the accessor's own method, and leaves to that those which do not suit
  * `executable`. It lives as long as `owner`, the class that declares the method or that the constructor is to make.
  * NULL if there can be none, or with an exception pending. May collect garbage. */
-Method *adapter_make(Thread *t, const Method *native, Ref executable, Class *owner);
+Method *adapter_of(Thread *t, const Method *native, Ref executable, Class *owner);

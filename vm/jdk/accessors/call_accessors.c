@@ -76,7 +76,7 @@ static bool decline_with_handle(Thread *t, const Value *args, uint32_t offset, c
  * counts in a race, and two threads may each make an adapter. */
 static Method *adapter_for(Thread *t, MethodLink *adapter, uint16_t *calls, Ref executable, Class *owner) {
     if (!adapter->offset && *calls <= CALLS_WITHOUT_ADAPTER && ++*calls == CALLS_WITHOUT_ADAPTER) {
-        const Method *made = adapter_make(t, ((const NativeFrame *)t->top_frame)->method, executable, owner);
+        const Method *made = adapter_of(t, ((const NativeFrame *)t->top_frame)->method, executable, owner);
         if (made) __atomic_store_n(&adapter->offset, space_offset(made), __ATOMIC_RELEASE);
     }
     return t->exception ? NULL : GET(*adapter);

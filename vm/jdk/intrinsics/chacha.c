@@ -5,11 +5,9 @@ enum { WORDS = 16, FIRST_KEY_WORD = 4, COUNTER_WORD = 12, DOUBLE_ROUNDS = 10 };
 enum { STREAM_SIZE = 1024 }; /* Of the library's buffer. */
 
 #define QUARTER_STEP(sum, addend, mixed, bits) \
-    x[sum] += x[addend];                       \
-    x[mixed] ^= x[sum];                        \
-    x[mixed] = x[mixed] << (bits) | x[mixed] >> (32 - (bits));
+    (x[sum] += x[addend], x[mixed] ^= x[sum], x[mixed] = x[mixed] << (bits) | x[mixed] >> (32 - (bits)))
 #define QUARTER_ROUND(a, b, c, d) \
-    QUARTER_STEP(a, b, d, 16) QUARTER_STEP(c, d, b, 12) QUARTER_STEP(a, b, d, 8) QUARTER_STEP(c, d, b, 7)
+    (QUARTER_STEP(a, b, d, 16), QUARTER_STEP(c, d, b, 12), QUARTER_STEP(a, b, d, 8), QUARTER_STEP(c, d, b, 7))
 
 /* For __builtin_shufflevector: the lanes of two vectors of `size` by turns, from lane `at` on. */
 #define ZIP_2(size, at) (at), (size) + (at)
@@ -19,38 +17,36 @@ enum { STREAM_SIZE = 1024 }; /* Of the library's buffer. */
 
 /* Defines a function that makes a block in each lane of its vectors, and gives how many bytes those are. Zipping the
  * two halves of the result four times over puts the words of each block in a row. */
-#define KEY_STREAM(name, lanes)                                                                                      \
-    static int32_t name(const uint32_t *state, void *stream) {                                                       \
-        typedef uint32_t Vector __attribute__((vector_size(4 * (lanes))));                                           \
-        Vector start[WORDS], x[WORDS];                                                                               \
-        UNROLLED for (int word = 0; word < WORDS; word++) start[word] = (Vector){0} + state[word];                   \
-        UNROLLED for (uint32_t lane = 0; lane < (lanes); lane++) start[COUNTER_WORD][lane] += lane;                  \
-        UNROLLED for (int word = 0; word < WORDS; word++) x[word] = start[word];                                     \
-        for (int round = 0; round < DOUBLE_ROUNDS; round++) {                                                        \
-            UNROLLED for (int i = 0; i < 4; i++){QUARTER_ROUND(i, 4 + i, 8 + i, 12 + i)} UNROLLED for (int i = 0;    \
-                                                                                                       i < 4; i++) { \
-                QUARTER_ROUND(i, 4 + (i + 1) % 4, 8 + (i + 2) % 4, 12 + (i + 3) % 4)                                 \
-            }                                                                                                        \
-        }                                                                                                            \
-        UNROLLED for (int word = 0; word < WORDS; word++) x[word] += start[word];                                    \
-        UNROLLED for (int step = 0; step < 4; step++) {                                                              \
-            UNROLLED for (int word = 0; word < WORDS; word++) start[word] = x[word];                                 \
-            UNROLLED for (size_t i = 0; i < WORDS / 2; i++) {                                                        \
-                x[2 * i] = __builtin_shufflevector(start[i], start[i + WORDS / 2], ZIP_##lanes(lanes, 0));           \
-                x[2 * i + 1] =                                                                                       \
-                    __builtin_shufflevector(start[i], start[i + WORDS / 2], ZIP_##lanes(lanes, (lanes) / 2));        \
-            }                                                                                                        \
-        }                                                                                                            \
-        memcpy(stream, x, sizeof x);                                                                                 \
-        return sizeof x;                                                                                             \
+#define KEY_STREAM(name, lanes, feature)                                                                               \
+    NEEDS(feature) static int32_t name(const uint32_t *state, void *stream) {                                          \
+        typedef uint32_t Vector __attribute__((vector_size(4 * (lanes))));                                             \
+        Vector start[WORDS], x[WORDS];                                                                                 \
+        UNROLLED for (int word = 0; word < WORDS; word++) start[word] = (Vector){0} + state[word];                     \
+        UNROLLED for (uint32_t lane = 0; lane < (lanes); lane++) start[COUNTER_WORD][lane] += lane;                    \
+        UNROLLED for (int word = 0; word < WORDS; word++) x[word] = start[word];                                       \
+        for (int round = 0; round < DOUBLE_ROUNDS; round++) {                                                          \
+            UNROLLED for (int i = 0; i < 4; i++) QUARTER_ROUND(i, 4 + i, 8 + i, 12 + i);                               \
+            UNROLLED for (int i = 0; i < 4; i++) QUARTER_ROUND(i, 4 + (i + 1) % 4, 8 + (i + 2) % 4, 12 + (i + 3) % 4); \
+        }                                                                                                              \
+        UNROLLED for (int word = 0; word < WORDS; word++) x[word] += start[word];                                      \
+        UNROLLED for (int step = 0; step < 4; step++) {                                                                \
+            UNROLLED for (int word = 0; word < WORDS; word++) start[word] = x[word];                                   \
+            UNROLLED for (size_t i = 0; i < WORDS / 2; i++) {                                                          \
+                x[2 * i] = __builtin_shufflevector(start[i], start[i + WORDS / 2], ZIP_##lanes(lanes, 0));             \
+                x[2 * i + 1] =                                                                                         \
+                    __builtin_shufflevector(start[i], start[i + WORDS / 2], ZIP_##lanes(lanes, (lanes) / 2));          \
+            }                                                                                                          \
+        }                                                                                                              \
+        memcpy(stream, x, sizeof x);                                                                                   \
+        return sizeof x;                                                                                               \
     }
 #define UNROLLED _Pragma("GCC unroll 16")
-KEY_STREAM(four_blocks, 4)
-NEEDS("avx2")
-KEY_STREAM(eight_blocks, 8) NEEDS("avx512f") KEY_STREAM(sixteen_blocks, 16)
+KEY_STREAM(four_blocks, 4, "sse2")
+KEY_STREAM(eight_blocks, 8, "avx2")
+KEY_STREAM(sixteen_blocks, 16, "avx512f")
 
-    /* The library leaves out the blocks whose counter has wrapped. */
-    IntrinsicResult chacha_key_stream(Ref state, Ref stream) {
+/* The counter wraps, as the library's does. That drops any blocks beyond the end of its stream. */
+IntrinsicResult chacha_key_stream(Ref state, Ref stream) {
     if (!has_range(state, 0, WORDS) || !has_range(stream, 0, STREAM_SIZE)) return INTRINSIC_REFUSED;
     uint32_t words[WORDS];
     memcpy(words, array_data(state), sizeof words);

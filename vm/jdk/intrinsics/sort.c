@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "options.h"
 #include "vm/jdk/intrinsics/support.h"
+#include <cpuid.h>
 #include <dlfcn.h>
 
 /* Bytecode sorts for about as long as loading takes before its steps have seen this many elements. */
@@ -14,11 +15,19 @@ typedef struct {
     void (*sort)(void *elements, int type, int32_t start, int32_t end);
     void (*partition)(void *elements, int type, int32_t start, int32_t end, int32_t *bounds, int32_t first_pivot,
                       int32_t second_pivot);
+    bool takes_wide_elements;
 } Routines;
 
 static const Routines *loaded;
 
-static bool has_wide_vectors(void) { return CPU_HAS(AVX512F) && CPU_HAS(AVX512DQ) && CPU_HAS(AVX512VL); }
+/* Zen 4 takes over a hundred cycles for the compressing store that the routines for AVX-512 are built on. */
+static bool is_zen_4(void) {
+    enum { EXTENDED_FAMILY = 0x0a };
+    unsigned signature = 0, vendor = 0, unused;
+    __get_cpuid_max(0, &vendor);
+    __get_cpuid(1, &signature, &unused, &unused, &unused);
+    return vendor == signature_AMD_ebx && (signature >> 20 & UINT8_MAX) == EXTENDED_FAMILY;
+}
 
 /* A JDK may have been built or linked without the library. */
 static void load(void) {
@@ -27,8 +36,10 @@ static void load(void) {
     void *library = dlopen(path, RTLD_LAZY);
     free(path);
     if (!library) return;
-    routines.sort = dlsym(library, has_wide_vectors() ? "avx512_sort" : "avx2_sort");
-    routines.partition = dlsym(library, has_wide_vectors() ? "avx512_partition" : "avx2_partition");
+    const bool is_512 = CPU_HAS(AVX512F) && CPU_HAS(AVX512DQ) && CPU_HAS(AVX512VL) && !is_zen_4();
+    routines.takes_wide_elements = is_512;
+    routines.sort = dlsym(library, is_512 ? "avx512_sort" : "avx2_sort");
+    routines.partition = dlsym(library, is_512 ? "avx512_partition" : "avx2_partition");
     if (routines.sort && routines.partition) __atomic_store_n(&loaded, &routines, __ATOMIC_RELEASE);
 }
 
@@ -43,10 +54,10 @@ static void count_towards_loading(int32_t count) {
 /* NULL to refuse. */
 static const Routines *routines_for(Ref array, int32_t start, int32_t end) {
     if (start < 0 || !has_range(array, start, end - start) || !CPU_HAS(AVX2)) return NULL;
-    if (type_is_wide(object_class(array)->element_type) && !has_wide_vectors()) return NULL;
     const Routines *routines = __atomic_load_n(&loaded, __ATOMIC_ACQUIRE);
     if (!routines) count_towards_loading(end - start);
-    return routines;
+    return routines && (routines->takes_wide_elements || !type_is_wide(object_class(array)->element_type)) ? routines
+                                                                                                           : NULL;
 }
 
 /* The range is short. */

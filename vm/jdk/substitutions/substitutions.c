@@ -44,7 +44,6 @@ static const Row rows[] = {
     [SUBSTITUTE_DREM] = {0},
 #define CLASS(class_name) {.class_name_length = sizeof(class_name) - 1, .name = class_name},
 #define ROW(name, descriptor, substitute, helpers, ...) {0, name, descriptor, helpers, {__VA_ARGS__}},
-#include "vm/core/threads/monitor.h"
 #include "vm/jdk/substitutions/table.def"
 };
 
