@@ -37,8 +37,9 @@ bool field_is_constant(const Field *field) {
     if (field->flags & FIELD_STABLE) return true;
     if (owner->flags & CLASS_TRUSTED && GET(owner->package) == SYMBOL("jdk/internal/reflect"))
         return field->access & ACC_FINAL || field->flags & FIELD_INJECTED;
+    const bool is_layout = owner->flags & CLASS_TRUSTED && GET(owner->package) == SYMBOL("jdk/internal/foreign/layout");
     return field->access & ACC_FINAL && (field->access & ACC_STATIC || owner->flags & (CLASS_HIDDEN | CLASS_RECORD) ||
-                                         GET(owner->package) == SYMBOL("java/lang/invoke"));
+                                         GET(owner->package) == SYMBOL("java/lang/invoke") || is_layout);
 }
 
 static uint16_t *folding_of(const Field *field) { return (uint16_t *)&field->folding; }

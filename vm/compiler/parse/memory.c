@@ -64,6 +64,29 @@ void skip_cards_of_new(Builder *b, Node *object) {
     number(b, &key, MEMORY_SAFEPOINTS, object, b->block);
 }
 
+static MemoryKind memory_of_elements(JavaType type) {
+    switch (type) {
+    case TYPE_REF: return MEMORY_REFERENCE_ELEMENTS;
+    case TYPE_CHAR: return MEMORY_CHAR_ELEMENTS;
+    case TYPE_SHORT: return MEMORY_SHORT_ELEMENTS;
+    case TYPE_INT: return MEMORY_INT_ELEMENTS;
+    case TYPE_LONG: return MEMORY_LONG_ELEMENTS;
+    case TYPE_FLOAT: return MEMORY_FLOAT_ELEMENTS;
+    case TYPE_DOUBLE: return MEMORY_DOUBLE_ELEMENTS;
+    default: return MEMORY_BYTE_ELEMENTS;
+    }
+}
+
+/* Native memory holds no field or element, and an offset into a primitive array stays within its elements. */
+static void forget_raw_target(Builder *b, const Node *address) {
+    if (address->op != IR_ADDRESS) return;
+    const TypeFact base = type_of(b, address->inputs[0]);
+    if (base.cls && class_is_array(base.cls) && base.cls->element_type != TYPE_REF)
+        forget_memory(b, memory_of_elements(base.cls->element_type));
+    else
+        forget_all_memory(b);
+}
+
 void store(Builder *b, Place place, Node *value) {
     Node model = access_node(IR_STORE, &place, (Node *[3]){0});
     model.inputs[model.input_count++] = value;
@@ -71,10 +94,8 @@ void store(Builder *b, Place place, Node *value) {
     append(b, &model);
     if (place.type == TYPE_REF && place.mode != AT_THREAD && !(node_is_number(value) && !value->bits))
         mark_card(b, place);
-    if (model.memory == MEMORY_UNKNOWN) {
-        forget_all_memory(b);
-        return;
-    }
+    if (place.mode == AT_RAW && !place.order) return forget_raw_target(b, place.base);
+    if (model.memory == MEMORY_UNKNOWN) return forget_all_memory(b);
     renew_memory(b, place.memory);
     const Node key = access_node(IR_LOAD, &place, (Node *[2]){0});
     if (place.type == value->type) number(b, &key, place.memory, value, b->block);
@@ -165,7 +186,13 @@ static bool has_constant_holder(const Field *field, const Node *object) {
            class_is_subtype(object_class((Ref)object->bits), GET(field->owner));
 }
 
-/* A zero counts only in a static final: a constructor may be under way, and a @Stable field may yet be set. */
+/* A @Stable field may yet be set, and a constructor may be under way. The JDK's set their numbers before they let the
+ * object out. */
+static bool keeps_zero(const Field *field) {
+    const bool is_set_early = field->type != TYPE_REF && GET(field->owner)->flags & CLASS_TRUSTED;
+    return field->access & ACC_FINAL && (field->access & ACC_STATIC || is_set_early);
+}
+
 static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     if (builds_stored_code(b) || !has_constant_holder(field, object) || !field_fold(field)) return NULL;
     const Ref holder = object ? (Ref)object->bits : 0;
@@ -175,7 +202,7 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     }
     const Value value =
         value_load(holder ? object_field(holder, field->offset) : field_static_address(field), field->type);
-    if (!value.j && (holder || !(field->access & ACC_FINAL))) return NULL;
+    if (!value.j && !keeps_zero(field)) return NULL;
     depend(b, dependency_on(ON_FIELD, field));
     Node *folded = value_constant(b, field->type, value);
     folded->has_stable_elements |= field->flags & FIELD_STABLE && value.j && GET(field->descriptor)->text[0] == '[';
@@ -215,19 +242,6 @@ void parse_field_access(Builder *b) {
     if (!value) return push(b, load_field(b, field, object, true));
     if (field->type == TYPE_BOOLEAN && !is_trusted_code(b)) value = convert(b, value, TYPE_BOOLEAN);
     store_field(b, field, object, value);
-}
-
-static MemoryKind memory_of_elements(JavaType type) {
-    switch (type) {
-    case TYPE_REF: return MEMORY_REFERENCE_ELEMENTS;
-    case TYPE_CHAR: return MEMORY_CHAR_ELEMENTS;
-    case TYPE_SHORT: return MEMORY_SHORT_ELEMENTS;
-    case TYPE_INT: return MEMORY_INT_ELEMENTS;
-    case TYPE_LONG: return MEMORY_LONG_ELEMENTS;
-    case TYPE_FLOAT: return MEMORY_FLOAT_ELEMENTS;
-    case TYPE_DOUBLE: return MEMORY_DOUBLE_ELEMENTS;
-    default: return MEMORY_BYTE_ELEMENTS;
-    }
 }
 
 Place element_place(Node *array, Node *index, JavaType type) {
