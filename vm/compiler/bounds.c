@@ -17,7 +17,7 @@ Bounds bounds_of_type(JavaType type) {
 static Bounds find(const Node *value, int depth);
 
 static Bounds of_shift(const Node *shift, Bounds left, Bounds any) {
-    const int64_t count = node_is_number(shift->inputs[1]) ? shift->inputs[1]->bits : -1;
+    const int64_t count = node_is_number(shift->inputs[1]) ? shift_count(shift) : -1;
     if (count <= 0) return shift->op != IR_SHL && left.least >= 0 ? (Bounds){0, left.most} : any;
     if (shift->op == IR_SHL)
         return left.least >= 0 && left.most <= any.most >> count ? (Bounds){0, left.most << count} : any;

@@ -152,7 +152,7 @@ static Step translate_shift(Translator *t, const Node *node) {
             return fail(t);
     }
     const Step value = translate(t, node->inputs[0]);
-    if (node_is_number(count)) return add_shift(t, op, type, value, count->bits);
+    if (node_is_number(count)) return add_shift(t, op, type, value, shift_count(node));
     const Step any = translate(t, count), mask = add_constant(t, t->int_lane, bits_in(node->type) - 1);
     return add_binary(t, op, type, value,
                       add_conversion(t, add_binary(t, IR_AND, t->int_lane, any, mask), t->int_lane, type));
@@ -191,6 +191,23 @@ static Step translate_sign_change(Translator *t, const Node *node) {
                           add_constant(t, type, negates ? sign_bit(type) : ~sign_bit(type)));
     if (negates) return add_binary(t, IR_SUB, type, add_constant(t, type, 0), value);
     return add(t, (VectorStep){.op = IR_ABS, .type = type, STEP_INPUTS(value)});
+}
+
+/* A second input says where each byte comes from. */
+static Step translate_byte_reversal(Translator *t, const Node *node) {
+    const uint32_t size = type_size(node->type);
+    if (lane_for(t, node->type) != node->type) return fail(t);
+    const Step value = translate(t, node->inputs[0]);
+    const VectorStep order = {.op = IR_CONSTANT,
+                              .type = node->type,
+                              .bits = 0x0001020304050607 >> (64 - 8 * size),
+                              .slope = 0x0101010101010101 * size};
+    return add_binary(t, IR_REVERSE_BYTES, node->type, value, add(t, order));
+}
+
+static Step translate_bit_count(Translator *t, const Node *node) {
+    const Step value = t->int_lane == TYPE_INT ? translate(t, node->inputs[0]) : fail(t);
+    return add(t, (VectorStep){.op = IR_BIT_COUNT, .type = node->type, STEP_INPUTS(value)});
 }
 
 static Step translate_operation(Translator *t, const Node *node) {
@@ -254,6 +271,8 @@ static Step translate_anew(Translator *t, Node *value) {
     case IR_ROTATE_RIGHT: return translate_rotation(t, value);
     case IR_NEG:
     case IR_ABS: return translate_sign_change(t, value);
+    case IR_BIT_COUNT: return translate_bit_count(t, value);
+    case IR_REVERSE_BYTES: return translate_byte_reversal(t, value);
     case IR_CONVERT: return translate_conversion(t, value);
     case IR_REINTERPRET: return translate_reinterpretation(t, value);
     case IR_ADD ... IR_MUL:

@@ -59,17 +59,29 @@ void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
     put_operands(a, reg, operand);
 }
 
-/* The prefix has three bytes, and holds register numbers inverted. */
-void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand) {
+/* What the VEX and EVEX prefixes share: two bytes, which hold register numbers inverted. */
+static uint32_t vex_fields(uint32_t opcode, int reg, int second, const Operand *operand) {
     const uint32_t legacy = opcode & 0xff0000, prefix = legacy == X_66   ? 1
                                                         : legacy == X_F3 ? 2
                                                         : legacy == X_F2 ? 3
                                                                          : 0;
     const uint32_t map = opcode & X_0F ? 1 : opcode >> 11 & 3;
+    const uint32_t high_bits = ~(high_bit(reg) << 2 | high_bit(operand->index) << 1 | high_bit(operand->base)) & 7;
+    return high_bits << 5 | map | ((opcode & X_WIDE ? 0x80 : 0) | (~(uint32_t)second & 15) << 3 | prefix) << 8;
+}
+
+void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand) {
     x86_byte(a, 0xc4);
-    x86_byte(a, (uint8_t)(~(high_bit(reg) << 2 | high_bit(operand.index) << 1 | high_bit(operand.base)) << 5 | map));
-    x86_byte(
-        a, (uint8_t)((opcode & X_WIDE ? 0x80 : 0) | (~(uint32_t)second & 15) << 3 | (opcode & X_YMM ? 4 : 0) | prefix));
+    put(a, vex_fields(opcode, reg, second, &operand) | (opcode & X_YMM ? 0x400 : 0), 2);
+    x86_byte(a, (uint8_t)opcode);
+    put_operands(a, reg, operand);
+}
+
+void x86_evex(Assembler *a, uint32_t opcode, int reg, int from) {
+    enum { LOW_REGISTERS_NO_MASK = 0x080410, LENGTH_32 = 0x200000 };
+    const Operand operand = direct(from);
+    x86_byte(a, 0x62);
+    put(a, vex_fields(opcode, reg, 0, &operand) | LOW_REGISTERS_NO_MASK | (opcode & X_YMM ? LENGTH_32 : 0), 3);
     x86_byte(a, (uint8_t)opcode);
     put_operands(a, reg, operand);
 }

@@ -12,7 +12,7 @@ enum {
     X_0F = 1 << 8,
     X_WIDE = 1 << 9,
     X_BYTE = 1 << 10, /* Its registers are bytes. */
-    X_0F38 = 2 << 11, /* These three are only for x86_vex. */
+    X_0F38 = 2 << 11, /* These three are only for x86_vex and x86_evex. */
     X_0F3A = 3 << 11,
     X_YMM = 1 << 13,
     X_66 = 0x66 << 16,
@@ -136,6 +136,8 @@ void x86_short(Assembler *a, uint32_t opcode, int reg);
 void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand);
 /* With a VEX prefix, which names a `second` register. */
 void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand);
+/* With an EVEX prefix, from one register to another. */
+void x86_evex(Assembler *a, uint32_t opcode, int reg, int from);
 void x86_immediate(Assembler *a, Immediate value, size_t size);
 /* 32 bits to be filled in when the code is placed. */
 void x86_relocated(Assembler *a, RelocationKind kind, uint32_t target, uint8_t flags);

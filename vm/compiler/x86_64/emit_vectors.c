@@ -1,5 +1,5 @@
-/* Vector loops, in AVX2. rax counts the turns, and r11 is where a loop ends. A vector of narrow lanes fills the low
- * part of its register. The last three registers are scratch. */
+/* Vector loops, in AVX2, with AVX-512 only for counting bits. rax counts the turns, and r11 is where a loop ends. A
+ * vector of narrow lanes fills the low part of its register. The last three registers are scratch. */
 #include "vm/compiler/x86_64/emitter.h"
 #include <sys/platform/x86.h>
 
@@ -22,7 +22,7 @@ enum { ARE_UNORDERED = 3, ARE_ORDERED = 7, IS_GREATER = 14 }; /* Of floats. */
 typedef enum { BYTES, SHORTS, INTS, LONGS, FLOATS, DOUBLES, LANE_KINDS } LaneKind;
 
 /* One instruction does these. For IR_COMPARE of integers it tests for greater, and a shift is by a vector. */
-static const uint32_t opcodes[IR_ROUND + 1][LANE_KINDS] = {
+static const uint32_t opcodes[IR_REVERSE_BYTES + 1][LANE_KINDS] = {
     [IR_ADD] = {V_0F | 0xfc, V_0F | 0xfd, V_0F | 0xfe, V_0F | 0xd4, X_0F | 0x58, V_0F | 0x58},
     [IR_SUB] = {V_0F | 0xf8, V_0F | 0xf9, V_0F | 0xfa, V_0F | 0xfb, X_0F | 0x5c, V_0F | 0x5c},
     [IR_MUL] = {0, V_0F | 0xd5, V_38 | 0x40, 0, X_0F | 0x59, V_0F | 0x59},
@@ -40,6 +40,7 @@ static const uint32_t opcodes[IR_ROUND + 1][LANE_KINDS] = {
     [IR_ABS] = {V_38 | 0x1c, V_38 | 0x1d, V_38 | 0x1e},
     [IR_SQRT] = {[FLOATS] = X_0F | 0x51, V_0F | 0x51},
     [IR_ROUND] = {[DOUBLES] = V_3A | 0x09},
+    [IR_REVERSE_BYTES] = {[INTS] = V_38 | 0x00, V_38 | 0x00},
 };
 
 /* By what they read and what they make. Those to ints are wrong for NaN and for large values. */
@@ -75,6 +76,7 @@ bool target_supports_step(const VectorStep *step) {
     case IR_REINTERPRET:
     case IR_LOAD:
     case IR_STORE: return true;
+    case IR_BIT_COUNT: return CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(AVX512_VPOPCNTDQ);
     case IR_CONVERT: return narrows(step) || conversions[kind_of(step->source)][kind];
     case IR_MUL:
     case IR_MIN:
@@ -332,6 +334,9 @@ static void emit_step(Vectors *v, const VectorStep *step) {
     case IR_ROUND:
         return apply_with(v, opcodes[IR_ROUND][kind], step->reg, 0, input_register(v, step, 0),
                           (int)step->bits | ROUND_QUIETLY);
+    case IR_BIT_COUNT:
+        return x86_evex(&v->e->a, v->length | (kind == LONGS ? X_WIDE : 0) | V_38 | 0x55, step->reg,
+                        input_register(v, step, 0));
     case IR_CONVERT: return emit_convert(*v, step);
     case IR_REINTERPRET:
         return apply_to_one(v, conversions[INTS][LONGS] + WITH_ZEROS, step->reg, input_register(v, step, 0));
