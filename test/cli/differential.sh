@@ -11,6 +11,12 @@ declare -A training=([guessed]= [counted]=-Xsnapshot:profile [stressed]=-Xjit:st
 [ -z "${WAY-}" ] || ways=("$WAY")
 quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 
+# run_way FIRST-SEED OPTION...
+run_way() {
+    check 0 out "" "${@:2}" -cp classes Program 2
+    expect "${*:2} gives HotSpot's checksums for seeds from $1: $(diff expected out | sed -n 2p)" cmp -s expected out
+}
+
 # compare FIRST-SEED COUNT: the seeds share one program, and so each start of a VM.
 compare() {
     rm -rf classes
@@ -22,9 +28,9 @@ compare() {
         [[ ${ways[*]} != *$name.snap* ]] || check 0 out "m9 " -Xsnapshot:write=$name.snap ${training[$name]} -cp classes Program 0
     done
     for options in "${ways[@]}"; do
-        check 0 out "" $options -cp classes Program 2
-        expect "$options gives HotSpot's checksums for seeds from $1: $(diff expected out | sed -n 2p)" cmp -s expected out
+        run_way "$1" $options
     done
+    [ -n "${WAY-}" ] || GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-AVX,-FMA,-BMI2 run_way "$1 without AVX" -Xbatch
 }
 
 batch=25 end=$((${SEED:-1} + ${COUNT:-8}))

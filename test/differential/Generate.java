@@ -10,7 +10,7 @@ import java.util.*;
  */
 public class Generate {
     static final String[] NUMBERS = {"int", "long", "float", "double", "byte", "char", "short"};
-    static final int METHODS = 10, HANDLES = 8, KERNELS = 8;
+    static final int METHODS = 10, HANDLES = 8, KERNELS = 8, WALKS = 8;
 
     final Random random;
     final String unit;
@@ -184,7 +184,7 @@ public class Generate {
 
     /** An element for one turn of a kernel. The two arrays of a type may be one, and the offsets may be close. */
     String element(List<String> types) {
-        return any(types) + any("A", "A", "B") + "[" + any("i", "i", "i", "i + p", "i + q", "j", "i + " + any("1", "3", "4", "8", "31", "32")) + "]";
+        return any(types) + any("A", "A", "B") + "[(int) " + any("i", "i", "i", "i + p", "(i + q)", "j", "i + " + any("1", "3", "4", "8", "31", "32")) + "]";
     }
 
     /** Mostly of the operations that have vector forms, on the elements `u` and `v`. */
@@ -195,7 +195,8 @@ public class Generate {
         String form = random.nextInt(5) == 0 ? any("@ < # ? @ : #", "@ >= # ? @ : #", "@ == # ? x : u", "@ != # ? 2 : v", "@ > # ? u : -u", "!(@ <= #) ? 5 : x", "Math.min(@, #)", "Math.max(@, #)")
                 : isFloating(type) ? any("@ + #", "@ - #", "@ * #", cast + "@ / #", "-@", "Math.abs(@)", "Math.sqrt(@)", "Math.floor(@)", "(int) @", "Math.fma(@, #, x)")
                 : any("@ + #", "@ - #", "@ * #", "@ & #", "@ | #", "@ ^ #", "-@", "Math.abs(@)", "@ << $", "@ >> $", "@ >>> $", "(@ & 255) >> $", "@ << #", "@ >> #", "@ >>> p",
-                        "(byte) @", "(char) @ + 1", "@ / $", "(long) @ * #", "@ & 0xffffffffL", "Integer.rotateLeft((int) @, $)", "Long.bitCount(@)", "Integer.bitCount((int) @)");
+                        "(byte) @", "(char) @ + 1", "@ / $", "(long) @ * #", "@ & 0xffffffffL", "Integer.rotateLeft((int) @, $)", "Long.bitCount(@)", "Integer.bitCount((int) @)",
+                        "Long.reverseBytes(@)", "Integer.reverseBytes((int) @)");
         if (!isFloating(type) && types.stream().anyMatch(Generate::isFloating)) form = form.replace("@", "(int) @").replace("#", "(int) #");
         return "(" + any("", "", cast) + "(" + form.replace("$", any("1", "3", "7", "8", "15", "17", "31", "40")).replace("@", a).replace("#", b) + "))";
     }
@@ -210,13 +211,65 @@ public class Generate {
             String value = laneValue(types, random.nextInt(3)), target = element(types);
             String reduction = any("S += #", "S += #", "S -= #", "S *= # + 1", "S = Math.max(S, #)", "S = Math.min(#, S)", "if (# > S) S = #", "if (u > v) S += #", "if (u < x) S++", "S = S * 31 + #", "S = # - S",
                     isFloating(sum) ? "S += #" : "S " + any("^", "|", "&") + "= #").replace("S", any("s", "s", "t")).replace("#", "((" + sum + ") " + value + ")");
+            if (random.nextInt(6) == 0) body.append(any("if (p > 17) ", "if (p > 17) s++; else ", "if (p > 17 && q != 3) ", "if (p == 35) continue; "));
             body.append("{ var u = " + element(types) + "; var v = " + element(types) + "; "
                     + (random.nextInt(3) == 0 ? reduction : target + any(" = ", " = ", " += ") + "(" + target.replaceFirst("[AB].*", "") + ") " + value) + "; }\n");
         }
         String head = any("i = from; i < to; i++, j++", "i = from; i < to; i++, j++", "i = from; i <= to; i++, j++", "i = from; i != to; i++, j++", "i = to, j += to; i >= from; i--, j--", "i = to, j += to; --i >= from; j--");
-        return "static long k" + number + "(int from, int to, int p, int q) { " + arrays + first + " x = " + first + "Pair[1][q]; long y = (long) p << 31; " + sum + " s = p, t = -q; int i, j = q; long k = y;\n"
+        return "static long k" + number + "(int from, int to, int p, int q) { " + arrays + first + " x = " + first + "Pair[1][q]; long y = (long) p << 31; " + sum + " s = p, t = -q; " + any("int", "int", "long") + " i; int j = q; long k = y;\n"
                 + "for (" + head + ", k += 3) {\n" + body + "}\nreturn Double.hashCode(s) + (long) s + 31 * (long) t + i + j + k; }\n"
                 + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", " + (number == 0) + ", " + String.join(", ", new TreeSet<>(types).stream().map(type -> type + "Pair").toList()) + "); }\n";
+    }
+
+    /** Through two views of bytes, which may overlap by less than an element. */
+    String bufferWalk() {
+        String type = any(NUMBERS), title = type.equals("byte") ? "" : type.substring(0, 1).toUpperCase() + type.substring(1);
+        String size = switch (type) { case "byte" -> "1"; case "char", "short" -> "2"; case "int", "float" -> "4"; default -> "8"; };
+        String source = any("ByteBuffer.wrap(bytePair[#])", "Kernels.DIRECT.slice(#, 200).put(0, bytePair[#])");
+        String view = source + any("", ".order(ByteOrder.LITTLE_ENDIAN)", ".order(p > 9 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN)");
+        String read = any("a", "b") + ".get" + title + "((int) i" + any("", " + p", " + " + size) + ")", write = "b.put" + title + "((int) i" + any("", " + q", " + 1") + ", (" + type + ") (#));";
+        String body = any(write.replace("#", "(int) " + read + " + 3"), write.replace("#", "i"), "s += (long) " + read + ";", "s += (long) a.get" + title + "();",
+                "b.put" + title + "((" + type + ") (i * p)); s += b.position();", write.replace("#", "i") + " s += bytePair[1][p];");
+        return "ByteBuffer a = " + view.replace("#", "0") + ", b = " + view.replace("#", "1") + "; for (" + any("int", "long")
+                + any(" i = from; i < to; i += ", " i = to; i >= from; i -= ") + size + ") { " + body + " } s += b.rewind().hashCode();";
+    }
+
+    /** A field that each turn reads and writes. The two objects may be one. */
+    String fieldWalk() {
+        String field = any("a.intField", "a.intField", "a.longField", "intStatic"), step = field + any("++", "++", " += 2", " += p + 1");
+        String body = any("s += intPair[0][(int) @ & 127];", "intPair[1][(int) @]++;", "b.intField++;", "s += b.intField;", "if (i == q) continue;", "if (p > 17) s += @;", "if (s > 9 * q) break;", "");
+        return "Thing a = things[0], b = things[p & 1]; @ = from; int i = from; for (; ".replace("@", field) + any(field, "i") + " < to; i++) { "
+                + (any(body + step + ";", step + "; " + body) + any("", body)).replace("@", field) + " } s += i + " + field + ";";
+    }
+
+    /** It may do nothing but count, start past its limit, or come near an end of its type. */
+    String countingWalk() {
+        String type = any("int", "long"), near = type.equals("int") ? "Integer" : "Long", step = any("1", "1", "2", "3", "8");
+        String base = any("0", "-70", near + ".MAX_VALUE - 210", near + ".MIN_VALUE + 9", "(" + type + ") p << 44", "(" + type + ") (1L << 32) - 50");
+        String head = any("for (i = low; i < high; i += S) B", "for (i = low; i <= high; i += S) B", "for (i = high; i > low; i -= S) B", "for (i = low + 99; i < high; i += S) B",
+                "for (i = low; i != high; i++) B", "i = low; do B while ((i += S) < high);", "for (i = high; --i >= low;) B");
+        String check = "Objects.checkIndex(" + any("i - base", "(i - low) * 2", "(long) (int) (i - base) + q", "(int) (i - base) & 0xffffffffL") + ", " + any("190L", "300L + p", "Long.MAX_VALUE") + ")";
+        String body = any("", "", "s += " + check + ";", "s += " + check + ";", "s ^= intPair[0][(int) (i - base)];", "if ((i * 4 + q * (from / 8) & 3) != 0) throw new IndexOutOfBoundsException();");
+        return type + " base = " + base + ", low = base + from, high = base + to, i; int n = 0; " + head.replace("S", step).replace("B", "{ n -= 3; s += 5; " + body + " }") + " s += 31L * i + n;";
+    }
+
+    /** Invariant branches, whose arms choose constants, or objects that only an arm has tested. */
+    String switchingWalk() {
+        StringBuilder body = new StringBuilder();
+        for (int count = 1 + random.nextInt(3); count > 0; count--)
+            body.append(any("s += (? ? (Odd) a : (Odd) b).oddField;", "if (? && a instanceof Odd odd) s += odd.oddField;", "s += (? ? (int[]) c : into).length;",
+                    "{ Thing t; if (?) { s += a.intField; t = a; } else { s -= b.intField; t = b; } s += t.longField; }", "s += 99 / (? ? q : 7);",
+                    "into[i] = into[i + 1] " + any("<<", ">>", ">>>") + " (? ? 33 : -2);", "s += into[(i << (? ? 32 : 64)) + (q >> (? ? 35 : 3))];", "if (?) into[i] += i; else s ^= into[i + q];",
+                    "if (?) continue;").replace("(?", "(" + any("p > 17", "p > 17", "q != 3", "a == b")));
+        return "Thing a = from + p == 40 ? null : p > 17 && to % 16 > 0 ? Kernels.SUBTYPE : things[0], b = to % 23 == 0 ? null : Kernels.SUBTYPE; int[] into = intPair[0];"
+                + "Object c = p > 17 && to % 15 > 0 ? intPair[1] : a; " + any("", "for (int again = 0; again < 4; again++) ") + "for (int i = from; i < to; i++) { " + body + " }";
+    }
+
+    /** Other loops that take the arguments of a kernel. */
+    String walk(int number) {
+        String loop = switch (number % 4) { case 0 -> bufferWalk(); case 1 -> fieldWalk(); case 2 -> switchingWalk(); default -> countingWalk(); };
+        return "static long k" + number + "(int from, int to, int p, int q) { long s = 0; " + loop + " return s; }\n"
+                + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", false, new Object[][] {" + (number % 4 == 0 ? "bytePair" : "intPair") + "}); }\n";
     }
 
     /** Changes something that compiled code may have assumed, once or twice, under the running frames. */
@@ -336,8 +389,8 @@ public class Generate {
         for (method = 0; method < METHODS; method++)
             text.append("static final MethodHandle SWITCHED%d = POINTS[%1$d].guardWithTest(H%d, H%d);\n".formatted(method, random.nextInt(HANDLES), random.nextInt(HANDLES)));
         StringJoiner checks = new StringJoiner(", ");
-        for (int number = 0; number < KERNELS; number++) {
-            text.append(kernel(number));
+        for (int number = 0; number < KERNELS + WALKS; number++) {
+            text.append(number < KERNELS ? kernel(number) : walk(number));
             checks.add("check" + number + "()");
         }
         for (int number : lateClasses)
@@ -368,6 +421,8 @@ public class Generate {
     public static void main(String[] args) throws Exception {
         StringBuilder text = new StringBuilder("""
                 import java.lang.invoke.*;
+                import java.nio.*;
+                import java.util.Objects;
                 import java.util.concurrent.*;
                 import static java.lang.invoke.MethodHandles.*;
                 import static java.lang.invoke.MethodType.methodType;
@@ -431,6 +486,8 @@ public class Generate {
                 class Kernels {
                     interface Kernel { long run(int from, int to, int p, int q); }
                     static final int ROUNDS = 120, SHORT = 200, LONG = 34000;
+                    static final ByteBuffer DIRECT = ByteBuffer.allocateDirect(SHORT + 1);
+                    static final Odd SUBTYPE = new Odd(null);
                     static final double[] ODD = {0.0, -0.0, Double.NaN, 1 / 0.0, -1 / 0.0, 1, -1, 128, 0x1p31, -0x1p31, 0x1p63, -0x1p63};
                     /** Of random bits, small numbers and the ends of each type's range. */
                     static Object fresh(Object[] pair, int length, java.util.Random random) {
@@ -457,8 +514,8 @@ public class Generate {
                             }
                             try {
                                 sum = sum * 31 + kernel.run(from, to, p, q);
-                            } catch (ArrayIndexOutOfBoundsException e) {
-                                sum++;
+                            } catch (RuntimeException e) {
+                                sum += e.getClass().getName().length();
                             }
                             for (int i = 0; round %% 4 == 3 && i < pairs.length; i++) sum = sum * 31 + hash(pairs[i][0]) + 7L * hash(pairs[i][1]);
                         }

@@ -3,8 +3,13 @@
 #include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
 
-static bool (*const graph_passes[])(Graph *graph) = {pass_prune, pass_remove_objects, pass_optimize_loops,
-                                                     pass_make_selects, pass_merge_null_checks};
+static const struct {
+    const char *name;
+    bool (*run)(Graph *graph);
+} optional_passes[] = {{"objects", pass_remove_objects},
+                       {"loops", pass_optimize_loops},
+                       {"selects", pass_make_selects},
+                       {"nulls", pass_merge_null_checks}};
 static bool (*const machine_passes[])(Graph *graph) = {
     pass_give_phi_inputs, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
 };
@@ -20,8 +25,9 @@ static bool run_passes(Graph *graph) {
     if (graph->request.checkpoint) graph->request.checkpoint(true);
     if (!is_built) return false;
     if (ASSERTIONS_ON) graph_check(graph);
-    for (size_t i = 0; i < COUNT_OF(graph_passes); i++) {
-        if (!graph_passes[i](graph)) return false;
+    if (!pass_prune(graph)) return false;
+    for (size_t i = 0; i < COUNT_OF(optional_passes); i++) {
+        if (pass_is_on(optional_passes[i].name) && !optional_passes[i].run(graph)) return false;
         if (ASSERTIONS_ON) graph_check(graph);
     }
     for (size_t i = 0; i < COUNT_OF(machine_passes); i++)

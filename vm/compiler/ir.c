@@ -86,6 +86,16 @@ void block_replace_predecessor(Block *block, const Block *old, Block *replacemen
         if (block->predecessors[i] == old) block->predecessors[i] = replacement;
 }
 
+void block_remove_predecessor(Block *block, const Block *predecessor) {
+    uint32_t edge = 0;
+    while (block->predecessors[edge] != predecessor) edge++;
+    block->predecessors[edge] = block->predecessors[--block->predecessor_count];
+    FOR_NODES(phi, block->phis) {
+        phi->inputs[edge] = phi->inputs[--phi->input_count];
+        if (phi->input_count == 1 && !phi->replacement) phi->replacement = phi->inputs[0];
+    }
+}
+
 Block *block_split(Graph *graph, Node *node) {
     Block *block = node->block, *rest = GRAPH_NEW(graph, Block, 1);
     *rest = (Block){.first = node,
@@ -127,6 +137,14 @@ void graph_place_blocks(Graph *graph, uint32_t index, Block *const *blocks, size
         block->index = (uint32_t)graph->blocks.count;
         VEC_PUSH(&graph->blocks, block);
     }
+}
+
+void graph_drop_unlisted_blocks(Graph *graph) {
+    uint32_t count = 0;
+    FOR_BLOCKS(block, graph) {
+        if (block->is_listed) graph->blocks.items[block->index = count++] = block;
+    }
+    graph->blocks.count = count;
 }
 
 static Node *copy_of(Node *const *copies, Node *node) { return node && copies[node->id] ? copies[node->id] : node; }

@@ -204,6 +204,7 @@ struct Block {
     uint32_t index;          /* In Graph.blocks, once listed. */
     uint32_t changed_memory; /* A bit for each MemoryKind that something other than an IR_STORE may change. */
     float frequency;         /* Estimated runs for each call. */
+    float turns;             /* Of the loop that it heads, for each entry, as profiled. */
     bool is_listed, is_loop_header, is_in_loop;
     bool heads_hot_loop; /* Which pass_optimize_loops should work on. */
     bool may_speculate;  /* That it may move that loop's tests ahead of it. */
@@ -268,6 +269,8 @@ void block_add_predecessor(Graph *graph, Block *block, Block *predecessor);
 /* Ends `from` with a jump. The phis of `target` still lack its inputs. */
 void block_go_to(Graph *graph, Block *from, Block *target);
 void block_replace_predecessor(Block *block, const Block *old, Block *replacement);
+/* Its phis lose that input, and one that has only one left is replaced by it. The last predecessor takes the place. */
+void block_remove_predecessor(Block *block, const Block *predecessor);
 /* Moves `node`, all that follows it and the successors to a new block, and leaves the old one without an end. */
 Block *block_split(Graph *graph, Node *node);
 /* Gives a phi the input for its block's newest predecessor. */
@@ -279,6 +282,8 @@ const Block *block_common_dominator(const Block *a, const Block *b);
  * the place of the block at `index`, which must be the earliest of them. The blocks that lay among them come next. */
 void graph_place_blocks(Graph *graph, uint32_t index, Block *const *blocks, size_t count);
 void graph_find_dominators(Graph *graph);
+/* Takes those out of Graph.blocks that have lost `is_listed`. */
+void graph_drop_unlisted_blocks(Graph *graph);
 /* Returns unlisted copies of `count` blocks from `index` on, with the edges among them. Other edges are copied only at
  * this end. `copies` gives by id what stands for a node in them, and gains each node that is copied. A phi that it has
  * beforehand is left out, as those of a loop's header must be. */

@@ -2,6 +2,12 @@
 #pragma once
 #include "vm/compiler/ir.h"
 
+/* The debug build leaves out the passes, and the steps for loops, that THAW_SKIP_PASSES names. */
+static inline bool pass_is_on(const char *name) {
+    const char *skipped = ASSERTIONS_ON ? getenv("THAW_SKIP_PASSES") : NULL;
+    return !skipped || !strstr(skipped, name);
+}
+
 /* Parses the request's bytecode, inlining, folding and numbering values on the way. */
 bool pass_build(Graph *graph);
 /* Applies replacements, and removes redundant phis and dead nodes. The passes that change the graph need it pruned, and

@@ -7,10 +7,14 @@
  * leave a loop once its guards are outside it. Tests of other values do not hold it back.
  *
  * The edges are found here and not while parsing, because pruning phis and removing objects show that values which the
- * parser told apart are one, and then a test of either guards the loads from both.
+ * parser told apart are one, and then a test of either guards the loads from both. Unswitching does the same, so they
+ * are found again after it.
  *
  * An invariant load must also read memory that the loop does not change. Loads that are not plain never move, and
- * count as changing all memory. */
+ * count as changing all memory.
+ *
+ * A field that each turn reads and then writes, such as the position of a buffer, is not invariant. But a phi can carry
+ * it from the store to the next turn's load, and may then turn out to be the loop's counter. The store stays. */
 #include "vm/compiler/optimize/loop.h"
 
 /* How much more often than the preheader a block must run for its nodes to be worth moving. */
@@ -82,6 +86,7 @@ void find_guards(Graph *graph) {
     GuardFinder finder = {.by_subject = GRAPH_NEW(graph, struct LastTest, graph->node_count)};
     FOR_BLOCKS(block, graph) {
         FOR_NODES(node, block->first) {
+            node_resolve_operands(node);
             for (uint32_t i = 0; node->op == IR_LOAD && i < node->input_count; i++)
                 node->guards[i] = guard_for(&finder, node->inputs[i]);
             if (node->op == IR_DIV || node->op == IR_REM) node->guards[1] = guard_for(&finder, node->inputs[1]);
@@ -155,12 +160,47 @@ static void try_to_hoist_test(Loop *loop, Node *node) {
     }
 }
 
+bool loop_may_hoist_branch(const Loop *loop, Node *branch) {
+    return is_invariant(loop, branch->inputs[0]) && is_invariant(loop, branch->inputs[1]) &&
+           !is_held_by_guard(loop, branch);
+}
+
+/* Several fields share a MemoryKind, but no two have the same place in an object, or among the statics. */
+static bool may_overwrite(const Node *store, const Node *load) {
+    if (store->op != IR_STORE || store->memory != load->memory) return false;
+    if (load->memory >= MEMORY_REFERENCE_ELEMENTS) return true;
+    if (store->address != load->address) return false;
+    return store->bits == load->bits && (load->address != AT_SPACE || store->inputs[0]->link == load->inputs[0]->link);
+}
+
+/* Counts no further than 2, which also stands for a change by other means. `store` gets the one, if there is one. */
+static int count_changes(const Loop *loop, const Node *load, const Node **store) {
+    if (loop->changed_memory >> load->memory & 1) return 2;
+    int count = 0;
+    for (size_t i = 0; i < loop->stores.count && count < 2; i++) {
+        if (!may_overwrite(loop->stores.items[i], load)) continue;
+        *store = loop->stores.items[i];
+        count++;
+    }
+    loop->b.graph->budget.work += loop->stores.count;
+    return count;
+}
+
+/* Whether what the thread holds, such as its Java object, stays as it is. A mere poll does not move a virtual thread.
+ */
+static bool keeps_thread(const Loop *loop) {
+    for (size_t i = 0; i < loop->stores.count; i++)
+        if (loop->stores.items[i]->address == AT_THREAD) return false;
+    return !loop->has_calls_or_loops && !loop->may_collect;
+}
+
 /* An intrinsic's access to an element has no check of its own, and so may rely on any test. */
 static bool is_unchanging_load(const Loop *loop, const Node *node) {
-    if (node->op != IR_LOAD || node->memory == MEMORY_SAFEPOINTS || node->memory == MEMORY_UNKNOWN) return false;
+    if (node->op != IR_LOAD || node->memory == MEMORY_UNKNOWN) return false;
+    if (node->memory == MEMORY_SAFEPOINTS) return node->address == AT_THREAD && keeps_thread(loop);
     const bool is_element = node->memory >= MEMORY_REFERENCE_ELEMENTS && node->memory <= MEMORY_DOUBLE_ELEMENTS;
     if (is_element && !node->is_bounds_checked) return false;
-    return node->memory == MEMORY_IMMUTABLE || !(loop->changed_memory >> node->memory & 1);
+    return node->memory == MEMORY_IMMUTABLE || !count_changes(loop, node, &(const Node *){0});
 }
 
 static bool is_invariant_value(const Loop *loop, const Node *node) {
@@ -189,7 +229,8 @@ static void try_to_hoist_value(Loop *loop, Node *node) {
 void loop_hoist_invariants(Loop *loop) {
     bool has_invariant_branch = false;
     FOR_BLOCKS(block, loop) {
-        const bool runs_often = !block->is_cold && block->frequency >= LEAST_GAIN * loop->b.block->frequency;
+        const bool runs_often =
+            pass_is_on("hoisting") && !block->is_cold && block->frequency >= LEAST_GAIN * loop->b.block->frequency;
         const bool may_hoist_tests = runs_often && (!has_invariant_branch || loop_always_runs(loop, block));
         FOR_NODES(node, block->first) {
             node_resolve_operands(node);
@@ -199,6 +240,49 @@ void loop_hoist_invariants(Loop *loop) {
         const Node *end = block->last;
         has_invariant_branch |=
             end->op == IR_SWITCH ? is_invariant(loop, end->inputs[0]) : is_invariant_test(loop, end);
+    }
+}
+
+/* Carrying fields. */
+
+/* The store by which each turn replaces what `load` reads, if there is just that one. */
+static const Node *only_store_to(const Loop *loop, const Node *load) {
+    const Node *store = NULL;
+    if (load->op != IR_LOAD || load->memory >= MEMORY_REFERENCE_ELEMENTS || load->input_count != 1 || load->state ||
+        load->type != load->value_type || !is_invariant(loop, load->inputs[0]) ||
+        count_changes(loop, load, &store) != 1)
+        return NULL;
+    const bool is_same = store->inputs[0] == load->inputs[0] && store->value_type == load->value_type;
+    return is_same && loop_always_runs(loop, store->block) ? store : NULL;
+}
+
+static bool comes_before(const Node *node, const Node *other) {
+    if (node->block != other->block) return node->block->index < other->block->index;
+    while (node && node != other) node = node->next;
+    return node;
+}
+
+/* Its `link` is the store. */
+static Node *phi_for(Loop *loop, const Node *load, const Node *store) {
+    FOR_NODES(phi, loop->header->phis) {
+        if (phi->link == store) return phi;
+    }
+    Node *initial = append(&loop->b, load);
+    Node *phi = phi_new(&loop->b, loop->header, load->type, loop->header->predecessor_count);
+    for (uint32_t i = 0; i < phi->input_count; i++) phi->inputs[i] = i ? store->inputs[1] : initial;
+    phi->link = store;
+    return phi;
+}
+
+void loop_carry_fields(Loop *loop) {
+    FOR_BLOCKS(block, loop) {
+        FOR_NODES(node, block->first) {
+            node_resolve_operands(node);
+            const Node *store = only_store_to(loop, node);
+            if (!store || !comes_before(node, store) || is_held_by_guard(loop, node)) continue;
+            node->replacement = phi_for(loop, node, store);
+            node_discard(node);
+        }
     }
 }
 

@@ -5,13 +5,16 @@
  * to that test. So it deoptimizes to the start of the loop, and the method's next version leaves the tests in. */
 #pragma once
 #include "vm/compiler/parse/builder.h"
+#include "vm/compiler/passes.h"
 
 typedef struct {
     Builder b; /* Stands in the preheader, whose jump has been taken off. */
     Block *header;
-    Node *jump;              /* That of the preheader. */
-    VEC(Block *) blocks;     /* In the graph's order. */
-    uint32_t changed_memory; /* A bit for each MemoryKind. */
+    Node *jump;          /* That of the preheader. */
+    VEC(Block *) blocks; /* In the graph's order. */
+    VEC(const Node *) stores;
+    uint32_t changed_memory; /* By anything else: a bit for each MemoryKind. */
+    int copies_left;         /* For all loops of the graph. */
     bool has_calls_or_loops;
     bool may_collect; /* Elsewhere than at its poll. */
 } Loop;
@@ -40,6 +43,9 @@ Node *loop_select(Builder *b, Test test, Node *yes, Node *no);
 void find_guards(Graph *graph);
 /* Moves out what is the same on every turn. */
 void loop_hoist_invariants(Loop *loop);
+bool loop_may_hoist_branch(const Loop *loop, Node *branch);
+/* Replaces the loads of what the previous turn has stored. The loop has no inner ones. */
+void loop_carry_fields(Loop *loop);
 /* Whether each turn still makes the same test. */
 bool loop_repeats_test(const Loop *loop);
 /* Drops what each turn repeats of a peeled one, which has `copies` of the loop's nodes by id. */
@@ -50,6 +56,14 @@ void loop_reuse_first_turn(const Loop *loop, Node *const *copies);
 /* The preheader must have its jump. Gives the loop a new preheader. */
 void loop_peel(Loop *loop);
 
+/* unswitching.c */
+
+/* A branch that is worth two versions of the loop, or NULL. */
+Node *loop_find_switch(const Loop *loop);
+/* The preheader must have its jump. Returns the header of the other version, or NULL if the way is known. `loop` and
+ * the guards are then out of date. */
+Block *loop_unswitch(Loop *loop, Node *branch);
+
 /* counted_loops.c */
 
 typedef struct {
@@ -57,21 +71,38 @@ typedef struct {
     int64_t step, offset; /* What is compared is the phi plus `offset`. That is "the counter" from here on. */
     Test test;            /* For staying in the loop. */
     Node *tester;
+    Node *initial;      /* Of its own type. */
     Node *first, *last; /* Longs. */
 } Counter;
 
-/* factor * counter + invariant + constant, modulo 2^32. */
+static inline bool counter_is_inclusive(const Counter *counter) {
+    return counter->test.condition == IF_LE || counter->test.condition == IF_GE;
+}
+
+/* factor * counter + invariant + constant, wrapping around as its type does. */
 typedef struct {
+    JavaType type;
     int64_t factor, constant;
-    Node *invariant; /* An int, or NULL. */
+    Node *invariant; /* May be NULL. */
 } Linear;
 
 /* 0 unless `value` is one of the loop's phis, and changes by the same small amount on each back edge. */
 int64_t loop_step_of(const Loop *loop, const Node *value);
-/* May add to the preheader, even if it fails. */
+bool loop_find_counter(Loop *loop, Counter *counter);
+/* That the counter meets its limit before it could wrap around. */
+bool loop_require_steady(Loop *loop, const Counter *counter);
+/* For the turns that pass the counter's test. May add to the preheader, even if it fails. */
 bool loop_find_linear(Loop *loop, const Counter *counter, Node *value, Linear *result);
-/* If the loop is counted, takes the range checks and the poll out of its turns. */
-void loop_optimize_counted(Loop *loop);
+/* Where the counter has that value. */
+Node *linear_value(Builder *b, const Linear *term, Node *counter);
+void loop_remove_range_checks(Loop *loop, const Counter *counter);
+
+/* strips.c */
+
+/* Whether a turn that passes the counter's test can do without `node`, but for its value. */
+bool loop_may_skip(const Loop *loop, const Counter *counter, const Node *node);
+/* For a loop whose turns take a bounded time. Vectorizes it too, if it can. */
+void loop_remove_poll(Loop *loop, const Counter *counter);
 
 /* vectorize.c */
 

@@ -1,9 +1,8 @@
 /* Optimizing each hot loop. The inner ones come first, so that what leaves one may leave the next as well. */
 #include "vm/compiler/optimize/loop.h"
-#include "vm/compiler/passes.h"
 #include "vm/compiler/target.h"
 
-enum { LARGEST_PEELED_LOOP = 100, MOST_PEELED_LOOPS = 8 };
+enum { LARGEST_COPIED_LOOP = 100, MOST_COPIES = 8 };
 
 uint32_t loop_size(const Loop *loop) {
     uint32_t size = 0;
@@ -73,13 +72,13 @@ static bool find_blocks(Loop *loop) {
 }
 
 static void find_effects(Loop *loop) {
-    loop->changed_memory = 0;
+    loop->stores.count = loop->changed_memory = 0;
     loop->has_calls_or_loops = loop->may_collect = false;
     FOR_BLOCKS(block, loop) {
         loop->changed_memory |= block->changed_memory;
         loop->has_calls_or_loops |= block->is_loop_header && block != loop->header;
         FOR_NODES(node, block->first) {
-            if (node->op == IR_STORE) loop->changed_memory |= 1U << node->memory;
+            if (node->op == IR_STORE) VEC_PUSH(&loop->stores, node);
             loop->has_calls_or_loops |= node->op == IR_CALL;
             loop->may_collect |= node->op != IR_POLL && node_is_safepoint(node);
             loop->b.graph->budget.work += sizeof(Node *) * (node_operand_count(node) + 1);
@@ -111,23 +110,48 @@ static void hoist_into_preheader(Loop *loop) {
 }
 
 /* Only the JIT's hot code is worth the space. */
-static bool is_worth_peeling(const Loop *loop) {
+static bool may_copy(const Loop *loop) {
     const Graph *graph = loop->b.graph;
-    return graph->request.is_hot && !graph->is_irreducible && !loop->has_calls_or_loops &&
-           loop_size(loop) <= LARGEST_PEELED_LOOP && loop_repeats_test(loop);
+    return loop->copies_left && graph->request.is_hot && !graph->is_irreducible && !loop->has_calls_or_loops &&
+           loop_size(loop) <= LARGEST_COPIED_LOOP;
 }
 
-static void optimize(Loop *loop, int *peelings_left) {
+static void prepare_to_copy(Loop *loop) {
+    loop->copies_left--;
+    block_append(loop->b.block, loop->jump);
+}
+
+/* The time that a call, an allocation or an inner loop takes has no bound, so a loop with one keeps its poll. */
+static void optimize_counted(Loop *loop) {
+    Counter counter = {0};
+    if (!loop_find_counter(loop, &counter)) return;
+    if (pass_is_on("ranges")) loop_remove_range_checks(loop, &counter);
+    if (pass_is_on("strips") && !loop->has_calls_or_loops && !loop->may_collect) loop_remove_poll(loop, &counter);
+}
+
+static void optimize(Loop *loop, Block *header) {
+    loop->header = header;
+    if (!header->heads_hot_loop || header->is_cold || graph_is_too_large(loop->b.graph) || !find_blocks(loop)) return;
     find_effects(loop);
     hoist_into_preheader(loop);
-    if (*peelings_left && is_worth_peeling(loop)) {
-        --*peelings_left;
-        block_append(loop->b.block, loop->jump);
+    if (pass_is_on("peeling") && may_copy(loop) && loop_repeats_test(loop)) {
+        prepare_to_copy(loop);
         loop_peel(loop);
         hoist_into_preheader(loop);
     }
+    Node *branch = pass_is_on("unswitching") && may_copy(loop) ? loop_find_switch(loop) : NULL;
+    if (branch) {
+        prepare_to_copy(loop);
+        Block *other = loop_unswitch(loop, branch);
+        FOR_BLOCKS(block, loop) block->loop = NULL;
+        find_guards(loop->b.graph);
+        optimize(loop, header);
+        if (other) optimize(loop, other);
+        return;
+    }
+    if (pass_is_on("fields") && !loop->has_calls_or_loops) loop_carry_fields(loop);
     if (!loop->has_calls_or_loops) hoist_large_constants(loop);
-    loop_optimize_counted(loop);
+    optimize_counted(loop);
     block_append(loop->b.block, loop->jump);
 }
 
@@ -136,12 +160,9 @@ bool pass_optimize_loops(Graph *graph) {
     FOR_BLOCKS(block, graph) has_hot_loop |= block->heads_hot_loop;
     if (!has_hot_loop) return true;
     find_guards(graph);
-    Loop loop = {.b = builder_new(graph)};
-    int peelings_left = MOST_PEELED_LOOPS;
-    for (size_t index = graph->blocks.count; index-- && !graph_is_too_large(graph);) {
-        loop.header = graph->blocks.items[index];
-        if (loop.header->heads_hot_loop && find_blocks(&loop)) optimize(&loop, &peelings_left);
-    }
+    Loop loop = {.b = builder_new(graph), .copies_left = MOST_COPIES};
+    for (size_t index = graph->blocks.count; index--;) optimize(&loop, graph->blocks.items[index]);
     free(loop.blocks.items);
+    free(loop.stores.items);
     return pass_prune(graph);
 }

@@ -87,10 +87,6 @@ bool pass_make_selects(Graph *graph) {
     for (size_t index = graph->blocks.count; index-- && !graph_is_too_large(graph);)
         changed |= try_fork(graph, graph->blocks.items[index]);
     if (!changed) return true;
-    uint32_t count = 0;
-    FOR_BLOCKS(block, graph) {
-        if (block->is_listed) graph->blocks.items[block->index = count++] = block;
-    }
-    graph->blocks.count = count;
+    graph_drop_unlisted_blocks(graph);
     return pass_prune(graph);
 }

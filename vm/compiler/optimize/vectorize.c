@@ -1,8 +1,8 @@
 /* The vectorizer: runs most turns of a counted loop several at a time, and leaves the loop itself as it is.
  *
- * It applies to a loop that runs in strips (counted_loops.c), has no test left but its counter's, and accesses
- * consecutive elements. Between two strips, one IR_VECTOR_LOOP runs as many whole vectors as are left, up to a strip's
- * worth of work, and the loop's phis then jump ahead by those turns. What remains is the scalar loop's:
+ * It applies to a loop that runs in strips (strips.c), has no test left but its counter's, and accesses consecutive
+ * elements, of arrays or through Unsafe. Between two strips, one IR_VECTOR_LOOP runs as many whole vectors as are left,
+ * up to a strip's worth of work, and the loop's phis then jump ahead by those turns. What remains is the scalar loop's:
  *
  *     header:  if (i < end) { body; i++; goto header; }
  *              if (i < limit) { poll; n = whole vectors; kernel(i, n); i += n; end = ...; goto header; }
@@ -15,46 +15,56 @@
  * that, the addresses are compared, and if they are too close the kernel gets no turns. */
 #include "vm/compiler/optimize/vectorize.h"
 #include "vm/compiler/target.h"
+#include <sys/param.h>
 
 enum { FEWEST_LANES = 4, FARTHEST_ELEMENT = 1 << 20 };
 
 /* Planning. */
 
 static bool is_same_stream(const Stream *a, const Stream *b) {
-    return a->array == b->array && a->element == b->element && a->index.invariant == b->index.invariant &&
-           llabs(a->index.constant - b->index.constant) <= FARTHEST_ELEMENT;
+    return a->array == b->array && a->element == b->element && a->index.type == b->index.type &&
+           a->index.invariant == b->index.invariant &&
+           (uint64_t)(a->index.constant - b->index.constant + FARTHEST_ELEMENT) <= 2 * (uint64_t)FARTHEST_ELEMENT;
+}
+
+static int64_t unit_of(const Stream *stream) { return stream->index.type == TYPE_INT ? type_size(stream->element) : 1; }
+
+static bool find_stream(const VectorPlan *plan, const Node *node, Stream *stream) {
+    Node *index = node->inputs[0];
+    *stream = (Stream){.element = node->value_type};
+    if (node->address == AT_ELEMENT || index->op == IR_ADDRESS) {
+        Node *const *parts = node->address == AT_ELEMENT ? node->inputs : index->inputs;
+        stream->array = parts[0];
+        index = parts[1];
+    }
+    return (!stream->array || is_invariant(plan->loop, stream->array)) &&
+           loop_find_linear(plan->loop, plan->counter, index, &stream->index);
 }
 
 /* False, with nothing done, unless each turn accesses the next element, in the direction of the other accesses. */
 static bool add_access(VectorPlan *plan, const Node *node) {
-    Loop *loop = plan->loop;
-    Stream stream = {.element = node->value_type};
-    if (node->address != AT_ELEMENT || node->value_type == TYPE_REF || plan->access_count == MOST_ACCESSES ||
-        !loop_always_runs(loop, node->block))
+    Stream stream;
+    if ((node->address != AT_ELEMENT && node->address != AT_RAW) || node->value_type == TYPE_REF ||
+        plan->access_count == MOST_ACCESSES || !loop_always_runs(plan->loop, node->block) ||
+        !find_stream(plan, node, &stream))
         return false;
-    stream.array = node->inputs[0];
-    if (!is_invariant(loop, stream.array) || !loop_find_linear(loop, plan->counter, node->inputs[1], &stream.index))
+    const int64_t stride = stream.index.factor * plan->counter->step * unit_of(&stream);
+    if (llabs(stride) != type_size(stream.element) || (plan->access_count && plan->descends != (stride < 0)))
         return false;
-    const int64_t stride = stream.index.factor * plan->counter->step;
-    if (llabs(stride) != 1 || (plan->access_count && plan->descends != (stride < 0))) return false;
     uint32_t index = 0;
     while (index < plan->stream_count && !is_same_stream(&plan->streams[index], &stream)) index++;
     if (index == MOST_STREAMS) return false;
     if (index == plan->stream_count) plan->streams[plan->stream_count++] = stream;
-    const int64_t elements = stream.index.constant - plan->streams[index].index.constant;
-    plan->accesses[plan->access_count++] = (Access){node, index, node->bits + elements * type_size(stream.element)};
+    const int64_t units = stream.index.constant - plan->streams[index].index.constant;
+    plan->accesses[plan->access_count++] = (Access){node, index, node->bits + units * unit_of(&stream)};
     plan->descends = stride < 0;
     return true;
 }
 
 /* A value that has no effect matters only if a kernel needs it. */
 static bool plan_node(VectorPlan *plan, const Node *node) {
-    const Loop *loop = plan->loop;
-    if (node->op == IR_LOAD || node->op == IR_STORE)
-        return !node->state && !node->order && (add_access(plan, node) || node->op == IR_LOAD);
-    if (node == plan->counter->tester || node->op == IR_POLL || node->op == IR_GOTO) return true;
-    if (node->op != IR_BRANCH) return !(ir_op_flags[node->op] & IRF_EFFECT);
-    return loop_holds(loop, node->block->successors[0]) && loop_holds(loop, node->block->successors[1]);
+    if (node->op != IR_LOAD && node->op != IR_STORE) return loop_may_skip(plan->loop, plan->counter, node);
+    return !node->state && !node->order && (add_access(plan, node) || node->op == IR_LOAD);
 }
 
 /* A kernel has one result. So there can be several reductions only where reading the arrays again does no harm. */
@@ -101,8 +111,8 @@ static bool translates(VectorPlan *plan) {
 
 VectorPlan *vector_plan(Loop *loop, const Counter *counter, int64_t most_turns) {
     Graph *graph = loop->b.graph;
-    const int64_t step = llabs(counter->step);
-    if (!graph->request.is_hot || graph->is_irreducible || loop->header->predecessor_count != 2 || step & (step - 1))
+    if (!graph->request.is_hot || graph->is_irreducible || loop->header->predecessor_count != 2 ||
+        !powerof2(llabs(counter->step)))
         return NULL;
     ASSERT(!graph->request.stored, "a snapshot would depend on the processor's vectors");
     VectorPlan plan = {.loop = loop, .counter = counter};
@@ -123,10 +133,12 @@ uint32_t vector_lanes(const VectorPlan *plan) { return plan->lanes; }
 /* Running. */
 
 static Node *stream_address(Builder *b, const Stream *stream, Node *counter) {
-    Node *index = binary_with(b, IR_ADD, binary_with(b, IR_MUL, counter, stream->index.factor), stream->index.constant);
-    if (stream->index.invariant) index = binary(b, IR_ADD, index, stream->index.invariant);
-    Node *offset = binary_with(b, IR_MUL, convert(b, index, TYPE_LONG), type_size(stream->element));
-    return append(b, &(Node){.op = IR_ADDRESS, .type = TYPE_LONG, .is_non_null = true, INPUTS(stream->array, offset)});
+    Node *index = convert(b, linear_value(b, &stream->index, counter), TYPE_LONG);
+    if (!stream->array) return index;
+    return append(b, &(Node){.op = IR_ADDRESS,
+                             .type = TYPE_LONG,
+                             .is_non_null = stream->index.type == TYPE_INT,
+                             INPUTS(stream->array, binary_with(b, IR_MUL, index, unit_of(stream)))});
 }
 
 static Node *unless_too_close(const VectorPlan *plan, Builder *b, Node *const *addresses, Node *turns) {

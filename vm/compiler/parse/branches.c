@@ -1,5 +1,6 @@
 /* Conditional branches, and what their profiles say. */
 #include "vm/compiler/parse/builder.h"
+#include <sys/param.h>
 
 /* A loop is taken to turn only a few times, so its exits must be as likely for the code after it to count. */
 static const float LEAST_EXIT_LIKELIHOOD = 0.1F, UNPROFILED_TURNS = 8;
@@ -18,7 +19,7 @@ static bool leaves_loop(const FlowBlock *block, const FlowBlock *header) {
     return block->order > header->loop_end || !block->successor_count;
 }
 
-float expected_turns(Builder *b) {
+float profiled_turns(Builder *b) {
     const Scope *scope = b->scope;
     const FlowBlock *header = scope->block;
     const ProfileCell first = counts_after(scope, header);
@@ -31,11 +32,10 @@ float expected_turns(Builder *b) {
         if (cell.fallen && leaves_loop(block->successors[1], header)) exits += cell.fallen;
         b->graph->budget.work += sizeof *block;
     }
-    const float exit_likelihood = exits / (float)(first.taken + first.fallen);
-    return 1 / (exit_likelihood > 1                       ? 1
-                : exit_likelihood < LEAST_EXIT_LIKELIHOOD ? LEAST_EXIT_LIKELIHOOD
-                                                          : exit_likelihood);
+    return MAX((float)(first.taken + first.fallen) / MAX(exits, LEAST_EXIT_LIKELIHOOD), 1);
 }
+
+float counted_turns(float profiled) { return MIN(profiled, 1 / LEAST_EXIT_LIKELIHOOD); }
 
 static Test pop_test(Builder *b, Opcode op) {
     Node *top = pop(b, TYPE_INT);

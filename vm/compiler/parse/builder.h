@@ -358,7 +358,9 @@ bool try_linker(Builder *b, Method *linker, Node **args);
 /* branches.c, switches.c, bytecodes.c, scopes.c */
 
 /* For each entry into the loop whose header is the current block. */
-float expected_turns(Builder *b);
+float profiled_turns(Builder *b);
+/* How many of those count in the frequencies of its blocks. */
+float counted_turns(float profiled);
 /* For the current instruction's boolean result. */
 float likelihood_of_true(const Builder *b);
 void parse_branch(Builder *b);

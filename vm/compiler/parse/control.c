@@ -161,13 +161,14 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     const Bits *stored = scope->block->loop_stored;
     join(b, edges);
     scope->insn_top = scope->top;
-    const float turns = expected_turns(b);
+    const float profiled = profiled_turns(b), turns = counted_turns(profiled);
     const bool is_hot_loop =
         stored && !b->block->is_cold && turns >= LEAST_HOT_TURNS &&
         (b->graph->request.is_hot || b->block->frequency * turns * b->calls >= LEAST_HOT_LOOP_RUNS);
     Block *header = landing->header = block_new(b->graph, stored ? b->block : scope->entry);
     header->is_loop_header = header->is_in_loop = true;
     header->heads_hot_loop = is_hot_loop;
+    header->turns = profiled;
     header->may_speculate = is_hot_loop && may_speculate(b);
     header->is_cold = b->block->is_cold;
     header->frequency = b->block->frequency < 1e6F ? b->block->frequency * turns : b->block->frequency;
