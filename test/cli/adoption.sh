@@ -68,9 +68,9 @@ class Helper extends Shape {
     static int twice(int n) { return 2 * n; }
 }
 END
-variant() { mkdir -p "src/$1" && echo "$2" >"src/$1/Variant.java" && "$jdk/bin/javac" -cp plugin -d "$1" "src/$1/Variant.java"; }
-"$jdk/bin/javac" -d host src/Host.java
-"$jdk/bin/javac" -d plugin src/Plugin.java
+variant() { mkdir -p "src/$1" && echo "$2" >"src/$1/Variant.java" && compile -cp plugin -d "$1" "src/$1/Variant.java"; }
+compile -d host src/Host.java
+compile -d plugin src/Plugin.java
 members='long pad; int value = 5; int get() { return -value; } static int twice(int n) { return 3 * n; }'
 variant other-helper "class Helper extends Shape { $members }"
 variant no-shape "class Helper { $members }"

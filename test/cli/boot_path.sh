@@ -13,14 +13,14 @@ public class Where {
     }
 }
 END
-"$jdk/bin/javac" -d main src/Where.java
+compile -d main src/Where.java
 cat >src/extra/Optional.java <<'END'
 package extra;
 class Absent extends Exception {}
 public class Optional { static Exception widen(Absent absent) { return absent; } }
 END
-"$jdk/bin/javac" -d extra src/extra/*.java && rm extra/extra/Absent.class
-"$jdk/bin/javac" --patch-module java.base=patch -d patched patch/java/util/Added.java
+compile -d extra src/extra/*.java && rm extra/extra/Absent.class
+compile --patch-module java.base=patch -d patched patch/java/util/Added.java
 "$jdk/bin/jar" -c -f extra.jar -C extra .
 
 check 0 out "<null null>" -Xbootclasspath/a:absent:extra -cp main Where extra.Extra

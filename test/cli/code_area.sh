@@ -38,7 +38,7 @@ public class Area {
     }
 }
 END
-"$jdk/bin/javac" Area.java
+compile Area.java
 
 run() {
     local expected=expected-${*: -1}

@@ -151,7 +151,7 @@ public class Client {
 }
 END
 sed 's/"old"/"new"/' Target.java >new/Target.java
-"$jdk/bin/javac" -g -d old Target.java Client.java && "$jdk/bin/javac" -g new/Target.java &&
+compile -g -d old Target.java Client.java && compile -g new/Target.java &&
     "$jdk/bin/jar" cf target.jar -C old Target.class || exit
 
 check 0 out ' old' -Xsnapshot:write=plain.snapshot -cp target.jar Target

@@ -21,7 +21,7 @@ run_way() {
 compare() {
     rm -rf classes
     "$jdk/bin/java" "${quick[@]}" "$generator" "$1" "$2" &&
-        "$jdk/bin/javac" "${quick[@]/#/-J}" -nowarn -d classes Program.java &&
+        compile -d classes Program.java &&
         "$jdk/bin/java" "${quick[@]}" -cp classes Program 2 >expected || exit
     # Training takes other branches and sees other classes than the run does.
     for name in "${!training[@]}"; do

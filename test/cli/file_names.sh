@@ -24,7 +24,7 @@ public class Dump {
     }
 }
 END
-"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 Dump.java
+compile Dump.java
 LC_ALL=C.UTF-8 check 0 out 'found true true, kept true' -Xmx32m -XX:+HeapDumpOnOutOfMemoryError Dump
 LC_ALL=C check 0 out 'found true true' -Xmx32m -XX:+HeapDumpOnOutOfMemoryError Dump
 finish

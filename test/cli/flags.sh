@@ -37,7 +37,7 @@ public class Ask {
     }
 }
 END
-"$jdk/bin/javac" Ask.java || exit
+compile Ask.java || exit
 unlock=(-XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions)
 
 # The table. A failure here means that tools/list-flags must be run again.

@@ -6,7 +6,7 @@ real_vm=$THAW faults=$(dirname "$THAW")/../faults
 THAW=$root/build/bin/thaw-gc-harness # What `check` runs.
 
 echo 'public class Main { public static void main(String[] args) { System.gc(); } }' >Main.java
-"$jdk/bin/javac" Main.java
+compile Main.java
 cell=(--write nogc --restore marksweep --mode mixed --stress 211 --force none -- -cp . Main)
 
 check 0 out '3 passed' --thaw "$real_vm" "${cell[@]}"
@@ -32,7 +32,7 @@ caught NO_INTERN_UPDATE 'the intern table has the old address' "${evacuation[@]}
 # The VM's C holds the strings of a stack trace while it makes the rest.
 echo 'class Traces { public static void main(String[] args) {
     for (int i = 0; i < 40; i++) new Throwable().printStackTrace(System.out); } }' >Traces.java
-"$jdk/bin/javac" Traces.java
+compile Traces.java
 traces=(--no-verify --stress 5 --force move -- -cp . Traces)
 check 0 out '3 passed' --thaw "$real_vm" "${scenario[@]}" "${traces[@]}"
 caught NO_STACK_PINS 'stdout differs' "${traces[@]}"

@@ -12,7 +12,7 @@ public class Main {
     }
 }
 END
-"$jdk/bin/javac" Main.java
+compile Main.java
 app=(-Xmx32m Main 1)
 lacks() { ! grep -q "$@"; }
 files() { echo "$1"*; }

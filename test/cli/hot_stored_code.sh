@@ -20,7 +20,7 @@ public class Spin {
     }
 }
 END
-"$jdk/bin/javac" Spin.java
+compile Spin.java
 check 0 out "spun 0" -Xsnapshot:write=spin.snap Spin 1
 
 "$THAW" -Xsnapshot:restore=spin.snap -XX:+DumpPerfMapAtExit Spin 1000000000000000 &

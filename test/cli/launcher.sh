@@ -43,7 +43,7 @@ public class Show {
 }
 END
 echo 'module demo { exports app; }' >src/module-info.java
-"$jdk/bin/javac" -d demo src/module-info.java src/app/Show.java || exit
+compile -d demo src/module-info.java src/app/Show.java || exit
 "$jdk/bin/jar" --create --file lib/show.jar --main-class app.Show -C demo . || exit
 cp lib/show.jar lib/other.JAR
 touch lib/notes.txt

@@ -12,7 +12,7 @@ public class Linked {
     }
 }
 END
-"$jdk/bin/javac" Linked.java || exit
+compile Linked.java || exit
 
 # Compressing all of java.base would take many seconds.
 link() {

@@ -89,7 +89,7 @@ public final class Loops extends WeakReference<Object> {
     }
 }
 JAVA
-"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 Loops.java || exit
+compile Loops.java || exit
 
 all="true true true true true true true true"
 check 0 out "$all" -Xsnapshot:write=loops.snap -Xsnapshot:profile Loops train

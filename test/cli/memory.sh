@@ -32,7 +32,7 @@ jlong Java_Crossing_exchange(JNIEnv *env, jclass cls, jlong block, jstring text)
     return (jlong)copy;
 }
 END
-"$jdk/bin/javac" -XDignore.symbol.file Crossing.java
+compile -XDignore.symbol.file Crossing.java
 cc -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" -o libcrossing.so crossing.c
 check 0 out "it holds c" Crossing
 THAW=env check 0 out "it holds c" LD_PRELOAD=libjemalloc.so.2 "$THAW" Crossing
@@ -82,7 +82,7 @@ public class Filling extends ClassLoader {
 }
 END
 { echo 'class Wide {' && seq -f 'void method%g() {}' 2000 && echo '}'; } >Wide.java
-"$jdk/bin/javac" Filling.java Wide.java
+compile Filling.java Wide.java
 
 # The reserved heap is twenty times the limit.
 limited() { THAW=prlimit check "${@:1:3}" --data=$((200 << 20)) "$THAW" -Xmx4g "${@:4}"; }

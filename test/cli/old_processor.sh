@@ -4,7 +4,7 @@
 tests=$(realpath "$(dirname "$0")/../java/intrinsics")
 source "$(dirname "$0")/../runner/cli.sh"
 
-"$jdk/bin/javac" -d . "$tests"/{ArrayLoops,Codes,LargeProducts}.java
+compile -d . "$tests"/{ArrayLoops,Codes,LargeProducts}.java
 for name in ArrayLoops Codes LargeProducts; do
     # Stored code itself uses BMI2 where it can.
     GLIBC_TUNABLES=glibc.cpu.hwcaps=-BMI2 check 0 out " " -Xsnapshot:write=$name.snapshot $name

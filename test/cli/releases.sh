@@ -33,7 +33,7 @@ class Finalized {
 }
 class Exit { public static void main(String[] args) { System.exit(3); } }
 END
-"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -nowarn -d . Mains.java 2>/dev/null || exit
+compile -d . Mains.java 2>/dev/null || exit
 for class in Instance Bare Both Inherited Defaulted Throwing Unmakeable; do
     same $class a b
     same --enable-preview $class a b

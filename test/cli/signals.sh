@@ -128,7 +128,7 @@ void Java_Sharing_freeTwice(void) {
 
 void Java_Sharing_send(JNIEnv *env, jclass cls, jint number) { kill(getpid(), number); }
 END
-"$jdk/bin/javac" -XDignore.symbol.file Sharing.java
+compile -XDignore.symbol.file Sharing.java
 cc -D_GNU_SOURCE -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" -o libsharing.so sharing.c
 
 # with 'VARIABLE=VALUE...' STATUS STREAM PATTERN ARGUMENTS...: the variables are the VM's alone.

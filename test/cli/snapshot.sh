@@ -29,7 +29,7 @@ public class Main {
     }
 }
 END
-    "$jdk/bin/javac" -d "$2" "src/$1/app/Main.java" "src/$1/lib/Greeter.java"
+    compile -d "$2" "src/$1/app/Main.java" "src/$1/lib/Greeter.java"
 }
 write_app 1 one
 write_app 2 two

@@ -30,8 +30,8 @@ public class Main extends ClassLoader {
 END
 word() { echo "class Word { String id = \"0000000000000000\"; static String get() { return \"$1\"; } }" >Word.java; }
 many_classes Many 25 && many_classes More 100
-word two && "$jdk/bin/javac" -d two Word.java
-word one && "$jdk/bin/javac" -d classes Main.java Many.java More.java Word.java
+word two && compile -d two Word.java
+word one && compile -d classes Main.java Many.java More.java Word.java
 
 run=(-Xsnapshot -verbose:snapshot -cp classes Main)
 settle() { "$snapshot_tool" cache >listing; }
@@ -130,7 +130,7 @@ check_tool 0 out "" verify "$file"
 # Each program has its own file, and the least recently used one goes first.
 for folder in other third; do
     cp -r classes $folder && sed "s/extends ClassLoader {/& int $folder;/" Main.java >$folder/Main.java
-    "$jdk/bin/javac" -cp $folder -d $folder $folder/Main.java
+    compile -cp $folder -d $folder $folder/Main.java
 done
 check 0 out two -Xsnapshot -cp other Main
 expect "another main class is another program" count_is 2

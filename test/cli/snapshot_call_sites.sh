@@ -36,7 +36,7 @@ public class Sites {
 
 class Extra {}
 END
-"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -d classes Sites.java || exit
+compile -d classes Sites.java || exit
 mkdir optional && mv classes/Extra.class optional
 path=(-cp classes:optional)
 

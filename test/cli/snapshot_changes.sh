@@ -50,7 +50,7 @@ for name in sealed/Stored sealed/Neighbour sealed/Outsider signed/Stored signed/
 done
 source_file 2/base/Base.java <<<'package base; public class Base { long more; public int last; public void fill() { more = -1; last = 2; } }'
 source_file 2/lib/Lib.java <<<'package lib; public class Lib { public static String name() { return "versioned"; } }'
-for version in 1 2; do "$jdk/bin/javac" --release 11 -d $version src/$version/*/*.java; done
+for version in 1 2; do compile --release 11 -d $version src/$version/*/*.java; done
 
 echo 'Sealed: true' >manifest
 pack app.jar -C 1 app

@@ -102,7 +102,7 @@ __attribute__((constructor)) static void start(void) {
     prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){sizeof steps / sizeof *steps, steps});
 }
 END
-"$jdk/bin/javac" Host.java
+compile Host.java
 cc -D_GNU_SOURCE -shared -fPIC -o libhost.so host.c
 cc -shared -fPIC -o librefusing.so refusing.c
 

@@ -12,7 +12,7 @@ public class Runner {
     }
 }
 END
-"$jdk/bin/javac" ./*.java
+compile ./*.java
 "$jdk/bin/jar" -c -f core.jar Runner.class Core*.class Extra*.class
 "$jdk/bin/jar" -c -f foreign.jar Runner.class Foreign*.class
 for module in a b c d e; do mkdir $module && cp Few*.class Some*.class Lots*.class $module; done
@@ -42,7 +42,7 @@ expect "other libraries have a snapshot of their own" count_is 2
 # The more snapshots there are of the same libraries, the more a program must miss to get another.
 fork "] using $first*] writing" c:core.jar Core Some
 expect "the second to miss much gets its own" count_is 3
-rm d/Some*.class e/Some*.class && many_classes Some 100 && "$jdk/bin/javac" -g:none -d d Some.java && cp d/Some*.class e
+rm d/Some*.class e/Some*.class && many_classes Some 100 && compile -g:none -d d Some.java && cp d/Some*.class e
 fork "too few for yet another snapshot" d:core.jar Core Some
 fork "] writing" d:core.jar Core Lots
 expect "one that misses twice as much gets its own too" count_is 4

@@ -25,7 +25,7 @@ public class Dice {
     }
 }
 END
-"$jdk/bin/javac" -d classes Dice.java
+compile -d classes Dice.java
 "$jdk/bin/jar" -c -f dice.jar -C classes .
 turn=1
 for folder in a quite/another/folder; do
@@ -36,7 +36,7 @@ expect "the two files are the same" cmp a/dice.snap "$folder/dice.snap"
 
 # So does a file that is kept as a cache, also when it replaces one that is partly stale.
 mkdir other && echo 'class Dice { public static void main(String[] args) { System.out.println("other"); } }' >other/Dice.java
-"$jdk/bin/javac" other/Dice.java
+compile other/Dice.java
 check 0 out "other" -Xsnapshot=stale.snap -cp other Dice
 for file in fresh.snap stale.snap; do
     check 0 out "rolled 3" -Xsnapshot=$file -Xsnapshot:reproducible -cp dice.jar Dice $((turn++))

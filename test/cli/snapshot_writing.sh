@@ -74,7 +74,7 @@ public class Plugin implements java.util.function.Supplier<String> {
     public String toString() { return new java.util.ArrayDeque<>().toString(); }
 }
 END
-"$jdk/bin/javac" -d app Server.java Plugin.java
+compile -d app Server.java Plugin.java
 mkdir plugin store && mv app/Plugin.class plugin
 app=(-cp app Server)
 exec </dev/null

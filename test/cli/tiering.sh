@@ -83,7 +83,7 @@ public class Tiers {
     }
 }
 END
-"$jdk/bin/javac" Tiers.java
+compile Tiers.java
 rm 'Tiers$Gone.class'
 
 # run UNIT ARGUMENTS...: leaves what the log says of the units whose names start with Tiers.UNIT in "log".

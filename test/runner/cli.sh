@@ -37,6 +37,11 @@ check_unprivileged() {
     THAW=setpriv check "${@:1:3}" --bounding-set=-dac_override --inh-caps=-dac_override "$THAW" "${@:4}"
 }
 
+# The JDK's javac, set up for a short run. test/run makes the archive of its classes.
+compile() {
+    "$jdk/bin/javac" -J-XX:{TieredStopAtLevel=1,+UseSerialGC} ${JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JAVAC_ARCHIVE"} -nowarn "$@"
+}
+
 has_security_manager() { [ "$release" != 25 ]; }
 is_debug_build() { [[ $THAW == */debug/bin/thaw ]]; }
 

@@ -2,7 +2,6 @@
 source "$(dirname "${BASH_SOURCE[0]}")/cli.sh"
 
 source_file() { mkdir -p "src/$(dirname "$1")" && cat >"src/$1"; }
-compile() { "$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -nowarn "$@"; }
 pack() { "$jdk/bin/jar" -J-Xshare:auto -J-XX:TieredStopAtLevel=1 -c -f "$@"; }
 
 # same EXTENT "STORED CLASSES" "LOADED CLASSES" ARGUMENTS...: with a copy of a.snap the output is HotSpot's, and the VM
