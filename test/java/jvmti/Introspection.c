@@ -41,7 +41,7 @@ static void describe_code(jmethodID method) {
                    v->start_location, v->length);
 }
 
-static void describe_members(jclass cls) {
+static void describe_members(JNIEnv *jni, jclass cls) {
     jint count, modifiers;
     jfieldID *fields;
     jmethodID *methods;
@@ -56,6 +56,12 @@ static void describe_members(jclass cls) {
         MUST(GetFieldDeclaringClass, cls, fields[i], &owner);
         printf("  %s.%s %s %s %x %d\n", signature_of(owner), name, type, or_none(generic), modifiers & 0xff,
                is_synthetic);
+        /* A constant has its value though nothing has initialized the class. */
+        if (!strcmp(name, "SIDES")) printf("    is %d\n", JNI(GetStaticIntField, cls, fields[i]));
+        if (!strcmp(name, "NAME")) {
+            const jstring text = JNI(GetStaticObjectField, cls, fields[i]);
+            printf("    is %s\n", text ? JNI(GetStringUTFChars, text, NULL) : "null");
+        }
     }
     if (!succeeds("methods", TI(GetClassMethods, cls, &count, &methods))) count = 0;
     for (int i = 0; i < count; i++) {
@@ -92,7 +98,7 @@ JNIEXPORT void Java_Introspection_describe(JNIEnv *jni, jclass unused, jclass cl
         printf("  %d constants in %d bytes, checksum %x\n", count, size, checksum(pool, size));
     if (succeeds("interfaces", TI(GetImplementedInterfaces, cls, &count, &interfaces)))
         for (int i = 0; i < count; i++) printf("  implements %s\n", signature_of(interfaces[i]));
-    describe_members(cls);
+    describe_members(jni, cls);
 }
 
 JNIEXPORT jstring Java_Introspection_signature(JNIEnv *jni, jclass unused, jclass cls) {

@@ -17,6 +17,7 @@ public class Introspection {
 
     interface Shape<T> extends Comparable<T> {
         int SIDES = 3;
+        String NAME = "shape";
         double area();
     }
 

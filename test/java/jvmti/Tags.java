@@ -21,7 +21,8 @@ public class Tags {
         Object[] items = new Object[3];
         double weight = 1.5;
     }
-    static class Leaf implements Named { boolean flag = true; Object self = this; }
+    interface Counted { int COUNT = 6; }
+    static class Leaf implements Named, Counted { boolean flag = true; Object self = this; }
 
     static Object sink;
 
@@ -38,7 +39,7 @@ public class Tags {
     static Node graph() {
         Node node = new Node();
         Object[] all = {node, node.items, node.next = new Leaf(), node.items[0] = new String("t\u00e9xt\u20ac"),
-            node.items[2] = new long[] {7, 8}, Node.shared = new Base(), Node.class, Base.class, Leaf.class};
+            node.items[2] = new long[] {7, 8}, Node.shared = new Base(), Node.class, Base.class, Leaf.class, Counted.class};
         for (int i = 0; i < all.length; i++) tag(all[i], i + 1);
         return node;
     }

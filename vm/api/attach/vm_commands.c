@@ -82,12 +82,10 @@ COMMAND(start_debugging) {
     const char *transport = NULL, *address = NULL, *failure = "Could not find jdwp agent.";
     jboolean is_first = false;
     if (start) {
-        jni_push_frame(t);
-        JNIEnv *jni = jni_env(t);
         thread_push_registers();
-        thread_block(t);
-        failure = start(jni, handle_of(t->object), &transport, &address, &is_first);
-        thread_unblock(t);
+        const RootScope scope = jni_call_out(t);
+        failure = start(jni_env(t), handle_of(t->object), &transport, &address, &is_first);
+        jni_come_back(t, scope);
     }
     if (failure)
         fprintf(call->out, "Debugging not started: %s\n", failure);

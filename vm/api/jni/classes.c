@@ -132,13 +132,12 @@ jmethodID jni_GetStaticMethodID(JNIEnv *env, jclass cls, const char *name, const
     return find_method(env, cls, name, signature, ACC_STATIC);
 }
 
-/* Initializing a class leaves most of its interfaces alone, but their constants can be read through it. */
-static bool prepare_constant(Thread *t, const Field *field) {
+bool jni_prepare_constant(Thread *t, const Field *field) {
     Class *owner = GET(field->owner);
     if (!(field->access & ACC_STATIC) || !field->constant_value || class_status(owner) > CLASS_LINKED) return true;
     Value value;
     if (!resolve_constant(t, owner, field->constant_value, &value)) return false;
-    value_store(field_static_address(field), field->type, value);
+    if (class_status(owner) <= CLASS_LINKED) value_store(field_static_address(field), field->type, value);
     return true;
 }
 
@@ -151,7 +150,7 @@ static jfieldID find_field(JNIEnv *env, jclass handle, const char *name, const c
     for (const Class *from = cls; from && symbol && descriptor; from = GET(from->super)) {
         Field *field = class_find_field(from, symbol, descriptor);
         if (field && (field->access & ACC_STATIC) == is_static)
-            return prepare_constant(t, field) ? (jfieldID)field : NULL;
+            return jni_prepare_constant(t, field) ? (jfieldID)field : NULL;
     }
     if (is_static)
         throw_new(t, EXC_NO_SUCH_FIELD, "%s", name);
@@ -217,7 +216,7 @@ jint jni_RegisterNatives(JNIEnv *env, jclass cls, const JNINativeMethod *entries
 jint jni_UnregisterNatives(JNIEnv *env, jclass handle) {
     JNI_ENTER(env);
     const Class *cls = handle_class(handle);
-    for (int i = 0; i < cls->method_count; i++)
-        if (GET(cls->methods)[i].kind == METHOD_NATIVE) binding_register(t, &GET(cls->methods)[i], NULL);
+    for (uint32_t i = 0; i < class_method_count(cls); i++)
+        if (class_method_at(cls, i)->kind == METHOD_NATIVE) binding_register(t, class_method_at(cls, i), NULL);
     return JNI_OK;
 }

@@ -22,6 +22,9 @@ static inline Thread *jni_thread(JNIEnv *env) { return (Thread *)((char *)env - 
 bool jni_version_is_supported(jint version);
 /* Like string_new, but takes text that is not modified UTF-8 as HotSpot does. */
 Ref jni_string_from_utf8(Thread *t, const char *text);
+/* The VM stores a ConstantValue when it initializes the class, but C can read the field before that, as on HotSpot.
+ * This stores it early. Only for a String may it collect garbage, or give false with an exception pending. */
+bool jni_prepare_constant(Thread *t, const Field *field);
 
 /* For a parameter that the JNI specification has and this VM does not need. */
 #define JNI_UNUSED __attribute__((unused))
@@ -79,5 +82,8 @@ static inline void jni_visit_end_if_begun(const JniVisit *visit) {
 jobject jni_new_local(JniVisit *visit, Ref ref);
 /* A local handle in the place of one that was deleted, or NULL if there is none. */
 jobject jni_fill_hole(const JniVisit *visit, Ref ref);
-/* Starts a local frame for C code that the VM calls, and that is no native method. It ends with the current scope. */
-void jni_push_frame(Thread *t);
+
+/* These enclose a call of C code that is no native method: it gets a local frame, and `t` is blocked. The function that
+ * makes the call must have used thread_push_registers. An exception that the code leaves stays pending. */
+RootScope jni_call_out(Thread *t);
+void jni_come_back(Thread *t, RootScope scope);

@@ -50,11 +50,24 @@ jobject jni_new_local(JniVisit *visit, Ref ref) {
     return handle_at(visit->scope++, root_local(visit->thread, ref));
 }
 
-void jni_push_frame(Thread *t) {
+static void push_frame(Thread *t) {
     const RootScope scope = scope_open(t);
     newest_hole(&(JniVisit){.thread = t, .scope = scope}); /* Or a loop that pushes and pops would pile up entries. */
     VEC_PUSH(&t->jni_holes, (JniHole){(uint32_t)scope, (uint32_t)scope + 1});
     root_local(t, 0);
+}
+
+RootScope jni_call_out(Thread *t) {
+    const RootScope scope = scope_open(t);
+    push_frame(t);
+    thread_block(t);
+    return scope;
+}
+
+void jni_come_back(Thread *t, RootScope scope) {
+    thread_unblock(t);
+    float_mode_enter_java();
+    scope_close(t, scope);
 }
 
 jint jni_EnsureLocalCapacity(JNI_UNUSED JNIEnv *env, jint capacity) {
@@ -65,7 +78,7 @@ jint jni_PushLocalFrame(JNIEnv *env, jint capacity) {
     if (jni_EnsureLocalCapacity(env, capacity) != JNI_OK) return JNI_ERR;
     JNI_ENTER(env);
     scope_close(t, visit.scope++);
-    jni_push_frame(t);
+    push_frame(t);
     return JNI_OK;
 }
 

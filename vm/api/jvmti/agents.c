@@ -87,14 +87,11 @@ static jint call_entry(EntryPoint *entry, const Agent *agent) {
 }
 
 static jint call_entry_blocked(Thread *t, EntryPoint *entry, const Agent *agent) {
-    const RootScope scope = scope_open(t);
-    jni_push_frame(t);
     thread_push_registers();
-    thread_block(t);
+    const RootScope scope = jni_call_out(t);
     const jint status = call_entry(entry, agent);
-    thread_unblock(t);
+    jni_come_back(t, scope);
     t->exception = 0;
-    scope_close(t, scope);
     return status;
 }
 

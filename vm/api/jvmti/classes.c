@@ -106,8 +106,10 @@ JVMTI_FUNCTION(52, GetClassMethods, jclass handle, jint *count, jmethodID **meth
 
 JVMTI_FUNCTION(53, GetClassFields, jclass handle, jint *count, jfieldID **fields) {
     CLASS_OF(handle);
+    root_local(t, class_mirror(cls));
     JVMTI_NOT_NULL(count && fields);
     JVMTI_REQUIRE(is_prepared(cls), CLASS_NOT_PREPARED);
+    FOR_EACH_SHOWN_FIELD(field, cls) JVMTI_REQUIRE(jni_prepare_constant(t, field), OUT_OF_MEMORY);
     *count = 0;
     *fields = jvmti_allocate(cls->field_count * sizeof(jfieldID));
     FOR_EACH_SHOWN_FIELD(field, cls)(*fields)[(*count)++] = (jfieldID)field;

@@ -156,10 +156,8 @@ void delivery_end(Delivery *delivery) {
     Thread *t = delivery->thread;
     if (!t || !delivery->is_calling) return;
     delivery->is_calling = false;
-    thread_unblock(t);
-    float_mode_enter_java();
+    jni_come_back(t, delivery->scope);
     t->exception = delivery->pending;
-    scope_close(t, delivery->scope);
 }
 
 bool delivery_next(Delivery *delivery) {
@@ -179,9 +177,8 @@ bool delivery_next(Delivery *delivery) {
     delivery->handle = has_jni ? handle_of(java_thread_of(t).object) : NULL;
     delivery->scope = scope_open(t);
     delivery->pending = t->exception ? exception_take(t) : 0;
-    jni_push_frame(t);
     delivery->is_calling = true;
-    thread_block(t);
+    jni_call_out(t);
     return true;
 }
 

@@ -103,6 +103,7 @@ static void report_field(Walk *walk, Ref holder, const Field *field, jint index)
     if (!callback) return;
     Shown shown = show(walk, holder);
     jvalue value = {0};
+    jni_prepare_constant(NULL, field);
     memcpy(&value, address, type_size(field->type));
     if (passes_filters(walk, &shown))
         heed(walk, &shown,

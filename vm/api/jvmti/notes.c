@@ -148,7 +148,8 @@ bool notes_force_outcome(Thread *t, const InterpretedFrame *frame, Value *result
     }
     const size_t count = frame->method->arg_slots;
     DebuggedThread *own = debugged(java_thread_of(t), true);
-    for (size_t i = 0; i < count; i++) VEC_PUSH(&own->popped_arguments, frame->locals[i]);
+    for (const Slot *slot = frame->locals; slot < frame->locals + count; slot++)
+        VEC_PUSH(&own->popped_arguments, (PoppedArgument){*slot, *slot & SLOT_REF ? root_global((Ref)*slot) : NULL});
     t->exception = t->object;
     return true;
 }
@@ -159,7 +160,11 @@ bool notes_repeat_call(Thread *t) {
     InterpretedFrame *caller = (InterpretedFrame *)t->top_frame;
     ASSERT(caller->header.kind == FRAME_INTERPRETED && op_is_invoke(*caller->pc),
            "a popped frame had no direct caller");
-    for (size_t i = 0; i < own->popped_arguments.count; i++) *caller->top++ = own->popped_arguments.items[i];
+    for (size_t i = 0; i < own->popped_arguments.count; i++) {
+        const PoppedArgument argument = own->popped_arguments.items[i];
+        *caller->top++ = argument.slot;
+        if (argument.root) root_release(argument.root);
+    }
     own->popped_arguments.count = 0;
     t->exception = 0;
     return true;

@@ -25,9 +25,15 @@ typedef struct {
     Ref *root; /* Keeps that value, if it is an object. */
 } FrameNote;
 
+/* On its way from a popped frame to the caller, whose deoptimization may collect garbage. */
+typedef struct {
+    Slot slot;
+    Ref *root; /* NULL unless it is a reference. */
+} PoppedArgument;
+
 typedef struct DebuggedThread {
     VEC(FrameNote) notes;
-    VEC(Slot) popped_arguments; /* On their way from a popped frame to its caller. */
+    VEC(PoppedArgument) popped_arguments;
     Ref *reported;              /* A weak root: the exception under way, once agents have been told of it. */
 } DebuggedThread;
 /* NULL if it has none and `makes` is false, or if it has ended. */

@@ -265,12 +265,10 @@ static void run_task(Thread *t) {
     const AgentTask task = take_task(t->object);
     t->is_agent = true;
     thread_publish_name(THREAD_FIELD(Ref, t->object, "name"));
-    jni_push_frame(t);
-    JNIEnv *jni = jni_env(t);
     thread_push_registers();
-    thread_block(t);
-    task.function(task.env, jni, (void *)task.argument);
-    thread_unblock(t);
+    const RootScope scope = jni_call_out(t);
+    task.function(task.env, jni_env(t), (void *)task.argument);
+    jni_come_back(t, scope);
 }
 
 JVMTI_FUNCTION(12, RunAgentThread, jthread thread, jvmtiStartFunction function, const void *argument, jint priority) {
