@@ -4,8 +4,8 @@
 FUZZ_SECONDS ?= 600
 FUZZ := build/fuzz
 FUZZ_NAMES := $(patsubst test/fuzz/%_fuzz.c,%,$(wildcard test/fuzz/*_fuzz.c))
-FUZZ_SOURCES := $(wildcard base/*.c vm/classfile/*.c vm/classfile/verifier/*.c) vm/options/release.c \
-	$(addprefix snapshot/file/,file.c identity.c checksum.c checksum_avx2.c) test/fuzz/fuzz.c test/unit/image_classes.c
+FUZZ_SOURCES := $(wildcard base/*.c vm/classfile/*.c vm/classfile/verifier/*.c snapshot/file/*.c) \
+	vm/options/release.c test/fuzz/fuzz.c test/unit/image_classes.c
 FUZZ_OBJECTS := $(FUZZ_SOURCES:%=$(FUZZ)/obj/%.o)
 
 $(FUZZ)/obj/%.o: % | fuzz-packages
