@@ -3,9 +3,8 @@
 #include "base/text.h"
 #include "files.h"
 #include "tools/common/process.h"
-#include "vm/options/release.h"
 
-enum { DEEPEST_NESTING = 2, PIECE_SIZE = 64 * 1024, MAJOR_VERSION_PLACE = 6, MAJOR_VERSION_OF_RELEASE_0 = 44 };
+enum { DEEPEST_NESTING = 2, PIECE_SIZE = 64 * 1024 };
 
 static void check(struct archive *archive, bool is_written) {
     if (!is_written)
@@ -52,22 +51,6 @@ void archive_finish(struct archive *archive) {
     archive_write_free(archive);
 }
 
-typedef struct {
-    struct archive *jar;
-    size_t count;
-} Gathering;
-
-static bool is_class(const char *name) {
-    return text_ends_with(name, ".class") && !text_ends_with(name, "module-info.class");
-}
-
-/* Otherwise the VM would not load it, and jdeps might stop at it. */
-static bool is_loadable(Bytes file) {
-    return file.length >= MAJOR_VERSION_PLACE + sizeof(uint16_t) && read_be32(file.data) == 0xCAFEBABE &&
-           read_be16(file.data + MAJOR_VERSION_PLACE) <=
-               MAJOR_VERSION_OF_RELEASE_0 + strtol(vm_release->name, NULL, 10);
-}
-
 /* A name that the locale cannot spell gives a warning, and an entry without a name. */
 static struct archive_entry *next_entry(struct archive *jar) {
     struct archive_entry *entry;
@@ -84,41 +67,29 @@ static void read_entry(struct archive *jar, ByteVec *content) {
 }
 
 /* What is neither a class nor a jar gives nothing. */
-static void gather(Gathering *gathering, const char *name, Bytes file, int depth) {
-    if (is_class(name)) {
-        char number[32];
-        snprintf(number, sizeof number, "%zu.class", gathering->count++);
-        if (is_loadable(file)) archive_add(gathering->jar, number, S_IFREG | 0644, file);
-        return;
-    }
+static void visit_classes_in(const char *name, Bytes file, int depth, const ClassVisitor *visitor) {
+    process_stop_if_interrupted();
+    if (text_ends_with(name, ".class")) return visitor->visit(file, visitor->context);
     struct archive *const jar = archive_read_new();
     archive_read_support_format_zip_seekable(jar);
     ByteVec content = {0};
     const bool is_open = depth <= DEEPEST_NESTING && !archive_read_open_memory(jar, file.data, file.length);
     for (struct archive_entry *entry; is_open && (entry = next_entry(jar));) {
         const char *const inner = archive_entry_pathname(entry) ?: ".class";
-        if (!is_class(inner) && !text_ends_with(inner, ".jar")) continue;
+        if (!text_ends_with(inner, ".class") && !text_ends_with(inner, ".jar")) continue;
         read_entry(jar, &content);
-        gather(gathering, inner, (Bytes){content.items, content.count}, depth + 1);
+        visit_classes_in(inner, (Bytes){content.items, content.count}, depth + 1, visitor);
     }
     free(content.items);
     archive_read_free(jar);
 }
 
-static bool gather_file(const FTSENT *file, const char *name, void *gathering) {
+static bool visit_file(const FTSENT *file, const char *name, void *visitor) {
     if (file->fts_info != FTS_F) return true;
     const Bytes content = map(file->fts_path);
-    gather(gathering, name, content, 0);
+    visit_classes_in(name, content, 0, visitor);
     mapped_file_close(content);
     return true;
 }
 
-static int set_stored_zip(struct archive *archive) {
-    return archive_write_set_format_zip(archive) ?: archive_write_zip_set_compression_store(archive);
-}
-
-void archive_gather_classes(const char *folder, const char *jar) {
-    Gathering gathering = {.jar = archive_create(jar, set_stored_zip)};
-    tree_walk(folder, false, gather_file, &gathering);
-    archive_finish(gathering.jar);
-}
+void archive_visit_classes(const char *folder, ClassVisitor visitor) { tree_walk(folder, false, visit_file, &visitor); }

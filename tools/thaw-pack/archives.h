@@ -11,6 +11,9 @@ void archive_add(struct archive *archive, const char *name, mode_t mode, Bytes c
 void archive_add_file(struct archive *archive, const char *name, mode_t mode, const char *path);
 void archive_finish(struct archive *archive);
 
-/* Writes one jar with all the class files below `folder`: loose ones, and those in jars and in jars within them. jdeps
- * looks into no nested jar, and stops at a module whose dependences are not all there. */
-void archive_gather_classes(const char *folder, const char *jar);
+typedef struct {
+    void (*visit)(Bytes class_file, void *context);
+    void *context;
+} ClassVisitor;
+/* Visits all the class files below `folder`: loose ones, and those in jars and in jars within them. */
+void archive_visit_classes(const char *folder, ClassVisitor visitor);
