@@ -2,7 +2,7 @@ import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.*;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.*;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
@@ -13,6 +13,10 @@ import shapes.Shapes;
 public class Compare {
     static final String HOTSPOT = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     static final int ROUNDS = 20, ROUND_MILLIS = 50, ATTEMPTS = 3;
+
+    /** Or HotSpot would spend its first seconds on page faults in a growing heap, at a speed that looks level. */
+    static final String[] FORK_OPTIONS = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch",
+        "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"};
 
     record Row(String name, double speed) {}
 
@@ -28,9 +32,9 @@ public class Compare {
             long expected = (long) shape.invoke(shape.getDeclaringClass().getConstructor().newInstance());
             try {
                 Rounds theirs = warmRun(HOTSPOT, benchmark, expected, millis), ours = warmRun(thaw, benchmark, expected, millis);
-                double theirTime = theirs.median(ROUNDS / 2, ROUNDS), ourTime = ours.median(ROUNDS / 2, ROUNDS);
+                double theirTime = warmTime(theirs), ourTime = warmTime(ours);
                 rows.add(new Row(name, theirTime / ourTime));
-                System.out.printf("%-36s %12.0f %12.0f %7.2fx%s%s%n", name, ourTime, theirTime, theirTime / ourTime,
+                System.out.printf("%-36s %12.0f %12.0f %7.3fx%s%s%n", name, ourTime, theirTime, theirTime / ourTime,
                         ours.hasLevelledOff() ? "" : "  Thaw not level", theirs.hasLevelledOff() ? "" : "  HotSpot not level");
             } catch (RunnerException e) {
                 System.out.printf("%-36s %s%n", name, e.getMessage());
@@ -41,15 +45,10 @@ public class Compare {
     }
 
     static List<String> benchmarks(List<String> patterns) {
-        try {
-            var silent = OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT);
-            var found = BenchmarkList.defaultList().find(silent, patterns.isEmpty() ? List.of(".") : patterns, List.of());
-            if (found.isEmpty()) fail("no shape's name matches " + String.join(" or ", patterns), 2);
-            return found.stream().map(BenchmarkListEntry::getUsername).toList();
-        } catch (PatternSyntaxException e) {
-            fail("not a regular expression: " + e.getMessage(), 2);
-            return List.of();
-        }
+        var silent = OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT);
+        var found = BenchmarkList.defaultList().find(silent, patterns.isEmpty() ? List.of(".") : patterns, List.of());
+        if (found.isEmpty()) fail("no shape's name matches " + String.join(" or ", patterns), 2);
+        return found.stream().map(BenchmarkListEntry::getUsername).toList();
     }
 
     /** Starts again with rounds twice as long while the VM has not levelled off. */
@@ -63,7 +62,7 @@ public class Compare {
     /** JMH is told of no warm-up, as the times themselves show where that ends. */
     static Rounds run(String vm, String benchmark, long expected, int millis) throws RunnerException {
         Options options = new OptionsBuilder().include("^\\Q" + benchmark + "\\E$").jvm(vm).forks(1)
-                .jvmArgs("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow", "-Dexpected=" + expected)
+                .jvmArgs(FORK_OPTIONS).jvmArgsAppend("-Dexpected=" + expected)
                 .mode(Mode.AverageTime).timeUnit(TimeUnit.NANOSECONDS).warmupIterations(0).measurementIterations(ROUNDS)
                 .measurementTime(TimeValue.milliseconds(millis)).shouldFailOnError(true).verbosity(VerboseMode.SILENT).build();
         try {
@@ -75,11 +74,17 @@ public class Compare {
         }
     }
 
+    /** The median of the best quarter of a run that lies in its second half. Other work on the machine only adds time. */
+    static double warmTime(Rounds rounds) {
+        return IntStream.rangeClosed(ROUNDS / 2, ROUNDS - ROUNDS / 4).mapToDouble(first -> rounds.median(first, first + ROUNDS / 4))
+                .min().orElseThrow();
+    }
+
     static void summarize(List<Row> rows) {
         double mean = Math.exp(rows.stream().mapToDouble(row -> Math.log(row.speed)).average().orElseThrow());
         Row worst = Collections.min(rows, Comparator.comparingDouble(Row::speed));
-        System.out.printf("%-62s %7.2fx%n", "geometric mean of " + rows.size(), mean);
-        System.out.printf("%-62s %7.2fx%n", "worst: " + worst.name, worst.speed);
+        System.out.printf("%-62s %7.3fx%n", "geometric mean of " + rows.size(), mean);
+        System.out.printf("%-62s %7.3fx%n", "worst: " + worst.name, worst.speed);
     }
 
     static void fail(String message, int status) {

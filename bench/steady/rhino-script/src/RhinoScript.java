@@ -2,7 +2,7 @@ import org.mozilla.javascript.*;
 
 /** Runs JavaScript with objects, closures, arrays and JSON, both in Rhino's interpreter and compiled to bytecode. */
 public class RhinoScript {
-    static final int ROUNDS = 6 * Integer.getInteger("length", 1);
+    static final int ROUNDS = 18 * Integer.getInteger("length", 1);
     static final String SCRIPT = """
             function Town(id, seed) { this.id = id; this.x = seed % 997; this.y = seed % 613; this.roads = []; }
             Town.prototype.distanceTo = function (other) {
@@ -27,15 +27,20 @@ public class RhinoScript {
             }
             """;
 
+    static Function compile(Context context, int optimization) {
+        context.setOptimizationLevel(optimization);
+        Scriptable scope = context.initStandardObjects();
+        context.evaluateString(scope, SCRIPT, "plan.js", 1, null);
+        return (Function) scope.get("plan", scope);
+    }
+
+    static String call(Context context, Function plan, int seed) {
+        return Context.toString(plan.call(context, plan.getParentScope(), plan.getParentScope(), new Object[] {seed}));
+    }
+
     public static void main(String[] args) {
-        for (int optimization : new int[] {-1, 9}) {
-            Context context = Context.enter();
-            context.setOptimizationLevel(optimization);
-            Scriptable scope = context.initStandardObjects();
-            context.evaluateString(scope, SCRIPT, "plan.js", 1, null);
-            Function plan = (Function) scope.get("plan", scope);
-            for (int seed = 1; seed <= 3 * ROUNDS; seed++) System.out.println(Context.toString(plan.call(context, scope, scope, new Object[] {seed})));
-            Context.exit();
-        }
+        Context context = Context.enter();
+        Function interpreted = compile(context, -1), compiled = compile(context, 9);
+        for (int seed = 1; seed <= ROUNDS; seed++) System.out.println(call(context, interpreted, seed) + " " + call(context, compiled, seed));
     }
 }

@@ -14,14 +14,16 @@ public class XzCompress {
             StringBuilder text = new StringBuilder();
             while (text.length() < SIZE) text.append(words[random.nextInt(1 + random.nextInt(words.length))]).append(random.nextInt(9) == 0 ? ".\n" : " ");
             byte[] plain = text.toString().getBytes("US-ASCII");
+            StringJoiner line = new StringJoiner(", ");
             for (int preset : new int[] {1, 5}) {
                 ByteArrayOutputStream packed = new ByteArrayOutputStream();
                 try (OutputStream out = new XZOutputStream(packed, new LZMA2Options(preset))) {
                     out.write(plain);
                 }
                 byte[] expanded = new XZInputStream(new ByteArrayInputStream(packed.toByteArray())).readAllBytes();
-                System.out.println(packed.size() + " " + Arrays.hashCode(packed.toByteArray()) + " " + Arrays.equals(plain, expanded));
+                line.add(packed.size() + " " + Arrays.hashCode(packed.toByteArray()) + " " + Arrays.equals(plain, expanded));
             }
+            System.out.println(line);
         }
     }
 }
