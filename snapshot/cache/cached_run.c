@@ -5,6 +5,8 @@
  * and all that it has loaded since. That takes seconds of processor time and tens of megabytes, so it must pay.
  *
  * - A run misses much if it has parsed a fiftieth as many classes as were stored. An edit to a few classes stays below.
+ * - The other classes of a rebuilt jar are only compared, which is cheap but not free. They count as missed once the
+ *   jar has stayed the same for some runs, as it is then no longer being worked on.
  * - Only misses that will come again count. A generated class has to have been missed by an earlier run too, as many
  *   differ each time. A class that a write has had the chance to store counts only in ever rarer turns, as it may be
  *   one that cannot be stored, or that two kinds of run drop in turn.
@@ -32,16 +34,18 @@ static bool restores_all(const void *path, Error *error) {
 }
 
 /* A restore cannot be undone, so a copy of the process tries it first. */
-Restored cache_restore(const char *path, const SnapshotOptions *options) {
-    Error error;
-    if (!options->reproducible || fork_and_run(NULL, &(ForkedJob){.work = restores_all, .argument = path}, &error))
-        return snapshot_restore_and_report(path, CHECK_OWNER, &error);
-    report("not using %s: %s", path, error.message);
+static Restored restore(const char *path, const SnapshotOptions *options, Error *error) {
+    if (!options->reproducible || fork_and_run(NULL, &(ForkedJob){.work = restores_all, .argument = path}, error))
+        return snapshot_restore_and_report(path, CHECK_OWNER, error);
+    report("not using %s: %s", path, error->message);
     return RESTORED_NOTHING;
 }
 
+Restored cache_restore(const char *path, const SnapshotOptions *options) { return restore(path, options, &(Error){0}); }
+
 /* A run misses much if it parses this many classes, and one more for each CLASSES_PER_MISS that are stored. */
 enum { FEWEST_MISSES = 20, CLASSES_PER_MISS = 50 };
+enum { RUNS_UNTIL_SETTLED = 8 }; /* With the same rebuilt jars. */
 
 typedef enum { FROM_DEFAULT, FROM_OWN, FROM_SHARED } Origin;
 
@@ -57,6 +61,7 @@ static struct {
     History history;
     uint32_t much;         /* The misses that count as such. */
     uint32_t withdrawn;    /* Stored classes that today's class path does not give. */
+    uint32_t compared;     /* Those of rebuilt jars, in a run in which they count as missed. */
     uint32_t lender_count; /* When they were last counted. */
 } run;
 
@@ -90,9 +95,8 @@ static void note_miss(const char *cause) {
 static bool restore_own(const SnapshotOptions *options) {
     Error error;
     if (!run.own.written_at_start.tv_sec) return false;
-    const Restored restored = options->reproducible ? cache_restore(run.own.path, options)
-                                                    : snapshot_restore_and_report(run.own.path, CHECK_OWNER, &error);
-    if (restored != RESTORED_ALL) note_miss(options->reproducible ? "its snapshot is stale" : error.message);
+    const Restored restored = restore(run.own.path, options, &error);
+    if (restored != RESTORED_ALL) note_miss(error.message);
     return restored != RESTORED_NOTHING;
 }
 
@@ -128,7 +132,18 @@ static Origin restore_best(const SnapshotOptions *options) {
     return FROM_DEFAULT;
 }
 
+/* Turns become rare, as the write may fail or be refused. */
+static void note_rebuilt_jars(void) {
+    const RebuiltJars rebuilt = stale_rebuilt_jars();
+    History *history = &run.history;
+    history->runs_since_rebuild = rebuilt.digest == history->rebuilt_jars ? history->runs_since_rebuild + 1 : 1;
+    history->rebuilt_jars = rebuilt.digest;
+    if (history->runs_since_rebuild >= RUNS_UNTIL_SETTLED && powerof2(history->runs_since_rebuild))
+        run.compared = rebuilt.class_count;
+}
+
 static void note_start(void) {
+    note_rebuilt_jars();
     const char *used = run.origin == FROM_OWN ? run.own.path : run.origin == FROM_SHARED ? run.shared.path : NULL;
     if (used) cache_note_use(used);
     run.much = FEWEST_MISSES + (used ? count_stored_names() / CLASSES_PER_MISS : 0);
@@ -159,7 +174,8 @@ bool cached_run_start(SnapshotOptions *options) {
         if (options->reproducible && run.origin == FROM_DEFAULT) default_snapshot_restore(options);
     }
     history_write(path, &run.history);
-    return options->automatic && (run.origin == FROM_DEFAULT || run.withdrawn >= run.much || run.history.seeks_lender);
+    return options->automatic &&
+           (run.origin == FROM_DEFAULT || run.withdrawn + run.compared >= run.much || run.history.seeks_lender);
 }
 
 /* Finishing. */
@@ -218,9 +234,9 @@ static bool start_writer(Thread *t, const Target *target, SnapshotOptions option
 
 /* A small program gains little, and many are run only once, so unless the user has asked, it waits. What a restored run
  * adds to a file depends on the runs before it, so that would not be reproducible. */
-static bool may_want_write(const SnapshotOptions *options, uint32_t parsed) {
+static bool may_want_write(const SnapshotOptions *options, uint32_t missed) {
     if (options->reproducible) return run.origin == FROM_DEFAULT;
-    return parsed >= run.much || (run.origin == FROM_DEFAULT && (options->cached || run.history.runs > 1));
+    return missed >= run.much || (run.origin == FROM_DEFAULT && (options->cached || run.history.runs > 1));
 }
 
 static void keep_lender(void) {
@@ -231,17 +247,18 @@ static void keep_lender(void) {
 
 void cached_run_finish(Thread *t, const SnapshotOptions *options) {
     const uint32_t parsed = __atomic_load_n(&classes_parsed, __ATOMIC_RELAXED);
-    if (!may_want_write(options, parsed)) return keep_lender();
+    if (!may_want_write(options, parsed + run.compared)) return keep_lender();
     world_stop(t); /* Halting it has only asked the other threads to stop. */
     Misses misses = misses_count(run.origin == FROM_DEFAULT ? (Marks){0} : history_read_marks(run.own.path));
     world_resume(t);
+    misses.fresh += run.compared;
     Error error;
     const Target *target = run.origin == FROM_OWN      ? choose_for_own(&misses, &error)
                            : run.origin == FROM_SHARED ? choose_for_shared(&misses, &error)
                                                        : &run.own;
     const bool started = target && start_writer(t, target, *options, &error);
     report_background((target ?: &run.own)->path, started ? NULL : &error);
-    char *outcome = memory_format("it parsed %u classes, %s%s", parsed,
+    char *outcome = memory_format("it missed %u classes, %s%s", parsed + run.compared,
                                   started ? "now being stored" : "not stored: ", started ? "" : error.message);
     note_miss(outcome);
     free(outcome);

@@ -5,8 +5,10 @@
 #include "snapshot/cache/cache.h"
 
 typedef struct {
-    uint64_t build; /* Of Thaw and the JDK. Another starts afresh. */
+    uint64_t build;        /* Of Thaw and the JDK. Another starts afresh. */
+    uint64_t rebuilt_jars; /* Their digest in the last run (stale.h). */
     uint32_t runs;
+    uint32_t runs_since_rebuild;
     uint32_t hits;                  /* Runs that started from its own snapshot or a shared one. */
     uint32_t repeats;               /* Runs that missed much of what had been asked for before. */
     char snapshot[CACHE_NAME_SIZE]; /* The name of the one that the last run used, or empty. */

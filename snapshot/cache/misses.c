@@ -17,10 +17,10 @@ static void sort(Marks *marks) {
     if (marks->count) qsort(marks->items, marks->count, sizeof(Mark), by_class);
 }
 
-/* The jar of the class path or the module path that gave the class, or NULL. */
-static const PlannedJar *jar_of(const Class *cls) {
+/* Of the class path or the module path. */
+static bool is_from_planned_jar(const Class *cls) {
     const int index = cls->source.offset && source_is_entry(GET(cls->source)) ? class_path_index_of(cls) : -1;
-    return index < 0 || (size_t)index >= class_path_plan()->count ? NULL : class_path_plan()->items[index].jar;
+    return index >= 0 && (size_t)index < class_path_plan()->count && class_path_plan()->items[index].jar;
 }
 
 /* A generator such as Mockito can claim that a jar gave its classes. */
@@ -28,14 +28,12 @@ static bool is_from_file(const Class *cls) {
     return cls->source.offset && GET(cls->source)->kind != SOURCE_CLAIMED_JAR;
 }
 
-/* A class is stored under its jar's digest, so in a rebuilt jar it is another. */
 static void count(Misses *misses, const Class *cls) {
     const ClassSource *source = GET(cls->source);
-    const PlannedJar *jar = jar_of(cls);
-    const Mark mark =
-        (Mark)(GET(cls->name)->hash ^ cls->content.words[0] ^ (jar ? jar->digest : 0)) & ~(Mark)MARK_ASKED_FOR;
+    const Mark mark = (Mark)(GET(cls->name)->hash ^ cls->content.words[0]) & ~(Mark)MARK_ASKED_FOR;
     const Mark *earlier = find(&misses->earlier, mark);
-    const bool is_shareable = jar || cls->flags & CLASS_FROM_JAR || (source && source->kind == SOURCE_IMAGE);
+    const bool is_shareable =
+        is_from_planned_jar(cls) || cls->flags & CLASS_FROM_JAR || (source && source->kind == SOURCE_IMAGE);
     VEC_PUSH(&misses->marks, earlier ? *earlier : mark);
     if (earlier && *earlier & MARK_ASKED_FOR) {
         misses->repeated++;

@@ -20,9 +20,10 @@ typedef struct {
     Library items[MOST_LIBRARIES]; /* The file ends after the last. */
 } Libraries;
 
-/* A folder is known by the main class, if it has that. Otherwise it is taken for one program's alone, and gives 0. */
+/* A jar is known by its likeness, which is the same in another build of it. A folder is known by the main class, if it
+ * has that. Otherwise it is taken for one program's alone, and gives 0. */
 static uint64_t digest_of(const ClassPathEntry *entry) {
-    if (entry->kind != ENTRY_DIRECTORY) return entry->jar ? entry->jar->digest : 0;
+    if (entry->kind != ENTRY_DIRECTORY) return entry->jar ? entry->jar->survey.likeness : 0;
     char *main_class = cache_key_title();
     for (char *dot; (dot = strchr(main_class, '.'));) *dot = '/';
     char *path = memory_format("%s%s.class", entry->path, main_class);
@@ -48,7 +49,7 @@ uint32_t sharing_subject(void) {
     const PlannedJar *largest = NULL;
     for (const ClassPathEntry *entry = plan->items; entry < plan->items + plan->count; entry++)
         if (entry->jar && (!largest || entry->jar->stamp.size > largest->stamp.size)) largest = entry->jar;
-    return largest ? (uint32_t)(largest->digest ^ identity_of_run(false).options) : 0;
+    return largest ? (uint32_t)((largest->survey.likeness ^ identity_of_run(false).options) % UINT32_MAX) : 0;
 }
 
 void sharing_offer(const char *path) {

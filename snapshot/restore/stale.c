@@ -70,8 +70,9 @@ typedef struct {
     const EntryIdentity *stored;
     uint32_t stored_count;
     int *today;       /* For each stored entry, its index in `path`, or -1. */
-    int *in_training; /* And the other way round. */
+    int *in_training; /* And the other way round, but -1 for a rebuilt jar. */
     int examined;     /* The index in `path` of the entry at hand. */
+    JarIndex *jar;    /* That entry, if it is a rebuilt jar and can be read. */
     Error *error;
     bool is_stale, is_jdk_stale;
 } Check;
@@ -188,6 +189,99 @@ static void examine_patch_entry(const char *file, Bytes entry, void *context) {
     }
 }
 
+/* Rebuilt jars. A build gives a jar other bytes, if only other times, though most of its classes stay the same. So a
+ * stored jar that is gone pairs up with the new one that has most of its names, and is then checked class by class. */
+
+static RebuiltJars rebuilt;
+
+RebuiltJars stale_rebuilt_jars(void) { return rebuilt; }
+
+static void count_name(__attribute__((unused)) const char *jar, Bytes entry, void *counts) {
+    const Class *cls = class_of_file(loader_builtin(LOADER_APP), entry);
+    if (cls && is_from_entry(cls)) ((uint32_t *)counts)[GET(cls->source)->path_index]++;
+}
+
+typedef struct {
+    int index;
+    uint32_t name_count;
+} Successor;
+
+/* Two stored jars must not become one, as they could be two modules. */
+static void offer_as_successor(const Check *check, int index, Successor *successors) {
+    const ClassPathEntry *entry = &check->path.items[index];
+    uint32_t *counts = memory_allocate(check->stored_count * sizeof *counts), best = 0, most = 0;
+    Error ignored;
+    jar_visit_names(entry->path, count_name, counts, &ignored);
+    for (uint32_t i = 0; i < check->stored_count; i++)
+        if (check->today[i] < 0 && check->stored[i].kind == entry->kind && counts[i] > most) most = counts[best = i];
+    if (most > successors[best].name_count) successors[best] = (Successor){index, most};
+    free(counts);
+}
+
+/* Only the library checks signatures, so a signed jar gives no class by name. */
+static void match_rebuilt_jars(Check *check) {
+    Successor *successors = memory_allocate(check->stored_count * sizeof *successors);
+    for (int index = 0; index < (int)check->path.count; index++) {
+        const PlannedJar *jar = check->path.items[index].jar;
+        if (jar && !jar->survey.is_signed && check->in_training[index] < 0)
+            offer_as_successor(check, index, successors);
+    }
+    for (uint32_t i = 0; i < check->stored_count; i++)
+        if (successors[i].name_count) check->today[i] = successors[i].index;
+    free(successors);
+}
+
+static bool is_rebuilt(const Check *check, int index) {
+    for (uint32_t i = 0; check->in_training[index] < 0 && i < check->stored_count; i++)
+        if (check->today[i] == index) return true;
+    return false;
+}
+
+/* An entry for some release, or a folder of the class's name, may be found in place of the one that was compared. */
+static void examine_variant(const char *jar, Bytes entry, void *context) {
+    Check *check = context;
+    Class *cls = class_of_file(loader_builtin(LOADER_APP), entry);
+    if (cls && is_from_entry(cls) && index_today(check, cls) == check->examined &&
+        entry.length != GET(cls->name)->length + strlen(".class"))
+        withdraw(check, cls, jar, STALE_CHANGED);
+}
+
+static bool jar_gives(const JarIndex *jar, const Class *cls) {
+    char *name = folder_file_of("", cls);
+    ByteVec bytes = {0};
+    const bool is_equal =
+        jar_index_read(jar, name, &bytes) && class_has_content(cls, (Bytes){bytes.items, bytes.count});
+    free(bytes.items);
+    free(name);
+    return is_equal;
+}
+
+static void examine_in_rebuilt_jar(Check *check, Class *cls) {
+    if (index_today(check, cls) != check->examined) return;
+    if (check->jar && jar_gives(check->jar, cls))
+        rebuilt.class_count++;
+    else
+        withdraw(check, cls, check->path.items[check->examined].path, STALE_CHANGED);
+}
+
+static bool is_as_planned(const ClassPathEntry *entry) {
+    struct stat status;
+    return !stat(entry->path, &status) && file_stamp_of(&status).hash == entry->jar->stamp.hash;
+}
+
+/* What was compared must be the file that opening.h will confirm. If it has changed meanwhile, no class stays. */
+static void examine_rebuilt_jar(Check *check, const ClassPathEntry *entry) {
+    Error ignored;
+    const bool is_listed = jar_visit_names(entry->path, examine_variant, check, &ignored);
+    check->jar = is_listed ? jar_index_open(entry->path, ".class") : NULL;
+    for_each_class(check, examine_in_rebuilt_jar);
+    if (check->jar) jar_index_close(check->jar);
+    check->jar = NULL;
+    if (!is_as_planned(entry)) for_each_class(check, examine_in_rebuilt_jar);
+    rebuilt.path = entry->path;
+    rebuilt.digest += entry->jar->digest;
+}
+
 /* A jar that came before another in training too has none of the classes that the other gave. */
 static bool may_shadow(const Check *check, int index) {
     const int was = check->in_training[index];
@@ -196,10 +290,15 @@ static bool may_shadow(const Check *check, int index) {
     return false;
 }
 
+static bool is_any_gone(const Check *check, bool jars_only) {
+    for (uint32_t i = 0; i < check->stored_count; i++)
+        if (check->today[i] < 0 && (!jars_only || check->stored[i].digest)) return true;
+    return false;
+}
+
 static void examine_entries(Check *check) {
-    bool any_gone = false;
-    for (uint32_t i = 0; i < check->stored_count; i++) any_gone |= check->today[i] < 0;
-    if (any_gone) for_each_class(check, examine_if_gone);
+    if (is_any_gone(check, true)) match_rebuilt_jars(check);
+    if (is_any_gone(check, false)) for_each_class(check, examine_if_gone);
     for (check->examined = 0; check->examined < (int)check->path.count; check->examined++) {
         const ClassPathEntry *entry = &check->path.items[check->examined];
         Error ignored; /* It was a whole jar a moment ago. */
@@ -207,6 +306,7 @@ static void examine_entries(Check *check) {
             for_each_class(check, examine_in_directory);
         else if (entry->jar && may_shadow(check, check->examined))
             jar_visit_names(entry->path, examine_jar_entry, check, &ignored);
+        if (is_rebuilt(check, check->examined)) examine_rebuilt_jar(check, entry);
     }
 }
 
@@ -226,5 +326,5 @@ bool stale_withdraw(const SnapshotRoots *roots, Error *error) {
     if (check.is_stale) withdraw_dependents(NULL);
     if (check.is_jdk_stale) unlink_withdrawn();
     if (module_path_is_given()) boot_set_layer_hook(boot_layer_withdraw_misfits);
-    return !check.is_stale;
+    return !check.is_stale && (!rebuilt.path || error_set(error, ERR_SNAPSHOT, "%s has been rebuilt", rebuilt.path));
 }
