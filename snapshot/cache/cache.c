@@ -10,6 +10,7 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -83,7 +84,7 @@ static bool take_turn(const char *path) {
     if (lock < 0) return false;
     const off_t count = write(lock, ".", 1) == 1 ? lseek(lock, 0, SEEK_CUR) : 0;
     close(lock);
-    return count > 0 && (!(count & (count - 1)) || !(count % RAREST_TURN));
+    return count > 0 && (powerof2(count) || !(count % RAREST_TURN));
 }
 
 static void reset_turns(const char *path) {
@@ -260,7 +261,8 @@ void cache_trim(const char *path, size_t limit) {
     size_t total = 0;
     for (size_t i = 0; i < snapshots.count; i++) total += snapshots.items[i].size;
     for (size_t i = snapshots.count; i-- > 0 && total > (limit ?: DEFAULT_LIMIT);) {
-        if (!strcmp(snapshots.items[i].path, path)) continue;
+        /* Without its lock file, a waiting writer could be neither awaited nor kept from getting a twin. */
+        if (!strcmp(snapshots.items[i].path, path) || !is_idle(snapshots.items[i].path, &ignored)) continue;
         cache_evict(snapshots.items[i].path);
         total -= snapshots.items[i].size;
     }
@@ -276,7 +278,7 @@ void cache_await_writers(const char *folder) {
     Error ignored;
     find_files(folder, NAME_PATTERN LOCK_SUFFIX, &locks, &ignored);
     for (size_t i = 0; i < locks.count; i++) {
-        const int lock = open(locks.items[i], O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+        const int lock = open_file(locks.items[i], O_RDONLY);
         if (lock < 0) continue;
         flock(lock, LOCK_SH);
         close(lock);

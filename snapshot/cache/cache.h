@@ -69,6 +69,6 @@ void cache_note_use(const char *path);
 int cache_lock(const char *path, Error *error);
 /* With the lock held: takes away what a new snapshot could not replace. */
 void cache_clear_way(const char *path);
-/* Removes the least recently used of the other snapshots until they are within `limit` bytes, or 0 for the default; and
- * the oldest histories, if there are very many. */
+/* Removes the least recently used of the other snapshots that have no writer, until all are within `limit`
+ * bytes, or 0 for the default; and the oldest histories, if there are very many. */
 void cache_trim(const char *path, size_t limit);

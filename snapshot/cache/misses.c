@@ -19,8 +19,8 @@ static void sort(Marks *marks) {
 
 /* Of the class path or the module path. */
 static bool is_from_planned_jar(const Class *cls) {
-    const int index = cls->source.offset && source_is_entry(GET(cls->source)) ? class_path_index_of(cls) : -1;
-    return index >= 0 && (size_t)index < class_path_plan()->count && class_path_plan()->items[index].jar;
+    const int index = class_path_index_of(cls);
+    return index >= 0 && class_path_plan()->items[index].jar;
 }
 
 /* A generator such as Mockito can claim that a jar gave its classes. */

@@ -57,9 +57,8 @@ void sharing_offer(const char *path) {
     Library *planned = planned_libraries();
     ClassSegmentIter iter = class_segment_iter(loader_builtin(LOADER_APP));
     for (const Class *cls; (cls = class_segment_next_any(&iter));) {
-        if (class_is_withdrawn(cls) || !cls->source.offset || !source_is_entry(GET(cls->source))) continue;
         const int index = class_path_index_of(cls);
-        if (index >= 0 && (size_t)index < planned_count) planned[index].class_count++;
+        if (index >= 0 && !class_is_withdrawn(cls)) planned[index].class_count++;
     }
     Libraries *offered = memory_allocate(sizeof *offered);
     offered->identity = identity_of_run(false);

@@ -205,9 +205,13 @@ void class_path_extend(size_t limit) {
 
 void class_path_set_places(const int *indexes) { places = indexes; }
 
+/* Where the source lies tells whose numbering it has: a new version of a stored class shares the stored source. */
 int class_path_index_of(const Class *cls) {
     const ClassSource *source = GET(cls->source);
-    return class_is_stored(cls) ? places[source->path_index] : (int)source->path_index;
+    if (!source || !source_is_entry(source)) return -1;
+    const int index = cls->source.offset < stored_classes_end ? places[source->path_index] : (int)source->path_index;
+    ASSERT(index < (int)plan.count, "%s is from an entry beyond the plan", class_name(cls));
+    return index;
 }
 
 int class_path_find_module(const char *url) {

@@ -36,7 +36,7 @@ const ClassPath *class_path_plan(void);
 
 /* `indexes` has the place in the plan of each entry of the snapshot, or -1. It is kept. */
 void class_path_set_places(const int *indexes);
-/* The place in the plan of the entry that gave a class, stored or not; or -1. */
+/* The place in the plan of the entry that gave a class, stored or not; or -1 if it is from no such entry. */
 int class_path_index_of(const Class *cls);
 
 /* The module that has this location, or -1. */

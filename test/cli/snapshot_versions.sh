@@ -108,4 +108,12 @@ gives Swordfish -Xsnapshot:write=c.snap -Xjit:stress=deoptimize
 gives Swordfish -Xsnapshot:restore=c.snap
 gives "" -Xsnapshot:write=plain.snap
 gives Swordfish -Xsnapshot:restore=plain.snap
+
+# The cache counts the versions that a run has made, also if it shares the snapshot of a far longer class path.
+sharing=(-Xsnapshot -verbose:snapshot)
+check 0 err "] writing" "${sharing[@]}" -javaagent:app.jar=Swordfish -cp "$(seq -s : 2000):app.jar:$asm" Main
+"$snapshot_tool" cache >listing
+many_classes More 200 && sed -i 's/} }$/} public static void main(String[] args) throws Exception { Main.main(args); } }/' More.java
+compile -cp classes -d more More.java
+check 0 err "] using $XDG_CACHE_HOME/thaw/Main-*] writing" "${sharing[@]}" -javaagent:app.jar=Marlin -cp app.jar:$asm:more More
 finish
