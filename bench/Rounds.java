@@ -3,6 +3,7 @@ import java.util.Arrays;
 /** How long each round of a repeated piece of work took in one run of a VM, in order, and from where the VM was warm. */
 record Rounds(double[] times) {
     private static final double TOLERANCE = 1.05;
+    private static final int FEWEST_ROUNDS = 8; // Fewer would look level by chance.
 
     static double median(double[] values) {
         double[] sorted = values.clone();
@@ -24,6 +25,6 @@ record Rounds(double[] times) {
 
     /** A VM that still gained speed in the second half of its run may have more to gain. */
     boolean hasLevelledOff() {
-        return firstLevel() <= times.length / 2;
+        return times.length >= FEWEST_ROUNDS && firstLevel() <= times.length / 2;
     }
 }

@@ -3,10 +3,10 @@ import java.nio.file.Path;
 import java.util.*;
 import java.util.function.ToDoubleFunction;
 
-/** Warm THAW RUNS JOB...: runs the jobs, whose folders are here, on this HotSpot and on Thaw until each has levelled off. */
+/** Warm THAW RUNS MOST_SECONDS JOB...: runs the jobs, whose folders are here, on this HotSpot and on Thaw until each has levelled off. */
 public class Warm {
     static final String HOTSPOT = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    static final int WARM_UP_SECONDS = 10, MOST_SECONDS = 80, ENDLESS = 1_000_000;
+    static final int WARM_UP_SECONDS = 10, ENDLESS = 1_000_000;
 
     /** `lines` has one for each round. */
     record Run(List<String> lines, Rounds rounds, double earlyRoundsPerCpuSecond) {
@@ -17,14 +17,15 @@ public class Warm {
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        List<String> jobs = List.of(args).subList(2, args.length);
+        List<String> jobs = List.of(args).subList(3, args.length);
+        int runs = Integer.parseInt(args[1]), mostSeconds = Integer.parseInt(args[2]);
         double warmProduct = 1, warmUpProduct = 1;
         System.out.printf("%-20s %10s %12s %8s %9s%n", "job", "Thaw ms", "HotSpot ms", "warm", "warm-up");
         for (String job : jobs) {
             List<Run> theirs = new ArrayList<>(), ours = new ArrayList<>();
-            for (int i = 0; i < Integer.parseInt(args[1]); i++) {
-                theirs.add(run(HOTSPOT, job));
-                ours.add(run(args[0], job));
+            for (int i = 0; i < runs; i++) {
+                theirs.add(run(HOTSPOT, job, mostSeconds));
+                ours.add(run(args[0], job, mostSeconds));
                 List<String> right = theirs.getLast().lines, given = ours.getLast().lines;
                 int common = Math.min(right.size(), given.size());
                 if (!right.subList(0, common).equals(given.subList(0, common))) throw new IOException(job + " gave the wrong output on Thaw");
@@ -48,7 +49,7 @@ public class Warm {
         return count == 0 ? "" : "  " + vm + " not level in " + count + " of " + runs.size();
     }
 
-    static Run run(String vm, String job) throws IOException, InterruptedException {
+    static Run run(String vm, String job, int mostSeconds) throws IOException, InterruptedException {
         ProcessBuilder command = new ProcessBuilder(vm, "-Dlength=" + ENDLESS, "@run.args").directory(new File(job))
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         long start = System.nanoTime();
@@ -65,8 +66,8 @@ public class Warm {
                 if (now < nextCheck) continue;
                 if (earlyRate == 0) earlyRate = lines.size() / (process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9);
                 Rounds rounds = new Rounds(times.stream().mapToDouble(time -> time).toArray());
-                if (rounds.hasLevelledOff() || now >= MOST_SECONDS) return new Run(lines, rounds, earlyRate);
-                nextCheck *= 2;
+                if (rounds.hasLevelledOff() || now >= mostSeconds) return new Run(lines, rounds, earlyRate);
+                nextCheck = Math.min(2 * nextCheck, mostSeconds);
             }
             throw new IOException(job + " ended early on " + vm + ", with status " + process.waitFor());
         } finally {
