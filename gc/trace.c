@@ -8,6 +8,7 @@ enum {
     SLICE_SLOTS = 256,  /* A long array is scanned a slice at a time, which bounds what it puts on the stack. */
     STEP_OBJECTS = 2048,
     OLD_STEP_OBJECTS = 512, /* A pause waits for the step, and each object may be the first in a page of the marks. */
+    SIFTED_OBJECTS = 256,
     MAX_TRACERS = 8,
     /* How many steps one thread takes before helpers are worth starting, and before they are worth waking. A helper
      * that has to wait for a processor costs a short pause more than it could save. */
@@ -22,7 +23,7 @@ typedef struct {
     Marks marks;
     Scope scope;
     bool racing; /* Other threads may be marking too. */
-    bool defers; /* Objects are queued with no look at their marks, which are fetched along with their headers. */
+    bool defers; /* Objects are queued with no look at their marks, which are fetched many at a time later. */
 } Mode;
 
 /* The first is the collecting thread's. */
@@ -33,6 +34,7 @@ static struct {
     bool is_young;
     GcShape (*shape_of)(Ref object);
     CardSet *promoted;
+    size_t sifted; /* How much of the first tracer's stack. */
 } marking;
 
 GcClient gc_client;
@@ -63,14 +65,11 @@ static ALWAYS_INLINE Ref *push_wanted(Ref *top, const Ref *slot, Mode mode) {
 }
 
 /* The same for up to 64 slots. A dirty card of an array has few young objects, in places that cannot be predicted. So
- * each test is a pass of its own, with no branch or store that would keep the cache misses from overlapping. */
-static inline Ref *push_young(Ref *top, const Ref *slots, size_t count) {
-    uint64_t touched = 0, young = 0;
+ * a first pass rules out most slots with no branch. */
+static ALWAYS_INLINE Ref *push_young(Ref *top, const Ref *slots, size_t count, Mode mode) {
+    uint64_t touched = 0;
     for (size_t i = 0; i < count; i++) touched = 2 * touched + gc_is_touched[slots[i] / BLOCK_GRANULES];
-    const Ref *const last = slots + count - 1;
-    for (; touched; touched &= touched - 1)
-        young |= touched & -touched & ((uint64_t)marks_test(gc_marks.bits, last[-__builtin_ctzll(touched)]) - 1);
-    for (; young; young &= young - 1) *top++ = last[-__builtin_ctzll(young)];
+    for (; touched; touched &= touched - 1) top = push_wanted(top, slots + count - 1 - __builtin_ctzll(touched), mode);
     return top;
 }
 
@@ -83,7 +82,8 @@ static ALWAYS_INLINE void add_slots(Work *work, SlotRange slots, Mode mode) {
     Ref *top = stack_open(work, SLICE_SLOTS);
     for (ptrdiff_t count; (count = MIN(slots.end - slots.next, mode.scope == TRACE_YOUNG ? 64 : 1)) > 0;) {
         slots.end -= count;
-        top = mode.scope == TRACE_YOUNG ? push_young(top, slots.end, (size_t)count) : push_wanted(top, slots.end, mode);
+        top = mode.scope == TRACE_YOUNG ? push_young(top, slots.end, (size_t)count, mode)
+                                        : push_wanted(top, slots.end, mode);
     }
     stack_close(work, top);
 }
@@ -151,6 +151,7 @@ static GcShape shape_of_promoted(Ref object) {
 void trace_begin(GcKind kind, CardSet *promoted) {
     marking.is_young = kind == GC_YOUNG;
     marking.promoted = promoted;
+    marking.sifted = 0;
     marking.shape_of = promoted           ? shape_of_promoted
                        : kind == GC_YOUNG ? gc_client.shape_of
                                           : gc_client.shape_of_survivor;
@@ -164,8 +165,23 @@ static void add_root(__attribute__((unused)) RefVisitor *visitor, Ref object) { 
 
 void trace_add_roots(GcRootScope scope) { gc_client.visit_roots(&(GcRootVisitor){.refs = {add_root}, .scope = scope}); }
 
+/* Drops the old objects from what has been queued since the last time. Their marks are scattered, and one card has too
+ * few for the cache misses to overlap. */
+static void sift(Work *work) {
+    Ref *const first = work->objects.items + marking.sifted, *const end = work->objects.items + work->objects.count;
+    for (const Ref *at = first; at < end; at++) __builtin_prefetch(&gc_marks.bits[*at / CARD_GRANULES]);
+    Ref *top = first;
+    for (const Ref *at = first; at < end; at++) {
+        *top = *at;
+        top += !gc_is_live(*at);
+    }
+    stack_close(work, top);
+    marking.sifted = work->objects.count;
+}
+
 void trace_add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
-    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false, false});
+    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false, true});
+    if (tracers->work.objects.count >= marking.sifted + SIFTED_OBJECTS) sift(&tracers->work);
 }
 
 void trace_add_weak(const Ref *objects, size_t count) {
