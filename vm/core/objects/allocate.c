@@ -172,8 +172,12 @@ static Ref copy_body(Ref copy, Ref original, uint32_t granules) {
     return copy;
 }
 
+/* The original may be long out of the cache, and arrives while room is found for the copy. */
 Ref object_try_clone(Ref original) {
+    enum { LINE_GRANULES = 64 / GC_GRANULE, MOST_FETCHED = 16 * LINE_GRANULES };
     const uint32_t granules = object_granules(original);
+    for (uint32_t at = LINE_GRANULES; at < granules && at < MOST_FETCHED; at += LINE_GRANULES)
+        __builtin_prefetch(ref_address(original + at));
     return copy_body(try_allocate(object_class(original), granules), original, granules);
 }
 
