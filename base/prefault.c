@@ -12,20 +12,32 @@ typedef struct __attribute__((aligned(8))) {
 } Request;
 
 static Request requests[REQUEST_COUNT];
-static uint32_t request_total;
+static uint32_t request_total, served_total;
 static sem_t pending;
-static bool is_enabled, is_started;
+static bool is_enabled, is_started, has_stand_in;
 
-static _Noreturn void *serve(__attribute__((unused)) void *argument) {
-    for (uint32_t next = 0;; next++) {
-        while (sem_wait(&pending)) continue;
+static void serve_waiting(void) {
+    uint32_t next = __atomic_load_n(&served_total, __ATOMIC_ACQUIRE);
+    for (uint32_t waiting; (waiting = __atomic_load_n(&request_total, __ATOMIC_ACQUIRE) - next);) {
+        if (!__atomic_compare_exchange_n(&served_total, &next, next + 1, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+            continue;
         Request request;
-        __atomic_load(&requests[next % REQUEST_COUNT], &request, __ATOMIC_RELAXED);
-        if (request.patience && __atomic_load_n(&request_total, __ATOMIC_RELAXED) - next > request.patience) continue;
+        __atomic_load(&requests[next++ % REQUEST_COUNT], &request, __ATOMIC_RELAXED);
+        if (request.patience && waiting > request.patience) continue;
         /* A write that changes nothing. Unlike MADV_POPULATE_WRITE, it holds up no other thread's mmap. */
         for (size_t page = request.first_page; page < request.first_page + request.page_count; page++)
             __atomic_fetch_or(space_base + page * PAGE_BYTES, 0, __ATOMIC_RELAXED);
     }
+}
+
+static _Noreturn void *serve(__attribute__((unused)) void *argument) {
+    for (;;)
+        if (!sem_wait(&pending)) serve_waiting();
+}
+
+void prefault_stand_in(bool goes_on) {
+    __atomic_store_n(&has_stand_in, goes_on, __ATOMIC_SEQ_CST);
+    serve_waiting();
 }
 
 void prefault_enable(void) { is_enabled = !sem_init(&pending, false, 0); }
@@ -38,6 +50,7 @@ void prefault_unless_late(void *start, size_t size, uint8_t patience) {
                        patience};
     __atomic_store(&requests[__atomic_fetch_add(&request_total, 1, __ATOMIC_RELAXED) % REQUEST_COUNT], &request,
                    __ATOMIC_RELAXED);
+    if (__atomic_load_n(&has_stand_in, __ATOMIC_RELAXED)) return;
     sem_post(&pending);
     if (!__atomic_exchange_n(&is_started, true, __ATOMIC_RELAXED))
         worker_start("thaw-prefault", STACK_SIZE, serve, NULL);

@@ -7,6 +7,7 @@
  * still ends if nearly everything has died. Such glances fill the gaps. */
 #include "gc/background.h"
 #include "base/futex.h"
+#include "base/prefault.h"
 #include "base/worker.h"
 #include "gc/cycle.h"
 #include "gc/trace.h"
@@ -38,13 +39,21 @@ typedef struct {
     uint64_t wakeups_at_look, wakeups_at_marking; /* The client's. A glance is a look, but no marking. */
 } Watch;
 
-static void run_cycle(void) {
-    for (;;) {
+/* Does all that the cycle can do beside the program. False if it then needs no pause. */
+static bool work_up_to_pause(void) {
+    bool has_more, needs_pause;
+    do {
         gc_client.pin_world();
-        const bool has_more = cycle_work(deadline_after_nanos(SLICE_NANOS)), needs_pause = cycle_needs_pause();
+        has_more = cycle_work(deadline_after_nanos(SLICE_NANOS));
+        needs_pause = cycle_needs_pause();
         gc_client.unpin_world();
-        if (has_more) continue;
-        if (!needs_pause) return;
+        prefault_stand_in(has_more);
+    } while (has_more);
+    return needs_pause;
+}
+
+static void run_cycle(void) {
+    while (work_up_to_pause()) {
         gc_client.stop_world();
         const int64_t start = clock_nanos(CLOCK_MONOTONIC);
         /* A pause that had no time left to evacuate is tried again soon, while there is little to catch up on. */
