@@ -6,13 +6,13 @@ ifneq ($(filter ~%,$(firstword $(DESTDIR)$(PREFIX))),)
 $(error Write $$HOME in place of the ~ in $(DESTDIR)$(PREFIX))
 endif
 ROOT = $(call quote,$(DESTDIR)$(PREFIX))
-COMMANDS := thaw thaw-snapshot thaw-home
+COMMANDS := thaw thaw-snapshot thaw-home thaw-pack
 COMPLETIONS := share/bash-completion/completions
 
 .PHONY: installable install uninstall deb
 installable:
 	@tools/packages install build bench
-	@$(MAKE) -s -j$$(nproc) all $(SNAPSHOT_TOOL) $(LIBJVM)
+	@$(MAKE) -s -j$$(nproc) all $(SNAPSHOT_TOOL) $(PACK_TOOL) $(LIBJVM)
 
 install: installable
 	$(Q)install -D -t $(ROOT)/lib/thaw/bin $(COMMANDS:%=$(OUT)/bin/%)

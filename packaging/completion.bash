@@ -1,4 +1,4 @@
-# Bash completion for thaw, thaw-snapshot and thaw-home. Options and commands come from their help.
+# Bash completion for Thaw's commands. Options and commands come from their help.
 
 _thaw_words() {
     case ${1##*/} in
@@ -7,6 +7,7 @@ _thaw_words() {
         echo -jar -m -Xgcpolicy:{marksweep,generational,nogc} -verbose:{gc,jni,snapshot,substitutions}
         ;;
     thaw-snapshot) echo --json --help ;;
+    thaw-pack) "$1" --help | grep -oE '^  --[-a-z]+' ;;
     esac
 }
 
@@ -31,4 +32,4 @@ _thaw() {
     fi
 }
 
-complete -F _thaw thaw thaw-snapshot thaw-home
+complete -F _thaw thaw thaw-snapshot thaw-home thaw-pack

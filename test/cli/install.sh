@@ -46,6 +46,7 @@ completes() {
 }
 expect "an option completes" completes "moved/bin/thaw --add-op" --add-opens
 expect "a command completes" completes "moved/bin/thaw-snapshot ca" cache
+expect "an option of thaw-pack completes" completes "moved/bin/thaw-pack --tr" --train
 expect "the man pages have no faults" test -z "$(cat moved/share/man/man1/* | groff -man -ww -z 2>&1)"
 
 expect "it uninstalls" make_here uninstall PREFIX="$work/moved"

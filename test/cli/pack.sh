@@ -31,7 +31,7 @@ public class Tool {
 END
 echo 'package lib; public class Library { javax.script.Bindings neverLoaded; }' >Library.java
 echo 'module app { requires java.security.sasl; }' >module-info.java
-"$jdk/bin/javac" -d classes Tool.java Library.java && "$jdk/bin/javac" -d modules/app module-info.java Tool.java || exit
+compile -d classes Tool.java Library.java && compile -d modules/app module-info.java Tool.java || exit
 "$jdk/bin/jar" -c -f lib/library.jar -C classes lib
 "$jdk/bin/jar" -c -f tool.jar -e app.Tool -m <(echo 'Class-Path: lib/library.jar') -C classes app
 echo included >data.txt
