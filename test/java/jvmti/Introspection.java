@@ -70,6 +70,12 @@ public class Introspection {
             System.out.println(signature(cls).replaceAll("0x\\w+", "0x") + " " + signature(cls).equals(cls.descriptorString()));
         misuse("text");
 
+        // So many calls get an adapter, a VM-made class that belongs to no call site.
+        var length = String.class.getMethod("length");
+        int total = 0;
+        for (int i = 0; i < 2100; i++) total += (int) length.invoke("text");
+        System.out.println(total);
+
         for (WeakReference<Class<?>> brief = rememberBrief(); brief.get() != null;) System.gc();
         System.gc();
         System.out.println("unloaded: " + askRemembered());

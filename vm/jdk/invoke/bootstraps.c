@@ -93,17 +93,22 @@ static bool show_to_agents(Thread *t, const KnownBootstrap *known) {
     return is_shown;
 }
 
+/* An adapter of reflection has none. */
+static bool has_site(const Class *made) { return GET(made->methods)->pool_index; }
+
 static Site site_of(Thread *t, const Class *made) {
     return site_at(t, GET(made->nest_host), GET(made->methods)->pool_index);
 }
 
 static bool has_rewritten_bootstrap(Class *made) {
+    if (!has_site(made)) return false;
     const Site site = site_of(NULL, made);
     const KnownBootstrap *known = bootstrap_recognize(&site);
     return known && !library_may_be_bypassed(NULL, known->owner, known->name, known->descriptor);
 }
 
 bool invoke_show_site(Thread *t, Class *made) {
+    if (!has_site(made)) return true;
     Site site = site_of(t, made);
     if (site.host->flags & CLASS_TRUSTED) site_load_classes(&site); /* Linking or confirming any other has done so. */
     free(site.classes.items);
