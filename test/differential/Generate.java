@@ -10,7 +10,7 @@ import java.util.*;
  */
 public class Generate {
     static final String[] NUMBERS = {"int", "long", "float", "double", "byte", "char", "short"};
-    static final int METHODS = 10, HANDLES = 8, KERNELS = 8, WALKS = 8;
+    static final int METHODS = 10, HANDLES = 8, KERNELS = 8, WALKS = 12;
 
     final Random random;
     final String unit;
@@ -249,8 +249,8 @@ public class Generate {
         String head = any("for (i = low; i < high; i += S) B", "for (i = low; i <= high; i += S) B", "for (i = high; i > low; i -= S) B", "for (i = low + 99; i < high; i += S) B",
                 "for (i = low; i != high; i++) B", "i = low; do B while ((i += S) < high);", "for (i = high; --i >= low;) B");
         String check = "Objects.checkIndex(" + any("i - base", "(i - low) * 2", "(long) (int) (i - base) + q", "(int) (i - base) & 0xffffffffL") + ", " + any("190L", "300L + p", "Long.MAX_VALUE") + ")";
-        String body = any("", "", "s += " + check + ";", "s += " + check + ";", "s ^= intPair[0][(int) (i - base)];", "if ((i * 4 + q * (from / 8) & 3) != 0) throw new IndexOutOfBoundsException();");
-        return type + " base = " + base + ", low = base + from, high = base + to, i; int n = 0; " + head.replace("S", step).replace("B", "{ n -= 3; s += 5; " + body + " }") + " s += 31L * i + n;";
+        String body = any("", "", "intStatic += 2;", "s = s * 3 + i;", "s += " + check + ";", "s += " + check + ";", "s ^= intPair[0][(int) (i - base)];", "if ((i * 4 + q * (from / 8) & 3) != 0) throw new IndexOutOfBoundsException();");
+        return type + " base = " + base + ", low = base + from, high = base + to, i; int n = 0; " + head.replace("S", step).replace("B", "{ n -= 3; s += 5; " + body + " }") + " s += 31L * i + n + intStatic;";
     }
 
     /** Invariant branches, whose arms choose constants, or objects that only an arm has tested. */
@@ -265,11 +265,28 @@ public class Generate {
                 + "Object c = p > 17 && to % 15 > 0 ? intPair[1] : a; " + any("", "for (int again = 0; again < 4; again++) ") + "for (int i = from; i < to; i++) { " + body + " }";
     }
 
+    /** Too irregular for vectors, so that it is unrolled. It may end early, or have inner loops with constant turns. */
+    String scalarWalk() {
+        String type = any(NUMBERS), step = any("1", "1", "1", "2", "3");
+        StringBuilder body = new StringBuilder();
+        for (int count = 1 + random.nextInt(5) / 2; count > 0; count--)
+            body.append(any("s = s * " + any("3", "5", "9", "15", "31", "33", "-7") + " + (long) a[i];", "b[(int) a[i] & 63]++;", "b[i + 1] += a[i];", "a[j] = b[i];", "if (a[i] == b[q]) break;",
+                    "if (s % 61 == 7) return -s;", "if (a[i] > b[i + 2]) { s ^= i; continue; }", "s += 1000 / (i - 150 - p);", "names[i] = names[i + 1];", "if (i > 0) s -= (long) a[i - 1];",
+                    "intStatic += (int) a[i];", "things[0].longField += i;",
+                    "for (" + any("int k = 0; k < 3; k++", "int k = 4; k >= 0; k -= 2", "int k = 31; k != 34; k++", "long k = 1; k < 8; k += 3", "int k = 0x7ffffffc; k < 0x7fffffff; k++") + ") { "
+                            + any("", "if (k == 2) continue; ", "if (b[(int) k & 7] == a[i]) break; ") + any("s += (long) a[i + (int) k % 64];", "b[i] += a[i + (int) k];", "s ^= i << k;", "s++;") + " }"));
+        String head = any("int i = from, j = q; i < to; i += S, j++", "int i = from, j = q; i <= to; i += S, j++", "int i = to, j = q; i > from; i -= S, j++", "int i = from, j = q; i != to; i++, j++",
+                "int i = from, j = to; i < j; i++, j--", "int i = from, j = to; j > i; i++, j--", "int i = from, j = 0; i < (p == 35 && from == 8 ? 1L << 32 : to); i += S, j++");
+        return "#[] a = #Pair[0], b = #Pair[1]; Object[] names = Kernels.NAMES; names[q] = names[p + 90] = null; names[to & 127] = a; for (".replace("#", type) + head.replace("S", step) + ") { " + body
+                + " } s += intStatic + things[0].longField + java.util.Arrays.asList(names).indexOf(a);";
+    }
+
     /** Other loops that take the arguments of a kernel. */
     String walk(int number) {
-        String loop = switch (number % 4) { case 0 -> bufferWalk(); case 1 -> fieldWalk(); case 2 -> switchingWalk(); default -> countingWalk(); };
+        String loop = switch (number % 6) { case 0 -> bufferWalk(); case 1 -> fieldWalk(); case 2 -> switchingWalk(); case 3 -> countingWalk(); default -> scalarWalk(); };
+        String pair = Arrays.stream(NUMBERS).map(type -> type + "Pair").filter(loop::contains).findAny().orElse("intPair");
         return "static long k" + number + "(int from, int to, int p, int q) { long s = 0; " + loop + " return s; }\n"
-                + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", false, new Object[][] {" + (number % 4 == 0 ? "bytePair" : "intPair") + "}); }\n";
+                + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", false, new Object[][] {" + pair + "}); }\n";
     }
 
     /** Changes something that compiled code may have assumed, once or twice, under the running frames. */
@@ -488,6 +505,7 @@ public class Generate {
                     static final int ROUNDS = 120, SHORT = 200, LONG = 34000;
                     static final ByteBuffer DIRECT = ByteBuffer.allocateDirect(SHORT + 1);
                     static final Odd SUBTYPE = new Odd(null);
+                    static final Object[] NAMES = new Object[SHORT];
                     static final double[] ODD = {0.0, -0.0, Double.NaN, 1 / 0.0, -1 / 0.0, 1, -1, 128, 0x1p31, -0x1p31, 0x1p63, -0x1p63};
                     /** Of random bits, small numbers and the ends of each type's range. */
                     static Object fresh(Object[] pair, int length, java.util.Random random) {

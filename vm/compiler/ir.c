@@ -81,6 +81,12 @@ void block_go_to(Graph *graph, Block *from, Block *target) {
     block_add_predecessor(graph, target, from);
 }
 
+void block_branch(Graph *graph, Block *from, Condition condition, Node *left, Node *right, Block *yes, Block *no) {
+    block_append(from, node_new(graph, &(Node){.op = IR_BRANCH, .condition = condition, INPUTS(left, right)}));
+    from->successors = memcpy(GRAPH_NEW(graph, Block *, 2), (Block *[]){yes, no}, 2 * sizeof(Block *));
+    from->successor_count = 2;
+}
+
 void block_replace_predecessor(Block *block, const Block *old, Block *replacement) {
     for (uint32_t i = 0; i < block->predecessor_count; i++)
         if (block->predecessors[i] == old) block->predecessors[i] = replacement;
@@ -145,6 +151,21 @@ void graph_drop_unlisted_blocks(Graph *graph) {
         if (block->is_listed) graph->blocks.items[block->index = count++] = block;
     }
     graph->blocks.count = count;
+}
+
+void branch_keep_arm(Graph *graph, Node *branch, uint32_t kept) {
+    Block *fork = branch->block, *arm = fork->successors[kept];
+    const Block *dropped = fork->successors[!kept];
+    FOR_BLOCKS(block, graph) {
+        if (block->index < dropped->index || !block_dominates(dropped, block)) continue;
+        block->is_listed = false;
+        for (uint32_t i = 0; i < block->successor_count; i++) block_remove_predecessor(block->successors[i], block);
+    }
+    node_discard(block_take_last(fork));
+    fork->successor_count = arm->predecessor_count = 0;
+    block_go_to(graph, fork, arm);
+    graph_drop_unlisted_blocks(graph);
+    graph_find_dominators(graph);
 }
 
 static Node *copy_of(Node *const *copies, Node *node) { return node && copies[node->id] ? copies[node->id] : node; }

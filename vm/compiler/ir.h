@@ -268,6 +268,8 @@ Node *block_take_last(Block *block);
 void block_add_predecessor(Graph *graph, Block *block, Block *predecessor);
 /* Ends `from` with a jump. The phis of `target` still lack its inputs. */
 void block_go_to(Graph *graph, Block *from, Block *target);
+/* Ends `from` with a branch on integers. Its successors still lack it as a predecessor. */
+void block_branch(Graph *graph, Block *from, Condition condition, Node *left, Node *right, Block *yes, Block *no);
 void block_replace_predecessor(Block *block, const Block *old, Block *replacement);
 /* Its phis lose that input, and one that has only one left is replaced by it. The last predecessor takes the place. */
 void block_remove_predecessor(Block *block, const Block *predecessor);
@@ -284,6 +286,8 @@ void graph_place_blocks(Graph *graph, uint32_t index, Block *const *blocks, size
 void graph_find_dominators(Graph *graph);
 /* Takes those out of Graph.blocks that have lost `is_listed`. */
 void graph_drop_unlisted_blocks(Graph *graph);
+/* Makes a jump of a branch, and drops the blocks that only its other arm leads to. */
+void branch_keep_arm(Graph *graph, Node *branch, uint32_t kept);
 /* Returns unlisted copies of `count` blocks from `index` on, with the edges among them. Other edges are copied only at
  * this end. `copies` gives by id what stands for a node in them, and gains each node that is copied. A phi that it has
  * beforehand is left out, as those of a loop's header must be. */

@@ -31,13 +31,13 @@ LoopCopy loop_copy_start(Loop *loop) {
     return copy;
 }
 
-void loop_copy_blocks(LoopCopy *copy, float share) {
+void loop_copy_blocks(LoopCopy *copy, float share, float rest) {
     copy->blocks =
         graph_copy_blocks(copy->graph, copy->loop->header->index, (uint32_t)copy->region.count, copy->copies);
     for (size_t i = 0; i < copy->region.count; i++) {
         Block *block = copy->region.items[i], *twin = copy->blocks[i];
         twin->frequency *= share;
-        block->frequency -= twin->frequency;
+        block->frequency *= rest;
         if (!loop_holds(copy->loop, block)) block_add_predecessor(copy->graph, twin->successors[0], twin);
     }
 }
@@ -105,4 +105,22 @@ void loop_copy_finish(LoopCopy *copy) {
         }
     }
     free(copy->region.items);
+}
+
+void loop_enter_from(Graph *graph, Block *preheader, Block *header) {
+    block_go_to(graph, preheader, header);
+    header->predecessors[0] = header->predecessors[--header->predecessor_count];
+}
+
+static bool stays_in_loop(const Loop *loop, const Block *arm) {
+    FOR_BLOCKS(block, loop) {
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            if (!loop_holds(loop, block->successors[i]) && block_dominates(arm, block)) return false;
+    }
+    return loop_holds(loop, arm);
+}
+
+bool loop_may_drop_either_arm(const Loop *loop, const Node *end) {
+    return end->op == IR_BRANCH && stays_in_loop(loop, end->block->successors[0]) &&
+           stays_in_loop(loop, end->block->successors[1]);
 }

@@ -10,6 +10,7 @@
  * tests show that it does. */
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/optimize/loop.h"
+#include <sys/param.h>
 
 enum { DEEPEST_TERM = 8, LARGEST_FACTOR = 1 << 12 };
 /* More than any address, and far from overflowing even when multiplied by a factor. */
@@ -22,8 +23,7 @@ static bool is_small(int64_t number) { return number >= -LARGEST_FACTOR && numbe
 
 static bool is_moderate(int64_t number) { return number >= -MODERATE && number < MODERATE; }
 
-/* Takes the constants out of a sum, and adds them to `sum`. */
-static Node *without_constants(Node *value, int64_t *sum) {
+Node *without_constants(Node *value, int64_t *sum) {
     for (; value->op == IR_ADD && node_is_number(value->inputs[1]) && is_moderate(value->inputs[1]->bits);
          value = value->inputs[0])
         *sum += value->inputs[1]->bits;
@@ -50,10 +50,16 @@ static bool is_exit_test(const Loop *loop, const Node *node) {
     return loop_holds(loop, node->block->successors[0]) != loop_holds(loop, node->block->successors[1]);
 }
 
-static bool read_counter(const Loop *loop, Node *node, Counter *counter) {
-    if (!is_exit_test(loop, node)) return false;
-    const bool stays_if_true = node->op == IR_CHECK || loop_holds(loop, node->block->successors[0]);
-    counter->test = oriented(loop, stays_if_true ? test_of(node) : test_negated(test_of(node)));
+static bool stays_if_true(const Loop *loop, const Node *node) {
+    return node->op == IR_CHECK || !loop_staying_successor(loop, node);
+}
+
+static Test test_for_staying(const Loop *loop, const Node *node) {
+    return oriented(loop, stays_if_true(loop, node) ? test_of(node) : test_negated(test_of(node)));
+}
+
+static bool read_counter(Loop *loop, Node *node, Counter *counter) {
+    counter->test = test_for_staying(loop, node);
     counter->tester = node;
     counter->offset = 0;
     counter->phi = without_constants(counter->test.left, &counter->offset);
@@ -64,17 +70,57 @@ static bool read_counter(const Loop *loop, Node *node, Counter *counter) {
     return counter->step > 0 ? condition == IF_LT || condition == IF_LE : condition == IF_GT || condition == IF_GE;
 }
 
-static bool find_exit_test(const Loop *loop, Counter *counter) {
+static Node *initial_value(const Node *phi) { return node_resolved(phi->inputs[0]); }
+
+/* An int that is compared with a long, if that fits an int too. */
+static bool narrow_test(Loop *loop, Test *test) {
+    Builder *b = &loop->b;
+    if (test->left->op != IR_CONVERT || test->left->type != TYPE_LONG || !loop_step_of(loop, test->left->inputs[0]) ||
+        test->condition > IF_LE || !is_invariant(loop, test->right))
+        return false;
+    Node *limit = convert(b, test->right, TYPE_INT);
+    if (!loop_require(loop, (Test){IF_EQ, convert(b, limit, TYPE_LONG), test->right, false})) return false;
+    *test = (Test){test->condition, test->left->inputs[0], limit, false};
+    return true;
+}
+
+/* Two ints that walk towards each other meet in the middle. */
+static bool test_middle(Loop *loop, Test *test) {
+    Builder *b = &loop->b;
+    if (test->condition == IF_GT) *test = test_swapped(*test);
+    if (test->condition != IF_LT || test->left->type != TYPE_INT || loop_step_of(loop, test->left) != 1 ||
+        loop_step_of(loop, test->right) != -1)
+        return false;
+    Node *sum = binary(b, IR_ADD, convert(b, initial_value(test->left), TYPE_LONG),
+                       convert(b, initial_value(test->right), TYPE_LONG));
+    test->right = convert(b, binary_with(b, IR_SHR, binary_with(b, IR_ADD, sum, 1), 1), TYPE_INT);
+    return true;
+}
+
+/* Gives the node an equivalent test that a counter may have. */
+static bool restate_as_counter(Loop *loop, Node *node, Counter *counter) {
+    Test test = test_for_staying(loop, node);
+    if (!narrow_test(loop, &test) && !test_middle(loop, &test)) return false;
+    node->condition = stays_if_true(loop, node) ? test.condition : test_negated(test).condition;
+    node->inputs[0] = test.left;
+    node->inputs[1] = test.right;
+    return read_counter(loop, node, counter);
+}
+
+static bool find_exit_test(Loop *loop, Counter *counter, bool (*read)(Loop *, Node *, Counter *)) {
     FOR_BLOCKS(block, loop) {
         if (!loop_always_runs(loop, block)) continue;
         FOR_NODES(node, block->first) {
-            if (read_counter(loop, node, counter)) return true;
+            if (is_exit_test(loop, node) && read(loop, node, counter)) return true;
         }
     }
     return false;
 }
 
-static Node *initial_value(const Node *phi) { return node_resolved(phi->inputs[0]); }
+static Node *distance_between_ends(Builder *b, const Counter *counter) {
+    return counter->step > 0 ? binary(b, IR_SUB, counter->last, counter->first)
+                             : binary(b, IR_SUB, counter->first, counter->last);
+}
 
 /* Only for a step that is a power of two is the last value exact; otherwise it is a bound. */
 static void find_ends(Builder *b, Counter *counter) {
@@ -84,13 +130,13 @@ static void find_ends(Builder *b, Counter *counter) {
     counter->last = binary_with(b, IR_SUB, convert(b, counter->test.right, TYPE_LONG),
                                 counter_is_inclusive(counter) ? 0 : direction);
     if (step == 1 || step & (step - 1)) return;
-    Node *distance = direction > 0 ? binary(b, IR_SUB, counter->last, counter->first)
-                                   : binary(b, IR_SUB, counter->first, counter->last);
+    Node *distance = distance_between_ends(b, counter);
     counter->last = binary(b, direction > 0 ? IR_ADD : IR_SUB, counter->first, binary_with(b, IR_AND, distance, -step));
 }
 
 bool loop_find_counter(Loop *loop, Counter *counter) {
-    if (!find_exit_test(loop, counter)) return false;
+    if (!find_exit_test(loop, counter, read_counter) && !find_exit_test(loop, counter, restate_as_counter))
+        return false;
     find_ends(&loop->b, counter);
     return true;
 }
@@ -104,6 +150,13 @@ bool loop_require_steady(Loop *loop, const Counter *counter) {
     const Bounds all = bounds_of_type(limit->type);
     Node *farthest = constant(&loop->b, limit->type, rises ? all.most - overshoot : all.least + overshoot);
     return loop_require(loop, (Test){rises ? IF_LE : IF_GE, limit, farthest, false});
+}
+
+Node *counter_last_turn(Builder *b, const Counter *counter) {
+    const int64_t step = llabs(counter->step);
+    Node *distance = distance_between_ends(b, counter);
+    if (powerof2(step)) return binary_with(b, IR_USHR, distance, __builtin_ctzll((uint64_t)step));
+    return counter->initial->type == TYPE_INT ? binary_with(b, IR_DIV, distance, step) : NULL;
 }
 
 /* Tests at the two ends. */

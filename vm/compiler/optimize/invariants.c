@@ -262,10 +262,9 @@ static bool comes_before(const Node *node, const Node *other) {
     return node;
 }
 
-/* Its `link` is the store. */
 static Node *phi_for(Loop *loop, const Node *load, const Node *store) {
     FOR_NODES(phi, loop->header->phis) {
-        if (phi->link == store) return phi;
+        if (carried_store(phi) == store) return phi;
     }
     Node *initial = append(&loop->b, load);
     Node *phi = phi_new(&loop->b, loop->header, load->type, loop->header->predecessor_count);

@@ -14,7 +14,8 @@ typedef struct {
     VEC(Block *) blocks; /* In the graph's order. */
     VEC(const Node *) stores;
     uint32_t changed_memory; /* By anything else: a bit for each MemoryKind. */
-    int copies_left;         /* For all loops of the graph. */
+    int copies_left;         /* This and the next, in nodes, are for all loops of the graph. */
+    uint32_t room_to_unroll;
     bool has_calls_or_loops;
     bool may_collect; /* Elsewhere than at its poll. */
 } Loop;
@@ -24,8 +25,16 @@ static inline bool is_invariant(const Loop *loop, const Node *value) {
     return !value->block || !loop_holds(loop, value->block);
 }
 
+/* For a branch that may leave the loop. */
+static inline uint32_t loop_staying_successor(const Loop *loop, const Node *branch) {
+    return !loop_holds(loop, branch->block->successors[0]);
+}
+
 /* loops.c */
 
+/* Gives it its jump again. */
+void loop_close_preheader(Loop *loop);
+void loop_scale_frequencies(const Loop *loop, float factor);
 /* In nodes that take time. */
 uint32_t loop_size(const Loop *loop);
 /* Whether `block` dominates each back edge. */
@@ -46,6 +55,8 @@ void loop_hoist_invariants(Loop *loop);
 bool loop_may_hoist_branch(const Loop *loop, Node *branch);
 /* Replaces the loads of what the previous turn has stored. The loop has no inner ones. */
 void loop_carry_fields(Loop *loop);
+/* For a phi of a header: the store of the field that it carries, or NULL. */
+static inline const Node *carried_store(const Node *phi) { return phi->link; }
 /* Whether each turn still makes the same test. */
 bool loop_repeats_test(const Loop *loop);
 /* Drops what each turn repeats of a peeled one, which has `copies` of the loop's nodes by id. */
@@ -54,7 +65,7 @@ void loop_reuse_first_turn(const Loop *loop, Node *const *copies);
 /* peeling.c */
 
 /* The preheader must have its jump. Gives the loop a new preheader. */
-void loop_peel(Loop *loop);
+void loop_peel_tests(Loop *loop);
 
 /* unswitching.c */
 
@@ -79,6 +90,14 @@ static inline bool counter_is_inclusive(const Counter *counter) {
     return counter->test.condition == IF_LE || counter->test.condition == IF_GE;
 }
 
+static inline Test counter_first_test(const Counter *counter) {
+    return (Test){counter->test.condition, counter->initial, counter->test.right, false};
+}
+/* After that many turns. */
+static inline Node *advanced(Builder *b, Node *value, int64_t step, Node *turns) {
+    return binary(b, IR_ADD, value, binary_with(b, IR_MUL, convert(b, turns, value->type), step));
+}
+
 /* factor * counter + invariant + constant, wrapping around as its type does. */
 typedef struct {
     JavaType type;
@@ -86,22 +105,54 @@ typedef struct {
     Node *invariant; /* May be NULL. */
 } Linear;
 
+/* Takes the constants out of a sum, and adds them to `sum`. */
+Node *without_constants(Node *value, int64_t *sum);
 /* 0 unless `value` is one of the loop's phis, and changes by the same small amount on each back edge. */
 int64_t loop_step_of(const Loop *loop, const Node *value);
 bool loop_find_counter(Loop *loop, Counter *counter);
 /* That the counter meets its limit before it could wrap around. */
 bool loop_require_steady(Loop *loop, const Counter *counter);
+/* The number, from 0, of the last turn that passes, if the first one does and the counter is steady. A long without a
+ * sign. NULL if it cannot be computed. */
+Node *counter_last_turn(Builder *b, const Counter *counter);
 /* For the turns that pass the counter's test. May add to the preheader, even if it fails. */
 bool loop_find_linear(Loop *loop, const Counter *counter, Node *value, Linear *result);
 /* Where the counter has that value. */
 Node *linear_value(Builder *b, const Linear *term, Node *counter);
 void loop_remove_range_checks(Loop *loop, const Counter *counter);
 
-/* strips.c */
+/* addresses.c */
+
+/* Lets an access to a neighbour of an earlier element use that one's index. */
+void loop_share_indexes(Loop *loop, const Counter *counter);
+/* For a loop that polls only from `renewal`, which may be NULL. An array's address then stands in for its reference,
+ * and saves an instruction. */
+void loop_address_arrays_directly(Loop *loop, Block *renewal);
+
+/* The rest is for loops whose turns take a bounded time. */
+
+/* skipping.c */
 
 /* Whether a turn that passes the counter's test can do without `node`, but for its value. */
 bool loop_may_skip(const Loop *loop, const Counter *counter, const Node *node);
-/* For a loop whose turns take a bounded time. Vectorizes it too, if it can. */
+/* True, with the preheader closed, if the loop only counts. */
+bool loop_skip_turns(Loop *loop, const Counter *counter);
+
+/* unrolling.c */
+
+/* For a loop whose first turn fails the counter's test, which is a branch. The preheader must have its jump. */
+void loop_dissolve(Loop *loop, const Counter *counter);
+/* True, with the preheader closed, if copies of all turns have replaced the loop. */
+bool loop_unroll_fully(Loop *loop, const Counter *counter);
+/* How many copies of the body a main loop should have. 0 for none. */
+uint32_t loop_choose_unrolling(Loop *loop, const Counter *counter);
+/* Returns the header of the main loop. Both loops have closed preheaders, and `counter` is out of date. */
+Block *loop_unroll(Loop *loop, const Counter *counter, uint32_t copies);
+
+/* strips.c */
+
+/* False if the loop must stay scalar. Otherwise it has lost its poll too. */
+bool loop_vectorize(Loop *loop, const Counter *counter);
 void loop_remove_poll(Loop *loop, const Counter *counter);
 
 /* vectorize.c */

@@ -2,7 +2,7 @@
 #include "vm/compiler/optimize/loop.h"
 #include "vm/compiler/target.h"
 
-enum { LARGEST_COPIED_LOOP = 100, MOST_COPIES = 8 };
+enum { LARGEST_COPIED_LOOP = 100, MOST_COPIES = 8, ROOM_TO_UNROLL = 1500 };
 
 uint32_t loop_size(const Loop *loop) {
     uint32_t size = 0;
@@ -74,6 +74,7 @@ static bool find_blocks(Loop *loop) {
 static void find_effects(Loop *loop) {
     loop->stores.count = loop->changed_memory = 0;
     loop->has_calls_or_loops = loop->may_collect = false;
+    FOR_NODES(phi, loop->header->phis) phi->link = NULL; /* See carried_store. */
     FOR_BLOCKS(block, loop) {
         loop->changed_memory |= block->changed_memory;
         loop->has_calls_or_loops |= block->is_loop_header && block != loop->header;
@@ -102,57 +103,100 @@ static void hoist_large_constants(Loop *loop) {
     }
 }
 
-static void hoist_into_preheader(Loop *loop) {
+static void open_preheader(Loop *loop) {
     loop->b.block = loop->header->predecessors[0];
     renew_all_memory(&loop->b);
     loop->jump = block_take_last(loop->b.block);
+}
+
+void loop_close_preheader(Loop *loop) { block_append(loop->b.block, loop->jump); }
+
+void loop_scale_frequencies(const Loop *loop, float factor) { FOR_BLOCKS(block, loop) block->frequency *= factor; }
+
+/* False if the loop cannot be optimized. */
+static bool open_loop_at(Loop *loop, Block *header) {
+    loop->header = header;
+    if (header->is_cold || graph_is_too_large(loop->b.graph) || !find_blocks(loop)) return false;
+    find_effects(loop);
+    open_preheader(loop);
     loop_hoist_invariants(loop);
+    return true;
 }
 
 /* Only the JIT's hot code is worth the space. */
-static bool may_copy(const Loop *loop) {
+static bool may_copy(const Loop *loop, const char *step) {
     const Graph *graph = loop->b.graph;
-    return loop->copies_left && graph->request.is_hot && !graph->is_irreducible && !loop->has_calls_or_loops &&
+    return pass_is_on(step) && graph->request.is_hot && !graph->is_irreducible && !loop->has_calls_or_loops &&
            loop_size(loop) <= LARGEST_COPIED_LOOP;
 }
 
-static void prepare_to_copy(Loop *loop) {
+static void peel(Loop *loop) {
+    if (!loop->copies_left || !may_copy(loop, "peeling") || !loop_repeats_test(loop)) return;
     loop->copies_left--;
-    block_append(loop->b.block, loop->jump);
+    loop_close_preheader(loop);
+    loop_peel_tests(loop);
+    open_preheader(loop);
+    loop_hoist_invariants(loop);
+}
+
+static void optimize(Loop *loop, Block *header);
+
+/* The steps that give true have finished the loop, and closed its preheader. */
+static bool unswitch(Loop *loop) {
+    Node *branch = loop->copies_left && may_copy(loop, "unswitching") ? loop_find_switch(loop) : NULL;
+    if (!branch) return false;
+    loop->copies_left--;
+    loop_close_preheader(loop);
+    Block *other = loop_unswitch(loop, branch);
+    FOR_BLOCKS(block, loop) block->loop = NULL;
+    find_guards(loop->b.graph);
+    optimize(loop, loop->header);
+    if (other) optimize(loop, other);
+    return true;
+}
+
+/* The loop itself is left with too few turns to need a poll. */
+static bool unroll(Loop *loop, const Counter *counter) {
+    const uint32_t copies = may_copy(loop, "unrolling") ? loop_choose_unrolling(loop, counter) : 0;
+    if (!copies) return false;
+    Block *main = loop_unroll(loop, counter, copies);
+    open_preheader(loop);
+    loop_address_arrays_directly(loop, NULL);
+    node_discard(loop->header->first);
+    loop_close_preheader(loop);
+    if (!open_loop_at(loop, main)) return true;
+    Counter in_main = {0};
+    if (loop_find_counter(loop, &in_main)) {
+        if (pass_is_on("indexes")) loop_share_indexes(loop, &in_main);
+        if (pass_is_on("strips")) loop_remove_poll(loop, &in_main);
+    }
+    loop_close_preheader(loop);
+    return true;
 }
 
 /* The time that a call, an allocation or an inner loop takes has no bound, so a loop with one keeps its poll. */
-static void optimize_counted(Loop *loop) {
+static bool optimize_counted(Loop *loop) {
     Counter counter = {0};
-    if (!loop_find_counter(loop, &counter)) return;
+    if (!loop_find_counter(loop, &counter)) return false;
+    const bool is_bounded = !loop->has_calls_or_loops && !loop->may_collect;
+    if (is_bounded && may_copy(loop, "dissolving") && loop_unroll_fully(loop, &counter)) return true;
     if (pass_is_on("ranges")) loop_remove_range_checks(loop, &counter);
-    if (pass_is_on("strips") && !loop->has_calls_or_loops && !loop->may_collect) loop_remove_poll(loop, &counter);
+    if (pass_is_on("indexes")) loop_share_indexes(loop, &counter);
+    if (!is_bounded) return false;
+    if (pass_is_on("skipping") && loop_skip_turns(loop, &counter)) return true;
+    if (pass_is_on("vectors") && loop->b.graph->request.is_hot && loop_vectorize(loop, &counter)) return false;
+    if (unroll(loop, &counter)) return true;
+    if (pass_is_on("strips")) loop_remove_poll(loop, &counter);
+    return false;
 }
 
 static void optimize(Loop *loop, Block *header) {
-    loop->header = header;
-    if (!header->heads_hot_loop || header->is_cold || graph_is_too_large(loop->b.graph) || !find_blocks(loop)) return;
-    find_effects(loop);
-    hoist_into_preheader(loop);
-    if (pass_is_on("peeling") && may_copy(loop) && loop_repeats_test(loop)) {
-        prepare_to_copy(loop);
-        loop_peel(loop);
-        hoist_into_preheader(loop);
-    }
-    Node *branch = pass_is_on("unswitching") && may_copy(loop) ? loop_find_switch(loop) : NULL;
-    if (branch) {
-        prepare_to_copy(loop);
-        Block *other = loop_unswitch(loop, branch);
-        FOR_BLOCKS(block, loop) block->loop = NULL;
-        find_guards(loop->b.graph);
-        optimize(loop, header);
-        if (other) optimize(loop, other);
-        return;
-    }
+    if (!header->heads_hot_loop || !open_loop_at(loop, header)) return;
+    peel(loop);
+    if (unswitch(loop)) return;
     if (pass_is_on("fields") && !loop->has_calls_or_loops) loop_carry_fields(loop);
     if (!loop->has_calls_or_loops) hoist_large_constants(loop);
-    optimize_counted(loop);
-    block_append(loop->b.block, loop->jump);
+    if (!optimize_counted(loop)) loop_close_preheader(loop);
 }
 
 bool pass_optimize_loops(Graph *graph) {
@@ -160,7 +204,7 @@ bool pass_optimize_loops(Graph *graph) {
     FOR_BLOCKS(block, graph) has_hot_loop |= block->heads_hot_loop;
     if (!has_hot_loop) return true;
     find_guards(graph);
-    Loop loop = {.b = builder_new(graph), .copies_left = MOST_COPIES};
+    Loop loop = {.b = builder_new(graph), .copies_left = MOST_COPIES, .room_to_unroll = ROOM_TO_UNROLL};
     for (size_t index = graph->blocks.count; index--;) optimize(&loop, graph->blocks.items[index]);
     free(loop.blocks.items);
     free(loop.stores.items);

@@ -10,10 +10,10 @@
 #include <sys/param.h>
 
 /* Returns the new preheader, to which the copy's back edges lead. */
-static Block *copy_first_turn(LoopCopy *copy) {
+static Block *copy_first_turn(LoopCopy *copy, float share, float rest) {
     Block *header = copy->loop->header, *preheader = header->predecessors[0], *next = block_new(copy->graph, NULL);
     FOR_NODES(phi, header->phis) copy->copies[phi->id] = node_resolved(phi->inputs[0]);
-    loop_copy_blocks(copy, preheader->frequency / MAX(header->frequency, 2 * preheader->frequency));
+    loop_copy_blocks(copy, share, rest);
     Block *start = preheader->successors[0] = copy->blocks[0];
     start->is_loop_header = start->heads_hot_loop = false;
     start->predecessor_count = 0;
@@ -38,15 +38,19 @@ static void enter_loop_from(const LoopCopy *copy, Block *next) {
         }
         phi->inputs[0] = initial;
     }
-    block_go_to(copy->graph, next, header);
-    header->predecessors[0] = header->predecessors[--header->predecessor_count];
+    loop_enter_from(copy->graph, next, header);
 }
 
-void loop_peel(Loop *loop) {
+LoopCopy loop_peel(Loop *loop, float share, float rest) {
     LoopCopy copy = loop_copy_start(loop);
-    Block *next = copy_first_turn(&copy);
+    Block *next = copy_first_turn(&copy, share, rest);
     enter_loop_from(&copy, next);
     loop_copy_place(&copy, NULL, next);
-    loop_reuse_first_turn(loop, copy.copies);
     loop_copy_finish(&copy);
+    return copy;
+}
+
+void loop_peel_tests(Loop *loop) {
+    const float entries = loop->b.block->frequency, share = entries / MAX(loop->header->frequency, 2 * entries);
+    loop_reuse_first_turn(loop, loop_peel(loop, share, 1 - share).copies);
 }

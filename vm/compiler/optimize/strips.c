@@ -9,9 +9,7 @@
  *              if (i < limit) { poll; end = min(limit, the next boundary after i); goto header; }
  *
  * The first poll is for the frames that a deep recursion returns through, each of which may run one strip and meet no
- * other. A loop that usually ends soon saves that poll by making its first strip very short.
- *
- * A loop that does nothing but count needs no strips: it jumps ahead to its last turns. */
+ * other. A loop that usually ends soon saves that poll by making its first strip very short. */
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/optimize/loop.h"
 #include <sys/param.h>
@@ -49,15 +47,11 @@ static bool tests_first(const Loop *loop, const Counter *counter) {
     return false;
 }
 
-static uint32_t staying_successor(const Loop *loop, const Node *branch) {
-    return !loop_holds(loop, branch->block->successors[0]);
-}
-
 /* Whether a turn that has passed its test only takes the one back edge. */
 static bool tests_last(const Loop *loop, const Counter *counter) {
     const Node *tester = counter->tester;
     const Node *next =
-        tester->op == IR_CHECK ? tester->next : tester->block->successors[staying_successor(loop, tester)]->first;
+        tester->op == IR_CHECK ? tester->next : tester->block->successors[loop_staying_successor(loop, tester)]->first;
     return next->op == IR_GOTO && next->block->successors[0] == loop->header && loop->header->predecessor_count == 2;
 }
 
@@ -71,25 +65,6 @@ static Node *strip_end(Builder *b, const Counter *counter, Node *value, int64_t 
 
 static void append_poll(Builder *b, FrameState *state) {
     append(b, &(Node){.op = IR_STUB, .stub = STUB_POLL, .is_inlined = true, .state = state});
-}
-
-/* In a loop that polls only from `renewal`, if at all, an array's address stands in for its reference, and saves an
- * instruction. The reference stays live there, which pins the array. */
-static void address_arrays_directly(Loop *loop, Block *renewal) {
-    Builder *b = &loop->b;
-    FOR_BLOCKS(block, loop) {
-        FOR_NODES(node, block->first) {
-            const bool is_access = node->op == IR_LOAD || (node->op == IR_STORE && node->value_type != TYPE_REF);
-            if (!is_access || node->address != AT_ELEMENT || !is_invariant(loop, node->inputs[0])) continue;
-            Node *array = node->inputs[0];
-            const Node address = {
-                .op = IR_ADDRESS, .type = TYPE_LONG, .is_non_null = true, INPUTS(array, constant(b, TYPE_LONG, 0))};
-            if (renewal && !find_numbered(b, &address, MEMORY_SAFEPOINTS))
-                block_append(renewal, node_new(b->graph, &(Node){.op = IR_KEEP_ALIVE, INPUTS(array)}));
-            node->inputs[0] = append_numbered(b, &address, MEMORY_SAFEPOINTS);
-            node->address = AT_RAW_ELEMENT;
-        }
-    }
 }
 
 static void insert_after(Loop *loop, const Block *before, Block *block) {
@@ -109,7 +84,7 @@ static Block *test_strip_first(Loop *loop, const Counter *counter, Node *end) {
         insert_after(loop, block, body);
         block_add_predecessor(graph, body, block);
     } else {
-        const uint32_t staying = staying_successor(loop, tester);
+        const uint32_t staying = loop_staying_successor(loop, tester);
         body = over->successors[staying];
         body->predecessors[0] = block;
         over->frequency = over->successors[!staying]->frequency;
@@ -122,13 +97,8 @@ static Block *test_strip_first(Loop *loop, const Counter *counter, Node *end) {
     renewal->frequency = block->frequency / MOST_STRIP_TURNS;
     renewal->is_cold = renewal->is_in_loop = true;
     const Condition strict = counter->step > 0 ? IF_LT : IF_GT;
-    const Node branch = {.op = IR_BRANCH,
-                         .condition = counter_is_inclusive(counter) ? counter->test.condition : strict,
-                         INPUTS(counter->test.left, end)};
-    block_append(block, node_new(graph, &branch));
-    block->successors = GRAPH_NEW(graph, Block *, 2);
-    block->successors[block->successor_count++] = body;
-    block->successors[block->successor_count++] = over;
+    block_branch(graph, block, counter_is_inclusive(counter) ? counter->test.condition : strict, counter->test.left,
+                 end, body, over);
     block_add_predecessor(graph, over, block);
     return renewal;
 }
@@ -148,7 +118,7 @@ static Node *distance_left(Builder *b, const Counter *counter, Node *value) {
 
 static Node *first_strip_end(Loop *loop, const Counter *counter, uint32_t size) {
     Builder *b = &loop->b;
-    const bool ends_soon = 2 * loop->header->frequency * (float)size <= NEGLIGIBLE_WORK * b->block->frequency;
+    const bool ends_soon = 2 * loop->header->turns * (float)size <= NEGLIGIBLE_WORK;
     if (!ends_soon) append_poll(b, loop_state_on_edge(loop, 0));
     return strip_end(b, counter, counter->initial, span_for(counter, ends_soon ? NEGLIGIBLE_WORK : STRIP_WORK, size));
 }
@@ -159,10 +129,6 @@ static Node *first_strip_end_before_vectors(Builder *b, const Counter *counter, 
     Node *enough = constant(b, first->type, 2 * llabs(counter->step) * vector_lanes(vectors));
     return loop_select(b, (Test){IF_BELOW, distance_left(b, counter, first), enough, false}, limit,
                        binary(b, counter->step > 0 ? IR_MIN : IR_MAX, limit, first));
-}
-
-static Node *advanced(Builder *b, Node *value, int64_t step, Node *turns) {
-    return binary(b, IR_ADD, value, binary_with(b, IR_MUL, convert(b, turns, value->type), step));
 }
 
 /* Gives the phis their inputs from between two strips. If vectors are left after these, the next strip is empty. */
@@ -180,7 +146,9 @@ static void renew_with_vectors(const Loop *loop, Builder *b, const Counter *coun
         loop_select(b, (Test){IF_EQ, turns, constant(b, TYPE_INT, most * lanes), false}, value, scalar_end);
     FOR_NODES(phi, loop->header->phis) {
         Node *next = phi == end ? next_end : vector_reduce(vectors, b, phi);
-        phi_add_input(b->graph, phi, next ?: advanced(b, phi, loop_step_of(loop, phi), turns));
+        if (!next) next = advanced(b, phi, loop_step_of(loop, phi), turns);
+        phi_add_input(b->graph, phi, next);
+        if (carried_store(phi)) append(b, carried_store(phi))->inputs[1] = next;
     }
 }
 
@@ -208,61 +176,32 @@ static void mine_strips(Loop *loop, const Counter *counter, uint32_t size, bool 
         FOR_NODES(phi, header->phis)
         phi_add_input(b->graph, phi, phi == end ? next_end : repeats_turn ? phi : phi->inputs[1]);
     }
-    address_arrays_directly(loop, renewal);
+    loop_address_arrays_directly(loop, renewal);
     block_go_to(b->graph, renewal, header);
 }
 
-bool loop_may_skip(const Loop *loop, const Counter *counter, const Node *node) {
-    if (node == counter->tester || node->op == IR_POLL || node->op == IR_GOTO) return true;
-    if (node->op == IR_KEEP_ALIVE) return is_invariant(loop, node->inputs[0]);
-    if (node->op == IR_BRANCH)
-        return loop_holds(loop, node->block->successors[0]) && loop_holds(loop, node->block->successors[1]);
-    return !(ir_op_flags[node->op] & IRF_EFFECT) && !node->state && !(node->op == IR_LOAD && node->order);
-}
-
-static bool only_counts(const Loop *loop, const Counter *counter) {
-    FOR_NODES(phi, loop->header->phis) {
-        if (!loop_step_of(loop, phi)) return false;
-    }
-    FOR_BLOCKS(block, loop) {
-        FOR_NODES(node, block->first) {
-            if (!loop_may_skip(loop, counter, node)) return false;
-        }
-    }
-    return powerof2(llabs(counter->step));
-}
-
-/* Lets the loop start at the last turn that is short of its limit. */
-static void skip_turns(Loop *loop, const Counter *counter) {
-    Builder *b = &loop->b;
-    Node *limit = convert(b, counter->test.right, TYPE_LONG);
-    Node *low = counter->step > 0 ? counter->first : limit, *high = counter->step > 0 ? limit : counter->first;
-    Node *span = binary_with(b, IR_ADD, binary(b, IR_SUB, high, low), -1);
-    Node *turns =
-        loop_select(b, (Test){IF_LT, low, high, false},
-                    binary_with(b, IR_USHR, span, __builtin_ctzll((uint64_t)counter->step)), constant(b, TYPE_LONG, 0));
-    FOR_NODES(phi, loop->header->phis)
-    phi->inputs[0] = advanced(b, node_resolved(phi->inputs[0]), loop_step_of(loop, phi), turns);
+bool loop_vectorize(Loop *loop, const Counter *counter) {
+    const uint32_t size = loop_size(loop);
+    if (size > LARGEST_MINED_LOOP || !tests_first(loop, counter) || !loop_require_steady(loop, counter)) return false;
+    VectorPlan *vectors = vector_plan(loop, counter, most_turns(counter));
+    if (!vectors) return false;
+    mine_strips(loop, counter, size, true, vectors);
+    node_discard(loop->header->first);
+    return true;
 }
 
 void loop_remove_poll(Loop *loop, const Counter *counter) {
-    if (pass_is_on("skipping") && only_counts(loop, counter) && loop_require_steady(loop, counter)) {
-        skip_turns(loop, counter);
-        return node_discard(loop->header->first);
-    }
     const uint32_t size = loop_size(loop);
     const int64_t turns = most_turns(counter);
     const bool is_one_strip = turns <= MIN(STRIP_WORK / size, MOST_STRIP_TURNS),
                repeats_turn = tests_first(loop, counter);
     const bool is_minable = size <= LARGEST_MINED_LOOP && (repeats_turn || tests_last(loop, counter));
     if (!(is_one_strip || is_minable) || !loop_require_steady(loop, counter)) return;
-    VectorPlan *vectors =
-        pass_is_on("vectors") && is_minable && repeats_turn ? vector_plan(loop, counter, turns) : NULL;
-    if (is_one_strip && !vectors) {
+    if (is_one_strip) {
         if (turns * size > NEGLIGIBLE_WORK) append_poll(&loop->b, loop_state_on_edge(loop, 0));
-        address_arrays_directly(loop, NULL);
+        loop_address_arrays_directly(loop, NULL);
     } else {
-        mine_strips(loop, counter, size, repeats_turn, vectors);
+        mine_strips(loop, counter, size, repeats_turn, NULL);
     }
     node_discard(loop->header->first);
 }

@@ -63,8 +63,8 @@ static bool add_access(VectorPlan *plan, const Node *node) {
 
 /* A value that has no effect matters only if a kernel needs it. */
 static bool plan_node(VectorPlan *plan, const Node *node) {
-    if (node->op != IR_LOAD && node->op != IR_STORE) return loop_may_skip(plan->loop, plan->counter, node);
-    return !node->state && !node->order && (add_access(plan, node) || node->op == IR_LOAD);
+    const bool is_plain_access = (node->op == IR_LOAD || node->op == IR_STORE) && !node->state && !node->order;
+    return (is_plain_access && add_access(plan, node)) || loop_may_skip(plan->loop, plan->counter, node);
 }
 
 /* A kernel has one result. So there can be several reductions only where reading the arrays again does no harm. */
@@ -111,9 +111,7 @@ static bool translates(VectorPlan *plan) {
 
 VectorPlan *vector_plan(Loop *loop, const Counter *counter, int64_t most_turns) {
     Graph *graph = loop->b.graph;
-    if (!graph->request.is_hot || graph->is_irreducible || loop->header->predecessor_count != 2 ||
-        !powerof2(llabs(counter->step)))
-        return NULL;
+    if (graph->is_irreducible || loop->header->predecessor_count != 2 || !powerof2(llabs(counter->step))) return NULL;
     ASSERT(!graph->request.stored, "a snapshot would depend on the processor's vectors");
     VectorPlan plan = {.loop = loop, .counter = counter};
     FOR_BLOCKS(block, loop) {
