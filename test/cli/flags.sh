@@ -98,6 +98,7 @@ check 0 out "VM option '+PrintVMOptions'*<?-Xss1m, -Xmx32m, -Dkey=a b, -XX:+Prin
 echo -XX:VMOptionsFile=circle >circle
 check 1 err 'may not refer to a VM options file' -XX:VMOptionsFile=circle -version
 check 1 err 'is already specified' -XX:VMOptionsFile=options -XX:VMOptionsFile=options -version
+JAVA_TOOL_OPTIONS=-XX:VMOptionsFile=options _JAVA_OPTIONS=-XX:VMOptionsFile=options check 0 out '<32>' -XX:VMOptionsFile=options Ask heap
 check 1 err "Could not open options file 'missing'" -XX:VMOptionsFile=missing -version
 
 # Failures

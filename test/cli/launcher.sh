@@ -126,6 +126,7 @@ _JAVA_OPTIONS=-Dkey=last check 0 out '<last>' -Dkey=first "${show[@]}" key
 
 # Refusals
 check 1 err 'Unrecognized option: -bogus' -bogus "${show[@]}"
+check 1 err 'Option -jar is not allowed with --source' --source "$release" -jar lib/show.jar
 check 1 out 'stack size specified is too small' -Xss1k "${show[@]}"
 check 1 out 'Module missing not found' --add-modules missing "${show[@]}"
 JAVA_HOME=lib check 1 err 'is no JDK' -version

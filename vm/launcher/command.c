@@ -207,6 +207,8 @@ bool command_parse(Command *command, const char *const *words, Error *error) {
     const bool read = (command->is_tool || read_launcher_variable(&parser)) && read_options(&parser);
     for (const char *word; read && (word = next_literal(&parser));) VEC_PUSH(&command->arguments, word);
     free(parser.inserted.items);
+    if (read && parser.is_source && command->mode && command->mode != LAUNCH_SOURCE)
+        return error_set(error, ERR_USAGE, "Option %s is not allowed with --source", parser.is_jar ? "-jar" : "-m");
     if (!read || !settings_apply_variable(&command->settings, "_JAVA_OPTIONS", error) ||
         !settings_finish(&command->settings, error))
         return false;

@@ -172,10 +172,10 @@ static bool apply_options_file(Settings *settings, const char *path, Error *erro
                          "A VM options file may not refer to a VM options file. Specification of "
                          "'-XX:VMOptionsFile=<file-name>' in the options file '%s' is an error.",
                          settings->options_file);
-    if (settings->origins_with_file & 1U << settings->origin)
+    if (settings->has_named_file)
         return error_set(error, ERR_USAGE,
                          "A -XX:VMOptionsFile is already specified in the options before -XX:VMOptionsFile=%s", path);
-    settings->origins_with_file |= 1U << settings->origin;
+    settings->has_named_file = true;
     char *const text = argfile_read_text(path, error);
     if (!text) return error_wrap(error, "Could not open options file '%s'", path);
     vm_options.vm_arguments.count--; /* Its content takes its place. */

@@ -250,7 +250,7 @@ static bool apply_unsupported(Settings *settings, const char *option, Error *err
     if (after_prefix(option, "--illegal-access=")) return warn_ignored(option, "support was removed in 17.0");
     if (!strcmp(option, "-Xprof")) return warn_ignored(option, "support was removed in 10.0");
     if (after_prefix(option, "-verbose:"))
-        return warn_ignored(option, "Thaw logs through -verbose:class, :gc, :jni and :snapshot");
+        return warn_ignored(option, "Thaw has -verbose:class, :gc, :jni, :jit, :snapshot and :substitutions");
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (word_matches(refusals[i].options, option))
             return error_set(error, ERR_USAGE, "%s is not supported: %s", option, refusals[i].reason);
@@ -305,12 +305,15 @@ bool settings_apply(Settings *settings, const char *option, Error *error) {
 
 bool settings_apply_text(Settings *settings, FlagOrigin origin, const char *source, const char *text, Error *error) {
     const FlagOrigin outer = settings->origin;
+    const bool outer_has_named_file = settings->has_named_file;
     settings->origin = origin;
+    settings->has_named_file = false;
     Arguments options = {0};
     bool applied = argfile_split_quoted(source, text, &options, error);
     for (size_t i = 0; applied && i < options.count; i++) applied = settings_apply(settings, options.items[i], error);
     free(options.items);
     settings->origin = outer;
+    settings->has_named_file = outer_has_named_file;
     return applied;
 }
 

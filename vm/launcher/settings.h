@@ -14,11 +14,11 @@ typedef struct {
     FlagOrigin origin;        /* Of the options that are being applied. */
     const char *java_version; /* As the JDK's `release` file has it. */
     bool ignore_unrecognized, has_reserved_property, patches_java_base, has_java_agent;
-    const char *unrecognized;   /* The complaint about the first unknown option. A later option may yet excuse it. */
-    const char *options_file;   /* The -XX:VMOptionsFile that is being applied, or NULL. */
-    const char *old_gc_log;     /* The file of -Xloggc, or NULL. */
-    const char *module_log;     /* That of -Xmodules:log, or NULL. */
-    unsigned origins_with_file; /* A bit for each FlagOrigin that has named one. */
+    const char *unrecognized; /* The complaint about the first unknown option. A later option may yet excuse it. */
+    const char *options_file; /* The -XX:VMOptionsFile that is being applied, or NULL. */
+    const char *old_gc_log;   /* The file of -Xloggc, or NULL. */
+    const char *module_log;   /* That of -Xmodules:log, or NULL. */
+    bool has_named_file;      /* The variable or command line that is being applied has had a -XX:VMOptionsFile. */
     unsigned property_counts[NUMBERED_PROPERTY_KINDS];
 } Settings;
 
