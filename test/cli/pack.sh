@@ -75,6 +75,7 @@ pack 2 err "mine exists, and thaw-pack did not make it" --name tool --train tool
 pack 2 err "mine.tar exists, and thaw-pack did not make it" --name tool --train tool --oci mine.tar "${jar[@]}"
 pack 2 err "the JDK has no module 'java.missing'" --name tool --train tool --add-modules java.missing "${jar[@]}"
 pack 2 err "did not run tool*: true" --name tool --train true "${jar[@]}"
+pack 2 err "no luck*status 1: sh fail" --name sh --train 'sh fail' "${jar[@]}"
 pack 2 err "no luck*training command failed with status 1: tool fail" --name tool --train 'tool fail' \
     --output "moved tool" --oci tool.tar "${jar[@]}"
 pack 2 err "java.util.logging.Level*--modules leaves out: java.logging" --name tool --train 'tool reflect' --modules java.base "${jar[@]}"

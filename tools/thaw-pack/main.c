@@ -112,7 +112,7 @@ static int run_command(const char *command, const char *variable) {
     Words words = {0};
     WORDS_ADD(&words, "env", memory_format("PATH=%s:%s", scratch_path("path"), getenv("PATH") ?: "/usr/bin:/bin"),
               variable);
-    WORDS_ADD(&words, "sh", "-c", command);
+    WORDS_ADD(&words, "/bin/sh", "-c", command);
     return scratch_run(words);
 }
 
@@ -132,7 +132,8 @@ static void require_file(const char *path, const char *command, const char *what
     stop("the training command %s: %s", what, command);
 }
 
-/* Only a run shows what reflection and services load. The launcher gets a folder of links for that. */
+/* Only a run shows what reflection and services load. The launcher gets a folder of links for that. A JVM that the
+ * program starts from there must not have a default snapshot made for that folder in the user's cache. */
 static Words try_on_whole_jdk(const char *app) {
     static const char *const parts[] = {"lib", "conf", "release"};
     const char *const trial = scratch_path("trial"), *const log = scratch_path("used");
@@ -147,7 +148,7 @@ static Words try_on_whole_jdk(const char *app) {
     for (size_t i = 0; i < order.trainings.count; i++) {
         const char *const command = order.trainings.items[i];
         say("Trying: %s", command);
-        require_success("training", command, run_command(command, NULL), NULL);
+        require_success("training", command, run_command(command, "THAW_OPTIONS=-Xsnapshot:off"), NULL);
         require_file(log, command, memory_format("did not run %s, or killed it", order.name));
         runtime_add_used(&used, log);
         unlink(log);
