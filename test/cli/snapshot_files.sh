@@ -78,6 +78,8 @@ public class Script {
     record Pair(@Key("private-on-component") int first) {}
 
     @Key static int field;
+    static Object odd = new \u00dc\ud835\udd18\ud55c();
+    static class \u00dc\ud835\udd18\ud55c {}
 
     public static void main(@Key("private-on-parameter") String[] args) throws Exception {
         System.out.println(Script.class.getAnnotation(Key.class).more()[0] + " " + new Pair(1) + " "
@@ -88,5 +90,6 @@ public class Script {
 END
 has_mode 400 src/Script.java
 expect "no text of an annotation is stored" [ "$(grep -ac 'private-[odi]' a.snap)" = 0 ]
+check_tool 0 out 'Script$Ü𝔘한 ' classes a.snap
 same all 'Script Script$Pair' "" src/Script.java
 finish

@@ -1,4 +1,5 @@
 #include "contents.h"
+#include "base/utf8.h"
 #include "frozen.h"
 #include "snapshot/file/file.h"
 #include "source.h"
@@ -62,8 +63,23 @@ Contents contents_map(const char *path) {
     return contents;
 }
 
+/* A symbol spells a supplementary character as two surrogates of three bytes each, and UTF-8 as four bytes. */
+static void join_surrogates(char *text) {
+    enum { HIGH = 0xd800, LOW = 0xdc00, BITS = 10, MASK = 0x3ff, FIRST_SUPPLEMENTARY = 0x10000 };
+    for (char *at = text; (at = strchr(at, '\xed')); at++) {
+        const char *rest = at;
+        const uint16_t high = utf8_next_unit(&rest), low = *rest ? utf8_next_unit(&rest) : 0;
+        if ((high & ~MASK) != HIGH || (low & ~MASK) != LOW) continue;
+        const uint32_t point = FIRST_SUPPLEMENTARY + ((high & MASK) << BITS | (low & MASK));
+        at[0] = (char)(0xf0 | point >> 18);
+        for (int i = 1; i < 4; i++) at[i] = (char)(0x80 | (point >> (18 - 6 * i) & 0x3f));
+        memmove(at + 4, rest, strlen(rest) + 1);
+    }
+}
+
 json_t *json_name(const Symbol *name) {
     char *text = symbol_with_dots(name);
+    join_surrogates(text);
     json_t *string = json_text(text);
     free(text);
     return string;
