@@ -5,12 +5,11 @@
 # Each file in make/ holds one group of rules. docs/internals/testing.md describes the targets.
 
 DEBIAN_JDK := /usr/lib/jvm/java-17-openjdk-amd64
-JAVA_HOME ?= $(DEBIAN_JDK)
 # Any text as one word of a command.
 quote = '$(subst ','\'',$(1))'
 # The build runs on the JDK itself, even in a shell that is set up to use Thaw.
-override JAVA_HOME := $(or $(shell realpath -eq $(call quote,$(JAVA_HOME)/library)),$(JAVA_HOME))
-unexport JAVA_TOOL_OPTIONS
+override JAVA_HOME := $(or $(shell realpath -eq $(call quote,$(JAVA_HOME)/library)),$(JAVA_HOME),$(DEBIAN_JDK))
+unexport JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS THAW_OPTIONS
 VARIANT ?= release
 OUT := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 THAW := $(OUT)/bin/thaw

@@ -13,7 +13,7 @@ $(WARMUP): snapshot/default/Warmup.java | prerequisites
 
 $(DEFAULT_SNAPSHOT): $(THAW) $(WARMUP)
 	@mkdir -p $(@D)
-	$(Q)env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u THAW_OPTIONS -u LC_ALL LANG=C.UTF-8 JAVA_HOME='$(JAVA_HOME)' \
+	$(Q)env -u LC_ALL LANG=C.UTF-8 JAVA_HOME='$(JAVA_HOME)' \
 		$(THAW) -Xsnapshot:off -Xsnapshot:base -Xsnapshot:profile -Xsnapshot:write=$@ -cp $(WARMUP) Warmup
 
 # thaw-snapshot is the VM with another main. It takes the VM's build id, and so reads exactly the files that the VM does.

@@ -7,7 +7,8 @@ work=$(mktemp -d)
 trap 'await_writers; rm -rf "$work"' EXIT
 cd "$work"
 export XDG_CACHE_HOME=$work/cache LC_ALL=C.UTF-8
-unset CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS THAW_OPTIONS MAVEN_OPTS GRADLE_OPTS JAVA_OPTS
+source "$here/../../tools/drop-java-options.sh"
+unset MAVEN_OPTS GRADLE_OPTS JAVA_OPTS
 
 await_writers() { "$build/bin/thaw-snapshot" cache >"$work/listing"; }
 

@@ -22,7 +22,7 @@ JNIEXPORT jint ENTRY(JavaVM *vm, char *options, void *reserved) {
 JNIEXPORT void Agent_OnUnload(JavaVM *vm) { printf("<unload>"), fflush(stdout); }
 END
 for entry in Agent_OnLoad JVM_OnLoad Agent_OnAttach; do
-    "${CC:-cc}" -shared -fPIC -I"$jdk/include"{,/linux} -DENTRY=$entry -o lib$entry.so agent.c || exit
+    compile_library agent -DENTRY=$entry && mv libagent.so lib$entry.so
 done
 
 mkdir app

@@ -14,7 +14,6 @@ public class Main {
 END
 compile Main.java
 app=(-Xmx32m Main 1)
-lacks() { ! grep -q "$@"; }
 files() { echo "$1"*; }
 
 # With numbers and padding taken out, each line about a pause or the exit is one that G1 writes too.

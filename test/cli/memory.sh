@@ -33,7 +33,7 @@ jlong Java_Crossing_exchange(JNIEnv *env, jclass cls, jlong block, jstring text)
 }
 END
 compile -XDignore.symbol.file Crossing.java
-cc -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" -o libcrossing.so crossing.c
+compile_library crossing
 check 0 out "it holds c" Crossing
 THAW=env check 0 out "it holds c" LD_PRELOAD=libjemalloc.so.2 "$THAW" Crossing
 THAW=env check 0 out "it holds c" MALLOC_CONF=unheard:true "$THAW" Crossing

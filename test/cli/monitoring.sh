@@ -31,7 +31,6 @@ serve() {
 leaves_nothing() { { wait $vm; } 2>/dev/null; [ ! -e $socket ] && [ ! -e "$counters" ]; }
 hang_up() { exec 3>&- && expect "the VM leaves no file" leaves_nothing; }
 is_private() { [ "$(stat -c %a "$1")" = 600 ]; }
-lacks() { ! grep -q "$@"; }
 # tool CLASS STATUS PATTERN ARGUMENTS...: one of the JDK's tools, run on Thaw.
 tool() { check "$2" out "$3" -m "jdk.jcmd/sun.tools.${1,,}.$1" "${@:4}"; }
 jcmd() { tool JCmd 0 "$1" $vm "${@:2}"; }

@@ -129,7 +129,7 @@ void Java_Sharing_freeTwice(void) {
 void Java_Sharing_send(JNIEnv *env, jclass cls, jint number) { kill(getpid(), number); }
 END
 compile -XDignore.symbol.file Sharing.java
-cc -D_GNU_SOURCE -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" -o libsharing.so sharing.c
+compile_library sharing
 
 # with 'VARIABLE=VALUE...' STATUS STREAM PATTERN ARGUMENTS...: the variables are the VM's alone.
 with() { THAW=env check "${@:2:3}" --default-signal $1 "$THAW" "${@:5}"; }

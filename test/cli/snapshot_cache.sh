@@ -36,7 +36,6 @@ word one && compile -d classes Main.java Many.java More.java Word.java
 run=(-Xsnapshot -verbose:snapshot -cp classes Main)
 settle() { "$snapshot_tool" cache >listing; }
 count_is() { settle && [ "$(grep -c '\.snapshot$' listing)" = "$1" ]; }
-lacks() { ! grep -q "$1" err; }
 afresh() { "$snapshot_tool" cache clear >/dev/null; }
 
 # The first run writes, later ones use the file and leave it alone. Nothing is printed unless asked for.
@@ -45,21 +44,21 @@ expect "a first run is silent" test ! -s out -a ! -s err
 expect "it leaves a snapshot" count_is 1
 expect "the folder is private" test "$(stat -c %a "$cache")" = 700
 JAVA_TOOL_OPTIONS=-Xsnapshot check 0 err "] using $cache/Main-" -verbose:snapshot -cp "$work/classes" Main
-expect "a run that misses little does not write" lacks writing
+expect "a run that misses little does not write" lacks writing err
 check 0 err "the command runs no program" -Xsnapshot -verbose:snapshot -version
 for explicit in -Xsnapshot:off -Xsnapshot=own.snap -Xsnapshot:restore=own.snap -Xsnapshot:write=own.snap; do
     check 0 out one "$explicit" "${run[@]}"
-    expect "$explicit wins" lacks "$cache"
+    expect "$explicit wins" lacks "$cache" err
 done
 
 # A run that misses much, or finds the file damaged, has it written again.
 check 0 err "] using $cache/*] writing $cache/Main-*in the background" "${run[@]}" more
 settle && check 0 out "More source: snapshot" -verbose:class "${run[@]}" more
-expect "the refreshed file is left alone" lacks writing
+expect "the refreshed file is left alone" lacks writing err
 cp two/Word.class classes
 check 0 err "using part of" "${run[@]}"
 expect "the changed class runs" grep -q two out
-expect "an edit to one class costs no write" lacks writing
+expect "an edit to one class costs no write" lacks writing err
 check_tool 0 out "programs:*Main*$work*  own  *Word.class is not the file that gave Word" cache
 file=$(echo "$cache"/Main-*.snapshot)
 echo precious >target
@@ -75,7 +74,7 @@ turns_of() {
     local turn
     for turn in $(seq "$1"); do
         "$THAW" "${run[@]}" "${@:2}" >out 2>err
-        lacks '] writing' || echo "$turn"
+        lacks '] writing' err || echo "$turn"
         settle
     done | xargs
 }
@@ -96,7 +95,7 @@ check 0 err "] writing" -Dsmall=true "${run[@]}"
 afresh
 in_home() { JAVA_HOME=${THAW%/bin/*}/jdk check 0 err "$1" -Dsmall=true "${run[@]:1}"; }
 in_home "] using */default.snapshot"
-expect "a small program's first run does not write" lacks writing
+expect "a small program's first run does not write" lacks writing err
 in_home "] writing"
 
 # Writers that have had their share of the processor must wait. The file has the time at which that is paid for.
@@ -136,7 +135,7 @@ check 0 out two -Xsnapshot -cp other Main
 expect "another main class is another program" count_is 2
 check 0 err "] using $file" "${run[@]}"
 cp -r classes checkout && check 0 err "] using $file" -Xsnapshot -verbose:snapshot -cp checkout Main
-expect "a copy of a program writes nothing" lacks writing
+expect "a copy of a program writes nothing" lacks writing err
 check 0 out two -Xsnapshot -Xsnapshot:cache-limit=$(($(stat -c %s "$file") * 5 / 2)) -cp third Main
 expect "the limit holds" count_is 2
 expect "the file that was used last stays" test -f "$file"

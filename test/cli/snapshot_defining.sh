@@ -107,7 +107,7 @@ JNIEXPORT void JNICALL Java_app_Main_define(JNIEnv *env, jclass main, jstring na
                         (*env)->GetByteArrayElements(env, bytes, NULL), (*env)->GetArrayLength(env, bytes));
 }
 END
-cc -shared -fPIC -I"$jdk/include" -I"$jdk/include/linux" -o libdefine.so define.c
+compile_library define
 compile -d 1 src/1/module-info.java src/1/app/*.java
 pack app.jar -C 1 . && rm 1/module-info.class
 compile -d 2 -cp 1 src/2/app/*.java

@@ -103,8 +103,8 @@ __attribute__((constructor)) static void start(void) {
 }
 END
 compile Host.java
-cc -D_GNU_SOURCE -shared -fPIC -o libhost.so host.c
-cc -shared -fPIC -o librefusing.so refusing.c
+compile_library host
+compile_library refusing
 
 # hosted 'VARIABLE=VALUE...' STATUS STREAM PATTERN OPTION
 hosted() {

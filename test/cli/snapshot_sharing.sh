@@ -23,7 +23,6 @@ fork() {
     "$snapshot_tool" cache >listing
 }
 count_is() { [ "$(find "$cache" -name 'Runner-*.snapshot' | wc -l)" = "$1" ]; }
-lacks() { ! grep -q "$1" err; }
 
 fork "] using */default*.snapshot*] writing" a:core.jar Core Few
 first=$(echo "$cache"/Runner-*.snapshot)
@@ -32,7 +31,7 @@ first=$(echo "$cache"/Runner-*.snapshot)
 mkdir moved && cp core.jar moved/renamed.jar
 fork "] using $first" b:moved/renamed.jar Core Few
 expect "classes come from today's places" test "$(xargs <out)" = "file:$work/moved/renamed.jar file:$work/b/"
-expect "a program that misses little writes nothing" lacks writing
+expect "a program that misses little writes nothing" lacks writing err
 expect "the listing shows that it shares" grep -q "Runner .* 1  *1  shared  *${first##*/}" listing
 echo "Class-Path: c/ core.jar" >manifest && "$jdk/bin/jar" -c -f booter.jar -m manifest
 fork "] using $first" booter.jar Core Few

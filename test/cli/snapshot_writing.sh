@@ -180,10 +180,10 @@ int open(const char *path, int flags, ...) {
     return openat(AT_FDCWD, path, flags, va_arg(rest, mode_t));
 }
 END
-cc -D_GNU_SOURCE -shared -fPIC -o killer.so killer.c
+compile_library killer
 becomes_tidy() { for _ in {1..500}; do holds_only store a.snap && return; sleep 0.02; done; false; }
 for files in TMPFILE=1 NO_TMPFILE=1; do
-    killed=(env $files LD_PRELOAD=./killer.so "$THAW" -Xint -Xsnapshot:write=store/a.snap -version)
+    killed=(env $files LD_PRELOAD=./libkiller.so "$THAW" -Xint -Xsnapshot:write=store/a.snap -version)
     "${killed[@]}" 2>err
     expect "the writer is killed with $files" grep -q 'ended early: Killed' err
     expect "the VM tidies up after its writer with $files" holds_only store a.snap

@@ -1,12 +1,12 @@
 # What the scripts in test/cli share. Each works in a folder of its own, on the VM in $THAW, and ends with `finish`.
 set -u
+source "$(dirname "${BASH_SOURCE[0]}")/../../tools/drop-java-options.sh"
 THAW=$(realpath "$THAW")
 jdk=${JAVA_HOME:-$(dirname "$(dirname "$(realpath "$(command -v javac)")")")}
 release=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$jdk/release")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
-unset CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS THAW_OPTIONS
 # The cache starts empty, but for the default snapshot of a JDK that the VM was not built with.
 for made in "${XDG_CACHE_HOME-}"/thaw/default-*.snapshot; do
     [ ! -f "$made" ] || { (umask 077 && mkdir -p .cache/thaw) && cp -p "$made" .cache/thaw; }
@@ -42,6 +42,9 @@ compile() {
     "$jdk/bin/javac" -J-XX:{TieredStopAtLevel=1,+UseSerialGC} ${JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JAVAC_ARCHIVE"} -nowarn "$@"
 }
 
+# compile_library NAME [OPTION...]: builds libNAME.so from NAME.c.
+compile_library() { "${CC:-cc}" -D_GNU_SOURCE -shared -fPIC -I"$jdk/include"{,/linux} "${@:2}" -o "lib$1.so" "$1.c" || exit; }
+
 has_security_manager() { [ "$release" != 25 ]; }
 is_debug_build() { [[ $THAW == */debug/bin/thaw ]]; }
 
@@ -59,5 +62,8 @@ expect() {
     echo "not true: $1"
     failures=$((failures + 1))
 }
+
+# lacks PATTERN FILE...
+lacks() { ! grep -q "$@"; }
 
 finish() { [ $failures = 0 ]; }

@@ -3,7 +3,8 @@
 export JAVA_HOME=${JAVA_HOME:-/usr/lib/jvm/java-17-openjdk-amd64} LANG=C.UTF-8
 # Through a home of Thaw's, Thaw would be compared with itself.
 [ ! -L "$JAVA_HOME/library" ] || JAVA_HOME=$(realpath "$JAVA_HOME/library")
-unset LC_ALL CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS THAW_OPTIONS
+source tools/drop-java-options.sh
+unset LC_ALL
 RELEASE=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")
 RESULTS=${TEST_RESULTS:-$PWD/build/test}
 export XDG_CACHE_HOME=$RESULTS/cache
