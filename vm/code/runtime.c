@@ -195,11 +195,13 @@ static __attribute__((noinline)) bool serve_in_run(Thread *t, StubFrame *frame, 
 }
 
 static bool is_plain_native(const Method *method) {
-    return method->kind == METHOD_NATIVE && !(method->flags & METHOD_HAS_INTRINSIC) &&
-           !(method->access & ACC_SYNCHRONIZED) && method->arg_count <= MOST_GATHERED_ARGUMENTS && !is_debugged();
+    return (method->kind == METHOD_NATIVE || method->kind == METHOD_LINK_TO_NATIVE) &&
+           !(method->flags & METHOD_HAS_INTRINSIC) && !(method->access & ACC_SYNCHRONIZED) &&
+           method->arg_count <= MOST_GATHERED_ARGUMENTS && !is_debugged();
 }
 
 static ALWAYS_INLINE bool run_native(Thread *t, Method *method, const Value *args, Value *result) {
+    if (method->kind == METHOD_LINK_TO_NATIVE) return vm_hooks.call_foreign(t, method, args, result);
     NativeFunction *own = binding_of(method)->vm_function;
     return own ? own(t, args, result) : vm_hooks.call_jni(t, method, args, result);
 }

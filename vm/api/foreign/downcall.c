@@ -6,6 +6,8 @@
 
 #define ENTRY_POINT "jdk/internal/foreign/abi/NativeEntryPoint"
 
+enum { REGISTER_WORDS = PLACE_FIRST_C + VECTOR_REGISTERS + INTEGER_REGISTERS };
+
 NATIVE(is_supported, "jdk/internal/vm/ForeignLinkerSupport.isSupported0") {
     result->i = true;
     return true;
@@ -39,27 +41,47 @@ static void place_arguments(const Signature *signature, const char *shape, const
     }
 }
 
-/* A critical function runs blocked like any other: that costs little, and it can then hold up no collection. */
-bool foreign_downcall(Thread *t, const Method *linker, const Value *args, Value *result) {
-    Signature *signature = FIELD(Signature *, args[linker->arg_count - 1].ref, ENTRY_POINT, "downcallStubAddress");
+/* libffi classifies the arguments anew on each call, which takes several times as long as a short function. This fills
+ * every argument register, and takes the result from both kinds. As the type is variadic, rax is right too. */
+static int64_t call_in_registers(const Signature *signature, const int64_t *words) {
+    typedef struct {
+        int64_t integer;
+        double vector;
+    } Results;
+    typedef Results Function(int64_t first, ...);
+    const int64_t *i = words + PLACE_FIRST_C + signature->vector_count;
+    const Value *v = (const Value *)(words + PLACE_FIRST_C);
+    const Results results = ((Function *)words[PLACE_TARGET])(i[0], i[1], i[2], i[3], i[4], i[5], v[0].d, v[1].d,
+                                                              v[2].d, v[3].d, v[4].d, v[5].d, v[6].d, v[7].d);
+    return signature->result_members[0] == &ffi_type_double ? (Value){.d = results.vector}.j : results.integer;
+}
+
+static int64_t call_through_libffi(Signature *signature, int64_t *words) {
     const unsigned count = signature->cif.nargs;
-    int64_t words[PLACE_FIRST_C + count], results[MOST_RESULTS];
+    int64_t results[MOST_RESULTS], *buffer = (int64_t *)words[PLACE_RESULT_BUFFER];
     void *addresses[count + 1];
-    memset(words, 0, sizeof words);
-    place_arguments(signature, GET(linker->shape)->text, args, words);
     for (unsigned i = 0; i < count; i++) addresses[i] = &words[PLACE_FIRST_C + i];
-
-    thread_push_registers();
-    thread_block(t);
     ffi_call(&signature->cif, FFI_FN(words[PLACE_TARGET]), results, addresses);
-    if (words[PLACE_CAPTURED_STATE]) *(int *)words[PLACE_CAPTURED_STATE] = errno;
-    thread_unblock(t);
-
-    result->j = results[0];
-    int64_t *buffer = (int64_t *)words[PLACE_RESULT_BUFFER];
     if (buffer) {
         buffer[0] = results[0];
         buffer[signature->second_result] = results[1];
     }
+    return results[0];
+}
+
+/* A critical function runs blocked like any other: that costs little, and it can then hold up no collection. */
+bool foreign_downcall(Thread *t, const Method *linker, const Value *args, Value *result) {
+    Signature *signature = FIELD(Signature *, args[linker->arg_count - 1].ref, ENTRY_POINT, "downcallStubAddress");
+    int64_t words[REGISTER_WORDS + signature->cif.nargs];
+    memset(words, 0, REGISTER_WORDS * sizeof *words);
+    place_arguments(signature, GET(linker->shape)->text, args, words);
+
+    thread_push_registers();
+    thread_block(t);
+    const int64_t word =
+        signature->fits_registers ? call_in_registers(signature, words) : call_through_libffi(signature, words);
+    if (words[PLACE_CAPTURED_STATE]) *(int *)words[PLACE_CAPTURED_STATE] = errno;
+    thread_unblock(t);
+    result->j = word;
     return !t->exception;
 }

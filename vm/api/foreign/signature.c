@@ -6,7 +6,7 @@
 
 /* As in the library's X86_64Architecture. */
 typedef enum { STORAGE_INTEGER, STORAGE_VECTOR, STORAGE_STACK = 3, STORAGE_PLACEHOLDER } StorageType;
-enum { RAX, RCX, RDX, RSI = 6, RDI, R8, R9, INTEGER_REGISTERS = 6 };
+enum { RAX, RCX, RDX, RSI = 6, RDI, R8, R9 };
 
 static StorageType type_of(Ref storage) { return FIELD(uint8_t, storage, STORAGE, "type"); }
 static uint32_t index_of(Ref storage) { return FIELD(uint32_t, storage, STORAGE, "indexOrOffset"); }
@@ -57,6 +57,8 @@ Signature *signature_new(Ref arguments, Ref results) {
     for (uint32_t i = 0; i < count; i++) types[i] = i < vector_count ? &ffi_type_double : &ffi_type_uint64;
     if (ffi_prep_cif(&signature->cif, FFI_DEFAULT_ABI, count, describe_results(signature, results), types) != FFI_OK)
         fatal("libffi refuses a function of %u words", count);
+    signature->vector_count = (uint8_t)vector_count;
+    signature->fits_registers = count <= vector_count + INTEGER_REGISTERS && signature->result_count < MOST_RESULTS;
     return signature;
 }
 

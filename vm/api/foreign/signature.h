@@ -5,7 +5,7 @@
 #include "types.h"
 #include <ffi.h>
 
-enum { MOST_RESULTS = 2, RESULT_BUFFER_WORDS = 4 };
+enum { INTEGER_REGISTERS = 6, VECTOR_REGISTERS = 8, MOST_RESULTS = 2, RESULT_BUFFER_WORDS = 4 };
 
 /* Where an argument goes: an index into the words of a call. */
 enum {
@@ -20,7 +20,8 @@ enum {
 typedef struct {
     ffi_cif cif;
     ffi_type result_type, *result_members[MOST_RESULTS + 1];
-    uint8_t result_count;
+    uint8_t result_count, vector_count;
+    bool fits_registers;   /* No argument is on the stack, and it has one result at most. */
     uint8_t second_result; /* Its index among the words of the library's buffer for two results. */
     uint16_t argument_count;
     uint16_t *places;
