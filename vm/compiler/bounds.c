@@ -34,6 +34,11 @@ static Bounds of_binary(const Node *value, int depth, Bounds any) {
             __builtin_add_overflow(left.most, right.most, &sum.most))
             return any;
         return bounds_contain(any, sum) ? sum : any;
+    case IR_SUB:
+        if (__builtin_sub_overflow(left.least, right.most, &sum.least) ||
+            __builtin_sub_overflow(left.most, right.least, &sum.most))
+            return any;
+        return bounds_contain(any, sum) ? sum : any;
     case IR_AND:
         if (left.least < 0 && right.least < 0) return any;
         return (Bounds){0, MIN(left.least < 0 ? any.most : left.most, right.least < 0 ? any.most : right.most)};
@@ -66,7 +71,7 @@ static Bounds find(const Node *value, int depth) {
     if (value->op >= IR_LEADING_ZEROS && value->op <= IR_BIT_COUNT) return (Bounds){0, 64};
     if (!depth--) return any;
     switch (value->op) {
-    case IR_ADD:
+    case IR_ADD ... IR_SUB:
     case IR_AND ... IR_USHR:
     case IR_MIN ... IR_MAX: return of_binary(value, depth, bounds_of_type(value->type));
     case IR_CONVERT:

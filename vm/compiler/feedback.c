@@ -65,7 +65,9 @@ static bool has_enough_samples(const Feedback *feedback) {
 /* A loop also traps when it has enough samples, which refutes no speculation. */
 Feedback *feedback_note_trap(const Site *site) {
     Feedback *feedback = feedback_at(site);
-    if (!has_enough_samples(feedback)) feedback->has_trapped = true;
+    if (has_enough_samples(feedback)) return feedback;
+    feedback->has_trapped = true;
+    feedback->has_trapped_when_hot |= site->tables->is_hot;
     return feedback;
 }
 

@@ -17,7 +17,7 @@ typedef struct Feedback {
     uint32_t weight;      /* Of all samples, also those of classes that found no room. */
     uint16_t new_samples; /* Since a compiler last used them. */
     uint8_t uses;         /* By optimized code. Later samples have passed its tests, and so weigh less. */
-    bool has_trapped;
+    bool has_trapped, has_trapped_when_hot; /* In any code, and in optimized code. */
     uint8_t exceptions;
     Receiver receivers[FEEDBACK_RECEIVERS];
 

@@ -59,6 +59,7 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(EXCHANGE, IRF_EFFECT)                                                                                          \
     X(FETCH_ADD, IRF_EFFECT)                                                                                         \
     X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                                  \
+    X(COPY, IRF_EFFECT) /* To an address, from another, up to MOST_COPIED bytes. They may overlap. */                \
     X(FENCE, IRF_EFFECT)                                                                                             \
     X(VECTOR_LOOP, IRF_EFFECT) /* See vector.h. */                                                                   \
     X(KEEP_ALIVE, IRF_EFFECT)                                                                                        \
@@ -88,6 +89,8 @@ typedef enum __attribute__((packed)) {
     IF_ABOVE,
     IF_NOT_ABOVE,
 } Condition;
+
+enum { MOST_COPIED = 32 };
 
 typedef enum { ROUND_TO_EVEN, ROUND_DOWN, ROUND_UP } Rounding;
 
@@ -152,8 +155,9 @@ struct Node {
     bool is_non_null : 1;
     bool is_never_negative : 1;
     bool has_stable_elements : 1; /* A constant array from a @Stable field. */
-    bool is_inlined : 1;  /* IR_STUB, or a call that selects by interface: its common case is worth inline code. */
-    bool checks_null : 1; /* CALL_VIRTUAL */
+    bool is_inlined : 1;     /* IR_STUB, or a call that selects by interface: its common case is worth inline code. */
+    bool is_conditional : 1; /* IR_STUB: it does nothing unless its last input is zero. */
+    bool checks_null : 1;    /* CALL_VIRTUAL */
     bool is_bounds_checked : 1;    /* IR_LOAD of an element: tests of its own array and index make it safe. */
     bool is_used : 1, is_read : 1; /* From pruning: it stays; and that not only for its effect. */
     uint32_t id, input_count;

@@ -32,13 +32,17 @@ static void invalidate_if_marked(Thread *t, uint16_t *folding, Dependency depend
     world_resume(t);
 }
 
+bool class_has_true_finals(const Class *cls) {
+    return cls->flags & (CLASS_HIDDEN | CLASS_RECORD) || GET(cls->name) == SYMBOL("java/lang/String");
+}
+
 bool field_is_constant(const Field *field) {
     const Class *owner = GET(field->owner);
     if (field->flags & FIELD_STABLE) return true;
     if (owner->flags & CLASS_TRUSTED && GET(owner->package) == SYMBOL("jdk/internal/reflect"))
         return field->access & ACC_FINAL || field->flags & FIELD_INJECTED;
     const bool is_layout = owner->flags & CLASS_TRUSTED && GET(owner->package) == SYMBOL("jdk/internal/foreign/layout");
-    return field->access & ACC_FINAL && (field->access & ACC_STATIC || owner->flags & (CLASS_HIDDEN | CLASS_RECORD) ||
+    return field->access & ACC_FINAL && (field->access & ACC_STATIC || class_has_true_finals(owner) ||
                                          GET(owner->package) == SYMBOL("java/lang/invoke") || is_layout);
 }
 

@@ -37,8 +37,11 @@ typedef bool DependencyTest(Dependency dependency);
  * ends in `fold` before it reads the subject, and if that gives true, records the dependency. The others may stop the
  * world, and so let another thread collect garbage. */
 
-/* Whether compiled code may take a field's value for a constant: a static final, a final of a record, a hidden class or
- * java.lang.invoke, or a @Stable field. Java cannot change those, but Unsafe, JNI and old class files can. */
+/* Whether only its constructors set its final fields: it is a record, a hidden class or String. */
+bool class_has_true_finals(const Class *cls);
+/* Whether compiled code may take a field's value for a constant: a static final, a final of such a class or of one of a
+ * few of the library's packages, or a @Stable field. Java cannot change those, but Unsafe, JNI and old class files can.
+ */
 bool field_is_constant(const Field *field);
 /* False also if it has been exposed. */
 bool field_fold(const Field *field);

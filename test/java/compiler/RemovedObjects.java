@@ -23,6 +23,7 @@ public class RemovedObjects {
         }
         synchronized int nested(boolean rare) { return rare && Thread.holdsLock(kept = this) ? 1000 : 0; }
         synchronized int call(int n) { return count = fail(n); }
+        synchronized void divide(int n) { count += 5000 / n; }
         synchronized void tick() { count++; }
     }
 
@@ -121,6 +122,19 @@ public class RemovedObjects {
         return SHARED.nested(rare) + " " + Thread.holdsLock(SHARED);
     }
 
+    static int ticks(Counter counter, int[] numbers) {
+        for (int n : numbers) counter.divide(n);
+        return counter.count;
+    }
+
+    static Object lockedLoop(int n, boolean rare) {
+        Counter counter = (Counter) (kept = new Counter());
+        int[] numbers = new int[n % 37];
+        Arrays.fill(numbers, n);
+        if (rare && n % 2 == 0) numbers[n % 19] = 0;
+        return ticks(counter, numbers) + " " + Thread.holdsLock(counter);
+    }
+
     interface Case { Object run(int n, boolean rare); }
 
     static void repeat(String name, Case body) {
@@ -150,9 +164,16 @@ public class RemovedObjects {
         repeat("block", RemovedObjects::block);
         repeat("buffer", RemovedObjects::buffer);
         repeat("coarsened", RemovedObjects::coarsened);
-        Thread other = new Thread(() -> { for (int i = 0; i < 5000; i++) coarsened(i, false); });
+        repeat("locked loop", RemovedObjects::lockedLoop);
+        Runnable count = () -> {
+            for (int i = 0; i < 5000; i++) {
+                coarsened(i, false);
+                ticks(SHARED, new int[] {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+            }
+        };
+        Thread other = new Thread(count);
         other.start();
-        for (int i = 0; i < 5000; i++) coarsened(i, false);
+        count.run();
         other.join();
         System.out.println(SHARED.count);
     }

@@ -18,6 +18,7 @@
  *
  * An object that was stored only in a removed one has lost that use, and has its turn in the next round. */
 #include "hierarchy.h"
+#include "vm/compiler/bounds.h"
 #include "vm/compiler/optimize/locks.h"
 #include "vm/compiler/parse/builder.h"
 #include "vm/compiler/passes.h"
@@ -52,12 +53,9 @@ typedef struct {
     Node ***exit_values; /* By block: what each field of each object holds. */
 } Analysis;
 
-static bool is_new_array(const Node *node) { return node->stub >= STUB_NEW_ARRAY_1 && node->stub <= STUB_NEW_ARRAY_8; }
-
 /* Inline code means that the class is known and ready. */
 static const Class *allocated_class(const Node *node) {
-    const bool allocates = node->op == IR_STUB && node->is_inlined && (node->stub == STUB_NEW || is_new_array(node));
-    return allocates ? node->inputs[0]->link : NULL;
+    return node_is_new(node) && node->is_inlined ? node->inputs[0]->link : NULL;
 }
 
 /* Not NULL only for an object that is not null. See find_classes_of_phis. */
@@ -86,8 +84,7 @@ static Node *fold_load(Builder *b, const Node *load, const Node *base) {
     const Node *object = load->inputs[0];
     if (load->address != AT_OBJECT || !exact_class(object)) return NULL;
     if (load->bits == offsetof(ObjectHeader, cls)) return link_constant(b, exact_class(object));
-    return object->op == IR_STUB && is_new_array(object) && load->bits == ARRAY_LENGTH_OFFSET ? object->inputs[1]
-                                                                                              : NULL;
+    return node_is_new_array(object) && load->bits == ARRAY_LENGTH_OFFSET ? object->inputs[1] : NULL;
 }
 
 static void replace(Node *node, Node *value) {
@@ -405,7 +402,8 @@ static void describe(Builder *b, Node *node, const Object *object, Node *const *
 /* A store to a narrow field cuts its value, so it turns into that conversion. */
 static Node *stored_value(Node *store) {
     Node *value = store->inputs[1];
-    if (type_size(store->value_type) >= 4 || store->value_type == TYPE_BOOLEAN) {
+    if (type_size(store->value_type) >= 4 || store->value_type == TYPE_BOOLEAN ||
+        bounds_contain(bounds_of_type(store->value_type), bounds_of(value))) {
         node_discard(store);
         return value;
     }

@@ -155,6 +155,11 @@ Block *loop_unroll(Loop *loop, const Counter *counter, uint32_t copies);
 bool loop_vectorize(Loop *loop, const Counter *counter);
 void loop_remove_poll(Loop *loop, const Counter *counter);
 
+/* locked_loops.c */
+
+/* For a counted loop without calls or inner loops, that still has its poll. */
+void loop_keep_lock(Loop *loop);
+
 /* vectorize.c */
 
 typedef struct VectorPlan VectorPlan;

@@ -79,6 +79,11 @@ static Node *simplify(Builder *b, IrOp op, Node *left, int64_t right) {
     case IR_DIV: return right > 1 ? divide(b, left, right) : NULL;
     case IR_REM: return right > 1 ? remainder_by(b, left, right) : NULL;
     case IR_AND: return simplify_and(b, left, right);
+    case IR_SHR:
+    case IR_USHR:
+        if (bounds_contain((Bounds){0, (int64_t)((UINT64_C(1) << right) - 1)}, bounds_of(left)))
+            return constant(b, left->type, 0);
+        return right ? NULL : left;
     case IR_MIN:
     case IR_MAX:
     case IR_MUL_HIGH: return NULL;
@@ -107,6 +112,8 @@ Node *binary(Builder *b, IrOp op, Node *left, Node *right) {
     } else if (node_is_number(right) && op <= IR_MAX && (right->bits || (op != IR_DIV && op != IR_REM))) {
         if (op >= IR_SHL && op <= IR_ROTATE_RIGHT) right = int_constant(b, (int32_t)right->bits & (width_of(left) - 1));
         result = node_is_number(left) ? fold(b, op, left, right->bits) : simplify(b, op, left, right->bits);
+    } else if (left == right && (op == IR_SUB || op == IR_AND || op == IR_OR)) {
+        result = op == IR_SUB ? constant(b, left->type, 0) : left;
     } else if (op == IR_OR) {
         result = left->op == IR_SHL ? as_rotation(b, left, right) : as_rotation(b, right, left);
     }

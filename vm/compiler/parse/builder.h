@@ -43,8 +43,9 @@ typedef struct Edge {
 /* What the graph has for one FlowBlock. */
 typedef struct {
     Edge *arrivals;
-    Block *header;   /* Of a loop. Each phi has its slot in `bits`. */
-    bool is_awaited; /* It heads a loop that on-stack replacement enters further on, so its back edges come first. */
+    Block *header; /* Of a loop. Each phi has its slot in `bits`. */
+    /* Its loop is entered further on, by on-stack replacement, or is having a turn peeled. So back edges come first. */
+    bool is_awaited;
 } Landing;
 
 typedef struct Scope {
@@ -69,6 +70,8 @@ typedef struct Scope {
     bool is_in_loop; /* Its call is. */
 } Scope;
 
+enum { RECENT_STORES = 16 };
+
 typedef struct {
     Graph *graph;
     Scope *scope;
@@ -76,6 +79,8 @@ typedef struct {
     Memory memory;
     uint32_t last_version;
     struct Numbering *numbering;
+    const Node *recent_stores[RECENT_STORES]; /* Into new objects, in hot code. A ring. */
+    uint32_t recent_count;
     VEC(StateValue) captured;     /* Room to gather a state in. */
     uint32_t first_budgeted_node; /* Earlier ones do not count against inlining. */
     float calls;                  /* How often the root is taken to run. */
@@ -98,6 +103,8 @@ static inline bool may_remove_objects(const Graph *graph) {
 static inline bool is_hot(const Builder *b) { return !b->block->is_cold && b->block->frequency * b->calls >= 64; }
 /* The same, for more code than a snapshot should hold. */
 static inline bool deserves_long_code(const Builder *b) { return is_hot(b) && !builds_stored_code(b); }
+/* The same, for what would slow the baseline compiler. */
+static inline bool is_hot_and_optimized(const Builder *b) { return is_hot(b) && b->graph->request.is_hot; }
 /* Whether the code here may well never run twice. */
 static inline bool is_rarely_repeated(const Builder *b) {
     const Method *root = b->graph->request.method;
@@ -107,6 +114,14 @@ static inline bool is_rarely_repeated(const Builder *b) {
 /* Whether javac or the VM wrote the bytecode here, so that it keeps narrow values in range. */
 static inline bool is_trusted_code(const Builder *b) {
     return b->scope->owner->flags & (CLASS_TRUSTED | CLASS_VM_MADE);
+}
+
+/* Its inputs are the class and the length. */
+static inline bool node_is_new_array(const Node *node) {
+    return node->op == IR_STUB && node->stub >= STUB_NEW_ARRAY_1 && node->stub <= STUB_NEW_ARRAY_8;
+}
+static inline bool node_is_new(const Node *node) {
+    return node_is_new_array(node) || (node->op == IR_STUB && node->stub == STUB_NEW);
 }
 
 static inline void push(Builder *b, Node *value) {
@@ -261,7 +276,8 @@ void ensure_initialized(Builder *b, Class *cls);
 Node *mirror_of(Builder *b, Class *cls);
 /* What Object's constructor does. */
 void register_finalizer(Builder *b, Node *object);
-/* The array must be the instruction's result. */
+/* The object must be the instruction's result, for these two. */
+Node *new_instance(Builder *b, Class *cls);
 Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *length);
 Test subtype_test(Builder *b, Node *cls, Class *target);
 /* The same, for a class that need not be a constant. */
@@ -275,6 +291,7 @@ const Field *boot_field(const char *class_name, const char *name);
 /* Gives a constant where JIT code may. */
 Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null);
 void store_field(Builder *b, const Field *field, Node *object, Node *value);
+void copy_field(Builder *b, const Field *field, Node *target, Node *source);
 
 void parse_field_access(Builder *b);
 void parse_array_load(Builder *b, JavaType type);
@@ -288,6 +305,7 @@ void parse_type_test(Builder *b);
 
 /* Whether the code may trap here on an assumption that no profile records. */
 bool may_speculate(const Builder *b);
+bool may_speculate_on_receiver(const Builder *b);
 /* Whether this is hot code, and exceptions from the current instruction are common. */
 bool catches_often(const Builder *b);
 /* The best samples for the current call, or NULL. */
@@ -307,16 +325,17 @@ bool has_trapped_here(const Builder *b);
 void throw_exception(Builder *b, Node *exception);
 /* For the call just appended. Carries on where it has returned normally. */
 void catch_after(Builder *b, const Node *call);
-/* These three give false if they leave no block. The first is for where catches_often holds, and takes the operands of
+/* These four give false if they leave no block. The first is for where catches_often holds, and takes the operands of
  * throw_failed_check, which may be NULL. */
 bool throw_unless(Builder *b, Test test, FailedCheck failure, Node *first, Node *second);
 /* For anywhere. The test's sides are those operands, and `operands` is as for capture_state. */
 bool check_or_throw(Builder *b, Test test, FailedCheck failure, uint32_t operands);
-/* Elsewhere it does nothing, and the instruction's own access faults. */
+/* Elsewhere these do nothing, and the instruction's own access faults. */
 bool throw_if_often_null(Builder *b, Node *object);
+bool throw_if_array_often_null(Builder *b, Node *array);
 
-/* calls.c, inlining.c, selection.c, intrinsics.c, reflection.c, unsafe.c, linkers.c. Each way to call completes the
- * instruction, and so leaves no block. */
+/* calls.c, inlining.c, selection.c, intrinsics.c, reflection.c, copying.c, strings.c, unsafe.c, linkers.c. Each way to
+ * call completes the instruction, and so leaves no block. */
 
 void parse_invoke(Builder *b);
 /* `model` has the kind, target, inputs and result type. */
@@ -347,13 +366,28 @@ typedef struct {
 } Call;
 /* For an expansion of the case in which `test` holds. Otherwise the method runs. False if that leaves no block. */
 bool expand_if(Builder *b, const Call *call, Test test);
+void call_intrinsic(Builder *b, const Call *call);
+void expand_string_equality(Builder *b, const Call *call);
+void expand_latin1_order(Builder *b, const Call *call);
 void expand_reflective_call(Builder *b, const Call *call);
 void expand_reflective_access(Builder *b, const Call *call);
+void expand_array_copy(Builder *b, const Call *call);
+void clone_array(Builder *b, Node *array);
+/* For Object.clone, and for an array of `count` arrays. These two give false or NULL with nothing done. */
+bool try_clone_instance(Builder *b, Node *object);
+Node *try_new_rows(Builder *b, Class *cls, Node *count, Node *length);
 bool is_unsafe(const Class *cls);
 /* `offset` is a long, and `base` an object or null. */
 Place unsafe_place(Builder *b, Node *base, Node *offset, JavaType type);
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args);
 bool try_linker(Builder *b, Method *linker, Node **args);
+
+/* duplication.c. For both, the scope stands where `edges` lead. */
+
+/* Whether the rest of the block, which then has no outcomes, should be parsed once for each edge. */
+bool is_worth_splitting(const Builder *b, const Edge *edges);
+/* Whether one more turn of a loop should be parsed ahead of it. */
+bool is_worth_unrolling(const Builder *b, const Edge *edges, uint32_t turn);
 
 /* branches.c, switches.c, bytecodes.c, scopes.c */
 

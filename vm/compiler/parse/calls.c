@@ -63,15 +63,6 @@ static bool is_array_clone(const Scope *scope, const Method *method) {
     return pool_symbol(scope->owner, pool_entry(scope->owner, insn_pool_index(&scope->insn))->first)->text[0] == '[';
 }
 
-static void clone_array(Builder *b, Node *array) {
-    null_check(b, array);
-    const TypeFact known = type_of(b, array);
-    Node *copy = append_call(
-        b, (Node){.type = TYPE_REF, .call = CALL_STUB, .bits = STUB_ARRAY_CLONE, .is_non_null = true, INPUTS(array)});
-    learn_type(b, copy, known.cls, known.exact, NULL);
-    complete_with(b, copy);
-}
-
 void parse_invoke(Builder *b) {
     const Opcode op = b->scope->insn.op;
     Method *method = linked_method(b);

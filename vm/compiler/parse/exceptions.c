@@ -104,8 +104,12 @@ static bool ignores_exception(Builder *b, Catcher catcher) {
     return !bits_has(live, insn_local(&first));
 }
 
+static Catcher catcher_of(const Builder *b, FailedCheck failure) {
+    return find_catcher(b, loader_find(loader_boot(), symbol_of(failed_check_class(failure))));
+}
+
 static void fail(Builder *b, FailedCheck failure, Node *first, Node *second) {
-    const Catcher catcher = find_catcher(b, loader_find(loader_boot(), symbol_of(failed_check_class(failure))));
+    const Catcher catcher = catcher_of(b, failure);
     if (catcher.handler && ignores_exception(b, catcher))
         return enter_handler(b, catcher.scope, catcher.handler, constant(b, TYPE_REF, 0));
     Node *none = int_constant(b, 0);
@@ -133,4 +137,11 @@ bool check_or_throw(Builder *b, Test test, FailedCheck failure, uint32_t operand
 bool throw_if_often_null(Builder *b, Node *object) {
     return object->is_non_null || !catches_often(b) ||
            throw_unless(b, test_non_null(b, object), FAILED_NULL, NULL, NULL);
+}
+
+/* Feedback does not say which of an access's checks fails, but its handlers do. */
+bool throw_if_array_often_null(Builder *b, Node *array) {
+    const bool expects_bad_index =
+        catches_often(b) && catcher_of(b, FAILED_INDEX).handler && !catcher_of(b, FAILED_NULL).handler;
+    return expects_bad_index || throw_if_often_null(b, array);
 }

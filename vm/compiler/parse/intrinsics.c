@@ -29,7 +29,7 @@ bool expand_if(Builder *b, const Call *call, Test test) {
 
 /* The runtime tries the intrinsic again, and can give it a frame. So where speed matters little, calling the method
  * will do for one that often refuses. */
-static void call_intrinsic(Builder *b, const Call *call) {
+void call_intrinsic(Builder *b, const Call *call) {
     const Method *method = call->method;
     const SubstituteKind kind = method_substitute(method).kind;
     if (kind == INTRINSIC_PARTIAL && !is_hot(b)) return call_plainly(b, method, call->args);
@@ -133,8 +133,11 @@ static Node *class_of_mirror(Builder *b, Node *mirror) {
 
 static void test_class_member(Builder *b, const Call *call) {
     const bool is_access = call->detail == offsetof(Class, access);
-    Node *member =
-        load_from_space(b, class_of_mirror(b, call->args[0]), (size_t)call->detail, is_access ? TYPE_CHAR : TYPE_BYTE);
+    const JavaType type = is_access ? TYPE_CHAR : TYPE_BYTE;
+    Node *cls = class_of_mirror(b, call->args[0]);
+    Node *member = node_is_constant(cls) && !builds_stored_code(b)
+                       ? value_constant(b, type, value_load((const char *)cls->link + call->detail, type))
+                       : load_from_space(b, cls, (size_t)call->detail, type);
     if (is_access) member = binary_with(b, IR_AND, member, ACC_INTERFACE);
     complete_with_test(b, (Test){IF_NE, member, int_constant(b, 0), false});
 }
@@ -183,10 +186,8 @@ static void length_of_array(Builder *b, const Call *call) {
     complete_with(b, load(b, length));
 }
 
-static void copy_array(Builder *b, const Call *call) {
-    catch_after(
-        b, append_call(b, (Node){.call = CALL_STUB, .bits = STUB_ARRAY_COPY, .inputs = call->args, .input_count = 5}));
-    complete_with(b, NULL);
+static void clone_object(Builder *b, const Call *call) {
+    if (!try_clone_instance(b, call->args[0])) call_intrinsic(b, call);
 }
 
 static Place thread_member(const Call *call, MemoryKind memory) {
@@ -277,7 +278,10 @@ static const Expander expanders[EXPANSION_COUNT] = {
     [EXPAND_REFLECTIVE_ACCESS] = {expand_reflective_access, 0},
     [EXPAND_ARRAY_LENGTH] = {length_of_array, 0},
     [EXPAND_NEW_ARRAY] = {new_array_of, 0},
-    [EXPAND_ARRAY_COPY] = {copy_array, 0},
+    [EXPAND_ARRAY_COPY] = {expand_array_copy, 0},
+    [EXPAND_CLONE] = {clone_object, 0},
+    [EXPAND_EQUAL_STRINGS] = {expand_string_equality, 0},
+    [EXPAND_COMPARE_LATIN1] = {expand_latin1_order, 0},
     [EXPAND_UTF16_ACCESS] = {access_utf16, 0},
     [EXPAND_CURRENT_THREAD] = {get_of_thread, offsetof(Thread, current)},
     [EXPAND_CARRIER_THREAD] = {get_of_thread, offsetof(Thread, object)},

@@ -4,6 +4,19 @@
 #include "vm/core/objects/member_name.h"
 #include "vm/core/threads/call.h"
 
+static void initialize_and_call(Builder *b, Node *target, const Method *linker, Node **args, uint32_t count) {
+    Node *owner = load_from_space(b, target, offsetof(Method, owner), TYPE_INT);
+    if (deserves_long_code(b)) {
+        Node *state = load_from_space(b, owner, offsetof(Class, state), TYPE_INT);
+        Node *status = load_from_space(b, state, offsetof(ClassState, status), TYPE_BYTE);
+        const Fork is_ready = fork_on(b, (Test){IF_EQ, status, int_constant(b, CLASS_INITIALIZED), false}, 1);
+        if (enter_fork(b, &is_ready, is_ready.yes)) call_indirectly(b, CALL_INDIRECT, target, linker, args, count);
+        if (!enter_fork(b, &is_ready, is_ready.no)) return;
+    }
+    append_stub(b, STUB_INITIALIZE, TYPE_VOID, owner, NULL, capture_state(b, STATE_SAFEPOINT, 0));
+    call_indirectly(b, CALL_INDIRECT, target, linker, args, count);
+}
+
 /* The class of a target that nobody vouches for is initialized as vm/jdk/invoke would. */
 static void call_found(Builder *b, Node *target, const Method *linker, Node **args, uint32_t count, bool is_static) {
     Method *known = node_is_number(target) ? space_at((uint32_t)target->bits) : NULL;
@@ -11,10 +24,7 @@ static void call_found(Builder *b, Node *target, const Method *linker, Node **ar
     const bool fits =
         known && known->arg_count == count && type_widened(known->return_type) == type_widened(linker->return_type);
     if (fits && !method_is_linker(known)) return call_exactly(b, known, args);
-    if (!known && is_static) {
-        Node *owner = load_from_space(b, target, offsetof(Method, owner), TYPE_INT);
-        append_stub(b, STUB_INITIALIZE, TYPE_VOID, owner, NULL, capture_state(b, STATE_SAFEPOINT, 0));
-    }
+    if (!known && is_static) return initialize_and_call(b, target, linker, args, count);
     call_indirectly(b, CALL_INDIRECT, target, linker, args, count);
 }
 

@@ -87,16 +87,50 @@ static void forget_raw_target(Builder *b, const Node *address) {
         forget_all_memory(b);
 }
 
+/* The load that would give back what `store` has put into an object. */
+static Node load_after(const Node *store) {
+    return (Node){.op = IR_LOAD,
+                  .type = type_widened(store->value_type),
+                  .value_type = store->value_type,
+                  .bits = store->bits,
+                  .inputs = store->inputs,
+                  .input_count = 1};
+}
+
+/* `earlier` is into a new object. */
+static bool may_overlap(const Node *earlier, const Node *store) {
+    if (store->inputs[0] != earlier->inputs[0] && node_is_new(store->inputs[0])) return false;
+    return store->address != AT_OBJECT || (store->bits < earlier->bits + type_size(earlier->value_type) &&
+                                           earlier->bits < store->bits + type_size(store->value_type));
+}
+
+/* A store hides all that is known of its kind of memory. That would lose the classes of what has just been put into new
+ * objects, such as each but the last of a call's variable arguments, so those facts are carried over. */
+static void renew_after_store(Builder *b, const Node *store) {
+    const Node *kept[RECENT_STORES];
+    size_t count = 0;
+    for (size_t i = 0; i < RECENT_STORES && b->recent_stores[i] && store->input_count > 1; i++) {
+        const Node *earlier = b->recent_stores[i];
+        if (earlier->memory == store->memory && !may_overlap(earlier, store) &&
+            find_numbered(b, (Node[]){load_after(earlier)}, store->memory) == earlier->inputs[1])
+            kept[count++] = earlier;
+    }
+    renew_memory(b, store->memory);
+    while (count--) number(b, (Node[]){load_after(kept[count])}, store->memory, kept[count]->inputs[1], b->block);
+    if (b->graph->request.is_hot && store->address == AT_OBJECT && node_is_new(store->inputs[0]))
+        b->recent_stores[b->recent_count++ % RECENT_STORES] = store;
+}
+
 void store(Builder *b, Place place, Node *value) {
     Node model = access_node(IR_STORE, &place, (Node *[3]){0});
     model.inputs[model.input_count++] = value;
     model.state = implicit_null_check(b, &place);
-    append(b, &model);
+    const Node *node = append(b, &model);
     if (place.type == TYPE_REF && place.mode != AT_THREAD && !(node_is_number(value) && !value->bits))
         mark_card(b, place);
     if (place.mode == AT_RAW && !place.order) return forget_raw_target(b, place.base);
     if (model.memory == MEMORY_UNKNOWN) return forget_all_memory(b);
-    renew_memory(b, place.memory);
+    renew_after_store(b, node);
     const Node key = access_node(IR_LOAD, &place, (Node *[2]){0});
     if (place.type == value->type) number(b, &key, place.memory, value, b->block);
 }
@@ -153,8 +187,7 @@ Node *class_of(Builder *b, Node *object) {
 
 Node *length_of(Builder *b, Node *array) {
     if (node_is_number(array) && array->bits) return int_constant(b, array_length((Ref)array->bits));
-    if (array->op == IR_STUB && array->stub >= STUB_NEW_ARRAY_1 && array->stub <= STUB_NEW_ARRAY_8)
-        return array->inputs[1];
+    if (node_is_new_array(array)) return array->inputs[1];
     Node *length = load_header(b, array, ARRAY_LENGTH_OFFSET, MEMORY_IMMUTABLE);
     length->is_never_negative = true;
     return length;
@@ -209,11 +242,41 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     return folded;
 }
 
+static bool depend_on_field(Builder *b, const Field *field) {
+    const bool is_constant = field_fold(field);
+    if (is_constant) depend(b, dependency_on(ON_FIELD, field));
+    return is_constant;
+}
+
+/* What a lambda has captured is stored once, and so stays known across calls and loops. */
+static bool is_captured(const Builder *b, const Field *field, const Node *object) {
+    return b->graph->request.is_hot && object && node_is_new(object) && GET(field->owner)->flags & CLASS_VM_MADE &&
+           field->access & ACC_FINAL && field->type == type_widened(field->type);
+}
+#define CAPTURE_KEY(field, object) (&(Node){.op = IR_STORE, .bits = (field)->offset, INPUTS(object)})
+
+static Node *find_captured(Builder *b, const Field *field, Node *object) {
+    Node *value = is_captured(b, field, object) ? find_numbered(b, CAPTURE_KEY(field, object), MEMORY_IMMUTABLE) : NULL;
+    return value && depend_on_field(b, field) ? value : NULL;
+}
+
+/* Whether a load stays good across calls. One from a new object is better served by the store before it. */
+static bool is_settled(Builder *b, const Field *field, const Node *object) {
+    if (!b->graph->request.is_hot || !object || node_is_new(object) || !(field->access & ACC_FINAL) ||
+        !class_has_true_finals(GET(field->owner)))
+        return false;
+    for (const Scope *scope = b->scope; scope; scope = scope->caller)
+        if (GET(scope->method->name) == SYMBOL("<init>") && scope->method->owner.offset == field->owner.offset)
+            return false;
+    return depend_on_field(b, field);
+}
+
 Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null) {
-    Node *value = fold_field(b, field, object);
+    Node *value = fold_field(b, field, object) ?: find_captured(b, field, object);
     if (value) return value;
     Place place = field_place(b, field, object);
     place.checks_null &= checks_null;
+    if (is_settled(b, field, object)) place.memory = MEMORY_IMMUTABLE;
     /* A loop must see a collection clear the one, and another thread set the other. */
     if (is_field(field, SYMBOL("java/lang/ref/Reference"), SYMBOL("referent"))) place.order = ORDER_OPAQUE;
     if (is_call_site_target(field)) place.order = ORDER_VOLATILE;
@@ -222,6 +285,15 @@ Node *load_field(Builder *b, const Field *field, Node *object, bool checks_null)
 
 void store_field(Builder *b, const Field *field, Node *object, Node *value) {
     store(b, field_place(b, field, object), value);
+    if (is_captured(b, field, object)) number(b, CAPTURE_KEY(field, object), MEMORY_IMMUTABLE, value, b->block);
+}
+
+/* No other thread knows `target` yet. */
+void copy_field(Builder *b, const Field *field, Node *target, Node *source) {
+    Place from = field_place(b, field, source), to = field_place(b, field, target);
+    if (from.order) from.memory = MEMORY_UNKNOWN;
+    from.order = to.order = ORDER_PLAIN;
+    store(b, to, load(b, from));
 }
 
 const Field *boot_field(const char *class_name, const char *name) {
@@ -258,7 +330,7 @@ Place element_place(Node *array, Node *index, JavaType type) {
 /* May leave no block. */
 static Place pop_element(Builder *b, JavaType type) {
     Node *index = pop(b, TYPE_INT), *array = pop(b, TYPE_REF);
-    if (throw_if_often_null(b, array))
+    if (throw_if_array_often_null(b, array))
         check_or_throw(b, (Test){IF_BELOW, index, length_of(b, array), false}, FAILED_INDEX,
                        b->scope->insn_top - b->scope->top);
     Place place = element_place(array, index, type);

@@ -91,7 +91,7 @@ void parse_constant(Builder *b) {
         Class *cls = linked_class(b);
         return cls ? push(b, mirror_of(b, cls)) : trap(b, STATE_OUTDATED);
     }
-    if (tag == POOL_DYNAMIC)
+    if (tag == POOL_DYNAMIC && (builds_stored_code(b) || !*GET(entry->constant)))
         return push(b, append_stub(b, STUB_DYNAMIC_CONSTANT, type_widened(type), link_constant(b, owner),
                                    int_constant(b, index), capture_state(b, STATE_SAFEPOINT, 0)));
     if (type != TYPE_REF)
@@ -99,15 +99,12 @@ void parse_constant(Builder *b) {
     Node *value = lazy_reference(b, GET(entry->constant), STUB_CONSTANT, owner, int_constant(b, index));
     if (tag == POOL_STRING)
         declared_as(b, value, "Ljava/lang/String;");
-    else
+    else if (!node_is_constant(value))
         forget_all_memory(b);
     push(b, value);
 }
 
-void parse_new(Builder *b) {
-    Class *cls = linked_class(b);
-    if (!cls) return trap(b, STATE_OUTDATED);
-    if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) return trap(b, STATE_RARE);
+Node *new_instance(Builder *b, Class *cls) {
     const bool is_inlined = is_hot(b);
     if (is_inlined) ensure_initialized(b, cls);
     Node *link = link_constant(b, cls), *object = append_quiet_stub(b, STUB_NEW, link, NULL);
@@ -118,7 +115,14 @@ void parse_new(Builder *b) {
     }
     skip_cards_of_new(b, object);
     learn_type(b, object, cls, true, NULL);
-    push(b, object);
+    return object;
+}
+
+void parse_new(Builder *b) {
+    Class *cls = linked_class(b);
+    if (!cls) return trap(b, STATE_OUTDATED);
+    if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) return trap(b, STATE_RARE);
+    push(b, new_instance(b, cls));
 }
 
 /* The class is known wherever the constructors are inlined at the `new`, and in those of a final class. */
@@ -145,12 +149,14 @@ static Node *new_multi_array(Builder *b, Class *cls) {
     args[0] = link_constant(b, cls);
     args[1] = int_constant(b, (int32_t)dimensions);
     for (uint32_t i = dimensions; i--;) args[2 + i] = pop(b, TYPE_INT);
-    Node *array = append_call(b, (Node){.type = TYPE_REF,
-                                        .call = CALL_STUB,
-                                        .bits = STUB_NEW_MULTI_ARRAY,
-                                        .is_non_null = true,
-                                        .inputs = args,
-                                        .input_count = dimensions + 2});
+    Node *array = dimensions == 2 ? try_new_rows(b, cls, args[2], args[3]) : NULL;
+    if (array) return array;
+    array = append_call(b, (Node){.type = TYPE_REF,
+                                  .call = CALL_STUB,
+                                  .bits = STUB_NEW_MULTI_ARRAY,
+                                  .is_non_null = true,
+                                  .inputs = args,
+                                  .input_count = dimensions + 2});
     learn_type(b, array, cls, true, NULL);
     catch_after(b, array);
     return array;

@@ -8,7 +8,8 @@
  * Inlining parses the callee in a scope of its own, in the middle of the caller's instruction. Each of its returns is
  * an outcome of that instruction, as is each arm of a type test or a guarded call. Outcomes are normally joined before
  * the next instruction. But if that tests a value which some outcome has made a constant, it is parsed once for each,
- * which turns an inlined predicate into plain branches. */
+ * which turns an inlined predicate into plain branches. Likewise a loop that is known to turn only a few times is
+ * parsed once for each turn. */
 #include "options.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/compiler/parse/builder.h"
@@ -25,30 +26,19 @@ const Profile *usable_profile(const Method *method) {
     return vm_options.mode == MODE_COMPILE || !method->body.offset ? NULL : profile_find(method_body(method));
 }
 
-static bool is_return(Opcode op) { return op >= OP_ireturn && op <= OP_return; }
-
-/* A test of a value that some edge makes a constant is better parsed once for each edge, and so is a return. That is
- * what turns an inlined predicate into plain branches. */
-static bool is_worth_splitting(const Scope *scope, const Edge *edges) {
-    const Opcode op = scope->insn.op;
-    if (is_return(op)) return !scope->lock;
-    if (!(op >= OP_ifeq && op <= OP_ifle) && op != OP_ifnull && op != OP_ifnonnull) return false;
-    for (const Edge *edge = edges; edge; edge = edge->next)
-        if (node_is_constant(edge->slots[edge->top - 1])) return true;
-    return false;
-}
-
 /* Brings `edges` to the instruction at `bci`. False if that has finished the block. */
 static bool arrive(Builder *b, const Edge *edges, uint32_t bci) {
     move_to(b, bci);
-    if (!edges->next || !is_worth_splitting(b->scope, edges)) {
+    if (!edges->next || !is_worth_splitting(b, edges)) {
         join(b, edges);
         return true;
     }
     for (const Edge *edge = edges; edge; edge = edge->next) {
         resume(b, edge);
-        move_to(b, bci);
-        parse_instruction(b);
+        for (uint32_t at = bci; b->block; at = b->scope->insn.next_bci) {
+            move_to(b, at);
+            parse_instruction(b);
+        }
     }
     return false;
 }
@@ -76,14 +66,15 @@ static void parse_instructions(Builder *b, const FlowBlock *block) {
     }
 }
 
-static void parse_block(Builder *b, const FlowBlock *block) {
+static void parse_block(Builder *b, const FlowBlock *block, Landing *landing) {
     Scope *scope = b->scope;
-    Landing *landing = &scope->landings[block - scope->flow.blocks];
-    if (!landing->arrivals) return;
-    if (block->is_loop_header) {
+    const Edge *edges = landing->arrivals;
+    if (!edges) return;
+    landing->arrivals = NULL;
+    if (block->is_loop_header && !landing->is_awaited) {
         move_to(b, block->start);
-        open_loop(b, landing->arrivals, landing);
-    } else if (!arrive(b, landing->arrivals, block->start)) {
+        open_loop(b, edges, landing);
+    } else if (!arrive(b, edges, block->start)) {
         return;
     }
     b->block->is_in_loop = scope->is_in_loop || block->loop_end != UINT32_MAX;
@@ -98,10 +89,26 @@ static Landing *landing_at(const Scope *scope, uint32_t order) {
     return &scope->landings[scope->flow.order[order] - scope->flow.blocks];
 }
 
+static void parse_range(Builder *b, uint32_t first, uint32_t end);
+
+/* The back edges of each such turn are the ways into the next, and at last into the loop that is left, if any. */
+static void peel_turns(Builder *b, const FlowBlock *header, Landing *landing) {
+    landing->is_awaited = true;
+    for (uint32_t turn = 0; landing->arrivals && !graph_is_too_large(b->graph); turn++) {
+        move_to(b, header->start);
+        if (!is_worth_unrolling(b, landing->arrivals, turn)) break;
+        parse_block(b, header, landing);
+        parse_range(b, header->order + 1, header->loop_end + 1);
+    }
+    landing->is_awaited = false;
+}
+
 static void parse_range(Builder *b, uint32_t first, uint32_t end) {
     for (uint32_t order = first; order < end && !graph_is_too_large(b->graph); order++) {
-        parse_block(b, b->scope->flow.order[order]);
-        landing_at(b->scope, order)->arrivals = NULL;
+        const FlowBlock *block = b->scope->flow.order[order];
+        Landing *landing = landing_at(b->scope, order);
+        if (block->is_loop_header) peel_turns(b, block, landing);
+        parse_block(b, block, landing);
     }
 }
 
@@ -210,7 +217,7 @@ void parse_inlined(Builder *b, Method *method, Node **args) {
 
 /* The cache of a box class is full before valueOf reads it. */
 static bool gives_box(const Method *method) {
-    return GET(method->name) == SYMBOL("valueOf") && method->arg_count == 1 &&
+    return GET(method->name) == SYMBOL("valueOf") && method->arg_count == 1 && !(method->flags & METHOD_REDEFINED) &&
            GET(method->shape)->text[0] == (char)boxed_type(GET(method->owner));
 }
 
@@ -219,7 +226,7 @@ void parse_return(Builder *b) {
     const JavaType type = scope->method->return_type;
     Node *value = type == TYPE_VOID ? NULL : pop(b, type), *lock = scope->lock;
     if (value && !is_trusted_code(b)) value = convert(b, value, type);
-    if (value && gives_box(scope->method)) value->is_non_null = true;
+    if (value && !node_is_constant(value) && gives_box(scope->method)) value->is_non_null = true;
     publish_final_fields(b);
     if (lock) {
         scope->lock = NULL;

@@ -63,6 +63,12 @@ static void guess_class(const Builder *b, Guesses *guesses, Method *resolved, co
     guesses->items[guesses->count++] = (Guess){target, cls, share};
 }
 
+/* Samples may well miss a third class, so two count only in a loop, which gains most from having no call. */
+static bool covers_all(const Builder *b, const Guesses *guesses) {
+    const float share = guesses->items[0].share + guesses->items[1].share;
+    return guesses->count <= 1U + b->block->is_in_loop && share > 0.999F;
+}
+
 /* Where the interpreter saw one class, samples come only from the calls that failed the test for it. */
 static Guesses guess_targets(const Builder *b, Method *resolved, const Class *known) {
     Guesses guesses = {0};
@@ -76,12 +82,14 @@ static Guesses guess_targets(const Builder *b, Method *resolved, const Class *kn
     for (uint32_t i = 0; i < count; i++)
         guess_class(b, &guesses, resolved, known, GET(common[i].cls),
                     (1 - seen_share) * (float)common[i].weight / (float)feedback->weight);
-    guesses.is_complete = guesses.count == 1 && guesses.items[0].share >= 1;
-    /* Receivers of many classes often inherit one small method. */
+    guesses.is_complete = covers_all(b, &guesses);
+    /* Receivers of many classes often inherit one small method. Only those that do not leave samples. */
     if (!guesses.count && !class_is_interface(GET(resolved->owner)) && resolved->kind == METHOD_BYTECODE && is_hot(b) &&
         usable_profile(resolved) && method_body(resolved)->code_length <= LARGEST_INHERITED_SIZE &&
-        should_inline(b, resolved, NULL))
+        should_inline(b, resolved, NULL)) {
         guesses.items[guesses.count++] = (Guess){resolved, NULL, 0.7F};
+        guesses.is_complete = !feedback && b->block->is_in_loop && may_speculate_on_receiver(b);
+    }
     return guesses;
 }
 
@@ -98,9 +106,15 @@ static void call_guessed(Builder *b, const Guess *guess, Node **args) {
 }
 
 static void call_likeliest_first(Builder *b, const Guesses *guesses, const Method *resolved, Node **args) {
+    const bool speculates = guesses->is_complete && may_speculate_on_receiver(b);
     float rest = 1;
     for (const Guess *guess = guesses->items; guess < guesses->items + guesses->count; guess++) {
-        const float likelihood = guesses->is_complete ? 1 : guess->share < 0.98F * rest ? guess->share / rest : 0.98F;
+        const bool is_last = guesses->is_complete && guess == guesses->items + guesses->count - 1;
+        if (is_last && speculates) {
+            check(b, test_for(b, guess, resolved, args[0]), STATE_OUTDATED, 0);
+            return call_guessed(b, guess, args);
+        }
+        const float likelihood = is_last ? 1 : guess->share < 0.98F * rest ? guess->share / rest : 0.98F;
         const Fork fork = fork_on(b, test_for(b, guess, resolved, args[0]), likelihood);
         if (enter_fork(b, &fork, fork.yes)) call_guessed(b, guess, args);
         if (!enter_fork(b, &fork, fork.no)) return;
@@ -119,8 +133,5 @@ void call_selected(Builder *b, Method *resolved, Node **args) {
     }
     const Guesses guesses = guess_targets(b, resolved, known.cls);
     use_samples(b);
-    if (!guesses.is_complete || !b->graph->request.is_hot || !may_speculate(b))
-        return call_likeliest_first(b, &guesses, resolved, args);
-    check(b, test_for(b, guesses.items, resolved, args[0]), STATE_OUTDATED, 0);
-    call_guessed(b, guesses.items, args);
+    call_likeliest_first(b, &guesses, resolved, args);
 }

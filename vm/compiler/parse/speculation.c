@@ -14,6 +14,7 @@ static Feedback *find_outermost(const Builder *b, bool (*counts)(const Feedback 
 }
 
 static bool has_trapped(const Feedback *feedback) { return feedback->has_trapped; }
+static bool has_trapped_when_hot(const Feedback *feedback) { return feedback->has_trapped_when_hot; }
 static bool has_samples(const Feedback *feedback) { return feedback->weight; }
 static bool has_common_receivers(const Feedback *feedback) {
     return feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
@@ -23,6 +24,12 @@ bool has_trapped_here(const Builder *b) { return find_outermost(b, has_trapped);
 
 bool may_speculate(const Builder *b) {
     return (b->graph->request.speculates || builds_stored_code(b)) && !b->block->is_cold && !has_trapped_here(b);
+}
+
+/* Other code has trapped at a call only for its link, or as it had never run. */
+bool may_speculate_on_receiver(const Builder *b) {
+    const CompileRequest *request = &b->graph->request;
+    return request->is_hot && request->speculates && !b->block->is_cold && !find_outermost(b, has_trapped_when_hot);
 }
 
 bool catches_often(const Builder *b) {

@@ -91,6 +91,21 @@ static void emit_atomic(Emitter *e, const Node *node) {
     emit_result(e, node, RAX);
 }
 
+/* Under a mask, so that no branch depends on the size. ymm16 needs no vzeroupper. */
+static void emit_copy(Emitter *e, const Node *node) {
+    enum { X_BZHI = X_0F38 | 0xf5, X_KMOVD = X_F2 | X_0F | 0x92, MASK_REGISTER = 1 };
+    static const uint8_t moves[] = {
+        0x62, 0xe1, 0x7f, 0xa9, 0x6f, 0x00, /* vmovdqu8 ymm16{k1}{z}, [rax] */
+        0x62, 0xc1, 0x7f, 0x29, 0x7f, 0x03, /* vmovdqu8 [r11]{k1}, ymm16 */
+    };
+    x86_load_number(&e->a, RAX, UINT32_MAX);
+    x86_vex(&e->a, X_BZHI, RAX, node->input_regs[2], direct(RAX));
+    x86_vex(&e->a, X_KMOVD, MASK_REGISTER, 0, direct(RAX));
+    emit_input(e, R11, node, 0);
+    emit_input(e, RAX, node, 1);
+    for (size_t i = 0; i < sizeof moves; i++) x86_byte(&e->a, moves[i]);
+}
+
 /* Cheaper than mfence, and below the stack pointer it waits for no value. */
 static void emit_fence(Emitter *e) { x86_alu_immediate(&e->a, X_LOCK, ALU_OR, memory(RSP, -8), immediate(0)); }
 
@@ -98,6 +113,7 @@ void emit_memory(Emitter *e, const Node *node) {
     switch (node->op) {
     case IR_ADDRESS: return emit_unsafe_address(e, node);
     case IR_MARK_CARD: return emit_card_mark(e, node);
+    case IR_COPY: return emit_copy(e, node);
     case IR_FENCE: return emit_fence(e);
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return emit_atomic(e, node);
     case IR_LOAD: return x86_op(&e->a, load_opcode(node), node->reg, emit_address(e, node));

@@ -138,9 +138,22 @@ static void emit_common_case(Emitter *e, const Node *node) {
     x86_bind(a, path.resume);
 }
 
-void emit_stub(Emitter *e, const Node *node) {
+static void emit_stub_or_common_case(Emitter *e, const Node *node) {
     node->is_inlined ? emit_common_case(e, node) : emit_stub_itself(e, node);
     emit_stress(e, node);
+}
+
+static void emit_conditional_stub(Emitter *e, const Node *node) {
+    const Label skipped = x86_label(&e->a);
+    emit_input(e, R11, node, node->input_count - 1);
+    x86_op(&e->a, X_TEST, R11, direct(R11));
+    x86_jump(&e->a, CC_NE, skipped);
+    emit_stub_or_common_case(e, node);
+    x86_bind(&e->a, skipped);
+}
+
+void emit_stub(Emitter *e, const Node *node) {
+    node->is_conditional ? emit_conditional_stub(e, node) : emit_stub_or_common_case(e, node);
     if (node->type != TYPE_VOID) emit_result(e, node, RAX);
 }
 

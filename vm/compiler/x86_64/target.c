@@ -101,6 +101,7 @@ bool target_supports(IrOp op) {
     case IR_COMPRESS_BITS:
     case IR_EXPAND_BITS: return x86_has_bmi2();
     case IR_FMA: return CPU_FEATURE_ACTIVE(FMA);
+    case IR_COPY: return CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512VL) && x86_has_bmi2();
     case IR_ROUND: return CPU_FEATURE_ACTIVE(AVX);
     default: return true;
     }
