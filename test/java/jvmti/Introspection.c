@@ -130,6 +130,23 @@ JNIEXPORT void Java_Introspection_misuse(JNIEnv *jni, jclass cls, jobject no_cla
     free(info.name);
 }
 
+static jint call_with_list(JNIEnv *jni, jclass cls, jmethodID method, ...) {
+    va_list list;
+    va_start(list, method);
+    const jint result = JNI(CallStaticIntMethodV, cls, method, list);
+    va_end(list);
+    return result;
+}
+
+/* Unlike GetStaticMethodID, GetClassMethods initializes nothing. */
+JNIEXPORT jint Java_Introspection_callAnswer(JNIEnv *jni, jclass unused, jclass cls) {
+    jint count;
+    jmethodID *method;
+    MUST(GetClassMethods, cls, &count, &method);
+    while (strcmp(name_of(*method), "answer") != 0) method++;
+    return call_with_list(jni, cls, *method);
+}
+
 JNIEXPORT void Java_Introspection_remember(JNIEnv *jni, jclass unused, jclass cls) {
     remembered = JNI(GetMethodID, cls, "<init>", "()V");
 }

@@ -9,6 +9,7 @@ public class Introspection {
     static native void describe(Class<?> cls);
     static native String signature(Class<?> cls);
     static native void misuse(Object noClass);
+    static native int callAnswer(Class<?> cls);
     static native void remember(Class<?> cls);
     static native String askRemembered();
     static native Module[] modules();
@@ -40,6 +41,11 @@ public class Introspection {
         static int value = 1 / Integer.parseInt("0");
     }
 
+    static class Untouched {
+        static { System.out.println("initialized"); }
+        static int answer() { return 42; }
+    }
+
     public static class Brief {}
 
     static byte[] briefBytes() throws Exception {
@@ -69,6 +75,8 @@ public class Introspection {
         for (Class<?> cls : List.of(hidden, hidden.arrayType()))
             System.out.println(signature(cls).replaceAll("0x\\w+", "0x") + " " + signature(cls).equals(cls.descriptorString()));
         misuse("text");
+        Untouched.class.getDeclaredMethods(); // Links it.
+        System.out.println(callAnswer(Untouched.class));
 
         // So many calls get an adapter, a VM-made class that belongs to no call site.
         var length = String.class.getMethod("length");

@@ -1,6 +1,7 @@
 /* The JNI functions that call Java methods and make objects. */
 #include "hierarchy.h"
 #include "vm/api/jni/functions.h"
+#include "vm/core/classes/initialize.h"
 #include "vm/core/threads/call.h"
 #include "vm/jdk/reflect/reflect.h"
 
@@ -18,8 +19,12 @@ static bool dispatch(Thread *t, CallKind kind, Method *method, Value *args, Valu
         result->ref = args[0].ref = reflect_allocate_instance(t, mirror_class(args[0].ref));
         return result->ref && call_direct(t, method, args, NULL);
     }
-    /* Getting the ID began to initialize the class. Its initializer may be waiting for this very call. */
-    if (method->access & ACC_STATIC) return call_pinned(t, method, args, result);
+    if (method->access & ACC_STATIC) {
+        /* An initializer that has begun may be waiting for this very call. Only an agent has an ID before that. */
+        Class *owner = GET(method->owner);
+        return (class_status(owner) > CLASS_LINKED || class_initialize(t, owner)) &&
+               call_pinned(t, method, args, result);
+    }
     if (!args[0].ref) return throw_null_pointer(t);
     if (kind != CALL_VIRTUAL && method->kind == METHOD_ABSTRACT)
         return throw_new(t, "java/lang/AbstractMethodError", "%s", GET(method->name)->text);
