@@ -4,10 +4,11 @@
 #include "hierarchy.h"
 #include "loader.h"
 #include "vm/api/jvmti/classes.h"
+#include "vm/api/jvmti/stack.h"
 #include "vm/api/jvmti/tags.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/string.h"
-#include "vm/core/threads/frame.h"
+#include "vm/core/threads/virtual_thread.h"
 
 /* One bit for each Ref, in pages that are made on demand. */
 enum { PAGE_BITS = 20, PAGE_COUNT = 1 << (32 - PAGE_BITS) };
@@ -94,7 +95,17 @@ static void report_indexed(Walk *walk, jvmtiHeapReferenceKind kind, jint index, 
     report_reference(walk, kind, &(jvmtiHeapReferenceInfo){.field.index = index}, from, target);
 }
 
+/* The VM leaves a loader's list of its classes empty, so the list's field leads to each of them. */
+static void report_defined_classes(Walk *walk, Ref holder, jint index) {
+    const Loader *loader = loader_if_known(holder);
+    if (!loader) return;
+    ClassSegmentIter classes = class_segment_iter(loader);
+    for (const Class *cls; (cls = class_segment_next(&classes));)
+        report_indexed(walk, JVMTI_HEAP_REFERENCE_FIELD, index, holder, class_mirror(cls));
+}
+
 static void report_field(Walk *walk, Ref holder, const Field *field, jint index) {
+    if (field == KNOWN_FIELD("java/lang/ClassLoader", "classes")) report_defined_classes(walk, holder, index);
     const bool is_static = field->access & ACC_STATIC;
     const jvmtiHeapReferenceKind kind = is_static ? JVMTI_HEAP_REFERENCE_STATIC_FIELD : JVMTI_HEAP_REFERENCE_FIELD;
     const void *address = is_static ? field_static_address(field) : object_field(holder, field->offset);
@@ -235,47 +246,61 @@ static void report_local(Walk *walk, const jvmtiHeapReferenceInfo *info, Ref obj
     report_reference(walk, JVMTI_HEAP_REFERENCE_STACK_LOCAL, info, 0, object);
 }
 
-static void report_jni_locals(Walk *walk, const Thread *t, const jvmtiHeapReferenceInfo *info, size_t from,
-                              size_t end) {
-    for (size_t i = from; i < end; i++)
-        report_reference(walk, JVMTI_HEAP_REFERENCE_JNI_LOCAL, info, 0, t->local_roots.items[i]);
+/* The local roots of a record that are yet to be reported. A carrier's go on where its virtual thread's end. */
+typedef struct {
+    const Ref *items;
+    size_t count;
+} JniLocals;
+
+static void report_jni_locals(Walk *walk, const jvmtiHeapReferenceInfo *info, JniLocals *left, size_t from) {
+    for (; left->count > from; left->count--)
+        report_reference(walk, JVMTI_HEAP_REFERENCE_JNI_LOCAL, info, 0, left->items[left->count - 1]);
 }
 
-static void report_stack(Walk *walk, const Thread *t) {
+static void report_stack(Walk *walk, Ref thread, JniLocals *jni_locals) {
     /* The record of a JNI local is the start of this one. */
-    jvmtiHeapReferenceInfo info = {.stack_local = {.thread_tag = tag_get(walk->query->agent, t->object),
-                                                   .thread_id = FIELD(int64_t, t->object, "java/lang/Thread", "tid")}};
+    jvmtiHeapReferenceInfo info = {.stack_local = {.thread_tag = tag_get(walk->query->agent, thread),
+                                                   .thread_id = FIELD(int64_t, thread, "java/lang/Thread", "tid")}};
     jvmtiHeapReferenceInfoStackLocal *place = &info.stack_local;
-    size_t roots_end = t->local_roots.count;
-    for (StackIter frames = stack_iter_whole(t); stack_next(&frames); place->depth++) {
-        place->method = (jmethodID)frames.method;
+    for (StackIter frames = thread_frames(thread); shown_next(&frames); place->depth++) {
+        place->method = shown_place(&frames).method;
         place->location = frames.bci;
         for (place->slot = 0; frames.body && place->slot < frames.body->max_locals; place->slot++)
             report_local(walk, &info, stack_local(&frames, (uint16_t)place->slot));
-        if (frames.current->kind != FRAME_NATIVE) continue;
-        const size_t scope = ((const NativeFrame *)frames.current)->scope;
-        report_jni_locals(walk, t, &info, scope, roots_end);
-        roots_end = scope;
+        if (frames.current->kind == FRAME_NATIVE && !frames.is_saved)
+            report_jni_locals(walk, &info, jni_locals, ((const NativeFrame *)frames.current)->scope);
     }
     place->depth = 0;
     place->method = NULL;
-    report_jni_locals(walk, t, &info, 0, roots_end);
+    if (!thread_object_is_virtual(thread)) report_jni_locals(walk, &info, jni_locals, 0);
+}
+
+/* Nothing lists the frames that are saved in the heap, so they are reported as roots when the walk comes to them. */
+static void report_saved_frames(Walk *walk, Ref object) {
+    /* A thread that is still being constructed has no continuation. */
+    if (thread_object_is_virtual(object) && VIRTUAL_FIELD(Ref, object, "cont") && !thread_running(object))
+        report_stack(walk, object, &(JniLocals){0});
+    if (!class_is_boot_class(object_class(object), SYMBOL("jdk/internal/vm/StackChunk"))) return;
+    const Ref references = CHUNK_FIELD(Ref, object, "vmReferences");
+    for (int32_t i = 0; references && i < array_length(references); i++)
+        report_root_unless_local(&walk->roots, array_ref(references, i));
 }
 
 static void report_roots(Walk *walk) {
     walk->roots.visit = report_root;
     walk->root_kind = JVMTI_HEAP_REFERENCE_JNI_GLOBAL;
     roots_visit_global(&walk->roots);
-    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++) {
-        walk->root_kind = which == LOADER_BOOT ? JVMTI_HEAP_REFERENCE_SYSTEM_CLASS : JVMTI_HEAP_REFERENCE_OTHER;
-        ClassSegmentIter classes = class_segment_iter(loader_builtin(which));
-        for (const Class *cls; (cls = class_segment_next(&classes));) report_root(&walk->roots, class_mirror(cls));
-    }
+    walk->root_kind = JVMTI_HEAP_REFERENCE_SYSTEM_CLASS;
+    ClassSegmentIter classes = class_segment_iter(loader_boot());
+    for (const Class *cls; (cls = class_segment_next(&classes));) report_root(&walk->roots, class_mirror(cls));
     for (const Thread *t = thread_first(); t; t = t->next) {
         if (!t->object) continue;
+        JniLocals jni_locals = {t->local_roots.items, t->local_roots.count};
         report_reference(walk, JVMTI_HEAP_REFERENCE_THREAD, NULL, 0, t->object);
-        report_stack(walk, t);
+        if (java_thread_is_virtual(java_thread_of(t))) report_stack(walk, t->current, &jni_locals);
+        report_stack(walk, t->object, &jni_locals);
     }
+    walk->root_kind = JVMTI_HEAP_REFERENCE_OTHER;
     walk->roots.visit = report_root_unless_local;
     for (const Thread *t = thread_first(); t; t = t->next) stack_visit_roots(t, &walk->roots);
 }
@@ -288,8 +313,11 @@ void heap_walk_reachable(Thread *t, const HeapQuery *query, Ref start) {
         report_roots(&walk);
     else if (set_add(walk.seen, start))
         report_contents(&walk, start);
-    while (walk.unvisited.count && !walk.is_aborted)
-        report_contents(&walk, walk.unvisited.items[--walk.unvisited.count]);
+    while (walk.unvisited.count && !walk.is_aborted) {
+        const Ref object = walk.unvisited.items[--walk.unvisited.count];
+        report_contents(&walk, object);
+        if (!start) report_saved_frames(&walk, object);
+    }
     world_resume(t);
     set_release(walk.seen);
     set_release(walk.locals);
