@@ -117,8 +117,6 @@ typedef struct AgentThread {
     uint64_t enabled;
     const void *storage; /* SetThreadLocalStorage's. */
 } AgentThread;
-/* NULL if it has set nothing. Needs agents_lock, unless `target` is the current thread or stopped. */
-AgentThread *agent_thread_find(const AgentEnv *agent, const Thread *target);
 /* Makes the record if need be. Needs agents_lock. NULL if the java.lang.Thread is not alive. Null stands for the
  * current thread, which early in boot has no object. */
 AgentThread *agent_thread_make(AgentEnv *agent, Ref thread_object);

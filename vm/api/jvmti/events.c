@@ -101,10 +101,6 @@ static AgentThread **list_of(const Thread *target, bool makes) {
     return java_thread_is_virtual(thread) ? java_thread_agents(thread.object, makes) : &thread.record->agents;
 }
 
-AgentThread *agent_thread_find(const AgentEnv *agent, const Thread *target) {
-    return find_in(list_of(target, false), agent);
-}
-
 /* A thread that is alive has yet to call agents_forget_thread, which takes the lock. */
 AgentThread *agent_thread_make(AgentEnv *agent, Ref thread_object) {
     ASSERT_LOCKED_LAST(&agents_lock);
@@ -142,7 +138,7 @@ void agents_forget_thread(Thread *t) {
 bool agent_listens(const AgentEnv *agent, const Thread *t, AgentEvent event) {
     if (!(agent->deliverable >> event & 1)) return false;
     if (agent->enabled >> event & 1) return true;
-    const AgentThread *own = t ? agent_thread_find(agent, t) : NULL;
+    const AgentThread *own = t ? find_in(list_of(t, false), agent) : NULL;
     return own && own->enabled >> event & 1;
 }
 

@@ -17,8 +17,8 @@ void held_thread_close(const HeldThread *held);
     JVMTI_TRY(held_thread_open(&held, t, handle));                     \
     const JavaThread target = held.thread
 
-/* Like linkers, the methods that the VM makes for a call site have no frames and no events. Those of a lambda's object
- * do, as on HotSpot. */
+/* Like linkers, the methods that the VM makes for a call site or for reflection have no frames and no events. Those of
+ * a lambda's object do, as on HotSpot. */
 static inline bool agents_see(const Method *method) {
     return !(GET(method->owner)->flags & CLASS_VM_MADE && method->access & ACC_STATIC);
 }

@@ -2,6 +2,7 @@
 #include "vm/jdk/invoke/member_name.h"
 #include "hierarchy.h"
 #include "vm/classfile/names.h"
+#include "vm/classfile/writer.h"
 #include "vm/core/classes/resolve.h"
 #include "vm/core/dependency.h"
 #include "vm/core/objects/box.h"
@@ -101,15 +102,10 @@ NATIVE(member_init, NATIVES "init") {
     return method_is_polymorphic(method) || member_name_fill(t, member, method);
 }
 
-static void append_text(ByteVec *out, const char *text) {
-    const size_t length = strlen(text);
-    memcpy(VEC_EXTEND(out, length), text, length);
-}
-
 static void append_type(ByteVec *out, Ref mirror) {
     const Class *cls = mirror_class(mirror);
     if (!class_is_array(cls)) VEC_PUSH(out, class_value_type(cls));
-    if (!class_is_primitive(cls)) append_text(out, class_name(cls));
+    if (!class_is_primitive(cls)) put_bytes(out, class_name(cls), GET(cls->name)->length);
     if (!class_is_primitive(cls) && !class_is_array(cls)) VEC_PUSH(out, ';');
 }
 

@@ -18,6 +18,7 @@
 #include "source.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/parser.h"
+#include "vm/classfile/writer.h"
 #include "vm/core/classes/boot_path.h"
 #include "vm/core/classes/module.h"
 #include <xxhash.h>
@@ -78,11 +79,8 @@ typedef struct {
     ByteVec form;
 } Walk;
 
-static void put_bytes(Walk *walk, const void *bytes, size_t size) {
-    memcpy(VEC_EXTEND(&walk->form, size), bytes, size);
-}
-static void put_number(Walk *walk, uint32_t number) { put_bytes(walk, &number, sizeof number); }
-static void put_text(Walk *walk, const Symbol *text) { put_bytes(walk, text->text, text->length + 1U); }
+static void put_number(Walk *walk, uint32_t number) { put_bytes(&walk->form, &number, sizeof number); }
+static void put_text(Walk *walk, const Symbol *text) { put_bytes(&walk->form, text->text, text->length + 1U); }
 
 /* Gives the method's place in the form. */
 static uint32_t reach(Walk *walk, const Class *cls, const Method *method) {
@@ -171,7 +169,7 @@ static void put_instruction(Walk *walk, const Class *cls, const Insn *insn, cons
         for (uint32_t way = 0; way <= insn_case_count(insn); way++)
             put_number(walk, ordinals[insn_way_target(insn, way)]);
     } else {
-        put_bytes(walk, insn->code + insn->bci, insn->next_bci - insn->bci);
+        put_bytes(&walk->form, insn->code + insn->bci, insn->next_bci - insn->bci);
     }
 }
 
