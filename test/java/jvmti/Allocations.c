@@ -1,7 +1,7 @@
 #include "agent.h"
 
 static int samples, collects;
-static jclass item_class;
+static jclass main_class, item_class;
 static jthread sampled;
 
 static void on_sample(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject object, jclass cls, jlong size) {
@@ -11,6 +11,8 @@ static void on_sample(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject object
     const int is_item = JNI(IsSameObject, cls, item_class);
     samples += is_item;
     if (collects && is_item) MUST(ForceGarbageCollection);
+    if (!strcmp(signature_of(cls), "[J"))
+        JNI(CallStaticVoidMethod, main_class, JNI(GetStaticMethodID, main_class, "noteSample", "()V"));
 }
 
 static void on_vm_object(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject object, jclass cls, jlong size) {
@@ -32,6 +34,7 @@ JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
 }
 
 JNIEXPORT void Java_Allocations_sample(JNIEnv *jni, jclass cls, jthread thread, jint interval, jboolean must_collect) {
+    main_class = JNI(NewGlobalRef, cls);
     item_class = JNI(NewGlobalRef, JNI(FindClass, "Allocations$Item"));
     sampled = JNI(NewGlobalRef, thread);
     samples = 0;

@@ -20,6 +20,11 @@ public class Allocations {
         for (int i = 0; i < count; i++) sink = new Item(null);
     }
 
+    /** The agent calls this for each long[], such as the frames of a trace. */
+    static void noteSample() { new Throwable(); }
+
+    static Throwable madeAtDepth(int depth) { return depth == 0 ? new Throwable() : madeAtDepth(depth - 1); }
+
     /** HotSpot heeds a new interval only after the sample that is due. */
     static void settle(int interval) {
         sample(Thread.currentThread(), interval, false);
@@ -45,6 +50,11 @@ public class Allocations {
         sample(main, 0, false);
         make(5000);
         System.out.println("nearly each: " + (stopSampling() > 4000));
+
+        sample(main, 0, false);
+        Throwable deep = madeAtDepth(2000);
+        stopSampling();
+        System.out.println("a sampled trace starts in " + deep.getStackTrace()[0].getMethodName());
 
         sample(main, 0, true);
         Item[] kept = new Item[10];

@@ -58,11 +58,10 @@ static void copy_frames(Thread *t, size_t end, Ref array) {
     }
 }
 
-/* The roots since `scope` are the loaders. */
+/* `array` is rooted, and the roots since `scope` are the loaders. */
 static Ref with_loaders(Thread *t, Ref array, RootScope scope) {
     const int32_t count = (int32_t)(t->local_roots.count - scope);
     if (!count) return array;
-    root_local(t, array);
     const Ref holder = array_allocate(t, KNOWN_CLASS(t, "[Ljava/lang/Object;"), count + 1);
     if (!holder) return 0;
     Ref *elements = array_data(holder);
@@ -76,9 +75,13 @@ bool backtrace_fill(Thread *t, Ref throwable) {
     const RootScope scope = scope_open(t);
     size_t end;
     const int32_t depth = count_frames(t, object_class(throwable), &end);
-    const Ref array = array_allocate(t, class_primitive_array(TYPE_LONG), depth);
+    const uint32_t updates = t->stack_record.updates;
+    const Ref array = array_new(t, class_primitive_array(TYPE_LONG), depth);
+    /* An agent that is told of the array may make a trace of its own. */
+    if (array && t->stack_record.updates != updates) count_frames(t, object_class(throwable), &end);
+    const RootScope loaders = scope_open(t);
     if (array) copy_frames(t, end, array);
-    const Ref backtrace = array ? with_loaders(t, array, scope) : 0;
+    const Ref backtrace = array ? with_loaders(t, array, loaders) : 0;
     scope_close(t, scope);
     FIELD(int32_t, throwable, THROWABLE, "depth") = backtrace ? depth : 0;
     return SET_MADE_FIELD(throwable, THROWABLE, "backtrace", backtrace);

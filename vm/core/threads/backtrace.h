@@ -7,7 +7,8 @@
 /* The most frames that a trace or a thread dump shows. */
 static inline int32_t backtrace_depth_limit(void) { return vm_options.max_trace_depth ?: INT32_MAX; }
 
-/* Records the current stack in `throwable`. Runs no Java, and allocates only arrays. False: out of memory. */
+/* Records the current stack in `throwable`. Runs no Java but an agent's, and allocates only arrays. False: out of
+ * memory. */
 bool backtrace_fill(Thread *t, Ref throwable);
 /* The frames that backtrace_fill recorded, newest first. They last as long as `throwable` keeps them. */
 const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count);

@@ -39,6 +39,7 @@ bool stack_record_update(Thread *t, size_t most) {
     StackRecord *record = &t->stack_record;
     if (record->generation != unload_generation()) record->calls.count = record->places.count = 0;
     record->generation = unload_generation();
+    record->updates++;
     StackIter iter = vm_options.show_carrier_frames ? stack_iter_whole(t) : stack_iter(t);
     const size_t same = update_places(record, iter, most), kept = record->calls.count;
     for (size_t left = record->places.count - same; left && stack_next(&iter); left -= stack_ends_frame(&iter)) {

@@ -36,6 +36,7 @@ typedef struct {
     VEC(RecordedCall) calls;
     VEC(StackPlace) places;
     uint64_t generation; /* As unload_generation gave it. */
+    uint32_t updates;
 } StackRecord;
 
 /* Makes the current thread's record hold its newest frames, at most `most`. False if older ones may be left. It may
