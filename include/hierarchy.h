@@ -74,6 +74,10 @@ uint16_t class_itable_slot_count(const Class *interface);
 /* "java/lang" for "java/lang/String". */
 const Symbol *class_package_of(SymbolHolder *holder, const Symbol *class_name);
 
+/* Whether `new` can make one. Only the VM makes a Class object, as each must lead to a RAM class. */
+static inline bool class_may_be_instantiated(const Class *cls) {
+    return !(cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) && GET(cls->name) != SYMBOL("java/lang/Class");
+}
 bool class_is_boot_class(const Class *cls, const Symbol *name);
 /* Whether `cls` is the boot class called `name`, or extends it. */
 bool class_extends_boot_class(const Class *cls, const Symbol *name);

@@ -36,14 +36,15 @@ bool throw_bad_element(Thread *t, Ref array, int32_t index) {
     return array ? throw_failed_check(t, FAILED_INDEX, index, array_length(array)) : throw_null_pointer(t);
 }
 
-__attribute__((noinline)) static bool throw_abstract(Thread *t, const Class *cls) {
-    return throw_new(t, "java/lang/InstantiationError", "%s", CLASS_JAVA_NAME(cls));
+__attribute__((noinline)) static bool refuse_instance(Thread *t, const Class *cls) {
+    const bool is_abstract = cls->access & (ACC_ABSTRACT | ACC_INTERFACE);
+    return throw_new(t, is_abstract ? "java/lang/InstantiationError" : EXC_ILLEGAL_ACCESS, "%s", CLASS_JAVA_NAME(cls));
 }
 
 Ref interpret_new(Thread *t, Class *from, uint16_t index) {
     Class *cls = resolve_class(t, from, index);
     if (!cls) return 0;
-    if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) return throw_abstract(t, cls);
+    if (!class_may_be_instantiated(cls)) return refuse_instance(t, cls);
     return class_initialize(t, cls) ? object_allocate(t, cls) : 0;
 }
 
