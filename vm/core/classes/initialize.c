@@ -147,8 +147,18 @@ static bool set_constant_values(Thread *t, Class *cls) {
     return true;
 }
 
-/* JVMS 5.5, step 7: superinterfaces before their subinterfaces, and only those with default methods. */
+static bool has_interface_to_initialize(const Class *cls) {
+    for (int i = 0; i < cls->itable_count; i++) {
+        const Class *interface = GET(GET(cls->itable)[i].interface);
+        if (interface->flags & CLASS_HAS_DEFAULTS && class_status(interface) != CLASS_INITIALIZED) return true;
+    }
+    return false;
+}
+
+/* JVMS 5.5, step 7: superinterfaces before their subinterfaces, and only those with default methods. The first
+ * test keeps it from following every path through a lattice of interfaces. */
 static bool initialize_interfaces(Thread *t, const Class *cls) {
+    if (!has_interface_to_initialize(cls)) return true;
     for (int i = 0; i < cls->interface_count; i++) {
         Class *interface = class_interface(cls, i);
         if (!initialize_interfaces(t, interface)) return false;

@@ -37,9 +37,12 @@ void withdraw_dependents(ClassVec *added) {
         while (withdraw_next_dependents(loader_builtin(which), added)) continue;
 }
 
-/* Supertypes thaw with their subclass, and nothing looks for them by name. */
-static bool examine_with_supertypes(Thread *t, Class *cls) {
-    if (!cls || !class_may_be_withdrawn(cls) || !source_is_entry(GET(cls->source))) return true;
+static bool needs_examining(const Class *cls) {
+    return class_may_be_withdrawn(cls) && source_is_entry(GET(cls->source));
+}
+
+static bool examine(Thread *t, Class *cls) {
+    if (!needs_examining(cls)) return true;
     if (GET(cls->source)->kind == SOURCE_CLASS_PATH && boot_path_shadows(GET(cls->name))) {
         withdraw_class(cls);
         return true;
@@ -47,9 +50,17 @@ static bool examine_with_supertypes(Thread *t, Class *cls) {
     const RootScope scope = scope_open(t);
     source_follower->examine(t, cls);
     scope_close(t, scope);
-    if (t->exception || !examine_with_supertypes(t, class_is_withdrawn(cls) ? NULL : GET(cls->super))) return false;
-    for (int i = 0; i < cls->interface_count && !class_is_withdrawn(cls); i++)
-        if (!examine_with_supertypes(t, class_interface(cls, i))) return false;
+    return !t->exception;
+}
+
+/* Supertypes thaw with their subclass, and nothing looks for them by name. The itable has each interface once, however
+ * many paths lead to it. */
+static bool examine_with_supertypes(Thread *t, Class *cls) {
+    if (!needs_examining(cls)) return true;
+    for (Class *level = cls; level && !class_is_withdrawn(cls); level = GET(level->super))
+        if (!examine(t, level)) return false;
+    for (int i = 0; i < cls->itable_count && !class_is_withdrawn(cls); i++)
+        if (!examine(t, GET(GET(cls->itable)[i].interface))) return false;
     return true;
 }
 
