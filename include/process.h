@@ -21,7 +21,7 @@ void thread_run_blocked(Thread *t, void (*wait)(void *context), void *context);
 bool thread_has_exception(const Thread *t);
 /* Starts a daemon in the "system" group that runs `body` in C. Leaves no exception if it fails. */
 bool thread_try_service(Thread *t, const char *name, void (*body)(Thread *t));
-/* Commits the rest of the calling thread's stack, if it is one of these. False if the system refuses. */
+/* Commits the rest of the calling thread's stack, if the VM has started it. False if the system refuses. */
 bool os_stack_grow(void);
 
 /* From now on a diagnostic command runs `write`, on the thread that serves it. Keeps `path`, which is where that

@@ -64,7 +64,7 @@ typedef struct {
 /* NULL if no class of an entry is stored or will be. */
 extern const SourceFollower *source_follower;
 
-const ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url);
+ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url);
 /* The source of a class that a built-in loader's own search has found at `url`, or NULL if it can have none. */
 const ClassSource *source_of_search(Thread *t, Loader *loader, const Symbol *name, const char *url);
 

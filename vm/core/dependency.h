@@ -32,6 +32,7 @@ static inline void *dependency_subject(Dependency dependency) {
 
 /* Picks out the dependencies that no longer hold, for a change that breaks many of one kind. */
 typedef bool DependencyTest(Dependency dependency);
+static inline bool dependency_any(__attribute__((unused)) Dependency dependency) { return true; }
 
 /* The rest are the two sides of each subject that can change while the program runs. The compiler calls a function that
  * ends in `fold` before it reads the subject, and if that gives true, records the dependency. The others may stop the

@@ -4,8 +4,7 @@
 #include "vm/core/threads/thread.h"
 
 typedef enum {
-    OSR_RETURNED, /* The method is over and its lock released; `result` is set. */
-    OSR_THREW,    /* Likewise, with an exception pending. */
+    OSR_FINISHED, /* The method is over and its lock released. `result` is set, or an exception is pending. */
     OSR_RESUME,   /* Go on interpreting the frame, which may have moved on. */
 } OsrOutcome;
 

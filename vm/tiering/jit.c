@@ -55,7 +55,7 @@ OsrOutcome jit_run_loop(Thread *t, InterpretedFrame *frame, uint32_t entry, Valu
     t->loop_entry = outer;
     if (run.is_resumed) return OSR_RESUME;
     *result = value;
-    return t->exception ? OSR_THREW : OSR_RETURNED;
+    return OSR_FINISHED;
 }
 
 void jit_forget_dead(void) {

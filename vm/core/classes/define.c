@@ -19,7 +19,6 @@
 #include "vm/core/classes/boot_path.h"
 #include "vm/core/classes/constraints.h"
 #include "vm/core/classes/describe.h"
-#include "vm/core/classes/initialize.h"
 #include "vm/core/classes/layout.h"
 #include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"

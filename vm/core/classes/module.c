@@ -9,7 +9,7 @@
 #include "hierarchy.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/boot_path.h"
-#include "vm/core/objects/allocate.h"
+#include "vm/core/objects/results.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/thread.h"
@@ -439,7 +439,7 @@ NATIVE(system_package_names, "jdk/internal/loader/BootLoader.getSystemPackageNam
         while (i < names.count && names.items[i] != package) i++;
         if (i == names.count && package->length && has_location(cls)) VEC_PUSH(&names, package);
     }
-    result->ref = array_new(t, KNOWN_CLASS(t, "[Ljava/lang/String;"), (int32_t)names.count);
+    result->ref = string_array_new(t, (int32_t)names.count);
     for (size_t i = 0; i < names.count && !t->exception; i++)
         array_store_ref(result->ref, (int32_t)i, string_new(t, names.items[i]->text));
     free(names.items);

@@ -1,9 +1,9 @@
 /* A method whose new body is interchangeable with its old one keeps that, and with it its links, profile and code.
  * Instrumenting one method of a class thus costs only the code that has compiled or inlined that method. */
 #include "vm/core/classes/redefine.h"
-#include "bytecode.h"
 #include "frozen.h"
 #include "hierarchy.h"
+#include "opcodes.h"
 #include "options.h"
 #include "vm/classfile/likeness.h"
 #include "vm/classfile/names.h"
@@ -60,8 +60,6 @@ static bool is_on_outgoing_body(Dependency dependency) {
     const MethodBody *body = dependency_subject(dependency);
     return bsearch(&body, outgoing.items, outgoing.count, sizeof body, compare_pointers);
 }
-static bool is_on_anything(__attribute__((unused)) Dependency dependency) { return true; }
-
 /* Code does not record that it has expanded a native method. */
 static void invalidate_for(const Changes *changes) {
     bool has_expansion = false;
@@ -73,7 +71,7 @@ static void invalidate_for(const Changes *changes) {
     }
     if (!outgoing.count && !has_expansion) return;
     if (outgoing.count) qsort(outgoing.items, outgoing.count, sizeof *outgoing.items, compare_pointers);
-    vm_hooks.invalidate_code((Dependency){ON_BODY}, has_expansion ? is_on_anything : is_on_outgoing_body);
+    vm_hooks.invalidate_code((Dependency){ON_BODY}, has_expansion ? dependency_any : is_on_outgoing_body);
 }
 
 static bool throw_deleted(Thread *t, __attribute__((unused)) const Value *args, __attribute__((unused)) Value *result) {

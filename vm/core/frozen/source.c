@@ -3,24 +3,18 @@
 #include "hierarchy.h"
 #include "vm/core/classes/known.h"
 #include "vm/core/classes/module.h"
-#include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
-#include "vm/core/threads/callers.h"
 
 #define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
 
 const SourceFollower *source_follower;
 
-static ClassSource *new_source(Loader *keeper, SourceKind kind, const char *url) {
+ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url) {
     ClassSource *source = segment_allocate(&keeper->segments, sizeof *source);
     source->kind = kind;
     SET(source->url, symbol_of_for(segment_symbols(&keeper->segments), url));
     return source;
-}
-
-const ClassSource *source_new(Loader *keeper, SourceKind kind, const char *url) {
-    return new_source(keeper, kind, url);
 }
 
 bool class_is_of_jdk(const Class *cls) {
@@ -67,7 +61,7 @@ const ClassSource *source_of_search(Thread *t, Loader *loader, const Symbol *nam
     const SourceKind kind = is_in_module ? SOURCE_MODULE_JAR : SOURCE_CLASS_PATH;
     const int index =
         source_follower && loader == loader_builtin(LOADER_APP) ? source_follower->locate(t, kind, url) : -1;
-    ClassSource *source = new_source(loader, kind, url);
+    ClassSource *source = source_new(loader, kind, url);
     source->path_index = index < 0 ? SOURCE_UNCONFIRMED : (uint32_t)index;
     return source;
 }

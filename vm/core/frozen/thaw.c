@@ -25,7 +25,6 @@
 #include "vm/core/classes/load.h"
 #include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"
-#include "vm/core/frozen/adopt.h"
 #include "vm/core/frozen/unlink.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"

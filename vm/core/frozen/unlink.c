@@ -1,6 +1,5 @@
 #include "vm/core/frozen/unlink.h"
 #include "frozen.h"
-#include "vm/core/frozen/adopt.h"
 #include "vm/core/hooks.h"
 #include "vm/core/threads/thread.h"
 
@@ -36,7 +35,6 @@ static bool call_site_is_stale(const Class *cls, uint16_t site) {
 
 static bool is_withdrawn_from_core(Class *cls) { return cls->flags & CLASS_CORE && class_is_withdrawn(cls); }
 static bool is_on_withdrawn_class(Dependency dependency) { return class_is_withdrawn(dependency_subject(dependency)); }
-static bool is_on_anything(__attribute__((unused)) Dependency dependency) { return true; }
 
 /* A class that is built on a withdrawn one keeps its links, by which adoption will refuse it. One that the VM made and
  * that is in use resolves them again by name. */
@@ -57,7 +55,7 @@ static bool drop_stale_links(Class *cls) {
 void unlink_withdrawn(void) {
     /* Code records no links to core classes, and the compiler knows some of those without following a link. */
     if (any_class(is_withdrawn_from_core))
-        vm_hooks.invalidate_code((Dependency){ON_BODY}, is_on_anything);
+        vm_hooks.invalidate_code((Dependency){ON_BODY}, dependency_any);
     else
         vm_hooks.invalidate_code((Dependency){ON_CLASS}, is_on_withdrawn_class);
     any_class(drop_stale_links);

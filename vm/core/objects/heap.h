@@ -7,5 +7,4 @@
 /* Sets up the collector from vm_options, after space_reserve. */
 bool heap_initialize(Error *error);
 
-typedef GcUsage HeapUsage;
-static inline HeapUsage heap_usage(void) { return gc_usage(); }
+static inline GcUsage heap_usage(void) { return gc_usage(); }

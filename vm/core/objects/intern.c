@@ -1,6 +1,5 @@
 /* The weak table of interned strings. */
 #include "base/hash.h"
-#include "vm/core/objects/collection.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/objects/text.h"

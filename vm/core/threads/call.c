@@ -2,7 +2,7 @@
 #include "hierarchy.h"
 #include "vm/classfile/names.h"
 #include "vm/core/classes/initialize.h"
-#include "vm/core/classes/resolve.h"
+#include "vm/core/classes/select.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"

@@ -4,7 +4,6 @@
 #include "loader.h"
 #include "options.h"
 #include "vm/classfile/names.h"
-#include "vm/core/classes/initialize.h"
 #include "vm/core/hooks.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"

@@ -1,5 +1,5 @@
 #include "vm/core/threads/scoped_values.h"
-#include "vm/core/threads/callers.h"
+#include "hierarchy.h"
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/thread_private.h"
 
