@@ -103,6 +103,7 @@ public class LinkageErrors extends ClassLoader {
             call(INVOKESTATIC, null, "lib/Members", name);
         }
         instantiate("java/lang/Integer");
+        instantiate("java/lang/Class");
         access(GETFIELD, "shared");
         access(PUTSTATIC, "shared");
         access(PUTFIELD, "own");

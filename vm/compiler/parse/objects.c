@@ -121,7 +121,7 @@ Node *new_instance(Builder *b, Class *cls) {
 void parse_new(Builder *b) {
     Class *cls = linked_class(b);
     if (!cls) return trap(b, STATE_OUTDATED);
-    if (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) return trap(b, STATE_RARE);
+    if (!class_may_be_instantiated(cls)) return trap(b, STATE_RARE);
     push(b, new_instance(b, cls));
 }
 
