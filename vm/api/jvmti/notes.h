@@ -34,7 +34,7 @@ typedef struct {
 typedef struct DebuggedThread {
     VEC(FrameNote) notes;
     VEC(PoppedArgument) popped_arguments;
-    Ref *reported;              /* A weak root: the exception under way, once agents have been told of it. */
+    Ref *reported; /* A weak root: the exception under way, once agents have been told of it. */
 } DebuggedThread;
 /* NULL if it has none and `makes` is false, or if it has ended. */
 DebuggedThread *debugged(JavaThread thread, bool makes);

@@ -6,5 +6,3 @@
 
 /* Sets up the collector from vm_options, after space_reserve. */
 bool heap_initialize(Error *error);
-
-static inline GcUsage heap_usage(void) { return gc_usage(); }

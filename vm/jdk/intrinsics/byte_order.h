@@ -1,4 +1,4 @@
-/* Big-endian numbers in vectors, for the cryptographic leaves. */
+/* Big-endian numbers in vectors, for the cryptographic intrinsics. */
 #pragma once
 #include "vm/jdk/intrinsics/support.h"
 #include <tmmintrin.h>

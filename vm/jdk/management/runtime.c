@@ -28,13 +28,13 @@ NATIVE(process_id, VM_BEAN ".getProcessId") {
 }
 
 NATIVE(uptime, VM_BEAN ".getUptime0") {
-    result->j = (int64_t)heap_usage().nanos_since_start / NANOS_PER_MILLI;
+    result->j = (int64_t)gc_usage().nanos_since_start / NANOS_PER_MILLI;
     return true;
 }
 
 int64_t runtime_start_millis(void) {
     static int64_t start;
-    const int64_t found = (clock_nanos(CLOCK_REALTIME) - (int64_t)heap_usage().nanos_since_start) / NANOS_PER_MILLI;
+    const int64_t found = (clock_nanos(CLOCK_REALTIME) - (int64_t)gc_usage().nanos_since_start) / NANOS_PER_MILLI;
     return __sync_val_compare_and_swap(&start, 0, found) ?: found;
 }
 
