@@ -30,7 +30,9 @@ compare() {
     for options in "${ways[@]}"; do
         run_way "$1" $options
     done
-    [ -n "${WAY-}" ] || GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-AVX,-FMA,-BMI2 run_way "$1 without AVX" -Xbatch
+    for lacking in -AVX512F -AVX2,-AVX,-FMA,-BMI2; do
+        [ -n "${WAY-}" ] || GLIBC_TUNABLES=glibc.cpu.hwcaps=$lacking run_way "$1 with $lacking" -Xbatch
+    done
 }
 
 batch=25 end=$((${SEED:-1} + ${COUNT:-8}))

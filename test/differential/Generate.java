@@ -184,7 +184,7 @@ public class Generate {
 
     /** An element for one turn of a kernel. The two arrays of a type may be one, and the offsets may be close. */
     String element(List<String> types) {
-        return any(types) + any("A", "A", "B") + "[(int) " + any("i", "i", "i", "i + p", "(i + q)", "j", "i + " + any("1", "3", "4", "8", "31", "32")) + "]";
+        return any(types) + any("A", "A", "B") + "[(int) " + any("i", "i", "i", "i + p", "(i + q)", "j", "i + " + any("1", "3", "4", "8", "31", "32", "63", "64")) + "]";
     }
 
     /** Mostly of the operations that have vector forms, on the elements `u` and `v`. */
@@ -193,10 +193,10 @@ public class Generate {
         if (depth <= 0) return "(" + any("u", "u", "u", "v", "v", "v", cast + any("i", "j", "k"), cast + any("x", "y"), cast + "(" + literal(type) + ")") + ")";
         String a = laneValue(types, depth - 1), b = laneValue(types, random.nextInt(depth));
         String form = random.nextInt(5) == 0 ? any("@ < # ? @ : #", "@ >= # ? @ : #", "@ == # ? x : u", "@ != # ? 2 : v", "@ > # ? u : -u", "!(@ <= #) ? 5 : x", "Math.min(@, #)", "Math.max(@, #)")
-                : isFloating(type) ? any("@ + #", "@ - #", "@ * #", cast + "@ / #", "-@", "Math.abs(@)", "Math.sqrt(@)", "Math.floor(@)", "(int) @", "Math.fma(@, #, x)")
+                : isFloating(type) ? any("@ + #", "@ - #", "@ * #", cast + "@ / #", "-@", "Math.abs(@)", "Math.sqrt(@)", "Math.floor(@)", "(int) @", "(long) @", "Math.fma(@, #, x)")
                 : any("@ + #", "@ - #", "@ * #", "@ & #", "@ | #", "@ ^ #", "-@", "Math.abs(@)", "@ << $", "@ >> $", "@ >>> $", "(@ & 255) >> $", "@ << #", "@ >> #", "@ >>> p",
                         "(byte) @", "(char) @ + 1", "@ / $", "(long) @ * #", "@ & 0xffffffffL", "Integer.rotateLeft((int) @, $)", "Long.bitCount(@)", "Integer.bitCount((int) @)",
-                        "Long.reverseBytes(@)", "Integer.reverseBytes((int) @)");
+                        "Long.numberOfLeadingZeros(@)", "Integer.numberOfLeadingZeros((int) @)", "Long.numberOfTrailingZeros(@)", "Integer.numberOfTrailingZeros((int) @)", "Long.reverseBytes(@)", "Integer.reverseBytes((int) @)");
         if (!isFloating(type) && types.stream().anyMatch(Generate::isFloating)) form = form.replace("@", "(int) @").replace("#", "(int) #");
         return "(" + any("", "", cast) + "(" + form.replace("$", any("1", "3", "7", "8", "15", "17", "31", "40")).replace("@", a).replace("#", b) + "))";
     }
@@ -204,7 +204,7 @@ public class Generate {
     /** A loop for the vectorizer, which Kernels.run gives its arguments. Now and then it has what must stay scalar. */
     String kernel(int number) {
         List<String> types = random.nextInt(3) > 0 ? List.of(any(NUMBERS)) : List.of(any(NUMBERS), any(NUMBERS));
-        String sum = any("int", "int", "int", "long", "long", "float"), first = types.get(0);
+        String sum = any("int", "int", "int", "long", "long", "float", "double"), first = types.get(0);
         StringBuilder arrays = new StringBuilder(), body = new StringBuilder();
         for (String type : new TreeSet<>(types)) arrays.append("#[] #A = #Pair[0], #B = #Pair[1]; ".replace("#", type));
         for (int count = 1 + random.nextInt(5) / 2; count > 0; count--) {
@@ -212,10 +212,12 @@ public class Generate {
             String reduction = any("S += #", "S += #", "S -= #", "S *= # + 1", "S = Math.max(S, #)", "S = Math.min(#, S)", "if (# > S) S = #", "if (u > v) S += #", "if (u < x) S++", "S = S * 31 + #", "S = # - S",
                     isFloating(sum) ? "S += #" : "S " + any("^", "|", "&") + "= #").replace("S", any("s", "s", "t")).replace("#", "((" + sum + ") " + value + ")");
             if (random.nextInt(6) == 0) body.append(any("if (p > 17) ", "if (p > 17) s++; else ", "if (p > 17 && q != 3) ", "if (p == 35) continue; "));
-            body.append("{ var u = " + element(types) + "; var v = " + element(types) + "; "
+            String spread = any(types) + any("A", "B") + "[(int) (" + any("2 * i", "2 * i + 1", "2 * i", "4 * i + 3") + ")]";
+            body.append("{ var u = " + (random.nextInt(8) == 0 ? spread : element(types)) + "; var v = " + element(types) + "; "
                     + (random.nextInt(3) == 0 ? reduction : target + any(" = ", " = ", " += ") + "(" + target.replaceFirst("[AB].*", "") + ") " + value) + "; }\n");
         }
         String head = any("i = from; i < to; i++, j++", "i = from; i < to; i++, j++", "i = from; i <= to; i++, j++", "i = from; i != to; i++, j++", "i = to, j += to; i >= from; i--, j--", "i = to, j += to; --i >= from; j--");
+        if (body.indexOf(" * i") >= 0) arrays.append("to = (to - from) / " + (body.indexOf("4 * i") >= 0 ? 4 : 2) + " + from; ");
         return "static long k" + number + "(int from, int to, int p, int q) { " + arrays + first + " x = " + first + "Pair[1][q]; long y = (long) p << 31; " + sum + " s = p, t = -q; " + any("int", "int", "long") + " i; int j = q; long k = y;\n"
                 + "for (" + head + ", k += 3) {\n" + body + "}\nreturn Double.hashCode(s) + (long) s + 31 * (long) t + i + j + k; }\n"
                 + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", " + (number == 0) + ", " + String.join(", ", new TreeSet<>(types).stream().map(type -> type + "Pair").toList()) + "); }\n";
@@ -502,7 +504,7 @@ public class Generate {
                 }
                 class Kernels {
                     interface Kernel { long run(int from, int to, int p, int q); }
-                    static final int ROUNDS = 120, SHORT = 200, LONG = 34000;
+                    static final int ROUNDS = 120, SHORT = 200, LONG = 68000;
                     static final ByteBuffer DIRECT = ByteBuffer.allocateDirect(SHORT + 1);
                     static final Odd SUBTYPE = new Odd(null);
                     static final Object[] NAMES = new Object[SHORT];

@@ -29,6 +29,8 @@ bool target_needs_fence(MemoryOrder order);
 
 /* In bytes. 0 if loops are to stay scalar. */
 uint32_t target_vector_size(void);
+/* Whether a kernel can run turns that fill no whole vector. */
+bool target_masks_vectors(void);
 /* How many a kernel may use. */
 int target_vector_registers(void);
 bool target_supports_step(const VectorStep *step);

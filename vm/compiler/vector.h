@@ -1,6 +1,6 @@
 /* The kernel of an IR_VECTOR_LOOP: the body of a loop, as steps that each work on `lanes` of its turns at once.
  *
- * The node's inputs are the number of turns to run, which is a multiple of `lanes` and may be 0, then the address that
+ * The node's inputs are the number of turns to run, which may be 0 and is a multiple of `lanes` unless the target has masks, then the address that
  * each stream has in the first of those turns, and then the scalars that the steps need. Its result, if it has one, is
  * that of a reduction over those turns. No vector outlives the node, and it holds no safepoint, so neither frame states
  * nor the allocator know vectors. It only takes all the floating-point registers. */
@@ -19,7 +19,6 @@ enum { VECTOR_UNROLLING = 4 };
  *     IR_LOAD, STORE  at `bits` bytes from the stream `operand`; lanes are in the order of their addresses
  *     IR_COMPARE      all ones where `condition` holds, which for integers is IF_EQ or IF_GT, and else zero
  *     IR_SELECT       the second input where the first is all ones, and else the third
- *     IR_BIT_COUNT    of the lane's own type
  *     IR_REVERSE_BYTES  byte i is the first input's byte whose number is byte i of the second
  *     a shift         by `bits`, or by a second input of its own type that is in range */
 typedef struct {

@@ -7,7 +7,7 @@
  * Branches within the body may only choose between values. Both arms are computed, and a mask selects.
  *
  * A reduction gives each lane an accumulator of its own, and combines them at the end. So the accumulator may meet only
- * one operation on its way round the loop, which must be associative and commutative. For floats none is.
+ * one operation on its way round the loop, which must be associative and commutative. For floats only the extremes are.
  *
  * Whatever cannot be translated sets `has_failed`, and the translation carries on with step 0 in its place. */
 #include "vm/compiler/bounds.h"
@@ -53,6 +53,7 @@ static bool continues_reduction(Translator *t, const VectorStep *step, uint32_t 
     if (step->op == IR_SELECT) return inputs == 6;
     const IrOp op = step->op == IR_SUB && inputs == 1 ? IR_ADD : step->op;
     if (!(ir_op_flags[op] & IRF_COMMUTES) || inputs == 3) return false;
+    if (type_is_float(step->type) && op != IR_MIN && op != IR_MAX) return false;
     if (t->kernel->reduction == IR_NOTHING) t->kernel->reduction = op;
     return t->kernel->reduction == op;
 }
@@ -164,15 +165,21 @@ static Step translate_rotation(Translator *t, const Node *node) {
     return add_binary(t, IR_OR, node->type, low, add_shift(t, IR_SHL, node->type, value, bits_in(node->type) - count));
 }
 
-static Step translate_conversion(Translator *t, const Node *node) {
-    const JavaType from = node->inputs[0]->type, to = node->value_type;
-    const Step value = translate(t, node->inputs[0]);
-    if (type_size(to) >= sizeof(int32_t)) return add_conversion(t, value, from, to);
-    ASSERT(from == TYPE_INT, "only an int is made narrow");
+static Step add_narrowing(Translator *t, Step value, JavaType to) {
     const int excess = bits_in(t->int_lane) - bits_in(to);
     if (excess <= 0) return value;
     return add_shift(t, to == TYPE_CHAR ? IR_USHR : IR_SHR, t->int_lane,
                      add_shift(t, IR_SHL, t->int_lane, value, excess), excess);
+}
+
+static Step translate_conversion(Translator *t, const Node *node) {
+    const JavaType from = node->inputs[0]->type, to = node->value_type;
+    const Step value = translate(t, node->inputs[0]);
+    if (from == TYPE_FLOAT && to == TYPE_LONG)
+        return add_conversion(t, add_conversion(t, value, from, TYPE_DOUBLE), TYPE_DOUBLE, to);
+    if (type_size(to) >= sizeof(int32_t)) return add_conversion(t, value, from, to);
+    ASSERT(from == TYPE_INT, "only an int is made narrow");
+    return add_narrowing(t, value, to);
 }
 
 static Step translate_reinterpretation(Translator *t, const Node *node) {
@@ -205,9 +212,15 @@ static Step translate_byte_reversal(Translator *t, const Node *node) {
     return add_binary(t, IR_REVERSE_BYTES, node->type, value, add(t, order));
 }
 
+/* The trailing zeros of x are the ones of x - 1 & ~x. */
 static Step translate_bit_count(Translator *t, const Node *node) {
-    const Step value = t->int_lane == TYPE_INT ? translate(t, node->inputs[0]) : fail(t);
-    return add(t, (VectorStep){.op = IR_BIT_COUNT, .type = node->type, STEP_INPUTS(value)});
+    const JavaType type = node->type;
+    Step value = t->int_lane == TYPE_INT ? translate(t, node->inputs[0]) : fail(t);
+    if (node->op == IR_TRAILING_ZEROS) {
+        const Step ones = add_constant(t, type, -1), less = add_binary(t, IR_ADD, type, value, ones);
+        value = add_binary(t, IR_AND, type, less, add_binary(t, IR_XOR, type, value, ones));
+    }
+    return add(t, (VectorStep){.op = node->op == IR_LEADING_ZEROS ? node->op : IR_BIT_COUNT, .type = type, STEP_INPUTS(value)});
 }
 
 static Step translate_operation(Translator *t, const Node *node) {
@@ -271,7 +284,7 @@ static Step translate_anew(Translator *t, Node *value) {
     case IR_ROTATE_RIGHT: return translate_rotation(t, value);
     case IR_NEG:
     case IR_ABS: return translate_sign_change(t, value);
-    case IR_BIT_COUNT: return translate_bit_count(t, value);
+    case IR_LEADING_ZEROS ... IR_BIT_COUNT: return translate_bit_count(t, value);
     case IR_REVERSE_BYTES: return translate_byte_reversal(t, value);
     case IR_CONVERT: return translate_conversion(t, value);
     case IR_REINTERPRET: return translate_reinterpretation(t, value);
@@ -299,15 +312,22 @@ static Step translate(Translator *t, Node *value) {
     return t->has_failed ? 0 : remember(t, value, translate_anew(t, value));
 }
 
+/* Where the elements lie apart, each lane reads a whole stride and keeps its low bytes. */
+static Step translate_load(Translator *t, const Node *node, VectorStep step, uint32_t stride) {
+    const bool has_gaps = stride > type_size(node->value_type);
+    step.source = has_gaps ? integer_of_size(stride) : node->value_type;
+    step.type = !has_gaps ? lane_for(t, node->type) : lane_for(t, type_widened(step.source));
+    const Step value = stride <= type_size(step.type) ? add(t, step) : fail(t);
+    return has_gaps ? add_narrowing(t, add_conversion(t, value, step.type, t->int_lane), node->value_type) : value;
+}
+
 /* Accesses keep their order. */
 static void translate_access(Translator *t, const Access *access) {
     const Node *node = access->node;
     const JavaType element = node->value_type;
     VectorStep step = {.op = node->op, .operand = (uint8_t)(1 + access->stream), .bits = access->displacement};
     if (node->op == IR_LOAD) {
-        step.type = lane_for(t, node->type);
-        step.source = element;
-        remember(t, node, type_size(element) <= type_size(step.type) ? add(t, step) : fail(t));
+        remember(t, node, translate_load(t, node, step, t->plan->streams[access->stream].stride));
         return;
     }
     Node *value = node->inputs[node->input_count - 1];
@@ -322,6 +342,8 @@ static void translate_access(Translator *t, const Access *access) {
 }
 
 static int64_t identity_of(IrOp op, JavaType type) {
+    const int64_t infinity = type == TYPE_FLOAT ? 0x7f800000 : 0x7ff0000000000000;
+    if (type_is_float(type)) return op == IR_MIN ? infinity : infinity | sign_bit(type);
     switch (op) {
     case IR_MUL: return 1;
     case IR_AND: return -1;

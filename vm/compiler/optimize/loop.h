@@ -167,7 +167,9 @@ typedef struct VectorPlan VectorPlan;
 /* NULL if the loop must stay scalar. It has lost its range checks, and is still to be given strips. */
 VectorPlan *vector_plan(Loop *loop, const Counter *counter, int64_t most_turns);
 uint32_t vector_lanes(const VectorPlan *plan);
-/* Runs turns from the current one on, which has passed its test. `turns` is a multiple of the lanes. Returns how many
+/* Whether the last turn must be left to the scalar loop. */
+bool vector_reads_ahead(const VectorPlan *plan);
+/* Runs turns from the current one on, which has passed its test. See vector.h for `turns`. Returns how many
  * have run: those, or none. */
 Node *vector_run(VectorPlan *plan, Builder *b, Node *turns);
 /* What a phi of the header is after that, or NULL if it has a step. */

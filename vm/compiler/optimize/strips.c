@@ -12,6 +12,7 @@
  * other. A loop that usually ends soon saves that poll by making its first strip very short. */
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/optimize/loop.h"
+#include "vm/compiler/target.h"
 #include <sys/param.h>
 
 /* Work is counted in nodes run. A strip takes a few milliseconds if each turn misses the cache or faults a page in, and
@@ -21,6 +22,7 @@ enum {
     MOST_STRIP_TURNS = 1 << 12,
     MOST_STRIP_VECTORS = 1 << 10,
     LARGEST_STRIDE = 8,
+    FEWEST_MASKED_TURNS = 12,
     NEGLIGIBLE_WORK = 1 << 9,   /* No more than code without a loop may do between polls. */
     LARGEST_MINED_LOOP = 1 << 7 /* In a larger one a poll is lost in the rest. */
 };
@@ -126,24 +128,31 @@ static Node *first_strip_end(Loop *loop, const Counter *counter, uint32_t size) 
 /* It is empty, unless the loop is too short for vectors. Then it is the only one. */
 static Node *first_strip_end_before_vectors(Builder *b, const Counter *counter, const VectorPlan *vectors) {
     Node *first = counter->initial, *limit = counter->test.right;
-    Node *enough = constant(b, first->type, 2 * llabs(counter->step) * vector_lanes(vectors));
+    const int64_t fewest = target_masks_vectors() ? FEWEST_MASKED_TURNS : 2 * (int64_t)vector_lanes(vectors);
+    Node *enough = constant(b, first->type, fewest * llabs(counter->step));
     return loop_select(b, (Test){IF_BELOW, distance_left(b, counter, first), enough, false}, limit,
                        binary(b, counter->step > 0 ? IR_MIN : IR_MAX, limit, first));
+}
+
+/* An int, no more than `most`. */
+static Node *turns_for_vectors(Builder *b, const Counter *counter, const VectorPlan *vectors, int64_t most) {
+    const bool leaves_last = vector_reads_ahead(vectors) && !counter_is_inclusive(counter);
+    Node *distance = binary_with(b, IR_SUB, distance_left(b, counter, counter->test.left), leaves_last);
+    Node *left = binary_with(b, IR_USHR, distance, __builtin_ctzll((uint64_t)counter->step));
+    Node *enough = constant(b, left->type, most);
+    Node *turns = convert(b, loop_select(b, (Test){IF_BELOW, left, enough, false}, left, enough), TYPE_INT);
+    return target_masks_vectors() ? turns : binary_with(b, IR_AND, turns, -(int64_t)vector_lanes(vectors));
 }
 
 /* Gives the phis their inputs from between two strips. If vectors are left after these, the next strip is empty. */
 static void renew_with_vectors(const Loop *loop, Builder *b, const Counter *counter, VectorPlan *vectors, Node *end,
                                uint32_t size) {
-    const int64_t lanes = vector_lanes(vectors), most = MIN(STRIP_WORK / size, MOST_STRIP_VECTORS);
-    Node *value = counter->test.left;
-    Node *whole =
-        binary_with(b, IR_USHR, distance_left(b, counter, value), __builtin_ctzll((uint64_t)(lanes * counter->step)));
-    whole = convert(b, binary_with(b, IR_MIN, whole, most), TYPE_INT);
-    Node *turns = vector_run(vectors, b, binary_with(b, IR_MUL, whole, lanes));
+    const int64_t most = (int64_t)MIN(STRIP_WORK / size, MOST_STRIP_VECTORS) * vector_lanes(vectors);
+    Node *value = counter->test.left, *turns = vector_run(vectors, b, turns_for_vectors(b, counter, vectors, most));
     Node *scalar_end =
         strip_end(b, counter, advanced(b, value, counter->step, turns), span_for(counter, STRIP_WORK, size));
     Node *next_end =
-        loop_select(b, (Test){IF_EQ, turns, constant(b, TYPE_INT, most * lanes), false}, value, scalar_end);
+        loop_select(b, (Test){IF_EQ, turns, constant(b, TYPE_INT, most), false}, value, scalar_end);
     FOR_NODES(phi, loop->header->phis) {
         Node *next = phi == end ? next_end : vector_reduce(vectors, b, phi);
         if (!next) next = advanced(b, phi, loop_step_of(loop, phi), turns);

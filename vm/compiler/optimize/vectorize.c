@@ -17,12 +17,12 @@
 #include "vm/compiler/target.h"
 #include <sys/param.h>
 
-enum { FEWEST_LANES = 4, FARTHEST_ELEMENT = 1 << 20 };
+enum { FEWEST_LANES = 4, WIDEST_LANE = 8, FARTHEST_ELEMENT = 1 << 20 };
 
 /* Planning. */
 
 static bool is_same_stream(const Stream *a, const Stream *b) {
-    return a->array == b->array && a->element == b->element && a->index.type == b->index.type &&
+    return a->array == b->array && a->element == b->element && a->stride == b->stride && a->index.type == b->index.type &&
            a->index.invariant == b->index.invariant &&
            (uint64_t)(a->index.constant - b->index.constant + FARTHEST_ELEMENT) <= 2 * (uint64_t)FARTHEST_ELEMENT;
 }
@@ -41,7 +41,13 @@ static bool find_stream(const VectorPlan *plan, const Node *node, Stream *stream
            loop_find_linear(plan->loop, plan->counter, index, &stream->index);
 }
 
-/* False, with nothing done, unless each turn accesses the next element, in the direction of the other accesses. */
+/* A load with gaps reads up to the next turn's element. */
+static bool suits_vectors(const Node *node, int64_t stride) {
+    const int64_t size = type_size(node->value_type);
+    return llabs(stride) == size || (node->op == IR_LOAD && stride > size && stride <= WIDEST_LANE && powerof2(stride));
+}
+
+/* False, with nothing done, unless the stride suits, and has the direction of the other accesses. */
 static bool add_access(VectorPlan *plan, const Node *node) {
     Stream stream;
     if ((node->address != AT_ELEMENT && node->address != AT_RAW) || node->value_type == TYPE_REF ||
@@ -49,8 +55,8 @@ static bool add_access(VectorPlan *plan, const Node *node) {
         !find_stream(plan, node, &stream))
         return false;
     const int64_t stride = stream.index.factor * plan->counter->step * unit_of(&stream);
-    if (llabs(stride) != type_size(stream.element) || (plan->access_count && plan->descends != (stride < 0)))
-        return false;
+    if (!suits_vectors(node, stride) || (plan->access_count && plan->descends != (stride < 0))) return false;
+    stream.stride = (uint32_t)llabs(stride);
     uint32_t index = 0;
     while (index < plan->stream_count && !is_same_stream(&plan->streams[index], &stream)) index++;
     if (index == MOST_STREAMS) return false;
@@ -73,7 +79,7 @@ static bool plan_kernels(VectorPlan *plan) {
     for (uint32_t i = 0; i < plan->access_count; i++) stores |= plan->accesses[i].node->op == IR_STORE;
     FOR_NODES(phi, plan->loop->header->phis) {
         if (loop_step_of(plan->loop, phi)) continue;
-        if (phi->type != TYPE_INT && phi->type != TYPE_LONG) return false;
+        if (phi->type == TYPE_REF) return false;
         if (plan->kernel_count == (stores ? 1 : MOST_REDUCTIONS)) return false;
         plan->kernels[plan->kernel_count++].reduced = phi;
     }
@@ -90,7 +96,7 @@ static bool may_conflict(const Access *a, const Access *b) {
 }
 
 static int64_t vector_bytes(const VectorPlan *plan, const Access *access) {
-    return (int64_t)plan->lanes * type_size(access->node->value_type);
+    return (int64_t)plan->lanes * plan->streams[access->stream].stride;
 }
 
 #define FOR_CONFLICTS(earlier, later, plan)                                                                \
@@ -127,6 +133,12 @@ VectorPlan *vector_plan(Loop *loop, const Counter *counter, int64_t most_turns) 
 }
 
 uint32_t vector_lanes(const VectorPlan *plan) { return plan->lanes; }
+
+bool vector_reads_ahead(const VectorPlan *plan) {
+    for (const Stream *stream = plan->streams; stream < plan->streams + plan->stream_count; stream++)
+        if (stream->stride > type_size(stream->element)) return true;
+    return false;
+}
 
 /* Running. */
 

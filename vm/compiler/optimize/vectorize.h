@@ -5,11 +5,12 @@
 
 enum { MOST_ACCESSES = 24, MOST_REDUCTIONS = 3 };
 
-/* Consecutive elements, one for each turn. Accesses whose indexes differ by a constant share a stream. */
+/* Evenly spaced elements, one for each turn. Accesses whose indexes differ by a constant share a stream. */
 typedef struct {
     Node *array;  /* NULL for native memory. An Unsafe access may have any object, or null. */
     Linear index; /* An int that counts elements, or for an Unsafe access a long that counts bytes. */
     JavaType element;
+    uint32_t stride; /* In bytes. Only loads may leave gaps. */
 } Stream;
 
 typedef struct {

@@ -41,11 +41,11 @@ void x86_short(Assembler *a, uint32_t opcode, int reg) {
     put_opcode(a, opcode | (reg & 7), 0, &operand);
 }
 
-static void put_operands(Assembler *a, int reg, Operand operand) {
+static void put_operands(Assembler *a, int reg, Operand operand, bool may_be_short) {
     const int base = operand.base & 7;
     const Immediate displacement = operand.displacement;
     const bool needs_none = !displacement.value && !displacement.link && base != RBP;
-    const int mode = !operand.is_memory ? 3 : needs_none ? 0 : is_short(displacement) ? 1 : 2;
+    const int mode = !operand.is_memory ? 3 : needs_none ? 0 : may_be_short && is_short(displacement) ? 1 : 2;
     const bool has_index_byte = operand.is_memory && (operand.index != NO_REGISTER || base == RSP);
     x86_byte(a, (uint8_t)(mode << 6 | (reg & 7) << 3 | (has_index_byte ? RSP : base)));
     if (has_index_byte)
@@ -56,7 +56,7 @@ static void put_operands(Assembler *a, int reg, Operand operand) {
 
 void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
     put_opcode(a, opcode, reg, &operand);
-    put_operands(a, reg, operand);
+    put_operands(a, reg, operand, true);
 }
 
 /* What the VEX and EVEX prefixes share: two bytes, which hold register numbers inverted. */
@@ -70,20 +70,18 @@ static uint32_t vex_fields(uint32_t opcode, int reg, int second, const Operand *
     return high_bits << 5 | map | ((opcode & X_WIDE ? 0x80 : 0) | (~(uint32_t)second & 15) << 3 | prefix) << 8;
 }
 
+/* After EVEX, a short displacement would count whole operands. */
 void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand) {
-    x86_byte(a, 0xc4);
-    put(a, vex_fields(opcode, reg, second, &operand) | (opcode & X_YMM ? 0x400 : 0), 2);
+    enum { LOW_REGISTERS = 0x080410 };
+    const bool is_evex = opcode & (X_EVEX | X_ZMM);
+    const uint32_t fields = vex_fields(opcode, reg, second, &operand), length = opcode >> 13 & 3;
+    x86_byte(a, is_evex ? 0x62 : 0xc4);
+    if (is_evex)
+        put(a, fields | LOW_REGISTERS | ((opcode & X_ZEROING ? 0x80 : 0) | length << 5 | (opcode >> 24 & 7)) << 16, 3);
+    else
+        put(a, fields | length << 10, 2);
     x86_byte(a, (uint8_t)opcode);
-    put_operands(a, reg, operand);
-}
-
-void x86_evex(Assembler *a, uint32_t opcode, int reg, int from) {
-    enum { LOW_REGISTERS_NO_MASK = 0x080410, LENGTH_32 = 0x200000 };
-    const Operand operand = direct(from);
-    x86_byte(a, 0x62);
-    put(a, vex_fields(opcode, reg, 0, &operand) | LOW_REGISTERS_NO_MASK | (opcode & X_YMM ? LENGTH_32 : 0), 3);
-    x86_byte(a, (uint8_t)opcode);
-    put_operands(a, reg, operand);
+    put_operands(a, reg, operand, !is_evex);
 }
 
 void x86_shift_by(Assembler *a, uint32_t width, Shift shift, int reg, Operand operand, int count) {
@@ -136,6 +134,15 @@ void x86_jump(Assembler *a, ConditionCode condition, Label target) {
 void x86_distance(Assembler *a, Label to, Label from) {
     VEC_PUSH(&a->distances, (Distance){x86_mark(a), to, from});
     put(a, 0, sizeof(uint32_t));
+}
+
+/* The address is relative to the next instruction. */
+void x86_load_label(Assembler *a, int reg, Label label) {
+    const Label next = x86_label(a);
+    put_opcode(a, X_WIDE | X_LEA, reg, &(Operand){.base = NO_REGISTER, .index = NO_REGISTER});
+    x86_byte(a, (uint8_t)((reg & 7) << 3 | RBP));
+    x86_distance(a, label, next);
+    x86_bind(a, next);
 }
 
 uint32_t x86_offset(const Assembler *a, Mark mark) {

@@ -12,9 +12,14 @@ enum {
     X_0F = 1 << 8,
     X_WIDE = 1 << 9,
     X_BYTE = 1 << 10, /* Its registers are bytes. */
-    X_0F38 = 2 << 11, /* These three are only for x86_vex and x86_evex. */
+    X_0F38 = 2 << 11, /* These, up to the prefixes, are only for x86_vex. */
     X_0F3A = 3 << 11,
     X_YMM = 1 << 13,
+    X_ZMM = 1 << 14,
+    X_EVEX = 1 << 15, /* X_ZMM implies it, and the next three need it. */
+    X_MASK_1 = 1 << 24,
+    X_MASK_2 = 2 << 24,
+    X_ZEROING = 1 << 27,
     X_66 = 0x66 << 16,
     X_F2 = 0xf2 << 16,
     X_F3 = 0xf3 << 16,
@@ -134,10 +139,8 @@ void x86_byte(Assembler *a, uint8_t byte);
 /* A one-byte opcode with a register in its low bits. */
 void x86_short(Assembler *a, uint32_t opcode, int reg);
 void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand);
-/* With a VEX prefix, which names a `second` register. */
+/* With a VEX or EVEX prefix, which names a `second` register. */
 void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand);
-/* With an EVEX prefix, from one register to another. */
-void x86_evex(Assembler *a, uint32_t opcode, int reg, int from);
 void x86_immediate(Assembler *a, Immediate value, size_t size);
 /* 32 bits to be filled in when the code is placed. */
 void x86_relocated(Assembler *a, RelocationKind kind, uint32_t target, uint8_t flags);
@@ -160,6 +163,7 @@ void x86_bind(Assembler *a, Label label);
 void x86_jump(Assembler *a, ConditionCode condition, Label target);
 /* 32 bits that say how far `to` lies after `from`. */
 void x86_distance(Assembler *a, Label to, Label from);
+void x86_load_label(Assembler *a, int reg, Label label);
 static inline Mark x86_mark(const Assembler *a) { return (Mark){(uint32_t)a->bytes.count, (uint32_t)a->jumps.count}; }
 
 /* Writes the code and its relocations. Marks have offsets from then on. */

@@ -143,12 +143,7 @@ static void emit_goto(Emitter *e, const Block *block) {
 
 static void emit_switch(Emitter *e, const Node *node) {
     Assembler *a = &e->a;
-    const SlowPath table = add_slow_path(e, node);
-    x86_byte(a, 0x48); /* lea rax, [rip + table] */
-    x86_byte(a, X_LEA);
-    x86_byte(a, 0x05);
-    x86_distance(a, table.start, table.resume);
-    x86_bind(a, table.resume);
+    x86_load_label(a, RAX, add_slow_path(e, node).start);
     x86_op(a, X_MOVSXD, R11, indexed(RAX, node->input_regs[0], 2, 0));
     x86_alu(a, X_WIDE, ALU_ADD, RAX, direct(R11));
     x86_op(a, X_INDIRECT, INDIRECT_JUMP, direct(RAX));

@@ -1,21 +1,24 @@
-/* Vector loops, in AVX2, with AVX-512 only for counting bits. rax counts the turns, and r11 is where a loop ends. A
- * vector of narrow lanes fills the low part of its register. The last three registers are scratch. */
+/* Vector loops, in AVX2 or AVX-512. rax counts the turns, and r11 is where a loop ends. A vector of narrow lanes fills
+ * the low part of its register. The last three registers are scratch. With AVX-512 a last round does the turns that fill
+ * no vector, under the mask k1, and k2 is scratch. */
 #include "vm/compiler/x86_64/emitter.h"
+#include <sys/param.h>
 #include <sys/platform/x86.h>
 
-enum { YMM_SIZE = 32, SCRATCH_A = 13, SCRATCH_B, SCRATCH_C };
+enum { XMM_SIZE = 16, YMM_SIZE = 32, ZMM_SIZE = 64 };
+enum { SCRATCH_A = 13, SCRATCH_B, SCRATCH_C, LAST_ROUND_MASK = 1, SCRATCH_MASK };
 
 enum {
     V_0F = X_66 | X_0F,
     V_38 = X_66 | X_0F38,
     V_3A = X_66 | X_0F3A,
+    W_0F = X_WIDE | V_0F, /* For lanes of eight bytes. */
+    W_38 = X_WIDE | V_38,
     V_MOVE = X_F3 | X_0F | 0x6f,
     V_MOVE_TO = X_F3 | X_0F | 0x7f,
     V_AND = V_0F | 0xdb,
     V_OR = V_0F | 0xeb,
     V_XOR = V_0F | 0xef,
-    V_EXTRACT_HALF = X_YMM | V_3A | 0x39,
-    V_INSERT_HALF = X_YMM | V_3A | 0x38,
 };
 enum { ARE_UNORDERED = 3, ARE_ORDERED = 7, IS_GREATER = 14 }; /* Of floats. */
 
@@ -23,33 +26,36 @@ typedef enum { BYTES, SHORTS, INTS, LONGS, FLOATS, DOUBLES, LANE_KINDS } LaneKin
 
 /* One instruction does these. For IR_COMPARE of integers it tests for greater, and a shift is by a vector. */
 static const uint32_t opcodes[IR_REVERSE_BYTES + 1][LANE_KINDS] = {
-    [IR_ADD] = {V_0F | 0xfc, V_0F | 0xfd, V_0F | 0xfe, V_0F | 0xd4, X_0F | 0x58, V_0F | 0x58},
-    [IR_SUB] = {V_0F | 0xf8, V_0F | 0xf9, V_0F | 0xfa, V_0F | 0xfb, X_0F | 0x5c, V_0F | 0x5c},
-    [IR_MUL] = {0, V_0F | 0xd5, V_38 | 0x40, 0, X_0F | 0x59, V_0F | 0x59},
-    [IR_DIV] = {[FLOATS] = X_0F | 0x5e, V_0F | 0x5e},
+    [IR_ADD] = {V_0F | 0xfc, V_0F | 0xfd, V_0F | 0xfe, W_0F | 0xd4, X_0F | 0x58, W_0F | 0x58},
+    [IR_SUB] = {V_0F | 0xf8, V_0F | 0xf9, V_0F | 0xfa, W_0F | 0xfb, X_0F | 0x5c, W_0F | 0x5c},
+    [IR_MUL] = {0, V_0F | 0xd5, V_38 | 0x40, X_EVEX | W_38 | 0x40, X_0F | 0x59, W_0F | 0x59},
+    [IR_DIV] = {[FLOATS] = X_0F | 0x5e, W_0F | 0x5e},
     [IR_AND] = {V_AND, V_AND, V_AND, V_AND, V_AND, V_AND},
     [IR_OR] = {V_OR, V_OR, V_OR, V_OR, V_OR, V_OR},
     [IR_XOR] = {V_XOR, V_XOR, V_XOR, V_XOR, V_XOR, V_XOR},
-    [IR_SHL] = {[INTS] = V_38 | 0x47, X_WIDE | V_38 | 0x47},
-    [IR_SHR] = {[INTS] = V_38 | 0x46},
-    [IR_USHR] = {[INTS] = V_38 | 0x45, X_WIDE | V_38 | 0x45},
-    [IR_MIN] = {V_38 | 0x38, V_0F | 0xea, V_38 | 0x39, 0, X_0F | 0x5d, V_0F | 0x5d},
-    [IR_MAX] = {V_38 | 0x3c, V_0F | 0xee, V_38 | 0x3d, 0, X_0F | 0x5f, V_0F | 0x5f},
-    [IR_FMA] = {[FLOATS] = V_38 | 0xb8, X_WIDE | V_38 | 0xb8},
-    [IR_COMPARE] = {V_0F | 0x64, V_0F | 0x65, V_0F | 0x66, V_38 | 0x37, X_0F | 0xc2, V_0F | 0xc2},
-    [IR_ABS] = {V_38 | 0x1c, V_38 | 0x1d, V_38 | 0x1e},
-    [IR_SQRT] = {[FLOATS] = X_0F | 0x51, V_0F | 0x51},
-    [IR_ROUND] = {[DOUBLES] = V_3A | 0x09},
+    [IR_SHL] = {[INTS] = V_38 | 0x47, W_38 | 0x47},
+    [IR_SHR] = {[INTS] = V_38 | 0x46, X_EVEX | W_38 | 0x46},
+    [IR_USHR] = {[INTS] = V_38 | 0x45, W_38 | 0x45},
+    [IR_MIN] = {V_38 | 0x38, V_0F | 0xea, V_38 | 0x39, X_EVEX | W_38 | 0x39, X_0F | 0x5d, W_0F | 0x5d},
+    [IR_MAX] = {V_38 | 0x3c, V_0F | 0xee, V_38 | 0x3d, X_EVEX | W_38 | 0x3d, X_0F | 0x5f, W_0F | 0x5f},
+    [IR_FMA] = {[FLOATS] = V_38 | 0xb8, W_38 | 0xb8},
+    [IR_COMPARE] = {V_0F | 0x64, V_0F | 0x65, V_0F | 0x66, W_38 | 0x37, X_0F | 0xc2, W_0F | 0xc2},
+    [IR_ABS] = {V_38 | 0x1c, V_38 | 0x1d, V_38 | 0x1e, X_EVEX | W_38 | 0x1f},
+    [IR_SQRT] = {[FLOATS] = X_0F | 0x51, W_0F | 0x51},
+    [IR_ROUND] = {[DOUBLES] = X_WIDE | V_3A | 0x09},
+    [IR_LEADING_ZEROS] = {[INTS] = X_EVEX | V_38 | 0x44, X_EVEX | W_38 | 0x44},
+    [IR_BIT_COUNT] = {[INTS] = X_EVEX | V_38 | 0x55, X_EVEX | W_38 | 0x55},
     [IR_REVERSE_BYTES] = {[INTS] = V_38 | 0x00, V_38 | 0x00},
 };
 
-/* By what they read and what they make. Those to ints are wrong for NaN and for large values. */
+/* By what they read and what they make. Those to integers are wrong for NaN and for large values. */
 static const uint32_t conversions[LANE_KINDS][LANE_KINDS] = {
     [BYTES] = {[SHORTS] = V_38 | 0x20, [INTS] = V_38 | 0x21},
     [SHORTS] = {[INTS] = V_38 | 0x23},
     [INTS] = {[LONGS] = V_38 | 0x25, [FLOATS] = X_0F | 0x5b, [DOUBLES] = X_F3 | X_0F | 0xe6},
+    [LONGS] = {[FLOATS] = X_EVEX | X_WIDE | X_0F | 0x5b, [DOUBLES] = X_EVEX | X_WIDE | X_F3 | X_0F | 0xe6},
     [FLOATS] = {[INTS] = X_F3 | X_0F | 0x5b, [DOUBLES] = X_0F | 0x5a},
-    [DOUBLES] = {[INTS] = V_0F | 0xe6, [FLOATS] = V_0F | 0x5a},
+    [DOUBLES] = {[INTS] = W_0F | 0xe6, [LONGS] = X_EVEX | W_0F | 0x7a, [FLOATS] = W_0F | 0x5a},
 };
 enum { WITH_ZEROS = 0x10 }; /* Added to an opcode that extends integers. */
 
@@ -64,7 +70,16 @@ static bool narrows(const VectorStep *step) {
            type_size(step->type) < type_size(step->source);
 }
 
-uint32_t target_vector_size(void) { return CPU_FEATURE_ACTIVE(AVX2) ? YMM_SIZE : 0; }
+/* The first processors with AVX-512 slow their clock for it. They lack VBMI2. */
+bool target_masks_vectors(void) {
+    return CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(AVX512BW) &&
+           CPU_FEATURE_ACTIVE(AVX512DQ) && CPU_FEATURE_ACTIVE(AVX512CD) && CPU_FEATURE_ACTIVE(AVX512_VBMI2) &&
+           CPU_FEATURE_ACTIVE(AVX512_VPOPCNTDQ) && x86_has_bmi2();
+}
+
+static bool exists(uint32_t opcode) { return opcode && (!(opcode & X_EVEX) || target_masks_vectors()); }
+
+uint32_t target_vector_size(void) { return !CPU_FEATURE_ACTIVE(AVX2) ? 0 : target_masks_vectors() ? ZMM_SIZE : YMM_SIZE; }
 int target_vector_registers(void) { return SCRATCH_A; }
 
 bool target_supports_step(const VectorStep *step) {
@@ -76,13 +91,12 @@ bool target_supports_step(const VectorStep *step) {
     case IR_REINTERPRET:
     case IR_LOAD:
     case IR_STORE: return true;
-    case IR_BIT_COUNT: return CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(AVX512_VPOPCNTDQ);
-    case IR_CONVERT: return narrows(step) || conversions[kind_of(step->source)][kind];
+    case IR_CONVERT: return narrows(step) || exists(conversions[kind_of(step->source)][kind]);
     case IR_MUL:
     case IR_MIN:
     case IR_MAX:
-    case IR_ABS: return kind == LONGS || opcodes[step->op][kind];
-    default: return step->op < COUNT_OF(opcodes) && opcodes[step->op][kind];
+    case IR_ABS: return opcodes[step->op][kind];
+    default: return step->op < COUNT_OF(opcodes) && exists(opcodes[step->op][kind]);
     }
 }
 
@@ -91,11 +105,13 @@ typedef struct {
     const Node *node;
     const VectorKernel *kernel;
     int copy;        /* Of the body, in the unrolled loop. */
-    uint32_t length; /* X_YMM or 0, for the current step. */
+    uint32_t length; /* X_ZMM, X_YMM or 0, for the current step. */
+    bool is_masked;  /* In the last round. */
 } Vectors;
 
 static uint32_t size_of(const Vectors *v, JavaType type) { return v->kernel->lanes * type_size(type); }
-static uint32_t length_of(const Vectors *v, JavaType type) { return size_of(v, type) == YMM_SIZE ? X_YMM : 0; }
+static uint32_t length_for(uint32_t size) { return size == ZMM_SIZE ? X_ZMM : size == YMM_SIZE ? X_YMM : 0; }
+static uint32_t length_of(const Vectors *v, JavaType type) { return length_for(size_of(v, type)); }
 
 static const VectorStep *input_of(const Vectors *v, const VectorStep *step, int index) {
     return &v->kernel->steps[step->inputs[index]];
@@ -119,13 +135,39 @@ static void copy(const Vectors *v, int to, int from) {
     if (to != from) apply_to_one(v, V_MOVE, to, from);
 }
 static void clear(const Vectors *v, int reg) { apply(v, V_XOR, reg, reg, reg); }
+/* For AVX-512 the last byte is a truth table of the three operands, the first of which is overwritten. */
 static void blend(const Vectors *v, int to, int mask, int yes, int no) {
-    apply_with(v, V_3A | 0x4c, to, no, yes, mask << 4);
+    enum { LOGIC = V_3A | 0x25 };
+    if (v->length != X_ZMM) return apply_with(v, V_3A | 0x4c, to, no, yes, mask << 4);
+    if (to == yes) return apply_with(v, LOGIC, to, mask, no, 0xe2);
+    if (to == no) return apply_with(v, LOGIC, to, mask, yes, 0xb8);
+    copy(v, to, mask);
+    apply_with(v, LOGIC, to, yes, no, 0xca);
 }
 static void shift_by(const Vectors *v, IrOp op, LaneKind kind, int to, int from, int64_t count) {
-    apply_with(v, V_0F | (0x70 + kind), op == IR_SHL ? 6 : op == IR_SHR ? 4 : 2, to, from, (int)count);
+    const uint32_t opcode = kind != LONGS ? V_0F | (0x70 + kind) : op == IR_SHR ? X_EVEX | W_0F | 0x72 : W_0F | 0x73;
+    apply_with(v, opcode, op == IR_SHL ? 6 : op == IR_SHR ? 4 : 2, to, from, (int)count);
 }
-static void take_high_half(const Vectors *v, int to, int from) { apply_with(v, V_EXTRACT_HALF, from, 0, to, 1); }
+static void take_high_half(const Vectors *v, int to, int from) {
+    apply_with(v, V_3A | (v->length == X_ZMM ? 0x3b : 0x39), from, 0, to, 1);
+}
+
+/* A move for a mask, which has a bit for each lane of that type. */
+static uint32_t masked_move(uint32_t move, JavaType type) {
+    const uint32_t size = type_size(type);
+    return X_EVEX | X_MASK_1 | (move & ~X_F3) | (size < 4 ? X_F2 : X_F3) | (size == 2 || size == 8 ? X_WIDE : 0);
+}
+
+/* Makes a lane all ones if the comparison holds. Only floats have a `predicate`. */
+static void compare_with(const Vectors *v, uint32_t opcode, LaneKind kind, int to, int left, int right, int predicate) {
+    static const uint32_t from_mask[] = {0x28, X_WIDE | 0x28, 0x38, X_WIDE | 0x38, 0x38, X_WIDE | 0x38};
+    apply(v, opcode, v->length == X_ZMM ? SCRATCH_MASK : to, left, right);
+    if (kind >= FLOATS) x86_byte(&v->e->a, (uint8_t)predicate);
+    if (v->length == X_ZMM) apply_to_one(v, X_F3 | X_0F38 | from_mask[kind], to, SCRATCH_MASK);
+}
+static void compare_floats(const Vectors *v, LaneKind kind, int to, int left, int right, int predicate) {
+    compare_with(v, opcodes[IR_COMPARE][kind], kind, to, left, right, predicate);
+}
 
 /* Arithmetic. */
 
@@ -146,22 +188,32 @@ static void multiply_longs(const Vectors *v, int to, int left, int right) {
     apply(v, opcodes[IR_ADD][LONGS], to, SCRATCH_A, SCRATCH_B);
 }
 
+/* This instruction orders the zeros as Java does, but passes over a NaN. A sum does not. */
+static void choose_by_range(const Vectors *v, IrOp op, LaneKind kind, int to, int left, int right) {
+    enum { RANGE = X_EVEX | V_3A | 0x50, KEEPS_SIGN = 4 };
+    apply_with(v, X_EVEX | opcodes[IR_COMPARE][kind], SCRATCH_MASK, left, right, ARE_UNORDERED);
+    apply_with(v, RANGE | (kind == DOUBLES ? X_WIDE : 0), SCRATCH_A, left, right, KEEPS_SIGN | (op == IR_MAX));
+    apply(v, X_EVEX | X_MASK_2 | opcodes[IR_ADD][kind], SCRATCH_A, left, right);
+    copy(v, to, SCRATCH_A);
+}
+
 /* The processor gives its second operand for two zeros and for a NaN. */
 static void choose_floats(const Vectors *v, IrOp op, LaneKind kind, int to, int left, int right) {
+    if (target_masks_vectors()) return choose_by_range(v, op, kind, to, left, right);
     apply(v, opcodes[op][kind], SCRATCH_A, left, right);
     apply(v, opcodes[op][kind], SCRATCH_B, right, left);
     apply(v, op == IR_MIN ? V_OR : V_AND, SCRATCH_A, SCRATCH_A, SCRATCH_B);
-    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, right, right, ARE_UNORDERED);
+    compare_floats(v, kind, SCRATCH_B, right, right, ARE_UNORDERED);
     blend(v, SCRATCH_A, SCRATCH_B, right, SCRATCH_A);
-    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, left, left, ARE_UNORDERED);
+    compare_floats(v, kind, SCRATCH_B, left, left, ARE_UNORDERED);
     blend(v, to, SCRATCH_B, left, SCRATCH_A);
 }
 
 /* Leaves SCRATCH_C alone. */
 static void combine(const Vectors *v, IrOp op, LaneKind kind, int to, int left, int right) {
-    if (op == IR_MUL && kind == LONGS) return multiply_longs(v, to, left, right);
-    if ((op != IR_MIN && op != IR_MAX) || kind < LONGS) return apply(v, opcodes[op][kind], to, left, right);
-    if (kind != LONGS) return choose_floats(v, op, kind, to, left, right);
+    if ((op == IR_MIN || op == IR_MAX) && kind >= FLOATS) return choose_floats(v, op, kind, to, left, right);
+    if (exists(opcodes[op][kind])) return apply(v, opcodes[op][kind], to, left, right);
+    if (op == IR_MUL) return multiply_longs(v, to, left, right);
     apply(v, opcodes[IR_COMPARE][LONGS], SCRATCH_A, left, right);
     blend(v, to, SCRATCH_A, op == IR_MAX ? left : right, op == IR_MAX ? right : left);
 }
@@ -175,14 +227,14 @@ static void emit_binary(const Vectors *v, const VectorStep *step) {
     const int left = input_register(v, step, 0), right = input_register(v, step, 1);
     if (step->op == IR_MUL && step->type == TYPE_LONG && holds_ints(input_of(v, step, 0)) &&
         holds_ints(input_of(v, step, 1)))
-        return apply(v, V_38 | 0x28, step->reg, left, right);
+        return apply(v, W_38 | 0x28, step->reg, left, right);
     combine(v, step->op, kind_of(step->type), step->reg, left, right);
 }
 
-/* Longs have no signed shift, so the negative ones are inverted around an unsigned one. */
+/* AVX2 has no signed shift of longs, so the negative ones are inverted around an unsigned one. */
 static void emit_shift(const Vectors *v, const VectorStep *step) {
     const LaneKind kind = kind_of(step->type);
-    const bool inverts = step->op == IR_SHR && kind == LONGS;
+    const bool inverts = step->op == IR_SHR && kind == LONGS && !target_masks_vectors();
     const IrOp op = inverts ? IR_USHR : step->op;
     const int from = inverts ? SCRATCH_B : input_register(v, step, 0), to = inverts ? SCRATCH_B : step->reg;
     if (inverts) {
@@ -198,7 +250,8 @@ static void emit_shift(const Vectors *v, const VectorStep *step) {
 
 static void emit_abs(const Vectors *v, const VectorStep *step) {
     const int from = input_register(v, step, 0);
-    if (step->type != TYPE_LONG) return apply_to_one(v, opcodes[IR_ABS][kind_of(step->type)], step->reg, from);
+    const uint32_t opcode = opcodes[IR_ABS][kind_of(step->type)];
+    if (exists(opcode)) return apply_to_one(v, opcode, step->reg, from);
     find_negative_longs(v, SCRATCH_A, from);
     apply(v, V_XOR, SCRATCH_B, SCRATCH_A, from);
     apply(v, opcodes[IR_SUB][LONGS], step->reg, SCRATCH_B, SCRATCH_A);
@@ -211,15 +264,14 @@ static void emit_fma(const Vectors *v, const VectorStep *step) {
 }
 
 static void emit_compare(const Vectors *v, const VectorStep *step) {
-    static const uint32_t are_equal[] = {V_0F | 0x74, V_0F | 0x75, V_0F | 0x76, V_38 | 0x29};
+    static const uint32_t are_equal[] = {V_0F | 0x74, V_0F | 0x75, V_0F | 0x76, W_38 | 0x29};
     /* By condition, and by whether it holds of unordered floats. */
     static const uint8_t predicates[][2] = {
         [IF_EQ] = {0, 8}, [IF_NE] = {12, 4}, [IF_LT] = {1, 9}, [IF_GE] = {13, 5}, [IF_GT] = {14, 6}, [IF_LE] = {2, 10}};
     const LaneKind kind = kind_of(step->type);
     const bool is_float = type_is_float(step->type);
-    apply(v, !is_float && step->condition == IF_EQ ? are_equal[kind] : opcodes[IR_COMPARE][kind], step->reg,
-          input_register(v, step, 0), input_register(v, step, 1));
-    if (is_float) x86_byte(&v->e->a, predicates[step->condition][step->bits]);
+    compare_with(v, !is_float && step->condition == IF_EQ ? are_equal[kind] : opcodes[IR_COMPARE][kind], kind, step->reg,
+          input_register(v, step, 0), input_register(v, step, 1), is_float ? predicates[step->condition][step->bits] : 0);
 }
 
 /* Conversions. */
@@ -227,6 +279,8 @@ static void emit_compare(const Vectors *v, const VectorStep *step) {
 /* Keeps the low half of each lane. Packing saturates, so the high half is first made its sign. Uses SCRATCH_C. */
 static void halve(Vectors v, LaneKind kind, int to, int from) {
     enum { SHUFFLE = X_0F | 0xc6, EVEN_INTS = 0x88 };
+    static const uint8_t truncations[] = {[SHORTS] = 0x30, [INTS] = 0x33, [LONGS] = 0x35};
+    if (target_masks_vectors()) return apply_to_one(&v, X_EVEX | X_F3 | X_0F38 | truncations[kind], from, to);
     if (kind != LONGS) {
         shift_by(&v, IR_SHL, kind, to, from, 4 << kind);
         shift_by(&v, IR_SHR, kind, to, to, 4 << kind);
@@ -241,29 +295,30 @@ static void halve(Vectors v, LaneKind kind, int to, int from) {
         apply(&v, kind == INTS ? V_0F | 0x6b : V_0F | 0x63, to, from, high);
 }
 
-/* The processor gives the least int for NaN and for anything out of range. */
-static void emit_to_ints(const Vectors *v, const VectorStep *step) {
-    const LaneKind kind = kind_of(step->source);
+/* The processor gives the least integer for NaN and for anything out of range. */
+static void emit_to_integers(const Vectors *v, const VectorStep *step) {
+    const LaneKind kind = kind_of(step->source), made = kind_of(step->type);
+    const bool halves = type_size(step->type) < type_size(step->source);
     const int from = input_register(v, step, 0);
-    Vectors ints = *v;
-    ints.length = length_of(v, TYPE_INT);
-    apply_to_one(v, conversions[kind][INTS], SCRATCH_A, from);
+    Vectors integers = *v;
+    integers.length = length_of(v, step->type);
+    apply_to_one(v, conversions[kind][made], SCRATCH_A, from);
     clear(v, SCRATCH_B);
-    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, from, SCRATCH_B, IS_GREATER);
-    if (kind == DOUBLES) halve(*v, LONGS, SCRATCH_B, SCRATCH_B);
-    apply(&ints, V_AND, SCRATCH_B, SCRATCH_B, SCRATCH_A);
-    shift_by(&ints, IR_SHR, INTS, SCRATCH_B, SCRATCH_B, 31);
-    apply(&ints, V_XOR, SCRATCH_A, SCRATCH_A, SCRATCH_B);
-    apply_with(v, opcodes[IR_COMPARE][kind], SCRATCH_B, from, from, ARE_ORDERED);
-    if (kind == DOUBLES) halve(*v, LONGS, SCRATCH_B, SCRATCH_B);
-    apply(&ints, V_AND, step->reg, SCRATCH_A, SCRATCH_B);
+    compare_floats(v, kind, SCRATCH_B, from, SCRATCH_B, IS_GREATER);
+    if (halves) halve(*v, LONGS, SCRATCH_B, SCRATCH_B);
+    apply(&integers, V_AND, SCRATCH_B, SCRATCH_B, SCRATCH_A);
+    shift_by(&integers, IR_SHR, made, SCRATCH_B, SCRATCH_B, 8 * type_size(step->type) - 1);
+    apply(&integers, V_XOR, SCRATCH_A, SCRATCH_A, SCRATCH_B);
+    compare_floats(v, kind, SCRATCH_B, from, from, ARE_ORDERED);
+    if (halves) halve(*v, LONGS, SCRATCH_B, SCRATCH_B);
+    apply(&integers, V_AND, step->reg, SCRATCH_A, SCRATCH_B);
 }
 
 static void emit_convert(Vectors v, const VectorStep *step) {
     const int from = input_register(&v, step, 0);
-    v.length |= length_of(&v, step->source);
+    v.length = MAX(v.length, length_of(&v, step->source));
     if (narrows(step)) return halve(v, kind_of(step->source), step->reg, from);
-    if (type_is_float(step->source) && step->type == TYPE_INT) return emit_to_ints(&v, step);
+    if (type_is_float(step->source) && !type_is_float(step->type)) return emit_to_integers(&v, step);
     apply_to_one(&v, conversions[kind_of(step->source)][kind_of(step->type)], step->reg, from);
 }
 
@@ -272,26 +327,25 @@ static void emit_convert(Vectors v, const VectorStep *step) {
 static void broadcast_r11(const Vectors *v, const VectorStep *step) {
     static const uint8_t by_size[] = {[1] = 0x78, [2] = 0x79, [4] = 0x58, [8] = 0x59};
     x86_vex(&v->e->a, X_WIDE | X_MOVD, step->reg, 0, direct(R11));
-    apply_to_one(v, V_38 | by_size[type_size(step->type)], step->reg, step->reg);
+    const uint32_t size = type_size(step->type);
+    apply_to_one(v, (size == 8 && v->length == X_ZMM ? W_38 : V_38) | by_size[size], step->reg, step->reg);
 }
 
+/* Lanes that differ lie in the code, which jumps over them. */
 static void emit_constant(const Vectors *v, const VectorStep *step) {
     Assembler *a = &v->e->a;
     if (!step->slope) {
         x86_load_number(a, R11, step->bits);
         return broadcast_r11(v, step);
     }
-    int64_t words[YMM_SIZE / sizeof(int64_t)] = {0};
-    const size_t size = type_size(step->type);
-    for (uint32_t lane = 0; lane < v->kernel->lanes; lane++)
-        memcpy((char *)words + lane * size, &(int64_t){step->bits + lane * step->slope}, size);
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        const int half = i < 2 ? step->reg : SCRATCH_A;
-        x86_load_number(a, R11, words[i]);
-        x86_vex(a, X_WIDE | (i % 2 ? V_3A | 0x22 : X_MOVD), half, i % 2 ? half : 0, direct(R11));
-        if (i % 2) x86_byte(a, 1);
-    }
-    apply_with(v, V_INSERT_HALF, step->reg, step->reg, SCRATCH_A, 1);
+    const Label lanes = x86_label(a), past = x86_label(a);
+    x86_load_label(a, R11, lanes);
+    x86_vex(a, v->length | V_MOVE, step->reg, 0, memory(R11, 0));
+    x86_jump(a, CC_ALWAYS, past);
+    x86_bind(a, lanes);
+    for (uint32_t i = 0, size = type_size(step->type); i < size_of(v, step->type); i++)
+        x86_byte(a, (uint8_t)((step->bits + i / size * step->slope) >> i % size * 8));
+    x86_bind(a, past);
 }
 
 static Operand address_of(const Vectors *v, const VectorStep *step, JavaType element) {
@@ -304,16 +358,16 @@ static Operand address_of(const Vectors *v, const VectorStep *step, JavaType ele
 static void emit_load(const Vectors *v, const VectorStep *step) {
     const bool extends = type_size(step->source) < type_size(step->type);
     const uint32_t size = size_of(v, step->type);
-    ASSERT(size >= YMM_SIZE / 2, "a load would read past its lanes");
+    ASSERT(size >= XMM_SIZE, "a load would read past its lanes");
     const uint32_t opcode =
         extends ? conversions[kind_of(step->source)][kind_of(step->type)] + (step->source == TYPE_CHAR ? WITH_ZEROS : 0)
-                : V_MOVE;
-    x86_vex(&v->e->a, v->length | opcode, step->reg, 0, address_of(v, step, step->source));
+                : v->is_masked ? masked_move(V_MOVE, step->type) : V_MOVE;
+    x86_vex(&v->e->a, v->length | opcode | (v->is_masked ? X_EVEX | X_MASK_1 | X_ZEROING : 0), step->reg, 0, address_of(v, step, step->source));
 }
 
 static void emit_store(const Vectors *v, const VectorStep *step) {
     const uint32_t size = size_of(v, step->type);
-    const uint32_t opcode = size == 4 ? X_MOVD_TO : size == 8 ? V_0F | 0xd6 : V_MOVE_TO;
+    const uint32_t opcode = v->is_masked ? masked_move(V_MOVE_TO, step->type) : size == 4 ? X_MOVD_TO : size == 8 ? V_0F | 0xd6 : V_MOVE_TO;
     x86_vex(&v->e->a, v->length | opcode, input_register(v, step, 0), 0, address_of(v, step, step->type));
 }
 
@@ -330,13 +384,12 @@ static void emit_step(Vectors *v, const VectorStep *step) {
     case IR_SELECT:
         return blend(v, step->reg, input_register(v, step, 0), input_register(v, step, 1), input_register(v, step, 2));
     case IR_ABS: return emit_abs(v, step);
-    case IR_SQRT: return apply_to_one(v, opcodes[IR_SQRT][kind], step->reg, input_register(v, step, 0));
+    case IR_SQRT:
+    case IR_LEADING_ZEROS:
+    case IR_BIT_COUNT: return apply_to_one(v, opcodes[step->op][kind], step->reg, input_register(v, step, 0));
     case IR_ROUND:
         return apply_with(v, opcodes[IR_ROUND][kind], step->reg, 0, input_register(v, step, 0),
                           (int)step->bits | ROUND_QUIETLY);
-    case IR_BIT_COUNT:
-        return x86_evex(&v->e->a, v->length | (kind == LONGS ? X_WIDE : 0) | V_38 | 0x55, step->reg,
-                        input_register(v, step, 0));
     case IR_CONVERT: return emit_convert(*v, step);
     case IR_REINTERPRET:
         return apply_to_one(v, conversions[INTS][LONGS] + WITH_ZEROS, step->reg, input_register(v, step, 0));
@@ -354,7 +407,10 @@ static void emit_step(Vectors *v, const VectorStep *step) {
 
 static void set_phi(Vectors *v, const VectorStep *phi, int input) {
     v->length = length_of(v, phi->type);
-    copy(v, register_of(v, phi), input_register(v, phi, input));
+    if (v->is_masked)
+        apply_to_one(v, masked_move(V_MOVE, phi->type), register_of(v, phi), input_register(v, phi, input));
+    else
+        copy(v, register_of(v, phi), input_register(v, phi, input));
 }
 
 static void emit_invariants(Vectors *v) {
@@ -394,6 +450,34 @@ static void emit_loop(Vectors *v, int copies) {
     x86_bind(a, done);
 }
 
+/* The first turns are the high lanes of a loop that descends. */
+static void set_last_round_mask(const Vectors *v) {
+    enum { ZERO_HIGH_BITS = X_WIDE | X_0F38 | 0xf5, TO_MASK = X_WIDE | X_F2 | X_0F | 0x92 };
+    Assembler *a = &v->e->a;
+    const Immediate lanes = immediate((int32_t)v->kernel->lanes);
+    emit_input(v->e, R11, v->node, 0);
+    x86_alu_immediate(a, 0, ALU_AND, direct(R11), immediate(lanes.value - 1));
+    x86_load_number(a, RAX, -1);
+    x86_vex(a, ZERO_HIGH_BITS, RAX, R11, direct(RAX));
+    if (v->kernel->descends) {
+        x86_op(a, X_UNARY, UNARY_NEG, direct(R11));
+        x86_alu_immediate(a, 0, ALU_ADD, direct(R11), lanes);
+        x86_shift_by(a, X_WIDE, SHIFT_SHL, RAX, direct(RAX), R11);
+    }
+    x86_vex(a, TO_MASK, LAST_ROUND_MASK, 0, direct(RAX));
+}
+
+static void emit_last_round(Vectors v) {
+    enum { TEST_MASKS = X_WIDE | X_0F | 0x98 };
+    Assembler *a = &v.e->a;
+    const Label done = x86_label(a);
+    x86_vex(a, TEST_MASKS, LAST_ROUND_MASK, 0, direct(LAST_ROUND_MASK));
+    x86_jump(a, CC_E, done);
+    v.is_masked = true;
+    emit_body(&v);
+    x86_bind(a, done);
+}
+
 /* Folds the copies into one, and then that onto its low half, until one lane is left. */
 static void emit_reduction(Vectors *v, const VectorStep *accumulator) {
     enum { SHIFT_BYTES = V_0F | 0x73, RIGHT = 3 };
@@ -402,15 +486,18 @@ static void emit_reduction(Vectors *v, const VectorStep *accumulator) {
     const int reg = accumulator->reg;
     v->length = length_of(v, accumulator->type);
     for (int i = 1; i < VECTOR_UNROLLING; i++) combine(v, op, kind, reg, reg, reg + i);
-    v->length = 0;
     for (uint32_t half = size_of(v, accumulator->type) / 2; half >= type_size(accumulator->type); half /= 2) {
-        if (half == YMM_SIZE / 2)
+        if (half >= XMM_SIZE)
             take_high_half(v, SCRATCH_C, reg);
         else
             apply_with(v, SHIFT_BYTES, RIGHT, SCRATCH_C, reg, (int)half);
+        v->length = length_for(half);
         combine(v, op, kind, reg, reg, SCRATCH_C);
     }
-    x86_vex(&v->e->a, width_of(v->node) | X_MOVD_TO, reg, 0, direct(v->node->reg));
+    if (type_is_float(accumulator->type))
+        copy(v, v->node->reg - XMM0, reg);
+    else
+        x86_vex(&v->e->a, width_of(v->node) | X_MOVD_TO, reg, 0, direct(v->node->reg));
 }
 
 /* The scalar instructions have no VEX prefix, and are slow until the high halves have been cleared. */
@@ -418,9 +505,11 @@ void emit_vector_loop(Emitter *e, const Node *node) {
     static const uint8_t vzeroupper[] = {0xc5, 0xf8, 0x77};
     Vectors v = {.e = e, .node = node, .kernel = node->kernel};
     emit_invariants(&v);
+    if (target_masks_vectors()) set_last_round_mask(&v);
     x86_load_number(&e->a, RAX, 0);
     emit_loop(&v, VECTOR_UNROLLING);
     emit_loop(&v, 1);
+    if (target_masks_vectors()) emit_last_round(v);
     FOR_STEPS(step, v.kernel) {
         if (step_is_accumulator(step)) emit_reduction(&v, step);
     }
