@@ -63,7 +63,7 @@ public class Generate {
         if (isFloating(type)) return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s / %s", "%s %% %s", "Math.min(%s, %s)", "Math.abs(%s)", "-%s",
                 any("Math.floor(%s)", "Math.ceil(%s)", "Math.rint(%s)", "Math.pow(%s, 2)", "Math.fma(%s, %s, 3)")), a, b);
         return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s & %s", "%s | %s", "%s ^ %s", "%s << %s", "%s >> %s", "%s >>> %s", "%s / (%s | 1)",
-                "%s %% (%s | 1)", "%s / %s", "~%s", "%s & 255", "%s & 0xffffffffL", "(%s & 1023) / 8", "(%s >>> 3) %% 16", "Math.max(%s, %s)", "Long.rotateLeft(%s, (int) %s)", "Long.numberOfLeadingZeros(%s)", "Long.compare(%s, %s)",
+                "%s %% (%s | 1)", "%s / %s", "~%s", "%s & 255", "%s * " + any("3", "9", "17", "31", "0x7fffffff", "0x40000001"), "%s & 0xffffffffL", "(%s & 1023) / 8", "(%s >>> 3) %% 16", "Math.max(%s, %s)", "Long.rotateLeft(%s, (int) %s)", "Long.numberOfLeadingZeros(%s)", "Long.compare(%s, %s)",
                 "Math.multiplyExact((long) %s, %s >> 24)"), a, b);
     }
 
@@ -193,7 +193,7 @@ public class Generate {
         if (depth <= 0) return "(" + any("u", "u", "u", "v", "v", "v", cast + any("i", "j", "k"), cast + any("x", "y"), cast + "(" + literal(type) + ")") + ")";
         String a = laneValue(types, depth - 1), b = laneValue(types, random.nextInt(depth));
         String form = random.nextInt(5) == 0 ? any("@ < # ? @ : #", "@ >= # ? @ : #", "@ == # ? x : u", "@ != # ? 2 : v", "@ > # ? u : -u", "!(@ <= #) ? 5 : x", "Math.min(@, #)", "Math.max(@, #)")
-                : isFloating(type) ? any("@ + #", "@ - #", "@ * #", cast + "@ / #", "-@", "Math.abs(@)", "Math.sqrt(@)", "Math.floor(@)", "(int) @", "(long) @", "Math.fma(@, #, x)")
+                : isFloating(type) ? any("@ + #", "@ - #", "@ * #", cast + "@ / #", "-@", "Math.abs(@)", "Math.sqrt(@)", "Math.floor(@)", "(int) @", "(long) @", "Math.round(@)", "Math.fma(@, #, x)")
                 : any("@ + #", "@ - #", "@ * #", "@ & #", "@ | #", "@ ^ #", "-@", "Math.abs(@)", "@ << $", "@ >> $", "@ >>> $", "(@ & 255) >> $", "@ << #", "@ >> #", "@ >>> p",
                         "(byte) @", "(char) @ + 1", "@ / $", "(long) @ * #", "@ & 0xffffffffL", "Integer.rotateLeft((int) @, $)", "Long.bitCount(@)", "Integer.bitCount((int) @)",
                         "Long.numberOfLeadingZeros(@)", "Integer.numberOfLeadingZeros((int) @)", "Long.numberOfTrailingZeros(@)", "Integer.numberOfTrailingZeros((int) @)", "Long.reverseBytes(@)", "Integer.reverseBytes((int) @)");
@@ -212,6 +212,8 @@ public class Generate {
             String reduction = any("S += #", "S += #", "S -= #", "S *= # + 1", "S = Math.max(S, #)", "S = Math.min(#, S)", "if (# > S) S = #", "if (u > v) S += #", "if (u < x) S++", "S = S * 31 + #", "S = # - S",
                     isFloating(sum) ? "S += #" : "S " + any("^", "|", "&") + "= #").replace("S", any("s", "s", "t")).replace("#", "((" + sum + ") " + value + ")");
             if (random.nextInt(6) == 0) body.append(any("if (p > 17) ", "if (p > 17) s++; else ", "if (p > 17 && q != 3) ", "if (p == 35) continue; "));
+            String exit = any("u == x", "u == x && v != x", "u == v && u == 128", "(u != u || u == -1) && v > x", "u > 0 && (long) v % 64 == 63", "(long) u == y + 1", "i == 150 + p");
+            if (random.nextInt(5) == 0) body.append("{ var u = " + element(types) + "; var v = " + element(types) + "; if (" + any("", "", "q > 20 && ") + exit + ") " + any("break", "return i", "throw REFUSAL") + "; } ");
             String spread = any(types) + any("A", "B") + "[(int) (" + any("2 * i", "2 * i + 1", "2 * i", "4 * i + 3") + ")]";
             body.append("{ var u = " + (random.nextInt(8) == 0 ? spread : element(types)) + "; var v = " + element(types) + "; "
                     + (random.nextInt(3) == 0 ? reduction : target + any(" = ", " = ", " += ") + "(" + target.replaceFirst("[AB].*", "") + ") " + value) + "; }\n");

@@ -2,7 +2,7 @@
  *
  * The node's inputs are the number of turns to run, which may be 0 and is a multiple of `lanes` unless the target has masks, then the address that
  * each stream has in the first of those turns, and then the scalars that the steps need. Its result, if it has one, is
- * that of a reduction over those turns. No vector outlives the node, and it holds no safepoint, so neither frame states
+ * that of a reduction over those turns, or for a kernel that may stop, the number of turns that it has run. No vector outlives the node, and it holds no safepoint, so neither frame states
  * nor the allocator know vectors. It only takes all the floating-point registers. */
 #pragma once
 #include "vm/compiler/ir.h"
@@ -19,6 +19,7 @@ enum { VECTOR_UNROLLING = 4 };
  *     IR_LOAD, STORE  at `bits` bytes from the stream `operand`; lanes are in the order of their addresses
  *     IR_COMPARE      all ones where `condition` holds, which for integers is IF_EQ or IF_GT, and else zero
  *     IR_SELECT       the second input where the first is all ones, and else the third
+ *     IR_CHECK        ends the kernel before this round if a lane of its input is all ones; comes before any store
  *     IR_REVERSE_BYTES  byte i is the first input's byte whose number is byte i of the second
  *     a shift         by `bits`, or by a second input of its own type that is in range */
 typedef struct {
@@ -28,16 +29,18 @@ typedef struct {
     Condition condition;
     uint8_t input_count, inputs[3]; /* Indexes of steps. */
     uint8_t operand;
-    int8_t reg;        /* From 0. NO_REGISTER for a store. */
+    int8_t reg;        /* From 0. NO_REGISTER for a store or a check. */
     bool is_used;      /* Otherwise it is left out. */
     bool is_invariant; /* It runs once, ahead of the loop. */
     bool accumulates;  /* It is the reduction's phi, or on the way from there to its next value. */
+    bool reads_memory; /* By itself or through its inputs. */
     int64_t bits, slope;
 } VectorStep;
 
 typedef struct VectorKernel {
     uint32_t lanes, stream_count, step_count;
     bool descends;  /* Each turn accesses lower addresses than the one before. */
+    bool may_stop;
     IrOp reduction; /* Combines the accumulator's lanes. IR_NOTHING if there is none. */
     VectorStep steps[MOST_VECTOR_STEPS];
 } VectorKernel;

@@ -64,9 +64,11 @@ static Step add(Translator *t, VectorStep step) {
         kernel->lanes * type_size(step.type) > target_vector_size() || !target_supports_step(&step))
         return fail(t);
     uint32_t accumulating = 0;
+    step.reads_memory = step.op == IR_LOAD;
     step.is_invariant = step.op != IR_PHI && step.op != IR_LOAD && step.op != IR_STORE;
     for (uint32_t i = 0; i < step.input_count; i++) {
         step.is_invariant &= step_at(t, step.inputs[i])->is_invariant;
+        step.reads_memory |= step_at(t, step.inputs[i])->reads_memory;
         accumulating |= (uint32_t)step_at(t, step.inputs[i])->accumulates << i;
     }
     if (accumulating && !continues_reduction(t, &step, accumulating)) return fail(t);
@@ -231,6 +233,10 @@ static Step translate_operation(Translator *t, const Node *node) {
     return add(t, step);
 }
 
+static bool is_constant(const Translator *t, Step step, int64_t bits) {
+    return step_at(t, step)->op == IR_CONSTANT && step_at(t, step)->bits == bits && !step_at(t, step)->slope;
+}
+
 /* Integers are compared only for equal and for greater, and as signed ones. */
 static Step add_choice(Translator *t, Test test, JavaType type, Step yes, Step no) {
     const JavaType compared = lane_for(t, test.left->type);
@@ -256,7 +262,12 @@ static Step add_choice(Translator *t, Test test, JavaType type, Step yes, Step n
                                     .bits = test.if_unordered,
                                     STEP_INPUTS(left, right)});
     mask = add_conversion(t, mask, integer_of_size(type_size(compared)), integer_of_size(type_size(type)));
+    if (is_constant(t, yes, -1) && is_constant(t, no, 0)) return mask;
     return add(t, (VectorStep){.op = IR_SELECT, .type = type, STEP_INPUTS(mask, yes, no)});
+}
+
+static bool may_leave(const Loop *loop, const Block *fork) {
+    return !loop_holds(loop, fork->successors[0]) || !loop_holds(loop, fork->successors[1]);
 }
 
 /* What the phi of a merge gets when control is in `block`, which leads there. */
@@ -267,8 +278,9 @@ static Step translate_merge(Translator *t, const Node *phi, const Block *block) 
     for (uint32_t i = 0; i < merge->predecessor_count; i++)
         if (merge->predecessors[i] == block) return translate(t, phi->inputs[i]);
     if (block->index >= merge->index || block->last == t->plan->counter->tester) return fail(t);
-    const Step yes = translate_merge(t, phi, block->successors[0]);
-    if (block->last->op == IR_GOTO) return yes;
+    const Loop *loop = t->plan->loop;
+    const Step yes = translate_merge(t, phi, block->successors[loop_staying_successor(loop, block->last)]);
+    if (block->last->op == IR_GOTO || may_leave(loop, block)) return yes;
     const Step no = translate_merge(t, phi, block->successors[1]);
     return yes == no ? yes : add_choice(t, test_of(block->last), lane_for(t, phi->type), yes, no);
 }
@@ -341,6 +353,32 @@ static void translate_access(Translator *t, const Access *access) {
     add(t, step);
 }
 
+/* A test that reads no element may be what keeps an index in range. Past a merge, not all branches that lead to the test
+ * are heeded, which only stops the kernel more often. */
+static void translate_stop(Translator *t, const Node *node) {
+    const Loop *loop = t->plan->loop;
+    const JavaType type = integer_of_size(type_size(lane_for(t, node->inputs[0]->type)));
+    const Test test = test_of(node);
+    const bool stops_if_true = node->op == IR_BRANCH && loop_staying_successor(loop, node);
+    const Step none = add_constant(t, type, 0);
+    Step mask = add_choice(t, stops_if_true ? test : test_negated(test), type, add_constant(t, type, -1), none);
+    if (!step_at(t, mask)->reads_memory) fail(t);
+    for (const Block *block = node->block; block != loop->header && !loop_always_runs(loop, block); block = block->dominator) {
+        const Block *fork = block->dominator;
+        if (block->predecessor_count > 1 || fork->last->op != IR_BRANCH || may_leave(loop, fork)) continue;
+        const Test way = test_of(fork->last);
+        mask = add_choice(t, fork->successors[0] == block ? way : test_negated(way), type, mask, none);
+    }
+    add(t, (VectorStep){.op = IR_CHECK, .type = type, STEP_INPUTS(mask)});
+}
+
+static void translate_body(Translator *t) {
+    const Access *access = t->plan->accesses, *const end = access + t->plan->access_count;
+    for (; access < end && access->node->op == IR_LOAD; access++) translate_access(t, access);
+    for (uint32_t i = 0; t->kernel->may_stop && i < t->plan->stop_count; i++) translate_stop(t, t->plan->stops[i]);
+    for (; access < end; access++) translate_access(t, access);
+}
+
 static int64_t identity_of(IrOp op, JavaType type) {
     const int64_t infinity = type == TYPE_FLOAT ? 0x7f800000 : 0x7ff0000000000000;
     if (type_is_float(type)) return op == IR_MIN ? infinity : infinity | sign_bit(type);
@@ -410,11 +448,11 @@ static bool assign_registers(VectorKernel *kernel) {
     VectorStep *const end = kernel->steps + kernel->step_count;
     uint32_t busy_until[MAX_REGISTERS] = {0};
     for (VectorStep *step = kernel->steps; step < end; step++)
-        if (step->op == IR_STORE || step_is_accumulator(step)) mark_used(kernel, step);
+        if (ir_op_flags[step->op] & IRF_EFFECT || step_is_accumulator(step)) mark_used(kernel, step);
     for (int in_body = false; in_body <= true; in_body++) {
         for (VectorStep *step = kernel->steps; step < end; step++) {
             const bool is_due = (time_of(kernel, step) > MOST_VECTOR_STEPS) == in_body;
-            if (is_due && step->is_used && step->op != IR_STORE && !take_registers(kernel, step, busy_until))
+            if (is_due && step->is_used && !(ir_op_flags[step->op] & IRF_EFFECT) && !take_registers(kernel, step, busy_until))
                 return false;
         }
     }
@@ -424,13 +462,13 @@ static bool assign_registers(VectorKernel *kernel) {
 bool kernel_translate(const VectorPlan *plan, Kernel *result) {
     VectorKernel *kernel = result->steps;
     *kernel = (VectorKernel){
-        .lanes = plan->lanes, .stream_count = plan->stream_count, .descends = plan->descends, .reduction = IR_NOTHING};
+        .lanes = plan->lanes, .stream_count = plan->stream_count, .descends = plan->descends, .may_stop = plan->stop_count && !result->reduced, .reduction = IR_NOTHING};
     result->input_count = 1 + plan->stream_count;
     Translator t = {.plan = plan,
                     .result = result,
                     .kernel = kernel,
                     .int_lane = integer_of_size(MIN(target_vector_size() / plan->lanes, sizeof(int32_t)))};
-    for (uint32_t i = 0; i < plan->access_count; i++) translate_access(&t, &plan->accesses[i]);
+    translate_body(&t);
     if (result->reduced) translate_reduction(&t, result->reduced);
     return !t.has_failed && assign_registers(kernel);
 }

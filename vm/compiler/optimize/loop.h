@@ -170,7 +170,7 @@ uint32_t vector_lanes(const VectorPlan *plan);
 /* Whether the last turn must be left to the scalar loop. */
 bool vector_reads_ahead(const VectorPlan *plan);
 /* Runs turns from the current one on, which has passed its test. See vector.h for `turns`. Returns how many
- * have run: those, or none. */
+ * have run: those, or fewer. */
 Node *vector_run(VectorPlan *plan, Builder *b, Node *turns);
 /* What a phi of the header is after that, or NULL if it has a step. */
 Node *vector_reduce(const VectorPlan *plan, Builder *b, Node *phi);

@@ -1,23 +1,27 @@
 /* The vectorizer: runs most turns of a counted loop several at a time, and leaves the loop itself as it is.
  *
- * It applies to a loop that runs in strips (strips.c), has no test left but its counter's, and accesses consecutive
- * elements, of arrays or through Unsafe. Between two strips, one IR_VECTOR_LOOP runs as many whole vectors as are left,
- * up to a strip's worth of work, and the loop's phis then jump ahead by those turns. What remains is the scalar loop's:
+ * It applies to a loop that runs in strips (strips.c), has lost its range checks, and accesses evenly spaced elements, of
+ * arrays or through Unsafe. Between two strips, one IR_VECTOR_LOOP runs as many turns as it can, up to a strip's worth of
+ * work, and the loop's phis then jump ahead by those turns. What remains is the scalar loop's:
  *
  *     header:  if (i < end) { body; i++; goto header; }
- *              if (i < limit) { poll; n = whole vectors; kernel(i, n); i += n; end = ...; goto header; }
+ *              if (i < limit) { poll; n = turns for vectors; kernel(i, n); i += n; end = ...; goto header; }
  *
  * So at each safepoint a whole number of turns is done, and the frame state is that of the scalar loop.
  *
  * A kernel runs each access for all its lanes before the next access. That changes the result only if an access meets,
  * in one turn, an element that an earlier access of the body meets in a later turn of the same vector. So the later
  * access must not run ahead of the earlier one by less than a vector, if either stores. Where the indexes do not show
- * that, the addresses are compared, and if they are too close the kernel gets no turns. */
+ * that, the addresses are compared, and if they are too close the kernel gets no turns.
+ *
+ * The loop may have other exits and checks, if they depend on the elements. A kernel then stops before the round in
+ * which one would be taken, and the scalar loop finds it. That round has read elements that the loop might not, so each
+ * must be known to lie in its array. */
 #include "vm/compiler/optimize/vectorize.h"
 #include "vm/compiler/target.h"
 #include <sys/param.h>
 
-enum { FEWEST_LANES = 4, WIDEST_LANE = 8, FARTHEST_ELEMENT = 1 << 20 };
+enum { FEWEST_LANES = 4, FEWEST_TURNS_TO_STOP = 40, WIDEST_LANE = 8, FARTHEST_ELEMENT = 1 << 20 };
 
 /* Planning. */
 
@@ -70,17 +74,32 @@ static bool add_access(VectorPlan *plan, const Node *node) {
 /* A value that has no effect matters only if a kernel needs it. */
 static bool plan_node(VectorPlan *plan, const Node *node) {
     const bool is_plain_access = (node->op == IR_LOAD || node->op == IR_STORE) && !node->state && !node->order;
-    return (is_plain_access && add_access(plan, node)) || loop_may_skip(plan->loop, plan->counter, node);
+    if ((is_plain_access && add_access(plan, node)) || loop_may_skip(plan->loop, plan->counter, node)) return true;
+    if ((node->op != IR_CHECK && node->op != IR_BRANCH) || plan->stop_count == MOST_STOPS) return false;
+    plan->stops[plan->stop_count++] = node;
+    return true;
 }
 
-/* A kernel has one result. So there can be several reductions only where reading the arrays again does no harm. */
+/* A loop that usually ends early would only pay for starting its kernel. */
+static bool may_stop(const VectorPlan *plan) {
+    for (uint32_t i = 0; i < plan->access_count; i++)
+        if (!plan->accesses[i].node->is_bounds_checked) return false;
+    FOR_NODES(phi, plan->loop->header->phis) {
+        if (carried_store(phi)) return false;
+    }
+    return plan->loop->header->turns >= FEWEST_TURNS_TO_STOP;
+}
+
+/* A kernel has one result. So there can be several only where reading the arrays again does no harm. */
 static bool plan_kernels(VectorPlan *plan) {
     bool stores = false;
     for (uint32_t i = 0; i < plan->access_count; i++) stores |= plan->accesses[i].node->op == IR_STORE;
+    if (plan->stop_count && !may_stop(plan)) return false;
+    plan->kernel_count = plan->stop_count != 0;
     FOR_NODES(phi, plan->loop->header->phis) {
         if (loop_step_of(plan->loop, phi)) continue;
         if (phi->type == TYPE_REF) return false;
-        if (plan->kernel_count == (stores ? 1 : MOST_REDUCTIONS)) return false;
+        if (plan->kernel_count == (stores ? 1 : MOST_KERNELS)) return false;
         plan->kernels[plan->kernel_count++].reduced = phi;
     }
     if (stores) plan->kernel_count = 1;
@@ -172,10 +191,11 @@ Node *vector_run(VectorPlan *plan, Builder *b, Node *turns) {
         kernel->inputs[0] = turns;
         for (uint32_t i = 0; i < plan->stream_count; i++) kernel->inputs[1 + i] = addresses[i];
         kernel->node = append(b, &(Node){.op = IR_VECTOR_LOOP,
-                                         .type = kernel->reduced ? kernel->reduced->type : TYPE_VOID,
+                                         .type = kernel->reduced ? kernel->reduced->type : kernel->steps->may_stop ? TYPE_INT : TYPE_VOID,
                                          .kernel = kernel->steps,
                                          .inputs = kernel->inputs,
                                          .input_count = kernel->input_count});
+        if (kernel->steps->may_stop) turns = kernel->node;
     }
     return turns;
 }

@@ -3,7 +3,7 @@
 #include "vm/compiler/optimize/loop.h"
 #include "vm/compiler/vector.h"
 
-enum { MOST_ACCESSES = 24, MOST_REDUCTIONS = 3 };
+enum { MOST_ACCESSES = 24, MOST_STOPS = 6, MOST_KERNELS = 3 };
 
 /* Evenly spaced elements, one for each turn. Accesses whose indexes differ by a constant share a stream. */
 typedef struct {
@@ -30,11 +30,12 @@ typedef struct {
 struct VectorPlan {
     Loop *loop;
     const Counter *counter;
-    uint32_t lanes, stream_count, access_count, kernel_count;
+    uint32_t lanes, stream_count, access_count, stop_count, kernel_count;
     bool descends;
     Stream streams[MOST_STREAMS];
     Access accesses[MOST_ACCESSES]; /* In the order of the body. */
-    Kernel kernels[MOST_REDUCTIONS];
+    const Node *stops[MOST_STOPS];  /* The checks and exits besides the counter's. The first kernel has them. */
+    Kernel kernels[MOST_KERNELS];
 };
 
 /* Fills in the steps and the scalar inputs. False if the body cannot be done in the plan's number of lanes. */

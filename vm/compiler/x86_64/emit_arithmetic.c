@@ -1,5 +1,6 @@
 /* Arithmetic and conversions. */
 #include "vm/compiler/x86_64/emitter.h"
+#include <sys/param.h>
 
 enum { X_SQRT = X_0F | 0x51, X_FROM_INTEGER = X_0F | 0x2a, X_TO_INTEGER = X_0F | 0x2c, X_TO_OTHER_FLOAT = X_0F | 0x5a };
 
@@ -26,12 +27,31 @@ static void apply(Emitter *e, const Node *node, int reg, uint32_t index) {
     x86_op(&e->a, width_of(node) | X_CMOV | (node->op == IR_MIN ? CC_G : CC_L), reg, input_operand(node, index));
 }
 
+/* One or two steps are quicker than a multiplication. */
+static bool multiply_by_steps(Emitter *e, const Node *node, int32_t factor) {
+    const int from = node->input_regs[0];
+    const uint32_t width = width_of(node);
+    if (factor == 3 || factor == 5 || factor == 9) {
+        x86_op(&e->a, width | X_LEA, node->reg, indexed(from, from, __builtin_ctz((uint32_t)factor - 1), 0));
+        return true;
+    }
+    const bool adds = powerof2(factor - 1);
+    if (factor < 3 || factor == INT32_MAX || !(adds || powerof2(factor + 1)) || !node->block->is_in_loop) return false;
+    const int reg = node->reg == from ? R11 : node->reg;
+    emit_input(e, reg, node, 0);
+    x86_shift(&e->a, width, SHIFT_SHL, reg, __builtin_ctz((uint32_t)(adds ? factor - 1 : factor + 1)));
+    emit_alu(e, adds ? ALU_ADD : ALU_SUB, reg, node, 0);
+    emit_result(e, node, reg);
+    return true;
+}
+
 /* The forms that need not overwrite an input. */
 static bool emit_three_address(Emitter *e, const Node *node) {
     const int left = node->input_regs[0], right = node->input_regs[1];
     const Immediate value = immediate_of(node->inputs[1]);
     const bool is_immediate = input_is_immediate(node, 1);
     if (node->op == IR_MUL && is_immediate) {
+        if (!value.link && multiply_by_steps(e, node, value.value)) return true;
         const bool is_short = value.value == (int8_t)value.value;
         x86_op(&e->a, width_of(node) | (is_short ? 0x6b : 0x69), node->reg, input_operand(node, 0));
         x86_immediate(&e->a, value, is_short ? 1 : 4);
@@ -135,9 +155,10 @@ static void emit_sign_change(Emitter *e, const Node *node) {
     Assembler *a = &e->a;
     const uint32_t width = width_of(node);
     if (type_is_float(node->type)) {
-        const uint64_t sign = (uint64_t)1 << (width ? 63 : 31);
-        x86_load_number(a, R11, (int64_t)(node->op == IR_NEG ? sign : sign - 1));
-        emit_move(e, in_register(XMM15), in_register(R11), node);
+        enum { ALL_ONES = X_66 | X_0F | 0x76, SHIFT_LANES = X_66 | X_0F | 0x72, LEFT = 6, RIGHT = 2 };
+        x86_op(a, ALL_ONES, XMM15, direct(XMM15));
+        x86_op(a, SHIFT_LANES + (width != 0), node->op == IR_NEG ? LEFT : RIGHT, direct(XMM15));
+        x86_byte(a, node->op != IR_NEG ? 1 : width ? 63 : 31);
         emit_input(e, node->reg, node, 0);
         return x86_op(a, node->op == IR_NEG ? X_XORPS : X_ANDPS, node->reg, direct(XMM15));
     }

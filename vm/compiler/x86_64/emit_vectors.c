@@ -90,7 +90,8 @@ bool target_supports_step(const VectorStep *step) {
     case IR_SELECT:
     case IR_REINTERPRET:
     case IR_LOAD:
-    case IR_STORE: return true;
+    case IR_STORE:
+    case IR_CHECK: return true;
     case IR_CONVERT: return narrows(step) || exists(conversions[kind_of(step->source)][kind]);
     case IR_MUL:
     case IR_MIN:
@@ -107,6 +108,7 @@ typedef struct {
     int copy;        /* Of the body, in the unrolled loop. */
     uint32_t length; /* X_ZMM, X_YMM or 0, for the current step. */
     bool is_masked;  /* In the last round. */
+    Label stops[VECTOR_UNROLLING]; /* By copy. */
 } Vectors;
 
 static uint32_t size_of(const Vectors *v, JavaType type) { return v->kernel->lanes * type_size(type); }
@@ -371,6 +373,20 @@ static void emit_store(const Vectors *v, const VectorStep *step) {
     x86_vex(&v->e->a, v->length | opcode, input_register(v, step, 0), 0, address_of(v, step, step->type));
 }
 
+static void test_mask(const Vectors *v, int mask) { x86_vex(&v->e->a, X_WIDE | X_0F | 0x98, mask, 0, direct(mask)); }
+
+static void emit_stop(const Vectors *v, const VectorStep *step) {
+    static const uint32_t find_set_lanes[] = {V_38 | 0x26, W_38 | 0x26, V_38 | 0x27, W_38 | 0x27};
+    const int lanes = input_register(v, step, 0);
+    if (target_masks_vectors()) {
+        apply(v, X_EVEX | (v->is_masked ? X_MASK_1 : 0) | find_set_lanes[kind_of(step->type)], SCRATCH_MASK, lanes, lanes);
+        test_mask(v, SCRATCH_MASK);
+    } else {
+        apply_to_one(v, V_38 | 0x17, lanes, lanes);
+    }
+    x86_jump(&v->e->a, CC_NE, v->stops[v->copy]);
+}
+
 static void emit_step(Vectors *v, const VectorStep *step) {
     const LaneKind kind = kind_of(step->type);
     v->length = length_of(v, step->type);
@@ -395,6 +411,7 @@ static void emit_step(Vectors *v, const VectorStep *step) {
         return apply_to_one(v, conversions[INTS][LONGS] + WITH_ZEROS, step->reg, input_register(v, step, 0));
     case IR_LOAD: return emit_load(v, step);
     case IR_STORE: return emit_store(v, step);
+    case IR_CHECK: return emit_stop(v, step);
     default: return emit_binary(v, step);
     }
 }
@@ -431,6 +448,10 @@ static void emit_body(Vectors *v) {
     }
 }
 
+static void advance(const Vectors *v, int32_t turns) {
+    x86_alu_immediate(&v->e->a, X_WIDE, v->kernel->descends ? ALU_SUB : ALU_ADD, direct(RAX), immediate(turns));
+}
+
 /* Runs for as long as the turns that are left fill `copies` vectors. */
 static void emit_loop(Vectors *v, int copies) {
     Assembler *a = &v->e->a;
@@ -444,7 +465,7 @@ static void emit_loop(Vectors *v, int copies) {
     x86_bind(a, again);
     for (; v->copy < copies; v->copy++) emit_body(v);
     v->copy = 0;
-    x86_alu_immediate(a, X_WIDE, v->kernel->descends ? ALU_SUB : ALU_ADD, direct(RAX), immediate(turns));
+    advance(v, turns);
     x86_alu(a, X_WIDE, ALU_CMP, RAX, direct(R11));
     x86_jump(a, CC_NE, again);
     x86_bind(a, done);
@@ -468,14 +489,28 @@ static void set_last_round_mask(const Vectors *v) {
 }
 
 static void emit_last_round(Vectors v) {
-    enum { TEST_MASKS = X_WIDE | X_0F | 0x98 };
     Assembler *a = &v.e->a;
     const Label done = x86_label(a);
-    x86_vex(a, TEST_MASKS, LAST_ROUND_MASK, 0, direct(LAST_ROUND_MASK));
+    test_mask(&v, LAST_ROUND_MASK);
     x86_jump(a, CC_E, done);
     v.is_masked = true;
     emit_body(&v);
     x86_bind(a, done);
+}
+
+/* The copies before the one that has stopped have run too. */
+static void emit_turns_run(const Vectors *v) {
+    Assembler *a = &v->e->a;
+    const Label done = x86_label(a);
+    emit_input(v->e, RAX, v->node, 0);
+    x86_jump(a, CC_ALWAYS, done);
+    for (int copy = VECTOR_UNROLLING; copy--;) {
+        x86_bind(a, v->stops[copy]);
+        if (copy) advance(v, (int32_t)v->kernel->lanes);
+    }
+    if (v->kernel->descends) x86_op(a, X_UNARY, UNARY_NEG, direct(RAX));
+    x86_bind(a, done);
+    x86_op(a, X_MOV, v->node->reg, direct(RAX));
 }
 
 /* Folds the copies into one, and then that onto its low half, until one lane is left. */
@@ -504,12 +539,14 @@ static void emit_reduction(Vectors *v, const VectorStep *accumulator) {
 void emit_vector_loop(Emitter *e, const Node *node) {
     static const uint8_t vzeroupper[] = {0xc5, 0xf8, 0x77};
     Vectors v = {.e = e, .node = node, .kernel = node->kernel};
+    for (int copy = 0; copy < VECTOR_UNROLLING; copy++) v.stops[copy] = x86_label(&e->a);
     emit_invariants(&v);
     if (target_masks_vectors()) set_last_round_mask(&v);
     x86_load_number(&e->a, RAX, 0);
     emit_loop(&v, VECTOR_UNROLLING);
     emit_loop(&v, 1);
     if (target_masks_vectors()) emit_last_round(v);
+    if (v.kernel->may_stop) emit_turns_run(&v);
     FOR_STEPS(step, v.kernel) {
         if (step_is_accumulator(step)) emit_reduction(&v, step);
     }
