@@ -238,6 +238,17 @@ public class Generate {
                 + any(" i = from; i < to; i += ", " i = to; i >= from; i -= ") + size + ") { " + body + " } s += b.rewind().hashCode();";
     }
 
+    /** Writes a number byte by byte, in either order, perhaps with a flaw or with a read in between. */
+    String packingWalk() {
+        int size = random.nextBoolean() ? 4 : 8, flaw = random.nextInt(4 * size);
+        boolean isReversed = random.nextBoolean();
+        String index = any("i + #", "i + q + #", "j++"), form = any("v >> #", "v >>> #", "v >> # & 255");
+        StringBuilder body = new StringBuilder(any("int", "long", "long") + " v = " + any("i * 0x1234567", "(int) s * i", "a[i + p] * -0x7654321") + "; ");
+        for (int i = 0; i < size; i++)
+            body.append("b[" + index.replace("#", "" + i) + "] = (byte) (" + form.replace("#", "" + 8 * (isReversed ? size - 1 - i : i)) + "); ").append(i != flaw ? "" : any("v++; ", "s += a[i + 1]; ", "a[i + 2] = 1; "));
+        return "byte[] a = bytePair[0], b = bytePair[1]; s = p; for (int i = from, j = q; i < to; i += " + size + ") { " + body + "}";
+    }
+
     /** A field that each turn reads and writes. The two objects may be one. */
     String fieldWalk() {
         String field = any("a.intField", "a.intField", "a.longField", "intStatic"), step = field + any("++", "++", " += 2", " += p + 1");
@@ -287,7 +298,7 @@ public class Generate {
 
     /** Other loops that take the arguments of a kernel. */
     String walk(int number) {
-        String loop = switch (number % 6) { case 0 -> bufferWalk(); case 1 -> fieldWalk(); case 2 -> switchingWalk(); case 3 -> countingWalk(); default -> scalarWalk(); };
+        String loop = switch (number % 6) { case 0 -> random.nextInt(3) > 0 ? bufferWalk() : packingWalk(); case 1 -> fieldWalk(); case 2 -> switchingWalk(); case 3 -> countingWalk(); default -> scalarWalk(); };
         String pair = Arrays.stream(NUMBERS).map(type -> type + "Pair").filter(loop::contains).findAny().orElse("intPair");
         return "static long k" + number + "(int from, int to, int p, int q) { long s = 0; " + loop + " return s; }\n"
                 + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", false, new Object[][] {" + pair + "}); }\n";

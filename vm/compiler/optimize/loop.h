@@ -125,6 +125,8 @@ void loop_remove_range_checks(Loop *loop, const Counter *counter);
 
 /* Lets an access to a neighbour of an earlier element use that one's index. */
 void loop_share_indexes(Loop *loop, const Counter *counter);
+/* After that: makes one store of those that write an int or a long byte by byte. */
+void loop_merge_stores(const Loop *loop);
 /* For a loop that polls only from `renewal`, which may be NULL. An array's address then stands in for its reference,
  * and saves an instruction. */
 void loop_address_arrays_directly(Loop *loop, Block *renewal);

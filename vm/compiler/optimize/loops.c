@@ -183,6 +183,7 @@ static bool optimize_counted(Loop *loop) {
     if (pass_is_on("ranges")) loop_remove_range_checks(loop, &counter);
     if (pass_is_on("indexes")) loop_share_indexes(loop, &counter);
     if (pass_is_on("locks") && !loop->has_calls_or_loops && loop->may_collect) loop_keep_lock(loop);
+    if (pass_is_on("stores")) loop_merge_stores(loop);
     if (!is_bounded) return false;
     if (pass_is_on("skipping") && loop_skip_turns(loop, &counter)) return true;
     if (pass_is_on("vectors") && loop->b.graph->request.is_hot && loop_vectorize(loop, &counter)) return false;

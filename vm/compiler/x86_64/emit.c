@@ -105,11 +105,14 @@ static void emit_spill(Emitter *e, const Node *node) {
         emit_move(e, location_of(node, NO_REGISTER), in_register(node->reg), node);
 }
 
-static void emit_node(Emitter *e, const Node *node) {
+/* Returns the last node that the code stands for. */
+static const Node *emit_node(Emitter *e, const Node *node) {
     for (uint32_t i = 0; node->reloads >> i; i++)
         if (node->reloads >> i & 1)
             emit_move(e, in_register(node->input_regs[i]), location_of(node->inputs[i], NO_REGISTER), node->inputs[i]);
-    if (is_folded_into_test(node)) return;
+    if (is_folded_into_test(node)) return node;
+    const Node *fused = emit_fused_load(e, node);
+    if (fused) return fused;
     switch (node->op) {
     case IR_PARAMETER: emit_parameter(e, node); break;
     case IR_ADD ... IR_COMPARE:
@@ -122,7 +125,7 @@ static void emit_node(Emitter *e, const Node *node) {
     case IR_POLL: break;
     default: emit_control(e, node);
     }
-    emit_spill(e, node);
+    return node;
 }
 
 /* Returns whether the method calls others, and so must check its stack. */
@@ -156,7 +159,7 @@ static void emit_blocks(Emitter *e) {
         e->next_block = ends_part ? NULL : layout[next];
         x86_bind(&e->a, block->index);
         FOR_NODES(phi, block->phis) emit_spill(e, phi);
-        FOR_NODES(node, block->first) emit_node(e, node);
+        for (const Node *node = block->first; node; node = node->next) emit_spill(e, node = emit_node(e, node));
         if (ends_part) emit_slow_paths(e);
     }
 }

@@ -3,7 +3,7 @@
 #include "gc.h"
 #include "vm/compiler/x86_64/emitter.h"
 
-enum { X_XCHG = 0x87, X_XADD = X_LOCK | X_0F | 0xc1, X_CMPXCHG = X_LOCK | X_0F | 0xb1 };
+enum { X_ADD_TO = 0x01, X_XCHG = 0x87, X_XADD = X_LOCK | X_0F | 0xc1, X_CMPXCHG = X_LOCK | X_0F | 0xb1 };
 
 /* May use r11. */
 static Operand address_of(Emitter *e, const Node *node) {
@@ -51,6 +51,41 @@ static void emit_store(Emitter *e, const Node *node, Operand address) {
                             : size == 1                ? X_MOV_BYTE_TO
                                                        : (size == 2 ? X_66 : width_of(value)) | X_MOV_TO;
     x86_op(&e->a, opcode, node->input_regs[index], address);
+}
+
+/* The next node, if that is the value's only user and has its inputs in place. */
+static const Node *only_user(const Node *node) {
+    const Node *next = node->next;
+    if (node->reg != RAX || node->is_spilled || next->reloads) return NULL;
+    uint32_t uses = 0;
+    for (uint32_t i = 0; i < next->input_count; i++) uses += next->inputs[i] == node;
+    return uses == 1 ? next : NULL;
+}
+
+static bool writes_back(const Node *store, const Node *load) {
+    if (store->op != IR_STORE || store->order || store->state || store->address != load->address ||
+        store->bits != load->bits || store->value_type != load->type || load->value_type != load->type)
+        return false;
+    return !memcmp(store->inputs, load->inputs, load->input_count * sizeof(Node *));
+}
+
+const Node *emit_fused_load(Emitter *e, const Node *load) {
+    const Node *user = load->op == IR_LOAD && !load->order ? only_user(load) : NULL;
+    if (user && user->op == IR_AND && type_size(load->value_type) == 1 && !is_folded_into_test(user)) {
+        ASSERT(user->inputs[1]->bits == UINT8_MAX, "another mask reads the result register");
+        x86_op(&e->a, X_MOVZX_BYTE & ~X_BYTE, user->reg, emit_address(e, load));
+        return user;
+    }
+    const Node *store = user && user->op == IR_ADD ? only_user(user) : NULL;
+    const uint32_t other = store && user->inputs[0] == load;
+    if (!store || !writes_back(store, load)) return NULL;
+    if (user->input_regs[other] != NO_REGISTER)
+        x86_op(&e->a, width_of(load) | X_ADD_TO, user->input_regs[other], emit_address(e, load));
+    else if (input_is_immediate(user, other) && target_fits_immediate(user->inputs[other]))
+        x86_alu_immediate(&e->a, width_of(load), ALU_ADD, emit_address(e, load), immediate_of(user->inputs[other]));
+    else
+        return NULL;
+    return store;
 }
 
 static void emit_card_mark(Emitter *e, const Node *node) {

@@ -70,6 +70,8 @@ void emit_alu(Emitter *e, Alu alu, int reg, const Node *node, uint32_t index);
 void emit_float_compare(Emitter *e, const Node *node, bool swapped);
 /* The address of a load or store. The next instruction must be the one that accesses it. May use r11. */
 Operand emit_address(Emitter *e, const Node *node);
+/* Emits a load and the nodes after it as one instruction, and returns the last of them. NULL if there is none such. */
+const Node *emit_fused_load(Emitter *e, const Node *load);
 void emit_memory(Emitter *e, const Node *node);
 void emit_vector_loop(Emitter *e, const Node *node);
 void emit_call(Emitter *e, const Node *node);

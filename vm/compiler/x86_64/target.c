@@ -80,6 +80,8 @@ InputPolicy target_input_policy(const Node *node, uint32_t index) {
 bool target_reads_result_register(const Node *node) {
     switch (node->op) {
     case IR_STUB: return !node->is_inlined;
+    case IR_AND: return node_is_number(node->inputs[1]) && node->inputs[1]->bits == UINT8_MAX;
+    case IR_ADD: return node->next->op == IR_STORE;
     case IR_CONVERT:
     case IR_LOAD:
     case IR_STORE:
