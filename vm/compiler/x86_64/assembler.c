@@ -1,6 +1,7 @@
 #include "vm/compiler/x86_64/assembler.h"
 
 enum { SHORT_JUMP_SIZE = 2, SIZING_ROUNDS = 8 };
+enum { LINE_SIZE = 64, MOST_PADDING = 31, LONGEST_PADDED_LOOP = 2 * LINE_SIZE };
 
 static bool fits_byte(int64_t value) { return value == (int8_t)value; }
 static bool is_short(Immediate value) { return !value.link && fits_byte(value.value); }
@@ -131,6 +132,11 @@ void x86_jump(Assembler *a, ConditionCode condition, Label target) {
     VEC_PUSH(&a->jumps, (Jump){.bytes_before = (uint32_t)a->bytes.count, .target = target, .condition = condition});
 }
 
+void x86_bind_loop(Assembler *a, Label label) {
+    VEC_PUSH(&a->jumps, (Jump){.bytes_before = (uint32_t)a->bytes.count, .target = label, .is_padding = true});
+    x86_bind(a, label);
+}
+
 void x86_distance(Assembler *a, Label to, Label from) {
     VEC_PUSH(&a->distances, (Distance){x86_mark(a), to, from});
     put(a, 0, sizeof(uint32_t));
@@ -153,18 +159,41 @@ static int32_t reach(const Assembler *a, const Jump *jump) {
     return (int32_t)(x86_offset(a, a->labels.items[jump->target]) - (jump->bytes_before + jump->growth));
 }
 
+static uint32_t jump_size(const Jump *jump) {
+    return jump->is_padding ? 0 : !jump->is_long ? SHORT_JUMP_SIZE : jump->condition == CC_ALWAYS ? 5 : 6;
+}
+
+static uint32_t padding_at(const Assembler *a, const Jump *padding, uint32_t offset) {
+    const uint32_t to_next_line = -offset % LINE_SIZE;
+    uint32_t growth = 0;
+    for (const Jump *jump = padding + 1; to_next_line <= MOST_PADDING && jump < a->jumps.items + a->jumps.count; jump++) {
+        const uint32_t size = jump->bytes_before - padding->bytes_before + (growth += jump_size(jump));
+        if (size > LONGEST_PADDED_LOOP) break;
+        if (jump->target == padding->target) return (size - 1) % LINE_SIZE >= to_next_line ? to_next_line : 0;
+    }
+    return 0;
+}
+
 /* Jumps start short and only grow. If that does not settle soon, they all do. */
 static void size_jumps(Assembler *a) {
     Jump *const jumps = a->jumps.items;
     for (int round = 0, grew = true; grew; round++) {
         uint32_t growth = 0;
-        for (size_t i = 0; i < a->jumps.count; i++)
-            jumps[i].growth = growth += !jumps[i].is_long ? SHORT_JUMP_SIZE : jumps[i].condition == CC_ALWAYS ? 5 : 6;
+        for (Jump *jump = jumps; jump < jumps + a->jumps.count; jump++)
+            jump->growth = growth += jump->is_padding ? padding_at(a, jump, jump->bytes_before + growth) : jump_size(jump);
         grew = false;
         for (size_t i = 0; i < a->jumps.count; i++)
             if (!jumps[i].is_long && (round == SIZING_ROUNDS || !fits_byte(reach(a, &jumps[i]))))
                 grew = jumps[i].is_long = true;
     }
+}
+
+/* Long no-ops, and then the short one with up to three prefixes. */
+static uint8_t *write_padding(uint8_t *out, const uint8_t *end) {
+    static const uint8_t longest[] = {0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0};
+    while (end - out >= (ptrdiff_t)sizeof longest) out = mempcpy(out, longest, sizeof longest);
+    for (int prefixes = 0; out < end; out++) *out = out + 1 == end || ++prefixes % 4 == 0 ? 0x90 : 0x66;
+    return out;
 }
 
 static uint8_t *write_jump(const Assembler *a, const Jump *jump, uint8_t *out) {
@@ -181,7 +210,8 @@ void x86_finish(Assembler *a, CompiledMethod *compiled) {
     size_t copied = 0;
     for (size_t i = 0; i < a->jumps.count; i++) {
         const Jump *jump = &a->jumps.items[i];
-        out = write_jump(a, jump, mempcpy(out, a->bytes.items + copied, jump->bytes_before - copied));
+        out = mempcpy(out, a->bytes.items + copied, jump->bytes_before - copied);
+        out = jump->is_padding ? write_padding(out, compiled->code.items + jump->bytes_before + jump->growth) : write_jump(a, jump, out);
         copied = jump->bytes_before;
     }
     memcpy(out, a->bytes.items + copied, a->bytes.count - copied);

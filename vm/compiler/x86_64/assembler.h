@@ -114,6 +114,7 @@ typedef struct {
     uint32_t growth; /* The size of this jump and all before it. */
     ConditionCode condition;
     bool is_long;
+    bool is_padding; /* No jump, but room before the loop at `target`. */
 } Jump;
 
 typedef struct {
@@ -161,6 +162,8 @@ void x86_store_immediate(Assembler *a, Operand operand, Immediate value, size_t 
 Label x86_label(Assembler *a);
 void x86_bind(Assembler *a, Label label);
 void x86_jump(Assembler *a, ConditionCode condition, Label target);
+/* Binds a label that a loop may jump back to. A short loop is padded so that it lies in as few cache lines as it can. */
+void x86_bind_loop(Assembler *a, Label label);
 /* 32 bits that say how far `to` lies after `from`. */
 void x86_distance(Assembler *a, Label to, Label from);
 void x86_load_label(Assembler *a, int reg, Label label);

@@ -148,6 +148,13 @@ static bool plan_frame(Emitter *e) {
     return calls || e->frame_size > LARGEST_UNCHECKED_FRAME;
 }
 
+/* A back edge that repeats the header's test jumps past it. Only JIT code starts at a cache line. */
+static bool may_start_hot_loop(const Emitter *e, const Block *block) {
+    enum { FEWEST_TURNS = 4 };
+    const Block *header = block->predecessor_count == 1 ? block->predecessors[0] : block;
+    return e->graph->request.is_hot && !block->is_cold && header->is_loop_header && header->turns >= FEWEST_TURNS;
+}
+
 static void emit_blocks(Emitter *e) {
     Block *const *layout = e->graph->layout.items;
     const size_t count = e->graph->layout.count;
@@ -157,7 +164,7 @@ static void emit_blocks(Emitter *e) {
         /* The slow paths of the hot blocks run more often than the cold blocks do. */
         const bool ends_part = next == count || (layout[next]->is_cold && !block->is_cold);
         e->next_block = ends_part ? NULL : layout[next];
-        x86_bind(&e->a, block->index);
+        (may_start_hot_loop(e, block) ? x86_bind_loop : x86_bind)(&e->a, block->index);
         FOR_NODES(phi, block->phis) emit_spill(e, phi);
         for (const Node *node = block->first; node; node = node->next) emit_spill(e, node = emit_node(e, node));
         if (ends_part) emit_slow_paths(e);

@@ -462,7 +462,7 @@ static void emit_loop(Vectors *v, int copies) {
     if (v->kernel->descends) x86_op(a, X_WIDE | X_UNARY, UNARY_NEG, direct(R11));
     x86_alu(a, X_WIDE, ALU_CMP, RAX, direct(R11));
     x86_jump(a, CC_E, done);
-    x86_bind(a, again);
+    x86_bind_loop(a, again);
     for (; v->copy < copies; v->copy++) emit_body(v);
     v->copy = 0;
     advance(v, turns);
