@@ -274,10 +274,11 @@ public class Generate {
         for (int count = 1 + random.nextInt(3); count > 0; count--)
             body.append(any("s += (? ? (Odd) a : (Odd) b).oddField;", "if (? && a instanceof Odd odd) s += odd.oddField;", "s += (? ? (int[]) c : into).length;",
                     "{ Thing t; if (?) { s += a.intField; t = a; } else { s -= b.intField; t = b; } s += t.longField; }", "s += 99 / (? ? q : 7);",
+                    "{ Thing t = pair[1]; if (t == null) return s + pair[0].intField; s += t.longField; }", "if (b == null) { s += a.intField; break; } s -= b.intField;",
                     "into[i] = into[i + 1] " + any("<<", ">>", ">>>") + " (? ? 33 : -2);", "s += into[(i << (? ? 32 : 64)) + (q >> (? ? 35 : 3))];", "if (?) into[i] += i; else s ^= into[i + q];",
                     "if (?) continue;").replace("(?", "(" + any("p > 17", "p > 17", "q != 3", "a == b")));
         return "Thing a = from + p == 40 ? null : p > 17 && to % 16 > 0 ? Kernels.SUBTYPE : things[0], b = to % 23 == 0 ? null : Kernels.SUBTYPE; int[] into = intPair[0];"
-                + "Object c = p > 17 && to % 15 > 0 ? intPair[1] : a; " + any("", "for (int again = 0; again < 4; again++) ") + "for (int i = from; i < to; i++) { " + body + " }";
+                + "Thing[] pair = {things[0], b}; Object c = p > 17 && to % 15 > 0 ? intPair[1] : a; " + any("", "for (int again = 0; again < 4; again++) ") + "for (int i = from; i < to; i++) { " + body + " }";
     }
 
     /** Too irregular for vectors, so that it is unrolled. It may end early, or have inner loops with constant turns. */

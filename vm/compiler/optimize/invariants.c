@@ -100,13 +100,20 @@ void find_guards(Graph *graph) {
     }
 }
 
-/* A node that has stopped being a test passes its dependents on to its own guard. */
+/* The order of the blocks may put one that has left the loop among the loop's own. */
+static bool lies_aside(const Loop *loop, const Node *guard) {
+    return guard->block->index > loop->header->index && !loop_holds(loop, guard->block);
+}
+
+/* A node that has stopped being a test, or that lies aside, passes its dependents on to its own guard. A barrier has
+ * none, and so keeps them. */
 static bool is_held_by_guard(const Loop *loop, Node *node) {
     for (size_t i = 0; i < COUNT_OF(node->guards); i++) {
         Node *guard = node->guards[i];
-        while (guard && !is_test(guard) && guard->guards[0] && guard->guards[0] != guard) guard = guard->guards[0];
+        while (guard && guard->guards[0] != guard && (lies_aside(loop, guard) || (!is_test(guard) && guard->guards[0])))
+            guard = guard->guards[0];
         node->guards[i] = guard;
-        if (guard && loop_holds(loop, guard->block)) return true;
+        if (guard && guard->block->index >= loop->header->index) return true;
     }
     return false;
 }
