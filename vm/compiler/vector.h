@@ -1,9 +1,10 @@
 /* The kernel of an IR_VECTOR_LOOP: the body of a loop, as steps that each work on `lanes` of its turns at once.
  *
- * The node's inputs are the number of turns to run, which may be 0 and is a multiple of `lanes` unless the target has masks, then the address that
- * each stream has in the first of those turns, and then the scalars that the steps need. Its result, if it has one, is
- * that of a reduction over those turns, or for a kernel that may stop, the number of turns that it has run. No vector outlives the node, and it holds no safepoint, so neither frame states
- * nor the allocator know vectors. It only takes all the floating-point registers. */
+ * The node's inputs are the number of turns to run, which may be 0 and is a multiple of `lanes` unless the target has
+ * masks, then the address that each stream has in the first of those turns, and then the scalars that the steps need.
+ * Its result, if it has one, is that of a reduction over those turns, or for a kernel that may stop, the number of
+ * turns that it has run. No vector outlives the node, and it holds no safepoint, so neither frame states nor the
+ * allocator know vectors. It only takes all the floating-point registers. */
 #pragma once
 #include "vm/compiler/ir.h"
 
@@ -39,7 +40,7 @@ typedef struct {
 
 typedef struct VectorKernel {
     uint32_t lanes, stream_count, step_count;
-    bool descends;  /* Each turn accesses lower addresses than the one before. */
+    bool descends; /* Each turn accesses lower addresses than the one before. */
     bool may_stop;
     IrOp reduction; /* Combines the accumulator's lanes. IR_NOTHING if there is none. */
     VectorStep steps[MOST_VECTOR_STEPS];

@@ -59,7 +59,9 @@ static Node *next_byte_store(const Node *store) {
     Node *next = store->next;
     while (node_is_arithmetic(next) || next->op == IR_NOTHING) next = next->next;
     return stores_byte(next) && next->inputs[0] == store->inputs[0] && next->inputs[1] == store->inputs[1] &&
-                   next->bits == store->bits + 1 ? next : NULL;
+                   next->bits == store->bits + 1
+               ? next
+               : NULL;
 }
 
 /* Whether the stores from `first` on write `size` bytes of one value, from its lowest or down to it. */
@@ -97,8 +99,15 @@ static void merge_stores(Graph *graph, Node *first, JavaType type, bool is_rever
     value = insert_conversion(graph, &place, value, type);
     if (is_reversed) value = insert_behind(graph, &place, &(Node){.op = IR_REVERSE_BYTES, .type = type, INPUTS(value)});
     index = insert_conversion(graph, &place, index, TYPE_LONG);
-    Node *address = insert_behind(graph, &place, &(Node){.op = IR_ADDRESS, .type = TYPE_LONG, .is_non_null = true, INPUTS(array, index)});
-    insert_behind(graph, &place, &(Node){.op = IR_STORE, .address = AT_RAW, .value_type = type, .memory = first->memory, .bits = first->bits, INPUTS(address, value)});
+    Node *address = insert_behind(
+        graph, &place, &(Node){.op = IR_ADDRESS, .type = TYPE_LONG, .is_non_null = true, INPUTS(array, index)});
+    insert_behind(graph, &place,
+                  &(Node){.op = IR_STORE,
+                          .address = AT_RAW,
+                          .value_type = type,
+                          .memory = first->memory,
+                          .bits = first->bits,
+                          INPUTS(address, value)});
 }
 
 void loop_merge_stores(const Loop *loop) {
@@ -107,7 +116,8 @@ void loop_merge_stores(const Loop *loop) {
             if (!stores_byte(node)) continue;
             const int first_byte = byte_stored(node, &(Node *){0});
             const JavaType type = stores_whole(node, sizeof(int64_t), first_byte) ? TYPE_LONG : TYPE_INT;
-            if (stores_whole(node, (int)type_size(type), first_byte)) merge_stores(loop->b.graph, node, type, first_byte);
+            if (stores_whole(node, (int)type_size(type), first_byte))
+                merge_stores(loop->b.graph, node, type, first_byte);
         }
     }
 }

@@ -222,7 +222,8 @@ static Step translate_bit_count(Translator *t, const Node *node) {
         const Step ones = add_constant(t, type, -1), less = add_binary(t, IR_ADD, type, value, ones);
         value = add_binary(t, IR_AND, type, less, add_binary(t, IR_XOR, type, value, ones));
     }
-    return add(t, (VectorStep){.op = node->op == IR_LEADING_ZEROS ? node->op : IR_BIT_COUNT, .type = type, STEP_INPUTS(value)});
+    return add(t, (VectorStep){
+                      .op = node->op == IR_LEADING_ZEROS ? node->op : IR_BIT_COUNT, .type = type, STEP_INPUTS(value)});
 }
 
 static Step translate_operation(Translator *t, const Node *node) {
@@ -353,8 +354,8 @@ static void translate_access(Translator *t, const Access *access) {
     add(t, step);
 }
 
-/* A test that reads no element may be what keeps an index in range. Past a merge, not all branches that lead to the test
- * are heeded, which only stops the kernel more often. */
+/* A test that reads no element may be what keeps an index in range. Past a merge, not all branches that lead to the
+ * test are heeded, which only stops the kernel more often. */
 static void translate_stop(Translator *t, const Node *node) {
     const Loop *loop = t->plan->loop;
     const JavaType type = integer_of_size(type_size(lane_for(t, node->inputs[0]->type)));
@@ -363,7 +364,8 @@ static void translate_stop(Translator *t, const Node *node) {
     const Step none = add_constant(t, type, 0);
     Step mask = add_choice(t, stops_if_true ? test : test_negated(test), type, add_constant(t, type, -1), none);
     if (!step_at(t, mask)->reads_memory) fail(t);
-    for (const Block *block = node->block; block != loop->header && !loop_always_runs(loop, block); block = block->dominator) {
+    for (const Block *block = node->block; block != loop->header && !loop_always_runs(loop, block);
+         block = block->dominator) {
         const Block *fork = block->dominator;
         if (block->predecessor_count > 1 || fork->last->op != IR_BRANCH || may_leave(loop, fork)) continue;
         const Test way = test_of(fork->last);
@@ -452,7 +454,8 @@ static bool assign_registers(VectorKernel *kernel) {
     for (int in_body = false; in_body <= true; in_body++) {
         for (VectorStep *step = kernel->steps; step < end; step++) {
             const bool is_due = (time_of(kernel, step) > MOST_VECTOR_STEPS) == in_body;
-            if (is_due && step->is_used && !(ir_op_flags[step->op] & IRF_EFFECT) && !take_registers(kernel, step, busy_until))
+            if (is_due && step->is_used && !(ir_op_flags[step->op] & IRF_EFFECT) &&
+                !take_registers(kernel, step, busy_until))
                 return false;
         }
     }
@@ -461,8 +464,11 @@ static bool assign_registers(VectorKernel *kernel) {
 
 bool kernel_translate(const VectorPlan *plan, Kernel *result) {
     VectorKernel *kernel = result->steps;
-    *kernel = (VectorKernel){
-        .lanes = plan->lanes, .stream_count = plan->stream_count, .descends = plan->descends, .may_stop = plan->stop_count && !result->reduced, .reduction = IR_NOTHING};
+    *kernel = (VectorKernel){.lanes = plan->lanes,
+                             .stream_count = plan->stream_count,
+                             .descends = plan->descends,
+                             .may_stop = plan->stop_count && !result->reduced,
+                             .reduction = IR_NOTHING};
     result->input_count = 1 + plan->stream_count;
     Translator t = {.plan = plan,
                     .result = result,

@@ -151,8 +151,7 @@ static void renew_with_vectors(const Loop *loop, Builder *b, const Counter *coun
     Node *value = counter->test.left, *turns = vector_run(vectors, b, turns_for_vectors(b, counter, vectors, most));
     Node *scalar_end =
         strip_end(b, counter, advanced(b, value, counter->step, turns), span_for(counter, STRIP_WORK, size));
-    Node *next_end =
-        loop_select(b, (Test){IF_EQ, turns, constant(b, TYPE_INT, most), false}, value, scalar_end);
+    Node *next_end = loop_select(b, (Test){IF_EQ, turns, constant(b, TYPE_INT, most), false}, value, scalar_end);
     FOR_NODES(phi, loop->header->phis) {
         Node *next = phi == end ? next_end : vector_reduce(vectors, b, phi);
         if (!next) next = advanced(b, phi, loop_step_of(loop, phi), turns);

@@ -1,8 +1,8 @@
 /* The vectorizer: runs most turns of a counted loop several at a time, and leaves the loop itself as it is.
  *
- * It applies to a loop that runs in strips (strips.c), has lost its range checks, and accesses evenly spaced elements, of
- * arrays or through Unsafe. Between two strips, one IR_VECTOR_LOOP runs as many turns as it can, up to a strip's worth of
- * work, and the loop's phis then jump ahead by those turns. What remains is the scalar loop's:
+ * It applies to a loop that runs in strips (strips.c), has lost its range checks, and accesses evenly spaced elements,
+ * of arrays or through Unsafe. Between two strips, one IR_VECTOR_LOOP runs as many turns as it can, up to a strip's
+ * worth of work, and the loop's phis then jump ahead by those turns. What remains is the scalar loop's:
  *
  *     header:  if (i < end) { body; i++; goto header; }
  *              if (i < limit) { poll; n = turns for vectors; kernel(i, n); i += n; end = ...; goto header; }
@@ -26,8 +26,8 @@ enum { FEWEST_LANES = 4, FEWEST_TURNS_TO_STOP = 40, WIDEST_LANE = 8, FARTHEST_EL
 /* Planning. */
 
 static bool is_same_stream(const Stream *a, const Stream *b) {
-    return a->array == b->array && a->element == b->element && a->stride == b->stride && a->index.type == b->index.type &&
-           a->index.invariant == b->index.invariant &&
+    return a->array == b->array && a->element == b->element && a->stride == b->stride &&
+           a->index.type == b->index.type && a->index.invariant == b->index.invariant &&
            (uint64_t)(a->index.constant - b->index.constant + FARTHEST_ELEMENT) <= 2 * (uint64_t)FARTHEST_ELEMENT;
 }
 
@@ -191,7 +191,9 @@ Node *vector_run(VectorPlan *plan, Builder *b, Node *turns) {
         kernel->inputs[0] = turns;
         for (uint32_t i = 0; i < plan->stream_count; i++) kernel->inputs[1 + i] = addresses[i];
         kernel->node = append(b, &(Node){.op = IR_VECTOR_LOOP,
-                                         .type = kernel->reduced ? kernel->reduced->type : kernel->steps->may_stop ? TYPE_INT : TYPE_VOID,
+                                         .type = kernel->reduced           ? kernel->reduced->type
+                                                 : kernel->steps->may_stop ? TYPE_INT
+                                                                           : TYPE_VOID,
                                          .kernel = kernel->steps,
                                          .inputs = kernel->inputs,
                                          .input_count = kernel->input_count});

@@ -166,7 +166,8 @@ static uint32_t jump_size(const Jump *jump) {
 static uint32_t padding_at(const Assembler *a, const Jump *padding, uint32_t offset) {
     const uint32_t to_next_line = -offset % LINE_SIZE;
     uint32_t growth = 0;
-    for (const Jump *jump = padding + 1; to_next_line <= MOST_PADDING && jump < a->jumps.items + a->jumps.count; jump++) {
+    for (const Jump *jump = padding + 1; to_next_line <= MOST_PADDING && jump < a->jumps.items + a->jumps.count;
+         jump++) {
         const uint32_t size = jump->bytes_before - padding->bytes_before + (growth += jump_size(jump));
         if (size > LONGEST_PADDED_LOOP) break;
         if (jump->target == padding->target) return (size - 1) % LINE_SIZE >= to_next_line ? to_next_line : 0;
@@ -180,7 +181,8 @@ static void size_jumps(Assembler *a) {
     for (int round = 0, grew = true; grew; round++) {
         uint32_t growth = 0;
         for (Jump *jump = jumps; jump < jumps + a->jumps.count; jump++)
-            jump->growth = growth += jump->is_padding ? padding_at(a, jump, jump->bytes_before + growth) : jump_size(jump);
+            jump->growth = growth +=
+                jump->is_padding ? padding_at(a, jump, jump->bytes_before + growth) : jump_size(jump);
         grew = false;
         for (size_t i = 0; i < a->jumps.count; i++)
             if (!jumps[i].is_long && (round == SIZING_ROUNDS || !fits_byte(reach(a, &jumps[i]))))
@@ -211,7 +213,8 @@ void x86_finish(Assembler *a, CompiledMethod *compiled) {
     for (size_t i = 0; i < a->jumps.count; i++) {
         const Jump *jump = &a->jumps.items[i];
         out = mempcpy(out, a->bytes.items + copied, jump->bytes_before - copied);
-        out = jump->is_padding ? write_padding(out, compiled->code.items + jump->bytes_before + jump->growth) : write_jump(a, jump, out);
+        out = jump->is_padding ? write_padding(out, compiled->code.items + jump->bytes_before + jump->growth)
+                               : write_jump(a, jump, out);
         copied = jump->bytes_before;
     }
     memcpy(out, a->bytes.items + copied, a->bytes.count - copied);

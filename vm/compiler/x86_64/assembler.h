@@ -162,7 +162,8 @@ void x86_store_immediate(Assembler *a, Operand operand, Immediate value, size_t 
 Label x86_label(Assembler *a);
 void x86_bind(Assembler *a, Label label);
 void x86_jump(Assembler *a, ConditionCode condition, Label target);
-/* Binds a label that a loop may jump back to. A short loop is padded so that it lies in as few cache lines as it can. */
+/* Binds a label that a loop may jump back to. A short loop is padded so that it lies in as few cache lines as it can.
+ */
 void x86_bind_loop(Assembler *a, Label label);
 /* 32 bits that say how far `to` lies after `from`. */
 void x86_distance(Assembler *a, Label to, Label from);

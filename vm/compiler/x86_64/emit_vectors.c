@@ -1,6 +1,6 @@
 /* Vector loops, in AVX2 or AVX-512. rax counts the turns, and r11 is where a loop ends. A vector of narrow lanes fills
- * the low part of its register. The last three registers are scratch. With AVX-512 a last round does the turns that fill
- * no vector, under the mask k1, and k2 is scratch. */
+ * the low part of its register. The last three registers are scratch. With AVX-512 a last round does the turns that
+ * fill no vector, under the mask k1, and k2 is scratch. */
 #include "vm/compiler/x86_64/emitter.h"
 #include <sys/param.h>
 #include <sys/platform/x86.h>
@@ -79,7 +79,9 @@ bool target_masks_vectors(void) {
 
 static bool exists(uint32_t opcode) { return opcode && (!(opcode & X_EVEX) || target_masks_vectors()); }
 
-uint32_t target_vector_size(void) { return !CPU_FEATURE_ACTIVE(AVX2) ? 0 : target_masks_vectors() ? ZMM_SIZE : YMM_SIZE; }
+uint32_t target_vector_size(void) {
+    return !CPU_FEATURE_ACTIVE(AVX2) ? 0 : target_masks_vectors() ? ZMM_SIZE : YMM_SIZE;
+}
 int target_vector_registers(void) { return SCRATCH_A; }
 
 bool target_supports_step(const VectorStep *step) {
@@ -105,9 +107,9 @@ typedef struct {
     Emitter *e;
     const Node *node;
     const VectorKernel *kernel;
-    int copy;        /* Of the body, in the unrolled loop. */
-    uint32_t length; /* X_ZMM, X_YMM or 0, for the current step. */
-    bool is_masked;  /* In the last round. */
+    int copy;                      /* Of the body, in the unrolled loop. */
+    uint32_t length;               /* X_ZMM, X_YMM or 0, for the current step. */
+    bool is_masked;                /* In the last round. */
     Label stops[VECTOR_UNROLLING]; /* By copy. */
 } Vectors;
 
@@ -272,8 +274,9 @@ static void emit_compare(const Vectors *v, const VectorStep *step) {
         [IF_EQ] = {0, 8}, [IF_NE] = {12, 4}, [IF_LT] = {1, 9}, [IF_GE] = {13, 5}, [IF_GT] = {14, 6}, [IF_LE] = {2, 10}};
     const LaneKind kind = kind_of(step->type);
     const bool is_float = type_is_float(step->type);
-    compare_with(v, !is_float && step->condition == IF_EQ ? are_equal[kind] : opcodes[IR_COMPARE][kind], kind, step->reg,
-          input_register(v, step, 0), input_register(v, step, 1), is_float ? predicates[step->condition][step->bits] : 0);
+    compare_with(v, !is_float && step->condition == IF_EQ ? are_equal[kind] : opcodes[IR_COMPARE][kind], kind,
+                 step->reg, input_register(v, step, 0), input_register(v, step, 1),
+                 is_float ? predicates[step->condition][step->bits] : 0);
 }
 
 /* Conversions. */
@@ -363,13 +366,18 @@ static void emit_load(const Vectors *v, const VectorStep *step) {
     ASSERT(size >= XMM_SIZE, "a load would read past its lanes");
     const uint32_t opcode =
         extends ? conversions[kind_of(step->source)][kind_of(step->type)] + (step->source == TYPE_CHAR ? WITH_ZEROS : 0)
-                : v->is_masked ? masked_move(V_MOVE, step->type) : V_MOVE;
-    x86_vex(&v->e->a, v->length | opcode | (v->is_masked ? X_EVEX | X_MASK_1 | X_ZEROING : 0), step->reg, 0, address_of(v, step, step->source));
+        : v->is_masked ? masked_move(V_MOVE, step->type)
+                       : V_MOVE;
+    x86_vex(&v->e->a, v->length | opcode | (v->is_masked ? X_EVEX | X_MASK_1 | X_ZEROING : 0), step->reg, 0,
+            address_of(v, step, step->source));
 }
 
 static void emit_store(const Vectors *v, const VectorStep *step) {
     const uint32_t size = size_of(v, step->type);
-    const uint32_t opcode = v->is_masked ? masked_move(V_MOVE_TO, step->type) : size == 4 ? X_MOVD_TO : size == 8 ? V_0F | 0xd6 : V_MOVE_TO;
+    const uint32_t opcode = v->is_masked ? masked_move(V_MOVE_TO, step->type)
+                            : size == 4  ? X_MOVD_TO
+                            : size == 8  ? V_0F | 0xd6
+                                         : V_MOVE_TO;
     x86_vex(&v->e->a, v->length | opcode, input_register(v, step, 0), 0, address_of(v, step, step->type));
 }
 
@@ -379,7 +387,8 @@ static void emit_stop(const Vectors *v, const VectorStep *step) {
     static const uint32_t find_set_lanes[] = {V_38 | 0x26, W_38 | 0x26, V_38 | 0x27, W_38 | 0x27};
     const int lanes = input_register(v, step, 0);
     if (target_masks_vectors()) {
-        apply(v, X_EVEX | (v->is_masked ? X_MASK_1 : 0) | find_set_lanes[kind_of(step->type)], SCRATCH_MASK, lanes, lanes);
+        apply(v, X_EVEX | (v->is_masked ? X_MASK_1 : 0) | find_set_lanes[kind_of(step->type)], SCRATCH_MASK, lanes,
+              lanes);
         test_mask(v, SCRATCH_MASK);
     } else {
         apply_to_one(v, V_38 | 0x17, lanes, lanes);
