@@ -90,6 +90,25 @@ public class RemovedObjects {
         return rare ? text + " " + (text == Optional.<String>empty()) : text.orElse("none");
     }
 
+    static final class Pair { int first, second; }
+    static final class Wide { long value; }
+    static final class Holder { Object content; }
+
+    static void touch(Object object) {
+        if (object instanceof Pair pair) pair.second = 5;
+    }
+
+    /** A store that never runs, as it is for another class, would hit the high half of the long. */
+    static Object otherClass(int n, boolean rare) {
+        Wide wide = new Wide();
+        Holder holder = new Holder();
+        wide.value = -n;
+        holder.content = wide;
+        for (int i = 0; i < n % 3; i++) touch(holder.content);
+        if (rare) kept = n;
+        return wide.value;
+    }
+
     static Object locked(int n, boolean rare) {
         Counter counter = new Counter();
         int sum = counter.add(n, false, new int[1]) + counter.add(2, rare, new int[1]);
@@ -158,6 +177,8 @@ public class RemovedObjects {
         repeat("boxed", RemovedObjects::boxed);
         repeat("box identity", RemovedObjects::boxIdentity);
         repeat("optional", RemovedObjects::optional);
+        for (int i = 0; i < USUAL; i++) touch(new Pair());
+        repeat("other class", RemovedObjects::otherClass);
         repeat("locked", RemovedObjects::locked);
         repeat("locked and failing", RemovedObjects::lockedAndFailing);
         repeat("locked and throwing", RemovedObjects::lockedAndThrowing);

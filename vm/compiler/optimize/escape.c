@@ -129,21 +129,31 @@ static uint32_t field_index(const Object *group, int64_t offset) {
 
 static bool note_field(Object *group, int64_t offset, JavaType type) {
     const uint32_t index = field_index(group, offset);
-    if (index < group->field_count) return group->fields[index].type == type;
+    if (index < group->field_count) return true;
     if (index == MOST_FIELDS) return false;
     group->fields[index].offset = (uint16_t)offset;
     group->fields[group->field_count++].type = type;
     return true;
 }
 
-/* An access beyond the end of an array follows a check that fails. */
+static bool has_field_at(const Class *cls, int64_t offset, JavaType type) {
+    for (; cls; cls = GET(cls->super))
+        for (const Field *field = GET(cls->fields); field < GET(cls->fields) + cls->field_count; field++)
+            if (!(field->access & ACC_STATIC) && field->offset == offset) return field->type == type;
+    return false;
+}
+
+static bool has_element_at(const Node *array, int64_t offset, JavaType type) {
+    return exact_class(array)->element_type == type && offset >= ARRAY_DATA_OFFSET &&
+           offset < ARRAY_DATA_OFFSET + array->inputs[1]->bits * type_size(type);
+}
+
+/* An access that does not fit the object follows a test that fails. Its field would overlap the real ones. */
 static bool note_access(Object *group, const Node *access) {
     const Class *cls = exact_class(group->origin);
-    const int64_t size = class_is_array(cls)
-                             ? ARRAY_DATA_OFFSET + group->origin->inputs[1]->bits * type_size(cls->element_type)
-                             : cls->instance_size;
-    return access->address == AT_OBJECT && access->bits >= (int64_t)sizeof(ObjectHeader) &&
-           access->bits + type_size(access->value_type) <= size && note_field(group, access->bits, access->value_type);
+    const bool fits = class_is_array(cls) ? has_element_at(group->origin, access->bits, access->value_type)
+                                          : has_field_at(cls, access->bits, access->value_type);
+    return access->address == AT_OBJECT && fits && note_field(group, access->bits, access->value_type);
 }
 
 static bool note_locking(const Analysis *a, Object *group) {
