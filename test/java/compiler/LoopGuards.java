@@ -40,6 +40,20 @@ public class LoopGuards {
         return sum;
     }
 
+    /** The inner loop leaves i + 1 behind the outer one's test, and the end of a strip needs that too. */
+    static long afterSkipping(int turns) {
+        long hash = 1;
+        for (int i = 0; i < turns; i++) {
+            int j = i, limit = i + 20;
+            while (++j < limit) {}
+            hash = (hash ^ hash >>> 7) * 31 + j;
+            hash = (hash ^ hash >>> 9) * 33 + i;
+            hash = (hash ^ hash >>> 11) * 35 + i;
+            hash = (hash ^ hash >>> 13) * 37 + i;
+        }
+        return hash;
+    }
+
     static void run(IntToLongFunction round) {
         long sum = 0;
         for (int i = 0; i < 4000; i++) sum = sum * 31 + round.applyAsLong(i);
@@ -53,5 +67,6 @@ public class LoopGuards {
         run(i -> behindExit(i % 3 == 0 ? partial : whole, 50));
         run(i -> behindArms(i % 5 == 0 ? null : array, i % 7 == 0 ? null : array, i % 2 == 0, i % 3));
         run(i -> shifted(values, i % 2 == 0));
+        System.out.println(afterSkipping(100_000));
     }
 }

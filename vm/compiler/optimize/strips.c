@@ -172,7 +172,7 @@ static void mine_strips(Loop *loop, const Counter *counter, uint32_t size, bool 
     Block *renewal = test_strip_first(loop, counter, end);
     graph_place_blocks(b->graph, header->index, loop->blocks.items, loop->blocks.count);
     graph_find_dominators(b->graph);
-    Builder between = *b;
+    Builder between = builder_new(b->graph); /* What `b` has numbered in the tester's block may have left that. */
     between.block = renewal;
     append_poll(&between, repeats_turn ? state_copy(b->graph, header->first->state, 0) : loop_state_on_edge(loop, 1));
     if (vectors) {
