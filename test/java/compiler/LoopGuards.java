@@ -54,6 +54,13 @@ public class LoopGuards {
         return hash;
     }
 
+    /** These longs come from ints, but are none. */
+    static long bitsOfDoubles(int[] values) {
+        long sum = 0;
+        for (int value : values) sum += Double.doubleToRawLongBits(value) * 31;
+        return sum;
+    }
+
     static void run(IntToLongFunction round) {
         long sum = 0;
         for (int i = 0; i < 4000; i++) sum = sum * 31 + round.applyAsLong(i);
@@ -67,6 +74,7 @@ public class LoopGuards {
         run(i -> behindExit(i % 3 == 0 ? partial : whole, 50));
         run(i -> behindArms(i % 5 == 0 ? null : array, i % 7 == 0 ? null : array, i % 2 == 0, i % 3));
         run(i -> shifted(values, i % 2 == 0));
+        run(i -> bitsOfDoubles(values));
         System.out.println(afterSkipping(100_000));
     }
 }

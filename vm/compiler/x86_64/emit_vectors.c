@@ -222,9 +222,10 @@ static void combine(const Vectors *v, IrOp op, LaneKind kind, int to, int left, 
     blend(v, to, SCRATCH_A, op == IR_MAX ? left : right, op == IR_MAX ? right : left);
 }
 
+/* The step may have made doubles, whose bits are taken as they are. */
 static bool holds_ints(const VectorStep *longs) {
     if (longs->op == IR_CONSTANT) return !longs->slope && longs->bits == (int32_t)longs->bits;
-    return longs->op == IR_CONVERT && longs->source == TYPE_INT;
+    return longs->op == IR_CONVERT && longs->source == TYPE_INT && longs->type == TYPE_LONG;
 }
 
 static void emit_binary(const Vectors *v, const VectorStep *step) {
