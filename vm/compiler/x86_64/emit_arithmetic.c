@@ -66,7 +66,9 @@ static bool emit_three_address(Emitter *e, const Node *node) {
         right == node->reg)
         return false;
     if (right == NO_REGISTER && !is_immediate) return false;
-    x86_op(&e->a, width_of(node) | X_LEA, node->reg, indexed(left, right, 0, is_immediate ? value.value : 0));
+    Operand sum = indexed(left, right, 0, 0);
+    if (is_immediate) sum.displacement = value;
+    x86_op(&e->a, width_of(node) | X_LEA, node->reg, sum);
     return true;
 }
 
