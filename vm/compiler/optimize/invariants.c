@@ -47,11 +47,9 @@ static const Node *subject_of(const Node *value) {
     for (;;) {
         const bool is_part =
             value->op == IR_LOAD && (value->memory == MEMORY_IMMUTABLE || value->memory == MEMORY_REFERENCE_ELEMENTS);
-        const bool is_new_array =
-            value->op == IR_STUB && value->stub >= STUB_NEW_ARRAY_1 && value->stub <= STUB_NEW_ARRAY_8;
         if (is_part || is_class_load(value) || is_stub(value, STUB_IS_SUBTYPE))
             value = value->inputs[0];
-        else if (is_new_array && !node_is_constant(value->inputs[1]))
+        else if (node_is_new_array(value) && !node_is_constant(value->inputs[1]))
             value = value->inputs[1];
         else
             return value;
