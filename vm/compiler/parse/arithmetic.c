@@ -99,11 +99,22 @@ static Node *as_rotation(Builder *b, const Node *up, const Node *down) {
     return binary(b, IR_ROTATE_RIGHT, up->inputs[0], down->inputs[1]);
 }
 
+/* That of a power of two is exact, so multiplying by it rounds as dividing does. NULL for any other value. */
+static Node *exact_reciprocal(Builder *b, const Node *value) {
+    const int fraction_bits = value->type == TYPE_FLOAT ? 23 : 52;
+    const int64_t bias = value->type == TYPE_FLOAT ? 127 : 1023, exponent = value->bits >> fraction_bits;
+    if (!node_is_number(value) || value->bits != exponent << fraction_bits || exponent <= 0 || exponent >= 2 * bias)
+        return NULL;
+    return constant(b, value->type, (2 * bias - exponent) << fraction_bits);
+}
+
 Node *binary(Builder *b, IrOp op, Node *left, Node *right) {
     if (ir_op_flags[op] & IRF_COMMUTES && node_is_constant(left) && !node_is_constant(right))
         return binary(b, op, right, left);
     Node *result = NULL;
     if (type_is_float(left->type)) {
+        Node *reciprocal = op == IR_DIV ? exact_reciprocal(b, right) : NULL;
+        if (reciprocal) result = binary(b, IR_MUL, left, reciprocal);
         if (op == IR_REM)
             result = append_call(b, (Node){.type = left->type,
                                            .call = CALL_INTRINSIC,
