@@ -37,6 +37,10 @@ public final class Loops extends WeakReference<Object> {
         do { if (refersTo(null)) return i; sum += a[i]; } while (++i < a.length);
         return a.length;
     }
+    int byLong(byte[] a) {
+        for (long i = 0; i < a.length; i++) { if (refersTo(null)) return (int) i; sum += a[(int) i]; }
+        return a.length;
+    }
     /** The outer loop's own poll does not count. */
     int nested(byte[] a) {
         for (int row = 0; row < 4; row++)
@@ -74,8 +78,8 @@ public final class Loops extends WeakReference<Object> {
 
     public static void main(String[] args) throws Exception {
         boolean trains = args.length > 0;
-        Shape[] shapes = {Loops::rising, Loops::falling, Loops::inclusive, Loops::unequal, Loops::testedLast, Loops::nested,
-                (weak, a) -> weak.unwinding(a, a.length)};
+        Shape[] shapes = {Loops::rising, Loops::falling, Loops::inclusive, Loops::unequal, Loops::testedLast, Loops::byLong,
+                Loops::nested, (weak, a) -> weak.unwinding(a, a.length)};
         for (Shape shape : shapes) System.out.print(stopsWithin(shape, trains) + " ");
         Object[] strong = {new Object()};
         var weak = new Loops(strong[0]);
@@ -91,7 +95,7 @@ public final class Loops extends WeakReference<Object> {
 JAVA
 compile Loops.java || exit
 
-all="true true true true true true true true"
+all="true true true true true true true true true"
 check 0 out "$all" -Xsnapshot:write=loops.snap -Xsnapshot:profile Loops train
 for options in -Xbatch -Xcomp -Xsnapshot:restore=loops.snap; do
     check 0 out "$all" $options Loops

@@ -60,7 +60,7 @@ public class Generate {
 
     String operation(String type, int depth) {
         String a = value(type, depth - 1), b = value(type, depth - 1);
-        if (isFloating(type)) return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s / %s", "%s %% %s", "Math.min(%s, %s)", "Math.abs(%s)", "-%s",
+        if (isFloating(type)) return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s / %s", "%s / " + any("2", "0.125f", "0x1p127f", "0x1p-126f", "0x1p1022", "0x1p1023"), "%s %% %s", "Math.min(%s, %s)", "Math.abs(%s)", "-%s",
                 any("Math.floor(%s)", "Math.ceil(%s)", "Math.rint(%s)", "Math.pow(%s, 2)", "Math.fma(%s, %s, 3)")), a, b);
         return String.format(any("%s + %s", "%s - %s", "%s * %s", "%s & %s", "%s | %s", "%s ^ %s", "%s << %s", "%s >> %s", "%s >>> %s", "%s / (%s | 1)",
                 "%s %% (%s | 1)", "%s / %s", "~%s", "%s & 255", "%s * " + any("3", "9", "17", "31", "0x7fffffff", "0x40000001"), "%s & 0xffffffffL", "(%s & 1023) / 8", "(%s >>> 3) %% 16", "Math.max(%s, %s)", "Long.rotateLeft(%s, (int) %s)", "Long.numberOfLeadingZeros(%s)", "Long.compare(%s, %s)",
@@ -221,8 +221,17 @@ public class Generate {
         String head = any("i = from; i < to; i++, j++", "i = from; i < to; i++, j++", "i = from; i <= to; i++, j++", "i = from; i != to; i++, j++", "i = to, j += to; i >= from; i--, j--", "i = to, j += to; --i >= from; j--");
         if (body.indexOf(" * i") >= 0) arrays.append("to = (to - from) / " + (body.indexOf("4 * i") >= 0 ? 4 : 2) + " + from; ");
         return "static long k" + number + "(int from, int to, int p, int q) { " + arrays + first + " x = " + first + "Pair[1][q]; long y = (long) p << 31; " + sum + " s = p, t = -q; " + any("int", "int", "long") + " i; int j = q; long k = y;\n"
-                + "for (" + head + ", k += 3) {\n" + body + "}\nreturn Double.hashCode(s) + (long) s + 31 * (long) t + i + j + k; }\n"
+                + (random.nextInt(6) > 0 ? "for (" + head + ", k += 3) {\n" + body + "}" : "i = from; do { j++; " + body + "} while (" + any("++i < to", "i++ != to", "++i <= to") + ");") + "\nreturn Double.hashCode(s) + (long) s + 31 * (long) t + i + j + k; }\n"
                 + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", " + (number == 0) + ", " + String.join(", ", new TreeSet<>(types).stream().map(type -> type + "Pair").toList()) + "); }\n";
+    }
+
+    /** A body that is repeated for a group of elements, perhaps with a flaw. */
+    String unrolledWalk() {
+        String type = any(NUMBERS), part = any("b[i + K] = (#) (a[i + K] * p);", "b[i + K] += a[i + q + K];", "b[i + K] = (#) (a[i + K + 1] - a[i + K]);", "{ a[i + K] = (#) q; b[i + p + K]++; }");
+        int group = 2 << random.nextInt(2), flaw = random.nextInt(3 * group);
+        StringBuilder body = new StringBuilder();
+        for (int k = 0; k < group; k++) body.append((k != flaw ? part : any(part.replace("q", "p").replace("* p", "+ p").replace(" - ", " + "), part.replaceFirst("K", "9"))).replace("K", "" + k));
+        return ("#[] a = #Pair[0], b = #Pair[1]; for (int i = from; i < to; i += " + group + ") { " + body + " }").replace("#", type);
     }
 
     /** Through two views of bytes, which may overlap by less than an element. */
@@ -299,7 +308,7 @@ public class Generate {
 
     /** Other loops that take the arguments of a kernel. */
     String walk(int number) {
-        String loop = switch (number % 6) { case 0 -> random.nextInt(3) > 0 ? bufferWalk() : packingWalk(); case 1 -> fieldWalk(); case 2 -> switchingWalk(); case 3 -> countingWalk(); default -> scalarWalk(); };
+        String loop = switch (number % 6) { case 0 -> random.nextInt(3) > 0 ? bufferWalk() : packingWalk(); case 1 -> random.nextInt(3) > 0 ? fieldWalk() : unrolledWalk(); case 2 -> switchingWalk(); case 3 -> countingWalk(); default -> scalarWalk(); };
         String pair = Arrays.stream(NUMBERS).map(type -> type + "Pair").filter(loop::contains).findAny().orElse("intPair");
         return "static long k" + number + "(int from, int to, int p, int q) { long s = 0; " + loop + " return s; }\n"
                 + "static long check" + number + "() { return Kernels.run(" + unit + "::k" + number + ", false, new Object[][] {" + pair + "}); }\n";

@@ -20,7 +20,8 @@ enum { VECTOR_UNROLLING = 4 };
  *     IR_LOAD, STORE  at `bits` bytes from the stream `operand`; lanes are in the order of their addresses
  *     IR_COMPARE      all ones where `condition` holds, which for integers is IF_EQ or IF_GT, and else zero
  *     IR_SELECT       the second input where the first is all ones, and else the third
- *     IR_CHECK        ends the kernel before this round if a lane of its input is all ones; comes before any store
+ *     IR_CHECK        ends the kernel before this round if a lane of its input is all ones; comes before any store.
+ *                     With masks it may compare two inputs itself, and for integers also by IF_NE or IF_LE
  *     IR_REVERSE_BYTES  byte i is the first input's byte whose number is byte i of the second
  *     a shift         by `bits`, or by a second input of its own type that is in range */
 typedef struct {

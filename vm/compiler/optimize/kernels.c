@@ -354,6 +354,19 @@ static void translate_access(Translator *t, const Access *access) {
     add(t, step);
 }
 
+/* With masks a comparison need not be made a vector. */
+static VectorStep stop_for(const Translator *t, Step mask, JavaType type) {
+    const VectorStep *choice = step_at(t, mask);
+    const bool negates =
+        choice->op == IR_SELECT && is_constant(t, choice->inputs[1], 0) && is_constant(t, choice->inputs[2], -1);
+    VectorStep stop = *(negates ? step_at(t, choice->inputs[0]) : choice);
+    if (!target_masks_vectors() || stop.op != IR_COMPARE || (negates && type_is_float(stop.type)))
+        return (VectorStep){.op = IR_CHECK, .type = type, STEP_INPUTS(mask)};
+    stop.op = IR_CHECK;
+    stop.condition ^= negates;
+    return stop;
+}
+
 /* A test that reads no element may be what keeps an index in range. Past a merge, not all branches that lead to the
  * test are heeded, which only stops the kernel more often. */
 static void translate_stop(Translator *t, const Node *node) {
@@ -371,7 +384,7 @@ static void translate_stop(Translator *t, const Node *node) {
         const Test way = test_of(fork->last);
         mask = add_choice(t, fork->successors[0] == block ? way : test_negated(way), type, mask, none);
     }
-    add(t, (VectorStep){.op = IR_CHECK, .type = type, STEP_INPUTS(mask)});
+    add(t, stop_for(t, mask, type));
 }
 
 static void translate_body(Translator *t) {

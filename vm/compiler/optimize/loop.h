@@ -148,6 +148,8 @@ void loop_dissolve(Loop *loop, const Counter *counter);
 bool loop_unroll_fully(Loop *loop, const Counter *counter);
 /* How many copies of the body a main loop should have. 0 for none. */
 uint32_t loop_choose_unrolling(Loop *loop, const Counter *counter);
+/* Whether it should get a main loop of one copy, just because that tests first. */
+bool loop_should_rotate(Loop *loop, const Counter *counter);
 /* Returns the header of the main loop. Both loops have closed preheaders, and `counter` is out of date. */
 Block *loop_unroll(Loop *loop, const Counter *counter, uint32_t copies);
 

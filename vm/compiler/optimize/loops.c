@@ -155,16 +155,20 @@ static bool unswitch(Loop *loop) {
     return true;
 }
 
-/* The loop itself is left with too few turns to need a poll. */
-static bool unroll(Loop *loop, const Counter *counter) {
-    const uint32_t copies = may_copy(loop, "unrolling") ? loop_choose_unrolling(loop, counter) : 0;
-    if (!copies) return false;
+/* The loop itself is left with too few turns to need a poll. True if the main loop is open in its place. */
+static bool open_main_loop(Loop *loop, const Counter *counter, uint32_t copies) {
     Block *main = loop_unroll(loop, counter, copies);
     open_preheader(loop);
     loop_address_arrays_directly(loop, NULL);
     node_discard(loop->header->first);
     loop_close_preheader(loop);
-    if (!open_loop_at(loop, main)) return true;
+    return open_loop_at(loop, main);
+}
+
+static bool unroll(Loop *loop, const Counter *counter) {
+    const uint32_t copies = may_copy(loop, "unrolling") ? loop_choose_unrolling(loop, counter) : 0;
+    if (!copies) return false;
+    if (!open_main_loop(loop, counter, copies)) return true;
     Counter in_main = {0};
     if (loop_find_counter(loop, &in_main)) {
         if (pass_is_on("indexes")) loop_share_indexes(loop, &in_main);
@@ -180,6 +184,8 @@ static bool optimize_counted(Loop *loop) {
     if (!loop_find_counter(loop, &counter)) return false;
     const bool is_bounded = !loop->has_calls_or_loops && !loop->may_collect;
     if (is_bounded && may_copy(loop, "dissolving") && loop_unroll_fully(loop, &counter)) return true;
+    if (is_bounded && may_copy(loop, "rotating") && loop_should_rotate(loop, &counter))
+        return !open_main_loop(loop, &counter, 1) || optimize_counted(loop);
     if (pass_is_on("ranges")) loop_remove_range_checks(loop, &counter);
     if (pass_is_on("indexes")) loop_share_indexes(loop, &counter);
     if (pass_is_on("locks") && !loop->has_calls_or_loops && loop->may_collect) loop_keep_lock(loop);

@@ -9,12 +9,14 @@
  *     main:  if (i < limit - 3) { body(i); body(i + 1); body(i + 2); body(i + 3); i += 4; goto main; }
  *     rest:  if (i < limit) { body(i); i++; goto rest; }
  *
- * Each copy keeps the other tests and exits of the body, with their states. */
+ * Each copy keeps the other tests and exits of the body, with their states. A main loop of just one copy serves a loop
+ * that tests last: its checks then come after a counter's test, as range-check elimination and the vectorizer need. */
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/optimize/copies.h"
 
 enum { MOST_CONSTANT_TURNS = 16, LARGEST_DISSOLVED_LOOP = 192 };
 enum { MOST_COPIES_OF_BODY = 8, FEWEST_COPIES_OF_BODY = 4, LARGEST_MAIN_LOOP = 112, FEWEST_MAIN_TURNS = 3 };
+enum { FEWEST_ROTATED_TURNS = 8 };
 
 /* Folding. */
 
@@ -116,6 +118,21 @@ uint32_t loop_choose_unrolling(Loop *loop, const Counter *counter) {
         if (copies * loop_size(loop) <= LARGEST_MAIN_LOOP && loop->header->turns >= (float)(FEWEST_MAIN_TURNS * copies))
             return loop_require_steady(loop, counter) && take_room(loop, copies) ? copies : 0;
     return 0;
+}
+
+static bool works_before_test(const Loop *loop, const Counter *counter) {
+    FOR_BLOCKS(block, loop) {
+        FOR_NODES(node, block->first) {
+            if (node == counter->tester) return false;
+            if (node->op == IR_CHECK || node->op == IR_STORE) return true;
+        }
+    }
+    return false;
+}
+
+bool loop_should_rotate(Loop *loop, const Counter *counter) {
+    return loop->header->turns >= FEWEST_ROTATED_TURNS && works_before_test(loop, counter) &&
+           loop_require_steady(loop, counter) && take_room(loop, 1);
 }
 
 /* A counter that is short of this passes its test `copies` times. It stops at the end of its type. */

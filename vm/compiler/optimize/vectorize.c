@@ -21,7 +21,7 @@
 #include "vm/compiler/target.h"
 #include <sys/param.h>
 
-enum { FEWEST_LANES = 4, FEWEST_TURNS_TO_STOP = 40, WIDEST_LANE = 8, FARTHEST_ELEMENT = 1 << 20 };
+enum { FEWEST_LANES = 4, LARGEST_GROUP = 8, FEWEST_TURNS_TO_STOP = 40, WIDEST_LANE = 8, FARTHEST_ELEMENT = 1 << 20 };
 
 /* Planning. */
 
@@ -58,7 +58,7 @@ static bool add_access(VectorPlan *plan, const Node *node) {
         plan->access_count == MOST_ACCESSES || !loop_always_runs(plan->loop, node->block) ||
         !find_stream(plan, node, &stream))
         return false;
-    const int64_t stride = stream.index.factor * plan->counter->step * unit_of(&stream);
+    const int64_t stride = stream.index.factor * plan->counter->step * unit_of(&stream) / plan->group;
     if (!suits_vectors(node, stride) || (plan->access_count && plan->descends != (stride < 0))) return false;
     stream.stride = (uint32_t)llabs(stride);
     uint32_t index = 0;
@@ -77,6 +77,40 @@ static bool plan_node(VectorPlan *plan, const Node *node) {
     if ((is_plain_access && add_access(plan, node)) || loop_may_skip(plan->loop, plan->counter, node)) return true;
     if ((node->op != IR_CHECK && node->op != IR_BRANCH) || plan->stop_count == MOST_STOPS) return false;
     plan->stops[plan->stop_count++] = node;
+    return true;
+}
+
+/* Whether `twin` computes what `value` does, from the accesses that come `shift` later. A value that is used
+ * twice is compared twice, so the effort needs a bound. */
+static bool is_twin(const VectorPlan *plan, const Node *value, const Node *twin, uint32_t shift, int *effort) {
+    if (is_invariant(plan->loop, value)) return value == twin;
+    for (uint32_t i = 0; value->op == IR_LOAD && i + shift < plan->access_count; i++)
+        if (plan->accesses[i].node == value) return plan->accesses[i + shift].node == twin;
+    if (!node_is_arithmetic(value) || ++*effort > MOST_VECTOR_STEPS || twin->op != value->op ||
+        twin->type != value->type || twin->value_type != value->value_type || twin->bits != value->bits ||
+        twin->variant != value->variant)
+        return false;
+    for (uint32_t i = 0; i < value->input_count; i++)
+        if (!is_twin(plan, value->inputs[i], twin->inputs[i], shift, effort)) return false;
+    return true;
+}
+
+/* A body that does the same to each of a group of elements in turn is vectorized as its first part. */
+static bool keep_first_part(VectorPlan *plan) {
+    const uint32_t part = plan->access_count / plan->group;
+    if (plan->access_count % plan->group || plan->descends || plan->stop_count || vector_reads_ahead(plan) ||
+        plan->kernels[0].reduced)
+        return false;
+    for (const Access *next = plan->accesses + part; next < plan->accesses + plan->access_count; next++) {
+        const Node *node = next[-(int)part].node, *twin = next->node;
+        const uint32_t last = node->input_count - 1;
+        if (twin->op != node->op || next->stream != next[-(int)part].stream ||
+            next->displacement != next[-(int)part].displacement + type_size(node->value_type) ||
+            (node->op == IR_STORE &&
+             !is_twin(plan, node->inputs[last], twin->inputs[twin->input_count - 1], part, &(int){0})))
+            return false;
+    }
+    plan->access_count = part;
     return true;
 }
 
@@ -134,20 +168,26 @@ static bool translates(VectorPlan *plan) {
     return true;
 }
 
+static bool make_plan(VectorPlan *plan, int64_t most_turns) {
+    FOR_BLOCKS(block, plan->loop) {
+        FOR_NODES(node, block->first) {
+            if (!plan_node(plan, node)) return false;
+        }
+    }
+    if (!plan_kernels(plan) || (plan->group > 1 && !keep_first_part(plan))) return false;
+    for (plan->lanes = target_vector_size(); plan->lanes >= FEWEST_LANES; plan->lanes /= 2)
+        if (most_turns >= 2 * (int64_t)plan->lanes && translates(plan)) return true;
+    return false;
+}
+
 VectorPlan *vector_plan(Loop *loop, const Counter *counter, int64_t most_turns) {
     Graph *graph = loop->b.graph;
     if (graph->is_irreducible || loop->header->predecessor_count != 2 || !powerof2(llabs(counter->step))) return NULL;
     ASSERT(!graph->request.stored, "a snapshot would depend on the processor's vectors");
-    VectorPlan plan = {.loop = loop, .counter = counter};
-    FOR_BLOCKS(block, loop) {
-        FOR_NODES(node, block->first) {
-            if (!plan_node(&plan, node)) return NULL;
-        }
+    for (uint32_t group = 1; group <= llabs(counter->step) && group <= LARGEST_GROUP; group *= 2) {
+        VectorPlan plan = {.loop = loop, .counter = counter, .group = group};
+        if (make_plan(&plan, most_turns)) return memcpy(GRAPH_NEW(graph, VectorPlan, 1), &plan, sizeof plan);
     }
-    if (!plan_kernels(&plan)) return NULL;
-    for (plan.lanes = target_vector_size(); plan.lanes >= FEWEST_LANES; plan.lanes /= 2)
-        if (most_turns >= 2 * (int64_t)plan.lanes && translates(&plan))
-            return memcpy(GRAPH_NEW(graph, VectorPlan, 1), &plan, sizeof plan);
     return NULL;
 }
 
@@ -188,7 +228,7 @@ Node *vector_run(VectorPlan *plan, Builder *b, Node *turns) {
         addresses[i] = stream_address(b, &plan->streams[i], plan->counter->test.left);
     turns = unless_too_close(plan, b, addresses, turns);
     for (Kernel *kernel = plan->kernels; kernel < plan->kernels + plan->kernel_count; kernel++) {
-        kernel->inputs[0] = turns;
+        kernel->inputs[0] = binary_with(b, IR_MUL, turns, plan->group);
         for (uint32_t i = 0; i < plan->stream_count; i++) kernel->inputs[1 + i] = addresses[i];
         kernel->node = append(b, &(Node){.op = IR_VECTOR_LOOP,
                                          .type = kernel->reduced           ? kernel->reduced->type

@@ -31,6 +31,7 @@ struct VectorPlan {
     Loop *loop;
     const Counter *counter;
     uint32_t lanes, stream_count, access_count, stop_count, kernel_count;
+    uint32_t group; /* How many lanes stand for one turn: more than one if the source has unrolled the loop. */
     bool descends;
     Stream streams[MOST_STREAMS];
     Access accesses[MOST_ACCESSES]; /* In the order of the body. */

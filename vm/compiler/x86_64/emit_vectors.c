@@ -268,11 +268,12 @@ static void emit_fma(const Vectors *v, const VectorStep *step) {
     copy(v, step->reg, SCRATCH_A);
 }
 
+/* By condition, and by whether it holds of unordered floats. */
+static const uint8_t predicates[][2] = {
+    [IF_EQ] = {0, 8}, [IF_NE] = {12, 4}, [IF_LT] = {1, 9}, [IF_GE] = {13, 5}, [IF_GT] = {14, 6}, [IF_LE] = {2, 10}};
+
 static void emit_compare(const Vectors *v, const VectorStep *step) {
     static const uint32_t are_equal[] = {V_0F | 0x74, V_0F | 0x75, V_0F | 0x76, W_38 | 0x29};
-    /* By condition, and by whether it holds of unordered floats. */
-    static const uint8_t predicates[][2] = {
-        [IF_EQ] = {0, 8}, [IF_NE] = {12, 4}, [IF_LT] = {1, 9}, [IF_GE] = {13, 5}, [IF_GT] = {14, 6}, [IF_LE] = {2, 10}};
     const LaneKind kind = kind_of(step->type);
     const bool is_float = type_is_float(step->type);
     compare_with(v, !is_float && step->condition == IF_EQ ? are_equal[kind] : opcodes[IR_COMPARE][kind], kind,
@@ -386,10 +387,18 @@ static void test_mask(const Vectors *v, int mask) { x86_vex(&v->e->a, X_WIDE | X
 
 static void emit_stop(const Vectors *v, const VectorStep *step) {
     static const uint32_t find_set_lanes[] = {V_38 | 0x26, W_38 | 0x26, V_38 | 0x27, W_38 | 0x27};
+    static const uint32_t compare_integers[] = {V_3A | 0x3f, X_WIDE | V_3A | 0x3f, V_3A | 0x1f, X_WIDE | V_3A | 0x1f};
+    static const uint8_t integer_predicates[] = {[IF_EQ] = 0, [IF_NE] = 4, [IF_GT] = 6, [IF_LE] = 2};
+    const LaneKind kind = kind_of(step->type);
+    const uint32_t to_mask = X_EVEX | (v->is_masked ? X_MASK_1 : 0);
     const int lanes = input_register(v, step, 0);
-    if (target_masks_vectors()) {
-        apply(v, X_EVEX | (v->is_masked ? X_MASK_1 : 0) | find_set_lanes[kind_of(step->type)], SCRATCH_MASK, lanes,
-              lanes);
+    if (step->input_count == 2) {
+        apply_with(v, to_mask | (kind >= FLOATS ? opcodes[IR_COMPARE][kind] : compare_integers[kind]), SCRATCH_MASK,
+                   lanes, input_register(v, step, 1),
+                   kind >= FLOATS ? predicates[step->condition][step->bits] : integer_predicates[step->condition]);
+        test_mask(v, SCRATCH_MASK);
+    } else if (target_masks_vectors()) {
+        apply(v, to_mask | find_set_lanes[kind], SCRATCH_MASK, lanes, lanes);
         test_mask(v, SCRATCH_MASK);
     } else {
         apply_to_one(v, V_38 | 0x17, lanes, lanes);
