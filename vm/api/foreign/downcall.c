@@ -41,19 +41,24 @@ static void place_arguments(const Signature *signature, const char *shape, const
     }
 }
 
-/* libffi classifies the arguments anew on each call, which takes several times as long as a short function. This fills
- * every argument register, and takes the result from both kinds. As the type is variadic, rax is right too. */
+/* libffi classifies the arguments anew on each call, which takes several times as long as a short function. So where
+ * registers will do, a function is called as one of this type, with all of them filled. As that is variadic, rax is
+ * right too. */
+typedef struct {
+    int64_t integer;
+    double vector;
+} Results;
+typedef Results Function(int64_t first, ...);
+
+static int64_t result_of(const Signature *signature, Results results) {
+    return signature->result_members[0] == &ffi_type_double ? (Value){.d = results.vector}.j : results.integer;
+}
+
 static int64_t call_in_registers(const Signature *signature, const int64_t *words) {
-    typedef struct {
-        int64_t integer;
-        double vector;
-    } Results;
-    typedef Results Function(int64_t first, ...);
     const int64_t *i = words + PLACE_FIRST_C + signature->vector_count;
     const Value *v = (const Value *)(words + PLACE_FIRST_C);
-    const Results results = ((Function *)words[PLACE_TARGET])(i[0], i[1], i[2], i[3], i[4], i[5], v[0].d, v[1].d,
-                                                              v[2].d, v[3].d, v[4].d, v[5].d, v[6].d, v[7].d);
-    return signature->result_members[0] == &ffi_type_double ? (Value){.d = results.vector}.j : results.integer;
+    return result_of(signature, ((Function *)words[PLACE_TARGET])(i[0], i[1], i[2], i[3], i[4], i[5], v[0].d, v[1].d,
+                                                                  v[2].d, v[3].d, v[4].d, v[5].d, v[6].d, v[7].d));
 }
 
 static int64_t call_through_libffi(Signature *signature, int64_t *words) {
@@ -69,19 +74,45 @@ static int64_t call_through_libffi(Signature *signature, int64_t *words) {
     return results[0];
 }
 
-/* A critical function runs blocked like any other: that costs little, and it can then hold up no collection. */
-bool foreign_downcall(Thread *t, const Method *linker, const Value *args, Value *result) {
-    Signature *signature = FIELD(Signature *, args[linker->arg_count - 1].ref, ENTRY_POINT, "downcallStubAddress");
-    int64_t words[REGISTER_WORDS + signature->cif.nargs];
-    memset(words, 0, REGISTER_WORDS * sizeof *words);
-    place_arguments(signature, GET(linker->shape)->text, args, words);
-
+static ALWAYS_INLINE int64_t place_and_call(Thread *t, Signature *signature, const char *shape, const Value *args,
+                                            int64_t *words) {
+    memset(words, 0, PLACE_FIRST_C * sizeof *words);
+    place_arguments(signature, shape, args, words);
     thread_push_registers();
     thread_block(t);
     const int64_t word =
         signature->fits_registers ? call_in_registers(signature, words) : call_through_libffi(signature, words);
     if (words[PLACE_CAPTURED_STATE]) *(int *)words[PLACE_CAPTURED_STATE] = errno;
-    thread_unblock(t);
-    result->j = word;
+    thread_unblock_quickly(t);
+    return word;
+}
+
+/* With a fixed size, the stack pointer need not wait for the signature to be loaded. */
+static __attribute__((noinline)) int64_t call_placed(Thread *t, Signature *signature, const char *shape,
+                                                     const Value *args) {
+    if (signature->fits_registers) {
+        int64_t words[REGISTER_WORDS];
+        return place_and_call(t, signature, shape, args, words);
+    }
+    int64_t words[PLACE_FIRST_C + signature->cif.nargs];
+    return place_and_call(t, signature, shape, args, words);
+}
+
+/* C ignores the upper half of an int's register. */
+static int64_t call_in_order(Thread *t, const Signature *signature, const Value *args) {
+#define ARGUMENT(index) ((index) < signature->argument_count ? args[index].j : 0)
+    thread_push_registers();
+    thread_block(t);
+    const Results results =
+        ((Function *)args[0].j)(ARGUMENT(1), ARGUMENT(2), ARGUMENT(3), ARGUMENT(4), ARGUMENT(5), ARGUMENT(6));
+    thread_unblock_quickly(t);
+    return result_of(signature, results);
+}
+
+/* A critical function runs blocked like any other: that costs little, and it can then hold up no collection. */
+bool foreign_downcall(Thread *t, const Method *linker, const Value *args, Value *result) {
+    Signature *signature = FIELD(Signature *, args[linker->arg_count - 1].ref, ENTRY_POINT, "downcallStubAddress");
+    result->j = signature->is_in_order ? call_in_order(t, signature, args)
+                                       : call_placed(t, signature, GET(linker->shape)->text, args);
     return !t->exception;
 }

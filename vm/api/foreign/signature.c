@@ -59,6 +59,9 @@ Signature *signature_new(Ref arguments, Ref results) {
         fatal("libffi refuses a function of %u words", count);
     signature->vector_count = (uint8_t)vector_count;
     signature->fits_registers = count <= vector_count + INTEGER_REGISTERS && signature->result_count < MOST_RESULTS;
+    signature->is_in_order = signature->fits_registers && !vector_count;
+    for (int i = 0; i < signature->argument_count; i++)
+        signature->is_in_order &= signature->places[i] == (i ? PLACE_FIRST_C + i - 1 : PLACE_TARGET);
     return signature;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     ffi_type result_type, *result_members[MOST_RESULTS + 1];
     uint8_t result_count, vector_count;
     bool fits_registers;   /* No argument is on the stack, and it has one result at most. */
+    bool is_in_order;      /* Besides, its arguments are just the target and then C's, with no floats among them. */
     uint8_t second_result; /* Its index among the words of the library's buffer for two results. */
     uint16_t argument_count;
     uint16_t *places;

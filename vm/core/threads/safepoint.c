@@ -9,6 +9,8 @@
  * Blocking and unblocking are frequent, two for each JNI call, so they take no lock. They meet a stop as in Dekker's
  * algorithm. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
  * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
+ * Once a thread has made many foreign calls, those go without their fence, and the stopper has the kernel make one on
+ * every processor instead.
  *
  * A stop costs nothing for a thread that has stayed blocked since the last collection: that one is dormant, and the
  * stopper looks only at the list of those that are awake. A dormant thread joins the list before it reads
@@ -17,10 +19,16 @@
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/mapping_fault.h"
 #include "vm/core/threads/thread_private.h"
+#include <errno.h>
+#include <linux/membarrier.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* thread_block has no fence, so it can miss a stop that has just begun. The stopper then looks again after this. */
 enum { RECHECK_NANOS = 200 * 1000, SPINS_BEFORE_SLEEP = 200 };
+/* Registering with the kernel takes milliseconds, which is what so many fences cost. */
+enum { FENCES_WORTH_REGISTERING = 1 << 20 };
 
 /* Held while the world is stopped and while the list changes. Only blocked threads wait for it. */
 static MUTEX(RANK_WORLD) world_lock;
@@ -31,6 +39,7 @@ static Thread *awake; /* Any thread may push itself. Taking one off needs world_
 static uint64_t wakeups;
 static Thread worker; /* Stands for a stopper that is no Java thread. */
 uint32_t world_stopping;
+bool world_fences_others; /* Set under world_lock, so never between a stop's start and its end. */
 static Thread *stopper;
 static int stop_depth;
 static bool is_stopped, is_halted;
@@ -149,6 +158,19 @@ static void finish_unblocking(Thread *t, bool heeds_suspension) {
 
 void thread_unblock_slow(Thread *t) { finish_unblocking(t, true); }
 
+static bool membarrier(int command) { return !syscall(SYS_membarrier, command, 0, 0); }
+
+void thread_unblock_and_count(Thread *t) {
+    static _Thread_local uint32_t count;
+    if (UNLIKELY(++count == FENCES_WORTH_REGISTERING) && membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) &&
+        membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) {
+        mutex_lock(&world_lock);
+        __atomic_store_n(&world_fences_others, true, __ATOMIC_RELEASE);
+        mutex_unlock(&world_lock);
+    }
+    thread_unblock(t);
+}
+
 void thread_unblock_even_if_suspended(Thread *t) {
     __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
     finish_unblocking(t, false);
@@ -189,6 +211,8 @@ static void ask_others_to_stop(Thread *t) {
     __atomic_store_n(&world_stopping, 1, __ATOMIC_SEQ_CST);
     for (Thread *other = first_awake(); other; other = other->next_awake)
         if (other != t) thread_request_poll(other);
+    while (world_fences_others && !membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED))
+        if (errno != ENOMEM) fatal("the kernel no longer fences other threads: %s", strerror(errno));
 }
 
 static void stop(Thread *t) {

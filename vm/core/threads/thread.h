@@ -197,14 +197,26 @@ static ALWAYS_INLINE void thread_block(Thread *t) {
  * blocks anew after each step into the VM, and an intrinsic returns blocked. */
 static ALWAYS_INLINE void thread_push_registers(void) { __asm__ volatile("" ::: "rbx", "r12", "r13", "r14", "r15"); }
 
-/* Waits while the world is stopped, or the thread suspended. */
-static inline void thread_unblock(Thread *t) {
+static ALWAYS_INLINE void thread_unblock_in_order(Thread *t, int order) {
     ASSERT(t->blocked, "thread %u is running already", t->id);
     ASSERT_MAY_COLLECT();
-    __atomic_store_n(&t->blocked, 0, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&t->blocked, 0, order);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (UNLIKELY(__atomic_load_n(&world_stopping, __ATOMIC_SEQ_CST) ||
                  __atomic_load_n(&t->unblocks_slowly, __ATOMIC_RELAXED)))
         thread_unblock_slow(t);
+}
+
+/* Waits while the world is stopped, or the thread suspended. */
+static inline void thread_unblock(Thread *t) { thread_unblock_in_order(t, __ATOMIC_SEQ_CST); }
+
+extern bool world_fences_others __attribute__((visibility("hidden")));
+void thread_unblock_and_count(Thread *t);
+
+/* The same, after a call that may be as short as the fence. Where those are many, the stopper takes that over. */
+static inline void thread_unblock_quickly(Thread *t) {
+    if (!__atomic_load_n(&world_fences_others, __ATOMIC_ACQUIRE)) return thread_unblock_and_count(t);
+    thread_unblock_in_order(t, __ATOMIC_RELAXED);
 }
 
 /* With the world stopped. A suspended thread stays blocked, so its stack stays as it is. One that has suspended itself
