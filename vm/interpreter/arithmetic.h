@@ -11,6 +11,17 @@ static inline int64_t java_to_long(double value) {
     return isnan(value) ? 0 : value >= 0x1p63 ? INT64_MAX : value <= -0x1p63 ? INT64_MIN : (int64_t)value;
 }
 
+/* As fmod, which in glibc before 2.38 takes a step for each bit of the quotient. The result is exact, so it is that for
+ * floats too. Scripts mostly divide whole numbers. */
+static inline double java_remainder(double a, double b) {
+    if (fabs(a) < 0x1p63 && fabs(b) < 0x1p63 && b != 0) {
+        const int64_t dividend = (int64_t)a, divisor = (int64_t)b;
+        if ((double)dividend == a && (double)divisor == b) return copysign((double)(dividend % divisor), a);
+    }
+    return fmod(a, b);
+}
+static inline float java_float_remainder(float a, float b) { return (float)java_remainder(a, b); }
+
 /* The divisor is not zero. Dividing the least value by -1 would trap in C. */
 #define JAVA_DIVIDE(a, b) ((b) == -1 ? -(a) : (a) / (b))
 #define JAVA_REMAINDER(a, b) ((b) == -1 ? 0 : (a) % (b))

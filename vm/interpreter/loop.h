@@ -350,7 +350,7 @@ observe:
     CASE(swap) sp[0] = sp[-2]; sp[-2] = sp[-1]; sp[-1] = sp[0]; NEXT(1);
 
     INTEGER_CASES(i, uint32_t, 31); INTEGER_CASES(l, uint64_t, 63);
-    FLOATING_CASES(f, fmodf); FLOATING_CASES(d, fmod);
+    FLOATING_CASES(f, java_float_remainder); FLOATING_CASES(d, java_remainder);
     UNARY(i2l, i, l, a); UNARY(i2f, i, f, (float)a); UNARY(i2d, i, d, a);
     UNARY(l2i, l, i, (int32_t)a); UNARY(l2f, l, f, (float)a); UNARY(l2d, l, d, (double)a);
     UNARY(f2d, f, d, a); UNARY(d2f, d, f, (float)a);

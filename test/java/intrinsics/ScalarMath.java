@@ -4,7 +4,7 @@ import java.lang.invoke.*;
 /** The functions that hot code does in a few instructions give the library's results, at the edges too. */
 public class ScalarMath {
     static final double[] DOUBLES = {0.0, -0.0, 0.5, -0.5, 1.5, 2.5, -2.5, 0.1, 1e-320, 4503599627370495.5, -1e300, 1e300,
-        Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 3};
+        Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 3, -1, -0x1p63, 0x1p62};
     static final long[] LONGS = {0, 1, -1, 2, 3037000499L, 3037000500L, -3037000500L, 1L << 32, -1L << 31, 1L << 62, Long.MIN_VALUE,
         Long.MAX_VALUE, 0x0123456789abcdefL};
     static final MethodHandle COMPRESS_INT = bits(Integer.class, int.class, "compress"), EXPAND_INT = bits(Integer.class, int.class, "expand"),
@@ -28,6 +28,7 @@ public class ScalarMath {
         hash = mix(mix(mix(hash, Math.min(a, b)), Math.max(a, b)), Math.max(a, a));
         hash = mix(mix(mix(hash, Math.min(x, y)), Math.max(x, y)), Math.min(0f, z));
         hash = mix(mix(mix(hash, Math.fma(a, b, c)), Math.fma(a, b, -c)), Math.fma(c, c, c));
+        hash = mix(mix(mix(hash, a % b), x % y), Math.rint(a * 8) % Math.rint(c * 2));
         return mix(mix(mix(hash, Math.fma(x, y, z)), Math.fma(0.1f, z, y)), Math.pow(b, 2));
     }
 

@@ -1,5 +1,6 @@
 /* Floating-point functions, from libm. The Java bodies of Math's elementary ones call StrictMath, which is several
  * times slower, and more often a last bit away from the true result and from HotSpot's. That of fma uses BigDecimal. */
+#include "vm/interpreter/arithmetic.h"
 #include "vm/jdk/intrinsics/intrinsics.h"
 #include <math.h>
 
@@ -62,6 +63,8 @@ int32_t math_float_fma(int32_t a, int32_t b, int32_t c) {
     return float_bits(fmaf(float_of(a), float_of(b), float_of(c)));
 }
 
-int64_t math_double_remainder(int64_t a, int64_t b) { return double_bits(fmod(double_of(a), double_of(b))); }
+int64_t math_double_remainder(int64_t a, int64_t b) { return double_bits(java_remainder(double_of(a), double_of(b))); }
 
-int32_t math_float_remainder(int32_t a, int32_t b) { return float_bits(fmodf(float_of(a), float_of(b))); }
+int32_t math_float_remainder(int32_t a, int32_t b) {
+    return float_bits(java_float_remainder(float_of(a), float_of(b)));
+}
