@@ -57,7 +57,7 @@ uint32_t feedback_common_receivers(const Feedback *feedback, Receiver common[FEE
     return covered >= whole / 2 ? count : 0;
 }
 
-static bool has_enough_samples(const Feedback *feedback) {
+bool feedback_has_enough_samples(const Feedback *feedback) {
     return feedback->new_samples >= ENOUGH_SAMPLES &&
            feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
 }
@@ -65,7 +65,7 @@ static bool has_enough_samples(const Feedback *feedback) {
 /* A loop also traps when it has enough samples, which refutes no speculation. */
 Feedback *feedback_note_trap(const Site *site) {
     Feedback *feedback = feedback_at(site);
-    if (has_enough_samples(feedback)) return feedback;
+    if (feedback_has_enough_samples(feedback)) return feedback;
     feedback->has_trapped = true;
     feedback->has_trapped_when_hot |= site->tables->is_hot;
     return feedback;
@@ -109,7 +109,7 @@ static void count_receiver(Feedback *feedback, const Class *cls, uint32_t weight
     if (lightest->weight <= weight) *lightest = (Receiver){{space_offset(cls)}, weight};
 }
 
-bool feedback_note_receiver(const Site *site, Ref receiver) {
+const Feedback *feedback_note_receiver(const Site *site, Ref receiver) {
     Feedback *feedback = feedback_at(site);
     if (feedback->new_samples < UINT16_MAX && feedback_wants_samples(feedback)) {
         const uint32_t weight = FIRST_WEIGHT >> 2 * feedback->uses;
@@ -119,7 +119,11 @@ bool feedback_note_receiver(const Site *site, Ref receiver) {
         if (loader_outlives(class_keeper(cls), method_keeper(GET(site->tables->scopes[0].method))))
             count_receiver(feedback, cls, weight);
     }
-    return has_enough_samples(feedback);
+    return feedback;
+}
+
+bool feedback_is_saturated(const Feedback *feedback) {
+    return !feedback_wants_samples(feedback) || feedback->new_samples >= 2 * ENOUGH_SAMPLES;
 }
 
 void feedback_note_use(Feedback *feedback) {

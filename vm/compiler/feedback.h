@@ -42,8 +42,12 @@ Feedback *feedback_note_exception(const Site *site);
 bool feedback_catches_often(const Feedback *feedback);
 /* Whether that holds at some site that the method's handlers may cover. */
 bool feedback_has_busy_handlers(const Method *method);
-/* True if there are enough new samples for a better version. */
-bool feedback_note_receiver(const Site *site, Ref receiver);
+/* Gives the site's record. */
+const Feedback *feedback_note_receiver(const Site *site, Ref receiver);
+/* Whether there are enough new samples for a better version. */
+bool feedback_has_enough_samples(const Feedback *feedback);
+/* Whether there are so many that more would change nothing. */
+bool feedback_is_saturated(const Feedback *feedback);
 
 /* Gives the receivers that are worth a test each, the heaviest first, and their count. */
 uint32_t feedback_common_receivers(const Feedback *feedback, Receiver common[FEEDBACK_RECEIVERS]);

@@ -84,6 +84,8 @@ enum {
     EXCEPTIONS_PER_SAMPLE = 509,
     /* Calls between two samples of a receiver. It varies up to twice that, so as not to keep step with a loop. */
     COUNTDOWN = 256,
+    /* That many times as long after a sample that told nothing new, as most do once a program is warm. */
+    SATURATED_DELAY = 16,
 
     /* How long a hot method and a hot loop are profiled. A loop that awaits code also looks for it this often. */
     PROFILED_CALLS = 1024,
@@ -401,7 +403,10 @@ void policy_end_countdown(Thread *t) {
 /* A loop's code traps for its next version when this gives true. */
 static bool receiver_sampled(Thread *t, const CodeRange *code, const Site *site, Ref receiver) {
     policy_end_countdown(t);
-    if (!receiver || !feedback_note_receiver(site, receiver)) return false;
+    if (!receiver) return false;
+    const Feedback *feedback = feedback_note_receiver(site, receiver);
+    if (feedback_is_saturated(feedback) && !jit_is_deterministic()) t->calls_until_sample *= SATURATED_DELAY;
+    if (!feedback_has_enough_samples(feedback)) return false;
     Unit *unit = unit_with_code(code);
     if (unit && !unit_is_loop(unit) && may_refine(unit)) advance_and_request(t, unit, EVENT_REFINED);
     return true;
