@@ -5,7 +5,7 @@
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15, XMM0, XMM15 = XMM0 + 15 };
 enum { BASE = R15, THREAD = R14 };
-enum { HEAD_SIZE = 5 }; /* That of a jump or a call. See target.h. */
+enum { HEAD_SIZE = 5 }; /* That of a jump or a call. See vm/code/machine.h. */
 
 /* An opcode is its last byte and these. */
 enum {
