@@ -4,10 +4,8 @@ import org.objectweb.asm.*;
 
 /** A redefinition that changes more than it may gets HotSpot's error, and nothing changes. */
 public class RefusedRedefinitions {
-    static byte[] edited(Function<ClassVisitor, ClassVisitor> edit) throws Exception {
-        ClassWriter writer = new ClassWriter(0);
-        new ClassReader(Agent.file(Thing0.class, Thing1.class)).accept(edit.apply(writer), 0);
-        return writer.toByteArray();
+    static byte[] edited(UnaryOperator<ClassVisitor> visitor) throws Exception {
+        return Editor.edit(Agent.file(Thing0.class, Thing1.class), visitor);
     }
 
     static byte[] withHeader(int moreAccess, String parent, String... interfaces) throws Exception {
@@ -40,13 +38,14 @@ public class RefusedRedefinitions {
     }
 
     static byte[] withCode(Consumer<MethodVisitor> code) throws Exception {
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        new ClassReader(withMember("spare", null, 0)).accept(writer, 0);
-        MethodVisitor method = writer.visitMethod(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, "spare", "()V", null, null);
-        code.accept(method);
-        method.visitInsn(Opcodes.RETURN);
-        method.visitMaxs(0, 0);
-        return writer.toByteArray();
+        return Editor.edit(withMember("spare", null, 0), next -> new ClassVisitor(Opcodes.ASM9, next) {
+            public void visitEnd() {
+                MethodVisitor method = visitMethod(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, "spare", "()V", null, null);
+                code.accept(method);
+                method.visitInsn(Opcodes.RETURN);
+                method.visitMaxs(0, 0);
+            }
+        });
     }
 
     /** The request's first class would be fine. */

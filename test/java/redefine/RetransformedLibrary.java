@@ -6,20 +6,16 @@ import org.objectweb.asm.*;
 public class RetransformedLibrary {
     /** Makes one method of a class return a constant, or with a null name, only rewrites the file. */
     static void change(Class<?> cls, String method, Object result) {
-        Agent.transformer = file -> {
-            ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-            new ClassReader(file).accept(new ClassVisitor(Opcodes.ASM9, writer) {
-                public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
-                    MethodVisitor next = super.visitMethod(access, name, type, generic, thrown);
-                    if (!(name + type).equals(method)) return next;
-                    next.visitLdcInsn(result);
-                    next.visitInsn(Type.getReturnType(type).getOpcode(Opcodes.IRETURN));
-                    next.visitMaxs(0, 0);
-                    return null;
-                }
-            }, 0);
-            return writer.toByteArray();
-        };
+        Agent.transformer = file -> Editor.edit(file, writer -> new ClassVisitor(Opcodes.ASM9, writer) {
+            public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
+                MethodVisitor next = super.visitMethod(access, name, type, generic, thrown);
+                if (!(name + type).equals(method)) return next;
+                next.visitLdcInsn(result);
+                next.visitInsn(Type.getReturnType(type).getOpcode(Opcodes.IRETURN));
+                next.visitMaxs(0, 0);
+                return null;
+            }
+        });
         int error = Agent.retransform(cls);
         if (error != 0) System.out.println(cls + ": " + error);
     }

@@ -15,7 +15,10 @@ static void JNICALL on_class_file(jvmtiEnv *env, JNIEnv *jni, jclass redefined, 
     JNI(SetByteArrayRegion, given, 0, length, (const jbyte *)data);
     const jmethodID transform = JNI(GetStaticMethodID, agent, "transform", "([B)[B");
     const jbyteArray answer = JNI(CallStaticObjectMethod, agent, transform, given);
-    if ((*jni)->ExceptionCheck(jni)) (*jni)->ExceptionDescribe(jni);
+    if ((*jni)->ExceptionCheck(jni)) {
+        (*jni)->ExceptionDescribe(jni);
+        abort();
+    }
     if (!answer) return;
     *new_length = JNI(GetArrayLength, answer);
     (*env)->Allocate(env, *new_length, new_data);
