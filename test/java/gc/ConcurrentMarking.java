@@ -3,7 +3,9 @@
 // Collecting a heap of this size at every few allocations would take minutes.
 import java.lang.ref.*;
 import java.util.*;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 
 /** Threads move old objects about while the collector's own thread marks and evacuates them. */
 public class ConcurrentMarking {
@@ -47,14 +49,12 @@ public class ConcurrentMarking {
 
     public static void main(String[] args) throws Exception {
         for (int i = 0; i < SLOTS; i++) items.set(i, new Item(i));
-        Thread[] threads = new Thread[THREADS];
-        Arrays.setAll(threads, i -> new Thread(() -> shuffle(i)));
-        for (Thread thread : threads) thread.start();
-        for (Thread thread : threads) thread.join();
+        List<FutureTask<?>> tasks = IntStream.range(0, THREADS).<FutureTask<?>>mapToObj(i -> new FutureTask<>(() -> shuffle(i), null)).toList();
+        for (FutureTask<?> task : tasks) new Thread(task).start();
+        for (FutureTask<?> task : tasks) task.get();
         BitSet seen = new BitSet();
         for (int i = 0; i < SLOTS; i++) if (items.get(i).isSound()) seen.set(items.get(i).id);
-        seen.set(parked0.id);
-        seen.set(parked1.id);
+        for (Item parked : List.of(parked0, parked1)) if (parked.isSound()) seen.set(parked.id);
         System.out.println(seen.cardinality() + " distinct and sound");
     }
 }

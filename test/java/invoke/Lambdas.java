@@ -130,7 +130,7 @@ public class Lambdas {
     static void reflection() {
         for (Object lambda : List.of(constant(), capturing(1))) {
             Class<?> c = lambda.getClass();
-            show("class", List.of(c.getName().matches("Lambdas\\$\\$Lambda\\$\\d+/0x\\p{XDigit}+"), c.isHidden(),
+            show("class", List.of(c.getName().matches("Lambdas\\$\\$Lambda(\\$\\d+)?/0x\\p{XDigit}+"), c.isHidden(),
                 c.getModifiers(), c.getNestHost(), List.of(c.getInterfaces()), c.getDeclaredConstructors().length,
                 c.getProtectionDomain() == Lambdas.class.getProtectionDomain(),
                 c.getClassLoader() == Lambdas.class.getClassLoader()));

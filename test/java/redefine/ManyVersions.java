@@ -3,6 +3,7 @@
 // It collects by itself, the stress mode would put back bodies that other threads have just replaced, and training
 // keeps what has been unloaded.
 import java.util.*;
+import java.util.concurrent.*;
 import java.util.function.*;
 
 /** Old versions are freed, but not while a frame, a stack trace or a lambda needs one. */
@@ -19,10 +20,11 @@ public class ManyVersions {
     }
 
     public static void main(String[] args) throws Exception {
-        Thread caller = new Thread(() -> {
+        FutureTask<Void> calls = new FutureTask<>(() -> {
             while (!isDone)
                 if (Churn0.sum(200) % 200 != 0 || Churn0.lambda(1).get().isEmpty()) throw new AssertionError();
-        });
+        }, null);
+        Thread caller = new Thread(calls);
         caller.setDaemon(true);
         caller.start();
         List<Throwable> traces = new ArrayList<>();
@@ -41,7 +43,7 @@ public class ManyVersions {
             return null;
         }));
         isDone = true;
-        caller.join();
+        calls.get();
         for (Throwable trace : traces) System.out.println(trace.getMessage() + " " + trace.getStackTrace()[0].getMethodName());
         for (Supplier<String> lambda : lambdas) System.out.println(lambda.get());
     }
@@ -57,7 +59,7 @@ class Churn0 {
     static Throwable trace() { return new Throwable("even"); }
     static Supplier<String> lambda(int number) { return () -> "even " + number; }
 
-    static String around(java.util.concurrent.Callable<?> work) throws Exception {
+    static String around(Callable<?> work) throws Exception {
         return work.call() + " even " + "padding".substring(0, 6);
     }
 }
@@ -72,7 +74,7 @@ class Churn1 {
     static Throwable trace() { return new Throwable("odd"); }
     static Supplier<String> lambda(int number) { return () -> "odd " + number; }
 
-    static String around(java.util.concurrent.Callable<?> work) throws Exception {
+    static String around(Callable<?> work) throws Exception {
         return work.call() + " odd " + "padding".substring(0, 6);
     }
 }

@@ -2,13 +2,15 @@
 public class Halting {
     static native void registerExitHandler();
     static native void tick();
+    static volatile boolean hasTicked;
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) {
         System.loadLibrary("Halting");
         registerExitHandler();
-        Thread ticker = new Thread(() -> { for (;;) tick(); });
+        Thread ticker = new Thread(() -> { for (;; hasTicked = true) tick(); });
         ticker.setDaemon(true);
         ticker.start();
+        while (!hasTicked) Thread.yield();
         System.out.println("main ends");
     }
 }

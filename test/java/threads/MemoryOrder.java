@@ -1,7 +1,10 @@
 // skip: gc
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.LockSupport;
+
 /** Two-thread checks of the memory model. Each counts the outcomes that it forbids. */
 public class MemoryOrder {
-    static final int ROUNDS = 100_000;
+    static final int ROUNDS = 100_000, STRIDE = 250, PATIENCE = 2000;
 
     static class Cell {
         volatile int x, y;
@@ -32,18 +35,28 @@ public class MemoryOrder {
         System.out.println(what + ": " + violations);
     }
 
+    /** Without this one thread would be done with a cell long before the other came to it. */
+    static void keepInStep(AtomicIntegerArray reached, int side, int index) {
+        reached.setOpaque(side, index + 1);
+        for (int spins = 0; reached.getOpaque(1 - side) <= index; spins++)
+            if (spins > PATIENCE) LockSupport.parkNanos(1); // The two may share a processor.
+    }
+
     static void storesPrecedeLoads() throws Exception {
         Cell[] cells = new Cell[ROUNDS];
         for (int i = 0; i < ROUNDS; i++) cells[i] = new Cell();
+        AtomicIntegerArray reached = new AtomicIntegerArray(2);
         together("store then load", () -> {
-            for (Cell cell : cells) {
-                cell.x = 1;
-                cell.sawY = cell.y;
+            for (int i = 0; i < ROUNDS; i++) {
+                if (i % STRIDE == 0) keepInStep(reached, 0, i);
+                cells[i].x = 1;
+                cells[i].sawY = cells[i].y;
             }
         }, () -> {
-            for (Cell cell : cells) {
-                cell.y = 1;
-                cell.sawX = cell.x;
+            for (int i = 0; i < ROUNDS; i++) {
+                if (i % STRIDE == 0) keepInStep(reached, 1, i);
+                cells[i].y = 1;
+                cells[i].sawX = cells[i].x;
             }
             while (!done) Thread.yield();
             for (Cell cell : cells)
