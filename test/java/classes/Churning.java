@@ -22,15 +22,11 @@ public class Churning {
     }
 
     /** A Supplier of `text`, with a method whose descriptor names an array of the class. */
-    static byte[] supplier(String name, String superName, String text) {
+    static byte[] supplier(String name, String text) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        writer.visit(V17, ACC_PUBLIC, name, null, superName, new String[] {"java/util/function/Supplier"});
-        MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "<init>", "()V", null, null);
-        code.visitVarInsn(ALOAD, 0);
-        code.visitMethodInsn(INVOKESPECIAL, superName, "<init>", "()V", false);
-        code.visitInsn(RETURN);
-        code.visitMaxs(0, 0);
-        code = writer.visitMethod(ACC_PUBLIC, "get", "()Ljava/lang/Object;", null, null);
+        writer.visit(V17, ACC_PUBLIC, name, null, "java/lang/Object", new String[] {"java/util/function/Supplier"});
+        Constructors.declare(writer, "java/lang/Object");
+        MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "get", "()Ljava/lang/Object;", null, null);
         code.visitLdcInsn(text);
         code.visitInsn(ARETURN);
         code.visitMaxs(0, 0);
@@ -68,14 +64,14 @@ public class Churning {
 
     public static void main(String[] args) throws Exception {
         // The survivor shares a text with classes that die.
-        Class<?> survivor = new Definer().define(supplier("Survivor", "java/lang/Object", LONG + 1));
+        Class<?> survivor = new Definer().define(supplier("Survivor", LONG + 1));
         repeat("unloaded classes", 400, null, i -> {
-            Class<?> cls = new Definer().define(supplier("p" + i + LONG + "/C", "java/lang/Object", LONG + i));
+            Class<?> cls = new Definer().define(supplier("p" + i + LONG + "/C", LONG + i));
             Array.newInstance(cls, 0, 0);
             if (!ask(cls).equals(LONG + i)) throw new AssertionError("another class's text");
         });
         repeat("hidden classes", 200, null, i ->
-            ask(MethodHandles.lookup().defineHiddenClass(supplier("H" + i, "java/lang/Object", i + LONG), true).lookupClass()));
+            ask(MethodHandles.lookup().defineHiddenClass(supplier("H" + i, i + LONG), true).lookupClass()));
         repeat("missing classes", 200, ClassNotFoundException.class, i -> Class.forName(LONG + i, false, null));
         repeat("missing arrays", 200, ClassNotFoundException.class, i -> Class.forName("[La" + i + "." + LONG + ";", false, null));
         repeat("missing methods", 200, NoSuchMethodException.class, i ->
@@ -87,9 +83,9 @@ public class Churning {
         for (int i = 0; i < 5000; i++) orphan.newConst(i);
         byte[] orphanBytes = orphan.toByteArray();
         repeat("a missing superclass", 200, NoClassDefFoundError.class, i -> lasting.define(orphanBytes));
-        repeat("duplicates", 200, LinkageError.class, i -> lasting.define(supplier("Twice", "java/lang/Object", i + LONG)));
+        repeat("duplicates", 200, LinkageError.class, i -> lasting.define(supplier("Twice", i + LONG)));
         repeat("duplicates in a built-in loader", 200, LinkageError.class, i ->
-            MethodHandles.lookup().defineClass(supplier("Twice", "java/lang/Object", i + LONG)));
+            MethodHandles.lookup().defineClass(supplier("Twice", i + LONG)));
         System.out.println("the survivor keeps its text: " + ask(survivor).equals(LONG + 1));
     }
 }

@@ -1,5 +1,4 @@
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Array;
 import java.util.*;
 import java.util.concurrent.Callable;
@@ -42,7 +41,7 @@ public class CustomLoaders {
             if (name.startsWith("CustomLoaders$")) requests.add(name);
             if (!own.contains(name)) return super.loadClass(name, resolve);
             Class<?> loaded = findLoadedClass(name);
-            return loaded != null ? loaded : define(name, bytesOf(name));
+            return loaded != null ? loaded : define(name, OwnClasses.file(name));
         }
 
         Class<?> define(String name, byte[] bytes) { return defineClass(name, bytes, 0, bytes.length); }
@@ -51,14 +50,6 @@ public class CustomLoaders {
 
         Supplier<?> create(Class<?> type) throws ReflectiveOperationException {
             return (Supplier<?>) loadClass(type.getName()).getConstructor().newInstance();
-        }
-    }
-
-    static byte[] bytesOf(String name) {
-        try (InputStream input = ClassLoader.getSystemResourceAsStream(name + ".class")) {
-            return input.readAllBytes();
-        } catch (IOException e) {
-            throw new AssertionError(e);
         }
     }
 
@@ -100,8 +91,8 @@ public class CustomLoaders {
         show("constraint kept", () -> new ChildFirst("kept", Spender.class).create(Spender.class).get());
         show("constraint broken", () -> new ChildFirst("broken", Spender.class, Token.class).create(Spender.class).get());
 
-        byte[] token = bytesOf(Token.class.getName());
-        show("twice", () -> one.define(null, bytesOf(Counter.class.getName())));
+        byte[] token = OwnClasses.file(Token.class.getName());
+        show("twice", () -> one.define(null, OwnClasses.file(Counter.class.getName())));
         show("name from the bytes", () -> new ChildFirst("a").define(null, token));
         show("wrong name", () -> new ChildFirst("b").define("Other", token));
         show("reserved package", () -> new ChildFirst("c").define("java.lang.Token", token));

@@ -44,12 +44,7 @@ public class LinkageErrors extends ClassLoader {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         writer.visit(version, access, name, null, parent, interfaces);
         classes.put(name, writer);
-        if ((access & ACC_INTERFACE) == 0) {
-            method(writer, ACC_PUBLIC, "<init>", code -> {
-                code.visitVarInsn(ALOAD, 0);
-                code.visitMethodInsn(INVOKESPECIAL, parent, "<init>", "()V", false);
-            });
-        }
+        if ((access & ACC_INTERFACE) == 0) Constructors.declare(writer, parent);
         return writer;
     }
 
@@ -67,24 +62,18 @@ public class LinkageErrors extends ClassLoader {
         }
     }
 
-    static void create(MethodVisitor code, String name) {
-        code.visitTypeInsn(NEW, name);
-        code.visitInsn(DUP);
-        code.visitMethodInsn(INVOKESPECIAL, name, "<init>", "()V", false);
-    }
-
-    void instantiate(String name) throws ReflectiveOperationException { attempt("new " + name, code -> create(code, name)); }
+    void instantiate(String name) throws ReflectiveOperationException { attempt("new " + name, code -> Constructors.create(code, name)); }
 
     void call(int opcode, String receiver, String owner, String name) throws ReflectiveOperationException {
         attempt("call " + owner + "." + name + " on " + receiver, code -> {
-            if (receiver != null) create(code, receiver);
+            if (receiver != null) Constructors.create(code, receiver);
             code.visitMethodInsn(opcode, owner, name, "()V", opcode == INVOKEINTERFACE);
         });
     }
 
     void access(int opcode, String name) throws ReflectiveOperationException {
         attempt("field " + name, code -> {
-            if (opcode == GETFIELD || opcode == PUTFIELD) create(code, "lib/Members");
+            if (opcode == GETFIELD || opcode == PUTFIELD) Constructors.create(code, "lib/Members");
             if (opcode == PUTSTATIC || opcode == PUTFIELD) code.visitInsn(ICONST_1);
             code.visitFieldInsn(opcode, "lib/Members", name, "I");
         });
@@ -176,7 +165,7 @@ public class LinkageErrors extends ClassLoader {
     }
 
     void oddities() throws ReflectiveOperationException {
-        attempt("a cause that needs an argument", code -> create(code, "lib/Unreadable"));
+        attempt("a cause that needs an argument", code -> Constructors.create(code, "lib/Unreadable"));
 
         method(type(INTERFACE, "lib/Prying", OBJECT), ACC_PUBLIC, "act", code -> {
             code.visitVarInsn(ALOAD, 0);

@@ -47,13 +47,7 @@ public class RandomHierarchies {
             String parentName = parent == null ? OBJECT : parent.name;
             writer.visit(V11, ACC_PUBLIC | (isInterface ? ACC_INTERFACE | ACC_ABSTRACT : ACC_SUPER), name, null, parentName,
                 interfaces.stream().map(Type::name).toArray(String[]::new));
-            if (!isInterface) {
-                MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "<init>", "()V", null, null);
-                code.visitVarInsn(ALOAD, 0);
-                code.visitMethodInsn(INVOKESPECIAL, parentName, "<init>", "()V", false);
-                code.visitInsn(RETURN);
-                code.visitMaxs(0, 0);
-            }
+            if (!isInterface) Constructors.declare(writer, parentName);
             MethodVisitor code = access == ABSENT ? null : writer.visitMethod(access, "m", DESCRIPTOR, null, null);
             if (code != null && (access & ACC_ABSTRACT) == 0) {
                 code.visitLdcInsn(name);
@@ -95,11 +89,7 @@ public class RandomHierarchies {
             int kind = opcode == INVOKEVIRTUAL ? H_INVOKEVIRTUAL : opcode == INVOKESPECIAL ? H_INVOKESPECIAL
                 : opcode == INVOKESTATIC ? H_INVOKESTATIC : H_INVOKEINTERFACE;
             if (byHandle) code.visitLdcInsn(new Handle(kind, named.name, "m", DESCRIPTOR, named.isInterface));
-            if (opcode != INVOKESTATIC) {
-                code.visitTypeInsn(NEW, receiver.name);
-                code.visitInsn(DUP);
-                code.visitMethodInsn(INVOKESPECIAL, receiver.name, "<init>", "()V", false);
-            }
+            if (opcode != INVOKESTATIC) Constructors.create(code, receiver.name);
             code.visitInsn(ICONST_2);
             if (byHandle)
                 code.visitMethodInsn(INVOKEVIRTUAL, "java/lang/invoke/MethodHandle", "invoke",

@@ -1,5 +1,3 @@
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -27,12 +25,8 @@ public class Unloading {
         @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
             if (name.endsWith("$Missing")) throw new ClassNotFoundException(name);
             if (!own.contains(name.substring(name.indexOf('$') + 1))) return other.loadClass(name);
-            try (var in = Unloading.class.getResourceAsStream(name + ".class")) {
-                byte[] bytes = in.readAllBytes();
-                return defineClass(name, bytes, 0, bytes.length);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            byte[] bytes = OwnClasses.file(name);
+            return defineClass(name, bytes, 0, bytes.length);
         }
     }
 
@@ -192,11 +186,9 @@ public class Unloading {
     }
 
     static void defineHidden(MethodHandles.Lookup.ClassOption... options) throws Throwable {
-        try (var in = Unloading.class.getResourceAsStream("Unloading$Plugin.class")) {
-            Class<?> hidden = MethodHandles.lookup().defineHiddenClass(in.readAllBytes(), true, options).lookupClass();
-            watched = new WeakReference<>(hidden);
-            held = Array.newInstance(hidden, call((IntSupplier) make(hidden)));
-        }
+        Class<?> hidden = MethodHandles.lookup().defineHiddenClass(OwnClasses.file("Unloading$Plugin"), true, options).lookupClass();
+        watched = new WeakReference<>(hidden);
+        held = Array.newInstance(hidden, call((IntSupplier) make(hidden)));
     }
 
     static void hidden(MethodHandles.Lookup.ClassOption... options) throws Throwable {

@@ -1,6 +1,4 @@
 // releases: 17
-import java.io.IOException;
-
 /** A loader that waits on its own lock is woken by a second request for the same class, which then gets the result. */
 public class WaitingLoader extends ClassLoader {
     public static class Wanted {}
@@ -11,11 +9,11 @@ public class WaitingLoader extends ClassLoader {
     @Override public Class<?> loadClass(String name) throws ClassNotFoundException {
         if (!name.equals(WANTED)) return super.loadClass(name);
         requests++;
-        try (var in = getSystemResourceAsStream(name + ".class")) {
+        byte[] bytes = OwnClasses.file(name);
+        try {
             wait();
-            byte[] bytes = in.readAllBytes();
             return defineClass(name, bytes, 0, bytes.length);
-        } catch (IOException | InterruptedException e) {
+        } catch (InterruptedException e) {
             throw new ClassNotFoundException(name, e);
         }
     }

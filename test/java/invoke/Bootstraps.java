@@ -35,11 +35,7 @@ public class Bootstraps {
     }
     static void nothing() {}
 
-    static Handle handle(Class<?> owner, String name) {
-        Method method = Arrays.stream(owner.getDeclaredMethods()).filter(m -> m.getName().equals(name)).findAny().get();
-        return new Handle(H_INVOKESTATIC, Type.getInternalName(owner), name, Type.getMethodDescriptor(method), false);
-    }
-    static Handle own(String name) { return handle(Bootstraps.class, name); }
+    static Handle own(String name) { return StaticHandle.of(Bootstraps.class, name); }
     static ConstantDynamic constant(String name, String type) { return new ConstantDynamic(name, type, own("anything")); }
 
     static Supplier<Object> define(Consumer<MethodVisitor> body) throws Exception {
@@ -111,12 +107,12 @@ public class Bootstraps {
     }
 
     static void libraryBootstraps() throws Exception {
-        Handle concat = handle(StringConcatFactory.class, "makeConcatWithConstants");
-        Handle lambda = handle(LambdaMetafactory.class, "metafactory");
+        Handle concat = StaticHandle.of(StringConcatFactory.class, "makeConcatWithConstants");
+        Handle lambda = StaticHandle.of(LambdaMetafactory.class, "metafactory");
         Type plain = Type.getMethodType("()V"), takesInt = Type.getMethodType("(I)V");
         checkSite("numberConstant", "()Ljava/lang/String;", concat, "a\2b", 5);
         checkSite("missingArgument", "()Ljava/lang/String;", concat, "\1");
-        checkSite("noParts", "()Ljava/lang/String;", handle(StringConcatFactory.class, "makeConcat"));
+        checkSite("noParts", "()Ljava/lang/String;", StaticHandle.of(StringConcatFactory.class, "makeConcat"));
         checkSite("run", "()Ljava/lang/Thread;", lambda, plain, own("nothing"), plain);
         checkSite("run", "()LMissing;", lambda, plain, own("nothing"), plain);
         checkSite("run", "()Ljava/lang/Runnable;", lambda, takesInt, own("nothing"), takesInt);

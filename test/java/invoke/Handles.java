@@ -7,7 +7,6 @@ import java.util.function.IntBinaryOperator;
 
 /** Direct method handles of every kind, failed look-ups, combinators and call sites. */
 public class Handles {
-    interface Action { Object run() throws Throwable; }
     interface Shape {
         int sides();
         default String describe() { return "shape"; }

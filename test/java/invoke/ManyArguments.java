@@ -31,10 +31,6 @@ public class ManyArguments {
         return Arrays.hashCode(arguments);
     }
 
-    static Handle bootstrap(Class<?> owner, String name) {
-        Method method = Arrays.stream(owner.getDeclaredMethods()).filter(m -> m.getName().equals(name)).findAny().get();
-        return new Handle(H_INVOKESTATIC, Type.getInternalName(owner), name, Type.getMethodDescriptor(method), false);
-    }
     static String ints(int count, String result) { return "(" + "I".repeat(count) + ")" + result; }
     static void push(MethodVisitor code, int count) {
         for (int i = 0; i < count; i++) code.visitIntInsn(SIPUSH, i);
@@ -65,8 +61,6 @@ public class ManyArguments {
         return MethodHandles.lookup().defineClass(writer.toByteArray());
     }
 
-    interface Action { Object run() throws Throwable; }
-
     static void show(String what, Action action) {
         String outcome = "";
         try {
@@ -96,20 +90,20 @@ public class ManyArguments {
         });
         check("site", count, (code, self) -> {
             push(code, count);
-            code.visitInvokeDynamicInsn("sum", ints(count, OBJECT), bootstrap(ManyArguments.class, "summing"));
+            code.visitInvokeDynamicInsn("sum", ints(count, OBJECT), StaticHandle.of(ManyArguments.class, "summing"));
         });
         check("lambda", count, (code, self) -> {
             Type type = Type.getMethodType("()" + OBJECT);
             push(code, count);
             code.visitInvokeDynamicInsn("get", ints(count, "Ljava/util/function/Supplier;"),
-                bootstrap(LambdaMetafactory.class, "metafactory"), type,
+                StaticHandle.of(LambdaMetafactory.class, "metafactory"), type,
                 new Handle(H_INVOKESTATIC, self, "lastStatic", ints(Math.min(count, 255), OBJECT), false), type);
             code.visitMethodInsn(INVOKEINTERFACE, "java/util/function/Supplier", "get", "()" + OBJECT, true);
         });
         Object[] arguments = new Object[count];
         Arrays.setAll(arguments, i -> i);
         check("constant", count, (code, self) -> code.visitLdcInsn(
-            new ConstantDynamic("count", OBJECT, bootstrap(ManyArguments.class, "counting"), arguments)));
+            new ConstantDynamic("count", OBJECT, StaticHandle.of(ManyArguments.class, "counting"), arguments)));
     }
 
     static void reflection(int slots) throws Exception {
@@ -133,7 +127,7 @@ public class ManyArguments {
             check("concat", count, (code, self) -> {
                 push(code, count);
                 code.visitInvokeDynamicInsn("join", ints(count, "Ljava/lang/String;"),
-                    bootstrap(StringConcatFactory.class, "makeConcat"));
+                    StaticHandle.of(StringConcatFactory.class, "makeConcat"));
             });
         for (int slots = 253; slots <= 255; slots++) reflection(slots);
     }

@@ -4,8 +4,6 @@ import java.util.*;
 
 /** VarHandle accesses whose types suit the handle, those that need converting, and those that fail. */
 public class VarHandles {
-    interface Action { Object run() throws Throwable; }
-
     static long total;
     static final String CONSTANT = "constant";
     int number;

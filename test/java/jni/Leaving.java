@@ -1,6 +1,3 @@
-import java.net.URL;
-import java.net.URLClassLoader;
-
 /** A thread that detaches gives up its monitors, and a loader that dies gives up its library. */
 public class Leaving {
     public static class User implements Runnable {
@@ -16,15 +13,9 @@ public class Leaving {
         }
     }
 
-    static void runInNewLoader() throws Exception {
-        URL classes = Leaving.class.getProtectionDomain().getCodeSource().getLocation();
-        ClassLoader loader = new URLClassLoader(new URL[] {classes}, null);
-        ((Runnable) loader.loadClass("Leaving$User").getConstructor().newInstance()).run();
-    }
-
     public static void main(String[] args) throws Exception {
         for (int round = 0; round < 2; round++) {
-            runInNewLoader();
+            NewLoader.run("Leaving$User");
             while (System.clearProperty("unloaded") == null) {
                 System.gc();
                 Thread.sleep(10);

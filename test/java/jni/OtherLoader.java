@@ -1,4 +1,3 @@
-import java.net.URL;
 import java.net.URLClassLoader;
 
 /** A library serves only the classes of the loader that loaded it. */
@@ -21,9 +20,7 @@ public class OtherLoader {
     }
 
     public static void main(String[] args) throws Exception {
-        URL classes = OtherLoader.class.getProtectionDomain().getCodeSource().getLocation();
-        ClassLoader other = new URLClassLoader(new URL[] {classes}, null);
-        ((Runnable) other.loadClass("OtherLoader$User").getConstructor().newInstance()).run();
+        ClassLoader other = NewLoader.run("OtherLoader$User");
         try {
             User.find();
         } catch (UnsatisfiedLinkError e) {

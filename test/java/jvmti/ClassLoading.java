@@ -21,12 +21,6 @@ public class ClassLoading {
     public static class Taker { public static void take(Shared shared) {} }
     static class Giver { static void give() { Taker.take(new Shared()); } }
 
-    static byte[] bytes(String name) throws IOException {
-        try (InputStream in = ClassLoading.class.getResourceAsStream("ClassLoading$" + name + ".class")) {
-            return in.readAllBytes();
-        }
-    }
-
     static void list(String title, Class<?>[] classes) {
         List<String> names = new ArrayList<>();
         for (Class<?> each : classes)
@@ -53,10 +47,9 @@ public class ClassLoading {
         System.out.println(WatchedHeir.value + " " + WatchedBase.text());
         System.out.println((Object) literal instanceof WatchedInCast);
 
-        byte[] copy = bytes("WatchedCopy");
-        var own = new ClassLoader() { Class<?> define() { return defineClass(null, copy, 0, copy.length); } };
-        System.out.println(own.define().getConstructor().newInstance());
-        Class<?> hidden = MethodHandles.lookup().defineHiddenClass(copy, true).lookupClass();
+        Copier own = new Copier();
+        System.out.println(own.copy("ClassLoading$WatchedCopy").getConstructor().newInstance());
+        Class<?> hidden = MethodHandles.lookup().defineHiddenClass(Copier.file("ClassLoading$WatchedCopy"), true).lookupClass();
         System.out.println(hidden.getConstructor().newInstance());
         list("all", classes(true, null));
         list("application", classes(false, ClassLoading.class.getClassLoader()));
@@ -74,7 +67,7 @@ public class ClassLoading {
 
         // The boot loader gains a class that the application's loader has already.
         new Shared();
-        writeJar("boot.jar", Map.of("ClassLoading$Shared.class", bytes("Shared"), "ClassLoading$Taker.class", bytes("Taker")));
+        writeJar("boot.jar", Map.of("ClassLoading$Shared.class", Copier.file("ClassLoading$Shared"), "ClassLoading$Taker.class", Copier.file("ClassLoading$Taker")));
         writeJar("system.jar", Map.of("resource.txt", new byte[3]));
         Files.writeString(Path.of("no.jar"), "no jar");
         append();

@@ -125,9 +125,7 @@ JNIEXPORT void Java_Introspection_misuse(JNIEnv *jni, jclass cls, jobject no_cla
     SHOW(GetThreadState, (jthread)stray, &number);
     SHOW(GetFieldModifiers, cls, JNI(GetFieldID, JNI(GetObjectClass, no_class), "hash", "I"), &number);
     /* HotSpot lets an agent call free for Deallocate. */
-    jvmtiThreadInfo info;
-    MUST(GetThreadInfo, NULL, &info);
-    free(info.name);
+    free(info_of(NULL).name);
 }
 
 static jint call_with_list(JNIEnv *jni, jclass cls, jmethodID method, ...) {

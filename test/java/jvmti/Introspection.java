@@ -48,15 +48,8 @@ public class Introspection {
 
     public static class Brief {}
 
-    static byte[] briefBytes() throws Exception {
-        return Introspection.class.getResourceAsStream("Introspection$Brief.class").readAllBytes();
-    }
-
     static WeakReference<Class<?>> rememberBrief() throws Exception {
-        byte[] bytes = briefBytes();
-        Class<?> cls = new ClassLoader() {
-            Class<?> define() { return defineClass(null, bytes, 0, bytes.length); }
-        }.define();
+        Class<?> cls = new Copier().copy("Introspection$Brief");
         remember(cls);
         System.out.println("while loaded: " + askRemembered());
         return new WeakReference<>(cls);
@@ -71,7 +64,7 @@ public class Introspection {
         }
         for (Class<?> cls : List.of(Sample.class, Shape.class, Brief.class, int.class, void.class, long[][].class, Sample[].class))
             describe(cls);
-        Class<?> hidden = MethodHandles.lookup().defineHiddenClass(briefBytes(), true).lookupClass();
+        Class<?> hidden = MethodHandles.lookup().defineHiddenClass(Copier.file("Introspection$Brief"), true).lookupClass();
         for (Class<?> cls : List.of(hidden, hidden.arrayType()))
             System.out.println(signature(cls).replaceAll("0x\\w+", "0x") + " " + signature(cls).equals(cls.descriptorString()));
         misuse("text");

@@ -16,11 +16,8 @@ public class Roots {
     static volatile boolean mayGoOn;
 
     static void holdInLoader() throws Exception {
-        byte[] bytes = Roots.class.getResourceAsStream("Roots$Holder.class").readAllBytes();
-        var own = new ClassLoader() {
-            Class<?> define() { return defineClass(null, bytes, 0, bytes.length); }
-        };
-        tag(own.define().getField("held").get(null), 1);
+        Copier own = new Copier();
+        tag(own.copy("Roots$Holder").getField("held").get(null), 1);
         loader = own;
     }
 

@@ -8,12 +8,6 @@ static struct {
     char events[256];
 } logs[MOST_THREADS];
 
-static jvmtiThreadInfo info_of(jthread thread) {
-    jvmtiThreadInfo info;
-    MUST(GetThreadInfo, thread, &info);
-    return info;
-}
-
 static char *log_of(const char *name) {
     int i = 0;
     while (logs[i].name && strcmp(logs[i].name, name) != 0) i++;

@@ -3,12 +3,6 @@
 /* Lint reads this file with whichever jvmti.h the VM is built against. */
 #ifdef JNI_VERSION_21
 
-static jvmtiThreadInfo info_of(jthread thread) {
-    jvmtiThreadInfo info;
-    MUST(GetThreadInfo, thread, &info);
-    return info;
-}
-
 JNIEXPORT void Java_VirtualDebugging_describe(JNIEnv *jni, jclass cls, jthread thread) {
     const jvmtiThreadInfo info = info_of(thread);
     jint state;

@@ -51,3 +51,9 @@ static inline const char *name_of(jmethodID method) {
     MUST(GetMethodName, method, &name, NULL, NULL);
     return name;
 }
+
+static inline jvmtiThreadInfo info_of(jthread thread) {
+    jvmtiThreadInfo info;
+    MUST(GetThreadInfo, thread, &info);
+    return info;
+}

@@ -22,12 +22,25 @@ public class ClearedMemory {
         System.out.println(what + ": " + mismatch + " " + buffer.get(MARGIN - 1) + " " + buffer.get(SIZE - MARGIN));
     }
 
+    /** A large buffer is cleared lazily, even where a freed one has left its bytes. */
+    static void reuse(byte[] ones, int size) {
+        for (int round = 0; round < 3; round++) {
+            ByteBuffer buffer = ByteBuffer.allocateDirect(size);
+            System.out.println("a new buffer of " + size + ": " + buffer.mismatch(ByteBuffer.allocate(size)));
+            buffer.put(ones, 0, size);
+            buffer = null;
+            System.gc();
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         Field field = Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
         unsafe = (Unsafe) field.get(null);
         byte[] ones = new byte[SIZE];
         Arrays.fill(ones, (byte) 1);
+        reuse(ones, SIZE);
+        reuse(ones, (2 << 20) + 13);
         clear("fresh", ByteBuffer.allocateDirect(SIZE));
         clear("written", ByteBuffer.allocateDirect(SIZE).put(ones));
         clear("one page written", ByteBuffer.allocateDirect(SIZE).put(SIZE / 2, (byte) 1));

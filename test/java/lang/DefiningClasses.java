@@ -3,7 +3,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup.ClassOption;
 import java.nio.ByteBuffer;
 import java.security.ProtectionDomain;
-import java.util.concurrent.Callable;
 
 /** Class.forName's names, and each way to define a class. */
 public class DefiningClasses {
@@ -15,22 +14,14 @@ public class DefiningClasses {
         void sign(Class<?> c, Object... signers) { setSigners(c, signers); }
     }
 
-    static void attempt(Callable<?> action) {
-        try {
-            System.out.println(action.call());
-        } catch (Throwable e) {
-            System.out.println(e.toString().replaceAll("@\\p{XDigit}+", "@"));
-        }
-    }
-
     public static void main(String[] args) throws Exception {
         for (String name : new String[] {"java.util.Map$Entry", "[I", "[[Ljava.lang.String;", "int", "", "[", "[V", "[II", "[L;",
                  "[Ljava.lang.String", "Ljava.lang.String;", "java/lang/String", "java..lang", ".a", "a.", "no.Such", "[Lno.Such;",
                  "[".repeat(256) + "I"}) {
-            attempt(() -> Class.forName(name));
-            attempt(() -> Class.forName(name, false, null));
+            Attempt.show(() -> Class.forName(name));
+            Attempt.show(() -> Class.forName(name, false, null));
         }
-        attempt(() -> Class.forName(null));
+        Attempt.show(() -> Class.forName(null));
         try {
             Class.forName("x".repeat(70000));
         } catch (ClassNotFoundException e) {
@@ -42,31 +33,31 @@ public class DefiningClasses {
             bytes = in.readAllBytes();
         }
         Loader loader = new Loader();
-        attempt(() -> loader.loaded("DefinedSample"));
-        attempt(() -> loader.define("Other", bytes, 0, bytes.length));
-        attempt(() -> loader.define(null, bytes, 0, -1));
-        attempt(() -> loader.define(null, bytes, 1, bytes.length));
-        attempt(() -> loader.define(null, bytes, 0, 20));
+        Attempt.show(() -> loader.loaded("DefinedSample"));
+        Attempt.show(() -> loader.define("Other", bytes, 0, bytes.length));
+        Attempt.show(() -> loader.define(null, bytes, 0, -1));
+        Attempt.show(() -> loader.define(null, bytes, 1, bytes.length));
+        Attempt.show(() -> loader.define(null, bytes, 0, 20));
         Class<?> defined = loader.define("DefinedSample", bytes, 0, bytes.length);
-        attempt(() -> loader.loaded("DefinedSample") == defined && defined.getClassLoader() == loader);
-        attempt(() -> loader.define(null, bytes, 0, bytes.length));
-        attempt(() -> Class.forName("DefinedSample", true, loader) == defined);
-        attempt(() -> loader.loaded("java.lang.Object"));
+        Attempt.show(() -> loader.loaded("DefinedSample") == defined && defined.getClassLoader() == loader);
+        Attempt.show(() -> loader.define(null, bytes, 0, bytes.length));
+        Attempt.show(() -> Class.forName("DefinedSample", true, loader) == defined);
+        Attempt.show(() -> loader.loaded("java.lang.Object"));
         loader.sign(defined, "signer");
-        attempt(() -> defined.getSigners()[0] + " " + (defined.getSigners() != defined.getSigners()));
+        Attempt.show(() -> defined.getSigners()[0] + " " + (defined.getSigners() != defined.getSigners()));
 
         ProtectionDomain domain = new ProtectionDomain(null, null);
         Class<?> direct = new Loader().define(ByteBuffer.allocateDirect(bytes.length + 3).position(3).put(bytes).position(3), domain);
-        attempt(() -> direct != defined && direct.getProtectionDomain() == domain);
-        attempt(() -> direct.arrayType().getProtectionDomain() == domain);
+        Attempt.show(() -> direct != defined && direct.getProtectionDomain() == domain);
+        Attempt.show(() -> direct.arrayType().getProtectionDomain() == domain);
 
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         Class<?> hidden = lookup.defineHiddenClass(bytes, false).lookupClass();
-        attempt(() -> hidden.isHidden() + " " + hidden.getName().matches("DefinedSample/0x\\p{XDigit}+") + " " + (hidden.getNestHost() == hidden));
-        attempt(() -> hidden.arrayType().getName().equals("[L" + hidden.getName() + ";"));
-        attempt(() -> lookup.defineHiddenClass(bytes, true, ClassOption.NESTMATE).lookupClass().getNestHost());
-        attempt(() -> MethodHandles.classData(lookup.defineHiddenClassWithClassData(bytes, "data", false), "_", String.class));
-        attempt(() -> lookup.defineClass(bytes) == DefinedSample.class);
+        Attempt.show(() -> hidden.isHidden() + " " + hidden.getName().matches("DefinedSample/0x\\p{XDigit}+") + " " + (hidden.getNestHost() == hidden));
+        Attempt.show(() -> hidden.arrayType().getName().equals("[L" + hidden.getName() + ";"));
+        Attempt.show(() -> lookup.defineHiddenClass(bytes, true, ClassOption.NESTMATE).lookupClass().getNestHost());
+        Attempt.show(() -> MethodHandles.classData(lookup.defineHiddenClassWithClassData(bytes, "data", false), "_", String.class));
+        Attempt.show(() -> lookup.defineClass(bytes) == DefinedSample.class);
     }
 }
 

@@ -119,13 +119,5 @@ public class Inflating {
                 System.out.println(read(padded, inflater, 100_000, 1000));
             }
         }
-        // Large direct buffers are cleared lazily, also when their memory was used before.
-        for (int round = 0; round < 3; round++) {
-            ByteBuffer buffer = ByteBuffer.allocateDirect((2 << 20) + 13);
-            System.out.println(buffer.mismatch(ByteBuffer.allocate(buffer.capacity())));
-            buffer.put(text(buffer.capacity()));
-            buffer = null;
-            System.gc();
-        }
     }
 }

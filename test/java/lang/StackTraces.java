@@ -20,8 +20,6 @@ public class StackTraces {
 
     public static Throwable make() { return new Error("made"); }
 
-    static Throwable deep(int depth) { return depth == 0 ? new Throwable() : deep(depth - 1); }
-
     /** Each bit of `path` chooses a line, and the second has a hidden frame. */
     static Throwable wander(long path) {
         if (path == 1) return new Throwable();
@@ -58,7 +56,7 @@ public class StackTraces {
         }
         StackTraceElement own = make().getStackTrace()[0];
         System.out.println(own.getClassLoaderName() + " " + own.getModuleName() + " " + (own.getMethodName() == "make"));
-        System.out.println(deep(500).getStackTrace().length + " " + deep(1500).getStackTrace().length);
+        System.out.println(Deep.below(500).getStackTrace().length + " " + Deep.below(1500).getStackTrace().length);
         System.out.println(deepAndHidden(1100).getStackTrace().length + " " + successiveTraces());
         System.out.println(List.of(Thread.currentThread().getStackTrace()));
     }

@@ -3,10 +3,8 @@ import java.util.function.Supplier;
 
 /** HotSpot's flags for what an exception tells. */
 public class TraceFlags {
-    static Throwable below(int depth) { return depth == 0 ? new Throwable() : below(depth - 1); }
-
     public static void main(String[] args) {
-        System.out.println(below(1200).getStackTrace().length + " " + below(2000).getStackTrace().length);
+        System.out.println(Deep.below(1200).getStackTrace().length + " " + Deep.below(2000).getStackTrace().length);
         Supplier<Throwable> hidden = Throwable::new;
         System.out.println(hidden.get().getStackTrace()[0].getMethodName());
         try {

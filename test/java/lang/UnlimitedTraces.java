@@ -3,8 +3,6 @@ import java.nio.file.*;
 
 /** With no limit a trace has every frame, and takes only the memory that those need. */
 public class UnlimitedTraces {
-    static Throwable below(int depth) { return depth == 0 ? new Throwable() : below(depth - 1); }
-
     static long reservedGigabytes() throws Exception {
         return Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[0]) * 4096 >> 30;
     }
@@ -12,7 +10,7 @@ public class UnlimitedTraces {
     public static void main(String[] args) throws Exception {
         long before = reservedGigabytes();
         Thread thread = new Thread(() -> {
-            for (int depth : new int[] {3000, 5, 2500}) System.out.println(below(depth).getStackTrace().length - depth);
+            for (int depth : new int[] {3000, 5, 2500}) System.out.println(Deep.below(depth).getStackTrace().length - depth);
         });
         thread.start();
         thread.join();

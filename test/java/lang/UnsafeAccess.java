@@ -2,7 +2,6 @@
 // options: --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
 import java.lang.reflect.Field;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
 import jdk.internal.misc.Unsafe;
 
 /** Unsafe on instance fields, statics, arrays and native memory. */
@@ -28,14 +27,6 @@ public class UnsafeAccess {
     static long offset(String name) { return U.objectFieldOffset(UnsafeAccess.class, name); }
 
     static Field field(String name) throws Exception { return UnsafeAccess.class.getDeclaredField(name); }
-
-    static void attempt(Callable<?> action) {
-        try {
-            System.out.println(action.call());
-        } catch (Throwable e) {
-            System.out.println(e);
-        }
-    }
 
     static void fields() throws Exception {
         UnsafeAccess x = (UnsafeAccess) U.allocateInstance(UnsafeAccess.class);
@@ -89,11 +80,11 @@ public class UnsafeAccess {
         statics();
         memory();
         for (Class<?> c : new Class<?>[] {Runnable.class, Number.class, int.class, int[].class, Class.class})
-            attempt(() -> U.allocateInstance(c));
-        attempt(() -> offset("missing"));
-        attempt(() -> U.objectFieldOffset(field("staticLong")));
-        attempt(() -> U.staticFieldOffset(field("i")));
-        attempt(() -> U.allocateMemory(Long.MAX_VALUE - 8));
-        attempt(() -> { U.throwException(new java.io.IOException("checked")); return null; });
+            Attempt.show(() -> U.allocateInstance(c));
+        Attempt.show(() -> offset("missing"));
+        Attempt.show(() -> U.objectFieldOffset(field("staticLong")));
+        Attempt.show(() -> U.staticFieldOffset(field("i")));
+        Attempt.show(() -> U.allocateMemory(Long.MAX_VALUE - 8));
+        Attempt.show(() -> { U.throwException(new java.io.IOException("checked")); return null; });
     }
 }

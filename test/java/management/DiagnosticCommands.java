@@ -12,6 +12,7 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import javax.management.RuntimeMBeanException;
 
+/** jcmd's commands, through the DiagnosticCommand bean. */
 public class DiagnosticCommands {
     static final MBeanServer SERVER = ManagementFactory.getPlatformMBeanServer();
 

@@ -10,14 +10,8 @@ import javax.management.openmbean.CompositeData;
 public class Notifications {
     static byte[] ballast;
 
-    static BlockingQueue<Notification> listen(java.util.List<?> beans) {
-        BlockingQueue<Notification> heard = new LinkedBlockingQueue<>();
-        for (Object bean : beans) ((NotificationEmitter) bean).addNotificationListener((news, handback) -> heard.add(news), null, null);
-        return heard;
-    }
-
     static void collections() throws Exception {
-        BlockingQueue<Notification> heard = listen(ManagementFactory.getGarbageCollectorMXBeans());
+        BlockingQueue<Notification> heard = Listener.of(ManagementFactory.getGarbageCollectorMXBeans());
         for (int told = 0; told < 2; told++) {
             System.gc();
             GarbageCollectionNotificationInfo info;
@@ -28,7 +22,7 @@ public class Notifications {
     }
 
     static void thresholds() throws Exception {
-        BlockingQueue<Notification> heard = listen(java.util.List.of(ManagementFactory.getMemoryMXBean()));
+        BlockingQueue<Notification> heard = Listener.of(java.util.List.of(ManagementFactory.getMemoryMXBean()));
         MemoryPoolMXBean pool = ManagementFactory.getMemoryPoolMXBeans().stream()
             .filter(each -> each.getType() == MemoryType.HEAP && each.isUsageThresholdSupported()).findFirst().orElseThrow();
         pool.setUsageThreshold(16 << 20);

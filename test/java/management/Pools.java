@@ -75,8 +75,7 @@ public class Pools {
 
     /** No collection is needed for this one. */
     static void thresholdOutsideTheHeap() throws Exception {
-        BlockingQueue<Notification> heard = new LinkedBlockingQueue<>();
-        ((NotificationEmitter) ManagementFactory.getMemoryMXBean()).addNotificationListener((news, handback) -> heard.add(news), null, null);
+        BlockingQueue<Notification> heard = Listener.of(List.of(ManagementFactory.getMemoryMXBean()));
         pool("Metaspace").setUsageThreshold(1);
         MemoryNotificationInfo info = MemoryNotificationInfo.from((CompositeData) heard.take().getUserData());
         System.out.println(info.getPoolName() + " " + info.getCount() + " " + (info.getUsage().getUsed() > 0));

@@ -14,8 +14,6 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 
@@ -87,27 +85,11 @@ public class SelfAttach {
         }
     }
 
-    static void meet(CyclicBarrier barrier) {
-        try {
-            barrier.await();
-        } catch (Exception e) {
-            throw new AssertionError(e);
-        }
-    }
-
     static void findDeadlock() throws Exception {
-        ReentrantLock lock = new ReentrantLock();
-        CyclicBarrier barrier = new CyclicBarrier(2);
-        Thread one = new Thread(() -> { synchronized (SelfAttach.class) { meet(barrier); lock.lock(); } }, "one");
-        Thread two = new Thread(() -> { lock.lock(); meet(barrier); synchronized (SelfAttach.class) { lock.unlock(); } }, "two");
-        for (Thread each : new Thread[] {one, two}) {
-            each.setDaemon(true);
-            each.start();
-        }
-        while (!lock.hasQueuedThreads() || one.getState() != Thread.State.WAITING || two.getState() != Thread.State.BLOCKED) Thread.sleep(1);
+        Threads.deadlock(SelfAttach.class);
         String dump = jcmd("Thread.print -l");
         showLines(dump.split("\n\"two\"")[1].split("\n\"")[0], "\t- <.*ReentrantLock.*");
-        showLines(dump.substring(dump.indexOf("Found one")), "(?!\tat SelfAttach\\$\\$|\tat java.lang.Thread).*");
+        showLines(dump.substring(dump.indexOf("Found one")), "(?!\tat Threads\\$\\$|\tat java.lang.Thread).*");
     }
 
     static SelfAttach[] kept;

@@ -6,12 +6,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** HotSpotDiagnosticMXBean.dumpThreads shows each thread's state, frames and locks. */
 public class ThreadDumpFile {
-    static Thread start(String name, Thread.State awaited, Runnable body) {
-        Thread thread = Thread.ofPlatform().daemon().name(name).start(body);
-        while (thread.getState() != awaited) Thread.yield();
-        return thread;
-    }
-
     static synchronized void holdAndPark() {
         for (;;) LockSupport.park("blocker");
     }
@@ -27,9 +21,9 @@ public class ThreadDumpFile {
     }
 
     public static void main(String[] args) throws Exception {
-        start("test holder", Thread.State.WAITING, ThreadDumpFile::holdAndPark);
-        start("test blocked", Thread.State.BLOCKED, ThreadDumpFile::holdAndPark);
-        start("test waiter", Thread.State.WAITING, () -> await(new int[0]));
+        Threads.start("test holder", Thread.State.WAITING, ThreadDumpFile::holdAndPark);
+        Threads.start("test blocked", Thread.State.BLOCKED, ThreadDumpFile::holdAndPark);
+        Threads.start("test waiter", Thread.State.WAITING, () -> await(new int[0]));
         Path file = Path.of("threads.txt").toAbsolutePath();
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
             .dumpThreads(file.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);

@@ -40,7 +40,7 @@ public class ThreadFigures {
         Thread other = new Thread(() -> { synchronized (THREADS) {} });
         synchronized (THREADS) {
             other.start();
-            while (other.getState() != Thread.State.BLOCKED) Thread.yield();
+            Threads.await(other, Thread.State.BLOCKED);
             Thread.sleep(60);
             ThreadInfo blocked = THREADS.getThreadInfo(other.getId());
             System.out.println("blocked " + (blocked.getBlockedTime() >= 30) + ", waited " + blocked.getWaitedTime());
@@ -54,7 +54,7 @@ public class ThreadFigures {
         Thread reader = new Thread(reading), waiter = new Thread(new FutureTask<>(reading::get));
         reader.start();
         waiter.start();
-        while (waiter.getState() != Thread.State.WAITING) Thread.yield();
+        Threads.await(waiter, Thread.State.WAITING);
         boolean isSeen = false;
         for (int tries = 0; tries < 1000 && !(isSeen = THREADS.getThreadInfo(reader.getId()).isInNative()); tries++) Thread.sleep(10);
         System.out.println("in native: a reader " + isSeen + ", a waiter " + THREADS.getThreadInfo(waiter.getId()).isInNative()

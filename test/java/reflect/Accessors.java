@@ -43,15 +43,11 @@ public class Accessors {
     static Object frames() { return Arrays.asList(new Throwable().getStackTrace()).subList(0, 3); }
     double sum(byte b, int i, long j, float f, Number n) { return b + i + j + f + n.doubleValue(); }
 
-    static Method method(String name) {
-        return Arrays.stream(Accessors.class.getDeclaredMethods()).filter(m -> m.getName().equals(name)).findAny().get();
-    }
-
     static void methods(Accessors target) {
-        attempt("shared boxes", () -> method("small").invoke(null) == (Object) 7 && method("truth").invoke(null) == Boolean.TRUE);
-        attempt("frames", () -> method("frames").invoke(null));
-        attempt("cast inside", () -> method("cast").invoke(null, 1));
-        Method sum = method("sum");
+        attempt("shared boxes", () -> Find.method(Accessors.class, "small").invoke(null) == (Object) 7 && Find.method(Accessors.class, "truth").invoke(null) == Boolean.TRUE);
+        attempt("frames", () -> Find.method(Accessors.class, "frames").invoke(null));
+        attempt("cast inside", () -> Find.method(Accessors.class, "cast").invoke(null, 1));
+        Method sum = Find.method(Accessors.class, "sum");
         Object[][] calls = {{(byte) 1, 'a', 2, 3L, 4.5}, {1, 1, 1, 1, 1}, {null, 1, 1, 1, 1}, {(byte) 1, 1, 1, 1, "1"},
             {(byte) 1, 1, 1, 1, null}, {(byte) 1}, {(byte) 2, (short) 2, 2, 2, 2}};
         for (Object[] arguments : calls) attempt("sum", () -> sum.invoke(target, arguments));

@@ -32,17 +32,13 @@ public class HotAccessors {
     static long yielding(long n) { Thread.yield(); return n + 1; }
     private double sum(byte b, int i, long j, float f, double d, boolean z, Number n) { return b + i + j + f + d + (z ? n.doubleValue() : 0); }
 
-    static Method method(Class<?> owner, String name) {
-        return Arrays.stream(owner.getDeclaredMethods()).filter(m -> m.getName().equals(name)).findAny().get();
-    }
-
     static Field field(Class<?> owner, String name) {
         Field field = Arrays.stream(owner.getDeclaredFields()).filter(f -> f.getName().equals(name)).findAny().get();
         field.setAccessible(true);
         return field;
     }
 
-    static final Method SMALL = method(HotAccessors.class, "small"), SUM = method(HotAccessors.class, "sum");
+    static final Method SMALL = Find.method(HotAccessors.class, "small"), SUM = Find.method(HotAccessors.class, "sum");
     static final Field TEXT = field(HotAccessors.class, "text"), SHARED = field(HotAccessors.class, "shared"),
         FIXED = field(HotAccessors.class, "fixed"), X = field(Point.class, "x");
     static final HotAccessors TARGET = new HotAccessors();
@@ -72,17 +68,17 @@ public class HotAccessors {
             {null, 1, 1, 1, 1, true, 1}, {(byte) 1, 1, 1, 1, 1, true, "1"}, {(byte) 1, 1, 1, 1, 1, true, null}, {(byte) 1, 1, 1, 1d, 1, 1, 1}, {}};
         repeat("constant", (n, odd) -> SMALL.invoke(null, odd % 2 == 0 ? (Object) n : pick(odd / 2, 'c', 1L, null)) == (Object) 1);
         repeat("conversions", (n, odd) -> SUM.invoke(odd % 9 == 8 ? pick(odd, "", null) : TARGET, sums[odd % sums.length]));
-        Method[] methods = {method(HotAccessors.class, "nothing"), method(Named.class, "name"), method(Object.class, "toString")};
+        Method[] methods = {Find.method(HotAccessors.class, "nothing"), Find.method(Named.class, "name"), Find.method(Object.class, "toString")};
         repeat("void", (n, odd) -> methods[0].invoke(null, (Object[]) null));
         repeat("selection", (n, odd) -> methods[1].invoke(pick(odd, new Plain(), new Special())));
         repeat("library", (n, odd) -> methods[2].invoke(pick(odd, n, "text")));
         for (String name : List.of("frames", "caller")) {
-            Method method = method(HotAccessors.class, name);
+            Method method = Find.method(HotAccessors.class, name);
             Object[] last = {null};
             repeat(name, (n, odd) -> (last[0] = method.invoke(null)) == null);
             System.out.println(last[0]);
         }
-        Method yielding = method(HotAccessors.class, "yielding");
+        Method yielding = Find.method(HotAccessors.class, "yielding");
         Thread.ofVirtual().start(() -> repeat("yield", (n, odd) -> yielding.invoke(null, n))).join();
         Constructor<HotAccessors> constructor = HotAccessors.class.getDeclaredConstructor(long.class, CharSequence.class);
         repeat("new", (n, odd) -> constructor.newInstance(pick(odd, n, 'a', 1.0), pick(odd, "ab", "cd", null, 1, "")).j);

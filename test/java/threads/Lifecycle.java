@@ -15,7 +15,7 @@ public class Lifecycle {
         System.out.println(thread.getState() + " " + thread.isAlive() + " " + thread.getStackTrace().length);
         synchronized (gate) {
             thread.start();
-            while (thread.getState() != Thread.State.BLOCKED) Thread.yield();
+            Await.state(thread, Thread.State.BLOCKED);
             thread.join(5);
             System.out.println(thread.getState() + " " + thread.isAlive() + " in " + thread.getStackTrace()[0].getMethodName());
             System.out.println("listed: " + Thread.getAllStackTraces().containsKey(thread));

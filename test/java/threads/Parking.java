@@ -38,7 +38,7 @@ public class Parking {
 
         Thread patient = new Thread(() -> LockSupport.parkNanos("blocker", Long.MAX_VALUE));
         patient.start();
-        while (patient.getState() != Thread.State.TIMED_WAITING) Thread.yield();
+        Await.state(patient, Thread.State.TIMED_WAITING);
         System.out.println("parked on " + LockSupport.getBlocker(patient));
         LockSupport.unpark(patient);
         patient.join();

@@ -6,8 +6,6 @@ import java.lang.reflect.Method;
 
 /** Endless recursion, by any route, is a StackOverflowError that the program survives. */
 public class StackOverflow {
-    interface Action { void run() throws Throwable; }
-
     static final Object lock = new Object();
     static Method method;
     static MethodHandle handle;

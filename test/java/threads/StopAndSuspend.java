@@ -2,8 +2,6 @@
 /** The deprecated ways of controlling another thread, which Java 17 still has. */
 @SuppressWarnings({"deprecation", "removal"})
 public class StopAndSuspend {
-    interface Action { void run() throws Exception; }
-
     static volatile long progress;
 
     static void spin() {
@@ -26,7 +24,7 @@ public class StopAndSuspend {
     }
 
     static void stop(Thread thread, Thread.State state) throws Exception {
-        while (thread.getState() != state) Thread.yield();
+        Await.state(thread, state);
         thread.stop();
         thread.join();
     }

@@ -7,10 +7,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Virtual threads behave as on HotSpot. */
 public class VirtualThreads {
-    static void awaitState(Thread thread, Thread.State state) {
-        while (thread.getState() != state) Thread.yield();
-    }
-
     static void parkUntilInterrupted() {
         while (!Thread.currentThread().isInterrupted()) LockSupport.park();
     }
@@ -20,7 +16,7 @@ public class VirtualThreads {
         System.out.println(parked.isVirtual() + " " + parked.isDaemon() + " " + parked.getState() + " "
             + parked.getThreadGroup().getName() + " " + Thread.currentThread().threadId());
         parked.start();
-        awaitState(parked, Thread.State.WAITING);
+        Await.state(parked, Thread.State.WAITING);
         for (StackTraceElement frame : parked.getStackTrace())
             if (frame.getClassName().startsWith("VirtualThreads")) System.out.println(frame);
         System.out.println("listed: " + Thread.getAllStackTraces().containsKey(parked) + " "
@@ -37,7 +33,7 @@ public class VirtualThreads {
                 System.out.println("woken, flag " + Thread.interrupted());
             }
         });
-        awaitState(sleeper, Thread.State.TIMED_WAITING);
+        Await.state(sleeper, Thread.State.TIMED_WAITING);
         sleeper.interrupt();
         sleeper.join();
 

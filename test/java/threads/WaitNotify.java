@@ -2,8 +2,6 @@ import java.util.ArrayDeque;
 
 /** Object.wait and notify: hand-over, recursion, time limits, misuse, and a race with an interrupt. */
 public class WaitNotify {
-    interface Action { void run() throws Exception; }
-
     static final Object lock = new Object();
     static final ArrayDeque<Integer> queue = new ArrayDeque<>();
     static long consumed;
@@ -17,13 +15,9 @@ public class WaitNotify {
     static void attempt(String what, Action action) {
         try {
             action.run();
-        } catch (Exception e) {
+        } catch (Throwable e) {
             System.out.println(what + ": " + e);
         }
-    }
-
-    static void awaitState(Thread thread, Thread.State state) {
-        while (thread.getState() != state) Thread.yield();
     }
 
     static void boundedQueue() throws Exception {
@@ -68,9 +62,9 @@ public class WaitNotify {
             }
         };
         Thread first = start(waitOnce);
-        awaitState(first, Thread.State.WAITING);
+        Await.state(first, Thread.State.WAITING);
         Thread second = start(waitOnce);
-        awaitState(second, Thread.State.WAITING);
+        Await.state(second, Thread.State.WAITING);
         synchronized (lock) {
             lock.notify();
             System.out.println("after notify: " + first.getState() + " " + second.getState());

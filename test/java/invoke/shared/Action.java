@@ -1,0 +1,3 @@
+interface Action {
+    Object run() throws Throwable;
+}

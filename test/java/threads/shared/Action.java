@@ -1,0 +1,3 @@
+interface Action {
+    void run() throws Throwable;
+}
