@@ -1,13 +1,14 @@
 # What the benchmarks of builds share. Takes Thaw's build folder from $1, and goes to an empty folder with its own cache.
-set -euo pipefail
-build=$(realpath "$1") here=$(realpath "$(dirname "$0")")
+source "$(dirname "$0")/../common.sh"
+(($#)) || usage
+[ -L "$1/jdk/library" ] || refuse "$1 is not a folder that Thaw was built in, such as build."
+build=$(realpath "$1")
 thaw_home=$build/jdk
 hotspot_home=$(realpath "$thaw_home/library")
 work=$(mktemp -d)
 trap 'await_writers; rm -rf "$work"' EXIT
 cd "$work"
 export XDG_CACHE_HOME=$work/cache LC_ALL=C.UTF-8
-source "$here/../../tools/drop-java-options.sh"
 unset MAVEN_OPTS GRADLE_OPTS JAVA_OPTS
 
 await_writers() { "$build/bin/thaw-snapshot" cache >"$work/listing"; }

@@ -142,8 +142,10 @@ public class Soak {
 
     public static void main(String[] args) throws Exception {
         long seconds = Long.parseLong(args[0]);
-        if (args.length > 1 && !KINDS.keySet().containsAll(List.of(args).subList(1, args.length)))
-            throw new IllegalArgumentException("the kinds are " + KINDS.keySet());
+        if (args.length > 1 && !KINDS.keySet().containsAll(List.of(args).subList(1, args.length))) {
+            System.err.println("the kinds are " + KINDS.keySet());
+            System.exit(2);
+        }
         if (args.length > 1) KINDS.keySet().retainAll(List.of(args));
         AtomicLong rounds = new AtomicLong();
         var pause = new java.util.concurrent.locks.ReentrantReadWriteLock(true);
