@@ -1,5 +1,4 @@
 // options: -Xmx16m
-// skip: gc
 import java.util.Arrays;
 
 /** Threads allocate several heaps' worth while storing young objects into old ones; nothing is lost or shared. */

@@ -1,5 +1,6 @@
 // options: -Xmx24m
 // skip: gc
+// Filling the heap takes too long with a collection every few allocations.
 import java.lang.ref.SoftReference;
 import java.util.*;
 

@@ -1,4 +1,3 @@
-// skip: gc
 import java.lang.management.*;
 import java.util.Arrays;
 

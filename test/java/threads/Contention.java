@@ -1,4 +1,3 @@
-// skip: gc
 import java.util.Random;
 
 /** Locks are inflated, waited on, interrupted and deflated by collections all at once, and still exclude. */

@@ -1,4 +1,3 @@
-// skip: gc
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 

@@ -1,4 +1,3 @@
-// skip: gc
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
