@@ -12,6 +12,7 @@
 #define MIN_GROWTH MEGABYTES(32)
 #define MIN_BUDGET (MEGABYTES(1) / 2)
 #define MIN_GAIN MEGABYTES(4)
+#define GROWTH_PER_MARKING_MILLI MEGABYTES(1)
 
 /* For each millisecond of the pause goal: what can be marked where nothing has been measured, which also bounds the
  * nursery, as all of it may survive; the smallest nursery, so that a pause's fixed costs do not take over; and what
@@ -88,6 +89,13 @@ void gc_policy_note_sweep(int64_t marking_cost) {
         MAX(MIN(excess(heap.capacity, heap.live) / 2, heap.capacity / 4) * BLOCK_GRANULES / heap.capacity, 1);
 }
 
+/* Growth saves markings, but costs memory and page faults. So a heap that is quickly marked beside the program, such as
+ * one of byte arrays, grows less. The cost of a marking in a pause says little, as it leaves out the helpers'. */
+static size_t wanted_growth(size_t live) {
+    const size_t worthwhile = (size_t)policy.marking_cost / NANOS_PER_MILLI * GROWTH_PER_MARKING_MILLI;
+    return policy.promoted_in_marking ? MIN(worthwhile, live / 4 * 3) : live / 4 * 3;
+}
+
 /* How much may be occupied before a full marking. Growing in proportion to what is live keeps the total work of
  * marking in proportion to what is allocated. A concurrent marking starts early, by what the last one saw promoted.
  * That much does not count as live either, as the marking kept most of it only because it was new. */
@@ -95,7 +103,7 @@ static size_t full_threshold(void) {
     const size_t old = policy.occupied_after_sweep;
     const size_t marked = MIN(policy.live_after_sweep, old);
     const size_t live = MAX(excess(marked, policy.promoted_in_marking), marked / 2);
-    const size_t growth = MAX(excess(live / 4 * 3, policy.promoted_in_marking), live / 3);
+    const size_t growth = MAX(excess(wanted_growth(live), policy.promoted_in_marking), live / 3);
     return MAX(policy.initial, old + MAX(growth, MIN_GROWTH));
 }
 
