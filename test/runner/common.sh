@@ -54,7 +54,7 @@ compile_java_tests() {
         [[ $test == java/* ]] || continue
         folder=$RESULTS/$test shared=test/${test%/*}/shared
         [[ $folder/classes/${test##*/}.class -nt test/$test.java && $folder/classes -nt test/$test.c ]] &&
-            [[ ! -d $shared || -z $(find "$shared" -newer "$folder/classes") ]] &&
+            [[ -z $(find "test/${test%/*}" \( -path "$shared/*" -o -name '*.h' \) -newer "$folder/classes") ]] &&
             cmp -s "$JAVA_HOME/release" "$folder/release" && continue
         rm -rf "$folder"
         mkdir -p "$folder/classes"

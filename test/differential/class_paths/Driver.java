@@ -1,7 +1,6 @@
 package driver;
 
 import java.io.*;
-import java.net.URL;
 import java.nio.file.*;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.*;

@@ -1,3 +1,4 @@
+// uncaught: its last case
 /** Handlers and finally: which one runs, the locals that it sees, the locks that are released and the trace. */
 public class Exceptions {
     static final StringBuilder log = new StringBuilder();

@@ -105,7 +105,7 @@ public class HotCode {
         System.out.println("call site: " + sum);
     }
 
-    /** Enough calls for samples to ripen, with new classes in each phase. */
+    /** Enough calls for the samples to find it hot, with new classes in each phase. */
     static void receiversChange() throws Throwable {
         List<CharSequence> texts = new ArrayList<>();
         MethodHandle[] handles = {
