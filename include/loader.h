@@ -88,6 +88,7 @@ bool loader_keeps_dead(void);
 /* The class recorded under `name`, which may be frozen, or NULL. Never thaws. Arrays and hidden classes have no entry.
  */
 Class *loader_find(const Loader *loader, const Symbol *name);
+static inline Class *loader_find_boot(const char *name) { return loader_find(loader_boot(), symbol_of(name)); }
 /* The same, but not a frozen class, which is not loaded as far as Java knows. */
 static inline Class *loader_find_live(const Loader *loader, const Symbol *name) {
     Class *cls = loader_find(loader, name);

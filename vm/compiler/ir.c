@@ -56,6 +56,13 @@ void block_append(Block *block, Node *node) {
     block->last = node;
 }
 
+Node *block_insert(Graph *graph, Block *block, Node **link, const Node *model) {
+    Node *node = node_new(graph, model);
+    node->block = block;
+    node->next = *link;
+    return *link = node;
+}
+
 Node *block_take_last(Block *block) {
     Node *last = block->last, **link = &block->first;
     for (block->last = NULL; *link != last; link = &(*link)->next) block->last = *link;

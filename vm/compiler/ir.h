@@ -264,10 +264,13 @@ static inline bool node_is_safepoint(const Node *node) { return node->state && n
 static inline bool node_is_constant(const Node *node) { return node->op == IR_CONSTANT; }
 /* A constant whose bits are known now, as those of a link in stored code are not. */
 static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }
+static inline bool node_is_zero(const Node *node) { return node_is_number(node) && !node->bits; } /* Or null. */
 static inline bool type_is_float(JavaType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
 
 Block *block_new(Graph *graph, const Block *dominator);
 void block_append(Block *block, Node *node);
+/* Makes a node and puts it at `link`, which must lead to another node of the block. */
+Node *block_insert(Graph *graph, Block *block, Node **link, const Node *model);
 Node *block_take_last(Block *block);
 void block_add_predecessor(Graph *graph, Block *block, Block *predecessor);
 /* Ends `from` with a jump. The phis of `target` still lack its inputs. */

@@ -75,10 +75,7 @@ static bool stores_whole(const Node *first, int size, bool is_reversed) {
 }
 
 static Node *insert_behind(Graph *graph, Node **place, const Node *model) {
-    Node *node = node_new(graph, model);
-    node->block = (*place)->block;
-    node->next = (*place)->next;
-    return *place = (*place)->next = node;
+    return *place = block_insert(graph, (*place)->block, &(*place)->next, model);
 }
 
 static Node *insert_conversion(Graph *graph, Node **place, Node *value, JavaType type) {

@@ -173,7 +173,7 @@ static bool is_harmless_use(const Analysis *a, const Object *object, const Node 
     case IR_LOAD: return !index && note_access(group, node);
     case IR_STORE: return !index && !may_exist && note_access(group, node);
     case IR_CHECK:
-    case IR_BRANCH: return !may_exist || (node_is_number(node->inputs[!index]) && !node->inputs[!index]->bits);
+    case IR_BRANCH: return !may_exist || node_is_zero(node->inputs[!index]);
     default: return node->op == IR_MARK_CARD;
     }
 }
@@ -404,8 +404,7 @@ static void describe(Builder *b, Node *node, const Object *object, Node *const *
     add_field(state, object, VIRTUAL_CLASS, TYPE_INT, int_constant(b, (int32_t)space_offset(cls)));
     for (uint32_t i = 0; i < group->field_count; i++) {
         Node *value = values[object->first_value + i];
-        if (!node_is_number(value) || value->bits)
-            add_field(state, object, group->fields[i].offset, group->fields[i].type, value);
+        if (!node_is_zero(value)) add_field(state, object, group->fields[i].offset, group->fields[i].type, value);
     }
 }
 

@@ -61,22 +61,15 @@ static void make_conditional(Graph *graph, Node *step, Node *condition) {
     step->is_conditional = true;
 }
 
-static Node *insert(Graph *graph, Block *block, Node **link, const Node *model) {
-    Node *node = node_new(graph, model);
-    node->block = block;
-    node->next = *link;
-    return *link = node;
-}
-
 static void unlock_on_exit(Loop *loop, const LockedLoop *found, Node *held) {
     Builder *b = &loop->b;
     Block *exit = found->exit;
     Node *zero = int_constant(b, 0);
     const Node choice = {
         .op = IR_SELECT, .type = TYPE_INT, .condition = IF_EQ, INPUTS(held, zero, int_constant(b, 1), zero)};
-    Node *is_free = insert(b->graph, exit, &exit->first, &choice);
-    Node *unlocking = insert(b->graph, exit, &is_free->next,
-                             &(Node){.op = IR_STUB, .stub = STUB_UNLOCK, INPUTS(found->locking->inputs[0])});
+    Node *is_free = block_insert(b->graph, exit, &exit->first, &choice);
+    Node *unlocking = block_insert(b->graph, exit, &is_free->next,
+                                   &(Node){.op = IR_STUB, .stub = STUB_UNLOCK, INPUTS(found->locking->inputs[0])});
     unlocking->state = state_copy(b->graph, loop->header->first->state, 0);
     make_conditional(b->graph, unlocking, is_free);
     exit->changed_memory = UINT32_MAX;
@@ -91,10 +84,10 @@ void loop_keep_lock(Loop *loop) {
         return;
     Node *held = phi_new(b, loop->header, TYPE_INT, 2);
     Block *body = found.locking->block, *latch = loop->header->predecessors[1];
-    Node *more =
-        insert(graph, body, &body->first, &(Node){.op = IR_ADD, .type = TYPE_INT, INPUTS(held, int_constant(b, 1))});
-    Node *next = insert(graph, body, &more->next,
-                        &(Node){.op = IR_AND, .type = TYPE_INT, INPUTS(more, int_constant(b, TURNS - 1))});
+    Node *more = block_insert(graph, body, &body->first,
+                              &(Node){.op = IR_ADD, .type = TYPE_INT, INPUTS(held, int_constant(b, 1))});
+    Node *next = block_insert(graph, body, &more->next,
+                              &(Node){.op = IR_AND, .type = TYPE_INT, INPUTS(more, int_constant(b, TURNS - 1))});
     held->inputs[0] = int_constant(b, 0);
     held->inputs[1] = next;
     unlock_on_exit(loop, &found, held);

@@ -5,7 +5,7 @@
 static const Node *tested_by(const Node *node) {
     if (node->op == IR_LOAD) return node->state && !node->is_read && !node->order ? node->inputs[0] : NULL;
     if (node->op != IR_CHECK || node->condition != IF_NE || node->inputs[0]->type != TYPE_REF) return NULL;
-    return node_is_number(node->inputs[1]) && !node->inputs[1]->bits ? node->inputs[0] : NULL;
+    return node_is_zero(node->inputs[1]) ? node->inputs[0] : NULL;
 }
 
 static bool would_fault(const Node *node, const Node *object) {

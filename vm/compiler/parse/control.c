@@ -107,7 +107,7 @@ Node *phi_new(Builder *b, Block *block, JavaType type, uint32_t input_count) {
 static void learn_common_type(Builder *b, Node *phi) {
     TypeFact common = {.exact = true};
     for (uint32_t i = 0; i < phi->input_count; i++) {
-        if (node_is_number(phi->inputs[i]) && !phi->inputs[i]->bits) continue;
+        if (node_is_zero(phi->inputs[i])) continue;
         const TypeFact known = type_in(phi->inputs[i], phi->block->predecessors[i]);
         if (!known.cls || (common.cls && common.cls != known.cls)) return;
         common = (TypeFact){.cls = known.cls, .exact = common.exact && known.exact};

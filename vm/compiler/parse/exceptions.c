@@ -105,7 +105,7 @@ static bool ignores_exception(Builder *b, Catcher catcher) {
 }
 
 static Catcher catcher_of(const Builder *b, FailedCheck failure) {
-    return find_catcher(b, loader_find(loader_boot(), symbol_of(failed_check_class(failure))));
+    return find_catcher(b, loader_find_boot(failed_check_class(failure)));
 }
 
 static void fail(Builder *b, FailedCheck failure, Node *first, Node *second) {

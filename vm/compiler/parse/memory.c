@@ -126,8 +126,7 @@ void store(Builder *b, Place place, Node *value) {
     model.inputs[model.input_count++] = value;
     model.state = implicit_null_check(b, &place);
     const Node *node = append(b, &model);
-    if (place.type == TYPE_REF && place.mode != AT_THREAD && !(node_is_number(value) && !value->bits))
-        mark_card(b, place);
+    if (place.type == TYPE_REF && place.mode != AT_THREAD && !node_is_zero(value)) mark_card(b, place);
     if (place.mode == AT_RAW && !place.order) return forget_raw_target(b, place.base);
     if (model.memory == MEMORY_UNKNOWN) return forget_all_memory(b);
     renew_after_store(b, node);
@@ -297,7 +296,7 @@ void copy_field(Builder *b, const Field *field, Node *target, Node *source) {
 }
 
 const Field *boot_field(const char *class_name, const char *name) {
-    const Class *cls = loader_find(loader_boot(), symbol_of(class_name));
+    const Class *cls = loader_find_boot(class_name);
     return cls ? class_declared_field(cls, symbol_of(name), NULL) : NULL;
 }
 
@@ -359,7 +358,7 @@ void parse_array_load(Builder *b, JavaType type) {
 }
 
 static bool is_sure_to_fit(const Builder *b, const Node *array, const Node *value) {
-    if (node_is_number(value) && !value->bits) return true;
+    if (node_is_zero(value)) return true;
     if (value->op == IR_LOAD && value->address == AT_ELEMENT && value->inputs[0] == array) return true;
     const TypeFact known = type_of(b, array);
     if (!known.exact || !class_is_array(known.cls)) return false;

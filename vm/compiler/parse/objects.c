@@ -55,8 +55,6 @@ void ensure_initialized(Builder *b, Class *cls) {
     note_initialized(b, link);
 }
 
-static Class *boot_class(const char *name) { return loader_find(loader_boot(), symbol_of(name)); }
-
 /* A reference that waits in `slot` of some class's state once it has been made. */
 static Node *lazy_reference(Builder *b, const Ref *slot, Stub stub, Class *cls, Node *index) {
     if (!builds_stored_code(b) && *slot) return object_constant(b, *slot);
@@ -68,7 +66,7 @@ static Node *lazy_reference(Builder *b, const Ref *slot, Stub stub, Class *cls, 
 
 Node *mirror_of(Builder *b, Class *cls) {
     Node *mirror = lazy_reference(b, &class_state(cls)->mirror, STUB_MIRROR, cls, NULL);
-    learn_type(b, mirror, CACHED(boot_class("java/lang/Class")), true, NULL);
+    learn_type(b, mirror, CACHED(loader_find_boot("java/lang/Class")), true, NULL);
     return mirror;
 }
 
@@ -235,7 +233,7 @@ void complete_with_instance_test(Builder *b, Node *object, Class *target) {
 }
 
 void check_cast(Builder *b, Node *object, Class *target, StateKind kind) {
-    if (decide_instance(b, object, target) == ALWAYS || (node_is_number(object) && !object->bits)) return;
+    if (decide_instance(b, object, target) == ALWAYS || node_is_zero(object)) return;
     const bool is_inlined = !is_rarely_repeated(b) && class_is_told_by_one_word(target);
     if (is_inlined) rule_out_null(b, object);
     if (is_inlined && is_non_null_in(b, object, b->block))

@@ -5,7 +5,7 @@
 
 /* The interpreter's slots start as zero, so that needs no record. */
 static void capture_value(Builder *b, const Scope *scope, uint32_t slot, Node *value) {
-    if (value && !(node_is_number(value) && !value->bits))
+    if (value && !node_is_zero(value))
         VEC_PUSH(&b->captured,
                  (StateValue){value, slot, (uint8_t)(b->scope->level - scope->level), NO_REGISTER, false});
 }

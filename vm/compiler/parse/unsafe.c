@@ -50,7 +50,7 @@ static JavaType skip_type(const char **text) {
 
 /* The address is not numbered: it must not outlive the reference across a collection. */
 Place unsafe_place(Builder *b, Node *base, Node *offset, JavaType type) {
-    if (!(node_is_number(base) && !base->bits))
+    if (!node_is_zero(base))
         offset = append(b, &(Node){.op = IR_ADDRESS,
                                    .type = TYPE_LONG,
                                    .is_non_null = is_non_null_in(b, base, b->block),

@@ -167,7 +167,7 @@ Test test_swapped(Test test) {
 
 static void canonicalize(Test *test) {
     const Node *left = test->left;
-    if (left->op == IR_COMPARE && node_is_number(test->right) && !test->right->bits && test->condition <= IF_LE)
+    if (left->op == IR_COMPARE && node_is_zero(test->right) && test->condition <= IF_LE)
         *test = (Test){test->condition, left->inputs[0], left->inputs[1],
                        type_is_float(left->inputs[0]->type) && holds(test->condition, left->bits, 0)};
     const bool points_down = (test->condition & ~1) == IF_GT || (test->condition & ~1) == IF_ABOVE;
@@ -206,7 +206,7 @@ static Verdict decide_in(Builder *b, const Test *test, const Block *block) {
         if (node_is_number(left) && node_is_number(right)) return holds(test->condition, left->bits, right->bits);
         if (node_is_constant(left) && node_is_constant(right) && test->condition <= IF_NE)
             return holds(test->condition, space_offset(left->link), space_offset(right->link));
-        if (left->is_non_null && node_is_number(right) && !right->bits) return holds(test->condition, 1, 0);
+        if (left->is_non_null && node_is_zero(right)) return holds(test->condition, 1, 0);
     }
     if (left->type == TYPE_INT || left->type == TYPE_LONG) {
         const Verdict verdict = decide_by_bounds(test->condition, bounds_of(left), bounds_of(right));
@@ -240,7 +240,7 @@ TypeFact type_in(const Node *value, const Block *block) {
 
 void learn_type(Builder *b, Node *value, Class *cls, bool exact, const Block *block) {
     const TypeFact known = b->block ? type_of(b, value) : (TypeFact){0};
-    if (!cls || known.exact || (node_is_number(value) && !value->bits)) return;
+    if (!cls || known.exact || node_is_zero(value)) return;
     if (known.cls && !exact && class_is_subtype(known.cls, cls)) return;
     TypeFact *fact = GRAPH_NEW(b->graph, TypeFact, 1);
     *fact = (TypeFact){cls, exact || class_has_no_subtypes(cls), block, value->facts};

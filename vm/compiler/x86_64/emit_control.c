@@ -36,15 +36,13 @@ static void jump_on_floats(Emitter *e, const Node *node, Condition condition, bo
     x86_bind(a, past);
 }
 
-static bool is_zero(const Node *value) { return node_is_number(value) && !value->bits; }
-
 /* A value that passes through the result register, and has no slot, has no other use. */
 bool is_folded_into_test(const Node *node) {
     const Node *test = node->next;
     if (node->reg != RAX || node->is_spilled || (test->op != IR_CHECK && test->op != IR_BRANCH)) return false;
     const bool is_left = test->inputs[0] == node, is_right = test->inputs[1] == node;
     if (test->reloads || is_left == is_right || input_location(test, is_left).kind == IN_SLOT) return false;
-    const bool tests_for_zero = test->condition <= IF_NE && is_zero(test->inputs[1]);
+    const bool tests_for_zero = test->condition <= IF_NE && node_is_zero(test->inputs[1]);
     if (node->op == IR_AND) return tests_for_zero && node->input_regs[0] != NO_REGISTER;
     return node->op == IR_LOAD &&
            (type_size(node->value_type) >= 4 || (type_size(node->value_type) == 1 && tests_for_zero));
@@ -78,7 +76,7 @@ static ConditionCode emit_test(Emitter *e, const Node *node) {
     const Node *passed = node->inputs[node->input_regs[0] != RAX];
     if (passed->next == node && is_folded_into_test(passed))
         passed->op == IR_AND ? emit_mask_test(e, passed) : emit_memory_test(e, node, passed);
-    else if (is_zero(node->inputs[1]))
+    else if (node_is_zero(node->inputs[1]))
         x86_op(&e->a, width_of(node->inputs[0]) | X_TEST, node->input_regs[0], direct(node->input_regs[0]));
     else
         emit_alu(e, ALU_CMP, node->input_regs[0], node, 1);

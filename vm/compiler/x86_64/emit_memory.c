@@ -114,7 +114,7 @@ static void emit_unsafe_address(Emitter *e, const Node *node) {
         x86_op(&e->a, X_TEST, base, direct(base));
         x86_op(&e->a, X_WIDE | X_CMOV | CC_E, RAX, direct(base));
     }
-    if (!node_is_number(node->inputs[1]) || node->inputs[1]->bits) emit_alu(e, ALU_ADD, RAX, node, 1);
+    if (!node_is_zero(node->inputs[1])) emit_alu(e, ALU_ADD, RAX, node, 1);
     emit_result(e, node, RAX);
 }
 

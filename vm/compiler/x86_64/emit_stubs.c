@@ -1,8 +1,9 @@
 /* Calls of the preserving stubs, and inline code for their common cases. That leaves any result in rax, as they do. */
 #include "vm/compiler/x86_64/emitter.h"
+#include "vm/compiler/x86_64/offsets.h"
 #include "vm/core/threads/thread.h"
 
-enum { LONGEST_INLINE_ARRAY = 1 << 24, X_TEST_BYTE_IMMEDIATE = 0xf6 };
+enum { X_TEST_BYTE_IMMEDIATE = 0xf6 };
 
 static void emit_stub_itself(Emitter *e, const Node *node) {
     if (node->input_count > 1) emit_input(e, R11, node, 1);

@@ -1,6 +1,8 @@
 /* The offsets and values that stubs.S uses. target.c checks each against its C definition. */
 #pragma once
 
+#define LONGEST_INLINE_ARRAY (1 << 24) /* In elements. A longer one is left to C. */
+
 #define ASSEMBLY_CONSTANTS(X)                                        \
     X(THREAD_CURSOR, 8, offsetof(Thread, buffer.cursor))             \
     X(THREAD_LIMIT, 12, offsetof(Thread, buffer.limit))              \

@@ -15,7 +15,6 @@
     .set TABLE, SPACE_RUNTIME_TABLE
     .set RECURSION_MASK, (1 << OWNER_SHIFT) - RECURSION_ONE
     .set LONGEST_SHORT_COPY, 256
-    .set LONGEST_INLINE_ARRAY, 1 << 24
 
 .macro stub name
     .balign 16

@@ -234,7 +234,7 @@ Method *known_method(Thread *t, const char *class_name, const char *name, const 
 }
 
 Field *known_field(const char *class_name, const char *name) {
-    const Class *cls = loader_find(loader_boot(), symbol_of(class_name));
+    const Class *cls = loader_find_boot(class_name);
     if (!cls) fatal("the VM needs the field %s of %s before the class is loaded", name, class_name);
     Field *field = class_declared_field(cls, symbol_of(name), NULL);
     if (!field) fatal("this JDK has no field %s.%s", class_name, name);

@@ -13,7 +13,7 @@ static bool lies_in(uint32_t offset, size_t size, size_t start) {
 static bool looks_like_class(uint32_t offset) {
     if (!lies_in(offset, sizeof(Class), (size_t)SPACE_CLASSES)) return false;
     const Class *cls = space_at(offset);
-    const Class *object = CACHED(loader_find(loader_boot(), symbol_of("java/lang/Object")));
+    const Class *object = CACHED(loader_find_boot("java/lang/Object"));
     return GET(cls->display[0]) == object && lies_in(cls->state.offset, sizeof(ClassState), SPACE_STATE);
 }
 

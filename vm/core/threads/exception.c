@@ -26,7 +26,7 @@ Ref exception_take(Thread *t) {
 }
 
 bool exception_is(const Thread *t, const char *class_name) {
-    const Class *cls = loader_find(loader_boot(), symbol_of(class_name));
+    const Class *cls = loader_find_boot(class_name);
     return t->exception && cls && class_is_subtype(object_class(t->exception), cls);
 }
 

@@ -122,7 +122,7 @@ void asm_call(Assembler *a, Opcode op, const char *class_name, const char *name,
 }
 
 const Method *boot_method_find(Thread *t, const char *class_name, const char *name, const char *descriptor) {
-    const Class *cls = loader_find(loader_boot(), symbol_of(class_name));
+    const Class *cls = loader_find_boot(class_name);
     if (!cls && t && !t->exception) cls = class_define_for_boot(t, symbol_of(class_name));
     LOCAL_SYMBOLS(held);
     return cls ? class_find_method(cls, symbol_of_for(&held, name), symbol_of_for(&held, descriptor)) : NULL;
