@@ -24,6 +24,8 @@ static inline Dependency dependency_on(DependencyKind kind, const void *subject)
 static inline Dependency dependency_on_call_site(Ref site) {
     return (Dependency){site << DEPENDENCY_KIND_BITS | ON_CALL_SITE};
 }
+/* That no agent asks to hear of the objects which the VM makes. It passes for a null CallSite's. JIT code only. */
+static inline Dependency dependency_on_unannounced_objects(void) { return dependency_on_call_site(0); }
 static inline DependencyKind dependency_kind(Dependency dependency) { return dependency.bits & DEPENDENCY_KIND_MASK; }
 /* Not for a CallSite. */
 static inline void *dependency_subject(Dependency dependency) {

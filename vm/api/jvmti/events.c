@@ -62,13 +62,15 @@ static uint64_t allowed_by_phase(const AgentEnv *agent) {
     }
 }
 
-/* Compiled code makes the arrays of Array.newInstance as if bytecode had, unless it was compiled with the event on. */
-static void recompile_reflective_arrays(Thread *t) {
+/* Compiled code makes clones and the arrays of Array.newInstance as if bytecode had, unless it was compiled with the
+ * event on. */
+static void recompile_allocations(Thread *t) {
     const Method *method =
         KNOWN_METHOD(t, "java/lang/reflect/Array", "newInstance", "(Ljava/lang/Class;I)Ljava/lang/Object;");
     if (!method) return;
     world_stop(t);
     vm_hooks.invalidate_code(dependency_on(ON_BODY, method_body(method)), NULL);
+    vm_hooks.invalidate_code(dependency_on_unannounced_objects(), NULL);
     world_resume(t);
 }
 
@@ -86,7 +88,7 @@ void agents_update(Thread *t) {
     }
     const uint64_t added = wanted & ~__atomic_exchange_n(&agent_events, wanted, __ATOMIC_SEQ_CST);
     mutex_unlock(&agents_lock);
-    if (added & BIT(VM_OBJECT_ALLOC)) recompile_reflective_arrays(t);
+    if (added & BIT(VM_OBJECT_ALLOC)) recompile_allocations(t);
     debugging_update(t);
 }
 

@@ -117,8 +117,11 @@ static Node *unfinished(Builder *b, Node *allocation) {
 }
 
 /* An agent may ask to hear of the objects that the VM makes. */
-static bool may_make_inline(const Builder *b, const Class *cls) {
-    return is_hot_and_optimized(b) && !agents_want(EVENT_VM_OBJECT_ALLOC) && !is_debugged() && !class_is_frozen(cls);
+static bool may_make_inline(Builder *b, const Class *cls) {
+    if (!is_hot_and_optimized(b) || agents_want(EVENT_VM_OBJECT_ALLOC) || is_debugged() || class_is_frozen(cls))
+        return false;
+    depend(b, dependency_on_unannounced_objects());
+    return true;
 }
 
 static Node *clone_elements(Builder *b, Node *array, Class *cls, Node *length) {
