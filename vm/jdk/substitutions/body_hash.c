@@ -93,7 +93,7 @@ static uint32_t reach(Walk *walk, const Class *cls, const Method *method) {
 /* A NULL name stands for any. */
 static void reach_named(Walk *walk, const Class *cls, const Symbol *name) {
     for (const Method *method = GET(cls->methods); method < GET(cls->methods) + cls->method_count; method++)
-        if (!name || GET(method->name) == name) reach(walk, cls, method);
+        if (!(method->flags & METHOD_INJECTED) && (!name || GET(method->name) == name)) reach(walk, cls, method);
 }
 
 static const Class *find_class(Walk *walk, const Symbol *name) {
@@ -192,11 +192,12 @@ static void put_body(Walk *walk, const Class *cls, const MethodBody *body) {
     free(ordinals);
 }
 
-/* Its name is left to the row or the call that leads to it. */
+/* Its name is left to the row or the call that leads to it. In a loaded class it may have been replaced. */
 static void put_method(Walk *walk, Reached reached) {
     put_number(walk, reached.method->access & (ACC_STATIC | ACC_SYNCHRONIZED | ACC_NATIVE | ACC_ABSTRACT));
     put_text(walk, GET(reached.method->descriptor));
-    if (reached.method->kind == METHOD_BYTECODE) put_body(walk, reached.cls, method_body(reached.method));
+    const Method *written = method_with_code(GET(reached.cls->methods), reached.cls->method_count, reached.method);
+    if (written->kind == METHOD_BYTECODE) put_body(walk, reached.cls, method_body(written));
 }
 
 static void add_helper(Walk *walk, const char *word, size_t length) {
@@ -215,7 +216,7 @@ static void add_helper(Walk *walk, const char *word, size_t length) {
 }
 
 uint32_t body_hash(Drafts *drafts, const Class *owner, const Method *method, const char *helpers) {
-    if (method->kind == METHOD_NATIVE) return NATIVE_BODY;
+    if (method->access & ACC_NATIVE) return NATIVE_BODY;
     Walk walk = {.drafts = drafts, .owner = owner};
     VEC_PUSH(&walk.followed, GET(owner->name));
     reach(&walk, owner, method);
