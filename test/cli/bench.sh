@@ -4,6 +4,7 @@ set -u
 root=$(dirname "$0")/../..
 bench=$root/build/bin/thaw-bench
 failures=0
+[[ $THAW != */debug/bin/thaw ]] || exit 0 # It is the tool that is tested.
 
 # expect STATUS PATTERN ARGUMENTS...: thaw-bench exits with STATUS, and its output holds the glob PATTERN.
 expect() {

@@ -2,6 +2,7 @@
 # The harness fails each VM that `make faulty-vms` builds with a mistake in it, for the right reason.
 root=$(realpath "$(dirname "$0")/../..")
 source "$root/test/runner/cli.sh"
+is_debug_build && exit
 real_vm=$THAW faults=$(dirname "$THAW")/../faults
 THAW=$root/build/bin/thaw-gc-harness # What `check` runs.
 

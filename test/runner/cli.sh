@@ -39,7 +39,7 @@ check_unprivileged() {
 
 # The JDK's javac, set up for a short run. test/run makes the archive of its classes.
 compile() {
-    "$jdk/bin/javac" -J-XX:{TieredStopAtLevel=1,+UseSerialGC} ${JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JAVAC_ARCHIVE"} -nowarn "$@"
+    "$jdk/bin/javac" -J-Xlog:disable -J-XX:{TieredStopAtLevel=1,+UseSerialGC} ${JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JAVAC_ARCHIVE"} -nowarn "$@"
 }
 
 # compile_library NAME [OPTION...]: builds libNAME.so from NAME.c.
