@@ -44,6 +44,7 @@ static inline uint32_t insn_way_target(const Insn *insn, uint32_t way) {
 /* The index in Class.call_sites of the invokedynamic at `pc`. */
 static inline uint16_t call_site_index(const uint8_t *pc) { return read_be16(pc + 3); }
 
+static inline bool op_is_switch(Opcode op) { return op_info[op].format == FMT_SWITCH; }
 static inline bool op_is_invoke(Opcode op) { return op >= OP_invokevirtual && op <= OP_invokedynamic; }
 static inline bool op_is_conditional(Opcode op) { return (op_info[op].flags & (OPF_BRANCH | OPF_STOPS)) == OPF_BRANCH; }
 

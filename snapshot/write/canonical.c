@@ -150,8 +150,7 @@ static bool never_completed(const Guess *guess, const Step *step) {
 /* The next instruction, a branch's target, or a switch's ways. NULL after the last. */
 static Step *successor(const Guess *guess, const Insn *insn, uint32_t index) {
     const int flags = op_info[insn->op].flags;
-    if (op_info[insn->op].format == FMT_SWITCH)
-        return index <= insn_case_count(insn) ? &guess->at[insn_way_target(insn, index)] : NULL;
+    if (op_is_switch(insn->op)) return index <= insn_case_count(insn) ? &guess->at[insn_way_target(insn, index)] : NULL;
     if (!(flags & OPF_STOPS) && !index--) return &guess->at[insn->next_bci];
     return flags & OPF_BRANCH && !index ? &guess->at[insn_target(insn)] : NULL;
 }
@@ -263,7 +262,7 @@ static GuessedCalls guess_profile(Method *method) {
         ProfileCell *cell = &profile->cells[step->insn.bci / 3];
         if (!step->is_reached) continue;
         if (op_is_conditional(step->insn.op)) *cell = guess_branch(&guess, step);
-        if (op_info[step->insn.op].format == FMT_SWITCH) guess_switch(&guess, step, cell);
+        if (op_is_switch(step->insn.op)) guess_switch(&guess, step, cell);
         if (!step->targets) continue;
         *cell = guess_receiver(step->targets);
         add_calls(&calls, step);

@@ -3,7 +3,6 @@
 
 enum { UNVISITED, ON_PATH, VISITED };
 
-static bool is_switch(const Insn *insn) { return op_info[insn->op].format == FMT_SWITCH; }
 static bool is_jsr(const Insn *insn) { return insn->op == OP_jsr || insn->op == OP_jsr_w; }
 static bool reads_local(const Insn *insn) {
     return op_info[insn->op].flags & OPF_LOAD || insn->op == OP_iinc || insn->op == OP_ret;
@@ -14,11 +13,11 @@ static bool writes_local(const Insn *insn) { return op_info[insn->op].flags & OP
 static bool falls_through(const Insn *insn) { return !(op_info[insn->op].flags & OPF_STOPS) || is_jsr(insn); }
 
 static uint32_t target_count(const Insn *insn) {
-    return is_switch(insn) ? insn_case_count(insn) + 1 : !!(op_info[insn->op].flags & OPF_BRANCH);
+    return op_is_switch(insn->op) ? insn_case_count(insn) + 1 : !!(op_info[insn->op].flags & OPF_BRANCH);
 }
 
 static uint32_t target_at(const Insn *insn, uint32_t index) {
-    return is_switch(insn) ? insn_way_target(insn, index) : insn_target(insn);
+    return op_is_switch(insn->op) ? insn_way_target(insn, index) : insn_target(insn);
 }
 
 /* A long block is cut, or asking flow_live_at for each of its instructions would take quadratic time. */

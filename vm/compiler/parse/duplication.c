@@ -12,8 +12,7 @@ enum {
 static const uint32_t NO_SLOT = UINT32_MAX;
 
 static Insn insn_after(const Insn *insn) { return insn_at(insn->code, insn->next_bci); }
-static bool is_load(Opcode op) { return op >= OP_iload && op <= OP_aload_3; }
-static bool is_switch(Opcode op) { return op == OP_tableswitch || op == OP_lookupswitch; }
+static bool is_load(Opcode op) { return op_info[op].flags & OPF_LOAD; }
 static bool is_small_literal(Opcode op) { return (op >= OP_iconst_m1 && op <= OP_iconst_5) || op == OP_bipush; }
 
 static bool tests_one_value(Opcode op) {
@@ -47,14 +46,14 @@ bool is_worth_splitting(const Builder *b, const Edge *edges) {
         insn.bci != scope->block->last - (is_small_literal(insn.op) ? insn.next_bci - insn.bci : 0))
         return false;
     const bool compares = is_small_literal(insn.op) && op_is_conditional(insn_after(&insn).op);
-    if (!tests_one_value(insn.op) && !(looks_far && (compares || is_switch(insn.op)))) return false;
+    if (!tests_one_value(insn.op) && !(looks_far && (compares || op_is_switch(insn.op)))) return false;
     uint32_t constants = 0, others = 0;
     bool differs = false;
     for (const Edge *edge = edges; edge; edge = edge->next) {
         ++*(edge->slots[slot] && node_is_constant(edge->slots[slot]) ? &constants : &others);
         differs |= edge->slots[slot] != edges->slots[slot];
     }
-    return constants && (differs || !looks_far) && (others <= 1 || !is_switch(insn.op));
+    return constants && (differs || !looks_far) && (others <= 1 || !op_is_switch(insn.op));
 }
 
 /* 0 if it has an inner loop. */
@@ -103,7 +102,7 @@ static int64_t turns_left(const Edge *edges, Insn insn) {
 
 /* A switch on patterns is a loop, which starts at the first label and goes round only when a guard fails. */
 static bool starts_pattern_switch(const Scope *scope, const Edge *edges, Insn insn) {
-    if (!is_load(insn.op) || !is_switch(scope->body->code[scope->block->last])) return false;
+    if (!is_load(insn.op) || !op_is_switch(scope->body->code[scope->block->last])) return false;
     insn = insn_after(&insn);
     int64_t label;
     return read_constant(edges, &insn, &label) && insn.op == OP_invokedynamic;

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "loader.h"
 #include "vm/classfile/attributes.h"
+#include "vm/classfile/writer.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/frame.h"
@@ -52,10 +53,6 @@ typedef struct {
     HashTable *placed;    /* Its roots that have been written with their frames. */
     uint64_t last_frame;
 } Dump;
-
-static void put_bytes(Dump *dump, const void *bytes, size_t size) {
-    memcpy(VEC_EXTEND(&dump->block, size), bytes, size);
-}
 
 static ALWAYS_INLINE void put(Dump *dump, uint64_t value, size_t size) {
     const uint64_t swapped = htobe64(value << 8 * (sizeof value - size));
@@ -132,7 +129,7 @@ static void begin_record(Dump *dump, RecordTag tag, size_t length) {
 static void write_name(Dump *dump, uint64_t id, const char *text) {
     begin_record(dump, NAME, ID_SIZE + strlen(text));
     put(dump, id, ID_SIZE);
-    put_bytes(dump, text, strlen(text));
+    put_bytes(&dump->block, text, strlen(text));
 }
 
 static void write_class_names(Dump *dump, const Class *cls) {
@@ -270,7 +267,7 @@ static void write_roots(Dump *dump) {
 static void write_all_but_objects(Dump *dump) {
     static const char magic[] = "JAVA PROFILE 1.0.2";
     dump->has_begun = true;
-    put_bytes(dump, magic, sizeof magic);
+    put_bytes(&dump->block, magic, sizeof magic);
     put(dump, ID_SIZE, 4);
     put(dump, (uint64_t)clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI, 8);
     for_each_class(dump, write_class_names);
@@ -282,7 +279,7 @@ static void write_all_but_objects(Dump *dump) {
 }
 
 static void put_elements(Dump *dump, const char *elements, size_t count, JavaType type) {
-    if (type_size(type) == 1) return put_bytes(dump, elements, count);
+    if (type_size(type) == 1) return put_bytes(&dump->block, elements, count);
     for (size_t i = 0; i < count; i++) put_value(dump, elements + i * type_size(type), type);
 }
 
