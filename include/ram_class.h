@@ -154,6 +154,7 @@ typedef enum __attribute__((packed)) {
     X(METHOD_SUBSTITUTED)   /* See vm/core/classes/substitute.h. */                                                  \
     X(METHOD_REDEFINED)     /* Its body has been replaced, in this run or in training. No stored code inlines it. */ \
     X(METHOD_DELETED)       /* The class's present version lacks it. */                                              \
+    X(METHOD_POSES)         /* As the native that it ends by calling. See vm/core/threads/callers.h. */              \
     X(METHOD_HAS_INTRINSIC) /* Its substitute is an intrinsic in C. */
 DEFINE_FLAGS(METHOD_FLAGS, uint16_t);
 

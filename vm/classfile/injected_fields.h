@@ -26,10 +26,12 @@
     X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmMethod", "Ljava/lang/Object;")                          \
     X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmConstructor", "Ljava/lang/Object;")                \
     X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmMadeClass", "Ljava/lang/Object;")                  \
-    X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmAdapter", "I") /* A MethodLink. */                      \
+    X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmAdapter", "Ljava/lang/Object;")                         \
     X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmCalls", "C")                                            \
-    X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmAdapter", "I")                                     \
+    X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmAdapter", "Ljava/lang/Object;")                    \
     X("jdk/internal/reflect/DirectConstructorHandleAccessor", "vmCalls", "C")                                       \
+    X("java/lang/reflect/Executable", "vmAdapter", "Ljava/lang/Object;") /* Where the accessors are natives. */     \
+    X("java/lang/reflect/Executable", "vmCalls", "C")                                                               \
     X("jdk/internal/reflect/MethodHandleFieldAccessorImpl", "vmReadable", "I") /* FieldLinks, for compiled code. */ \
     X("jdk/internal/reflect/MethodHandleFieldAccessorImpl", "vmWritable", "I")                                      \
     X("jdk/internal/reflect/MethodHandleFieldAccessorImpl", "vmType", "I") /* A ClassLink. */                       \

@@ -1,7 +1,10 @@
 /* The calls and accesses of reflection, in JIT code. The accessors that vm/jdk/accessors makes say in injected fields
  * what may be done without their natives. Those fields fold where the accessor is a constant. */
+#include "loader.h"
 #include "vm/compiler/parse/builder.h"
+#include "vm/core/objects/object.h"
 
+#define EXECUTABLE "java/lang/reflect/Executable"
 #define FIELD_ACCESSOR "jdk/internal/reflect/MethodHandleFieldAccessorImpl"
 
 static Test test_non_zero(Builder *b, Node *value) { return (Test){IF_NE, value, int_constant(b, 0), false}; }
@@ -12,15 +15,36 @@ static Node *load_link(Builder *b, const Call *call, const char *owner, const ch
     return node_is_number(link) ? link_constant(b, space_at((uint32_t)link->bits)) : link;
 }
 
-/* An adapter calls the accessor only for arguments that it has refused. */
+/* The class of the one adapter that the samples of this call have met, or NULL. */
+static const Class *only_adapter(const Builder *b) {
+    const Feedback *feedback = receiver_feedback(b);
+    Receiver common[FEEDBACK_RECEIVERS];
+    if (!feedback || !feedback_common_receivers(feedback, common) || common[0].weight != feedback->weight) return NULL;
+    const Class *cls = GET(common[0].cls);
+    return cls->flags & CLASS_MAGIC && loader_outlives(class_keeper(cls), keeper_of_code(b)) ? cls : NULL;
+}
+
+/* An adapter calls the accessor only for arguments that it has refused. It is the first method of its class. With no
+ * other call beside an inlined one, the array of arguments and the boxes need not be made. */
 void expand_reflective_call(Builder *b, const Call *call) {
     if (builds_stored_code(b) || b->scope->method->flags & METHOD_LAMBDA_FORM)
         return call_plainly(b, call->method, call->args);
-    Node *adapter = load_link(b, call, class_name(GET(call->method->owner)), "vmAdapter");
-    if (node_is_constant(adapter)) return call_exactly(b, (Method *)adapter->link, call->args);
-    const Fork fork = fork_on(b, test_non_zero(b, adapter), 0.9F);
-    if (enter_fork(b, &fork, fork.yes))
+    const char *holder = method_has_receiver(call->method) ? class_name(GET(call->method->owner)) : EXECUTABLE;
+    Node *instance = load_field(b, boot_field(holder, "vmAdapter"), call->args[0], true);
+    if (node_is_constant(instance)) return call_exactly(b, GET(object_class((Ref)instance->bits)->methods), call->args);
+    const Class *expected = may_speculate_on_receiver(b) ? only_adapter(b) : NULL;
+    use_samples(b);
+    if (expected) {
+        check(b, test_non_null(b, instance), STATE_OUTDATED, 0);
+        check(b, (Test){IF_EQ, class_of(b, instance), link_constant(b, expected), false}, STATE_OUTDATED, 0);
+        return call_exactly(b, GET(expected->methods), call->args);
+    }
+    const Fork fork = fork_on(b, test_non_null(b, instance), 0.9F);
+    if (enter_fork(b, &fork, fork.yes)) {
+        sample_receiver(b, instance);
+        Node *adapter = load_from_space(b, class_of(b, instance), offsetof(Class, methods), TYPE_INT);
         call_indirectly(b, CALL_INDIRECT, adapter, call->method, call->args, call->method->arg_count);
+    }
     if (enter_fork(b, &fork, fork.no)) call_plainly(b, call->method, call->args);
 }
 

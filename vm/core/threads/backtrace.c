@@ -100,7 +100,7 @@ const BacktraceFrame *backtrace_frames(Ref throwable, size_t *count) {
 Backtrace backtrace_capture(Thread *t, StackIter frames) {
     Backtrace trace = {0};
     const Loader *last = NULL;
-    while (trace.count < (size_t)backtrace_depth_limit() && stack_next(&frames)) {
+    while (trace.count < (size_t)backtrace_depth_limit() && stack_next_shown(&frames)) {
         const RecordedCall call = stack_record_call(&frames);
         VEC_PUSH(&trace, call.frame);
         root_keeper(t, GET(call.keeper), &last);

@@ -2,6 +2,7 @@
 #pragma once
 #include "hierarchy.h"
 #include "options.h"
+#include "vm/core/threads/frame.h"
 
 static inline bool method_is_marked_hidden(const Method *method) {
     return method->flags & METHOD_HIDDEN || GET(method->owner)->flags & CLASS_HIDDEN;
@@ -13,3 +14,12 @@ static inline bool method_is_hidden(const Method *method) {
 
 /* Reflection and method handles make a call on behalf of the frame below them. */
 bool method_only_forwards_calls(const Method *method);
+
+/* A METHOD_POSES does a native's work in bytecode, and Java sees its frame as that native's. Not so in its last two
+ * instructions, which call the native itself and return. The second function is stack_next for such a view. */
+void stack_show_pose(StackIter *iter);
+static inline bool stack_next_shown(StackIter *iter) {
+    if (!stack_next(iter)) return false;
+    if (UNLIKELY(iter->method->flags & METHOD_POSES) && iter->body) stack_show_pose(iter);
+    return true;
+}

@@ -42,7 +42,7 @@ bool stack_record_update(Thread *t, size_t most) {
     record->updates++;
     StackIter iter = vm_options.show_carrier_frames ? stack_iter_whole(t) : stack_iter(t);
     const size_t same = update_places(record, iter, most), kept = record->calls.count;
-    for (size_t left = record->places.count - same; left && stack_next(&iter); left -= stack_ends_frame(&iter)) {
+    for (size_t left = record->places.count - same; left && stack_next_shown(&iter); left -= stack_ends_frame(&iter)) {
         VEC_PUSH(&record->calls, stack_record_call(&iter));
         long_work_pause(t);
     }

@@ -4,6 +4,7 @@
 #include "vm/core/classes/initialize.h"
 #include "vm/core/objects/object.h"
 #include "vm/core/objects/roots.h"
+#include "vm/core/threads/call.h"
 #include "vm/jdk/invoke/adapt.h"
 #include "vm/jdk/reflect/reflect.h"
 
@@ -12,6 +13,7 @@ enum { MOST_PARAMETERS = 32, RECEIVER_LOCAL = 1 };
 typedef struct {
     Assembler a;
     uint16_t array_local;
+    const Method *wrap; /* The constructor of InvocationTargetException, if the native is the library's. */
     VEC(AsmBranch) refusals;
 } Adapter;
 
@@ -61,6 +63,29 @@ static uint16_t emit_argument(Adapter *adapter, int32_t index, const Class *cls)
     return asm_store_new(a, type);
 }
 
+static void emit_count_check(Adapter *adapter, int32_t count) {
+    Assembler *a = &adapter->a;
+    asm_load(a, TYPE_REF, adapter->array_local);
+    const AsmBranch is_null = asm_branch(a, OP_ifnull);
+    asm_load(a, TYPE_REF, adapter->array_local);
+    asm_op(a, OP_arraylength);
+    asm_push_int(a, (int16_t)count);
+    VEC_PUSH(&adapter->refusals, asm_branch(a, OP_if_icmpne));
+    if (count)
+        VEC_PUSH(&adapter->refusals, is_null);
+    else
+        asm_land(a, is_null);
+}
+
+static void emit_wrapping(Assembler *a, const Method *wrap) {
+    asm_land_exception(a);
+    asm_pool_op(a, OP_new, asm_linked_class(a, GET(wrap->owner)));
+    asm_op(a, OP_dup_x1);
+    asm_op(a, OP_swap);
+    asm_invoke(a, OP_invokespecial, asm_linked_method(a, GET(wrap->owner), wrap));
+    asm_op(a, OP_athrow);
+}
+
 static void emit_call(Adapter *adapter, Ref executable, const Class *owner) {
     Assembler *a = &adapter->a;
     const Method *method = reflect_to_method(executable);
@@ -68,6 +93,9 @@ static void emit_call(Adapter *adapter, Ref executable, const Class *owner) {
     const bool constructs = GET(method->name) == SYMBOL("<init>"), has_receiver = method_has_receiver(method);
     uint16_t locals[MOST_PARAMETERS];
     const int32_t count = array_length(types);
+    if (adapter->wrap && has_receiver && !constructs)
+        VEC_PUSH(&adapter->refusals, branch_unless_instance(a, RECEIVER_LOCAL, asm_linked_class(a, owner)));
+    if (adapter->wrap) emit_count_check(adapter, count);
     for (int32_t i = 0; i < count; i++) locals[i] = emit_argument(adapter, i, mirror_class(array_ref(types, i)));
     if (constructs) {
         asm_pool_op(a, OP_new, asm_linked_class(a, owner));
@@ -80,25 +108,26 @@ static void emit_call(Adapter *adapter, Ref executable, const Class *owner) {
                       : !has_receiver             ? OP_invokestatic
                       : class_is_interface(owner) ? OP_invokeinterface
                                                   : OP_invokevirtual;
-    asm_invoke(a, op, asm_linked_method(a, GET(method->owner), method));
+    (adapter->wrap ? asm_invoke_catching : asm_invoke)(a, op, asm_linked_method(a, GET(method->owner), method));
     if (method->return_type != TYPE_VOID)
         adapt_emit_box(a, method->return_type);
     else if (!constructs)
         asm_op(a, OP_aconst_null);
     asm_return(a, TYPE_REF);
+    if (adapter->wrap) emit_wrapping(a, adapter->wrap);
 }
 
-static Method *spin(Thread *t, const Method *native, Ref executable, Class *owner) {
+static Method *spin(Thread *t, const Method *native, const Method *wrap, Ref executable, Class *owner) {
     static uint32_t count;
     Adapter adapter = {asm_start(t, owner, "Adapter", __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED), &(ClassVec){0}),
-                       .array_local = native->arg_count - 1U};
+                       .array_local = native->arg_count - 1U, .wrap = wrap};
     Assembler *a = &adapter.a;
-    char *descriptor = memory_format("(" OBJECT_TYPE "%s", GET(native->descriptor)->text + 1);
+    char *descriptor = memory_format("(%s%s", wrap ? "" : OBJECT_TYPE, GET(native->descriptor)->text + 1);
     asm_open_method(a, ACC_STATIC, "adapt", descriptor);
     emit_call(&adapter, executable, owner);
     for (size_t i = 0; i < adapter.refusals.count; i++) asm_land(a, adapter.refusals.items[i]);
     asm_load_parameters(a, descriptor, 0);
-    asm_invoke(a, OP_invokevirtual, asm_linked_method(a, GET(native->owner), native));
+    asm_invoke(a, wrap ? OP_invokestatic : OP_invokevirtual, asm_linked_method(a, GET(native->owner), native));
     asm_return(a, TYPE_REF);
     asm_close_method(a);
     free(descriptor);
@@ -111,10 +140,14 @@ static Method *make(Thread *t, const Method *native, Ref executable, Class *owne
     if (array_length(reflect_parameter_types(executable)) > MOST_PARAMETERS ||
         (is_constructor && owner->access & ACC_ABSTRACT))
         return NULL;
-    Method *adapter = spin(t, native, executable, owner);
+    const Method *wrap = native->access & ACC_STATIC ? KNOWN_METHOD(t, "java/lang/reflect/InvocationTargetException",
+                                                                    "<init>", "(Ljava/lang/Throwable;)V")
+                                                     : NULL;
+    if (t->exception) return NULL;
+    Method *adapter = spin(t, native, wrap, executable, owner);
     Class *cls = GET(adapter->owner);
     /* Its frame must count neither as a caller, nor for its loader or its protection domain. */
-    adapter->flags |= METHOD_LAMBDA_FORM | METHOD_FORCE_INLINE;
+    adapter->flags |= METHOD_LAMBDA_FORM | METHOD_FORCE_INLINE | (wrap ? METHOD_POSES : 0);
     cls->flags |= CLASS_MAGIC;
     if (!class_initialize(t, cls)) return NULL;
     SET_REF_FIELD(class_mirror(cls), "java/lang/Class", "protectionDomain", 0);

@@ -1,6 +1,7 @@
 /* The accessors of Method and Constructor. See accessors.h. */
 #include "hierarchy.h"
 #include "vm/core/classes/substitute.h"
+#include "vm/core/objects/allocate.h"
 #include "vm/core/objects/box.h"
 #include "vm/core/objects/results.h"
 #include "vm/jdk/accessors/adapter.h"
@@ -73,17 +74,19 @@ static bool decline_with_handle(Thread *t, const Value *args, uint32_t offset, c
 }
 
 /* For a call that can be made. NULL until the accessor is worth one, or with an exception pending. `calls` may lose
- * counts in a race, and two threads may each make an adapter. */
-static Method *adapter_for(Thread *t, MethodLink *adapter, uint16_t *calls, Ref executable, Class *owner) {
-    if (!adapter->offset && *calls <= CALLS_WITHOUT_ADAPTER && ++*calls == CALLS_WITHOUT_ADAPTER) {
+ * counts in a race, and two threads may each make an adapter. The accessor holds an instance of the adapter's class, so
+ * that compiled code can sample it as it does a receiver. */
+static Method *adapter_for(Thread *t, Ref *instance, uint16_t *calls, Ref executable, Class *owner) {
+    if (!*instance && *calls <= CALLS_WITHOUT_ADAPTER && ++*calls == CALLS_WITHOUT_ADAPTER) {
         const Method *made = adapter_of(t, ((const NativeFrame *)t->top_frame)->method, executable, owner);
-        if (made) __atomic_store_n(&adapter->offset, space_offset(made), __ATOMIC_RELEASE);
+        const Ref fresh = made ? object_new(t, GET(made->owner)) : 0;
+        if (fresh) ref_store(instance, fresh);
     }
-    return t->exception ? NULL : GET(*adapter);
+    return t->exception || !*instance ? NULL : GET(object_class(*instance)->methods);
 }
-#define ADAPTER_FOR(t, accessor, class_name, executable, owner)           \
-    adapter_for(t, &FIELD(MethodLink, accessor, class_name, "vmAdapter"), \
-                &FIELD(uint16_t, accessor, class_name, "vmCalls"), executable, owner)
+#define ADAPTER_FOR(t, accessor, class_name, executable, owner)                                                       \
+    adapter_for(t, &FIELD(Ref, accessor, class_name, "vmAdapter"), &FIELD(uint16_t, accessor, class_name, "vmCalls"), \
+                executable, owner)
 
 static bool box_result(Thread *t, const Method *method, Value *result) {
     const Value returned = *result;
@@ -128,6 +131,39 @@ bool accessor_construct(Thread *t, const Value *args, Value *result) {
     /* The instance takes the place of the spent arguments, where it stays with the frame. */
     ((Value *)args)[1] = values[0] = *result;
     return call_unrooted(t, constructor, values, &(Value){0});
+}
+
+/* A library that does not run reflection on method handles calls the natives below. Their adapters are kept with the
+ * Method or Constructor, which is all that they get of the accessor. */
+
+static bool suits(const Method *method, Ref executable, Ref receiver, Ref arguments) {
+    Value values[method->arg_count + 1];
+    const bool needs_receiver = method_has_receiver(method) && GET(method->name) != SYMBOL("<init>");
+    return (!needs_receiver || (receiver && class_is_subtype(object_class(receiver), GET(method->owner)))) &&
+           reflect_convert_arguments(NULL, executable, arguments, values);
+}
+
+static bool call_natively_or_adapted(Thread *t, NativeFunction *native, const Value *args, Ref arguments,
+                                     Value *result) {
+    const Ref executable = args[0].ref;
+    const Method *method = reflect_to_method(executable);
+    Class *owner = GET(method->owner);
+    Method *adapter = class_status(owner) == CLASS_INITIALIZED && !method_is_polymorphic(method)
+                          ? ADAPTER_FOR(t, executable, "java/lang/reflect/Executable", executable, owner)
+                          : NULL;
+    if (adapter && suits(method, executable, args[1].ref, arguments))
+        return replacement_hand_to(t, adapter, args, result);
+    return !t->exception && native(t, args, result);
+}
+
+/* (Method, receiver, arguments) */
+NATIVE(invoke_natively, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
+    return call_natively_or_adapted(t, reflect_invoke, args, args[2].ref, result);
+}
+
+/* (Constructor, arguments) */
+NATIVE(construct_natively, "jdk/internal/reflect/NativeConstructorAccessorImpl.newInstance0") {
+    return call_natively_or_adapted(t, reflect_construct, args, args[1].ref, result);
 }
 
 bool accessor_is_call(const Method *native) {

@@ -85,19 +85,23 @@ void asm_open_method(Assembler *a, uint16_t access, const char *name, const char
     a->code.count = 0;
     a->max_locals = parameter_slots(descriptor) + !(access & ACC_STATIC);
     a->max_arguments = 0;
+    a->handler = (ExceptionHandler){0};
 }
 
 void asm_close_method(Assembler *a) {
     enum { CODE_OVERHEAD = 12 };
     ByteVec *out = &a->methods;
+    const bool catches = a->handler.end;
     put_u2(out, 1);
     put_u2(out, add_symbol(a, SYMBOL("Code")));
-    put_u4(out, CODE_OVERHEAD + a->code.count);
+    put_u4(out, CODE_OVERHEAD + a->code.count + (catches ? sizeof a->handler : 0));
     put_u2(out, a->max_arguments + SPARE_STACK);
     put_u2(out, a->max_locals);
     put_u4(out, a->code.count);
     put_bytes(out, a->code.items, a->code.count);
-    put_u2(out, 0); /* Handlers. */
+    put_u2(out, catches ? 1 : 0);
+    const uint16_t handler[] = {a->handler.start, a->handler.end, a->handler.handler, a->handler.catch_type};
+    for (size_t i = 0; catches && i < COUNT_OF(handler); i++) put_u2(out, handler[i]);
     put_u2(out, 0); /* Attributes. */
 }
 
@@ -201,6 +205,14 @@ void asm_land(Assembler *a, AsmBranch branch) {
     a->code.items[branch + 1] = (uint8_t)(distance >> 8);
     a->code.items[branch + 2] = (uint8_t)distance;
 }
+
+void asm_invoke_catching(Assembler *a, Opcode op, uint16_t method_index) {
+    a->handler.start = (uint16_t)a->code.count;
+    asm_invoke(a, op, method_index);
+    a->handler.end = (uint16_t)a->code.count;
+}
+
+void asm_land_exception(Assembler *a) { a->handler.handler = (uint16_t)a->code.count; }
 
 Assembler asm_start(Thread *t, Class *host, const char *kind, uint32_t number, const ClassVec *required) {
     Assembler a = {.t = t, .host = host};

@@ -24,6 +24,7 @@ typedef struct {
     uint16_t this_index, super_index, field_count, method_count;
     bool lacks_helper;
     uint16_t max_locals, max_arguments; /* Of the open method. */
+    ExceptionHandler handler;           /* Its only one, unless `end` is 0. */
 } Assembler;
 
 /* Starts a class named `host` + "$$" + `kind` + "$" + `number`. Only asm_define releases it.
@@ -72,6 +73,9 @@ void asm_return(Assembler *a, JavaType type);
 typedef size_t AsmBranch;
 AsmBranch asm_branch(Assembler *a, Opcode op);
 void asm_land(Assembler *a, AsmBranch branch);
+/* Invokes, and leads any exception from that call to where asm_land_exception is called. Once in a method. */
+void asm_invoke_catching(Assembler *a, Opcode op, uint16_t method_index);
+void asm_land_exception(Assembler *a);
 
 /* A method of a boot class, which stays frozen if it has to be defined for this. NULL if there is none, if it would
  * have to be defined without a thread, or with an exception pending. */

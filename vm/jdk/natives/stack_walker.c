@@ -30,7 +30,7 @@ typedef struct {
     int32_t mode;
 } Walk;
 
-static void advance(Walk *walk) { walk->has_frame = stack_next(&walk->iter); }
+static void advance(Walk *walk) { walk->has_frame = stack_next_shown(&walk->iter); }
 
 static bool is_walker_frame(const Method *method) {
     const Class *owner = GET(method->owner);

@@ -27,3 +27,6 @@ bool reflect_widen(Thread *t, JavaType from, JavaType to, Value *value);
 /* Checks the Object[] `given`, which may be null, against the parameters of a Method or Constructor, and unboxes it.
  * With a NULL thread it throws nothing. */
 bool reflect_convert_arguments(Thread *t, Ref executable, Ref given, Value *values);
+/* Natives that take (Method, receiver, arguments) and (Constructor, arguments). They wrap what the target throws. */
+bool reflect_invoke(Thread *t, const Value *args, Value *result);
+bool reflect_construct(Thread *t, const Value *args, Value *result);

@@ -56,8 +56,7 @@ static bool check_not_access_mode(Thread *t, const Method *method) {
            throw_new(t, EXC_UNSUPPORTED, "VarHandle access mode methods cannot be invoked reflectively");
 }
 
-/* (Method, receiver, arguments) */
-NATIVE(method_invoke, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
+bool reflect_invoke(Thread *t, const Value *args, Value *result) {
     Method *method = reflect_to_method(args[0].ref);
     const bool has_receiver = !(method->access & ACC_STATIC);
     if (!class_initialize(t, GET(method->owner))) return false;
@@ -71,10 +70,9 @@ NATIVE(method_invoke, "jdk/internal/reflect/NativeMethodAccessorImpl.invoke0") {
         return throw_from_target(t);
     return box_value(t, method->return_type, returned, &result->ref);
 }
-NATIVE_ALIAS(method_invoke, "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor.invoke0");
+NATIVE_ALIAS(reflect_invoke, "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor.invoke0");
 
-/* (Constructor, arguments) */
-NATIVE(constructor_new_instance, "jdk/internal/reflect/NativeConstructorAccessorImpl.newInstance0") {
+bool reflect_construct(Thread *t, const Value *args, Value *result) {
     Method *constructor = reflect_to_method(args[0].ref);
     Value values[constructor->arg_count];
     if (!return_object(result, reflect_allocate_instance(t, GET(constructor->owner)))) return false;
@@ -82,8 +80,7 @@ NATIVE(constructor_new_instance, "jdk/internal/reflect/NativeConstructorAccessor
     return reflect_convert_arguments(t, args[0].ref, args[1].ref, values + 1) &&
            (call_direct(t, constructor, values, NULL) || throw_from_target(t));
 }
-NATIVE_ALIAS(constructor_new_instance,
-             "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor.newInstance0");
+NATIVE_ALIAS(reflect_construct, "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor.newInstance0");
 
 /* A call instruction gets a linker for its own descriptor, so only reflection and JNI run the declared methods. */
 NATIVE(handle_invoke, "java/lang/invoke/MethodHandle.invoke") {
