@@ -3,7 +3,7 @@
 
 /* A wrong prediction costs about as much as twenty instructions, and both arms now always run. */
 static const float LEAST_SHARE = 0.12F;
-enum { MOST_ARM_NODES = 3, MOST_SELECTS = 2 };
+enum { MOST_ARM_NODES = 3, MOST_SELECTS = 2, DEEPEST_TERM = 5 };
 
 static bool is_cheap(const Node *node) {
     if (type_is_float(node->type) || node->state) return false;
@@ -36,6 +36,27 @@ static bool has_few_choices(const Block *merge, uint32_t yes, uint32_t no) {
         if (phi->inputs[yes] != phi->inputs[no] && (type_is_float(phi->type) || ++count > MOST_SELECTS)) return false;
     }
     return true;
+}
+
+static bool comes_from(const Node *value, const Node *source, bool needs_load, int depth) {
+    if (value->op == IR_PHI)
+        return !needs_load && value->block->is_loop_header && value->inputs[value->input_count - 1] == source;
+    if (!depth || (value->op != IR_LOAD && !node_is_arithmetic(value))) return false;
+    for (uint32_t i = 0; i < value->input_count; i++)
+        if (comes_from(value->inputs[i], source, needs_load && value->op != IR_LOAD, depth - 1)) return true;
+    return false;
+}
+
+/* Whether it chooses both ends of a range, from which the next turn finds the element that it tests. Each turn would
+ * wait for the load of the one before, where a prediction runs ahead. That takes three times as long if the keys have a
+ * pattern, and gains less if they have none. */
+static bool halves_range(const Node *branch, const Block *merge) {
+    int ends = 0;
+    FOR_NODES(phi, merge->phis) {
+        ends += comes_from(branch->inputs[0], phi, true, DEEPEST_TERM) ||
+                comes_from(branch->inputs[1], phi, true, DEEPEST_TERM);
+    }
+    return ends > 1;
 }
 
 static void take_nodes(Block *block, const Block *arm) {
@@ -76,7 +97,7 @@ static bool try_fork(Graph *graph, Block *fork) {
     if (!merge || merge != merge_after(fork->successors[1], fork)) return false;
     graph->budget.work += merge->predecessor_count;
     const uint32_t yes = edge_from(fork->successors[0]), no = edge_from(fork->successors[1]);
-    if (!has_few_choices(merge, yes, no)) return false;
+    if (!has_few_choices(merge, yes, no) || halves_range(fork->last, merge)) return false;
     flatten(graph, fork, merge, yes, no);
     return true;
 }
