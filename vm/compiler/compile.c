@@ -7,6 +7,7 @@ static const struct {
     const char *name;
     bool (*run)(Graph *graph);
 } optional_passes[] = {{"objects", pass_remove_objects},
+                       {"fences", pass_drop_fences},
                        {"loops", pass_optimize_loops},
                        {"selects", pass_make_selects},
                        {"nulls", pass_merge_null_checks}};

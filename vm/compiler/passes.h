@@ -15,6 +15,8 @@ bool pass_build(Graph *graph);
 bool pass_prune(Graph *graph);
 /* For hot code: does without the objects that do not escape. */
 bool pass_remove_objects(Graph *graph);
+/* Makes a release of a volatile store into an object that no other thread knows yet. */
+bool pass_drop_fences(Graph *graph);
 /* Moves invariants and range checks out of hot loops, and the poll out of the turns of counted ones. */
 bool pass_optimize_loops(Graph *graph);
 /* Turns small branches that go both ways into IR_SELECT. */

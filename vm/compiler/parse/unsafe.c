@@ -2,6 +2,7 @@
  * Each takes the Unsafe, an object or null, an offset, and its operands. */
 #include "loader.h"
 #include "vm/compiler/parse/builder.h"
+#include "vm/core/objects/object.h"
 
 enum { FIRST_OPERAND = 3 };
 
@@ -58,6 +59,16 @@ Place unsafe_place(Builder *b, Node *base, Node *offset, JavaType type) {
     return (Place){.mode = AT_RAW, .base = offset, .type = type};
 }
 
+/* A constant offset within an instance makes an access like that of a field, which does not let the object escape. */
+static Place access_place(Builder *b, Node *base, Node *offset, JavaType type) {
+    const Class *cls = node_is_number(offset) && is_non_null_in(b, base, b->block) ? type_of(b, base).cls : NULL;
+    if (!cls || class_is_array(cls) || class_is_interface(cls) || offset->bits < (int64_t)sizeof(ObjectHeader) ||
+        offset->bits > (int64_t)cls->instance_size - type_size(type))
+        return unsafe_place(b, base, offset, type);
+    return (Place){
+        .mode = AT_OBJECT, .base = base, .displacement = offset->bits, .type = type, .memory = MEMORY_UNKNOWN};
+}
+
 static Node *read(Builder *b, Place place) {
     Node *value = load(b, place);
     if (place.type != TYPE_BOOLEAN) return value;
@@ -106,7 +117,7 @@ bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {
     if (!type || strncmp(GET(method->shape)->text, "LLJ", FIRST_OPERAND) != 0) return false;
     if (is_atomic && (type != type_widened(type) || type_is_float(type))) return false;
 
-    Place place = unsafe_place(b, args[1], args[2], type);
+    Place place = (is_atomic ? unsafe_place : access_place)(b, args[1], args[2], type);
     place.order = order_named(rest, is_atomic);
     if (is_atomic) {
         update(b, verb, place, method, args + FIRST_OPERAND);
