@@ -2,10 +2,12 @@
 # Checks, by the log of transitions, that code reaches each tier and that no site goes on trapping.
 source "$(dirname "$0")/../runner/cli.sh"
 
-CASES=24
+CASES=24 UNCUSTOMIZED=-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1
 each_case() { for ((i = 0; i < CASES; i++)); do echo "${1//#/$i}"; done; }
 
 cat >Tiers.java <<END
+import java.lang.invoke.*;
+
 public class Tiers {
     static final int CASES = $CASES, CALLS = 20_000;
     static final RuntimeException FAILURE = new RuntimeException();
@@ -51,32 +53,34 @@ public class Tiers {
         try { return x + Gone.field; } catch (NoClassDefFoundError e) { return x; }
     }
 
-    static long phase(String test, int which) throws Exception {
+    static long phase(String test, int which) throws Throwable {
         long sum = 0;
         switch (test) {
-        case "steady": for (int i = 0; i < CALLS; i++) sum += (int) STEADY.invoke(null, i); break;
-        case "links": for (int i = 0; i < CALLS; i++) sum += (int) LINKS.invoke(null, which, i); break;
-        case "branches": for (int i = 0; i < CALLS; i++) sum += (int) BRANCHES.invoke(null, which, i); break;
-        case "handlers": for (int i = 0; i < CALLS; i++) sum += (int) HANDLERS.invoke(null, which, i); break;
-        case "incurable": for (int i = 0; i < CALLS / 20; i++) sum += (int) INCURABLE.invoke(null, i); break;
+        case "steady": for (int i = 0; i < CALLS; i++) sum += (int) STEADY.invokeExact(i); break;
+        case "links": for (int i = 0; i < CALLS; i++) sum += (int) LINKS.invokeExact(which, i); break;
+        case "branches": for (int i = 0; i < CALLS; i++) sum += (int) BRANCHES.invokeExact(which, i); break;
+        case "handlers": for (int i = 0; i < CALLS; i++) sum += (int) HANDLERS.invokeExact(which, i); break;
+        case "incurable": for (int i = 0; i < CALLS / 20; i++) sum += (int) INCURABLE.invokeExact(i); break;
         default:
-            Object shape = Class.forName("Tiers\$Shape" + which).getDeclaredConstructor().newInstance();
-            for (int i = 0; i < CALLS; i++) sum += (int) RECEIVERS.invoke(null, shape);
+            Shape shape = (Shape) Class.forName("Tiers\$Shape" + which).getDeclaredConstructor().newInstance();
+            for (int i = 0; i < CALLS; i++) sum += (int) RECEIVERS.invokeExact(shape);
         }
         return sum;
     }
 
-    /** Called through reflection and from a field that is not final, a method keeps code of its own. */
-    static java.lang.reflect.Method STEADY = find("steady"), LINKS = find("links"), BRANCHES = find("branches"),
+    /** Called through a handle that is neither a constant nor customized, a method keeps code of its own. */
+    static MethodHandle STEADY = find("steady"), LINKS = find("links"), BRANCHES = find("branches"),
         HANDLERS = find("handlers"), INCURABLE = find("incurable"), RECEIVERS = find("receivers");
 
-    static java.lang.reflect.Method find(String name) {
-        for (var method : Tiers.class.getDeclaredMethods())
-            if (method.getName().equals(name)) return method;
+    static MethodHandle find(String name) {
+        try {
+            for (var method : Tiers.class.getDeclaredMethods())
+                if (method.getName().equals(name)) return MethodHandles.lookup().unreflect(method);
+        } catch (IllegalAccessException e) {}
         throw new AssertionError(name);
     }
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Throwable {
         long sum = args[0].equals("loop") ? linksInLoop() : 0;
         for (int which = 0; args.length > 1 && which < Integer.parseInt(args[1]); which++) sum += phase(args[0], which);
         System.out.println(sum);
@@ -91,7 +95,7 @@ run() {
     local unit=$1 expected=expected-${*: -2:1}
     shift
     [ -f "$expected" ] || "$jdk/bin/java" -XX:TieredStopAtLevel=1 "${@: -3}" >"$expected"
-    check 0 out "$(<"$expected")" -verbose:jit "$@"
+    check 0 out "$(<"$expected")" -verbose:jit $UNCUSTOMIZED "$@"
     grep -F "[jit] Tiers.$unit" err | cut -d ' ' -f 3- >log
 }
 lines() { grep -c "$1" log; }
@@ -137,7 +141,7 @@ done
 run incurable -Xjit:deterministic Tiers incurable $CASES
 expect "a link that cannot be resolved is tried ever more rarely" [ "$(lines ^compiled)" -le 12 ]
 
-check 0 out "" -Xsnapshot:write=first.snap Tiers links 1
+check 0 out "" -Xsnapshot:write=first.snap $UNCUSTOMIZED Tiers links 1
 run "links(" -Xsnapshot:restore=first.snap -Xjit:deterministic Tiers links $CASES
 expect "stored code is replaced" grep -q ': stored -> ' log
 converges "links that stored code lacks"
