@@ -40,6 +40,16 @@ public class Tiers {
         return x;
     }
 
+    /** Hot code tests the flag and the range of i ahead of the loop. Phase 1 changes the one, and 2 the other. */
+    static int guarded(int[] values, int end, boolean doubles) {
+        int sum = 0;
+        for (int i = 0; i < end; i++) {
+            if (values[i] < 0) break;
+            sum += doubles ? 2 * values[i] : values[i];
+        }
+        return sum;
+    }
+
     static int receivers(Shape shape) { return shape.area(); }
 
     static void fail(boolean fails) { if (fails) throw FAILURE; }
@@ -60,6 +70,10 @@ public class Tiers {
         case "links": for (int i = 0; i < CALLS; i++) sum += (int) LINKS.invokeExact(which, i); break;
         case "branches": for (int i = 0; i < CALLS; i++) sum += (int) BRANCHES.invokeExact(which, i); break;
         case "handlers": for (int i = 0; i < CALLS; i++) sum += (int) HANDLERS.invokeExact(which, i); break;
+        case "guarded":
+            int[] values = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, -1};
+            for (int i = 0; i < CALLS; i++) sum += (int) GUARDED.invokeExact(values, which > 1 ? 99 : 11 + i % 2, which > 0);
+            break;
         case "incurable": for (int i = 0; i < CALLS / 20; i++) sum += (int) INCURABLE.invokeExact(i); break;
         default:
             Shape shape = (Shape) Class.forName("Tiers\$Shape" + which).getDeclaredConstructor().newInstance();
@@ -70,7 +84,7 @@ public class Tiers {
 
     /** Called through a handle that is neither a constant nor customized, a method keeps code of its own. */
     static MethodHandle STEADY = find("steady"), LINKS = find("links"), BRANCHES = find("branches"),
-        HANDLERS = find("handlers"), INCURABLE = find("incurable"), RECEIVERS = find("receivers");
+        HANDLERS = find("handlers"), INCURABLE = find("incurable"), RECEIVERS = find("receivers"), GUARDED = find("guarded");
 
     static MethodHandle find(String name) {
         try {
@@ -137,6 +151,10 @@ for mode in -Xjit:deterministic -Xbatch; do
     done
     expect "$mode: each handler that gets busy is compiled" [ "$(lines '^refined\|^trapped')" -ge $((CASES - 1)) ]
 done
+
+run "guarded([IIZ)I " -Xbatch Tiers guarded 3
+converges "tests ahead of a loop"
+expect "a loop speculates again after one failure, but not after two" [ "$(lines ^trapped)" = 2 ]
 
 run incurable -Xjit:deterministic Tiers incurable $CASES
 expect "a link that cannot be resolved is tried ever more rarely" [ "$(lines ^compiled)" -le 12 ]

@@ -24,7 +24,7 @@ typedef struct Feedback {
     /* The tiering policy's. From which compilation on the site should no longer trap, and should catch its exceptions;
      * 0 if that has not come up. */
     uint32_t cured_from, caught_from;
-    uint8_t futile_cures;
+    uint8_t futile_cures; /* Versions that were to cure it, and have been replaced for its traps. */
 } Feedback;
 
 /* Names a path by adding each of its instructions in turn, from the innermost out. Starts as 0. */

@@ -421,8 +421,9 @@ uint32_t policy_traps_needed(const Unit *unit, uint32_t size, uint32_t futile) {
     return MAX(MIN(quadrupled(first, unit->recompilations), size * TRAPS_PER_BYTE), quadrupled(first, futile));
 }
 
-/* True if this trap has paid for a new version. */
-static bool count_trap(Thread *t, const CodeRange *code, UnitEvent event, uint32_t futile) {
+/* True if this trap has paid for a new version. `futile_cures` is given for a site that this version was to cure, and
+ * is counted before the compiler can read it. */
+static bool count_trap(Thread *t, const CodeRange *code, UnitEvent event, uint32_t futile, uint8_t *futile_cures) {
     Unit *unit = unit_with_code(code);
     if (!unit) return false;
     unit->traps += unit->traps < UINT32_MAX;
@@ -431,6 +432,7 @@ static bool count_trap(Thread *t, const CodeRange *code, UnitEvent event, uint32
     if (unit->traps < policy_traps_needed(unit, code->size, futile)) return false;
     const bool is_replaced =
         transitions[unit->state][event] && policy_advance(unit, unit_is_loop(unit) ? EVENT_DISCARDED : event);
+    if (is_replaced && futile_cures) count(futile_cures);
     if (!unit_is_loop(unit)) unit->reports++;
     request_code(t, unit, 1);
     return is_replaced;
@@ -445,9 +447,9 @@ static void trapped(Thread *t, const CodeRange *code, const Site *site) {
     Feedback *feedback = feedback_note_trap(site);
     const uint32_t next_serial = latest_serial + 1;
     const bool was_futile = feedback->cured_from && is_compiled_after(code, feedback->cured_from);
-    if (!count_trap(t, code, EVENT_TRAPPED, feedback->futile_cures + was_futile)) return;
-    if (was_futile) count(&feedback->futile_cures);
-    feedback->cured_from = next_serial;
+    if (count_trap(t, code, EVENT_TRAPPED, feedback->futile_cures + was_futile,
+                   was_futile ? &feedback->futile_cures : NULL))
+        feedback->cured_from = next_serial;
 }
 
 /* Only optimized code has handlers, and only for the sites that had thrown often when it was compiled. Other code has
@@ -458,7 +460,8 @@ static void threw(Thread *t, const CodeRange *code, const Site *site) {
     Feedback *feedback = code->code < SPACE_STORED_CODE ? feedback_note_exception(site) : NULL;
     if (!feedback) return;
     if (!feedback->caught_from) feedback->caught_from = latest_serial + 1;
-    if (site->tables->is_hot && !is_compiled_after(code, feedback->caught_from)) count_trap(t, code, EVENT_REFINED, 0);
+    if (site->tables->is_hot && !is_compiled_after(code, feedback->caught_from))
+        count_trap(t, code, EVENT_REFINED, 0, NULL);
 }
 
 /* Stored code that has never been reported has no unit, and needs none. */

@@ -305,6 +305,7 @@ void parse_type_test(Builder *b);
 
 /* Whether the code may trap here on an assumption that no profile records. */
 bool may_speculate(const Builder *b);
+bool may_speculate_on_loop(const Builder *b);
 bool may_speculate_on_receiver(const Builder *b);
 /* Whether this is hot code, and exceptions from the current instruction are common. */
 bool catches_often(const Builder *b);

@@ -169,7 +169,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     header->is_loop_header = header->is_in_loop = true;
     header->heads_hot_loop = is_hot_loop;
     header->turns = profiled;
-    header->may_speculate = is_hot_loop && may_speculate(b);
+    header->may_speculate = is_hot_loop && may_speculate_on_loop(b);
     header->is_cold = b->block->is_cold;
     header->frequency = b->block->frequency < 1e6F ? b->block->frequency * turns : b->block->frequency;
     block_go_to(b->graph, b->block, header);

@@ -15,6 +15,7 @@ static Feedback *find_outermost(const Builder *b, bool (*counts)(const Feedback 
 
 static bool has_trapped(const Feedback *feedback) { return feedback->has_trapped; }
 static bool has_trapped_when_hot(const Feedback *feedback) { return feedback->has_trapped_when_hot; }
+static bool has_trapped_again(const Feedback *feedback) { return feedback->futile_cures; }
 static bool has_samples(const Feedback *feedback) { return feedback->weight; }
 static bool has_common_receivers(const Feedback *feedback) {
     return feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
@@ -24,6 +25,15 @@ bool has_trapped_here(const Builder *b) { return find_outermost(b, has_trapped);
 
 bool may_speculate(const Builder *b) {
     return (b->graph->request.speculates || builds_stored_code(b)) && !b->block->is_cold && !has_trapped_here(b);
+}
+
+/* All tests that were moved ahead of a loop trap at its header. One for a branch that had never run, or for a receiver,
+ * is gone from the next version anyway, and the others may still hold. So hot code gives up only when a second version
+ * has had to be replaced for this site. */
+bool may_speculate_on_loop(const Builder *b) {
+    const CompileRequest *request = &b->graph->request;
+    if (!request->is_hot) return may_speculate(b);
+    return request->speculates && !b->block->is_cold && !find_outermost(b, has_trapped_again);
 }
 
 /* Other code has trapped at a call only for its link, or as it had never run. */
