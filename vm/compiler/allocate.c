@@ -4,9 +4,9 @@
  * registers there, and picks one for the result. When none is free it evicts the value whose next use is farthest
  * away, which is Belady's rule for caches.
  *
- * Registers are indeed only a cache. In SSA form a value never changes, so one that is ever needed from memory is
- * stored to its slot once, where it is made. Evicting it then costs no code, and its life can be split anywhere. The
- * scan just sets Node.is_spilled when it finds that it needs a value that no register has; the store is emitted later.
+ * Registers are indeed only a cache. In SSA form a value never changes, so one that is ever needed from memory can be
+ * stored to its slot once, where it is made, and its life can be split anywhere. The scan just sets Node.is_spilled
+ * when it finds that it needs a value that no register has, and lists the evictions; spills.c places the stores.
  * Constants are made again instead. A frame state takes a value from wherever it is, so it never causes a reload.
  *
  * A call destroys all registers, and a vector loop those for floats. Each block starts with the table of its likeliest
@@ -34,6 +34,8 @@ typedef struct {
     uint32_t next_call; /* In this block, after `position`. */
     Node *registers[MAX_REGISTERS];
     uint32_t pinned;        /* Registers that hold the current node's inputs. */
+    uint32_t unstored;      /* As in Block. */
+    Node **link;            /* Leads to the current node, or to the first of those that pass a result on to it. */
     Node *passing;          /* In the result register, for the current node only. */
     VEC(Node *) references; /* Includes all that are live. */
 } Allocator;
@@ -43,9 +45,19 @@ static uint32_t next_use(Node *value, uint32_t after) {
     return value->uses ? value->uses->position : NEVER;
 }
 
+static uint32_t bit_of(int reg) { return 1U << (uint32_t)reg % MAX_REGISTERS; }
+
 static void release(Allocator *a, int reg) {
     if (a->registers[reg]) a->registers[reg]->current_reg = NO_REGISTER;
     a->registers[reg] = NULL;
+}
+
+/* At the current node, which leaves the register alone until the position `from`. */
+static void evict(Allocator *a, int reg, uint32_t from) {
+    if (a->unstored & bit_of(reg) && a->registers[reg]->last_use >= from)
+        VEC_PUSH(&a->graph->evictions, (Eviction){a->registers[reg], a->block, a->link, (int8_t)reg});
+    a->unstored &= ~bit_of(reg);
+    release(a, reg);
 }
 
 static void occupy(Allocator *a, int8_t reg, Node *value) {
@@ -125,7 +137,9 @@ static void place_inputs(Allocator *a, Node *node) {
         if (value->current_reg == NO_REGISTER) {
             need_from_home(value);
             if (wants_register(a, node, i)) {
-                occupy(a, choose_register(a, value, a->position, NO_REGISTER), value);
+                const int8_t reg = choose_register(a, value, a->position, NO_REGISTER);
+                evict(a, reg, a->position);
+                occupy(a, reg, value);
                 a->pinned |= 1U << value->current_reg;
                 ASSERT(i < 8 * sizeof node->reloads, "too many inputs want registers");
                 node->reloads |= (uint8_t)(1U << i);
@@ -197,18 +211,22 @@ static uint32_t next_call_from(const Node *node) {
 static void allocate_node(Allocator *a, Node *node) {
     a->position = node->position;
     for (const int8_t *reg = target_registers.floats; node->op == IR_VECTOR_LOOP && *reg != NO_REGISTER; reg++)
-        release(a, *reg);
+        evict(a, *reg, a->position);
     place_inputs(a, node);
     a->passing = NULL;
     if (node->op == IR_CALL) {
-        release_all(a);
+        for (int reg = 0; reg < MAX_REGISTERS; reg++) evict(a, reg, a->position + 1);
         a->next_call = next_call_from(node->next);
     }
     if (node->type != TYPE_VOID) place_result(a, node);
     const bool takes_register = node->type != TYPE_VOID && a->passing != node;
-    if (takes_register && node->op == IR_STUB) release(a, node->reg);
+    if (takes_register && node->op == IR_STUB) evict(a, node->reg, a->position);
     if (node->state) record_state(a, node);
-    if (takes_register) occupy(a, node->reg, node);
+    if (takes_register) {
+        evict(a, node->reg, a->position + 2);
+        occupy(a, node->reg, node);
+        a->unstored |= bit_of(node->reg);
+    }
     if (node->type == TYPE_REF) VEC_PUSH(&a->references, node);
 }
 
@@ -237,10 +255,6 @@ static void find_last_uses(Allocator *a, const Block *block) {
         graph->globals[index]->last_use = NEVER;
         extend_life(graph->globals[index], block->end);
     }
-}
-
-static bool is_live_into(const Node *value, const Block *block) {
-    return value && value->global && bits_has(block->live_in, value->global);
 }
 
 static const Block *likeliest_predecessor(const Block *block) {
@@ -310,6 +324,20 @@ static void keep_through_loop(Allocator *a, const Block *header, const Block *so
     }
 }
 
+/* What a loop's back edges bring has come through its header, and so was stored if it was on the way in. */
+static void find_unstored(Allocator *a, const Block *block) {
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        const Block *from = block->predecessors[i];
+        for (uint32_t left = from->unstored; left; left &= left - 1) {
+            const int8_t reg = from->exit_registers[__builtin_ctz(left)]->current_reg;
+            if (reg != NO_REGISTER) a->unstored |= bit_of(reg);
+        }
+    }
+    FOR_NODES(phi, block->phis) {
+        if (phi->reg != NO_REGISTER) a->unstored |= bit_of(phi->reg);
+    }
+}
+
 static Node **snapshot(Allocator *a) {
     return memcpy(GRAPH_NEW(a->graph, Node *, MAX_REGISTERS), a->registers, sizeof a->registers);
 }
@@ -318,7 +346,7 @@ static void start_block(Allocator *a, Block *block) {
     release_all(a);
     a->block = block;
     a->position = block->start;
-    a->pinned = 0;
+    a->pinned = a->unstored = 0;
     a->next_call = next_call_from(block->first);
     find_last_uses(a, block);
     if (!block->predecessor_count) return;
@@ -340,12 +368,22 @@ static void start_block(Allocator *a, Block *block) {
     a->graph->budget.work += block->predecessor_count * sizeof a->registers;
 }
 
+static void allocate_block(Allocator *a, Block *block) {
+    start_block(a, block);
+    find_unstored(a, block);
+    for (Node **link = &block->first; *link && !graph_is_too_large(a->graph); link = &(*link)->next) {
+        if (!a->passing) a->link = link;
+        allocate_node(a, *link);
+    }
+    block->exit_registers = snapshot(a);
+    block->last_link = a->link;
+    block->unstored = a->unstored;
+}
+
 bool pass_allocate_registers(Graph *graph) {
     Allocator a = {.graph = graph};
     FOR_BLOCKS(block, graph) {
-        start_block(&a, block);
-        for (Node *node = block->first; node && !graph_is_too_large(graph); node = node->next) allocate_node(&a, node);
-        block->exit_registers = snapshot(&a);
+        allocate_block(&a, block);
         if (graph_is_too_large(graph)) break;
     }
     free(a.references.items);

@@ -128,8 +128,7 @@ static void move_value(const Checker *c, Location to, Location from, const Node 
 }
 
 static void spill(const Checker *c, const Node *value) {
-    if (value->is_spilled && value->reg != NO_REGISTER)
-        move_value(c, location_of(value, NO_REGISTER), in_register(value->reg), value);
+    if (node_is_spilled_at_once(value)) move_value(c, location_of(value, NO_REGISTER), in_register(value->reg), value);
 }
 
 /* Running nodes. */
@@ -191,6 +190,9 @@ static bool arrives_in_register(const Node *node) {
 /* Any node may use the scratch registers before it reaches its state. */
 static void run_node(Checker *c, const Node *node) {
     c->node = node;
+    if (node->op == IR_SPILL)
+        return move_value(c, location_of(node->inputs[0], NO_REGISTER), in_register(node->input_regs[0]),
+                          node->inputs[0]);
     for (uint32_t i = 0; node->reloads >> i; i++)
         if (node->reloads >> i & 1)
             move_value(c, in_register(node->input_regs[i]), location_of(node->inputs[i], NO_REGISTER), node->inputs[i]);

@@ -12,7 +12,8 @@ static const struct {
                        {"selects", pass_make_selects},
                        {"nulls", pass_merge_null_checks}};
 static bool (*const machine_passes[])(Graph *graph) = {
-    pass_give_phi_inputs, pass_lay_out, pass_find_liveness, pass_allocate_registers, pass_assign_slots,
+    pass_give_phi_inputs,    pass_lay_out,      pass_find_liveness,
+    pass_allocate_registers, pass_place_spills, pass_assign_slots,
 };
 
 /* The debug build prints the graph of each method whose name contains THAW_PRINT_GRAPH. */

@@ -8,6 +8,7 @@ void graph_release(Graph *graph) {
     free(graph->layout.items);
     free(graph->scopes.items);
     free(graph->dependencies.items);
+    free(graph->evictions.items);
     arena_release(&graph->budget.arena);
 }
 

@@ -62,6 +62,7 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(COPY, IRF_EFFECT) /* To an address, from another, up to MOST_COPIED bytes. They may overlap. */                \
     X(FENCE, IRF_EFFECT)                                                                                             \
     X(VECTOR_LOOP, IRF_EFFECT) /* See vector.h. */                                                                   \
+    X(SPILL, IRF_EFFECT)       /* Stores its input to its slot. Only from pass_place_spills on. */                   \
     X(KEEP_ALIVE, IRF_EFFECT)                                                                                        \
     X(CHECK, IRF_EFFECT)  /* Traps unless its `condition` holds. */                                                  \
     X(POLL, IRF_EFFECT)   /* First in the header of a loop that polls on each back edge. Elsewhere see STUB_POLL. */ \
@@ -189,10 +190,11 @@ struct Node {
             uint32_t global; /* Its index in the blocks' live sets; 0 if it stays in its block. */
         };
     };
-    uint16_t slot; /* Lies `slot` 4-byte words below the frame pointer. Written once, where the value is made. */
-    bool is_spilled;
-    int8_t reg;         /* Where it is made. */
-    int8_t current_reg; /* Where it is at the allocator's position. */
+    uint16_t slot; /* Lies `slot` 4-byte words below the frame pointer. */
+    bool is_spilled : 1;
+    bool is_spilled_late : 1; /* By IR_SPILL nodes, and not where it is made. */
+    int8_t reg;               /* Where it is made. */
+    int8_t current_reg;       /* Where it is at the allocator's position. */
     int8_t hint;
     uint8_t reloads;    /* Bit i: input i must first be brought into its register. */
     int8_t *input_regs; /* NO_REGISTER: the constant itself, or the value's slot. */
@@ -218,9 +220,20 @@ struct Block {
     uint32_t start, end, next_call; /* Positions. */
     Bits *live_in, *live_out;
     Node **entry_registers, **exit_registers;
+    Node **last_link; /* Where an IR_SPILL for its edge would go. */
+    uint32_t
+        unstored; /* A bit for each of `exit_registers` whose value no Eviction has put in its slot on some path. */
     const struct Move *moves; /* What its IR_GOTO does, in order. */
     uint32_t move_count;
 };
+
+/* A live value loses its register `reg`. An IR_SPILL at `link` would be in time. */
+typedef struct {
+    Node *value;
+    Block *block;
+    Node **link;
+    int8_t reg;
+} Eviction;
 
 typedef struct {
     CompileRequest request;
@@ -235,6 +248,7 @@ typedef struct {
     bool has_head; /* From the emitter. See vm/code/machine.h. */
     /* From liveness analysis and the allocator. */
     Node **globals;
+    VEC(Eviction) evictions;
     uint32_t live_words, slot_count;
 } Graph;
 
@@ -265,6 +279,12 @@ static inline bool node_is_constant(const Node *node) { return node->op == IR_CO
 /* A constant whose bits are known now, as those of a link in stored code are not. */
 static inline bool node_is_number(const Node *node) { return node_is_constant(node) && !node->link; }
 static inline bool node_is_zero(const Node *node) { return node_is_number(node) && !node->bits; } /* Or null. */
+static inline bool node_is_spilled_at_once(const Node *node) {
+    return node->is_spilled && !node->is_spilled_late && node->reg != NO_REGISTER;
+}
+static inline bool is_live_into(const Node *value, const Block *block) {
+    return value && value->global && bits_has(block->live_in, value->global);
+}
 static inline bool type_is_float(JavaType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
 
 Block *block_new(Graph *graph, const Block *dominator);

@@ -31,7 +31,9 @@ bool pass_lay_out(Graph *graph);
 bool pass_find_liveness(Graph *graph);
 /* Needs liveness. Places every operand and result in a register or a slot. */
 bool pass_allocate_registers(Graph *graph);
-/* Needs registers. Numbers the slots, and orders the moves on each edge. */
+/* Needs registers. Stores each spilled value where it is made, or where it loses its register if that is rarer. */
+bool pass_place_spills(Graph *graph);
+/* Needs spills. Numbers the slots, and orders the moves on each edge. */
 bool pass_assign_slots(Graph *graph);
 
 /* Needs every pass to have run. Stops the VM unless each operand, each value of a frame state and each live reference

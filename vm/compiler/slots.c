@@ -1,6 +1,6 @@
 /* Giving spilled values their slots, and each edge the moves that take one block's registers to the next one's.
  *
- * A slot is written where its value is made, and so is taken from that position to the last at which the value is live.
+ * A slot is taken from the position at which its value is made to the last at which the value is live.
  * The holes in between are ignored. That makes sharing the colouring of an interval graph, which is greedy: the values
  * come in the order of their positions, and each takes the first slot whose last owner has ended. Narrow and wide slots
  * are shared apart, so each keeps its alignment.
@@ -16,15 +16,6 @@ enum { MOST_SLOTS = 16384 };
 
 /* The slots of one size, by the position at which each falls free. */
 typedef VEC(uint32_t) SlotPool;
-
-static void require_sources(const Block *block) {
-    const Block *target = block->successors[0];
-    for (int reg = 0; reg < MAX_REGISTERS; reg++) {
-        Node *value = target->entry_registers[reg];
-        if (value && value->block != target && register_holding(block->exit_registers, value) == NO_REGISTER)
-            value->is_spilled = true;
-    }
-}
 
 static void take_slot(Graph *graph, SlotPool *pool, Node *value) {
     size_t index = 0;
@@ -75,9 +66,6 @@ static void connect(Graph *graph, Block *block) {
 }
 
 bool pass_assign_slots(Graph *graph) {
-    FOR_BLOCKS(block, graph) {
-        if (block->last->op == IR_GOTO) require_sources(block);
-    }
     assign(graph, false);
     assign(graph, true);
     FOR_BLOCKS(block, graph) {

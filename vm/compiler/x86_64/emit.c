@@ -100,9 +100,12 @@ static void emit_parameter(Emitter *e, const Node *node) {
     x86_op(&e->a, opcode, node->reg, memory(RBP, (int32_t)(sizeof(FrameLink) + (size_t)on_stack * sizeof(Value))));
 }
 
+static void emit_store_to_slot(Emitter *e, const Node *value, int reg) {
+    emit_move(e, location_of(value, NO_REGISTER), in_register(reg), value);
+}
+
 static void emit_spill(Emitter *e, const Node *node) {
-    if (node->is_spilled && node->reg != NO_REGISTER)
-        emit_move(e, location_of(node, NO_REGISTER), in_register(node->reg), node);
+    if (node_is_spilled_at_once(node)) emit_store_to_slot(e, node, node->reg);
 }
 
 /* Returns the last node that the code stands for. */
@@ -121,6 +124,7 @@ static const Node *emit_node(Emitter *e, const Node *node) {
     case IR_VECTOR_LOOP: emit_vector_loop(e, node); break;
     case IR_STUB: emit_stub(e, node); break;
     case IR_CALL: emit_call(e, node); break;
+    case IR_SPILL: emit_store_to_slot(e, node->inputs[0], node->input_regs[0]); break;
     case IR_KEEP_ALIVE:
     case IR_POLL: break;
     default: emit_control(e, node);

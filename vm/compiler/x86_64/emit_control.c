@@ -118,17 +118,28 @@ static void emit_branch(Emitter *e, const Node *node) {
 
 static bool only_tests(const Block *block) {
     FOR_NODES(phi, block->phis) {
-        if (phi->is_spilled && phi->reg != NO_REGISTER) return false;
+        if (node_is_spilled_at_once(phi)) return false;
     }
     return block->first->op == IR_BRANCH && !block->first->reloads;
+}
+
+/* From slot to slot a value is quicker through rax than through xmm15, but a move may still have to read rax. */
+static void emit_edge_moves(Emitter *e, const Block *block) {
+    const Move *const end = block->moves + block->move_count, *first_free = block->moves;
+    for (const Move *move = block->moves; move != end; move++)
+        if (move->from.kind == IN_REGISTER && move->from.index == RAX) first_free = move + 1;
+    for (const Move *move = block->moves; move != end; move++) {
+        const bool uses_rax = move >= first_free && move->from.kind == IN_SLOT && move->to.kind == IN_SLOT;
+        if (uses_rax) emit_move(e, in_register(RAX), move->from, move->value);
+        emit_move(e, move->to, uses_rax ? in_register(RAX) : move->from, move->value);
+    }
 }
 
 /* A back edge polls once its moves are made, when everything is where the header's IR_POLL says. If it need
  * not, a copy of the header's test saves a jump. */
 static void emit_goto(Emitter *e, const Block *block) {
     const Block *target = block->successors[0];
-    for (const Move *move = block->moves; move != block->moves + block->move_count; move++)
-        emit_move(e, move->to, move->from, move->value);
+    emit_edge_moves(e, block);
     if (target->index > block->index) return jump_to(e, target);
     if (target->first->op != IR_POLL) return only_tests(target) ? emit_branch(e, target->first) : jump_to(e, target);
     emit_stress(e, target->first);
