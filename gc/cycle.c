@@ -150,7 +150,7 @@ static void add_roots(GcRootScope scope) {
 }
 
 static void rescan(Ref object, GcShape shape, Ref start, Ref end) {
-    if (!shape.offsets) gc_client.shape_of_survivor(object); /* A new array may have changed its class. */
+    if (!shape.offsets) gc_client.note_survivors(&object, 1); /* A new array may have changed its class. */
     trace_old_add_slots(&marker.tracer, cycle.marks, object, shape, start, end);
 }
 

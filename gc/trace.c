@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 enum {
-    PREFETCH_DEPTH = 32,
+    BATCH_OBJECTS = 32,
     USUAL_GRANULES = 4, /* The fields of so small an object may still lie in the next cache line. */
     SLICE_SLOTS = 256,  /* A long array is scanned a slice at a time, which bounds what it puts on the stack. */
     STEP_OBJECTS = 2048,
@@ -23,7 +23,6 @@ typedef struct {
     Marks marks;
     Scope scope;
     bool racing; /* Other threads may be marking too. */
-    bool defers; /* Objects are queued with no look at their marks, which are fetched many at a time later. */
 } Mode;
 
 /* The first is the collecting thread's. */
@@ -32,7 +31,6 @@ static size_t tracer_count = 1, tracer_limit;
 
 static struct {
     bool is_young;
-    GcShape (*shape_of)(Ref object);
     CardSet *promoted;
     size_t sifted; /* How much of the first tracer's stack. */
 } marking;
@@ -55,13 +53,16 @@ static inline void stack_close(Work *work, const Ref *top) {
     work->objects.count = (size_t)(top - work->objects.items);
 }
 
-/* The table of blocks stays in the cache where the marks of a large heap do not. Null lies in no touched block. */
+/* The table of blocks stays in the cache where the marks of a large heap do not, so those are left to take_batch. Only
+ * a full marking in a pause looks at once, as it may be short of memory for its stack. Null lies in no touched block.
+ */
 static ALWAYS_INLINE Ref *push_wanted(Ref *top, const Ref *slot, Mode mode) {
-    const Ref ref = __atomic_load_n(slot, __ATOMIC_RELAXED);
-    if ((mode.scope == TRACE_YOUNG ? gc_is_touched[ref / BLOCK_GRANULES] : ref) &&
-        (mode.defers || !marks_test(mode.marks.bits, ref)) && (mode.scope != TRACE_OLD || blocks_is_old(ref)))
-        *top++ = ref;
-    return top;
+    const Ref ref = *top = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    switch (mode.scope) {
+    case TRACE_YOUNG: return top + gc_is_touched[ref / BLOCK_GRANULES];
+    case TRACE_OLD: return blocks_is_old(ref) ? top + (ref != 0) : top;
+    default: return top + ((ref != 0) & !marks_test(mode.marks.bits, ref));
+    }
 }
 
 /* The same for up to 64 slots. A dirty card of an array has few young objects, in places that cannot be predicted. So
@@ -88,73 +89,104 @@ static ALWAYS_INLINE void add_slots(Work *work, SlotRange slots, Mode mode) {
     stack_close(work, top);
 }
 
-static ALWAYS_INLINE void add_fields(Tracer *tracer, Ref object, GcShape shape, Mode mode) {
+static ALWAYS_INLINE Ref *push_fields(Tracer *tracer, Ref *top, Ref object, GcShape shape, Mode mode) {
     const char *fields = ref_address(object);
-    Ref *top = stack_open(&tracer->work, shape.slot_count);
     for (size_t i = shape.slot_count; i--;) top = push_wanted(top, (const Ref *)(fields + shape.offsets[i]), mode);
-    stack_close(&tracer->work, top);
     if (UNLIKELY(shape.is_weak)) VEC_PUSH(&tracer->weak, object);
+    return top;
 }
 
 static ALWAYS_INLINE void add_within(Tracer *tracer, Ref object, GcShape shape, Ref start, Ref end, Mode mode) {
     if (shape.offsets)
-        add_fields(tracer, object, shape, mode);
+        stack_close(&tracer->work,
+                    push_fields(tracer, stack_open(&tracer->work, shape.slot_count), object, shape, mode));
     else if (shape.slot_count)
         add_slots(&tracer->work, array_slots_within(object, shape, start, end), mode);
 }
 
-/* An object is marked as it leaves the stack, since its size is in its header, which has been prefetched by then. */
-static ALWAYS_INLINE void mark(Tracer *tracer, Ref object, Mode mode) {
-    if (mode.defers && marks_test(mode.marks.bits, object)) return;
-    const GcShape shape = (mode.scope == TRACE_OLD ? gc_client.shape_of_survivor : marking.shape_of)(object);
-    if (!marks_claim_object(mode.marks, object, shape.granules, mode.racing)) return;
-    tracer->marked += shape.granules;
-    if (shape.offsets)
-        add_fields(tracer, object, shape, mode);
-    else if (shape.slot_count)
-        add_slots(&tracer->work, (SlotRange){array_slots(object), array_slots(object) + shape.slot_count}, mode);
+/* Objects leave the stack a batch at a time, and go through each stage together. So the cache misses of a stage
+ * overlap, and which objects drop out takes no branch, which could not be predicted. */
+typedef struct {
+    size_t count;
+    Ref objects[BATCH_OBJECTS];
+} Batch;
+
+static ALWAYS_INLINE void take_batch(Work *work, Batch *batch, Mode mode) {
+    const size_t taken = MIN(work->objects.count, (size_t)BATCH_OBJECTS);
+    const Ref *const first = work->objects.items + (work->objects.count -= taken);
+    size_t count = 0;
+    for (size_t i = 0; i < taken; i++) count += !marks_test(mode.marks.bits, batch->objects[count] = first[i]);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(ref_address(batch->objects[i]));
+        __builtin_prefetch(ref_address(batch->objects[i] + USUAL_GRANULES - 1));
+    }
+    batch->count = count;
 }
 
-/* Does a bounded part of the work. */
+static void note_promoted(const Batch *batch, const GcShape *shapes) {
+    for (size_t i = 0; i < batch->count; i++)
+        if (shapes[i].slot_count || shapes[i].is_weak)
+            card_set_add_range(marking.promoted, batch->objects[i],
+                               batch->objects[i] + (shapes[i].offsets ? 1 : shapes[i].granules));
+}
+
+/* An object is marked only now, since its size is in its header. */
+static ALWAYS_INLINE void mark_batch(Tracer *tracer, const Batch *batch, Mode mode) {
+    GcShape shapes[BATCH_OBJECTS];
+    gc_client.shapes_of(batch->objects, batch->count, shapes);
+    if (mode.scope != TRACE_YOUNG)
+        gc_client.note_survivors(batch->objects, batch->count);
+    else if (marking.promoted)
+        note_promoted(batch, shapes);
+    size_t marked = 0, most_pushes = 0;
+    for (size_t i = 0; i < batch->count; i++) most_pushes += shapes[i].offsets ? shapes[i].slot_count : 0;
+    Ref *top = stack_open(&tracer->work, most_pushes);
+    for (size_t i = 0; i < batch->count; i++) {
+        const Ref object = batch->objects[i];
+        const GcShape shape = shapes[i];
+        if (!marks_claim_object(mode.marks, object, shape.granules, mode.racing)) continue;
+        marked += shape.granules;
+        if (!shape.slot_count && !shape.is_weak) continue;
+        if (LIKELY(shape.offsets)) {
+            top = push_fields(tracer, top, object, shape, mode);
+        } else {
+            stack_close(&tracer->work, top);
+            add_slots(&tracer->work, (SlotRange){array_slots(object), array_slots(object) + shape.slot_count}, mode);
+            top = stack_open(&tracer->work, most_pushes);
+        }
+    }
+    stack_close(&tracer->work, top);
+    tracer->marked += marked;
+}
+
+/* Does a bounded part of the work. One batch is marked while the next is being fetched. */
 static ALWAYS_INLINE void step(Tracer *tracer, Mode mode) {
     Work *work = &tracer->work;
     if (!work->objects.count) add_slots(work, work->ranges.items[--work->ranges.count], mode);
-    const size_t most = mode.scope == TRACE_OLD ? OLD_STEP_OBJECTS : STEP_OBJECTS;
-    Ref waiting[PREFETCH_DEPTH];
-    for (size_t oldest = 0, newest = 0;; oldest++) {
-        for (; newest < MIN(oldest + PREFETCH_DEPTH, most) && work->objects.count; newest++) {
-            const Ref object = work->objects.items[--work->objects.count];
-            __builtin_prefetch(ref_address(object));
-            __builtin_prefetch(ref_address(object + USUAL_GRANULES - 1));
-            __builtin_prefetch(&mode.marks.bits[object / CARD_GRANULES], 1);
-            waiting[newest % PREFETCH_DEPTH] = object;
-        }
-        if (oldest == newest) return;
-        mark(tracer, waiting[oldest % PREFETCH_DEPTH], mode);
+    Batch batches[2] = {0}, *fetched = batches, *next = batches + 1;
+    for (size_t left = mode.scope == TRACE_OLD ? OLD_STEP_OBJECTS : STEP_OBJECTS;
+         left >= BATCH_OBJECTS && (fetched->count || work->objects.count);) {
+        left -= MIN(work->objects.count, (size_t)BATCH_OBJECTS);
+        take_batch(work, next, mode);
+        if (fetched->count) mark_batch(tracer, fetched, mode);
+        Batch *const emptied = fetched;
+        fetched = next;
+        next = emptied;
     }
+    for (size_t i = 0; i < fetched->count; i++) VEC_PUSH(&work->objects, fetched->objects[i]);
 }
 
 static ALWAYS_INLINE void step_in_pause(Tracer *tracer, bool racing) {
     if (marking.is_young)
-        step(tracer, (Mode){gc_marks, TRACE_YOUNG, racing, false});
+        step(tracer, (Mode){gc_marks, TRACE_YOUNG, racing});
     else
-        step(tracer, (Mode){gc_marks, TRACE_ALL, racing, false});
-}
-
-static GcShape shape_of_promoted(Ref object) {
-    const GcShape shape = gc_client.shape_of(object);
-    if (shape.slot_count || shape.is_weak)
-        card_set_add_range(marking.promoted, object, object + (shape.offsets ? 1 : shape.granules));
-    return shape;
+        step(tracer, (Mode){gc_marks, TRACE_ALL, racing});
 }
 
 void trace_begin(GcKind kind, CardSet *promoted) {
     marking.is_young = kind == GC_YOUNG;
     marking.promoted = promoted;
     marking.sifted = 0;
-    marking.shape_of = promoted           ? shape_of_promoted
-                       : kind == GC_YOUNG ? gc_client.shape_of
-                                          : gc_client.shape_of_survivor;
 }
 
 void trace_add(Ref object) {
@@ -180,7 +212,7 @@ static void sift(Work *work) {
 }
 
 void trace_add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
-    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false, true});
+    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false});
     if (tracers->work.objects.count >= marking.sifted + SIFTED_OBJECTS) sift(&tracers->work);
 }
 
@@ -232,12 +264,11 @@ Ref gc_next_weak(void) {
 }
 
 void trace_old_add(Tracer *tracer, Marks marks, Ref object) {
-    stack_close(&tracer->work,
-                push_wanted(stack_open(&tracer->work, 1), &object, (Mode){marks, TRACE_OLD, false, false}));
+    stack_close(&tracer->work, push_wanted(stack_open(&tracer->work, 1), &object, (Mode){marks, TRACE_OLD, false}));
 }
 
 void trace_old_add_slots(Tracer *tracer, Marks marks, Ref object, GcShape shape, Ref start, Ref end) {
-    add_within(tracer, object, shape, start, end, (Mode){marks, TRACE_OLD, false, false});
+    add_within(tracer, object, shape, start, end, (Mode){marks, TRACE_OLD, false});
 }
 
-void trace_old_step(Tracer *tracer, Marks marks) { step(tracer, (Mode){marks, TRACE_OLD, false, true}); }
+void trace_old_step(Tracer *tracer, Marks marks) { step(tracer, (Mode){marks, TRACE_OLD, false}); }

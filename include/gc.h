@@ -99,9 +99,10 @@ typedef enum {
 
 typedef struct {
     uint32_t array_offset;
-    /* These four may be called by several threads at once, and while the program runs. */
+    /* These five may be called by several threads at once, and while the program runs. */
     GcShape (*shape_of)(Ref object);
-    GcShape (*shape_of_survivor)(Ref object); /* The same for one that a full marking keeps, which may imply roots. */
+    void (*shapes_of)(const Ref *objects, size_t count, GcShape *shapes);
+    void (*note_survivors)(const Ref *objects, size_t count); /* A full marking keeps them, which may imply roots. */
     Ref *(*weak_slot)(Ref weak_object);
     bool (*retains_target)(Ref weak_object); /* Whether process_weak(GC_FULL) would keep the target alive anyway. */
 

@@ -36,6 +36,11 @@ static GcShape shape_of(Ref ref) {
                      weak};
 }
 
+static void shapes_of(const Ref *objects, size_t count, GcShape *shapes) {
+    for (size_t i = 0; i < count; i++) shapes[i] = shape_of(objects[i]);
+}
+static void note_survivors(__attribute__((unused)) const Ref *objects, __attribute__((unused)) size_t count) {}
+
 static void visit_buffers(void (*visit)(GcBuffer *)) { visit(&buffer); }
 
 static void visit_roots(GcRootVisitor *visitor) {
@@ -65,7 +70,8 @@ static const char *name_of(__attribute__((unused)) Ref ref) { return "toy"; }
 
 static const GcClient client = {.array_offset = sizeof(Toy),
                                 .shape_of = shape_of,
-                                .shape_of_survivor = shape_of,
+                                .shapes_of = shapes_of,
+                                .note_survivors = note_survivors,
                                 .weak_slot = weak_slot,
                                 .retains_target = retains_target,
                                 .visit_buffers = visit_buffers,

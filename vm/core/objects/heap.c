@@ -22,9 +22,12 @@ static inline GcShape shape_of(Ref object) {
     return (GcShape){NULL, array_granules(cls, length), cls->element_type == TYPE_REF ? length : 0, false};
 }
 
-static GcShape shape_of_survivor(Ref object) {
-    if (UNLIKELY(unload_is_marking)) unload_note_object(object);
-    return shape_of(object);
+static void shapes_of(const Ref *objects, size_t count, GcShape *restrict shapes) {
+    for (size_t i = 0; i < count; i++) shapes[i] = shape_of(objects[i]);
+}
+
+static void note_survivors(const Ref *objects, size_t count) {
+    for (size_t i = 0; unload_is_marking && i < count; i++) unload_note_object(objects[i]);
 }
 
 static void visit_buffers(void (*visit)(GcBuffer *buffer)) {
@@ -129,7 +132,8 @@ static const char *name_of(Ref object) { return class_name(object_class(object))
 bool heap_initialize(Error *error) {
     const GcClient client = {.array_offset = ARRAY_DATA_OFFSET,
                              .shape_of = shape_of,
-                             .shape_of_survivor = shape_of_survivor,
+                             .shapes_of = shapes_of,
+                             .note_survivors = note_survivors,
                              .weak_slot = reference_referent_slot,
                              .retains_target = reference_retains_referent,
                              .visit_buffers = visit_buffers,
