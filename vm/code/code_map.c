@@ -27,6 +27,14 @@ static uint32_t fresh_start; /* In the area. All that follows is free, and is no
 static uint32_t used, peak_used, committed;
 static uint32_t generation;
 
+/* Stack traces and exceptions pass the same sites again and again. Freeing code forgets them all. */
+typedef struct __attribute__((aligned(8))) {
+    uint64_t offset : 28, range : 20, record : 16; /* From the JIT's area; among the stored ranges; in the tables. */
+} RecentSite;
+_Static_assert((size_t)SPACE_LOADERS - (size_t)SPACE_JIT_CODE <= 1 << 28, "a recent site can lie in any code");
+enum { RECENT_SITE_COUNT = 2048 };
+static RecentSite recent_sites[RECENT_SITE_COUNT];
+
 void stored_code_adopt(const CodeRange *ranges, uint32_t count) {
     stored_ranges = ranges;
     stored_count = count;
@@ -207,6 +215,7 @@ void code_map_free_if(bool (*is_unwanted)(JitCode *code)) {
     if (count == installed.count) return;
     installed.count = count;
     generation++;
+    memset(recent_sites, 0, sizeof recent_sites);
     for (size_t i = 0; i < count; i++) link_direct_calls(installed.items[i]);
     join_free_room();
 }
@@ -266,28 +275,21 @@ const CodeRange *code_map_find(uint32_t offset) {
     return range && offset - range->code < range->size ? range : NULL;
 }
 
-/* Stack traces pass the same sites again and again. Only stored code is remembered, as it is never freed. */
-typedef struct __attribute__((aligned(8))) {
-    uint64_t offset : 27, range : 21, record : 16;
-} RecentSite;
-enum { RECENT_SITE_COUNT = 2048 };
-static RecentSite recent_sites[RECENT_SITE_COUNT];
-
 bool code_map_find_site(uintptr_t offset, Site *site) {
     RecentSite *slot = &recent_sites[offset % RECENT_SITE_COUNT], recent;
     __atomic_load(slot, &recent, __ATOMIC_RELAXED);
-    if (recent.record && SPACE_STORED_CODE + (uintptr_t)recent.offset == offset) {
-        site_read(code_tables(&stored_ranges[recent.range]), recent.record, site);
+    if (recent.record && SPACE_JIT_CODE + (uintptr_t)recent.offset == offset) {
+        const CodeRange *range =
+            offset > SPACE_STORED_CODE ? &stored_ranges[recent.range] : &GET(*line_at((uint32_t)offset - 1))->range;
+        site_read(code_tables(range), recent.record, site);
         return true;
     }
     const CodeRange *range = offset < (size_t)SPACE_LOADERS ? code_map_find((uint32_t)offset - 1) : NULL;
     const uint32_t record = range ? site_find(code_tables(range), (uint32_t)offset - range->code) : 0;
     if (!record) return false;
-    if (offset > SPACE_STORED_CODE) {
-        const size_t index = (size_t)(range - stored_ranges);
-        recent = (RecentSite){offset - SPACE_STORED_CODE, index, record};
-        if (recent.range == index && recent.record == record) __atomic_store(slot, &recent, __ATOMIC_RELAXED);
-    }
+    const size_t index = offset > SPACE_STORED_CODE ? (size_t)(range - stored_ranges) : 0;
+    recent = (RecentSite){offset - SPACE_JIT_CODE, index, record};
+    if (recent.range == index && recent.record == record) __atomic_store(slot, &recent, __ATOMIC_RELAXED);
     site_read(code_tables(range), record, site);
     return true;
 }
