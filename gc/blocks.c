@@ -14,6 +14,7 @@ enum {
     LEAST_PREFAULT_LEAD = 6, /* Huge pages. */
     MOST_PREFAULT_LEAD = 24,
     HEAP_PER_PREFAULT_LEAD = 20,
+    SMALL_HEAP_PER_PREFAULT_LEAD = 9,
     HEAP_PER_SLACK = 32,             /* Marking needs native memory too. */
     LEAST_ROOM = BLOCK_GRANULES / 8, /* A block that has less to give is passed over. */
     /* A small heap asks for so much more for each run, which costs a refill and shares cards with old objects. A large
@@ -30,6 +31,7 @@ typedef struct {
     uint16_t longest_run; /* If it is not empty. Reservations leave it too high. */
     uint8_t run_count;    /* Of the other free runs, if the heap could afford to be choosy. */
     bool dirty;           /* Its free runs may hold garbage. */
+    bool is_prefaulted;   /* The huge page that it starts is to be cleared ahead of its use. */
     bool is_compacted;    /* However little room it has is worth using. */
     bool taken;           /* All of it was handed out since the last pause, or it is withheld. */
 } Block;
@@ -188,18 +190,29 @@ static uint32_t room_in(const Block *block) {
 
 /* In huge pages. A virtual machine may take 20 ms over one, so a heap that can spare it keeps a whole nursery ready. */
 static size_t prefault_lead(void) {
-    const size_t share = heap.in_use / HUGE_PAGE_BLOCKS / HEAP_PER_PREFAULT_LEAD;
-    return heap.in_use < LARGE_HEAP_BLOCKS ? 0 : MIN(MAX(share, LEAST_PREFAULT_LEAD), MOST_PREFAULT_LEAD);
+    const size_t pages = heap.in_use / HUGE_PAGE_BLOCKS;
+    if (heap.in_use < LARGE_HEAP_BLOCKS) return MAX(pages / SMALL_HEAP_PER_PREFAULT_LEAD, 1U) - 1;
+    return MIN(MAX(pages / HEAP_PER_PREFAULT_LEAD, LEAST_PREFAULT_LEAD), MOST_PREFAULT_LEAD);
 }
 
-/* Halfway through a huge page that is new to the heap, so that a run which stops there wastes little. A large heap may
- * grow faster than one thread can clear pages, and looks further ahead, so that the two never clear the same one. */
+static void prefault_page(size_t first, uint8_t patience) {
+    Block *block = &heap.blocks[first];
+    if (first + HUGE_PAGE_BLOCKS > MIN(heap.committed, FIRST_BLOCK + heap.capacity) || block->dirty ||
+        block->is_prefaulted || gc_is_touched[first])
+        return;
+    block->is_prefaulted = true;
+    prefault_unless_late(ref_address(block_start(first)), bytes_of(HUGE_PAGE_BLOCKS), patience);
+}
+
+/* Halfway through a huge page, so that a run which stops there wastes little. The smallest heap clears the next only if
+ * it will reach that before it collects. A large one may grow faster than one thread can clear pages, and asks only for
+ * the furthest, so that the two never clear the same one. */
 static void prefault_after(size_t index) {
-    const size_t lead = prefault_lead(), next = ALIGN_UP(index, HUGE_PAGE_BLOCKS) + lead * HUGE_PAGE_BLOCKS;
-    if (index % HUGE_PAGE_BLOCKS == HUGE_PAGE_BLOCKS / 2 &&
-        next + HUGE_PAGE_BLOCKS <= MIN(heap.committed, FIRST_BLOCK + heap.capacity) && !heap.blocks[next].dirty &&
-        !gc_is_touched[next] && (lead || heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES < heap.budget))
-        prefault_unless_late(ref_address(block_start(next)), bytes_of(HUGE_PAGE_BLOCKS), (uint8_t)(lead / 2));
+    if (index % HUGE_PAGE_BLOCKS != HUGE_PAGE_BLOCKS / 2) return;
+    const size_t lead = prefault_lead(), next = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
+    if (heap.in_use >= LARGE_HEAP_BLOCKS) return prefault_page(next + lead * HUGE_PAGE_BLOCKS, (uint8_t)(lead / 2));
+    if (!lead && heap.handed_out + HUGE_PAGE_BLOCKS / 2 * BLOCK_GRANULES >= heap.budget) return;
+    for (size_t page = 0; page <= lead; page++) prefault_page(next + page * HUGE_PAGE_BLOCKS, 0);
 }
 
 /* Adds a block to the totals, or with a `sign` of -1 takes it out. */

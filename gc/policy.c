@@ -10,6 +10,9 @@
 #define FIRST_NURSERY MEGABYTES(16)
 #define GROWN_NURSERY MEGABYTES(32)
 #define MIN_GROWTH MEGABYTES(32)
+/* What survives while a program starts is mostly there to stay, so marking it again would find little. */
+#define START_ALLOCATION MEGABYTES(384)
+#define START_THRESHOLD MEGABYTES(128)
 #define MIN_BUDGET (MEGABYTES(1) / 2)
 #define MIN_GAIN MEGABYTES(4)
 #define GROWTH_PER_MARKING_MILLI MEGABYTES(1)
@@ -109,15 +112,16 @@ static size_t full_threshold(void) {
 
 /* Half of the free memory is kept for the young objects, and for what is promoted during a concurrent marking. Less
  * will do if the last one saw little promoted. A later marking finds more dead, and leaves longer runs. */
-static size_t generational_threshold(const BlockTotals *heap) {
+static size_t generational_threshold(const BlockTotals *heap, size_t least) {
     const size_t old = policy.occupied_after_sweep, free = excess(heap->capacity, old);
     const size_t needed = policy.promoted_in_marking ? 3 * policy.promoted_in_marking + 2 * GROWN_NURSERY : free;
-    return MIN(full_threshold(), old + free - MIN(MAX(needed, free / 4), free / 2));
+    return MIN(MAX(full_threshold(), least), old + free - MIN(MAX(needed, free / 4), free / 2));
 }
 
 /* Objects that fit none of the free runs use up the empty blocks long before the heap seems full. */
 static bool is_marking_due(const BlockTotals *heap) {
-    const size_t old = policy.occupied_after_sweep, threshold = generational_threshold(heap);
+    const size_t old = policy.occupied_after_sweep;
+    const size_t threshold = generational_threshold(heap, policy.allocated < START_ALLOCATION ? START_THRESHOLD : 0);
     return heap->occupied >= threshold || (heap->occupied > old + (threshold - old) / 3 &&
                                            excess(heap->capacity, heap->in_use) < policy.unused_after_sweep / 2);
 }
@@ -146,7 +150,7 @@ static GcPlan plan_generational(const BlockTotals *heap) {
     const size_t least = MIN(MAX(FIRST_NURSERY, policy.allocated / 8), GROWN_NURSERY);
     const size_t nursery = within_share(heap, MIN(MAX(least, heap->occupied / 8), policy.nursery_for_goal), 4);
     return (GcPlan){nursery, is_marking_due(heap) && marks_in_one_pause() ? GC_FULL : GC_YOUNG,
-                    excess(generational_threshold(heap), policy.occupied_after_sweep) + nursery};
+                    excess(generational_threshold(heap, 0), policy.occupied_after_sweep) + nursery};
 }
 
 static GcPlan plan_nogc(__attribute__((unused)) const BlockTotals *heap) { return (GcPlan){.budget = SIZE_MAX}; }

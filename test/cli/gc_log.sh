@@ -11,6 +11,14 @@ public class Main {
         for (int i = Integer.parseInt(args[0]); i > 0; i--) System.gc();
     }
 }
+
+class Start {
+    public static void main(String[] args) {
+        byte[][] kept = new byte[50_000][1000];
+        for (int i = 1000 * Integer.parseInt(args[0]); i > 0; i--) Main.garbage = new byte[1000];
+        Main.garbage = kept;
+    }
+}
 END
 compile Main.java
 app=(-Xmx32m Main 1)
@@ -32,6 +40,12 @@ check 0 out 'GC(0) Pause Young (Concurrent Start) (G1 Evacuation Pause) *GC(1) C
 *GC(1) Pause Remark *M->*M(*M) *GC(1) Concurrent Mark Cycle *ms
 *Pause Young (Mixed)' -Xlog:gc -Xgc:stress=mark -Xgc:stress=move -Xgc:stress=2000 "${app[@]}"
 expect "each cycle ends" [ "$(grep -c 'Cycle$' out)" = "$(grep -c 'Cycle .*ms$' out)" ]
+
+# What a start has built is marked again only when the start is over.
+check 0 out 'Pause Young' -Xlog:gc -Xmx1g Start 50
+expect "no marking of old objects during the start" lacks 'Pause Full\|Concurrent' out
+check 0 out 'Pause Young' -Xlog:gc -Xmx1g Start 500
+expect "a marking of old objects after the start" grep -q 'Pause Full\|Concurrent' out
 
 # The request returns once a marking has ended that began after it.
 check 0 out 'Concurrent Start) (System.gc()) *Pause Remark *Concurrent Start) (System.gc()) *Pause Remark' \
