@@ -7,7 +7,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { STATE_WORTH_PREFAULTING = 256 * 1024 }; /* Less does not pay for a thread. */
+enum {
+    STATE_WORTH_PREFAULTING = 256 * 1024, /* Less does not pay for a thread. */
+    POOLS_WORTH_PREFAULTING = 8 * SPACE_MB,
+};
 
 static bool is_private;
 
@@ -20,12 +23,23 @@ static void make_room_for_jars(uint32_t count) {
     if (highest >= 0) close(highest);
 }
 
+/* Confirming guards writes to nearly every page of the pools. A short run would reach them before the copying has, and
+ * each page that it has read by then costs it an interrupt. */
+static void copy_pools_ahead(const SnapshotHeader *header) {
+    if (header->part_sizes[PART_POOLS] < POOLS_WORTH_PREFAULTING) return;
+    uint64_t start = 0;
+    for (Part part = 0; part < PART_POOLS; part++) start += header->part_sizes[part];
+    if (start + header->part_sizes[PART_POOLS] <= header->images[IMAGE_CLASSES].size)
+        prefault(space_at(SPACE_CLASSES + (uint32_t)start), header->part_sizes[PART_POOLS]);
+}
+
 static void adopt(const SnapshotHeader *header) {
     const SnapshotRoots *roots = &header->roots;
     make_room_for_jars(roots->class_path_count);
     is_private = header->is_private;
     space_set_aside(header->images[IMAGE_CLASSES].size, roots->state_size);
     if (roots->state_size > STATE_WORTH_PREFAULTING) prefault(space_at(SPACE_LOADERS), roots->state_size);
+    copy_pools_ahead(header);
     stored_classes_end = SPACE_CLASSES + header->images[IMAGE_CLASSES].size;
     packed_adopt(&roots->class_files);
     symbol_adopt_stored(GET(roots->symbols));
