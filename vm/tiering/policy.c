@@ -84,6 +84,9 @@ enum {
     EXCEPTIONS_PER_SAMPLE = 509,
     /* Calls between two samples of a receiver. It varies up to twice that, so as not to keep step with a loop. */
     COUNTDOWN = 256,
+    /* A sample takes as long as a hundred calls. So once a run has had that many, they come so many times as seldom. */
+    EAGER_RECEIVER_SAMPLES = 8192,
+    LATE_DELAY = 4,
     /* That many times as long after a sample that told nothing new, as most do once a program is warm. */
     SATURATED_DELAY = 16,
 
@@ -400,12 +403,18 @@ void policy_end_countdown(Thread *t) {
     if (jit_is_deterministic()) thread_request_poll(t);
 }
 
+static int32_t receiver_delay(const Feedback *sampled) {
+    static uint32_t taken;
+    const int32_t delay = taken < EAGER_RECEIVER_SAMPLES && ++taken ? 1 : LATE_DELAY;
+    return feedback_is_saturated(sampled) ? delay * SATURATED_DELAY : delay;
+}
+
 /* A loop's code traps for its next version when this gives true. */
 static bool receiver_sampled(Thread *t, const CodeRange *code, const Site *site, Ref receiver) {
     policy_end_countdown(t);
     if (!receiver) return false;
     const Feedback *feedback = feedback_note_receiver(site, receiver);
-    if (feedback_is_saturated(feedback) && !jit_is_deterministic()) t->calls_until_sample *= SATURATED_DELAY;
+    if (!jit_is_deterministic()) t->calls_until_sample *= receiver_delay(feedback);
     if (!feedback_has_enough_samples(feedback)) return false;
     Unit *unit = unit_with_code(code);
     if (unit && !unit_is_loop(unit) && may_refine(unit)) advance_and_request(t, unit, EVENT_REFINED);
