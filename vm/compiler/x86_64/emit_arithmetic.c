@@ -77,6 +77,11 @@ static void emit_binary(Emitter *e, const Node *node) {
     const bool overwrites_right = node->input_regs[1] == node->reg && node->input_regs[0] != node->reg;
     if (overwrites_right && ir_op_flags[node->op] & IRF_COMMUTES && !input_is_immediate(node, 0))
         return apply(e, node, node->reg, 0);
+    if (overwrites_right && node->op == IR_SUB && !type_is_float(node->type) &&
+        (!input_is_immediate(node, 0) || target_fits_immediate(node->inputs[0]))) {
+        x86_op(&e->a, width_of(node) | X_UNARY, UNARY_NEG, direct(node->reg));
+        return emit_alu(e, ALU_ADD, node->reg, node, 0);
+    }
     const int reg = !overwrites_right ? node->reg : type_is_float(node->type) ? XMM15 : R11;
     emit_input(e, reg, node, 0);
     apply(e, node, reg, 1);
@@ -113,6 +118,21 @@ static void emit_double_width(Emitter *e, const Node *node) {
     if (node->reg != RDX) x86_short(a, 0x58, RDX);
 }
 
+/* By a constant, and with no move ahead of it. */
+static bool shift_into_other_register(Emitter *e, const Node *node) {
+    enum { X_RORX = X_F2 | X_0F3A | 0xf0 };
+    const int from = node->input_regs[0];
+    if (from == node->reg || input_is_immediate(node, 0)) return false;
+    if (node->op == IR_ROTATE_RIGHT && x86_has_bmi2()) {
+        x86_vex(&e->a, width_of(node) | X_RORX, node->reg, 0, input_operand(node, 0));
+        x86_byte(&e->a, (uint8_t)node->inputs[1]->bits);
+        return true;
+    }
+    if (node->op != IR_SHL || node->inputs[1]->bits != 1 || from == NO_REGISTER) return false;
+    x86_op(&e->a, width_of(node) | X_LEA, node->reg, indexed(from, from, 0, 0));
+    return true;
+}
+
 static void emit_shift(Emitter *e, const Node *node) {
     Assembler *a = &e->a;
     const Shift shift = node->op == IR_SHL    ? SHIFT_SHL
@@ -120,6 +140,7 @@ static void emit_shift(Emitter *e, const Node *node) {
                         : node->op == IR_USHR ? SHIFT_SHR
                                               : SHIFT_ROR;
     if (input_is_immediate(node, 1)) {
+        if (shift_into_other_register(e, node)) return;
         emit_input(e, node->reg, node, 0);
         return x86_shift(a, width_of(node), shift, node->reg, (int)node->inputs[1]->bits);
     }

@@ -109,6 +109,9 @@ static void emit_card_mark(Emitter *e, const Node *node) {
 
 static void emit_unsafe_address(Emitter *e, const Node *node) {
     const int base = node->input_regs[0];
+    if (node->is_non_null && node_is_number(node->inputs[1]) && input_is_immediate(node, 1))
+        return x86_op(&e->a, X_WIDE | X_LEA, node->reg,
+                      indexed(BASE, base, SPACE_REF_SHIFT, (int32_t)node->inputs[1]->bits));
     x86_op(&e->a, X_WIDE | X_LEA, RAX, indexed(BASE, base, SPACE_REF_SHIFT, 0));
     if (!node->is_non_null) {
         x86_op(&e->a, X_TEST, base, direct(base));

@@ -23,10 +23,18 @@ static void emit_claim(Emitter *e, const Class *cls, Label slow) {
     x86_store_immediate(a, class_word(RAX), (Immediate){0, cls}, sizeof(ClassLink));
 }
 
-static void emit_new(Emitter *e, const Class *cls, Label slow) {
+static void emit_new(Emitter *e, const Class *cls, uint32_t granules, Label slow) {
     x86_op(&e->a, X_MOV, RAX, allocation_cursor());
-    x86_op(&e->a, X_LEA, R11, memory(RAX, (int32_t)instance_granules(cls)));
+    x86_op(&e->a, X_LEA, R11, memory(RAX, (int32_t)granules));
     emit_claim(e, cls, slow);
+}
+
+static Operand new_length(void) { return indexed(BASE, RAX, SPACE_REF_SHIFT, ARRAY_LENGTH_OFFSET); }
+
+static void emit_fixed_array(Emitter *e, const Class *cls, int32_t length, Label slow) {
+    if (length < 0 || length > LONGEST_INLINE_ARRAY) return x86_jump(&e->a, CC_ALWAYS, slow);
+    emit_new(e, cls, array_granules(cls, length), slow);
+    x86_store_immediate(&e->a, new_length(), immediate(length), sizeof length);
 }
 
 /* A negative length counts as too long. */
@@ -34,6 +42,7 @@ static void emit_new_array(Emitter *e, const Node *node, Label slow) {
     Assembler *a = &e->a;
     const Class *cls = node->inputs[0]->link;
     const int length = node->input_regs[1], shift = node->stub - STUB_NEW_ARRAY_1;
+    if (input_is_immediate(node, 1)) return emit_fixed_array(e, cls, (int32_t)node->inputs[1]->bits, slow);
     x86_alu_immediate(a, 0, ALU_CMP, direct(length), immediate(LONGEST_INLINE_ARRAY));
     x86_jump(a, CC_A, slow);
     x86_op(a, X_MOV, RAX, allocation_cursor());
@@ -41,7 +50,7 @@ static void emit_new_array(Emitter *e, const Node *node, Label slow) {
     if (shift < SPACE_REF_SHIFT) x86_shift(a, 0, SHIFT_SHR, R11, SPACE_REF_SHIFT - shift);
     x86_alu(a, 0, ALU_ADD, R11, direct(RAX));
     emit_claim(e, cls, slow);
-    x86_op(a, X_MOV_TO, length, indexed(BASE, RAX, SPACE_REF_SHIFT, ARRAY_LENGTH_OFFSET));
+    x86_op(a, X_MOV_TO, length, new_length());
 }
 
 void emit_bucket_start(Emitter *e, const Class *interface) {
@@ -109,7 +118,7 @@ static void emit_common_case(Emitter *e, const Node *node) {
     Assembler *a = &e->a;
     const SlowPath path = add_slow_path(e, node);
     switch (node->stub) {
-    case STUB_NEW: emit_new(e, node->inputs[0]->link, path.start); break;
+    case STUB_NEW: emit_new(e, node->inputs[0]->link, instance_granules(node->inputs[0]->link), path.start); break;
     case STUB_NEW_ARRAY_1 ... STUB_NEW_ARRAY_8: emit_new_array(e, node, path.start); break;
     case STUB_IS_SUBTYPE: emit_interface_test(e, node, &path); break;
     case STUB_CHECK_CAST: emit_cast(e, node, &path); break;

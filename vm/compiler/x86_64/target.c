@@ -41,7 +41,7 @@ static InputPolicy access_policy(const Node *node, uint32_t index) {
 
 static InputPolicy inlined_stub_policy(const Node *node, uint32_t index) {
     switch (node->stub) {
-    case STUB_NEW_ARRAY_1 ... STUB_NEW_ARRAY_8: return index ? INPUT_REGISTER : INPUT_ANYWHERE;
+    case STUB_NEW_ARRAY_1 ... STUB_NEW_ARRAY_8: return index ? INPUT_IMMEDIATE : INPUT_ANYWHERE;
     case STUB_CHECK_CAST: return index ? INPUT_ANYWHERE : INPUT_REGISTER;
     case STUB_FINALIZABLE:
     case STUB_CHECK_STORE: return INPUT_REGISTER;
