@@ -20,6 +20,9 @@ enum {
     /* A small heap asks for so much more for each run, which costs a refill and shares cards with old objects. A large
      * one would pay more for the memory and the evacuations than it saves. */
     RUN_COST = 64,
+    /* Once collections have surveyed so many blocks, the page faults for more memory no longer matter. */
+    SURVEYS_OF_LONG_RUN = 8192,
+    LONG_RUN_FACTOR = 4,
     SIZE_CLASSES = 32,
     POISON = 0xde,
 };
@@ -29,7 +32,7 @@ typedef struct {
     uint16_t live;
     uint16_t wasted;      /* In free runs that are too short to use. */
     uint16_t longest_run; /* If it is not empty. Reservations leave it too high. */
-    uint8_t run_count;    /* Of the other free runs, if the heap could afford to be choosy. */
+    uint8_t run_weight;   /* What its other free runs cost, in RUN_COST, if the heap could afford to be choosy. */
     bool dirty;           /* Its free runs may hold garbage. */
     bool is_prefaulted;   /* The huge page that it starts is to be cleared ahead of its use. */
     bool is_compacted;    /* However little room it has is worth using. */
@@ -54,6 +57,7 @@ static struct {
     size_t in_use, resident;         /* Likewise. */
     size_t live, occupied;
     size_t handed_out, budget;
+    size_t surveys; /* Of blocks that were partly live. */
     bool poisons;
     size_t next_to_take;
     Ref next_to_reserve[SIZE_CLASSES]; /* Where the last search for each power of two ended. */
@@ -184,8 +188,8 @@ static bool may_use_more(size_t blocks) { return heap.in_use + blocks <= heap.ca
 /* What allocation can get out of a block. */
 static uint32_t room_in(const Block *block) {
     const int room = BLOCK_GRANULES - block->live - block->wasted;
-    return room >= (block->is_compacted ? MIN_RUN_GRANULES : LEAST_ROOM + block->run_count * RUN_COST) ? (uint32_t)room
-                                                                                                       : 0;
+    return room >= (block->is_compacted ? MIN_RUN_GRANULES : LEAST_ROOM + block->run_weight * RUN_COST) ? (uint32_t)room
+                                                                                                        : 0;
 }
 
 /* In huge pages. A virtual machine may take 20 ms over one, so a heap that can spare it keeps a whole nursery ready. */
@@ -441,7 +445,8 @@ static void measure_runs(size_t index, Block *block) {
         run = (run & ~ends) | ((uint32_t)__builtin_clzll(piece << 32 | 1) & ends);
     }
     block->wasted = (uint16_t)(BLOCK_GRANULES - block->live - room - (run >= MIN_RUN_GRANULES ? run : 0));
-    block->run_count = heap.in_use < MIN((size_t)LARGE_HEAP_BLOCKS, heap.capacity / 2) ? (uint8_t)count : 0;
+    if (++heap.surveys > SURVEYS_OF_LONG_RUN) count = MIN(count * LONG_RUN_FACTOR, (uint32_t)UINT8_MAX);
+    block->run_weight = heap.in_use < MIN((size_t)LARGE_HEAP_BLOCKS, heap.capacity / 2) ? (uint8_t)count : 0;
     block->longest_run = (uint16_t)MAX(longest, run);
 }
 
