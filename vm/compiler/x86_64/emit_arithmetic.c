@@ -35,6 +35,11 @@ static bool multiply_by_steps(Emitter *e, const Node *node, int32_t factor) {
         x86_op(&e->a, width | X_LEA, node->reg, indexed(from, from, __builtin_ctz((uint32_t)factor - 1), 0));
         return true;
     }
+    if (factor == -1) {
+        emit_input(e, node->reg, node, 0);
+        x86_op(&e->a, width | X_UNARY, UNARY_NEG, direct(node->reg));
+        return true;
+    }
     const bool adds = powerof2(factor - 1);
     if (factor < 3 || factor == INT32_MAX || !(adds || powerof2(factor + 1)) || !node->block->is_in_loop) return false;
     const int reg = node->reg == from ? R11 : node->reg;

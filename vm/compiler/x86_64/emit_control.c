@@ -99,7 +99,9 @@ static void emit_select(Emitter *e, const Node *node) {
         return emit_result(e, node, RAX);
     }
     const uint32_t kept = node->input_regs[2] == node->reg ? 2 : 3, moved = kept ^ 1;
-    const int reg = node->input_regs[kept] == node->reg ? node->reg : RAX;
+    const int8_t *in = node->input_regs;
+    const bool is_still_read = in[0] == node->reg || in[1] == node->reg || in[moved] == node->reg;
+    const int reg = in[kept] == node->reg || !is_still_read ? node->reg : RAX;
     emit_input(e, reg, node, kept);
     if (input_is_immediate(node, moved)) emit_input(e, R11, node, moved);
     x86_op(&e->a, width_of(node) | X_CMOV | (emit_test(e, node) ^ (moved == 3)), reg,
