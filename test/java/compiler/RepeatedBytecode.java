@@ -87,12 +87,30 @@ public class RepeatedBytecode {
         }
     }
 
+    static int attempts;
+
+    /** No loop here goes round until `odd` is set: by a test, by a test at its end, and through a handler. */
+    static Object retries(int n, int odd) {
+        int start = 0, tries = attempts = 0;
+        while (start < odd % 4) start++;
+        do attempts += n + start;
+        while (++tries < odd % 3);
+        for (int divisor = 1 - odd % 5; ; divisor--) {
+            try {
+                return (attempts + start) / (divisor & 3) + 100 * tries + divisor;
+            } catch (ArithmeticException e) {
+                attempts++;
+            }
+        }
+    }
+
     public static void main(String[] args) {
         Hot.repeat("variable arguments", RepeatedBytecode::variable);
         Hot.repeat("irregular", RepeatedBytecode::irregular);
         Hot.repeat("nested", RepeatedBytecode::nested);
         Hot.repeat("aliases", RepeatedBytecode::aliases);
         Hot.repeat("tests", RepeatedBytecode::tests);
+        Hot.repeat("retries", RepeatedBytecode::retries);
         Hot.repeat("captured", RepeatedBytecode::captured);
         Hot.repeat("two classes", RepeatedBytecode::twoClasses);
         Hot.repeat("caught index", (n, odd) -> caughtIndex(odd % 3 == 2 ? null : new int[] {1, n}, n));

@@ -35,6 +35,24 @@ float profiled_turns(Builder *b) {
     return MAX((float)(first.taken + first.fallen) / MAX(exits, LEAST_EXIT_LIKELIHOOD), 1);
 }
 
+bool loop_has_turned(const Builder *b) {
+    const Scope *scope = b->scope;
+    const FlowBlock *header = scope->block;
+    bool *has_run = GRAPH_NEW(b->graph, bool, header->loop_end - header->order + 1);
+    has_run[0] = true;
+    for (uint32_t order = header->order; order <= header->loop_end; order++) {
+        const FlowBlock *block = scope->flow.order[order];
+        const ProfileCell cell = counts_after(scope, block);
+        for (uint32_t i = 0; has_run[order - header->order] && i < block->successor_count; i++) {
+            const FlowBlock *next = block->successors[i];
+            if (has_counts(cell) && !(i ? cell.fallen : cell.taken)) continue;
+            if (next == header) return true;
+            if (next->order > order && next->order <= header->loop_end) has_run[next->order - header->order] = true;
+        }
+    }
+    return false;
+}
+
 float counted_turns(float profiled) { return MIN(profiled, 1 / LEAST_EXIT_LIKELIHOOD); }
 
 static Test pop_test(Builder *b, Opcode op) {

@@ -394,7 +394,9 @@ bool is_worth_unrolling(const Builder *b, const Edge *edges, uint32_t turn);
 
 /* For each entry into the loop whose header is the current block. */
 float profiled_turns(Builder *b);
-/* How many of those count in the frequencies of its blocks. */
+/* False if the profile shows that no back edge of that loop has been reached. */
+bool loop_has_turned(const Builder *b);
+/* How many of the profiled turns count in the frequencies of its blocks. */
 float counted_turns(float profiled);
 /* For the current instruction's boolean result. */
 float likelihood_of_true(const Builder *b);

@@ -110,7 +110,10 @@ static bool starts_pattern_switch(const Scope *scope, const Edge *edges, Insn in
 
 bool is_worth_unrolling(const Builder *b, const Edge *edges, uint32_t turn) {
     const Scope *scope = b->scope;
-    if (!b->graph->request.is_hot || scope->flow.is_irreducible || edges->block->is_cold ||
+    if (scope->flow.is_irreducible || edges->block->is_cold) return false;
+    /* The way to its back edge traps, so no loop is left. */
+    if (!turn && b->graph->request.speculates && size_of_loop(scope, scope->block) && !loop_has_turned(b)) return true;
+    if (!b->graph->request.is_hot ||
         (!turn && b->graph->node_count - b->first_budgeted_node > MOST_NODES_BEFORE_UNROLLING))
         return false;
     const int64_t left = turns_left(edges, scope->insn);
