@@ -42,13 +42,33 @@ public class Registers {
             + l.value + (int) real;
     }
 
+    /** Only rare paths call, so each stores the values for itself. One collects, and one throws to a handler that reads them. */
+    static long rarelyCalls(int n) {
+        Box a = new Box(n), b = new Box(-n);
+        long wide = n * 0x1_0000_0001L;
+        double real = n * 0.5;
+        for (int turn = n; turn < n + 30; turn++) {
+            int mixed = turn * 31 ^ a.value;
+            try {
+                if (turn % 97 == 0) survive(turn);
+                if (turn % 101 == 0) a = new Box(survive(mixed) / (turn % 2));
+                if (turn % 103 == 0) wide += new int[-2].length;
+            } catch (ArithmeticException | NegativeArraySizeException e) {
+                b = new Box(mixed + b.value);
+            }
+            wide = wide * 3 + mixed + b.value;
+            real += mixed;
+        }
+        return wide + a.value + (long) real;
+    }
+
     public static void main(String[] args) {
         double total = 0;
         long rotated = 0, survived = 0;
         for (int n = 0; n < 3000; n++) {
             total += many(n, -n * (1L << 33), n / 4f, n / 8.0, new Box(n), (byte) n, (char) -n, n, 1.5f, new Box(3), -2.5, n % 4);
             rotated = rotated * 31 + rotate(n % 40);
-            survived = survived * 31 + survive(n);
+            survived = survived * 31 + survive(n) + rarelyCalls(n);
         }
         System.out.println("arguments " + total);
         System.out.println("rotated " + rotated);
