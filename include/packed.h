@@ -2,23 +2,34 @@
  * can adopt the stored one, and unpacking LZ4 from the snapshot takes a fifth of that time. Any thread may call in. */
 #pragma once
 #include "base/hash.h"
+#include "base/memory.h"
 #include "content.h"
 
-/* One call of zlib: the room that it had for output, and how much it read and wrote. */
+/* One call of zlib: how much input and how much room for output it had, and how much it read and wrote. */
 typedef struct {
-    uint32_t room, read, written;
+    uint32_t given, room, read, written;
 } InflateStep;
 
+/* The calls that inflated one stream, and the hash of each piece of input that came after the first. */
 typedef struct {
-    ContentHash input, content; /* Of the bytes that the inflater was given, and of the class file. */
+    VEC(InflateStep) steps;
+    VEC(ContentHash) pieces;
+} InflateCalls;
+
+typedef struct {
+    ContentHash input, content; /* Of the first bytes that the inflater was given, and of the class file. */
     uint32_t input_used;
     uint32_t length, packed_length;
-    uint32_t step_count; /* 0 unless the program can watch its Inflater. */
-    InflateStep steps[]; /* The packed bytes follow. */
+    uint16_t step_count, piece_count; /* 0 if the stream is inflated in one go, unseen by the program. */
+    InflateStep steps[];              /* The pieces' hashes follow, and then the packed bytes. */
 } PackedClass;
 
+static inline ContentHash *packed_pieces(const PackedClass *file) {
+    return (ContentHash *)(file->steps + file->step_count);
+}
+static inline char *packed_bytes(const PackedClass *file) { return (char *)(packed_pieces(file) + file->piece_count); }
 static inline size_t packed_size(const PackedClass *file) {
-    return sizeof *file + file->step_count * sizeof *file->steps + file->packed_length;
+    return (size_t)(packed_bytes(file) - (const char *)file) + file->packed_length;
 }
 
 /* A snapshot's. Its records lie together, from `start` to `end`. */
@@ -35,8 +46,8 @@ bool packed_has_any(void);
 /* False if the bytes cannot be had after all. */
 bool packed_unpack(const PackedClass *file, uint8_t *class_file, size_t length);
 
-/* In a training run, remembers what inflating `input` gave, if that is a class file. */
-void packed_note(Bytes input, size_t input_used, Bytes output, const InflateStep *steps, uint32_t step_count);
+/* In a training run, remembers what inflating a stream that began with `input` gave, if that is a class file. */
+void packed_note(Bytes input, size_t input_used, Bytes output, const InflateCalls *calls);
 
 /* The snapshot's and this run's, for the caller to free. The world is stopped. */
 typedef VEC(const PackedClass *) PackedVec;

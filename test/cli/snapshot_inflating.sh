@@ -10,13 +10,18 @@ import java.util.*;
 import java.util.zip.*;
 
 public class Main {
+    static int piece;
+
     static int step(Inflater inflater, byte[] input, byte[] text, String change) throws DataFormatException {
         int read = (int) inflater.getBytesRead(), written = (int) inflater.getBytesWritten();
+        if (inflater.needsInput() && !change.equals("late")) inflater.setInput(input, read, Math.min(piece, input.length - read));
         switch (change) {
         case "room": return inflater.inflate(text, written, 77);
         case "buffer": return inflater.inflate(ByteBuffer.allocateDirect(300));
         case "shorter": inflater.setInput(input, read, Math.min(9, input.length - read)); break;
         case "damage": input[Math.min(read + 20, input.length - 1)] ^= 0x55; break;
+        case "later": input[Math.min(read + piece + 20, input.length - 1)] ^= 0x55; break;
+        case "early": inflater.setInput(input, read, Math.min(inflater.getRemaining() + piece, input.length - read)); break;
         case "dictionary": inflater.setDictionary(new byte[100]); break;
         case "reset": inflater.reset(); inflater.setInput(input); written = 0; break;
         }
@@ -25,9 +30,8 @@ public class Main {
 
     static void inflate(Inflater inflater, byte[] input, String change, int when) {
         byte[] text = new byte[20000];
-        inflater.setInput(input);
         try {
-            for (int i = 0; i < 16 && (!inflater.finished() || i <= when); i++)
+            for (int i = 0; i < 40 && (!inflater.finished() || i <= when); i++)
                 System.out.printf("%d/%d/%b%n", step(inflater, input, text, i == when ? change : ""), inflater.getRemaining(), inflater.finished());
         } catch (DataFormatException | IllegalArgumentException e) {
             System.out.println(e);
@@ -42,14 +46,17 @@ public class Main {
         deflater.setInput(Files.readAllBytes(Path.of("Main.class")));
         deflater.finish();
         byte[] room = new byte[20000], input = Arrays.copyOf(room, deflater.deflate(room));
-        inflate(new Inflater(true), input, "", 0);
-        inflate(new Inflater(false), input, "", 0);
-        for (String change : changes)
-            for (int when : new int[] {0, 1, 5, 15}) inflate(new Inflater(true), input.clone(), change, when);
+        for (int size : new int[] {input.length, 250}) {
+            piece = size;
+            inflate(new Inflater(true), input, "", 0);
+            inflate(new Inflater(false), input, "", 0);
+            for (String change : changes)
+                for (int when : new int[] {0, 1, 2, 3, 4, 5, 39}) inflate(new Inflater(true), input.clone(), change, when);
+        }
     }
 }
 END
 compile -d . src/Main.java && pack main.jar Main.class
 check 0 out "/true" -Xsnapshot:write=a.snap -cp main.jar Main
-same all Main "" -cp main.jar Main none room buffer shorter damage dictionary reset
+same all Main "" -cp main.jar Main none room buffer shorter damage later early late dictionary reset
 finish

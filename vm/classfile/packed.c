@@ -18,8 +18,6 @@ void packed_adopt(const PackedTable *table) { stored = *table; }
 
 bool packed_has_any(void) { return stored.by_input.offset; }
 
-static char *packed_bytes(const PackedClass *file) { return (char *)(file->steps + file->step_count); }
-
 const PackedClass *packed_find(Bytes input, uint32_t first_room) {
     if (!packed_has_any()) return NULL;
     const ContentHash key = content_hash_of(input, first_room);
@@ -48,18 +46,22 @@ bool packed_unpack(const PackedClass *file, uint8_t *class_file, size_t length) 
     return is_whole;
 }
 
-void packed_note(Bytes input, size_t input_used, Bytes output, const InflateStep *steps, uint32_t step_count) {
+void packed_note(Bytes input, size_t input_used, Bytes output, const InflateCalls *calls) {
     if (!vm_options.is_training || __atomic_load_n(&bytes_noted, __ATOMIC_RELAXED) >= MOST_NOTED ||
         output.length < sizeof CLASS_FILE_MAGIC || read_be32(output.data) != CLASS_FILE_MAGIC)
         return;
     const int room = LZ4_compressBound((int)output.length);
-    PackedClass *file = memory_resize(NULL, sizeof *file + step_count * sizeof *steps + (size_t)room);
-    *file = (PackedClass){.input = content_hash_of(input, step_count ? steps->room : 0),
+    const size_t steps_size = calls->steps.count * sizeof(InflateStep),
+                 pieces_size = calls->pieces.count * sizeof(ContentHash);
+    PackedClass *file = memory_resize(NULL, sizeof *file + steps_size + pieces_size + (size_t)room);
+    *file = (PackedClass){.input = content_hash_of(input, steps_size ? calls->steps.items->room : 0),
                           .content = content_hash_of(output, 0),
                           .input_used = (uint32_t)input_used,
                           .length = (uint32_t)output.length,
-                          .step_count = step_count};
-    if (step_count) memcpy(file->steps, steps, step_count * sizeof *steps);
+                          .step_count = (uint16_t)calls->steps.count,
+                          .piece_count = (uint16_t)calls->pieces.count};
+    if (steps_size) memcpy(file->steps, calls->steps.items, steps_size);
+    if (pieces_size) memcpy(packed_pieces(file), calls->pieces.items, pieces_size);
     file->packed_length =
         (uint32_t)LZ4_compress_default((const char *)output.data, packed_bytes(file), (int)output.length, room);
     file = memory_resize(file, packed_size(file));

@@ -5,9 +5,9 @@
  * input. Hence only a ZipFile's own Inflaters come this way: the program never gets hold of one, and the stream that
  * reads it shows nothing but the output.
  *
- * A program's own Inflater, such as one for nested jars, must answer each call exactly as zlib would. So training notes
- * zlib's answers, and a restored run replays them for as long as the calls are the same. At the first that is not, zlib
- * is given the earlier ones after all, and goes on from there. */
+ * A program's own Inflater, such as one for nested jars, must answer each call exactly as zlib would, and a large entry
+ * arrives in pieces. For these, training notes zlib's answers, and a restored run replays them for as long as the calls
+ * are the same. At the first that is not, zlib is given the earlier ones after all, and goes on from there. */
 #include "base/lock.h"
 #include "options.h"
 #include "packed.h"
@@ -65,15 +65,15 @@ static int64_t answer_of(size_t read, size_t written, bool is_finished) {
     return (int64_t)is_finished << FINISHED_SHIFT | (int64_t)written << WRITTEN_SHIFT | (int64_t)read;
 }
 
-/* For the caller to free. NULL if the input is not one whole small stream. */
-static Inflated *decompress(Bytes input, size_t *length) {
-    if (!deflate_is_unambiguous(input) || !mutex_try_lock(&scratch_lock)) return NULL;
+/* For the caller to free. NULL unless the input is one whole stream that gives at most `room` bytes. */
+static Inflated *decompress(Bytes input, size_t room, size_t *length) {
+    if (!mutex_try_lock(&scratch_lock)) return NULL;
     if (!decompressor) decompressor = libdeflate_alloc_decompressor();
-    Inflated *inflated = memory_resize(NULL, sizeof *inflated + LARGEST_ENTRY);
+    Inflated *inflated = memory_resize(NULL, sizeof *inflated + room);
     size_t read = 0;
     const bool is_whole =
-        decompressor && libdeflate_deflate_decompress_ex(decompressor, input.data, input.length, inflated->text,
-                                                         LARGEST_ENTRY, &read, length) == LIBDEFLATE_SUCCESS;
+        decompressor && libdeflate_deflate_decompress_ex(decompressor, input.data, input.length, inflated->text, room,
+                                                         &read, length) == LIBDEFLATE_SUCCESS;
     mutex_unlock(&scratch_lock);
     inflated->input_length = (uint32_t)read;
     if (is_whole && *length) return inflated;
@@ -84,9 +84,9 @@ static Inflated *decompress(Bytes input, size_t *length) {
 /* Null if the input is not one whole small stream, or with an exception pending. */
 static Ref inflate_whole(Thread *t, Bytes input) {
     size_t length;
-    Inflated *inflated = decompress(input, &length);
+    Inflated *inflated = deflate_is_unambiguous(input) ? decompress(input, LARGEST_ENTRY, &length) : NULL;
     if (!inflated) return 0;
-    packed_note(input, inflated->input_length, (Bytes){inflated->text, length}, NULL, 0);
+    packed_note(input, inflated->input_length, (Bytes){inflated->text, length}, &(InflateCalls){0});
     const Ref array = array_from_bytes(t, inflated, sizeof *inflated + length);
     free(inflated);
     return array;
@@ -101,15 +101,16 @@ static int64_t hand_over(Ref array, size_t done, const Value *args) {
     return answer_of(count == left ? inflated->input_length : 0, count, count == left);
 }
 
-enum { MOST_STEPS = 80 };
+enum { MOST_STEPS = 512, LARGEST_SESSION = SPACE_MB };
 
-/* The stream that a program's own Inflater is in. It lies outside the heap, which is thus as full as with zlib alone.
- * The z_stream owns it, through the field that zlib leaves to an allocator which the JDK does not supply. */
+/* The stream that an Inflater is in. It lies outside the heap, which is thus as full as with zlib alone. The z_stream
+ * owns it, through the field that zlib leaves to an allocator which the JDK does not supply. */
 typedef struct {
     const PackedClass *file; /* What is being replayed. NULL while zlib's answers are being noted. */
-    uint32_t input_length, read, written, step_count;
-    InflateStep steps[MOST_STEPS];
-    uint8_t bytes[]; /* The input, and then any text that is replayed. */
+    VEC(uint8_t) input;      /* All pieces so far. */
+    VEC(uint8_t) text;       /* All that is replayed, or what zlib has written. */
+    uint32_t read, written, step_count, piece_count;
+    InflateCalls noted;
 } Session;
 
 static z_stream *stream_at(Value address) { return (z_stream *)(uintptr_t)address.j; }
@@ -120,6 +121,20 @@ static Session *take_session(z_stream *stream) {
     return session;
 }
 
+static void free_session(Session *session) {
+    if (!session) return;
+    free(session->input.items);
+    free(session->text.items);
+    free(session->noted.steps.items);
+    free(session->noted.pieces.items);
+    free(session);
+}
+
+/* Gives the session's copy. */
+static Bytes add_input(Session *session, Bytes input) {
+    return (Bytes){memcpy(VEC_EXTEND(&session->input, input.length), input.data, input.length), input.length};
+}
+
 /* Only a raw stream starts with a checksum of 0. */
 static Session *begin_session(const Value *args) {
     const Bytes input = input_of(args);
@@ -127,75 +142,95 @@ static Session *begin_session(const Value *args) {
         return NULL;
     const PackedClass *file = packed_find(input, (uint32_t)args[OUTPUT_LENGTH].i);
     if (!file && !vm_options.is_training) return NULL;
-    Session *session = memory_resize(NULL, sizeof *session + input.length + (file ? file->length : 0));
+    Session *session = memory_allocate(sizeof *session);
     session->file = file;
-    session->input_length = (uint32_t)input.length;
-    session->read = session->written = session->step_count = 0;
-    memcpy(session->bytes, input.data, input.length);
-    if (!file || packed_unpack(file, session->bytes + input.length, file->length)) return session;
-    free(session);
+    add_input(session, input);
+    if (!file || packed_unpack(file, VEC_EXTEND(&session->text, file->length), file->length)) return session;
+    free_session(session);
     return NULL;
 }
 
-static bool continues(const Session *session, const Value *args) {
+static bool takes_piece(Session *session, Bytes input) {
+    const PackedClass *file = session->file;
+    if (session->input.count + input.length > LARGEST_SESSION || (file && session->piece_count == file->piece_count))
+        return false;
+    const ContentHash piece = content_hash_of(add_input(session, input), 0);
+    if (file) return content_equals(&piece, &packed_pieces(file)[session->piece_count++]);
+    VEC_PUSH(&session->noted.pieces, piece);
+    return true;
+}
+
+/* The input must be what is left of the last piece, or else a new one. */
+static bool continues(Session *session, const Value *args) {
     const Bytes input = input_of(args);
     const PackedClass *file = session->file;
-    if (session->step_count == (file ? file->step_count : MOST_STEPS) ||
-        (file && file->steps[session->step_count].room != (uint32_t)args[OUTPUT_LENGTH].i))
+    if (session->step_count == (file ? file->step_count : MOST_STEPS) || args[INPUT].ref == args[OUTPUT].ref)
         return false;
-    return args[INPUT].ref != args[OUTPUT].ref && input.length == session->input_length - session->read &&
-           !memcmp(input.data, session->bytes + session->read, input.length);
+    const InflateStep *step = file ? &file->steps[session->step_count] : NULL;
+    if (step && (step->given != input.length || step->room != (uint32_t)args[OUTPUT_LENGTH].i)) return false;
+    const size_t left = session->input.count - session->read;
+    if (!left && input.length) return takes_piece(session, input);
+    return input.length == left && !memcmp(input.data, session->input.items + session->read, left);
 }
 
 static void add_step(Session *session, InflateStep step) {
-    session->steps[session->step_count++] = step;
+    session->step_count++;
     session->read += step.read;
     session->written += step.written;
 }
 
 static int64_t replay(Session *session, const Value *args) {
     const InflateStep step = session->file->steps[session->step_count];
-    memcpy(output_of(args), session->bytes + session->input_length + session->written, step.written);
+    memcpy(output_of(args), session->text.items + session->written, step.written);
     add_step(session, step);
     return answer_of(step.read, step.written, session->step_count == session->file->step_count);
 }
 
-/* Inflating it again shows that the stream needs no dictionary. */
-static void note_answer(Session *session, const Value *args, int64_t answer) {
-    add_step(session, (InflateStep){(uint32_t)args[OUTPUT_LENGTH].i, (uint32_t)(answer & INT32_MAX),
-                                    (uint32_t)(answer >> WRITTEN_SHIFT & INT32_MAX)});
-    if (!(answer >> FINISHED_SHIFT & 1)) return;
-    const Bytes input = {session->bytes, session->input_length};
+/* Inflating it again shows that the stream needs no dictionary, and that no other thread wrote to the arrays. */
+static void keep_answers(const Session *session) {
     size_t length;
-    Inflated *inflated = decompress(input, &length);
-    if (inflated && length == session->written)
-        packed_note(input, session->read, (Bytes){inflated->text, length}, session->steps, session->step_count);
+    Inflated *inflated = decompress((Bytes){session->input.items, session->input.count}, session->written, &length);
+    if (inflated && length == session->written && !memcmp(inflated->text, session->text.items, length))
+        packed_note((Bytes){session->input.items, session->noted.steps.items->given}, session->read,
+                    (Bytes){inflated->text, length}, &session->noted);
     free(inflated);
-    free(take_session(stream_at(args[STREAM])));
+}
+
+/* False once the session is over. */
+static bool note_answer(Session *session, const Value *args, int64_t answer) {
+    const InflateStep step = {(uint32_t)args[INPUT_LENGTH].i, (uint32_t)args[OUTPUT_LENGTH].i,
+                              (uint32_t)(answer & INT32_MAX), (uint32_t)(answer >> WRITTEN_SHIFT & INT32_MAX)};
+    if (session->written + step.written > LARGEST_SESSION) return false;
+    if (step.written) memcpy(VEC_EXTEND(&session->text, step.written), output_of(args), step.written);
+    VEC_PUSH(&session->noted.steps, step);
+    add_step(session, step);
+    const bool is_finished = answer >> FINISHED_SHIFT & 1;
+    if (is_finished) keep_answers(session);
+    return !is_finished;
 }
 
 /* Brings zlib to where the program believes it to be. */
 static bool end_session(Thread *t, Value self, Value address) {
     Session *session = take_session(stream_at(address));
     if (!session) return true;
-    const uint8_t *input = session->bytes, *const input_end = input + session->input_length;
+    const uint8_t *input = session->input.items;
     for (uint32_t i = 0; session->file && i < session->step_count && !t->exception; i++) {
-        const InflateStep step = session->steps[i];
+        const InflateStep step = session->file->steps[i];
         /* Room far beyond the text's end makes no difference. */
         const uint32_t room = MIN(step.room, session->file->length + LARGEST_ENTRY);
         uint8_t *output = memory_resize(NULL, room + 1);
         call_direct(t, KNOWN_METHOD(t, INFLATER, "inflateBufferBuffer", "(JJIJI)J"),
-                    ARGS(self, address, {.j = (intptr_t)input}, {.i = (int32_t)(input_end - input)},
-                         {.j = (intptr_t)output}, {.i = (int32_t)room}),
+                    ARGS(self, address, {.j = (intptr_t)input}, {.i = (int32_t)step.given}, {.j = (intptr_t)output},
+                         {.i = (int32_t)room}),
                     NULL);
         free(output);
         input += step.read;
     }
-    free(session);
+    free_session(session);
     return !t->exception;
 }
 
-static bool inflate_in_public(Thread *t, const Value *args, Value *result) {
+static bool inflate_in_steps(Thread *t, const Value *args, Value *result) {
     z_stream *stream = stream_at(args[STREAM]);
     if (!stream->opaque && !stream->total_in && !stream->total_out && (packed_has_any() || vm_options.is_training))
         stream->opaque = begin_session(args);
@@ -206,8 +241,7 @@ static bool inflate_in_public(Thread *t, const Value *args, Value *result) {
         return true;
     }
     const bool returned = native_call_library(t, args, result);
-    if (session && returned) note_answer(session, args, result->j);
-    if (!returned) free(take_session(stream));
+    if (session && !(returned && note_answer(session, args, result->j))) free_session(take_session(stream));
     return returned;
 }
 
@@ -231,7 +265,7 @@ NATIVE(set_dictionary_from_bytes, INFLATER ".setDictionary") { return set_dictio
 NATIVE(set_dictionary_from_buffer, INFLATER ".setDictionaryBuffer") { return set_dictionary(t, args, result); }
 
 static bool leave_stream(Thread *t, const Value *args, Value *result) {
-    free(take_session(stream_at(args[0])));
+    free_session(take_session(stream_at(args[0])));
     return native_call_library(t, args, result);
 }
 NATIVE(reset_inflater, INFLATER ".reset") { return leave_stream(t, args, result); }
@@ -239,7 +273,7 @@ NATIVE(end_inflater, INFLATER ".end") { return leave_stream(t, args, result); }
 
 NATIVE(inflate_bytes, INFLATER ".inflateBytesBytes") {
     const Ref self = args[SELF].ref;
-    if (!FIELD(bool, self, INFLATER, "vmIsPrivate")) return inflate_in_public(t, args, result);
+    if (!FIELD(bool, self, INFLATER, "vmIsPrivate")) return inflate_in_steps(t, args, result);
     if (FIELD(bool, self, INFLATER, "finished")) {
         result->j = answer_of(0, 0, true);
         return true;
@@ -260,7 +294,7 @@ NATIVE(inflate_bytes, INFLATER ".inflateBytesBytes") {
         if (t->exception) return false;
     }
     const Ref array = FIELD(Ref, self, INFLATER, "vmInflated");
-    if (!array) return native_call_library(t, args, result);
+    if (!array) return inflate_in_steps(t, args, result);
     result->j = hand_over(array, (size_t)done, args);
     return true;
 }
