@@ -144,7 +144,8 @@ static void emit_shift(Emitter *e, const Node *node) {
                         : node->op == IR_SHR  ? SHIFT_SAR
                         : node->op == IR_USHR ? SHIFT_SHR
                                               : SHIFT_ROR;
-    if (input_is_immediate(node, 1)) {
+    /* A constant may be in a register too, but BMI2 cannot rotate by one. */
+    if (node_is_constant(node->inputs[1])) {
         if (shift_into_other_register(e, node)) return;
         emit_input(e, node->reg, node, 0);
         return x86_shift(a, width_of(node), shift, node->reg, (int)node->inputs[1]->bits);
