@@ -97,6 +97,8 @@ enum {
     PROFILED_LEVELS = 9,
     LARGEST_PROFILED_CALLEE = 400,
     PROFILED_CALLS_OF_CALLEE = UINT8_MAX,
+    /* A trained method is profiled for that many times fewer calls, or a start would lose what optimizing gains. */
+    TRAINED_DIVISOR = 4,
     /* A loop in a larger method might get no code of its own, and so is better off in the method's old code. */
     LARGEST_METHOD_LEFT = 8000,
 
@@ -240,8 +242,13 @@ static uint32_t versions_of(const Method *method) {
     return versions;
 }
 
+static uint32_t calls_to_profile(const Method *method, uint32_t calls) {
+    return method_body(method)->trained.offset ? calls / TRAINED_DIVISOR : calls;
+}
+
 static uint32_t reports_needed(const Unit *unit) {
-    if (unit->state == UNIT_PROFILING) return unit_is_loop(unit) ? 1 : PROFILED_CALLS / period.calls;
+    if (unit->state == UNIT_PROFILING)
+        return unit_is_loop(unit) ? 1 : calls_to_profile(GET(unit->method), PROFILED_CALLS) / period.calls;
     if (unit->state == UNIT_INTERPRETED && unit->evictions)
         return (uint32_t)REPORTS_PER_COMPILATION << MIN(unit->evictions - 1, MOST_DOUBLINGS);
     if (unit_is_loop(unit)) return 1 + versions_of(GET(unit->method)) / 2;
@@ -336,12 +343,12 @@ static bool reprofiles(const Profile *caller, Method *callee) {
         method_body(callee)->code_length > LARGEST_PROFILED_CALLEE)
         return false;
     Profile *profile = profile_of(method_body(callee));
-    if (profile->jit.reprofiled_calls >= PROFILED_CALLS_OF_CALLEE) return false;
+    const uint32_t enough = calls_to_profile(callee, PROFILED_CALLS_OF_CALLEE);
+    if (profile->jit.reprofiled_calls >= enough) return false;
     forget_training(method_body(callee));
     count(&profile->jit.reprofiled_calls);
     const uint8_t levels = caller->jit.reprofiled_levels; /* Another thread may have cleared it. */
-    profile->jit.reprofiled_levels =
-        levels && profile->jit.reprofiled_calls < PROFILED_CALLS_OF_CALLEE ? levels - 1 : 0;
+    profile->jit.reprofiled_levels = levels && profile->jit.reprofiled_calls < enough ? levels - 1 : 0;
     return true;
 }
 
