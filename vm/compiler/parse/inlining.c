@@ -1,5 +1,7 @@
 /* Choosing which calls to inline. */
+#include "vm/code/code_map.h"
 #include "vm/compiler/parse/builder.h"
+#include <sys/param.h>
 
 enum {
     ACCESSOR_SIZE = 6, /* Bytes of bytecode that make less code than a call does. */
@@ -10,11 +12,14 @@ enum {
     MOST_SCOPES = 2000,
 };
 
-/* The most bytecode that is worth inlining at a site that runs at least `runs` times. */
-static const struct {
+/* What is worth inlining at a site that runs at least `runs` times. */
+typedef struct {
     float runs;
-    uint32_t size;
-} inline_limits[] = {{8192, 330}, {4096, 200}, {512, 100}, {64, 40}, {8, 24}, {0, SMALL_SIZE}};
+    uint32_t size;      /* The most bytecode. */
+    uint32_t code_size; /* The most optimized code that the callee may have by itself, with all that it inlines. */
+} Limit;
+static const Limit limits[] = {{8192, 330, 2600}, {4096, 200, 800}, {512, 100, 400},
+                               {64, 40, 240},     {8, 24, 160},     {0, SMALL_SIZE, 160}};
 
 typedef struct {
     uint32_t size, level, nodes;
@@ -38,15 +43,27 @@ static uint32_t times_being_parsed(const Builder *b, const Method *method) {
 }
 
 /* Calls come in the order of the bytecode, so hot code keeps the later part of its budget for those that run most. */
-static uint32_t largest_size(const Builder *b, const Allowance *budget) {
-    const uint32_t nodes = b->graph->node_count - b->first_budgeted_node;
-    if (b->graph->node_count >= MOST_FORCED_NODES) return 0;
-    if (nodes >= budget->nodes || b->scope->level >= budget->level) return SMALL_SIZE;
-    float runs = b->block->frequency * b->calls;
-    if (b->graph->request.is_hot && nodes > budget->nodes / 3) runs /= nodes > 2 * budget->nodes / 3 ? 64 : 8;
-    size_t row = 0;
-    while (runs < inline_limits[row].runs || inline_limits[row].size > budget->size) row++;
-    return inline_limits[row].size;
+static const Limit *limit_here(const Builder *b, const Allowance *budget) {
+    const uint32_t thirds_spent = MIN(3 * (b->graph->node_count - b->first_budgeted_node) / budget->nodes, 3U);
+    float runs = b->scope->level < budget->level ? b->block->frequency * b->calls : 0;
+    if (b->graph->request.is_hot)
+        runs /= (float)(1 << 3 * thirds_spent);
+    else if (thirds_spent == 3)
+        runs = 0;
+    const Limit *limit = limits;
+    while (runs < limit->runs || limit->size > budget->size) limit++;
+    return limit;
+}
+
+/* A callee with long optimized code gains little from losing its call, and would have less room for its own callees
+ * here. But knowing an argument's object may take much of that code away. */
+static bool is_better_alone(const Builder *b, const Method *method, Node *const *args, const Limit *limit) {
+    if (builds_stored_code(b)) return false;
+    const JitCode *code = code_map_find_jit(__atomic_load_n(&method->entry, __ATOMIC_ACQUIRE));
+    if (!code || !code_tables(&code->range)->is_hot || code->range.size <= limit->code_size) return false;
+    for (uint32_t i = 0; args && i < method->arg_count; i++)
+        if (node_is_new(args[i]) || (node_is_constant(args[i]) && args[i]->is_non_null)) return false;
+    return true;
 }
 
 /* A call makes its receiver escape, however seldom it runs. */
@@ -70,6 +87,7 @@ bool should_inline(const Builder *b, const Method *method, Node *const *args) {
     if (method->flags & METHOD_FORCE_INLINE && (is_hot(b) || !(method->flags & METHOD_LAMBDA_FORM)))
         return graph->node_count < MOST_FORCED_NODES;
     const uint32_t size = method_body(method)->code_length;
-    return size <= largest_size(b, &budget) ||
-           (size <= SIZE_FOR_NEW_RECEIVER && may_save_allocation(b, method, args, &budget));
+    if (size <= SIZE_FOR_NEW_RECEIVER && may_save_allocation(b, method, args, &budget)) return true;
+    const Limit *limit = limit_here(b, &budget);
+    return graph->node_count < MOST_FORCED_NODES && size <= limit->size && !is_better_alone(b, method, args, limit);
 }
