@@ -10,7 +10,7 @@
  * algorithm. A stopper raises `world_stopping` and then reads each Thread.blocked; a thread that unblocks
  * clears its flag and then reads `world_stopping`. Both orders are fenced, so at least one of the two sees the other.
  * Once a thread has made many foreign calls, those go without their fence, and the stopper has the kernel make one on
- * every processor instead.
+ * every processor instead. If a seccomp filter refuses that later, the fences come back.
  *
  * A stop costs nothing for a thread that has stayed blocked since the last collection: that one is dormant, and the
  * stopper looks only at the list of those that are awake. A dormant thread joins the list before it reads
@@ -19,7 +19,6 @@
 #include "vm/core/objects/roots.h"
 #include "vm/core/threads/mapping_fault.h"
 #include "vm/core/threads/thread_private.h"
-#include <errno.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <sys/syscall.h>
@@ -29,6 +28,8 @@
 enum { RECHECK_NANOS = 200 * 1000, SPINS_BEFORE_SLEEP = 200 };
 /* Registering with the kernel takes milliseconds, which is what so many fences cost. */
 enum { FENCES_WORTH_REGISTERING = 1 << 20 };
+/* A store leaves its processor within microseconds, or with the next interrupt. This is two of the longest ticks. */
+enum { STORE_DRAIN_MILLIS = 20 };
 
 /* Held while the world is stopped and while the list changes. Only blocked threads wait for it. */
 static MUTEX(RANK_WORLD) world_lock;
@@ -39,7 +40,7 @@ static Thread *awake; /* Any thread may push itself. Taking one off needs world_
 static uint64_t wakeups;
 static Thread worker; /* Stands for a stopper that is no Java thread. */
 uint32_t world_stopping;
-bool world_fences_others; /* Set under world_lock, so never between a stop's start and its end. */
+bool world_fences_others; /* Changes under world_lock, so a stopper sees one value throughout. */
 static Thread *stopper;
 static int stop_depth;
 static bool is_stopped, is_halted;
@@ -206,13 +207,19 @@ static void lock_world(Thread *t) {
     }
 }
 
+/* Has the effect of one last fence on every processor: a thread that still found the flag set had made its store. */
+static void give_fences_back(void) {
+    __atomic_store_n(&world_fences_others, false, __ATOMIC_SEQ_CST);
+    const Deadline drained = deadline_after_millis(STORE_DRAIN_MILLIS);
+    while (!deadline_has_passed(drained)) futex_wait(&world_stopping, 1, drained);
+}
+
 static void ask_others_to_stop(Thread *t) {
     __atomic_store_n(&stopper, t, __ATOMIC_RELAXED);
     __atomic_store_n(&world_stopping, 1, __ATOMIC_SEQ_CST);
     for (Thread *other = first_awake(); other; other = other->next_awake)
         if (other != t) thread_request_poll(other);
-    while (world_fences_others && !membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED))
-        if (errno != ENOMEM) fatal("the kernel no longer fences other threads: %s", strerror(errno));
+    if (world_fences_others && !membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) give_fences_back();
 }
 
 static void stop(Thread *t) {

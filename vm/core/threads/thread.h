@@ -217,6 +217,9 @@ void thread_unblock_and_count(Thread *t);
 static inline void thread_unblock_quickly(Thread *t) {
     if (!__atomic_load_n(&world_fences_others, __ATOMIC_ACQUIRE)) return thread_unblock_and_count(t);
     thread_unblock_in_order(t, __ATOMIC_RELAXED);
+    if (LIKELY(__atomic_load_n(&world_fences_others, __ATOMIC_RELAXED))) return;
+    thread_block(t); /* The stopper has given it up meanwhile. */
+    thread_unblock(t);
 }
 
 /* With the world stopped. A suspended thread stays blocked, so its stack stays as it is. One that has suspended itself
