@@ -58,7 +58,14 @@ public class Lattice {
 }
 
 class UseLattice {
-    public static void main(String[] args) throws Exception { System.out.println(Class.forName("Bottom")); }
+    public static void main(String[] args) throws Exception {
+        Class<?> bottom = Class.forName("Bottom");
+        try {
+            java.lang.invoke.MethodHandles.lookup().findStaticGetter(bottom, "absent", int.class);
+        } catch (NoSuchFieldException e) {
+            System.out.println(bottom);
+        }
+    }
 }
 END
 asm=/usr/share/java/asm.jar

@@ -111,12 +111,20 @@ Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *
     return NULL;
 }
 
+/* Asking this first keeps the search from following every path through a lattice of interfaces. */
+static bool interface_has_field(const Class *interface, const Symbol *name, const Symbol *descriptor) {
+    for (int i = 0; i < interface->itable_count; i++)
+        if (class_declared_field(GET(GET(interface->itable)[i].interface), name, descriptor)) return true;
+    return class_declared_field(interface, name, descriptor);
+}
+
 Field *class_find_field(const Class *cls, const Symbol *name, const Symbol *descriptor) {
     for (; cls; cls = GET(cls->super)) {
         Field *field = class_declared_field(cls, name, descriptor);
         if (field && !(field->flags & FIELD_INJECTED)) return field;
         for (int i = 0; i < cls->interface_count; i++)
-            if ((field = class_find_field(class_interface(cls, i), name, descriptor))) return field;
+            if (interface_has_field(class_interface(cls, i), name, descriptor))
+                return class_find_field(class_interface(cls, i), name, descriptor);
     }
     return NULL;
 }
