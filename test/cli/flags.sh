@@ -54,6 +54,8 @@ for option in +UseG1gc NewRatoi=2 '' UseG1GC +NewRatio NewRatio NewRatio=x NewRa
     MaxRAMPercentage=half ContendedPaddingWidth=12 +PrintInlining +UseEpsilonGC UnlockExperimentalVMOptions; do
     check 1 err "$("$jdk/bin/java" "-XX:$option" -version 2>&1 | head -n 1)" "-XX:$option" -version
 done
+check 1 err "$("$jdk/bin/java" -XX:+Use{G1,Serial}GC -version 2>&1 | tail -n 1)" -XX:+Use{G1,Serial}GC -version
+check 0 err Thaw -XX:+Use{G1,Serial}GC -XX:-UseG1GC -version
 check 1 err 'AutoBoxCacheMax is outside the allowed range' -XX:AutoBoxCacheMax=-1 -version
 check 0 out '<16 VM_CREATION>' -XX:+Unheard -Xunheard -XX:NewRatio=0x10 -XX:+IgnoreUnrecognizedVMOptions Ask NewRatio
 check 0 err 'Option FlightRecorder was deprecated in version 13.0' -XX:+FlightRecorder -XX:FlightRecorderOptions:stackdepth=9 -version

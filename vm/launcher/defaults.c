@@ -112,6 +112,7 @@ static bool check_combination(const Settings *settings, Error *error) {
     const SnapshotOptions *const snapshot = &settings->snapshot;
     if (settings->unrecognized && !settings->ignore_unrecognized)
         return error_set(error, ERR_USAGE, "%s", settings->unrecognized);
+    if (hotspot_collectors_selected() > 1) return error_set(error, ERR_USAGE, "Multiple garbage collectors selected");
     if (snapshot->automatic && (snapshot->restore || snapshot->write))
         return error_set(error, ERR_USAGE, "-Xsnapshot=FILE cannot be combined with -Xsnapshot:restore or :write");
     if (snapshot->reproducible && snapshot->keeps_profile)

@@ -206,6 +206,14 @@ static void print_options(void) {
     fflush(stdout);
 }
 
+int hotspot_collectors_selected(void) {
+    static const char *const names[] = {"UseEpsilonGC", "UseG1GC",         "UseParallelGC",
+                                        "UseSerialGC",  "UseShenandoahGC", "UseZGC"};
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) count += flag_is_on(names[i]);
+    return count;
+}
+
 /* Whoever asks for one of these collectors wants the shortest pauses, whatever the goal says. */
 static void stand_in_for(const char *flag_name, const char *collector) {
     if (!flag_is_on(flag_name)) return;

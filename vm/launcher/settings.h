@@ -60,5 +60,6 @@ bool hotspot_log_finish(const Settings *settings, Error *error);
 bool hotspot_flag_apply(Settings *settings, const char *option, Error *error);
 /* For an option that is another spelling of a flag. False if the flag does not take the number. */
 bool hotspot_flag_set(const Settings *settings, const char *name, int64_t number);
+int hotspot_collectors_selected(void);
 /* Does what takes all the flags to be known, and the heap to be sized. */
 void hotspot_flags_finish(void);
