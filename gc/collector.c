@@ -253,6 +253,10 @@ void collector_look_for_garbage(Look look) {
 
 void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context) {
     gc_collect();
+    gc_revisit_survivors(visit, context);
+}
+
+void gc_revisit_survivors(void (*visit)(Ref object, void *context), void *context) {
     const Ref end = blocks_frontier();
     for (Ref at = HEAP_START; (at = marks_find(gc_marks.bits, at, end, true)) < end;
          at += gc_client.shape_of(at).granules)

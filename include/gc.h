@@ -239,6 +239,8 @@ bool gc_is_marking(void);
 /* Collects, and gives each object that is left to `visit`. The world is stopped. Gives none if the policy never
  * collects. */
 void gc_visit_survivors(void (*visit)(Ref object, void *context), void *context);
+/* For its `visit` to call: gives all the same objects, with no collection. */
+void gc_revisit_survivors(void (*visit)(Ref object, void *context), void *context);
 
 typedef struct {
     GcOccupancy now;

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.*;
 import java.util.*;
 
-/** Reads its own heap dump, and finds its objects, statics and stack there. */
+/** Reads its own heap dump, and finds its objects, statics and stacks there. */
 // Reading takes too many allocations to collect so often.
 // skip: gc
 public class HeapDump {
@@ -109,7 +109,19 @@ public class HeapDump {
         return values;
     }
 
-    public static void main(String[] args) throws IOException {
+    static class Ticket {}
+
+    static void parkWithTicket() {
+        Ticket ticket = new Ticket();
+        java.util.concurrent.locks.LockSupport.park();
+        System.out.println(ticket);
+    }
+
+    public static void main(String[] args) throws Exception {
+        if (Runtime.version().feature() >= 25) {
+            Thread parked = (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, (Runnable) HeapDump::parkWithTicket);
+            while (parked.getState() != Thread.State.WAITING) Thread.sleep(1);
+        }
         Crate crate = new Crate();
         crate.inner = new Crate[] {null, crate};
         new Crate();
@@ -127,6 +139,7 @@ public class HeapDump {
         System.out.println(new String(in.array(), 0, 18) + " " + in.getInt(19));
         for (in.position(31); in.hasRemaining();) readRecord();
         System.out.println(ownFrames + " " + instances.values().stream().allMatch(each -> types.containsKey(each.type)));
+        System.out.println(onStack.stream().map(instances::get).anyMatch(each -> each != null && classNames.get(each.type).equals("HeapDump$Ticket")));
         instances.forEach((id, instance) -> {
             if (!classNames.get(instance.type).equals("HeapDump$Crate")) return;
             Map<String, Long> fields = fieldsOf(id);

@@ -13,6 +13,7 @@
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/frame.h"
+#include "vm/core/threads/virtual_thread.h"
 #include "vm/jdk/management/pauses.h"
 #include "vm/jdk/natives/file_name.h"
 #include "vm/options/flags.h"
@@ -37,7 +38,14 @@ typedef enum {
 } EntryTag;
 
 enum { ID_SIZE = 8, BLOCK_SIZE = 1 << 20, HIGHEST_GZIP_LEVEL = 9, NO_FRAME = -1, NATIVE_LINE = -3 };
-enum { EMPTY_TRACE = 1 }; /* Stands for where each object was made. A thread's trace has this plus its id. */
+enum { EMPTY_TRACE = 1 }; /* Stands for where each object was made. A thread's trace has this plus its serial. */
+
+/* A platform thread with the virtual thread that it carries, or a virtual thread that is not mounted. */
+typedef struct {
+    Ref object;           /* Null for a thread that Java does not know. */
+    const Thread *record; /* NULL for a virtual thread. */
+    uint32_t serial;      /* From 1. */
+} Stack;
 
 typedef struct {
     RefVisitor roots; /* First, so that it leads to the rest. */
@@ -48,9 +56,10 @@ typedef struct {
     ByteVec block;
     size_t segment_start; /* Of the open segment's entries in the block; 0 if none is open. */
     bool has_begun;
-    const Thread *thread; /* Whose roots are being visited, or NULL. */
-    int32_t depth;        /* Of its frame, or NO_FRAME. */
-    HashTable *placed;    /* Its roots that have been written with their frames. */
+    VEC(Stack) stacks;
+    const Stack *stack; /* Whose roots are being visited, or NULL. */
+    int32_t depth;      /* Of its frame, or NO_FRAME. */
+    HashTable *placed;  /* Its roots that have been written with their frames. */
     uint64_t last_frame;
 } Dump;
 
@@ -158,12 +167,24 @@ static void write_frame(Dump *dump, const StackIter *frame) {
     put(dump, (uint32_t)(frame->body ? attributes_line_number(frame->body, (uint16_t)frame->bci) : NATIVE_LINE), 4);
 }
 
-/* NULL gives the empty trace. */
-static void write_trace(Dump *dump, const Thread *t) {
+static void add_stack(Dump *dump, Ref object, const Thread *record) {
+    const Stack stack = {object, record, (uint32_t)dump->stacks.count + 1};
+    VEC_PUSH(&dump->stacks, stack);
+}
+
+static void add_if_unmounted(Ref object, void *dump) {
+    if (!thread_object_is_virtual(object) || !thread_status_of(object) || thread_running(object)) return;
+    StackIter frames = thread_frames(object);
+    if (stack_next(&frames)) add_stack(dump, object, NULL);
+}
+
+static StackIter frames_of(const Stack *stack) {
+    return stack->record ? stack_iter_whole(stack->record) : thread_frames(stack->object);
+}
+
+static void write_trace(Dump *dump, uint32_t thread_serial, StackIter frames) {
     const uint64_t before = dump->last_frame;
-    if (t)
-        for (StackIter iter = stack_iter_whole(t); stack_next(&iter);) write_frame(dump, &iter);
-    const uint32_t thread_serial = t ? t->id : 0;
+    while (stack_next(&frames)) write_frame(dump, &frames);
     begin_record(dump, TRACE, 3 * 4 + (dump->last_frame - before) * ID_SIZE);
     put(dump, EMPTY_TRACE + thread_serial, 4);
     put(dump, thread_serial, 4);
@@ -230,35 +251,36 @@ static void for_each_class(Dump *dump, void (*write)(Dump *dump, const Class *cl
 static void write_root(RefVisitor *visitor, Ref object) {
     Dump *const dump = (Dump *)visitor;
     if (!object || (dump->depth == NO_FRAME && hash_first(dump->placed, object))) return;
-    begin_entry(dump, dump->thread ? ROOT_ON_STACK : ROOT_UNKNOWN, object);
-    if (!dump->thread) return;
-    put(dump, dump->thread->id, 4);
+    begin_entry(dump, dump->stack ? ROOT_ON_STACK : ROOT_UNKNOWN, object);
+    if (!dump->stack) return;
+    put(dump, dump->stack->serial, 4);
     put(dump, (uint32_t)dump->depth, 4);
     if (!hash_first(dump->placed, object)) hash_insert(&dump->placed, object, object);
 }
 
 /* Locals are given with their frames, and operands and what C holds without. */
-static void write_thread_roots(Dump *dump, const Thread *t) {
-    dump->thread = t->object ? t : NULL;
-    if (t->object) {
-        begin_entry(dump, ROOT_THREAD, t->object);
-        put(dump, t->id, 4);
-        put(dump, EMPTY_TRACE + t->id, 4);
+static void write_stack_roots(Dump *dump, const Stack *stack) {
+    dump->stack = stack->object ? stack : NULL;
+    if (stack->object) {
+        begin_entry(dump, ROOT_THREAD, stack->object);
+        put(dump, stack->serial, 4);
+        put(dump, EMPTY_TRACE + stack->serial, 4);
     }
     dump->depth = 0;
-    for (StackIter frames = stack_iter_whole(t); stack_next(&frames); dump->depth++)
+    for (StackIter frames = frames_of(stack); stack_next(&frames); dump->depth++)
         for (uint16_t local = 0; frames.body && local < frames.body->max_locals; local++)
             write_root(&dump->roots, stack_local(&frames, local));
     dump->depth = NO_FRAME;
-    for (size_t i = 0; i < t->local_roots.count; i++) write_root(&dump->roots, t->local_roots.items[i]);
-    stack_visit_roots(t, &dump->roots);
+    const Thread *const t = stack->record;
+    for (size_t i = 0; t && i < t->local_roots.count; i++) write_root(&dump->roots, t->local_roots.items[i]);
+    if (t) stack_visit_roots(t, &dump->roots);
     free(dump->placed);
     dump->placed = NULL;
 }
 
 static void write_roots(Dump *dump) {
-    for (const Thread *t = thread_first(); t; t = t->next) write_thread_roots(dump, t);
-    dump->thread = NULL;
+    for (size_t i = 0; i < dump->stacks.count; i++) write_stack_roots(dump, &dump->stacks.items[i]);
+    dump->stack = NULL;
     roots_visit_global(&dump->roots);
     for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
         write_root(&dump->roots, loader_builtin(which)->object);
@@ -271,9 +293,11 @@ static void write_all_but_objects(Dump *dump) {
     put(dump, ID_SIZE, 4);
     put(dump, (uint64_t)clock_nanos(CLOCK_REALTIME) / NANOS_PER_MILLI, 8);
     for_each_class(dump, write_class_names);
-    write_trace(dump, NULL);
-    for (const Thread *t = thread_first(); t; t = t->next)
-        if (t->object) write_trace(dump, t);
+    for (const Thread *t = thread_first(); t; t = t->next) add_stack(dump, t->object, t);
+    gc_revisit_survivors(add_if_unmounted, dump);
+    write_trace(dump, 0, (StackIter){0});
+    for (const Stack *stack = dump->stacks.items; stack < dump->stacks.items + dump->stacks.count; stack++)
+        if (stack->object) write_trace(dump, stack->serial, frames_of(stack));
     for_each_class(dump, write_class);
     write_roots(dump);
 }
@@ -357,6 +381,7 @@ static bool write_file(Thread *t, const HeapDumpFile *file, off_t *size, Error *
     write_heap(t, &dump);
     libdeflate_free_compressor(dump.compressor);
     free(dump.block.items);
+    free(dump.stacks.items);
     free(dump.compressed);
     *size = lseek(dump.descriptor, 0, SEEK_CUR);
     if (close(dump.descriptor) && !dump.failure) dump.failure = errno;
