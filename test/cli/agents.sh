@@ -50,7 +50,7 @@ public class Main {
 END
 echo 'public class Plain { public static void main(String[] args) { System.out.print("<plain>"); } }' >Plain.java
 printf '%s: app.Main\n' Main-Class Premain-Class Launcher-Agent-Class >manifest
-compile -d classes app/Main.java Plain.java && "$jdk/bin/jar" -cfm app.jar manifest -C classes . || exit
+compile -d classes app/Main.java Plain.java && jar -cfm app.jar manifest -C classes . || exit
 main=(-cp app.jar app.Main)
 export LD_LIBRARY_PATH=$PWD
 

@@ -1,41 +1,24 @@
 #!/bin/bash
 # thaw-bench reports a right VM with figures, and catches each way in which a VM can be wrong.
-set -u
-root=$(dirname "$0")/../..
-bench=$root/build/bin/thaw-bench
-failures=0
-[[ $THAW != */debug/bin/thaw ]] || exit 0 # It is the tool that is tested.
+source "$(dirname "$0")/../runner/cli.sh"
+root=$runner/../..
+! is_debug_build || exit 0 # It is the tool that is tested.
 
-# expect STATUS PATTERN ARGUMENTS...: thaw-bench exits with STATUS, and its output holds the glob PATTERN.
-expect() {
-    local output
-    output=$("$bench" --runs 1 "${@:3}" 2>&1)
-    [[ $? == "$1" && $output == *$2* ]] && return
-    printf 'thaw-bench %s: expected status %s and "%s" in:\n%s\n' "${*:3}" "$1" "$2" "$output"
-    failures=$((failures + 1))
-}
-
-# complain MESSAGE FILE
-complain() {
-    printf '%s in:\n' "$1"
-    cat "$2"
-    failures=$((failures + 1))
-}
+# bench STATUS PATTERN ARGUMENTS...: status 2 comes with a complaint, and any other with a report.
+bench() { THAW=$root/build/bin/thaw-bench check "$1" "$([ "$1" = 2 ] && echo err || echo out)" "$2" --runs 1 "${@:3}"; }
 
 # holds FILE TEXT...
-holds() {
-    for text in "${@:2}"; do grep -qF -- "$text" "$1" || complain "expected $text" "$1"; done
-}
+holds() { for text in "${@:2}"; do expect "$1 holds $text" grep -qF -- "$text" "$1"; done; }
 
 # A VM that runs the job properly, and then the given shell command.
 spoiled() {
     printf '#!/bin/sh\n"%s" "$@"\n%s\n' "$THAW" "$1" >spoiled
     chmod +x spoiled
-    expect "$2" "$3" --thaw spoiled --vms thaw-default "./$job"
+    bench "$2" "$3" --thaw spoiled --vms thaw-default "./$job"
 }
 
 # The VM's name is in this output, so it differs unless HotSpot's part is played by Thaw.
-JAVA_HOME=${THAW%/bin/*}/jdk expect 1 "failed*stdout" --vms thaw-default -- --version
+JAVA_HOME=${THAW%/bin/*}/jdk bench 1 "failed*stdout" --vms thaw-default -- --version
 
 job='a<&>b'
 mkdir -p "$job/src"
@@ -55,19 +38,19 @@ printf '%s\n' -cp app.jar Write timed >"$job/run.args"
 echo 'out/cl*' >"$job/unchecked"
 echo timed >"$job/first-response"
 
-expect 0 'java 17, AppCDS *x*thaw, trained snapshot *x*% of *ms by phase' \
+bench 0 'java 17, AppCDS *x*thaw, trained snapshot *x*% of *ms by phase' \
     --thaw "$THAW" --vms jdk17-cds,thaw-default,thaw --json out.json --svg out.svg "./$job"
 holds out.json '"fastest_peer": "jdk17-cds"' '"worst_job": "a<&>b"' '"memory"' '"first_response_speedup"'
 for phase in 'process start' restore 'core library' 'module graph' 'main class' main; do
-    [ "$(grep -Ec "\"$phase\": [0-9.]*[1-9]" out.json)" = 2 ] || complain "a Thaw has no time for $phase" out.json
+    expect "each Thaw has a time for $phase" test "$(grep -Ec "\"$phase\": [0-9.]*[1-9]" out.json)" = 2
 done
 [ "$(stat -f -c %T "${TMPDIR:-/tmp}")" = tmpfs ] || holds out.json '"uncached_speedup"'
 holds out.svg '>a&#60;&#38;&#62;b<' '<rect' '</svg>'
 # Only a trained peer gets another argument, and its output is still checked.
 echo 'timed -> other' >"$job/for-peers"
-expect 0 'AppCDS *failed (run: stdout differs)' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
+bench 0 'AppCDS *failed (run: stdout differs)' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
 mv "$job/for-peers" "$job/for-peers-training"
-expect 0 'AppCDS  *[0-9]' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
+bench 0 'AppCDS  *[0-9]' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
 rm "$job/for-peers-training"
 spoiled 'echo more' 1 'failed (run: stdout differs)'
 spoiled 'echo more >>out/word' 1 'failed (run: out/word differs)'
@@ -84,32 +67,31 @@ public class Ready {
     }
 }
 END
-"$JAVA_HOME/bin/javac" Ready.java
-expect 0 'response ms' --thaw slow --vms thaw-default --response ready --json out.json -- Ready
-awk '/"median_ms"/ { end = $2 + 0 } /"first_response_ms"/ { response = $2 + 0 }
-     END { exit !(response >= 200 && response < end) }' out.json || complain 'the response is mistimed' out.json
+compile Ready.java
+bench 0 'response ms' --thaw slow --vms thaw-default --response ready --json out.json -- Ready
+expect "the response is timed" awk '/"median_ms"/ { end = $2 + 0 } /"first_response_ms"/ { response = $2 + 0 }
+     END { exit !(response >= 200 && response < end) }' out.json
 # A shell needs less memory than thaw-bench, so the peak that it reports is an inherited one.
-! grep -q peak_rss_kb out.json || complain 'an inherited peak' out.json
-expect 2 "no line that starts with 'eady'" --vms jdk17 --response eady -- Ready
-expect 2 'first response is empty' --response '' -- Ready
-expect 2 'belongs with a command' --response ready hello
+expect "no inherited peak is reported" lacks peak_rss_kb out.json
+bench 2 "no line that starts with 'eady'" --vms jdk17 --response eady -- Ready
+bench 2 'first response is empty' --response '' -- Ready
+bench 2 'belongs with a command' --response ready hello
 
-"$JAVA_HOME/bin/java" -cp /usr/share/java/asm-all.jar \
-    "$root/bench/scale/Generate.java" . 20 200
-expect 0 'per class beyond path-20*path-200 *[0-9].[0-9]' --thaw "$THAW" --vms thaw --per-class ./path-20 ./path-200
+hotspot -cp /usr/share/java/asm-all.jar "$root/bench/scale/Generate.java" . 20 200
+bench 0 'per class beyond path-20*path-200 *[0-9].[0-9]' --thaw "$THAW" --vms thaw --per-class ./path-20 ./path-200
 
-expect 0 'command *java 17 *1.00x' --vms jdk17 -- java -version
-expect 2 'exits with status 1 on JDK 17' --vms jdk17 -- NoSuchClass
-expect 2 "no workload 'absent'" absent
-expect 2 "unknown VM 'other'" --vms other
-expect 2 'needs a number from 1 to' --runs 0
+bench 0 'command *java 17 *1.00x' --vms jdk17 -- java -version
+bench 2 'exits with status 1 on JDK 17' --vms jdk17 -- NoSuchClass
+bench 2 "no workload 'absent'" absent
+bench 2 "unknown VM 'other'" --vms other
+bench 2 'needs a number from 1 to' --runs 0
 # A report that cannot be written is found out before the job, which would fail.
-expect 2 'cannot write absent/out.svg' --vms jdk17 --svg absent/out.svg -- NoSuchClass
-expect 2 'cannot write .: it is a folder' --vms jdk17 --json . -- NoSuchClass
+bench 2 'cannot write absent/out.svg' --vms jdk17 --svg absent/out.svg -- NoSuchClass
+bench 2 'cannot write .: it is a folder' --vms jdk17 --json . -- NoSuchClass
 # XML can hold neither U+FFFF nor a control character.
 odd=$'odd\xef\xbf\xbf\x01'
 mkdir "$odd" && echo -version >"$odd/run.args"
-expect 0 'java 17' --vms jdk17 --svg out.svg "./$odd"
+bench 0 'java 17' --vms jdk17 --svg out.svg "./$odd"
 holds out.svg $'>odd\xef\xbf\xbd\xef\xbf\xbd<'
-expect 2 'is not a JDK 25' --jdk25 "$JAVA_HOME"
-[ $failures = 0 ]
+bench 2 'is not a JDK 25' --jdk25 "$jdk"
+finish

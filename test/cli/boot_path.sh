@@ -21,7 +21,7 @@ public class Optional { static Exception widen(Absent absent) { return absent; }
 END
 compile -d extra src/extra/*.java && rm extra/extra/Absent.class
 compile --patch-module java.base=patch -d patched patch/java/util/Added.java
-"$jdk/bin/jar" -c -f extra.jar -C extra .
+jar -c -f extra.jar -C extra .
 
 check 0 out "<null null>" -Xbootclasspath/a:absent:extra -cp main Where extra.Extra
 check 0 out "<null null>" -Xbootclasspath/a:extra.jar -cp main:extra Where extra.Extra

@@ -42,11 +42,10 @@ compile Area.java
 
 run() {
     local expected=expected-${*: -1}
-    [ -f "$expected" ] || "$jdk/bin/java" -XX:TieredStopAtLevel=1 Area "${@: -1}" >"$expected"
+    [ -f "$expected" ] || hotspot Area "${@: -1}" >"$expected"
     check 0 out "$(<"$expected")" -verbose:jit -XX:ReservedCodeCacheSize=96k "$@"
     grep -F '[jit] Area.' err >log
 }
-lines() { grep -c "$1" log; }
 
 for mode in -Xjit:deterministic -Xbatch; do
     run $mode Area phases

@@ -152,7 +152,7 @@ public class Client {
 END
 sed 's/"old"/"new"/' Target.java >new/Target.java
 compile -g -d old Target.java Client.java && compile -g new/Target.java &&
-    "$jdk/bin/jar" cf target.jar -C old Target.class || exit
+    jar cf target.jar -C old Target.class || exit
 
 check 0 out ' old' -Xsnapshot:write=plain.snapshot -cp target.jar Target
 expect 'each session ends' timeout 200 "$jdk/bin/java" -cp old Client hotspot "$jdk/bin/java" \

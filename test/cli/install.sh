@@ -29,7 +29,7 @@ for run in 1 2; do JAVA_HOME=/nowhere THAW=./embed check 0 out "Thaw*VM in $home
 THAW=moved/bin/thaw-snapshot check 0 out "embed-" cache
 JAVA_TOOL_OPTIONS=-verbose:class THAW=./embed check 0 out "Hello source: snapshot" Hello
 
-mkdir jars && "$jdk/bin/jar" -c -f jars/hello.jar -e Hello Hello.class
+mkdir jars && jar -c -f jars/hello.jar -e Hello Hello.class
 THAW_OPTIONS=-Xsnapshot:nocache THAW=$home/bin/jpackage check 0 out "" --type app-image --input jars --main-jar hello.jar \
     --name hi --add-modules java.base --jlink-options --strip-native-commands --java-options -Xsnapshot:off
 THAW=hi/bin/hi check 0 out "Thaw*VM in $work/hi/lib/runtime"

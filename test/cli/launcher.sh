@@ -44,7 +44,7 @@ public class Show {
 END
 echo 'module demo { exports app; }' >src/module-info.java
 compile -d demo src/module-info.java src/app/Show.java || exit
-"$jdk/bin/jar" --create --file lib/show.jar --main-class app.Show -C demo . || exit
+jar --create --file lib/show.jar --main-class app.Show -C demo . || exit
 cp lib/show.jar lib/other.JAR
 touch lib/notes.txt
 show=(-cp demo app.Show)
@@ -103,7 +103,7 @@ int SplashGetScaledImgNameMaxPstfixLen(void) { return 1; }
 char SplashGetScaledImageName(void) { return 0; }
 END
 printf pixels >logo.gif && echo 'SplashScreen-Image: logo.gif' >manifest
-"$jdk/bin/jar" --create --file splash.jar --main-class app.Show --manifest manifest logo.gif -C demo app || exit
+jar --create --file splash.jar --main-class app.Show --manifest manifest logo.gif -C demo app || exit
 splash() { JAVA_HOME=splashing DISPLAY=:none "$THAW" -Xsnapshot:off "$@" main; }
 expect "a jar shows its image" test "$(splash -jar splash.jar)" = '<data pixels><logo.gif in splash.jar><main>'
 expect "-splash wins" test "$(splash -splash:a.png -jar splash.jar)" = '<file a.png><a.png in no jar><main>'

@@ -32,8 +32,8 @@ END
 echo 'package lib; public class Library { javax.script.Bindings neverLoaded; }' >Library.java
 echo 'module app { requires java.security.sasl; }' >module-info.java
 compile -d classes Tool.java Library.java && compile -d modules/app module-info.java Tool.java || exit
-"$jdk/bin/jar" -c -f lib/library.jar -C classes lib
-"$jdk/bin/jar" -c -f tool.jar -e app.Tool -m <(echo 'Class-Path: lib/library.jar') -C classes app
+jar -c -f lib/library.jar -C classes lib
+jar -c -f tool.jar -e app.Tool -m <(echo 'Class-Path: lib/library.jar') -C classes app
 echo included >data.txt
 cd "$work" || exit
 jar=(-- -jar "my source/tool.jar")

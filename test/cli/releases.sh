@@ -4,7 +4,7 @@ source "$(dirname "$0")/../runner/cli.sh"
 
 # same ARGUMENTS...: stdout, stderr and the exit status are HotSpot's.
 same() {
-    "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "$@" >expected 2>&1
+    hotspot "$@" >expected 2>&1
     echo "status $?" >>expected
     timeout 120 "$THAW" "$@" >actual 2>&1
     echo "status $?" >>actual

@@ -34,9 +34,9 @@ END
 write_app 1 one
 write_app 2 two
 printf 'Main-Class: app.Main\nImplementation-Version: 4.5\nSealed: true\nClass-Path: lib.jar\n' >manifest
-"$jdk/bin/jar" -c -f app.jar -m manifest -C one app
-"$jdk/bin/jar" -c -0 -f lib.jar -C one lib
-"$jdk/bin/jar" -c -0 -f lib2.jar -C two lib
+jar -c -f app.jar -m manifest -C one app
+jar -c -0 -f lib.jar -C one lib
+jar -c -0 -f lib2.jar -C two lib
 app=(-cp app.jar app.Main)
 first="<version 1 Point\[x=1, y=0\]><none><4.5 true><file:$work/lib.jar>"
 

@@ -170,7 +170,7 @@ declare -A answers=(
 arguments_for() { arguments=(${answers[$1]:+"-javaagent:agent.jar=${answers[$1]}"} -cp app.jar app.Main); }
 for run in none "${!answers[@]}"; do
     arguments_for "$run"
-    "$jdk/bin/java" -XX:TieredStopAtLevel=1 -Xlog:disable "${arguments[@]}" >"$run.expected" 2>/dev/null &
+    hotspot -Xlog:disable "${arguments[@]}" >"$run.expected" 2>/dev/null &
 done
 wait
 expect "the agent changes the JDK's classes" grep -q 'ran .*DualPivotQuicksort.sort' first.expected

@@ -132,7 +132,7 @@ as_on_hotspot() {
     expect "'$1' with ${*:2} prints what HotSpot does" diff "$1.expected" out
 }
 for run in early late; do
-    "$jdk/bin/java" -XX:TieredStopAtLevel=1 -Xlog:disable "${agents[$run]}" "${paths[@]}" Main >$run.expected 2>/dev/null
+    hotspot -Xlog:disable "${agents[$run]}" "${paths[@]}" Main >$run.expected 2>/dev/null
 done
 for event in '<init> for Main' '<init> for java.util.stream.Collectors' 'makeConcatWithConstants for' 'bootstrap for' b2iBig64 \
     Formattable Delayed URISyntaxException; do

@@ -144,7 +144,7 @@ check 0 err "] writing" -Xsnapshot:cache-limit=1m "${run[@]:0:2}" -cp other Main
 for other_lock in "$cache"/*.lock; do [ "$other_lock" = "${file%.snapshot}.lock" ] || flock -s "$other_lock" true; done
 expect "a file that has a writer stays" test -f "$file" -a -f "${file%.snapshot}.lock"
 exec {lock}<&-
-"$jdk/bin/jar" -c -f fork1234567.jar -e Main -C classes . && cp fork1234567.jar fork7654321.jar
+jar -c -f fork1234567.jar -e Main -C classes . && cp fork1234567.jar fork7654321.jar
 check 0 out two -Xsnapshot -jar fork1234567.jar
 settle && check 0 err "] using $cache/fork.jar-" -Xsnapshot -verbose:snapshot -jar fork7654321.jar
 check_tool 0 out "\"folder\": \"$cache\"*\"snapshots\"*\"file\": \"fork.jar-" cache --json

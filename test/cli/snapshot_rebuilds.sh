@@ -42,8 +42,8 @@ run=(-cp app.jar app.Main rare)
 build 2001 1 && check 0 out "Rare 1" -Xsnapshot:write=a.snap "${run[@]}"
 build 2001 1 -m manifest && same part "app.Main app.Word" "" "${run[@]}"
 explains 1 "uses: part*app.jar has been rebuilt" "${run[@]}"
-"$jdk/bin/jar" -u -f app.jar -C later META-INF 2>/dev/null && same part app.Main "app.Word app.Phrase" "${run[@]}"
-echo unsigned >later/META-INF/A.SF && build 2001 1 && "$jdk/bin/jar" -u -f app.jar -C later META-INF/A.SF
+jar -u -f app.jar -C later META-INF 2>/dev/null && same part app.Main "app.Word app.Phrase" "${run[@]}"
+echo unsigned >later/META-INF/A.SF && build 2001 1 && jar -u -f app.jar -C later META-INF/A.SF
 same part "" "app.Main app.Word" "${run[@]}"
 
 # A class that moves to another jar is that jar's, and a rebuilt jar can shadow a later one.

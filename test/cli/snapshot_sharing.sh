@@ -13,8 +13,8 @@ public class Runner {
 }
 END
 compile ./*.java
-"$jdk/bin/jar" -c -f core.jar Runner.class Core*.class Extra*.class
-"$jdk/bin/jar" -c -f foreign.jar Runner.class Foreign*.class
+jar -c -f core.jar Runner.class Core*.class Extra*.class
+jar -c -f foreign.jar Runner.class Foreign*.class
 for module in a b c d e; do mkdir $module && cp Few*.class Some*.class Lots*.class $module; done
 
 # fork PATTERN CLASS_PATH CLASS...: the run's report has the pattern, and then its writer is done.
@@ -33,7 +33,7 @@ fork "] using $first" b:moved/renamed.jar Core Few
 expect "classes come from today's places" test "$(xargs <out)" = "file:$work/moved/renamed.jar file:$work/b/"
 expect "a program that misses little writes nothing" lacks writing err
 expect "the listing shows that it shares" grep -q "Runner .* 1  *1  shared  *${first##*/}" listing
-echo "Class-Path: c/ core.jar" >manifest && "$jdk/bin/jar" -c -f booter.jar -m manifest
+echo "Class-Path: c/ core.jar" >manifest && jar -c -f booter.jar -m manifest
 fork "] using $first" booter.jar Core Few
 fork "] using */default*.snapshot" foreign.jar Foreign
 expect "other libraries have a snapshot of their own" count_is 2

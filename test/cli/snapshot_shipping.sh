@@ -26,7 +26,7 @@ public class Dice {
 }
 END
 compile -d classes Dice.java
-"$jdk/bin/jar" -c -f dice.jar -C classes .
+jar -c -f dice.jar -C classes .
 turn=1
 for folder in a quite/another/folder; do
     mkdir -p "$folder" && cp dice.jar "$folder"

@@ -111,7 +111,7 @@ public class Uses {
 }
 END
 asm=/usr/share/java/asm-all.jar
-compile -cp $asm -d classes Patch.java source/Uses.java && "$jdk/bin/jar" --create --file uses.jar -C classes . || exit
+compile -cp $asm -d classes Patch.java source/Uses.java && jar --create --file uses.jar -C classes . || exit
 patch() { "$THAW" -cp $asm:classes Patch "$@"; }
 result='Pair\[left=1, right=x] 1'
 

@@ -108,11 +108,10 @@ rm 'Tiers$Gone.class'
 run() {
     local unit=$1 expected=expected-${*: -2:1}
     shift
-    [ -f "$expected" ] || "$jdk/bin/java" -XX:TieredStopAtLevel=1 "${@: -3}" >"$expected"
+    [ -f "$expected" ] || hotspot "${@: -3}" >"$expected"
     check 0 out "$(<"$expected")" -verbose:jit $UNCUSTOMIZED "$@"
     grep -F "[jit] Tiers.$unit" err | cut -d ' ' -f 3- >log
 }
-lines() { grep -c "$1" log; }
 most_traps() { sed -n 's/^has had \([0-9]*\) traps/\1/p' log | sort -n | tail -n 1 | grep . || echo 0; }
 
 # converges WHAT: each phase makes 20,000 calls, so code that trapped for a whole one would log 16,384 traps.

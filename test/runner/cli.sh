@@ -1,6 +1,7 @@
 # What the scripts in test/cli share. Each works in a folder of its own, on the VM in $THAW, and ends with `finish`.
 set -u
-source "$(dirname "${BASH_SOURCE[0]}")/../../tools/drop-java-options.sh"
+runner=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+source "$runner/../../tools/drop-java-options.sh"
 THAW=$(realpath "$THAW")
 jdk=${JAVA_HOME:-$(dirname "$(dirname "$(realpath "$(command -v javac)")")")}
 release=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$jdk/release")
@@ -37,13 +38,16 @@ check_unprivileged() {
     THAW=setpriv check "${@:1:3}" --bounding-set=-dac_override --inh-caps=-dac_override "$THAW" "${@:4}"
 }
 
-# The JDK's javac, set up for a short run. test/run makes the archive of its classes.
+# The JDK's own java, jar and javac, set up for a short run. test/run makes the archive of javac's classes.
+short_run=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData)
+hotspot() { "$jdk/bin/java" "${short_run[@]}" "$@"; }
+jar() { "$jdk/bin/jar" "${short_run[@]/#/-J}" "$@"; }
 compile() {
-    "$jdk/bin/javac" -J-Xlog:disable -J-XX:{TieredStopAtLevel=1,+UseSerialGC} ${JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JAVAC_ARCHIVE"} -nowarn "$@"
+    "$jdk/bin/javac" -J-Xlog:disable "${short_run[@]/#/-J}" ${JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JAVAC_ARCHIVE"} -nowarn "$@"
 }
 
 # compile_library NAME [OPTION...]: builds libNAME.so from NAME.c.
-compile_library() { "${CC:-cc}" -D_GNU_SOURCE -shared -fPIC -I"$jdk/include"{,/linux} "${@:2}" -o "lib$1.so" "$1.c" || exit; }
+compile_library() { "${CC:-cc}" -D_GNU_SOURCE -shared -fPIC -I"$runner" -I"$jdk/include"{,/linux} "${@:2}" -o "lib$1.so" "$1.c" || exit; }
 
 has_security_manager() { [ "$release" != 25 ]; }
 is_debug_build() { [[ $THAW == */debug/bin/thaw ]]; }
@@ -62,6 +66,9 @@ expect() {
     echo "not true: $1"
     failures=$((failures + 1))
 }
+
+# lines PATTERN: how many of them the file "log" has.
+lines() { grep -c "$1" log; }
 
 # lacks PATTERN FILE...
 lacks() { ! grep -q "$@"; }

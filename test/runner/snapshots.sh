@@ -2,14 +2,14 @@
 source "$(dirname "${BASH_SOURCE[0]}")/cli.sh"
 
 source_file() { mkdir -p "src/$(dirname "$1")" && cat >"src/$1"; }
-pack() { "$jdk/bin/jar" -J-Xshare:auto -J-XX:TieredStopAtLevel=1 -c -f "$@"; }
+pack() { jar -c -f "$@"; }
 
 # same EXTENT "STORED CLASSES" "LOADED CLASSES" ARGUMENTS...: with a copy of a.snap the output is HotSpot's, and the VM
 # uses all, part or nothing of the file.
 same() {
     local -A verdicts=([all]='using trial' [part]='using part of' [nothing]='not using')
     local class arguments=("${@:4}")
-    "$jdk/bin/java" -XX:TieredStopAtLevel=1 -Xlog:disable "${arguments[@]}" >expected 2>/dev/null
+    hotspot -Xlog:disable "${arguments[@]}" >expected 2>/dev/null
     cp -f a.snap trial.snap
     check 0 err "snapshot\] ${verdicts[$1]}" -Xsnapshot=trial.snap -verbose:snapshot -verbose:class "${arguments[@]}"
     expect "${arguments[*]} prints what HotSpot does" cmp -s expected <(grep -v '^\[class,load\]' out)
