@@ -1,15 +1,14 @@
 #!/bin/bash
 # Compares the interpreter, the JIT and stored code with HotSpot on generated programs. SEED and COUNT choose others.
 # WAY gives the options of one way to run them, in place of the usual ones. It may restore one of the snapshots below.
-generator=$(realpath "$(dirname "$0")/../differential/Generate.java")
 source "$(dirname "$0")/../runner/cli.sh"
+compile -d generator "$runner"/../differential/*.java || exit
 
 # -Xbatch gives every method all passes.
 ways=(-Xint -Xmixed -Xjit:deterministic -Xcomp -Xbatch{,\ -Xgc:stress=997,\ -Xjit:stress=deoptimize}
     -Xsnapshot:restore={guessed,counted}.snap{,\ -Xgc:stress=997} -Xsnapshot:restore=stressed.snap)
 declare -A training=([guessed]= [counted]=-Xsnapshot:profile [stressed]=-Xjit:stress=deoptimize)
 [ -z "${WAY-}" ] || ways=("$WAY")
-quick=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 
 # run_way FIRST-SEED OPTION...
 run_way() {
@@ -20,9 +19,9 @@ run_way() {
 # compare FIRST-SEED COUNT: the seeds share one program, and so each start of a VM.
 compare() {
     rm -rf classes
-    "$jdk/bin/java" "${quick[@]}" "$generator" "$1" "$2" &&
+    hotspot -cp generator Generate "$1" "$2" &&
         compile -d classes Program.java &&
-        "$jdk/bin/java" "${quick[@]}" -cp classes Program 2 >expected || exit
+        hotspot -cp classes Program 2 >expected || exit
     # Training takes other branches and sees other classes than the run does.
     for name in "${!training[@]}"; do
         [[ ${ways[*]} != *$name.snap* ]] || check 0 out "m9 " -Xsnapshot:write=$name.snap ${training[$name]} -cp classes Program 0

@@ -8,23 +8,20 @@ import java.util.*;
  * errand, which changes what they read or call, and waits for it in a loop. A rival runs all the while, but only adds
  * to counters that nobody reads before it has finished.
  */
-public class Generate {
+public class Generate extends Choices {
     static final String[] NUMBERS = {"int", "long", "float", "double", "byte", "char", "short"};
     static final int METHODS = 10, HANDLES = 8, KERNELS = 8, WALKS = 12;
 
-    final Random random;
     final String unit;
     final Map<String, List<String>> variables = new HashMap<>();
     final Set<Integer> lateClasses = new TreeSet<>();
     int method, names, loops;
 
     Generate(int seed) {
-        random = new Random(seed);
+        super(seed);
         unit = "Unit" + seed;
     }
 
-    <T> T any(List<T> choices) { return choices.get(random.nextInt(choices.size())); }
-    String any(String... choices) { return any(List.of(choices)); }
     static boolean isFloating(String type) { return type.equals("float") || type.equals("double"); }
 
     String literal(String type) {
@@ -636,10 +633,10 @@ public class Generate {
                 forEachType("sum += Double.hashCode(#Static) + Double.hashCode(#Volatile) + Double.hashCode(things[round % 7].own#Volatile) + Double.hashCode(#s[round & 7]) + Double.hashCode(#Rows[round & 7][round % 13]) + Double.hashCode(things[round % 7].#Field); ")));
         StringBuilder runs = new StringBuilder();
         for (int first = Integer.parseInt(args[0]), seed = first; seed < first + Integer.parseInt(args[1]); seed++) {
-            text.append(new Generate(seed).unit());
-            runs.append("new Unit" + seed + "().run();\n");
+            text.append(new Generate(seed).unit()).append(new Shapes(seed).unit("Shapes" + seed));
+            runs.append("new Unit" + seed + "().run(); Shapes" + seed + ".runAll();\n");
         }
-        Files.writeString(Path.of("Program.java"), text + "public class Program { public static void main(String[] args) throws Exception {\n"
+        Files.writeString(Path.of("Program.java"), text + Shapes.SUPPORT + "public class Program { public static void main(String[] args) throws Exception {\n"
                 + "Shared.mode = Integer.parseInt(args[0]);\n" + runs + "Shared.others.shutdown(); } }\n");
     }
 }
