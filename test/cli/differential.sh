@@ -34,8 +34,10 @@ compare() {
     done
 }
 
-batch=25 end=$((${SEED:-1} + ${COUNT:-8}))
-for ((first = ${SEED:-1}; first < end; first += batch)); do
+# The builds differ little, so they share the seeds between them.
+: "${SEED:=$(is_debug_build && echo 5 || echo 1)}"
+batch=25 end=$((SEED + ${COUNT:-4}))
+for ((first = SEED; first < end; first += batch)); do
     compare $first $((end - first < batch ? end - first : batch))
 done
 finish
