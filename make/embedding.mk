@@ -1,9 +1,9 @@
-# libjvm.so, for programs that embed the VM or run it as `java -XXaltjvm=build/lib`. Its objects are compiled apart, as
-# position-independent code would slow the executable's start. It uses its host's malloc, and shares the
+# libjvm.so, for programs that embed the VM or run it as `java -XXaltjvm=build/lib`. For a release its objects are compiled
+# apart, as position-independent code would slow the executable's start. It uses its host's malloc, and shares the
 # executable's build id and so its snapshots. In an image of jlink's, the libraries that it needs lie beside it.
 
 LIBJVM := $(OUT)/lib/libjvm.so
-LIBJVM_OBJECTS := $(LIBRARY_OBJECTS:$(OUT)/obj/%=$(OUT)/obj/pic/%)
+LIBJVM_OBJECTS := $(if $(filter -fPIC,$(CFLAGS)),$(LIBRARY_OBJECTS),$(LIBRARY_OBJECTS:$(OUT)/obj/%=$(OUT)/obj/pic/%))
 EMBEDDING_TEST := $(OUT)/embedding
 
 .PHONY: libjvm test-embedding
@@ -17,7 +17,7 @@ $(LIBJVM): $(LIBJVM_OBJECTS) vm/api/jni/exports.map $(THAW)
 
 $(OUT)/obj/pic/%.o: % $(OUT)/flags
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(CPPFLAGS) $(filter-out -fno-pie -fPIE,$(CFLAGS)) -fPIC $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
+	$(Q)$(CC) $(CPPFLAGS) $(filter-out -fno-pie,$(CFLAGS)) -fPIC $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(EMBEDDING_TEST)/host: test/embedding/host.c
 	@mkdir -p $(@D)

@@ -14,7 +14,7 @@ CFLAGS_release := -O2 -fno-pie
 LDFLAGS_release := -no-pie
 LDLIBS_release := $(JEMALLOC_LIBS) -Wl,-Bstatic -lunwind -llzma -Wl,-Bdynamic
 
-CFLAGS_debug := -O1 -fPIE -DTHAW_DEBUG
+CFLAGS_debug := -O1 -fPIC -DTHAW_DEBUG
 LDFLAGS_debug := -pie
 LDLIBS_debug := $(JEMALLOC_LIBS) -lunwind
 

@@ -2,6 +2,7 @@
 # thaw-gc-harness catches each way in which a VM can be wrong, reports it faithfully, and refuses bad input.
 root=$(realpath "$(dirname "$0")/../..")
 source "$root/test/runner/cli.sh"
+is_debug_build && exit # It is the tool that is tested.
 real_vm=$THAW
 THAW=$root/build/bin/thaw-gc-harness # What `check` runs.
 
@@ -60,7 +61,7 @@ public class Read {
 }
 END
 expect "an XML parser reads back the same text" \
-    [ "$("$jdk/bin/java" Read.java failure system-err)" = "5"$'\n'"$command"$'\n</failure>]]>&\uFFFD\uFFFD"' ]
+    [ "$(compile Read.java && hotspot Read failure system-err)" = "5"$'\n'"$command"$'\n</failure>]]>&\uFFFD\uFFFD"' ]
 expect "JSON has the same text" grep -qF $'"stderr": "</failure>]]>&\\u001B\uFFFD\\""' r.json
 : >fault
 check 0 out '4 cells were compared with the baseline, and 1 are not' --thaw vm --write nogc --restore marksweep,nogc \

@@ -68,6 +68,7 @@ for damage in "echo junk >$file" "ln -s $work/target $file" "cp own.snap $file &
     settle && check 0 err "] using $file" "${run[@]}"
 done
 expect "a link's target is left alone" test "$(<target)" = precious
+is_debug_build && { finish; exit; } # The rest is policy, and takes dozens of writes.
 
 # Generated classes are stored once they have come twice, and those that never do hold up nothing else.
 turns_of() {
@@ -176,7 +177,6 @@ if [ "$(id -u)" = 0 ]; then
 fi
 
 # A Thaw whose default snapshot does not fit makes one in the cache.
-is_debug_build && { finish; exit; }
 mkdir -p moved/bin moved/lib && cp "$THAW" moved/bin && cp "${THAW%/bin/*}/lib/warmup.jar" moved/lib
 THAW=$work/moved/bin/thaw
 check 0 err "] writing $cache/default-" -verbose:snapshot -cp classes Main

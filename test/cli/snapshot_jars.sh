@@ -68,7 +68,7 @@ public class Zip {
 END
 manifest=META-INF/MANIFEST.MF
 mkdir -p wild deep/down elsewhere
-hotspot Zip.java \
+compile Zip.java && hotspot Zip \
     zip64-1.jar lib/Lib.class '<1/lib/Lib.class' zip64-2.jar lib/Lib.class '<2/lib/Lib.class' \
     outer1.jar nested.jar '<lib1.jar' outer2.jar nested.jar '<lib2.jar' \
     folder.jar $manifest 'Class-Path: 1/\n' no-slash.jar $manifest 'Class-Path: 1\n' \

@@ -1,6 +1,7 @@
 # What the scripts in test/cli share. Each works in a folder of its own, on the VM in $THAW, and ends with `finish`.
 set -u
 runner=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+source "$runner/jdk-tools.sh"
 source "$runner/../../tools/drop-java-options.sh"
 THAW=$(realpath "$THAW")
 jdk=${JAVA_HOME:-$(dirname "$(dirname "$(realpath "$(command -v javac)")")")}
@@ -38,13 +39,16 @@ check_unprivileged() {
     THAW=setpriv check "${@:1:3}" --bounding-set=-dac_override --inh-caps=-dac_override "$THAW" "${@:4}"
 }
 
-# The JDK's own java, jar and javac, set up for a short run. test/run makes the archive of javac's classes.
-short_run=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData)
-hotspot() { "$jdk/bin/java" "${short_run[@]}" "$@"; }
-jar() { "$jdk/bin/jar" "${short_run[@]/#/-J}" "$@"; }
-compile() {
-    "$jdk/bin/javac" -J-Xlog:disable "${short_run[@]/#/-J}" ${JAVAC_ARCHIVE:+"-J-XX:SharedArchiveFile=$JAVAC_ARCHIVE"} -nowarn "$@"
+# HotSpot, set up for a short run.
+hotspot() { "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "$@"; }
+
+# jdk_tool NAME ARGUMENTS...: runs on the release build where test/run has trained it, and else on HotSpot.
+jdk_tool() {
+    [ -v TRAINED_TOOLS ] || { hotspot -m "${JDK_TOOLS[$1]}" "${@:2}"; return; }
+    JAVA_HOME=$jdk "$runner/../../build/bin/thaw" -Xsnapshot:restore="$TRAINED_TOOLS/$1" -m "${JDK_TOOLS[$1]}" "${@:2}"
 }
+compile() { jdk_tool javac -nowarn "$@"; }
+jar() { jdk_tool jar "$@"; }
 
 # compile_library NAME [OPTION...]: builds libNAME.so from NAME.c.
 compile_library() { "${CC:-cc}" -D_GNU_SOURCE -shared -fPIC -I"$runner" -I"$jdk/include"{,/linux} "${@:2}" -o "lib$1.so" "$1.c" || exit; }
