@@ -6,7 +6,7 @@ SAFEPOINTS := $(OUT)/safepoints
 
 .PHONY: substitutions bench-safepoints
 substitutions: $(THAW)
-	@JAVA_HOME='$(JDK)' $(THAW) -Xsnapshot:off -verbose:substitutions --version
+	@JAVA_HOME='$(JDK)' $(THAW) -Xsnapshot:off --add-modules jdk.incubator.vector -verbose:substitutions --version
 
 bench-safepoints:
 	@tools/packages install build

@@ -4,7 +4,7 @@ list=$(realpath "$(dirname "$0")/substitutions.list")
 source "$(dirname "$0")/../runner/cli.sh"
 
 # rows VERDICT OPTION...
-rows() { "$THAW" "${@:2}" -verbose:substitutions --version | awk -v verdict="$1" '$2 == verdict { print $4 }' | sort; }
+rows() { "$THAW" "${@:2}" --add-modules jdk.incubator.vector -verbose:substitutions --version 2>/dev/null | awk -v verdict="$1" '$2 == verdict { print $4 }' | sort; }
 
 rows attached >attached
 awk -v release="$release" '!/^#/ && ($1 == release || $2 == release || $3 == release) { print $4 }' "$list" | sort >listed

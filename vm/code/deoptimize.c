@@ -142,6 +142,8 @@ static void fill_virtual_field(Thread *t, Ref object, VirtualField field, ValueW
     if (field.offset == VIRTUAL_CLASS || field.offset == VIRTUAL_EXISTING) return;
     if (field.offset == VIRTUAL_LOCK_COUNT)
         while (bits--) monitor_enter(t, object);
+    else if (field.offset == VIRTUAL_BOOLEANS)
+        for (int32_t i = 0; i < array_length(object); i++) ((bool *)array_data(object))[i] = bits >> i & 1;
     else if (width == WIDTH_REFERENCE)
         ref_store(object_field(object, field.offset), (Ref)bits);
     else

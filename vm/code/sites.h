@@ -76,8 +76,9 @@ enum { STATE_LOCK_SLOT = 0 };
 /* An object that the code never makes has a number for its reference, which is below that of any real one. Values of
  * STATE_OBJECT_LEVEL describe it: an array's length, the class's offset, then the fields that are not zero. */
 enum { MOST_VIRTUAL_OBJECTS = 255, STATE_OBJECT_LEVEL = UINT8_MAX, LARGEST_VIRTUAL_SIZE = 1024 };
-/* No field has these offsets. If the last is not null, it is the object, and none is to be made. */
-enum { VIRTUAL_CLASS, VIRTUAL_LOCK_COUNT, VIRTUAL_EXISTING };
+/* No field has these offsets. If the third is not null, it is the object, and none is to be made. The last has a bit
+ * for each element. */
+enum { VIRTUAL_CLASS, VIRTUAL_LOCK_COUNT, VIRTUAL_EXISTING, VIRTUAL_BOOLEANS };
 typedef union {
     struct {
         uint32_t size_log2 : 2, offset : 10, object : 8;

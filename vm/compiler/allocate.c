@@ -210,8 +210,7 @@ static uint32_t next_call_from(const Node *node) {
 
 static void allocate_node(Allocator *a, Node *node) {
     a->position = node->position;
-    for (const int8_t *reg = target_registers.floats; node->op == IR_VECTOR_LOOP && *reg != NO_REGISTER; reg++)
-        evict(a, *reg, a->position);
+    for (const int8_t *reg = target_destroyed_floats(node); *reg != NO_REGISTER; reg++) evict(a, *reg, a->position);
     place_inputs(a, node);
     a->passing = NULL;
     if (node->op == IR_CALL) {

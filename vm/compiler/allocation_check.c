@@ -95,10 +95,10 @@ static void find_live_references(Checker *c) {
     free(l.nodes.items);
 }
 
-/* The machine. A wide value in a slot takes that word and the one before. */
+/* The machine. A wide value in a slot takes that word and those before. */
 
 static uint32_t word_count(Location location, const Node *value) {
-    return location.kind == IN_SLOT && type_is_wide(value->type) ? 2 : 1;
+    return location.kind == IN_SLOT ? type_words(value->type) : 1;
 }
 
 static const Node **place_at(const Checker *c, Location location, const Node *value) {
@@ -196,8 +196,7 @@ static void run_node(Checker *c, const Node *node) {
     for (uint32_t i = 0; node->reloads >> i; i++)
         if (node->reloads >> i & 1)
             move_value(c, in_register(node->input_regs[i]), location_of(node->inputs[i], NO_REGISTER), node->inputs[i]);
-    for (const int8_t *reg = target_registers.floats; node->op == IR_VECTOR_LOOP && *reg != NO_REGISTER; reg++)
-        c->places[*reg] = NULL;
+    for (const int8_t *reg = target_destroyed_floats(node); *reg != NO_REGISTER; reg++) c->places[*reg] = NULL;
     for (uint32_t i = 0; i < node->input_count; i++) read_input(c, node, i);
     if (arrives_in_register(node)) read_value(c, in_register(target_registers.arguments[node->bits]), node);
     for (uint32_t i = 0; node->op == IR_GOTO && i < node->block->move_count; i++) {

@@ -27,7 +27,7 @@ static bool run_passes(Graph *graph) {
     if (graph->request.checkpoint) graph->request.checkpoint(true);
     if (!is_built) return false;
     if (ASSERTIONS_ON) graph_check(graph);
-    if (!pass_prune(graph)) return false;
+    if (!pass_prune(graph) || !pass_remove_boxes(graph)) return false;
     for (size_t i = 0; i < COUNT_OF(optional_passes); i++) {
         if (pass_is_on(optional_passes[i].name) && !optional_passes[i].run(graph)) return false;
         if (ASSERTIONS_ON) graph_check(graph);

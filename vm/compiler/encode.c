@@ -121,7 +121,7 @@ static uint32_t put_lists(Encoder *e, const FrameState *state) {
         end = first;
     }
     ASSERT(end == state->values, "the values of a frame state are out of order");
-    return e->graph->has_virtual_objects ? put_list(e, objects, last, list) : list;
+    return e->graph->virtual_object_count ? put_list(e, objects, last, list) : list;
 }
 
 static void put_slots(ByteVec *out, const FrameState *state) {
@@ -185,7 +185,7 @@ void encode_tables(Graph *graph, const EmittedSite *sites, size_t count, Compile
         (CodeTables){.site_count = (uint32_t)count,
                      .is_osr = graph->request.osr_bci != NOT_OSR,
                      .has_head = graph->has_head,
-                     .has_virtual_objects = graph->has_virtual_objects,
+                     .has_virtual_objects = graph->virtual_object_count != 0,
                      .is_hot = graph->request.is_hot,
                      .keeps_locals = is_debugged()};
     put_scopes(&e, sites, count);

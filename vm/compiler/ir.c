@@ -33,6 +33,20 @@ FrameState *state_copy(Graph *graph, const FrameState *state, uint32_t extra) {
     return copy;
 }
 
+void state_replace(FrameState *state, const Node *object, Node *stand_in) {
+    for (uint32_t i = 0; i < state->value_count; i++)
+        if (state->values[i].value == object) state->values[i].value = stand_in;
+}
+
+void state_add_field(FrameState *state, const Node *stand_in, uint32_t offset, JavaType type, Node *value) {
+    VirtualField field = {.slot = 0};
+    field.size_log2 = (uint32_t)__builtin_ctz(type_size(type));
+    field.offset = offset;
+    field.object = (uint32_t)stand_in->bits;
+    state->values[state->value_count++] =
+        (StateValue){value, field.slot, STATE_OBJECT_LEVEL, NO_REGISTER, offset == VIRTUAL_EXISTING};
+}
+
 /* Skew-binary jumps up the tree: two of equal length join into one. */
 static void set_dominator(Block *block, const Block *dominator) {
     const Block *far = dominator->far_dominator, *farther = far->far_dominator;

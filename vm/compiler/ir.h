@@ -52,6 +52,9 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(REVERSE_BYTES, 0)                                                                                              \
     X(CONVERT, 0)     /* As Java does, to `value_type`. */                                                           \
     X(REINTERPRET, 0) /* The same bits as another type; with zeros above them if it is wider. */                     \
+    X(VECTOR, 0)      /* An operation of the Vector API. See vector.h. */                                            \
+    X(BOX, 0)         /* The object of the class `link` for a vector or mask. Only until pass_remove_boxes. */       \
+    X(UNBOX, 0)       /* The reverse, likewise. */                                                                   \
     X(ADDRESS, 0)     /* Of an Unsafe access: object or null, offset. */                                             \
     X(LOAD, 0)        /* This and the next five start with their `address`. A state makes a null check. */           \
     X(STORE, IRF_EFFECT)                                                                                             \
@@ -142,7 +145,7 @@ typedef struct Use {
 
 struct Node {
     IrOp op;
-    JavaType type;       /* Int, long, float, double, reference or void. */
+    JavaType type;       /* Int, long, float, double, reference, a vector_type or void. */
     JavaType value_type; /* Of what is accessed or converted to; a narrow one also bounds the result. */
     union {
         uint8_t variant;
@@ -155,7 +158,7 @@ struct Node {
     MemoryOrder order; /* IR_LOAD, IR_STORE, the atomic updates and IR_FENCE. */
     bool is_non_null : 1;
     bool is_never_negative : 1;
-    bool has_stable_elements : 1; /* A constant array from a @Stable field. */
+    uint8_t stable_dimensions : 2; /* Of a constant array from a @Stable field. */
     bool is_inlined : 1;     /* IR_STUB, or a call that selects by interface: its common case is worth inline code. */
     bool is_conditional : 1; /* IR_STUB: it does nothing unless its last input is zero. */
     bool checks_null : 1;    /* CALL_VIRTUAL */
@@ -243,9 +246,10 @@ typedef struct {
     VEC(InlinedScope) scopes;
     VEC(Dependency) dependencies; /* May repeat. */
     uint32_t node_count;
-    bool is_irreducible; /* Then a block may have more dominators than Block.dominator leads to. */
-    bool has_virtual_objects;
-    bool has_head; /* From the emitter. See vm/code/machine.h. */
+    bool is_irreducible;           /* Then a block may have more dominators than Block.dominator leads to. */
+    bool has_vectors;              /* Values of the Vector API. */
+    uint32_t virtual_object_count; /* The numbers up to this stand for removed objects. */
+    bool has_head;                 /* From the emitter. See vm/code/machine.h. */
     /* From liveness analysis and the allocator. */
     Node **globals;
     VEC(Eviction) evictions;
@@ -285,7 +289,19 @@ static inline bool node_is_spilled_at_once(const Node *node) {
 static inline bool is_live_into(const Node *value, const Block *block) {
     return value && value->global && bits_has(block->live_in, value->global);
 }
-static inline bool type_is_float(JavaType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
+
+/* Vectors of 8, 16, 32 and 64 bytes have the letters from w to z for their types. */
+static inline JavaType vector_type(uint32_t size) { return (JavaType)('w' + __builtin_ctz(size / 8)); }
+static inline uint32_t vector_size(JavaType type) { return 8U << (type - 'w'); }
+static inline bool type_is_vector(JavaType type) { return type >= 'w'; }
+/* A vector counts as one, as it takes the same registers and is no more fit for arithmetic on integers. */
+static inline bool type_is_float(JavaType type) {
+    return type == TYPE_FLOAT || type == TYPE_DOUBLE || type_is_vector(type);
+}
+/* The 4-byte words of a slot. */
+static inline uint32_t type_words(JavaType type) {
+    return type_is_vector(type) ? vector_size(type) / 4 : 1U + type_is_wide(type);
+}
 
 Block *block_new(Graph *graph, const Block *dominator);
 void block_append(Block *block, Node *node);
@@ -339,6 +355,9 @@ static inline void node_resolve_operands(const Node *node) {
 }
 /* A copy with room for `extra` more values. */
 FrameState *state_copy(Graph *graph, const FrameState *state, uint32_t extra);
+/* For a removed object, whose number is the constant `stand_in`. The second needs room for one more value. */
+void state_replace(FrameState *state, const Node *object, Node *stand_in);
+void state_add_field(FrameState *state, const Node *stand_in, uint32_t offset, JavaType type, Node *value);
 
 void graph_print(const Graph *graph, FILE *out);
 /* Stops the VM unless the graph, before pass_give_phi_inputs, is well formed. */

@@ -2,6 +2,7 @@
 #include "vm/compiler/target.h"
 
 const int8_t *registers_for(const Node *value) {
+    if (type_is_vector(value->type)) return target_registers.vectors;
     return type_is_float(value->type) ? target_registers.floats : target_registers.integers;
 }
 

@@ -13,6 +13,8 @@ bool pass_build(Graph *graph);
 /* Applies replacements, and removes redundant phis and dead nodes. The passes that change the graph need it pruned, and
  * leave it so. */
 bool pass_prune(Graph *graph);
+/* Lowers IR_BOX and IR_UNBOX, and does without the objects of the Vector API where it can. */
+bool pass_remove_boxes(Graph *graph);
 /* For hot code: does without the objects that do not escape. */
 bool pass_remove_objects(Graph *graph);
 /* Makes a release of a volatile store into an object that no other thread knows yet. */

@@ -2,7 +2,7 @@
  *
  * A slot is taken from the position at which its value is made to the last at which the value is live.
  * The holes in between are ignored. That makes sharing the colouring of an interval graph, which is greedy: the values
- * come in the order of their positions, and each takes the first slot whose last owner has ended. Narrow and wide slots
+ * come in the order of their positions, and each takes the first slot whose last owner has ended. Slots of each size
  * are shared apart, so each keeps its alignment.
  *
  * A phi without a register is the exception, as the edges write its slot from outside its interval. But there are no
@@ -10,6 +10,7 @@
  * an input of the edge's moves, which are made as if all at once. */
 #include "vm/compiler/moves.h"
 #include "vm/compiler/passes.h"
+#include "vm/compiler/target.h"
 
 /* Frames stay well within the reserve below a thread's stack limit. */
 enum { MOST_SLOTS = 16384 };
@@ -27,14 +28,14 @@ static void take_slot(Graph *graph, SlotPool *pool, Node *value) {
 }
 
 /* Narrow slots lie nearest to the frame pointer, where their addresses are short. */
-static void assign(Graph *graph, bool wide) {
+static void assign(Graph *graph, uint32_t words) {
     SlotPool pool = {0};
-    const uint32_t words = wide ? 2 : 1, first = ALIGN_UP(graph->slot_count, words);
+    const uint32_t first = ALIGN_UP(graph->slot_count, words);
     FOR_BLOCKS(block, graph) {
         Node *const lists[] = {block->phis, block->first};
         for (size_t i = 0; i < COUNT_OF(lists); i++) {
             FOR_NODES(value, lists[i]) {
-                if (!value->is_spilled || type_is_wide(value->type) != wide || graph_is_too_large(graph)) continue;
+                if (!value->is_spilled || type_words(value->type) != words || graph_is_too_large(graph)) continue;
                 take_slot(graph, &pool, value);
                 value->slot = (uint16_t)(first + value->slot * words);
             }
@@ -66,8 +67,8 @@ static void connect(Graph *graph, Block *block) {
 }
 
 bool pass_assign_slots(Graph *graph) {
-    assign(graph, false);
-    assign(graph, true);
+    const uint32_t widest = type_words(graph->has_vectors ? vector_type(target_api_vector_size()) : TYPE_LONG);
+    for (uint32_t words = 1; words <= widest; words *= 2) assign(graph, words);
     FOR_BLOCKS(block, graph) {
         if (block->last->op == IR_GOTO) connect(graph, block);
     }

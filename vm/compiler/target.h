@@ -5,7 +5,7 @@
 
 /* Registers are numbered below MAX_REGISTERS. Lists end in NO_REGISTER, and have the cheapest first. */
 typedef struct {
-    int8_t integers[16], floats[16];
+    int8_t integers[16], floats[16], vectors[16];
     int8_t arguments[TARGET_ARGUMENT_REGISTERS];
     int8_t result;    /* Also the method register. Never allocated, but a value may pass through it to the next node. */
     int8_t temporary; /* For breaking a cycle of moves. */
@@ -31,6 +31,10 @@ bool target_needs_fence(MemoryOrder order);
 uint32_t target_vector_size(void);
 /* Whether a kernel can run turns that fill no whole vector. */
 bool target_masks_vectors(void);
+/* The same for the Vector API, whose masks need instructions on bits too. */
+uint32_t target_api_vector_size(void);
+/* The registers for floats that the node destroys, before it reads its inputs. */
+const int8_t *target_destroyed_floats(const Node *node);
 /* How many a kernel may use. */
 int target_vector_registers(void);
 bool target_supports_step(const VectorStep *step);

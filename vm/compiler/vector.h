@@ -3,8 +3,10 @@
  * The node's inputs are the number of turns to run, which may be 0 and is a multiple of `lanes` unless the target has
  * masks, then the address that each stream has in the first of those turns, and then the scalars that the steps need.
  * Its result, if it has one, is that of a reduction over those turns, or for a kernel that may stop, the number of
- * turns that it has run. No vector outlives the node, and it holds no safepoint, so neither frame states nor the
- * allocator know vectors. It only takes all the floating-point registers. */
+ * turns that it has run. None of its vectors outlives the node, and it holds no safepoint, so neither frame states nor
+ * the allocator know them. It only takes all the floating-point registers.
+ *
+ * An IR_VECTOR is one such step, on values of the graph. */
 #pragma once
 #include "vm/compiler/ir.h"
 
@@ -49,3 +51,46 @@ typedef struct VectorKernel {
 
 /* Its register is followed by those of its copies. */
 static inline bool step_is_accumulator(const VectorStep *step) { return step->op == IR_PHI && step->accumulates; }
+
+static inline JavaType integer_of_size(uint32_t size) {
+    return size == 1 ? TYPE_BYTE : size == 2 ? TYPE_SHORT : size == 4 ? TYPE_INT : TYPE_LONG;
+}
+
+/* The `variant` of an IR_VECTOR is the `op` of its step, whose IR_CONSTANT counts from 0, or else one of these. Its
+ * `value_type` is that of a lane. What a register holds past the lanes is unknown. */
+enum {
+    VECTOR_LOW_BYTES = IR_OP_COUNT, /* The input's lanes, and zeros past them. */
+    VECTOR_SLIDE,                   /* Drops `amount` bytes. Zeros come in past the lanes, or past 16 bytes. */
+    VECTOR_FIRST_LONG,              /* This and the next give a long. */
+    VECTOR_BYTE_SIGNS,              /* A bit for each byte. */
+};
+
+/* The `bits` of an IR_VECTOR. */
+typedef union {
+    struct {
+        uint8_t count, amount; /* Of lanes; and the step's `bits`. */
+        JavaType source;
+        Condition condition;
+    };
+    int64_t bits;
+} LaneDetail;
+
+/* Its inputs are the steps from 0 on. */
+static inline VectorStep vector_step_of(const Node *node) {
+    const LaneDetail detail = {.bits = node->bits};
+    return (VectorStep){.op = (IrOp)node->variant,
+                        .type = node->value_type,
+                        .source = detail.source,
+                        .condition = detail.condition,
+                        .input_count = (uint8_t)node->input_count,
+                        .inputs = {0, 1, 2},
+                        .reg = node->reg,
+                        .bits = detail.amount,
+                        .slope = 1};
+}
+
+/* Whether it makes, takes or stores a vector of the Vector API. */
+static inline bool node_has_vector(const Node *node) {
+    return type_is_vector(node->type) ||
+           (node->input_count && type_is_vector(node->inputs[node->input_count - 1]->type));
+}

@@ -41,9 +41,11 @@ bool field_is_constant(const Field *field) {
     if (field->flags & FIELD_STABLE) return true;
     if (owner->flags & CLASS_TRUSTED && GET(owner->package) == SYMBOL("jdk/internal/reflect"))
         return field->access & ACC_FINAL || field->flags & FIELD_INJECTED;
-    const bool is_layout = owner->flags & CLASS_TRUSTED && GET(owner->package) == SYMBOL("jdk/internal/foreign/layout");
+    const bool describes_data =
+        owner->flags & CLASS_TRUSTED && (GET(owner->package) == SYMBOL("jdk/internal/foreign/layout") ||
+                                         GET(owner->package) == SYMBOL("jdk/incubator/vector"));
     return field->access & ACC_FINAL && (field->access & ACC_STATIC || class_has_true_finals(owner) ||
-                                         GET(owner->package) == SYMBOL("java/lang/invoke") || is_layout);
+                                         GET(owner->package) == SYMBOL("java/lang/invoke") || describes_data);
 }
 
 static uint16_t *folding_of(const Field *field) { return (uint16_t *)&field->folding; }

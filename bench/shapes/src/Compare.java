@@ -59,10 +59,16 @@ public class Compare {
         return rounds;
     }
 
+    /** Only the shapes that need the incubating module get it. */
+    static String[] ownOptions(String benchmark, long expected) {
+        String check = "-Dexpected=" + expected;
+        return benchmark.startsWith("shapes.Vectors.") ? new String[] {check, "--add-modules=jdk.incubator.vector"} : new String[] {check};
+    }
+
     /** JMH is told of no warm-up, as the times themselves show where that ends. */
     static Rounds run(String vm, String benchmark, long expected, int millis) throws RunnerException {
         Options options = new OptionsBuilder().include("^\\Q" + benchmark + "\\E$").jvm(vm).forks(1)
-                .jvmArgs(FORK_OPTIONS).jvmArgsAppend("-Dexpected=" + expected)
+                .jvmArgs(FORK_OPTIONS).jvmArgsAppend(ownOptions(benchmark, expected))
                 .mode(Mode.AverageTime).timeUnit(TimeUnit.NANOSECONDS).warmupIterations(0).measurementIterations(ROUNDS)
                 .measurementTime(TimeValue.milliseconds(millis)).shouldFailOnError(true).verbosity(VerboseMode.SILENT).build();
         try {

@@ -1,6 +1,7 @@
 /* Cheaper addresses for the elements that a loop accesses, and fewer stores. */
 #include "vm/compiler/bounds.h"
 #include "vm/compiler/optimize/loop.h"
+#include "vm/compiler/vector.h"
 
 enum { MOST_INDEXES = 8, FARTHEST_NEIGHBOUR = 1 << 12 };
 
@@ -51,7 +52,7 @@ static int byte_stored(const Node *store, Node **whole) {
 }
 
 static bool stores_byte(const Node *node) {
-    return node->op == IR_STORE && accesses_element(node) && node->value_type == TYPE_BYTE;
+    return node->op == IR_STORE && accesses_element(node) && node->value_type == TYPE_BYTE && !node_has_vector(node);
 }
 
 /* The store of the next byte of the array, if nothing could see memory on the way there. */

@@ -43,7 +43,6 @@ typedef struct Object {
 
 typedef struct {
     Builder b;
-    uint32_t last_number;
     /* For one round. */
     Object **by_id;
     uint32_t id_count;
@@ -311,7 +310,7 @@ static void find_objects(Analysis *a) {
         FOR_NODES(node, block->first) note_uses(a, node);
     }
     check_merges(a);
-    uint32_t room = MIN((uint32_t)MOST_OBJECTS_IN_ROUND, MOST_VIRTUAL_OBJECTS - a->last_number);
+    uint32_t room = MIN((uint32_t)MOST_OBJECTS_IN_ROUND, MOST_VIRTUAL_OBJECTS - a->b.graph->virtual_object_count);
     a->by_value = GRAPH_NEW(a->b.graph, const Object *, MIN(room, a->objects.count) * MOST_FIELDS);
     size_t count = a->value_count = 0;
     for (size_t i = 0; i < a->objects.count; i++) {
@@ -320,7 +319,7 @@ static void find_objects(Analysis *a) {
         if (group->escapes) continue;
         if (!group->is_admitted) room -= group->member_count;
         group->is_admitted = true;
-        object->stand_in = constant(&a->b, TYPE_REF, ++a->last_number);
+        object->stand_in = constant(&a->b, TYPE_REF, ++a->b.graph->virtual_object_count);
         object->first_value = a->value_count;
         for (uint32_t field = 0; field < group->field_count; field++) a->by_value[a->value_count++] = object;
         a->objects.items[count++] = object;
@@ -384,27 +383,18 @@ static void complete_phis(Analysis *a, const Block *block) {
         for (uint32_t i = 0; i < phi->input_count; i++) phi->inputs[i] = arriving_value(a, phi, i);
 }
 
-static void add_field(FrameState *state, const Object *object, uint32_t offset, JavaType type, Node *value) {
-    VirtualField field = {.slot = 0};
-    field.size_log2 = (uint32_t)__builtin_ctz(type_size(type));
-    field.offset = offset;
-    field.object = (uint32_t)object->stand_in->bits;
-    state->values[state->value_count++] =
-        (StateValue){value, field.slot, STATE_OBJECT_LEVEL, NO_REGISTER, offset == VIRTUAL_EXISTING};
-}
-
 static void describe(Builder *b, Node *node, const Object *object, Node *const *values) {
     const Node *origin = object->origin;
     const Object *group = group_of(object);
     const Class *cls = exact_class(origin);
     FrameState *state = node->state = state_copy(b->graph, node->state, group->field_count + 2);
-    for (uint32_t i = 0; i < state->value_count; i++)
-        if (state->values[i].value == origin) state->values[i].value = object->stand_in;
-    if (class_is_array(cls)) add_field(state, object, ARRAY_LENGTH_OFFSET, TYPE_INT, origin->inputs[1]);
-    add_field(state, object, VIRTUAL_CLASS, TYPE_INT, int_constant(b, (int32_t)space_offset(cls)));
+    state_replace(state, origin, object->stand_in);
+    if (class_is_array(cls)) state_add_field(state, object->stand_in, ARRAY_LENGTH_OFFSET, TYPE_INT, origin->inputs[1]);
+    state_add_field(state, object->stand_in, VIRTUAL_CLASS, TYPE_INT, int_constant(b, (int32_t)space_offset(cls)));
     for (uint32_t i = 0; i < group->field_count; i++) {
         Node *value = values[object->first_value + i];
-        if (!node_is_zero(value)) add_field(state, object, group->fields[i].offset, group->fields[i].type, value);
+        if (!node_is_zero(value))
+            state_add_field(state, object->stand_in, group->fields[i].offset, group->fields[i].type, value);
     }
 }
 
@@ -477,7 +467,6 @@ bool pass_remove_objects(Graph *graph) {
         find_objects(&a);
         fits = (!a.objects.count || remove_objects(&a)) && pass_prune(graph);
     }
-    graph->has_virtual_objects = a.last_number;
     free(a.objects.items);
     FOR_BLOCKS(block, graph) FOR_NODES(phi, block->phis) phi->link = NULL;
     if (fits) locks_coarsen(graph);

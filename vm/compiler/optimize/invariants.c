@@ -209,7 +209,7 @@ static bool is_unchanging_load(const Loop *loop, const Node *node) {
 }
 
 static bool is_invariant_value(const Loop *loop, const Node *node) {
-    if (!node_is_arithmetic(node) && !is_unchanging_load(loop, node)) return false;
+    if (!node_is_arithmetic(node) && node->op != IR_VECTOR && !is_unchanging_load(loop, node)) return false;
     for (uint32_t i = 0; i < node->input_count; i++)
         if (!is_invariant(loop, node->inputs[i])) return false;
     return true;

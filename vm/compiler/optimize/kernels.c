@@ -41,10 +41,6 @@ static JavaType lane_for(const Translator *t, JavaType type) { return type == TY
 static int bits_in(JavaType type) { return 8 * (int)type_size(type); }
 static int64_t sign_bit(JavaType type) { return (int64_t)(UINT64_MAX << (bits_in(type) - 1)); }
 
-static JavaType integer_of_size(uint32_t size) {
-    return size == 1 ? TYPE_BYTE : size == 2 ? TYPE_SHORT : size == 4 ? TYPE_INT : TYPE_LONG;
-}
-
 /* Steps. */
 
 /* Bit i of `inputs` says that input i accumulates. */

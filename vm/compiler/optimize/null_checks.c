@@ -14,6 +14,7 @@ static bool would_fault(const Node *node, const Node *object) {
 }
 
 bool pass_merge_null_checks(Graph *graph) {
+    if (graph->has_vectors) return true; /* A fault would not save those of its state. */
     FOR_BLOCKS(block, graph) {
         for (Node **link = &block->first, *node; (node = *link);) {
             const Node *object = tested_by(node);

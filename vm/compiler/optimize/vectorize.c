@@ -170,8 +170,11 @@ static bool translates(VectorPlan *plan) {
 
 static bool make_plan(VectorPlan *plan, int64_t most_turns) {
     FOR_BLOCKS(block, plan->loop) {
+        FOR_NODES(phi, block->phis) {
+            if (node_has_vector(phi)) return false;
+        }
         FOR_NODES(node, block->first) {
-            if (!plan_node(plan, node)) return false;
+            if (node_has_vector(node) || !plan_node(plan, node)) return false;
         }
     }
     if (!plan_kernels(plan) || (plan->group > 1 && !keep_first_part(plan))) return false;

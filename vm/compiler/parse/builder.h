@@ -243,6 +243,7 @@ typedef struct {
     Node *base, *index;
     int64_t displacement;
     JavaType type;
+    JavaType vector; /* If it is for the elements from there on that fill such a vector_type. */
     MemoryKind memory;
     MemoryOrder order;
     bool is_bounds_checked; /* See Node. */
@@ -258,6 +259,7 @@ void append_fence(Builder *b, MemoryOrder order);
 void mark_card(Builder *b, Place place);
 /* An object that no collection has seen needs no cards. */
 void skip_cards_of_new(Builder *b, Node *object);
+MemoryKind memory_of_elements(JavaType type);
 Place element_place(Node *array, Node *index, JavaType type);
 Node *load_from_space(Builder *b, Node *base, size_t offset, JavaType type);
 void null_check(Builder *b, Node *object);
@@ -382,6 +384,17 @@ bool is_unsafe(const Class *cls);
 Place unsafe_place(Builder *b, Node *base, Node *offset, JavaType type);
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args);
 bool try_linker(Builder *b, Method *linker, Node **args);
+
+/* vector_api.c */
+
+void expand_vector_operation(Builder *b, const Call *call);
+void expand_vector_slice(Builder *b, const Call *call);
+/* What to push for a local's value. */
+Node *vector_for_use(Builder *b, Node *value);
+/* For a new phi of a loop: takes it to keep the class of vectors that it starts with, which is then its `link`. The
+ * second tests that on a back edge to the header, which is at `bci`. */
+void speculate_on_vector(Builder *b, Node *phi);
+void check_carried_vectors(Builder *b, const Block *header, uint32_t bci);
 
 /* duplication.c. For both, the scope stands where `edges` lead. */
 

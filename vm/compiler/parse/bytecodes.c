@@ -67,7 +67,7 @@ void parse_instruction(Builder *b) {
     switch (op) {
     case OP_aconst_null ... OP_sipush: return push(b, literal(b, insn));
     case OP_ldc ... OP_ldc2_w: return parse_constant(b);
-    case OP_iload ... OP_aload_3: return push(b, scope->slots[insn_local(insn)]);
+    case OP_iload ... OP_aload_3: return push(b, vector_for_use(b, scope->slots[insn_local(insn)]));
     case OP_iaload ... OP_saload: return parse_array_load(b, (JavaType)element_types[op - OP_iaload]);
     case OP_istore ... OP_astore_3: return set_local(scope, insn_local(insn), pop(b, popped_type(op, 0)));
     case OP_iastore ... OP_sastore: return parse_array_store(b, (JavaType)element_types[op - OP_iastore]);

@@ -180,6 +180,7 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
         Node *phi = scope->slots[slot] = phi_new(b, header, initial->type, 1);
         phi->inputs[0] = initial;
         phi->bits = slot;
+        if (stored) speculate_on_vector(b, phi);
     }
     renew_all_memory(b);
     append(b, &(Node){.op = IR_POLL, .state = capture_state(b, STATE_SAFEPOINT, 0)});
@@ -250,6 +251,7 @@ void jump(Builder *b, uint32_t bci) {
         for (uint32_t local = 0; !is_debugged() && local < scope->body->max_locals; local++)
             if (!bits_has(target->live_in, local)) edge->slots[local] = NULL;
     } else if (landing->header) {
+        if (b->graph->has_vectors) check_carried_vectors(b, landing->header, bci);
         close_loop(b, landing->header);
     } else {
         trap_at(b, bci);

@@ -83,7 +83,9 @@ bool should_inline(const Builder *b, const Method *method, Node *const *args) {
     if (b->scope->level >= DEEPEST_FORCED_LEVEL || graph->scopes.count >= MOST_SCOPES) return false;
     if (!(method->flags & METHOD_LAMBDA_FORM) && times_being_parsed(b, method) > budget.recursions) return false;
     if (method_body(method)->code_length <= ACCESSOR_SIZE && !(method->access & ACC_SYNCHRONIZED)) return true;
-    if (!profiled_receiver(b->scope) || b->block->is_cold) return false;
+    /* The Vector API's shared code has a way for each operator, which the interpreter need not have seen. */
+    const bool is_vector_code = graph->has_vectors && GET(b->scope->owner->package) == SYMBOL("jdk/incubator/vector");
+    if ((!profiled_receiver(b->scope) && !is_vector_code) || b->block->is_cold) return false;
     if (method->flags & METHOD_FORCE_INLINE && (is_hot(b) || !(method->flags & METHOD_LAMBDA_FORM)))
         return graph->node_count < MOST_FORCED_NODES;
     const uint32_t size = method_body(method)->code_length;

@@ -292,11 +292,14 @@ static const Expander expanders[EXPANSION_COUNT] = {
     [EXPAND_REFERS_TO] = {refers_to, 0},
     [EXPAND_KEEP_ALIVE] = {keep_alive, 0},
     [EXPAND_UNSAFE_ACCESS] = {access_unsafely, 0},
+    [EXPAND_VECTOR_FROM_BITS... EXPAND_VECTOR_STORE] = {expand_vector_operation, 0},
+    [EXPAND_VECTOR_SLICE] = {expand_vector_slice, 0},
 };
 
 /* NULL if the method has no expansion, or this processor lacks the instruction. */
 static const Expander *expander_for(const Method *method) {
     const Expander *expander = &expanders[method_substitute(method).expansion];
+    if (expander >= &expanders[EXPAND_VECTOR_FROM_BITS] && !target_api_vector_size()) return NULL;
     const bool is_one_node = expander->build == unary_operation || expander->build == binary_operation;
     return expander->build && (!is_one_node || target_supports((IrOp)expander->detail)) ? expander : NULL;
 }
@@ -304,7 +307,8 @@ static const Expander *expander_for(const Method *method) {
 bool is_intrinsic_without_state(const Method *method) {
     if (method->flags & METHOD_HAS_INTRINSIC) return method_substitute(method).kind != INTRINSIC_PARTIAL;
     const Expander *expander = expander_for(method);
-    return expander && expander->build != new_array_of && expander->build != caller_class;
+    return expander && expander->build != new_array_of && expander->build != caller_class &&
+           expander->build != expand_vector_operation;
 }
 
 bool try_intrinsic(Builder *b, Method *method, Node **args) {

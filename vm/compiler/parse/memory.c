@@ -13,7 +13,7 @@ static Node access_node(IrOp op, const Place *place, Node **inputs) {
     node.order = place->order;
     node.is_bounds_checked = place->is_bounds_checked;
     node.memory = place->order || place->mode == AT_RAW ? MEMORY_UNKNOWN : place->memory;
-    if (op == IR_LOAD) node.type = type_widened(place->type);
+    if (op == IR_LOAD) node.type = place->vector ?: type_widened(place->type);
     if (place->base) inputs[node.input_count++] = place->base;
     if (place->index) inputs[node.input_count++] = place->index;
     return node;
@@ -64,7 +64,7 @@ void skip_cards_of_new(Builder *b, Node *object) {
     number(b, &key, MEMORY_SAFEPOINTS, object, b->block);
 }
 
-static MemoryKind memory_of_elements(JavaType type) {
+MemoryKind memory_of_elements(JavaType type) {
     switch (type) {
     case TYPE_REF: return MEMORY_REFERENCE_ELEMENTS;
     case TYPE_CHAR: return MEMORY_CHAR_ELEMENTS;
@@ -225,6 +225,10 @@ static bool keeps_zero(const Field *field) {
     return field->access & ACC_FINAL && (field->access & ACC_STATIC || is_set_early);
 }
 
+static void note_stable(Node *array, size_t dimensions) {
+    if (dimensions > array->stable_dimensions) array->stable_dimensions = dimensions > 1 ? 2 : 1;
+}
+
 static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     if (builds_stored_code(b) || !has_constant_holder(field, object) || !field_fold(field)) return NULL;
     const Ref holder = object ? (Ref)object->bits : 0;
@@ -237,7 +241,7 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
     if (!value.j && !keeps_zero(field)) return NULL;
     depend(b, dependency_on(ON_FIELD, field));
     Node *folded = value_constant(b, field->type, value);
-    folded->has_stable_elements |= field->flags & FIELD_STABLE && value.j && GET(field->descriptor)->text[0] == '[';
+    if (field->flags & FIELD_STABLE && value.j) note_stable(folded, strspn(GET(field->descriptor)->text, "["));
     return folded;
 }
 
@@ -339,11 +343,14 @@ static Place pop_element(Builder *b, JavaType type) {
 
 /* An element of a @Stable array stays as it is once it is not zero. */
 static Node *fold_element(Builder *b, const Place *place) {
-    if (!place->base->has_stable_elements || place->mode != AT_OBJECT) return NULL;
+    if (!place->base->stable_dimensions || place->mode != AT_OBJECT) return NULL;
     const Ref array = (Ref)place->base->bits;
     if (place->displacement >= ARRAY_DATA_OFFSET + (int64_t)array_length(array) * type_size(place->type)) return NULL;
     const Value value = value_load(object_field(array, (size_t)place->displacement), place->type);
-    return value.j ? value_constant(b, place->type, value) : NULL;
+    if (!value.j) return NULL;
+    Node *folded = value_constant(b, place->type, value);
+    note_stable(folded, place->base->stable_dimensions - 1U);
+    return folded;
 }
 
 void parse_array_load(Builder *b, JavaType type) {

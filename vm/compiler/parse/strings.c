@@ -15,7 +15,7 @@ static Place word_at(Builder *b, Node *bytes, int32_t index) {
 static Test test_zero(Builder *b, Node *value) { return (Test){IF_EQ, value, constant(b, value->type, 0), false}; }
 
 static bool is_short_literal(const Node *bytes) {
-    return bytes->has_stable_elements && array_length((Ref)bytes->bits) <= LONGEST_LITERAL;
+    return bytes->stable_dimensions && array_length((Ref)bytes->bits) <= LONGEST_LITERAL;
 }
 
 static Node *difference_from(Builder *b, Node *bytes, Ref literal) {

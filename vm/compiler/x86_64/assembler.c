@@ -55,7 +55,28 @@ static void put_operands(Assembler *a, int reg, Operand operand, bool may_be_sho
     if (mode == 1 || mode == 2) x86_immediate(a, displacement, mode == 1 ? 1 : 4);
 }
 
+static bool is_sse(uint32_t opcode) {
+    const uint8_t last = (uint8_t)opcode;
+    return opcode & X_0F && last >= 0x10 && last < 0x80 && last != 0x1f && last >> 4 != (uint8_t)X_CMOV >> 4;
+}
+
+/* What makes the VEX form do the same: the register that the instruction also reads, or that a shift writes. */
+static int second_register(uint32_t opcode, int reg, Operand operand) {
+    switch ((uint8_t)opcode) {
+    case 0x10 ... 0x11: return operand.is_memory ? 0 : (uint8_t)opcode == 0x10 ? reg : operand.base;
+    case 0x28 ... 0x29:
+    case 0x2c ... 0x2f:
+    case 0x6e ... 0x6f:
+    case 0x7e ... 0x7f: return 0;
+    case 0x71 ... 0x73: return operand.base;
+    default: return reg;
+    }
+}
+
+void x86_clear_high_halves(Assembler *a) { put(a, 0x77f8c5, 3); }
+
 void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand) {
+    if (a->avoids_sse && is_sse(opcode)) return x86_vex(a, opcode, reg, second_register(opcode, reg, operand), operand);
     put_opcode(a, opcode, reg, &operand);
     put_operands(a, reg, operand, true);
 }

@@ -134,6 +134,7 @@ typedef struct {
     VEC(Jump) jumps;
     VEC(Distance) distances;
     VEC(PendingRelocation) relocations;
+    bool avoids_sse; /* x86_op gives a scalar SSE instruction a VEX prefix. */
 } Assembler;
 
 void x86_byte(Assembler *a, uint8_t byte);
@@ -142,6 +143,9 @@ void x86_short(Assembler *a, uint32_t opcode, int reg);
 void x86_op(Assembler *a, uint32_t opcode, int reg, Operand operand);
 /* With a VEX or EVEX prefix, which names a `second` register. */
 void x86_vex(Assembler *a, uint32_t opcode, int reg, int second, Operand operand);
+/* The flag of an opcode for vectors of so many bytes. */
+static inline uint32_t x86_vector_length(uint32_t size) { return size == 64 ? X_ZMM : size == 32 ? X_YMM : 0; }
+void x86_clear_high_halves(Assembler *a);
 void x86_immediate(Assembler *a, Immediate value, size_t size);
 /* 32 bits to be filled in when the code is placed. */
 void x86_relocated(Assembler *a, RelocationKind kind, uint32_t target, uint8_t flags);

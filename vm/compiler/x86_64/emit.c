@@ -40,6 +40,7 @@ void emit_move(Emitter *e, Location to, Location from, const Node *value) {
     const uint32_t width = width_of(value), scalar = width ? X_F2 : X_F3;
     if (from.kind == IN_CONSTANT) return emit_constant(e, to, value);
     if (from.kind == to.kind && from.index == to.index) return;
+    if (type_is_vector(value->type)) return emit_vector_move(e, to, from, value->type);
     if (from.kind != IN_REGISTER && to.kind != IN_REGISTER) {
         emit_move(e, in_register(XMM15), from, value);
         emit_move(e, to, in_register(XMM15), value);
@@ -59,6 +60,7 @@ void emit_move(Emitter *e, Location to, Location from, const Node *value) {
 }
 
 static void record(Emitter *e, EmittedSite site) {
+    if (e->graph->has_vectors) site.state = state_without_vectors(e, site.state);
     VEC_PUSH(&e->sites, site);
     VEC_PUSH(&e->site_marks, x86_mark(&e->a));
 }
@@ -68,10 +70,16 @@ void record_call(Emitter *e, const FrameState *state, const Method *callee) {
 }
 void record_fault(Emitter *e, const FrameState *state) { record(e, (EmittedSite){.state = state, .is_fault = true}); }
 
+void emit_preserving_call(Emitter *e, Stub stub, const FrameState *state) {
+    emit_vector_transfer(e, e->save_vectors);
+    emit_stub_call(e, stub);
+    if (state) record_call(e, state, NULL);
+    if (stub != STUB_TRAP) emit_vector_transfer(e, e->restore_vectors);
+}
+
 void emit_stress(Emitter *e, const Node *node) {
-    if (!vm_options.stresses_deoptimization || !node_is_safepoint(node)) return;
-    emit_stub_call(e, STUB_STRESS);
-    record_call(e, node->state, NULL);
+    if (vm_options.stresses_deoptimization && node_is_safepoint(node))
+        emit_preserving_call(e, STUB_STRESS, node->state);
 }
 
 SlowPath add_slow_path(Emitter *e, const Node *node) {
@@ -121,6 +129,7 @@ static const Node *emit_node(Emitter *e, const Node *node) {
     case IR_ADD ... IR_COMPARE:
     case IR_NEG ... IR_REINTERPRET: emit_arithmetic(e, node); break;
     case IR_ADDRESS ... IR_FENCE: emit_memory(e, node); break;
+    case IR_VECTOR: emit_vector_operation(e, node); break;
     case IR_VECTOR_LOOP: emit_vector_loop(e, node); break;
     case IR_STUB: emit_stub(e, node); break;
     case IR_CALL: emit_call(e, node); break;
@@ -136,7 +145,8 @@ static const Node *emit_node(Emitter *e, const Node *node) {
 static bool plan_frame(Emitter *e) {
     uint32_t most_arguments = TARGET_ARGUMENT_REGISTERS;
     bool calls = false;
-    e->has_frame = e->graph->slot_count;
+    const uint32_t slot_count = e->graph->slot_count + vector_save_slots(e->graph);
+    e->has_frame = slot_count;
     FOR_BLOCKS(block, e->graph) {
         FOR_NODES(node, block->first) {
             e->has_frame |= node->state || node->op == IR_CALL ||
@@ -146,8 +156,7 @@ static bool plan_frame(Emitter *e) {
             if (node->input_count > most_arguments) most_arguments = node->input_count;
         }
     }
-    const size_t size =
-        e->graph->slot_count * sizeof(uint32_t) + (most_arguments - TARGET_ARGUMENT_REGISTERS) * sizeof(Value);
+    const size_t size = slot_count * sizeof(uint32_t) + (most_arguments - TARGET_ARGUMENT_REGISTERS) * sizeof(Value);
     e->frame_size = (uint32_t)ALIGN_UP(size, STACK_ALIGNMENT);
     return calls || e->frame_size > LARGEST_UNCHECKED_FRAME;
 }
@@ -199,11 +208,14 @@ static void emit_method(Emitter *e) {
     emit_blocks(e);
     x86_bind(a, reenter);
     if (polls) emit_stub_call(e, STUB_REENTER);
+    if (e->graph->has_vectors) emit_vector_subroutines(e);
 }
 
 void target_emit(Graph *graph, CompiledMethod *compiled) {
-    Emitter e = {.graph = graph};
+    Emitter e = {.graph = graph, .a.avoids_sse = graph->has_vectors};
     VEC_EXTEND(&e.a.labels, graph->blocks.count);
+    e.save_vectors = x86_label(&e.a);
+    e.restore_vectors = x86_label(&e.a);
     emit_method(&e);
     x86_finish(&e.a, compiled);
     for (size_t i = 0; i < e.sites.count; i++)

@@ -97,6 +97,7 @@ void emit_call(Emitter *e, const Node *node) {
     Assembler *a = &e->a;
     const Method *named = NULL;
     emit_arguments(e, node);
+    emit_vector_exit(e);
     switch (node->call) {
     case CALL_DIRECT:
         if (e->graph->request.stored)

@@ -131,7 +131,8 @@ static void emit_edge_moves(Emitter *e, const Block *block) {
     for (const Move *move = block->moves; move != end; move++)
         if (move->from.kind == IN_REGISTER && move->from.index == RAX) first_free = move + 1;
     for (const Move *move = block->moves; move != end; move++) {
-        const bool uses_rax = move >= first_free && move->from.kind == IN_SLOT && move->to.kind == IN_SLOT;
+        const bool uses_rax = move >= first_free && move->from.kind == IN_SLOT && move->to.kind == IN_SLOT &&
+                              !type_is_vector(move->value->type);
         if (uses_rax) emit_move(e, in_register(RAX), move->from, move->value);
         emit_move(e, move->to, uses_rax ? in_register(RAX) : move->from, move->value);
     }
@@ -147,8 +148,7 @@ static void emit_goto(Emitter *e, const Block *block) {
     emit_stress(e, target->first);
     emit_poll_test(e);
     x86_jump(&e->a, CC_AE, target->index);
-    emit_stub_call(e, STUB_POLL);
-    record_call(e, target->first->state, NULL);
+    emit_preserving_call(e, STUB_POLL, target->first->state);
     x86_jump(&e->a, CC_ALWAYS, target->index);
 }
 
@@ -168,6 +168,7 @@ void emit_switch_table(Emitter *e, const SlowPath *path) {
 
 static void emit_return(Emitter *e, const Node *node) {
     if (node->input_count) emit_input(e, RAX, node, 0);
+    emit_vector_exit(e);
     if (e->has_frame) x86_byte(&e->a, e->frame_size ? 0xc9 : 0x58 | RBP);
     x86_byte(&e->a, 0xc3);
 }

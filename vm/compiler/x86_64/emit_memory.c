@@ -46,6 +46,7 @@ static uint32_t load_opcode(const Node *node) {
 static void emit_store(Emitter *e, const Node *node, Operand address) {
     const uint32_t index = node->input_count - 1, size = type_size(node->value_type);
     const Node *value = node->inputs[index];
+    if (type_is_vector(value->type)) return emit_vector_access(e, value->type, true, node->input_regs[index], address);
     if (input_is_immediate(node, index)) return x86_store_immediate(&e->a, address, immediate_of(value), size);
     const uint32_t opcode = type_is_float(value->type) ? scalar_of(value->type) | X_MOVS_TO
                             : size == 1                ? X_MOV_BYTE_TO
@@ -154,7 +155,10 @@ void emit_memory(Emitter *e, const Node *node) {
     case IR_COPY: return emit_copy(e, node);
     case IR_FENCE: return emit_fence(e);
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return emit_atomic(e, node);
-    case IR_LOAD: return x86_op(&e->a, load_opcode(node), node->reg, emit_address(e, node));
+    case IR_LOAD:
+        if (type_is_vector(node->type))
+            return emit_vector_access(e, node->type, false, node->reg, emit_address(e, node));
+        return x86_op(&e->a, load_opcode(node), node->reg, emit_address(e, node));
     default:
         emit_store(e, node, emit_address(e, node));
         if (target_needs_fence(node->order)) emit_fence(e);

@@ -8,8 +8,7 @@ enum { X_TEST_BYTE_IMMEDIATE = 0xf6 };
 static void emit_stub_itself(Emitter *e, const Node *node) {
     if (node->input_count > 1) emit_input(e, R11, node, 1);
     if (node->input_count) emit_input(e, RAX, node, 0);
-    emit_stub_call(e, node->stub);
-    if (node->state) record_call(e, node->state, NULL);
+    emit_preserving_call(e, node->stub, node->state);
 }
 
 static Operand allocation_cursor(void) { return memory(THREAD, offsetof(Thread, buffer.cursor)); }
@@ -171,8 +170,7 @@ void emit_slow_path(Emitter *e, const SlowPath *path) {
     const Node *node = path->node;
     if (node->op == IR_CHECK ||
         (node->op == IR_STUB && node->stub == STUB_CHECK_CAST && class_is_told_by_one_word(node->inputs[1]->link))) {
-        emit_stub_call(e, STUB_TRAP);
-        record_call(e, node->state, NULL);
+        emit_preserving_call(e, STUB_TRAP, node->state);
     } else {
         node->op == IR_CALL ? emit_selection(e, node->link) : emit_stub_itself(e, node);
         x86_jump(&e->a, CC_ALWAYS, path->resume);

@@ -1,6 +1,6 @@
-/* Vector loops, in AVX2 or AVX-512. rax counts the turns, and r11 is where a loop ends. A vector of narrow lanes fills
- * the low part of its register. The last three registers are scratch. With AVX-512 a last round does the turns that
- * fill no vector, under the mask k1, and k2 is scratch. */
+/* Vector loops and the operations of the Vector API, in AVX2 or AVX-512. rax counts the turns, and r11 is where a loop
+ * ends. A vector of narrow lanes fills the low part of its register. The last three registers are scratch. With AVX-512
+ * a last round does the turns that fill no vector, under the mask k1, and k2 is scratch. */
 #include "vm/compiler/x86_64/emitter.h"
 #include <sys/param.h>
 #include <sys/platform/x86.h>
@@ -82,6 +82,11 @@ static bool exists(uint32_t opcode) { return opcode && (!(opcode & X_EVEX) || ta
 uint32_t target_vector_size(void) {
     return !CPU_FEATURE_ACTIVE(AVX2) ? 0 : target_masks_vectors() ? ZMM_SIZE : YMM_SIZE;
 }
+uint32_t target_api_vector_size(void) {
+    const bool has_bit_operations = target_supports(IR_COMPRESS_BITS) && target_supports(IR_BIT_COUNT) &&
+                                    target_supports(IR_LEADING_ZEROS) && target_supports(IR_TRAILING_ZEROS);
+    return has_bit_operations && target_supports(IR_FMA) ? target_vector_size() : 0;
+}
 int target_vector_registers(void) { return SCRATCH_A; }
 
 bool target_supports_step(const VectorStep *step) {
@@ -114,8 +119,7 @@ typedef struct {
 } Vectors;
 
 static uint32_t size_of(const Vectors *v, JavaType type) { return v->kernel->lanes * type_size(type); }
-static uint32_t length_for(uint32_t size) { return size == ZMM_SIZE ? X_ZMM : size == YMM_SIZE ? X_YMM : 0; }
-static uint32_t length_of(const Vectors *v, JavaType type) { return length_for(size_of(v, type)); }
+static uint32_t length_of(const Vectors *v, JavaType type) { return x86_vector_length(size_of(v, type)); }
 
 static const VectorStep *input_of(const Vectors *v, const VectorStep *step, int index) {
     return &v->kernel->steps[step->inputs[index]];
@@ -154,6 +158,30 @@ static void shift_by(const Vectors *v, IrOp op, LaneKind kind, int to, int from,
 }
 static void take_high_half(const Vectors *v, int to, int from) {
     apply_with(v, V_3A | (v->length == X_ZMM ? 0x3b : 0x39), from, 0, to, 1);
+}
+
+/* Drops so many blocks of 16 bytes. Gives the register that has the rest, followed by zeros. */
+static int drop_blocks(const Vectors *v, int to, int from, uint32_t count) {
+    enum { JOIN_LONGS = X_WIDE | V_3A | 0x03 };
+    const uint32_t half = v->length == X_ZMM ? 2 : 1;
+    if (!count) return from;
+    if (count == half) {
+        take_high_half(v, to, from);
+    } else {
+        clear(v, SCRATCH_C);
+        if (count == 2 * half) return SCRATCH_C;
+        apply_with(v, JOIN_LONGS, to, SCRATCH_C, from, 2 * (int)count);
+    }
+    return to;
+}
+
+/* Drops the first bytes, and fills up with zeros. The processor moves bytes only within a block. */
+static void slide(const Vectors *v, int to, int from, uint32_t count) {
+    enum { SHIFT_BYTES = V_0F | 0x73, RIGHT = 3, JOIN_BYTES = V_3A | 0x0f };
+    if (!v->length) return apply_with(v, SHIFT_BYTES, RIGHT, to, from, (int)count);
+    if (count % XMM_SIZE == 0) return copy(v, to, drop_blocks(v, to, from, count / XMM_SIZE));
+    const int low = drop_blocks(v, SCRATCH_A, from, count / XMM_SIZE);
+    apply_with(v, JOIN_BYTES, to, drop_blocks(v, SCRATCH_B, from, count / XMM_SIZE + 1), low, (int)(count % XMM_SIZE));
 }
 
 /* A move for a mask, which has a bit for each lane of that type. */
@@ -435,6 +463,33 @@ static void emit_step(Vectors *v, const VectorStep *step) {
     }
 }
 
+/* The Vector API. */
+
+static void emit_byte_signs(const Vectors *v, int to, int from) {
+    enum { SIGNS = V_0F | 0xd7, SIGNS_TO_MASK = X_F3 | X_0F38 | 0x29, FROM_MASK = X_WIDE | X_F2 | X_0F | 0x93 };
+    if (v->length != X_ZMM) return apply_to_one(v, SIGNS, to, from);
+    apply_to_one(v, SIGNS_TO_MASK, SCRATCH_MASK, from);
+    x86_vex(&v->e->a, FROM_MASK, to, 0, direct(SCRATCH_MASK));
+}
+
+/* The node is the last step of a kernel, after one for each input. */
+void emit_vector_operation(Emitter *e, const Node *node) {
+    VectorKernel kernel = {.lanes = (LaneDetail){.bits = node->bits}.count};
+    for (uint32_t i = 0; i < node->input_count; i++)
+        kernel.steps[i] = (VectorStep){.op = IR_NOTHING, .reg = node->input_regs[i]};
+    const VectorStep step = vector_step_of(node);
+    const int from = kernel.steps[0].reg;
+    Vectors v = {.e = e, .node = node, .kernel = &kernel};
+    v.length = length_of(&v, step.type);
+    switch (node->variant) {
+    case VECTOR_LOW_BYTES: return emit_vector_access(e, vector_type(kernel.lanes), false, node->reg, direct(from));
+    case VECTOR_SLIDE: return slide(&v, node->reg, from, (uint32_t)step.bits);
+    case VECTOR_FIRST_LONG: return x86_vex(&e->a, X_WIDE | X_MOVD_TO, from, 0, direct(node->reg));
+    case VECTOR_BYTE_SIGNS: return emit_byte_signs(&v, node->reg, from);
+    default: return emit_step(&v, &step);
+    }
+}
+
 /* The loops. */
 
 #define FOR_STEPS(step, kernel)                                                                           \
@@ -534,18 +589,14 @@ static void emit_turns_run(const Vectors *v) {
 
 /* Folds the copies into one, and then that onto its low half, until one lane is left. */
 static void emit_reduction(Vectors *v, const VectorStep *accumulator) {
-    enum { SHIFT_BYTES = V_0F | 0x73, RIGHT = 3 };
     const IrOp op = v->kernel->reduction;
     const LaneKind kind = kind_of(accumulator->type);
     const int reg = accumulator->reg;
     v->length = length_of(v, accumulator->type);
     for (int i = 1; i < VECTOR_UNROLLING; i++) combine(v, op, kind, reg, reg, reg + i);
     for (uint32_t half = size_of(v, accumulator->type) / 2; half >= type_size(accumulator->type); half /= 2) {
-        if (half >= XMM_SIZE)
-            take_high_half(v, SCRATCH_C, reg);
-        else
-            apply_with(v, SHIFT_BYTES, RIGHT, SCRATCH_C, reg, (int)half);
-        v->length = length_for(half);
+        slide(v, SCRATCH_C, reg, half);
+        v->length = x86_vector_length(half);
         combine(v, op, kind, reg, reg, SCRATCH_C);
     }
     if (type_is_float(accumulator->type))
@@ -556,7 +607,6 @@ static void emit_reduction(Vectors *v, const VectorStep *accumulator) {
 
 /* The scalar instructions have no VEX prefix, and are slow until the high halves have been cleared. */
 void emit_vector_loop(Emitter *e, const Node *node) {
-    static const uint8_t vzeroupper[] = {0xc5, 0xf8, 0x77};
     Vectors v = {.e = e, .node = node, .kernel = node->kernel};
     for (int copy = 0; copy < VECTOR_UNROLLING; copy++) v.stops[copy] = x86_label(&e->a);
     emit_invariants(&v);
@@ -569,5 +619,5 @@ void emit_vector_loop(Emitter *e, const Node *node) {
     FOR_STEPS(step, v.kernel) {
         if (step_is_accumulator(step)) emit_reduction(&v, step);
     }
-    for (size_t i = 0; i < sizeof vzeroupper; i++) x86_byte(&e->a, vzeroupper[i]);
+    x86_clear_high_halves(&e->a);
 }

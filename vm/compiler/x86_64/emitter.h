@@ -20,6 +20,7 @@ typedef struct {
     VEC(EmittedSite) sites;
     VEC(Mark) site_marks;
     const Block *next_block;
+    Label save_vectors, restore_vectors;
     bool has_frame;
     uint32_t frame_size;
 } Emitter;
@@ -58,6 +59,8 @@ static inline void emit_result(Emitter *e, const Node *node, int reg) {
 /* Records a site for the call that was just emitted, or for the instruction that comes next and may fault. */
 void record_call(Emitter *e, const FrameState *state, const Method *callee);
 void record_fault(Emitter *e, const FrameState *state);
+/* Calls one of PRESERVING_STUBS. `state` may be NULL. */
+void emit_preserving_call(Emitter *e, Stub stub, const FrameState *state);
 /* Follows each safepoint, on all of its paths, while any result is still in rax. See vm/code/stress.h. */
 void emit_stress(Emitter *e, const Node *node);
 SlowPath add_slow_path(Emitter *e, const Node *node);
@@ -74,6 +77,7 @@ Operand emit_address(Emitter *e, const Node *node);
 const Node *emit_fused_load(Emitter *e, const Node *load);
 void emit_memory(Emitter *e, const Node *node);
 void emit_vector_loop(Emitter *e, const Node *node);
+void emit_vector_operation(Emitter *e, const Node *node);
 void emit_call(Emitter *e, const Node *node);
 /* Leaves in rax the method that the first argument has for an interface's, and in rbx what to call. */
 void emit_selection(Emitter *e, const Method *resolved);
@@ -90,3 +94,17 @@ void emit_control(Emitter *e, const Node *node);
 void emit_switch_table(Emitter *e, const SlowPath *path);
 /* Whether a block has no code, so that jumps can go past it. */
 bool block_is_skipped(const Block *block);
+
+/* emit_vector_values.c */
+
+/* The words of the frame that follow the graph's own slots. */
+uint32_t vector_save_slots(const Graph *graph);
+void emit_vector_access(Emitter *e, JavaType type, bool stores, int reg, Operand place);
+void emit_vector_move(Emitter *e, Location to, Location from, JavaType type);
+/* These two emit nothing unless the code has vectors. The first comes before a call or return, and the second calls
+ * Emitter.save_vectors or restore_vectors. */
+void emit_vector_exit(Emitter *e);
+void emit_vector_transfer(Emitter *e, Label subroutine);
+void emit_vector_subroutines(Emitter *e);
+/* What to record for a site at which the registers have been saved. */
+const FrameState *state_without_vectors(Emitter *e, const FrameState *state);

@@ -21,6 +21,8 @@ const TargetRegisters target_registers = {
     .integers = {RBX, RCX, RDX, RSI, RDI, R10, R9, R8, R12, R13, NO_REGISTER},
     .floats = {XMM0, XMM0 + 1, XMM0 + 2, XMM0 + 3, XMM0 + 4, XMM0 + 5, XMM0 + 6, XMM0 + 7, XMM0 + 8, XMM0 + 9,
                XMM0 + 10, XMM0 + 11, XMM0 + 12, XMM0 + 13, XMM0 + 14, NO_REGISTER},
+    .vectors = {XMM0, XMM0 + 1, XMM0 + 2, XMM0 + 3, XMM0 + 4, XMM0 + 5, XMM0 + 6, XMM0 + 7, XMM0 + 8, XMM0 + 9,
+                XMM0 + 10, XMM0 + 11, XMM0 + 12, NO_REGISTER},
     .arguments = {RDI, RSI, RDX, RCX, R8, R9},
     .result = RAX,
     .temporary = R11,
@@ -65,6 +67,7 @@ InputPolicy target_input_policy(const Node *node, uint32_t index) {
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return index == 1 ? INPUT_ANYWHERE : INPUT_REGISTER;
     case IR_SELECT: return index > 1 ? INPUT_ANYWHERE : index ? INPUT_OPERAND : INPUT_REGISTER;
     case IR_VECTOR_LOOP: return index && index <= node->kernel->stream_count ? INPUT_REGISTER : INPUT_ANYWHERE;
+    case IR_VECTOR: return node->variant == IR_PARAMETER ? INPUT_ANYWHERE : INPUT_REGISTER;
     case IR_STUB: return node->is_inlined ? inlined_stub_policy(node, index) : INPUT_ANYWHERE;
     case IR_MUL_HIGH:
     case IR_REM:
@@ -75,6 +78,11 @@ InputPolicy target_input_policy(const Node *node, uint32_t index) {
     case IR_RETURN: return INPUT_ANYWHERE;
     default: return INPUT_REGISTER;
     }
+}
+
+const int8_t *target_destroyed_floats(const Node *node) {
+    const int kept = node->op == IR_VECTOR_LOOP ? 0 : node->op == IR_VECTOR ? target_vector_registers() : XMM15 - XMM0;
+    return target_registers.floats + kept;
 }
 
 bool target_reads_result_register(const Node *node) {

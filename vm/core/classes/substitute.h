@@ -21,7 +21,7 @@ typedef struct Substitute {
 } Substitute;
 
 /* The first ones are total intrinsics that serve instructions. */
-enum { SUBSTITUTE_FREM, SUBSTITUTE_DREM, MAX_SUBSTITUTES = 448 };
+enum { SUBSTITUTE_FREM, SUBSTITUTE_DREM, MAX_SUBSTITUTES = 496 };
 
 /* All zero for a method that has none. */
 static inline Substitute method_substitute(const Method *method) {

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "jimage.h"
 #include "options.h"
+#include "vm/compiler/target.h"
 #include "vm/core/objects/results.h"
 #include "vm/core/threads/call.h"
 #include "vm/jdk/natives/file_name.h"
@@ -61,9 +62,12 @@ NATIVE(vector_cpu_features, "jdk/internal/vm/vector/VectorSupport.getCPUFeatures
     return return_object(result, string_new(t, ""));
 }
 
-/* -1 says that the compiler has no vector instructions, so the Vector API uses its Java code. */
+/* -1 says that the compiler has no vector instructions, and the Vector API then prefers its smallest shape. */
 NATIVE(vector_max_lane_count, "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount") {
-    result->i = -1;
+    if (!args[0].ref) return throw_null_pointer(t);
+    const uint32_t size = vm_options.mode == MODE_INTERPRET ? 0 : target_api_vector_size();
+    const Class *lane = mirror_class(args[0].ref);
+    result->i = size && class_is_primitive(lane) ? (int32_t)(size / type_size(lane->primitive_type)) : -1;
     return true;
 }
 
