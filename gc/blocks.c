@@ -21,7 +21,7 @@ enum {
      * one would pay more for the memory and the evacuations than it saves. */
     RUN_COST = 64,
     /* Once collections have surveyed so many blocks, the page faults for more memory no longer matter. */
-    SURVEYS_OF_LONG_RUN = 8192,
+    SURVEYS_OF_LONG_RUN = 32768,
     LONG_RUN_FACTOR = 4,
     SIZE_CLASSES = 32,
     POISON = 0xde,

@@ -11,8 +11,8 @@
 #define GROWN_NURSERY MEGABYTES(32)
 #define MIN_GROWTH MEGABYTES(32)
 /* What survives while a program starts is mostly there to stay, so marking it again would find little. */
-#define START_ALLOCATION MEGABYTES(384)
-#define START_THRESHOLD MEGABYTES(128)
+#define START_ALLOCATION MEGABYTES(192)
+#define START_THRESHOLD MEGABYTES(96)
 #define MIN_BUDGET (MEGABYTES(1) / 2)
 #define MIN_GAIN MEGABYTES(4)
 #define GROWTH_PER_MARKING_MILLI MEGABYTES(1)
