@@ -44,13 +44,9 @@ public class HotCode {
     /** The trap may find no room for the object. It must then throw, and not go on with null. */
     static void trapWithFullHeap() {
         for (int i = 0; i < WARM; i++) heldAcrossTrap(i);
-        for (int size = 1 << 16; size > 0; size /= 2) {
+        for (int size : new int[] {1 << 16, 1 << 10, 1 << 5, 0}) { // Each error takes full collections, which bytes keep short.
             try {
-                while (true) {
-                    Object[] link = new Object[size];
-                    link[0] = chain;
-                    chain = link;
-                }
+                while (true) chain = size > 0 ? new Object[] {chain, new byte[size]} : new Object[] {chain};
             } catch (OutOfMemoryError e) {}
         }
         boolean isSound = true;
