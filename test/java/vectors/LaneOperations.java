@@ -23,13 +23,13 @@ public class LaneOperations {
         0x1p63, -0x1p63, 0x1p24 + 1, 1e-40, 2.5, -3.5, 1e300};
     static VectorSpecies<?> current;
 
-    static Object numbers(Class<?> type, boolean areSmall) {
+    static Object numbers(Class<?> type) {
         Random random = new Random(1);
         Object array = Array.newInstance(type, LENGTH + 64);
         for (int i = 0; i < LENGTH + 64; i++) {
-            boolean isAwkward = !areSmall && random.nextInt(3) == 0;
-            long whole = areSmall ? random.nextInt(5) - 2 : random.nextLong() >> random.nextInt(64);
-            double real = isAwkward ? AWKWARD[random.nextInt(AWKWARD.length)] : areSmall ? whole : whole / 7.0;
+            boolean isAwkward = random.nextInt(3) == 0;
+            long whole = random.nextLong() >> random.nextInt(64);
+            double real = isAwkward ? AWKWARD[random.nextInt(AWKWARD.length)] : whole / 7.0;
             if (isAwkward) whole = (long) real;
             if (type == byte.class) Array.setByte(array, i, (byte) whole);
             if (type == short.class) Array.setShort(array, i, (short) whole);
@@ -71,7 +71,7 @@ public class LaneOperations {
         static final VectorSpecies S = current;
         static final int LANES = S.length();
         static final boolean IS_FLOAT = S.elementType() == float.class || S.elementType() == double.class;
-        static final Object ANY = numbers(S.elementType(), false), SMALL = numbers(S.elementType(), true);
+        static final Object ANY = numbers(S.elementType());
         static final Unary BITS = operator("BIT_COUNT"), ZEROS = operator("LEADING_ZEROS_COUNT");
         static final Comparison BELOW = operator("ULT", "UNSIGNED_LT"), NOT_ABOVE = operator("ULE", "UNSIGNED_LE");
         static final VectorSpecies BYTES = S.withLanes(byte.class), SHORTS = S.withLanes(short.class), INTS = S.withLanes(int.class),
@@ -171,16 +171,18 @@ public class LaneOperations {
             kept = mixed;
         }
 
-        /** Small numbers give the same sum and product in any order. */
+        /** Sums and products of floating point depend on the order, which compiling must not change. */
         static void reductions(int at) {
-            Vector a = load(ANY, at), exact = IS_FLOAT ? load(SMALL, at) : a;
-            note(exact.reduceLanesToLong(ADD));
-            note(exact.reduceLanesToLong(MUL));
-            note(exact.reduceLanesToLong(ADD, a.compare(GT, 0)));
+            Vector a = load(ANY, at);
+            note(a.reduceLanesToLong(ADD));
+            note(a.reduceLanesToLong(MUL));
+            note(a.reduceLanesToLong(ADD, a.compare(GT, 0)));
             if (a instanceof FloatVector floats) {
+                note(Float.hashCode(floats.reduceLanes(ADD)) + 31L * Float.hashCode(floats.reduceLanes(MUL)));
                 note(Float.hashCode(floats.reduceLanes(MIN)) + 31L * Float.hashCode(floats.reduceLanes(MAX)));
                 note(Float.hashCode(floats.broadcast(-0f).reduceLanes(ADD)));
             } else if (a instanceof DoubleVector doubles) {
+                note(Double.hashCode(doubles.reduceLanes(ADD)) + 31L * Double.hashCode(doubles.reduceLanes(MUL)));
                 note(Double.hashCode(doubles.reduceLanes(MIN)) + 31L * Double.hashCode(doubles.reduceLanes(MAX)));
             } else {
                 note(a.reduceLanesToLong(MIN) + 31 * a.reduceLanesToLong(MAX));

@@ -173,14 +173,22 @@ Node *lanes_extract(Builder *b, Lanes lanes, Node *vector, uint32_t index) {
     return convert(b, convert(b, convert(b, bits, TYPE_INT), as_integers(lanes).type), TYPE_LONG);
 }
 
-/* The library starts a sum from +0, so that it is never -0. */
+/* The API allows any order, but a result would then depend on when its code was compiled. The library starts a sum from
+ * +0, so that it is never -0. */
+static Node *reduce_in_order(Builder *b, Lanes lanes, IrOp op, Node *vector) {
+    const Lanes first = {lanes.type, 1};
+    Node *result = op == IR_ADD ? with(b, first, op, vector, 0) : vector;
+    for (uint32_t i = 1; i < lanes.count; i++) result = lanes_binary(b, first, op, result, slide(b, lanes, vector, i));
+    return lanes_extract(b, first, result, 0);
+}
+
 Node *lanes_reduce(Builder *b, Lanes lanes, IrOp op, Node *vector) {
+    if (type_is_float(lanes.type) && (op == IR_ADD || op == IR_MUL)) return reduce_in_order(b, lanes, op, vector);
     while (lanes.count > 1) {
         Node *high = slide(b, lanes, vector, lanes.count / 2);
         lanes.count /= 2;
         vector = lanes_binary(b, lanes, op, vector, high);
     }
-    if (op == IR_ADD && type_is_float(lanes.type)) vector = with(b, lanes, IR_ADD, vector, 0);
     return lanes_extract(b, lanes, vector, 0);
 }
 

@@ -37,7 +37,7 @@ Node *lanes_binary(Builder *b, Lanes lanes, IrOp op, Node *left, Node *right);
 Node *lanes_fma(Builder *b, Lanes lanes, Node *left, Node *right, Node *addend);
 /* By an int that is in range. It may also be an IR_ROTATE_RIGHT. */
 Node *lanes_shift(Builder *b, Lanes lanes, IrOp op, Node *vector, Node *count);
-/* Both give a lane's bits as a long, extended with their sign. Floats are combined in no set order. */
+/* Both give a lane's bits as a long, extended with their sign. Floats are added and multiplied in the lanes' order. */
 Node *lanes_reduce(Builder *b, Lanes lanes, IrOp op, Node *vector);
 Node *lanes_extract(Builder *b, Lanes lanes, Node *vector, uint32_t index);
 /* Drops the first `count` lanes, and fills up with zeros. */
