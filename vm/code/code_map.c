@@ -280,7 +280,7 @@ bool code_map_find_site(uintptr_t offset, Site *site) {
     __atomic_load(slot, &recent, __ATOMIC_RELAXED);
     if (recent.record && SPACE_JIT_CODE + (uintptr_t)recent.offset == offset) {
         const CodeRange *range =
-            offset > SPACE_STORED_CODE ? &stored_ranges[recent.range] : &GET(*line_at((uint32_t)offset - 1))->range;
+            offset > SPACE_STORED_CODE ? &stored_ranges[recent.range] : &code_map_find_jit((uint32_t)offset - 1)->range;
         site_read(code_tables(range), recent.record, site);
         return true;
     }
