@@ -46,7 +46,9 @@ bool packed_has_any(void);
 /* False if the bytes cannot be had after all. */
 bool packed_unpack(const PackedClass *file, uint8_t *class_file, size_t length);
 
-/* In a training run, remembers what inflating a stream that began with `input` gave, if that is a class file. */
+/* Whether this is a training run with room left, and `output` starts as a class file does. Four bytes tell. */
+bool packed_wants(Bytes output);
+/* Remembers what inflating a stream that began with `input` gave, if that is wanted. */
 void packed_note(Bytes input, size_t input_used, Bytes output, const InflateCalls *calls);
 
 /* The snapshot's and this run's, for the caller to free. The world is stopped. */

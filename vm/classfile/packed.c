@@ -46,10 +46,13 @@ bool packed_unpack(const PackedClass *file, uint8_t *class_file, size_t length) 
     return is_whole;
 }
 
+bool packed_wants(Bytes output) {
+    return vm_options.is_training && __atomic_load_n(&bytes_noted, __ATOMIC_RELAXED) < MOST_NOTED &&
+           output.length >= sizeof CLASS_FILE_MAGIC && read_be32(output.data) == CLASS_FILE_MAGIC;
+}
+
 void packed_note(Bytes input, size_t input_used, Bytes output, const InflateCalls *calls) {
-    if (!vm_options.is_training || __atomic_load_n(&bytes_noted, __ATOMIC_RELAXED) >= MOST_NOTED ||
-        output.length < sizeof CLASS_FILE_MAGIC || read_be32(output.data) != CLASS_FILE_MAGIC)
-        return;
+    if (!packed_wants(output)) return;
     const int room = LZ4_compressBound((int)output.length);
     const size_t steps_size = calls->steps.count * sizeof(InflateStep),
                  pieces_size = calls->pieces.count * sizeof(ContentHash);

@@ -204,6 +204,8 @@ static bool note_answer(Session *session, const Value *args, int64_t answer) {
     if (step.written) memcpy(VEC_EXTEND(&session->text, step.written), output_of(args), step.written);
     VEC_PUSH(&session->noted.steps, step);
     add_step(session, step);
+    if (session->written >= sizeof(uint32_t) && !packed_wants((Bytes){session->text.items, session->written}))
+        return false;
     const bool is_finished = answer >> FINISHED_SHIFT & 1;
     if (is_finished) keep_answers(session);
     return !is_finished;
