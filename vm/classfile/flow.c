@@ -254,6 +254,37 @@ static bool only_throws(const Flow *flow, const FlowBlock *block) {
     return block->successor_count || flow->body->code[block->last] == OP_athrow;
 }
 
+/* The end of a subroutine counts too, as where it leads is not known. */
+static bool leads_to_return(const Flow *flow, const FlowBlock *block) {
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        if (block->successors[i]->may_return) return true;
+    return block->may_recover || (!block->successor_count && flow->body->code[block->last] != OP_athrow);
+}
+
+static void note_recovery(Budget *budget, const Flow *flow, const FlowBlock *returning) {
+    for (uint32_t i = 0; i < flow->body->handler_count; i++) {
+        const ExceptionHandler *handler = &GET(flow->body->handlers)[i];
+        if (handler->handler != returning->start) continue;
+        for (uint32_t index = flow->block_index[handler->start]; index <= flow->block_index[handler->end - 1U]; index++)
+            flow->blocks[index].may_recover = true;
+        budget->work += flow->block_index[handler->end - 1U] - flow->block_index[handler->start] + 1U;
+    }
+    budget->work += flow->body->handler_count;
+}
+
+static void find_returns(Budget *budget, const Flow *flow) {
+    for (bool changed = true; changed && !budget_is_spent(budget);) {
+        changed = false;
+        for (uint32_t index = flow->block_count; index-- && !budget_is_spent(budget);) {
+            FlowBlock *block = &flow->blocks[index];
+            budget->work += block->successor_count + 1;
+            if (block->may_return || !leads_to_return(flow, block)) continue;
+            block->may_return = changed = true;
+            note_recovery(budget, flow, block);
+        }
+    }
+}
+
 bool flow_find_liveness(Budget *budget, const MethodBody *body, FlowOptions options, Flow *flow) {
     *flow = (Flow){.body = body, .words = bits_words(body->max_locals), .reaches_handlers = options.reaches_handlers};
     find_blocks(budget, flow);
@@ -267,6 +298,7 @@ bool flow_find_liveness(Budget *budget, const MethodBody *body, FlowOptions opti
 
 bool flow_analyze(Budget *budget, const MethodBody *body, uint32_t entry_bci, FlowOptions options, Flow *flow) {
     if (!flow_find_liveness(budget, body, options, flow)) return false;
+    if (body->handler_count) find_returns(budget, flow);
     find_loop_headers(budget, flow, flow_block_at(flow, entry_bci));
     order_blocks(budget, flow, flow_block_at(flow, entry_bci));
     for (uint32_t order = flow->order_count; order-- && !budget_is_spent(budget);) {

@@ -15,6 +15,8 @@ typedef struct FlowBlock {
     bool is_covered;    /* By a handler. */
     bool is_loop_header;
     bool only_throws; /* Every path from here soon leaves the method by athrow. */
+    bool may_return;  /* Some path from here returns, perhaps through a handler. Known only if there are handlers. */
+    bool may_recover; /* One of its handlers may return. */
     bool is_reachable;
     uint8_t visit;
     uint32_t order;    /* In Flow.order. */

@@ -34,12 +34,6 @@ static void mark_what_must_exist(Builder *b, const Scope *scope, size_t first, b
             (all || (entry->slot <= scope->body->max_locals && bits_has(scope->block->handler_live, entry->slot - 1)));
 }
 
-/* Each handler of this generated class, through which all accesses to segments go, ends by throwing. */
-static bool only_rethrows(const Scope *scope) {
-    return !is_debugged() && !(scope->method->flags & METHOD_REDEFINED) &&
-           class_is_boot_class(scope->owner, SYMBOL("jdk/internal/misc/ScopedMemoryAccess"));
-}
-
 /* `top` is that of the innermost scope. After a failure, a scope needs all its values only if a handler further in can
  * return to it. Otherwise only the exception can reach it. */
 static FrameState *capture(Builder *b, StateKind kind, uint32_t top, uint32_t operands) {
@@ -53,7 +47,7 @@ static FrameState *capture(Builder *b, StateKind kind, uint32_t top, uint32_t op
         else
             capture_slots(b, scope, scope->block->handler_live, scope == innermost ? top - operands : top, top);
         mark_what_must_exist(b, scope, first, kind == STATE_FAILING || is_caught_within);
-        is_caught_within |= scope->block->is_covered && !only_rethrows(scope);
+        is_caught_within |= is_debugged() ? scope->block->is_covered : scope->block->may_recover;
         catches |= scope->block->is_covered || scope->lock;
     }
     return state_copy(b->graph,
