@@ -2,7 +2,7 @@
 # Compares the interpreter, the JIT and stored code with HotSpot on generated programs. SEED and COUNT choose others.
 # WAY gives the options of one way to run them, in place of the usual ones. It may restore one of the snapshots below.
 source "$(dirname "$0")/../runner/cli.sh"
-compile -d generator "$runner"/../differential/*.java || exit
+compile -d generator "$runner"/../differential/{Choices,Generate,Shapes}.java || exit
 
 # -Xbatch gives every method all passes.
 ways=(-Xint -Xmixed -Xjit:deterministic -Xcomp -Xbatch{,\ -Xgc:stress=997,\ -Xjit:stress=deoptimize}

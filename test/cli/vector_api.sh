@@ -1,6 +1,6 @@
 #!/bin/bash
 # Checks that the Vector API gives the same results with AVX-512, with AVX2 and with neither, and that hot code makes no
-# objects for it.
+# objects for it. Generated methods are compared with the library on HotSpot, and SEED and COUNT choose others.
 tests=$(realpath "$(dirname "$0")/../java/vectors")
 source "$(dirname "$0")/../runner/cli.sh"
 
@@ -43,6 +43,20 @@ for name in LaneOperations VectorLoops; do
         GLIBC_TUNABLES=glibc.cpu.hwcaps=$hidden check 0 out "$expected" -Xbatch "${module[@]}" $name
     done
 done
+
+# The builds differ little, so they share the seeds between them.
+: "${SEED:=$(is_debug_build && echo 41 || echo 1)}"
+compile -d generator "$runner"/../differential/{Choices,GenerateVectors}.java && hotspot -cp generator GenerateVectors "$SEED" "${COUNT:-40}" &&
+    compile "${module[@]}" -d . Vectors.java && hotspot "${module[@]}" Vectors >expected || exit
+
+# run_generated HIDDEN-FEATURES OPTION...
+run_generated() {
+    GLIBC_TUNABLES=glibc.cpu.hwcaps=$1 check 0 out "" -Xbatch "${@:2}" "${module[@]}" Vectors
+    expect "with '$*' each seed gives HotSpot's checksum: $(diff expected out | sed -n 2p)" cmp -s expected out
+}
+run_generated ""
+run_generated -AVX512F -Xgc:stress=997
+run_generated "" -Xjit:stress=deoptimize
 
 GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F,-AVX2 check 0 out "64 bits" -Xbatch "${module[@]}" Garbage
 if grep -qw avx2 /proc/cpuinfo; then
