@@ -23,6 +23,13 @@
 #include "vm/core/classes/module.h"
 #include <xxhash.h>
 
+/* Which of its nested classes are loaded depends on the program. */
+static bool copy_live(Loader *loader, const Symbol *name, Class *draft) {
+    const Class *loaded = strchr(name->text, '$') ? NULL : loader_find_live(loader, name);
+    if (loaded) *draft = *class_current(loaded);
+    return loaded;
+}
+
 static bool parse_draft(Drafts *drafts, const Symbol *name, Class *draft) {
     const Class *loaded = loader_find(loader_boot(), name);
     const bool may_be_transformed =
@@ -52,7 +59,7 @@ const Class *drafts_find(Drafts *drafts, const Symbol *name) {
     for (size_t i = 0; i < drafts->classes.count; i++)
         if (GET(drafts->classes.items[i]->name) == name) return drafts->classes.items[i];
     Class draft = {0};
-    if (!parse_draft(drafts, name, &draft)) return NULL;
+    if (!(drafts->loader ? copy_live(drafts->loader, name, &draft) : parse_draft(drafts, name, &draft))) return NULL;
     Class *kept = memcpy(memory_allocate(sizeof draft), &draft, sizeof draft);
     VEC_PUSH(&drafts->classes, kept);
     return kept;

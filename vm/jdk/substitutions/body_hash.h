@@ -1,10 +1,12 @@
 /* The hash by which the table knows a method's body. Nothing here collects garbage, runs Java or defines a class. */
 #pragma once
+#include "loader.h"
 #include "ram_class.h"
 #include "segment.h"
 
 /* The boot classes that have been parsed only to be looked at. Starts as {0}. */
 typedef struct {
+    Loader *loader; /* If set, the classes are the top-level ones that this loader has live, instead. */
     VEC(Class *) classes;
     ExtentVec blocks;
     SymbolHolder symbols;

@@ -9,6 +9,7 @@
 #include "vm/jdk/natives/replacements.h"
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/substitutions/body_hash.h"
+#include "vm/jdk/substitutions/nested_jars.h"
 #include <stdio.h>
 
 /* The table is read twice, as every start needs the functions but a restored one never the names. A class takes an
@@ -119,6 +120,7 @@ static void reconsider_row(Drafts *drafts, const Row *heading, const Row *row) {
 }
 
 static void reconsider(const Class *cls, bool withdraws) {
+    nested_jars_give_way(cls);
     if (GET(cls->loader) != loader_boot()) return;
     Drafts drafts = {0};
     for (const Row *heading = rows; heading < rows + COUNT_OF(rows); heading++) {
