@@ -20,9 +20,7 @@ enum {
     /* A small heap asks for so much more for each run, which costs a refill and shares cards with old objects. A large
      * one would pay more for the memory and the evacuations than it saves. */
     RUN_COST = 64,
-    /* Once collections have surveyed so many blocks, the page faults for more memory no longer matter. */
-    SURVEYS_OF_LONG_RUN = 32768,
-    LONG_RUN_FACTOR = 4,
+    LONG_RUN_FACTOR = 4, /* In a long run, the page faults for more memory no longer matter. */
     SIZE_CLASSES = 32,
     POISON = 0xde,
 };
@@ -57,8 +55,8 @@ static struct {
     size_t in_use, resident;         /* Likewise. */
     size_t live, occupied;
     size_t handed_out, budget;
-    size_t surveys; /* Of blocks that were partly live. */
-    bool poisons;
+    size_t released; /* Blocks, since the last release began. */
+    bool poisons, is_long_run;
     size_t next_to_take;
     Ref next_to_reserve[SIZE_CLASSES]; /* Where the last search for each power of two ended. */
     VEC(Run) reserved;                 /* Marked until the next pause, so that nobody else finds them free. */
@@ -157,6 +155,7 @@ static void release(size_t first, size_t end) {
     if (!dirty || madvise(ref_address(block_start(first)), bytes_of(end - first), MADV_DONTNEED)) return;
     for (size_t i = first; i < end; i++) heap.blocks[i].dirty = false;
     heap.resident -= dirty;
+    heap.released += dirty;
     marks_release(gc_marks, block_start(first), block_start(end));
 }
 
@@ -445,7 +444,7 @@ static void measure_runs(size_t index, Block *block) {
         run = (run & ~ends) | ((uint32_t)__builtin_clzll(piece << 32 | 1) & ends);
     }
     block->wasted = (uint16_t)(BLOCK_GRANULES - block->live - room - (run >= MIN_RUN_GRANULES ? run : 0));
-    if (++heap.surveys > SURVEYS_OF_LONG_RUN) count = MIN(count * LONG_RUN_FACTOR, (uint32_t)UINT8_MAX);
+    if (heap.is_long_run) count = MIN(count * LONG_RUN_FACTOR, (uint32_t)UINT8_MAX);
     block->run_weight = heap.in_use < MIN((size_t)LARGE_HEAP_BLOCKS, heap.capacity / 2) ? (uint8_t)count : 0;
     block->longest_run = (uint16_t)MAX(longest, run);
 }
@@ -496,6 +495,7 @@ void blocks_begin_release(size_t keep, bool thorough) {
     for (size_t kept = 0; index < heap.frontier && kept < keep; index++) kept += room_in(&heap.blocks[index]);
     heap.next_to_release = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
     heap.releases_thoroughly = thorough;
+    heap.released = 0;
     /* Or the kernel would put the split pages together again. */
     if (thorough && heap.next_to_release < MIN(heap.frontier, heap.small_pages_from ?: BLOCK_LIMIT))
         advise_from(heap.small_pages_from = heap.next_to_release, MADV_NOHUGEPAGE);
@@ -517,7 +517,7 @@ BlockTotals blocks_totals(void) {
     lock_heap();
     const BlockTotals totals = {
         capacity_blocks() * BLOCK_GRANULES, heap.handed_out, heap.live, heap.occupied, heap.in_use * BLOCK_GRANULES,
-        heap.resident * BLOCK_GRANULES};
+        heap.resident * BLOCK_GRANULES, heap.released * BLOCK_GRANULES};
     mutex_unlock(&heap.lock);
     return totals;
 }
@@ -527,6 +527,7 @@ Ref blocks_frontier(void) { return block_start(__atomic_load_n(&heap.frontier, _
 Ref blocks_committed_end(void) { return block_start(heap.committed); }
 bool blocks_is_empty(Ref start) { return !heap.blocks[start / BLOCK_GRANULES].live; }
 void blocks_poison_garbage(void) { heap.poisons = true; }
+void blocks_note_long_run(void) { heap.is_long_run = true; }
 void blocks_set_budget(size_t granules) { heap.budget = granules; }
 
 void blocks_note_compaction(void) {

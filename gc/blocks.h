@@ -53,6 +53,7 @@ typedef struct {
     size_t occupied;   /* That, and the free runs that allocation passes over. */
     size_t in_use;     /* The whole of each block that holds anything. */
     size_t resident;   /* That, and the empty blocks that the OS has not got back. */
+    size_t released;   /* What it has got back since blocks_begin_release. */
 } BlockTotals;
 BlockTotals blocks_totals(void);
 
@@ -74,6 +75,8 @@ BlockUse blocks_use(size_t index);
 
 /* From now on, surveys overwrite garbage. */
 void blocks_poison_garbage(void);
+/* From now on, allocation would rather take more memory than use short runs. */
+void blocks_note_long_run(void);
 /* The amount that may be handed out between two collections. */
 void blocks_set_budget(size_t granules);
 /* `runs` is a clear bitmap that covers the heap. NULL stops it, which may be done while the program runs too. */

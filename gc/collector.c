@@ -202,8 +202,8 @@ static GcPhase collect(Pause pause) {
         evacuate_now(&pause, SOURCES_EVERYTHING, false);
     verify(true);
     plan_next();
-    if (pause.kind != GC_YOUNG) { /* A program that asks is often about to go idle. */
-        gc_policy_begin_release(pause.sources == SOURCES_TO_SHRINK ? gc.plan.budget : gc.plan.headroom, pause.is_idle);
+    if (pause.kind != GC_YOUNG) {
+        gc_policy_begin_release(pause.sources, pause.is_idle);
         while (blocks_release_step()) continue;
     }
     gc.owes_stress_work = gc.options.stress_marks;

@@ -305,7 +305,7 @@ static void form_groups(BlockList sources) {
 
 static void begin_releasing(void) {
     blocks_note_young(NULL);
-    gc_policy_begin_release(gc_policy_headroom(), cycle.is_idle);
+    gc_policy_begin_release(cycle.choice, cycle.is_idle);
     enter(CYCLE_RELEASING);
 }
 

@@ -13,6 +13,7 @@
 /* What survives while a program starts is mostly there to stay, so marking it again would find little. */
 #define START_ALLOCATION MEGABYTES(192)
 #define START_THRESHOLD MEGABYTES(96)
+#define LONG_RUN_ALLOCATION MEGABYTES(1024)
 #define MIN_BUDGET (MEGABYTES(1) / 2)
 #define MIN_GAIN MEGABYTES(4)
 #define GROWTH_PER_MARKING_MILLI MEGABYTES(1)
@@ -24,6 +25,7 @@
 #define LEAST_NURSERY_PER_MILLI (MEGABYTES(1) / 4)
 #define EVACUATED_PER_MILLI (MEGABYTES(1) / 12)
 enum { UPDATED_PER_MILLI = 8192 };
+enum { RESERVE_DECAY = 32 }; /* Each marking gives up one part in so many of a reserve that was large enough. */
 
 typedef struct {
     GcPolicy traits;
@@ -43,6 +45,8 @@ static struct {
     BlockTotals at_cycle_start;
     size_t promoted_in_marking;
     uint32_t cramped_sweeps; /* In a row, and since the last full collection. */
+    size_t resident_before_release;
+    size_t reserve; /* Empty memory that is kept beyond what the plan needs. */
 } policy;
 
 int64_t gc_policy_pause_goal(void) { return (int64_t)policy.goal_millis * NANOS_PER_MILLI; }
@@ -59,6 +63,7 @@ static size_t most_nursery(void) { return policy.goal_millis * MARKED_PER_MILLI;
 void gc_policy_note_pause(size_t buffer_count, size_t allocated) {
     policy.buffer_count = buffer_count;
     policy.allocated += allocated;
+    if (policy.allocated >= LONG_RUN_ALLOCATION) blocks_note_long_run();
 }
 
 /* It shrinks at once and grows slowly, and aims below the goal, since the next collection may find more. */
@@ -164,11 +169,6 @@ GcPlan gc_policy_plan(bool is_in_cycle, bool is_behind) {
     return plan;
 }
 
-size_t gc_policy_headroom(void) {
-    const BlockTotals heap = blocks_totals();
-    return policy.definition->plan(&heap).headroom;
-}
-
 bool gc_policy_wants_cycle(void) {
     const BlockTotals heap = blocks_totals();
     return is_marking_due(&heap) && !marks_in_one_pause();
@@ -213,8 +213,22 @@ BlockList gc_policy_choose_sources(SourceChoice choice) {
     return sources;
 }
 
-void gc_policy_begin_release(size_t needed, bool is_idle) {
-    blocks_begin_release(MAX(is_idle ? 0 : needed, excess(policy.initial, blocks_totals().occupied)), is_idle);
+/* The plan foresees neither large arrays, nor short runs, nor what is promoted during a marking. So what the program
+ * took back after the last release is kept from now on, or the kernel would clear the same pages over and over. */
+static size_t next_reserve(const BlockTotals *heap) {
+    const size_t left = excess(policy.resident_before_release, heap->released);
+    const size_t taken_back = MIN(excess(heap->resident, left), heap->released);
+    return taken_back ? policy.reserve + taken_back : policy.reserve - policy.reserve / RESERVE_DECAY;
+}
+
+void gc_policy_begin_release(SourceChoice choice, bool is_idle) {
+    const BlockTotals heap = blocks_totals();
+    const GcPlan plan = policy.definition->plan(&heap);
+    const bool shrinks = choice == SOURCES_TO_SHRINK;
+    policy.reserve = shrinks ? 0 : next_reserve(&heap);
+    policy.resident_before_release = heap.resident;
+    const size_t needed = is_idle ? 0 : shrinks ? plan.budget : plan.headroom + policy.reserve;
+    blocks_begin_release(MAX(needed, excess(policy.initial, heap.occupied)), is_idle);
 }
 
 #define TRAITS_generational .collects = true, .has_young = true

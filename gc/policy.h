@@ -31,7 +31,6 @@ int64_t gc_policy_marking_cost(void);
 
 /* While marking `is_behind`, collections come as often as they may. */
 GcPlan gc_policy_plan(bool is_in_cycle, bool is_behind);
-size_t gc_policy_headroom(void);
 /* After a young collection: whether it is time to mark the old objects, and too slow to do that in one pause. */
 bool gc_policy_wants_cycle(void);
 bool gc_policy_full_marking_is_short(void);
@@ -51,5 +50,6 @@ bool gc_policy_is_sparse(size_t block);
 size_t gc_policy_evacuation_limit(void);
 size_t gc_policy_update_limit(void);
 
-/* Starts to release the memory that the plan does not need, or with `is_idle` all that the initial size allows. */
-void gc_policy_begin_release(size_t needed, bool is_idle);
+/* Starts to release the memory that will not be needed before the next marking. A program that asks to shrink is often
+ * about to go idle, and keeps only a nursery. One that `is_idle` keeps only what the initial size demands. */
+void gc_policy_begin_release(SourceChoice choice, bool is_idle);
