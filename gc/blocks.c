@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/prefault.h"
+#include <emmintrin.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -429,20 +430,40 @@ static uint16_t count_marks(size_t index) {
     return (uint16_t)(sums * 0x0001000100010001 >> 48);
 }
 
-/* A useful run cannot lie inside one piece, so only the ends of pieces matter. The loop has no branch to mispredict. */
-static void measure_runs(size_t index, Block *block) {
-    const uint32_t *pieces = piece_at(block_start(index));
-    uint32_t run = 0, room = 0, count = 0, longest = 0;
-    for (size_t i = 0; i < BLOCK_GRANULES / MIN_RUN_GRANULES; i++) {
-        const uint64_t piece = pieces[i];
-        const uint32_t ends = -(uint32_t)(piece != 0);
-        run += (uint32_t)__builtin_ctzll(piece | (uint64_t)1 << 32);
-        const uint32_t is_useful = ends & -(uint32_t)(run >= MIN_RUN_GRANULES);
-        room += run & is_useful;
-        count += is_useful & 1;
-        longest = MAX(longest, run);
-        run = (run & ~ends) | ((uint32_t)__builtin_clzll(piece << 32 | 1) & ends);
+enum { BLOCK_PIECES = BLOCK_GRANULES / MIN_RUN_GRANULES, WORD_PIECES = 64, VECTOR_PIECES = 4 };
+
+/* A bit for each of WORD_PIECES pieces that has just the marks `wanted`. */
+static uint64_t pieces_equal_to(const uint32_t *pieces, uint32_t wanted) {
+    uint64_t found = 0;
+#pragma GCC unroll WORD_PIECES
+    for (size_t i = 0; i < WORD_PIECES; i += VECTOR_PIECES) {
+        const __m128i equal =
+            _mm_cmpeq_epi32(_mm_load_si128((const __m128i *)(pieces + i)), _mm_set1_epi32((int)wanted));
+        found |= (uint64_t)_mm_movemask_ps((__m128)equal) << i;
     }
+    return found;
+}
+
+/* A useful run cannot lie inside one piece, so only the ends of pieces matter. The loop passes over the pieces that
+ * are empty, and over the inside of a stretch of full ones. */
+static void measure_runs(size_t index, Block *block) {
+    const uint32_t *const pieces = piece_at(block_start(index));
+    uint32_t start = 0, room = 0, count = 0, longest = 0;
+    for (uint32_t first = 0; first < BLOCK_PIECES; first += WORD_PIECES) {
+        const uint64_t full = pieces_equal_to(pieces + first, UINT32_MAX);
+        const uint64_t inside = full & full << 1;
+        for (uint64_t left = ~pieces_equal_to(pieces + first, 0) & ~(inside & full >> 1); left; left &= left - 1) {
+            const uint32_t place = (uint32_t)__builtin_ctzll(left), at = (first + place) * MIN_RUN_GRANULES;
+            const uint32_t piece = pieces[first + place];
+            const uint32_t run = (at + (uint32_t)__builtin_ctz(piece) - start) & ((uint32_t)(inside >> place & 1) - 1);
+            const uint32_t is_useful = run >= MIN_RUN_GRANULES;
+            room += run & -is_useful;
+            count += is_useful;
+            longest = MAX(longest, run);
+            start = at + MIN_RUN_GRANULES - (uint32_t)__builtin_clz(piece);
+        }
+    }
+    const uint32_t run = BLOCK_GRANULES - start;
     block->wasted = (uint16_t)(BLOCK_GRANULES - block->live - room - (run >= MIN_RUN_GRANULES ? run : 0));
     if (heap.is_long_run) count = MIN(count * LONG_RUN_FACTOR, (uint32_t)UINT8_MAX);
     block->run_weight = heap.in_use < MIN((size_t)LARGE_HEAP_BLOCKS, heap.capacity / 2) ? (uint8_t)count : 0;
@@ -515,9 +536,13 @@ bool blocks_release_step(void) {
 
 BlockTotals blocks_totals(void) {
     lock_heap();
-    const BlockTotals totals = {
-        capacity_blocks() * BLOCK_GRANULES, heap.handed_out, heap.live, heap.occupied, heap.in_use * BLOCK_GRANULES,
-        heap.resident * BLOCK_GRANULES, heap.released * BLOCK_GRANULES};
+    const BlockTotals totals = {capacity_blocks() * BLOCK_GRANULES,
+                                heap.handed_out,
+                                heap.live,
+                                heap.occupied,
+                                heap.in_use * BLOCK_GRANULES,
+                                heap.resident * BLOCK_GRANULES,
+                                heap.released * BLOCK_GRANULES};
     mutex_unlock(&heap.lock);
     return totals;
 }

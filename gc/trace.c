@@ -1,19 +1,20 @@
 #include "gc/trace.h"
+#include "base/processor.h"
 #include "gc/blocks.h"
+#include <immintrin.h>
 #include <sys/param.h>
 
 enum {
     BATCH_OBJECTS = 32,
-    USUAL_GRANULES = 4, /* The fields of so small an object may still lie in the next cache line. */
+    USUAL_GRANULES = 5, /* A header and a vector of slots, which may end in the next cache line. */
     SLICE_SLOTS = 256,  /* A long array is scanned a slice at a time, which bounds what it puts on the stack. */
     STEP_OBJECTS = 2048,
     OLD_STEP_OBJECTS = 512, /* A pause waits for the step, and each object may be the first in a page of the marks. */
     SIFTED_OBJECTS = 256,
     MAX_TRACERS = 8,
-    /* How many steps one thread takes before helpers are worth starting, and before they are worth waking. A helper
-     * that has to wait for a processor costs a short pause more than it could save. */
-    START_HELPERS_STEPS = 128,
-    WAKE_HELPERS_STEPS = 32,
+    /* How many steps one thread takes before it calls helpers. They may have to wait for a processor, and sharing the
+     * marks nearly doubles the processor time of each object. */
+    STEPS_ALONE = 128,
 };
 
 /* Which objects a marking is after. The loops below are compiled once for each. */
@@ -23,6 +24,7 @@ typedef struct {
     Marks marks;
     Scope scope;
     bool racing; /* Other threads may be marking too. */
+    bool has_vectors;
 } Mode;
 
 /* The first is the collecting thread's. */
@@ -123,40 +125,69 @@ static ALWAYS_INLINE void take_batch(Work *work, Batch *batch, Mode mode) {
     batch->count = count;
 }
 
-static void note_promoted(const Batch *batch, const GcShape *shapes) {
-    for (size_t i = 0; i < batch->count; i++)
-        if (shapes[i].slot_count || shapes[i].is_weak)
-            card_set_add_range(marking.promoted, batch->objects[i],
-                               batch->objects[i] + (shapes[i].offsets ? 1 : shapes[i].granules));
+#define WITH_VECTORS NEEDS("avx512vl,bmi,bmi2,popcnt")
+enum { VECTOR_SLOTS = 8, OUTLINE_SLOTS = 32 };
+
+/* Most objects take one turn, whatever their fields and whichever of them are null. It writes a whole vector. */
+WITH_VECTORS static inline Ref *push_with_vectors(Ref *top, const Ref *words, uint32_t slots) {
+    do {
+        const __m256i refs = _mm256_permutexvar_epi32(_mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+                                                      _mm256_maskz_loadu_epi32((__mmask8)slots, words));
+        const __mmask8 non_null = _mm256_test_epi32_mask(refs, refs);
+        _mm256_storeu_si256((__m256i *)top, _mm256_mask_compress_epi32(refs, non_null, refs));
+        top += __builtin_popcount(non_null);
+        words += VECTOR_SLOTS;
+    } while (UNLIKELY(slots >>= VECTOR_SLOTS));
+    return top;
+}
+
+/* Pushes all that the object refers to, wanted or not. */
+static ALWAYS_INLINE Ref *push_outlined(Ref *top, Ref object, uint32_t slots, Mode mode) {
+    const Ref *const words = ref_address(object + 1);
+    if (mode.has_vectors) return push_with_vectors(top, words, slots);
+    for (int word; slots; slots ^= 1U << word) {
+        word = OUTLINE_SLOTS - 1 - __builtin_clz(slots);
+        *top = __atomic_load_n(words + word, __ATOMIC_RELAXED);
+        top += *top != 0;
+    }
+    return top;
+}
+
+static ALWAYS_INLINE void mark_by_shape(Tracer *tracer, Ref object, Mode mode) {
+    const GcShape shape = gc_client.shape_of(object);
+    if (!marks_claim_object(mode.marks, object, shape.granules, mode.racing)) return;
+    tracer->marked += shape.granules;
+    if (mode.scope == TRACE_YOUNG && marking.promoted && (shape.slot_count || shape.is_weak))
+        card_set_add_range(marking.promoted, object, object + (shape.offsets ? 1 : shape.granules));
+    add_within(tracer, object, shape, object, object + shape.granules, mode);
 }
 
 /* An object is marked only now, since its size is in its header. */
 static ALWAYS_INLINE void mark_batch(Tracer *tracer, const Batch *batch, Mode mode) {
-    GcShape shapes[BATCH_OBJECTS];
-    gc_client.shapes_of(batch->objects, batch->count, shapes);
-    if (mode.scope != TRACE_YOUNG)
-        gc_client.note_survivors(batch->objects, batch->count);
-    else if (marking.promoted)
-        note_promoted(batch, shapes);
-    size_t marked = 0, most_pushes = 0;
-    for (size_t i = 0; i < batch->count; i++) most_pushes += shapes[i].offsets ? shapes[i].slot_count : 0;
-    Ref *top = stack_open(&tracer->work, most_pushes);
-    for (size_t i = 0; i < batch->count; i++) {
+    const size_t count = batch->count;
+    GcOutline outlines[BATCH_OBJECTS];
+    gc_client.outlines_of(batch->objects, count, outlines);
+    if (mode.scope != TRACE_YOUNG) gc_client.note_survivors(batch->objects, count);
+    for (size_t i = 0; mode.scope == TRACE_YOUNG && marking.promoted && i < count; i++)
+        if (outlines[i].slots) card_set_add_range(marking.promoted, batch->objects[i], batch->objects[i] + 1);
+
+    Ref found[BATCH_OBJECTS * OUTLINE_SLOTS], *found_end = found, others[BATCH_OBJECTS], *others_end = others;
+    size_t marked = 0;
+    for (size_t i = 0; i < count; i++) {
         const Ref object = batch->objects[i];
-        const GcShape shape = shapes[i];
-        if (!marks_claim_object(mode.marks, object, shape.granules, mode.racing)) continue;
-        marked += shape.granules;
-        if (!shape.slot_count && !shape.is_weak) continue;
-        if (LIKELY(shape.offsets)) {
-            top = push_fields(tracer, top, object, shape, mode);
-        } else {
-            stack_close(&tracer->work, top);
-            add_slots(&tracer->work, (SlotRange){array_slots(object), array_slots(object) + shape.slot_count}, mode);
-            top = stack_open(&tracer->work, most_pushes);
+        const GcOutline outline = outlines[i];
+        if (UNLIKELY(!outline.granules)) {
+            *others_end++ = object;
+        } else if (LIKELY(marks_claim_object(mode.marks, object, outline.granules, mode.racing))) {
+            marked += outline.granules;
+            found_end = push_outlined(found_end, object, outline.slots, mode);
         }
     }
-    stack_close(&tracer->work, top);
     tracer->marked += marked;
+    Ref *top = stack_open(&tracer->work, (size_t)(found_end - found));
+    for (const Ref *slot = found; slot < found_end; slot++) top = push_wanted(top, slot, mode);
+    stack_close(&tracer->work, top);
+    for (const Ref *other = others; other < others_end; other++) mark_by_shape(tracer, *other, mode);
 }
 
 /* Does a bounded part of the work. One batch is marked while the next is being fetched. */
@@ -176,11 +207,26 @@ static ALWAYS_INLINE void step(Tracer *tracer, Mode mode) {
     for (size_t i = 0; i < fetched->count; i++) VEC_PUSH(&work->objects, fetched->objects[i]);
 }
 
-static ALWAYS_INLINE void step_in_pause(Tracer *tracer, bool racing) {
-    if (marking.is_young)
-        step(tracer, (Mode){gc_marks, TRACE_YOUNG, racing});
+static ALWAYS_INLINE void step_in_mode(Tracer *tracer, Mode mode, bool has_vectors) {
+    if (mode.scope == TRACE_OLD)
+        step(tracer, (Mode){mode.marks, TRACE_OLD, false, has_vectors});
+    else if (mode.scope == TRACE_ALL)
+        step(tracer, (Mode){mode.marks, TRACE_ALL, mode.racing, has_vectors});
+    else if (mode.racing)
+        step(tracer, (Mode){mode.marks, TRACE_YOUNG, true, has_vectors});
     else
-        step(tracer, (Mode){gc_marks, TRACE_ALL, racing});
+        step(tracer, (Mode){mode.marks, TRACE_YOUNG, false, has_vectors});
+}
+
+WITH_VECTORS static void step_with_vectors(Tracer *tracer, Mode mode) { step_in_mode(tracer, mode, true); }
+
+static void take_step(Tracer *tracer, Marks marks, Scope scope, bool racing) {
+    const Mode mode = {marks, scope, racing, CPU_HAS(AVX512VL) && CPU_HAS(BMI2)};
+    mode.has_vectors ? step_with_vectors(tracer, mode) : step_in_mode(tracer, mode, false);
+}
+
+static void step_in_pause(Tracer *tracer, bool racing) {
+    take_step(tracer, gc_marks, marking.is_young ? TRACE_YOUNG : TRACE_ALL, racing);
 }
 
 void trace_begin(GcKind kind, CardSet *promoted) {
@@ -212,7 +258,7 @@ static void sift(Work *work) {
 }
 
 void trace_add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
-    add_within(tracers, object, shape, start, end, (Mode){gc_marks, TRACE_YOUNG, false});
+    add_within(tracers, object, shape, start, end, (Mode){gc_marks, .scope = TRACE_YOUNG});
     if (tracers->work.objects.count >= marking.sifted + SIFTED_OBJECTS) sift(&tracers->work);
 }
 
@@ -228,7 +274,7 @@ static void finish_shared(Work *work) {
 }
 
 static void drain_queued(void) {
-    size_t steps_alone = tracer_limit <= 1 ? SIZE_MAX : tracer_count == 1 ? START_HELPERS_STEPS : WAKE_HELPERS_STEPS;
+    size_t steps_alone = tracer_limit <= 1 ? SIZE_MAX : STEPS_ALONE;
     while (!work_is_empty(&tracers->work) && steps_alone--) step_in_pause(tracers, false);
     if (work_is_empty(&tracers->work)) return;
     while (tracer_count < tracer_limit) work_add_helper(&tracers[tracer_count++].work, finish_shared);
@@ -264,11 +310,11 @@ Ref gc_next_weak(void) {
 }
 
 void trace_old_add(Tracer *tracer, Marks marks, Ref object) {
-    stack_close(&tracer->work, push_wanted(stack_open(&tracer->work, 1), &object, (Mode){marks, TRACE_OLD, false}));
+    stack_close(&tracer->work, push_wanted(stack_open(&tracer->work, 1), &object, (Mode){marks, .scope = TRACE_OLD}));
 }
 
 void trace_old_add_slots(Tracer *tracer, Marks marks, Ref object, GcShape shape, Ref start, Ref end) {
-    add_within(tracer, object, shape, start, end, (Mode){marks, TRACE_OLD, false});
+    add_within(tracer, object, shape, start, end, (Mode){marks, .scope = TRACE_OLD});
 }
 
-void trace_old_step(Tracer *tracer, Marks marks) { step(tracer, (Mode){marks, TRACE_OLD, false}); }
+void trace_old_step(Tracer *tracer, Marks marks) { take_step(tracer, marks, TRACE_OLD, false); }

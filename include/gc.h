@@ -91,6 +91,13 @@ typedef struct {
     uint32_t is_weak : 1; /* It also has a reference that marking does not follow; see weak_slot. Needs offsets. */
 } GcShape;
 
+/* The same in brief, which marking is faster with. Most objects have one: those that are not weak, and whose slots all
+ * lie in the 32 words after their first granule. */
+typedef struct {
+    uint32_t granules; /* 0 if the object has no outline. Then `slots` is 0 too. */
+    uint32_t slots;    /* A bit for each of those words. */
+} GcOutline;
+
 typedef enum {
     GC_YOUNG,       /* Frees only objects made since the last collection. */
     GC_FULL,        /* Frees all that is unreachable. */
@@ -101,7 +108,7 @@ typedef struct {
     uint32_t array_offset;
     /* These five may be called by several threads at once, and while the program runs. */
     GcShape (*shape_of)(Ref object);
-    void (*shapes_of)(const Ref *objects, size_t count, GcShape *shapes);
+    void (*outlines_of)(const Ref *objects, size_t count, GcOutline *outlines);
     void (*note_survivors)(const Ref *objects, size_t count); /* A full marking keeps them, which may imply roots. */
     Ref *(*weak_slot)(Ref weak_object);
     bool (*retains_target)(Ref weak_object); /* Whether process_weak(GC_FULL) would keep the target alive anyway. */

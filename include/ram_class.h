@@ -277,6 +277,9 @@ struct Class {
     uint8_t major_version;
     uint32_t itable_bucket; /* Of an interface: its place in the `itable_skips` of the classes that have it. */
     uint8_t itable_skips[ITABLE_BUCKET_COUNT]; /* How many entries at the itable's start are in other buckets. */
+    /* For the GcOutline of an instance: its slots, and its bytes without and for each element. All 0 if it has none. */
+    uint32_t outline_slots;
+    uint16_t outline_size, outline_element_size;
     uint32_t ref_count;
     LINK(uint32_t) ref_offsets; /* Every reference field of an instance, inherited too, but for Reference.referent. */
     ClassLink super, array_class;

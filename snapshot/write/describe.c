@@ -299,6 +299,9 @@ DESCRIBE(describe_class_fields) {
     OWNED(cls->ref_offsets, cls->ref_count, PART_CLASSES, NULL, NULL);
     ATTRIBUTES(cls->attributes);
     PLAIN(cls->instance_size);
+    PLAIN(cls->outline_slots);
+    PLAIN(cls->outline_size);
+    PLAIN(cls->outline_element_size);
     PLAIN(cls->ref_count);
     PLAIN(cls->root_count);
     PLAIN(cls->state_size);

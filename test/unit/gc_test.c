@@ -36,8 +36,15 @@ static GcShape shape_of(Ref ref) {
                      weak};
 }
 
-static void shapes_of(const Ref *objects, size_t count, GcShape *shapes) {
-    for (size_t i = 0; i < count; i++) shapes[i] = shape_of(objects[i]);
+/* Half of the pairs have one. */
+static void outlines_of(const Ref *objects, size_t count, GcOutline *outlines) {
+    for (size_t i = 0; i < count; i++) {
+        const GcShape shape = shape_of(objects[i]);
+        const uint32_t first_slot = (sizeof(Toy) - GC_GRANULE) / sizeof(Ref);
+        outlines[i] = toy(objects[i])->kind == TOY_PAIR && objects[i] % 2
+                          ? (GcOutline){shape.granules, ((1U << shape.slot_count) - 1) << first_slot}
+                          : (GcOutline){0};
+    }
 }
 static void note_survivors(__attribute__((unused)) const Ref *objects, __attribute__((unused)) size_t count) {}
 
@@ -70,7 +77,7 @@ static const char *name_of(__attribute__((unused)) Ref ref) { return "toy"; }
 
 static const GcClient client = {.array_offset = sizeof(Toy),
                                 .shape_of = shape_of,
-                                .shapes_of = shapes_of,
+                                .outlines_of = outlines_of,
                                 .note_survivors = note_survivors,
                                 .weak_slot = weak_slot,
                                 .retains_target = retains_target,

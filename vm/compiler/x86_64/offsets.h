@@ -20,8 +20,8 @@
     X(CLASS_ELEMENT_TYPE, 56, offsetof(Class, element_type))         \
     X(CLASS_ITABLE_BUCKET, 60, offsetof(Class, itable_bucket))       \
     X(CLASS_ITABLE_SKIPS, 64, offsetof(Class, itable_skips))         \
-    X(CLASS_SUPER, 136, offsetof(Class, super))                      \
-    X(CLASS_POOL, 160, offsetof(Class, pool))                        \
+    X(CLASS_SUPER, 144, offsetof(Class, super))                      \
+    X(CLASS_POOL, 168, offsetof(Class, pool))                        \
     X(CLASS_DISPLAY, 0, offsetof(Class, display))                    \
     X(DISPLAY_SIZE, 8, CLASS_DISPLAY_SIZE)                           \
     X(INTERFACE_FLAG, 0x200, ACC_INTERFACE)                          \

@@ -97,6 +97,18 @@ static void list_references(Class *cls, const Class *super) {
     SET(cls->ref_offsets, offsets);
 }
 
+static void outline_instances(Class *cls) {
+    if (cls->reference_kind != REFERENCE_NONE || cls->instance_size > UINT16_MAX) return;
+    uint32_t slots = 0;
+    for (uint32_t i = 0; i < cls->ref_count; i++) {
+        const size_t word = (GET(cls->ref_offsets)[i] - GC_GRANULE) / sizeof(Ref);
+        if (word >= 8 * sizeof slots) return;
+        slots |= 1U << word;
+    }
+    cls->outline_slots = slots;
+    cls->outline_size = (uint16_t)cls->instance_size;
+}
+
 static void settle_method(Class *cls, int number, MethodState *state) {
     Method *method = &GET(cls->methods)[number];
     MethodBody *body = GET(method->body);
@@ -334,6 +346,7 @@ Class *layout_class(Loader *loader, const Class *parsed, const Method **overridd
     for (int i = 0; i < cls->itable_count && !(cls->access & (ACC_ABSTRACT | ACC_INTERFACE)); i++)
         fill_itable_entry(cls, &GET(cls->itable)[i]);
     cls->reference_kind = reference_kind_of(cls);
+    outline_instances(cls);
     cls->flags |= derived_flags(cls);
     return cls;
 }
@@ -399,6 +412,10 @@ Class *layout_array(Class *component, Class *object, Class *cloneable, Class *se
         .keeper = component->keeper,
         .interface_count = 2,
     };
+    if (draft.element_type != TYPE_REF) {
+        draft.outline_size = ARRAY_DATA_OFFSET;
+        draft.outline_element_size = (uint16_t)type_size(draft.element_type);
+    }
     SET(draft.name, array_name(component));
     SET(draft.super, object);
     SET(draft.component, component);

@@ -22,8 +22,18 @@ static inline GcShape shape_of(Ref object) {
     return (GcShape){NULL, array_granules(cls, length), cls->element_type == TYPE_REF ? length : 0, false};
 }
 
-static void shapes_of(const Ref *objects, size_t count, GcShape *restrict shapes) {
-    for (size_t i = 0; i < count; i++) shapes[i] = shape_of(objects[i]);
+/* No branch tells arrays from instances, as it could not be predicted. An instance may end with its header, so its
+ * first word stands in for a length, and is multiplied by 0. */
+static void outlines_of(const Ref *objects, size_t count, GcOutline *restrict outlines) {
+    for (size_t i = 0; i < count; i++) {
+        const Class *cls = object_class(objects[i]);
+        const size_t element_size = cls->outline_element_size;
+        const uint32_t *length = object_field(objects[i], (size_t)(element_size != 0) * ARRAY_LENGTH_OFFSET);
+        const size_t size = cls->outline_size + *length * element_size;
+        outlines[i] = (GcOutline){(uint32_t)((size + GC_GRANULE - 1) / GC_GRANULE), cls->outline_slots};
+        ASSERT(!size || outlines[i].granules == shape_of(objects[i]).granules, "%s has a wrong outline",
+               class_name(cls));
+    }
 }
 
 static void note_survivors(const Ref *objects, size_t count) {
@@ -132,7 +142,7 @@ static const char *name_of(Ref object) { return class_name(object_class(object))
 bool heap_initialize(Error *error) {
     const GcClient client = {.array_offset = ARRAY_DATA_OFFSET,
                              .shape_of = shape_of,
-                             .shapes_of = shapes_of,
+                             .outlines_of = outlines_of,
                              .note_survivors = note_survivors,
                              .weak_slot = reference_referent_slot,
                              .retains_target = reference_retains_referent,
