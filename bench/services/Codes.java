@@ -12,7 +12,7 @@ class Codes extends Rows {
         new Random(1).nextBytes(bytes);
         for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32()))
             time(sum.getClass().getSimpleName() + ", " + size, n -> { for (int i = 0; i < n; i++) sum.update(bytes, 0, size); return n; });
-        for (String name : List.of("MD5", "SHA-1", "SHA-256", "SHA-512")) {
+        for (String name : List.of("MD5", "SHA-1", "SHA-256", "SHA-512", "SHA3-256")) {
             MessageDigest digest = MessageDigest.getInstance(name);
             time(name + ", " + size, n -> { for (int i = 0; i < n; i++) escaped = digest.digest(bytes); return n; });
         }

@@ -39,7 +39,7 @@ public class Codes {
     }
 
     static void digests() throws Exception {
-        for (String name : List.of("MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "SHA-512/256")) {
+        for (String name : List.of("MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "SHA-512/256", "SHA3-256", "SHA3-512")) {
             MessageDigest digest = MessageDigest.getInstance(name);
             each(name, 5, n -> {
                 digest.update(BYTES, n % 9, n);

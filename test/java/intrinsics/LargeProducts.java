@@ -18,6 +18,12 @@ public class LargeProducts {
             }
             System.out.println(bits + " " + sum);
         }
+        for (int bits = 640; bits <= 4224; bits += 64) { // Each number of 52-bit limbs has its own leftover bits.
+            BigInteger ones = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE), x = new BigInteger(bits, random);
+            BigInteger y = new BigInteger(700 + random.nextInt(1800), random), exponent = BigInteger.valueOf(11);
+            System.out.println(bits + " " + java.util.List.of(x.multiply(y), x.multiply(x), ones.multiply(ones), ones.multiply(y),
+                    y.modPow(exponent, x.setBit(0)), ones.subtract(BigInteger.ONE).modPow(exponent, ones), x.modPow(exponent, ones)).hashCode());
+        }
         System.out.println(new BigInteger(70000, random).multiply(new BigInteger(100, random)).hashCode());
     }
 }

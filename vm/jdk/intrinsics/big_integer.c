@@ -2,9 +2,7 @@
  * library checks the arguments before it calls these. Its numbers are int arrays with the highest digit first. */
 #include "base/memory.h"
 #include "vm/jdk/intrinsics/support.h"
-
-typedef uint64_t Digit; /* Lowest first. */
-typedef unsigned __int128 Product;
+#include "vm/jdk/intrinsics/wide_products.h"
 
 enum { DIGITS_ON_STACK = 1024, MOST_MONTGOMERY_DIGITS = 256, FEWEST_DIGITS_TO_SQUARE = 8 };
 
@@ -14,18 +12,22 @@ typedef Digit IntPair __attribute__((aligned(4)));
 
 static Digit swap_halves(Digit digit) { return digit << 32 | digit >> 32; }
 
+/* Digits are the same ints in the opposite order. */
+static void reverse_ints(uint32_t *to, const uint32_t *from, int32_t ints) {
+    enum { STEP = VECTOR / sizeof(uint32_t), REVERSED = 0x1b };
+    int32_t i = 0;
+    for (; i + STEP <= ints; i += STEP)
+        store_vector(to + i, _mm_shuffle_epi32(load_vector(from + ints - i - STEP), REVERSED));
+    for (; i < ints; i++) to[i] = from[ints - 1 - i];
+}
+
 static void unpack(Digit *digits, Ref array, int32_t ints) {
-    const uint32_t *first = array_data(array);
-    const IntPair *end = (const IntPair *)(first + ints);
-    for (int32_t i = 0; i < ints / 2; i++) digits[i] = swap_halves(end[-1 - i]);
-    if (ints % 2) digits[ints / 2] = *first;
+    digits[(ints - 1) / 2] = 0; /* The ints may fill only half of it. */
+    reverse_ints((uint32_t *)digits, array_data(array), ints);
 }
 
 static void pack(Ref array, int32_t ints, const Digit *digits) {
-    uint32_t *first = array_data(array);
-    IntPair *end = (IntPair *)(first + ints);
-    for (int32_t i = 0; i < ints / 2; i++) end[-1 - i] = swap_halves(digits[i]);
-    if (ints % 2) *first = (uint32_t)digits[ints / 2];
+    reverse_ints(array_data(array), (const uint32_t *)digits, ints);
 }
 
 /* One digit of add_multiple. Adding the product's halves takes two carries, and ADX has a flag for each. */
@@ -91,25 +93,29 @@ static void square(Digit *product, const Digit *x, size_t count) {
     }
 }
 
-/* `digits` has room for both numbers, and then for their product, which is returned. */
-static Digit *unpack_and_multiply(Digit *digits, Ref x, int32_t x_ints, Ref y, int32_t y_ints) {
-    const size_t x_count = digits_for(x_ints), y_count = digits_for(y_ints);
-    Digit *product = digits + x_count + y_count;
+/* Into `digits`, one after the other, or just once if they are the same. Returns the second. */
+static const Digit *unpack_both(Digit *digits, Ref x, int32_t x_ints, Ref y, int32_t y_ints) {
     unpack(digits, x, x_ints);
-    if (x == y && x_ints == y_ints && x_count >= FEWEST_DIGITS_TO_SQUARE) {
-        square(product, digits, x_count);
-    } else {
-        unpack(digits + x_count, y, y_ints);
-        multiply(product, digits, x_count, digits + x_count, y_count);
-    }
-    return product;
+    if (x == y && x_ints == y_ints) return digits;
+    unpack(digits + digits_for(x_ints), y, y_ints);
+    return digits + digits_for(x_ints);
+}
+
+static void multiply_or_square(Digit *product, const Digit *x, size_t x_count, const Digit *y, size_t y_count) {
+    if (wide_suits(x_count) && wide_suits(y_count))
+        wide_multiply(product, x, x_count, y, y_count);
+    else if (x == y && x_count >= FEWEST_DIGITS_TO_SQUARE)
+        square(product, x, x_count);
+    else
+        multiply(product, x, x_count, y, y_count);
 }
 
 static Ref multiply_arrays(Ref product, Ref x, int32_t x_ints, Ref y, int32_t y_ints) {
-    const size_t count = 2 * (digits_for(x_ints) + digits_for(y_ints));
+    const size_t x_count = digits_for(x_ints), y_count = digits_for(y_ints), count = 2 * (x_count + y_count);
     Digit on_stack[DIGITS_ON_STACK];
     Digit *digits = count <= DIGITS_ON_STACK ? on_stack : memory_resize(NULL, count * sizeof *digits);
-    pack(product, x_ints + y_ints, unpack_and_multiply(digits, x, x_ints, y, y_ints));
+    multiply_or_square(digits + count / 2, digits, x_count, unpack_both(digits, x, x_ints, y, y_ints), y_count);
+    pack(product, x_ints + y_ints, digits + count / 2);
     if (digits != on_stack) free(digits);
     return product;
 }
@@ -151,21 +157,34 @@ static Digit subtract(Digit *from, const Digit *number, size_t count) {
     return borrow;
 }
 
-/* `ints` is even, and `inverse` is minus that of the modulus modulo 2^64. */
-Ref big_integer_montgomery_multiply(Ref x, Ref y, Ref modulus_array, int32_t ints, Digit inverse, Ref result) {
-    const size_t count = digits_for(ints);
-    ASSERT(count <= MOST_MONTGOMERY_DIGITS, "the library keeps a modulus of %d ints to itself", ints);
-    Digit digits[4 * MOST_MONTGOMERY_DIGITS], *product = unpack_and_multiply(digits, x, ints, y, ints);
-    Digit *modulus = digits, overflow = 0;
-    unpack(modulus, modulus_array, ints);
+/* Clears the lower half of `product` by adding a multiple of the modulus. The carry goes to the digit after it. */
+static void reduce(Digit *product, const Digit *modulus, size_t count, Digit inverse) {
+    Digit overflow = 0;
     for (size_t i = 0; i < count; i++) {
         const Digit carry = add_multiple(product + i, modulus, count, product[i] * inverse);
         const Product top = (Product)product[count + i] + carry + overflow;
         product[count + i] = (Digit)top;
         overflow = (Digit)(top >> 64);
     }
-    while (overflow || !is_less(product + count, modulus, count)) overflow -= subtract(product + count, modulus, count);
-    pack(result, ints, product + count);
+    product[2 * count] = overflow;
+}
+
+/* `ints` is even, and `inverse` is minus that of the modulus modulo 2^64. */
+Ref big_integer_montgomery_multiply(Ref x, Ref y, Ref modulus_array, int32_t ints, Digit inverse, Ref result) {
+    const size_t count = digits_for(ints);
+    ASSERT(count <= MOST_MONTGOMERY_DIGITS, "the library keeps a modulus of %d ints to itself", ints);
+    Digit first[2 * MOST_MONTGOMERY_DIGITS], modulus[MOST_MONTGOMERY_DIGITS], product[2 * MOST_MONTGOMERY_DIGITS + 1];
+    const Digit *const second = unpack_both(first, x, ints, y, ints);
+    Digit *const upper = product + count;
+    unpack(modulus, modulus_array, ints);
+    if (wide_suits(count)) {
+        wide_montgomery_multiply(upper, first, second, modulus, count, inverse);
+    } else {
+        multiply_or_square(product, first, count, second, count);
+        reduce(product, modulus, count, inverse);
+    }
+    while (upper[count] || !is_less(upper, modulus, count)) upper[count] -= subtract(upper, modulus, count);
+    pack(result, ints, upper);
     return result;
 }
 

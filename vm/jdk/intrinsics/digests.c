@@ -1,5 +1,5 @@
-/* One block of MD5, SHA-1 or SHA-2, by the processor's SHA instructions or else by libmd. The library has checked that
- * the block is in bounds. */
+/* One block of MD5, SHA-1 or SHA-2, by the processor's SHA instructions, by AVX-512 or else by libmd. The library has
+ * checked that the block is in bounds. */
 #include "vm/jdk/intrinsics/byte_order.h"
 #include <immintrin.h>
 #include <md5.h>
@@ -66,6 +66,47 @@ WITH_SHA static void sha256_in_hardware(uint32_t *state, const uint8_t *block, c
     store_vector(state + 4, _mm_shuffle_epi32(_mm_unpacklo_epi64(abef, cdgh), SWAPPED_PAIRS));
 }
 
+enum { SHA512_ROUNDS = 80, SHA512_WORDS = 8, SHA512_BLOCK_WORDS = 16 };
+typedef uint64_t WordPair __attribute__((vector_size(VECTOR)));
+#define ROTATED(word, bits) ((word) >> (bits) | (word) << (64 - (bits)))
+
+/* FIPS 180-4, section 6.4.2. The vector unit makes the schedule, two words at a time, beside the rounds. Those take the
+ * working variables from places that move on by one each time. */
+NEEDS("avx512f,avx512vl,bmi,bmi2")
+static void sha512_with_vectors(uint64_t *state, const uint8_t *block, const uint64_t *constants) {
+    enum { PAIRS = SHA512_BLOCK_WORDS / 2 };
+    WordPair w[PAIRS];
+    uint64_t v[SHA512_WORDS], added[SHA512_BLOCK_WORDS];
+#pragma GCC unroll PAIRS
+    for (int i = 0; i < PAIRS; i++) {
+        w[i] = (WordPair)_mm_shuffle_epi32(reverse_each_word(load_vector(block + i * VECTOR)), SWAPPED_PAIRS);
+        v[i] = state[i];
+    }
+    for (int first = 0; first < SHA512_ROUNDS; first += SHA512_BLOCK_WORDS) {
+#pragma GCC unroll PAIRS
+        for (int i = 0; i < PAIRS; i++)
+            store_vector(added + 2 * i, (__m128i)w[i] + load_vector(constants + first + 2 * i));
+        __asm__("" : "+m"(added)); /* Loading a word is cheaper than taking it out of a vector. */
+#pragma GCC unroll SHA512_BLOCK_WORDS
+        for (int i = 0; i < SHA512_BLOCK_WORDS; i++) {
+#define VARIABLE(index) v[(SHA512_BLOCK_WORDS + (index)-i) % SHA512_WORDS]
+            const uint64_t a = VARIABLE(0), b = VARIABLE(1), c = VARIABLE(2), e = VARIABLE(4);
+            const uint64_t sum = VARIABLE(7) + added[i] + ((e & VARIABLE(5)) + (~e & VARIABLE(6))) +
+                                 (ROTATED(e, 14) ^ ROTATED(e, 18) ^ ROTATED(e, 41));
+            VARIABLE(3) += sum;
+            VARIABLE(7) = sum + (((a ^ b) & (b ^ c)) ^ b) + (ROTATED(a, 28) ^ ROTATED(a, 34) ^ ROTATED(a, 39));
+            if (i % 2) continue;
+#define PAIR(index) w[(i / 2 + (index)) % PAIRS]
+            const WordPair early = __builtin_shufflevector(PAIR(0), PAIR(1), 1, 2), late = PAIR(7);
+            PAIR(0) += (ROTATED(early, 1) ^ ROTATED(early, 8) ^ early >> 7) +
+                       __builtin_shufflevector(PAIR(4), PAIR(5), 1, 2) +
+                       (ROTATED(late, 19) ^ ROTATED(late, 61) ^ late >> 6);
+        }
+    }
+#pragma GCC unroll SHA512_WORDS
+    for (int i = 0; i < SHA512_WORDS; i++) state[i] += v[i];
+}
+
 void digest_md5_block(Ref digest, Ref bytes, int32_t start) {
     MD5Transform(STATE(digest, "MD5"), bytes_at(bytes, start));
 }
@@ -82,5 +123,9 @@ void digest_sha256_block(Ref digest, Ref bytes, int32_t start) {
 }
 
 void digest_sha512_block(Ref digest, Ref bytes, int32_t start) {
-    SHA512Transform(STATE(digest, "SHA5"), bytes_at(bytes, start));
+    uint64_t *state = STATE(digest, "SHA5");
+    if (!CPU_HAS(AVX512F) || !CPU_HAS(AVX512VL) || !CPU_HAS(BMI2))
+        return SHA512Transform(state, bytes_at(bytes, start));
+    const Ref *constants = field_static_address(KNOWN_FIELD(PROVIDER "SHA5", "ROUND_CONSTS"));
+    sha512_with_vectors(state, bytes_at(bytes, start), array_data(*constants));
 }

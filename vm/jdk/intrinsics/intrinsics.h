@@ -102,6 +102,9 @@ void digest_sha1_block(Ref digest, Ref bytes, int32_t start);
 void digest_sha256_block(Ref digest, Ref bytes, int32_t start);
 void digest_sha512_block(Ref digest, Ref bytes, int32_t start);
 
+/* keccak.c */
+IntrinsicResult keccak_permute(Ref state);
+
 /* aes.c */
 typedef IntrinsicResult AesBlock(Ref cipher, Ref in, int32_t in_start, Ref out, int32_t out_start);
 typedef IntrinsicResult AesMode(Ref object, Ref in, int32_t in_start, int32_t length, Ref out, int32_t out_start);
