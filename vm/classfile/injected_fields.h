@@ -22,7 +22,7 @@
     X("jdk/internal/vm/StackChunk", "vmLockId", "I")                                                                \
     X("jdk/internal/vm/StackChunk", "vmHeldLocks", "I")                                                             \
     X("jdk/internal/loader/URLClassPath$Loader", "vmSearches", "I") /* See vm/jdk/substitutions/nested_jars.c. */   \
-    X("jdk/internal/loader/URLClassPath$Loader", "vmHashes", "Ljava/lang/Object;")                                  \
+    X("jdk/internal/loader/URLClassPath$Loader", "vmFilter", "Ljava/lang/Object;")                                  \
     X("jdk/internal/loader/URLClassPath$Loader", "vmVersions", "Ljava/lang/Object;")                                \
     X("java/util/zip/Inflater", "vmInflated", "[B")                                                                 \
     X("java/util/zip/Inflater", "vmIsPrivate", "Z")                                                                 \

@@ -3,8 +3,8 @@
  * in a start, and nearly always in vain.
  *
  * Spring Boot's handler ends each such miss in a sorted array of the hashes of the jar's names, which it makes once and
- * never changes. So this looks into that same array first. A name that is not there gets null, as it would from the
- * bytecode, and every other call goes on to the bytecode. The VM reads no jar itself.
+ * never changes. So this looks into a filter of that same array first. A name that is not there gets null, as it would
+ * from the bytecode, and every other call goes on to the bytecode. The VM reads no jar itself.
  *
  * As with the JDK's methods, that holds only for a handler whose code has been reviewed. */
 #include "vm/jdk/substitutions/nested_jars.h"
@@ -12,6 +12,7 @@
 #include "hierarchy.h"
 #include "loader.h"
 #include "vm/core/classes/access.h"
+#include "vm/core/objects/allocate.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/objects/text.h"
 #include "vm/core/threads/call.h"
@@ -61,9 +62,7 @@ static bool is_spring_class(const Class *cls, const Symbol *name) {
 /* With -Dloader.debug=true each miss is logged. */
 static bool is_silent(void) {
     const Class *cls = loader_find_live(loader_builtin(LOADER_APP), SYMBOL(ZIP_STRING));
-    const Field *field = cls
-                             ? class_declared_field(cls, SYMBOL("debug"), SYMBOL("L" SPRING "log/DebugLogger;"))
-                             : NULL;
+    const Field *field = cls ? class_declared_field(cls, SYMBOL("debug"), SYMBOL("L" SPRING "log/DebugLogger;")) : NULL;
     const Ref logger = field ? *(Ref *)field_static_address(field) : 0;
     return logger && is_spring_class(object_class(logger), SYMBOL(SPRING "log/DebugLogger$DisabledDebugLogger"));
 }
@@ -108,13 +107,33 @@ static Ref open_jar(Thread *t, Ref base) {
                        &connection) &&
                    call_virtual(t, KNOWN_METHOD(t, URL "Connection", "setUseCaches", "(Z)V"),
                                 ARGS(connection, {.i = true}), NULL) &&
-                   call_virtual(t, KNOWN_METHOD(t, "java/net/JarURLConnection", "getJarFile", "()Ljava/util/jar/JarFile;"),
+                   call_virtual(t,
+                                KNOWN_METHOD(t, "java/net/JarURLConnection", "getJarFile", "()Ljava/util/jar/JarFile;"),
                                 &connection, &jar)
                ? jar.ref
                : 0;
 }
 
-/* Gives the library's loader the hashes of its jar, if that is a nested one. A multi-release jar lists its folders of
+/* A Bloom filter of the hashes, in which each sets three bits of one word. It passes one absent name in 600. */
+enum { HASHES_PER_WORD = 2 };
+
+static uint64_t *filter_word(Ref filter, uint32_t hash, uint64_t *bits) {
+    const uint64_t mixed = hash * UINT64_C(0x9e3779b97f4a7c15);
+    *bits = UINT64_C(1) << (mixed >> 14 & 63) | UINT64_C(1) << (mixed >> 20 & 63) | UINT64_C(1) << (mixed >> 26 & 63);
+    return (uint64_t *)array_data(filter) + ((mixed >> 32) * (uint64_t)array_length(filter) >> 32);
+}
+
+static Ref make_filter(Thread *t, Ref hashes) {
+    Class *longs = KNOWN_CLASS(t, "[J");
+    const Ref filter = longs ? array_new(t, longs, array_length(hashes) / HASHES_PER_WORD + 1) : 0;
+    for (int32_t i = 0; filter && i < array_length(hashes); i++) {
+        uint64_t bits, *word = filter_word(filter, ((const uint32_t *)array_data(hashes))[i], &bits);
+        *word |= bits;
+    }
+    return filter;
+}
+
+/* Gives the library's loader the filter of its jar, if that is a nested one. A multi-release jar lists its folders of
  * versions at its first miss outside META-INF, so this needs such a name. */
 static bool borrow_index(Thread *t, Ref loader, Ref name) {
     const Ref base = FIELD(Ref, loader, URL_LOADER, "base");
@@ -127,8 +146,9 @@ static bool borrow_index(Thread *t, Ref loader, Ref name) {
     const Ref jar = open_jar(t, base);
     Value entry;
     if (!jar ||
-        !call_virtual(t, KNOWN_METHOD(t, "java/util/zip/ZipFile", "getEntry", "(Ljava/lang/String;)Ljava/util/zip/ZipEntry;"),
-                      ARGS({.ref = jar}, {.ref = name}), &entry))
+        !call_virtual(
+            t, KNOWN_METHOD(t, "java/util/zip/ZipFile", "getEntry", "(Ljava/lang/String;)Ljava/util/zip/ZipEntry;"),
+            ARGS({.ref = jar}, {.ref = name}), &entry))
         return false;
     if (entry.ref) {
         FIELD(int32_t, loader, URL_LOADER, "vmSearches") = 0;
@@ -136,12 +156,15 @@ static bool borrow_index(Thread *t, Ref loader, Ref name) {
     }
     const Ref resources = spring_field(jar, SYMBOL("resources"), SYMBOL("L" SPRING "jar/NestedJarFileResources;")),
               content = spring_field(resources, SYMBOL("zipContent"), SYMBOL("L" SPRING "zip/ZipContent;")),
-              versions = spring_field(jar, SYMBOL("metaInfVersionsInfo"), SYMBOL("L" SPRING "jar/MetaInfVersionsInfo;")),
+              versions =
+                  spring_field(jar, SYMBOL("metaInfVersionsInfo"), SYMBOL("L" SPRING "jar/MetaInfVersionsInfo;")),
               folders = spring_field(versions, SYMBOL("directories"), SYMBOL("[Ljava/lang/String;"));
-    if (versions && !folders) return true;
+    const Ref hashes = spring_field(content, SYMBOL("nameHashLookups"), SYMBOL("[I"));
+    if (!hashes || (versions && !folders)) return true;
     SET_REF_FIELD(loader, URL_LOADER, "vmVersions", folders);
-    SET_REF_FIELD(loader, URL_LOADER, "vmHashes", spring_field(content, SYMBOL("nameHashLookups"), SYMBOL("[I")));
-    return true;
+    const Ref filter = make_filter(t, root_local(t, hashes));
+    SET_REF_FIELD(loader, URL_LOADER, "vmFilter", filter);
+    return filter;
 }
 
 static bool is_plain_character(uint8_t c) {
@@ -175,11 +198,10 @@ static bool is_plain_name(Ref name) {
 }
 
 /* The handler hashes each name as if it ended in a slash. */
-static bool has_hash(Ref hashes, uint32_t hash, bool ends_in_slash) {
-    const int32_t wanted = (int32_t)(ends_in_slash ? hash : 31 * hash + '/'), *first = array_data(hashes);
-    size_t count = (size_t)array_length(hashes);
-    for (; count > 1; count -= count / 2) first += first[count / 2] <= wanted ? count / 2 : 0;
-    return count && *first == wanted;
+static bool has_hash(Ref filter, uint32_t hash, bool ends_in_slash) {
+    uint64_t bits;
+    const uint64_t word = *filter_word(filter, ends_in_slash ? hash : 31 * hash + '/', &bits);
+    return (word & bits) == bits;
 }
 
 static uint32_t power_of_31(size_t exponent) {
@@ -189,15 +211,15 @@ static uint32_t power_of_31(size_t exponent) {
     return power;
 }
 
-static bool may_have(Ref loader, Ref hashes, Ref name) {
+static bool may_have(Ref loader, Ref filter, Ref name) {
     const Bytes text = string_text(name).bytes;
     const bool ends_in_slash = text.data[text.length - 1] == '/';
     const uint32_t hash = hash_of(name);
     const Ref folders = FIELD(Ref, loader, URL_LOADER, "vmVersions");
     for (int32_t i = 0; folders && i < array_length(folders); i++)
-        if (has_hash(hashes, hash_of(array_ref(folders, i)) * power_of_31(text.length) + hash, ends_in_slash))
+        if (has_hash(filter, hash_of(array_ref(folders, i)) * power_of_31(text.length) + hash, ends_in_slash))
             return true;
-    return has_hash(hashes, hash, ends_in_slash);
+    return has_hash(filter, hash, ends_in_slash);
 }
 
 /* By then a search has loaded all of the handler's classes that the review looks at. */
@@ -207,7 +229,8 @@ static bool is_due_for_index(Ref loader, Ref name) {
     static const char metadata[] = "META-INF/";
     const Bytes text = string_text(name).bytes;
     int32_t *searches = &FIELD(int32_t, loader, URL_LOADER, "vmSearches");
-    if (*searches >= SEARCHES_BEFORE_INDEX || memmem(text.data, text.length, metadata, sizeof metadata - 1)) return false;
+    if (*searches >= SEARCHES_BEFORE_INDEX || memmem(text.data, text.length, metadata, sizeof metadata - 1))
+        return false;
     return __atomic_add_fetch(searches, 1, __ATOMIC_RELAXED) == SEARCHES_BEFORE_INDEX;
 }
 
@@ -215,9 +238,9 @@ static bool is_due_for_index(Ref loader, Ref name) {
 bool nested_jar_search(Thread *t, const Value *args, Value *result) {
     const Ref loader = args[0].ref, name = args[1].ref;
     if (!is_plain_name(name)) return replacement_hand_over(t, args, result);
-    const Ref hashes = __atomic_load_n(&FIELD(Ref, loader, URL_LOADER, "vmHashes"), __ATOMIC_ACQUIRE);
-    if (hashes) {
-        if (!may_have(loader, hashes, name) && is_trusted() && !has_security_manager()) return true;
+    const Ref filter = __atomic_load_n(&FIELD(Ref, loader, URL_LOADER, "vmFilter"), __ATOMIC_ACQUIRE);
+    if (filter) {
+        if (!may_have(loader, filter, name) && is_trusted() && !has_security_manager()) return true;
     } else if (is_due_for_index(loader, name) && !borrow_index(t, loader, name)) {
         if (!exception_is(t, "java/lang/Exception")) return false;
         t->exception = 0; /* The bytecode will meet it too. */
