@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "loader.h"
 #include "options.h"
+#include "vm/api/jni/ambient_libraries.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/names.h"
 #include "vm/core/hooks.h"
@@ -25,6 +26,7 @@ static AgentLibrary *agent_libraries; /* Oldest first. */
 /* A library that is linked with -ffast-math has subnormals flushed to zero as it loads, and one with -mpc32 has the
  * x87 round early. */
 void *library_open(const char *path) {
+    ambient_libraries_open_for(path);
     fenv_t before;
     fegetenv(&before);
     void *library = dlopen(path, RTLD_LAZY);

@@ -6,7 +6,7 @@
  */
 bool library_load_java(Error *error);
 
-/* dlopen, for a library that may change the floating-point mode. */
+/* dlopen, for a library that may change the floating-point mode, or count on what HotSpot has loaded. */
 void *library_open(const char *path);
 /* An agent's library serves the natives of every loader, after the loader's own. */
 void library_add_agent(void *library);
