@@ -62,11 +62,27 @@ static uint32_t place_fields(const Class *cls, FieldGroup group, uint32_t offset
     }
 }
 
+/* HotSpot puts a class's first int right after its 12-byte header, and libraries write to such a field there, above all
+ * to Lookup.allowedModes. Changing places with a reference costs no room. */
+static void put_int_as_hotspot(const Class *cls) {
+    enum { HOTSPOT_FIRST_OFFSET = 12 };
+    Field *first_int = NULL, *occupant = NULL;
+    for (Field *field = GET(cls->fields); field < GET(cls->fields) + cls->field_count; field++) {
+        if (group_of(field) != GROUP_PLAIN) continue;
+        if (!first_int && field->type == TYPE_INT) first_int = field;
+        if (field->offset == HOTSPOT_FIRST_OFFSET && field->type == TYPE_REF) occupant = field;
+    }
+    if (!first_int || !occupant || first_int->offset < occupant->offset) return;
+    occupant->offset = first_int->offset;
+    first_int->offset = HOTSPOT_FIRST_OFFSET;
+}
+
 /* Padding on both sides keeps a contended class or group out of the cache lines of other fields and objects. */
 static uint32_t place_instance_fields(const Class *cls, uint32_t offset) {
     const uint32_t padding = (uint32_t)vm_options.contended_padding;
     bool is_padded = cls->flags & CLASS_CONTENDED;
     offset = place_fields(cls, GROUP_PLAIN, is_padded ? offset + padding : offset);
+    put_int_as_hotspot(cls);
     for (int i = 0; i < cls->field_count; i++) {
         const Field *field = &GET(cls->fields)[i];
         if (!(field->flags & FIELD_CONTENDED) || field->offset) continue;

@@ -1,0 +1,25 @@
+import java.lang.invoke.*;
+import java.lang.reflect.*;
+import sun.misc.Unsafe;
+
+/** Libraries reach two fields that reflection hides at HotSpot's offsets, or at those of a class with the same fields. */
+public class AssumedOffsets {
+    static class LikeLookup { Object lookupClass, previousClass; int allowedModes; Object domain; }
+    static class LikeAccessible { boolean override; Object cache; }
+
+    public static void main(String[] args) throws Throwable {
+        Field field = Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        Unsafe unsafe = (Unsafe) field.get(null);
+        for (long offset : new long[] {12, unsafe.objectFieldOffset(LikeLookup.class.getDeclaredField("allowedModes"))}) {
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            unsafe.putInt(lookup, offset, -1);
+            System.out.println((byte) lookup.findGetter(String.class, "coder", byte.class).invokeExact("\u20ac"));
+        }
+        for (long offset : new long[] {12, unsafe.objectFieldOffset(LikeAccessible.class.getDeclaredField("override"))}) {
+            Field coder = String.class.getDeclaredField("coder");
+            unsafe.putBoolean(coder, offset, true);
+            System.out.println(coder.get("\u20ac"));
+        }
+    }
+}
