@@ -13,6 +13,7 @@ enum {
     SHORTEST_TICK = NANOS_PER_MILLI,
     LONGEST_BUSY_TICK = 10 * NANOS_PER_MILLI, /* An old process has found most of its hot code. */
     AGE_PER_TICK = 4096,
+    IDLE_TICKS = 32, /* In a row. A busy server's threads are in system calls at most ticks, too. */
     LONGEST_IDLE_TICK = NANOS_PER_SECOND,
     LONGEST_PIN = NANOS_PER_MILLI, /* Or the passes that follow, which take a few times as long. */
     INSTRUCTIONS_PER_LOOK = 64,    /* At the clock. */
@@ -145,12 +146,14 @@ static bool compile_next(void) {
 static _Noreturn void *serve(__attribute__((unused)) void *argument) {
     const int64_t birth = clock_nanos(CLOCK_MONOTONIC);
     int64_t tick = SHORTEST_TICK;
+    int empty_ticks = 0;
     for (Deadline next_sample = birth + tick;;) {
         if (!compile_next()) futex_wait(&is_asleep, true, next_sample);
         const int64_t now = clock_nanos(CLOCK_MONOTONIC);
         if (now < next_sample) continue;
-        tick = world_request_polls() ? MIN(SHORTEST_TICK + (now - birth) / AGE_PER_TICK, LONGEST_BUSY_TICK)
-                                     : MIN(2 * tick, LONGEST_IDLE_TICK);
+        empty_ticks = world_request_polls() ? 0 : MIN(empty_ticks + 1, IDLE_TICKS);
+        tick = empty_ticks < IDLE_TICKS ? MIN(SHORTEST_TICK + (now - birth) / AGE_PER_TICK, LONGEST_BUSY_TICK)
+                                        : MIN(2 * tick, LONGEST_IDLE_TICK);
         next_sample = now + tick;
     }
 }
