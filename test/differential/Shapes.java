@@ -38,6 +38,8 @@ class Shapes extends Choices {
                 static final java.lang.reflect.Field ITEM = find(in -> Holder.class.getDeclaredField("item")), SMALL = find(in -> Plain.class.getDeclaredField("small"));
                 static final java.lang.reflect.Method BUMP = find(in -> Plain.class.getDeclaredMethod("bump", int.class));
                 static final java.lang.reflect.Constructor<Fancy> MAKE = find(in -> Fancy.class.getDeclaredConstructor(int.class));
+                static final Object[] THINGS = {1, 2L, null, "a", COLORS, null, PLAIN, HOLDER, 3, 4, null, null, TABLE, 5, "b", 6, new Point(7, null), 8};
+                static final java.util.List<Object> LISTED = new java.util.ArrayList<>(java.util.Arrays.asList(THINGS));
                 static int steps;
                 static Object escaped;
                 static int signalIf(boolean fails, int n) { if (fails) throw new Signal(n); return n + 1; }
@@ -173,6 +175,13 @@ class Shapes extends Choices {
                 .replace("%)", fresh() + ")").replace("FRESH", fresh()).replace("LATE", late());
     }
 
+    /** A loop that fetches objects ahead of itself, and so looks beyond either end of their array. */
+    String walk() {
+        String k = "k" + names++;
+        return any("for (Object # : " + any("THINGS", "LISTED", "WORDS") + ") s += describe(#);", "for (int # = THINGS.length - p; --# >= 0;) s = s * 3 + describe(THINGS[#]);",
+                "for (int # = 0; # < 15 + p; #++) s = s * 3 + describe(WORDS[# + 1]) + describe(THINGS[#]);").replace("#", k);
+    }
+
     String copyStatement() {
         String length = any("0", "1", "2", "3", "4", "7", "8", "p", "n", "q"), local = any("u", "v"), type = any("byte", "char", "long", "double");
         return any("System.arraycopy(" + array() + ", " + any("0", "0", "1", "p") + ", " + array() + ", " + any("0", "0", "1", "p") + ", " + length + ");",
@@ -206,7 +215,7 @@ class Shapes extends Choices {
             case OBJECTS -> objectStatement() + " s += " + inspection() + ";";
             case COUNTING -> loop(0, true);
             case LOCKING -> "synchronized (" + any("PLAIN", "PLAIN", "h", "u", "Small.class") + ") { " + (depth > 0 ? statement(depth - 1) : "steps += " + value(1) + ";") + " }";
-            case COPYING -> copyStatement();
+            case COPYING -> random.nextInt(5) > 0 ? copyStatement() : walk();
             case SPLITTING -> depth > 0 ? split(depth - 1) : "s += " + value(2) + ";";
         };
     }

@@ -62,7 +62,8 @@ enum { IRF_EFFECT = 1 /* Stays though nothing uses it. */, IRF_COMMUTES = 2 };
     X(EXCHANGE, IRF_EFFECT)                                                                                          \
     X(FETCH_ADD, IRF_EFFECT)                                                                                         \
     X(COMPARE_EXCHANGE, IRF_EFFECT)                                                                                  \
-    X(COPY, IRF_EFFECT) /* To an address, from another, up to MOST_COPIED bytes. They may overlap. */                \
+    X(COPY, IRF_EFFECT)     /* To an address, from another, up to MOST_COPIED bytes. They may overlap. */            \
+    X(PREFETCH, IRF_EFFECT) /* The object that is `bits` elements after a valid index of an array, if any. */        \
     X(FENCE, IRF_EFFECT)                                                                                             \
     X(VECTOR_LOOP, IRF_EFFECT) /* See vector.h. */                                                                   \
     X(SPILL, IRF_EFFECT)       /* Stores its input to its slot. Only from pass_place_spills on. */                   \

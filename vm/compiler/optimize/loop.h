@@ -131,6 +131,10 @@ void loop_merge_stores(const Loop *loop);
  * and saves an instruction. */
 void loop_address_arrays_directly(Loop *loop, Block *renewal);
 
+/* prefetching.c */
+
+void loop_prefetch_objects(const Loop *loop);
+
 /* The rest is for loops whose turns take a bounded time. */
 
 /* skipping.c */

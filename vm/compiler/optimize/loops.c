@@ -204,6 +204,7 @@ static void optimize(Loop *loop, Block *header) {
     if (unswitch(loop)) return;
     if (pass_is_on("fields") && !loop->has_calls_or_loops) loop_carry_fields(loop);
     if (!loop->has_calls_or_loops) hoist_large_constants(loop);
+    if (pass_is_on("prefetching") && loop->b.graph->request.is_hot) loop_prefetch_objects(loop);
     if (!optimize_counted(loop)) loop_close_preheader(loop);
 }
 

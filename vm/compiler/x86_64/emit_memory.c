@@ -2,6 +2,7 @@
  * instruction is a full fence. So only a volatile store needs more than a plain one. */
 #include "gc.h"
 #include "vm/compiler/x86_64/emitter.h"
+#include "vm/core/objects/object.h"
 
 enum { X_ADD_TO = 0x01, X_XCHG = 0x87, X_XADD = X_LOCK | X_0F | 0xc1, X_CMPXCHG = X_LOCK | X_0F | 0xb1 };
 
@@ -145,6 +146,20 @@ static void emit_copy(Emitter *e, const Node *node) {
     for (size_t i = 0; i < sizeof moves; i++) x86_byte(&e->a, moves[i]);
 }
 
+/* Beyond the array's end it takes the element at the index itself, so there is no branch. */
+static void emit_prefetch(Emitter *e, const Node *node) {
+    enum { X_PREFETCH = X_0F | 0x18, TO_ALL_CACHES = 1, USUAL_LAST_FIELD = 24 };
+    Assembler *a = &e->a;
+    const int array = node->input_regs[0], index = node->input_regs[1];
+    x86_op(a, X_LEA, RAX, memory(index, (int32_t)node->bits));
+    x86_alu(a, 0, ALU_CMP, RAX, indexed(BASE, array, SPACE_REF_SHIFT, ARRAY_LENGTH_OFFSET));
+    x86_op(a, X_CMOV | CC_AE, RAX, direct(index));
+    x86_op(a, X_WIDE | X_LEA, RAX, indexed(RAX, array, SPACE_REF_SHIFT - 2, 0));
+    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 2, ARRAY_DATA_OFFSET));
+    x86_op(a, X_PREFETCH, TO_ALL_CACHES, indexed(BASE, RAX, SPACE_REF_SHIFT, 0));
+    x86_op(a, X_PREFETCH, TO_ALL_CACHES, indexed(BASE, RAX, SPACE_REF_SHIFT, USUAL_LAST_FIELD));
+}
+
 /* Cheaper than mfence, and below the stack pointer it waits for no value. */
 static void emit_fence(Emitter *e) { x86_alu_immediate(&e->a, X_LOCK, ALU_OR, memory(RSP, -8), immediate(0)); }
 
@@ -153,6 +168,7 @@ void emit_memory(Emitter *e, const Node *node) {
     case IR_ADDRESS: return emit_unsafe_address(e, node);
     case IR_MARK_CARD: return emit_card_mark(e, node);
     case IR_COPY: return emit_copy(e, node);
+    case IR_PREFETCH: return emit_prefetch(e, node);
     case IR_FENCE: return emit_fence(e);
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return emit_atomic(e, node);
     case IR_LOAD:
