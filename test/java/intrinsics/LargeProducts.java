@@ -1,7 +1,7 @@
 import java.math.BigInteger;
 import java.util.Random;
 
-/** Products, quotients, powers and shifts of odd and even lengths, with digits that carry as far as they can. */
+/** Products, quotients, divisors, powers and shifts of odd and even lengths, with digits that carry as far as they can. */
 public class LargeProducts {
     public static void main(String[] args) {
         Random random = new Random(5);
@@ -24,6 +24,15 @@ public class LargeProducts {
             System.out.println(bits + " " + java.util.List.of(x.multiply(y), x.multiply(x), ones.multiply(ones), ones.multiply(y),
                     y.modPow(exponent, x.setBit(0)), ones.subtract(BigInteger.ONE).modPow(exponent, ones), x.modPow(exponent, ones)).hashCode());
         }
+        int divisors = 0;
+        for (int i = 0; i < 1500; i++) { // Lengths at the ends of digits, shared powers of two, equals, and neighbours.
+            int bits = i % 500 == 0 ? 40000 : 1 + i % 260;
+            BigInteger common = new BigInteger(random.nextInt(130), random).add(BigInteger.ONE).shiftLeft(i % 3 * random.nextInt(70));
+            BigInteger x = i % 7 == 0 ? BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.valueOf(i % 2)) : new BigInteger(bits, random);
+            BigInteger y = i % 5 == 0 ? x.add(BigInteger.valueOf(i % 4)) : new BigInteger(bits, random).shiftLeft(i % 40);
+            divisors = divisors * 31 + java.util.List.of(x.gcd(y), x.multiply(common).gcd(y.multiply(common).negate()), x.gcd(x), x, y).hashCode();
+        }
+        System.out.println(divisors);
         System.out.println(new BigInteger(70000, random).multiply(new BigInteger(100, random)).hashCode());
     }
 }

@@ -1,8 +1,10 @@
 /* BigInteger's inner loops with 64-bit digits, which takes a quarter of the multiplications of their Java bodies. The
  * library checks the arguments before it calls these. Its numbers are int arrays with the highest digit first. */
 #include "base/memory.h"
+#include "vm/jdk/intrinsics/divisors.h"
 #include "vm/jdk/intrinsics/support.h"
 #include "vm/jdk/intrinsics/wide_products.h"
+#include <sys/param.h>
 
 enum { DIGITS_ON_STACK = 1024, MOST_MONTGOMERY_DIGITS = 256, FEWEST_DIGITS_TO_SQUARE = 8 };
 
@@ -222,6 +224,38 @@ IntrinsicResult big_integer_multiply_subtract(__attribute__((unused)) Ref self, 
     ASSERT(has_range(number, 0, ints) && has_range(rest, start + 1, ints), "a division left its arrays");
     RERUN_BLOCKED_IF_LONG((size_t)ints * sizeof(int32_t));
     return accumulate((uint32_t *)array_data(rest) + start + 1, array_data(number), ints, factor, true);
+}
+
+#define MUTABLE(type, object, name) FIELD(type, object, "java/math/MutableBigInteger", name)
+
+/* Both are the caller's to overwrite, and the divisor takes the place of the first. */
+Ref big_integer_common_divisor(Ref self, Ref other) {
+    if (!other) return 0;
+    const Ref arrays[] = {MUTABLE(Ref, self, "value"), MUTABLE(Ref, other, "value")};
+    int32_t *const length = &MUTABLE(int32_t, self, "intLen");
+    const int32_t ints = *length, start = MUTABLE(int32_t, self, "offset");
+    const int32_t other_ints = MUTABLE(int32_t, other, "intLen"), other_start = MUTABLE(int32_t, other, "offset");
+    if (!ints || !other_ints || !has_range(arrays[0], start, ints) || !has_range(arrays[1], other_start, other_ints))
+        return 0;
+    uint32_t *const own = (uint32_t *)array_data(arrays[0]) + start;
+    const uint32_t *const others = (const uint32_t *)array_data(arrays[1]) + other_start;
+    const int32_t most_ints = MAX(ints, other_ints);
+    if (!*own || !*others ||
+        (work_is_long(work_of_product(most_ints, most_ints)) && !intrinsic_block(arrays, COUNT_OF(arrays))))
+        return 0;
+    const size_t count = digits_for(most_ints) + 1;
+    Digit on_stack[DIGITS_ON_STACK];
+    Digit *const digits = 2 * count <= DIGITS_ON_STACK ? on_stack : memory_resize(NULL, 2 * count * sizeof *digits);
+    memset(digits, 0, 2 * count * sizeof *digits);
+    reverse_ints((uint32_t *)digits, own, ints);
+    reverse_ints((uint32_t *)(digits + count), others, other_ints);
+    greatest_common_divisor(digits, digits + count, count);
+    int32_t divisor_ints = ints;
+    while (!((const uint32_t *)digits)[divisor_ints - 1]) divisor_ints--;
+    reverse_ints(own, (const uint32_t *)digits, divisor_ints);
+    *length = divisor_ints;
+    if (digits != on_stack) free(digits);
+    return self;
 }
 
 typedef uint32_t Ints __attribute__((vector_size(VECTOR), aligned(4)));

@@ -35,6 +35,7 @@ Ref big_integer_montgomery_square(Ref x, Ref modulus, int32_t ints, uint64_t inv
 IntrinsicResult big_integer_multiply_add(Ref sum, Ref number, int32_t from_end, int32_t ints, uint32_t factor);
 IntrinsicResult big_integer_multiply_subtract(Ref self, Ref rest, Ref number, uint32_t factor, int32_t ints,
                                               int32_t start);
+Ref big_integer_common_divisor(Ref self, Ref other);
 IntrinsicResult big_integer_shift_left(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count);
 IntrinsicResult big_integer_shift_right(Ref target, Ref source, int32_t target_start, int32_t bits, int32_t count);
 
