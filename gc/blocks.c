@@ -12,6 +12,7 @@ enum {
     HUGE_PAGE_BLOCKS = 2 * SPACE_MB / GC_GRANULE / BLOCK_GRANULES,
     FIRST_COMMITTED_BLOCKS = 10 * HUGE_PAGE_BLOCKS,
     LARGE_HEAP_BLOCKS = 64 * HUGE_PAGE_BLOCKS,
+    HUGE_RUN_BLOCKS = 2 * HUGE_PAGE_BLOCKS,
     LEAST_PREFAULT_LEAD = 6, /* Huge pages. */
     MOST_PREFAULT_LEAD = 24,
     HEAP_PER_PREFAULT_LEAD = 20,
@@ -56,7 +57,7 @@ static struct {
     size_t in_use, resident;         /* Likewise. */
     size_t live, occupied;
     size_t handed_out, budget;
-    size_t released; /* Blocks, since the last release began. */
+    size_t regained; /* Blocks. */
     bool poisons, is_long_run;
     size_t next_to_take;
     Ref next_to_reserve[SIZE_CLASSES]; /* Where the last search for each power of two ended. */
@@ -156,7 +157,6 @@ static void release(size_t first, size_t end) {
     if (!dirty || madvise(ref_address(block_start(first)), bytes_of(end - first), MADV_DONTNEED)) return;
     for (size_t i = first; i < end; i++) heap.blocks[i].dirty = false;
     heap.resident -= dirty;
-    heap.released += dirty;
     marks_release(gc_marks, block_start(first), block_start(end));
 }
 
@@ -238,7 +238,9 @@ void blocks_touch(size_t index) {
     }
 }
 
-static void hand_out(size_t index, size_t granules) {
+/* Empty memory is seldom where a huge run needs it, so keeping some for that would only add to the peak. */
+static void hand_out(size_t index, size_t granules, bool is_of_huge_run) {
+    heap.regained += !is_of_huge_run && index < heap.frontier && !gc_is_touched[index] && !heap.blocks[index].dirty;
     if (!gc_is_touched[index]) prefault_after(index);
     blocks_touch(index);
     heap.handed_out += granules;
@@ -252,7 +254,7 @@ static Ref take_locked(void) {
         Block *block = &heap.blocks[index];
         if (block->taken || !room_in(block) || !(may_be_empty || is_in_use(index))) continue;
         block->taken = true;
-        hand_out(index, room_in(block));
+        hand_out(index, room_in(block), false);
         return block_start(index);
     }
     return 0;
@@ -376,7 +378,7 @@ static Run reserve_locked(uint32_t least, uint32_t most) {
         stop = block_end_within(at, run.end);
         if (run.end - at > (prefault_lead() * HUGE_PAGE_BLOCKS + HUGE_PAGE_BLOCKS / 2) * BLOCK_GRANULES)
             blocks_touch(at / BLOCK_GRANULES); /* The run's own pages are not prefaulted. */
-        hand_out(at / BLOCK_GRANULES, stop - at);
+        hand_out(at / BLOCK_GRANULES, stop - at, whole_blocks >= HUGE_RUN_BLOCKS);
     }
     occupy(run);
     return run;
@@ -516,7 +518,7 @@ void blocks_begin_release(size_t keep, bool thorough) {
     for (size_t kept = 0; index < heap.frontier && kept < keep; index++) kept += room_in(&heap.blocks[index]);
     heap.next_to_release = ALIGN_UP(index, HUGE_PAGE_BLOCKS);
     heap.releases_thoroughly = thorough;
-    heap.released = 0;
+    heap.regained = 0;
     /* Or the kernel would put the split pages together again. */
     if (thorough && heap.next_to_release < MIN(heap.frontier, heap.small_pages_from ?: BLOCK_LIMIT))
         advise_from(heap.small_pages_from = heap.next_to_release, MADV_NOHUGEPAGE);
@@ -542,7 +544,7 @@ BlockTotals blocks_totals(void) {
                                 heap.occupied,
                                 heap.in_use * BLOCK_GRANULES,
                                 heap.resident * BLOCK_GRANULES,
-                                heap.released * BLOCK_GRANULES};
+                                heap.regained * BLOCK_GRANULES};
     mutex_unlock(&heap.lock);
     return totals;
 }

@@ -53,7 +53,7 @@ typedef struct {
     size_t occupied;   /* That, and the free runs that allocation passes over. */
     size_t in_use;     /* The whole of each block that holds anything. */
     size_t resident;   /* That, and the empty blocks that the OS has not got back. */
-    size_t released;   /* What it has got back since blocks_begin_release. */
+    size_t regained;   /* What allocation has taken from it again since blocks_begin_release, but for huge arrays. */
 } BlockTotals;
 BlockTotals blocks_totals(void);
 

@@ -13,7 +13,7 @@
 /* What survives while a program starts is mostly there to stay, so marking it again would find little. */
 #define START_ALLOCATION MEGABYTES(192)
 #define START_THRESHOLD MEGABYTES(96)
-#define LONG_RUN_ALLOCATION MEGABYTES(1024)
+#define LONG_RUN_ALLOCATION MEGABYTES(2048)
 #define MIN_BUDGET (MEGABYTES(1) / 2)
 #define MIN_GAIN MEGABYTES(4)
 #define GROWTH_PER_MARKING_MILLI MEGABYTES(1)
@@ -45,8 +45,7 @@ static struct {
     BlockTotals at_cycle_start;
     size_t promoted_in_marking;
     uint32_t cramped_sweeps; /* In a row, and since the last full collection. */
-    size_t resident_before_release;
-    size_t reserve; /* Empty memory that is kept beyond what the plan needs. */
+    size_t reserve;          /* Empty memory that is kept beyond what the plan needs. */
 } policy;
 
 int64_t gc_policy_pause_goal(void) { return (int64_t)policy.goal_millis * NANOS_PER_MILLI; }
@@ -213,12 +212,10 @@ BlockList gc_policy_choose_sources(SourceChoice choice) {
     return sources;
 }
 
-/* The plan foresees neither large arrays, nor short runs, nor what is promoted during a marking. So what the program
+/* The plan foresees neither short runs nor what is promoted during a marking. So what the program
  * took back after the last release is kept from now on, or the kernel would clear the same pages over and over. */
 static size_t next_reserve(const BlockTotals *heap) {
-    const size_t left = excess(policy.resident_before_release, heap->released);
-    const size_t taken_back = MIN(excess(heap->resident, left), heap->released);
-    return taken_back ? policy.reserve + taken_back : policy.reserve - policy.reserve / RESERVE_DECAY;
+    return heap->regained ? policy.reserve + heap->regained : policy.reserve - policy.reserve / RESERVE_DECAY;
 }
 
 void gc_policy_begin_release(SourceChoice choice, bool is_idle) {
@@ -226,7 +223,6 @@ void gc_policy_begin_release(SourceChoice choice, bool is_idle) {
     const GcPlan plan = policy.definition->plan(&heap);
     const bool shrinks = choice == SOURCES_TO_SHRINK;
     policy.reserve = shrinks ? 0 : next_reserve(&heap);
-    policy.resident_before_release = heap.resident;
     const size_t needed = is_idle ? 0 : shrinks ? plan.budget : plan.headroom + policy.reserve;
     blocks_begin_release(MAX(needed, excess(policy.initial, heap.occupied)), is_idle);
 }
