@@ -9,7 +9,7 @@ import java.security.ProtectionDomain;
 import java.util.List;
 import org.objectweb.asm.*;
 
-/** Retransforms three classes, so that one method of each gives the text of its option. */
+/** Retransforms three classes, so that one method of each gives the text of its option. "Clock" also gives a native a body. */
 public class Agent implements ClassFileTransformer {
     static final List<String> METHODS = List.of("Greeter.text", "java/util/Optional.toString", "java/lang/Object.toString");
     static Instrumentation instrumentation;
@@ -24,6 +24,7 @@ public class Agent implements ClassFileTransformer {
         if (instrumentation == null) return;
         instrumentation.addTransformer(new Agent(), true);
         instrumentation.retransformClasses(Greeter.class, java.util.Optional.class, Object.class);
+        if (text.equals("Clock")) instrumentation.retransformClasses(System.class);
     }
 
     public byte[] transform(ClassLoader loader, String owner, Class<?> redefined, ProtectionDomain domain, byte[] file) {
@@ -31,7 +32,14 @@ public class Agent implements ClassFileTransformer {
         ClassWriter writer = new ClassWriter(0);
         new ClassReader(file).accept(new ClassVisitor(Opcodes.ASM9, writer) {
             public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
-                MethodVisitor next = super.visitMethod(access, name, type, generic, thrown);
+                boolean isClock = name.equals("currentTimeMillis");
+                MethodVisitor next = super.visitMethod(isClock ? access & ~Opcodes.ACC_NATIVE : access, name, type, generic, thrown);
+                if (isClock) {
+                    next.visitMethodInsn(Opcodes.INVOKESTATIC, owner, "nanoTime", "()J", false);
+                    next.visitInsn(Opcodes.LNEG);
+                    next.visitInsn(Opcodes.LRETURN);
+                    next.visitMaxs(2, 0);
+                }
                 if (!METHODS.contains(owner + "." + name)) return next;
                 next.visitLdcInsn(" " + text);
                 next.visitMethodInsn(Opcodes.INVOKEVIRTUAL, "java/lang/String", "trim", "()Ljava/lang/String;", false);
@@ -60,6 +68,7 @@ public class Main {
     static void show() {
         String last = null;
         for (int i = 0; i < 300; i++) last = describe(new Greeter());
+        if (System.currentTimeMillis() < 0 != last.contains("Clock")) throw new AssertionError("the wrong clock");
         System.out.println(last);
     }
 
@@ -106,6 +115,8 @@ for text in Swordfish Marlin; do
 done
 gives Swordfish -Xsnapshot:write=c.snap -Xjit:stress=deoptimize
 gives Swordfish -Xsnapshot:restore=c.snap
+gives Clock -Xsnapshot:write=d.snap
+gives Clock -Xsnapshot:restore=d.snap
 gives "" -Xsnapshot:write=plain.snap
 gives Swordfish -Xsnapshot:restore=plain.snap
 

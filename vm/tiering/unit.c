@@ -10,6 +10,7 @@
 static MUTEX(RANK_TIERS) lock;
 
 Unit *unit_first(const Method *method) {
+    if (!method->body.offset) return NULL; /* A native has stored code if an agent gave it a body in training. */
     const Profile *profile = GET(GET(method_body(method)->state)->profile);
     return profile ? GET(profile->jit.units) : NULL;
 }
