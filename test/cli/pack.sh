@@ -56,6 +56,8 @@ THAW=./link check 0 out included read
 for job in reflect:java.util.logging.Level library:lib.Library; do
     THAW_OPTIONS=-verbose:class THAW=./link check 0 out "${job#*:} source: snapshot" "${job%:*}"
 done
+THAW="moved tool/bin/java" check 0 out "app.Tool source: snapshot*x|null|1" -verbose:class -jar "moved tool/app/tool.jar" x
+THAW="moved tool/bin/java" check 0 out "x|null|1" -cp "moved tool/app/tool.jar" app.Tool x
 export JAVA_HOME=$jdk
 
 mkdir image && tar -xf tool.tar -C image

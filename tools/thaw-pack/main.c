@@ -223,6 +223,8 @@ static const char *build(void) {
     link_make("thaw", memory_format("%s/bin/%s", trained, order.name));
     tree_share(trained);
     train(trained, &lacking);
+    link_make(basename(memory_format(PACKED_SNAPSHOT, trained, order.name)),
+              memory_format(PACKED_JAVA_SNAPSHOT, trained));
     move(trained, folder);
     check(folder, &lacking);
     if (digest != tree_digest(memory_format(PACKED_APP, folder), NULL))

@@ -66,11 +66,20 @@ const char *home_of_host(void) {
     return home_above(home_of_host, "../..") ?: home_above(dlsym(RTLD_DEFAULT, "JLI_Launch"), "..");
 }
 
+static bool parse_java_command(Command *command, const char *const *words, Error *error) {
+    if (!command_parse(command, words, error)) return false;
+    SnapshotOptions *const snapshot = &command->settings.snapshot;
+    if (!snapshot->cached && !snapshot->cached_unasked)
+        snapshot->packed = packed_tool_java_snapshot(command->settings.java_home);
+    return true;
+}
+
 bool home_parse_command(Command *command, const char *program, const char *const *words, Error *error) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s", program);
     command->settings.java_home = follow_to_home(path);
-    if (!command->settings.java_home || !strcmp(basename(path), "java")) return command_parse(command, words, error);
+    if (!command->settings.java_home) return command_parse(command, words, error);
+    if (!strcmp(basename(path), "java")) return parse_java_command(command, words, error);
     return packed_tool_exists(command->settings.java_home, basename(path))
                ? packed_tool_parse_command(command, basename(path), words, error)
                : jdk_tool_parse_command(command, basename(path), words, error);

@@ -9,6 +9,13 @@ bool packed_tool_exists(const char *home, const char *name) {
     return !access(path, F_OK);
 }
 
+const char *packed_tool_java_snapshot(const char *home) {
+    char *const path = memory_format(PACKED_JAVA_SNAPSHOT, home);
+    if (!access(path, F_OK)) return path;
+    free(path);
+    return NULL;
+}
+
 static const char *replace_marks(const char *word, const char *home) {
     const char *const mark = strstr(word, PACKED_APP_MARK);
     return mark ? memory_format("%.*s" PACKED_APP "%s", (int)(mark - word), word, home,
