@@ -2,7 +2,7 @@ import java.lang.invoke.*;
 import java.lang.reflect.*;
 import sun.misc.Unsafe;
 
-/** Libraries reach two fields that reflection hides at HotSpot's offsets, or at those of a class with the same fields. */
+/** Libraries reach two fields that reflection hides at HotSpot's offsets, or at those of a class with the same fields, and set identity hashes. */
 public class AssumedOffsets {
     static class LikeLookup { Object lookupClass, previousClass; int allowedModes; Object domain; }
     static class LikeAccessible { boolean override; Object cache; }
@@ -21,5 +21,15 @@ public class AssumedOffsets {
             unsafe.putBoolean(coder, offset, true);
             System.out.println(coder.get("\u20ac"));
         }
+        int wrong = 0;
+        for (int i = 0; i < 3000; i++) {
+            Object constant = new LikeLookup(), variable = new int[1];
+            unsafe.putInt(constant, 1L, i);
+            unsafe.putInt(variable, i < 2000 ? Unsafe.ARRAY_INT_BASE_OFFSET : 1L, i);
+            if (i > 0 && constant.hashCode() != i || (i < 2000 ? ((int[]) variable)[0] : variable.hashCode()) != i) wrong++;
+            unsafe.putInt(constant, 1L, 0);
+            if (constant.hashCode() == 0 || constant.getClass() != LikeLookup.class) wrong++;
+        }
+        System.out.println(wrong + " wrong");
     }
 }

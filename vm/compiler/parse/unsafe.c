@@ -106,6 +106,13 @@ bool is_unsafe(const Class *cls) {
     return GET(cls->name) == SYMBOL("jdk/internal/misc/Unsafe") && GET(cls->loader) == loader_boot();
 }
 
+/* A store to the hash's place in HotSpot's header is left to the native. The JDK itself makes none. */
+static bool may_store_hash(const Builder *b, Node *const *args, JavaType type) {
+    return type == TYPE_INT && !node_is_zero(args[1]) &&
+           class_is_boot_class(b->scope->owner, SYMBOL("sun/misc/Unsafe")) &&
+           (!node_is_number(args[2]) || args[2]->bits == HOTSPOT_HASH_OFFSET);
+}
+
 bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {
     const char *rest = GET(method->name)->text;
     if (method->arg_count == 1) return try_fence(b, rest);
@@ -117,6 +124,13 @@ bool try_unsafe_intrinsic(Builder *b, const Method *method, Node **args) {
     if (!type || strncmp(GET(method->shape)->text, "LLJ", FIRST_OPERAND) != 0) return false;
     if (is_atomic && (type != type_widened(type) || type_is_float(type))) return false;
 
+    if (verb->op == IR_STORE && may_store_hash(b, args, type)) {
+        if (node_is_number(args[2])) {
+            call_plainly(b, method, args);
+            return true;
+        }
+        check(b, (Test){IF_NE, args[2], constant(b, TYPE_LONG, HOTSPOT_HASH_OFFSET), false}, STATE_RARE, 0);
+    }
     Place place = (is_atomic ? unsafe_place : access_place)(b, args[1], args[2], type);
     place.order = order_named(rest, is_atomic);
     if (is_atomic) {

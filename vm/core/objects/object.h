@@ -21,6 +21,11 @@ static inline void *unsafe_address(Ref base, int64_t offset) {
 
 /* 31 bits, and 0 only for null. The first call chooses them, and the lock word keeps them. The thread is running. */
 int32_t object_identity_hash(Ref object);
+/* Where HotSpot's header has the hash. Tools that replay a run put an int there through sun.misc.Unsafe. */
+enum { HOTSPOT_HASH_OFFSET = 1 };
+/* What that means: with 0, the next call chooses afresh. An object that is locked or has a full monitor keeps its own.
+ */
+void object_replace_identity_hash(Ref object, int32_t hash);
 
 /* FIELD(Ref, thread, "java/lang/Thread", "name") is the field, to read or assign. Assign references with
  * SET_REF_FIELD instead, which marks the card. */

@@ -145,6 +145,11 @@ int32_t object_identity_hash(Ref object) {
     return (int32_t)((LIKELY(word & LOCK_HASHED) ? word : hashed_word(thread_current(), object)) >> 1);
 }
 
+void object_replace_identity_hash(Ref object, int32_t hash) {
+    const uint32_t word = load_lock(object), shifted = (uint32_t)hash << 1;
+    if (!word || word & LOCK_HASHED) swap_lock(object, word, shifted ? shifted | LOCK_HASHED : 0);
+}
+
 static bool acquire_by_spinning(Monitor *monitor) {
     for (int spins = 0; spins < SPINS_BEFORE_BLOCKING; spins++) {
         if (__atomic_load_n(&monitor->mutex, __ATOMIC_RELAXED) == MUTEX_FREE &&

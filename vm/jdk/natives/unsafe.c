@@ -25,6 +25,10 @@ static inline bool get(const Value *place, JavaType type, Value *result) {
 }
 
 static inline bool put(const Value *place, JavaType type, Value value, bool is_volatile) {
+    if (type == TYPE_INT && place[0].ref && place[1].j == HOTSPOT_HASH_OFFSET) {
+        object_replace_identity_hash(place[0].ref, value.i);
+        return true;
+    }
     __atomic_thread_fence(__ATOMIC_RELEASE);
     value_store(address_of(place), type == TYPE_REF ? TYPE_INT : type, value);
     mark_if_reference(place, type);
