@@ -39,7 +39,8 @@ class Shapes extends Choices {
                 static final java.lang.reflect.Method BUMP = find(in -> Plain.class.getDeclaredMethod("bump", int.class));
                 static final java.lang.reflect.Constructor<Fancy> MAKE = find(in -> Fancy.class.getDeclaredConstructor(int.class));
                 static final Object[] THINGS = {1, 2L, null, "a", COLORS, null, PLAIN, HOLDER, 3, 4, null, null, TABLE, 5, "b", 6, new Point(7, null), 8};
-                static final java.util.List<Object> LISTED = new java.util.ArrayList<>(java.util.Arrays.asList(THINGS));
+                static final Object[] MANY = java.util.stream.IntStream.range(0, 4200).mapToObj(i -> THINGS[i %% THINGS.length]).toArray();
+                static final java.util.List<Object> LISTED = new java.util.ArrayList<>(java.util.Arrays.asList(MANY)).subList(4180, 4200);
                 static int steps;
                 static Object escaped;
                 static int signalIf(boolean fails, int n) { if (fails) throw new Signal(n); return n + 1; }
@@ -55,6 +56,8 @@ class Shapes extends Choices {
                     return o instanceof Plain plain ? plain.number * 7 + plain.small : o instanceof Point point ? point.number() : o instanceof Holder holder ? holder.count + 11
                             : o instanceof int[] ints ? java.util.Arrays.hashCode(ints) : o instanceof Number number ? number.intValue() : o == null ? 0 : o.getClass().getName().length();
                 }
+                static int weigh(Object o) { int sum = 0; for (Object thing : THINGS) sum = sum * 5 + (thing == o ? 1 : describe(thing)); return sum; }
+                static int weigh(int n) { return weigh(THINGS[n & 15]); }
                 static long settle() {
                     long sum = steps + 3L * describe(escaped) + 5L * describe(HOLDER.item) + HOLDER.count + describe(PLAIN) + java.util.Arrays.hashCode(TABLE);
                     return Thread.holdsLock(PLAIN) || Thread.holdsLock(Small.class) || escaped != null && Thread.holdsLock(escaped) ? ~sum : sum;
@@ -178,8 +181,9 @@ class Shapes extends Choices {
     /** A loop that fetches objects ahead of itself, and so looks beyond either end of their array. */
     String walk() {
         String k = "k" + names++;
-        return any("for (Object # : " + any("THINGS", "LISTED", "WORDS") + ") s += describe(#);", "for (int # = THINGS.length - p; --# >= 0;) s = s * 3 + describe(THINGS[#]);",
-                "for (int # = 0; # < 15 + p; #++) s = s * 3 + describe(WORDS[# + 1]) + describe(THINGS[#]);").replace("#", k);
+        return any("for (Object # : " + any("THINGS", "LISTED", "WORDS") + ") s += describe(#);", "for (int # = 20 - p; --# >= 0;) s = s * 3 + describe(MANY[#]);",
+                "for (int # = 0; # < 15 + p; #++) s = s * 3 + describe(MANY[# + 4184]) + describe(THINGS[#]);").replace("#", k)
+                .replaceFirst("describe\\(.*\\);", "weigh(" + k + ") + $0");
     }
 
     String copyStatement() {

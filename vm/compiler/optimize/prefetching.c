@@ -3,7 +3,7 @@
 #include "vm/compiler/optimize/loop.h"
 
 static const float FEWEST_TURNS = 12, LEAST_SHARE_OF_TURNS = 0.25F;
-enum { LARGEST_SHORT_TURN = 40, TURNS_AHEAD = 6, LARGEST_STEP = 4 };
+enum { SHORTEST_TURN = 120, CALL_NODES = 20, TURNS_AHEAD = 6, LARGEST_STEP = 4 };
 
 static int64_t step_to(Node *next, const Node *cursor) {
     int64_t step = 0;
@@ -37,9 +37,20 @@ static int64_t step_of_index(const Loop *loop, Node *index) {
     return cursor->op == IR_PHI ? step_of_phi(loop, cursor) : cursor->op == IR_LOAD ? step_of_field(loop, cursor) : 0;
 }
 
+/* How many nodes a turn runs, on average. */
+static float turn_length(const Loop *loop) {
+    float runs = 0;
+    FOR_BLOCKS(block, loop) {
+        FOR_NODES(node, block->first) {
+            if (node->op != IR_NOTHING && node->op != IR_GOTO)
+                runs += block->frequency * (node->op == IR_CALL ? CALL_NODES : 1);
+        }
+    }
+    return runs / loop->header->frequency;
+}
+
 void loop_prefetch_objects(const Loop *loop) {
-    if (loop->header->turns < FEWEST_TURNS || (!loop->has_calls_or_loops && loop_size(loop) <= LARGEST_SHORT_TURN))
-        return;
+    if (loop->header->turns < FEWEST_TURNS || turn_length(loop) < SHORTEST_TURN) return;
     FOR_BLOCKS(block, loop) {
         if (block->frequency < loop->header->frequency * LEAST_SHARE_OF_TURNS) continue;
         FOR_NODES(node, block->first) {

@@ -93,7 +93,8 @@ static void emit_slow_paths(Emitter *e) {
     for (size_t i = 0; i < e->slow_paths.count; i++) {
         const SlowPath *path = &e->slow_paths.items[i];
         x86_bind(&e->a, path->start);
-        path->node->op == IR_SWITCH ? emit_switch_table(e, path) : emit_slow_path(e, path);
+        const IrOp op = path->node->op;
+        (op == IR_SWITCH ? emit_switch_table : op == IR_PREFETCH ? emit_prefetch : emit_slow_path)(e, path);
     }
     e->slow_paths.count = 0;
 }

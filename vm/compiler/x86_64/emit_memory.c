@@ -146,18 +146,36 @@ static void emit_copy(Emitter *e, const Node *node) {
     for (size_t i = 0; i < sizeof moves; i++) x86_byte(&e->a, moves[i]);
 }
 
-/* Beyond the array's end it takes the element at the index itself, so there is no branch. */
-static void emit_prefetch(Emitter *e, const Node *node) {
+static Operand prefetched_length(const Node *node) {
+    return indexed(BASE, node->input_regs[0], SPACE_REF_SHIFT, ARRAY_LENGTH_OFFSET);
+}
+
+/* The objects of a shorter array are likely to be in the cache, and then fetching them only slows the loop. */
+static void emit_prefetch_test(Emitter *e, const Node *node) {
+    enum { SHORTEST_PREFETCHED = 4096 };
+    const SlowPath path = add_slow_path(e, node);
+    x86_alu_immediate(&e->a, 0, ALU_CMP, prefetched_length(node), immediate(SHORTEST_PREFETCHED));
+    x86_jump(&e->a, CC_AE, path.start);
+    x86_bind(&e->a, path.resume);
+}
+
+/* Beyond the array's end it takes the element at the index itself. For null it takes the array, as the processor would
+ * search its page tables each time. */
+void emit_prefetch(Emitter *e, const SlowPath *path) {
+    const Node *node = path->node;
     enum { X_PREFETCH = X_0F | 0x18, TO_ALL_CACHES = 1, USUAL_LAST_FIELD = 24 };
     Assembler *a = &e->a;
     const int array = node->input_regs[0], index = node->input_regs[1];
     x86_op(a, X_LEA, RAX, memory(index, (int32_t)node->bits));
-    x86_alu(a, 0, ALU_CMP, RAX, indexed(BASE, array, SPACE_REF_SHIFT, ARRAY_LENGTH_OFFSET));
+    x86_alu(a, 0, ALU_CMP, RAX, prefetched_length(node));
     x86_op(a, X_CMOV | CC_AE, RAX, direct(index));
     x86_op(a, X_WIDE | X_LEA, RAX, indexed(RAX, array, SPACE_REF_SHIFT - 2, 0));
     x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 2, ARRAY_DATA_OFFSET));
+    x86_op(a, X_TEST, RAX, direct(RAX));
+    x86_op(a, X_CMOV | CC_E, RAX, direct(array));
     x86_op(a, X_PREFETCH, TO_ALL_CACHES, indexed(BASE, RAX, SPACE_REF_SHIFT, 0));
     x86_op(a, X_PREFETCH, TO_ALL_CACHES, indexed(BASE, RAX, SPACE_REF_SHIFT, USUAL_LAST_FIELD));
+    x86_jump(a, CC_ALWAYS, path->resume);
 }
 
 /* Cheaper than mfence, and below the stack pointer it waits for no value. */
@@ -168,7 +186,7 @@ void emit_memory(Emitter *e, const Node *node) {
     case IR_ADDRESS: return emit_unsafe_address(e, node);
     case IR_MARK_CARD: return emit_card_mark(e, node);
     case IR_COPY: return emit_copy(e, node);
-    case IR_PREFETCH: return emit_prefetch(e, node);
+    case IR_PREFETCH: return emit_prefetch_test(e, node);
     case IR_FENCE: return emit_fence(e);
     case IR_EXCHANGE ... IR_COMPARE_EXCHANGE: return emit_atomic(e, node);
     case IR_LOAD:

@@ -75,6 +75,7 @@ void emit_float_compare(Emitter *e, const Node *node, bool swapped);
 Operand emit_address(Emitter *e, const Node *node);
 /* Emits a load and the nodes after it as one instruction, and returns the last of them. NULL if there is none such. */
 const Node *emit_fused_load(Emitter *e, const Node *load);
+void emit_prefetch(Emitter *e, const SlowPath *path);
 void emit_memory(Emitter *e, const Node *node);
 void emit_vector_loop(Emitter *e, const Node *node);
 void emit_vector_operation(Emitter *e, const Node *node);
