@@ -21,9 +21,9 @@
     X("jdk/internal/vm/StackChunk", "vmWaiter", "J")                                                                \
     X("jdk/internal/vm/StackChunk", "vmLockId", "I")                                                                \
     X("jdk/internal/vm/StackChunk", "vmHeldLocks", "I")                                                             \
-    X("jdk/internal/loader/URLClassPath$Loader", "vmSearches", "I") /* See vm/jdk/substitutions/nested_jars.c. */   \
+    X("jdk/internal/loader/URLClassPath$Loader", "vmSearches", "I") /* See vm/jdk/substitutions/name_filter.c. */   \
     X("jdk/internal/loader/URLClassPath$Loader", "vmFilter", "Ljava/lang/Object;")                                  \
-    X("jdk/internal/loader/URLClassPath$Loader", "vmVersions", "Ljava/lang/Object;")                                \
+    X("jdk/internal/loader/URLClassPath$Loader", "vmHasVersions", "Z")                                              \
     X("java/util/zip/Inflater", "vmInflated", "[B")                                                                 \
     X("java/util/zip/Inflater", "vmIsPrivate", "Z")                                                                 \
     X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmMethod", "Ljava/lang/Object;")                          \

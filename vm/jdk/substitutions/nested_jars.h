@@ -5,6 +5,5 @@
 /* Replaces getResource and findResource of URLClassPath.Loader. */
 NativeFunction nested_jar_search;
 
-/* An agent has changed `cls`, or a debugger is to see it run. If a search runs through it, none is cut short from now
- * on. */
-void nested_jars_give_way(const Class *cls);
+/* Whether a miss in a nested jar runs through `cls`, a class outside the JDK. */
+bool nested_jars_involve(const Class *cls);

@@ -9,6 +9,7 @@
 #include "vm/jdk/natives/replacements.h"
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/substitutions/body_hash.h"
+#include "vm/jdk/substitutions/class_path_search.h"
 #include "vm/jdk/substitutions/nested_jars.h"
 #include <stdio.h>
 
@@ -120,7 +121,7 @@ static void reconsider_row(Drafts *drafts, const Row *heading, const Row *row) {
 }
 
 static void reconsider(const Class *cls, bool withdraws) {
-    nested_jars_give_way(cls);
+    class_path_search_give_way(cls);
     if (GET(cls->loader) != loader_boot()) return;
     Drafts drafts = {0};
     for (const Row *heading = rows; heading < rows + COUNT_OF(rows); heading++) {

@@ -1,0 +1,9 @@
+/* A loader's search for a class or resource, which passes over the jars whose filters exclude the name. */
+#pragma once
+#include "vm/core/threads/native.h"
+
+/* Replaces getResource and findResource of URLClassPath. */
+NativeFunction class_path_search;
+
+/* An agent has changed `cls`. If a search runs through it, none is cut short from now on. */
+void class_path_search_give_way(const Class *cls);
