@@ -57,7 +57,8 @@ static void put_operands(Assembler *a, int reg, Operand operand, bool may_be_sho
 
 static bool is_sse(uint32_t opcode) {
     const uint8_t last = (uint8_t)opcode;
-    return opcode & X_0F && last >= 0x10 && last < 0x80 && last != 0x1f && last >> 4 != (uint8_t)X_CMOV >> 4;
+    const bool is_hint = last >= 0x18 && last <= 0x1f; /* A prefetch or a nop. */
+    return opcode & X_0F && last >= 0x10 && last < 0x80 && !is_hint && last >> 4 != (uint8_t)X_CMOV >> 4;
 }
 
 /* What makes the VEX form do the same: the register that the instruction also reads, or that a shift writes. */
