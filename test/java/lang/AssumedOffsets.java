@@ -21,6 +21,7 @@ public class AssumedOffsets {
             unsafe.putBoolean(coder, offset, true);
             System.out.println(coder.get("\u20ac"));
         }
+        if (Runtime.version().feature() >= 24) return; /* HotSpot's hash has moved to other bits. */
         int wrong = 0;
         for (int i = 0; i < 3000; i++) {
             Object constant = new LikeLookup(), variable = new int[1];

@@ -31,11 +31,20 @@ static bool is_linked_against(Bytes file, const char *library) {
     return false;
 }
 
-static void open_if_needed_by(const char *jdk_file, const char *library) {
-    char *path = memory_format("%s/%s", vm_options.java_home, jdk_file);
+/* A JDK may bring its own copy of the library, which its libraries find by their run path. So `user`, one of those,
+ * is opened first. */
+static void open_globally(const char *library, const char *user) {
+    char *path = memory_format("%s/lib/%s", vm_options.java_home, user);
+    dlopen(path, RTLD_LAZY);
+    free(path);
+    dlopen(library, RTLD_LAZY | RTLD_GLOBAL);
+}
+
+static void open_if_needed_by(const char *jdk_file, const char *library, const char *user) {
+    char *path = memory_format("%s/lib/%s", vm_options.java_home, jdk_file);
     Bytes file;
     if (mapped_file_open(path, &file, &(Error){0})) {
-        if (is_linked_against(file, library)) dlopen(library, RTLD_LAZY | RTLD_GLOBAL);
+        if (is_linked_against(file, library)) open_globally(library, user);
         mapped_file_close(file);
     }
     free(path);
@@ -55,7 +64,7 @@ static bool is_of_jdk(const char *path) {
 void ambient_libraries_open_for(const char *path) {
     static bool are_open;
     if (__atomic_load_n(&are_open, __ATOMIC_ACQUIRE) || is_of_jdk(path)) return;
-    open_if_needed_by("bin/java", "libz.so.1");
-    open_if_needed_by("lib/server/libjvm.so", "libstdc++.so.6");
+    open_if_needed_by("libjli.so", "libz.so.1", "libzip.so");
+    open_if_needed_by("server/libjvm.so", "libstdc++.so.6", "libjimage.so");
     __atomic_store_n(&are_open, true, __ATOMIC_RELEASE);
 }
