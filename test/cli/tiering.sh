@@ -59,6 +59,11 @@ public class Tiers {
         return x;
     }
 
+    static int catchesInLoop(int x) {
+        for (int i = 0; i < 1000; i++) try { fail(i % 8 == 0); } catch (RuntimeException e) { x += i; }
+        return x;
+    }
+
     static int incurable(int x) {
         try { return x + Gone.field; } catch (NoClassDefFoundError e) { return x; }
     }
@@ -74,6 +79,7 @@ public class Tiers {
             int[] values = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, -1};
             for (int i = 0; i < CALLS; i++) sum += (int) GUARDED.invokeExact(values, which > 1 ? 99 : 11 + i % 2, which > 0);
             break;
+        case "catching": for (int i = 0; i < CALLS / 100; i++) sum += (int) CATCHING.invokeExact(i); break;
         case "incurable": for (int i = 0; i < CALLS / 20; i++) sum += (int) INCURABLE.invokeExact(i); break;
         default:
             Shape shape = (Shape) Class.forName("Tiers\$Shape" + which).getDeclaredConstructor().newInstance();
@@ -83,7 +89,7 @@ public class Tiers {
     }
 
     /** Called through a handle that is neither a constant nor customized, a method keeps code of its own. */
-    static MethodHandle STEADY = find("steady"), LINKS = find("links"), BRANCHES = find("branches"),
+    static MethodHandle STEADY = find("steady"), LINKS = find("links"), BRANCHES = find("branches"), CATCHING = find("catchesInLoop"),
         HANDLERS = find("handlers"), INCURABLE = find("incurable"), RECEIVERS = find("receivers"), GUARDED = find("guarded");
 
     static MethodHandle find(String name) {
@@ -134,6 +140,9 @@ expect "a second run makes the same transitions" cmp first <(grep -F '[jit] Tier
 run "steady(I)I " -Xbatch Tiers steady 2
 expect "-Xbatch skips the baseline tier" [ "$(<log)" = "called: interpreted -> awaiting-optimized
 compiled: awaiting-optimized -> optimized" ]
+
+run "catchesInLoop(I)I " -Xjit:deterministic Tiers catching 1
+expect "a method whose hot loop catches is soon found hot" grep -q "^sampled: baseline" log
 
 for mode in -Xjit:deterministic -Xbatch; do
     run "links(" $mode Tiers links $CASES

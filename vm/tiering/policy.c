@@ -468,11 +468,19 @@ static void trapped(Thread *t, const CodeRange *code, const Site *site) {
         feedback->cured_from = next_serial;
 }
 
+static bool has_hot_loop(const Method *method) {
+    for (const Unit *unit = unit_first(method); unit; unit = GET(unit->next))
+        if (unit_is_loop(unit) && unit->state == UNIT_OPTIMIZED) return true;
+    return false;
+}
+
 /* Only optimized code has handlers, and only for the sites that had thrown often when it was compiled. Other code has
- * to be found hot, though it spends its time in the interpreter, where no poll counts for it. */
+ * to be found hot, though it spends its time in the interpreter, where no poll counts for it. After one exception that
+ * may be all the rest of a long loop. */
 static void threw(Thread *t, const CodeRange *code, const Site *site) {
     static uint32_t exceptions;
-    if (!site->tables->is_hot && ++exceptions % EXCEPTIONS_PER_SAMPLE == 0) count_sample(t, code);
+    if (!site->tables->is_hot && (++exceptions % EXCEPTIONS_PER_SAMPLE == 0 || has_hot_loop(code_method(code))))
+        count_sample(t, code);
     Feedback *feedback = code->code < SPACE_STORED_CODE ? feedback_note_exception(site) : NULL;
     if (!feedback) return;
     if (!feedback->caught_from) feedback->caught_from = latest_serial + 1;
