@@ -30,7 +30,8 @@ public class GenerateVectors extends Choices {
 
     GenerateVectors(int seed) { super(new Random(seed).nextInt() ^ seed); }
 
-    Species anySpecies() { return new Species(any(TYPES), 64 << random.nextInt(4)); }
+    Species anyOf(String type) { return new Species(type, 64 << random.nextInt(4)); }
+    Species anySpecies() { return anyOf(any(TYPES)); }
     boolean oneIn(int count) { return random.nextInt(count) == 0; }
     String late() { return "(clock " + any("==", ">") + " " + (400 + random.nextInt(250)) + " && i == " + random.nextInt(3) + ")"; }
 
@@ -187,8 +188,6 @@ public class GenerateVectors extends Choices {
         };
     }
 
-    Species anyOf(String type) { return new Species(type, 64 << random.nextInt(4)); }
-
     /** The longer loop is entered by on-stack replacement. */
     String method(int seed) {
         StringBuilder text = new StringBuilder("    static void m" + seed + "(int clock) {\n        int i = 0;\n        long n = clock;\n");
@@ -222,6 +221,7 @@ public class GenerateVectors extends Choices {
                 static char[] chars = new char[128];
                 static boolean[] booleans = new boolean[128];
                 static final %s;
+                static final ByteBuffer outside = %s;
                 static Vector<?> kept;
                 static long sum;
 
@@ -237,6 +237,7 @@ public class GenerateVectors extends Choices {
                         double real = random.nextBoolean() ? AWKWARD[random.nextInt(AWKWARD.length)] : whole / 7.0;
                         %s
                         chars[at] = (char) whole;
+                        outside.put(at, (byte) (whole >> 8));
                         booleans[at] = random.nextBoolean();
                         if (random.nextBoolean()) longs[at] = whole;
                     }
@@ -255,7 +256,7 @@ public class GenerateVectors extends Choices {
                             errors.add(e.getClass().getSimpleName());
                             sum++;
                         }
-                        sum = sum * 31 + Arrays.deepHashCode(new Object[] {%s chars, booleans, kept == null ? null : kept.toArray(), %s});
+                        sum = sum * 31 + Arrays.deepHashCode(new Object[] {%s chars, booleans, kept == null ? null : kept.toArray(), outside});
                     }
                     System.out.println(seed + " " + Long.toHexString(sum) + " " + errors);
                 }
@@ -264,8 +265,8 @@ public class GenerateVectors extends Choices {
             %s    }
 
             %s}
-            """.formatted(forEachType("static TYPE[] TYPEs = new TYPE[128];"), memory, forEachType("TYPEs[at] = (TYPE) real;"), forEachType("TYPEs,"),
-                RELEASE < 25 ? "direct" : "direct.asByteBuffer()",
+            """.formatted(forEachType("static TYPE[] TYPEs = new TYPE[128];"), memory, RELEASE < 25 ? "direct" : "direct.asByteBuffer()",
+                forEachType("TYPEs[at] = (TYPE) real;"), forEachType("TYPEs,"),
                 IntStream.range(first, end).mapToObj(seed -> "        run(" + seed + ", Vectors::m" + seed + ");\n").collect(Collectors.joining()),
                 IntStream.range(first, end).mapToObj(seed -> new GenerateVectors(seed).method(seed)).collect(Collectors.joining("\n"))));
     }
