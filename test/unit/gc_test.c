@@ -269,6 +269,35 @@ START_TEST(freed_memory_returns_to_the_os) {
 }
 END_TEST
 
+/* Has `megabytes` alive at once, drops them, and gives the megabytes that stay resident after an ordinary marking. */
+static size_t kept_after_peak(uint32_t megabytes) {
+    enum { SLOTS = 1000 };
+    for (size_t made = 0; made < (size_t)megabytes * MB; made += sizeof(Toy) + SLOTS * sizeof(Ref)) {
+        const Ref array = make(TOY_ARRAY, SLOTS, 0);
+        store(array, 0, roots[0]);
+        roots[0] = array;
+    }
+    roots[0] = 0;
+    gc_collect_because(GC_FULL, GC_CAUSE_STRESS);
+    return resident_bytes() / MB;
+}
+
+START_TEST(memory_that_was_taken_back_is_kept_while_it_is_needed) {
+    enum { PEAK = 50, HUGE_PAGE = 2 };
+    start((GcOptions){.policy = "marksweep"});
+    const size_t planned = kept_after_peak(PEAK);
+    ck_assert_uint_lt(planned, PEAK - 10);
+    ck_assert_uint_ge(kept_after_peak(PEAK), PEAK - HUGE_PAGE);
+    ck_assert_uint_ge(kept_after_peak(0), PEAK - HUGE_PAGE);
+    for (int marking = 0; marking < 100; marking++) kept_after_peak(0);
+    ck_assert_uint_le(kept_after_peak(0), planned + HUGE_PAGE);
+
+    ck_assert_uint_ge(kept_after_peak(PEAK), PEAK - HUGE_PAGE);
+    gc_collect();
+    ck_assert_uint_le(kept_after_peak(0), planned);
+}
+END_TEST
+
 START_TEST(a_pretouched_initial_size_is_resident_and_stays_so) {
     const size_t initial = UNIT_HEAP_SIZE / 4 * 3;
     start((GcOptions){.policy = collecting_policies[_i], .initial_size = initial, .pretouches = true});
@@ -510,6 +539,7 @@ Suite *test_suite(void) {
     };
     for (size_t i = 0; i < COUNT_OF(under_each_policy); i++)
         tcase_add_loop_test(tests, under_each_policy[i], 0, COUNT_OF(collecting_policies));
+    tcase_add_test(tests, memory_that_was_taken_back_is_kept_while_it_is_needed);
     tcase_add_test(tests, a_young_collection_leaves_old_objects_alone);
     tcase_add_loop_test(tests, no_request_fails_while_it_and_the_live_data_fit_in_85_percent, 0, PATTERN_SEEDS);
     tcase_add_loop_test(tests, concurrent_cycles_lose_nothing, 0, 2);

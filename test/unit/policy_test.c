@@ -1,6 +1,8 @@
+#include "base/clock.h"
 #include "options.h"
 #include "test/unit/unit.h"
 #include "vm/tiering/policy.h"
+#include "vm/tiering/queue.h"
 
 #define FOR_STATES(state) for (UnitState state = UNIT_NO_STATE + 1; (state) != UNIT_STATE_COUNT; (state)++)
 #define EVENT_BIT(name) (1U << EVENT_##name)
@@ -98,6 +100,31 @@ START_TEST(a_site_that_is_not_cured_waits_ever_longer) {
 }
 END_TEST
 
+/* The samples that find a thread running in the next ten seconds, if every `period`th does. */
+static int count_samples(SamplingPace *pace, int64_t *age, int period) {
+    int ticks = 0;
+    for (const int64_t end = *age + 10 * (int64_t)NANOS_PER_SECOND; *age < end;)
+        *age += queue_next_tick(pace, ++ticks % period == 0, *age);
+    return ticks / period;
+}
+
+START_TEST(a_server_that_is_mostly_in_system_calls_gets_its_share_of_samples) {
+    const int always = count_samples(&(SamplingPace){0}, &(int64_t){0}, 1);
+    for (int period = 2; period <= 20; period++)
+        ck_assert_int_eq(count_samples(&(SamplingPace){0}, &(int64_t){0}, period), always / period);
+}
+END_TEST
+
+START_TEST(an_idle_process_is_sampled_once_a_second_until_a_thread_runs) {
+    SamplingPace pace = {0};
+    int64_t age = 0;
+    count_samples(&pace, &age, INT32_MAX);
+    ck_assert_int_eq(queue_next_tick(&pace, false, age), NANOS_PER_SECOND);
+    ck_assert_int_le(queue_next_tick(&pace, true, age), 10 * NANOS_PER_MILLI);
+    ck_assert_int_le(queue_next_tick(&pace, false, age), 10 * NANOS_PER_MILLI);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("policy");
     TCase *tests = tcase_create("policy");
@@ -109,6 +136,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, without_samples_there_is_no_baseline_tier);
     tcase_add_test(tests, a_new_site_never_waits_longer_than_compiling_takes);
     tcase_add_test(tests, a_site_that_is_not_cured_waits_ever_longer);
+    tcase_add_test(tests, a_server_that_is_mostly_in_system_calls_gets_its_share_of_samples);
+    tcase_add_test(tests, an_idle_process_is_sampled_once_a_second_until_a_thread_runs);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -143,18 +143,19 @@ static bool compile_next(void) {
     return unit;
 }
 
+int64_t queue_next_tick(SamplingPace *pace, bool found_running, int64_t age) {
+    pace->empty_ticks = found_running ? 0 : MIN(pace->empty_ticks + 1, IDLE_TICKS);
+    return pace->tick = pace->empty_ticks < IDLE_TICKS ? MIN(SHORTEST_TICK + age / AGE_PER_TICK, LONGEST_BUSY_TICK)
+                                                       : MIN(2 * pace->tick, LONGEST_IDLE_TICK);
+}
+
 static _Noreturn void *serve(__attribute__((unused)) void *argument) {
     const int64_t birth = clock_nanos(CLOCK_MONOTONIC);
-    int64_t tick = SHORTEST_TICK;
-    int empty_ticks = 0;
-    for (Deadline next_sample = birth + tick;;) {
+    SamplingPace pace = {0};
+    for (Deadline next_sample = birth + SHORTEST_TICK;;) {
         if (!compile_next()) futex_wait(&is_asleep, true, next_sample);
         const int64_t now = clock_nanos(CLOCK_MONOTONIC);
-        if (now < next_sample) continue;
-        empty_ticks = world_request_polls() ? 0 : MIN(empty_ticks + 1, IDLE_TICKS);
-        tick = empty_ticks < IDLE_TICKS ? MIN(SHORTEST_TICK + (now - birth) / AGE_PER_TICK, LONGEST_BUSY_TICK)
-                                        : MIN(2 * tick, LONGEST_IDLE_TICK);
-        next_sample = now + tick;
+        if (now >= next_sample) next_sample = now + queue_next_tick(&pace, world_request_polls(), now - birth);
     }
 }
 

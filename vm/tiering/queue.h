@@ -13,3 +13,12 @@ void queue_forget_dead(void);
 void queue_start_over(void);
 /* The objects that the method being compiled has folded. The world is stopped. */
 const CodeConstants *queue_constants_in_use(void);
+
+/* How often the thread samples. Starts as {0}. */
+typedef struct {
+    int64_t tick;
+    int empty_ticks; /* In a row, at which no thread was running Java. */
+} SamplingPace;
+
+/* The nanoseconds until the next sample, after one that was taken `age` nanoseconds into the thread's life. */
+int64_t queue_next_tick(SamplingPace *pace, bool found_running, int64_t age);
