@@ -5,6 +5,7 @@
 static const Release releases[] = {
     {
         .name = "17",
+        .feature = 17,
         .class_version = 61,
         .jni_version = 10 << 16,
         .management_version = 0x20030000,
@@ -24,6 +25,7 @@ static const Release releases[] = {
     },
     {
         .name = "21",
+        .feature = 21,
         .class_version = 65,
         .jni_version = 21 << 16,
         .management_version = 0x20040000,
@@ -44,6 +46,7 @@ static const Release releases[] = {
     },
     {
         .name = "25",
+        .feature = 25,
         .class_version = 69,
         .jni_version = 24 << 16,
         .management_version = 0x20040000,

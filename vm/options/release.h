@@ -12,6 +12,7 @@ typedef enum { MAIN_IS_TRADITIONAL, MAIN_IN_TYPE_FIELD, MAIN_IN_FLAGS } MainRepo
 
 typedef struct {
     const char *name; /* As java.specification.version has it. */
+    uint16_t feature; /* The same as a number, which chooses among the versions in a multi-release jar. */
     uint16_t class_version;
     int32_t jni_version, management_version;
     bool describes_missing_fields; /* HotSpot's NoSuchFieldError has more than the name. */

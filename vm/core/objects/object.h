@@ -1,6 +1,7 @@
 /* The layout of Java objects, and access to their fields. Nothing here collects garbage. */
 #pragma once
 #include "gc.h"
+#include "hierarchy.h"
 #include "vm/core/classes/known.h"
 
 typedef struct {
@@ -32,6 +33,12 @@ void object_replace_identity_hash(Ref object, int32_t hash);
 #define FIELD(type, object, class_name, name) (*(type *)object_field(object, FIELD_OFFSET(class_name, name)))
 #define SET_REF_FIELD(object, class_name, name, value) \
     ref_store(object_field(object, FIELD_OFFSET(class_name, name)), value)
+
+/* A field that only some classes or releases have. Null if it is missing, or `object` is null. */
+static inline Ref object_optional_field(Ref object, const Symbol *name, const Symbol *descriptor) {
+    const Field *field = object ? class_find_field(object_class(object), name, descriptor) : NULL;
+    return field ? __atomic_load_n((Ref *)object_field(object, field->offset), __ATOMIC_ACQUIRE) : 0;
+}
 
 static inline void ref_store(Ref *slot, Ref value) {
     __atomic_store_n(slot, value, __ATOMIC_RELEASE);

@@ -10,17 +10,13 @@
 #include "vm/core/threads/callers.h"
 #include "vm/core/threads/exception.h"
 #include "vm/core/threads/monitor.h"
+#include "vm/jdk/class_path_fields.h"
 #include "vm/jdk/natives/replacements.h"
 #include "vm/jdk/replacement.h"
 #include "vm/options/release.h"
 #include <sys/param.h>
 
 #define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
-#define CLASS_PATH "jdk/internal/loader/URLClassPath"
-#define JAR_LOADER CLASS_PATH "$JarLoader"
-#define JAR_FILE "java/util/jar/JarFile"
-#define ZIP_FILE "java/util/zip/ZipFile"
-#define URL "java/net/URL"
 
 /* Null until the boot layer is made. */
 static Ref library_path(void) {
@@ -32,22 +28,17 @@ void library_path_lock(Thread *t) { monitor_enter(t, library_path()); }
 void library_path_unlock(Thread *t) { monitor_exit(t, library_path()); }
 Ref *library_keep(Ref object) { return root_global(object); }
 
-static Ref list_item(Ref list, size_t index) {
-    if (index >= (size_t)FIELD(int32_t, list, "java/util/ArrayList", "size")) return 0;
-    return array_ref(FIELD(Ref, list, "java/util/ArrayList", "elementData"), (int32_t)index);
-}
-
 Ref library_path_element(size_t index) { return list_item(FIELD(Ref, library_path(), CLASS_PATH, "path"), index); }
 
 bool library_path_entry(size_t index, LibraryEntry *entry) {
-    const Ref loader = list_item(FIELD(Ref, library_path(), CLASS_PATH, "loaders"), index);
+    const Ref loader = list_item(class_path_loaders(library_path()), index);
     if (!loader) return false;
-    *entry = (LibraryEntry){.url = FIELD(Ref, loader, CLASS_PATH "$Loader", "base")};
-    if (class_is_boot_class(object_class(loader), SYMBOL(JAR_LOADER)))
+    *entry = (LibraryEntry){.url = FIELD(Ref, loader, URL_LOADER, "base")};
+    if (is_jar_loader(loader))
         *entry = (LibraryEntry){.url = FIELD(Ref, loader, JAR_LOADER, "csu"),
                                 .jar_file = FIELD(Ref, loader, JAR_LOADER, "jar")};
-    else if (class_is_boot_class(object_class(loader), SYMBOL(CLASS_PATH "$FileLoader")))
-        entry->folder = FIELD(Ref, loader, CLASS_PATH "$FileLoader", "dir");
+    else if (is_file_loader(loader))
+        entry->folder = FIELD(Ref, loader, FILE_LOADER, "dir");
     return true;
 }
 
@@ -81,8 +72,8 @@ Ref library_resolve_url(Thread *t, Ref base, const char *link) {
 }
 
 int library_jar_descriptor(Ref jar_file) {
-    const Ref source = FIELD(Ref, FIELD(Ref, jar_file, ZIP_FILE, "res"), ZIP_FILE "$CleanableResource", "zsrc");
-    const Ref file = source ? FIELD(Ref, source, ZIP_FILE "$Source", "zfile") : 0;
+    const Ref source = jar_file_source(jar_file);
+    const Ref file = source ? FIELD(Ref, source, ZIP_SOURCE, "zfile") : 0;
     return file ? FIELD(int32_t, FIELD(Ref, file, "java/io/RandomAccessFile", "fd"), "java/io/FileDescriptor", "fd")
                 : -1;
 }
@@ -92,7 +83,7 @@ static bool follows_options_with(int32_t feature) {
     enum { BASE_FEATURE = 8 };
     const char *enabled = options_property("jdk.util.jar.enableMultiRelease");
     const char *version = options_property("jdk.util.jar.version");
-    const long own = strtol(vm_release->name, NULL, 10), wanted = version ? strtol(version, NULL, 10) : own;
+    const long own = vm_release->feature, wanted = version ? strtol(version, NULL, 10) : own;
     return KNOWN_STATIC(bool, JAR_FILE, "MULTI_RELEASE_ENABLED") == (!enabled || strcmp(enabled, "false") != 0) &&
            feature == MIN(own, MAX(wanted, BASE_FEATURE));
 }

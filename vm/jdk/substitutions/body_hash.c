@@ -207,17 +207,34 @@ static void put_method(Walk *walk, Reached reached) {
     if (written->kind == METHOD_BYTECODE) put_body(walk, reached.cls, method_body(written));
 }
 
-static void add_helper(Walk *walk, const char *word, size_t length) {
-    const char *dot = memchr(word, '.', length), *own = class_name(walk->owner);
-    const int class_length = (int)(dot ? (size_t)(dot - word) : length);
-    const int package_length = memchr(word, '/', length) ? 0 : (int)(strrchr(own, '/') + 1 - own);
-    char *text = memory_format("%.*s%.*s", package_length, own, class_length, word);
-    const Symbol *name = symbol_of_for(&walk->drafts->symbols, class_length ? text : own);
+static const char *next_word(const char *word) {
+    word += strcspn(word, " ");
+    return word + (*word == ' ');
+}
+
+/* The class that a word of the helpers names: the owner's package, if it needs that, and then the rest. */
+typedef struct {
+    const char *package, *rest;
+    int package_length, rest_length;
+} HelperClass;
+
+static HelperClass helper_class(const char *owner, const char *word) {
+    const size_t length = strcspn(word, ". ");
+    if (!length) return (HelperClass){"", owner, 0, (int)strlen(owner)};
+    return (HelperClass){owner, word, memchr(word, '/', length) ? 0 : (int)(strrchr(owner, '/') + 1 - owner),
+                         (int)length};
+}
+
+static void add_helper(Walk *walk, const char *word) {
+    const char *end = word + strcspn(word, " "), *dot = memchr(word, '.', (size_t)(end - word));
+    const HelperClass named = helper_class(class_name(walk->owner), word);
+    char *text = memory_format("%.*s%.*s", named.package_length, named.package, named.rest_length, named.rest);
+    const Symbol *name = symbol_of_for(&walk->drafts->symbols, text);
     free(text);
     VEC_PUSH(&walk->followed, name);
     const Class *cls = dot ? find_class(walk, name) : NULL;
     if (!cls) return;
-    const size_t method_length = length - (size_t)class_length - 1;
+    const size_t method_length = (size_t)(end - dot - 1);
     reach_named(walk, cls, dot[1] == '*' ? NULL : symbol_intern_for(&walk->drafts->symbols, dot + 1, method_length));
     put_number(walk, (uint32_t)walk->reached.count);
 }
@@ -227,12 +244,24 @@ uint32_t body_hash(Drafts *drafts, const Class *owner, const Method *method, con
     Walk walk = {.drafts = drafts, .owner = owner};
     VEC_PUSH(&walk.followed, GET(owner->name));
     reach(&walk, owner, method);
-    for (size_t length; (length = strcspn(helpers, " ")); helpers += length + (helpers[length] == ' '))
-        add_helper(&walk, helpers, length);
+    for (const char *word = helpers; *word; word = next_word(word)) add_helper(&walk, word);
     for (size_t i = 0; i < walk.reached.count; i++) put_method(&walk, walk.reached.items[i]);
     const uint32_t hash = (uint32_t)XXH3_64bits(walk.form.items, walk.form.count);
     free(walk.followed.items);
     free(walk.reached.items);
     free(walk.form.items);
     return hash > ANY_BODY ? hash : ~hash;
+}
+
+static bool has_same_outer_class(HelperClass named, const char *name) {
+    if (strncmp(name, named.package, (size_t)named.package_length) != 0) return false;
+    const char *rest = name + named.package_length;
+    const size_t length = strcspn(rest, "$");
+    return length == strcspn(named.rest, "$. ") && !memcmp(rest, named.rest, length);
+}
+
+bool body_hash_may_cover(const char *owner, const char *helpers, const char *name) {
+    for (const char *word = helpers; *word; word = next_word(word))
+        if (has_same_outer_class(helper_class(owner, word), name)) return true;
+    return has_same_outer_class(helper_class(owner, ""), name);
 }

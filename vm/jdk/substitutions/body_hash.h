@@ -27,3 +27,6 @@ enum { NO_BODY, NATIVE_BODY, ANY_BODY };
  *     Class.*        so do all its methods
  * A class with no package is in the owner's, and an empty one is the owner. */
 uint32_t body_hash(Drafts *drafts, const Class *owner, const Method *method, const char *helpers);
+
+/* Whether such a hash may cover a method of the class `name`. A class counts as one with those nested in it. */
+bool body_hash_may_cover(const char *owner, const char *helpers, const char *name);

@@ -3,34 +3,13 @@
  * as a miss in such an entry changes nothing. */
 #include "vm/jdk/substitutions/class_path_search.h"
 #include "hierarchy.h"
-#include "vm/core/objects/object.h"
 #include "vm/core/threads/call.h"
 #include "vm/core/threads/monitor.h"
+#include "vm/jdk/class_path_fields.h"
 #include "vm/jdk/replacement.h"
 #include "vm/jdk/substitutions/name_filter.h"
-#include "vm/jdk/substitutions/nested_jars.h"
 
-#define CLASS_PATH "jdk/internal/loader/URLClassPath"
-#define JAR_LOADER CLASS_PATH "$JarLoader"
-#define JAR_FILE "java/util/jar/JarFile"
 #define DEQUE "java/util/ArrayDeque"
-#define ZIP_FILE "java/util/zip/ZipFile"
-
-void class_path_search_give_way(const Class *cls) {
-    const Symbol *const involved[] = {SYMBOL(CLASS_PATH),
-                                      SYMBOL(URL_LOADER),
-                                      SYMBOL(JAR_LOADER),
-                                      SYMBOL(JAR_FILE),
-                                      SYMBOL(ZIP_FILE),
-                                      SYMBOL(ZIP_FILE "$Source"),
-                                      SYMBOL("java/util/zip/ZipCoder"),
-                                      SYMBOL("java/net/URL"),
-                                      SYMBOL("java/net/URLStreamHandler"),
-                                      SYMBOL("sun/net/www/ParseUtil")};
-    bool is_involved = nested_jars_involve(cls);
-    for (size_t i = 0; i < COUNT_OF(involved); i++) is_involved |= class_is_boot_class(cls, involved[i]);
-    if (is_involved) name_filter_turn_off();
-}
 
 /* A subclass of JarFile comes from a URL's cache, where the program can close it. JDK 17 follows a jar's INDEX.LIST to
  * other jars. */
@@ -38,15 +17,14 @@ static bool filter_jar(Thread *t, Ref loader) {
     enum { WORDS_PER_ENTRY = 3 };
     const Ref jar = FIELD(Ref, loader, JAR_LOADER, "jar");
     if (!jar || !class_is_boot_class(object_class(jar), SYMBOL(JAR_FILE)) ||
-        optional_field(loader, SYMBOL("index"), SYMBOL("Ljdk/internal/util/jar/JarIndex;")))
+        object_optional_field(loader, SYMBOL("index"), SYMBOL("Ljdk/internal/util/jar/JarIndex;")))
         return true;
     const bool has_versions =
         !__atomic_load_n(&FIELD(bool, jar, JAR_FILE, "hasCheckedSpecialAttributes"), __ATOMIC_ACQUIRE) ||
         FIELD(bool, jar, JAR_FILE, "isMultiRelease");
-    const Ref source = FIELD(Ref, FIELD(Ref, jar, ZIP_FILE, "res"), ZIP_FILE "$CleanableResource", "zsrc");
-    const Ref entries = source ? FIELD(Ref, source, ZIP_FILE "$Source", "entries") : 0;
-    if (!entries || array_length(entries) != WORDS_PER_ENTRY * FIELD(int32_t, source, ZIP_FILE "$Source", "total"))
-        return true;
+    const Ref source = jar_file_source(jar);
+    const Ref entries = source ? FIELD(Ref, source, ZIP_SOURCE, "entries") : 0;
+    if (!entries || array_length(entries) != WORDS_PER_ENTRY * FIELD(int32_t, source, ZIP_SOURCE, "total")) return true;
     return name_filter_attach(t, loader, entries, WORDS_PER_ENTRY, has_versions);
 }
 
@@ -58,15 +36,11 @@ static bool has_unopened_entries(Thread *t, Ref path) {
     return has_any;
 }
 
-static int32_t open_entry_count(Ref path) {
-    return FIELD(int32_t, FIELD(Ref, path, CLASS_PATH, "loaders"), "java/util/ArrayList", "size");
-}
-
 /* The first open entry from `*next` on that may have the name, rooted; or null, and whether that ends the search. */
 static Ref next_candidate(Thread *t, Ref path, FilterKey key, int32_t *next, bool *is_last) {
     monitor_enter(t, path);
-    const Ref loaders = FIELD(Ref, FIELD(Ref, path, CLASS_PATH, "loaders"), "java/util/ArrayList", "elementData");
-    const int32_t count = FIELD(bool, path, CLASS_PATH, "closed") ? 0 : open_entry_count(path);
+    const Ref list = class_path_loaders(path), loaders = list_elements(list);
+    const int32_t count = FIELD(bool, path, CLASS_PATH, "closed") ? 0 : list_size(list);
     while (*next < count && name_filter_excludes(array_ref(loaders, *next), key)) ++*next;
     const Ref candidate = *next < count ? root_local(t, array_ref(loaders, (*next)++)) : 0;
     *is_last = !candidate && !has_unopened_entries(t, path);
@@ -74,24 +48,25 @@ static Ref next_candidate(Thread *t, Ref path, FilterKey key, int32_t *next, boo
     return candidate;
 }
 
-static bool is_jar_loader(Ref loader) { return class_is_boot_class(object_class(loader), SYMBOL(JAR_LOADER)); }
-
 static bool is_known(Ref loader) {
-    return name_filter_exists(loader) || is_jar_loader(loader) ||
-           class_is_boot_class(object_class(loader), SYMBOL(CLASS_PATH "$FileLoader"));
+    return name_filter_exists(loader) || is_jar_loader(loader) || is_file_loader(loader);
 }
 
 /* With few entries there is little to save. A virtual thread must be able to yield in an entry's code. */
 static bool is_worth_filtering(const Thread *t, Ref path) {
     enum { FEWEST_ENTRIES = 4 };
-    return open_entry_count(path) >= FEWEST_ENTRIES && !t->continuation && !KNOWN_STATIC(bool, CLASS_PATH, "DEBUG");
+    return list_size(class_path_loaders(path)) >= FEWEST_ENTRIES && !t->continuation &&
+           !KNOWN_STATIC(bool, CLASS_PATH, "DEBUG");
 }
 
-/* An entry has a method of the same name and type. */
+/* An entry has a method of the same name and type. The replacement of a nested jar's would only filter again. */
 static bool ask_entry(Thread *t, Ref loader, const Value *args, Value *result) {
     const Method *own = ((const NativeFrame *)t->top_frame)->method;
-    Method *method = class_declared_method(KNOWN_CLASS(t, URL_LOADER), GET(own->name), GET(own->descriptor));
-    return call_virtual(t, method, ARGS({.ref = loader}, args[1], args[own->arg_count - 1]), result);
+    const Class *base = KNOWN_CLASS(t, URL_LOADER);
+    Method *method = class_declared_method(base, GET(own->name), GET(own->descriptor));
+    const Value entry_args[] = {{.ref = loader}, args[1], args[own->arg_count - 1]};
+    return object_class(loader) == base ? call_direct(t, replacement_original(method), entry_args, result)
+                                        : call_virtual(t, method, entry_args, result);
 }
 
 /* (this, String), and before JDK 24 whether to ask the security manager. */

@@ -4,6 +4,3 @@
 
 /* Replaces getResource and findResource of URLClassPath. */
 NativeFunction class_path_search;
-
-/* An agent has changed `cls`. If a search runs through it, none is cut short from now on. */
-void class_path_search_give_way(const Class *cls);

@@ -1,13 +1,13 @@
 /* A filter is a Bloom filter in a long[], in which each hash sets three bits of one word. It passes one absent name in
  * 600. It is made from the hashes by which the jar's own reader looks for names, so the VM reads no jar for it. */
 #include "vm/jdk/substitutions/name_filter.h"
-#include "hierarchy.h"
 #include "vm/core/classes/access.h"
 #include "vm/core/classes/load.h"
 #include "vm/core/objects/allocate.h"
 #include "vm/core/objects/roots.h"
 #include "vm/core/objects/text.h"
 #include "vm/core/threads/debugging.h"
+#include "vm/jdk/class_path_fields.h"
 #include "vm/jdk/intrinsics/intrinsics.h"
 #include "vm/options/release.h"
 
@@ -71,9 +71,8 @@ static uint32_t hash_text(const char *text) {
 /* Under META-INF/versions/N/, for any release up to the JDK's own. */
 static bool may_have_version(Ref filter, FilterKey key) {
     enum { FIRST_VERSION = 8 };
-    const uint32_t folder = CACHED(hash_text("META-INF/versions/")),
-                   newest = CACHED((uint32_t)strtoul(vm_release->name, NULL, 10));
-    for (uint32_t version = FIRST_VERSION; version <= newest; version++) {
+    const uint32_t folder = CACHED(hash_text("META-INF/versions/"));
+    for (uint32_t version = FIRST_VERSION; version <= vm_release->feature; version++) {
         const uint32_t tens = version < 10 ? folder : folder * HASH_FACTOR + '0' + version / 10;
         const uint32_t prefix = (tens * HASH_FACTOR + '0' + version % 10) * HASH_FACTOR + '/';
         if (may_have(filter, prefix * key.prefix_factor + key.hash)) return true;
@@ -114,9 +113,4 @@ bool name_filter_attach(Thread *t, Ref loader, Ref hashes, int32_t stride, bool 
     FIELD(bool, loader, URL_LOADER, "vmHasVersions") = has_versions;
     SET_REF_FIELD(loader, URL_LOADER, "vmFilter", filter);
     return true;
-}
-
-Ref optional_field(Ref object, const Symbol *name, const Symbol *descriptor) {
-    const Field *field = object ? class_find_field(object_class(object), name, descriptor) : NULL;
-    return field ? __atomic_load_n((Ref *)object_field(object, field->offset), __ATOMIC_ACQUIRE) : 0;
 }

@@ -4,8 +4,6 @@
 #pragma once
 #include "vm/core/threads/thread.h"
 
-#define URL_LOADER "jdk/internal/loader/URLClassPath$Loader"
-
 /* A name as the filters know it. */
 typedef struct {
     uint32_t hash;
@@ -29,6 +27,3 @@ void name_filter_postpone(Ref loader);
 /* Each `stride`th element of `hashes`, an int[], is the String.hashCode of a name in the jar, with a slash after it
  * unless it ends in one. `has_versions` is for a multi-release jar. False with an exception pending. */
 bool name_filter_attach(Thread *t, Ref loader, Ref hashes, int32_t stride, bool has_versions);
-
-/* A field that only some classes or releases have. Null if it is missing, or `object` is null. */
-Ref optional_field(Ref object, const Symbol *name, const Symbol *descriptor);

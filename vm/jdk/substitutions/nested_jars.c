@@ -9,12 +9,12 @@
 #include "loader.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/call.h"
+#include "vm/jdk/class_path_fields.h"
 #include "vm/jdk/replacement.h"
 #include "vm/jdk/substitutions/body_hash.h"
 #include "vm/jdk/substitutions/name_filter.h"
 #include <stdio.h>
 
-#define URL "java/net/URL"
 #define SPRING "org/springframework/boot/loader/"
 #define HANDLER SPRING "net/protocol/jar/Handler"
 #define ZIP_STRING SPRING "zip/ZipString"
@@ -36,8 +36,8 @@ static const uint32_t reviewed_handlers[] = {
 };
 
 bool nested_jars_involve(const Class *cls) {
-    const char *name = class_name(cls);
-    return !strcmp(name, HANDLER) || (text_starts_with(name, SPRING) && strstr(helpers, strrchr(name, '/') + 1));
+    return class_is_boot_class(cls, SYMBOL(URL "StreamHandler")) ||
+           body_hash_may_cover(HANDLER, helpers, class_name(cls));
 }
 
 static bool is_spring_class(const Class *cls, const Symbol *name) {
@@ -106,10 +106,8 @@ static bool filter_nested_jar(Thread *t, Ref loader, Ref name) {
         return true;
     const Ref jar = open_jar(t, base);
     Value entry;
-    if (!jar ||
-        !call_virtual(
-            t, KNOWN_METHOD(t, "java/util/zip/ZipFile", "getEntry", "(Ljava/lang/String;)Ljava/util/zip/ZipEntry;"),
-            ARGS({.ref = jar}, {.ref = name}), &entry))
+    if (!jar || !call_virtual(t, KNOWN_METHOD(t, ZIP_FILE, "getEntry", "(Ljava/lang/String;)Ljava/util/zip/ZipEntry;"),
+                              ARGS({.ref = jar}, {.ref = name}), &entry))
         return false;
     char *text = string_to_utf8(name);
     const bool has_listed_versions = !entry.ref && !text_starts_with(text, "META-INF/");
@@ -118,11 +116,12 @@ static bool filter_nested_jar(Thread *t, Ref loader, Ref name) {
         name_filter_postpone(loader);
         return true;
     }
-    const Ref resources = optional_field(jar, SYMBOL("resources"), SYMBOL("L" SPRING "jar/NestedJarFileResources;"));
-    const Ref content = optional_field(resources, SYMBOL("zipContent"), SYMBOL("L" SPRING "zip/ZipContent;"));
-    const Ref hashes = optional_field(content, SYMBOL("nameHashLookups"), SYMBOL("[I"));
+    const Ref resources =
+        object_optional_field(jar, SYMBOL("resources"), SYMBOL("L" SPRING "jar/NestedJarFileResources;"));
+    const Ref content = object_optional_field(resources, SYMBOL("zipContent"), SYMBOL("L" SPRING "zip/ZipContent;"));
+    const Ref hashes = object_optional_field(content, SYMBOL("nameHashLookups"), SYMBOL("[I"));
     const Ref versions =
-        optional_field(jar, SYMBOL("metaInfVersionsInfo"), SYMBOL("L" SPRING "jar/MetaInfVersionsInfo;"));
+        object_optional_field(jar, SYMBOL("metaInfVersionsInfo"), SYMBOL("L" SPRING "jar/MetaInfVersionsInfo;"));
     return !hashes || name_filter_attach(t, loader, hashes, 1, versions);
 }
 

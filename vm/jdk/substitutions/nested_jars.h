@@ -5,5 +5,5 @@
 /* Replaces getResource and findResource of URLClassPath.Loader. */
 NativeFunction nested_jar_search;
 
-/* Whether a miss in a nested jar runs through `cls`, a class outside the JDK. */
+/* Whether a miss in a nested jar runs through `cls`, one of the handler's classes or its superclass. */
 bool nested_jars_involve(const Class *cls);

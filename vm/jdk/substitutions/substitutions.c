@@ -10,6 +10,7 @@
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/substitutions/body_hash.h"
 #include "vm/jdk/substitutions/class_path_search.h"
+#include "vm/jdk/substitutions/name_filter.h"
 #include "vm/jdk/substitutions/nested_jars.h"
 #include <stdio.h>
 
@@ -102,14 +103,6 @@ void substitutions_attach(Class *draft) {
         if (row->class_name_length == name->length && !strcmp(row->name, name->text)) return attach_rows(draft, row);
 }
 
-/* Whether the row's hash may cover a method of `cls`. Nested classes are followed with their outer one. */
-static bool may_cover(const Row *heading, const Row *row, const Class *cls) {
-    const char *name = class_name(cls), *slash = strrchr(name, '/'), *simple = slash ? slash + 1 : name;
-    const size_t length = strcspn(simple, "$"), outer_length = (size_t)(simple - name) + length;
-    return (!strncmp(heading->name, name, outer_length) && strchr("$", heading->name[outer_length])) ||
-           memmem(row->helpers, strlen(row->helpers), simple, length);
-}
-
 static void reconsider_row(Drafts *drafts, const Row *heading, const Row *row) {
     const Class *owner = loader_find(loader_boot(), symbol_of_for(&drafts->symbols, heading->name));
     Method *method = owner ? class_declared_method(owner, symbol_of_for(&drafts->symbols, row->name),
@@ -121,17 +114,19 @@ static void reconsider_row(Drafts *drafts, const Row *heading, const Row *row) {
 }
 
 static void reconsider(const Class *cls, bool withdraws) {
-    class_path_search_give_way(cls);
+    if (nested_jars_involve(cls)) name_filter_turn_off();
     if (GET(cls->loader) != loader_boot()) return;
     Drafts drafts = {0};
     for (const Row *heading = rows; heading < rows + COUNT_OF(rows); heading++) {
         if (!heading->class_name_length) continue;
         FOR_METHOD_ROWS(row, heading) {
+            if (!body_hash_may_cover(heading->name, row->helpers, class_name(cls))) continue;
             const Substitute *substitute = &substitutes[row - rows];
+            if (substitute->function == class_path_search || substitute->function == nested_jar_search)
+                name_filter_turn_off();
             const bool gives_way = substitute->kind != SUBSTITUTE_NATIVE &&
                                    (substitute->function || substitute->expansion || substitute->is_bootstrap);
-            if (!gives_way || row->bodies[0] == NATIVE_BODY || !may_cover(heading, row, cls) || is_withdrawn(row))
-                continue;
+            if (!gives_way || row->bodies[0] == NATIVE_BODY || is_withdrawn(row)) continue;
             if (withdraws) VEC_PUSH(&withdrawn_rows, row);
             reconsider_row(&drafts, heading, row);
         }
