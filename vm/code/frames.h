@@ -12,6 +12,11 @@ typedef struct {
     bool is_in_stub; /* That frame waits for a preserving stub, and not for a callee. */
 } CompiledRun;
 
+struct ForeignFrames {
+    NativeFrame linker; /* It has no `args`. */
+    CompiledRun run;
+};
+
 /* Has the frame that `link` returns to deoptimized when it does. Its thread is stopped, or is the current one.
  *
  * The link then returns to STUB_DEOPTIMIZE. Its other word holds the true return address and the caller's link, both as
@@ -83,8 +88,9 @@ uint64_t frame_value(const FrameLink *link, const SiteValue *value);
 /* Gives `visit` the link that returns to each compiled frame of each thread. The world is stopped. */
 void frames_visit_running(void (*visit)(FrameLink *link, void *context), void *context);
 
-/* These three are the RuntimeTable's. */
+/* These four are the RuntimeTable's. */
 bool runtime_serve(Thread *t, StubFrame *frame, Stub stub);
+bool runtime_end_foreign_call(Thread *t, const ForeignFrames *frames);
 Unwound frames_unwind(FrameLink *link);
 bool deoptimize(Thread *t, StubFrame *frame);
 

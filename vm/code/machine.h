@@ -49,6 +49,9 @@ typedef struct {
     FrameLink link;
 } StubFrame;
 
+/* What STUB_FOREIGN puts on its thread's stack. */
+typedef struct ForeignFrames ForeignFrames;
+
 typedef struct {
     FrameLink *link; /* The outermost frame that a pending exception discards. */
     bool returns;    /* Its caller looks for the exception itself. Otherwise the interpreter takes that over. */
@@ -67,6 +70,8 @@ typedef struct {
     void (*copy_elements)(void *target, const void *source, size_t size);
     int32_t (*identity_hash)(Ref object);
     uintptr_t stress_counters; /* 0, or what to add to a site's address to find its 16-bit counter. */
+    /* Unblocks the thread and pops the frames. False if an exception is pending. */
+    bool (*end_foreign_call)(Thread *t, const ForeignFrames *frames);
     const void *intrinsics[MAX_SUBSTITUTES];
 } RuntimeTable;
 

@@ -222,3 +222,10 @@ bool runtime_serve(Thread *t, StubFrame *frame, Stub stub) {
     return stub == STUB_RUNTIME && is_plain_native(method) ? serve_native(t, frame, method)
                                                            : serve_in_run(t, frame, stub);
 }
+
+bool runtime_end_foreign_call(Thread *t, const ForeignFrames *frames) {
+    thread_unblock_quickly(t);
+    scope_close(t, frames->linker.scope);
+    t->top_frame = frames->run.header.caller;
+    return !t->exception;
+}

@@ -37,6 +37,7 @@
     X(REENTER)         /* Called by a head whose poll failed, or that is set aside: polls, and calls anew. */ \
     X(ARRAY_COPY)      /* System.arraycopy's arguments. */                                                    \
     X(ARRAY_CLONE)     /* array */                                                                            \
+    X(FOREIGN)         /* Takes C's arguments, the function in rbx, and the linker in the method register. */ \
     X(FAIL_CHECK)      /* throw_failed_check's arguments. */                                                  \
     X(NEW_MULTI_ARRAY) /* array class, dimensions, lengths... */
 

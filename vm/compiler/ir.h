@@ -125,6 +125,7 @@ typedef enum __attribute__((packed)) {
     CALL_VIRTUAL,            /* Through the vtable entry `bits` bytes into the receiver's class. */
     CALL_INTERFACE,          /* Selects for the method `link`. */
     CALL_INDIRECT_INTERFACE, /* Selects for the method that is the last input. */
+    CALL_FOREIGN,            /* To the C function that is the last input, for the linker `link`. */
     CALL_INDIRECT,           /* To the method that is the last input. */
     CALL_STUB,               /* To the callee stub `bits`. */
     CALL_INTRINSIC,          /* To the C function at `bits` in the runtime table, which neither throws nor collects. */

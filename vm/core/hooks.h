@@ -12,6 +12,8 @@ typedef struct {
     /* The ways to run a method. */
     CallBody *interpret, *call_compiled, *call_linker, *call_jni;
     bool (*call_foreign)(Thread *t, const Method *linker, const Value *args, Value *result);
+    /* Whether compiled code may itself pass all but the first and last of such a linker's arguments to C. */
+    bool (*is_direct_foreign_call)(const Method *linker, Ref entry_point);
 
     /* Frames. */
     void (*clear_dead_locals)(const Thread *t);

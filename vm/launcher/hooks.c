@@ -31,6 +31,7 @@ const VmHooks vm_hooks = {
     .call_linker = invoke_call_linker,
     .call_jni = binding_call_jni,
     .call_foreign = foreign_downcall,
+    .is_direct_foreign_call = foreign_is_direct,
 
     .clear_dead_locals = dead_locals_clear,
     .compiled_frames = {frames_begin, frames_next, frames_places, frames_local, frames_lock, frames_visit_roots},

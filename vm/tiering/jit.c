@@ -8,6 +8,7 @@
 
 static void fill_runtime_table(RuntimeTable *table) {
     *table = (RuntimeTable){.serve = runtime_serve,
+                            .end_foreign_call = runtime_end_foreign_call,
                             .unwind = frames_unwind,
                             .deoptimize = deoptimize,
                             .try_copy = array_try_copy,

@@ -109,9 +109,31 @@ static int64_t call_in_order(Thread *t, const Signature *signature, const Value 
     return result_of(signature, results);
 }
 
+static Signature *signature_of(Ref entry_point) {
+    return FIELD(Signature *, entry_point, ENTRY_POINT, "downcallStubAddress");
+}
+
+static bool is_floating(JavaType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
+
+bool foreign_is_direct(const Method *linker, Ref entry_point) {
+    const Signature *signature = signature_of(entry_point);
+    const char *shape = GET(linker->shape)->text;
+    if (!signature->fits_registers || signature->argument_count != linker->arg_count - 1 || shape[0] != TYPE_LONG ||
+        signature->places[0] != PLACE_TARGET)
+        return false;
+    uint32_t vectors = 0, integers = 0;
+    for (int i = 1; i < signature->argument_count; i++) {
+        const uint32_t place = is_floating((JavaType)shape[i]) ? vectors++ : signature->vector_count + integers++;
+        if (shape[i] == TYPE_REF || signature->places[i] != PLACE_FIRST_C + place) return false;
+    }
+    const JavaType result = linker->return_type;
+    return vectors == signature->vector_count && result != TYPE_REF && result == type_widened(result) &&
+           is_floating(result) == (signature->result_members[0] == &ffi_type_double);
+}
+
 /* A critical function runs blocked like any other: that costs little, and it can then hold up no collection. */
 bool foreign_downcall(Thread *t, const Method *linker, const Value *args, Value *result) {
-    Signature *signature = FIELD(Signature *, args[linker->arg_count - 1].ref, ENTRY_POINT, "downcallStubAddress");
+    Signature *signature = signature_of(args[linker->arg_count - 1].ref);
     result->j = signature->is_in_order ? call_in_order(t, signature, args)
                                        : call_placed(t, signature, GET(linker->shape)->text, args);
     return !t->exception;

@@ -109,8 +109,26 @@ static void call_member(Builder *b, const Path *path, const Method *linker, Node
         call_plainly(b, linker, args);
 }
 
+static bool try_foreign_call(Builder *b, const Method *linker, Node **args) {
+    const uint32_t last = linker->arg_count - 1U;
+    if (!node_is_number(args[last]) || !args[last]->bits || is_debugged() ||
+        !vm_hooks.is_direct_foreign_call(linker, (Ref)args[last]->bits))
+        return false;
+    Node **inputs = GRAPH_NEW(b->graph, Node *, last);
+    for (uint32_t i = 0; i < last; i++) inputs[i] = args[(i + 1) % last];
+    Node *result = append_call(b, (Node){.call = CALL_FOREIGN,
+                                         .link = linker,
+                                         .type = linker->return_type,
+                                         .value_type = linker->return_type,
+                                         .inputs = inputs,
+                                         .input_count = last});
+    catch_after(b, result);
+    complete_with(b, result);
+    return true;
+}
+
 bool try_linker(Builder *b, Method *linker, Node **args) {
-    if (linker->kind == METHOD_LINK_TO_NATIVE) return false;
+    if (linker->kind == METHOD_LINK_TO_NATIVE) return try_foreign_call(b, linker, args);
     if (linker->kind == METHOD_CALL_SITE || linker->kind == METHOD_POLYMORPHIC) {
         call_bound(b, linker, args);
         return true;

@@ -9,15 +9,26 @@ static void emit_relative_call(Emitter *e, RelocationKind kind, uint32_t target,
 
 void emit_stub_call(Emitter *e, Stub stub) { emit_relative_call(e, RELOCATE_FIXED, target_stub_offset(stub), 0); }
 
+static Location argument_location(const Node *node, uint32_t index) {
+    const bool is_last = index == node->input_count - 1;
+    if (is_last && (node->call == CALL_INDIRECT || node->call == CALL_INDIRECT_INTERFACE)) return in_register(RAX);
+    if (index < TARGET_ARGUMENT_REGISTERS) return in_register(target_registers.arguments[index]);
+    return (Location){IN_OUTGOING_ARGUMENT, (uint16_t)(index - TARGET_ARGUMENT_REGISTERS)};
+}
+
+static Location foreign_argument_location(const Node *node, uint32_t index) {
+    if (index == node->input_count - 1) return in_register(RBX);
+    const bool is_float = type_is_float(node->inputs[index]->type);
+    int earlier = 0;
+    for (uint32_t i = 0; i < index; i++) earlier += type_is_float(node->inputs[i]->type) == is_float;
+    return in_register(is_float ? XMM0 + earlier : target_registers.arguments[earlier]);
+}
+
 static void emit_arguments(Emitter *e, const Node *node) {
     uint32_t count = node->input_count;
     Move *moves = GRAPH_NEW(e->graph, Move, count);
     for (uint32_t i = 0; i < count; i++) {
-        const Location to = (node->call == CALL_INDIRECT || node->call == CALL_INDIRECT_INTERFACE) && i == count - 1
-                                ? in_register(RAX)
-                            : i < TARGET_ARGUMENT_REGISTERS
-                                ? in_register(target_registers.arguments[i])
-                                : (Location){IN_OUTGOING_ARGUMENT, (uint16_t)(i - TARGET_ARGUMENT_REGISTERS)};
+        const Location to = (node->call == CALL_FOREIGN ? foreign_argument_location : argument_location)(node, i);
         moves[i] = (Move){to, input_location(node, i), node->inputs[i]};
     }
     moves = moves_order(e->graph, moves, &count);
@@ -114,6 +125,10 @@ void emit_call(Emitter *e, const Node *node) {
     case CALL_INTERFACE: emit_interface_call(e, node); break;
     case CALL_INDIRECT_INTERFACE: emit_stub_call(e, STUB_INTERFACE); break;
     case CALL_INDIRECT: emit_entry_call(e, node); break;
+    case CALL_FOREIGN:
+        x86_load_link(a, RAX, node->link);
+        emit_stub_call(e, STUB_FOREIGN);
+        break;
     case CALL_STUB: emit_stub_call(e, (Stub)node->bits); break;
     case CALL_INTRINSIC: emit_intrinsic_call(e, node); break;
     }

@@ -336,6 +336,47 @@ stub ARRAY_CLONE
     ret
 1:  serve_call ARRAY_CLONE
 
+/* Blocks as thread_block does, but wakes no stopper, which looks again soon. No register holds a reference. */
+stub FOREIGN
+    push rbp
+    mov rbp, rsp
+    sub rsp, FOREIGN_SIZE
+    mov r11, [r14 + THREAD_TOP_FRAME]
+    lea r10, [rsp + FOREIGN_RUN]
+    mov [r10], r11
+    mov dword ptr [r10 + HEADER_KIND], COMPILED_KIND
+    mov [r10 + RUN_LINK], rbp
+    mov byte ptr [r10 + RUN_IS_IN_STUB], 0
+    lea r13, [r15 + rax]
+    mov r11, [r14 + THREAD_ROOT_COUNT]
+    mov [rsp], r10
+    mov dword ptr [rsp + HEADER_KIND], NATIVE_KIND
+    mov [rsp + NATIVE_METHOD], r13
+    mov qword ptr [rsp + NATIVE_ARGS], 0
+    mov [rsp + NATIVE_SCOPE], r11
+    mov [r14 + THREAD_TOP_FRAME], rsp
+    mov [r14 + THREAD_BLOCKED_SP], rsp
+    mov dword ptr [r14 + THREAD_BLOCKED], 1
+    mov eax, 8 /* As many vector registers as a variadic function may have been given. */
+    call rbx
+    mov rbx, rax
+    movq r12, xmm0
+    mov rdi, r14
+    mov rsi, rsp
+    call [r15 + TABLE + TABLE_END_FOREIGN]
+    test al, al
+    jz unwind
+    movzx ecx, byte ptr [r13 + METHOD_RETURN_TYPE]
+    mov eax, ebx
+    cmp ecx, 'F'
+    cmove eax, r12d
+    cmp ecx, 'J'
+    cmove rax, rbx
+    cmp ecx, 'D'
+    cmove rax, r12
+    leave
+    ret
+
 .irp name, CALLEE_OF_SITE, FAIL_CHECK, NEW_MULTI_ARRAY
 stub \name
     serve_call \name

@@ -1,5 +1,6 @@
 /* The x86-64 processor's registers, operand forms and features, and the way into its stubs. */
 #include "vm/compiler/target.h"
+#include "vm/code/frames.h"
 #include "vm/compiler/x86_64/assembler.h"
 #include "vm/compiler/x86_64/offsets.h"
 #include "vm/core/objects/object.h"

@@ -36,8 +36,8 @@ typedef struct {
 typedef struct {
     Frame header;
     Method *method;
-    const Value *args;
-    size_t scope; /* Where its own roots start. */
+    const Value *args; /* NULL for a foreign call whose arguments went straight to C. */
+    size_t scope;      /* Where its own roots start. */
 } NativeFrame;
 
 /* Gets each place in a frame that holds a reference or null, always in the same order. */
@@ -56,7 +56,7 @@ static ALWAYS_INLINE void frame_visit_interpreted(InterpretedFrame *frame, Place
 
 static ALWAYS_INLINE void frame_visit_native(const NativeFrame *frame, PlaceVisitor *visit, void *context) {
     const char *shape = GET(frame->method->shape)->text;
-    for (int i = 0; i < frame->method->arg_count; i++)
+    for (int i = 0; frame->args && i < frame->method->arg_count; i++)
         if (shape[i] == TYPE_REF) visit((Ref *)&frame->args[i].ref, context);
 }
 
