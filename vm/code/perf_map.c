@@ -41,7 +41,10 @@ void perf_map_add(const CodeRange *range) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_file);
     const CodeTables *tables = code_tables(range);
-    const char *kind = range->code >= SPACE_STORED_CODE ? "stored" : tables->is_osr ? "loop" : "jit";
+    const char *kind = range->code >= SPACE_STORED_CODE ? "stored"
+                       : tables->is_osr                 ? "loop"
+                       : tables->is_hot                 ? "jit"
+                                                        : "baseline";
     const Method *method = code_method(range);
     char *const name = memory_format("%s.%s%s", CLASS_JAVA_NAME(GET(method->owner)), GET(method->name)->text,
                                      GET(method->descriptor)->text);
