@@ -9,6 +9,8 @@ import javax.crypto.spec.*;
 class Codes extends Rows {
     static void run(int size) throws Throwable {
         byte[] bytes = new byte[size], out = new byte[2 * size + 32];
+        Random random = new Random(1);
+        time("Random.nextBytes, " + size, n -> { for (int i = 0; i < n; i++) random.nextBytes(bytes); return n; });
         new Random(1).nextBytes(bytes);
         for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32()))
             time(sum.getClass().getSimpleName() + ", " + size, n -> { for (int i = 0; i < n; i++) sum.update(bytes, 0, size); return n; });

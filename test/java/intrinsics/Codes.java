@@ -5,7 +5,7 @@ import java.util.zip.*;
 import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
-/** Checksums, digests, Base64 and ciphers agree with the library's at many lengths, starts and overlaps. */
+/** Random bytes, checksums, digests, Base64 and ciphers agree with the library's at many lengths, starts and overlaps. */
 public class Codes {
     interface Case { Object run(int length) throws Exception; }
 
@@ -111,8 +111,23 @@ public class Codes {
         });
     }
 
+    @SuppressWarnings("serial")
+    static void randomBytes() {
+        Random plain = new Random(7), changed = new Random(7) {
+            @Override protected int next(int bits) { return ~super.next(bits); }
+        };
+        for (Random random : List.of(plain, changed)) {
+            each("nextBytes", 1, n -> {
+                byte[] bytes = new byte[n];
+                random.nextBytes(bytes);
+                return new Object[] {bytes, random.nextLong()};
+            });
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         new Random(1).nextBytes(BYTES);
+        randomBytes();
         checksums();
         digests();
         base64("Base64", Base64.getEncoder(), Base64.getDecoder());

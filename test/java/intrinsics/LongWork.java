@@ -107,6 +107,8 @@ public class LongWork {
         });
         run("fill", 1, () -> { Arrays.fill(same, 1, SIZE, (byte) 7); return same; });
         run("fill references", SLICES, () -> { Arrays.fill(objects, new StringBuilder("young")); return objects; });
+        Random random = new Random(5);
+        run("random bytes", 1, () -> { random.nextBytes(same); return same; });
     }
 
     static void strings() throws Exception {

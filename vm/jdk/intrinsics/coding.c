@@ -1,6 +1,7 @@
 /* The loops under the library's string codings: widening bytes, narrowing chars, and telling ASCII from the rest. */
 #include "vm/core/objects/copy.h"
 #include "vm/jdk/intrinsics/support.h"
+#include <immintrin.h>
 
 enum { LAST_ASCII = 0x7f, LAST_LATIN1 = 0xff, LONG_RUN = 4 * VECTOR };
 
@@ -31,11 +32,38 @@ static bool has_chars(Ref array, int32_t start, int32_t length) {
     return array && is_within(char_count(array), start, length);
 }
 
+/* Most strings are short, and a mask spares them the branches on their length, which cannot be predicted. */
+#define WITH_MASKS NEEDS("avx512bw,avx512vl,bmi,bmi2")
+enum { MOST_MASKED = 32 };
+
+/* Processors from before VBMI2 slow their clock for whole vectors. */
+static bool has_masks(void) {
+    return CPU_HAS(AVX512F) && CPU_HAS(AVX512BW) && CPU_HAS(AVX512VL) && CPU_HAS(AVX512_VBMI2) && CPU_HAS(BMI2);
+}
+
+static ALWAYS_INLINE bool suits_mask(int32_t length) { return length < CACHED(has_masks() ? MOST_MASKED + 1 : -1); }
+
+WITH_MASKS static IntrinsicResult widen_under_mask(uint16_t *to, const uint8_t *from, int32_t length) {
+    const __mmask32 present = _bzhi_u32(UINT32_MAX, (uint32_t)length);
+    _mm512_mask_storeu_epi16(to, present, _mm512_cvtepu8_epi16(_mm256_maskz_loadu_epi8(present, from)));
+    return 0;
+}
+
+WITH_MASKS static IntrinsicResult narrow_under_mask(uint8_t *to, const uint16_t *from, int32_t length,
+                                                    uint16_t highest) {
+    const __m512i chars = _mm512_maskz_loadu_epi16(_bzhi_u32(UINT32_MAX, (uint32_t)length), from);
+    const __mmask32 too_high = _mm512_cmpgt_epu16_mask(chars, _mm512_set1_epi16((short)highest));
+    if (UNLIKELY(too_high)) length = __builtin_ctz(too_high);
+    _mm256_mask_storeu_epi8(to, _bzhi_u32(UINT32_MAX, (uint32_t)length), _mm512_cvtepi16_epi8(chars));
+    return length;
+}
+
 IntrinsicResult coding_widen(Ref source, int32_t source_start, Ref target, int32_t target_start, int32_t length) {
     if (!has_range(source, source_start, length) || !has_chars(target, target_start, length)) return INTRINSIC_REFUSED;
     RERUN_BLOCKED_IF_LONG((size_t)length);
     const uint8_t *from = bytes_at(source, source_start);
     uint16_t *to = chars_at(target, target_start);
+    if (suits_mask(length)) return widen_under_mask(to, from, length);
     const ptrdiff_t last = length - CHARS;
     if (last < 0) {
         for (int32_t i = 0; i < length; i++) to[i] = from[i];
@@ -65,6 +93,7 @@ static ALWAYS_INLINE IntrinsicResult narrow(Ref source, int32_t source_start, Re
     RERUN_BLOCKED_IF_LONG((size_t)length);
     const uint16_t *from = chars_at(source, source_start);
     uint8_t *to = bytes_at(target, target_start);
+    if (suits_mask(length)) return narrow_under_mask(to, from, length, highest);
     const ptrdiff_t last = length - CHARS;
     ptrdiff_t i = 0;
     while (i + CHARS < last && narrow_pair(to, from, i, i + CHARS, highest)) i += 2 * CHARS;

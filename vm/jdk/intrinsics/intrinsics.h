@@ -106,6 +106,9 @@ void digest_sha512_block(Ref digest, Ref bytes, int32_t start);
 /* keccak.c */
 IntrinsicResult keccak_permute(Ref state);
 
+/* random.c */
+IntrinsicResult random_next_bytes(Ref random, Ref bytes);
+
 /* aes.c */
 typedef IntrinsicResult AesBlock(Ref cipher, Ref in, int32_t in_start, Ref out, int32_t out_start);
 typedef IntrinsicResult AesMode(Ref object, Ref in, int32_t in_start, int32_t length, Ref out, int32_t out_start);
