@@ -420,8 +420,16 @@ void blocks_take_back(void) {
 
 /* Surveying. */
 
+static bool has_marks(const uint64_t *words) {
+    __m128i any = _mm_setzero_si128();
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BLOCK_CARDS; i += 2) any |= _mm_load_si128((const __m128i *)(words + i));
+    return any[0] | any[1];
+}
+
 static uint16_t count_marks(size_t index) {
     const uint64_t *words = gc_marks.bits + index * BLOCK_CARDS;
+    if (!has_marks(words)) return 0;
     uint64_t sums = 0; /* Four of 16 bits. Not every processor has an instruction for this. */
     for (size_t i = 0; i < BLOCK_CARDS; i++) {
         const uint64_t pairs = words[i] - (words[i] >> 1 & 0x5555555555555555);

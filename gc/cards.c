@@ -3,6 +3,7 @@
 #include "base/commit.h"
 #include "gc/blocks.h"
 #include "gc/trace.h"
+#include <emmintrin.h>
 
 enum { BATCH_CARDS = 64, PREFETCH_CARDS = 3, CACHE_LINE_GRANULES = 8 };
 enum { CARD_BYTES = CARD_GRANULES * GC_GRANULE, CARD_SLOTS = CARD_BYTES / sizeof(Ref) };
@@ -102,15 +103,31 @@ bool card_set_walk(CardSet *set, CardWalk *walk) {
     return card < limit;
 }
 
+/* Gives a bit for each of a block's cards that was dirty. */
+static uint64_t clean_block(char *cards) {
+    _Static_assert(BLOCK_CARDS == 64, "a word has a bit for each card of a block");
+    uint64_t clean = 0;
+    for (size_t i = 0; i < BLOCK_CARDS; i += sizeof(__m128i))
+        clean |=
+            (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_load_si128((__m128i *)(cards + i)), _mm_setzero_si128()))
+            << i;
+    memset(cards, 0, BLOCK_CARDS);
+    return ~clean;
+}
+
+/* Most dirty cards are in young objects, and most of those in blocks that have no old one. */
 static void scan_heap_cards(CardSet *dirty) {
     CardWalk walk = card_walk_begin(gc_marks, trace_add_young_of, NULL);
     char *const cards = card_table(), *const end = cards + blocks_frontier() / CARD_GRANULES;
     Batch batch = {0};
     for (char *at = cards + FIRST_CARD; (at = memchr(at, GC_CARD_DIRTY, (size_t)(end - at)));) {
-        for (; at < end && *at; at++) {
-            *at = 0;
-            const uint32_t card = (uint32_t)(at - cards);
-            if (gc_is_touched[card / BLOCK_CARDS] && !gc_marks.bits[card]) continue; /* Most are in young objects. */
+        const uint32_t block = (uint32_t)(at - cards) / BLOCK_CARDS, first = block * BLOCK_CARDS;
+        uint64_t left = clean_block(cards + first);
+        at = cards + first + BLOCK_CARDS;
+        if (gc_is_touched[block] && blocks_is_empty(block_start(block))) continue;
+        for (; left; left &= left - 1) {
+            const uint32_t card = first + (uint32_t)__builtin_ctzll(left);
+            if (gc_is_touched[block] && !gc_marks.bits[card]) continue;
             if (dirty) card_set_add(dirty, card);
             batch.cards[batch.count++] = card;
             if (batch.count < BATCH_CARDS) continue;
