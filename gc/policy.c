@@ -16,6 +16,11 @@
 #define LONG_RUN_ALLOCATION MEGABYTES(2048)
 #define MIN_BUDGET (MEGABYTES(1) / 2)
 #define MIN_GAIN MEGABYTES(4)
+/* A heap whose markings take over one part in BUSY_MARKING of the time grows by a step more, up to the most. It loses a
+ * step where they take under one in QUIET_MARKING. */
+#define EXTRA_GROWTH_STEP MEGABYTES(64)
+#define MOST_EXTRA_GROWTH MEGABYTES(192)
+enum { BUSY_MARKING = 8, QUIET_MARKING = 24 };
 #define GROWTH_PER_MARKING_MILLI MEGABYTES(1)
 
 /* For each millisecond of the pause goal: what can be marked where nothing has been measured, which also bounds the
@@ -40,7 +45,8 @@ static struct {
     size_t nursery_for_goal;     /* As the young collections so far suggest. */
     size_t occupied_after_sweep; /* Or after the evacuation that followed. */
     size_t live_after_sweep, unused_after_sweep;
-    int64_t marking_cost;
+    int64_t marking_cost, marking_end;
+    size_t extra_growth;
     size_t most_waste; /* A block in which allocation cannot use so much is sparse. */
     BlockTotals at_cycle_start;
     size_t promoted_in_marking;
@@ -85,8 +91,19 @@ static bool is_cramped(const BlockTotals *heap) {
     return room < heap->capacity / 16 && room < excess(heap->occupied, heap->live) / 2;
 }
 
+static void adapt_extra_growth(const BlockTotals *heap, int64_t marking_cost) {
+    const int64_t now = clock_nanos(CLOCK_MONOTONIC), period = now - policy.marking_end;
+    policy.marking_end = now;
+    if (!policy.promoted_in_marking || marking_cost < period / QUIET_MARKING)
+        policy.extra_growth = excess(policy.extra_growth, EXTRA_GROWTH_STEP);
+    else if (marking_cost > period / BUSY_MARKING)
+        policy.extra_growth += EXTRA_GROWTH_STEP;
+    policy.extra_growth = MIN(policy.extra_growth, MIN(MOST_EXTRA_GROWTH, heap->live));
+}
+
 void gc_policy_note_sweep(int64_t marking_cost) {
     const BlockTotals heap = blocks_totals();
+    adapt_extra_growth(&heap, marking_cost);
     policy.occupied_after_sweep = heap.occupied;
     policy.live_after_sweep = heap.live;
     policy.unused_after_sweep = excess(heap.capacity, heap.in_use);
@@ -111,7 +128,7 @@ static size_t full_threshold(void) {
     const size_t marked = MIN(policy.live_after_sweep, old);
     const size_t live = MAX(excess(marked, policy.promoted_in_marking), marked / 2);
     const size_t growth = MAX(excess(wanted_growth(live), policy.promoted_in_marking), live / 3);
-    return MAX(policy.initial, old + MAX(growth, MIN_GROWTH));
+    return MAX(policy.initial, old + MAX(growth, MIN_GROWTH) + policy.extra_growth);
 }
 
 /* Half of the free memory is kept for the young objects, and for what is promoted during a concurrent marking. Less
