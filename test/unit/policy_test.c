@@ -104,7 +104,7 @@ END_TEST
 static int count_samples(SamplingPace *pace, int64_t *age, int period) {
     int ticks = 0;
     for (const int64_t end = *age + 10 * (int64_t)NANOS_PER_SECOND; *age < end;)
-        *age += queue_next_tick(pace, ++ticks % period == 0, *age);
+        *age += queue_next_tick(pace, ++ticks % period ? TICK_EMPTY : TICK_USEFUL, *age);
     return ticks / period;
 }
 
@@ -119,9 +119,22 @@ START_TEST(an_idle_process_is_sampled_once_a_second_until_a_thread_runs) {
     SamplingPace pace = {0};
     int64_t age = 0;
     count_samples(&pace, &age, INT32_MAX);
-    ck_assert_int_eq(queue_next_tick(&pace, false, age), NANOS_PER_SECOND);
-    ck_assert_int_le(queue_next_tick(&pace, true, age), 10 * NANOS_PER_MILLI);
-    ck_assert_int_le(queue_next_tick(&pace, false, age), 10 * NANOS_PER_MILLI);
+    ck_assert_int_eq(queue_next_tick(&pace, TICK_EMPTY, age), NANOS_PER_SECOND);
+    ck_assert_int_le(queue_next_tick(&pace, TICK_USEFUL, age), 10 * NANOS_PER_MILLI);
+    ck_assert_int_le(queue_next_tick(&pace, TICK_EMPTY, age), 10 * NANOS_PER_MILLI);
+}
+END_TEST
+
+static int64_t tick_after_many(SamplingPace *pace, int useful_period) {
+    for (int i = 1; i <= 1000; i++) queue_next_tick(pace, i % useful_period ? TICK_FRUITLESS : TICK_USEFUL, 0);
+    return pace->tick;
+}
+
+START_TEST(samples_are_rare_only_while_nearly_all_code_is_optimized) {
+    SamplingPace pace = {0};
+    ck_assert_int_eq(tick_after_many(&pace, 8), NANOS_PER_MILLI);
+    ck_assert_int_gt(tick_after_many(&pace, 50), 5 * NANOS_PER_MILLI);
+    ck_assert_int_eq(tick_after_many(&pace, 2), NANOS_PER_MILLI);
 }
 END_TEST
 
@@ -138,6 +151,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_site_that_is_not_cured_waits_ever_longer);
     tcase_add_test(tests, a_server_that_is_mostly_in_system_calls_gets_its_share_of_samples);
     tcase_add_test(tests, an_idle_process_is_sampled_once_a_second_until_a_thread_runs);
+    tcase_add_test(tests, samples_are_rare_only_while_nearly_all_code_is_optimized);
     suite_add_tcase(suite, tests);
     return suite;
 }

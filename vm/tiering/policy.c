@@ -366,6 +366,7 @@ static void count_sample(Thread *t, const CodeRange *code) {
     Unit *unit = code && has_baseline_tier() ? unit_with_code(code) : NULL;
     if (!unit) return;
     if (!transitions[unit->state][EVENT_SAMPLED]) return request_code(t, unit, CALLS_PER_SAMPLE);
+    queue_note_useful_sample();
     count(&unit->samples);
     if (unit->samples >= samples_needed()) policy_advance(unit, EVENT_SAMPLED);
 }

@@ -14,6 +14,11 @@ enum {
     LONGEST_BUSY_TICK = 10 * NANOS_PER_MILLI, /* An old process has found most of its hot code. */
     AGE_PER_TICK = 4096,
     IDLE_TICKS = 32, /* In a row. A busy server's threads are in system calls at most ticks, too. */
+    /* A tick costs a wake-up, some 20 microseconds in a virtual machine. So ticks grow longer, by
+     * steps, while more than this many samples fall in optimized code for each that does not. */
+    FRUITLESS_PER_USEFUL = 8,
+    STRETCH_STEP = NANOS_PER_MILLI / 16,
+    MOST_STRETCH = 96,
     LONGEST_IDLE_TICK = NANOS_PER_SECOND,
     LONGEST_PIN = NANOS_PER_MILLI, /* Or the passes that follow, which take a few times as long. */
     INSTRUCTIONS_PER_LOOK = 64,    /* At the clock. */
@@ -22,7 +27,7 @@ enum {
 static MUTEX(RANK_QUEUE) lock;
 static VEC(Unit *) waiting;
 static uint32_t is_asleep; /* A futex. */
-static bool is_started, must_start_over;
+static bool is_started, must_start_over, was_sample_useful;
 static int64_t nanos_compiling;
 static CodeConstants constants_in_use; /* By the thread's current compilation. They change only under its pin. */
 static struct {
@@ -143,10 +148,21 @@ static bool compile_next(void) {
     return unit;
 }
 
-int64_t queue_next_tick(SamplingPace *pace, bool found_running, int64_t age) {
-    pace->empty_ticks = found_running ? 0 : MIN(pace->empty_ticks + 1, IDLE_TICKS);
-    return pace->tick = pace->empty_ticks < IDLE_TICKS ? MIN(SHORTEST_TICK + age / AGE_PER_TICK, LONGEST_BUSY_TICK)
+void queue_note_useful_sample(void) { __atomic_store_n(&was_sample_useful, true, __ATOMIC_RELAXED); }
+
+int64_t queue_next_tick(SamplingPace *pace, TickOutcome outcome, int64_t age) {
+    pace->empty_ticks = outcome == TICK_EMPTY ? MIN(pace->empty_ticks + 1, IDLE_TICKS) : 0;
+    if (outcome == TICK_FRUITLESS) pace->stretch = MIN(pace->stretch + 1, MOST_STRETCH);
+    if (outcome == TICK_USEFUL) pace->stretch = MAX(pace->stretch - FRUITLESS_PER_USEFUL, 0);
+    const int64_t busy_tick = SHORTEST_TICK + age / AGE_PER_TICK + pace->stretch * (int64_t)STRETCH_STEP;
+    return pace->tick = pace->empty_ticks < IDLE_TICKS ? MIN(busy_tick, LONGEST_BUSY_TICK)
                                                        : MIN(2 * pace->tick, LONGEST_IDLE_TICK);
+}
+
+/* The threads answer after it has returned, so each tick is judged by the samples of the one before. */
+static TickOutcome tick(void) {
+    if (!world_request_polls()) return TICK_EMPTY;
+    return __atomic_exchange_n(&was_sample_useful, false, __ATOMIC_RELAXED) ? TICK_USEFUL : TICK_FRUITLESS;
 }
 
 static _Noreturn void *serve(__attribute__((unused)) void *argument) {
@@ -155,7 +171,7 @@ static _Noreturn void *serve(__attribute__((unused)) void *argument) {
     for (Deadline next_sample = birth + SHORTEST_TICK;;) {
         if (!compile_next()) futex_wait(&is_asleep, true, next_sample);
         const int64_t now = clock_nanos(CLOCK_MONOTONIC);
-        if (now >= next_sample) next_sample = now + queue_next_tick(&pace, world_request_polls(), now - birth);
+        if (now >= next_sample) next_sample = now + queue_next_tick(&pace, tick(), now - birth);
     }
 }
 

@@ -17,8 +17,18 @@ const CodeConstants *queue_constants_in_use(void);
 /* How often the thread samples. Starts as {0}. */
 typedef struct {
     int64_t tick;
-    int empty_ticks; /* In a row, at which no thread was running Java. */
+    int empty_ticks; /* In a row. */
+    int stretch;     /* The steps by which fruitless ticks have lengthened it. */
 } SamplingPace;
 
+typedef enum {
+    TICK_EMPTY,     /* No thread was running Java. */
+    TICK_FRUITLESS, /* All that did were in code that samples cannot improve. */
+    TICK_USEFUL,
+} TickOutcome;
+
+/* For a sample that brings some code closer to being optimized. */
+void queue_note_useful_sample(void);
+
 /* The nanoseconds until the next sample, after one that was taken `age` nanoseconds into the thread's life. */
-int64_t queue_next_tick(SamplingPace *pace, bool found_running, int64_t age);
+int64_t queue_next_tick(SamplingPace *pace, TickOutcome outcome, int64_t age);
