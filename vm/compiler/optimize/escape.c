@@ -469,6 +469,5 @@ bool pass_remove_objects(Graph *graph) {
     }
     free(a.objects.items);
     FOR_BLOCKS(block, graph) FOR_NODES(phi, block->phis) phi->link = NULL;
-    if (fits) locks_coarsen(graph);
-    return fits && pass_prune(graph);
+    return fits && (!locks_coarsen(graph) || pass_prune(graph));
 }

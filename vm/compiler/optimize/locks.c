@@ -32,7 +32,7 @@ static Node *find_relocking(const Node *unlocking) {
     return node && lock_step(node) > 0 && node->inputs[0] == unlocking->inputs[0] ? node : NULL;
 }
 
-void locks_coarsen(Graph *graph) {
+bool locks_coarsen(Graph *graph) {
     const Node *balanced = NULL;
     FOR_BLOCKS(block, graph) {
         FOR_NODES(node, block->first) {
@@ -43,4 +43,5 @@ void locks_coarsen(Graph *graph) {
             node_discard(relocking);
         }
     }
+    return balanced;
 }

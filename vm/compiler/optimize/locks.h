@@ -8,5 +8,5 @@ static inline int lock_step(const Node *node) {
 }
 /* Whether all paths to a place have locked `object` equally often, and none unlocks what it has not locked. */
 bool locks_are_balanced(Graph *graph, const Node *object);
-/* Keeps a lock that would be released and straight away taken again. The graph needs pruning afterwards. */
-void locks_coarsen(Graph *graph);
+/* Keeps a lock that would be released and straight away taken again. True if it has, and the graph needs pruning. */
+bool locks_coarsen(Graph *graph);

@@ -405,8 +405,9 @@ void parse_array_store(Builder *b, JavaType type) {
     if (type == TYPE_BYTE) value = masked_for(b, place.base, value);
     if (type == TYPE_REF && !is_sure_to_fit(b, place.base, value)) {
         if (catches_often(b)) return store_or_throw(b, place, value);
-        append_stub(b, STUB_CHECK_STORE, TYPE_VOID, value, place.base, capture_state(b, STATE_FAILING, 3))->is_inlined =
-            deserves_long_code(b);
+        Node *stub = append_stub(b, STUB_CHECK_STORE, TYPE_VOID, value, place.base, capture_state(b, STATE_FAILING, 3));
+        if (deserves_long_code(b)) stub->link = class_array_of(NULL, CACHED(loader_find_boot("java/lang/Object")));
+        stub->is_inlined = stub->link;
     }
     store(b, place, value);
 }

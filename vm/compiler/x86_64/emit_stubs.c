@@ -100,15 +100,15 @@ static void emit_interface_test(Emitter *e, const Node *node, const SlowPath *pa
     x86_jump(&e->a, CC_NE, path->start);
 }
 
-/* Passes what has the array's component class, and anything for Object, the one component without a superclass. */
+/* Passes what has the array's component class, and anything for the class `link`, which is Object[]. */
 static void emit_store_check(Emitter *e, const Node *node, const SlowPath *path) {
     Assembler *a = &e->a;
     const int value = node->input_regs[0];
     x86_op(a, X_MOV, RAX, class_word(node->input_regs[1]));
-    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(Class, component)));
-    x86_alu_immediate(a, 0, ALU_CMP, indexed(BASE, RAX, 0, offsetof(Class, super)), immediate(0));
+    x86_alu_immediate(a, 0, ALU_CMP, direct(RAX), (Immediate){0, node->link});
     x86_jump(a, CC_E, path->resume);
     emit_skip_for_null(e, value, path->resume);
+    x86_op(a, X_MOV, RAX, indexed(BASE, RAX, 0, offsetof(Class, component)));
     x86_alu(a, 0, ALU_CMP, RAX, class_word(value));
     x86_jump(a, CC_NE, path->start);
 }
