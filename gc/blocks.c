@@ -20,9 +20,9 @@ enum {
     HEAP_PER_SLACK = 32,             /* Marking needs native memory too. */
     LEAST_ROOM = BLOCK_GRANULES / 8, /* A block that has less to give is passed over. */
     /* A small heap asks for so much more for each run, which costs a refill and shares cards with old objects. A large
-     * one would pay more for the memory and the evacuations than it saves. */
+     * one would pay more for the memory and the evacuations than it saves, unless copies fill what it passes over. */
     RUN_COST = 64,
-    LONG_RUN_FACTOR = 4, /* In a long run, the page faults for more memory no longer matter. */
+    LONG_RUN_FACTOR = 4, /* In a long run, the page faults for more memory no longer matter. Nor with copying. */
     SIZE_CLASSES = 32,
     POISON = 0xde,
 };
@@ -58,7 +58,7 @@ static struct {
     size_t live, occupied;
     size_t handed_out, budget;
     size_t regained; /* Blocks. */
-    bool poisons, is_long_run;
+    bool poisons, is_long_run, has_copying;
     size_t next_to_take;
     Ref next_to_reserve[SIZE_CLASSES]; /* Where the last search for each power of two ended. */
     VEC(Run) reserved;                 /* Marked until the next pause, so that nobody else finds them free. */
@@ -268,6 +268,19 @@ Ref blocks_take(void) {
     return start;
 }
 
+Ref blocks_take_for_copies(size_t *next, uint32_t least) {
+    const bool may_be_empty = may_use_more(1);
+    while (*next < (may_be_empty ? heap.end : heap.frontier) && make_usable(*next + 1)) {
+        const size_t index = (*next)++;
+        const Block *block = &heap.blocks[index];
+        const bool has_room = BLOCK_GRANULES - block->live - block->wasted >= LEAST_ROOM && block->longest_run >= least;
+        if (gc_is_touched[index] || !(block->live ? has_room : may_be_empty)) continue;
+        hand_out(index, 0, false);
+        return block_start(index);
+    }
+    return 0;
+}
+
 typedef struct {
     uint32_t least, most;
     Ref latest; /* The run starts no later. */
@@ -475,8 +488,9 @@ static void measure_runs(size_t index, Block *block) {
     }
     const uint32_t run = BLOCK_GRANULES - start;
     block->wasted = (uint16_t)(BLOCK_GRANULES - block->live - room - (run >= MIN_RUN_GRANULES ? run : 0));
-    if (heap.is_long_run) count = MIN(count * LONG_RUN_FACTOR, (uint32_t)UINT8_MAX);
-    block->run_weight = heap.in_use < MIN((size_t)LARGE_HEAP_BLOCKS, heap.capacity / 2) ? (uint8_t)count : 0;
+    if (heap.is_long_run || heap.has_copying) count = MIN(count * LONG_RUN_FACTOR, (uint32_t)UINT8_MAX);
+    const bool is_choosy = heap.in_use < heap.capacity / 2 && (heap.has_copying || heap.in_use < LARGE_HEAP_BLOCKS);
+    block->run_weight = is_choosy ? (uint8_t)count : 0;
     block->longest_run = (uint16_t)MAX(longest, run);
 }
 
@@ -563,6 +577,7 @@ Ref blocks_committed_end(void) { return block_start(heap.committed); }
 bool blocks_is_empty(Ref start) { return !heap.blocks[start / BLOCK_GRANULES].live; }
 void blocks_poison_garbage(void) { heap.poisons = true; }
 void blocks_note_long_run(void) { heap.is_long_run = true; }
+void blocks_note_copying(bool copies) { heap.has_copying = copies; }
 void blocks_set_budget(size_t granules) { heap.budget = granules; }
 
 void blocks_note_compaction(void) {

@@ -77,6 +77,8 @@ BlockUse blocks_use(size_t index);
 void blocks_poison_garbage(void);
 /* From now on, allocation would rather take more memory than use short runs. */
 void blocks_note_long_run(void);
+/* Whether young collections copy their survivors. Those fill short runs, so allocation passes over more of them. */
+void blocks_note_copying(bool copies);
 /* The amount that may be handed out between two collections. */
 void blocks_set_budget(size_t granules);
 /* `runs` is a clear bitmap that covers the heap. NULL stops it, which may be done while the program runs too. */
@@ -85,6 +87,10 @@ void blocks_note_young(uint64_t *runs);
 void blocks_take_back(void);
 /* After marking or evacuation: surveys the touched blocks. */
 void blocks_survey_touched(void);
+
+/* Touches and gives the lowest block from `*next` on that holds nothing young and has a free run of `least`, or null.
+ * Moves `*next` past it. */
+Ref blocks_take_for_copies(size_t *next, uint32_t least);
 
 /* For evacuation, which ends with blocks_survey_touched. */
 

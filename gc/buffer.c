@@ -22,8 +22,7 @@ static Ref allocate_medium(GcBuffer *buffer, uint32_t granules) {
     return buffer->medium_cursor - granules;
 }
 
-/* Moves the buffer on to the next free run of its block that has `least` granules. */
-static bool next_run(GcBuffer *buffer, uint32_t least) {
+bool buffer_next_run(GcBuffer *buffer, uint32_t least) {
     while (buffer->limit < buffer->block_end) {
         buffer->cursor = marks_find(gc_marks.bits, buffer->limit, buffer->block_end, false);
         buffer->limit = marks_find(gc_marks.bits, buffer->cursor, buffer->block_end, true);
@@ -34,7 +33,7 @@ static bool next_run(GcBuffer *buffer, uint32_t least) {
 }
 
 static Ref allocate_small(GcBuffer *buffer, uint32_t granules) {
-    while (!next_run(buffer, MIN_RUN_GRANULES)) {
+    while (!buffer_next_run(buffer, MIN_RUN_GRANULES)) {
         const Ref block = blocks_take();
         if (!block) return 0;
         buffer->cursor = buffer->limit = block;

@@ -116,8 +116,8 @@ static uint64_t clean_block(char *cards) {
 }
 
 /* Most dirty cards are in young objects, and most of those in blocks that have no old one. */
-static void scan_heap_cards(CardSet *dirty) {
-    CardWalk walk = card_walk_begin(gc_marks, trace_add_young_of, NULL);
+void cards_scan_heap(CardSet *dirty, CardVisit *visit) {
+    CardWalk walk = card_walk_begin(gc_marks, visit, NULL);
     char *const cards = card_table(), *const end = cards + blocks_frontier() / CARD_GRANULES;
     Batch batch = {0};
     for (char *at = cards + FIRST_CARD; (at = memchr(at, GC_CARD_DIRTY, (size_t)(end - at)));) {
@@ -138,21 +138,20 @@ static void scan_heap_cards(CardSet *dirty) {
     walk_batch(&walk, &batch);
 }
 
-static void scan_tracked_roots(size_t chunk) {
+static void scan_tracked_roots(size_t chunk, RefVisitor *visitor) {
     char *const cards = card_table() + chunk * CHUNK_CARDS;
     const Ref *const slots = (const Ref *)(space_base + chunk * CHUNK_BYTES);
     for (char *at = cards; (at = memchr(at, GC_CARD_DIRTY, (size_t)(cards + CHUNK_CARDS - at)));) {
         *at = 0;
         const Ref start = (Ref)(at - cards) * CARD_SLOTS, end = start + CARD_SLOTS;
         for (Ref slot = start; (slot = marks_find(tracked[chunk], slot, end, true)) < end; slot++)
-            trace_add(slots[slot]);
+            visitor->visit(visitor, slots[slot]);
     }
 }
 
-void cards_scan(CardSet *dirty) {
-    scan_heap_cards(dirty);
+void cards_scan_roots(RefVisitor *visitor) {
     for (size_t chunk = 0; chunk < COUNT_OF(tracked); chunk++)
-        if (tracked[chunk]) scan_tracked_roots(chunk);
+        if (tracked[chunk]) scan_tracked_roots(chunk, visitor);
 }
 
 /* The cards of tracked roots stay as they are, which does no harm. */

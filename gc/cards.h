@@ -50,8 +50,9 @@ bool cards_commit(Ref end);
 
 /* The rest need the world stopped, and clean the cards. */
 
-/* Queues the young objects that old ones in dirty cards, and tracked roots, refer to. Call before anything young is
- * marked. The heap's dirty cards are added to `dirty` too, which may be NULL. */
-void cards_scan(CardSet *dirty);
+/* Visits the marked objects of the heap's dirty cards, which are added to `dirty` too, unless that is NULL. */
+void cards_scan_heap(CardSet *dirty, CardVisit *visit);
+/* Visits the tracked roots in dirty cards. */
+void cards_scan_roots(RefVisitor *visitor);
 /* With `releases`, it gives their memory back to the OS. */
 void cards_clean(bool releases);

@@ -4,6 +4,7 @@
 #include "gc/buffer.h"
 #include "gc/cycle.h"
 #include "gc/evacuate.h"
+#include "gc/scavenge.h"
 #include "gc/trace.h"
 #include "gc/verify.h"
 #include <sys/param.h>
@@ -42,7 +43,7 @@ static void plan_next(void) {
     blocks_set_budget(gc.plan.budget);
 }
 
-static bool commit_tables(Ref end) { return cards_commit(end) && cycle_commit(end); }
+static bool commit_tables(Ref end) { return cards_commit(end) && cycle_commit(end) && scavenge_commit(end); }
 
 bool gc_initialize(const GcOptions *options, const GcClient *client, Error *error) {
     if (!(gc.policy = gc_policy_initialize(options, error))) return false;
@@ -55,6 +56,7 @@ bool gc_initialize(const GcOptions *options, const GcClient *client, Error *erro
     gc.start_time = gc.last_full_time = now_nanos();
     const Ref end = (Ref)(HEAP_START + MIN(gc_wanted_addresses(options->max_size), space_heap_size()) / GC_GRANULE);
     cycle_initialize(end);
+    scavenge_initialize(end);
     if (!blocks_initialize(gc.capacity, end, commit_tables, error))
         return error_wrap(error, "cannot start GC policy '%s'", gc.policy->name);
     if (options->pretouches) blocks_pretouch(options->initial_size / GC_GRANULE);
@@ -97,7 +99,7 @@ typedef struct {
 static size_t retired_buffers;
 
 static void retire_buffer(GcBuffer *buffer) {
-    retired_buffers += buffer->limit || buffer->medium_limit;
+    retired_buffers += buffer->limit || buffer->medium_limit || buffer->spare[1];
     *buffer = (GcBuffer){.taken = buffer->taken - gc_buffer_ready(buffer)};
 }
 
@@ -111,19 +113,48 @@ static void evacuate_now(Pause *pause, SourceChoice choice, bool slides) {
     free(sources.items);
 }
 
-/* Marks stay set after a collection, so a young one finds the old objects marked already and stops at them. The time
- * for the roots is left out of its cost, as a smaller nursery would not shorten that. */
-static void collect_young(const Pause *pause) {
-    trace_begin(GC_YOUNG, cycle_promoted_cards());
-    trace_add_roots(GC_ROOTS_YOUNG);
-    const int64_t start = clock_nanos(CLOCK_THREAD_CPUTIME_ID);
-    cards_scan(cycle_dirty_cards());
+bool gc_is_live(Ref object) {
+    return marks_test(gc_marks.bits, object) || (scavenge_is_under_way() && scavenge_has_copied(object));
+}
+
+void gc_keep_alive(Ref object) {
+    if (scavenge_is_under_way()) return scavenge_keep(object);
+    trace_add(object);
+    trace_drain();
+}
+
+static size_t finish_marking_young(void) {
+    trace_add_remembered(cycle_dirty_cards());
     trace_drain();
     gc_client.process_weak(GC_YOUNG);
-    gc.marked += trace_end();
+    return trace_end();
+}
+
+static size_t finish_scavenging(Pause *pause) {
+    scavenge_reachable(cycle_dirty_cards());
+    gc_client.process_weak(GC_YOUNG);
+    const Scavenged totals = scavenge_end();
+    pause->moved += totals.copied;
+    return totals.survived;
+}
+
+/* Marks stay set after a collection, so a young one finds the old objects marked already and stops at them. The time
+ * for the roots is left out of its cost, as a smaller nursery would not shorten that. */
+static void collect_young(Pause *pause) {
+    const size_t most_copied = gc.options.stress_moves ? SIZE_MAX : gc_policy_copy_limit(pause->allocated);
+    const bool copies =
+        most_copied && gc_client.may_move_young() && scavenge_begin(most_copied, cycle_promoted_cards());
+    if (!copies) {
+        trace_begin(GC_YOUNG, cycle_promoted_cards());
+        trace_add_roots(GC_ROOTS_YOUNG);
+    }
+    const int64_t start = clock_nanos(CLOCK_THREAD_CPUTIME_ID);
+    const size_t survived = copies ? finish_scavenging(pause) : finish_marking_young();
+    gc.marked += survived;
+    blocks_note_copying(copies);
     blocks_survey_touched();
     if (pause->allocated >= gc.plan.budget / 2)
-        gc_policy_note_young(pause->allocated, clock_nanos(CLOCK_THREAD_CPUTIME_ID) - start);
+        gc_policy_note_young(pause->allocated, survived, clock_nanos(CLOCK_THREAD_CPUTIME_ID) - start);
 }
 
 static void collect_full(Pause *pause) {
@@ -155,7 +186,7 @@ static void serve_cycle(Pause *pause) {
             cycle_use_pause(has_deadline ? (Deadline)pause->start + gc_policy_pause_goal() : DEADLINE_NEVER,
                             has_deadline ? !gc.has_thread || cycle_is_behind() : pause->must_remark);
         pause->phase = progress.phase;
-        pause->moved = progress.moved;
+        pause->moved += progress.moved;
         if (progress.phase == GC_PHASE_REMARK) gc.marked = progress.marked;
     } else if (pause->must_mark || gc.options.stress_marks || gc_policy_wants_cycle()) {
         gc.cycle_cause = pause->cause;

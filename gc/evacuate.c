@@ -17,6 +17,7 @@
  *    second update changes nothing, and it is enough to walk the cards that are known to refer into them. */
 #include "gc/evacuate.h"
 #include "gc/trace.h"
+#include "gc/words.h"
 #include <sys/mman.h>
 
 /* Of one card in a source block. */
@@ -44,18 +45,7 @@ static inline void pin(size_t granule) {
 
 static void pin_root(__attribute__((unused)) RefVisitor *visitor, Ref object) { pin(object); }
 
-/* A C compiler may keep a reference, an address made from it, or just the offset that it adds to the base. An address
- * may lie one past the end of an array. */
-__attribute__((no_sanitize("address"))) void gc_pin_conservatively(const void *start, const void *end) {
-    for (const volatile uint64_t *at = start; at < (const uint64_t *)end; at++) {
-        const uint64_t word = *at, offset = word - (uintptr_t)space_base;
-        pin((Ref)word);
-        pin(word >> 32);
-        pin(word / GC_GRANULE);
-        pin(offset / GC_GRANULE);
-        pin((offset - 1) / GC_GRANULE);
-    }
-}
+static READS_ANY_WORD void pin_words(const void *start, const void *end) { words_guess(start, end, pin); }
 
 /* An object that goes on beyond the sources has no record of its pins there. */
 static bool must_stay(Ref object, uint32_t granules) {
@@ -199,7 +189,7 @@ size_t evacuate(const Evacuation *evacuation) {
         table.places[evacuation->blocks[i]] = i + 1;
         (evacuation->slides ? blocks_touch : blocks_withhold)(evacuation->blocks[i]);
     }
-    gc_client.visit_roots(&(GcRootVisitor){.refs = {pin_root}, .scope = GC_ROOTS_PINNED});
+    gc_client.visit_roots(&(GcRootVisitor){.refs = {pin_root}, .scope = GC_ROOTS_PINNED, .pin_words = pin_words});
     const size_t moved = move_all(evacuation);
     CardWalk walk = card_walk_begin(gc_marks, update_slots, NULL);
     if (evacuation->holders)

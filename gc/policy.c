@@ -32,6 +32,12 @@ enum { BUSY_MARKING = 8, QUIET_MARKING = 24 };
 enum { UPDATED_PER_MILLI = 8192 };
 enum { RESERVE_DECAY = 32 }; /* Each marking gives up one part in so many of a reserve that was large enough. */
 
+/* Shares of a nursery that survive. Above the first, survivors lie close together anyway, and marking them is faster.
+ * A run starts out above it, so that a short one, which would not reap the gain, makes its few collections in place. */
+#define MOST_SURVIVAL_FOR_COPYING 0.1
+#define FIRST_SURVIVAL 0.2
+#define SURVIVAL_DECAY 0.75
+
 typedef struct {
     GcPolicy traits;
     GcPlan (*plan)(const BlockTotals *heap);
@@ -43,6 +49,7 @@ static struct {
     size_t allocated;            /* In all, up to the last pause. */
     size_t buffer_count;         /* The threads that allocated before it. */
     size_t nursery_for_goal;     /* As the young collections so far suggest. */
+    double survival;             /* The largest share of a nursery that has survived of late. */
     size_t occupied_after_sweep; /* Or after the evacuation that followed. */
     size_t live_after_sweep, unused_after_sweep;
     int64_t marking_cost, marking_end;
@@ -72,10 +79,18 @@ void gc_policy_note_pause(size_t buffer_count, size_t allocated) {
 }
 
 /* It shrinks at once and grows slowly, and aims below the goal, since the next collection may find more. */
-void gc_policy_note_young(size_t allocated, int64_t cost) {
+void gc_policy_note_young(size_t allocated, size_t survived, int64_t cost) {
+    policy.survival = MAX((double)survived / (double)allocated, policy.survival * SURVIVAL_DECAY);
     const double fitting = (double)allocated * (double)gc_policy_pause_goal() / 2 / (double)MAX(cost, 1);
     const size_t grown = MIN(policy.nursery_for_goal / 4 * 5, most_nursery());
     policy.nursery_for_goal = MAX(fitting < (double)grown ? (size_t)fitting : grown, least_nursery());
+}
+
+/* Copies need blocks of their own. If far more survives than was expected, the rest is marked in place. */
+size_t gc_policy_copy_limit(size_t allocated) {
+    const BlockTotals heap = blocks_totals();
+    const bool pays = policy.survival < MOST_SURVIVAL_FOR_COPYING && heap.in_use < heap.capacity / 4 * 3;
+    return pays ? allocated / 3 : 0;
 }
 
 void gc_policy_note_cycle_start(void) { policy.at_cycle_start = blocks_totals(); }
@@ -254,6 +269,7 @@ const GcPolicy *gc_policy_initialize(const GcOptions *options, Error *error) {
     policy.initial = options->initial_size / GC_GRANULE;
     policy.goal_millis = options->pause_goal_millis ?: GC_DEFAULT_PAUSE_MILLIS;
     policy.nursery_for_goal = most_nursery();
+    policy.survival = FIRST_SURVIVAL;
     for (policy.definition = definitions; policy.definition < definitions + COUNT_OF(definitions); policy.definition++)
         if (!options->policy || !strcmp(options->policy, policy.definition->traits.name))
             return &policy.definition->traits;

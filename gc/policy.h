@@ -22,7 +22,7 @@ int64_t gc_policy_pause_goal(void);
 
 /* What has happened. A pause comes first, with how many threads had a buffer and how much they had been given. */
 void gc_policy_note_pause(size_t buffer_count, size_t allocated);
-void gc_policy_note_young(size_t allocated, int64_t cost);
+void gc_policy_note_young(size_t allocated, size_t survived, int64_t cost);
 void gc_policy_note_cycle_start(void);
 /* After a full marking, and after the sweep that follows it. */
 void gc_policy_note_marking_end(bool was_concurrent);
@@ -31,6 +31,8 @@ int64_t gc_policy_marking_cost(void);
 
 /* While marking `is_behind`, collections come as often as they may. */
 GcPlan gc_policy_plan(bool is_in_cycle, bool is_behind);
+/* How much a young collection may copy. With 0 it marks in place. */
+size_t gc_policy_copy_limit(size_t allocated);
 /* After a young collection: whether it is time to mark the old objects, and too slow to do that in one pause. */
 bool gc_policy_wants_cycle(void);
 bool gc_policy_full_marking_is_short(void);

@@ -7,7 +7,6 @@
 enum {
     BATCH_OBJECTS = 32,
     USUAL_GRANULES = 5, /* A header and a vector of slots, which may end in the next cache line. */
-    SLICE_SLOTS = 256,  /* A long array is scanned a slice at a time, which bounds what it puts on the stack. */
     STEP_OBJECTS = 2048,
     OLD_STEP_OBJECTS = 512, /* A pause waits for the step, and each object may be the first in a page of the marks. */
     SIFTED_OBJECTS = 256,
@@ -44,7 +43,7 @@ void trace_initialize(const GcClient *client, size_t threads) {
     tracer_limit = MIN(threads, (size_t)MAX_TRACERS);
 }
 
-bool gc_is_live(Ref object) { return marks_test(gc_marks.bits, object); }
+static inline bool is_marked(Ref object) { return marks_test(gc_marks.bits, object); }
 
 /* Makes room for `count` pushes, and gives the top of the stack. */
 static inline Ref *stack_open(Work *work, size_t count) {
@@ -78,10 +77,7 @@ static ALWAYS_INLINE Ref *push_young(Ref *top, const Ref *slots, size_t count, M
 
 /* Last slot first, here and for fields, so that objects come off the stack in the order they are often made in. */
 static ALWAYS_INLINE void add_slots(Work *work, SlotRange slots, Mode mode) {
-    if (slots.end - slots.next > SLICE_SLOTS) {
-        VEC_PUSH(&work->ranges, (SlotRange){slots.next + SLICE_SLOTS, slots.end});
-        slots.end = slots.next + SLICE_SLOTS;
-    }
+    slots = slots_slice(slots, &work->ranges);
     Ref *top = stack_open(work, SLICE_SLOTS);
     for (ptrdiff_t count; (count = MIN(slots.end - slots.next, mode.scope == TRACE_YOUNG ? 64 : 1)) > 0;) {
         slots.end -= count;
@@ -126,7 +122,7 @@ static ALWAYS_INLINE void take_batch(Work *work, Batch *batch, Mode mode) {
 }
 
 #define WITH_VECTORS NEEDS("avx512vl,bmi,bmi2,popcnt")
-enum { VECTOR_SLOTS = 8, OUTLINE_SLOTS = 32 };
+enum { VECTOR_SLOTS = 8 };
 
 /* Most objects take one turn, whatever their fields and whichever of them are null. It writes a whole vector. */
 WITH_VECTORS static inline Ref *push_with_vectors(Ref *top, const Ref *words, uint32_t slots) {
@@ -236,7 +232,7 @@ void trace_begin(GcKind kind, CardSet *promoted) {
 }
 
 void trace_add(Ref object) {
-    if (object && !gc_is_live(object)) VEC_PUSH(&tracers->work.objects, object);
+    if (object && !is_marked(object)) VEC_PUSH(&tracers->work.objects, object);
 }
 
 static void add_root(__attribute__((unused)) RefVisitor *visitor, Ref object) { trace_add(object); }
@@ -251,15 +247,20 @@ static void sift(Work *work) {
     Ref *top = first;
     for (const Ref *at = first; at < end; at++) {
         *top = *at;
-        top += !gc_is_live(*at);
+        top += !is_marked(*at);
     }
     stack_close(work, top);
     marking.sifted = work->objects.count;
 }
 
-void trace_add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
+static void add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
     add_within(tracers, object, shape, start, end, (Mode){gc_marks, .scope = TRACE_YOUNG});
     if (tracers->work.objects.count >= marking.sifted + SIFTED_OBJECTS) sift(&tracers->work);
+}
+
+void trace_add_remembered(CardSet *dirty) {
+    cards_scan_heap(dirty, add_young_of);
+    cards_scan_roots(&(RefVisitor){add_root});
 }
 
 void trace_add_weak(const Ref *objects, size_t count) {
@@ -296,11 +297,6 @@ size_t trace_end(void) {
         tracer->marked = 0;
     }
     return marked;
-}
-
-void gc_keep_alive(Ref object) {
-    trace_add(object);
-    trace_drain();
 }
 
 Ref gc_next_weak(void) {

@@ -5,6 +5,8 @@
 
 extern GcClient gc_client __attribute__((visibility("hidden")));
 
+enum { OUTLINE_SLOTS = 32 };
+
 /* Sets gc_client. Up to `threads` will mark at once. */
 void trace_initialize(const GcClient *client, size_t threads);
 
@@ -32,10 +34,11 @@ typedef struct __attribute__((aligned(128))) {
 
 /* A young marking adds the cards of what it marks to `promoted`, which may be NULL. */
 void trace_begin(GcKind kind, CardSet *promoted);
-/* These queue work and mark nothing. The last takes only young objects. */
+/* These queue work and mark nothing. The last takes the young objects that dirty cards refer to, and `dirty` is as for
+ * cards_scan_heap. */
 void trace_add(Ref object);
 void trace_add_roots(GcRootScope scope);
-CardVisit trace_add_young_of;
+void trace_add_remembered(CardSet *dirty);
 /* For gc_next_weak to give. */
 void trace_add_weak(const Ref *objects, size_t count);
 /* Marks all that the queued work reaches, and the roots that this implies. */

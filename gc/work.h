@@ -6,10 +6,20 @@
 typedef struct {
     Ref *next, *end;
 } SlotRange;
+typedef VEC(SlotRange) SlotRanges;
+
+/* A long array is scanned a slice at a time, which bounds what it puts on the stack. This gives the first, and adds the
+ * rest to `later`. */
+enum { SLICE_SLOTS = 256 };
+static inline SlotRange slots_slice(SlotRange slots, SlotRanges *later) {
+    if (slots.end - slots.next <= SLICE_SLOTS) return slots;
+    VEC_PUSH(later, (SlotRange){slots.next + SLICE_SLOTS, slots.end});
+    return (SlotRange){slots.next, slots.next + SLICE_SLOTS};
+}
 
 typedef struct {
     VEC(Ref) objects; /* A stack of those that were unmarked when found. */
-    VEC(SlotRange) ranges;
+    SlotRanges ranges;
 } Work;
 
 static inline bool work_is_empty(const Work *work) { return !work->objects.count && !work->ranges.count; }

@@ -1,6 +1,7 @@
 /* The collector as the VM sees it. It knows no Java: a GcClient tells it the roots and the shape of each object.
- * Objects are whole granules, and are named by the Ref of their first granule. A collection may move one and update the
- * slots in the heap, but whatever a root refers to is pinned: roots are never updated. */
+ * Objects are whole granules, and are named by the Ref of their first granule, whose first 32 bits are never 0. A
+ * collection may move one and update the slots in the heap, but whatever a root refers to is pinned: roots are never
+ * updated. */
 #pragma once
 #include "base/space.h"
 #include <string.h>
@@ -13,11 +14,23 @@ typedef struct {
     Ref cursor, limit;
     Ref block_end;                   /* The free runs from `limit` up to here are this thread's too. */
     Ref medium_cursor, medium_limit; /* For objects too large to be sure of fitting the next run. */
+    Ref spare[3];                    /* The other `cursor`, `limit` and `block_end` of gc_buffer_switch. */
     uint64_t taken;                  /* All granules that it has handed out, and those that it has ready. */
 } GcBuffer;
 
 static inline uint32_t gc_buffer_ready(const GcBuffer *buffer) {
-    return buffer->limit - buffer->cursor + buffer->medium_limit - buffer->medium_cursor;
+    return buffer->limit - buffer->cursor + buffer->medium_limit - buffer->medium_cursor + buffer->spare[1] -
+           buffer->spare[0];
+}
+
+/* Call before and after allocating what a root will hold for long. Such objects never move, so they are kept together,
+ * and not strewn over the nursery. */
+static inline void gc_buffer_switch(GcBuffer *buffer) {
+    const Ref current[] = {buffer->cursor, buffer->limit, buffer->block_end};
+    buffer->cursor = buffer->spare[0];
+    buffer->limit = buffer->spare[1];
+    buffer->block_end = buffer->spare[2];
+    memcpy(buffer->spare, current, sizeof current);
 }
 
 /* The size of all objects that ever came from `buffer`. */
@@ -63,7 +76,8 @@ typedef enum {
     GC_ROOTS_IMPLIED, /* Those whose condition the marking has met since they were last asked for. */
     GC_ROOTS_AGAIN, /* The program has run since the marking began: the unconditional ones, and all that are implied. */
     GC_ROOTS_ALL,   /* All, whatever their condition. */
-    GC_ROOTS_PINNED, /* Those, each copy of a reference that update_weak leaves alone, and gc_pin_conservatively. */
+    GC_ROOTS_PINNED, /* Those, each copy of a reference that update_weak leaves alone, and words for `pin_words`. */
+    GC_PINS_YOUNG,   /* No roots, but words, and each other reference outside the heap that may be to a young object. */
 } GcRootScope;
 
 /* The client keeps `kind` and `owner` up to date, so that a failed verification can say where its path starts. */
@@ -71,10 +85,9 @@ typedef struct {
     RefVisitor refs;
     const char *kind, *owner;
     GcRootScope scope;
+    /* In the two scopes that pin: pins whatever a word in the range may refer to, or point into. */
+    void (*pin_words)(const void *start, const void *end);
 } GcRootVisitor;
-
-/* Pins whatever a word in the range may refer to, or point into. */
-void gc_pin_conservatively(const void *start, const void *end);
 
 static inline void gc_visit_roots(GcRootVisitor *visitor, const char *kind, const char *owner, const Ref *refs,
                                   size_t count) {
@@ -116,6 +129,7 @@ typedef struct {
     /* These are called with the world stopped. The first comes first in each pause, and may leave out empty buffers. */
     void (*visit_buffers)(void (*visit)(GcBuffer *buffer));
     void (*visit_roots)(GcRootVisitor *visitor);
+    bool (*may_move_young)(void); /* Whether this collection may ask for GC_PINS_YOUNG. */
     /* After marking. Must clear, or keep alive, each weakly held object that is not live. */
     void (*process_weak)(GcKind kind);
     /* After objects have moved. Must pass the references outside the heap that do not pin through gc_moved_to. */

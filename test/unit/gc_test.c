@@ -52,10 +52,13 @@ static void visit_buffers(void (*visit)(GcBuffer *)) { visit(&buffer); }
 
 static void visit_roots(GcRootVisitor *visitor) {
     if (visitor->scope == GC_ROOTS_IMPLIED) return;
-    if (visitor->scope == GC_ROOTS_PINNED) gc_pin_conservatively(c_word, c_word + 1);
+    if (visitor->pin_words) visitor->pin_words(c_word, c_word + 1);
+    if (visitor->scope == GC_PINS_YOUNG) return visitor->refs.visit(&visitor->refs, followed);
     visitor->kind = "the toy roots";
     for (size_t i = 0; i < ROOT_COUNT; i++) visitor->refs.visit(&visitor->refs, roots[i]);
 }
+
+static bool may_move_young(void) { return true; }
 
 static Ref *weak_slot(Ref ref) { return &toy(ref)->slots[1]; }
 static Ref weak_target(Ref ref) { return *weak_slot(ref); }
@@ -83,6 +86,7 @@ static const GcClient client = {.array_offset = sizeof(Toy),
                                 .retains_target = retains_target,
                                 .visit_buffers = visit_buffers,
                                 .visit_roots = visit_roots,
+                                .may_move_young = may_move_young,
                                 .process_weak = process_weak,
                                 .update_weak = update_weak,
                                 .check_roots = check_roots,
@@ -247,6 +251,90 @@ START_TEST(a_young_collection_leaves_old_objects_alone) {
     allocate_until_collection();
     ck_assert(gc_is_live(young));
     ck_assert_uint_lt(shapes_asked, 100);
+}
+END_TEST
+
+/* Has so little survive that the next young collection will copy. */
+static void start_copying(void) {
+    start((GcOptions){.policy = "generational", .verify = true});
+    roots[0] = make(TOY_ARRAY, 1000, 0);
+    for (int i = 0; i < 4; i++) allocate_until_collection();
+    bytes_moved = 0;
+}
+
+/* Far enough from the last object to share no card with it. */
+static Ref make_apart(ToyKind kind, uint32_t slot_count, uint32_t id) {
+    for (int i = 0; i < 8; i++) make(TOY_ARRAY, 40, 0);
+    return make(kind, slot_count, id);
+}
+
+START_TEST(few_survivors_are_copied_together_but_for_those_that_are_pinned) {
+    enum { BY_ROOT, BY_WORD, BY_TABLE, LARGE, COUNT = 1000, PAIR_GRANULES = 3 };
+    start_copying();
+    Ref made[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++)
+        store(roots[0], i, made[i] = i == LARGE ? make_apart(TOY_ARRAY, 900, i) : make_apart(TOY_PAIR, 2, i));
+    roots[1] = made[BY_ROOT];
+    c_word[0] = (uintptr_t)&toy(made[BY_WORD])->slots[1];
+    followed = made[BY_TABLE];
+    allocate_until_collection();
+    check_array(roots[0]);
+    size_t cards = 0;
+    const Ref *const now = toy(roots[0])->slots;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        if ((now[i] == made[i]) != (i <= LARGE)) ck_abort_msg("object %u is in the wrong place", i);
+        bool is_first_in_card = true;
+        for (uint32_t other = 0; other < i; other++)
+            is_first_in_card &= now[other] / CARD_GRANULES != now[i] / CARD_GRANULES;
+        cards += is_first_in_card;
+    }
+    ck_assert_uint_eq(bytes_moved, (COUNT - LARGE - 1) * PAIR_GRANULES * GC_GRANULE);
+    ck_assert_uint_lt(cards, 2 * COUNT * PAIR_GRANULES / CARD_GRANULES);
+}
+END_TEST
+
+START_TEST(a_weak_slot_follows_its_copied_target) {
+    enum { OF_LIVE, OF_DEAD, OF_RETAINED, OF_LATE, TARGET };
+    start_copying();
+    const Ref *const held = toy(roots[0])->slots;
+    const Ref live = make_apart(TOY_PAIR, 2, 1), retained = make_apart(TOY_PAIR, 2, 2);
+    const Ref late = make_apart(TOY_PAIR, 2, 3), targets[] = {live, make_apart(TOY_PAIR, 2, 4), retained, late};
+    store(retained, 0, late);
+    store(roots[0], TARGET, live);
+    for (uint32_t i = OF_LIVE; i <= OF_LATE; i++) {
+        store(roots[0], i, make_apart(TOY_WEAK, 2, i == OF_RETAINED || i == OF_LATE ? RETAINING : 0));
+        store(held[i], 1, targets[i]);
+    }
+    allocate_until_collection();
+    ck_assert_uint_ne(held[TARGET], live);
+    ck_assert_uint_eq(weak_target(held[OF_LIVE]), held[TARGET]);
+    ck_assert_uint_eq(weak_target(held[OF_DEAD]), 0);
+    ck_assert_uint_ne(weak_target(held[OF_RETAINED]), retained);
+    ck_assert_uint_eq(toy(weak_target(held[OF_RETAINED]))->slots[0], weak_target(held[OF_LATE]));
+    ck_assert_uint_eq(toy(weak_target(held[OF_LATE]))->id, 3);
+}
+END_TEST
+
+/* Every pair is held by the next and by a long array, so each way to a copy or to one left in place is taken. */
+START_TEST(when_everything_survives_copying_stops) {
+    enum { MOST = 800000 };
+    start_copying();
+    roots[1] = make(TOY_ARRAY, MOST, 0);
+    const Ref *const pairs = toy(roots[1])->slots;
+    uint32_t count = 0;
+    for (const uint64_t before = gc_usage().collections; count < MOST && gc_usage().collections == before; count++) {
+        store(roots[1], count, make(TOY_PAIR, 2, count));
+        if (count) store(pairs[count], 0, pairs[count - 1]);
+    }
+    check_array(roots[1]);
+    for (uint32_t i = 1; i < count; i++)
+        if (toy(pairs[i])->slots[0] != pairs[i - 1]) ck_abort_msg("pair %u has a stale slot", i);
+    ck_assert_uint_gt(bytes_moved, 0);
+    ck_assert_uint_lt(bytes_moved, (size_t)count * 24 / 2);
+    bytes_moved = 0;
+    store(roots[0], 0, make_apart(TOY_PAIR, 2, 0));
+    allocate_until_collection();
+    ck_assert_uint_eq(bytes_moved, 0);
 }
 END_TEST
 
@@ -541,6 +629,9 @@ Suite *test_suite(void) {
         tcase_add_loop_test(tests, under_each_policy[i], 0, COUNT_OF(collecting_policies));
     tcase_add_test(tests, memory_that_was_taken_back_is_kept_while_it_is_needed);
     tcase_add_test(tests, a_young_collection_leaves_old_objects_alone);
+    tcase_add_test(tests, few_survivors_are_copied_together_but_for_those_that_are_pinned);
+    tcase_add_test(tests, a_weak_slot_follows_its_copied_target);
+    tcase_add_test(tests, when_everything_survives_copying_stops);
     tcase_add_loop_test(tests, no_request_fails_while_it_and_the_live_data_fit_in_85_percent, 0, PATTERN_SEEDS);
     tcase_add_loop_test(tests, concurrent_cycles_lose_nothing, 0, 2);
     tcase_add_test(tests, a_cycle_clears_weak_slots_but_for_those_that_retain);

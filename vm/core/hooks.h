@@ -51,7 +51,7 @@ typedef struct {
         void (*transform_class)(Thread *t, const ClassDefinition *definition, Transformation *transformation);
         void (*note_changed_class)(Thread *t, const Class *cls);
         void (*post_class_event)(Thread *t, AgentEvent event, Class *cls);
-        void (*sweep_tags)(GcKind kind), (*move_tags)(void);
+        void (*sweep_tags)(GcKind kind), (*move_tags)(void), (*visit_young_tagged)(RefVisitor *visitor);
         void (*note_pause)(AgentEvent event);
         void (*note_allocation)(Thread *t, Ref object, bool is_clone);
         void (*note_exhaustion)(Thread *t, const char *message);

@@ -62,6 +62,7 @@ const VmHooks vm_hooks = {
             .post_class_event = post_class_event,
             .sweep_tags = agents_sweep_tags,
             .move_tags = agents_move_tags,
+            .visit_young_tagged = agents_visit_young_tagged,
             .note_pause = agents_note_pause,
             .note_allocation = agents_note_allocation,
             .note_exhaustion = agents_note_exhaustion,

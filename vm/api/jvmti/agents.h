@@ -27,6 +27,7 @@ void agents_request_data_dump(Thread *t);
 /* For the collector: after marking, after moving objects, and at each end of a pause. */
 void agents_sweep_tags(GcKind kind);
 void agents_move_tags(void);
+void agents_visit_young_tagged(RefVisitor *visitor);
 void agents_note_pause(AgentEvent event);
 
 /* These three may run Java and collect garbage. The first takes a new object that is whole, and keeps it in place. The

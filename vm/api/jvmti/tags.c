@@ -143,6 +143,13 @@ void agents_sweep_tags(GcKind kind) {
     }
 }
 
+void agents_visit_young_tagged(RefVisitor *visitor) {
+    ASSERT_WORLD_STOPPED();
+    for (const AgentEnv *agent = agent_envs; agent; agent = agent->next)
+        for (size_t i = agent->tags ? agent->tags->old_count : 0; agent->tags && i < agent->tags->entries.count; i++)
+            visitor->visit(visitor, agent->tags->entries.items[i].object);
+}
+
 void agents_move_tags(void) {
     ASSERT_WORLD_STOPPED();
     for (const AgentEnv *agent = agent_envs; agent; agent = agent->next) {

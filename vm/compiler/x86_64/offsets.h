@@ -6,10 +6,10 @@
 #define ASSEMBLY_CONSTANTS(X)                                          \
     X(THREAD_CURSOR, 8, offsetof(Thread, buffer.cursor))               \
     X(THREAD_LIMIT, 12, offsetof(Thread, buffer.limit))                \
-    X(THREAD_EXCEPTION, 40, offsetof(Thread, exception))               \
-    X(THREAD_ID, 44, offsetof(Thread, id))                             \
-    X(THREAD_LOCK_ID, 312, offsetof(Thread, lock_id))                  \
-    X(THREAD_HELD_LOCKS, 316, offsetof(Thread, held_locks))            \
+    X(THREAD_EXCEPTION, 48, offsetof(Thread, exception))               \
+    X(THREAD_ID, 52, offsetof(Thread, id))                             \
+    X(THREAD_LOCK_ID, 320, offsetof(Thread, lock_id))                  \
+    X(THREAD_HELD_LOCKS, 324, offsetof(Thread, held_locks))            \
     X(CLASS_STATE, 32, offsetof(Class, state))                         \
     X(CLASS_ITABLE, 36, offsetof(Class, itable))                       \
     X(CLASS_COMPONENT, 40, offsetof(Class, component))                 \
@@ -40,7 +40,7 @@
     X(OBJECT_LOCK, 4, offsetof(ObjectHeader, lock))                    \
     X(ARRAY_LENGTH, 8, ARRAY_LENGTH_OFFSET)                            \
     X(ARRAY_DATA, 16, ARRAY_DATA_OFFSET)                               \
-    X(THREAD_DISPLACED, 56, offsetof(Thread, displaced))               \
+    X(THREAD_DISPLACED, 64, offsetof(Thread, displaced))               \
     X(DISPLACED_WORD, 4, offsetof(DisplacedHash, word))                \
     X(DISPLACED_COUNT, 32, DISPLACED_HASHES)                           \
     X(HASHED, 1, LOCK_HASHED)                                          \
@@ -59,10 +59,10 @@
     X(TABLE_COMPUTE_HASH, 56, offsetof(RuntimeTable, identity_hash))   \
     X(TABLE_STRESS, 64, offsetof(RuntimeTable, stress_counters))       \
     X(TABLE_END_FOREIGN, 72, offsetof(RuntimeTable, end_foreign_call)) \
-    X(THREAD_TOP_FRAME, 320, offsetof(Thread, top_frame))              \
-    X(THREAD_ROOT_COUNT, 344, offsetof(Thread, local_roots.count))     \
-    X(THREAD_BLOCKED, 384, offsetof(Thread, blocked))                  \
-    X(THREAD_BLOCKED_SP, 680, offsetof(Thread, blocked_sp))            \
+    X(THREAD_TOP_FRAME, 328, offsetof(Thread, top_frame))              \
+    X(THREAD_ROOT_COUNT, 352, offsetof(Thread, local_roots.count))     \
+    X(THREAD_BLOCKED, 392, offsetof(Thread, blocked))                  \
+    X(THREAD_BLOCKED_SP, 688, offsetof(Thread, blocked_sp))            \
     X(METHOD_RETURN_TYPE, 13, offsetof(Method, return_type))           \
     X(FOREIGN_SIZE, 80, ALIGN_UP(sizeof(ForeignFrames), 16))           \
     X(FOREIGN_RUN, 40, offsetof(ForeignFrames, run))                   \

@@ -10,6 +10,7 @@
 #include "vm/classfile/names.h"
 #include "vm/core/classes/boot_path.h"
 #include "vm/core/objects/results.h"
+#include "vm/core/objects/roots.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/threads/native.h"
 #include "vm/core/threads/thread.h"
@@ -97,7 +98,7 @@ static Package *package_find_string(const Loader *loader, Ref name) {
 static void package_add(Package *package, Module *module, Ref name) {
     ASSERT_LOCKED_LAST(&module_graph.lock);
     Loader *loader = GET(module->loader);
-    package->name = name;
+    root_note(package->name = name);
     package->exported_to.all = module->is_open;
     SET(package->module, module);
     loader_hash_insert(loader, &loader->packages, hash_of_string(name), package);
@@ -117,7 +118,7 @@ static void module_set_add(ModuleSet *set, Ref module) {
         SET(module_graph.spare_edges, GET(edge->next));
     else
         edge = space_allocate_state(sizeof *edge);
-    edge->target = module;
+    root_note(edge->target = module);
     SET(edge->next, GET(set->first));
     SET(set->first, edge);
 }

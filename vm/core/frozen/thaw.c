@@ -61,7 +61,9 @@ void class_announce(Thread *t, Class *cls, const char *origin) {
 }
 
 static Ref new_mirror(Thread *t, Class *cls, Ref protection_domain) {
+    gc_buffer_switch(&t->buffer);
     const Ref mirror = object_new(t, class_of_mirrors);
+    gc_buffer_switch(&t->buffer);
     if (!mirror) return 0;
     const Loader *loader = GET(cls->loader);
     SET(FIELD(ClassLink, mirror, "java/lang/Class", "vmClass"), cls);

@@ -64,19 +64,30 @@ static void visit_thread(const Thread *t, GcRootVisitor *visitor) {
 
 /* What C holds besides its roots. */
 static void visit_pins(GcRootVisitor *visitor) {
-    for (Thread *t = thread_first(); t; t = t->next) {
+    const bool is_young = visitor->scope == GC_PINS_YOUNG;
+    for (Thread *t = is_young ? thread_first_awake() : thread_first(); t; t = is_young ? t->next_awake : t->next) {
         visitor->refs.visit(&visitor->refs, t->awaited);
 #ifndef FAULT_NO_STACK_PINS
-        thread_scan_stack(t, gc_pin_conservatively);
+        thread_scan_stack(t, visitor->pin_words);
 #endif
     }
 #ifndef FAULT_NO_WEAK_PINS
     roots_visit_weak(&visitor->refs);
 #endif
 #ifndef FAULT_NO_MODULE_PINS
-    module_visit_untraced(&visitor->refs);
+    if (!is_young) module_visit_untraced(&visitor->refs);
 #endif
 }
+
+/* A young collection updates no table outside the heap, so those pin too. New entries of the large ones are noted. */
+static void visit_young_pins(GcRootVisitor *visitor) {
+    visit_pins(visitor);
+    monitor_visit_objects(&visitor->refs);
+    vm_hooks.agents.visit_young_tagged(&visitor->refs);
+}
+
+/* A saved frame is deoptimized if one of its objects moves, which costs far more than copying gains. */
+static bool may_move_young(void) { return roots_are_noted && !saved_frames_are_young; }
 
 /* A dormant thread has only old objects. Those of classes and loaders are tracked or noted, once there has been a
  * collection. */
@@ -88,6 +99,7 @@ static void visit_young_roots(GcRootVisitor *visitor) {
 
 static void visit_roots(GcRootVisitor *visitor) {
     if (visitor->scope == GC_ROOTS_IMPLIED) return unload_visit_roots(visitor);
+    if (visitor->scope == GC_PINS_YOUNG) return visit_young_pins(visitor);
     if (visitor->scope == GC_ROOTS_FIRST) references_begin_marking();
     if (visitor->scope == GC_ROOTS_PINNED) visit_pins(visitor);
     if (visitor->scope == GC_ROOTS_YOUNG) {
@@ -114,6 +126,7 @@ static void process_weak(GcKind kind) {
     monitor_sweep(gc_is_live);
     if (!roots_are_noted) unload_track_all_classes();
     roots_note_afresh();
+    saved_frames_are_young = false;
     world_make_dormant();
 }
 
@@ -148,6 +161,7 @@ bool heap_initialize(Error *error) {
                              .retains_target = reference_retains_referent,
                              .visit_buffers = visit_buffers,
                              .visit_roots = visit_roots,
+                             .may_move_young = may_move_young,
                              .process_weak = process_weak,
                              .update_weak = update_weak,
                              .check_roots = heap_check_classes,

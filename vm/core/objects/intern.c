@@ -109,9 +109,12 @@ Ref string_of_symbol(Thread *t, const Symbol *symbol) {
         return decoded ? string_intern(t, decoded) : 0;
     }
     const uint32_t hash = text_hash(text);
-    Ref string = find_or_add(text, hash, 0);
-    if (!string && (string = string_from_text(t, text))) string = find_or_add(text, hash, string);
-    return root_local(t, string);
+    const Ref known = find_or_add(text, hash, 0);
+    if (known) return root_local(t, known);
+    gc_buffer_switch(&t->buffer);
+    const Ref string = string_from_text(t, text);
+    gc_buffer_switch(&t->buffer);
+    return string ? root_local(t, find_or_add(text, hash, string)) : 0;
 }
 
 void intern_update(Ref (*update)(Ref string)) {

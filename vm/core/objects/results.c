@@ -38,7 +38,9 @@ Ref class_name_string(Thread *t, const Class *cls) {
     if (*cached) return *cached;
     const size_t size = GET(cls->name)->length + HIDDEN_SUFFIX_ROOM;
     char *text = memory_allocate(size);
+    gc_buffer_switch(&t->buffer);
     Ref name = string_new(t, class_java_name(cls, text, size));
+    gc_buffer_switch(&t->buffer);
     free(text);
     if (name) name = string_intern(t, name);
     if (name) ref_store(cached, name);

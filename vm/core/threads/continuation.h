@@ -42,6 +42,8 @@ static inline Ref saved_stack_of(Ref continuation) {
 /* Saved frames are out of the collector's and the compiler's reach, and catch up when they are next looked at. They
  * need to only if this has changed. It grows, with the world stopped, when objects move or code is invalidated. */
 extern uint32_t saved_frames_epoch __attribute__((visibility("hidden")));
+/* Whether a frame has been saved since the last collection, and so may refer to a young object. */
+extern bool saved_frames_are_young __attribute__((visibility("hidden")));
 
 /* What a virtual thread waits for while it is unmounted in a monitor. See virtual_monitor.c. */
 typedef struct UnmountedWaiter UnmountedWaiter;

@@ -412,6 +412,11 @@ void monitor_update(Ref (*update)(Ref object)) {
         monitor_at(index)->object = update(monitor_at(index)->object);
 }
 
+void monitor_visit_objects(RefVisitor *visitor) {
+    ASSERT_WORLD_STOPPED();
+    for (uint32_t index = 0; index < monitor_count; index++) visitor->visit(visitor, monitor_at(index)->object);
+}
+
 void monitor_sweep(bool (*is_live)(Ref object)) {
     ASSERT_WORLD_STOPPED();
     for (uint32_t index = 0; index < monitor_count; index++) {

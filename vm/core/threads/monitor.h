@@ -56,5 +56,7 @@ void monitor_inflate_displaced(Thread *t);
 void monitor_visit_roots(const Thread *t, RefVisitor *visitor);
 /* Frees the full monitors that are idle or whose objects are dead. For the collector, after marking. */
 void monitor_sweep(bool (*is_live)(Ref object));
+/* The object of each full monitor, or null. */
+void monitor_visit_objects(RefVisitor *visitor);
 /* After objects have moved. `update` gets null too. */
 void monitor_update(Ref (*update)(Ref object));

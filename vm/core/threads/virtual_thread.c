@@ -2,6 +2,7 @@
 #include "vm/core/threads/continuation.h"
 
 uint32_t saved_frames_epoch;
+bool saved_frames_are_young;
 
 static Ref continuation_of(Ref thread) { return VIRTUAL_FIELD(Ref, thread, "cont"); }
 static Ref chunk_of(Ref thread) { return saved_stack_of(continuation_of(thread)); }

@@ -104,6 +104,7 @@ static ALWAYS_INLINE void add_place(Ref *place, void *writer) { add_reference(wr
 static ALWAYS_INLINE void *add_segment(Writer *writer, uint32_t words, uint32_t earlier) {
     writer->words += words += WORDS_IN(Trailer);
     if (UNLIKELY(writer->words > writer->word_room)) return NULL;
+    if (!saved_frames_are_young) saved_frames_are_young = true; /* Carriers share the cache line. */
     Word *const start = writer->word_end - writer->words;
     *(Trailer *)(start + words - WORDS_IN(Trailer)) = (Trailer){words, writer->references - earlier, current_epoch()};
     return start;
