@@ -14,7 +14,7 @@ holds() { for text in "${@:2}"; do expect "$1 holds $text" grep -qF -- "$text" "
 spoiled() {
     printf '#!/bin/sh\n"%s" "$@"\n%s\n' "$THAW" "$1" >spoiled
     chmod +x spoiled
-    bench "$2" "$3" --thaw spoiled --vms thaw-default "./$job"
+    bench "$2" "$3" --runs 0 --thaw spoiled --vms thaw-default "./$job"
 }
 
 # The VM's name is in this output, so it differs unless HotSpot's part is played by Thaw.
@@ -46,12 +46,15 @@ for phase in 'process start' restore 'core library' 'module graph' 'main class' 
 done
 [ "$(stat -f -c %T "${TMPDIR:-/tmp}")" = tmpfs ] || holds out.json '"uncached_speedup"'
 holds out.svg '>a&#60;&#38;&#62;b<' '<rect' '</svg>'
+# The rest need not build the program each time.
+compile -d classes "$job/src/Write.java" && jar -c -f "$job/app.jar" -C classes . && rm -r "$job/src"
 # Only a trained peer gets another argument, and its output is still checked.
 echo 'timed -> other' >"$job/for-peers"
 bench 0 'AppCDS *failed (run: stdout differs)' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
 mv "$job/for-peers" "$job/for-peers-training"
 bench 0 'AppCDS  *[0-9]' --thaw "$THAW" --vms jdk17-cds,thaw "./$job"
 rm "$job/for-peers-training"
+bench 0 'thaw, trained snapshot *ok' --runs 0 --thaw "$THAW" --vms thaw --json out.json --svg out.svg "./$job"
 spoiled 'echo more' 1 'failed (run: stdout differs)'
 spoiled 'echo more >>out/word' 1 'failed (run: out/word differs)'
 spoiled 'rm out/word' 1 'failed (run: 0 files written, not 1)'
@@ -84,7 +87,7 @@ bench 0 'command *java 17 *1.00x' --vms jdk17 -- java -version
 bench 2 'exits with status 1 on JDK 17' --vms jdk17 -- NoSuchClass
 bench 2 "no workload 'absent'" absent
 bench 2 "unknown VM 'other'" --vms other
-bench 2 'needs a number from 1 to' --runs 0
+bench 2 'needs a number from 0 to' --runs -1
 # A report that cannot be written is found out before the job, which would fail.
 bench 2 'cannot write absent/out.svg' --vms jdk17 --svg absent/out.svg -- NoSuchClass
 bench 2 'cannot write .: it is a folder' --vms jdk17 --json . -- NoSuchClass

@@ -87,15 +87,18 @@ static const char *class_path_of(const Words *arguments) {
     return ".";
 }
 
+#define SHORT_RUN "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"
+
 static void build_driver(const Job *job, const char *jdk) {
     char *pattern = memory_format("%s/src/*.java", scratch.work);
     char *javac = memory_format("%s/bin/javac", jdk), *jar = memory_format("%s/bin/jar", jdk);
     glob_t sources;
     if (!glob(pattern, 0, NULL, &sources)) {
         const char *class_path = class_path_of(&job->run_arguments);
-        run_step(job, (const char *[]){javac, "--release", "17", "-cp", class_path, "-d", "../classes", NULL},
+        run_step(job,
+                 (const char *[]){javac, SHORT_RUN, "--release", "17", "-cp", class_path, "-d", "../classes", NULL},
                  (const char *const *)sources.gl_pathv);
-        run_step(job, (const char *[]){jar, "cf", "app.jar", "-C", "../classes", ".", NULL}, NULL);
+        run_step(job, (const char *[]){jar, SHORT_RUN, "cf", "app.jar", "-C", "../classes", ".", NULL}, NULL);
     }
     globfree(&sources);
     free(pattern), free(javac), free(jar);

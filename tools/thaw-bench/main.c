@@ -11,7 +11,7 @@ static Setup setup = {.runs = DEFAULT_RUNS};
 static const char *svg_path, *command_response_line;
 
 static void print_help(void) {
-    printf("  --runs N          timed runs of each VM (%d)\n"
+    printf("  --runs N          timed runs of each VM (%d); with 0, outputs are only checked\n"
            "  --vms NAME,...    which VMs to run (all but thaw-off)\n"
            "  --svg FILE        also draw the times as a chart\n"
            "  --response TEXT   how the line starts that the command prints after its server's first response\n"
@@ -34,7 +34,7 @@ static void choose_vms(char *names) {
 }
 
 static void take_option(int option, char *argument) {
-    if (option == 'r') setup.runs = parse_number("--runs", argument, 1);
+    if (option == 'r') setup.runs = parse_number("--runs", argument, 0);
     if (option == 'v') choose_vms(argument);
     if (option == 'k') setup.jdks[JDK_25] = argument;
     if (option == 's') svg_path = argument;

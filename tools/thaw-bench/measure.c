@@ -14,6 +14,7 @@ typedef struct {
     const Job *job;
     char *java[JDK_COUNT];               /* The launchers; NULL until that JDK has run the job. */
     Outcome expected[JDK_COUNT];         /* What they made of the run arguments. */
+    Outcome expected_in_training;        /* What Thaw's JDK made of those arguments, once it has any outputs. */
     Words for_peers, for_peers_training; /* The lines of the workload's files of those names. */
     Result result;
 } Trial;
@@ -100,15 +101,23 @@ static void count_snapshot_classes(Trial *trial, const Vm *vm) {
     outcome_release(&outcome);
 }
 
+static const Outcome *expected_in_training(Trial *trial) {
+    const Job *job = trial->job;
+    if (job->train_arguments.items == job->run_arguments.items) return expected_on(trial, trial->setup->library);
+    if (!trial->expected_in_training.outputs.count)
+        trial->expected_in_training = run_hotspot(trial, trial->setup->library, &job->train_arguments);
+    return &trial->expected_in_training;
+}
+
 /* Only Thaw's output is checked here, because HotSpot reports on its archive on stdout. */
 static void train(Trial *trial, const Vm *vm) {
     Row *row = row_of(trial, vm);
     const Words *arguments = &trial->job->train_arguments;
-    Outcome expected = vm->is_thaw ? run_hotspot(trial, vm_jdk(trial->setup, vm), arguments) : (Outcome){0};
+    const Outcome *expected = vm->is_thaw ? expected_in_training(trial) : NULL;
     Outcome outcome = run_vm(trial, vm, vm->train_option, NULL, arguments);
     row->training_milliseconds = outcome.usage.milliseconds;
-    if (vm->is_thaw) check(trial, vm, "training", &expected, &outcome);
-    outcome_release(&expected), outcome_release(&outcome);
+    if (expected) check(trial, vm, "training", expected, &outcome);
+    outcome_release(&outcome);
     if (row->state != ROW_OK) return;
 
     char *file = job_scratch_path(vm->name);
@@ -229,6 +238,7 @@ Result measure(const Setup *setup, const Job *job) {
     take_turns(&trial, extra_rounds, run_uncached);
     drop_inherited_peaks(&trial.result);
     for (Jdk jdk = 0; jdk < JDK_COUNT; jdk++) free(trial.java[jdk]), outcome_release(&trial.expected[jdk]);
+    outcome_release(&trial.expected_in_training);
     free(trial.for_peers.items), free(trial.for_peers_training.items);
     return trial.result;
 }

@@ -48,7 +48,9 @@ void report_job(const Result *result) {
         const Row *row = &result->rows[vm];
         if (row->state == ROW_NOT_CHOSEN) continue;
         printf("  %-*s", NAME_WIDTH, vms[vm].description);
-        if (row->state == ROW_OK)
+        if (row->state == ROW_OK && !row->times.count)
+            printf(" %s", row_state_names[row->state]);
+        else if (row->state == ROW_OK)
             print_figures(result, vm);
         else
             printf(" %s (%s)", row_state_names[row->state], row->problem);
