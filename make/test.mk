@@ -4,7 +4,21 @@
 UNIT_SUPPORT := $(patsubst %,$(OUT)/obj/%.o,$(filter-out %_test.c,$(wildcard test/unit/*.c)))
 UNIT_TESTS := $(patsubst test/unit/%.c,$(OUT)/unit/%,$(wildcard test/unit/*_test.c))
 
-$(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(LIBRARY_OBJECTS) $(EXPORT_MAP)
+# Sanitized code is slow to compile, so the parts that no unit test runs come from the debug build.
+UNIT_OBJECTS := $(LIBRARY_OBJECTS)
+ifeq ($(VARIANT),sanitize)
+UNTESTED := $(filter-out snapshot/file/% vm/compiler/encode.c vm/compiler/x86_64/assembler.c,\
+	$(filter snapshot/% vm/api/% vm/compiler/% vm/interpreter/% vm/jdk/%,$(SOURCES)))
+PLAIN_OBJECTS := $(UNTESTED:%=build/debug/obj/%.o)
+UNIT_OBJECTS := $(filter-out $(UNTESTED:%=$(OUT)/obj/%.o),$(LIBRARY_OBJECTS)) $(PLAIN_OBJECTS)
+
+.PHONY: plain-objects
+$(PLAIN_OBJECTS): plain-objects ;
+plain-objects:
+	@$(MAKE) -s VARIANT=debug $(PLAIN_OBJECTS)
+endif
+
+$(UNIT_TESTS): $(OUT)/unit/%: $(OUT)/obj/test/unit/%.c.o $(UNIT_SUPPORT) $(UNIT_OBJECTS) $(EXPORT_MAP)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(EXPORT_LDFLAGS) -o $@ $(filter %.o,$^) $$(pkg-config --libs check) $(LDLIBS)
 

@@ -2,6 +2,9 @@
 
 Q := $(if $(V),,@)
 
+# It takes a sixth of the compiler's time and changes no code, so CI does without.
+DEBUG_INFO ?= -g
+
 # jemalloc serves the VM alone; see base/allocator.c. The linker sends our calls to the __wrap_ functions.
 JEMALLOC := $(OUT)/obj/libjemalloc.a
 JEMALLOC_NAMES := malloc=__wrap_malloc calloc=__wrap_calloc $(foreach name,realloc free aligned_alloc memalign valloc \
@@ -18,9 +21,9 @@ CFLAGS_debug := -O1 -fPIC -DTHAW_DEBUG
 LDFLAGS_debug := -pie
 LDLIBS_debug := $(JEMALLOC_LIBS) -lunwind
 
-# ASan brings its own allocator.
+# ASan brings its own allocator. Its reports need line numbers.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-CFLAGS_sanitize := $(CFLAGS_debug) $(SANITIZERS)
+CFLAGS_sanitize := $(CFLAGS_debug) $(SANITIZERS) $(DEBUG_INFO:-g0=-g1)
 LDFLAGS_sanitize := -pie $(SANITIZERS)
 LDLIBS_sanitize := -lunwind
 
@@ -28,7 +31,7 @@ CPPFLAGS := -I. -Iinclude -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/in
 	-DTHAW_JAVA_HOME='"$(JAVA_HOME)"'
 # Messages are cut to fit their buffers on purpose.
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation -Werror
-COMMON_CFLAGS := -std=gnu11 -g -fvisibility=hidden -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer \
+COMMON_CFLAGS := -std=gnu11 $(DEBUG_INFO) -fvisibility=hidden -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer \
 	-ffunction-sections -fdata-sections $(WARNINGS)
 CFLAGS := $(COMMON_CFLAGS) $(CFLAGS_$(VARIANT))
 
@@ -62,6 +65,8 @@ $(OUT)/obj/%.o: % $(OUT)/flags
 	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 %_avx2.c.o: FILE_CFLAGS := -mavx2
+# Or these checks would take half of each compilation in the debug build.
+build/debug/%/compiler/allocation_check.c.o build/debug/%/compiler/ir_debug.c.o: FILE_CFLAGS := -O3
 
 # Changes when the flags or the JDK do, and then everything is built again. An upgraded JDK's files may have old times.
 FLAGS_RECORD := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS)) $(shell cksum $(JAVA_HOME)/release 2>/dev/null)

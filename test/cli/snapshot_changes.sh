@@ -61,8 +61,8 @@ pack sealed.jar -m manifest -C 1 sealed/Stored.class -C 1 sealed/Neighbour.class
 pack signed.jar -C 1 signed/Stored.class
 pack outside.jar -C 1 sealed/Outsider.class -C 1 signed/Outsider.class
 keys=(-keystore keys -storepass throwaway)
-"$jdk/bin/keytool" -genkeypair "${keys[@]}" -alias test -keyalg EC -dname CN=test 2>/dev/null
-"$jdk/bin/jarsigner" "${keys[@]}" signed.jar test >/dev/null
+"$jdk/bin/keytool" -J-XX:TieredStopAtLevel=1 -genkeypair "${keys[@]}" -alias test -keyalg EC -dname CN=test 2>/dev/null
+"$jdk/bin/jarsigner" -J-XX:TieredStopAtLevel=1 "${keys[@]}" signed.jar test >/dev/null
 ln -s base1.jar base.jar
 app=(-cp app.jar:base.jar:lib.jar:sealed.jar:signed.jar:outside.jar app.Main)
 
@@ -97,7 +97,7 @@ explains 1 "/base2.jar  now shadows *base.Base" -cp "base2.jar:${app[1]}" app.Ma
 explains 1 "entry gone *sealed.Stored" -cp app.jar:base.jar:lib.jar app.Main
 
 # A jar that has been signed since.
-cp lib.jar unsigned.jar && "$jdk/bin/jarsigner" "${keys[@]}" lib.jar test >/dev/null
+cp lib.jar unsigned.jar && "$jdk/bin/jarsigner" -J-XX:TieredStopAtLevel=1 "${keys[@]}" lib.jar test >/dev/null
 same part app.Main lib.Lib "${app[@]}" lib.Lib
 mv unsigned.jar lib.jar
 

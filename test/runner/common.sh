@@ -16,30 +16,31 @@ fail() {
     exit 2
 }
 
-build_of() {
+# Sets build, way and build_folder. It and `directive` set variables, as thousands of subshells would add up.
+read_mode() {
     case $1 in
-    debug* | sanitize*) echo "${1%%-*}" ;;
-    *) echo release ;;
+    release | debug | sanitize) build=$1 way=default ;;
+    release-* | debug-* | sanitize-*) build=${1%%-*} way=${1#*-} ;;
+    *) build=release way=$1 ;;
     esac
+    build_folder=build/$build
+    [ "$build" != release ] || build_folder=build
 }
 
-way_of() {
-    case $1 in
-    release | debug | sanitize) echo default ;;
-    release-* | debug-* | sanitize-*) echo "${1#*-}" ;;
-    *) echo "$1" ;;
-    esac
+# directive VARIABLE TEST KEY: the text after "// KEY:" in a Java test, and after "// KEY-RELEASE:" for the release under test.
+directive() {
+    local line lines texts=()
+    mapfile -t lines <"test/$2.java"
+    for line in "${lines[@]}"; do [[ $line != "// $3:"* && $line != "// $3-$RELEASE:"* ]] || texts+=("${line#*: }"); done
+    printf -v "$1" %s "${texts[*]}"
 }
-
-folder_of() { if [ "$1" = release ]; then echo build; else echo "build/$1"; fi; }
-
-# The text after "// KEY:" in a Java test, and after "// KEY-RELEASE:" for the release under test.
-directive() { sed -n "s|^// $2\(-$RELEASE\)\?: *||p" "test/$1.java" | paste -s -d ' '; }
 
 runs_on_release() {
-    [[ $1 == java/* ]] || return 0
-    local releases
-    releases=$(directive "$1" releases)
+    local releases=''
+    case $1 in
+    java/*) directive releases "$1" releases ;;
+    scenarios/virtual-threads) releases='21 25' ;;
+    esac
     [[ -z $releases || " $releases " == *" $RELEASE "* ]]
 }
 
@@ -59,7 +60,7 @@ compile_java_tests() {
         rm -rf "$folder"
         mkdir -p "$folder/classes"
         cp "$JAVA_HOME/release" "$folder"
-        options=$(directive "$test" javac)
+        directive options "$test" javac
         [ ! -d "$shared" ] || options+=" -sourcepath $shared"
         commands+="${folder#"$PWD/"}/compile.log $options -encoding UTF-8 -cp $(class_path_of "$test" "${folder#"$PWD/"}")"
         commands+=" -d ${folder#"$PWD/"}/classes test/$test.java"$'\n'

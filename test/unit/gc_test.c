@@ -117,6 +117,13 @@ static Ref make(ToyKind kind, uint32_t slot_count, uint32_t id) {
     return ref;
 }
 
+/* As large as an array of `slot_count`, but quick to mark, as only its first slot is followed. */
+static Ref make_filler(uint32_t slot_count, uint32_t id) {
+    const Ref ref = make(TOY_ARRAY, slot_count, id);
+    if (ref) toy(ref)->slot_count = 1;
+    return ref;
+}
+
 static void store(Ref object, uint32_t index, Ref value) {
     toy(object)->slots[index] = value;
     gc_mark_card(toy(object)->kind == TOY_ARRAY ? (void *)&toy(object)->slots[index] : toy(object));
@@ -346,25 +353,31 @@ static size_t resident_bytes(void) {
     return count * 4096;
 }
 
+/* Pushes arrays on the list at roots[0] until they take `size` bytes or the heap is full, and returns their size. */
+static size_t hold_arrays(size_t size) {
+    enum { SLOTS = 1000 };
+    size_t held = 0;
+    for (Ref array; held < size && (array = make_filler(SLOTS, 0)); held += sizeof(Toy) + SLOTS * sizeof(Ref)) {
+        store(array, 0, roots[0]);
+        roots[0] = array;
+    }
+    return held;
+}
+
 START_TEST(freed_memory_returns_to_the_os) {
     start((GcOptions){.policy = collecting_policies[_i]});
-    grow_list(UINT32_MAX);
+    hold_arrays(SIZE_MAX);
     ck_assert_uint_eq(resident_bytes(), UNIT_HEAP_SIZE);
     roots[0] = 0;
     gc_collect();
     ck_assert_uint_le(resident_bytes(), UNIT_HEAP_SIZE / 4 * 3);
-    ck_assert_uint_gt(grow_list(UINT32_MAX), UNIT_HEAP_SIZE / 25);
+    ck_assert_uint_gt(hold_arrays(SIZE_MAX), UNIT_HEAP_SIZE / 25 * 24);
 }
 END_TEST
 
 /* Has `megabytes` alive at once, drops them, and gives the megabytes that stay resident after an ordinary marking. */
 static size_t kept_after_peak(uint32_t megabytes) {
-    enum { SLOTS = 1000 };
-    for (size_t made = 0; made < (size_t)megabytes * MB; made += sizeof(Toy) + SLOTS * sizeof(Ref)) {
-        const Ref array = make(TOY_ARRAY, SLOTS, 0);
-        store(array, 0, roots[0]);
-        roots[0] = array;
-    }
+    hold_arrays((size_t)megabytes * MB);
     roots[0] = 0;
     gc_collect_because(GC_FULL, GC_CAUSE_STRESS);
     return resident_bytes() / MB;
@@ -424,7 +437,7 @@ START_TEST(no_request_fails_while_it_and_the_live_data_fit_in_85_percent) {
             const size_t size = sizeof(Toy) + (slots + 1) * sizeof(Ref);
             live -= drop(index);
             while (live + size > limit) live -= drop(below(PATTERN_SLOTS));
-            const Ref object = make(TOY_ARRAY, slots, index);
+            const Ref object = make_filler(slots, index);
             if (!object) ck_abort_msg("%zu bytes were refused with %zu live", size, live);
             store(roots[0], index, object);
             if (!below(50)) roots[1 + below(PATTERN_PINS)] = object;

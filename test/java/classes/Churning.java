@@ -1,5 +1,5 @@
-// skip: gc
-// Verifying the heap thousands of times adds nothing here.
+// skip: gc int
+// Verifying the heap thousands of times adds nothing here, and nor does interpreting loops over the long texts.
 import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandles;

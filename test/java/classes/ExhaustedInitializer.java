@@ -1,5 +1,5 @@
 // releases: 25
-// options: -Xmx16m
+// options: -Xmx8m
 // skip: gc
 // Filling the heap takes too long with a collection every few allocations.
 

@@ -1,4 +1,4 @@
-// options: -Xmx24m
+// options: -Xmx12m
 // skip: gc
 // Filling the heap takes too long with a collection every few allocations.
 import java.lang.ref.SoftReference;
@@ -35,13 +35,13 @@ public class OutOfMemory {
         System.out.println("soft reference: " + soft.get());
         attempt("soft cache of four heaps", () -> {
             List<Object> cache = new ArrayList<>();
-            for (int i = 0; i < 400; i++) cache.add(new SoftReference<>(new byte[250_000]));
+            for (int i = 0; i < 200; i++) cache.add(new SoftReference<>(new byte[250_000]));
         });
         attempt("afterwards", () -> held = new byte[4 << 20]);
 
         Runtime runtime = Runtime.getRuntime();
         long total = runtime.totalMemory(), used = total - runtime.freeMemory();
         System.out.println("figures: " + (used >= 4 << 20) + " " + (total <= runtime.maxMemory()) + " "
-                + (runtime.maxMemory() <= 24 << 20));
+                + (runtime.maxMemory() <= 12 << 20));
     }
 }

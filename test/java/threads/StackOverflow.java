@@ -34,11 +34,15 @@ public class StackOverflow {
         }
     }
 
-    static int depthWith(long stackSize) throws Exception {
-        depth = 0;
-        Thread thread = new Thread(null, () -> overflow("stack of " + stackSize, StackOverflow::direct), "", stackSize);
+    static void overflowStackOf(long size, String what, Action action) throws Exception {
+        Thread thread = new Thread(null, () -> overflow(what, action), "", size);
         thread.start();
         thread.join();
+    }
+
+    static int depthWith(long stackSize) throws Exception {
+        depth = 0;
+        overflowStackOf(stackSize, "stack of " + stackSize, StackOverflow::direct);
         return depth;
     }
 
@@ -50,7 +54,7 @@ public class StackOverflow {
         System.out.println("at least 9000 deep: " + (depth >= 9000));
         overflow("locked", StackOverflow::locked);
         System.out.println("still locked: " + Thread.holdsLock(lock));
-        overflow("reflection", StackOverflow::reflected);
+        overflowStackOf(200 << 10, "reflection", StackOverflow::reflected); // Each level wraps the error, with a trace.
         overflow("method handle", StackOverflow::handled);
         overflow("native", StackOverflow::throughJni);
         System.out.println("a larger stack goes deeper: " + (depthWith(1) < depthWith(4 << 20)));
