@@ -312,6 +312,8 @@ stub ARRAY_COPY
     mov edx, r10d
     cmp al, 'L'
     jne 3f
+    test edx, edx /* An empty range may start where the heap and its cards end. */
+    jz 3f
     mark_card rdi
     mark_card (rdi+rdx-1)
 3:  jmp [r15 + TABLE + TABLE_COPY]
