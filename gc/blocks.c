@@ -13,7 +13,8 @@ enum {
     FIRST_COMMITTED_BLOCKS = 10 * HUGE_PAGE_BLOCKS,
     LARGE_HEAP_BLOCKS = 64 * HUGE_PAGE_BLOCKS,
     HUGE_RUN_BLOCKS = 2 * HUGE_PAGE_BLOCKS,
-    LEAST_PREFAULT_LEAD = 6, /* Huge pages. */
+    GROWING_PREFAULT_LEAD = 3, /* Huge pages. */
+    LEAST_PREFAULT_LEAD = 6,
     MOST_PREFAULT_LEAD = 24,
     HEAP_PER_PREFAULT_LEAD = 20,
     SMALL_HEAP_PER_PREFAULT_LEAD = 9,
@@ -58,7 +59,7 @@ static struct {
     size_t live, occupied;
     size_t handed_out, budget;
     size_t regained; /* Blocks. */
-    bool poisons, is_long_run, has_copying;
+    bool poisons, is_long_run, has_copying, expects_growth;
     size_t next_to_take;
     Ref next_to_reserve[SIZE_CLASSES]; /* Where the last search for each power of two ended. */
     VEC(Run) reserved;                 /* Marked until the next pause, so that nobody else finds them free. */
@@ -195,7 +196,8 @@ static uint32_t room_in(const Block *block) {
 /* In huge pages. A virtual machine may take 20 ms over one, so a heap that can spare it keeps a whole nursery ready. */
 static size_t prefault_lead(void) {
     const size_t pages = heap.in_use / HUGE_PAGE_BLOCKS;
-    if (heap.in_use < LARGE_HEAP_BLOCKS) return MAX(pages / SMALL_HEAP_PER_PREFAULT_LEAD, 1U) - 1;
+    if (heap.in_use < LARGE_HEAP_BLOCKS)
+        return MAX(pages / SMALL_HEAP_PER_PREFAULT_LEAD, heap.expects_growth ? GROWING_PREFAULT_LEAD + 1U : 1U) - 1;
     return MIN(MAX(pages / HEAP_PER_PREFAULT_LEAD, LEAST_PREFAULT_LEAD), MOST_PREFAULT_LEAD);
 }
 
@@ -206,6 +208,13 @@ static void prefault_page(size_t first, uint8_t patience) {
         return;
     block->is_prefaulted = true;
     prefault_unless_late(ref_address(block_start(first)), bytes_of(HUGE_PAGE_BLOCKS), patience);
+    if (heap.expects_growth && !patience)
+        prefault(gc_marks.bits + first * BLOCK_CARDS, HUGE_PAGE_BLOCKS * BLOCK_CARDS * sizeof *gc_marks.bits);
+}
+
+void blocks_expect_growth(void) {
+    heap.expects_growth = true;
+    for (size_t page = 1; page <= prefault_lead(); page++) prefault_page(FIRST_BLOCK + page * HUGE_PAGE_BLOCKS, 0);
 }
 
 /* Halfway through a huge page, so that a run which stops there wastes little. The smallest heap clears the next only if

@@ -31,6 +31,8 @@ static inline bool blocks_is_old(Ref object) {
 bool blocks_initialize(size_t capacity, Ref end, bool (*commit_tables)(Ref end), Error *error);
 /* Before the first allocation: has the OS back the lowest `granules` now, as far as it will commit them. */
 void blocks_pretouch(size_t granules);
+/* Has several huge pages faulted in ahead of their use from now on, however small the heap is. */
+void blocks_expect_growth(void);
 
 /* Any running thread may call those that follow. */
 

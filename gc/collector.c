@@ -61,6 +61,7 @@ bool gc_initialize(const GcOptions *options, const GcClient *client, Error *erro
         return error_wrap(error, "cannot start GC policy '%s'", gc.policy->name);
     if (options->pretouches) blocks_pretouch(options->initial_size / GC_GRANULE);
     plan_next();
+    if (options->is_large_program) blocks_expect_growth();
     return true;
 }
 

@@ -187,6 +187,7 @@ typedef struct {
     const char *policy; /* NULL for the default. */
     size_t initial_size, max_size;
     bool pretouches;            /* The initial size is faulted in at once, so that no allocation waits for it. */
+    bool is_large_program;      /* It is sure to allocate tens of megabytes, so pages are faulted in well ahead. */
     uint32_t threads;           /* How many may mark at once; 0 counts as 1. */
     uint32_t pause_goal_millis; /* 0 for the default. */
     uint32_t stress;            /* Collect at every Nth allocation; 0 for never. */

@@ -23,9 +23,9 @@ static inline uint32_t image_limit(ImageKind kind) {
 /* Parts of the class image, in order. What a start reads together lies together. */
 typedef enum {
     PART_CLASSES, /* Classes, their vtables and itables. */
+    PART_POOLS,
     PART_NAMES,   /* Symbols that a start reads: names of classes and string constants. */
     PART_MEMBERS, /* Methods and fields. */
-    PART_POOLS,
     PART_GUARDS,
     PART_INDEXES, /* Hash tables and code ranges. */
     PART_CODE_TABLES,

@@ -24,13 +24,16 @@ static void make_room_for_jars(uint32_t count) {
 }
 
 /* Confirming guards writes to nearly every page of the pools. A short run would reach them before the copying has, and
- * each page that it has read by then costs it an interrupt. */
-static void copy_pools_ahead(const SnapshotHeader *header) {
-    if (header->part_sizes[PART_POOLS] < POOLS_WORTH_PREFAULTING) return;
-    uint64_t start = 0;
-    for (Part part = 0; part < PART_POOLS; part++) start += header->part_sizes[part];
-    if (start + header->part_sizes[PART_POOLS] <= header->images[IMAGE_CLASSES].size)
-        prefault(space_at(SPACE_CLASSES + (uint32_t)start), header->part_sizes[PART_POOLS]);
+ * each page that it has read by then costs it an interrupt. Adoption likewise writes to each class. */
+static void copy_written_parts_ahead(const SnapshotHeader *header) {
+    _Static_assert(PART_CLASSES == 0 && PART_POOLS == 1, "one range has both");
+    const uint64_t classes = header->part_sizes[PART_CLASSES], end = classes + header->part_sizes[PART_POOLS];
+    if (end - classes < POOLS_WORTH_PREFAULTING || end > header->images[IMAGE_CLASSES].size) return;
+    uint32_t by_name = 0;
+    for (BuiltinLoader which = 0; which < BUILTIN_LOADER_COUNT; which++)
+        by_name += GET(header->roots.tables[which])->count;
+    const uint32_t start = GET(header->roots.tables[LOADER_NONE])->count > by_name ? 0 : (uint32_t)classes;
+    prefault_at_leisure(space_at(SPACE_CLASSES + start), end - start);
 }
 
 static void adopt(const SnapshotHeader *header) {
@@ -39,7 +42,7 @@ static void adopt(const SnapshotHeader *header) {
     is_private = header->is_private;
     space_set_aside(header->images[IMAGE_CLASSES].size, roots->state_size);
     if (roots->state_size > STATE_WORTH_PREFAULTING) prefault(space_at(SPACE_LOADERS), roots->state_size);
-    copy_pools_ahead(header);
+    copy_written_parts_ahead(header);
     stored_classes_end = SPACE_CLASSES + header->images[IMAGE_CLASSES].size;
     packed_adopt(&roots->class_files);
     symbol_adopt_stored(GET(roots->symbols));

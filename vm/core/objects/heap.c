@@ -1,5 +1,6 @@
 #include "vm/core/objects/heap.h"
 #include "base/clock.h"
+#include "frozen.h"
 #include "options.h"
 #include "vm/core/classes/module.h"
 #include "vm/core/classes/unload.h"
@@ -11,6 +12,8 @@
 #include "vm/core/threads/monitor.h"
 #include "vm/core/threads/native.h"
 #include <sys/param.h>
+
+enum { LARGE_PROGRAM_CLASSES = 48 * SPACE_MB }; /* In its snapshot. That is some 7,000. */
 
 static inline GcShape shape_of(Ref object) {
     const Class *cls = object_class(object);
@@ -176,6 +179,7 @@ bool heap_initialize(Error *error) {
                                .initial_size = vm_options.initial_heap,
                                .max_size = vm_options.max_heap,
                                .pretouches = vm_options.pretouches_heap,
+                               .is_large_program = stored_classes_end > SPACE_CLASSES + LARGE_PROGRAM_CLASSES,
                                .threads = (uint32_t)vm_options.processor_count,
                                .pause_goal_millis = (uint32_t)MIN(vm_options.pause_goal_millis, UINT32_MAX),
                                .stress = vm_options.gc_stress,
