@@ -11,5 +11,7 @@ Bytes jimage_bytes(void);
 /* The resource /`module`/`name``extension`, such as ("java.base", "java/lang/Object", ".class"). Data is NULL if
  * absent or damaged. One that jlink has compressed is expanded, and lies outside the mapping until it is released. */
 Bytes jimage_find(const char *module, const char *name, const char *extension);
+/* False if no module has a resource in the folder that `name` is in. The first call reads the whole index. */
+bool jimage_may_have_folder_of(Bytes name);
 /* Takes any result of jimage_find. */
 void jimage_release(Bytes resource);

@@ -24,6 +24,7 @@
     X("jdk/internal/loader/URLClassPath$Loader", "vmSearches", "I") /* See vm/jdk/substitutions/name_filter.c. */   \
     X("jdk/internal/loader/URLClassPath$Loader", "vmFilter", "Ljava/lang/Object;")                                  \
     X("jdk/internal/loader/URLClassPath$Loader", "vmHasVersions", "Z")                                              \
+    X("jdk/internal/loader/BuiltinClassLoader", "vmImageModules", "J") /* See module_resources.c there. */          \
     X("java/util/zip/Inflater", "vmInflated", "[B")                                                                 \
     X("java/util/zip/Inflater", "vmIsPrivate", "Z")                                                                 \
     X("jdk/internal/reflect/DirectMethodHandleAccessor", "vmMethod", "Ljava/lang/Object;")                          \

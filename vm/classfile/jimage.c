@@ -1,10 +1,12 @@
 /* An image has a header, a perfect hash table from paths to locations, the locations, their strings, and the data. */
 #include "jimage.h"
+#include "base/bits.h"
 #include "base/mapped_file.h"
 #include "vm/classfile/parser.h"
 #include "vm/classfile/reader.h"
 #include "vm/classfile/writer.h"
 #include <libdeflate.h>
+#include <pthread.h>
 #include <stdio.h>
 
 enum { IMAGE_VERSION = 0x10000, HASH_MULTIPLIER = 0x01000193, PATH_PARTS = 5 };
@@ -30,15 +32,16 @@ static uint32_t slot_of(const char *const parts[PATH_PARTS], uint32_t hash) {
     return (hash & INT32_MAX) % image.table_length;
 }
 
-/* Each attribute is a byte with its kind and length, then a big-endian value. */
-static bool decode_location(size_t at, uint64_t location[AT_COUNT]) {
+/* Each attribute is a byte with its kind and length, then a big-endian value. Gives where the next location starts, or
+ * 0 if this one is damaged. */
+static size_t decode_location(size_t at, uint64_t location[AT_COUNT]) {
     while (at < image.locations.length) {
         const unsigned kind = image.locations.data[at] >> 3, length = (image.locations.data[at] & 7) + 1;
-        if (kind == AT_END) return true;
-        if (kind >= AT_COUNT || ++at + length > image.locations.length) return false;
+        if (kind == AT_END) return at + 1;
+        if (kind >= AT_COUNT || ++at + length > image.locations.length) return 0;
         for (unsigned i = 0; i < length; i++) location[kind] = location[kind] << 8 | image.locations.data[at++];
     }
-    return false;
+    return 0;
 }
 
 static const char *string_at(uint64_t offset) {
@@ -71,6 +74,35 @@ static bool locate(const char *module, const char *name, const char *extension, 
     const uint32_t slot = redirect < 0 ? ~(uint32_t)redirect : slot_of(parts, (uint32_t)redirect);
     return slot < image.table_length && decode_location(image.location_offsets[slot], location) &&
            has_path(location, module, name, extension);
+}
+
+/* A bit for the hash of each folder. A JDK has some 1,000. */
+enum { FOLDER_BITS = 1 << 17 };
+static Bits folders[FOLDER_BITS / 64];
+
+static uint32_t folder_bit(const uint8_t *folder, size_t length) {
+    uint32_t hash = HASH_MULTIPLIER;
+    for (size_t i = 0; i < length; i++) hash = hash * HASH_MULTIPLIER ^ folder[i];
+    return hash % FOLDER_BITS;
+}
+
+/* Locations lie one after another, and those of a folder mostly together. */
+static void find_folders(void) {
+    uint64_t last = UINT64_MAX;
+    for (size_t at = 0; at < image.locations.length;) {
+        uint64_t location[AT_COUNT] = {0};
+        if (!(at = decode_location(at, location))) return (void)memset(folders, UINT8_MAX, sizeof folders);
+        if (location[AT_PARENT] == last) continue;
+        const char *folder = string_at(last = location[AT_PARENT]);
+        bits_add(folders, folder_bit((const uint8_t *)folder, strlen(folder)));
+    }
+}
+
+bool jimage_may_have_folder_of(Bytes name) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_folders);
+    const uint8_t *slash = memrchr(name.data, '/', name.length);
+    return bits_has(folders, folder_bit(name.data, slash ? (size_t)(slash - name.data) : 0));
 }
 
 bool jimage_adopt(Bytes bytes, Error *error) {

@@ -59,7 +59,15 @@ public class StringLoops {
             new String(bytes, charset), new String(bytes, start % 3, bytes.length - 3, charset)};
     }
 
+    /** The hash and the interning of the original must not carry over. */
+    static Object[] replace(String text, char old, char fresh) {
+        String replaced = text.intern().hashCode() == 0 ? text : text.intern().replace(old, fresh);
+        return new Object[] {replaced, replaced == text.intern(), replaced.intern().equals(replaced), text, text.replace('b', '/')};
+    }
+
     public static void main(String[] args) {
+        for (String pair : List.of("./", "..", "\u00e9\u0000", ".\u0100", "\u0161a"))
+            each("replace " + pair.hashCode(), (length, at) -> replace(text(length, at, pair.charAt(0)), pair.charAt(0), pair.charAt(1)));
         each("compare Latin-1", (n, at) -> compare(text(n, at, '\u00e9'), text(n, n, ' ')));
         each("compare UTF-16", (n, at) -> compare(text(n, at, at % 2 == 0 ? '\uff61' : '\u0161') + '\u20ac', text(n, n, ' ') + '\u20ac'));
         each("hash", (n, at) -> new int[] {text(n, at, '\u00ff').hashCode(), text(n, at, '\uffee').hashCode()});

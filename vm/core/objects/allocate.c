@@ -173,6 +173,8 @@ static Ref copy_body(Ref copy, Ref original, uint32_t granules) {
 }
 
 /* The original may be long out of the cache, and arrives while room is found for the copy. */
+Ref object_try_allocate(const Class *cls) { return try_allocate(cls, instance_granules(cls)); }
+
 Ref object_try_clone(Ref original) {
     enum { LINE_GRANULES = 64 / GC_GRANULE, MOST_FETCHED = 16 * LINE_GRANULES };
     const uint32_t granules = object_granules(original);

@@ -33,4 +33,5 @@ Ref object_clone(Thread *t, Ref original);
 /* For intrinsics: these neither collect, throw nor do long work, and give null instead. The length must be valid, and
  * the original must not be finalizable. */
 Ref array_try_allocate(const Class *array_class, int32_t length);
+Ref object_try_allocate(const Class *cls);
 Ref object_try_clone(Ref original);

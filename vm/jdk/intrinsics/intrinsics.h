@@ -52,6 +52,7 @@ StringSearch search_latin1_in_latin1, search_utf16_in_utf16, search_latin1_in_ut
 IntrinsicResult search_byte_between(Ref text, int32_t wanted, int32_t start, int32_t end);
 IntrinsicResult search_byte(Ref text, int32_t wanted, int32_t start);
 IntrinsicResult search_char_between(Ref text, int32_t wanted, int32_t start, int32_t end);
+Ref search_replace_char(Ref string, int32_t old, int32_t fresh);
 IntrinsicResult search_last_byte(Ref text, int32_t wanted, int32_t last);
 
 /* coding.c */

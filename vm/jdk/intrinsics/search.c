@@ -1,4 +1,6 @@
-/* Finding a character or a string in a string. Counts are checked, since threads can race on a StringBuilder. */
+/* Finding a character or a string in a string, and replacing a character. Counts are checked, since threads can race on
+ * a StringBuilder. */
+#include "vm/core/objects/text.h"
 #include "vm/jdk/intrinsics/support.h"
 #include <sys/param.h>
 
@@ -51,6 +53,30 @@ IntrinsicResult search_byte(Ref text, int32_t wanted, int32_t start) {
 
 IntrinsicResult search_char_between(Ref text, int32_t wanted, int32_t start, int32_t end) {
     return find_unit(text, wanted, start, end, UTF16);
+}
+
+/* The last vector may overlap the one before. */
+static void copy_replacing(uint8_t *to, Bytes from, uint8_t old, uint8_t fresh) {
+    const size_t size = from.length;
+    for (size_t i = 0; size < VECTOR && i < size; i++) to[i] = from.data[i] == old ? fresh : from.data[i];
+    const __m128i change = _mm_set1_epi8((char)(old ^ fresh));
+    for (size_t i = 0; size >= VECTOR && i < size; i += VECTOR) {
+        const size_t at = MIN(i, size - VECTOR);
+        store_vector(to + at, load_vector(from.data + at) ^ (units_equal(from.data + at, old, LATIN1) & change));
+    }
+}
+
+Ref search_replace_char(Ref string, int32_t old, int32_t fresh) {
+    const Ref value = FIELD(Ref, string, "java/lang/String", "value");
+    const Text text = string_text(string);
+    if (text.coder != CODER_LATIN1 || (uint32_t)(old | fresh) > UINT8_MAX || text.bytes.length > SHORT_WORK) return 0;
+    if (old == fresh || search_byte(value, old, 0) == NOT_FOUND) return string;
+    const Ref copy = array_try_allocate(object_class(value), array_length(value));
+    const Ref replaced = copy ? object_try_allocate(object_class(string)) : 0;
+    if (!replaced) return 0;
+    copy_replacing(array_data(copy), text.bytes, (uint8_t)old, (uint8_t)fresh);
+    FIELD(Ref, replaced, "java/lang/String", "value") = copy; /* The string is young, so needs no card. */
+    return replaced;
 }
 
 IntrinsicResult search_last_byte(Ref text, int32_t wanted, int32_t last) {

@@ -39,10 +39,13 @@ static uint32_t hash_factor_to_the(size_t exponent) {
     return power;
 }
 
+bool name_filter_may_answer(Ref name) {
+    return name && !is_debugged() && !has_security_manager() && is_plain(string_text(name));
+}
+
 bool name_filter_key(Ref name, FilterKey *key) {
-    if (!name || __atomic_load_n(&is_off, __ATOMIC_RELAXED) || is_debugged() || has_security_manager()) return false;
+    if (__atomic_load_n(&is_off, __ATOMIC_RELAXED) || !name_filter_may_answer(name)) return false;
     const Text text = string_text(name);
-    if (!is_plain(text)) return false;
     const uint32_t hash = (uint32_t)hash_latin1(FIELD(Ref, name, "java/lang/String", "value"));
     const bool lacks_slash = text.bytes.data[text.bytes.length - 1] != '/';
     *key =

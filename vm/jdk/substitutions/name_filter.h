@@ -10,7 +10,9 @@ typedef struct {
     uint32_t prefix_factor; /* What the hash of a prefix is multiplied by. */
 } FilterKey;
 
-/* False if the filters must not answer: the name is odd, or something would see the searches that they save. */
+/* False if no filter may answer: the name is odd, or something would see the searches that one saves. */
+bool name_filter_may_answer(Ref name);
+/* False likewise. */
 bool name_filter_key(Ref name, FilterKey *key);
 /* Stops all filters for good. */
 void name_filter_turn_off(void);

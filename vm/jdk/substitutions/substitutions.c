@@ -10,6 +10,7 @@
 #include "vm/jdk/reflect/accessors.h"
 #include "vm/jdk/substitutions/body_hash.h"
 #include "vm/jdk/substitutions/class_path_search.h"
+#include "vm/jdk/substitutions/module_resources.h"
 #include "vm/jdk/substitutions/name_filter.h"
 #include "vm/jdk/substitutions/nested_jars.h"
 #include <stdio.h>
@@ -103,14 +104,18 @@ void substitutions_attach(Class *draft) {
         if (row->class_name_length == name->length && !strcmp(row->name, name->text)) return attach_rows(draft, row);
 }
 
+static bool is_still_reviewed(Drafts *drafts, const Row *heading, const Row *row) {
+    const Class *draft = is_withdrawn(row) ? NULL : drafts_find(drafts, symbol_of_for(&drafts->symbols, heading->name));
+    return draft && match_row(drafts, draft, row).is_reviewed;
+}
+
 static void reconsider_row(Drafts *drafts, const Row *heading, const Row *row) {
     const Class *owner = loader_find(loader_boot(), symbol_of_for(&drafts->symbols, heading->name));
     Method *method = owner ? class_declared_method(owner, symbol_of_for(&drafts->symbols, row->name),
                                                    symbol_of_for(&drafts->symbols, row->descriptor))
                            : NULL;
     if (!method || method->kind != METHOD_BYTECODE || method->substitute != row - rows) return;
-    const Class *draft = is_withdrawn(row) ? NULL : drafts_find(drafts, GET(owner->name));
-    redefine_use_intrinsic(method, draft && match_row(drafts, draft, row).is_reviewed);
+    redefine_use_intrinsic(method, is_still_reviewed(drafts, heading, row));
 }
 
 static void reconsider(const Class *cls, bool withdraws) {
@@ -124,6 +129,9 @@ static void reconsider(const Class *cls, bool withdraws) {
             const Substitute *substitute = &substitutes[row - rows];
             if (substitute->function == class_path_search || substitute->function == nested_jar_search)
                 name_filter_turn_off();
+            /* Tracing agents change every loader's loadClass, which is no reason. */
+            if (substitute->function == module_resources_search && !is_still_reviewed(&drafts, heading, row))
+                module_resources_turn_off();
             const bool gives_way = substitute->kind != SUBSTITUTE_NATIVE &&
                                    (substitute->function || substitute->expansion || substitute->is_bootstrap);
             if (!gives_way || row->bodies[0] == NATIVE_BODY || is_withdrawn(row)) continue;
