@@ -1,4 +1,4 @@
-/* What the interpreter has seen of a method. Threads update it without locks: it guides, and proves nothing. */
+/* What a run has seen of a method. Threads update it without locks: it guides, and proves nothing. */
 #pragma once
 #include "bytecode.h"
 #include "ram_class.h"
@@ -18,14 +18,42 @@ static inline bool profile_has_receiver(const Insn *insn, const ProfileCell *cel
     return op_is_invoke(insn->op) && cell->receiver.offset > PROFILE_ANY_RECEIVER;
 }
 
+enum { FEEDBACK_RECEIVERS = 6 };
+
+typedef struct {
+    ClassLink cls; /* It outlives the method that the record is kept with. */
+    uint32_t weight;
+} Receiver;
+
+/* What JIT code has met at one instruction. See vm/compiler/feedback.h. */
+typedef struct Feedback {
+    LINK(struct Feedback) next;
+    uint32_t path;
+    uint32_t weight; /* Of all samples, also those of classes that found no room. */
+    Receiver receivers[FEEDBACK_RECEIVERS];
+    uint8_t exceptions;
+    bool has_trapped, has_trapped_when_hot; /* In any code, and in optimized code. */
+    uint8_t unused;
+    struct {                  /* Not stored in a snapshot. */
+        uint8_t uses;         /* By optimized code. Later samples have passed its tests, and so weigh less. */
+        uint16_t new_samples; /* Since a compiler last used them. */
+        uint8_t futile_cures; /* Versions that were to cure it, and have been replaced for its traps. */
+        /* From which compilation on the site should no longer trap, and should catch its exceptions; 0 if that has not
+         * come up. */
+        uint32_t cured_from, caught_from;
+    } jit;
+} Feedback;
+
 struct Profile {
     uint32_t calls, loops; /* Entries and backward branches. */
-    struct {               /* Not stored in a snapshot. */
+    LINK(Feedback) feedback;
+    uint16_t samples;       /* That have fallen in any of its code. It saturates. */
+    bool has_busy_handlers; /* See vm/compiler/feedback.h. */
+    uint8_t unused;
+    struct { /* Not stored in a snapshot. */
         /* The counts at which the interpreter next reports to the tiering policy. */
         uint32_t calls_due, loops_due;
-        LINK(void) units;    /* See vm/tiering. */
-        LINK(void) feedback; /* See vm/compiler/feedback.h, also for `has_busy_handlers`. */
-        bool has_busy_handlers;
+        LINK(void) units; /* See vm/tiering. */
         /* While hot code is profiled again: how many levels of callees are interpreted with this method. */
         uint8_t reprofiled_levels;
         uint8_t reprofiled_calls; /* How often it has been such a callee. */

@@ -23,8 +23,8 @@ typedef struct {
 enum { COMPILER_STACK_SIZE = 16 << 20 }; /* For a thread that does nothing else. */
 
 /* Compiles with the world stopped. Classes may be frozen. Several threads may compile at once. NULL if the method is
- * too large. */
-CompiledMethod *stored_code_compile(Method *method, const StoredLinks *links);
+ * too large. A hot method gets what it can of the optimized tier, and so longer code. */
+CompiledMethod *stored_code_compile(Method *method, const StoredLinks *links, bool is_hot);
 void stored_code_free(CompiledMethod *compiled);
 
 enum { STORED_CODE_ALIGNMENT = 16 }; /* Tables need 4. */

@@ -6,7 +6,7 @@
 #include "snapshot/write/canonical.h"
 #include "snapshot/write/links.h"
 
-enum { MAX_COMPILER_THREADS = 8, BREAKPOINT = 0xcc };
+enum { MAX_COMPILER_THREADS = 8, MOST_HOT_METHODS = 8192, WARM_CALLS = 256, BREAKPOINT = 0xcc };
 
 static bool has_run(const Method *method) {
     return method->kind == METHOD_BYTECODE && profile_find(method_body(method));
@@ -26,7 +26,14 @@ static uint32_t first_use(const Method *method) {
     return was_stored ? method->entry : space_offset(profile_find(method_body(method)));
 }
 
-static int by_first_use(const void *a, const void *b) {
+/* Code that runs again and again should lie on few pages, for the processor's caches. */
+static int coldness(const void *stored) {
+    const Profile *profile = profile_find(method_body(((const StoredMethod *)stored)->method));
+    return profile->samples ? 0 : profile->calls >= WARM_CALLS ? 1 : 2;
+}
+
+static int by_heat_and_first_use(const void *a, const void *b) {
+    if (coldness(a) != coldness(b)) return coldness(a) - coldness(b);
     const uint32_t left = first_use(((const StoredMethod *)a)->method),
                    right = first_use(((const StoredMethod *)b)->method);
     return (left > right) - (left < right);
@@ -35,21 +42,31 @@ static int by_first_use(const void *a, const void *b) {
 typedef struct {
     StoredCode *code;
     const StoredLinks *links;
+    uint32_t hot_samples;
     size_t next;
 } Queue;
+
+static uint32_t samples_of(const StoredMethod *stored) { return profile_find(method_body(stored->method))->samples; }
+
+/* After a short training, any sample makes a method hot. After a long one, that would be most methods. */
+static uint32_t count_hot_samples(const StoredCode *code) {
+    size_t total = 0;
+    for (size_t i = 0; i < code->methods.count; i++) total += samples_of(&code->methods.items[i]);
+    return (uint32_t)(total / MOST_HOT_METHODS) + 1;
+}
 
 static void *compile_queued(void *argument) {
     Queue *queue = argument;
     for (size_t i; (i = __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED)) < queue->code->methods.count;) {
         StoredMethod *stored = &queue->code->methods.items[i];
-        stored->compiled = stored_code_compile(stored->method, queue->links);
+        stored->compiled = stored_code_compile(stored->method, queue->links, samples_of(stored) >= queue->hot_samples);
     }
     return NULL;
 }
 
 /* The caller works too, so a thread that cannot start only costs time. */
 static void compile_all(StoredCode *code, int thread_count) {
-    Queue queue = {code, links_begin(), 0};
+    Queue queue = {code, links_begin(), count_hot_samples(code), 0};
     pthread_t threads[MAX_COMPILER_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -78,7 +95,7 @@ StoredCode code_compile(const ClassVec *classes, bool reproducible) {
     if (reproducible)
         canonical_guess_profiles(classes);
     else if (code.methods.count)
-        qsort(code.methods.items, code.methods.count, sizeof(StoredMethod), by_first_use);
+        qsort(code.methods.items, code.methods.count, sizeof(StoredMethod), by_heat_and_first_use);
     /* Guards are numbered in the order in which threads ask for them. */
     compile_all(&code, reproducible ? 1 : vm_options.processor_count);
     return code;

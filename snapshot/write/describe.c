@@ -14,6 +14,9 @@
 #define REQUIRED(field) VISIT(required, &(field), #field)
 #define OPTIONAL(field) VISIT(optional, &(field))
 #define TRANSIENT(field) VISIT(transient, &(field), 0)
+#define TRANSIENT_WORDS(field)                                                                               \
+    for (const uint32_t *word = (const uint32_t *)&(field); word < (const uint32_t *)(&(field) + 1); word++) \
+    TRANSIENT(*word)
 #define OWNS(field, ...) VISIT(owned, &(field), #field, __VA_ARGS__)
 #define OWNED_BYTES(field, size, part, describe, parent) OWNS(field, (Block){GET(field), size, part, describe, parent})
 #define OWNED(field, count, part, describe, parent) \
@@ -44,14 +47,33 @@ DESCRIBE(describe_fields) {
     }
 }
 
+DESCRIBE(describe_feedback) {
+    const Feedback *feedback = block;
+    OWNED(feedback->next, 1, PART_PROFILES, describe_feedback, NULL);
+    PLAIN(feedback->path);
+    PLAIN(feedback->weight);
+    for (size_t i = 0; i < FEEDBACK_RECEIVERS; i++) {
+        OPTIONAL(feedback->receivers[i].cls);
+        PLAIN(feedback->receivers[i].weight);
+    }
+    PLAIN(feedback->exceptions);
+    PLAIN(feedback->has_trapped);
+    PLAIN(feedback->has_trapped_when_hot);
+    PLAIN(feedback->unused);
+    TRANSIENT_WORDS(feedback->jit);
+}
+
 /* A cell holds branch counts or a link, and only the bytecode tells which. */
 DESCRIBE(describe_profile) {
     const Profile *profile = block;
     const MethodBody *body = parent;
     PLAIN(profile->calls);
     PLAIN(profile->loops);
-    for (const uint32_t *word = (const uint32_t *)&profile->jit; word < (const uint32_t *)profile->cells; word++)
-        TRANSIENT(*word);
+    OWNED(profile->feedback, 1, PART_PROFILES, describe_feedback, NULL);
+    PLAIN(profile->samples);
+    PLAIN(profile->has_busy_handlers);
+    PLAIN(profile->unused);
+    TRANSIENT_WORDS(profile->jit);
     uint32_t next_cell = 0;
     for (uint32_t bci = 0; bci < body->code_length;) {
         const Insn insn = insn_at(body->code, bci);

@@ -1,7 +1,9 @@
 #include "snapshot/write/merge.h"
 #include "frozen.h"
 #include "guard.h"
+#include "profile.h"
 #include "questions.h"
+#include <sys/param.h>
 
 static bool has_all_texts(const Class *cls) {
     for (uint16_t i = 1; i < cls->pool_count; i++)
@@ -79,11 +81,46 @@ static void recall_links(Class *cls) {
     }
 }
 
+static void recall_feedback(Profile *own, const Feedback *trained) {
+    Feedback *same = GET(own->feedback);
+    while (same && same->path != trained->path) same = GET(same->next);
+    if (!same) {
+        same = space_allocate_meta(sizeof *same);
+        same->path = trained->path;
+        SET(same->next, GET(own->feedback));
+        SET(own->feedback, same);
+    }
+    if (trained->weight > same->weight) {
+        same->weight = trained->weight;
+        memcpy(same->receivers, trained->receivers, sizeof same->receivers);
+    }
+    same->exceptions = MAX(same->exceptions, trained->exceptions);
+    same->has_trapped |= trained->has_trapped;
+}
+
+/* Stored code samples no receivers and counts no exceptions, so a run that used it knows less than the one before. */
+static void recall_profiles(const Class *cls) {
+    for (int i = 0; i < cls->method_count; i++) {
+        const MethodBody *body = GET(class_own_methods(cls)[i].body);
+        const Profile *trained = body ? GET(body->trained) : NULL;
+        if (!trained || (!trained->feedback.offset && !trained->samples && !trained->has_busy_handlers)) continue;
+        const bool is_fresh = profile_find(body) == trained;
+        Profile *own = profile_of(body);
+        if (is_fresh) own->calls = trained->calls, own->loops = trained->loops;
+        own->samples = MAX(own->samples, trained->samples);
+        own->has_busy_handlers |= trained->has_busy_handlers;
+        for (const Feedback *each = GET(trained->feedback); each; each = GET(each->next)) recall_feedback(own, each);
+    }
+}
+
 void merge_unused(void) {
     ClassTableIter waiting = class_table_iter(loader_builtin(LOADER_NONE));
     for (Class *cls; (cls = class_table_next_any(&waiting));) keep_unadopted(cls);
     for (const Loader *loader = loader_boot(); loader; loader = loader_next_any(loader)) {
         ClassSegmentIter iter = class_segment_iter(loader);
-        for (Class *cls; (cls = class_segment_next_any(&iter));) recall_links(cls);
+        for (Class *cls; (cls = class_segment_next_any(&iter));) {
+            recall_links(cls);
+            recall_profiles(cls);
+        }
     }
 }

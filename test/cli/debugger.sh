@@ -155,13 +155,15 @@ compile -g -d old Target.java Client.java && compile -g new/Target.java &&
     jar cf target.jar -C old Target.class || exit
 
 check 0 out ' old' -Xsnapshot:write=plain.snapshot -cp target.jar Target
+check 0 out ' old' -Xsnapshot:write=hot.snapshot -Xsnapshot:profile -Xcomp -cp target.jar Target
 expect 'each session ends' timeout 200 "$jdk/bin/java" -cp old Client hotspot "$jdk/bin/java" \
     unstored "$THAW -Xsnapshot:off -Xjit:deterministic" \
     training "$THAW -Xsnapshot:write=debugged.snapshot" \
     restored "$THAW -Xsnapshot:restore=debugged.snapshot" \
+    hot "$THAW -Xsnapshot:restore=hot.snapshot" \
     plain "$THAW -Xsnapshot:restore=plain.snapshot"
 expect 'the session hot-swaps' grep -q ' new$' hotspot.seen
-for run in unstored training restored; do expect "the $run VM shows what HotSpot does" diff hotspot.seen $run.seen; done
+for run in unstored training restored hot; do expect "the $run VM shows what HotSpot does" diff hotspot.seen $run.seen; done
 # Here the JDK's stored code serves, which has not kept a receiver that it is done with.
 expect 'a lost local is no null' diff <(sed 's/Get java.util.Optional/Get lost/' hotspot.seen) plain.seen
 finish

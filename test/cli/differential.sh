@@ -7,7 +7,7 @@ compile -d generator "$runner"/../differential/{Choices,Generate,Shapes}.java ||
 # -Xbatch gives every method all passes.
 ways=(-Xint -Xmixed -Xjit:deterministic -Xcomp -Xbatch{,\ -Xgc:stress=997,\ -Xjit:stress=deoptimize}
     -Xsnapshot:restore={guessed,counted}.snap{,\ -Xgc:stress=997} -Xsnapshot:restore=stressed.snap)
-declare -A training=([guessed]= [counted]=-Xsnapshot:profile [stressed]=-Xjit:stress=deoptimize)
+declare -A training=([guessed]= [counted]=-Xsnapshot:profile [stressed]='-Xsnapshot:profile -Xjit:stress=deoptimize')
 [ -z "${WAY-}" ] || ways=("$WAY")
 
 # run_way FIRST-SEED OPTION...

@@ -258,7 +258,11 @@ void code_map_rewrite(bool with_stored, void (*rewrite)(const CodeRange *range, 
         rewrite(&installed.items[i]->range, writable_at(installed.items[i]->range.code), context);
     if (!with_stored || !stored_count) return;
     protect_stored(PROT_READ | PROT_WRITE);
-    for (uint32_t i = 0; i < stored_count; i++) rewrite(&stored_ranges[i], space_at(stored_ranges[i].code), context);
+    for (uint32_t i = 0; i < stored_count; i++) {
+        enum { AHEAD = 16 }; /* Each visit reads tables that are in no cache. */
+        if (i + AHEAD < stored_count) __builtin_prefetch(code_tables(&stored_ranges[i + AHEAD]));
+        rewrite(&stored_ranges[i], space_at(stored_ranges[i].code), context);
+    }
     protect_stored(PROT_READ | PROT_EXEC);
 }
 

@@ -126,7 +126,7 @@ static bool allocate_virtual_objects(Thread *t, const FrameLink *link, const Sit
     for (SiteValue value = site_values(site); site_next_value(&value) && value.level == STATE_OBJECT_LEVEL;) {
         const VirtualField field = {.slot = value.slot};
         if (field.offset == VIRTUAL_CLASS) {
-            Class *cls = space_at((uint32_t)value.number);
+            Class *cls = dependency_subject(tables_dependencies(site->tables)[value.number]);
             objects[field.object] =
                 (Virtual){class_is_array(cls) ? array_new(t, cls, length) : object_new(t, cls), false};
             if (!objects[field.object].object) return false;
@@ -167,15 +167,14 @@ static void fill_virtual_objects(Thread *t, const FrameLink *link, const Site *s
 /* This may collect garbage, when no frame keeps the code and its tables alive any more. If memory runs out it leaves an
  * exception pending, and no handler needs a removed object: see StateValue.must_exist. */
 static void make_virtual_objects(Thread *t, const FrameLink *link, const Site *site, InterpretedFrame *const *frames) {
-    JitCode *code = code_map_find_jit(frame_code_offset(link));
-    ASSERT(code, "stored code has virtual objects");
-    __atomic_add_fetch(&code->readers, 1, __ATOMIC_RELAXED);
+    JitCode *code = code_map_find_jit(frame_code_offset(link)); /* Stored code is never freed. */
+    if (code) __atomic_add_fetch(&code->readers, 1, __ATOMIC_RELAXED);
     Virtual objects[MOST_VIRTUAL_OBJECTS + 1];
     const RootScope scope = scope_open(t);
     root_virtual_fields(t, link, site);
     if (allocate_virtual_objects(t, link, site, objects)) fill_virtual_objects(t, link, site, objects, frames);
     scope_close(t, scope);
-    __atomic_sub_fetch(&code->readers, 1, __ATOMIC_RELAXED);
+    if (code) __atomic_sub_fetch(&code->readers, 1, __ATOMIC_RELAXED);
 }
 
 static void report_cause(Thread *t, const FrameLink *link, const Site *site) {

@@ -7,7 +7,7 @@ typedef struct {
     Dependency broken;
     DependencyTest *test;
     bool has_invalidated;
-    bool spares_code_with_locals;
+    bool is_for_debugger;
 } Change;
 
 static bool breaks(const Change *change, Dependency dependency) {
@@ -16,7 +16,8 @@ static bool breaks(const Change *change, Dependency dependency) {
 }
 
 static bool is_affected(const CodeTables *tables, const Change *change) {
-    if (change->spares_code_with_locals && tables->keeps_locals) return false;
+    if (change->is_for_debugger && tables->keeps_locals) return false;
+    if (change->is_for_debugger && tables->is_stored_hot) return true; /* It hides objects and exceptions. */
     for (uint32_t i = 0; i < tables->scope_count; i++)
         if (breaks(change, dependency_on(ON_BODY, GET(tables->scopes[i].body)))) return true;
     for (uint32_t i = 0; i < tables->dependency_count; i++)
@@ -53,7 +54,7 @@ void dependencies_invalidate(Dependency broken, DependencyTest *test) {
 }
 
 void dependencies_require_locals(DependencyTest *test) {
-    invalidate((Change){.broken = {ON_BODY}, .test = test, .spares_code_with_locals = true});
+    invalidate((Change){.broken = {ON_BODY}, .test = test, .is_for_debugger = true});
 }
 
 static bool is_scoped_access(Dependency dependency) {

@@ -41,7 +41,7 @@ void perf_map_add(const CodeRange *range) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_file);
     const CodeTables *tables = code_tables(range);
-    const char *kind = range->code >= SPACE_STORED_CODE ? "stored"
+    const char *kind = range->code >= SPACE_STORED_CODE ? (tables->is_stored_hot ? "stored hot" : "stored")
                        : tables->is_osr                 ? "loop"
                        : tables->is_hot                 ? "jit"
                                                         : "baseline";

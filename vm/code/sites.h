@@ -25,8 +25,9 @@ typedef struct {
 } InlinedScope;
 
 typedef struct {
-    uint32_t site_count : 26;
-    uint32_t is_osr : 1, has_head : 1, has_virtual_objects : 1, is_hot : 1;
+    uint32_t site_count : 25;
+    uint32_t is_osr : 1, has_head : 1, has_virtual_objects : 1;
+    uint32_t is_hot : 1, is_stored_hot : 1; /* Of the optimized tier; stored for a method that was hot in training. */
     uint32_t
         keeps_locals : 1;    /* For a debugger: each state has all locals that have a value, and all scopes in full. */
     uint32_t is_invalid : 1; /* Set while the world is stopped. See dependencies.h. */
@@ -74,7 +75,8 @@ typedef enum __attribute__((packed)) {
 enum { STATE_LOCK_SLOT = 0 };
 
 /* An object that the code never makes has a number for its reference, which is below that of any real one. Values of
- * STATE_OBJECT_LEVEL describe it: an array's length, the class's offset, then the fields that are not zero. */
+ * STATE_OBJECT_LEVEL describe it: an array's length, the index of the dependency on its class, then the fields that are
+ * not zero. */
 enum { MOST_VIRTUAL_OBJECTS = 255, STATE_OBJECT_LEVEL = UINT8_MAX, LARGEST_VIRTUAL_SIZE = 1024 };
 /* No field has these offsets. If the third is not null, it is the object, and none is to be made. The last has a bit
  * for each element. */

@@ -51,6 +51,8 @@ CompiledMethod *compile(const CompileRequest *request) {
     return compiled;
 }
 
-CompiledMethod *stored_code_compile(Method *method, const StoredLinks *links) {
-    return compile(&(CompileRequest){.method = method, .osr_bci = NOT_OSR, .stored = links});
+CompiledMethod *stored_code_compile(Method *method, const StoredLinks *links, bool is_hot) {
+    CompiledMethod *compiled =
+        compile(&(CompileRequest){.method = method, .osr_bci = NOT_OSR, .stored = links, .is_hot = is_hot});
+    return compiled || !is_hot ? compiled : stored_code_compile(method, links, false);
 }

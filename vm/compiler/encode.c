@@ -7,6 +7,7 @@ typedef struct {
     Graph *graph;
     CompiledMethod *compiled;
     uint16_t *scope_numbers; /* In the tables, by the index in the graph. 0 for one that is left out. */
+    HashTable *dependencies; /* Gives the index of each in the tables, plus one. */
     size_t lists_start;
     HashTable *lists; /* By their bytes. */
     ByteVec scratch;
@@ -46,40 +47,47 @@ static void put_scopes(Encoder *e, const EmittedSite *sites, size_t count) {
     }
 }
 
-static bool is_first_mention(HashTable **seen, Dependency dependency) {
-    if (hash_first(*seen, dependency.bits)) return false;
-    hash_insert(seen, dependency.bits, true);
+static bool is_first_mention(Encoder *e, Dependency dependency) {
+    if (hash_first(e->dependencies, dependency.bits)) return false;
+    hash_insert(&e->dependencies, dependency.bits, tables_of(e)->dependency_count + 1U);
     return true;
 }
 
 static void put_dependencies(Encoder *e) {
-    HashTable *seen = NULL;
     for (uint32_t i = 0; i < tables_of(e)->scope_count; i++)
-        is_first_mention(&seen, dependency_on(ON_BODY, GET(tables_of(e)->scopes[i].body)));
+        is_first_mention(e, dependency_on(ON_BODY, GET(tables_of(e)->scopes[i].body)));
     for (size_t i = 0; i < e->graph->dependencies.count; i++) {
         const Dependency dependency = e->graph->dependencies.items[i];
-        if (!is_first_mention(&seen, dependency)) continue;
+        if (!is_first_mention(e, dependency)) continue;
         Dependency *entry = (Dependency *)VEC_EXTEND(&e->compiled->tables, sizeof *entry);
         *entry = dependency;
         if (dependency_kind(dependency) != ON_CALL_SITE) put_link(e, entry, dependency.bits);
         if (!++tables_of(e)->dependency_count) e->graph->budget.work = SIZE_MAX / 2; /* Too large. */
     }
-    free(seen);
 }
 
 static ValueWidth width_of_type(JavaType type) {
     return type_is_wide(type) ? WIDTH_WIDE : type == TYPE_REF ? WIDTH_REFERENCE : WIDTH_NARROW;
 }
 
-static void put_value(ByteVec *out, const StateValue *entry, uint32_t slot_before) {
+/* A list has no room for a link, which a snapshot would change. So it names a class by its dependency. */
+static uint32_t index_of_class(const Encoder *e, const Class *cls) {
+    const uint32_t number = hash_first(e->dependencies, dependency_on(ON_CLASS, cls).bits);
+    ASSERT(number, "a frame state holds a link to what the code does not depend on");
+    return number - 1;
+}
+
+static void put_value(Encoder *e, const StateValue *entry, uint32_t slot_before) {
+    ByteVec *out = &e->scratch;
     const Node *value = entry->value;
-    ASSERT(!node_is_constant(value) || !value->link, "a frame state holds a link");
     const Location location = location_of(value, entry->reg);
     const ValuePlace place = location.kind == IN_CONSTANT ? PLACE_CONSTANT
                              : location.kind == IN_SLOT   ? PLACE_SLOT
                                                           : PLACE_REGISTER;
     const ValueWidth width = width_of_type(value->type);
-    const uint64_t bits = width == WIDTH_WIDE ? (uint64_t)value->bits : (uint32_t)value->bits;
+    const uint64_t bits = node_is_constant(value) && value->link ? index_of_class(e, value->link)
+                          : width == WIDTH_WIDE                  ? (uint64_t)value->bits
+                                                                 : (uint32_t)value->bits;
     put_number(out, ((uint64_t)(entry->slot - slot_before) << WIDTH_BITS | width) << PLACE_BITS | place);
     put_number(out, place == PLACE_CONSTANT ? bits : location.index);
 }
@@ -90,8 +98,7 @@ static uint32_t put_list(Encoder *e, const StateValue *first, const StateValue *
     ByteVec *bytes = &e->scratch;
     bytes->count = 0;
     put_number(bytes, (size_t)(end - first));
-    for (const StateValue *entry = first; entry < end; entry++)
-        put_value(bytes, entry, entry > first ? entry[-1].slot : 0);
+    for (const StateValue *entry = first; entry < end; entry++) put_value(e, entry, entry > first ? entry[-1].slot : 0);
     put_number(bytes, next);
     uint32_t hash = 0;
     for (size_t i = 0; i < bytes->count; i++) hash = hash_pair(hash, bytes->items[i]);
@@ -186,7 +193,8 @@ void encode_tables(Graph *graph, const EmittedSite *sites, size_t count, Compile
                      .is_osr = graph->request.osr_bci != NOT_OSR,
                      .has_head = graph->has_head,
                      .has_virtual_objects = graph->virtual_object_count != 0,
-                     .is_hot = graph->request.is_hot,
+                     .is_hot = request_is_for_optimized_tier(&graph->request),
+                     .is_stored_hot = graph->request.is_hot && graph->request.stored,
                      .keeps_locals = is_debugged()};
     put_scopes(&e, sites, count);
     VEC_EXTEND(&compiled->tables, site_group_count((uint32_t)count) * sizeof(SiteGroup));
@@ -201,6 +209,7 @@ void encode_tables(Graph *graph, const EmittedSite *sites, size_t count, Compile
                 (SiteGroup){pc_before, (uint32_t)compiled->tables.count};
         put_site(&e, &sites[i], lists[i], pc_before);
     }
+    free(e.dependencies);
     free(e.lists);
     free(e.scratch.items);
 }

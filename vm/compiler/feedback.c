@@ -1,6 +1,6 @@
 #include "vm/compiler/feedback.h"
+#include "base/hash.h"
 #include "loader.h"
-#include "profile.h"
 #include "vm/core/objects/object.h"
 
 enum {
@@ -13,6 +13,11 @@ enum {
     MANY_EXCEPTIONS = 64,
 };
 
+uint32_t feedback_path(uint32_t inner, const Method *method, uint32_t bci) {
+    const uint32_t member = hash_pair(GET(method->name)->hash, GET(method->descriptor)->hash);
+    return hash_pair(hash_pair(inner, GET(GET(method->owner)->name)->hash), hash_pair(member, bci));
+}
+
 static Feedback *find_from(Feedback *feedback, uint32_t path) {
     while (feedback && feedback->path != path) feedback = GET(feedback->next);
     return feedback;
@@ -20,7 +25,7 @@ static Feedback *find_from(Feedback *feedback, uint32_t path) {
 
 Feedback *feedback_find(const Method *root, uint32_t path) {
     const Profile *profile = GET(GET(method_body(root)->state)->profile);
-    return profile ? find_from(GET(profile->jit.feedback), path) : NULL;
+    return profile ? find_from(GET(profile->feedback), path) : NULL;
 }
 
 /* Threads that race may each add a record. The older is then never found. */
@@ -31,12 +36,12 @@ static Feedback *feedback_at(const Site *site) {
         path = feedback_path(path, GET(scopes[scopes[index].caller].method), scopes[index].caller_bci);
     Method *root = GET(scopes[0].method);
     Profile *profile = profile_of(method_body(root));
-    Feedback *feedback = find_from(GET(profile->jit.feedback), path);
+    Feedback *feedback = find_from(GET(profile->feedback), path);
     if (feedback) return feedback;
     feedback = loader_allocate(method_keeper(root), sizeof *feedback);
     feedback->path = path;
-    while (!__atomic_compare_exchange_n(&profile->jit.feedback.offset, &feedback->next.offset, space_offset(feedback),
-                                        true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+    while (!__atomic_compare_exchange_n(&profile->feedback.offset, &feedback->next.offset, space_offset(feedback), true,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
     }
     return feedback;
 }
@@ -58,7 +63,7 @@ uint32_t feedback_common_receivers(const Feedback *feedback, Receiver common[FEE
 }
 
 bool feedback_has_enough_samples(const Feedback *feedback) {
-    return feedback->new_samples >= ENOUGH_SAMPLES &&
+    return feedback->jit.new_samples >= ENOUGH_SAMPLES &&
            feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
 }
 
@@ -75,7 +80,7 @@ bool feedback_catches_often(const Feedback *feedback) { return feedback->excepti
 
 bool feedback_has_busy_handlers(const Method *method) {
     const Profile *profile = GET(GET(method_body(method)->state)->profile);
-    return profile && profile->jit.has_busy_handlers;
+    return profile && profile->has_busy_handlers;
 }
 
 /* False if none of the site's methods has handlers. */
@@ -84,7 +89,7 @@ static bool mark_handlers_busy(const Site *site) {
     for (uint32_t index = site->scope;; index = site->tables->scopes[index].caller) {
         Method *method = GET(site->tables->scopes[index].method);
         if (method_body(method)->handler_count)
-            profile_of(method_body(method))->jit.has_busy_handlers = has_handlers = true;
+            profile_of(method_body(method))->has_busy_handlers = has_handlers = true;
         if (!index) return has_handlers;
     }
 }
@@ -111,10 +116,10 @@ static void count_receiver(Feedback *feedback, const Class *cls, uint32_t weight
 
 const Feedback *feedback_note_receiver(const Site *site, Ref receiver) {
     Feedback *feedback = feedback_at(site);
-    if (feedback->new_samples < UINT16_MAX && feedback_wants_samples(feedback)) {
-        const uint32_t weight = FIRST_WEIGHT >> 2 * feedback->uses;
+    if (feedback->jit.new_samples < UINT16_MAX && feedback_wants_samples(feedback)) {
+        const uint32_t weight = FIRST_WEIGHT >> 2 * feedback->jit.uses;
         const Class *cls = object_class(receiver);
-        feedback->new_samples++;
+        feedback->jit.new_samples++;
         feedback->weight += weight;
         if (loader_outlives(class_keeper(cls), method_keeper(GET(site->tables->scopes[0].method))))
             count_receiver(feedback, cls, weight);
@@ -123,13 +128,13 @@ const Feedback *feedback_note_receiver(const Site *site, Ref receiver) {
 }
 
 bool feedback_is_saturated(const Feedback *feedback) {
-    return !feedback_wants_samples(feedback) || feedback->new_samples >= 2 * ENOUGH_SAMPLES;
+    return !feedback_wants_samples(feedback) || feedback->jit.new_samples >= 2 * ENOUGH_SAMPLES;
 }
 
 void feedback_note_use(Feedback *feedback) {
-    if (feedback->new_samples < LEAST_SAMPLES) return;
-    feedback->uses += feedback->new_samples >= ENOUGH_SAMPLES || !feedback->uses;
-    feedback->new_samples = 0;
+    if (feedback->jit.new_samples < LEAST_SAMPLES) return;
+    feedback->jit.uses += feedback->jit.new_samples >= ENOUGH_SAMPLES || !feedback->jit.uses;
+    feedback->jit.new_samples = 0;
 }
 
-bool feedback_wants_samples(const Feedback *feedback) { return !feedback || feedback->uses < MOST_USES; }
+bool feedback_wants_samples(const Feedback *feedback) { return !feedback || feedback->jit.uses < MOST_USES; }

@@ -2,7 +2,8 @@
  *
  * A method runs at one of three tiers. The interpreter counts and profiles it. Baseline code, which a snapshot may have
  * stored, is quick to compile and counts nothing. Optimized code inlines more, speculates more and gets every pass, so
- * it is kept for where the time goes. The policy moves each unit, a method's start or one of its loops, between them:
+ * it is kept for where the time goes. A snapshot stores something between the two for the methods in which training's
+ * samples fell. The policy moves each unit, a method's start or one of its loops, between them:
  *
  *     INTERPRETED --called--> BASELINE or STORED --sampled--> PROFILING --called--> OPTIMIZED
  *     INTERPRETED --looped----------------------------------> PROFILING --looped--> OPTIMIZED
@@ -79,6 +80,8 @@ enum {
     EARLY_HOT_SAMPLES = 24,
     EARLY_SAMPLES = 1000,
     DOMINANT_SHARE = 3,
+    /* The same holds all along for stored code that was hot in training, as it has less to gain. */
+    STORED_HOT_SAMPLES = 64,
     /* What takes about as long as a sample stands for. The second is prime, so as not to keep step with a loop. */
     CALLS_PER_SAMPLE = 8192,
     EXCEPTIONS_PER_SAMPLE = 509,
@@ -161,6 +164,12 @@ static bool is_awaiting(UnitState state) { return transitions[state][EVENT_COMPI
 
 static void count(uint8_t *counter) { *counter += *counter < UINT8_MAX; }
 
+/* For the writer of a snapshot. */
+static void note_heat(const Method *method) {
+    Profile *profile = profile_of(method_body(method));
+    profile->samples += profile->samples < UINT16_MAX;
+}
+
 /* What training saw would drown this run's few calls, and hide its receivers. */
 static void forget_training(const MethodBody *body) {
     Profile *profile = profile_of(body);
@@ -196,6 +205,7 @@ bool policy_advance(Unit *unit, UnitEvent event) {
     if ((event == EVENT_TRAPPED || event == EVENT_DISCARDED) && from != UNIT_STORED) count(&unit->recompilations);
     if (event == EVENT_REFINED) count(&unit->refinements);
     if (event == EVENT_EVICTED) count(&unit->evictions);
+    if (to == UNIT_AWAITING_OPTIMIZED) note_heat(GET(unit->method)); /* Not every run takes samples. */
     if (to == UNIT_PROFILING) begin_profiling(unit);
     if (from == UNIT_PROFILING) end_profiling(unit);
     return true;
@@ -356,19 +366,23 @@ const InterpreterEvents interpreter_events = {.method_due = method_due, .loop_du
 
 /* Samples. */
 
-static uint32_t samples_needed(void) {
+static uint32_t samples_needed(const CodeRange *code) {
     static uint32_t taken;
-    if (taken >= EARLY_SAMPLES || ++taken >= EARLY_SAMPLES) return HOT_SAMPLES;
-    return MAX(MIN(taken / DOMINANT_SHARE, (uint32_t)EARLY_HOT_SAMPLES), (uint32_t)HOT_SAMPLES);
+    const bool is_early = taken < EARLY_SAMPLES && ++taken < EARLY_SAMPLES;
+    const uint32_t most = code_tables(code)->is_stored_hot ? STORED_HOT_SAMPLES
+                          : is_early                       ? EARLY_HOT_SAMPLES
+                                                           : HOT_SAMPLES;
+    return MAX(MIN(taken / DOMINANT_SHARE, most), (uint32_t)HOT_SAMPLES);
 }
 
 static void count_sample(Thread *t, const CodeRange *code) {
     Unit *unit = code && has_baseline_tier() ? unit_with_code(code) : NULL;
     if (!unit) return;
+    note_heat(GET(unit->method));
     if (!transitions[unit->state][EVENT_SAMPLED]) return request_code(t, unit, CALLS_PER_SAMPLE);
     queue_note_useful_sample();
     count(&unit->samples);
-    if (unit->samples >= samples_needed()) policy_advance(unit, EVENT_SAMPLED);
+    if (unit->samples >= samples_needed(code)) policy_advance(unit, EVENT_SAMPLED);
 }
 
 /* A sample at a method's start counts for its caller too, whose time it mostly was. */
@@ -463,10 +477,10 @@ static bool is_compiled_after(const CodeRange *code, uint32_t serial) {
 static void trapped(Thread *t, const CodeRange *code, const Site *site) {
     Feedback *feedback = feedback_note_trap(site);
     const uint32_t next_serial = latest_serial + 1;
-    const bool was_futile = feedback->cured_from && is_compiled_after(code, feedback->cured_from);
-    if (count_trap(t, code, EVENT_TRAPPED, feedback->futile_cures + was_futile,
-                   was_futile ? &feedback->futile_cures : NULL))
-        feedback->cured_from = next_serial;
+    const bool was_futile = feedback->jit.cured_from && is_compiled_after(code, feedback->jit.cured_from);
+    if (count_trap(t, code, EVENT_TRAPPED, feedback->jit.futile_cures + was_futile,
+                   was_futile ? &feedback->jit.futile_cures : NULL))
+        feedback->jit.cured_from = next_serial;
 }
 
 static bool has_hot_loop(const Method *method) {
@@ -484,8 +498,11 @@ static void threw(Thread *t, const CodeRange *code, const Site *site) {
         count_sample(t, code);
     Feedback *feedback = code->code < SPACE_STORED_CODE ? feedback_note_exception(site) : NULL;
     if (!feedback) return;
-    if (!feedback->caught_from) feedback->caught_from = latest_serial + 1;
-    if (site->tables->is_hot && !is_compiled_after(code, feedback->caught_from))
+    if (!feedback->jit.caught_from) {
+        feedback->jit.caught_from = latest_serial + 1;
+        note_heat(code_method(code));
+    }
+    if (site->tables->is_hot && !is_compiled_after(code, feedback->jit.caught_from))
         count_trap(t, code, EVENT_REFINED, 0, NULL);
 }
 

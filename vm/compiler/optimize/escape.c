@@ -390,7 +390,7 @@ static void describe(Builder *b, Node *node, const Object *object, Node *const *
     FrameState *state = node->state = state_copy(b->graph, node->state, group->field_count + 2);
     state_replace(state, origin, object->stand_in);
     if (class_is_array(cls)) state_add_field(state, object->stand_in, ARRAY_LENGTH_OFFSET, TYPE_INT, origin->inputs[1]);
-    state_add_field(state, object->stand_in, VIRTUAL_CLASS, TYPE_INT, int_constant(b, (int32_t)space_offset(cls)));
+    state_add_class(b, state, object->stand_in, cls);
     for (uint32_t i = 0; i < group->field_count; i++) {
         Node *value = values[object->first_value + i];
         if (!node_is_zero(value))

@@ -123,7 +123,7 @@ static bool open_loop_at(Loop *loop, Block *header) {
     return true;
 }
 
-/* Only the JIT's hot code is worth the space. */
+/* Only hot code is worth the space. */
 static bool may_copy(const Loop *loop, const char *step) {
     const Graph *graph = loop->b.graph;
     return pass_is_on(step) && graph->request.is_hot && !graph->is_irreducible && !loop->has_calls_or_loops &&
@@ -192,7 +192,9 @@ static bool optimize_counted(Loop *loop) {
     if (pass_is_on("stores")) loop_merge_stores(loop);
     if (!is_bounded) return false;
     if (pass_is_on("skipping") && loop_skip_turns(loop, &counter)) return true;
-    if (pass_is_on("vectors") && loop->b.graph->request.is_hot && loop_vectorize(loop, &counter)) return false;
+    if (pass_is_on("vectors") && request_is_for_optimized_tier(&loop->b.graph->request) &&
+        loop_vectorize(loop, &counter))
+        return false;
     if (unroll(loop, &counter)) return true;
     if (pass_is_on("strips")) loop_remove_poll(loop, &counter);
     return false;

@@ -130,10 +130,9 @@ static void describe(Boxes *all, Node *node, const Node *object, int32_t number)
     FrameState *state = node->state = state_copy(b->graph, node->state, ENTRIES);
     state_replace(state, object, stand_in);
     state_add_field(state, array, ARRAY_LENGTH_OFFSET, TYPE_INT, int_constant(b, (int32_t)species.lanes.count));
-    state_add_field(state, array, VIRTUAL_CLASS, TYPE_INT,
-                    int_constant(b, (int32_t)space_offset(array_class_of(species))));
+    state_add_class(b, state, array, array_class_of(species));
     state_add_field(state, array, species.is_mask ? VIRTUAL_BOOLEANS : ARRAY_DATA_OFFSET, TYPE_LONG, box->value);
-    state_add_field(state, stand_in, VIRTUAL_CLASS, TYPE_INT, int_constant(b, (int32_t)space_offset(species.cls)));
+    state_add_class(b, state, stand_in, species.cls);
     state_add_field(state, stand_in, all->payload->offset, TYPE_REF, array);
     if (b->graph->virtual_object_count <= (uint32_t)number) b->graph->virtual_object_count = (uint32_t)number + 1;
 }

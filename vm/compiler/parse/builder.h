@@ -101,8 +101,10 @@ static inline bool may_remove_objects(const Graph *graph) {
 }
 /* Whether speed here is worth more than size. */
 static inline bool is_hot(const Builder *b) { return !b->block->is_cold && b->block->frequency * b->calls >= 64; }
-/* The same, for more code than a snapshot should hold. */
-static inline bool deserves_long_code(const Builder *b) { return is_hot(b) && !builds_stored_code(b); }
+/* The same, for more code than a snapshot should hold for any but its hot methods. */
+static inline bool deserves_long_code(const Builder *b) {
+    return is_hot(b) && (!builds_stored_code(b) || b->graph->request.is_hot);
+}
 /* The same, for what would slow the baseline compiler. */
 static inline bool is_hot_and_optimized(const Builder *b) { return is_hot(b) && b->graph->request.is_hot; }
 /* Whether the code here may well never run twice. */
@@ -173,6 +175,8 @@ void complete_with_test(Builder *b, Test test);
 FrameState *capture_state(Builder *b, StateKind kind, uint32_t operands);
 /* A STATE_SAFEPOINT for a node that completes the instruction, whose operands have been popped. */
 FrameState *capture_state_after(Builder *b, JavaType result);
+/* As state_add_field, for the class of the removed object. */
+void state_add_class(Builder *b, FrameState *state, const Node *stand_in, const Class *cls);
 void check(Builder *b, Test test, StateKind kind, uint32_t operands);
 /* For a test that `decide` has seen. */
 void append_check(Builder *b, Test test, FrameState *state);
@@ -370,6 +374,8 @@ typedef struct {
 /* For an expansion of the case in which `test` holds. Otherwise the method runs. False if that leaves no block. */
 bool expand_if(Builder *b, const Call *call, Test test);
 void call_intrinsic(Builder *b, const Call *call);
+/* For an operation that a snapshot must not tie itself to. */
+bool may_use_any_instruction(const Builder *b, IrOp op);
 void expand_string_equality(Builder *b, const Call *call);
 void expand_latin1_order(Builder *b, const Call *call);
 void expand_reflective_call(Builder *b, const Call *call);

@@ -58,8 +58,9 @@ static void copy_short(Builder *b, const Copy *copy) {
     forget_memory(b, element_place(copy->target, copy->target_index, copy->type).memory);
 }
 
-static bool can_copy_short(const Copy *copy) {
-    return copy->type && (node_is_number(copy->length) ? has_short_constant_length(copy) : target_supports(IR_COPY));
+static bool can_copy_short(const Builder *b, const Copy *copy) {
+    return copy->type &&
+           (node_is_number(copy->length) ? has_short_constant_length(copy) : may_use_any_instruction(b, IR_COPY));
 }
 
 static Node *with_sign_of(Builder *b, Node *signs, Node *value) {
@@ -103,7 +104,7 @@ void expand_array_copy(Builder *b, const Call *call) {
     Node **args = call->args;
     const Copy copy = {args[0], args[1], args[2], args[3], args[4], primitive_elements_of(b, args[0])};
     const bool may_be_short =
-        is_hot_and_optimized(b) && can_copy_short(&copy) && primitive_elements_of(b, copy.target) == copy.type;
+        is_hot_and_optimized(b) && can_copy_short(b, &copy) && primitive_elements_of(b, copy.target) == copy.type;
     if (may_be_short && !copy_if_short(b, &copy)) return;
     catch_after(b,
                 append_call(b, (Node){.call = CALL_STUB, .bits = STUB_ARRAY_COPY, .inputs = args, .input_count = 5}));
@@ -118,7 +119,8 @@ static Node *unfinished(Builder *b, Node *allocation) {
 
 /* An agent may ask to hear of the objects that the VM makes. */
 static bool may_make_inline(Builder *b, const Class *cls) {
-    if (!is_hot_and_optimized(b) || agents_want(EVENT_VM_OBJECT_ALLOC) || is_debugged() || class_is_frozen(cls))
+    if (builds_stored_code(b) || !is_hot_and_optimized(b) || agents_want(EVENT_VM_OBJECT_ALLOC) || is_debugged() ||
+        class_is_frozen(cls))
         return false;
     depend(b, dependency_on_unannounced_objects());
     return true;
@@ -142,7 +144,7 @@ static bool clone_if_short(Builder *b, Node *array, Class *cls) {
         return false;
     }
     Copy copy = {array, zero, NULL, zero, length, primitive_elements_of(b, array)};
-    if (!can_copy_short(&copy)) return true;
+    if (!can_copy_short(b, &copy)) return true;
     const Fork fork = fork_on(b, (Test){IF_LE, length, int_constant(b, longest_short(copy.type)), false}, SHORT_SHARE);
     if (enter_fork(b, &fork, fork.yes)) {
         copy.target = unfinished(b, new_array(b, link_constant(b, cls), copy.type, length));

@@ -14,6 +14,11 @@ static bool covers_instruction(const Scope *scope, const ExceptionHandler *handl
     return scope->insn.bci >= handler->start && scope->insn.bci < handler->end;
 }
 
+static void leave_to_interpreter(Builder *b, Node *exception) {
+    append_stub(b, STUB_THROW, TYPE_VOID, exception, NULL, capture_state(b, STATE_FAILING, 0));
+    b->block = NULL;
+}
+
 /* The handler gets the locals as they are, and the exception as its one operand. */
 static void enter_handler(Builder *b, Scope *scope, const ExceptionHandler *handler, Node *exception) {
     Scope *const innermost = b->scope;
@@ -29,6 +34,20 @@ static void enter_handler(Builder *b, Scope *scope, const ExceptionHandler *hand
     b->scope = innermost;
 }
 
+/* Stored code knows what a handler caught in training. That counts only once the interpreter has linked the same class
+ * in this run, and thawed it. Until then the exception is left to the interpreter, which does both. */
+static bool confirm_catch_type(Builder *b, const PoolEntry *entry, const Class *cls, Node *exception) {
+    Node *linked = load_from_space(b, link_constant(b, &entry->cls), 0, TYPE_INT);
+    Node *mirror = load_from_space(b, link_constant(b, &class_state(cls)->mirror), 0, TYPE_REF);
+    const Test tests[] = {{IF_EQ, linked, link_constant(b, cls), false}, test_non_null(b, mirror)};
+    for (size_t i = 0; i < COUNT_OF(tests); i++) {
+        const Fork fork = fork_on(b, tests[i], 1);
+        if (enter_fork(b, &fork, fork.no)) leave_to_interpreter(b, exception);
+        if (!enter_fork(b, &fork, fork.yes)) return false;
+    }
+    return true;
+}
+
 /* False if the search cannot go on to the scope's caller, because it is over or the interpreter must do it. */
 static bool try_handlers(Builder *b, Scope *scope, Node *exception) {
     if (scope->block->is_covered && !scope->flow.reaches_handlers) return false;
@@ -40,7 +59,12 @@ static bool try_handlers(Builder *b, Scope *scope, Node *exception) {
             return false;
         }
         Class *cls = resolve_class(NULL, scope->owner, handler->catch_type);
-        if (!cls || class_is_frozen(cls)) return false; /* A frozen class may yet be withdrawn. */
+        if (!may_refer_to(b, cls)) return false;
+        /* A frozen class may yet be withdrawn. */
+        if (builds_stored_code(b)
+                ? !confirm_catch_type(b, pool_entry(scope->owner, handler->catch_type), cls, exception)
+                : class_is_frozen(cls))
+            return false;
         const Fork fork = fork_on(b, subtype_test(b, class_of(b, exception), cls), 0.7F);
         if (enter_fork(b, &fork, fork.yes)) enter_handler(b, scope, handler, exception);
         if (!enter_fork(b, &fork, fork.no)) return false;
@@ -51,9 +75,7 @@ static bool try_handlers(Builder *b, Scope *scope, Node *exception) {
 void throw_exception(Builder *b, Node *exception) {
     Scope *scope = catches_often(b) ? b->scope : NULL;
     while (scope && try_handlers(b, scope, exception)) scope = scope->caller;
-    if (!b->block) return;
-    append_stub(b, STUB_THROW, TYPE_VOID, exception, NULL, capture_state(b, STATE_FAILING, 0));
-    b->block = NULL;
+    if (b->block) leave_to_interpreter(b, exception);
 }
 
 static Place pending_exception(void) {
@@ -105,7 +127,7 @@ static bool ignores_exception(Builder *b, Catcher catcher) {
 }
 
 static Catcher catcher_of(const Builder *b, FailedCheck failure) {
-    return find_catcher(b, loader_find_boot(failed_check_class(failure)));
+    return builds_stored_code(b) ? (Catcher){0} : find_catcher(b, loader_find_boot(failed_check_class(failure)));
 }
 
 static void fail(Builder *b, FailedCheck failure, Node *first, Node *second) {

@@ -27,7 +27,8 @@ typedef struct {
 } Allowance;
 
 static Allowance budget_of(const Builder *b) {
-    if (builds_stored_code(b)) return (Allowance){200, 10, 700, 0};
+    if (builds_stored_code(b))
+        return b->graph->request.is_hot ? (Allowance){330, 15, 2000, 0} : (Allowance){200, 10, 700, 0};
     return b->graph->request.is_hot ? (Allowance){330, 15, 3000, 1} : (Allowance){200, 10, 2000, 0};
 }
 

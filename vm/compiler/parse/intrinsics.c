@@ -57,7 +57,7 @@ static void binary_operation(Builder *b, const Call *call) {
     complete_with(b, binary(b, (IrOp)call->detail, call->args[0], call->args[1]));
 }
 
-static bool may_use_any_instruction(const Builder *b, IrOp op) { return !builds_stored_code(b) && target_supports(op); }
+bool may_use_any_instruction(const Builder *b, IrOp op) { return !builds_stored_code(b) && target_supports(op); }
 
 /* Numbering tells nodes apart by two inputs only. */
 static void fused_multiply_add(Builder *b, const Call *call) {

@@ -246,7 +246,7 @@ static Node *fold_field(Builder *b, const Field *field, const Node *object) {
 }
 
 static bool depend_on_field(Builder *b, const Field *field) {
-    const bool is_constant = field_fold(field);
+    const bool is_constant = !builds_stored_code(b) && field_fold(field);
     if (is_constant) depend(b, dependency_on(ON_FIELD, field));
     return is_constant;
 }

@@ -135,7 +135,8 @@ Node *new_array(Builder *b, Node *array_class, JavaType element_type, Node *leng
     Node *array = append_quiet_stub(b, STUB_NEW_ARRAY_1 + __builtin_ctz(type_size(element_type)), array_class, length);
     if (node_is_constant(array_class)) {
         learn_type(b, array, (Class *)array_class->link, true, NULL);
-        array->is_inlined = deserves_long_code(b) && !class_is_frozen(array_class->link);
+        array->is_inlined = deserves_long_code(b) &&
+                            (builds_stored_code(b) ? element_type != TYPE_REF : !class_is_frozen(array_class->link));
     }
     skip_cards_of_new(b, array);
     return array;

@@ -84,7 +84,7 @@ static void access_field(Builder *b, const Call *call, Node *value) {
 }
 
 void expand_reflective_access(Builder *b, const Call *call) {
-    if (!deserves_long_code(b)) return call_plainly(b, call->method, call->args);
+    if (builds_stored_code(b) || !is_hot(b)) return call_plainly(b, call->method, call->args);
     Node *value = call->method->return_type == TYPE_VOID ? call->args[2] : NULL;
     if (!value || value->type != TYPE_REF) return access_field(b, call, value);
     const Fork presence = fork_on(b, test_non_null(b, value), 0.9F);

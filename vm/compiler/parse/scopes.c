@@ -20,7 +20,7 @@
 #include "vm/interpreter/dead_locals.h"
 #include "vm/interpreter/local_types.h"
 
-enum { JIT_CALLS = 96, HOT_CALLS = 16384, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
+enum { JIT_CALLS = 96, HOT_CALLS = 16384, STORED_HOT_CALLS = 4096, UNPROFILED_CALLS = 128, LOOP_TURNS_PER_CALL = 8 };
 
 const Profile *usable_profile(const Method *method) {
     return vm_options.mode == MODE_COMPILE || !method->body.offset ? NULL : profile_find(method_body(method));
@@ -293,6 +293,7 @@ static float calls_seen(const Profile *profile) {
 static float expected_calls(const Builder *b, const Method *method) {
     if (!usable_profile(method)) return UNPROFILED_CALLS;
     if (!builds_stored_code(b)) return b->graph->request.is_hot ? HOT_CALLS : JIT_CALLS;
+    if (b->graph->request.is_hot) return STORED_HOT_CALLS;
     const float own = calls_seen(profile_find(method_body(method))),
                 trained = calls_seen(GET(method_body(method)->trained));
     return own > trained ? own : trained;

@@ -15,7 +15,7 @@ static Feedback *find_outermost(const Builder *b, bool (*counts)(const Feedback 
 
 static bool has_trapped(const Feedback *feedback) { return feedback->has_trapped; }
 static bool has_trapped_when_hot(const Feedback *feedback) { return feedback->has_trapped_when_hot; }
-static bool has_trapped_again(const Feedback *feedback) { return feedback->futile_cures; }
+static bool has_trapped_again(const Feedback *feedback) { return feedback->jit.futile_cures; }
 static bool has_samples(const Feedback *feedback) { return feedback->weight; }
 static bool has_common_receivers(const Feedback *feedback) {
     return feedback_common_receivers(feedback, (Receiver[FEEDBACK_RECEIVERS]){0});
@@ -32,7 +32,7 @@ bool may_speculate(const Builder *b) {
  * has had to be replaced for this site. */
 bool may_speculate_on_loop(const Builder *b) {
     const CompileRequest *request = &b->graph->request;
-    if (!request->is_hot) return may_speculate(b);
+    if (!request_is_for_optimized_tier(request)) return may_speculate(b);
     return request->speculates && !b->block->is_cold && !find_outermost(b, has_trapped_again);
 }
 
@@ -47,7 +47,6 @@ bool catches_often(const Builder *b) {
 }
 
 const Feedback *receiver_feedback(const Builder *b) {
-    if (builds_stored_code(b)) return NULL;
     const Feedback *feedback = find_outermost(b, has_common_receivers);
     return feedback ? feedback : find_outermost(b, has_samples);
 }
@@ -60,7 +59,7 @@ static Feedback *own_feedback(const Builder *b) {
 }
 
 void use_samples(const Builder *b) {
-    Feedback *feedback = b->graph->request.is_hot ? own_feedback(b) : NULL;
+    Feedback *feedback = request_is_for_optimized_tier(&b->graph->request) ? own_feedback(b) : NULL;
     if (feedback) feedback_note_use(feedback);
 }
 

@@ -70,3 +70,8 @@ FrameState *capture_state_after(Builder *b, JavaType result) {
     state->result = result;
     return state;
 }
+
+void state_add_class(Builder *b, FrameState *state, const Node *stand_in, const Class *cls) {
+    depend(b, dependency_on(ON_CLASS, cls));
+    state_add_field(state, stand_in, VIRTUAL_CLASS, TYPE_INT, link_constant(b, cls));
+}

@@ -60,8 +60,10 @@ Node *vector_for_use(Builder *b, Node *value) {
     return species.cls ? box(b, species, unbox(b, species, value)) : value;
 }
 
+static bool may_have_vectors(const Builder *b) { return may_remove_objects(b->graph) && !builds_stored_code(b); }
+
 void speculate_on_vector(Builder *b, Node *phi) {
-    if (phi->type != TYPE_REF || !may_remove_objects(b->graph)) return;
+    if (phi->type != TYPE_REF || !may_have_vectors(b)) return;
     const Species species = species_known(b, phi->inputs[0]);
     if (!species.cls || !may_speculate_on_loop(b)) return;
     phi->link = species.cls;
@@ -331,7 +333,7 @@ void expand_vector_operation(Builder *b, const Call *call) {
                    .end = call->args + method->arg_count - 1};
     for (o.operands = o.classes; (*o.operands++)->type == TYPE_REF;) {
     }
-    if (may_remove_objects(b->graph)) o.species = species_named(o.classes[0]);
+    if (may_have_vectors(b)) o.species = species_named(o.classes[0]);
     if (method->return_type == TYPE_REF) o.result = o.species;
     Node *(*const build)(Operation *) = builders[method_substitute(method).expansion];
     Node *value = o.species.cls && build ? build(&o) : NULL;
@@ -341,7 +343,7 @@ void expand_vector_operation(Builder *b, const Call *call) {
 
 /* A conversion of any part but the first starts with this. */
 void expand_vector_slice(Builder *b, const Call *call) {
-    const Species species = may_remove_objects(b->graph) ? species_known(b, call->args[0]) : (Species){0};
+    const Species species = may_have_vectors(b) ? species_known(b, call->args[0]) : (Species){0};
     const Node *origin = call->args[1];
     if (!species.cls || !node_is_number(origin) || (uint64_t)origin->bits > species.lanes.count)
         return call_library(b, call, species);

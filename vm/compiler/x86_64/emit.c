@@ -166,7 +166,8 @@ static bool plan_frame(Emitter *e) {
 static bool may_start_hot_loop(const Emitter *e, const Block *block) {
     enum { FEWEST_TURNS = 4 };
     const Block *header = block->predecessor_count == 1 ? block->predecessors[0] : block;
-    return e->graph->request.is_hot && !block->is_cold && header->is_loop_header && header->turns >= FEWEST_TURNS;
+    return request_is_for_optimized_tier(&e->graph->request) && !block->is_cold && header->is_loop_header &&
+           header->turns >= FEWEST_TURNS;
 }
 
 static void emit_blocks(Emitter *e) {
