@@ -187,7 +187,16 @@ void open_loop(Builder *b, const Edge *edges, Landing *landing) {
     count_down(b);
 }
 
+/* The passes take a back edge to come from a later block. A second way into an irreducible loop may still be in the
+ * block in which it forked off, ahead of the header. */
 static void close_loop(Builder *b, Block *header) {
+    if (b->block->index < header->index) {
+        Block *later = block_new(b->graph, b->block);
+        later->frequency = b->block->frequency;
+        later->is_cold = b->block->is_cold;
+        block_go_to(b->graph, b->block, later);
+        enter(b, later);
+    }
     block_go_to(b->graph, b->block, header);
     FOR_NODES(phi, header->phis) {
         const uint32_t count = phi->input_count++;
