@@ -75,7 +75,7 @@ public class TangledFlow {
         code.visitJumpInsn(isLate ? random.nextBoolean() ? IF_ICMPGT : IF_ICMPLE : IFEQ, target);
     }
 
-    /** Each block uses fuel, so the method ends. It also has a plain way in, with no branch before its start. */
+    /** Each block uses fuel, so the method ends. Its `plain` label leads into it through code that has no branch. */
     static void body(MethodVisitor code, Random random) {
         Label[] blocks = new Label[3 + random.nextInt(6)], plain = new Label[blocks.length];
         for (int i = 0; i < blocks.length; i++) {
