@@ -10,6 +10,7 @@ enum {
     STEP_OBJECTS = 2048,
     OLD_STEP_OBJECTS = 512, /* A pause waits for the step, and each object may be the first in a page of the marks. */
     SIFTED_OBJECTS = 256,
+    MOST_REMEMBERED = 1 << 20, /* Of the objects that dirty cards refer to, so many may wait to be marked. */
     MAX_TRACERS = 8,
     /* How many steps one thread takes before it calls helpers. They may have to wait for a processor, and sharing the
      * marks nearly doubles the processor time of each object. */
@@ -253,9 +254,14 @@ static void sift(Work *work) {
     marking.sifted = work->objects.count;
 }
 
+/* Marking waits if it can, since a survivor in a later card would be scanned again. But every slot of a huge array may
+ * refer to the same young object, which is queued for each until it is marked. */
 static void add_young_of(Ref object, GcShape shape, Ref start, Ref end) {
     add_within(tracers, object, shape, start, end, (Mode){gc_marks, .scope = TRACE_YOUNG});
     if (tracers->work.objects.count >= marking.sifted + SIFTED_OBJECTS) sift(&tracers->work);
+    if (marking.sifted < MOST_REMEMBERED) return;
+    trace_drain();
+    marking.sifted = 0;
 }
 
 void trace_add_remembered(CardSet *dirty) {

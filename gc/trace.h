@@ -34,10 +34,11 @@ typedef struct __attribute__((aligned(128))) {
 
 /* A young marking adds the cards of what it marks to `promoted`, which may be NULL. */
 void trace_begin(GcKind kind, CardSet *promoted);
-/* These queue work and mark nothing. The last takes the young objects that dirty cards refer to, and `dirty` is as for
- * cards_scan_heap. */
+/* These queue work and mark nothing. */
 void trace_add(Ref object);
 void trace_add_roots(GcRootScope scope);
+/* Queues the young objects that dirty cards refer to, and drains if they are many. `dirty` is as for cards_scan_heap.
+ */
 void trace_add_remembered(CardSet *dirty);
 /* For gc_next_weak to give. */
 void trace_add_weak(const Ref *objects, size_t count);

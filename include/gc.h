@@ -246,7 +246,7 @@ void gc_await_cycle(void);
 /* For GcClient.process_weak. */
 bool gc_is_live(Ref object);
 void gc_keep_alive(Ref object); /* And all that it reaches. `object` may be null. */
-/* Gives each live weak object whose target may be dead once, then null. gc_keep_alive may find more. */
+/* Gives each live weak object whose target may be dead at least once, then null. gc_keep_alive may find more. */
 Ref gc_next_weak(void);
 
 /* For GcClient.update_weak. `object` may be null. */
