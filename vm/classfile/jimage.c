@@ -86,16 +86,21 @@ static uint32_t folder_bit(const uint8_t *folder, size_t length) {
     return hash % FOLDER_BITS;
 }
 
-/* Locations lie one after another, and those of a folder mostly together. */
+/* Locations lie one after another. Some 30 share a folder, whose name is one string and need be hashed only once. */
 static void find_folders(void) {
-    uint64_t last = UINT64_MAX;
+    Bits *seen = memory_allocate(bits_words(image.strings.length) * sizeof *seen);
     for (size_t at = 0; at < image.locations.length;) {
         uint64_t location[AT_COUNT] = {0};
-        if (!(at = decode_location(at, location))) return (void)memset(folders, UINT8_MAX, sizeof folders);
-        if (location[AT_PARENT] == last) continue;
-        const char *folder = string_at(last = location[AT_PARENT]);
+        if (!(at = decode_location(at, location)) || location[AT_PARENT] >= image.strings.length) {
+            memset(folders, UINT8_MAX, sizeof folders);
+            break;
+        }
+        if (bits_has(seen, location[AT_PARENT])) continue;
+        bits_add(seen, location[AT_PARENT]);
+        const char *folder = string_at(location[AT_PARENT]);
         bits_add(folders, folder_bit((const uint8_t *)folder, strlen(folder)));
     }
+    free(seen);
 }
 
 bool jimage_may_have_folder_of(Bytes name) {

@@ -12,7 +12,7 @@
 #define MAP "java/util/concurrent/ConcurrentHashMap"
 #define REFERENCE "jdk/internal/module/ModuleReferenceImpl"
 
-enum { SEARCHES_BEFORE_FILTER = 32 }; /* These take about as long as making it. */
+enum { SEARCHES_BEFORE_FILTER = 3 * 32 }; /* A lookup asks three loaders. These take about as long as making it. */
 
 static bool is_off;
 
