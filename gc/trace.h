@@ -37,8 +37,7 @@ void trace_begin(GcKind kind, CardSet *promoted);
 /* These queue work and mark nothing. */
 void trace_add(Ref object);
 void trace_add_roots(GcRootScope scope);
-/* Queues the young objects that dirty cards refer to, and drains if they are many. `dirty` is as for cards_scan_heap.
- */
+/* Queues the young objects that dirty cards refer to, and drains if they are many. For `dirty`, see cards.h. */
 void trace_add_remembered(CardSet *dirty);
 /* For gc_next_weak to give. */
 void trace_add_weak(const Ref *objects, size_t count);
