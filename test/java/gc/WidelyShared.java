@@ -1,12 +1,10 @@
 // skip: gc
 // That way collects every few thousand allocations, and this needs millions of stores between two collections.
 import java.lang.ref.*;
-import java.util.*;
 
 /** Every slot of a long old array refers to one of a few young objects, more often than a collection can queue. */
 public class WidelyShared {
     static final int SLOTS = 2_500_000, SHARED = 7, LINKS = 200;
-    static Object garbage;
 
     record Link(int value, Link next, Reference<Object> kept, Reference<Object> lost) {}
 
@@ -14,16 +12,6 @@ public class WidelyShared {
         Link link = null;
         for (int i = 0; i < LINKS; i++) link = new Link(first + i, link, new WeakReference<>(link), new WeakReference<>(new Object()));
         return link;
-    }
-
-    /** Where most survives, collections mark in place. Otherwise they copy. */
-    static void collectYoung(boolean mostSurvives) {
-        List<Object> survivors = new ArrayList<>();
-        for (Reference<Object> canary = new WeakReference<>(new Object()); !canary.refersTo(null);)
-            for (int i = 0; i < 100; i++) {
-                garbage = new byte[1000];
-                if (mostSurvives && survivors.size() < 30_000) survivors.add(garbage);
-            }
     }
 
     static void fill(Link[] slots, int round) {
@@ -35,9 +23,11 @@ public class WidelyShared {
         Link[] slots = new Link[SLOTS];
         System.gc();
         for (int round = 0; round < 4; round++) {
-            collectYoung(round % 2 == 0);
+            // Where most survives, collections mark in place. They copy again after several in which little did.
+            int keptKilobytes = round % 2 == 0 ? 30_000 : 0;
+            for (int i = keptKilobytes > 0 ? 1 : 8; i > 0; i--) Nursery.collect(keptKilobytes);
             fill(slots, round);
-            collectYoung(round % 2 == 0);
+            Nursery.collect(keptKilobytes);
             System.gc();
             int same = 0, sum = 0, kept = 0, lost = 0;
             for (int i = 0; i < SLOTS; i += 11) if (slots[i] == slots[i % SHARED]) same++;

@@ -45,11 +45,6 @@ public class YoungSurvivors {
         if (id % 25 == 0) synchronized (item) { item.wait(1); }
     }
 
-    static void collectYoung() {
-        for (Reference<Object> canary = new WeakReference<>(new Object()); !canary.refersTo(null);)
-            for (int i = 0; i < 100; i++) garbage = new byte[1000];
-    }
-
     /** Another thread waits for an item across a collection, and this one finds it through the heap. */
     static void wakeAfterCollection(int id) throws InterruptedException {
         CountDownLatch isWaiting = new CountDownLatch(1);
@@ -66,7 +61,7 @@ public class YoungSurvivors {
         });
         waiter.start();
         isWaiting.await();
-        collectYoung();
+        Nursery.collect(0);
         synchronized (items.get(id)) {
             isDone[0] = true;
             items.get(id).notify();
